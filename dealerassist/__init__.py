@@ -1,0 +1,1 @@
+"""Dealer assistance and a tamper-evident audit log for cardroom table games."""

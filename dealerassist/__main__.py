@@ -1,0 +1,3 @@
+from dealerassist.cli import main
+
+main(prog_name="dealerassist")

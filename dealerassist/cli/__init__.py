@@ -1,0 +1,51 @@
+"""The `dealerassist` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from dealerassist.rules.refusal import Refusal
+
+# A command's module is imported only when it runs, so that `rule` starts without Flask or SQL.
+_MODULES = {
+    "demo": "sample",
+    "simulate": "sample",
+    "init": "room",
+    "serve": "serve",
+    "staff": "staff",
+    "token": "staff",
+    "tablet": "tablets",
+    "table": "tables",
+    "patron": "patrons",
+    "rule": "rule",
+    "verify": "verify",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(refusal.detail) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="dealerassist")
+def main() -> None:
+    """Guide dealers through cardroom table games, and keep a log that nobody can quietly change.
+
+    \b
+    DEALERASSIST_DATA          the room's folder (default: your user data folder)
+    DEALERASSIST_DATABASE_URL  a PostgreSQL URL, in place of SQLite
+    """

@@ -1,0 +1,40 @@
+"""`dealerassist rule`: rulings with no database and no login."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import TextIO
+
+import click
+
+from dealerassist.rules import ruling
+from dealerassist.rules.reading import MOST_BYTES, read_json
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.request_schema import read_request
+
+
+@click.command()
+@click.argument("file", type=click.File(encoding="utf-8-sig", errors="surrogateescape"), default="-")
+def rule(file: TextIO) -> None:
+    """Rule on rounds: one JSON request a line in, one answer a line out.
+
+    Reads standard input if there is no FILE. Goes on after a refusal, and exits with 1 if there was one.
+    """
+    refused = False
+    for line in _lines(file):
+        try:
+            answer = ruling.rule(read_request(read_json(line)))
+        except Refusal as refusal:
+            answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
+        click.echo(json.dumps(answer))
+    sys.exit(refused)
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    """The lines that are not blank. Of one that is too long, only enough is kept to refuse it."""
+    while line := file.readline(MOST_BYTES + 1):
+        rest = line
+        while len(rest) > MOST_BYTES and not rest.endswith("\n"):
+            rest = file.readline(MOST_BYTES + 1)
+        if line.strip() or len(line) > MOST_BYTES:
+            yield line

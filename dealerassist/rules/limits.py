@@ -1,0 +1,40 @@
+"""A table's spread and its smallest chip."""
+
+from dataclasses import dataclass
+
+from dealerassist.rules.money import Amount, dollars, parts, total
+from dealerassist.rules.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    min: int = 0
+    max: int | None = None
+    chip: int = 1
+
+    def check(self) -> None:
+        if self.max is None:
+            return
+        self.check_chips(self.max, "The maximum")
+        if self.min > self.max:
+            raise Refusal("bad-request", f"The minimum, {dollars(self.min)}, is over the maximum, {dollars(self.max)}.")
+
+    def check_chips(self, amount: Amount, whose: str) -> None:
+        for cents in parts(amount):
+            if cents <= 0 or cents % self.chip:
+                raise Refusal(
+                    "bad-request",
+                    f"{whose}, {dollars(cents)}, is not a positive whole number of {dollars(self.chip)} chips.",
+                )
+
+    def in_play(self, wager: Amount) -> int:
+        """What is over the maximum gets no action."""
+        return total(wager) if self.max is None else min(total(wager), self.max)
+
+    def flags(self, wager: Amount) -> tuple[str, ...]:
+        """A wager outside the limits still plays. Each partner in a pool owes the minimum."""
+        short = ("below-minimum",) if min(parts(wager)) < self.min else ()
+        return (*short, "above-maximum") if self.in_play(wager) < total(wager) else short
+
+    def __str__(self) -> str:
+        return f"{dollars(self.min)}, no limit" if self.max is None else f"{dollars(self.min)} to {dollars(self.max)}"

@@ -1,0 +1,151 @@
+"""The ruling: what was on the table goes in, and who gets what comes out."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dealerassist.rules.bank import Banks
+from dealerassist.rules.games.base import Outcome, Result
+from dealerassist.rules.money import Amount, dollars, down_to_chip, shares, total
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.request import Request
+from dealerassist.rules.showdown import Showdown, show_down
+
+# Logged with every round. Raise it whenever a fix changes what any request pays.
+REVISION = 1
+
+Cover = Literal["full", "partial", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    seat: int
+    spot: int
+    hand: int
+    outcome: Outcome | None
+    cover: Cover
+    in_play: int
+    net: int
+    commission: int
+    shares: tuple[int, ...] | None
+    bank_left: int | None
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        written = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+        if self.shares is not None:
+            written["shares"] = list(self.shares)
+        if not self.commission:
+            del written["commission"]
+        return written
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    spots: dict[tuple[int, int], int]  # by seat and spot
+    each_bank: int
+    banks: int
+
+    @property
+    def players(self) -> int:
+        return sum(self.spots.values())
+
+    @property
+    def total(self) -> int:
+        return self.players + self.banks
+
+
+@dataclass(frozen=True, slots=True)
+class Reckoning:
+    """A round settled as far as its hands are known."""
+
+    first_seat: int
+    showdown: Showdown
+    settlements: tuple[Settlement, ...]
+    bank_nets: tuple[int, ...]
+    bank_left: int | None
+    waiting_for: int | None  # the first unread seat that a bank reaches
+
+
+def collection(request: Request) -> Collection:
+    in_play = {(s.seat, spot): request.limits.in_play(w) for s in request.seats for spot, w in s.wagers.items()}
+    each_bank = request.fees.for_bank(in_play.values()) if request.banks else 0
+    spots = {spot: request.fees.for_spot(cents) for spot, cents in in_play.items()}
+    return Collection(spots, each_bank, each_bank * len(request.banks))
+
+
+def reckon(request: Request) -> Reckoning:
+    assert request.dice is not None
+    first_seat = request.game.first_seat(request.banker_seat, request.dice)
+    showdown = show_down(request)
+    banks = Banks([total(stake) for stake in request.banks], offsetting=request.options["bank_use"] == "net")
+    wagers = {seat.seat: seat.wagers for seat in request.seats if seat.wagers}
+    settlements: list[Settlement] = []
+    waiting_for = None
+    for seat in filter(wagers.__contains__, request.game.around_from(first_seat)):
+        result = showdown.results.get(seat)
+        if result is None and not banks.used_up:
+            waiting_for = seat
+            break
+        settlements += [_settle(request, banks, seat, spot, wager, result) for spot, wager in wagers[seat].items()]
+    return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
+
+
+def _settle(request: Request, banks: Banks, seat: int, spot: int, wager: Amount, result: Result | None) -> Settlement:
+    chip, in_play = request.limits.chip, request.limits.in_play(wager)
+    reasons = [result.reason] if result else []
+    cover: Cover = "none"
+    moved = 0
+    if result is None or banks.used_up:
+        reasons.append("No action: the bank was used up before this wager's turn.")
+    else:
+        due = {"win": in_play, "push": 0, "lose": -in_play}[result.outcome]
+        moved = banks.settle(due)
+        cover = "full" if moved == due else "partial"
+        if cover == "partial":
+            reasons.append(f"The bank covers {dollars(abs(moved))} of {dollars(abs(due))}; the rest has no action.")
+        if in_play < total(wager):
+            reasons.append(f"The {dollars(total(wager) - in_play)} over the maximum has no action.")
+    commission = down_to_chip(max(moved, 0) * request.options["commission_bp"] // 10_000, chip)
+    net = moved - commission
+    return Settlement(
+        seat=seat,
+        spot=spot,
+        hand=1,
+        outcome=result.outcome if result else None,
+        cover=cover,
+        in_play=in_play,
+        net=net,
+        commission=commission,
+        shares=None if isinstance(wager, int) else shares(net, wager, chip),
+        bank_left=banks.left(),
+        reason=" ".join(reasons),
+    )
+
+
+def rule(request: Request) -> dict[str, Any]:
+    if not request.seats:
+        banker = show_down(request).banker
+        if banker is None:
+            raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
+        return {"banker": {"hand": banker.text}}
+    reckoning = reckon(request)
+    if reckoning.waiting_for:
+        raise Refusal("bad-request", f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
+    showdown, fees = reckoning.showdown, collection(request)
+    return {
+        "first_seat": reckoning.first_seat,
+        "banker": {"hand": showdown.banker.text} if showdown.banker else {},
+        "seats": [{"seat": seat, "hand": hand.text} for seat, hand in showdown.hands.items()],
+        "settlements": [settlement.to_json() for settlement in reckoning.settlements],
+        "banks": [
+            {"net": net} | ({} if isinstance(stake, int) else {"shares": [*shares(net, stake, request.limits.chip)]})
+            for net, stake in zip(reckoning.bank_nets, request.banks or (0,), strict=True)
+        ],
+        "fees": {"players": fees.players, "banks": fees.banks},
+        "flags": [
+            {"flag": flag, "seat": seat.seat, "spot": spot}
+            for seat in request.seats
+            for spot, wager in seat.wagers.items()
+            for flag in request.limits.flags(wager)
+        ],
+    }

@@ -1,0 +1,81 @@
+"""The 32 Pai Gow tiles, and the strength of a hand of two."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from dealerassist.rules.refusal import Refusal, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    text: str
+    code: str  # two tiles with one code are a pair
+    name: str
+    spots: int
+
+
+_PAIRS = (
+    ("T", "Teen", "6-6", "6-6"),
+    ("D", "Day", "1-1", "1-1"),
+    ("H8", "Yun", "4-4", "4-4"),
+    ("H4", "Gor", "1-3", "1-3"),
+    ("H10", "Mooy", "5-5", "5-5"),
+    ("H6", "Chong", "3-3", "3-3"),
+    ("L4", "Bon", "2-2", "2-2"),
+    ("11", "Foo", "5-6", "5-6"),
+    ("L10", "Ping", "4-6", "4-6"),
+    ("H7", "Tit", "1-6", "1-6"),
+    ("L6", "Look", "1-5", "1-5"),
+    ("9", "Chop Gow", "3-6", "4-5"),
+    ("L8", "Chop Bot", "2-6", "3-5"),
+    ("L7", "Chop Chit", "2-5", "3-4"),
+    ("5", "Chop Ng", "1-4", "2-3"),
+    ("GJ", "Gee Joon", "2-4", "1-2"),
+)
+
+# The whole set, strongest first.
+SET = tuple(Tile(text, code, name, int(text[0]) + int(text[2])) for code, name, *texts in _PAIRS for text in texts)
+TILES = {tile.text: tile for tile in SET}
+
+# Ranks step by two, which leaves room for the 2-4 just above the fives.
+_RANK = {code: 2 * (len(_PAIRS) - i) for i, (code, *_) in enumerate(_PAIRS)}
+GONG, WONG, PAIR = 10, 11, 12
+
+
+class Strength(NamedTuple):
+    points: int  # 0 to 9, then GONG, WONG and PAIR
+    rank: int  # of the strongest tile, or of the pair
+
+
+def read_tile(text: str) -> Tile:
+    match = re.fullmatch(r"([1-6])-([1-6])", text)
+    if not match:
+        raise Refusal("impossible-hand", f"{quoted(text)} is not a tile. Write a tile as its two ends, such as 3-6.")
+    return TILES["-".join(sorted(match.groups()))]
+
+
+def rank(tile: Tile, gee_joon: str) -> int:
+    return _RANK["5"] + 1 if gee_joon == "split" and tile.text == "2-4" else _RANK[tile.code]
+
+
+@cache
+def strength(one: Tile, other: Tile, gee_joon: str) -> Strength:
+    if one.code == other.code:
+        return Strength(PAIR, _RANK["T"] + 1 if one.code == "GJ" else _RANK[one.code])
+    top, second = sorted((one, other), key=lambda tile: -rank(tile, gee_joon))
+    if top.code in ("T", "D") and second.spots in (8, 9):
+        points = WONG if second.spots == 9 else GONG
+    else:
+        points = max((a + b) % 10 for a in _values(top) for b in _values(second))
+    return Strength(points, rank(top, gee_joon))
+
+
+def _values(tile: Tile) -> tuple[int, ...]:
+    return (3, 6) if tile.code == "GJ" else (tile.spots,)
+
+
+def beats(player: Strength, banker: Strength) -> bool:
+    """A copy is the banker's, and so is zero against zero."""
+    return player.points > 0 and player > banker
