@@ -27,7 +27,7 @@ def cents(least: int = 0, doc: str = "Cents.", **kwargs: Any) -> fields.Integer:
 
 def text(most: int, doc: str = "", least: int = 1, **kwargs: Any) -> fields.String:
     # PostgreSQL refuses a NUL that SQLite takes, and no control character belongs in a name or a note.
-    plain = validate.Regexp(r"^[^\x00-\x08\x0a-\x1f\x7f]*$", error="Control characters are not allowed.")
+    plain = validate.Regexp(r"^[^\x00-\x08\x0a-\x1f\x7f]*$(?!\n)", error="Control characters are not allowed.")
     return fields.String(
         validate=[validate.Length(least, most), plain], metadata={"description": doc} if doc else {}, **kwargs
     )

@@ -14,7 +14,7 @@ from dealerassist.rules.request import Request, Seat
 
 MOST_ITEMS = 100  # of spots in a seat, partners in a pool, banks, and bands
 _CENTS = cents(1)
-_POOL = Several(_CENTS, 1, MOST_ITEMS)
+_POOL: fields.Field[Any] = Several(_CENTS, 1, MOST_ITEMS)
 _AMOUNT_DOC = {"oneOf": [{"type": "integer", "minimum": 1}, {"type": "array", "items": {"type": "integer"}}]}
 
 

@@ -32,6 +32,8 @@ COMMON = (
     number("commission_bp", 0, 0, 10_000),
     choice("all_decline", "pause", "resume"),
     choice("rotation_clock", "off", "warn", "enforce"),
+    choice("house_way_help", "on", "off"),
+    number("spots", 3, 1, 4),
 )
 
 

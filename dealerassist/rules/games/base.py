@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from dealerassist.rules import settings
@@ -20,6 +20,7 @@ class Hand:
 
     text: str  # in our own notation, set if it was not
     pieces: tuple[str, ...]
+    house_set: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,7 +59,7 @@ def _read(game: PaiGowTiles, text: str, gee_joon: str) -> TileHand:
     halves = [[TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2))]
     made = foxwoods(halves[0], gee_joon) if len(halves) == 1 else split(halves[0], halves[1], gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
-    return TileHand("{} {} / {} {}".format(*pieces), pieces, made)
+    return TileHand("{} {} / {} {}".format(*pieces), pieces, made, house_set=len(halves) == 1)
 
 
 def _name(half: Half, strength: Strength) -> str:

@@ -1,0 +1,1 @@
+"""One table: its state, the commands that it takes and the events that they become."""

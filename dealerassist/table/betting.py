@@ -1,0 +1,153 @@
+"""Stakes, wagers, and the call of no more bets."""
+
+from dataclasses import replace
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table import rotation, standing
+from dealerassist.table.apply import advance, apply_to_play
+from dealerassist.table.calls import place
+from dealerassist.table.event import Event
+from dealerassist.table.guards import need_banker, need_open_bets, need_player, out_of_order, signature_for_money
+from dealerassist.table.state import Bank, Part, Parts, Table, Wager, amount_of, backliner
+
+MOST_BANKS = 4
+MOST_PARTNERS = 8
+
+
+def stake(table: Table, command: c.Stake, context: c.Context) -> list[Event]:
+    return [_stake(table, command, context)]
+
+
+def wager(table: Table, command: c.Bet, context: c.Context) -> list[Event]:
+    return [_wager(table, command, context)]
+
+
+def _stake(table: Table, command: c.Stake, context: c.Context) -> e.StakeSet:
+    banker, round, number = need_banker(table), table.round, command.bank
+    signer = signature_for_money(table, context, "a stake")
+    if number > MOST_BANKS:
+        raise Refusal("bad-request", f"A round has at most {MOST_BANKS} banks.")
+    if number > len(round.banks) + 1:
+        raise out_of_order(f"Enter bank {len(round.banks) + 1} before bank {number}.")
+    parts = _checked(table, command.parts, banker.patron if number == 1 else None, f"The stake of bank {number}")
+    if any(part.patron is None for part in parts):
+        raise Refusal("name-needed", "Everyone with money in a bank must be named.")
+    if number == 1 and (parts or len(round.banks) > 1 or round.bets_closed) and not _has(parts, banker.patron):
+        raise Refusal("name-needed", f"The first bank must hold the banker's own money, from seat {banker.seat}.")
+    if parts == round.stake(number):
+        raise Refusal("no-change", f"Bank {number} already has that stake." if parts else f"There is no bank {number}.")
+    seat = banker.seat if number == 1 else table.play.seat_of(parts[0].patron) if parts else None
+    return e.StakeSet(number, seat, parts, round.stake(number), signer)
+
+
+def _wager(table: Table, command: c.Bet, context: c.Context) -> e.WagerSet:
+    need_banker(table)
+    seat, spot, round = command.seat, command.spot, table.round
+    player, where = need_player(table, seat), place(seat, spot)
+    signer = signature_for_money(table, context, "a wager")
+    if round.is_banker(seat):
+        raise Refusal("bad-request", f"Seat {seat} is the banker's, and cannot hold a wager.")
+    if spot > table.rules.options["spots"]:
+        raise Refusal("bad-request", f"A seat at this table has {table.rules.options['spots']} spots.")
+    parts = _checked(table, command.parts, player if spot == 1 else None, f"The wager on {where}")
+    if parts and spot == 1 and not _has(parts, player):
+        raise Refusal("name-needed", f"Spot 1 of seat {seat} is the seated player's. Use a backline spot.")
+    if parts == round.wager(seat, spot):
+        raise Refusal("no-change", f"That is already the wager on {where}." if parts else f"No wager is on {where}.")
+    if not parts and round.bets_closed and len(round.wagers) == 1:
+        raise out_of_order("That is the round's only wager. Call a misdeal instead.")
+    if spot > 1 and not signer:
+        _need_admitted(table, seat, spot, parts)
+    flags = table.rules.limits.flags(amount_of(parts)) if parts else ()
+    return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer)
+
+
+def _has(parts: Parts, patron: int) -> bool:
+    return any(part.patron == patron for part in parts)
+
+
+def _checked(table: Table, parts: Parts, owner: int | None, whose: str) -> Parts:
+    """The parts, in whole chips and properly named. One amount with no name is the owner's."""
+    if not parts:
+        return parts
+    table.rules.limits.check_chips(amount_of(parts), whose)
+    if len(parts) == 1:
+        return (Part(parts[0].patron or owner, parts[0].amount),)
+    if len(parts) > MOST_PARTNERS:
+        raise Refusal("bad-request", f"A pool has at most {MOST_PARTNERS} partners.")
+    patrons = {part.patron for part in parts}
+    if None in patrons:
+        raise Refusal("name-needed", "Every partner in a pool must be named.")
+    if len(patrons) < len(parts):
+        raise Refusal("bad-request", "One patron is in that pool twice.")
+    return parts
+
+
+def _need_admitted(table: Table, seat: int, spot: int, parts: Parts) -> None:
+    """A player who is betting may refuse backliners, but one once admitted may stay until the bank moves."""
+    round = table.round
+    if seat not in table.play.no_backline or not round.wager(seat, 1):
+        return
+    present = [backliner(seat, w.spot, part) for w in round.wagers_at(seat) if w.spot > 1 for part in w.parts]
+    admitted = {*table.play.past.admitted, *present}
+    being_named = len(parts) == 1 and (seat, -spot) in admitted
+    if not being_named and any(backliner(seat, spot, part) not in admitted for part in parts):
+        raise Refusal("backline-refused", f"Seat {seat} refuses new backliners.")
+
+
+def repeat(table: Table, command: c.Repeat, context: c.Context) -> list[Event]:
+    need_open_bets(table)
+    events: list[Event] = []
+    if table.round.banker is None:
+        last = rotation.staying(table)
+        if last is None:
+            raise out_of_order("The bank has to be offered first.")
+        events = rotation.accept(table, c.Accept(last.seat, last.patron), context)
+        table = advance(table, events)
+    banks, wagers = _last_banks(table, context), _last_wagers(table, context)
+    if not banks and not wagers:
+        raise Refusal("no-change", "Nothing from the last round is left to repeat.")
+    return [*events, e.WagersRepeated(banks, wagers)]
+
+
+def _last_banks(table: Table, context: c.Context) -> tuple[Bank, ...]:
+    """The last round's banks, if the same banker has not staked yet, as far as they are still allowed."""
+    if table.round.banks:
+        return ()
+    for number, bank in enumerate(table.play.past.banks, 1):
+        try:
+            table = _with(table, _stake(table, c.Stake(number, bank.parts), context))
+        except Refusal:
+            break
+    return table.round.banks
+
+
+def _last_wagers(table: Table, context: c.Context) -> tuple[Wager, ...]:
+    """The last round's wagers on spots that are still empty, less the banker's and any that is no longer allowed."""
+    banker, repeated = need_banker(table), []
+    for last in table.play.past.wagers:
+        if table.round.wager(last.seat, last.spot) or _has(last.parts, banker.patron):
+            continue
+        try:
+            table = _with(table, _wager(table, c.Bet(last.seat, last.spot, last.parts), context))
+        except Refusal:
+            continue
+        repeated.append(last)
+    return tuple(repeated)
+
+
+def _with(table: Table, event: Event) -> Table:
+    return replace(table, play=apply_to_play(table.play, event))
+
+
+def close_bets(table: Table, command: c.CloseBets, context: c.Context) -> list[Event]:
+    need_banker(table)
+    need_open_bets(table)
+    if not table.round.banks:
+        raise out_of_order("Enter the bank's stake first.")
+    if not table.round.wagers:
+        raise out_of_order("There is no wager yet.")
+    fees = standing.collection(table)
+    return [e.BetsClosed(fees.players, fees.banks)]

@@ -1,0 +1,157 @@
+"""What a dealer can ask of a table. Each docstring is the command's line in the API's documentation."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from dealerassist.table.state import Dealer, Parts
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a decision needs to know beyond the table and the command."""
+
+    dealer: Dealer
+    signer: int | None = None  # a supervisor whose PIN came with the command
+
+
+@dataclass(frozen=True)
+class Command:
+    name: ClassVar[str]
+
+    def __init_subclass__(cls, name: str) -> None:
+        cls.name = name
+
+
+@dataclass(frozen=True)
+class Take(Command, name="take"):
+    """Take the table, relieving whoever holds it."""
+
+
+@dataclass(frozen=True)
+class Release(Command, name="release"):
+    """Leave the table. A round in play waits for the next dealer."""
+
+
+@dataclass(frozen=True)
+class Sit(Command, name="sit"):
+    """Seat a patron."""
+
+    seat: int
+    patron: int
+
+
+@dataclass(frozen=True)
+class Leave(Command, name="leave"):
+    """Empty a seat."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Move(Command, name="move"):
+    """Move a player, with the seat's wagers, to an empty seat."""
+
+    seat: int
+    to: int
+
+
+@dataclass(frozen=True)
+class Backline(Command, name="backline"):
+    """Record whether a seated player allows new backliners."""
+
+    seat: int
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class Accept(Command, name="accept-bank"):
+    """A seat takes the bank. Everyone who is offered it earlier is recorded as declining."""
+
+    seat: int
+    patron: int | None = None  # a backliner, in place of the seated player
+
+
+@dataclass(frozen=True)
+class AllDecline(Command, name="all-decline"):
+    """Everyone declines the bank."""
+
+
+@dataclass(frozen=True)
+class Withdraw(Command, name="withdraw-bank"):
+    """The banker gives the bank up before no more bets. Wagers stay."""
+
+
+@dataclass(frozen=True)
+class Stake(Command, name="stake"):
+    """Set, change or remove a bank's stake."""
+
+    bank: int
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Bet(Command, name="wager"):
+    """Set, change or remove the wager on a spot."""
+
+    seat: int
+    spot: int
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Repeat(Command, name="repeat"):
+    """Same as last round: the banker, if none is chosen yet, and every stake and wager not yet entered."""
+
+
+@dataclass(frozen=True)
+class CloseBets(Command, name="no-more-bets"):
+    """Call no more bets, with the collection dropped."""
+
+
+@dataclass(frozen=True)
+class Dice(Command, name="dice"):
+    """Enter the total of the three dice."""
+
+    total: int
+
+
+@dataclass(frozen=True)
+class EnterHand(Command, name="hand"):
+    """Enter the banker's hand, or a player's ahead of its turn."""
+
+    seat: int
+    hand: str
+
+
+@dataclass(frozen=True)
+class HouseWay(Command, name="house-way"):
+    """Ask for the house way. The request is recorded, and the hand is entered as the house plays it."""
+
+    seat: int
+    hand: str
+
+
+@dataclass(frozen=True)
+class Read(Command, name="read"):
+    """Settle the next seat in order of action, or correct an earlier one."""
+
+    seat: int
+    hand: str
+
+
+@dataclass(frozen=True)
+class Close(Command, name="close"):
+    """Close the round, once every seat that a bank reaches is settled."""
+
+
+@dataclass(frozen=True)
+class Misdeal(Command, name="misdeal"):
+    """Void the round. It does not count toward the banker's hands."""
+
+    reason: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Undo(Command, name="undo"):
+    """Take back the last tap of this round. The log keeps both."""

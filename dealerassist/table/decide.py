@@ -1,0 +1,122 @@
+"""The one validator: it turns a command into events, or refuses. Buttons ask it too."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table import betting, rotation, seating, settling, standing
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table.apply import advance, before_last_step
+from dealerassist.table.calls import changes, place
+from dealerassist.table.event import Event, read_event
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.state import Table
+
+
+def _take(table: Table, command: c.Take, context: c.Context) -> list[Event]:
+    if table.dealer == context.dealer:
+        raise Refusal("no-change", f"You already hold table {table.id}.")
+    staff = context.dealer.staff
+    relieves = table.dealer.staff if table.dealer and table.dealer.staff != staff else None
+    return [e.DealerArrived(staff, context.dealer.tablet, relieves)]
+
+
+def _release(table: Table, command: c.Release, context: c.Context) -> list[Event]:
+    return [e.DealerLeft(context.dealer.staff)]
+
+
+def _undo(table: Table, command: c.Undo, context: c.Context) -> list[Event]:
+    if not table.steps:
+        raise out_of_order("There is nothing to undo in this round.")
+    now, then = table.round, before_last_step(table).round
+    reopens = (now.wagers, now.banks, now.bets_closed) != (then.wagers, then.banks, then.bets_closed)
+    needs_signer = reopens and (table.dealt or then.bets_closed)
+    if needs_signer and not context.signer:
+        raise Refusal("needs-supervisor", "The bets are in play, so undoing that takes a supervisor's PIN.")
+    return [e.Undone(table.steps[-1].version, last_tap(table), context.signer if needs_signer else None)]
+
+
+def last_tap(table: Table) -> str:
+    """What undo would take back, in a few words."""
+    match read_event(*table.steps[-1].events[-1]):
+        case e.SeatRead(seat):
+            return f"seat {seat}'s result"
+        case e.HandEntered(seat) | e.HouseWayShown(seat):
+            return f"seat {seat}'s hand"
+        case e.WagerSet(seat, spot):
+            return f"the wager on {place(seat, spot)}"
+        case e.StakeSet(bank):
+            return f"the stake of bank {bank}"
+        case e.BankAccepted(banker):
+            return f"seat {banker.seat} banking"
+        case e.DiceEntered(total):
+            return f"dice {total}"
+        case e.PlayerSat(seat) | e.PlayerLeft(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat):
+            return f"the change at seat {seat}"
+        case e.WagersRepeated():
+            return "same as last round"
+        case e.BetsClosed():
+            return "no more bets"
+    return "the offer of the bank"
+
+
+_HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]] = {
+    c.Take: _take,
+    c.Release: _release,
+    c.Sit: seating.sit,
+    c.Leave: seating.leave,
+    c.Move: seating.move,
+    c.Backline: seating.backline,
+    c.Accept: rotation.accept,
+    c.AllDecline: rotation.all_decline,
+    c.Withdraw: rotation.withdraw,
+    c.Stake: betting.stake,
+    c.Bet: betting.wager,
+    c.Repeat: betting.repeat,
+    c.CloseBets: betting.close_bets,
+    c.Dice: settling.dice,
+    c.EnterHand: settling.enter_hand,
+    c.HouseWay: settling.house_way,
+    c.Read: settling.read,
+    c.Close: settling.close,
+    c.Misdeal: settling.misdeal,
+    c.Undo: _undo,
+}
+
+
+def need_to_hold(table: Table, context: c.Context, command: c.Command | None = None) -> None:
+    if table.dealer != context.dealer and not isinstance(command, c.Take):
+        raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
+
+
+def _handle(table: Table, command: c.Command, context: c.Context) -> list[Event]:
+    need_to_hold(table, context, command)
+    return _HANDLERS[type(command)](table, command, context)
+
+
+def decide(table: Table, command: c.Command, context: c.Context) -> list[Event]:
+    events = _handle(table, command, context)
+    return events + _changed_payments(table, events)
+
+
+def refusal_of(table: Table, command: c.Command, context: c.Context) -> Refusal | None:
+    try:
+        _handle(table, command, context)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _changed_payments(table: Table, events: Sequence[Event]) -> list[Event]:
+    """One correction can move every later seat's cover, and the dealer must hear of each."""
+    last, results = events[-1], table.round.results
+    in_turn = isinstance(last, e.SeatRead) and last.seat not in results
+    if not results or not isinstance(last, e.PlayEvent | e.Undone):
+        return []
+    before, after = (
+        standing.settled(table.rules, table.round),
+        standing.settled(table.rules, advance(table, events).round),
+    )
+    found = changes(before, (row for row in after if not in_turn or row.seat in results))
+    return [e.PaymentsChanged(found)] if found else []

@@ -1,0 +1,321 @@
+"""What can happen at a table, and how the log says it in plain words."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dealerassist.rules.money import dollars, signed_dollars
+from dealerassist.rules.ruling import Settlement
+from dealerassist.table.calls import Change, call, place
+from dealerassist.table.event import Event, Names
+from dealerassist.table.rules import TableRules
+from dealerassist.table.state import Bank, Banker, Parts, Wager, total_of
+
+Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands"]
+PASSED_OVER: dict[Why, str] = {
+    "empty": "the seat is empty",
+    "no-wager": "the seat had no wager on the last hand",
+    "two-hands": "that player has banked two hands running",
+    "seat-two-hands": "the seat has banked two hands running",
+}
+MISDEALS = {
+    "exposed": "Exposed in the deal",
+    "wrong-seat": "Dealt to the wrong seat",
+    "wrong-count": "Wrong number dealt",
+    "dice": "Cocked or lost dice",
+    "defect": "Defective set or deck",
+    "other": "Other",
+}
+
+
+class PlayEvent(Event):
+    """Something that undo can take back."""
+
+
+def money(parts: Parts, names: Names) -> str:
+    if len(parts) > 1:
+        each = ", ".join(money((part,), names) for part in parts)
+        return f"{dollars(total_of(parts))} kum-kum ({each})"
+    if not parts:
+        return "nothing"
+    return dollars(parts[0].amount) + (f" from {names.patron(parts[0].patron)}" if parts[0].patron else "")
+
+
+def _signed(signer: int | None, names: Names) -> str:
+    return f" Signed by {names.staff(signer)}." if signer else ""
+
+
+def _who(seat: int, patron: int | None, seated: bool, names: Names) -> str:
+    name = f" ({names.patron(patron)})" if patron else ""
+    return f"Seat {seat}{name}" if seated else f"A backliner{name} on seat {seat}"
+
+
+@dataclass(frozen=True)
+class TableAdded(Event, kind="table.added"):
+    rules: TableRules
+
+    def words(self, names: Names) -> str:
+        return f"The table is set up: {self.rules}."
+
+
+@dataclass(frozen=True)
+class RulesChanged(Event, kind="table.rules_changed"):
+    before: TableRules
+    rules: TableRules
+
+    def words(self, names: Names) -> str:
+        return f"From the next round to open, the rules are: {self.rules}. They were: {self.before}."
+
+
+@dataclass(frozen=True)
+class DealerArrived(Event, kind="dealer.arrived"):
+    staff: int
+    tablet: int | None
+    relieves: int | None
+
+    def words(self, names: Names) -> str:
+        on = f" on {names.tablet(self.tablet)}" if self.tablet else ""
+        relieving = f", relieving {names.staff(self.relieves)}" if self.relieves else ""
+        return f"{names.staff(self.staff)} takes the table{on}{relieving}."
+
+
+@dataclass(frozen=True)
+class DealerLeft(Event, kind="dealer.left"):
+    staff: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.staff)} leaves the table."
+
+
+@dataclass(frozen=True)
+class PlayerSat(PlayEvent, kind="player.sat"):
+    seat: int
+    patron: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat}: {names.patron(self.patron)} sits."
+
+
+@dataclass(frozen=True)
+class PlayerLeft(PlayEvent, kind="player.left"):
+    seat: int
+    patron: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat}: {names.patron(self.patron)} leaves."
+
+
+@dataclass(frozen=True)
+class PlayerMoved(PlayEvent, kind="player.moved"):
+    seat: int
+    to: int
+    patron: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} ({names.patron(self.patron)}) moves to seat {self.to}."
+
+
+@dataclass(frozen=True)
+class BacklineSet(PlayEvent, kind="backline.set"):
+    seat: int
+    allowed: bool
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} {'allows' if self.allowed else 'refuses new'} backliners."
+
+
+@dataclass(frozen=True)
+class BankDeclined(PlayEvent, kind="bank.declined"):
+    seat: int
+    patron: int | None
+    seated: bool
+
+    def words(self, names: Names) -> str:
+        return f"{_who(self.seat, self.patron, self.seated, names)} is offered the bank and declines."
+
+
+@dataclass(frozen=True)
+class BankPassed(PlayEvent, kind="bank.passed_over"):
+    seat: int
+    patron: int | None
+    seated: bool
+    why: Why
+
+    def words(self, names: Names) -> str:
+        return f"{_who(self.seat, self.patron, self.seated, names)} is passed over: {PASSED_OVER[self.why]}."
+
+
+@dataclass(frozen=True)
+class BankUnclaimed(PlayEvent, kind="bank.unclaimed"):
+    def words(self, names: Names) -> str:
+        return "Nobody takes the bank."
+
+
+@dataclass(frozen=True)
+class BankAccepted(PlayEvent, kind="bank.accepted"):
+    banker: Banker
+    hand: int  # which hand running this is for the banker
+    rules_version: int
+    flags: tuple[str, ...] = ()
+
+    def words(self, names: Names) -> str:
+        who = _who(self.banker.seat, self.banker.patron, self.banker.seated, names)
+        flagged = f" Flagged: {', '.join(self.flags)}." if self.flags else ""
+        return f"{who} takes the bank, for hand {self.hand} running.{flagged}"
+
+
+@dataclass(frozen=True)
+class BankWithdrawn(PlayEvent, kind="bank.withdrawn"):
+    seat: int
+    patron: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} ({names.patron(self.patron)}) gives the bank up before the deal."
+
+
+@dataclass(frozen=True)
+class StakeSet(PlayEvent, kind="stake.set"):
+    bank: int
+    seat: int | None
+    parts: Parts
+    was: Parts
+    signed_by: int | None
+
+    def words(self, names: Names) -> str:
+        was = f" It was {money(self.was, names)}." if self.was else ""
+        return f"Bank {self.bank} stakes {money(self.parts, names)}.{was}{_signed(self.signed_by, names)}"
+
+
+@dataclass(frozen=True)
+class WagerSet(PlayEvent, kind="wager.set"):
+    seat: int
+    spot: int
+    parts: Parts
+    was: Parts
+    flags: tuple[str, ...]
+    signed_by: int | None
+
+    def words(self, names: Names) -> str:
+        flagged = "".join(f", {flag.replace('-', ' the ')}" for flag in self.flags)
+        was = f" It was {money(self.was, names)}." if self.was else ""
+        where = place(self.seat, self.spot).capitalize()
+        return f"{where} wagers {money(self.parts, names)}{flagged}.{was}{_signed(self.signed_by, names)}"
+
+
+@dataclass(frozen=True)
+class WagersRepeated(PlayEvent, kind="wagers.repeated"):
+    banks: tuple[Bank, ...]
+    wagers: tuple[Wager, ...]
+
+    def words(self, names: Names) -> str:
+        banks = [f"bank {number} stakes {money(bank.parts, names)}" for number, bank in enumerate(self.banks, 1)]
+        wagers = [f"{place(w.seat, w.spot)} wagers {money(w.parts, names)}" for w in self.wagers]
+        return f"Same as last round: {'; '.join(banks + wagers)}."
+
+
+@dataclass(frozen=True)
+class BetsClosed(PlayEvent, kind="bets.closed"):
+    players_fees: int
+    banks_fees: int
+
+    def words(self, names: Names) -> str:
+        return (
+            f"No more bets. The collection is {dollars(self.players_fees + self.banks_fees)}: "
+            f"{dollars(self.players_fees)} from the players and {dollars(self.banks_fees)} from the bank."
+        )
+
+
+@dataclass(frozen=True)
+class DiceEntered(PlayEvent, kind="dice.entered"):
+    total: int
+    first_seat: int
+
+    def words(self, names: Names) -> str:
+        return f"The dice total {self.total}. The deal and the action start at seat {self.first_seat}."
+
+
+@dataclass(frozen=True)
+class HandEntered(PlayEvent, kind="hand.entered"):
+    seat: int
+    hand: str
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} holds {self.hand}."
+
+
+@dataclass(frozen=True)
+class HouseWayShown(PlayEvent, kind="house_way.shown"):
+    seat: int
+    hand: str
+    advice: str
+
+    def words(self, names: Names) -> str:
+        return f"House way for seat {self.seat}, on request: {self.hand} ({self.advice})."
+
+
+@dataclass(frozen=True)
+class SeatRead(PlayEvent, kind="seat.read"):
+    seat: int
+    hand: str  # the pieces, or the dealer's reading
+    calls: tuple[Settlement, ...]  # what the screen said
+
+    def words(self, names: Names) -> str:
+        reasons = " ".join(dict.fromkeys(row.reason for row in self.calls))
+        return f"Seat {self.seat}, {self.hand}: {', '.join(map(call, self.calls)) or 'waits its turn'}. {reasons}"
+
+
+@dataclass(frozen=True)
+class PaymentsChanged(Event, kind="payments.changed"):
+    changes: tuple[Change, ...]
+
+    def words(self, names: Names) -> str:
+        return f"That changes what the dealer was told: {'; '.join(map(str, self.changes))}."
+
+
+@dataclass(frozen=True)
+class Undone(Event, kind="tap.undone"):
+    version: int  # of the entries that no longer count
+    what: str
+    signed_by: int | None
+
+    def words(self, names: Names) -> str:
+        return f"Undone: {self.what}.{_signed(self.signed_by, names)}"
+
+
+@dataclass(frozen=True)
+class RoundClosed(Event):
+    rules_version: int
+    banker: Banker | None
+    banks: tuple[Bank, ...]
+    wagers: tuple[Wager, ...]
+    collection: int
+
+
+@dataclass(frozen=True)
+class RoundSettled(RoundClosed, kind="round.settled"):
+    revision: int  # of our rules
+    request: dict[str, Any]
+    ruling: dict[str, Any]
+
+    @property
+    def bank_net(self) -> int:
+        return sum(bank["net"] for bank in self.ruling["banks"])
+
+    def words(self, names: Names) -> str:
+        return (
+            f"The round closes. The bank's result is {signed_dollars(self.bank_net)}, "
+            f"and the collection {dollars(self.collection)}."
+        )
+
+
+@dataclass(frozen=True)
+class RoundVoided(RoundClosed, kind="round.voided"):
+    reason: str
+    note: str
+
+    @property
+    def consequence(self) -> str:
+        kept = f"The {dollars(self.collection)} collection is kept." if self.collection else "No collection is due."
+        return f"Every wager goes back. {kept}"
+
+    def words(self, names: Names) -> str:
+        return f"Misdeal: {MISDEALS[self.reason].lower()}{f' ({self.note})' if self.note else ''}. {self.consequence}"

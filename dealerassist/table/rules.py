@@ -1,0 +1,31 @@
+"""One version of a table's rules."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dealerassist.rules.fees import Schedule, bands_in_words
+from dealerassist.rules.games import GAMES
+from dealerassist.rules.games.base import Game
+from dealerassist.rules.limits import Limits
+from dealerassist.rules.money import dollars
+
+
+@dataclass(frozen=True, slots=True)
+class TableRules:
+    version: int
+    game_id: str
+    title: str  # what this room calls the game
+    limits: Limits
+    fees: Schedule
+    options: dict[str, Any]  # every setting spelt out
+
+    @property
+    def game(self) -> Game[Any]:
+        return GAMES[self.game_id]
+
+    def __str__(self) -> str:
+        settings = ", ".join(f"{name} {value}" for name, value in self.options.items())
+        return (
+            f"{self.title}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "
+            f"{bands_in_words(self.fees.player)}; banker's fee {bands_in_words(self.fees.banker)}; {settings}"
+        )
