@@ -1,0 +1,1 @@
+"""The format of the log, its Merkle tree, and the checks that anyone holding it can run."""

@@ -1,0 +1,1 @@
+"""The sample room, and a seeded player that drives real commands."""

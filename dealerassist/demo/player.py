@@ -1,0 +1,138 @@
+"""A seeded dealer and players at one table. Only here is anything shuffled or rolled."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+
+from dealerassist.table import commands as c
+from dealerassist.table import rotation, settling, standing
+from dealerassist.table.decide import refusal_of
+from dealerassist.table.events import MISDEALS
+from dealerassist.table.prompt import prompt
+from dealerassist.table.state import Part, Parts, Table
+
+
+class Player:
+    """Plays on from whatever step the table is at. `send` carries a command out and returns the table after it."""
+
+    def __init__(
+        self, table: Table, context: c.Context, send: Callable[[c.Command], Table], crowd: Sequence[int], luck: Random
+    ) -> None:
+        self.table, self._context, self._send, self._crowd, self._luck = table, context, send, crowd, luck
+
+    def settle_a_round(self) -> None:
+        """Misdeals on the way do not count."""
+        self._come_and_go()
+        while (step := prompt(self.table).step) != "close":
+            steps = {"stake": self._stake, "wagers": self._bet, "dice": self._dice, "settle": self._settle}
+            steps.get(step, self._offer)()
+        self._do(c.Close())
+
+    def _do(self, command: c.Command) -> None:
+        self.table = self._send(command)
+
+    def _try(self, command: c.Command) -> bool:
+        legal = not refusal_of(self.table, command, self._context)
+        if legal:
+            self._do(command)
+        return legal
+
+    def _chance(self, odds: float) -> bool:
+        return self._luck.random() < odds
+
+    def _stranger(self) -> int:
+        return self._luck.choice([patron for patron in self._crowd if not self.table.play.seat_of(patron)])
+
+    def _come_and_go(self) -> None:
+        seats = range(1, self.table.game.seats + 1)
+        if self._chance(0.12):
+            self._try(c.Leave(self._luck.choice(seats)))
+        if self._chance(0.1):
+            self._try(c.Move(*self._luck.sample(seats, 2)))
+        while len(self.table.play.seats) < 5 or self._chance(0.2):
+            self._try(c.Sit(self._luck.choice(seats), self._stranger()))
+
+    def _offer(self) -> None:
+        if self._chance(0.02):
+            self._do(c.AllDecline())
+        if rotation.staying(self.table) and self._chance(0.6) and self._try(c.Repeat()):
+            return
+        for offer in rotation.offers(self.table):
+            if offer.patron and self._chance(0.6) and self._try(c.Accept(offer.seat, offer.patron)):
+                return
+        self._come_and_go()
+
+    def _money(self, owner: int | None, least: int, most: int, pooled: float) -> Parts:
+        chip = self.table.rules.limits.chip
+        unit = max(chip, 500 // chip * chip)
+
+        def amount() -> int:
+            return max(unit, self._luck.randint(least, most) // unit * unit)
+
+        if not self._chance(pooled):
+            return (Part(owner, amount()),)
+        partners = dict.fromkeys([owner or self._stranger(), self._stranger(), self._stranger()])
+        return tuple(Part(patron, amount()) for patron in partners)
+
+    def _spread(self) -> tuple[int, int]:
+        limits = self.table.rules.limits
+        return limits.min, limits.max or 20 * max(limits.min, limits.chip)
+
+    def _stake(self) -> None:
+        banker, (_, most) = self.table.round.banker, self._spread()
+        assert banker
+        self._do(c.Stake(1, self._money(banker.patron, most // 2, most * 5, pooled=0.15)))
+        if self._chance(0.25):
+            self._do(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
+
+    def _bet(self) -> None:
+        least, most = self._spread()
+        if self._chance(0.6):
+            self._try(c.Repeat())
+        for seat, patron in self.table.play.seats.items():
+            if self._chance(0.15 if self.table.round.wager(seat, 1) else 0.92):
+                self._try(c.Bet(seat, 1, self._money(patron, least, most * 3 // 4, pooled=0.06)))
+            if self._chance(0.04):
+                backliner = self._stranger() if self._chance(0.5) else None
+                self._try(c.Bet(seat, 2, self._money(backliner, least, most // 2, pooled=0.2)))
+            elif self._chance(0.4):
+                self._try(c.Bet(seat, 2, ()))
+        self._try(c.CloseBets())
+
+    def _dice(self) -> None:
+        self._do(c.Dice(sum(self._luck.randint(1, 6) for _ in range(3))))
+
+    def _settle(self) -> None:
+        if self._chance(0.015):
+            self._do(c.Misdeal(self._luck.choice([reason for reason in MISDEALS if reason != "other"])))
+            return
+        table, banker = self.table, self.table.round.banker
+        assert banker
+        game, options = table.game, table.rules.options
+        stock = [*(Counter(game.supply(options)) - settling.seen(table, 0)).elements()]
+        self._luck.shuffle(stock)
+        dealt = {seat: self._deal(stock, seat) for seat in game.around_from(banker.seat) if table.round.in_play(seat)}
+        hands = {seat: game.read(hand, options) for seat, hand in dealt.items()}
+        picking = self._chance(0.6)
+        if picking and banker.seat not in table.round.hands:
+            by_house = hands[banker.seat].house_set and self._chance(0.3)
+            if not (by_house and self._try(c.HouseWay(banker.seat, dealt[banker.seat]))):
+                self._do(c.EnterHand(banker.seat, hands[banker.seat].text))
+        while seat := self._waiting_for():
+            if self._chance(0.02):  # a mis-tap
+                self._do(c.Read(seat, "push"))
+                self._do(c.Undo())
+            outcome = game.compare(hands[seat], hands[banker.seat], options).outcome
+            self._do(c.Read(seat, hands[seat].text if picking else outcome))
+
+    def _deal(self, stock: list[str], seat: int) -> str:
+        house_way, pieces = self._chance(0.85), list[str]()
+        hand = self.table.round.hands.get(seat)
+        while hand is None:
+            pieces.append(stock.pop())
+            hand = self.table.game.draft(pieces, house_way).hand
+        return hand
+
+    def _waiting_for(self) -> int | None:
+        reckoning = standing.reckon(self.table.rules, self.table.round)
+        return reckoning.waiting_for if reckoning else None

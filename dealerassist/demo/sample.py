@@ -1,0 +1,54 @@
+"""The sample room. Its people are made up and its secrets are public, so it is served only on loopback."""
+
+from typing import NamedTuple
+
+from dealerassist.room.roles import Role
+from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.fees import Schedule
+from dealerassist.rules.limits import Limits
+from dealerassist.service import patrons, rooms, staff
+from dealerassist.service.core import Service
+from dealerassist.service.staff import Secrets
+from dealerassist.table.rules import TableRules
+
+
+class SampleStaff(NamedTuple):
+    badge: str
+    name: str
+    role: Role
+    secrets: Secrets
+
+
+ADMIN = SampleStaff("901", "Sample Admin", "admin", Secrets(password="sample-admin"))
+STAFF = (
+    SampleStaff("101", "Sample Dealer A", "dealer", Secrets("1111")),
+    SampleStaff("102", "Sample Dealer B", "dealer", Secrets("2222")),
+    SampleStaff("201", "Sample Supervisor A", "supervisor", Secrets("3333", "sample-supervisor")),
+    SampleStaff("202", "Sample Supervisor B", "supervisor", Secrets("4444", "sample-supervisor")),
+    SampleStaff("301", "Sample Compliance", "compliance", Secrets(password="sample-compliance")),
+)
+# Simulated rounds are theirs, so that `simulate` never ends the login of someone who is trying the room.
+ROBOTS = tuple(SampleStaff(f"80{n}", f"Simulated Dealer {n}", "dealer", Secrets()) for n in (1, 2, 3))
+CARDS = range(1001, 1061)
+
+_FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
+_BANDED = Schedule(player=((0, 200), (20_000, 300)), banker=((0, 400), (50_000, 500)))
+_LOW, _HIGH = Limits(1000, 10_000, 100), Limits(5000, 30_000, 500)
+
+TABLES = {
+    "1": TableRules(1, "pai-gow-tiles", "", _LOW, _FLAT, {}),
+    "2": TableRules(1, "pai-gow-tiles", "", _HIGH, _BANDED, {"bank_use": "net", "gee_joon": "split"}),
+}
+# Never simulated, so that it starts empty.
+PRACTICE_TABLE = "9"
+
+
+def create(service: Service) -> None:
+    settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True)
+    rooms.create(service, settings, ADMIN.badge, ADMIN.name, ADMIN.secrets)
+    for person in STAFF + ROBOTS:
+        staff.add(service, None, *person)
+    for card in CARDS:
+        patrons.add(service, None, f"Sample {card}", str(card))
+    for table, rules in {**TABLES, PRACTICE_TABLE: TABLES["1"]}.items():
+        rooms.add_table(service, None, table, rules)

@@ -1,0 +1,80 @@
+"""Seeded rounds, played through the real service."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
+from random import Random
+from uuid import uuid4
+
+from dealerassist.demo import sample
+from dealerassist.demo.player import Player
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import logins, patrons, play, rooms, staff
+from dealerassist.service.core import Actor, Service
+from dealerassist.service.orders import read_order, write_command
+from dealerassist.store import tables
+from dealerassist.store.database import Database
+from dealerassist.table import commands as c
+from dealerassist.table.state import Table
+
+ROUNDS_A_DOWN = 8  # how long a dealer stays at a table
+
+
+def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], object] = lambda: None) -> None:
+    """Settle exactly `rounds` rounds, over the sample room's tables in turn."""
+    with service.database.read() as conn:
+        if not rooms.settings(conn).sample:
+            raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
+        robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
+        crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
+    luck, share = Random(seed), len(crowd) // len(sample.TABLES)
+    crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(sample.TABLES)}
+    down = max(1, min(ROUNDS_A_DOWN, rounds // len(sample.TABLES)))
+    dealers = [logins.issue_token(service, None, robot, "simulation", 30).actor for robot in robots]
+    try:
+        for table_id, played in zip(cycle(sample.TABLES), range(0, rounds, down), strict=False):
+            dealer = luck.choice(dealers)
+            sender = _Sender(service, dealer, table_id)
+            player = Player(sender.take(), c.Context(dealer.dealer), sender.send, crowds[table_id], luck)
+            for _ in islice(range(played, rounds), down):
+                player.settle_a_round()
+                after_each()
+    finally:
+        for dealer in dealers:
+            logins.sign_out(service, dealer)
+
+
+def make_with_history(database: Database, rounds: int) -> None:
+    """The sample room, as if it had been dealing until just now."""
+    now = datetime.now(UTC)
+    moment = now - timedelta(seconds=rounds * 75)
+
+    def clock() -> datetime:
+        nonlocal moment
+        moment = min(now, moment + timedelta(seconds=1.2))
+        return moment
+
+    service = Service(database, clock)
+    sample.create(service)
+    simulate(service, rounds, seed=1)
+
+
+class _Sender:
+    def __init__(self, service: Service, dealer: Actor, table_id: str) -> None:
+        self._service, self._dealer = service, dealer
+        self._table = self._load(table_id)
+
+    def _load(self, table_id: str) -> Table:
+        with self._service.database.read() as conn:
+            return tables.load(conn, table_id)
+
+    def take(self) -> Table:
+        return self._table if self._table.dealer == self._dealer.dealer else self.send(c.Take())
+
+    def send(self, command: c.Command) -> Table:
+        order = read_order(command.name, {**write_command(command), "version": self._table.version})
+        reply = play.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
+        if "error" in reply:
+            raise Refusal(**reply["error"])
+        self._table = self._load(self._table.id)
+        return self._table

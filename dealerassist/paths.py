@@ -1,0 +1,25 @@
+"""Where the project's folders and the room's files are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the checkout's top-level folders inside the package.
+_TOP = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+TEMPLATES = _TOP / "templates"
+MIGRATIONS = _TOP / "migrations"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("DEALERASSIST_DATA") or user_data_path("dealerassist")).expanduser().absolute()
+
+
+def demo_folder() -> Path:
+    return user_data_path("dealerassist-demo")
+
+
+def database_url() -> str | None:
+    return os.environ.get("DEALERASSIST_DATABASE_URL") or None

@@ -1,0 +1,1 @@
+"""What is decided for the whole room: its settings, its staff and its tables."""

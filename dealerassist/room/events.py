@@ -1,0 +1,154 @@
+"""What can happen away from the felt, and how the log says it in plain words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dealerassist.room.roles import Role
+from dealerassist.room.settings import RoomSettings
+from dealerassist.table.event import Event, Names
+
+
+@dataclass(frozen=True, slots=True)
+class StaffRecord:
+    id: int
+    badge: str
+    name: str
+    role: Role
+    active: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name}, badge {self.badge}, {self.role}{'' if self.active else ', switched off'}"
+
+
+@dataclass(frozen=True)
+class RoomOpened(Event, kind="room.opened"):
+    settings: RoomSettings
+
+    def words(self, names: Names) -> str:
+        s = self.settings
+        return f"The log of {s.name} begins. Time zone {s.time_zone}, jurisdiction {s.jurisdiction}."
+
+
+@dataclass(frozen=True)
+class StaffAdded(Event, kind="staff.added"):
+    staff: StaffRecord
+
+    def words(self, names: Names) -> str:
+        return f"Added to the staff: {self.staff}."
+
+
+@dataclass(frozen=True)
+class StaffChanged(Event, kind="staff.changed"):
+    before: StaffRecord
+    staff: StaffRecord
+
+    def words(self, names: Names) -> str:
+        return f"A staff record is now: {self.staff}. It was: {self.before}."
+
+
+@dataclass(frozen=True)
+class SecretsReset(Event, kind="staff.secrets_reset"):
+    staff: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.staff)} is given new secrets to sign in with."
+
+
+@dataclass(frozen=True)
+class TabletAdded(Event, kind="tablet.added"):
+    tablet: int
+    name: str
+
+    def words(self, names: Names) -> str:
+        return f"A one-time code is made for the tablet {self.name}."
+
+
+@dataclass(frozen=True)
+class TabletEnrolled(Event, kind="tablet.enrolled"):
+    tablet: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.tablet(self.tablet)} is enrolled."
+
+
+@dataclass(frozen=True)
+class TabletRevoked(Event, kind="tablet.revoked"):
+    tablet: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.tablet(self.tablet)} is revoked."
+
+
+@dataclass(frozen=True)
+class LoginStarted(Event, kind="login.started"):
+    login: int
+    staff: int
+    how: str  # pin, password or token
+
+    def words(self, names: Names) -> str:
+        if self.how == "token":
+            return f"An API token is issued to {names.staff(self.staff)}."
+        return f"{names.staff(self.staff)} signs in with a {'PIN' if self.how == 'pin' else self.how}."
+
+
+@dataclass(frozen=True)
+class LoginEnded(Event, kind="login.ended"):
+    login: int
+    staff: int
+    why: str
+
+    def words(self, names: Names) -> str:
+        return f"A login of {names.staff(self.staff)} ends: {self.why}."
+
+
+@dataclass(frozen=True)
+class LoginFailed(Event, kind="login.failed"):
+    staff: int
+    how: str  # pin, password or signature
+    source: str
+    locked_out: bool
+
+    def words(self, names: Names) -> str:
+        locked = " That account is locked out there for a while." if self.locked_out else ""
+        return f"A wrong secret is given for {names.staff(self.staff)} ({self.how}, from {self.source}).{locked}"
+
+
+@dataclass(frozen=True)
+class PatronAdded(Event, kind="patron.added"):
+    patron: int
+    placeholder: bool
+
+    def words(self, names: Names) -> str:
+        return f"{names.patron(self.patron)} is added{' as a placeholder' if self.placeholder else ''}."
+
+
+@dataclass(frozen=True)
+class PatronIdentified(Event, kind="patron.identified"):
+    patron: int
+    same_as: int | None
+
+    def words(self, names: Names) -> str:
+        if self.same_as:
+            return f"Placeholder {self.patron} is identified as {names.patron(self.same_as)}."
+        return f"The record of {names.patron(self.patron)} is filled in or changed."
+
+
+@dataclass(frozen=True)
+class CommandRefused(Event, kind="command.refused"):
+    command: str
+    arguments: dict[str, Any]
+    code: str
+    detail: str
+
+    def words(self, names: Names) -> str:
+        asked = ", ".join(f"{name} {value}" for name, value in self.arguments.items() if isinstance(value, int | str))
+        return f"Refused, {self.command}{f' ({asked})' if asked else ''}: {self.detail}"
+
+
+@dataclass(frozen=True)
+class RefusalsSummarised(Event, kind="refusals.summarised"):
+    counts: dict[str, int]
+
+    def words(self, names: Names) -> str:
+        counts = ", ".join(f"{count} {code}" for code, count in self.counts.items())
+        return f"Requests refused with no entry of their own: {counts}."

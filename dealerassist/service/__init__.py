@@ -1,0 +1,1 @@
+"""The use cases. Each is one transaction: authorise, lock, decide, append, project."""

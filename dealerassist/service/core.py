@@ -1,0 +1,125 @@
+"""What every use case shares: the database, the clock, who is acting, and the transaction."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from argon2 import PasswordHasher
+from sqlalchemy import Connection, bindparam, select
+
+from dealerassist.audit.entry import stamp
+from dealerassist.room.events import CommandRefused
+from dealerassist.room.roles import IN_WORDS, RIGHTS, Right, Role
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service.rates import Noise, Rate
+from dealerassist.store import log, tables
+from dealerassist.store.database import Database
+from dealerassist.store.models import Login, Staff, core
+from dealerassist.table.apply import advance
+from dealerassist.table.event import Event
+from dealerassist.table.state import Dealer, Table
+
+LOGINS, STAFF = core(Login), core(Staff)
+
+# Each is a minute's worth, in one worker.
+REQUESTS_A_LOGIN = 12_000
+FAILURES_A_DEVICE = 20
+LOGGED_REFUSALS_A_PERSON = 60
+LOGGED_FAILURES_OF_STRANGERS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    digest: bytes  # of the login's token
+    login: int
+    tablet: int | None
+    id: int
+    badge: str
+    name: str
+    role: Role
+
+    @property
+    def dealer(self) -> Dealer:
+        return Dealer(self.id, self.tablet)
+
+    def may(self, right: Right) -> bool:
+        return right in RIGHTS[self.role]
+
+    def need(self, right: Right) -> None:
+        if not self.may(right):
+            raise Refusal("forbidden", f"The {self.role} role may not {IN_WORDS[right]}.")
+
+
+class Service:
+    def __init__(
+        self,
+        database: Database,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        hasher: PasswordHasher | None = None,
+    ) -> None:
+        self.database = database
+        self.clock = clock
+        self.hasher = hasher or PasswordHasher()
+        self.hashing = threading.Lock()
+        self.waiting_to_hash = threading.BoundedSemaphore(4)
+        self.noise = Noise()
+        self.requests = Rate(REQUESTS_A_LOGIN, clock)
+        self.failures = Rate(FAILURES_A_DEVICE, clock)
+        self.logged_refusals = Rate(LOGGED_REFUSALS_A_PERSON, clock)
+        self.logged_failures = Rate(LOGGED_FAILURES_OF_STRANGERS, clock)
+
+    def now(self, plus: timedelta = timedelta()) -> str:
+        return stamp(self.clock() + plus)
+
+    @contextmanager
+    def transaction(self, actor: Actor | None, right: Right, whole_room: bool = False) -> Iterator["Transaction"]:
+        """A change and its entries, committed together or not at all. No actor means the machine's operator."""
+        with self.database.write(whole_room) as conn:
+            if actor:  # again under the room's lock, so that nothing slips past a revocation
+                find_actor(conn, actor.digest, self.now()).need(right)
+            transaction = Transaction(self, conn, actor.id if actor else None, actor.tablet if actor else None)
+            yield transaction
+            transaction.finish()
+
+
+class Transaction:
+    def __init__(self, service: Service, conn: Connection, by: int | None = None, device: int | None = None) -> None:
+        self.service, self.conn, self.by, self.device = service, conn, by, device
+        self._pending: list[log.Pending] = []
+
+    def record(self, event: Event, at: Table | None = None) -> None:
+        """An entry that changes no table, though it may be filed under one's round."""
+        self._pending.append(log.Pending(event, self.by, self.device, at.id if at else None, at.number if at else None))
+
+    def advance(self, table: Table, events: Sequence[Event]) -> Table:
+        """Apply one command's events to a table that this transaction has locked."""
+        after = advance(table, events)
+        tables.save(self.conn, after)
+        self._pending += [log.Pending(e, self.by, self.device, table.id, table.number, after.version) for e in events]
+        return after
+
+    def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: Table | None = None) -> None:
+        if self.service.logged_refusals.allows(self.by):
+            self.record(CommandRefused(command, arguments, refusal.code, refusal.detail), at)
+        else:
+            self.service.noise.add(refusal.code)
+
+    def finish(self) -> None:
+        if self._pending:
+            log.append(self.conn, self._pending, self.service.clock)
+
+
+_ACTOR = (
+    select(LOGINS.c.digest, LOGINS.c.id, LOGINS.c.tablet_id, STAFF.c.id, STAFF.c.badge, STAFF.c.name, STAFF.c.role)
+    .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
+    .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest == bindparam("digest"))
+)
+
+
+def find_actor(conn: Connection, digest: bytes, now: str) -> Actor:
+    row = conn.execute(_ACTOR, {"digest": digest, "now": now}).first()
+    if row is None:
+        raise Refusal("sign-in-needed", "Sign in to go on. A login ends when it expires or the next dealer signs in.")
+    return Actor(*row)

@@ -1,0 +1,75 @@
+"""What the pages and the API read: names, rounds and the tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import orjson
+from sqlalchemy import Connection, FromClause, select
+
+from dealerassist.audit.checks import check_tree
+from dealerassist.audit.merkle import Tree
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service.core import STAFF, Actor, Service
+from dealerassist.service.patrons import PATRONS
+from dealerassist.service.tablets import TABLETS
+from dealerassist.store import log, tables
+from dealerassist.store.models import ClosedRound, core
+from dealerassist.table.commands import Context
+from dealerassist.table.decide import need_to_hold
+from dealerassist.table.event import Names
+from dealerassist.table.state import Table
+
+ROUNDS = core(ClosedRound)
+
+
+@dataclass(frozen=True, slots=True)
+class RoundSummary:
+    table: str
+    number: int
+    seq: int
+    at: str
+    status: str
+    dealer: int | None
+    banker_seat: int | None
+    banker: int | None
+    wagered: int
+    bank_net: int
+    collection: int
+    seats: dict[str, int | None]
+
+
+def names(conn: Connection) -> Names:
+    """Looks each name up once, for as long as the connection is open."""
+
+    def look_up(rows: FromClause, otherwise: str) -> Callable[[int], str]:
+        return cache(lambda id: conn.scalar(select(rows.c.name).where(rows.c.id == id)) or f"{otherwise} {id}")
+
+    return Names(look_up(PATRONS, "Guest"), look_up(STAFF, "Staff member"), look_up(TABLETS, "Tablet"))
+
+
+def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:
+    """A dealer sees only the table that they hold."""
+    table = tables.load(conn, table_id)
+    if not actor.may("read"):
+        need_to_hold(table, Context(actor.dealer))
+    return table
+
+
+def table_with_round(conn: Connection, table_id: str, round: int) -> Table:
+    table = tables.load(conn, table_id)
+    if round > table.number:
+        raise Refusal("not-found", f"Table {table.id} has no round {round}: it is at round {table.number}.")
+    return table
+
+
+def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
+    """Closed rounds, newest first."""
+    query = select(ROUNDS).where(ROUNDS.c.table_id == table_id).order_by(ROUNDS.c.number.desc()).limit(limit)
+    rows = conn.execute(query.where(ROUNDS.c.number < before) if before is not None else query)
+    return [RoundSummary(*(*row[:-1], orjson.loads(row.seats))) for row in rows]
+
+
+def verify(service: Service) -> Tree:
+    with service.database.snapshot() as conn:
+        return check_tree(log.stored(conn), log.head(conn))

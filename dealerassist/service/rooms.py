@@ -1,0 +1,88 @@
+"""Making a room, opening one, and setting its tables up."""
+
+import os
+import secrets
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+from sqlalchemy import Connection, select
+
+from dealerassist.room import naming
+from dealerassist.room import tables as table_rules
+from dealerassist.room.events import RoomOpened
+from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import staff
+from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.store import schema, tables
+from dealerassist.store.database import SQLITE_FILE, Database
+from dealerassist.store.models import Room, core
+from dealerassist.table.events import TableAdded
+from dealerassist.table.rules import TableRules
+from dealerassist.table.state import Table
+
+COOKIE_KEY = "cookie.key"
+
+
+def create(service: Service, settings: RoomSettings, badge: str, name: str, chosen: staff.Secrets) -> staff.Secrets:
+    """Make the schema, the room and its first admin, in one transaction. Returns the admin's secrets."""
+    settings = replace(settings, name=naming.name(settings.name, "the room"))
+    settings.check()
+    database, admin = service.database, chosen.for_role("admin")
+    hashed = admin.hashed(service)
+    database.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if database.is_sqlite:
+        (database.folder / SQLITE_FILE).touch(mode=0o600)
+    with database.write(whole_room=True) as conn:
+        if schema.revision(conn):
+            raise Refusal("already-exists", f"There is already a room in {_where(database)}.")
+        schema.upgrade(conn)
+        tx = Transaction(service, conn)
+        tx.record(RoomOpened(settings))
+        staff.enter(tx, badge, name, "admin", hashed)
+        tx.finish()
+    cookie_key(database.folder)
+    return admin
+
+
+def need_room(database: Database) -> None:
+    found = schema.stored_revision(database)
+    if found is None:
+        raise Refusal("no-room", f"There is no room in {_where(database)}. Make one with `dealerassist init`.")
+    if found != schema.our_revision():
+        raise Refusal("no-room", f"The room in {_where(database)} has schema {found}, which is not this version's.")
+
+
+def _where(database: Database) -> str:
+    return str(database.folder if database.is_sqlite else database.engine.url)
+
+
+def cookie_key(folder: Path) -> bytes:
+    """The key that signs browsers' CSRF cookies. It is made on first use, and losing it loses nothing."""
+    file = folder / COOKIE_KEY
+    if not file.exists():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as out:
+            out.write(secrets.token_bytes(32))
+    return file.read_bytes()
+
+
+def settings(conn: Connection) -> RoomSettings:
+    return RoomSettings(**orjson.loads(conn.execute(select(core(Room).c.settings)).scalar_one()))
+
+
+def add_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
+    table_id = naming.table_id(table_id)
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        if tables.load_all(tx.conn, tables.TABLES.c.id == table_id):
+            raise Refusal("already-exists", f"There is already a table {table_id}.")
+        table = Table(table_id, table_rules.checked(replace(rules, version=1), settings(tx.conn)))
+        tables.add(tx.conn, table)
+        return tx.advance(table, [TableAdded(table.rules)])
+
+
+def change_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        table = tables.load(tx.conn, table_id, lock=True)
+        return tx.advance(table, [table_rules.change(table, rules, settings(tx.conn))])

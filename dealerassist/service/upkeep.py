@@ -1,0 +1,37 @@
+"""What each worker does by itself, every few seconds."""
+
+from collections import Counter
+from datetime import timedelta
+
+import orjson
+from sqlalchemy import select
+
+from dealerassist.room.events import RefusalsSummarised
+from dealerassist.service import logins
+from dealerassist.service.core import LOGINS, Service
+from dealerassist.service.play import KEY_LASTS, REPLIES
+from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
+from dealerassist.store.models import Tally, core
+
+TALLY = core(Tally)
+EVERY_SECONDS = 15
+
+
+def tick(service: Service) -> None:
+    noise = service.noise.drain()
+    try:
+        with service.transaction(None, "signed-in") as tx:
+            waiting, summarised = tx.conn.execute(select(TALLY.c.counts, TALLY.c.summarised).with_for_update()).one()
+            counts = noise + Counter(orjson.loads(waiting))
+            if counts and not service.now(-timedelta(minutes=1)) < summarised <= service.now():
+                tx.record(RefusalsSummarised(dict(counts)))
+                tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=service.now()))
+            elif noise:
+                tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
+            logins.end(tx, LOGINS.c.expires <= service.now(), "it expired")
+            tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last <= service.now(-LOCK_OUT)))
+            tx.conn.execute(REPLIES.delete().where(REPLIES.c.at < service.now(-KEY_LASTS)))
+    except Exception:
+        for code, count in noise.items():
+            service.noise.add(code, count)
+        raise

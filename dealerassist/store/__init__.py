@@ -1,0 +1,1 @@
+"""The databases: their tables, their locks, the append path and the projections."""

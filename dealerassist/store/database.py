@@ -1,0 +1,113 @@
+"""Connections, transactions and locks, on SQLite and on PostgreSQL."""
+
+import fcntl
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from dealerassist.rules.refusal import Refusal
+
+LOCK_SECONDS = 5
+SQLITE_FILE = "room.sqlite3"
+_ROOM_LOCK = 0x6465616C  # any number, so long as every server uses the same
+_POOL = {"pool_size": 10, "max_overflow": 10, "pool_timeout": LOCK_SECONDS, "hide_parameters": True}
+
+
+class Busy(Exception):
+    """The turn to write did not come in time."""
+
+
+class Database:
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        self.folder = folder
+        self.is_sqlite = url is None
+        self.engine = _sqlite(folder / SQLITE_FILE) if url is None else _postgresql(url)
+        self._writers = threading.Lock()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def read(self) -> Connection:
+        return self.engine.connect()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Many reads from one moment, holding up no writer."""
+        with self.engine.connect() as conn:
+            if self.is_sqlite:
+                conn.exec_driver_sql("BEGIN")
+            else:
+                conn.execution_options(isolation_level="REPEATABLE READ")
+            yield conn
+
+    @contextmanager
+    def write(self, whole_room: bool = False) -> Iterator[Connection]:
+        """One transaction, holding the room's lock: shared, or alone for settings and revocations."""
+        if self.is_sqlite:
+            with self._turn(), self.engine.begin() as conn:
+                conn.exec_driver_sql("BEGIN IMMEDIATE")
+                yield conn
+        else:
+            with self.engine.begin() as conn:
+                conn.exec_driver_sql(f"SELECT pg_advisory_xact_lock{'' if whole_room else '_shared'}({_ROOM_LOCK})")
+                yield conn
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Writers queue here, because SQLite's own busy handler sleeps far longer than a write takes."""
+        deadline = time.monotonic() + LOCK_SECONDS
+        if not self._writers.acquire(timeout=LOCK_SECONDS):
+            raise Busy
+        try:
+            with (self.folder / "write.lock").open("ab", buffering=0) as lock:
+                while True:
+                    try:
+                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    except BlockingIOError:
+                        if time.monotonic() > deadline:
+                            raise Busy from None
+                        time.sleep(0.0005)
+                yield
+        finally:
+            self._writers.release()
+
+
+def _sqlite(file: Path) -> Engine:
+    url = URL.create("sqlite", database=str(file))
+    engine = create_engine(url, connect_args={"isolation_level": None, "timeout": LOCK_SECONDS}, **_POOL)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, record: Any) -> None:
+        connection.execute("PRAGMA journal_mode=WAL")
+        connection.execute("PRAGMA synchronous=FULL")
+
+    return engine
+
+
+def _postgresql(text: str) -> Engine:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = URL.create("none")
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise Refusal("bad-request", "DEALERASSIST_DATABASE_URL must look like postgresql://user@host/database.")
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        isolation_level="READ COMMITTED",
+        connect_args={"connect_timeout": LOCK_SECONDS},
+        **_POOL,
+    )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, record: Any) -> None:
+        connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
+        connection.commit()
+
+    return engine

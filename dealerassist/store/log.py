@@ -1,0 +1,75 @@
+"""The append path, and reading entries back."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.checks import Stored
+from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
+from dealerassist.audit.merkle import Tree, split_hashes
+from dealerassist.store.models import LogEntry, LogHead, core
+from dealerassist.store.projections import project
+from dealerassist.table.event import Event
+
+ENTRIES, HEAD = core(LogEntry), core(LogHead)
+_READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
+_LOCK_HEAD, _MOVE_HEAD, _INSERT = _READ_HEAD.with_for_update(), HEAD.update(), ENTRIES.insert()
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """An entry that has no place in the log yet."""
+
+    event: Event
+    by: int | None = None
+    device: int | None = None
+    table: str | None = None
+    round: int | None = None
+    version: int | None = None
+
+
+def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:
+    """The last thing that a transaction does, since every other writer waits for the head until it commits."""
+    data = [p.event.write()[1] for p in pending]
+    size, edge, last_at = conn.execute(_LOCK_HEAD).one()
+    tree, at, rows = Tree(size, split_hashes(edge)), stamp(clock()), []
+    if at < last_at:
+        logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
+    for p, written in zip(pending, data, strict=True):
+        entry = Entry(tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written)
+        line = entry.line()
+        filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
+        rows.append({**filing, "line": line, "hashes": tree.add(line)})
+        project(conn, entry, p.event)
+    conn.execute(_INSERT, rows)
+    conn.execute(_MOVE_HEAD, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
+
+
+def head(conn: Connection) -> Tree:
+    size, edge, _ = conn.execute(_READ_HEAD).one()
+    return Tree(size, split_hashes(edge))
+
+
+def stored(conn: Connection) -> Iterator[Stored]:
+    for *filing, line, hashes in conn.execute(select(ENTRIES).order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
+        # SQLite lets a hand edit put text where bytes were.
+        yield Stored._make((*filing, *(v if isinstance(v, bytes) else str(v).encode() for v in (line, hashes))))
+
+
+def entries(
+    conn: Connection, after: int = -1, limit: int | None = None, table: str | None = None, round: int | None = None
+) -> list[Entry]:
+    query = select(ENTRIES.c.line).where(ENTRIES.c.seq > after).order_by(ENTRIES.c.seq).limit(limit)
+    if table is not None:
+        query = query.where(ENTRIES.c.table_id == table)
+    if round is not None:
+        query = query.where(ENTRIES.c.round_no == round)
+    return [read_entry(line) for line in conn.scalars(query)]
+
+
+def latest(conn: Connection, limit: int, before: int | None = None) -> list[Entry]:
+    query = select(ENTRIES.c.line).order_by(ENTRIES.c.seq.desc()).limit(limit)
+    return [read_entry(line) for line in conn.scalars(query if before is None else query.where(ENTRIES.c.seq < before))]

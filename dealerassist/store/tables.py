@@ -1,0 +1,49 @@
+"""Each table's current state, kept as one row so that a tap need not replay the log."""
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, bindparam, select, true
+
+from dealerassist.room import naming
+from dealerassist.rules.refusal import Refusal
+from dealerassist.store.models import GamingTable, core
+from dealerassist.table.state import Table
+
+TABLES = core(GamingTable)
+_STATE = TypeAdapter(Table)
+_READ = select(TABLES.c.state).where(TABLES.c.id == bindparam("table"))
+_LOCK = _READ.with_for_update()
+_SAVE = TABLES.update().where(TABLES.c.id == bindparam("table"))
+
+
+def load(conn: Connection, table_id: str, lock: bool = False) -> Table:
+    state = conn.scalar(_LOCK if lock else _READ, {"table": naming.table_id(table_id)})
+    if state is None:
+        raise Refusal("not-found", f"There is no table {table_id}.")
+    return _STATE.validate_json(state)
+
+
+def load_all(conn: Connection, where: ColumnElement[bool] | None = None) -> list[Table]:
+    """In the order that people number tables: 2 comes before 10."""
+    states = conn.scalars(select(TABLES.c.state).where(true() if where is None else where))
+    return sorted(map(_STATE.validate_json, states), key=lambda table: floor_order(table.id))
+
+
+def floor_order(table_id: str) -> tuple[int, str]:
+    return len(table_id), table_id
+
+
+def add(conn: Connection, table: Table) -> None:
+    conn.execute(TABLES.insert(), {"id": table.id, **_row(table)})
+
+
+def save(conn: Connection, table: Table) -> None:
+    conn.execute(_SAVE, {"table": table.id, **_row(table)})
+
+
+def _row(table: Table) -> dict[str, object]:
+    return {
+        "version": table.version,
+        "dealer_id": table.dealer and table.dealer.staff,
+        "tablet_id": table.dealer and table.dealer.tablet,
+        "state": _STATE.dump_json(table),
+    }
