@@ -1,0 +1,80 @@
+"""`dealerassist demo` and `dealerassist simulate`."""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from dealerassist import paths
+from dealerassist.cli.common import show_rows, storage
+from dealerassist.demo import sample, simulation
+from dealerassist.service import logins, rooms, staff
+from dealerassist.service.core import Service
+from dealerassist.store import log, schema
+from dealerassist.store.database import Database
+from dealerassist.web.server import Listener, run
+
+HISTORY = 48
+
+
+@click.command()
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--fresh", is_flag=True, help="Start the sample room again.")
+def demo(port: int, fresh: bool) -> None:
+    """Serve a sample room with some history, from a folder of its own, on loopback."""
+    listener, folder = Listener("127.0.0.1", port), paths.demo_folder()
+    listening = listener.bind()
+    with storage(Database(folder)) as database:
+        if fresh or schema.stored_revision(database) != schema.our_revision():
+            database.close()
+            _make_sample_room(folder)
+        with database.read() as conn:
+            dealer = staff.by_badge(conn, sample.STAFF[1].badge)
+        token = logins.issue_token(Service(database), None, dealer.id, "demo", days=1).token
+
+    def ready(address: str) -> None:
+        click.echo(f"\nThe sample room is at {address}\n")
+        people = (*sample.STAFF, sample.ADMIN)
+        show_rows(
+            ("Role", "Badge", "PIN", "Password"), [(p.role, p.badge, p.secrets.pin, p.secrets.password) for p in people]
+        )
+        click.echo(
+            f"\nTo deal, tap “Use this browser as a sample tablet” and sign in with a PIN."
+            f"\nPatrons' cards are {sample.CARDS[0]} to {sample.CARDS[-1]}. The room is kept in {folder}"
+            f"\n\nThe REST API is described at {address}/api/v1/docs. As dealer {dealer.badge}:"
+            f"\n  export URL={address} TOKEN={token}\n\nCtrl-C stops it."
+        )
+
+    run(folder, None, listener, listening, workers=2, ready=ready, log_level="warning")
+
+
+def _make_sample_room(folder: Path) -> None:
+    """Made aside and moved into place, so that an interrupted start leaves no half of a room."""
+    click.echo("Making the sample room...")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    aside = Path(tempfile.mkdtemp(dir=folder.parent, prefix=f"{folder.name}-"))
+    try:
+        with storage(Database(aside)) as database:
+            simulation.make_with_history(database, HISTORY)
+        shutil.rmtree(folder, ignore_errors=True)
+        aside.rename(folder)
+    finally:
+        shutil.rmtree(aside, ignore_errors=True)
+
+
+@click.command()
+@click.option("--rounds", default=100, show_default=True, type=click.IntRange(0))
+@click.option("--seed", default=1, show_default=True)
+def simulate(rounds: int, seed: int) -> None:
+    """Play seeded rounds through the real service. Makes the sample room if there is no room; refuses a real one."""
+    with storage() as database:
+        service = Service(database)
+        if schema.stored_revision(database) is None:
+            sample.create(service)
+        rooms.need_room(database)
+        with click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+            simulation.simulate(service, rounds, seed, lambda: bar.update(1))
+        with database.read() as conn:
+            click.echo(f"Settled {rounds:,} rounds. The log has {log.head(conn).size:,} entries.")

@@ -1,0 +1,34 @@
+"""`dealerassist serve`."""
+
+from ipaddress import ip_network
+
+import click
+
+from dealerassist import paths
+from dealerassist.cli.common import open_room
+from dealerassist.service import rooms
+from dealerassist.web.server import Listener, run
+
+_FILE = click.Path(exists=True, dir_okay=False)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", help="Anything but loopback needs TLS or --proxy.")
+@click.option("--port", default=8000, type=click.IntRange(0, 65535))
+@click.option("--workers", default=2, type=click.IntRange(1, 64))
+@click.option("--cert", type=_FILE, help="A TLS certificate chain, in PEM.")
+@click.option("--key", type=_FILE, help="The certificate's private key.")
+@click.option("--proxy", multiple=True, metavar="ADDRESS", help="The address or network of the TLS proxy in front.")
+def serve(host: str, port: int, workers: int, cert: str | None, key: str | None, proxy: tuple[str, ...]) -> None:
+    """Run the room under gunicorn."""
+    if bool(cert) != bool(key):
+        raise click.UsageError("--cert and --key go together.")
+    try:
+        listener = Listener(host, port, (cert, key) if cert and key else None, tuple(map(ip_network, proxy)))
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--proxy") from None
+    with open_room() as service, service.database.read() as conn:
+        settings = rooms.settings(conn)
+    listening = listener.bind(loopback_only=settings.sample)
+    folder, url = paths.data_folder(), paths.database_url()
+    run(folder, url, listener, listening, workers, lambda address: click.echo(f"{settings.name} is at {address}"))

@@ -1,0 +1,116 @@
+"""`dealerassist staff` and `dealerassist token`."""
+
+from dataclasses import replace
+
+import click
+from sqlalchemy import select
+
+from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
+from dealerassist.room.events import StaffRecord
+from dealerassist.room.roles import ROLES, Role, has_password, has_pin
+from dealerassist.service import logins
+from dealerassist.service import staff as people
+from dealerassist.service.core import LOGINS, STAFF, Service
+
+_ROLE = click.Choice(ROLES, case_sensitive=False)
+_ask = click.option("--ask", is_flag=True, help="Type the PIN or password, in place of having one made up.")
+
+
+@click.group()
+def staff() -> None:
+    """Add, list and change staff."""
+
+
+@staff.command("add")
+@click.argument("badge")
+@click.option("--name", required=True)
+@click.option("--role", type=_ROLE, required=True)
+@_ask
+def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
+    """Add someone, and print what they sign in with."""
+    with open_room() as service:
+        secrets = people.add(service, None, badge, name, role, _chosen(role, ask))
+    click.echo(f"{name} is added as {role}.")
+    show_secrets(badge, people.Secrets() if ask else secrets)
+
+
+@staff.command("list")
+def list_staff() -> None:
+    """List everyone."""
+    with open_room() as service, service.database.read() as conn:
+        rows = [(s.badge, s.name, s.role, "" if s.active else "switched off") for s in people.everyone(conn)]
+    show_rows(("Badge", "Name", "Role", ""), rows)
+
+
+@staff.command("set")
+@click.argument("badge")
+@click.option("--name")
+@click.option("--role", type=_ROLE)
+@click.option("--new-badge")
+@click.option("--on/--off", "active", default=None, help="Someone who is switched off cannot sign in.")
+def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | None, active: bool | None) -> None:
+    """Change someone's record. A new role, or --off, ends their logins."""
+    with open_room() as service:
+        was = _find(service, badge)
+        now = replace(was, name=name or was.name, role=role or was.role, badge=new_badge or was.badge)
+        now = replace(now, active=was.active if active is None else active)
+        people.change(service, None, now)
+    click.echo(f"Now: {now}.")
+    if has_pin(now.role) > has_pin(was.role) or has_password(now.role) > has_password(was.role):
+        click.echo(f"That role signs in differently. Run `dealerassist staff reset {now.badge}`.")
+
+
+@staff.command()
+@click.argument("badge")
+@_ask
+def reset(badge: str, ask: bool) -> None:
+    """Give someone new secrets. This ends their logins and lifts any lock-out."""
+    with open_room() as service:
+        person = _find(service, badge)
+        secrets = people.reset(service, None, person, _chosen(person.role, ask))
+    show_secrets(badge, people.Secrets() if ask else secrets)
+
+
+@click.group()
+def token() -> None:
+    """Issue API tokens; list and revoke tokens and sessions."""
+
+
+@token.command("add")
+@click.argument("badge")
+@click.option("--label", default="API token", show_default=True)
+@click.option("--days", default=90, show_default=True)
+def add_token(badge: str, label: str, days: int) -> None:
+    """Print a bearer token that acts as this staff member."""
+    with open_room() as service:
+        click.echo(logins.issue_token(service, None, _find(service, badge).id, label, days).token)
+
+
+@token.command("list")
+def list_tokens() -> None:
+    """List the tokens and sessions in force."""
+    query = select(LOGINS.c.id, STAFF.c.badge, STAFF.c.name, LOGINS.c.how, LOGINS.c.label, LOGINS.c.expires)
+    with open_room() as service, service.database.read() as conn:
+        rows = conn.execute(query.where(STAFF.c.id == LOGINS.c.staff_id, LOGINS.c.expires > service.now())).all()
+    show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires"), sorted(rows))
+
+
+@token.command()
+@click.argument("login", metavar="ID", type=ID)
+def revoke(login: int) -> None:
+    """End a token or a session at once."""
+    with open_room() as service:
+        logins.revoke(service, None, login)
+    click.echo(f"Login {login} is revoked.")
+
+
+def _find(service: Service, badge: str) -> StaffRecord:
+    with service.database.read() as conn:
+        return people.by_badge(conn, badge)
+
+
+def _chosen(role: Role, ask: bool) -> people.Secrets:
+    def typed(what: str, used: bool) -> str | None:
+        return click.prompt(what, hide_input=True, confirmation_prompt=True) if ask and used else None
+
+    return people.Secrets(typed("PIN", has_pin(role)), typed("Password", has_password(role)))

@@ -1,0 +1,1 @@
+"""Queries over the log, in the forms that people read."""

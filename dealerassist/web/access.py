@@ -1,0 +1,89 @@
+"""Who is asking, and whether they may. A route that names no right is closed to everyone."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from flask import Flask, current_app, g, request
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.wrappers import Response
+
+from dealerassist.room.roles import Right
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import logins, play
+from dealerassist.service.core import Actor, Service
+
+LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"
+_OPEN = ("static", "api-docs.openapi_json")
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+def needs(right: Right | Literal["nothing"]) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        vars(view)["right"] = right
+        return view
+
+    return mark
+
+
+def service() -> Service:
+    found: Service = current_app.extensions["service"]
+    return found
+
+
+def actor() -> Actor:
+    found: Actor = g.actor
+    return found
+
+
+def address() -> str:
+    return (request.remote_addr or "unknown")[:45]
+
+
+def is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def set_cookie(response: Response, name: str, value: str, seconds: int) -> None:
+    secure = current_app.config["SESSION_COOKIE_SECURE"]
+    response.set_cookie(name, value, max_age=seconds, httponly=True, secure=secure, samesite="Lax")
+
+
+def install(app: Flask) -> None:
+    # A tablet's page stays open for a whole shift, so its token lasts as long as its cookie.
+    app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
+    csrf = CSRFProtect(app)
+
+    @app.before_request
+    def guard() -> None:
+        if request.endpoint is None or request.endpoint in _OPEN:
+            return
+        right = vars(app.view_functions[request.endpoint])["right"]
+        if right != "nothing":
+            g.actor = logins.authenticate(service(), _token())
+        if not is_api():  # the API takes no cookies, so no other site can borrow a login there
+            try:
+                csrf.protect()
+            except CSRFError:
+                raise Refusal("page-expired", "This page is out of date. Load it again.") from None
+        if right != "nothing":
+            need(right)
+
+
+def need(right: Right) -> None:
+    try:
+        actor().need(right)
+    except Refusal as refusal:
+        play.deny(service(), actor(), f"{request.method} {request.url_rule}", refusal)
+        raise
+
+
+def _token() -> str:
+    if is_api():
+        given = request.authorization
+        token = given.token if given and given.type == "bearer" else None
+    else:
+        token = request.cookies.get(LOGIN_COOKIE)
+    if not token:
+        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else "Sign in to go on."
+        raise Refusal("sign-in-needed", how)
+    return token

@@ -1,0 +1,78 @@
+"""One decorator for an API route: its right, its input, and its line in the OpenAPI document."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Literal, TypeVar
+
+from flask import Response, request
+from flask_smorest import Blueprint
+from marshmallow import Schema, fields, validate
+
+from dealerassist.room.roles import RIGHTS, Right
+from dealerassist.rules.reading import load, read_json
+from dealerassist.web.access import needs
+from dealerassist.web.api.schemas import ProblemSchema
+from dealerassist.web.problems import json_response
+
+MOST_A_PAGE = 500
+T = TypeVar("T")
+
+
+class PageSchema(Schema):
+    limit = fields.Integer(load_default=100, validate=validate.Range(1, MOST_A_PAGE))
+
+
+def position(doc: str, most: int = 2**31 - 1) -> fields.Integer:
+    return fields.Integer(validate=validate.Range(0, most), metadata={"description": doc})
+
+
+def page_of(items: Sequence[T], limit: int, key: Callable[[T], object]) -> dict[str, Any]:
+    """A page from up to `limit + 1` items: the extra one only shows that there is more."""
+    return {"items": items[:limit], "next": key(items[limit - 1]) if len(items) > limit else None}
+
+
+def page_schema(item: type[Schema], key: fields.Field[Any]) -> type[Schema]:
+    key.allow_none, key.metadata = True, {"description": "Where the next page starts; null on the last."}
+    name = item.__name__.removesuffix("Schema") + "Page"
+    return Schema.from_dict({"items": fields.List(fields.Nested(item), required=True), "next": key}, name=name)
+
+
+def body() -> Any:
+    """Whatever its Content-Type says, since the API takes nothing but JSON."""
+    return read_json(request.get_data())
+
+
+def route(
+    routes: Blueprint,
+    where: str,
+    right: Right | Literal["nothing"],
+    answer: type[Schema] | None,
+    takes: Schema | None = None,
+    query: Schema | None = None,
+    status: int = 200,
+    parameters: Sequence[dict[str, Any]] = (),
+) -> Callable[[Callable[..., Any]], None]:
+    """`where` is a method and a path. The view gets the query as keywords, and reads `takes` itself."""
+    method, path = where.split()
+    roles = [role for role, rights in RIGHTS.items() if right in rights]
+    problem = {"description": "A refusal.", "content": {"application/problem+json": {"schema": ProblemSchema}}}
+    success = {"description": "Done."} | ({"content": {"application/json": {"schema": answer}}} if answer else {})
+    doc: dict[str, Any] = {
+        "responses": {str(status): success, "4XX": problem, "503": problem},
+        "parameters": [*parameters, *([{"in": "query", "schema": type(query)}] if query else [])],
+        **({"x-roles": roles} if roles else {"security": []}),
+        **({"requestBody": {"required": True, "content": {"application/json": {"schema": takes}}}} if takes else {}),
+    }
+
+    def register(view: Callable[..., Any]) -> None:
+        @wraps(view)
+        def answered(**in_path: Any) -> Response:
+            result = view(**in_path, **(load(query, request.args.to_dict()) if query else {}))
+            if result is None:
+                return Response(status=status)
+            return result if isinstance(result, Response) else json_response(result, status)
+
+        documented = routes.doc(operationId=view.__name__, **doc)(needs(right)(answered))
+        routes.route(path, methods=[method])(documented)
+
+    return register

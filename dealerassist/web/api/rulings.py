@@ -1,0 +1,21 @@
+"""Rulings."""
+
+from typing import Any
+
+from flask_smorest import Blueprint
+
+from dealerassist.rules import ruling
+from dealerassist.rules.request_schema import RulingRequestSchema, read_request
+from dealerassist.web.api.routing import body, route
+from dealerassist.web.api.schemas import RulingSchema
+
+routes = Blueprint("rulings", __name__, description="Who gets what, for any round.")
+
+
+@route(routes, "POST /rulings", "signed-in", RulingSchema, takes=RulingRequestSchema())
+def rule() -> dict[str, Any]:
+    """Rule on one round, and store nothing.
+
+    With no seats, the answer is the banker's hand set the house way.
+    """
+    return ruling.rule(read_request(body()))

@@ -1,0 +1,200 @@
+"""The shapes of the API's answers, for the OpenAPI document. A test holds real answers to them."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, fields, validate
+
+from dealerassist.rules.request_schema import FeesSchema, LimitsSchema
+from dealerassist.table.prompt import Stage
+
+
+def _of(kind: Any, *args: Any, doc: str = "", null: bool = False, always: bool = True, **kwargs: Any) -> Any:
+    return kind(*args, required=always, allow_none=null, metadata={"description": doc} if doc else {}, **kwargs)
+
+
+def number(doc: str = "", **kwargs: Any) -> Any:
+    return _of(fields.Integer, doc=doc, strict=True, **kwargs)
+
+
+def words(doc: str = "", among: tuple[str, ...] = (), **kwargs: Any) -> Any:
+    return _of(fields.String, doc=doc, validate=validate.OneOf(among) if among else None, **kwargs)
+
+
+def flag(doc: str = "", **kwargs: Any) -> Any:
+    return _of(fields.Boolean, doc=doc, **kwargs)
+
+
+def anything(doc: str = "", **kwargs: Any) -> Any:
+    return _of(fields.Dict, doc=doc, **kwargs)
+
+
+def one(schema: type[Schema], doc: str = "", **kwargs: Any) -> Any:
+    return _of(fields.Nested, schema, doc=doc, **kwargs)
+
+
+def many(item: Any, doc: str = "", **kwargs: Any) -> Any:
+    return _of(fields.List, fields.Nested(item) if isinstance(item, type) else item, doc=doc, **kwargs)
+
+
+class SettlementSchema(Schema):
+    seat = number()
+    spot = number()
+    hand = number("1, unless the hand was split.")
+    outcome = words("Left out for a seat that was never read.", ("win", "push", "lose"), always=False)
+    cover = words(among=("full", "partial", "none"))
+    in_play = number("The wager, cut to the maximum.")
+    net = number("What the player gains, after commission and apart from fees.")
+    commission = number(always=False)
+    shares = many(number(), "Each partner's part of `net`, for a pool.", always=False)
+    bank_left = number("What the banks still cover after this row.", always=False)
+    reason = words()
+
+
+class BankResultSchema(Schema):
+    net = number()
+    shares = many(number(), always=False)
+
+
+class CollectionSchema(Schema):
+    players = number()
+    banks = number()
+
+
+class FlagSchema(Schema):
+    flag = words()
+    seat = number()
+    spot = number(always=False)
+
+
+class ShownHandSchema(Schema):
+    seat = number(always=False)
+    hand = words("As set, high hand first.", always=False)
+
+
+class RulingSchema(Schema):
+    banker = one(ShownHandSchema, "With no seats in the request, the whole answer.")
+    first_seat = number(always=False)
+    seats = many(ShownHandSchema, always=False)
+    settlements = many(SettlementSchema, "In order of action.", always=False)
+    banks = many(BankResultSchema, always=False)
+    fees = one(CollectionSchema, always=False)
+    flags = many(FlagSchema, always=False)
+
+
+class PromptSchema(Schema):
+    step = words(among=get_args(Stage))
+    line = words("What to do now.")
+    detail = words()
+
+
+class MoneySchema(Schema):
+    patron = number(null=True)
+    amount = number()
+
+
+class WagerSchema(Schema):
+    spot = number()
+    parts = many(MoneySchema)
+    fee = number()
+
+
+class CoverSchema(Schema):
+    sure = number("How much of it the banks cover, whatever comes first.")
+    in_play = number()
+
+
+class SeatStateSchema(Schema):
+    seat = number()
+    patron = number(null=True)
+    name = words(null=True)
+    allows_backline = flag()
+    wagers = many(WagerSchema)
+    cover = one(CoverSchema, "Until the seat is settled.", null=True)
+    decides = number("The patron with the last word on the hand.", null=True)
+    hand = words(null=True)
+    result = words(null=True)
+
+
+class BankSchema(Schema):
+    seat = number(null=True)
+    parts = many(MoneySchema)
+
+
+class BankerStateSchema(Schema):
+    seat = number()
+    patron = number()
+    hand = number("Which hand running this is.")
+
+
+class OfferSchema(Schema):
+    seat = number()
+    patron = number(null=True)
+    seated = flag("False for a backliner.")
+    passed_over = words("Why the bank is not offered here.", null=True)
+
+
+class RulesSchema(Schema):
+    version = number()
+    game = words()
+    title = words()
+    limits = one(LimitsSchema)
+    fees = one(FeesSchema)
+    options = anything()
+
+
+class TableSummarySchema(Schema):
+    id = words()
+    version = number("Send this with the next command.")
+    round = number()
+    dealer = number("The staff member who holds the table.", null=True)
+    rules = one(RulesSchema)
+
+
+class TableSchema(TableSummarySchema):
+    prompt = one(PromptSchema)
+    actions = many(words(), "The commands that the validator would take from you now.")
+    undo = words("What `undo` would take back.", null=True)
+    seats = many(SeatStateSchema)
+    offers = many(OfferSchema, "The order of the offer, until somebody takes the bank.")
+    banker = one(BankerStateSchema, null=True)
+    banks = many(BankSchema)
+    collection = one(CollectionSchema)
+    dice = number(null=True)
+    first_seat = number(null=True)
+    next_seat = number("The seat to read next.", null=True)
+    bank_left = number(null=True)
+    settlements = many(SettlementSchema)
+
+
+class EventSchema(Schema):
+    type = words()
+    data = anything()
+
+
+class DoneSchema(Schema):
+    table = words()
+    version = number("Send this with the next command.")
+    round = number("The round that the command was part of.")
+    prompt = one(PromptSchema)
+    events = many(EventSchema, "What was logged.")
+
+
+class ProblemSchema(Schema):
+    type = words()
+    title = words()
+    status = number()
+    code = words("Stable; see docs/api.md.")
+    detail = words("A sentence that a dealer can read.")
+    table = one(TableSchema, "With `stale`: the table as it is now.", always=False)
+
+
+class EntrySchema(EventSchema):
+    seq = number()
+    at = words("UTC.")
+    v = number()
+    by = number(null=True)
+    device = number(null=True)
+    table = words(null=True)
+    round = number(null=True)
+    version = number(null=True)
+    words = words("The entry in plain words, with today's names. Not part of the log.")

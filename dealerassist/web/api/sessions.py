@@ -1,0 +1,86 @@
+"""Signing in and out, and enrolling a tablet."""
+
+from typing import Any
+
+from flask_smorest import Blueprint
+from marshmallow import Schema, ValidationError, validates_schema
+
+from dealerassist.room.roles import ROLES
+from dealerassist.rules.reading import load, text
+from dealerassist.service import logins, sign_in, tablets
+from dealerassist.service.core import Actor
+from dealerassist.web.access import actor, address, service
+from dealerassist.web.api.routing import body, route
+from dealerassist.web.api.schemas import number, one, words
+
+routes = Blueprint("sessions", __name__, description="Tokens for people and tablets.")
+
+
+class SignInSchema(Schema):
+    badge = text(200, required=True)
+    password = text(200, "For a supervisor, compliance or an admin.")
+    pin = text(200, "For a dealer or a supervisor, with `tablet`.")
+    tablet = text(200, "The enrolled tablet's own token.", load_default="")
+
+    @validates_schema
+    def one_secret(self, data: dict[str, str], **_: Any) -> None:
+        if ("password" in data) == ("pin" in data):
+            raise ValidationError("Give a password, or a PIN with the tablet's token.")
+
+
+class PersonSchema(Schema):
+    id = number()
+    badge = words()
+    name = words()
+    role = words(among=ROLES)
+    tablet = number(null=True)
+
+
+class SessionSchema(Schema):
+    token = words("Shown once.")
+    expires = words()
+    staff = one(PersonSchema)
+
+
+class EnrolmentSchema(Schema):
+    code = text(200, "The one-time code.", required=True)
+
+
+class TabletTokenSchema(Schema):
+    tablet = words("Send this with each PIN. Shown once.")
+
+
+def _person(who: Actor) -> dict[str, Any]:
+    return {"id": who.id, "badge": who.badge, "name": who.name, "role": who.role, "tablet": who.tablet}
+
+
+@route(routes, "POST /sessions", "nothing", SessionSchema, takes=SignInSchema(), status=201)
+def start_session() -> dict[str, Any]:
+    """Sign in for twelve hours.
+
+    On a tablet this ends the last sign-in, and a dealer takes over the tablet's table.
+    """
+    given = load(SignInSchema(), body())
+    if "pin" in given:
+        issued = sign_in.with_pin(service(), given["badge"], given["pin"], given["tablet"])
+    else:
+        issued = sign_in.with_password(service(), given["badge"], given["password"], address())
+    return {"token": issued.token, "expires": issued.expires, "staff": _person(issued.actor)}
+
+
+@route(routes, "GET /sessions/current", "signed-in", PersonSchema)
+def who_am_i() -> dict[str, Any]:
+    """Whose token this is."""
+    return _person(actor())
+
+
+@route(routes, "DELETE /sessions/current", "signed-in", None, status=204)
+def end_session() -> None:
+    """Sign out, and leave any table."""
+    logins.sign_out(service(), actor())
+
+
+@route(routes, "POST /enrolments", "nothing", TabletTokenSchema, takes=EnrolmentSchema(), status=201)
+def enrol_tablet() -> dict[str, str]:
+    """Enrol a tablet by its one-time code."""
+    return {"tablet": tablets.enrol(service(), load(EnrolmentSchema(), body())["code"], address())}

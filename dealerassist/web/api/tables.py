@@ -1,0 +1,78 @@
+"""Tables and their commands."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Response, request
+from flask_smorest import Blueprint
+from marshmallow import fields
+
+from dealerassist.rules.reading import text
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import play, reading
+from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
+from dealerassist.store import tables
+from dealerassist.table.commands import Context
+from dealerassist.web.access import actor, service
+from dealerassist.web.api import table_view
+from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
+from dealerassist.web.api.schemas import DoneSchema, TableSchema, TableSummarySchema
+from dealerassist.web.problems import json_response, problem
+
+routes = Blueprint("tables", __name__, description="Live tables, and every command that a tablet sends.")
+
+KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "required": True,
+    "description": "New for each command, and the same for each repeat of it. It is yours for seven days.",
+    "schema": {"type": "string", "pattern": "^[!-~]{1,128}$"},
+}
+
+
+class TablesQuerySchema(PageSchema):
+    after = text(12, "The `next` of the page before.")
+
+
+@route(routes, "GET /tables", "signed-in", page_schema(TableSummarySchema, fields.String()), query=TablesQuerySchema())
+def list_tables(limit: int, after: str = "") -> dict[str, Any]:
+    """List the tables."""
+    with service().database.read() as conn:
+        found = [table for table in tables.load_all(conn) if tables.floor_order(table.id) > tables.floor_order(after)]
+    return page_of([*map(table_view.summary, found[: limit + 1])], limit, lambda table: table["id"])
+
+
+@route(routes, "GET /tables/<table>", "signed-in", TableSchema)
+def get_table(table: str) -> Response:
+    """A table as it stands, with what to do next.
+
+    A dealer sees only the table that they hold.
+    """
+    return json_response(_view(table))
+
+
+def _view(table_id: str) -> dict[str, Any]:
+    context = Context(actor().dealer) if actor().may("deal") else None
+    with service().database.read() as conn:
+        return table_view.view(reading.table_for(conn, actor(), table_id), context, reading.names(conn))
+
+
+def _command_view(name: str) -> Callable[[str], play.Reply | Response]:
+    def view(table: str) -> play.Reply | Response:
+        order = read_order(name, body())
+        reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+        if "error" not in reply:
+            return reply
+        try:
+            now = {"table": _view(table)} if reply["error"]["code"] == "stale" else {}
+        except Refusal:  # the sender has since lost the table
+            now = {}
+        return problem(**reply["error"] | now)
+
+    view.__name__, view.__doc__ = name.replace("-", "_"), COMMANDS[name].__doc__
+    return view
+
+
+for _name, _schema in SCHEMAS.items():
+    _where = f"POST /tables/<table>/commands/{_name}"
+    route(routes, _where, "deal", DoneSchema, takes=_schema, parameters=[KEY])(_command_view(_name))

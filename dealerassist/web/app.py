@@ -1,0 +1,79 @@
+"""The app factory."""
+
+from collections.abc import Iterable, Sequence
+from ipaddress import IPv4Network, IPv6Network, ip_address
+from typing import Any
+
+from flask import Flask, Response, request
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import Forbidden
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import IntegerConverter
+
+from dealerassist.paths import TEMPLATES
+from dealerassist.rules.reading import MOST_BYTES
+from dealerassist.service.core import Service
+from dealerassist.web import access, api, pages, problems
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class _Id(IntegerConverter):
+    """A number that both databases can hold."""
+
+    regex = r"[1-9][0-9]{0,8}"
+
+
+def create_app(
+    service: Service, cookie_key: bytes, secure: bool = False, proxies: Sequence[IPv4Network | IPv6Network] = ()
+) -> Flask:
+    app = Flask(__name__, template_folder=TEMPLATES)
+    app.config.update(
+        SECRET_KEY=cookie_key,
+        MAX_CONTENT_LENGTH=MOST_BYTES,
+        SESSION_COOKIE_NAME="dealerassist_csrf",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=secure or bool(proxies),
+    )
+    app.extensions["service"] = service
+    app.url_map.converters["int"] = _Id
+    app.url_map.merge_slashes = False
+    app.jinja_env.undefined = StrictUndefined
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    access.install(app)
+    problems.install(app)
+    api.install(app)
+    pages.install(app)
+    app.after_request(_with_headers)
+    if proxies:
+        app.wsgi_app = _BehindProxy(app.wsgi_app, proxies)  # type: ignore[method-assign]
+    return app
+
+
+def _with_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
+    return response
+
+
+class _BehindProxy:
+    """Believes forwarded headers, and so answers nobody but the proxy."""
+
+    def __init__(self, app: Any, proxies: Sequence[IPv4Network | IPv6Network]) -> None:
+        self._app, self._proxies = ProxyFix(app, x_for=1, x_proto=1), proxies
+
+    def __call__(self, environ: Any, start_response: Any) -> Iterable[bytes]:
+        peer = ip_address(environ["REMOTE_ADDR"])
+        if any(peer in proxy for proxy in self._proxies):
+            return self._app(environ, start_response)
+        return Forbidden("This server answers only through its proxy.")(environ, start_response)

@@ -1,0 +1,41 @@
+"""Where each role starts, and the few addresses that need no login."""
+
+from flask import Blueprint, Response, current_app, redirect, render_template, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from dealerassist.store import log, tables
+from dealerassist.web.access import actor, needs, service
+from dealerassist.web.problems import json_response
+
+routes = Blueprint("home", __name__)
+
+
+@routes.get("/")
+@needs("signed-in")
+def start() -> BaseResponse:
+    with service().database.read() as conn:
+        held = [t for t in tables.load_all(conn, tables.TABLES.c.dealer_id == actor().id) if t.dealer == actor().dealer]
+    if held:
+        return redirect(url_for("tablet.page", table=held[0].id, hello=1))
+    return redirect(url_for("floor.tables" if actor().may("read") else "tablet.choose"))
+
+
+@routes.get("/healthz")
+@needs("nothing")
+def health() -> Response:
+    with service().database.read() as conn:
+        log.head(conn)
+    return json_response({"status": "ok"})
+
+
+@routes.get("/offline")
+@needs("nothing")
+def offline() -> str:
+    return render_template("offline.html")
+
+
+@routes.get("/worker.js")
+@needs("nothing")
+def worker() -> Response:
+    """At the top, because a service worker looks after only the addresses below its own."""
+    return current_app.send_static_file("worker.js")

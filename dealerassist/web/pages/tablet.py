@@ -1,0 +1,80 @@
+"""The dealer's pages: choosing a table, its screen, and its taps."""
+
+from uuid import uuid4
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as BaseResponse
+
+from dealerassist.rules.reading import read_json
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import play, reading
+from dealerassist.service.orders import read_order
+from dealerassist.store import tables
+from dealerassist.table.commands import Context
+from dealerassist.table.decide import need_to_hold
+from dealerassist.web.access import actor, needs, service
+from dealerassist.web.problems import problem
+from dealerassist.web.screen.build import build
+from dealerassist.web.screen.focus import read_focus
+from dealerassist.web.screen.view import View
+
+routes = Blueprint("tablet", __name__, url_prefix="/tables")
+
+
+@routes.get("")
+@needs("deal")
+def choose() -> str:
+    with service().database.read() as conn:
+        return render_template(
+            "table/choose.html", tables=tables.load_all(conn), names=reading.names(conn), key=uuid4()
+        )
+
+
+@routes.post("/<table>/take")
+@needs("deal")
+def take(table: str) -> BaseResponse:
+    reply = play.submit(service(), actor(), table, read_order("take", {}), request.form.get("key", ""))
+    if "error" in reply and reply["error"]["code"] != "no-change":
+        raise Refusal(**reply["error"])
+    return redirect(url_for("tablet.page", table=table, hello=1), 303)
+
+
+@routes.get("/<table>")
+@needs("deal")
+def page(table: str) -> BaseResponse:
+    try:
+        return _render("table/page.html", table)
+    except Refusal as refusal:
+        if refusal.code != "not-your-table":
+            raise
+    return redirect(url_for("tablet.choose"))
+
+
+@routes.get("/<table>/screen")
+@needs("deal")
+def screen(table: str) -> Response:
+    return _render("table/screen.html", table)
+
+
+@routes.post("/<table>/commands/<name>")
+@needs("deal")
+def tap(table: str, name: str) -> Response:
+    """Carries a command out, and answers with the screen that follows it."""
+    read_focus(request.args)  # whatever can be refused is refused before the command is taken
+    order = read_order(name, read_json(request.get_data()))
+    reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+    return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
+
+
+def _render(template: str, table_id: str) -> Response:
+    context = Context(actor().dealer)
+    with service().database.read() as conn:
+        table = tables.load(conn, table_id)
+        need_to_hold(table, context)
+        if request.if_none_match.contains_weak(str(table.version)):
+            response = Response(status=304)
+        else:
+            view = View(conn, table, context, read_focus(request.args), reading.names(conn))
+            response = Response(render_template(template, view=view, table=table, screen=build(view)))
+    response.set_etag(str(table.version))
+    return response

@@ -1,0 +1,90 @@
+"""Refusals as RFC 9457 problems, or as pages for a browser."""
+
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from flask import Flask, Response, current_app, redirect, render_template, request, url_for
+from sqlalchemy import exc
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.wrappers import Response as BaseResponse
+
+from dealerassist.rules.reading import MOST_BYTES
+from dealerassist.rules.refusal import Refusal
+from dealerassist.store.database import Busy
+from dealerassist.web.access import is_api, service
+
+STATUSES = {
+    400: ("bad-request", "page-expired"),
+    401: ("sign-in-needed",),
+    403: ("forbidden", "not-your-table", "wrong-secret", "not-enrolled", "needs-supervisor", "cannot-sign"),
+    404: ("not-found",),
+    405: ("method-not-allowed",),
+    409: (
+        *("stale", "out-of-order", "bets-closed", "no-change", "seat-taken", "seat-empty", "cannot-bank"),
+        *("backline-refused", "house-way-off", "already-exists", "last-admin", "real-room"),
+    ),
+    413: ("too-large",),
+    422: ("impossible-hand", "too-many-rates", "name-needed", "not-lawful", "key-reused"),
+    429: ("too-many-requests", "locked-out"),
+    500: ("server-error",),
+    503: ("unavailable", "no-room"),
+}
+STATUS = {code: status for status, codes in STATUSES.items() for code in codes}
+_ALREADY_LOGGED = ("forbidden", "cannot-sign")
+_HTTP = {
+    404: Refusal("not-found", "There is nothing at this address."),
+    405: Refusal("method-not-allowed", "This address does not take that method."),
+    413: Refusal("too-large", f"A request may be at most {MOST_BYTES // 1024} KiB."),
+    500: Refusal("server-error", "Something went wrong on the server, and nothing is confirmed."),
+}
+
+
+def json_response(body: object, status: int = 200, mimetype: str = "application/json") -> Response:
+    return Response(orjson.dumps(body), status, mimetype=mimetype)
+
+
+def problem(code: str, detail: str, **more: Any) -> Response:
+    status = STATUS[code]
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "code": code, "detail": detail}
+    response = json_response(body | more, status, "application/problem+json")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if status in (429, 503):
+        response.headers["Retry-After"] = "5"
+    return response
+
+
+def count(refusal: Refusal) -> None:
+    if refusal.code not in _ALREADY_LOGGED:
+        service().noise.add(refusal.code)
+
+
+def _refused(refusal: Refusal) -> BaseResponse:
+    for_program = is_api() or request.headers.get("X-Requested-With") == "fetch"
+    if refusal.code == "sign-in-needed" and not for_program:
+        return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))
+    count(refusal)
+    if for_program:
+        return problem(refusal.code, refusal.detail)
+    status = STATUS[refusal.code]
+    return Response(render_template("problem.html", title=HTTPStatus(status).phrase, detail=refusal.detail), status)
+
+
+def _http(error: HTTPException) -> BaseResponse:
+    response = _refused(_HTTP.get(error.code or 500) or Refusal("bad-request", "The request cannot be read."))
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    return response
+
+
+def _storage_down(error: Exception) -> BaseResponse:
+    current_app.logger.error("Storage failed: %r", getattr(error, "orig", error))
+    return _refused(Refusal("unavailable", "Not confirmed: the database did not answer. Send the same request again."))
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Refusal, _refused)
+    for failure in (Busy, exc.OperationalError, exc.InterfaceError, exc.TimeoutError, OSError):
+        app.register_error_handler(failure, _storage_down)
+    app.register_error_handler(HTTPException, _http)

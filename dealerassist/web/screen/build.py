@@ -1,0 +1,109 @@
+"""Choosing the panel for the step and the focus, and the buttons that never move."""
+
+from dataclasses import dataclass, replace
+
+from dealerassist.rules.money import dollars
+from dealerassist.table import commands as c
+from dealerassist.table import rotation, standing
+from dealerassist.table.decide import last_tap
+from dealerassist.table.prompt import Prompt
+from dealerassist.web.screen import extras, hands, money, people
+from dealerassist.web.screen.felt import Felt, felt
+from dealerassist.web.screen.focus import Focus
+from dealerassist.web.screen.money import Place
+from dealerassist.web.screen.view import Button, Panel, View, link
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    prompt: Prompt
+    felt: Felt
+    panel: Panel
+    bank: Focus  # what a tap on the bank opens
+    undo: Button | None
+    more: Button
+    repeat: Button | None
+    main: Button | None
+
+
+def build(view: View) -> Screen:
+    table, focus = view.table, view.focus
+    panel, drawing, prompt = _chosen(view) or _for_step(view), felt(table, view.reckoning, view.names), view.prompt
+    if focus.hello:
+        prompt = replace(prompt, detail=f"You have the table. {drawing.banking}. {prompt.detail}")
+    return Screen(
+        prompt=prompt,
+        felt=drawing,
+        panel=panel,
+        bank=Place(1).focus if table.round.banker else Focus(),
+        undo=view.offer(c.Undo(), "Undo", last_tap(table)) if table.steps else None,
+        more=link("Back", Focus()) if focus.panel or focus.seat else link("More", Focus("more")),
+        repeat=view.offer(c.Repeat(), "Same as last round", _repeats(view)),
+        main=panel.main or _main(view),
+    )
+
+
+def _chosen(view: View) -> Panel | None:
+    """What the dealer opened, if it still makes sense."""
+    table, focus, seat = view.table, view.focus, view.focus.seat
+    if seat and seat > table.game.seats:
+        return None
+    if seat and seat not in table.play.seats:
+        return people.empty_seat(view, seat)
+    match focus.panel:
+        case "more":
+            return extras.more(view)
+        case "rounds":
+            return extras.last_rounds(view)
+        case "misdeal" if table.round.opened:
+            return extras.misdeal(view)
+        case "who":
+            return people.who(view)
+        case "money" if table.round.banker:
+            return money.panel(view, money.place_of(focus)) or (people.about(view, seat) if seat else None)
+        case "pick" if seat and view.reckoning and table.round.in_play(seat):
+            return hands.picker(view, seat)
+        case "about" if seat:
+            return people.about(view, seat)
+    return _seat(view, seat) if seat else None
+
+
+def _seat(view: View, seat: int) -> Panel:
+    round = view.table.round
+    if view.reckoning and round.in_play(seat):
+        return hands.results(view, view.reckoning, seat)
+    pad = money.panel(view, Place(1) if round.is_banker(seat) else Place(1, seat)) if round.banker else None
+    return pad or people.about(view, seat)
+
+
+def _for_step(view: View) -> Panel:
+    if view.reckoning:
+        return hands.results(view, view.reckoning)
+    match view.prompt.step:
+        case "stake":
+            return money.panel(view, Place(1)) or extras.collection(view)
+        case "wagers":
+            waiting = money.without_wager(view.table)
+            return (money.panel(view, Place(1, waiting[0])) if waiting else None) or extras.collection(view)
+        case "dice":
+            return hands.dice(view)
+    return extras.last_rounds(view)
+
+
+def _main(view: View) -> Button | None:
+    table = view.table
+    if table.round.banker is None:
+        first = next((offer for offer in rotation.offers(table) if not offer.passed_over), None)
+        if first is None or first.patron is None:
+            return None
+        again = rotation.staying(table)
+        label = f"Seat {first.seat} banks{' again' if again else ''}"
+        return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if again else "")
+    if view.reckoning:
+        return view.offer(c.Close(), "Close the round")
+    return view.offer(c.CloseBets(), "No more bets", f"{dollars(standing.collection(table).total)} dropped")
+
+
+def _repeats(view: View) -> str:
+    staying = None if view.table.round.banker else rotation.staying(view.table)
+    return f"seat {staying.seat} banks again" if staying else "fills what is not entered"

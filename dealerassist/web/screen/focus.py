@@ -1,0 +1,49 @@
+"""What the dealer has opened on the screen. It lives in the address, so that a reload comes back to it."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from marshmallow import EXCLUDE, Schema, fields, validate
+from werkzeug.datastructures import MultiDict
+
+from dealerassist.rules.reading import load, text
+from dealerassist.service.orders import NEW_PATRON
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    panel: str | None = None
+    seat: int | None = None
+    spot: int | None = None
+    bank: int | None = None
+    part: int | None = None  # which partner in a pool, from 1
+    patron: int | None = None
+    card: str | None = None
+    pieces: str | None = None  # those tapped so far
+    then: int | None = None  # the seat to pick after the banker's hand
+    reason: str | None = None
+    house: int | None = None  # the hand is to be set the house way
+    keys: int | None = None  # digits in place of chips
+    hello: int | None = None  # the dealer has just arrived
+
+    def but(self, **changes: Any) -> "Focus":
+        return replace(self, **changes)
+
+    def __str__(self) -> str:
+        return urlencode({name: value for name, value in asdict(self).items() if value}, safe="$")
+
+
+def _number(most: int) -> fields.Integer:
+    return fields.Integer(validate=validate.Range(1, most))
+
+
+_SCHEMA = Schema.from_dict(
+    {name: text(300) for name in ("panel", "card", "pieces", "reason")}
+    | {name: _number(99) for name in ("seat", "spot", "bank", "part", "then", "house", "keys", "hello")}
+    | {"patron": _number(NEW_PATRON)}
+)(unknown=EXCLUDE)
+
+
+def read_focus(query: MultiDict[str, str]) -> Focus:
+    return Focus(**load(_SCHEMA, query.to_dict()))

@@ -1,0 +1,163 @@
+"""The panels for wagers and stakes: the chip pad, and a pool's partners."""
+
+from dataclasses import dataclass, replace
+
+from dealerassist.rules.money import dollars
+from dealerassist.table import commands as c
+from dealerassist.table.betting import MOST_BANKS, MOST_PARTNERS
+from dealerassist.table.state import Part, Parts, Table, total_of
+from dealerassist.web.screen.focus import Focus
+from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, View, link
+
+PRESETS = 8
+_CHIPS = (25, 50, 100, 500, 2500, 10_000, 50_000, 100_000, 500_000, 2_500_000)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where money goes: a spot on a seat, or with no seat a bank."""
+
+    number: int
+    seat: int | None = None
+
+    @property
+    def focus(self) -> Focus:
+        return Focus(panel="money", seat=self.seat, spot=self.number) if self.seat else Focus("money", bank=self.number)
+
+    @property
+    def label(self) -> str:
+        return f"Bank {self.number}" if not self.seat else "Seat" if self.number == 1 else f"Back {self.number - 1}"
+
+    def parts(self, table: Table) -> Parts:
+        return table.round.wager(self.seat, self.number) if self.seat else table.round.stake(self.number)
+
+    def command(self, parts: Parts) -> c.Command:
+        return c.Bet(self.seat, self.number, parts) if self.seat else c.Stake(self.number, parts)
+
+
+def place_of(focus: Focus) -> Place:
+    return Place(focus.spot or 1, focus.seat) if focus.seat else Place(focus.bank or 1)
+
+
+def without_wager(table: Table) -> list[int]:
+    """The seated players who have no wager yet, in the order that the dealer goes round."""
+    banker = table.round.banker
+    seats = table.game.around_from(banker.seat)[1:] if banker else []
+    return [seat for seat in seats if seat in table.play.seats and not table.round.wager(seat, 1)]
+
+
+def panel(view: View, place: Place) -> Panel | None:
+    parts, focus = place.parts(view.table), view.focus
+    if len(parts) > 1 and not focus.part:
+        return _pool(view, place, parts)
+    index = min((focus.part or 1) - 1, len(parts))
+    patron = focus.patron or (parts[index].patron if index < len(parts) else None)
+
+    def offer(amount: int, label: str) -> Button | None:
+        wanted = (*parts[:index], Part(patron, amount), *parts[index + 1 :])
+        return view.offer(place.command(wanted), label, focus=_afterwards(view, place, len(wanted)))
+
+    keyed = offer(total_of(parts) + view.table.rules.limits.chip, "Set")
+    if keyed is None and not parts and place.number == 1:
+        return None
+    here = place.focus.but(part=focus.part, patron=focus.patron)
+    shows = {
+        "tabs": _tabs(view, place),
+        "whose": view.name(patron) if patron or place.number > 1 else "",
+        "now": parts[index].amount if index < len(parts) else None,
+        "presets": [(cents, offer(cents, dollars(cents))) for cents in _presets(view.table, place)],
+        "chips": _chips(view.table),
+        "switch": link("Chips", here) if focus.keys else link("123", here.but(keys=1)),
+        "barred": None if keyed else "This seat refuses new backliners." if place.seat else "Name the bank first.",
+        "actions": _actions(view, place, parts, index, patron),
+    }
+    return Panel("pad", _title(view, place), shows, on_entry=keyed and _for_entry(keyed, index), seat=place.seat)
+
+
+def _for_entry(button: Button, index: int) -> Button:
+    if "pool" not in button.body:
+        return replace(button, body=button.body | {"amount": ENTRY})
+    pool = [part | {"amount": ENTRY} if i == index else part for i, part in enumerate(button.body["pool"])]
+    return replace(button, body=button.body | {"pool": pool})
+
+
+def _afterwards(view: View, place: Place, partners: int) -> Focus:
+    """A pool stays open. A first wager leads on to the next seat that has none."""
+    waiting = without_wager(view.table)
+    if partners > 1:
+        return place.focus
+    if place.number == 1 and place.seat in waiting[:-1] and not view.table.round.bets_closed:
+        return Place(1, waiting[waiting.index(place.seat) + 1]).focus
+    return Focus()
+
+
+def _title(view: View, place: Place) -> str:
+    if place.seat:
+        return view.seat_title(place.seat)
+    banker = view.table.round.banker
+    return f"The bank · seat {banker.seat}" if banker and place.number == 1 else "Banking behind"
+
+
+def _tabs(view: View, open_place: Place) -> list[Button]:
+    table = view.table
+    count = table.rules.options["spots"] if open_place.seat else min(len(table.round.banks) + 1, MOST_BANKS)
+    tabs = []
+    for place in (Place(number, open_place.seat) for number in range(1, count + 1)):
+        parts = place.parts(table)
+        unnamed_bank = not place.seat and place.number > 1 and not parts
+        focus = place.focus.but(panel="who") if unnamed_bank else place.focus
+        tabs.append(link(place.label, focus, dollars(total_of(parts)) if parts else "+", "tab", place == open_place))
+    return tabs
+
+
+def _actions(view: View, place: Place, parts: Parts, index: int, patron: int | None) -> list[Button | None]:
+    rest = (*parts[:index], *parts[index + 1 :])
+    remove = view.offer(place.command(rest), "Remove", focus=place.focus if rest else Focus())
+    who = place.focus.but(panel="who")
+    if len(parts) > 1 or index:
+        return [link("Back to the pool", place.focus), remove]
+    naming = link("Name", who) if place.number > 1 and not patron else None
+    pooling = link("Pool", who.but(part=2)) if parts and parts[0].patron else None
+    seat = place.seat or (view.table.round.banker.seat if view.table.round.banker and place.number == 1 else None)
+    about = [view.offer(c.Leave(seat), "Leaves"), link("Seat…", Focus("about", seat))] if seat else [None, None]
+    return [naming or pooling, remove, *about]
+
+
+def _pool(view: View, place: Place, parts: Parts) -> Panel:
+    partners = [
+        link(dollars(part.amount), place.focus.but(part=number), view.name(part.patron))
+        for number, part in enumerate(parts, 1)
+    ]
+    more = link("Add a partner", place.focus.but(panel="who", part=len(parts) + 1))
+    actions = [more if len(parts) < MOST_PARTNERS else None, view.offer(place.command(()), "Remove the pool")]
+    shows = {"tabs": _tabs(view, place), "total": total_of(parts), "partners": partners, "actions": actions}
+    return Panel("pool", _title(view, place), shows, main=DONE, seat=place.seat)
+
+
+def for_patron(view: View, place: Place, patron: int) -> Button | None:
+    """What picking this patron does: it names a wager that is already there, or opens the pad for them."""
+    parts, name = place.parts(view.table), view.name(patron)
+    if len(parts) == 1 and not view.focus.part:
+        return view.offer(place.command((Part(patron, parts[0].amount),)), name, focus=place.focus)
+    trial = view.offer(place.command((*parts, Part(patron, view.table.rules.limits.chip))), name)
+    return trial and link(name, place.focus.but(part=view.focus.part, patron=patron))
+
+
+def _presets(table: Table, place: Place) -> list[int]:
+    """Recent amounts, then round ones; in rising order and fixed for the round, so that the hand finds them."""
+    limits, past = table.rules.limits, table.play.past
+    least = max(-(-limits.min // limits.chip) * limits.chip, limits.chip)
+    if place.seat:
+        recent = [*past.recent_wagers]
+        usual = [least * times // 2 for times in (2, 4, 5, 6, 8, 10, 15, 20, 12, 3, 14, 16)]
+        usual = [cents for cents in usual if cents <= (limits.max or cents)]
+    else:
+        recent = [*past.recent_stakes]
+        usual = [(limits.max or least * 10) * times for times in (1, 2, 3, 5, 10, 4, 7, 20)]
+    whole = dict.fromkeys(cents for cents in recent + usual if cents % limits.chip == 0)
+    return sorted([*whole][:PRESETS])
+
+
+def _chips(table: Table) -> list[int]:
+    chip = table.rules.limits.chip
+    return [chip, *(cents for cents in _CHIPS if cents > chip and cents % chip == 0)][:6]

@@ -1,0 +1,90 @@
+"""What every panel is built from: the table, the focus, and buttons that ask the validator."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection
+
+from dealerassist.rules.ruling import Reckoning
+from dealerassist.service.orders import NEW_PATRON, write_command
+from dealerassist.table import standing
+from dealerassist.table.commands import Command, Context
+from dealerassist.table.decide import refusal_of
+from dealerassist.table.event import Names
+from dealerassist.table.prompt import Prompt, prompt
+from dealerassist.table.state import Table
+from dealerassist.web.screen.focus import Focus
+
+# Where the browser puts what the dealer has keyed in.
+ENTRY = "$entry"
+_ANY_SUPERVISOR = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    note: str = ""
+    style: str = ""
+    focus: Focus = field(default_factory=Focus)  # what is open afterwards
+    command: str | None = None
+    body: dict[str, Any] = field(default_factory=dict)
+    signed: bool = False  # it takes a supervisor's PIN
+    current: bool = False
+
+    @property
+    def json(self) -> str:
+        return orjson.dumps(self.body).decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    template: str
+    title: str
+    shows: dict[str, Any] = field(default_factory=dict)
+    main: Button | None = None  # in place of the step's own main button
+    on_entry: Button | None = None  # the main button while something is keyed in
+    seat: int | None = None  # the seat that it is about
+
+
+@dataclass
+class View:
+    conn: Connection
+    table: Table
+    context: Context
+    focus: Focus
+    names: Names
+
+    @cached_property
+    def prompt(self) -> Prompt:
+        return prompt(self.table)
+
+    @cached_property
+    def reckoning(self) -> Reckoning | None:
+        return standing.reckon(self.table.rules, self.table.round)
+
+    def name(self, patron: int | None) -> str:
+        return "New guest" if patron == NEW_PATRON else self.names.patron(patron) if patron else "Not named"
+
+    def seat_title(self, seat: int) -> str:
+        patron = self.table.play.seats.get(seat)
+        return f"Seat {seat} · {self.name(patron) if patron else 'empty'}"
+
+    def offer(self, command: Command, label: str, note: str = "", style: str = "", **more: Any) -> Button | None:
+        """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""
+        refusal = refusal_of(self.table, command, self.context)
+        if refusal and (
+            refusal.code != "needs-supervisor"
+            or refusal_of(self.table, command, replace(self.context, signer=_ANY_SUPERVISOR))
+        ):
+            return None
+        body = write_command(command)
+        return Button(label, note, style, command=command.name, body=body, signed=bool(refusal), **more)
+
+
+def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False) -> Button:
+    return Button(label, note, style, focus, current=current)
+
+
+DONE = link("Done", Focus())

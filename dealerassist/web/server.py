@@ -1,0 +1,102 @@
+"""Running the app under gunicorn."""
+
+import logging
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_address
+from pathlib import Path
+from typing import NoReturn
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import rooms, upkeep
+from dealerassist.service.core import Service
+from dealerassist.store.database import Database
+from dealerassist.web.app import create_app
+
+THREADS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    host: str
+    port: int
+    tls: tuple[str, str] | None = None  # the certificate's file, and the key's
+    proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+
+    def bind(self, loopback_only: bool = False) -> socket.socket:
+        """Bound before gunicorn starts, so that a busy port is one clear sentence."""
+        try:
+            family, *_, address = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)[0]
+            if not ip_address(address[0]).is_loopback:
+                self._check_exposure(loopback_only)
+            if self.tls:
+                ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(*self.tls)
+            return socket.create_server(address, family=family)
+        except ssl.SSLError as error:
+            raise Refusal("bad-request", f"The certificate and key cannot be used: {error}") from None
+        except OSError as error:
+            raise Refusal("unavailable", f"Cannot listen on {self.host}:{self.port}. {error.strerror}.") from None
+
+    def _check_exposure(self, loopback_only: bool) -> None:
+        if loopback_only:
+            raise Refusal("bad-request", "The sample room's secrets are public, so it listens only on loopback.")
+        if not self.tls and not self.proxies:
+            raise Refusal(
+                "bad-request",
+                f"On {self.host}, PINs would cross the network in the clear. Give --cert and --key, or --proxy.",
+            )
+
+
+def run(
+    folder: Path,
+    url: str | None,
+    listener: Listener,
+    listening: socket.socket,
+    workers: int,
+    ready: Callable[[str], None],
+    log_level: str = "info",
+) -> None:
+    host, port = listening.getsockname()[:2]
+    address = f"{'https' if listener.tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
+    cookie_key = rooms.cookie_key(folder)
+    settings = {
+        "bind": f"fd://{listening.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "keepalive": 30,
+        "graceful_timeout": 10,
+        "loglevel": log_level,
+        "control_socket_disable": True,
+        "forwarded_allow_ips": "",  # the app reads forwarded headers itself, and only from a declared proxy
+        "when_ready": lambda server: ready(address),
+        **({"certfile": listener.tls[0], "keyfile": listener.tls[1]} if listener.tls else {}),
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in settings.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Flask:
+            service = Service(Database(folder, url))
+            threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
+            return create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies)
+
+    Server().run()
+
+
+def _keep_up(service: Service) -> NoReturn:
+    while True:
+        time.sleep(upkeep.EVERY_SECONDS)
+        try:
+            upkeep.tick(service)
+        except Exception:
+            logging.getLogger(__name__).exception("Upkeep failed, and will be tried again.")

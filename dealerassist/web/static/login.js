@@ -1,0 +1,10 @@
+import { attachKeypad } from "./pin.js";
+
+document.querySelectorAll("form.pin").forEach(attachKeypad);
+
+// A second sign-in would end the first, so a double tap sends one.
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  if (event.timeStamp - sentAt < 3000) event.preventDefault();
+  else sentAt = event.timeStamp;
+});
