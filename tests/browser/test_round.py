@@ -1,0 +1,129 @@
+"""Rounds of tiles, as a dealer plays them."""
+
+from playwright.sync_api import expect
+
+from dealerassist.service import reading
+from tests.support.room import TABLE
+
+
+def seat_everyone(tablet, seats=range(1, 9)):
+    for seat in seats:
+        tablet.tap(seat, "Seat a new guest")
+
+
+def main_buttons(tablet):
+    return [tablet.page.locator("footer > :visible").nth(slot).bounding_box() for slot in range(4)]
+
+
+def test_a_full_table_takes_few_taps_through_a_change_of_banker(tablet, lite_room, record_property):
+    seat_everyone(tablet)
+    assert tablet.taps == 16
+    places = main_buttons(tablet)
+    tablet.says("Offer the bank to seat 1").fits("offer").tap("Seat 1 banks")
+    tablet.says("Enter seat 1's stake").fits("stake").tap("$500")
+    tablet.tap("$25", "$40", "$25", "$50", "$10", "$30", "$20")
+    tablet.says("Drop $9, then call no more bets").fits("collection").tap("No more bets")
+    tablet.fits("dice").tap("10").says("First stack to seat 8, then counter-clockwise").fits("first-stack")
+    tablet.tap("WIN").says("Seat 8: PAY $25", "$475 of the bank is left. Then read seat 7.")
+    tablet.tap("LOSE").says("Seat 7: TAKE $40").tap("PUSH").says("Seat 6: PUSH").fits("settling")
+    tablet.tap("WIN", "LOSE", "PUSH", "LOSE").fits("close").tap("Close the round")
+
+    tablet.taps = 0
+    tablet.says("Does seat 1 bank again?").fits("again")
+    for target in ("Same as last round", "No more bets", "7", "WIN", "WIN", "LOSE", "PUSH", "LOSE", "WIN", "LOSE"):
+        assert main_buttons(tablet) == places
+        tablet.tap(target)
+    tablet.tap("Close the round").says("Offer the bank to seat 8")
+    record_property("repeat round", tablet.taps)
+    assert tablet.taps == 11
+
+    # Two seats decline. The stake and two of the four changed wagers are amounts that no preset has.
+    tablet.taps = 0
+    tablet.tap(6)
+    expect(tablet.page.locator("#panel")).to_contain_text("seats 8 and 7 declined")
+    tablet.fits("confirm-banker").tap("Seat 6 banks").chips(500, 100).tap("#enter", "Same as last round")
+    tablet.fits("pad").tap("$50", 2, "$40", 3).chips(25, 1).tap(4).chips(5, 1).tap("#enter")
+    tablet.tap("No more bets", "12", *["LOSE"] * 7, "Close the round")
+    record_property("new banker", tablet.taps)
+    assert tablet.taps == 26
+
+    request = lite_room.entries("round.settled")[-1].data["request"]
+    assert request["banker"] == {"seat": 6, "banks": [60_000]}
+    wagers = {seat["seat"]: seat["wagers"] for seat in request["seats"]}
+    assert wagers == {1: [5000], 2: [4000], 3: [2600], 4: [600], 5: [5000], 7: [4000], 8: [2500]}
+    assert [entry.data["seat"] for entry in lite_room.entries("bank.declined")] == [8, 7]
+    assert reading.verify(lite_room.service).size == len(lite_room.entries())
+
+
+def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
+    tablet.tap(2).fits("sit").digits("1002").tap("#enter").fits("card-found").tap("Seat Sample 1002")
+    seat_everyone(tablet, (1, 3, 4, 5))
+    tablet.tap("Seat 1 banks").tap("123").digits("90").fits("keypad").tap("#enter")
+    tablet.tap("#bank", "Bank 2").fits("who").tap("New guest").chips(25, 5).tap("#enter")
+    tablet.tap(5, "$40", "$50", "$40", "$20")
+    tablet.tap(4, "Back 1", "$25", 4, "Back 2").chips(100, 25).tap("#enter")
+    tablet.tap(4, "Pool", "By card number").digits("1009").tap("#enter", "Sample 1009", "$30").fits("pool").tap("Done")
+    tablet.tap(3, "Seat…")
+    expect(tablet.page.locator("#panel")).to_contain_text("perhaps none of the $40")
+    tablet.fits("about").tap("Done", "No more bets", "13", "Pick tiles")
+
+    tablet.pieces("5-5 4-6 1-4").fits("picker").tap("House way").pieces("2-2")
+    tablet.says("House way, seat 1: 5 high, 4 low").fits("house-way").tap("Pick tiles")
+    expect(tablet.page.locator(".pieces button:disabled")).to_have_count(4)
+    tablet.pieces("6-6 6-6 1-1 3-6").says("Seat 5: PAY $40", "$80 of the bank is left").fits("tiles-win")
+    expect(tablet.page.locator(".reason")).to_contain_text("Teen pair beats the banker's 5")
+
+    tablet.tap("Pick tiles")
+    expect(tablet.page.locator('.pieces button:disabled [aria-label="6-6"]')).to_have_count(2)
+    tablet.pieces("1-3 1-6 2-6 2-3")
+    tablet.says("Seat 4: TAKE $80 · NO ACTION · NO ACTION", "The bank is used up: NO ACTION for seats 3 and 2.")
+    tablet.fits("used-up").tap("#undo").says("Read seat 4", "Undone: seat 4's result.")
+
+    tablet.tap(4, "Wager", "$30", "$10").fits("signature").key_in("201", "0000")
+    expect(tablet.page.locator("dialog")).to_contain_text("do not match")
+    tablet.key_in("201")
+    expect(tablet.find(4)).to_contain_text("$60")
+    tablet.tap("Done", "WIN").says("Seat 4: PAY $60 · PAY $20 (partial) · NO ACTION").fits("partial")
+    tablet.tap(5).fits("correct").tap("PUSH").says("3 payments have changed").fits("corrected")
+    tablet.tap("More").fits("more").tap("Misdeal", "Other").fits("misdeal")
+    tablet.page.get_by_label("Say what happened").fill("<b>spilt</b> tea")
+    tablet.tap("#enter").says("Misdeal. Does seat 1 bank again?", "put seat 4 right").fits("after-misdeal")
+    assert lite_room.table().play.past.run is None
+    assert lite_room.entries("round.voided")[0].data["note"] == "<b>spilt</b> tea"
+    assert lite_room.entries("wager.set")[-1].data["signed_by"] == lite_room.record("201").id
+
+
+def test_players_sit_leave_and_move_in_two_taps(tablet, lite_room):
+    seat_everyone(tablet, (1, 2))
+    tablet.taps = 0
+    tablet.tap(2, "5", 7, "5", 1, "Leaves")
+    assert tablet.taps == 6
+    assert list(lite_room.table().play.seats) == [7]
+
+
+def test_a_supervisor_reads_a_round_in_plain_words(desk, lite_room):
+    dealer = lite_room.dealer().to_the_dice()
+    dealer.do("dice", total=9)
+    for name, body in [("read", {"seat": 3, "hand": "lose"}), ("undo", {}), ("read", {"seat": 3, "hand": "win"})]:
+        dealer.do(name, **body)
+    dealer.do("read", seat=2, hand="push")
+    dealer.do("close")
+
+    page = desk.page
+    page.goto(desk.url)
+    desk.look("login")
+    desk.sign_in_with_password("201").look("floor")
+    page.get_by_role("link", name=f"Table {TABLE}").click()
+    desk.look("rounds")
+    page.get_by_role("link", name="Round 1").click()
+    expect(page.locator("tr.undone")).to_contain_text("Seat 3, lose: TAKE $25")
+    expect(page.locator("main")).to_contain_text("Seat 1 (Sample 1001) takes the bank")
+    desk.look("round")
+    page.get_by_role("link", name="Log").click()
+    desk.look("log")
+
+
+def test_the_api_docs_need_no_internet(desk):
+    desk.page.goto(f"{desk.url}/api/v1/docs")
+    desk.page.get_by_text("/api/v1/tables/{table}/commands/wager").click()
+    expect(desk.page.locator("#docs")).to_contain_text("Idempotency-Key")

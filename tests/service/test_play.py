@@ -1,0 +1,139 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dealerassist.audit.replay import rebuild_tables
+from dealerassist.demo import sample, simulation
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.request_schema import read_request
+from dealerassist.rules.ruling import rule
+from dealerassist.service import patrons, reading, upkeep
+from dealerassist.service.core import LOGGED_REFUSALS_A_PERSON
+from dealerassist.store.database import Database
+from tests.support.room import SIGNATURE, Dealer, Room, quick_service
+
+
+def test_a_repeat_gets_the_first_reply_even_after_the_table_has_moved_on(room):
+    dealer = room.dealer()
+    tap = {"key": "one", "version": dealer.table.version, "seat": 1, "patron": "new"}
+    first = dealer.do("sit", **tap)
+    dealer.do("leave", seat=1)
+    assert dealer.do("sit", **tap) == first
+    assert len(room.entries("player.sat")) == 1
+    with pytest.raises(Refusal, match="different command"):
+        dealer.send("sit", **tap | {"seat": 2})
+
+
+def test_a_key_is_one_persons_and_lasts_seven_days(room):
+    room.dealer("102").do("sit", key="one", seat=1, patron=1)
+    dealer = room.dealer("101")
+    dealer.do("sit", key="one", seat=2, patron=2)
+    room.clock.advance(days=6, hours=23)
+    upkeep.tick(room.service)
+    with pytest.raises(Refusal, match="different command"):
+        dealer.send("leave", key="one", seat=2)
+    room.clock.advance(hours=2)
+    upkeep.tick(room.service)
+    dealer.do("leave", key="one", seat=2)
+
+
+def test_a_refusal_is_logged_once_and_changes_nothing(room):
+    dealer = room.dealer().to_the_dice()
+    before = dealer.table
+    for _ in range(2):
+        assert dealer.refused("wager", key="late", seat=2, spot=2, amount=5000, patron="new") == "bets-closed"
+    assert dealer.refused("dice", total=9, version=before.version - 1) == "stale"
+    assert dealer.refused("sit", seat=5, patron=99_999) == "not-found"
+    assert dealer.table == before
+    refusals = room.entries("command.refused")
+    assert [(e.data["code"], e.round, e.version) for e in refusals] == [
+        (code, 1, None) for code in ("bets-closed", "stale", "not-found")
+    ]
+    assert refusals[0].data["arguments"]["amount"] == 5000
+    with room.database.read() as conn:
+        assert patrons.page(conn, 0, None, unidentified=True) == []
+
+
+def test_a_dealer_acts_only_at_the_table_they_hold(room):
+    first = room.dealer("101")
+    room.dealer("101", "1", first.actor)
+    assert first.refused("sit", seat=1, patron=1) == "not-your-table"
+    assert Dealer(room, room.token("201").actor, "1").refused("sit", seat=1, patron=1) == "not-your-table"
+
+
+def test_refusals_past_a_rate_become_one_entry_a_minute(room):
+    dealer = room.dealer()
+    for _ in range(LOGGED_REFUSALS_A_PERSON + 5):
+        dealer.refused("close")
+    upkeep.tick(room.service)
+    other_worker = quick_service(room.database, room.clock)
+    other_worker.noise.add("not-found", 3)
+    upkeep.tick(other_worker)
+    assert [entry.data["counts"] for entry in room.entries("refusals.summarised")] == [{"out-of-order": 5}]
+    room.clock.advance(seconds=61)
+    upkeep.tick(room.service)
+    assert room.entries()[-1].data["counts"] == {"not-found": 3}
+    assert len(room.entries("command.refused")) == LOGGED_REFUSALS_A_PERSON
+
+
+def test_a_signature_is_a_different_supervisors_and_its_pin_is_kept_nowhere(room):
+    dealer = room.dealer("202").to_the_dice()
+    dealer.do("dice", total=9)
+    change = {"key": "change", "seat": 2, "amount": 5000}
+    for badge, pin, code in [
+        ("201", "0000", "wrong-secret"),
+        ("101", "1111", "cannot-sign"),
+        ("202", "4444", "cannot-sign"),
+    ]:
+        with pytest.raises(Refusal) as refused:
+            dealer.send("wager", supervisor={"badge": badge, "pin": pin}, **change)
+        assert refused.value.code == code
+    version = dealer.table.version
+    reply = dealer.do("wager", supervisor=SIGNATURE, **change)
+    assert reply["events"][0]["data"]["signed_by"] == room.record("201").id
+    assert dealer.do("wager", version=version, **change) == reply
+    assert dealer.refused("close", supervisor=SIGNATURE) == "out-of-order"
+    assert not [entry for entry in room.entries() if b'"3333"' in entry.line()]
+
+
+def test_workers_racing_on_tables_and_on_keys_leave_one_unforked_log(room, url):
+    workers = [Room(quick_service(Database(room.database.folder, url))) for _ in range(4)]
+    holders = {table: room.dealer(badge, table).actor for badge, table in (("101", "1"), ("102", "2"))}
+
+    def race(job):
+        worker, table, step = job
+        name, body = ("leave", {}) if step % 2 else ("sit", {"patron": "new"})
+        key = f"{table}-{step}" if step < 10 else None  # first the same tap four times, then four different taps
+        return Dealer(worker, holders[table], table).send(name, key, version=2 + step, seat=1, **body)
+
+    with ThreadPoolExecutor(8) as pool:
+        for step in range(20):
+            replies = list(pool.map(race, [(worker, table, step) for worker in workers for table in holders]))
+            assert sum("error" not in reply for reply in replies) == (8 if step < 10 else 2)
+    assert len(room.entries("player.sat", "player.left")) == 40
+    assert reading.verify(room.service).size == len(room.entries())
+    for worker in workers:
+        worker.database.close()
+
+
+def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room):
+    simulation.simulate(room.service, 60, seed=3)
+    settled = [entry.data for entry in room.entries("round.settled")]
+    rows = [row for data in settled for row in data["ruling"]["settlements"]]
+    assert len(settled) == 60
+    assert {row["cover"] for row in rows} == {"full", "partial", "none"}
+    assert any("shares" in row for row in rows)
+    assert any(len(data["banks"]) > 1 for data in settled)
+    assert any(data["ruling"]["seats"] for data in settled)
+    assert all(rule(read_request(data["request"])) == data["ruling"] for data in settled)
+    rebuilt = rebuild_tables(room.entries())
+    assert all(rebuilt[table] == room.table(table) for table in sample.TABLES)
+
+
+def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
+    guest = room.dealer().do("sit", seat=1, patron="new")["events"][0]["data"]["patron"]
+    assert patrons.identify(room.service, None, guest, None, "1007").same_as == 7
+    patrons.identify(room.service, None, 7, "Nguyễn 陈", None)
+    with room.database.read() as conn:
+        assert reading.names(conn).patron(guest) == "Nguyễn 陈"
+    assert not [e for e in room.entries() if "陈".encode() in e.line() or b'"1007"' in e.line()]

@@ -1,0 +1,145 @@
+"""Random commands, legal and not, through the real service."""
+
+from itertools import count
+from random import Random
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from dealerassist.audit.replay import rebuild_tables
+from dealerassist.demo.player import Player
+from dealerassist.rules.games import GAMES
+from dealerassist.rules.request_schema import read_request
+from dealerassist.rules.ruling import rule as rule_on
+from dealerassist.service import reading, rooms
+from dealerassist.service.orders import write_command
+from dealerassist.store import log
+from dealerassist.table import standing
+from dealerassist.table.commands import Context
+from dealerassist.table.state import total_of
+from tests.support.felt import rules
+from tests.support.room import SIGNATURE
+
+SEATS, PATRONS = st.integers(1, 9), st.integers(1, 12) | st.just("new")
+CENTS = st.sampled_from([100, 500, 1000, 2500, 2550, 6000, 15_000])
+MONEY = st.fixed_dictionaries({"amount": CENTS | st.just(0)}, optional={"patron": PATRONS}) | st.fixed_dictionaries(
+    {"pool": st.lists(st.fixed_dictionaries({"patron": PATRONS, "amount": CENTS}), min_size=1, max_size=3)}
+)
+NOTHING = st.just({})
+READINGS = st.sampled_from(["win", "push", "lose", "unread", "nonsense"])
+
+
+def hands(game):
+    pieces = st.lists(st.sampled_from(sorted(game.supply(game.options({})))), min_size=7, max_size=7)
+
+    def whole(pieces, house_way):
+        drafts = (game.draft(pieces[:size], house_way).hand for size in range(2, 8))
+        return next(filter(None, drafts), " ".join(pieces))
+
+    return READINGS | st.builds(whole, pieces, st.booleans())
+
+
+def commands(game):
+    def form(name, money=NOTHING, **fields):
+        return st.builds(lambda body, more: (name, body | more), st.fixed_dictionaries(fields), money)
+
+    return st.one_of(
+        *(form(name) for name in ("undo", "repeat", "no-more-bets", "close", "all-decline", "withdraw-bank")),
+        *(form(name, seat=SEATS) for name in ("leave", "accept-bank")),
+        *(form(name, seat=SEATS, patron=PATRONS) for name in ("sit", "accept-bank")),
+        *(form(name, seat=SEATS, hand=hands(game)) for name in ("read", "hand", "house-way")),
+        form("move", seat=SEATS, to=SEATS),
+        form("backline", seat=SEATS, allowed=st.booleans()),
+        form("stake", MONEY, bank=st.integers(1, 3)),
+        form("wager", MONEY, seat=SEATS, spot=st.integers(1, 4)),
+        form("dice", total=st.integers(3, 18)),
+        form("misdeal", reason=st.sampled_from(["dice", "other"])),
+    )
+
+
+class Enough(Exception):
+    pass
+
+
+def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
+    numbers, actor, rounds = count(100), room.token("101").actor, []
+
+    class Table(RuleBasedStateMachine):
+        @initialize(game=st.sampled_from(sorted(GAMES)), bank_use=st.sampled_from(["gross", "net"]))
+        def open(self, game, bank_use):
+            table = rooms.add_table(room.service, None, str(next(numbers)), rules(game, bank_use=bank_use))
+            self.dealer, self.commands, self.told = room.dealer(table=table.id, actor=actor), commands(GAMES[game]), {}
+
+        def send(self, name, body):
+            before = self.dealer.table
+            reply = self.dealer.send(name, **body)
+            after = self.dealer.table
+            assert after == before if "error" in reply else after.version == before.version + 1
+            if before.dealt and after.number == before.number and "supervisor" not in body:
+                assert (after.round.wagers, after.round.banks) == (before.round.wagers, before.round.banks)
+            for event in reply.get("events", ()):
+                self.follow(event["type"], event["data"], before)
+            return after
+
+        def follow(self, kind, data, before):
+            """Keeps the chips as a dealer would move them, from what the screen said alone."""
+            if kind == "seat.read" and data["seat"] not in before.round.results:
+                for call in data["calls"]:
+                    self.told[call["seat"], call["spot"]] = self.told.get((call["seat"], call["spot"]), 0) + call["net"]
+            for change in data["changes"] if kind == "payments.changed" else ():
+                assert self.told.get((change["seat"], change["spot"]), 0) == change["was"]
+                self.told[change["seat"], change["spot"]] = change["now"]
+            if kind in ("round.settled", "round.voided"):
+                for row in data["ruling"]["settlements"] if kind == "round.settled" else ():
+                    self.told[row["seat"], row["spot"]] = self.told.get((row["seat"], row["spot"]), 0) - row["net"]
+                assert not any(self.told.values())
+            if kind == "round.settled":
+                self.check_ruling(data)
+
+        def check_ruling(self, data):
+            ruling = data["ruling"]
+            assert sum(row["net"] for row in ruling["settlements"] + ruling["banks"]) == 0
+            for bank, result in zip(data["banks"], ruling["banks"], strict=True):
+                assert abs(result["net"]) <= sum(part["amount"] for part in bank["parts"])
+            assert rule_on(read_request(data["request"])) == ruling
+            rounds.append(ruling)
+
+        @rule(taps=st.integers(1, 14), seed=st.integers(0, 999))
+        def play_on(self, taps, seed):
+            left = iter(range(taps))
+
+            def send(command):
+                if next(left, None) is None:
+                    raise Enough
+                return self.send(command.name, write_command(command))
+
+            try:
+                Player(self.dealer.table, Context(actor.dealer), send, range(1, 30), Random(seed)).settle_a_round()
+            except Enough:
+                return
+
+        @rule(data=st.data(), signed=st.booleans())
+        def anything(self, data, signed):
+            for name, body in data.draw(st.lists(self.commands, min_size=1, max_size=3)):
+                self.send(name, body | ({"supervisor": SIGNATURE} if signed else {}))
+
+        @invariant()
+        def no_bank_passes_its_stake_and_nobody_banks_a_third_hand(self):
+            table = self.dealer.table
+            if reckoning := standing.reckon(table.rules, table.round):
+                for bank, net in zip(table.round.banks, reckoning.bank_nets, strict=True):
+                    assert abs(net) <= total_of(bank.parts)
+            assert not table.play.past.run or max(table.play.past.run.hands, table.play.past.run.seat_hands) <= 2
+
+        def teardown(self):
+            if hasattr(self, "dealer"):
+                with room.database.read() as conn:
+                    assert rebuild_tables(log.entries(conn, table=self.dealer.id)) == {
+                        self.dealer.id: self.dealer.table
+                    }
+
+    examples = settings().max_examples // 4
+    run_state_machine_as_test(Table, settings=settings(max_examples=examples, stateful_step_count=40))
+    assert len(rounds) >= 10
+    assert reading.verify(room.service).size == len(room.entries())

@@ -1,0 +1,94 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import SQLModel
+
+from dealerassist.audit.checks import Fault
+from dealerassist.service import reading
+from dealerassist.store import log
+
+
+def run(room, *statements):
+    with room.database.write() as conn:
+        for statement in statements:
+            conn.exec_driver_sql(statement)
+
+
+def drop_guards(room):
+    """What someone with the database's own password could do."""
+    if not room.database.is_sqlite:
+        return run(room, "DROP FUNCTION log_refuse, log_entry_check, log_head_check CASCADE")
+    with room.database.read() as conn:
+        triggers = conn.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'trigger'").scalars().all()
+    return run(room, *(f"DROP TRIGGER {name}" for name in triggers))
+
+
+def test_the_migrations_make_the_schema_that_the_models_describe(room):
+    with room.database.read() as conn:
+        assert compare_metadata(MigrationContext.configure(conn), SQLModel.metadata) == []
+
+
+def test_the_database_itself_refuses_to_change_the_log(room):
+    copy = "SELECT {}, type, table_id, round_no, line, hashes FROM log_entry WHERE seq = 1"
+    statements = [
+        "UPDATE log_entry SET type = 'x' WHERE seq = 3",
+        "DELETE FROM log_entry WHERE seq = 3",
+        "DELETE FROM log_entry",
+        f"INSERT INTO log_entry {copy.format(9999)}",
+        "UPDATE log_head SET size = size - 1",
+        "UPDATE log_head SET size = size + 1",
+        "DELETE FROM log_head",
+    ]
+    if room.database.is_sqlite:
+        statements += [
+            f"INSERT OR REPLACE INTO log_entry {copy.format(3)}",
+            "REPLACE INTO log_head SELECT * FROM log_head",
+        ]
+    else:
+        statements += ["TRUNCATE log_entry", "TRUNCATE log_head"]
+    for statement in statements:
+        with pytest.raises(IntegrityError, match="append-only"):
+            run(room, statement)
+    assert reading.verify(room.service).size == len(room.entries())
+
+
+@pytest.mark.parametrize(
+    ("statement", "finding"),
+    [
+        ("UPDATE log_entry SET line = (SELECT line FROM log_entry WHERE seq = 6) WHERE seq = 5", "Entry 5 does not"),
+        ("UPDATE log_entry SET line = 'edited' WHERE seq = 5", "Entry 5 does not match"),
+        ("DELETE FROM log_entry WHERE seq = 5", "Entry 5 is missing"),
+        ("DELETE FROM log_entry WHERE seq > 5", "but 6 are stored"),
+        ("UPDATE log_entry SET table_id = '7' WHERE seq = 5", "Entry 5 says that it is"),
+        ("UPDATE log_head SET edge = (SELECT hashes FROM log_entry WHERE seq = 0)", "but the head gives"),
+    ],
+)
+def test_verify_names_what_was_changed_behind_the_guards(room, statement, finding):
+    drop_guards(room)
+    run(room, statement)
+    with pytest.raises(Fault, match=finding):
+        reading.verify(room.service)
+
+
+def test_a_change_and_its_entry_commit_together_or_not_at_all(room, monkeypatch):
+    dealer = room.dealer()
+    before, entries, append = dealer.table, room.entries(), log.append
+
+    def append_and_fail(*arguments):
+        append(*arguments)
+        raise OSError
+
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(log, "append", append_and_fail)
+        dealer.send("sit", key="k", seat=1, patron="new")
+    assert (dealer.table, room.entries()) == (before, entries)
+    assert dealer.do("sit", key="k", seat=1, patron="new")["version"] == before.version + 1
+
+
+def test_a_clock_that_steps_back_only_warns(room, caplog):
+    dealer = room.dealer()
+    room.clock.advance(hours=-1)
+    dealer.do("sit", seat=1, patron=1)
+    assert "stepped back" in caplog.text
+    assert room.entries()[-1].type == "player.sat"

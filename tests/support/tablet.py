@@ -1,0 +1,116 @@
+"""A dealer's tablet in Chromium. It taps as a finger does, and counts."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.room import PEOPLE
+
+SIZES = [(1024, 768), (1280, 800), (800, 1280)]
+
+_LAYOUT_FAULTS = """() => {
+  const faults = [], root = document.documentElement;
+  if (root.scrollHeight > innerHeight || root.scrollWidth > innerWidth) faults.push("the page scrolls");
+  const top = document.querySelector("dialog[open]") ?? document.body;
+  for (const target of top.querySelectorAll("button, a, input")) {
+    if (!target.checkVisibility() || target.type === "hidden") continue;
+    const box = target.getBoundingClientRect(), name = target.textContent.trim() || target.dataset.key;
+    if (box.width < 47.9 || box.height < 47.9) faults.push(`${name} is ${box.width} by ${box.height}`);
+    const over = document.elementFromPoint(box.x + box.width / 2, box.bottom - 8);
+    if (!target.contains(over) && !over?.matches(".shield")) faults.push(`${name} is covered or off the screen`);
+  }
+  for (const box of document.querySelectorAll("#prompt, #panel, .told, .seat, .middle, #screen button")) {
+    if (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
+      faults.push(`${box.id || box.className || box.textContent.trim()} overflows`);
+  }
+  return faults;
+}"""
+
+
+class Browser:
+    def __init__(self, page, url, faults):
+        self.page, self.url, self._faults = page, url, faults
+
+    def look(self, name):
+        """No serious finding by axe. Set SCREENSHOTS to a folder to see the page."""
+        self.page.wait_for_function("() => !document.querySelector('.shield')")
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder) / f"{name}-{self.page.viewport_size['width']}.png")
+        violations = Axe().run(self.page).response["violations"]
+        serious = [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
+        self._faults += [f"{name}: {finding}" for finding in serious]
+
+    def sign_in_with_password(self, badge, password=None):
+        self.page.goto(f"{self.url}/login?with=password")
+        self.page.get_by_label("Badge number").fill(badge)
+        self.page.get_by_label("Password").fill(password or PEOPLE[badge].secrets.password)
+        self.page.get_by_role("button", name="Sign in").click()
+        return self
+
+
+class Tablet(Browser):
+    taps = 0
+
+    def enrol(self):
+        self.page.goto(self.url)
+        self.page.get_by_role("button", name="sample tablet").tap()
+        return self
+
+    def key_in(self, badge, pin=None):
+        for key in (*badge, "Enter", *(pin or PEOPLE[badge].secrets.pin), "Enter"):
+            self.page.locator(f'.pin [data-digit="{key}"]').tap()
+        return self
+
+    def take(self, table):
+        self.page.get_by_role("button", name=f"Table {table} ").tap()
+        self.page.wait_for_selector("#screen")
+        return self
+
+    def tap(self, *targets):
+        """Each is a seat's number, a CSS selector, or a button's exact label."""
+        for target in targets:
+            self.find(target).first.tap()
+            self.taps += 1
+            self.idle()
+        return self
+
+    def find(self, target):
+        if isinstance(target, int):
+            return self.page.locator(f"#seat-{target}")
+        if target[0] in "#[.":
+            return self.page.locator(target)
+        return self.page.locator(":is(#panel, footer) button:visible").filter(
+            has=self.page.locator(f'b:text-is("{target}")')
+        )
+
+    def chips(self, *dollars):
+        return self.tap(*(f'[data-chip="{amount * 100}"]' for amount in dollars))
+
+    def digits(self, text):
+        return self.tap(*(f'#panel [data-digit="{digit}"]' for digit in text))
+
+    def pieces(self, text):
+        return self.tap(*(f'[data-key^="piece:{piece}."]' for piece in text.split()))
+
+    def idle(self):
+        self.page.wait_for_function(
+            "() => !document.querySelector('[aria-busy]') || document.querySelector('dialog[open]')"
+        )
+
+    def says(self, line, detail=""):
+        expect(self.page.locator("#prompt h1")).to_have_text(line)
+        expect(self.page.locator("#prompt p")).to_contain_text(detail)
+        return self
+
+    def fits(self, name):
+        """At each tablet's size: no scrolling, nothing cut off, and every target large enough."""
+        for width, height in (*SIZES[1:], SIZES[0]):
+            self.page.set_viewport_size({"width": width, "height": height})
+            if folder := os.environ.get("SCREENSHOTS"):
+                self.page.wait_for_function("() => !document.querySelector('.shield')")
+                self.page.screenshot(path=Path(folder) / f"{name}-{width}.png")
+            self._faults += [f"{name} at {width}: {fault}" for fault in self.page.evaluate(_LAYOUT_FAULTS)]
+        self.look(name)
+        return self

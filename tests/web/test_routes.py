@@ -1,0 +1,122 @@
+"""Every route, with every role and with no login."""
+
+import re
+from ipaddress import ip_network
+
+import pytest
+
+from dealerassist.service.orders import COMMANDS
+from dealerassist.web.access import LOGIN_COOKIE
+from tests.support.client import Client, app_for
+from tests.support.room import BADGES, TABLE
+
+STAFF = set(BADGES)
+ANYONE, DEALING, READING = {None, *STAFF}, {"dealer", "supervisor"}, STAFF - {"dealer"}
+
+# Written out, and not taken from the app, so that a new route or a changed right fails here.
+ALLOWED = {
+    "GET /static/<path:filename>": ANYONE,
+    "GET /healthz": ANYONE,
+    "GET /offline": ANYONE,
+    "GET /worker.js": ANYONE,
+    "GET /login": ANYONE,
+    "POST /login": ANYONE,
+    "POST /enrol": ANYONE,
+    "POST /logout": STAFF,
+    "GET /": STAFF,
+    "GET /tables": DEALING,
+    "POST /tables/<table>/take": DEALING,
+    "GET /tables/<table>": DEALING,
+    "GET /tables/<table>/screen": DEALING,
+    "POST /tables/<table>/commands/<name>": DEALING,
+    "GET /floor": READING,
+    "GET /floor/log": READING,
+    "GET /floor/tables/<table>": READING,
+    "GET /floor/tables/<table>/rounds/<int:number>": READING,
+    "GET /api/v1/openapi.json": ANYONE,
+    "GET /api/v1/docs": ANYONE,
+    "GET /api/v1/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>": ANYONE,
+    "POST /api/v1/sessions": ANYONE,
+    "POST /api/v1/enrolments": ANYONE,
+    "GET /api/v1/sessions/current": STAFF,
+    "DELETE /api/v1/sessions/current": STAFF,
+    "POST /api/v1/rulings": STAFF,
+    "GET /api/v1/tables": STAFF,
+    "GET /api/v1/tables/<table>": STAFF,
+    "GET /api/v1/tables/<table>/rounds": STAFF,
+    "GET /api/v1/tables/<table>/rounds/<int:round>/entries": READING,
+    "GET /api/v1/entries": READING,
+    "GET /api/v1/head": READING,
+    "GET /api/v1/patrons": READING,
+    "POST /api/v1/patrons": {"supervisor", "admin"},
+    "PATCH /api/v1/patrons/<int:patron>": {"supervisor", "admin"},
+    **{f"POST /api/v1/tables/<table>/commands/{name}": DEALING for name in COMMANDS},
+}
+
+
+def filled(rule):
+    examples = {"<table>": TABLE, "<name>": "undo", "<path:filename>": "base.css"}
+    return re.sub(r"<.+?>", lambda part: examples.get(part[0], "swagger-ui.css" if "any(" in part[0] else "1"), rule)
+
+
+def test_every_route_is_in_the_list(lite_room):
+    rules = app_for(lite_room).url_map.iter_rules()
+    assert {f"{method} {rule}" for rule in rules for method in rule.methods - {"HEAD", "OPTIONS"}} == set(ALLOWED)
+
+
+@pytest.mark.parametrize("role", [None, *BADGES])
+def test_each_role_reaches_its_own_routes_and_no_others(lite_room, role):
+    app, reached = app_for(lite_room), set()
+    for route in ALLOWED:
+        method, rule = route.split(" ", 1)
+        client = Client(app, role and lite_room.token(BADGES[role]).token)
+        before = lite_room.table()
+        response = client.open(method, filled(rule), json={}, headers={"X-Requested-With": "fetch"})
+        assert response.status_code < 500, route
+        assert "script-src 'self';" in response.headers["Content-Security-Policy"]
+        if response.is_json and response.json.get("code") in ("sign-in-needed", "forbidden"):
+            assert (response.status_code, lite_room.table()) == (403 if role else 401, before)
+        else:
+            reached.add(route)
+    assert reached == {route for route, roles in ALLOWED.items() if role in roles}
+
+
+def test_a_page_takes_no_post_without_its_csrf_token_and_the_api_takes_no_cookie(lite_room):
+    client = Client(app_for(lite_room), lite_room.token("201").token)
+    size = len(lite_room.entries())
+    for route in ALLOWED:
+        if route.startswith("POST") and "/api/" not in route:
+            assert client.post(filled(route[5:]), headers={"X-CSRFToken": ""}).status_code == 400, route
+    assert client.http.get("/api/v1/entries").status_code == 401
+    assert len(lite_room.entries()) == size
+
+
+@pytest.mark.parametrize(
+    ("wanted", "goes_to"),
+    [
+        ("/floor/log?before=5", "/floor/log?before=5"),
+        ("//a.example", "/"),
+        ("/\\a.example", "/"),
+        ("https://a.example", "/"),
+    ],
+)
+def test_signing_in_leads_back_only_to_this_site(lite_room, wanted, goes_to):
+    form = {"badge": "301", "password": "sample-compliance"}
+    assert Client(app_for(lite_room)).post("/login", query_string={"next": wanted}, data=form).location == goes_to
+
+
+def test_behind_a_proxy_only_the_proxy_is_heard_and_cookies_are_secure(lite_room):
+    client = Client(app_for(lite_room, proxies=[ip_network("127.0.0.1")]))
+    assert client.get("/healthz", environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 403
+    forwarded = {"X-Forwarded-For": "192.0.2.1, 192.0.2.7"}
+    client.post("/login", data={"badge": "301", "password": "wrong"}, headers=forwarded)
+    assert lite_room.entries("login.failed")[0].data["source"] == "192.0.2.7"
+    client.post("/login", data={"badge": "301", "password": "sample-compliance"})
+    cookie = client.http.get_cookie(LOGIN_COOKIE)
+    assert (cookie.secure, cookie.http_only, cookie.same_site) == (True, True, "Lax")
+
+
+def test_with_no_proxy_a_forwarded_address_is_not_believed(lite_room):
+    client = Client(app_for(lite_room))
+    client.post("/api/v1/sessions", {"badge": "301", "password": "wrong"}, headers={"X-Forwarded-For": "192.0.2.7"})
+    assert lite_room.entries("login.failed")[0].data["source"] == "127.0.0.1"
