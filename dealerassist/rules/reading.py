@@ -25,6 +25,16 @@ def cents(least: int = 0, doc: str = "Cents.", **kwargs: Any) -> fields.Integer:
     return whole(least, MOST_CENTS, doc, **kwargs)
 
 
+def yes_or_no(doc: str = "", **kwargs: Any) -> fields.Boolean:
+    class Strict(fields.Boolean):
+        def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+            if not isinstance(value, bool):
+                raise ValidationError("Must be true or false.")
+            return value
+
+    return Strict(metadata={"description": doc} if doc else {}, **kwargs)
+
+
 def text(most: int, doc: str = "", least: int = 1, **kwargs: Any) -> fields.String:
     # PostgreSQL refuses a NUL that SQLite takes, and no control character belongs in a name or a note.
     plain = validate.Regexp(r"^[^\x00-\x08\x0a-\x1f\x7f]*$(?!\n)", error="Control characters are not allowed.")

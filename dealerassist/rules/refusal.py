@@ -1,5 +1,7 @@
 """The one way in which the product says no."""
 
+import reprlib
+
 
 class Refusal(Exception):
     """A stable code for programs, and a sentence that a dealer can read aloud."""
@@ -15,5 +17,5 @@ class Refusal(Exception):
 
 def quoted(value: object) -> str:
     """Somebody's input, cut short enough to stand in a sentence."""
-    text = str(value)
+    text = value if isinstance(value, str) else reprlib.repr(value)  # which stops short of any depth
     return repr(text if len(text) <= 40 else text[:37] + "...")

@@ -17,6 +17,8 @@ class Seat:
     seat: int
     hand: str
     wagers: dict[int, Amount]  # by spot, in order
+    free: tuple[int, ...] = ()  # the spots that pay no fee
+    not_following: tuple[int, ...] = ()  # the backline spots that stay out of a split or a double
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +32,15 @@ class Request:
     banker_hand: str | None
     banks: tuple[Amount, ...]  # none at all for a house bank
     seats: tuple[Seat, ...]
+    free_banks: tuple[int, ...] = ()  # the banks, from 1, that pay no fee
 
     def to_json(self) -> dict[str, Any]:
         """The form that `read_request` takes, with nothing left to a default."""
         banker: dict[str, Any] = {"seat": self.banker_seat, "banks": [*map(_amount, self.banks)] or "house"}
         if self.banker_hand is not None:
             banker["hand"] = self.banker_hand
+        if self.free_banks:
+            banker["free"] = list(self.free_banks)
         return {
             "game": self.game.id,
             "options": dict(self.options),
@@ -66,4 +71,4 @@ def _seat(seat: Seat) -> dict[str, Any]:
     written = {"seat": seat.seat, "hand": seat.hand, "wagers": [*map(_amount, seat.wagers.values())]}
     if max(seat.wagers, default=0) != len(seat.wagers):
         written["spots"] = list(seat.wagers)
-    return written
+    return written | {name: [*spots] for name in ("free", "not_following") if (spots := getattr(seat, name))}

@@ -28,6 +28,10 @@ def _amounts(least: int, **kwargs: Any) -> Several:
     return Several(_Amount(metadata=doc), least, MOST_ITEMS, **kwargs)
 
 
+def _numbers(doc: str) -> Several:
+    return Several(whole(1, MOST_ITEMS), 0, MOST_ITEMS, metadata={"description": doc})
+
+
 class _Banks(fields.Field[tuple[Amount, ...]]):
     _stakes = _amounts(1)
 
@@ -64,6 +68,7 @@ class FeesSchema(Schema):
 class BankerSchema(Schema):
     seat = whole(1, 99, load_default=1)
     hand = text(1000, "May be left out when every seat has the dealer's reading.", least=0)
+    free = _numbers("The banks, from 1, that have a free collection.")
     banks = _Banks(
         metadata={
             "description": "The stakes in order of action. The default is a house bank.",
@@ -76,9 +81,9 @@ class SeatSchema(Schema):
     seat = whole(1, 99, required=True)
     hand = text(1000, "The pieces, the dealer's reading, or `unread`.", least=0, required=True)
     wagers = _amounts(0, required=True)
-    spots = Several(
-        whole(1, MOST_ITEMS), 0, MOST_ITEMS, metadata={"description": "The wagers' spots, if not 1, 2, 3 and so on."}
-    )
+    spots = _numbers("The wagers' spots, if not 1, 2, 3 and so on.")
+    free = _numbers("The spots that have a free collection.")
+    not_following = _numbers("The backline spots that do not follow a split or a double.")
 
     @post_load
     def make(self, data: dict[str, Any], **_: Any) -> Seat:
@@ -86,7 +91,12 @@ class SeatSchema(Schema):
         spots = data.get("spots", [*range(1, len(wagers) + 1)])
         if len(spots) != len(wagers) or spots != sorted(set(spots)):
             raise ValidationError("Must be one rising number for each wager.", "spots")
-        return Seat(data["seat"], data["hand"], dict(zip(spots, wagers, strict=True)))
+        free, not_following = tuple(data.get("free", ())), tuple(data.get("not_following", ()))
+        if not set(free) <= set(spots):
+            raise ValidationError("Must be spots that hold a wager.", "free")
+        if not set(not_following) <= set(spots) - {1}:
+            raise ValidationError("Must be backline spots that hold a wager.", "not_following")
+        return Seat(data["seat"], data["hand"], dict(zip(spots, wagers, strict=True)), free, not_following)
 
 
 class RulingRequestSchema(Schema):
@@ -117,6 +127,7 @@ def read_request(data: Any) -> Request:
         banker_hand=banker.get("hand"),
         banks=banker.get("banks", ()),
         seats=tuple(given.get("seats", ())),
+        free_banks=tuple(banker.get("free", ())),
     )
     _check_seats(request)
     _check_money(request)
@@ -132,12 +143,16 @@ def _check_seats(request: Request) -> None:
             raise Refusal("bad-request", f"Seat {number} is given twice.")
     if request.banker_seat in numbers:
         raise Refusal("bad-request", f"Seat {request.banker_seat} is the banker's, and cannot hold a wager.")
-    if numbers and request.dice is None:
+    if request.dice and not game.dice:
+        raise Refusal("bad-request", f"{game.name} is dealt with no dice.")
+    if numbers and game.dice and request.dice is None:
         raise Refusal("bad-request", f"{game.name} needs the dice total, to know where action starts.")
 
 
 def _check_money(request: Request) -> None:
     request.limits.check()
+    if max(request.free_banks, default=0) > len(request.banks):
+        raise Refusal("bad-request", f"There is no bank {max(request.free_banks)} to have a free collection.")
     for number, stake in enumerate(request.banks, 1):
         request.limits.check_chips(stake, f"The stake of bank {number}")
     for seat in request.seats:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from dealerassist.rules.bank import Banks
-from dealerassist.rules.games.base import Outcome, Result
-from dealerassist.rules.money import Amount, dollars, down_to_chip, shares, total
+from dealerassist.rules.games.base import Hand, Outcome, Result
+from dealerassist.rules.money import dollars, down_to_chip, shares, total
 from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.request import Request
+from dealerassist.rules.request import Request, Seat
+from dealerassist.rules.settings import Charts, no_charts, with_chart
 from dealerassist.rules.showdown import Showdown, show_down
 
 # Logged with every round. Raise it whenever a fix changes what any request pays.
@@ -42,7 +43,6 @@ class Settlement:
 @dataclass(frozen=True, slots=True)
 class Collection:
     spots: dict[tuple[int, int], int]  # by seat and spot
-    each_bank: int
     banks: int
 
     @property
@@ -68,49 +68,63 @@ class Reckoning:
 
 def collection(request: Request) -> Collection:
     in_play = {(s.seat, spot): request.limits.in_play(w) for s in request.seats for spot, w in s.wagers.items()}
-    each_bank = request.fees.for_bank(in_play.values()) if request.banks else 0
-    spots = {spot: request.fees.for_spot(cents) for spot, cents in in_play.items()}
-    return Collection(spots, each_bank, each_bank * len(request.banks))
+    free = {(seat.seat, spot) for seat in request.seats for spot in seat.free}
+    spots = {spot: 0 if spot in free else request.fees.for_spot(cents) for spot, cents in in_play.items()}
+    return Collection(
+        spots, request.fees.for_bank(in_play.values()) * (len(request.banks) - len(set(request.free_banks)))
+    )
 
 
-def reckon(request: Request) -> Reckoning:
-    assert request.dice is not None
+def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
     first_seat = request.game.first_seat(request.banker_seat, request.dice)
-    showdown = show_down(request)
+    showdown = show_down(request, with_chart(request.options, charts))
     banks = Banks([total(stake) for stake in request.banks], offsetting=request.options["bank_use"] == "net")
-    wagers = {seat.seat: seat.wagers for seat in request.seats if seat.wagers}
+    seats = {seat.seat: seat for seat in request.seats if seat.wagers}
     settlements: list[Settlement] = []
     waiting_for = None
-    for seat in filter(wagers.__contains__, request.game.around_from(first_seat)):
-        result = showdown.results.get(seat)
-        if result is None and not banks.used_up:
-            waiting_for = seat
+    for number in filter(seats.__contains__, request.game.around_from(first_seat)):
+        seat, results = seats[number], showdown.results.get(number)
+        if results is None and not banks.used_up:
+            waiting_for = number
             break
-        settlements += [_settle(request, banks, seat, spot, wager, result) for spot, wager in wagers[seat].items()]
+        for hand, result in enumerate(results or (None,), 1):
+            spots = (spot for spot in seat.wagers if hand == 1 or spot not in seat.not_following)
+            settlements += [_settle(request, banks, seat, spot, hand, result) for spot in spots]
     return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
 
 
-def _settle(request: Request, banks: Banks, seat: int, spot: int, wager: Amount, result: Result | None) -> Settlement:
-    chip, in_play = request.limits.chip, request.limits.in_play(wager)
+def _due(request: Request, in_play: int, result: Result) -> int:
+    if result.natural:
+        pays, to = request.options["natural_pays"]
+        return down_to_chip(in_play * pays // to, request.limits.chip)
+    return {"win": in_play, "push": 0, "lose": -in_play}[result.outcome]
+
+
+def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, result: Result | None) -> Settlement:
+    chip, wager = request.limits.chip, seat.wagers[spot]
+    within = request.limits.in_play(wager)
+    in_play = 2 * within if result and result.doubled and spot not in seat.not_following else within
     reasons = [result.reason] if result else []
     cover: Cover = "none"
     moved = 0
     if result is None or banks.used_up:
         reasons.append("No action: the bank was used up before this wager's turn.")
     else:
-        due = {"win": in_play, "push": 0, "lose": -in_play}[result.outcome]
+        due = _due(request, in_play, result)
         moved = banks.settle(due)
         cover = "full" if moved == due else "partial"
         if cover == "partial":
             reasons.append(f"The bank covers {dollars(abs(moved))} of {dollars(abs(due))}; the rest has no action.")
-        if in_play < total(wager):
-            reasons.append(f"The {dollars(total(wager) - in_play)} over the maximum has no action.")
+        if within < total(wager) and hand == 1:
+            reasons.append(f"The {dollars(total(wager) - within)} over the maximum has no action.")
     commission = down_to_chip(max(moved, 0) * request.options["commission_bp"] // 10_000, chip)
     net = moved - commission
+    if commission:
+        reasons.append(f"A commission of {dollars(commission)} comes out of the {dollars(moved)} win.")
     return Settlement(
-        seat=seat,
+        seat=seat.seat,
         spot=spot,
-        hand=1,
+        hand=hand,
         outcome=result.outcome if result else None,
         cover=cover,
         in_play=in_play,
@@ -122,20 +136,25 @@ def _settle(request: Request, banks: Banks, seat: int, spot: int, wager: Amount,
     )
 
 
-def rule(request: Request) -> dict[str, Any]:
+def _shown(hand: Hand) -> dict[str, str]:
+    return {"hand": hand.reset_to or hand.text}
+
+
+def rule(request: Request, charts: Charts = no_charts) -> dict[str, Any]:
     if not request.seats:
-        banker = show_down(request).banker
+        banker = show_down(request, with_chart(request.options, charts)).banker
         if banker is None:
             raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
-        return {"banker": {"hand": banker.text}}
-    reckoning = reckon(request)
+        return {"banker": _shown(banker)}
+    reckoning = reckon(request, charts)
     if reckoning.waiting_for:
         raise Refusal("bad-request", f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
     showdown, fees = reckoning.showdown, collection(request)
+    hands = ({request.banker_seat: showdown.banker} if showdown.banker else {}) | showdown.hands
     return {
         "first_seat": reckoning.first_seat,
-        "banker": {"hand": showdown.banker.text} if showdown.banker else {},
-        "seats": [{"seat": seat, "hand": hand.text} for seat, hand in showdown.hands.items()],
+        "banker": _shown(showdown.banker) if showdown.banker else {},
+        "seats": [{"seat": seat, **_shown(hand)} for seat, hand in showdown.hands.items()],
         "settlements": [settlement.to_json() for settlement in reckoning.settlements],
         "banks": [
             {"net": net} | ({} if isinstance(stake, int) else {"shares": [*shares(net, stake, request.limits.chip)]})
@@ -147,5 +166,6 @@ def rule(request: Request) -> dict[str, Any]:
             for seat in request.seats
             for spot, wager in seat.wagers.items()
             for flag in request.limits.flags(wager)
-        ],
+        ]
+        + [{"flag": flag, "seat": seat} for seat, hand in hands.items() for flag in hand.flags],
     }

@@ -1,12 +1,25 @@
 """A table's settings: those of every banked game here, and each game's own beside that game."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from dealerassist.rules.refusal import Refusal, quoted
 
 Options = Mapping[str, Any]
+
+# Beside the settings while hands are read: the room's chart that `house_way` names. It is logged apart from them.
+CHART = "chart"
+Charts = Callable[[str], str | None]
+
+
+def with_chart(options: Options, charts: Charts) -> Options:
+    named = options.get("house_way", "foxwoods")
+    return options if named == "foxwoods" else {**options, CHART: charts(named)}
+
+
+def no_charts(chart_id: str) -> None:
+    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +28,7 @@ class Setting:
     default: Any
     expected: str
     allows: Callable[[Any], bool]
+    from_text: Callable[[str], Any] = str.lower  # as a person types it
 
 
 def choice(name: str, default: str, *others: str) -> Setting:
@@ -24,7 +38,13 @@ def choice(name: str, default: str, *others: str) -> Setting:
 
 def number(name: str, default: int, least: int, most: int) -> Setting:
     expected = f"a whole number from {least} to {most}"
-    return Setting(name, default, expected, lambda value: type(value) is int and least <= value <= most)
+    return Setting(
+        name,
+        default,
+        expected,
+        lambda value: type(value) is int and least <= value <= most,
+        lambda text: int(text) if text.isdecimal() and len(text) < 10 else text,
+    )
 
 
 COMMON = (
@@ -32,14 +52,14 @@ COMMON = (
     number("commission_bp", 0, 0, 10_000),
     choice("all_decline", "pause", "resume"),
     choice("rotation_clock", "off", "warn", "enforce"),
+    choice("free_collection", "off", "on"),
     choice("house_way_help", "on", "off"),
     number("spots", 3, 1, 4),
 )
 
 
-def spelt_out(settings: Iterable[Setting], given: Options) -> dict[str, Any]:
+def spelt_out(known: Mapping[str, Setting], given: Options) -> dict[str, Any]:
     """Every setting with its value, defaults included."""
-    known = {setting.name: setting for setting in settings}
     for name, value in given.items():
         if name not in known:
             raise Refusal("bad-request", f"This game has no setting {quoted(name)}. It has {', '.join(known)}.")

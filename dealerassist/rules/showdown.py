@@ -1,63 +1,101 @@
-"""Reading every hand in a request, and finding each seat's result."""
+"""Reading every hand in a request, and finding each seat's results."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
-from dealerassist.rules.games.base import Game, Hand, Result
+from dealerassist.rules.games.base import Game, Hand, Outcome, Result, Turn, illegal
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request import UNREAD, Request
 from dealerassist.rules.settings import Options
 
-READINGS = {
-    "win": Result("win", "The dealer read a win."),
-    "push": Result("push", "The dealer read a push."),
-    "lose": Result("lose", "The dealer read a loss."),
-}
+OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
+NATURAL = "natural"
+_READ: dict[str, Result] = {o: Result(o, f"The dealer read a {'loss' if o == 'lose' else o}.") for o in OUTCOMES}
+_READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL))})\s*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Showdown:
     banker: Hand | None
     hands: dict[int, Hand]  # of the seats whose pieces are known
-    results: dict[int, Result]  # of the seats that are not unread
+    results: dict[int, tuple[Result, ...]]  # of the seats that are not unread
 
 
-def show_down(request: Request) -> Showdown:
-    game, options = request.game, request.options
-    words = {seat.seat: seat.hand.strip().lower() for seat in request.seats}
-    texts = {} if request.banker_hand is None else {request.banker_seat: request.banker_hand}
-    texts |= {seat.seat: seat.hand for seat in request.seats if words[seat.seat] not in (UNREAD, *READINGS)}
-    hands = read_hands(game, options, texts, request.banker_seat)
-    banker = hands.pop(request.banker_seat, None)
-    if hands and not banker:
+def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
+    """The results, if the text is the dealer's own reading and not pieces."""
+    parts = [_READING.fullmatch(part) for part in text.split("|")]
+    read = [(part[2].lower(), bool(part[1])) for part in parts if part]
+    if len(read) < len(parts):
+        return None
+    raised, natural = len(read) > 1 or read[0][1], any(word == NATURAL for word, _ in read)
+    if natural and not game.has_naturals:
+        raise Refusal("impossible-hand", f"{game.name} has no naturals.")
+    if raised and game.most_hands == 1:
+        raise illegal(f"{game.name} has no splits or doubles.")
+    if len(read) > game.most_hands:
+        raise illegal(f"A seat splits to at most {game.most_hands} hands.")
+    if natural and raised:
+        raise illegal("A natural is never split or doubled, and after a split it is an ordinary hand.")
+    if natural:
+        return (Result("win", "The dealer read a natural.", natural=True),)
+    return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
+
+
+def written_reading(results: Sequence[Result]) -> str:
+    return " | ".join(NATURAL if r.natural else f"{'+' if r.doubled else ''}{r.outcome}" for r in results)
+
+
+def show_down(request: Request, options: Options) -> Showdown:
+    game, banker_seat = request.game, request.banker_seat
+    texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
+    readings: dict[int, tuple[Result, ...]] = {}
+    for seat in request.seats:
+        with _naming(seat.seat, banker_seat):
+            if reading := dealers_reading(game, seat.hand):
+                readings[seat.seat] = reading
+            elif seat.hand.strip().lower() != UNREAD:
+                texts[seat.seat] = seat.hand
+    hands = read_hands(game, options, texts, banker_seat)
+    if hands and banker_seat not in hands:
         raise Refusal("bad-request", f"Seat {min(hands)}'s hand cannot be compared until the banker's is given.")
-    results = {seat: READINGS[word] for seat, word in words.items() if word in READINGS}
-    return Showdown(banker, hands, results | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
+    if request.seats:  # an unread seat may hold a natural, for all that anyone has said
+        naturals = [
+            *(h.natural for s, h in hands.items() if s != banker_seat),
+            *(r[0].natural for r in readings.values()),
+        ]
+        check_draws(game, options, hands, banker_seat, all(naturals))
+    banker = hands.pop(banker_seat, None)
+    return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
 
 
 def read_hands(game: Game[Any], options: Options, texts: Mapping[int, str], banker_seat: int) -> dict[int, Hand]:
-    """The hands by seat, if one set of pieces could have dealt them all."""
+    """The hands by seat, if one set or shoe could have dealt them all."""
     hands: dict[int, Hand] = {}
     seen: Counter[str] = Counter()
     for seat, text in texts.items():
-        try:
-            hands[seat] = game.read(text, options)
-            take(game, options, seen, hands[seat].pieces)
-        except Refusal as refusal:
-            whose = f"The banker's hand in seat {seat}" if seat == banker_seat else f"Seat {seat}"
-            raise Refusal(refusal.code, f"{whose}: {refusal.detail}") from None
+        with _naming(seat, banker_seat):
+            hands[seat] = game.read(text, options, seat == banker_seat)
+            seen.update(hands[seat].pieces)
+            game.check_seen(seen, options)
     return hands
 
 
-def take(game: Game[Any], options: Options, seen: Counter[str], pieces: Iterable[str]) -> None:
-    """Count pieces as seen, and refuse one more than the game has."""
-    supply = game.supply(options)
-    for piece in pieces:
-        seen[piece] += 1
-        if seen[piece] > supply[piece]:
-            raise Refusal(
-                "impossible-hand",
-                f"That puts {seen[piece]} of the {piece} on the table, and the game has only {supply[piece]}.",
-            )
+def check_draws(
+    game: Game[Any], options: Options, hands: Mapping[int, Hand], banker_seat: int, all_naturals: bool
+) -> None:
+    for seat, hand in hands.items():
+        with _naming(seat, banker_seat):
+            game.check_draws(hand, Turn(options, seat == banker_seat, False, hands.get(banker_seat), all_naturals))
+
+
+@contextmanager
+def _naming(seat: int, banker_seat: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        whose = f"The banker's hand in seat {seat}" if seat == banker_seat else f"Seat {seat}"
+        raise Refusal(refusal.code, f"{whose}: {refusal.detail}") from None

@@ -56,7 +56,7 @@ def test_hands_rank_from_gee_joon_down_to_zero():
 )
 def test_the_reason_can_be_read_aloud(player, banker, reason):
     options = GAME.options({})
-    assert reason in GAME.compare(GAME.read(player, options), GAME.read(banker, options), options).reason
+    assert reason in GAME.compare(GAME.read(player, options), GAME.read(banker, options), options)[0].reason
 
 
 @given(st.permutations(SET), st.permutations(range(4)), st.sampled_from(["last", "split"]))

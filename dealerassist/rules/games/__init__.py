@@ -3,10 +3,15 @@
 from typing import Any
 
 from dealerassist.rules.games.base import Game
+from dealerassist.rules.games.blackjack_22 import Blackjack22
+from dealerassist.rules.games.double_hand_poker import DoubleHandPoker
+from dealerassist.rules.games.no_bust_blackjack import NoBustBlackjack
 from dealerassist.rules.games.pai_gow_tiles import PaiGowTiles
+from dealerassist.rules.games.super_pan_nine import SuperPanNine
 from dealerassist.rules.refusal import Refusal, quoted
 
-GAMES: dict[str, Game[Any]] = {game.id: game for game in (PaiGowTiles(),)}
+_ALL: tuple[Game[Any], ...] = (PaiGowTiles(), DoubleHandPoker(), SuperPanNine(), Blackjack22(), NoBustBlackjack())
+GAMES = {game.id: game for game in _ALL}
 
 
 def find_game(game_id: str) -> Game[Any]:

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 from dealerassist.rules import settings
@@ -14,64 +15,112 @@ Outcome = Literal["win", "lose", "push"]
 CLOCKWISE, COUNTER_CLOCKWISE = 1, -1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Hand:
     """All that one seat holds. Each game adds what it compares."""
 
     text: str  # in our own notation, set if it was not
     pieces: tuple[str, ...]
-    house_set: bool = field(default=False, kw_only=True)
+    words: str  # as a dealer would call it
+    house_set: bool = False
+    natural: bool = False
+    raised: bool = False  # split or doubled
+    flags: tuple[str, ...] = ()
+    reset_to: str | None = None  # how it plays, if not as it was set
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     outcome: Outcome
     reason: str
+    doubled: bool = False
+    natural: bool = False  # a win at `natural_pays`
+
+
+H = TypeVar("H", bound=Hand)
+
+
+@dataclass(frozen=True)
+class Turn(Generic[H]):
+    """Whose hand is being entered, and what it may depend on."""
+
+    options: Options
+    is_banker: bool = False
+    house_way: bool = False
+    banker: H | None = None
+    all_naturals: bool = False  # among the players
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A hand while the dealer is entering it, piece by piece."""
+    """A hand while the dealer is entering it, tap by tap."""
 
     hint: str
-    hand: str | None = None  # the hand, once it is whole
-
-
-H = TypeVar("H", bound=Hand)
+    shown: str  # the pieces so far
+    hand: str | None = None  # the hand, if it may end here
+    finished: bool = False  # it must end here
+    choices: tuple[tuple[str, str], ...] = ()  # other taps than a piece: each one's label and its mark
 
 
 class Game(ABC, Generic[H]):
     id: str
     name: str
     seats: int
-    direction: int
+    direction = CLOCKWISE
+    dice = True
+    dealt_as = "hand"  # what goes to the first seat
     piece: str  # what one is called, and the template that draws it
+    picker: Literal["set", "rank and suit", "rank"]
+    has_house_way = True
+    has_naturals = False
+    most_hands = 1  # more where a seat may split and double
+    largest_wager_decides = False
     own_settings: tuple[Setting, ...] = ()
 
     @abstractmethod
     def supply(self, options: Options) -> Mapping[str, int]:
-        """How many of each piece the set holds."""
+        """How many of each piece the set or shoe holds."""
 
     @abstractmethod
     def read_piece(self, text: str) -> str:
         """One piece in our own notation."""
 
     @abstractmethod
-    def read(self, text: str, options: Options) -> H:
-        """A whole hand; one that is not set is set the house way."""
+    def read(self, text: str, options: Options, is_banker: bool = False) -> H:
+        """A hand by itself; one that is not set is set the house way."""
 
     @abstractmethod
-    def compare(self, player: H, banker: H, options: Options) -> Result: ...
+    def compare(self, player: H, banker: H, options: Options) -> tuple[Result, ...]:
+        """One result for each of the seat's hands."""
 
     @abstractmethod
-    def draft(self, pieces: Sequence[str], house_way: bool) -> Draft: ...
+    def draft(self, taps: Sequence[str], turn: Turn[H]) -> Draft: ...
 
     @abstractmethod
-    def describe(self, hand: H) -> str:
-        """The hand's strength, as a dealer would call it."""
+    def rule_card(self, options: Options) -> list[str]:
+        """How the game is played with these settings, in a few sentences."""
+
+    def check_draws(self, hand: H, turn: Turn[H]) -> None:
+        """Refuse a draw, stand, split or double that the rules forbid."""
+
+    def advise(self, hand: H) -> tuple[str, bool]:
+        """The house way for this hand, and whether the hand is then whole."""
+        return hand.words, True
+
+    def check_seen(self, seen: Counter[str], options: Options) -> None:
+        supply = self.supply(options)
+        for piece, count in seen.items():
+            need_enough(count, supply.get(piece, 0), f"the {piece}")
+
+    @property
+    def way_round(self) -> str:
+        return "clockwise" if self.direction == CLOCKWISE else "counter-clockwise"
+
+    def settings(self) -> dict[str, Setting]:
+        return {setting.name: setting for setting in settings.COMMON + self.own_settings}
 
     def options(self, given: Options) -> dict[str, Any]:
-        return settings.spelt_out(settings.COMMON + self.own_settings, given)
+        return settings.spelt_out(self.settings(), given)
 
     def step(self, seat: int, steps: int = 1) -> int:
         return (seat - 1 + steps * self.direction) % self.seats + 1
@@ -79,9 +128,9 @@ class Game(ABC, Generic[H]):
     def around_from(self, seat: int) -> list[int]:
         return [self.step(seat, steps) for steps in range(self.seats)]
 
-    def first_seat(self, banker: int, dice: int) -> int:
-        """The banker's seat counts as 1, and empty seats count."""
-        return self.step(banker, dice - 1)
+    def first_seat(self, banker: int, dice: int | None) -> int:
+        """The banker's seat counts as 1, and empty seats count. With no dice, it is the next seat."""
+        return self.step(banker, dice - 1 if dice else 1)
 
     def read_pieces(self, text: str) -> list[str]:
         return [self.read_piece(word) for word in re.findall(r"[^\s,]+", text)]
@@ -99,6 +148,25 @@ class Game(ABC, Generic[H]):
         return halves
 
 
+def need_enough(count: int, supply: int, what: str) -> None:
+    if not supply:
+        raise Refusal("impossible-hand", f"This game is played without {what}.")
+    if count > supply:
+        raise Refusal("impossible-hand", f"That puts {count} of {what} on the table, and the game has only {supply}.")
+
+
+def illegal(detail: str) -> Refusal:
+    return Refusal("illegal-draw", detail)
+
+
 def two_hands(wins: Sequence[bool]) -> Outcome:
     """Beat both of the banker's hands to win, and neither to lose."""
     return "win" if all(wins) else "push" if any(wins) else "lose"
+
+
+def set_draft(taps: Sequence[str], turn: Turn[Any], size: int, hints: tuple[str, str, str]) -> Draft:
+    """A hand to be set, whose first two pieces are one half. The hints are for that half, the rest, and all."""
+    shown = " ".join(taps if turn.house_way or len(taps) < 2 else (*taps[:2], "/", *taps[2:]))
+    if len(taps) >= size:
+        return Draft("", shown, shown, finished=True)
+    return Draft(hints[2 if turn.house_way else len(taps) >= 2], shown)

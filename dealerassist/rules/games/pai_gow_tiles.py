@@ -5,15 +5,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dealerassist.rules.games.base import COUNTER_CLOCKWISE, Draft, Game, Hand, Result, two_hands
+from dealerassist.rules.games.base import COUNTER_CLOCKWISE, Draft, Game, Hand, Result, Turn, set_draft, two_hands
+from dealerassist.rules.games.tiles_chart import CHART_ID, set_by
 from dealerassist.rules.games.tiles_house_way import Half, Split, foxwoods, split
-from dealerassist.rules.settings import Options, choice
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.settings import CHART, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
 
 _SUPPLY = Counter(tile.text for tile in SET)
+_HINTS = ("Tap the two tiles of one hand", "Now the two of the other hand", "Tap all four tiles, in any order")
+_HOUSE_WAY = Setting(
+    "house_way",
+    "foxwoods",
+    "foxwoods, or the sha256: id of a room's chart",
+    lambda value: value == "foxwoods" or (isinstance(value, str) and bool(CHART_ID.fullmatch(value))),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TileHand(Hand):
     split: Split
 
@@ -23,8 +32,10 @@ class PaiGowTiles(Game[TileHand]):
     name = "Pai Gow Tiles"
     seats = 8
     direction = COUNTER_CLOCKWISE
+    dealt_as = "stack"
     piece = "tile"
-    own_settings = (choice("gee_joon", "last", "split"), choice("house_way", "foxwoods"))
+    picker = "set"
+    own_settings = (choice("gee_joon", "last", "split"), _HOUSE_WAY)
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return _SUPPLY
@@ -32,34 +43,50 @@ class PaiGowTiles(Game[TileHand]):
     def read_piece(self, text: str) -> str:
         return read_tile(text).text
 
-    def read(self, text: str, options: Options) -> TileHand:
-        return _read(self, text, options["gee_joon"])
+    def read(self, text: str, options: Options, is_banker: bool = False) -> TileHand:
+        if "/" not in text and options["house_way"] != "foxwoods" and not options.get(CHART):
+            raise Refusal("bad-request", f"The chart {options['house_way']} is not here, so the hand cannot be set.")
+        return _read(self, text, options["gee_joon"], options.get(CHART))
 
-    def compare(self, player: TileHand, banker: TileHand, options: Options) -> Result:
+    def compare(self, player: TileHand, banker: TileHand, options: Options) -> tuple[Result, ...]:
         mine, theirs = player.split, banker.split
         high, high_reason = _against(mine.high, mine.high_strength, theirs.high, theirs.high_strength)
         low, low_reason = _against(mine.low, mine.low_strength, theirs.low, theirs.low_strength)
-        return Result(two_hands((high, low)), f"High: {high_reason}. Low: {low_reason}.")
+        return (Result(two_hands((high, low)), f"High: {high_reason}. Low: {low_reason}."),)
 
-    def draft(self, pieces: Sequence[str], house_way: bool) -> Draft:
-        if len(pieces) >= 4:
-            return Draft("", " ".join(pieces if house_way else (*pieces[:2], "/", *pieces[2:])))
-        if house_way:
-            return Draft("Tap all four tiles, in any order")
-        return Draft("Tap the two tiles of one hand" if len(pieces) < 2 else "Now the two tiles of the other hand")
+    def draft(self, taps: Sequence[str], turn: Turn[TileHand]) -> Draft:
+        return set_draft(taps, turn, 4, _HINTS)
 
-    def describe(self, hand: TileHand) -> str:
-        s = hand.split
-        return f"{_name(s.high, s.high_strength)} high, {_name(s.low, s.low_strength)} low"
+    def rule_card(self, options: Options) -> list[str]:
+        order = ", ".join(dict.fromkeys(tile.name for tile in SET))
+        split_up = " The 2-4 ranks just above Chop Ng." if options["gee_joon"] == "split" else ""
+        way = (
+            "after Foxwoods"
+            if options["house_way"] == "foxwoods"
+            else f"this room's chart {options['house_way'][7:15]}"
+        )
+        return [
+            "Each seat sets four of the 32 tiles as two hands of two. The banker sets last.",
+            "Beat both of the banker's hands to win, and neither to lose. One of each pushes.",
+            "Pairs are best, with Gee Joon on top. Then Wongs (Teen or Day with a 9), Gongs (with an 8), and the last "
+            "digit of the spots. A Gee Joon tile counts 3 or 6.",
+            f"Equal points go to the strongest tile: {order}.{split_up}",
+            f"A copy is the banker's, and so is zero against zero. The house way is {way}.",
+        ]
 
 
 # A live table reads the same hands again at every tap.
 @lru_cache(maxsize=4096)
-def _read(game: PaiGowTiles, text: str, gee_joon: str) -> TileHand:
-    halves = [[TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2))]
-    made = foxwoods(halves[0], gee_joon) if len(halves) == 1 else split(halves[0], halves[1], gee_joon)
+def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> TileHand:
+    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2)))
+    if other:
+        made = split(one, other[0], gee_joon)
+    else:
+        game.check_seen(Counter(tile.text for tile in one), {})
+        made = set_by(chart, one, gee_joon) if chart else foxwoods(one, gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
-    return TileHand("{} {} / {} {}".format(*pieces), pieces, made, house_set=len(halves) == 1)
+    words = f"{_name(made.high, made.high_strength)} high, {_name(made.low, made.low_strength)} low"
+    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, words=words, house_set=not other, split=made)
 
 
 def _name(half: Half, strength: Strength) -> str:

@@ -66,7 +66,7 @@ def _fits(half: Half, kinds: str) -> bool:
     return any(all(map(_is, order, kinds.split())) for order in permutations(half))
 
 
-def _best_low(splits: Iterable[Split]) -> Split:
+def best_low(splits: Iterable[Split]) -> Split:
     return max(splits, key=lambda s: (s.low_strength, s.high_strength))
 
 
@@ -78,7 +78,7 @@ def _pairs(splits: list[Split]) -> Split | None:
     kept = _best_high(splits)
     if kept.high_strength.points != PAIR:
         return None
-    broken = _best_low(s for s in splits if s is not kept)
+    broken = best_low(s for s in splits if s is not kept)
     if broken.low_strength <= kept.low_strength:  # as it always is with two pairs
         return kept
     paired = kept.high[0]
@@ -100,7 +100,7 @@ def _teen_or_day(tiles: Sequence[Tile], splits: list[Split]) -> Split | None:
         kinds = "T|D 8"
     else:
         kinds = f"T|D {held[0]}"
-    return _best_low(s for s in splits if _fits(s.high, kinds) or _fits(s.low, kinds))
+    return best_low(s for s in splits if _fits(s.high, kinds) or _fits(s.low, kinds))
 
 
 def _exception(splits: list[Split]) -> Split | None:
@@ -108,7 +108,7 @@ def _exception(splits: list[Split]) -> Split | None:
 
 
 def _balance(tiles: Sequence[Tile], splits: list[Split], gee_joon: str) -> Split:
-    chosen, best_high = _best_low(splits), _best_high(splits)
+    chosen, best_high = best_low(splits), _best_high(splits)
     if chosen.low_strength < Strength(3, rank(TILES["3-3"], gee_joon)) and best_high.high_strength.points >= 7:
         chosen = best_high
     points = _points(chosen)

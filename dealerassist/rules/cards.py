@@ -1,0 +1,34 @@
+"""Playing cards: their notation, and how many of each a shoe holds."""
+
+import re
+from collections import Counter
+
+from dealerassist.rules.refusal import Refusal, quoted
+
+RANKS, SUITS = "23456789TJQKA", "shdc"
+JOKER = "Jk"
+ANY_SUIT = "?"  # where suits do not matter the dealer does not enter them, and the log does not make them up
+RANK = {rank: value for value, rank in enumerate(RANKS, 2)}
+ACE, KING = RANK["A"], RANK["K"]
+
+_SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
+_NAMES = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+
+
+def read_card(text: str) -> str:
+    plain = text.lower().translate(_SYMBOLS)
+    if plain in ("jk", "joker"):
+        return JOKER
+    match = re.fullmatch(r"([2-9tjqka]|10)([shdc?])", plain)
+    if not match:
+        raise Refusal("impossible-hand", f"{quoted(text)} is not a card. Write a card as As, Td or Jk.")
+    return ("T" if match[1] == "10" else match[1].upper()) + match[2]
+
+
+def shoe(decks: int, jokers: int, ranks: str = RANKS) -> Counter[str]:
+    return +Counter({rank + suit: decks for rank in ranks for suit in SUITS} | {JOKER: jokers})
+
+
+def rank_name(value: int, plural: bool = False) -> str:
+    name = _NAMES[value - 2]
+    return name if not plural else "sixes" if name == "six" else f"{name}s"

@@ -1,0 +1,61 @@
+"""The strength of a poker hand of five cards, or of two, with at most one joker."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from dealerassist.rules.cards import ACE, JOKER, RANK, rank_name
+
+# The kind of hand, then the ranks that break ties. Tuples compare as hands do, two cards against five too.
+Strength = tuple[int, ...]
+NOTHING, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, FIVE_OF_A_KIND = range(10)
+
+_KINDS = {(2,): PAIR, (2, 2): TWO_PAIR, (3,): TRIPS, (3, 2): FULL_HOUSE, (4,): QUADS, (5,): FIVE_OF_A_KIND}
+_RUNS = {top: frozenset(ACE if rank == 1 else rank for rank in range(top - 4, top + 1)) for top in range(5, ACE + 1)}
+_WHEEL_SECOND = 2 * ACE - 1  # straights count double their top card, which leaves room under the ace
+
+
+def strength(cards: Sequence[str], wild: bool, wheel_second: bool) -> Strength:
+    ranks, suits = [], set()
+    for card in cards:
+        if card != JOKER:
+            ranks.append(RANK[card[0]])
+            suits.add(card[1])
+    ranks.sort(reverse=True)
+    return of_ranks(tuple(ranks), len(ranks) < len(cards), len(suits) == 1 and len(cards) == 5, wild, wheel_second)
+
+
+# Filled as hands are met, so that nothing waits for a table to be built.
+@cache
+def of_ranks(ranks: tuple[int, ...], joker: bool, suited: bool, wild: bool, wheel_second: bool) -> Strength:
+    """A joker that is not wild is the bug: an ace, unless it completes a straight or a flush."""
+    as_groups = max(_groups((*ranks, rank)) for rank in (ranks if wild else (ACE,))) if joker else _groups(ranks)
+    if len(set(ranks)) + joker < 5:
+        return as_groups
+    tops = [top for top, run in _RUNS.items() if run.issuperset(ranks)]
+    if tops:
+        best = max(_WHEEL_SECOND if top == 5 and wheel_second else 2 * top for top in tops)
+        return (STRAIGHT_FLUSH if suited else STRAIGHT, best)
+    if suited:
+        missing = [max(set(RANK.values()) - set(ranks))] if joker else []
+        return (FLUSH, *sorted([*ranks, *missing], reverse=True))
+    return as_groups
+
+
+def _groups(ranks: tuple[int, ...]) -> Strength:
+    groups = sorted(((count, rank) for rank, count in Counter(ranks).items()), reverse=True)
+    return (_KINDS.get(tuple(count for count, _ in groups if count > 1), NOTHING), *(rank for _, rank in groups))
+
+
+def name(hand: Strength) -> str:
+    kind, top = hand[:2]
+    if kind in (STRAIGHT, STRAIGHT_FLUSH):
+        run = "straight" if kind == STRAIGHT else "straight flush"
+        return f"ace-to-five {run}" if top in (10, _WHEEL_SECOND) else f"{rank_name(top // 2)}-high {run}"
+    one, many = rank_name(top), rank_name(top, plural=True)
+    if kind in (TWO_PAIR, FULL_HOUSE):
+        return f"{many} {'and' if kind == TWO_PAIR else 'full of'} {rank_name(hand[2], plural=True)}"
+    if kind == NOTHING:
+        return f"{one}-{rank_name(hand[2])}"
+    counts = {PAIR: "pair of", TRIPS: "three", QUADS: "four", FIVE_OF_A_KIND: "five"}
+    return f"{one}-high flush" if kind == FLUSH else f"{counts[kind]} {many}"
