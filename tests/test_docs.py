@@ -54,7 +54,10 @@ def test_links_lead_somewhere():
             assert target.exists(), (file.name, path)
             if anchor:
                 headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (file.name, anchor)
+                assert anchor in [heading.lower().replace("'", "").replace(" ", "-") for heading in headings], (
+                    file.name,
+                    anchor,
+                )
 
 
 def test_the_example_rulings_are_right():

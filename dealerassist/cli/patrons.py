@@ -1,5 +1,8 @@
 """`dealerassist patron`."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from dealerassist.cli.common import ID, open_room, show_rows
@@ -11,13 +14,29 @@ def patron() -> None:
     """Add, list and identify patrons."""
 
 
+def _standing(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--staff/--not-staff", "is_staff", default=None, help="They work for the room."),
+        click.option("--badge", help="A third-party player's badge."),
+        click.option("--company", help="The banking company that a third-party player works for."),
+    ):
+        command = option(command)
+    return command
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
 @patron.command()
 @click.argument("card")
 @click.option("--name", required=True)
-def add(card: str, name: str) -> None:
+@_standing
+def add(**given: Any) -> None:
     """Add a patron, whom dealers can then seat by card number."""
     with open_room() as service:
-        click.echo(f"{name} is patron {patrons.add(service, None, name, card).id}.")
+        added = patrons.add(service, None, **_given(given))
+    click.echo(f"{added.name} is patron {added.id}.")
 
 
 @patron.command("list")
@@ -26,14 +45,17 @@ def list_patrons(placeholders: bool) -> None:
     """List the patrons."""
     with open_room() as service, service.database.read() as conn:
         found = patrons.page(conn, 0, None, placeholders)
-    show_rows(("Id", "Card", "Name", "Same as"), [(p.id, p.card, p.label, p.same_as) for p in found])
+    show_rows(
+        ("Id", "Card", "Name", "Same as", "Company"), [(p.id, p.card, p.label, p.same_as, p.company) for p in found]
+    )
 
 
 @patron.command()
 @click.argument("number", metavar="ID", type=ID)
 @click.option("--name")
 @click.option("--card", help="A card already on record links the placeholder to its holder.")
-def identify(number: int, name: str | None, card: str | None) -> None:
+@_standing
+def identify(number: int, **given: Any) -> None:
     """Say who a placeholder is: Guest 17 has the id 17."""
     with open_room() as service:
-        click.echo(f"Patron {number} is {patrons.identify(service, None, number, name, card).label}.")
+        click.echo(f"Patron {number} is {patrons.identify(service, None, number, **_given(given)).label}.")

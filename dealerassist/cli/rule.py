@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Iterator
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 import click
 
 from dealerassist.rules import ruling
+from dealerassist.rules.games.tiles_chart import chart_id
 from dealerassist.rules.reading import MOST_BYTES, read_json
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request_schema import read_request
@@ -15,19 +16,27 @@ from dealerassist.rules.request_schema import read_request
 
 @click.command()
 @click.argument("file", type=click.File(encoding="utf-8-sig", errors="surrogateescape"), default="-")
-def rule(file: TextIO) -> None:
+@click.option("--chart", multiple=True, type=click.File("rb"), help="A room's house-way chart that a request names.")
+def rule(file: TextIO, chart: tuple[BinaryIO, ...]) -> None:
     """Rule on rounds: one JSON request a line in, one answer a line out.
 
     Reads standard input if there is no FILE. Goes on after a refusal, and exits with 1 if there was one.
     """
-    refused = False
+    refused, charts = False, dict(map(_chart, chart))
     for line in _lines(file):
         try:
-            answer = ruling.rule(read_request(read_json(line)))
+            answer = ruling.rule(read_request(read_json(line)), charts.get)
         except Refusal as refusal:
             answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
         click.echo(json.dumps(answer))
     sys.exit(refused)
+
+
+def _chart(file: BinaryIO) -> tuple[str, str]:
+    from dealerassist.reports import charts, sheets  # slow to import, and seldom needed
+
+    chart = charts.read(file.read(sheets.MOST_BYTES + 1))
+    return chart_id(chart), chart
 
 
 def _lines(file: TextIO) -> Iterator[str]:

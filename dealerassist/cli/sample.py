@@ -16,7 +16,7 @@ from dealerassist.store import log, schema
 from dealerassist.store.database import Database
 from dealerassist.web.server import Listener, run
 
-HISTORY = 48
+HISTORY = 84
 
 
 @click.command()
@@ -42,7 +42,9 @@ def demo(port: int, fresh: bool) -> None:
         )
         click.echo(
             f"\nTo deal, tap “Use this browser as a sample tablet” and sign in with a PIN."
-            f"\nPatrons' cards are {sample.CARDS[0]} to {sample.CARDS[-1]}. The room is kept in {folder}"
+            f"\nPatrons' cards are {sample.CARDS[0]} to {sample.CARDS[-1]}, "
+            f"and a third party's is {sample.THIRD_PARTY_CARD}."
+            f"\nThe room is kept in {folder}"
             f"\n\nThe REST API is described at {address}/api/v1/docs. As dealer {dealer.badge}:"
             f"\n  export URL={address} TOKEN={token}\n\nCtrl-C stops it."
         )

@@ -26,6 +26,7 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--chip", help="The smallest chip, in dollars; 1 for a new table."),
         click.option("--max", "most", help="The maximum in dollars, or `none`."),
         click.option("--min", "least", help="The minimum, in dollars."),
+        click.option("--bank", type=click.Choice(["player", "house"], case_sensitive=False), help="Who banks."),
         click.option("--title", help="What this room calls the game."),
         click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False)),
         click.argument("name"),
@@ -82,6 +83,7 @@ def _changed(
     rules: TableRules,
     game: str | None,
     title: str | None,
+    bank: str | None,
     least: str | None,
     most: str | None,
     chip: str | None,
@@ -97,14 +99,14 @@ def _changed(
         read_dollars(chip) if chip else rules.limits.chip,
     )
     fees = Schedule(_bands(player_fee) or rules.fees.player, _bands(banker_fee) or rules.fees.banker)
-    options = {name: _value(value) for name, _, value in (setting.partition("=") for setting in settings)}
+    known, typed = rules.game.settings(), (setting.partition("=") for setting in settings)
+    options = {name: known[name].from_text(value) if name in known else value for name, _, value in typed}
+    if bank:
+        rules = replace(rules, house_bank=bank == "house")
+        fees = replace(fees, banker=_bands(banker_fee)) if rules.house_bank else fees
     return replace(rules, title=title or rules.title, limits=limits, fees=fees, options=rules.options | options)
 
 
 def _bands(given: tuple[str, ...]) -> Bands:
     bands = (band.rpartition(":") for band in given)
     return tuple(sorted((read_dollars(start or "0"), read_dollars(fee)) for start, _, fee in bands))
-
-
-def _value(text: str) -> Any:
-    return int(text) if text.isdecimal() else text

@@ -2,8 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from random import Random
+from typing import Any
 
+from dealerassist.rules.games.base import Turn
+from dealerassist.rules.settings import Options, with_chart
+from dealerassist.rules.showdown import NATURAL, written_reading
 from dealerassist.table import commands as c
 from dealerassist.table import rotation, settling, standing
 from dealerassist.table.decide import refusal_of
@@ -16,14 +21,19 @@ class Player:
     """Plays on from whatever step the table is at. `send` carries a command out and returns the table after it."""
 
     def __init__(
-        self, table: Table, context: c.Context, send: Callable[[c.Command], Table], crowd: Sequence[int], luck: Random
+        self,
+        table: Table,
+        context: Callable[[], c.Context],
+        send: Callable[[c.Command], Table],
+        crowd: Sequence[int],
+        luck: Random,
     ) -> None:
         self.table, self._context, self._send, self._crowd, self._luck = table, context, send, crowd, luck
 
     def settle_a_round(self) -> None:
         """Misdeals on the way do not count."""
         self._come_and_go()
-        while (step := prompt(self.table).step) != "close":
+        while (step := prompt(self.table, self._context()).step) != "close":
             steps = {"stake": self._stake, "wagers": self._bet, "dice": self._dice, "settle": self._settle}
             steps.get(step, self._offer)()
         self._do(c.Close())
@@ -32,7 +42,7 @@ class Player:
         self.table = self._send(command)
 
     def _try(self, command: c.Command) -> bool:
-        legal = not refusal_of(self.table, command, self._context)
+        legal = not refusal_of(self.table, command, self._context())
         if legal:
             self._do(command)
         return legal
@@ -54,10 +64,11 @@ class Player:
 
     def _offer(self) -> None:
         if self._chance(0.02):
-            self._do(c.AllDecline())
-        if rotation.staying(self.table) and self._chance(0.6) and self._try(c.Repeat()):
+            self._try(c.AllDecline())
+            self._try(c.NewGame())
+        if rotation.staying(self.table, self._context()) and self._chance(0.6) and self._try(c.Repeat()):
             return
-        for offer in rotation.offers(self.table):
+        for offer in rotation.offers(self.table, self._context()):
             if offer.patron and self._chance(0.6) and self._try(c.Accept(offer.seat, offer.patron)):
                 return
         self._come_and_go()
@@ -103,36 +114,50 @@ class Player:
         self._do(c.Dice(sum(self._luck.randint(1, 6) for _ in range(3))))
 
     def _settle(self) -> None:
-        if self._chance(0.015):
-            self._do(c.Misdeal(self._luck.choice([reason for reason in MISDEALS if reason != "other"])))
+        if self._chance(0.015) and self._try(c.Misdeal(self._luck.choice([*MISDEALS]))):
             return
         table, banker = self.table, self.table.round.banker
         assert banker
         game, options = table.game, table.rules.options
         stock = [*(Counter(game.supply(options)) - settling.seen(table, 0)).elements()]
         self._luck.shuffle(stock)
-        dealt = {seat: self._deal(stock, seat) for seat in game.around_from(banker.seat) if table.round.in_play(seat)}
-        hands = {seat: game.read(hand, options) for seat, hand in dealt.items()}
+        seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
+        turn = replace(settling.turn(table, banker.seat), all_naturals=False)
+        dealt = {banker.seat: self._deal(stock, banker.seat, turn)}
+        banks = game.read(dealt[banker.seat], self._options(), is_banker=True)
+        dealt |= {seat: self._deal(stock, seat, replace(turn, is_banker=False, banker=banks)) for seat in seats[1:]}
+        hands = {seat: game.read(dealt[seat], self._options()) for seat in seats[1:]}
         picking = self._chance(0.6)
         if picking and banker.seat not in table.round.hands:
-            by_house = hands[banker.seat].house_set and self._chance(0.3)
-            if not (by_house and self._try(c.HouseWay(banker.seat, dealt[banker.seat]))):
-                self._do(c.EnterHand(banker.seat, hands[banker.seat].text))
+            by_house = banks.house_set and self._chance(0.3) and self._try(c.HouseWay(banker.seat, dealt[banker.seat]))
+            picking = by_house or self._try(c.EnterHand(banker.seat, banks.text))
         while seat := self._waiting_for():
-            if self._chance(0.02):  # a mis-tap
-                self._do(c.Read(seat, "push"))
+            if self._chance(0.02) and self._try(c.Read(seat, "push")):  # a mis-tap
                 self._do(c.Undo())
-            outcome = game.compare(hands[seat], hands[banker.seat], options).outcome
-            self._do(c.Read(seat, hands[seat].text if picking else outcome))
+            if hands[seat].raised and self._chance(0.4):
+                self._try(c.Follow(seat, 2, follows=False))
+            if not (picking and self._try(c.Read(seat, hands[seat].text))):
+                reading = written_reading(game.compare(hands[seat], banks, options))
+                if not self._try(c.Read(seat, reading)):  # the banker stopped early, so every seat has a natural
+                    self._do(c.Read(seat, NATURAL))
 
-    def _deal(self, stock: list[str], seat: int) -> str:
-        house_way, pieces = self._chance(0.85), list[str]()
-        hand = self.table.round.hands.get(seat)
-        while hand is None:
-            pieces.append(stock.pop())
-            hand = self.table.game.draft(pieces, house_way).hand
-        return hand
+    def _options(self) -> Options:
+        return with_chart(self.table.rules.options, self._context().charts)
+
+    def _deal(self, stock: list[str], seat: int, turn: Turn[Any]) -> str:
+        if seat in self.table.round.hands:
+            return self.table.round.hands[seat]
+        game, taps = self.table.game, list[str]()
+        turn = replace(turn, house_way=game.picker != "rank" and self._chance(0.9))
+        while True:
+            draft = game.draft(taps, turn)
+            if draft.choices and self._chance(0.7):
+                taps.append(draft.choices[0][1])
+            elif draft.hand and (draft.finished or self._chance(0.7)):
+                return draft.hand
+            else:
+                taps.append(stock.pop())
 
     def _waiting_for(self) -> int | None:
-        reckoning = standing.reckon(self.table.rules, self.table.round)
+        reckoning = standing.reckon(self.table)
         return reckoning.waiting_for if reckoning else None

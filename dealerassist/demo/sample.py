@@ -29,15 +29,26 @@ STAFF = (
 )
 # Simulated rounds are theirs, so that `simulate` never ends the login of someone who is trying the room.
 ROBOTS = tuple(SampleStaff(f"80{n}", f"Simulated Dealer {n}", "dealer", Secrets()) for n in (1, 2, 3))
-CARDS = range(1001, 1061)
+CARDS = range(1001, 1121)
+THIRD_PARTY_CARD = "2001"
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
 _BANDED = Schedule(player=((0, 200), (20_000, 300)), banker=((0, 400), (50_000, 500)))
 _LOW, _HIGH = Limits(1000, 10_000, 100), Limits(5000, 30_000, 500)
 
+_BLACKJACK, _SMALL = Schedule(player=((0, 50),), banker=((0, 100),)), Limits(500, 5000, 50)
+_NO_LIMIT = Limits(10_000, None, 500)
+
 TABLES = {
     "1": TableRules(1, "pai-gow-tiles", "", _LOW, _FLAT, {}),
     "2": TableRules(1, "pai-gow-tiles", "", _HIGH, _BANDED, {"bank_use": "net", "gee_joon": "split"}),
+    "3": TableRules(1, "double-hand-poker", "", _LOW, _FLAT, {"free_collection": "on"}),
+    "4": TableRules(
+        1, "double-hand-poker", "Wild Double Hand", _NO_LIMIT, _BANDED, {"joker": "wild", "wheel": "second"}
+    ),
+    "5": TableRules(1, "super-pan-nine", "", _LOW, _FLAT, {}),
+    "6": TableRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
+    "7": TableRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
 }
 # Never simulated, so that it starts empty.
 PRACTICE_TABLE = "9"
@@ -49,6 +60,9 @@ def create(service: Service) -> None:
     for person in STAFF + ROBOTS:
         staff.add(service, None, *person)
     for card in CARDS:
-        patrons.add(service, None, f"Sample {card}", str(card))
+        patrons.add(service, None, name=f"Sample {card}", card=str(card))
+    patrons.add(
+        service, None, name="Sample Third Party", card=THIRD_PARTY_CARD, company="Sample Banking Co.", badge="TP-1"
+    )
     for table, rules in {**TABLES, PRACTICE_TABLE: TABLES["1"]}.items():
         rooms.add_table(service, None, table, rules)

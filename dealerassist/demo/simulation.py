@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import cycle, islice
 from random import Random
 from uuid import uuid4
@@ -9,7 +10,7 @@ from uuid import uuid4
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, patrons, play, rooms, staff
+from dealerassist.service import facts, logins, patrons, play, rooms, staff
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import read_order, write_command
 from dealerassist.store import tables
@@ -34,11 +35,12 @@ def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], 
     try:
         for table_id, played in zip(cycle(sample.TABLES), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)
-            sender = _Sender(service, dealer, table_id)
-            player = Player(sender.take(), c.Context(dealer.dealer), sender.send, crowds[table_id], luck)
-            for _ in islice(range(played, rounds), down):
-                player.settle_a_round()
-                after_each()
+            with service.database.read() as conn:
+                sender, context = _Sender(service, dealer, table_id), partial(facts.context, service, conn, dealer)
+                player = Player(sender.take(), context, sender.send, crowds[table_id], luck)
+                for _ in islice(range(played, rounds), down):
+                    player.settle_a_round()
+                    after_each()
     finally:
         for dealer in dealers:
             logins.sign_out(service, dealer)
@@ -51,7 +53,7 @@ def make_with_history(database: Database, rounds: int) -> None:
 
     def clock() -> datetime:
         nonlocal moment
-        moment = min(now, moment + timedelta(seconds=1.2))
+        moment = min(now, moment + timedelta(seconds=0.8))
         return moment
 
     service = Service(database, clock)

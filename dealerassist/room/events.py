@@ -80,6 +80,17 @@ class TabletRevoked(Event, kind="tablet.revoked"):
 
 
 @dataclass(frozen=True)
+class ChartLoaded(Event, kind="chart.loaded"):
+    id: str
+    name: str
+    version: int
+    chart: str
+
+    def words(self, names: Names) -> str:
+        return f"The house-way chart {self.name}, version {self.version}, is loaded. Its id is {self.id}."
+
+
+@dataclass(frozen=True)
 class LoginStarted(Event, kind="login.started"):
     login: int
     staff: int

@@ -17,9 +17,23 @@ def checked(rules: TableRules, room: RoomSettings) -> TableRules:
     rules.limits.check()
     rules.fees.check()
     rules = replace(rules, title=naming.name(rules.title or game.name, "a game"), options=game.options(rules.options))
-    if room.jurisdiction == "california" and rules.options["commission_bp"]:
-        raise Refusal("not-lawful", "A California room may take no commission from a win (Penal Code 337j(f)).")
+    if room.jurisdiction == "california":
+        _need_californian(rules)
+    if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):
+        raise Refusal(
+            "bad-request", "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee."
+        )
     return rules
+
+
+def _need_californian(rules: TableRules) -> None:
+    forbidden = {
+        "bank a game: the players must (Penal Code 330.11)": rules.house_bank,
+        "take a commission: a fee is never a part of a win (Penal Code 337j(f))": rules.options["commission_bp"],
+        "let the last banker resume: the bank must rotate (Penal Code 330.11)": rules.options["all_decline"] != "pause",
+    }
+    if why := next((why for why, asked in forbidden.items() if asked), None):
+        raise Refusal("not-lawful", f"A California room may not {why}.")
 
 
 def change(table: Table, rules: TableRules, room: RoomSettings) -> RulesChanged:
@@ -27,6 +41,7 @@ def change(table: Table, rules: TableRules, room: RoomSettings) -> RulesChanged:
     rules = checked(replace(rules, version=before.version), room)
     if rules == before:
         raise Refusal("no-change", f"Table {table.id} already has those rules.")
-    if rules.game_id != table.rules.game_id and (table.play.seats or table.round.opened):
-        raise Refusal("out-of-order", f"Table {table.id} can change its game only when nobody is seated.")
+    reseats = (rules.game_id, rules.house_bank) != (table.rules.game_id, table.rules.house_bank)
+    if reseats and (table.play.seats or table.round.opened):
+        raise Refusal("out-of-order", f"Table {table.id} can change its game or its bank only when nobody is seated.")
     return RulesChanged(before, replace(rules, version=before.version + 1))

@@ -63,7 +63,7 @@ class Service:
         self.clock = clock
         self.hasher = hasher or PasswordHasher()
         self.hashing = threading.Lock()
-        self.waiting_to_hash = threading.BoundedSemaphore(4)
+        self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
         self.noise = Noise()
         self.requests = Rate(REQUESTS_A_LOGIN, clock)
         self.failures = Rate(FAILURES_A_DEVICE, clock)

@@ -5,7 +5,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
 
-from dealerassist.rules.reading import Several, cents, load, text, whole
+from dealerassist.rules.reading import Several, cents, load, text, whole, yes_or_no
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.table import commands as c
 from dealerassist.table.betting import MOST_PARTNERS
@@ -74,9 +74,10 @@ _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
     c.Sit: {"seat": _seat(), "patron": _Patron("Who sits.", required=True)},
     c.Leave: {"seat": _seat()},
     c.Move: {"seat": _seat(), "to": _seat()},
-    c.Backline: {"seat": _seat(), "allowed": fields.Boolean(required=True, truthy={True}, falsy={False})},
+    c.Backline: {"seat": _seat(), "allowed": yes_or_no(required=True)},
     c.Accept: {"seat": _seat(), "patron": _Patron("A backliner, in place of the seated player.")},
     c.AllDecline: {},
+    c.NewGame: {},
     c.Withdraw: {},
     c.Stake: {"bank": whole(1, 99, "1 is the banker's own; the others bank behind it.", load_default=1)},
     c.Bet: {"seat": _seat(), "spot": whole(1, 99, "1 is the seated player's; then the backline.", load_default=1)},
@@ -85,7 +86,13 @@ _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
     c.Dice: {"total": whole(3, 18, required=True)},
     c.EnterHand: {"seat": _seat(), "hand": _hand("The pieces, as the player set or drew them.")},
     c.HouseWay: {"seat": _seat(), "hand": _hand("The pieces as dealt.")},
-    c.Read: {"seat": _seat(), "hand": _hand("win, push or lose; or the pieces, once the banker's are entered.")},
+    c.Follow: {"seat": _seat(), "spot": whole(2, 99, required=True), "follows": yes_or_no(required=True)},
+    c.Read: {
+        "seat": _seat(),
+        "hand": _hand(
+            "The dealer's reading, such as win or `win | +lose`; or the pieces, once the banker's are entered."
+        ),
+    },
     c.Close: {},
     c.Misdeal: {"reason": fields.String(required=True, validate=validate.OneOf(MISDEALS)), "note": text(200, least=0)},
     c.Undo: {},

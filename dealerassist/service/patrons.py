@@ -1,6 +1,7 @@
 """Patrons' identities. The log knows only their ids, because an entry can never be erased."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlalchemy import Connection, select
 
@@ -20,6 +21,9 @@ class PatronRecord:
     card: str | None
     name: str | None
     same_as: int | None
+    company: str | None
+    badge: str | None
+    is_staff: bool
 
     @property
     def label(self) -> str:
@@ -44,34 +48,47 @@ def page(conn: Connection, after: int, limit: int | None, unidentified: bool = F
 
 
 def placeholder(tx: Transaction, at: Table) -> int:
-    patron: int = tx.conn.execute(PATRONS.insert().returning(PATRONS.c.id), {"card": None}).scalar_one()
+    patron: int = tx.conn.execute(PATRONS.insert().returning(PATRONS.c.id), {"is_staff": False}).scalar_one()
     tx.record(PatronAdded(patron, placeholder=True), at)
     return patron
 
 
-def add(service: Service, actor: Actor | None, name: str, card: str | None) -> PatronRecord:
-    row = {"name": naming.name(name, "a patron"), "card": naming.card(card) if card else None}
+def _checked(record: PatronRecord) -> dict[str, Any]:
+    if bool(record.company) != bool(record.badge):
+        raise Refusal("bad-request", "A third-party player has both a company and a badge.")
+    return {
+        "name": naming.name(record.name or "", "a patron"),
+        "card": naming.card(record.card) if record.card else None,
+        "company": naming.name(record.company, "a company") if record.company else None,
+        "badge": naming.name(record.badge, "a badge") if record.badge else None,
+        "is_staff": record.is_staff,
+    }
+
+
+def add(service: Service, actor: Actor | None, **given: Any) -> PatronRecord:
     with service.transaction(actor, "patrons", whole_room=True) as tx:
-        if card and (holder := by_card(tx.conn, card)):
-            raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
-        record = PatronRecord(*tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one())
-        tx.record(PatronAdded(record.id, placeholder=False))
+        return enter(tx, **given)
+
+
+def enter(tx: Transaction, **given: Any) -> PatronRecord:
+    row = _checked(replace(PatronRecord(0, None, None, None, None, None, False), **given))
+    if row["card"] and (holder := by_card(tx.conn, row["card"])):
+        raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
+    record = PatronRecord(*tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one())
+    tx.record(PatronAdded(record.id, placeholder=False))
     return record
 
 
-def identify(service: Service, actor: Actor | None, patron: int, name: str | None, card: str | None) -> PatronRecord:
-    """Name a patron. A placeholder who turns out to hold a known card is linked to that card's record."""
+def identify(service: Service, actor: Actor | None, patron: int, **changes: Any) -> PatronRecord:
+    """Fill a record in. A placeholder who turns out to hold a known card is linked to that card's record."""
     with service.transaction(actor, "patrons", whole_room=True) as tx:
-        record, holder = get(tx.conn, patron), by_card(tx.conn, card) if card else None
-        row: dict[str, object]
-        if holder and holder.id != patron:
-            if record.card:
-                raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
-            row = {"name": holder.name, "same_as": holder.id}
-        else:
-            holder, new_card = None, naming.card(card) if card else record.card
-            row = {"name": naming.name(name or record.name or "", "a patron"), "card": new_card, "same_as": None}
-        tx.conn.execute(PATRONS.update().where(PATRONS.c.id == patron).values(row))
-        tx.conn.execute(PATRONS.update().where(PATRONS.c.same_as == patron).values(name=row["name"]))
-        tx.record(PatronIdentified(patron, holder.id if holder else None))
+        record = get(tx.conn, patron)
+        holder = by_card(tx.conn, changes["card"]) if changes.get("card") else None
+        linked = holder if holder and holder.id != patron else None
+        if linked and record.card:
+            raise Refusal("already-exists", f"That card is already patron {linked.id}'s.")
+        row = _checked(replace(linked, card=None) if linked else replace(record, **changes))
+        tx.conn.execute(PATRONS.update().where(PATRONS.c.id == patron).values(**row, same_as=linked and linked.id))
+        tx.conn.execute(PATRONS.update().where(PATRONS.c.same_as == patron).values(row | {"card": None}))
+        tx.record(PatronIdentified(patron, linked.id if linked else None))
         return get(tx.conn, patron)

@@ -10,10 +10,11 @@ from typing import Any
 
 import orjson
 from sqlalchemy import bindparam, select
+from sqlalchemy.exc import IntegrityError
 
 from dealerassist.room.roles import RIGHTS
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import patrons
+from dealerassist.service import facts, patrons
 from dealerassist.service.core import STAFF, Actor, Service, Transaction
 from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.secrets import Source, check_secret
@@ -45,31 +46,41 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key: str
     """
     if not re.fullmatch(r"[\x21-\x7e]{1,128}", key):
         raise Refusal("bad-request", "A command needs an Idempotency-Key header of 1 to 128 visible characters.")
-    context = c.Context(actor.dealer, _signer(service, actor, table_id, order))
+    signer = _signer(service, actor, table_id, order, key)
     with service.transaction(actor, "deal", whole_room=isinstance(order.command, c.Take)) as tx:
         table = tables.load(tx.conn, table_id, lock=True)
         sent = orjson.dumps([table.id, order.command.name, order.arguments], option=orjson.OPT_SORT_KEYS)
         digest = sha256(sent).digest()
         if earlier := tx.conn.execute(_FIND_REPLY, {"staff": actor.id, "key": key}).first():
             if earlier.digest != digest:
-                raise Refusal("key-reused", "That Idempotency-Key was used for a different command.")
+                raise _key_reused()
             reply: Reply = orjson.loads(earlier.reply)
             return reply
+        context = facts.context(service, tx.conn, actor, signer)
         try:
             command, events = _decided(tx, table, order, context)
         except Refusal as refusal:
             tx.refused(order.command.name, order.arguments, refusal, table)
             reply = {"error": {"code": refusal.code, "detail": refusal.detail}}
+            if refusal.code == "needs-supervisor":  # not kept, so that the same key may come back signed
+                return reply
         else:
             reply = _carry_out(tx, actor, table, command, events, context)
         row = {"staff_id": actor.id, "key": key, "digest": digest, "reply": orjson.dumps(reply), "at": service.now()}
-        tx.conn.execute(_STORE_REPLY, row)
+        try:
+            tx.conn.execute(_STORE_REPLY, row)
+        except IntegrityError:  # sent to another table at the same moment
+            raise _key_reused() from None
         return reply
+
+
+def _key_reused() -> Refusal:
+    return Refusal("key-reused", "That Idempotency-Key was used for a different command.")
 
 
 def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing, so stand-ins take the place of any placeholders."""
-    need_to_hold(table, context, order.command)
+    need_to_hold(table, context.dealer, order.command)
     if order.version not in (None, table.version):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
     stand_ins = count(NEW_PATRON)
@@ -90,7 +101,7 @@ def _carry_out(
         "table": table.id,
         "version": after.version,
         "round": table.number,
-        "prompt": asdict(prompt(after)),
+        "prompt": asdict(prompt(after, context)),
         "events": [{"type": kind, "data": data} for kind, data in (event.write() for event in events)],
     }
 
@@ -104,13 +115,15 @@ def _with_patrons(command: c.Command, swap: Callable[[int], int]) -> c.Command:
     return command
 
 
-def _signer(service: Service, actor: Actor, table_id: str, order: Order) -> int | None:
+def _signer(service: Service, actor: Actor, table_id: str, order: Order, key: str) -> int | None:
     """The supervisor whose PIN came with the order. It is slow to check, so it comes before any lock."""
     if order.signature is None:
         return None
     with service.database.read() as conn:
         if tables.load(conn, table_id).dealer != actor.dealer:
             return None  # so that PINs can be tried only by whoever holds the table
+        if conn.execute(_FIND_REPLY, {"staff": actor.id, "key": key}).first():
+            return None  # a repeat gets its first reply, however busy the hashing is
     source = Source(f"tablet {actor.tablet}" if actor.tablet else f"staff {actor.id}", actor.tablet)
     signer = check_secret(service, order.signature["badge"], order.signature["pin"], "signature", source)
     with service.database.read() as conn:

@@ -15,7 +15,6 @@ from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import log, tables
 from dealerassist.store.models import ClosedRound, core
-from dealerassist.table.commands import Context
 from dealerassist.table.decide import need_to_hold
 from dealerassist.table.event import Names
 from dealerassist.table.state import Table
@@ -52,7 +51,7 @@ def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:
     """A dealer sees only the table that they hold."""
     table = tables.load(conn, table_id)
     if not actor.may("read"):
-        need_to_hold(table, Context(actor.dealer))
+        need_to_hold(table, actor.dealer)
     return table
 
 

@@ -13,7 +13,7 @@ from dealerassist.room import tables as table_rules
 from dealerassist.room.events import RoomOpened
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import staff
+from dealerassist.service import charts, staff
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store import schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -77,7 +77,9 @@ def add_table(service: Service, actor: Actor | None, table_id: str, rules: Table
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if tables.load_all(tx.conn, tables.TABLES.c.id == table_id):
             raise Refusal("already-exists", f"There is already a table {table_id}.")
-        table = Table(table_id, table_rules.checked(replace(rules, version=1), settings(tx.conn)))
+        table = Table(
+            table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), settings(tx.conn))
+        )
         tables.add(tx.conn, table)
         return tx.advance(table, [TableAdded(table.rules)])
 
@@ -85,4 +87,12 @@ def add_table(service: Service, actor: Actor | None, table_id: str, rules: Table
 def change_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = tables.load(tx.conn, table_id, lock=True)
-        return tx.advance(table, [table_rules.change(table, rules, settings(tx.conn))])
+        return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), settings(tx.conn))])
+
+
+def _with_chart_id(conn: Connection, rules: TableRules) -> TableRules:
+    """A chart may be asked for by name, but the rules hold its hash, so that a later version changes no round."""
+    named = rules.options.get("house_way", "foxwoods")
+    if named == "foxwoods" or not isinstance(named, str):
+        return rules
+    return replace(rules, options=rules.options | {"house_way": charts.id_of(conn, named)})

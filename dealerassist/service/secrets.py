@@ -15,7 +15,7 @@ from dealerassist.room.events import LoginFailed
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import STAFF, Service
 from dealerassist.store.database import LOCK_SECONDS
-from dealerassist.store.models import Attempt, Credential, core
+from dealerassist.store.models import Attempt, Credential, Tally, core
 
 ATTEMPTS, CREDENTIALS = core(Attempt), core(Credential)
 MOST_FAILURES = 5
@@ -60,29 +60,39 @@ def check_secret(
 ) -> int:
     """The id of the staff member whose secret this is."""
     need_quiet(service, source)
-    with _turn_to_hash(service):
-        with service.database.read() as conn:
-            stored = CREDENTIALS.c.password if how == "password" else CREDENTIALS.c.pin
-            query = select(STAFF.c.id, stored).join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
-            staff, hashed = conn.execute(query.where(STAFF.c.badge == badge.strip(), STAFF.c.active)).first() or (0, "")
-            failures = _failures(service, conn, staff, source)
-        if failures >= MOST_FAILURES:
-            raise Refusal("locked-out", f"That badge is locked on this device for {LOCK_OUT.seconds // 60} minutes.")
+    with service.database.read() as conn:
+        stored = CREDENTIALS.c.password if how == "password" else CREDENTIALS.c.pin
+        query = select(STAFF.c.id, stored).join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
+        found = conn.execute(query.where(STAFF.c.badge == badge.strip(), STAFF.c.active)).first()
+    # An unknown badge is locked out as a real one is. It may be a secret in the wrong box, so 12 bits of it are kept.
+    staff, hashed = found or (-1 - int.from_bytes(digest(badge)) % 4096, None)
+    _failures_so_far(service, staff, source)
+    with _turn_to_hash(service, at_a_table=how != "password"):
+        failures = _failures_so_far(service, staff, source)
         if _matches(service, hashed, secret):
             if failures:
                 _count(service, staff, source, None)
             return staff
         service.failures.allows(source.name)
-        if staff:  # an unknown badge is never logged: it may be a secret typed in the wrong box
-            _count(service, staff, source, how)
+        _count(service, staff, source, how)
     raise Refusal("wrong-secret", f"That badge number and {'password' if how == 'password' else 'PIN'} do not match.")
 
 
+def _failures_so_far(service: Service, staff: int, source: Source) -> int:
+    with service.database.read() as conn:
+        failures = _failures(service, conn, staff, source)
+    if failures >= MOST_FAILURES:
+        service.failures.allows(source.name)
+        raise Refusal("locked-out", f"That badge is locked on this device for {LOCK_OUT.seconds // 60} minutes.")
+    return failures
+
+
 @contextmanager
-def _turn_to_hash(service: Service) -> Iterator[None]:
-    """One slow hash at a time in a worker, and only a few waiting, so that sign-ins cannot hold every thread."""
+def _turn_to_hash(service: Service, at_a_table: bool) -> Iterator[None]:
+    """One slow hash at a time in a worker, and few waiting. Tablets have a queue that no stranger can fill."""
     busy = Refusal("too-many-requests", "Many people are signing in. Try again in a moment.")
-    if not service.waiting_to_hash.acquire(blocking=False):
+    queue = service.pins_waiting if at_a_table else service.passwords_waiting
+    if not queue.acquire(blocking=False):
         raise busy
     try:
         if not service.hashing.acquire(timeout=LOCK_SECONDS):
@@ -92,7 +102,7 @@ def _turn_to_hash(service: Service) -> Iterator[None]:
         finally:
             service.hashing.release()
     finally:
-        service.waiting_to_hash.release()
+        queue.release()
 
 
 def _matches(service: Service, hashed: str | None, secret: str) -> bool:
@@ -113,12 +123,12 @@ def _failures(service: Service, conn: Connection, staff: int, source: Source) ->
 def _count(service: Service, staff: int, source: Source, failed: str | None) -> None:
     """Add a failure, or forget them all."""
     with service.transaction(None, "signed-in") as tx:
-        tx.conn.execute(select(CREDENTIALS.c.staff_id).filter_by(staff_id=staff).with_for_update())
+        tx.conn.execute(select(core(Tally).c.id).with_for_update())  # one count at a time, across workers
         failures = _failures(service, tx.conn, staff, source) + 1
         tx.conn.execute(ATTEMPTS.delete().filter_by(staff_id=staff, source=source.name))
         if failed:
             row = {"staff_id": staff, "source": source.name, "failures": failures, "last": service.now()}
             tx.conn.execute(ATTEMPTS.insert(), row)
-            if source.tablet or service.logged_failures.allows(None):
+            if staff > 0 and (source.tablet or service.logged_failures.allows(None)):
                 tx.device = source.tablet
                 tx.record(LoginFailed(staff, failed, source.name, failures >= MOST_FAILURES))

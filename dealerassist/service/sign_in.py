@@ -42,7 +42,7 @@ def _start(service: Service, staff: int, how: str, tablet_token: str) -> logins.
         table = tables.load(tx.conn, tablet.table_id) if tablet.table_id else None
         if table and table.dealer != issued.actor.dealer:
             if issued.actor.role == "dealer":
-                tx.advance(table, decide(table, Take(), Context(issued.actor.dealer)))
+                tx.advance(table, decide(table, Take(), Context(issued.actor.dealer, service.clock())))
                 hand_over(tx, issued.actor, table)
             else:
                 logins.vacate(tx, TABLES.c.tablet_id == tablet.id)

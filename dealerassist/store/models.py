@@ -67,6 +67,14 @@ class Tablet(SQLModel, table=True):
     table_id: str | None  # where the next dealer to sign in on it takes over
 
 
+class Chart(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    name: str
+    version: int
+    chart: str
+    at: str
+
+
 class GamingTable(SQLModel, table=True):
     __tablename__ = "gaming_table"
 
@@ -136,6 +144,9 @@ class Patron(SQLModel, table=True):
     card: str | None = Field(unique=True)
     name: str | None
     same_as: int | None  # a placeholder who turned out to be on record
+    company: str | None  # with `badge`, for a third-party player
+    badge: str | None
+    is_staff: bool
 
 
 class StoredReply(SQLModel, table=True):

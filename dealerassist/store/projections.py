@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
 from dealerassist.room import events as room
-from dealerassist.store.models import ClosedRound, Room, Staff, Tablet, core
+from dealerassist.store.models import Chart, ClosedRound, Room, Staff, Tablet, core
 from dealerassist.table import events as play
 from dealerassist.table.event import Event
 from dealerassist.table.state import total_of
@@ -24,6 +24,8 @@ def project(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(_TABLETS.update().where(_TABLETS.c.id == tablet).values(table_id=entry.table))
         case room.RoomOpened(settings):
             conn.execute(core(Room).insert(), {"id": 1, "settings": orjson.dumps(settings)})
+        case room.ChartLoaded():
+            conn.execute(core(Chart).insert(), {**asdict(event), "at": entry.at})
         case room.StaffAdded(staff):
             conn.execute(_STAFF.insert(), asdict(staff))
         case room.StaffChanged(_, staff):

@@ -3,13 +3,29 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from dealerassist.table import clock
 from dealerassist.table import events as e
+from dealerassist.table.calls import Nets, nets
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.state import Bank, Dealer, Past, Play, Round, Run, Step, Table, Wager, backliner, total_of
+from dealerassist.table.state import (
+    HOUSE,
+    Bank,
+    Dealer,
+    Past,
+    Play,
+    Round,
+    Run,
+    Step,
+    Table,
+    Wager,
+    backliner,
+    fee_payer,
+    total_of,
+)
 
 MOST_UNDOS = 100
 RECENT_AMOUNTS = 12
-_NEWS = (e.SeatRead, e.HouseWayShown, e.PaymentsChanged, e.Undone)
+_NEWS = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown, e.PaymentsChanged, e.Undone)
 
 
 def advance(table: Table, events: Sequence[Event]) -> Table:
@@ -26,8 +42,16 @@ def advance(table: Table, events: Sequence[Event]) -> Table:
         news = tuple(event.write() for event in events if isinstance(event, (*_NEWS, e.RoundVoided)))
     table = replace(table, version=version, base=base, steps=steps, news=news)
     if table.next_rules and not table.round.opened:
-        return replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
+        table = replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
+    if not table.round.opened and table.rules.house_bank != (table.round.banker == HOUSE):
+        play = replace(table.play, round=Round(banker=HOUSE if table.rules.house_bank else None))
+        return replace(table, play=play, base=play)
     return table
+
+
+def with_event(table: Table, event: Event) -> Table:
+    """The table as one more event would leave its play, for a decision to look ahead."""
+    return replace(table, play=apply_to_play(table.play, event))
 
 
 def before_last_step(table: Table) -> Play:
@@ -43,15 +67,22 @@ def _replay(play: Play, steps: Iterable[Step]) -> Play:
 
 def _apply(table: Table, event: Event) -> Table:
     match event:
+        case e.SeatRead(seat, _, calls):
+            told = table.told if seat in table.round.results else _told(table, nets(calls))
+            return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True, told=told)
+        case e.PaymentsChanged(changes):
+            return replace(table, told=_told(table, {(change.seat, change.spot): change.now for change in changes}))
         case e.PlayEvent():
-            dealt = table.dealt or isinstance(event, e.DiceEntered)
+            dealt = table.dealt or isinstance(event, e.DiceEntered | e.HandEntered | e.HouseWayShown)
             return replace(table, play=apply_to_play(table.play, event), dealt=dealt)
         case e.Undone():
             play = before_last_step(table)
             return replace(table, play=play, steps=table.steps[:-1], dealt=table.dealt and play.round.bets_closed)
         case e.RoundClosed():
-            play = replace(table.play, round=Round(), past=_after(table.play.past, event))
-            return replace(table, number=table.number + 1, play=play, base=play, steps=(), dealt=False)
+            play = replace(table.play, round=Round(), past=_after(table.play, event))
+            return replace(
+                table, number=table.number + 1, play=play, base=play, steps=(), dealt=False, paid=False, told=()
+            )
         case e.DealerArrived(staff, tablet):
             return replace(table, dealer=Dealer(staff, tablet))
         case e.DealerLeft():
@@ -59,6 +90,10 @@ def _apply(table: Table, event: Event) -> Table:
         case e.RulesChanged():
             return replace(table, next_rules=event.rules)
     return table
+
+
+def _told(table: Table, latest: Nets) -> tuple[tuple[int, int, int], ...]:
+    return tuple((*at, net) for at, net in ({(seat, spot): net for seat, spot, net in table.told} | latest).items())
 
 
 def apply_to_play(play: Play, event: Event) -> Play:
@@ -72,6 +107,8 @@ def apply_to_play(play: Play, event: Event) -> Play:
         case e.BacklineSet(seat, allowed):
             others = tuple(s for s in play.no_backline if s != seat)
             return replace(play, no_backline=others if allowed else (*others, seat))
+        case e.GameRestarted():
+            return replace(play, past=replace(play.past, wagered=None))
         case e.BankAccepted(banker):
             stays = play.past.holder is not None and play.past.holder.patron == banker.patron
             past = replace(play.past, holder=banker, admitted=play.past.admitted if stays else ())
@@ -85,21 +122,26 @@ def _apply_to_round(round: Round, event: Event) -> Round:
         case e.BankUnclaimed():
             return replace(round, unclaimed=True)
         case e.BankWithdrawn():
-            return replace(round, banker=None, banks=())
-        case e.StakeSet(number, seat, parts):
-            this = (Bank(seat, parts),) if parts else ()
+            return replace(round, banker=None, banks=(), withdrawn=True)
+        case e.StakeSet(number, seat, parts, third_parties):
+            this = (Bank(seat, parts, third_parties),) if parts else ()
             return replace(round, banks=round.banks[: number - 1] + this + round.banks[number:])
         case e.WagerSet(seat, spot, parts):
             others = [wager for wager in round.wagers if (wager.seat, wager.spot) != (seat, spot)]
-            return replace(round, wagers=_in_order([*others, Wager(seat, spot, parts)] if parts else others))
+            if not parts:
+                return replace(round, wagers=tuple(others), cleared=(*round.cleared, (seat, spot)))
+            return replace(round, opened=True, wagers=_in_order([*others, Wager(seat, spot, parts)]))
         case e.WagersRepeated(banks, wagers):
-            return replace(round, banks=round.banks + banks, wagers=_in_order(round.wagers + wagers))
+            return replace(round, opened=True, banks=round.banks + banks, wagers=_in_order(round.wagers + wagers))
         case e.BetsClosed():
             return replace(round, bets_closed=True)
         case e.DiceEntered(total):
             return replace(round, dice=total)
-        case e.HandEntered(seat, hand) | e.HouseWayShown(seat, hand):
+        case e.HandEntered(seat, hand) | e.HouseWayShown(seat, hand, _, True):
             return replace(round, hands={**round.hands, seat: hand})
+        case e.FollowSet(seat, spot, follows):
+            rest = tuple(each for each in round.not_following if each != (seat, spot))
+            return replace(round, not_following=rest if follows else (*rest, (seat, spot)))
         case e.SeatRead(seat, hand):
             return replace(round, results={**round.results, seat: hand})
     return round
@@ -118,29 +160,50 @@ def _reseat(play: Play, seat: int, to: int | None) -> Play:
 
     seats = {s: patron for s, patron in play.seats.items() if s != seat} | ({to: play.seats[seat]} if to else {})
     no_backline = tuple(filter(None, (to if s == seat else s for s in play.no_backline)))
-    banks = tuple(bank for bank in play.past.banks if to or all(p.patron != play.seats[seat] for p in bank.parts))
-    past = replace(play.past, wagers=follow(play.past.wagers), banks=banks)
+    gone = None if to else play.seats[seat]  # whose money is not to be repeated, wherever it was
+    past = replace(
+        play.past,
+        wagers=tuple(w for w in follow(play.past.wagers) if to or all(part.patron != gone for part in w.parts)),
+        banks=tuple(bank for bank in play.past.banks if to or all(part.patron != gone for part in bank.parts)),
+    )
+    banks = tuple(replace(bank, seat=to) if bank.seat == seat else bank for bank in play.round.banks)
     if not seats:  # the game has broken: the next hand is a first hand, though a person's count stands
-        past = replace(past, wagered=None, banks=(), run=past.run and replace(past.run, seat_hands=0))
-    return Play(seats, no_backline, replace(play.round, wagers=follow(play.round.wagers)), past)
+        past = replace(
+            past, wagered=None, banks=(), free=(), clock=None, run=past.run and replace(past.run, seat_hands=0)
+        )
+    return Play(seats, no_backline, replace(play.round, wagers=follow(play.round.wagers), banks=banks), past)
 
 
-def _after(past: Past, closed: e.RoundClosed) -> Past:
+def _after(play: Play, closed: e.RoundClosed) -> Past:
+    past = play.past
+    if not play.round.bets_closed:  # called off before it was a hand at all
+        return past
     admitted = [backliner(w.seat, w.spot, part) for w in closed.wagers if w.spot > 1 for part in w.parts]
     past = replace(
         past,
-        banks=closed.banks or past.banks,
-        wagers=closed.wagers or past.wagers,
+        banks=closed.banks,
+        wagers=closed.wagers,
         admitted=tuple(dict.fromkeys([*past.admitted, *admitted])),
+        free=_free(past, closed),
         recent_wagers=_recent([total_of(wager.parts) for wager in closed.wagers], past.recent_wagers),
         recent_stakes=_recent([total_of(bank.parts) for bank in closed.banks], past.recent_stakes),
     )
-    if isinstance(closed, e.RoundVoided) or closed.banker is None:
+    if isinstance(closed, e.RoundVoided) or closed.banker is None or closed.banker.patron is None:
         return past
     seat, patron, last = closed.banker.seat, closed.banker.patron, past.run
-    run = Run(seat, patron, past.hands_banked(patron) + 1, last.seat_hands + 1 if last and last.seat == seat else 1)
-    wagered = {wager.seat for wager in closed.wagers} | {bank.seat for bank in closed.banks if bank.seat}
-    return replace(past, run=run, wagered=tuple(sorted(wagered)))
+    run = Run(seat, patron, closed.banker.hand, last.seat_hands + 1 if last and last.seat == seat else 1)
+    banking = (play.seat_of(part.patron) for bank in closed.banks for part in bank.parts)
+    wagered = {seat, *(wager.seat for wager in closed.wagers), *filter(None, banking)}
+    return replace(past, run=run, wagered=tuple(sorted(wagered)), clock=clock.after(past.clock, closed.banker))
+
+
+def _free(past: Past, closed: e.RoundClosed) -> tuple[tuple[int, int], ...]:
+    """Who paid a collection for nothing, in case the table gives them the next one free."""
+    if isinstance(closed, e.RoundSettled):
+        acted = {(row["seat"], row["spot"]) for row in closed.ruling["settlements"] if row["cover"] != "none"}
+        return tuple(fee_payer(wager) for wager in closed.wagers if (wager.seat, wager.spot) not in acted)
+    paid = [*map(fee_payer, closed.wagers), *map(fee_payer, closed.banks)] if closed.collection else []
+    return tuple(dict.fromkeys([*past.free, *paid]))
 
 
 def _recent(new: list[int], old: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,15 +1,21 @@
 """Stakes, wagers, and the call of no more bets."""
 
-from dataclasses import replace
-
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import rotation, standing
-from dealerassist.table.apply import advance, apply_to_play
+from dealerassist.table.apply import advance, with_event
 from dealerassist.table.calls import place
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_banker, need_open_bets, need_player, out_of_order, signature_for_money
+from dealerassist.table.guards import (
+    need_banker,
+    need_open_bets,
+    need_player,
+    need_player_bank,
+    out_of_order,
+    second_third_party,
+    signature_for_money,
+)
 from dealerassist.table.state import Bank, Part, Parts, Table, Wager, amount_of, backliner
 
 MOST_BANKS = 4
@@ -25,6 +31,7 @@ def wager(table: Table, command: c.Bet, context: c.Context) -> list[Event]:
 
 
 def _stake(table: Table, command: c.Stake, context: c.Context) -> e.StakeSet:
+    need_player_bank(table)
     banker, round, number = need_banker(table), table.round, command.bank
     signer = signature_for_money(table, context, "a stake")
     if number > MOST_BANKS:
@@ -32,18 +39,26 @@ def _stake(table: Table, command: c.Stake, context: c.Context) -> e.StakeSet:
     if number > len(round.banks) + 1:
         raise out_of_order(f"Enter bank {len(round.banks) + 1} before bank {number}.")
     parts = _checked(table, command.parts, banker.patron if number == 1 else None, f"The stake of bank {number}")
-    if any(part.patron is None for part in parts):
-        raise Refusal("name-needed", "Everyone with money in a bank must be named.")
+    for part in parts:
+        if part.patron is None:
+            raise Refusal("name-needed", "Everyone with money in a bank must be named.")
+        if context.facts(part.patron).may_not_bank:
+            raise Refusal("cannot-bank", "In California, the room's staff may have no money in a bank.")
+        second_third_party(with_event(table, e.StakeSet(number, None, parts, (), (), None)), context, part.patron)
     if number == 1 and (parts or len(round.banks) > 1 or round.bets_closed) and not _has(parts, banker.patron):
         raise Refusal("name-needed", f"The first bank must hold the banker's own money, from seat {banker.seat}.")
     if parts == round.stake(number):
         raise Refusal("no-change", f"Bank {number} already has that stake." if parts else f"There is no bank {number}.")
     seat = banker.seat if number == 1 else table.play.seat_of(parts[0].patron) if parts else None
-    return e.StakeSet(number, seat, parts, round.stake(number), signer)
+    third_parties = tuple(filter(None, (context.facts(part.patron).third_party for part in parts if part.patron)))
+    partners = (part.patron for part in parts if number == 1 and part.patron != banker.patron)
+    stays_in = any(rotation.hands_banked(table, context, patron) >= rotation.MOST_HANDS for patron in partners)
+    flags = ("last-banker-in-first-bank",) if stays_in else ()
+    return e.StakeSet(number, seat, parts, third_parties, round.stake(number), signer, flags)
 
 
 def _wager(table: Table, command: c.Bet, context: c.Context) -> e.WagerSet:
-    need_banker(table)
+    banker = need_banker(table)
     seat, spot, round = command.seat, command.spot, table.round
     player, where = need_player(table, seat), place(seat, spot)
     signer = signature_for_money(table, context, "a wager")
@@ -54,6 +69,8 @@ def _wager(table: Table, command: c.Bet, context: c.Context) -> e.WagerSet:
     parts = _checked(table, command.parts, player if spot == 1 else None, f"The wager on {where}")
     if parts and spot == 1 and not _has(parts, player):
         raise Refusal("name-needed", f"Spot 1 of seat {seat} is the seated player's. Use a backline spot.")
+    if _has(parts, banker.patron):
+        raise Refusal("bad-request", "The banker cannot wager against their own bank.")
     if parts == round.wager(seat, spot):
         raise Refusal("no-change", f"That is already the wager on {where}." if parts else f"No wager is on {where}.")
     if not parts and round.bets_closed and len(round.wagers) == 1:
@@ -64,8 +81,8 @@ def _wager(table: Table, command: c.Bet, context: c.Context) -> e.WagerSet:
     return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer)
 
 
-def _has(parts: Parts, patron: int) -> bool:
-    return any(part.patron == patron for part in parts)
+def _has(parts: Parts, patron: int | None) -> bool:
+    return patron is not None and any(part.patron == patron for part in parts)
 
 
 def _checked(table: Table, parts: Parts, owner: int | None, whose: str) -> Parts:
@@ -101,8 +118,8 @@ def repeat(table: Table, command: c.Repeat, context: c.Context) -> list[Event]:
     need_open_bets(table)
     events: list[Event] = []
     if table.round.banker is None:
-        last = rotation.staying(table)
-        if last is None:
+        last = rotation.staying(table, context)
+        if last is None or table.round.unclaimed:
             raise out_of_order("The bank has to be offered first.")
         events = rotation.accept(table, c.Accept(last.seat, last.patron), context)
         table = advance(table, events)
@@ -118,34 +135,30 @@ def _last_banks(table: Table, context: c.Context) -> tuple[Bank, ...]:
         return ()
     for number, bank in enumerate(table.play.past.banks, 1):
         try:
-            table = _with(table, _stake(table, c.Stake(number, bank.parts), context))
+            table = with_event(table, _stake(table, c.Stake(number, bank.parts), context))
         except Refusal:
             break
     return table.round.banks
 
 
 def _last_wagers(table: Table, context: c.Context) -> tuple[Wager, ...]:
-    """The last round's wagers on spots that are still empty, less the banker's and any that is no longer allowed."""
-    banker, repeated = need_banker(table), []
+    """The last round's wagers on spots that the dealer has not touched, less any that is no longer allowed."""
+    repeated = []
     for last in table.play.past.wagers:
-        if table.round.wager(last.seat, last.spot) or _has(last.parts, banker.patron):
+        if table.round.wager(last.seat, last.spot) or (last.seat, last.spot) in table.round.cleared:
             continue
         try:
-            table = _with(table, _wager(table, c.Bet(last.seat, last.spot, last.parts), context))
+            table = with_event(table, _wager(table, c.Bet(last.seat, last.spot, last.parts), context))
         except Refusal:
             continue
         repeated.append(last)
     return tuple(repeated)
 
 
-def _with(table: Table, event: Event) -> Table:
-    return replace(table, play=apply_to_play(table.play, event))
-
-
 def close_bets(table: Table, command: c.CloseBets, context: c.Context) -> list[Event]:
     need_banker(table)
     need_open_bets(table)
-    if not table.round.banks:
+    if not table.round.banks and not table.rules.house_bank:
         raise out_of_order("Enter the bank's stake first.")
     if not table.round.wagers:
         raise out_of_order("There is no wager yet.")

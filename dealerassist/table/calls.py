@@ -53,9 +53,16 @@ class Change:
         return f"{place(self.seat, self.spot)} was {payment(self.was)}, and is now {payment(self.now)}"
 
 
-def changes(before: Iterable[Settlement], after: Iterable[Settlement]) -> tuple[Change, ...]:
-    nets: dict[tuple[int, int], list[int]] = {}
-    for side, rows in enumerate((before, after)):
-        for row in rows:
-            nets.setdefault((row.seat, row.spot), [0, 0])[side] += row.net
-    return tuple(Change(seat, spot, was, now) for (seat, spot), (was, now) in nets.items() if was != now)
+Nets = dict[tuple[int, int], int]
+
+
+def nets(rows: Iterable[Settlement]) -> Nets:
+    found: Nets = {}
+    for row in rows:
+        found[row.seat, row.spot] = found.get((row.seat, row.spot), 0) + row.net
+    return found
+
+
+def changes(told: Iterable[tuple[int, int, int]], now: Nets) -> tuple[Change, ...]:
+    was = {(seat, spot): net for seat, spot, net in told}
+    return tuple(Change(*at, was.get(at, 0), now.get(at, 0)) for at in was | now if was.get(at, 0) != now.get(at, 0))

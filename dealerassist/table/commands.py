@@ -1,17 +1,35 @@
 """What a dealer can ask of a table. Each docstring is the command's line in the API's documentation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import ClassVar
 
-from dealerassist.table.state import Dealer, Parts
+from dealerassist.rules.settings import Charts, no_charts
+from dealerassist.table.state import Dealer, Parts, ThirdParty
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What the room knows of a patron."""
+
+    third_party: ThirdParty | None = None
+    may_not_bank: bool = False  # staff, where the law forbids it
+    same_as: int | None = None  # for a placeholder who turned out to be on record
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
     """What a decision needs to know beyond the table and the command."""
 
-    dealer: Dealer
+    dealer: Dealer | None  # none for someone who only reads
+    now: datetime
+    facts: Callable[[int], Facts] = lambda patron: Facts()
+    charts: Charts = no_charts
     signer: int | None = None  # a supervisor whose PIN came with the command
+
+    def same_person(self, one: int | None, other: int | None) -> bool:
+        return bool(one and other) and len({self.facts(p).same_as or p for p in (one, other) if p}) == 1
 
 
 @dataclass(frozen=True)
@@ -77,6 +95,11 @@ class AllDecline(Command, name="all-decline"):
 
 
 @dataclass(frozen=True)
+class NewGame(Command, name="new-game"):
+    """After everyone has declined, start a new game, in which a seat needs no earlier wager to bank."""
+
+
+@dataclass(frozen=True)
 class Withdraw(Command, name="withdraw-bank"):
     """The banker gives the bank up before no more bets. Wagers stay."""
 
@@ -129,6 +152,15 @@ class HouseWay(Command, name="house-way"):
 
     seat: int
     hand: str
+
+
+@dataclass(frozen=True)
+class Follow(Command, name="follow"):
+    """Record whether a backliner follows the seat's split or double. They do unless this says otherwise."""
+
+    seat: int
+    spot: int
+    follows: bool
 
 
 @dataclass(frozen=True)

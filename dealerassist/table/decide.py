@@ -8,22 +8,24 @@ from dealerassist.table import betting, rotation, seating, settling, standing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.apply import advance, before_last_step
-from dealerassist.table.calls import changes, place
+from dealerassist.table.calls import changes, nets, place
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.state import Table
+from dealerassist.table.state import Dealer, Table
 
 
 def _take(table: Table, command: c.Take, context: c.Context) -> list[Event]:
-    if table.dealer == context.dealer:
+    dealer = context.dealer
+    assert dealer
+    if table.dealer == dealer:
         raise Refusal("no-change", f"You already hold table {table.id}.")
-    staff = context.dealer.staff
-    relieves = table.dealer.staff if table.dealer and table.dealer.staff != staff else None
-    return [e.DealerArrived(staff, context.dealer.tablet, relieves)]
+    relieves = table.dealer.staff if table.dealer and table.dealer.staff != dealer.staff else None
+    return [e.DealerArrived(dealer.staff, dealer.tablet, relieves)]
 
 
 def _release(table: Table, command: c.Release, context: c.Context) -> list[Event]:
-    return [e.DealerLeft(context.dealer.staff)]
+    assert table.dealer
+    return [e.DealerLeft(table.dealer.staff)]
 
 
 def _undo(table: Table, command: c.Undo, context: c.Context) -> list[Event]:
@@ -46,13 +48,17 @@ def last_tap(table: Table) -> str:
             return f"seat {seat}'s hand"
         case e.WagerSet(seat, spot):
             return f"the wager on {place(seat, spot)}"
+        case e.FollowSet(seat, spot):
+            return f"whether {place(seat, spot)} follows"
         case e.StakeSet(bank):
             return f"the stake of bank {bank}"
         case e.BankAccepted(banker):
             return f"seat {banker.seat} banking"
         case e.DiceEntered(total):
             return f"dice {total}"
-        case e.PlayerSat(seat) | e.PlayerLeft(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat):
+        case e.PlayerLeft(seat):
+            return f"seat {seat} leaving"
+        case e.PlayerSat(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat):
             return f"the change at seat {seat}"
         case e.WagersRepeated():
             return "same as last round"
@@ -70,6 +76,7 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
     c.Backline: seating.backline,
     c.Accept: rotation.accept,
     c.AllDecline: rotation.all_decline,
+    c.NewGame: rotation.new_game,
     c.Withdraw: rotation.withdraw,
     c.Stake: betting.stake,
     c.Bet: betting.wager,
@@ -78,6 +85,7 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
     c.Dice: settling.dice,
     c.EnterHand: settling.enter_hand,
     c.HouseWay: settling.house_way,
+    c.Follow: settling.follow,
     c.Read: settling.read,
     c.Close: settling.close,
     c.Misdeal: settling.misdeal,
@@ -85,13 +93,13 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
 }
 
 
-def need_to_hold(table: Table, context: c.Context, command: c.Command | None = None) -> None:
-    if table.dealer != context.dealer and not isinstance(command, c.Take):
+def need_to_hold(table: Table, dealer: Dealer | None, command: c.Command | None = None) -> None:
+    if dealer is None or (table.dealer != dealer and not isinstance(command, c.Take)):
         raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
 
 
 def _handle(table: Table, command: c.Command, context: c.Context) -> list[Event]:
-    need_to_hold(table, context, command)
+    need_to_hold(table, context.dealer, command)
     return _HANDLERS[type(command)](table, command, context)
 
 
@@ -110,13 +118,11 @@ def refusal_of(table: Table, command: c.Command, context: c.Context) -> Refusal 
 
 def _changed_payments(table: Table, events: Sequence[Event]) -> list[Event]:
     """One correction can move every later seat's cover, and the dealer must hear of each."""
-    last, results = events[-1], table.round.results
-    in_turn = isinstance(last, e.SeatRead) and last.seat not in results
-    if not results or not isinstance(last, e.PlayEvent | e.Undone):
+    if not table.paid or not isinstance(events[-1], e.PlayEvent | e.Undone):
         return []
-    before, after = (
-        standing.settled(table.rules, table.round),
-        standing.settled(table.rules, advance(table, events).round),
-    )
-    found = changes(before, (row for row in after if not in_turn or row.seat in results))
+    after = advance(table, events)
+    now = nets(standing.settled(after))
+    # Seats behind one that has still to be read keep what they were told, until it has been.
+    held = {w.seat for w in after.round.wagers if w.seat in after.round.results} - {seat for seat, _ in now}
+    found = changes((each for each in after.told if each[0] not in held), now)
     return [e.PaymentsChanged(found)] if found else []

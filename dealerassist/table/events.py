@@ -1,5 +1,6 @@
 """What can happen at a table, and how the log says it in plain words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,14 +9,16 @@ from dealerassist.rules.ruling import Settlement
 from dealerassist.table.calls import Change, call, place
 from dealerassist.table.event import Event, Names
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Bank, Banker, Parts, Wager, total_of
+from dealerassist.table.state import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
-Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands"]
+Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "stopped"]
 PASSED_OVER: dict[Why, str] = {
     "empty": "the seat is empty",
     "no-wager": "the seat had no wager on the last hand",
     "two-hands": "that player has banked two hands running",
     "seat-two-hands": "the seat has banked two hands running",
+    "staff": "the room's staff may not bank",
+    "stopped": "the game has stopped until a different person banks, who is not the third party",
 }
 MISDEALS = {
     "exposed": "Exposed in the deal",
@@ -38,6 +41,14 @@ def money(parts: Parts, names: Names) -> str:
     if not parts:
         return "nothing"
     return dollars(parts[0].amount) + (f" from {names.patron(parts[0].patron)}" if parts[0].patron else "")
+
+
+def _companies(third_parties: Iterable[ThirdParty | None], names: Names) -> str:
+    return "".join(f" {names.patron(t.patron)} plays for {t.company}, badge {t.badge}." for t in third_parties if t)
+
+
+def _flagged(flags: tuple[str, ...]) -> str:
+    return f" Flagged: {', '.join(flags)}." if flags else ""
 
 
 def _signed(signer: int | None, names: Names) -> str:
@@ -99,9 +110,15 @@ class PlayerSat(PlayEvent, kind="player.sat"):
 class PlayerLeft(PlayEvent, kind="player.left"):
     seat: int
     patron: int
+    returned: tuple[Wager, ...]  # with nobody to play the hand, the backline comes off too
 
     def words(self, names: Names) -> str:
-        return f"Seat {self.seat}: {names.patron(self.patron)} leaves."
+        return f"Seat {self.seat}: {names.patron(self.patron)} leaves.{self.consequence}"
+
+    @property
+    def consequence(self) -> str:
+        each = (f"{dollars(total_of(w.parts))} on {place(w.seat, w.spot)}" for w in self.returned)
+        return f" Give back {' and '.join(each)}." if self.returned else ""
 
 
 @dataclass(frozen=True)
@@ -151,25 +168,30 @@ class BankUnclaimed(PlayEvent, kind="bank.unclaimed"):
 
 
 @dataclass(frozen=True)
+class GameRestarted(PlayEvent, kind="game.restarted"):
+    def words(self, names: Names) -> str:
+        return "With everyone declining, a new game starts: a seat needs no earlier wager to bank."
+
+
+@dataclass(frozen=True)
 class BankAccepted(PlayEvent, kind="bank.accepted"):
     banker: Banker
-    hand: int  # which hand running this is for the banker
     rules_version: int
     flags: tuple[str, ...] = ()
 
     def words(self, names: Names) -> str:
         who = _who(self.banker.seat, self.banker.patron, self.banker.seated, names)
-        flagged = f" Flagged: {', '.join(self.flags)}." if self.flags else ""
-        return f"{who} takes the bank, for hand {self.hand} running.{flagged}"
+        notes = _companies([self.banker.third_party], names) + _flagged(self.flags)
+        return f"{who} takes the bank, for hand {self.banker.hand} running.{notes}"
 
 
 @dataclass(frozen=True)
 class BankWithdrawn(PlayEvent, kind="bank.withdrawn"):
     seat: int
-    patron: int
+    patron: int | None
 
     def words(self, names: Names) -> str:
-        return f"Seat {self.seat} ({names.patron(self.patron)}) gives the bank up before the deal."
+        return f"{_who(self.seat, self.patron, True, names)} gives the bank up before the deal."
 
 
 @dataclass(frozen=True)
@@ -177,12 +199,15 @@ class StakeSet(PlayEvent, kind="stake.set"):
     bank: int
     seat: int | None
     parts: Parts
+    third_parties: tuple[ThirdParty, ...]
     was: Parts
     signed_by: int | None
+    flags: tuple[str, ...] = ()
 
     def words(self, names: Names) -> str:
         was = f" It was {money(self.was, names)}." if self.was else ""
-        return f"Bank {self.bank} stakes {money(self.parts, names)}.{was}{_signed(self.signed_by, names)}"
+        companies = _companies(self.third_parties, names) + _flagged(self.flags)
+        return f"Bank {self.bank} stakes {money(self.parts, names)}.{companies}{was}{_signed(self.signed_by, names)}"
 
 
 @dataclass(frozen=True)
@@ -237,9 +262,10 @@ class DiceEntered(PlayEvent, kind="dice.entered"):
 class HandEntered(PlayEvent, kind="hand.entered"):
     seat: int
     hand: str
+    makes: str  # with any choice that the banker made in drawing
 
     def words(self, names: Names) -> str:
-        return f"Seat {self.seat} holds {self.hand}."
+        return f"Seat {self.seat} holds {self.hand}: {self.makes}."
 
 
 @dataclass(frozen=True)
@@ -247,9 +273,21 @@ class HouseWayShown(PlayEvent, kind="house_way.shown"):
     seat: int
     hand: str
     advice: str
+    whole: bool  # or else a card is still to be drawn
 
     def words(self, names: Names) -> str:
         return f"House way for seat {self.seat}, on request: {self.hand} ({self.advice})."
+
+
+@dataclass(frozen=True)
+class FollowSet(PlayEvent, kind="follow.set"):
+    seat: int
+    spot: int
+    follows: bool
+
+    def words(self, names: Names) -> str:
+        does = "follows" if self.follows else "does not follow"
+        return f"{place(self.seat, self.spot).capitalize()} {does} a split or a double."
 
 
 @dataclass(frozen=True)
@@ -311,6 +349,7 @@ class RoundSettled(RoundClosed, kind="round.settled"):
 class RoundVoided(RoundClosed, kind="round.voided"):
     reason: str
     note: str
+    signed_by: int | None
 
     @property
     def consequence(self) -> str:
@@ -318,4 +357,5 @@ class RoundVoided(RoundClosed, kind="round.voided"):
         return f"Every wager goes back. {kept}"
 
     def words(self, names: Names) -> str:
-        return f"Misdeal: {MISDEALS[self.reason].lower()}{f' ({self.note})' if self.note else ''}. {self.consequence}"
+        note = f" ({self.note})" if self.note else ""
+        return f"Misdeal: {MISDEALS[self.reason].lower()}{note}. {self.consequence}{_signed(self.signed_by, names)}"

@@ -27,6 +27,22 @@ def need_banker(table: Table) -> Banker:
     return table.round.banker
 
 
+def need_player_bank(table: Table) -> None:
+    if table.rules.house_bank:
+        raise out_of_order("The house banks at this table.")
+
+
+def second_third_party(table: Table, context: Context, patron: int) -> bool:
+    """Whether this patron would be one, where the clock allows a table only one. Refuses if it is enforced."""
+    if table.rules.options["rotation_clock"] == "off" or not context.facts(patron).third_party:
+        return False
+    banking = (part.patron for bank in table.round.banks for part in bank.parts if part.patron)
+    second = any(context.facts(other).third_party for other in {*table.play.seats.values(), *banking} - {patron})
+    if second and table.rules.options["rotation_clock"] == "enforce":
+        raise Refusal("second-third-party", "This table already has a third-party player, and may have only one.")
+    return second
+
+
 def need_open_bets(table: Table) -> None:
     if table.round.bets_closed:
         raise Refusal("bets-closed", "No more bets has been called.")

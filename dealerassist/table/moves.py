@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from dealerassist.rules.showdown import READINGS
+from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.table import commands as c
-from dealerassist.table import rotation, settling
+from dealerassist.table import rotation, settling, standing
 from dealerassist.table.decide import refusal_of
 from dealerassist.table.state import Part, Table, total_of
 
@@ -13,31 +13,32 @@ from dealerassist.table.state import Part, Table, total_of
 def legal(table: Table, context: c.Context) -> list[str]:
     """The names of the commands that the validator would take now, in some form, with no supervisor."""
     names: dict[str, None] = {}
-    for command in _samples(table):
+    for command in _samples(table, context):
         if command.name not in names and not refusal_of(table, command, context):
             names[command.name] = None
     return list(names)
 
 
-def _samples(table: Table) -> Iterator[c.Command]:
+def _samples(table: Table, context: c.Context) -> Iterator[c.Command]:
     round, seats = table.round, range(1, table.game.seats + 1)
     chip, stranger = table.rules.limits.chip, max(table.play.seats.values(), default=0) + 1
-    yield from (c.Take(), c.Release(), c.AllDecline(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
+    yield from (c.Take(), c.Release(), c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
     yield from (c.Close(), c.Misdeal("exposed"), c.Undo(), c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),)))
-    yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table))
+    yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
         yield from (c.Sit(seat, stranger), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
         yield from (c.Move(seat, to) for to in seats)
         yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),))
-        yield from (c.Read(seat, reading) for reading in READINGS)
-    if round.banker and table.dealt:
+        yield from (c.Read(seat, reading) for reading in OUTCOMES)
+    yield from (c.Follow(w.seat, w.spot, (w.seat, w.spot) in round.not_following) for w in round.wagers)
+    if round.banker and standing.reckon(table):
         yield c.EnterHand(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=False))
         yield c.HouseWay(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=True))
 
 
 def _sample_hand(table: Table, seat: int, house_way: bool) -> str:
     unseen = (Counter(table.game.supply(table.rules.options)) - settling.seen(table, seat)).elements()
-    pieces: list[str] = []
-    while (hand := table.game.draft(pieces, house_way).hand) is None:
+    turn, pieces = settling.turn(table, seat, house_way), list[str]()
+    while (hand := table.game.draft(pieces, turn).hand) is None:
         pieces.append(next(unseen))
     return hand

@@ -4,10 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dealerassist.rules.refusal import Refusal
+from dealerassist.table import clock
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_banker, need_open_bets, need_player, out_of_order
+from dealerassist.table.guards import (
+    need_banker,
+    need_open_bets,
+    need_player,
+    need_player_bank,
+    out_of_order,
+    second_third_party,
+)
 from dealerassist.table.state import Banker, Table
 
 MOST_HANDS = 2
@@ -21,37 +29,46 @@ class Offer:
     passed_over: e.Why | None
 
 
-def offers(table: Table) -> list[Offer]:
+def offers(table: Table, context: c.Context) -> list[Offer]:
     """Everyone in the order of the offer: the banker who may go on, then seat by seat, each with its backliners."""
-    found = _offers(table, table.play.past.wagered)
+    found = _offers(table, context, _wagered(table))
     if all(offer.passed_over for offer in found):  # nobody from the last hand can bank, so this is a new game
-        return _offers(table, None)
+        return _offers(table, context, None)
     return found
 
 
-def staying(table: Table) -> Offer | None:
+def staying(table: Table, context: c.Context) -> Offer | None:
     """The last banker, if still here and free to bank again."""
     play, holder = table.play, table.play.past.holder
-    if holder is None:
+    if holder is None or table.round.withdrawn:
         return None
     seat = play.seat_of(holder.patron) if holder.seated else holder.seat
-    if seat is None or seat not in play.seats or _has_had_turn(table, seat, holder.patron):
+    if seat is None or seat not in play.seats or _not_allowed(table, context, seat, holder.patron):
         return None
     return Offer(seat, holder.patron, holder.seated, None)
 
 
-def _offers(table: Table, wagered: tuple[int, ...] | None) -> list[Offer]:
-    holder, first = table.play.past.holder, staying(table)
-    found = [first] if first else []
+def offered_every_hand(table: Table) -> bool:
+    """With the clock on, the last banker goes on only once everyone else has declined."""
+    return bool(table.rules.options["rotation_clock"] != "off") and not table.round.unclaimed
+
+
+def _wagered(table: Table) -> tuple[int, ...] | None:
+    """The seats that may bank, or none if any may: on a game's first hand, and at a no-limit table."""
+    return None if table.rules.limits.max is None else table.play.past.wagered
+
+
+def _offers(table: Table, context: c.Context, wagered: tuple[int, ...] | None) -> list[Offer]:
+    holder, again, found = table.play.past.holder, staying(table, context), []
     for seat in table.game.around_from(table.game.step(holder.seat) if holder else 1):
         if seat not in table.play.seats:
             found.append(Offer(seat, None, True, "empty"))
             continue
         for patron, seated in _people(table, seat):
-            if not (first and first.patron == patron):
+            if not again or (again.seat, again.patron) != (seat, patron):
                 idle: e.Why | None = None if wagered is None or seat in wagered else "no-wager"
-                found.append(Offer(seat, patron, seated, _has_had_turn(table, seat, patron) or idle))
-    return found
+                found.append(Offer(seat, patron, seated, _not_allowed(table, context, seat, patron) or idle))
+    return found if not again else [*found, again] if offered_every_hand(table) else [again, *found]
 
 
 def _people(table: Table, seat: int) -> Iterator[tuple[int | None, bool]]:
@@ -61,9 +78,31 @@ def _people(table: Table, seat: int) -> Iterator[tuple[int | None, bool]]:
     yield from ((patron, False) for patron in dict.fromkeys(behind) if patron != player)
 
 
-def _has_had_turn(table: Table, seat: int, patron: int | None) -> e.Why | None:
+def _not_allowed(table: Table, context: c.Context, seat: int, patron: int | None) -> e.Why | None:
+    facts = context.facts(patron) if patron else c.Facts()
+    if facts.may_not_bank:
+        return "staff"
+    if clock.stopped(table, context.now) and (
+        facts.third_party or context.same_person(patron, clock.last_to_count(table))
+    ):
+        return "stopped"
+    return None if _resumes(table, patron) else _has_had_turn(table, context, seat, patron)
+
+
+def _resumes(table: Table, patron: int | None) -> bool:
     run = table.play.past.run
-    if run and run.patron == patron and run.hands >= MOST_HANDS:
+    resuming = table.round.unclaimed and table.rules.options["all_decline"] == "resume"
+    return bool(resuming and run and run.patron == patron)
+
+
+def hands_banked(table: Table, context: c.Context, patron: int | None) -> int:
+    run = table.play.past.run
+    return run.hands if run and context.same_person(run.patron, patron) else 0
+
+
+def _has_had_turn(table: Table, context: c.Context, seat: int, patron: int | None) -> e.Why | None:
+    run = table.play.past.run
+    if hands_banked(table, context, patron) >= MOST_HANDS:
         return "two-hands"
     if run and run.seat == seat and run.seat_hands >= MOST_HANDS:
         return "seat-two-hands"
@@ -73,21 +112,23 @@ def _has_had_turn(table: Table, seat: int, patron: int | None) -> e.Why | None:
 def accept(table: Table, command: c.Accept, context: c.Context) -> list[Event]:
     _need_no_banker(table)
     seat, player = command.seat, need_player(table, command.seat)
-    patron, order = command.patron or player, offers(table)
+    patron, order = command.patron or player, offers(table, context)
     here = [offer for offer in order if offer.seat == seat]
     offer = next((o for o in here if o.patron == patron), None) or next((o for o in here if o.patron is None), None)
     if offer is None:
         raise Refusal("cannot-bank", f"That patron neither sits in seat {seat} nor backlined it on the last hand.")
-    if why := offer.passed_over or _has_had_turn(table, seat, patron):
+    if why := offer.passed_over or _not_allowed(table, context, seat, patron):
         raise Refusal("cannot-bank", f"Seat {seat} cannot bank now: {e.PASSED_OVER[why]}.")
-    past = table.play.past
-    new_game = past.wagered is not None and seat not in past.wagered and offer != staying(table)
-    accepted = e.BankAccepted(
-        Banker(seat, patron, offer.seated),
-        past.hands_banked(patron) + 1,
-        table.rules.version,
-        ("new-game",) if new_game else (),
-    )
+    wagered, restarts = _wagered(table), clock.stopped(table, context.now)
+    flags = {
+        "new-game": wagered is not None and seat not in wagered and offer != staying(table, context),
+        "resumed": bool(_has_had_turn(table, context, seat, patron)),
+        "rotation-overdue": clock.overdue(table, context.now),
+        "second-third-party": second_third_party(table, context, patron),
+    }
+    hand, third_party = hands_banked(table, context, patron) + 1, context.facts(patron).third_party
+    banker = Banker(seat, patron, offer.seated, hand, context.now, third_party, restarts)
+    accepted = e.BankAccepted(banker, table.rules.version, tuple(flag for flag, raised in flags.items() if raised))
     return [*map(_answer, order[: order.index(offer)]), accepted]
 
 
@@ -95,16 +136,27 @@ def all_decline(table: Table, command: c.AllDecline, context: c.Context) -> list
     _need_no_banker(table)
     if not table.play.seats:
         raise out_of_order("Nobody is seated.")
-    return [*map(_answer, offers(table)), e.BankUnclaimed()]
+    return [*map(_answer, offers(table, context)), e.BankUnclaimed()]
+
+
+def new_game(table: Table, command: c.NewGame, context: c.Context) -> list[Event]:
+    _need_no_banker(table)
+    if not table.round.unclaimed:
+        raise out_of_order("A new game starts only once everyone has declined the bank.")
+    if all(offer.passed_over != "no-wager" for offer in offers(table, context)):
+        raise Refusal("no-change", "A new game would let nobody else bank.")
+    return [e.GameRestarted()]
 
 
 def withdraw(table: Table, command: c.Withdraw, context: c.Context) -> list[Event]:
+    need_player_bank(table)
     banker = need_banker(table)
     need_open_bets(table)
     return [e.BankWithdrawn(banker.seat, banker.patron)]
 
 
 def _need_no_banker(table: Table) -> None:
+    need_player_bank(table)
     if table.round.banker:
         raise out_of_order(f"Seat {table.round.banker.seat} already has the bank for this round.")
 

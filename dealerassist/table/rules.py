@@ -18,6 +18,7 @@ class TableRules:
     limits: Limits
     fees: Schedule
     options: dict[str, Any]  # every setting spelt out
+    house_bank: bool = False
 
     @property
     def game(self) -> Game[Any]:
@@ -25,7 +26,8 @@ class TableRules:
 
     def __str__(self) -> str:
         settings = ", ".join(f"{name} {value}" for name, value in self.options.items())
+        game = f"{self.title} against the house" if self.house_bank else self.title
         return (
-            f"{self.title}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "
+            f"{game}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "
             f"{bands_in_words(self.fees.player)}; banker's fee {bands_in_words(self.fees.banker)}; {settings}"
         )

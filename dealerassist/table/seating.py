@@ -4,7 +4,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_player, need_seat, out_of_order
+from dealerassist.table.guards import need_player, need_seat, out_of_order, second_third_party
 from dealerassist.table.state import Table
 
 
@@ -12,6 +12,7 @@ def sit(table: Table, command: c.Sit, context: c.Context) -> list[Event]:
     _need_empty(table, command.seat)
     if seat := table.play.seat_of(command.patron):
         raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
+    second_third_party(table, context, command.patron)
     return [e.PlayerSat(command.seat, command.patron)]
 
 
@@ -19,7 +20,7 @@ def leave(table: Table, command: c.Leave, context: c.Context) -> list[Event]:
     seat, banker = command.seat, table.round.banker
     patron = _need_free_to_go(table, seat)
     withdrawn = [e.BankWithdrawn(seat, banker.patron)] if banker and banker.seat == seat else []
-    return [*withdrawn, e.PlayerLeft(seat, patron)]
+    return [*withdrawn, e.PlayerLeft(seat, patron, tuple(table.round.wagers_at(seat)))]
 
 
 def move(table: Table, command: c.Move, context: c.Context) -> list[Event]:
@@ -39,6 +40,8 @@ def backline(table: Table, command: c.Backline, context: c.Context) -> list[Even
 
 def _need_empty(table: Table, seat: int) -> None:
     need_seat(table, seat)
+    if table.rules.house_bank and table.round.is_banker(seat):
+        raise Refusal("seat-taken", f"Seat {seat} is the house's.")
     if seat in table.play.seats:
         raise Refusal("seat-taken", f"Seat {seat} is taken.")
 

@@ -1,23 +1,27 @@
 """From the dice to the close of the round."""
 
 from collections import Counter
+from typing import Any
 
 from dealerassist.rules import ruling
-from dealerassist.rules.games.base import Hand
+from dealerassist.rules.games.base import Hand, Turn
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.ruling import Reckoning
-from dealerassist.rules.showdown import READINGS, read_hands
+from dealerassist.rules.settings import with_chart
+from dealerassist.rules.showdown import NATURAL, check_draws, dealers_reading, read_hands, written_reading
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import standing
-from dealerassist.table.apply import apply_to_play
-from dealerassist.table.calls import changes
+from dealerassist.table.apply import with_event
+from dealerassist.table.calls import changes, place
 from dealerassist.table.event import Event
 from dealerassist.table.guards import need_banker, need_seat, out_of_order
 from dealerassist.table.state import Table
 
 
 def dice(table: Table, command: c.Dice, context: c.Context) -> list[Event]:
+    if not table.game.dice:
+        raise Refusal("bad-request", f"{table.rules.title} is dealt with no dice.")
     banker = need_banker(table)
     if not table.round.bets_closed:
         raise out_of_order("Call no more bets before the dice cup is opened.")
@@ -30,15 +34,36 @@ def dice(table: Table, command: c.Dice, context: c.Context) -> list[Event]:
 
 def enter_hand(table: Table, command: c.EnterHand, context: c.Context) -> list[Event]:
     _need_unsettled(table, command.seat)
-    return [e.HandEntered(command.seat, _as_played(table, command.seat, command.hand))]
+    hand = _as_played(table, context, command.seat, command.hand)
+    return [e.HandEntered(command.seat, hand.text, hand.words)]
+
+
+def offers_house_way(table: Table, seat: int) -> bool:
+    helps = table.game.has_house_way and table.rules.options["house_way_help"] == "on"
+    return helps and seat not in table.round.results
 
 
 def house_way(table: Table, command: c.HouseWay, context: c.Context) -> list[Event]:
-    if table.rules.options["house_way_help"] == "off":
-        raise Refusal("house-way-off", "This room has switched the house way off at this table.")
     _need_unsettled(table, command.seat)
-    hand = _hand(table, command.seat, command.hand.replace("/", " "))
-    return [e.HouseWayShown(command.seat, hand.text, table.game.describe(hand))]
+    if not offers_house_way(table, command.seat):
+        raise Refusal("house-way-off", "This table does not show a house way.")
+    hands = _hands(table, context, command.seat, command.hand.replace("/", " "))
+    advice, whole = table.game.advise(hands[command.seat])
+    if whole:
+        _check_draws(table, hands)
+    return [e.HouseWayShown(command.seat, hands[command.seat].text, advice, whole)]
+
+
+def follow(table: Table, command: c.Follow, context: c.Context) -> list[Event]:
+    _need_dealt_in(table, command.seat)
+    where = place(command.seat, command.spot)
+    if table.game.most_hands == 1:
+        raise Refusal("bad-request", f"{table.rules.title} has no splits or doubles to follow.")
+    if command.spot == 1 or not table.round.wager(command.seat, command.spot):
+        raise Refusal("bad-request", f"No backliner is on {where}.")
+    if command.follows != ((command.seat, command.spot) in table.round.not_following):
+        raise Refusal("no-change", f"That is already recorded for {where}.")
+    return [e.FollowSet(command.seat, command.spot, command.follows)]
 
 
 def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
@@ -49,22 +74,24 @@ def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
         turn = f"Seat {before.waiting_for} is next." if before.waiting_for else "The bank is used up."
         raise out_of_order(f"It is not seat {seat}'s turn. {turn}")
     events: list[Event] = []
-    hand = command.hand.strip().lower()
-    if hand not in READINGS:
-        hand = _as_played(table, seat, command.hand)
+    if reading := dealers_reading(table.game, command.hand):
+        text = written_reading(reading)
+    else:
+        hand = _as_played(table, context, seat, command.hand)
         if before.showdown.banker is None:
             raise out_of_order(f"Enter the banker's {table.game.piece}s first, or tap the result.")
-        events += [e.HandEntered(seat, hand)] if hand != round.hands.get(seat) else []
-    if hand == round.results.get(seat):
+        text = hand.text
+        events += [e.HandEntered(seat, text, hand.words)] if text != round.hands.get(seat) else []
+    if text == round.results.get(seat):
         raise Refusal("no-change", f"Seat {seat} is already settled that way.")
-    after = standing.settled(table.rules, apply_to_play(table.play, e.SeatRead(seat, hand, ())).round)
-    return [*events, e.SeatRead(seat, hand, tuple(row for row in after if row.seat == seat))]
+    after = standing.settled(with_event(table, e.SeatRead(seat, text, ())))
+    return [*events, e.SeatRead(seat, text, tuple(row for row in after if row.seat == seat))]
 
 
 def close(table: Table, command: c.Close, context: c.Context) -> list[Event]:
     if waiting_for := _need_deal(table).waiting_for:
         raise out_of_order(f"Seat {waiting_for} has not been settled.")
-    round, request = table.round, standing.request(table.rules, table.round)
+    round, request = table.round, standing.request(table)
     answer, fees = ruling.rule(request), standing.collection(table).total
     version = table.rules.version
     return [
@@ -82,11 +109,12 @@ def misdeal(table: Table, command: c.Misdeal, context: c.Context) -> list[Event]
         raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(e.MISDEALS)}.")
     if command.reason == "other" and not command.note.strip():
         raise Refusal("bad-request", "Say in a note what the other reason is.")
+    if table.paid and not context.signer:  # or a dealer alone could void any result
+        raise Refusal("needs-supervisor", "A seat has been read, so a misdeal takes a supervisor's PIN.")
     fees = standing.collection(table).total if round.bets_closed else 0
-    voided = e.RoundVoided(
-        table.rules.version, round.banker, round.banks, round.wagers, fees, command.reason, command.note.strip()
-    )
-    paid = changes(standing.settled(table.rules, round), ())
+    why = command.reason, command.note.strip(), context.signer if table.paid else None
+    voided = e.RoundVoided(table.rules.version, round.banker, round.banks, round.wagers, fees, *why)
+    paid = changes(table.told, {})
     return [e.PaymentsChanged(paid), voided] if paid else [voided]
 
 
@@ -96,9 +124,21 @@ def seen(table: Table, seat: int) -> Counter[str]:
     return Counter(piece for text in others for piece in table.game.read(text, table.rules.options).pieces)
 
 
+def turn(table: Table, seat: int, house_way: bool = False) -> Turn[Any]:
+    """What a hand that is being entered for this seat may depend on."""
+    banker, options = need_banker(table).seat, table.rules.options
+    hands = {s: table.game.read(text, options, s == banker) for s, text in table.round.hands.items() if s != seat}
+    return Turn(options, seat == banker, house_way, hands.get(banker), _all_naturals(table, hands))
+
+
+def _all_naturals(table: Table, hands: dict[int, Hand]) -> bool:
+    seats = (wager.seat for wager in table.round.wagers)
+    return all(table.round.results.get(s) == NATURAL or (s in hands and hands[s].natural) for s in seats)
+
+
 def _need_deal(table: Table) -> Reckoning:
     need_banker(table)
-    reckoning = standing.reckon(table.rules, table.round)
+    reckoning = standing.reckon(table)
     if reckoning is None:
         raise out_of_order("Enter the dice first." if table.round.bets_closed else "Call no more bets first.")
     return reckoning
@@ -118,14 +158,20 @@ def _need_unsettled(table: Table, seat: int) -> None:
         raise out_of_order(f"Seat {seat} is already settled. Read it again to correct it.")
 
 
-def _hand(table: Table, seat: int, text: str) -> Hand:
-    """A seat's hand, checked against every other that has been entered."""
+def _hands(table: Table, context: c.Context, seat: int, text: str) -> dict[int, Hand]:
+    """Every hand that has been entered, with this one for this seat."""
     others = {s: hand for s, hand in table.round.hands.items() if s != seat}
-    return read_hands(table.game, table.rules.options, {**others, seat: text}, need_banker(table).seat)[seat]
+    options = with_chart(table.rules.options, context.charts)
+    return read_hands(table.game, options, {**others, seat: text}, need_banker(table).seat)
 
 
-def _as_played(table: Table, seat: int, text: str) -> str:
-    hand = _hand(table, seat, text)
-    if hand.house_set:  # the house way is given only on a recorded request
+def _check_draws(table: Table, hands: dict[int, Hand]) -> None:
+    check_draws(table.game, table.rules.options, hands, need_banker(table).seat, _all_naturals(table, hands))
+
+
+def _as_played(table: Table, context: c.Context, seat: int, text: str) -> Hand:
+    hands = _hands(table, context, seat, text)
+    if hands[seat].house_set:  # the house way is given only on a recorded request
         raise Refusal("bad-request", f"Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.")
-    return hand.text
+    _check_draws(table, hands)
+    return hands[seat]

@@ -3,53 +3,79 @@
 from dealerassist.rules import ruling
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import Collection, Reckoning, Settlement
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Round, Table, amount_of, total_of
+from dealerassist.table.state import Table, amount_of, fee_payer, total_of
 
 
-def request(rules: TableRules, round: Round) -> Request:
+def request(table: Table) -> Request:
+    rules, round = table.rules, table.round
     banker = round.banker.seat if round.banker else 1
+    free = table.play.past.free if rules.options["free_collection"] == "on" else ()
     seats = tuple(
-        Seat(seat, round.results.get(seat, UNREAD), {w.spot: amount_of(w.parts) for w in round.wagers_at(seat)})
+        Seat(
+            seat,
+            round.results.get(seat, UNREAD),
+            {wager.spot: amount_of(wager.parts) for wager in wagers},
+            tuple(wager.spot for wager in wagers if fee_payer(wager) in free),
+            tuple(wager.spot for wager in wagers if (seat, wager.spot) in round.not_following),
+        )
         for seat in dict.fromkeys(wager.seat for wager in round.wagers)
+        for wagers in [round.wagers_at(seat)]
     )
-    banks = tuple(amount_of(bank.parts) for bank in round.banks)
     return Request(
-        rules.game, rules.options, rules.limits, rules.fees, round.dice, banker, round.hands.get(banker), banks, seats
+        game=rules.game,
+        options=rules.options,
+        limits=rules.limits,
+        fees=rules.fees,
+        dice=round.dice,
+        banker_seat=banker,
+        banker_hand=round.hands.get(banker),
+        banks=tuple(amount_of(bank.parts) for bank in round.banks),
+        seats=seats,
+        free_banks=tuple(number for number, bank in enumerate(round.banks, 1) if fee_payer(bank) in free),
     )
 
 
 def collection(table: Table) -> Collection:
-    return ruling.collection(request(table.rules, table.round))
+    return ruling.collection(request(table))
 
 
-def reckon(rules: TableRules, round: Round) -> Reckoning | None:
-    """The round as far as it is settled; nothing until the deal has begun."""
-    return None if round.dice is None else ruling.reckon(request(rules, round))
+def reckon(table: Table) -> Reckoning | None:
+    """The round as far as it is settled; nothing until it is known where action starts."""
+    begun = table.round.dice is not None if table.game.dice else table.round.bets_closed
+    return ruling.reckon(request(table)) if begun else None
 
 
-def settled(rules: TableRules, round: Round) -> tuple[Settlement, ...]:
-    reckoning = reckon(rules, round) if round.results else None
+def settled(table: Table) -> tuple[Settlement, ...]:
+    reckoning = reckon(table) if table.round.results else None
     return reckoning.settlements if reckoning else ()
 
 
 def sure_cover(table: Table, seat: int) -> tuple[int, int]:
     """How much of a seat's wagers the banks cover at even money whatever comes first, and how much is in play."""
-    round, reckoning = table.round, reckon(table.rules, table.round)
+    round, reckoning = table.round, reckon(table)
     in_play = dict.fromkeys(range(1, table.game.seats + 1), 0)
     for wager in round.wagers:
         in_play[wager.seat] += table.rules.limits.in_play(amount_of(wager.parts))
-    if reckoning is None:  # until the dice are in, every other seat may come first
-        left, ahead = sum(total_of(bank.parts) for bank in round.banks), [s for s in in_play if s != seat]
-    else:
-        order, done = table.game.around_from(reckoning.first_seat), {row.seat for row in reckoning.settlements}
-        left, ahead = reckoning.bank_left or 0, [s for s in order[: order.index(seat)] if s not in done]
+    if table.rules.house_bank:
+        return in_play[seat], in_play[seat]
+    left, ahead = sum(total_of(bank.parts) for bank in round.banks), [s for s in in_play if s != seat]
+    if round.banker and (reckoning or not table.game.dice):  # until the dice are in, any seat may come first
+        order = table.game.around_from(table.game.first_seat(round.banker.seat, round.dice))
+        done = {row.seat for row in reckoning.settlements} if reckoning else ()
+        left, ahead = (
+            (reckoning.bank_left or 0) if reckoning else left,
+            [s for s in order[: order.index(seat)] if s not in done],
+        )
     return max(0, min(in_play[seat], left - sum(in_play[s] for s in ahead))), in_play[seat]
 
 
 def decider(table: Table, seat: int) -> int | None:
-    """Who has the last word on how a hand is played: the largest stake for the bank, else the seated player."""
-    round = table.round
+    """Who has the last word on how a hand is played. None for the house, or a backliner who was not named."""
+    round, wagers = table.round, table.round.wagers_at(seat)
     if round.is_banker(seat) and round.banks:
-        return max(round.banks[0].parts, key=lambda part: part.amount).patron
-    return table.play.seats.get(seat)
+        parts = round.banks[0].parts
+    elif wagers and table.game.largest_wager_decides:
+        parts = max(wagers, key=lambda wager: table.rules.limits.in_play(amount_of(wager.parts))).parts
+    else:
+        return table.play.seats.get(seat)
+    return max(parts, key=lambda part: part.amount).patron

@@ -1,6 +1,7 @@
 """A table's state. Every value is immutable; `apply` makes new ones from events."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from dealerassist.rules.games.base import Game
@@ -36,16 +37,46 @@ class Wager:
 
 
 @dataclass(frozen=True, slots=True)
+class ThirdParty:
+    """A licensed banking company's employee."""
+
+    patron: int
+    company: str
+    badge: str
+
+
+@dataclass(frozen=True, slots=True)
 class Bank:
     seat: int | None  # none for someone who banks behind without a seat
     parts: Parts
+    third_parties: tuple[ThirdParty, ...] = ()
+
+
+def fee_payer(money: Wager | Bank) -> tuple[int, int]:
+    """A free collection goes with the spot and the person on it, or with the seat if nobody was named."""
+    spot = money.spot if isinstance(money, Wager) else 0
+    return spot, money.parts[0].patron or -(money.seat or 0)
 
 
 @dataclass(frozen=True, slots=True)
 class Banker:
     seat: int
-    patron: int
+    patron: int | None  # none for the house
     seated: bool = True  # not a backliner
+    hand: int = 1  # which hand running this is for that person
+    since: datetime | None = None
+    third_party: ThirdParty | None = None
+    restarts_clock: bool = False
+
+
+# The house takes one of the hands, as it does where the dice count from the dealer.
+HOUSE = Banker(1, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    started: datetime
+    banked: tuple[tuple[int, datetime], ...]  # the last two people who count, newest first, and when
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +93,16 @@ class Run:
 class Round:
     opened: bool = False  # from then on it keeps its rules
     unclaimed: bool = False  # everyone declined the bank
+    withdrawn: bool = False  # its first banker gave it up
     banker: Banker | None = None
     banks: tuple[Bank, ...] = ()
     wagers: tuple[Wager, ...] = ()  # by seat and spot
+    cleared: tuple[tuple[int, int], ...] = ()  # the seats and spots whose wagers were taken off
     bets_closed: bool = False
     dice: int | None = None
     hands: dict[int, str] = field(default_factory=dict)  # pieces that have been entered, by seat
     results: dict[int, str] = field(default_factory=dict)  # what each settled seat was settled on
+    not_following: tuple[tuple[int, int], ...] = ()  # seats and spots
 
     def wagers_at(self, seat: int) -> list[Wager]:
         return [wager for wager in self.wagers if wager.seat == seat]
@@ -96,11 +130,10 @@ class Past:
     banks: tuple[Bank, ...] = ()
     wagers: tuple[Wager, ...] = ()
     admitted: tuple[tuple[int, int], ...] = ()  # see `backliner`
+    free: tuple[tuple[int, int], ...] = ()  # see `fee_payer`
+    clock: Clock | None = None
     recent_wagers: tuple[int, ...] = ()  # newest first
     recent_stakes: tuple[int, ...] = ()
-
-    def hands_banked(self, patron: int) -> int:
-        return self.run.hands if self.run and self.run.patron == patron else 0
 
 
 def backliner(seat: int, spot: int, part: Part) -> tuple[int, int]:
@@ -146,7 +179,9 @@ class Table:
     play: Play = Play()
     base: Play = Play()  # `play` is this, with `steps` applied
     steps: tuple[Step, ...] = ()
-    dealt: bool = False  # the dice have been in this round, even if that was undone
+    dealt: bool = False  # the dice or a hand have been entered this round, even if that was undone
+    paid: bool = False  # a seat has been read this round, even if that was undone
+    told: tuple[tuple[int, int, int], ...] = ()  # each seat and spot, and the net that the dealer was last told
     news: tuple[Written, ...] = ()  # what the last tap has to tell the dealer
 
     @property

@@ -9,7 +9,6 @@ from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Response as BaseResponse
 
-from dealerassist.rules.reading import MOST_BYTES
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.database import Busy
 from dealerassist.web.access import is_api, service
@@ -22,10 +21,10 @@ STATUSES = {
     405: ("method-not-allowed",),
     409: (
         *("stale", "out-of-order", "bets-closed", "no-change", "seat-taken", "seat-empty", "cannot-bank"),
-        *("backline-refused", "house-way-off", "already-exists", "last-admin", "real-room"),
+        *("backline-refused", "second-third-party", "house-way-off", "already-exists", "last-admin", "real-room"),
     ),
     413: ("too-large",),
-    422: ("impossible-hand", "too-many-rates", "name-needed", "not-lawful", "key-reused"),
+    422: ("impossible-hand", "illegal-draw", "bad-file", "too-many-rates", "name-needed", "not-lawful", "key-reused"),
     429: ("too-many-requests", "locked-out"),
     500: ("server-error",),
     503: ("unavailable", "no-room"),
@@ -35,7 +34,6 @@ _ALREADY_LOGGED = ("forbidden", "cannot-sign")
 _HTTP = {
     404: Refusal("not-found", "There is nothing at this address."),
     405: Refusal("method-not-allowed", "This address does not take that method."),
-    413: Refusal("too-large", f"A request may be at most {MOST_BYTES // 1024} KiB."),
     500: Refusal("server-error", "Something went wrong on the server, and nothing is confirmed."),
 }
 
@@ -72,6 +70,10 @@ def _refused(refusal: Refusal) -> BaseResponse:
 
 
 def _http(error: HTTPException) -> BaseResponse:
+    if error.code == 413:
+        return _refused(
+            Refusal("too-large", f"This request may be at most {(request.max_content_length or 0) // 1024:,} KiB.")
+        )
     response = _refused(_HTTP.get(error.code or 500) or Refusal("bad-request", "The request cannot be read."))
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))

@@ -20,7 +20,7 @@ from dealerassist.service.core import Service
 from dealerassist.store.database import Database
 from dealerassist.web.app import create_app
 
-THREADS = 8
+THREADS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ def run(
     settings = {
         "bind": f"fd://{listening.detach()}",
         "workers": workers,
-        "worker_class": "gthread",
+        "worker_class": "dealerassist.web.worker.Worker",
         "threads": THREADS,
         "keepalive": 30,
         "graceful_timeout": 10,

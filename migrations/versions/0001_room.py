@@ -89,6 +89,9 @@ def _derived() -> None:
     )
     op.create_table("tablet", key("id"), has("name", TEXT), has("status", TEXT), may("table_id", TEXT))
     op.create_table(
+        "chart", key("id", TEXT), has("name", TEXT), has("version", INT), has("chart", TEXT), has("at", TEXT)
+    )
+    op.create_table(
         "gaming_table",
         *(key("id", TEXT), has("version", BIG), may("dealer_id", INT), may("tablet_id", INT), has("state", BYTES)),
     )
@@ -111,7 +114,9 @@ def _beside() -> None:
     )
     op.create_table("attempt", key("staff_id"), key("source", TEXT), has("failures", INT), has("last", TEXT))
     op.create_table(
-        "patron", key("id", counted=True), may("card", TEXT, unique=True), may("name", TEXT), may("same_as", INT)
+        "patron",
+        *(key("id", counted=True), may("card", TEXT, unique=True), may("name", TEXT), may("same_as", INT)),
+        *(may("company", TEXT), may("badge", TEXT), has("is_staff", BOOL)),
     )
     op.create_table(
         "stored_reply", key("staff_id"), key("key", TEXT), has("digest", BYTES), has("reply", BYTES), has("at", TEXT)

@@ -6,6 +6,11 @@ from playwright.sync_api import expect
 from dealerassist.service import tablets
 from tests.support.room import TABLE
 
+SLOW_FETCH = """(ms) => {
+  const real = fetch;
+  fetch = (...request) => new Promise((resolve) => setTimeout(resolve, ms)).then(() => real(...request));
+}"""
+
 
 @pytest.fixture
 def settling(tablet):
@@ -58,11 +63,11 @@ def test_a_lost_reply_is_asked_for_again_with_the_same_key(settling, lite_room):
 
     page.route("**/commands/**", lose_the_reply)
     settling.find("WIN").tap()
-    expect(page.locator("#alert")).to_contain_text("Not confirmed: WIN")
+    expect(page.locator("#alert")).to_contain_text("Not confirmed: WIN for seat 4")
     expect(settling.find(4)).not_to_contain_text("PAY")
     settling.fits("not-confirmed").find("LOSE").tap()
     page.reload()
-    expect(page.locator("#alert")).to_contain_text("Not confirmed: WIN")
+    expect(page.locator("#alert")).to_contain_text("Not confirmed: WIN for seat 4")
     page.unroute_all(behavior="ignoreErrors")
     expect(page.locator("#alert")).to_be_hidden()
     settling.says("Seat 4: PAY $25")
@@ -103,16 +108,33 @@ def test_a_stale_screen_is_refused_and_redrawn(settling, lite_room):
 def test_the_next_dealer_and_a_spare_tablet_carry_on_mid_round(settling, new_tablet, lite_room):
     settling.tap("WIN").page.get_by_role("link", name="Change dealer").tap()
     settling.look("pin")
-    settling.key_in("102").says("Seat 4: PAY $25", "Seat 1 (Guest 61) banks, hand 1 of 2").fits("handover").tap("LOSE")
+    settling.key_in("102").says("Seat 1 (Guest 122) banks, hand 1 of 2", "before: Seat 4: PAY $25").fits(
+        "handover"
+    ).tap("LOSE")
 
     spare = new_tablet().key_in("101")
     spare.page.get_by_text(f"Table {TABLE}", exact=True).tap()
     spare.look("choose")
     spare.page.get_by_role("button", name=f"Take over table {TABLE}").tap()
-    spare.says("Seat 3: TAKE $25", "banks, hand 1 of 2").tap("PUSH", "Close the round")
+    spare.says("Seat 1 (Guest 122) banks, hand 1 of 2", "Then read seat 2").tap("PUSH", "Close the round")
     settling.page.wait_for_url("**/login")
     a, b = lite_room.record("101").id, lite_room.record("102").id
     assert [(entry.by, entry.device) for entry in lite_room.entries("seat.read")] == [(a, 1), (b, 1), (a, 2)]
 
     tablets.revoke(lite_room.service, None, 2)
     expect(spare.page.locator("main")).to_contain_text("not an enrolled tablet")
+
+
+@pytest.mark.parametrize(("gap", "delay"), [(150, 0), (500, 0.8)], ids=["a quick hand", "a slow network"])
+def test_a_tap_that_is_left_out_never_puts_the_next_on_the_wrong_seat(settling, lite_room, gap, delay):
+    page = settling.page
+    page.evaluate(SLOW_FETCH, delay * 1000)
+    page.wait_for_function("() => !document.querySelector('.shield')")
+    boxes = [settling.find(word).bounding_box() for word in ("WIN", "WIN", "LOSE")]
+    for box in boxes:
+        page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        page.wait_for_timeout(gap)
+    settling.idle()
+    taken = reads(lite_room)
+    assert taken == [(4, "win"), (3, "win"), (2, "lose")][: len(taken)]
+    assert len(taken) == 3 or "Too quick" in page.locator("#alert").text_content()

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from dealerassist.service import reading
+from dealerassist.service import patrons, reading
+from dealerassist.table.state import total_of
 from tests.support.room import TABLE
 
 
@@ -76,18 +77,24 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     tablet.tap("Pick tiles")
     expect(tablet.page.locator('.pieces button:disabled [aria-label="6-6"]')).to_have_count(2)
     tablet.pieces("1-3 1-6 2-6 2-3")
-    tablet.says("Seat 4: TAKE $80 · NO ACTION · NO ACTION", "The bank is used up: NO ACTION for seats 3 and 2.")
+    tablet.says(
+        "Seat 4: TAKE $80 · back NO ACTION · back NO ACTION", "The bank is used up: NO ACTION for seats 3 and 2."
+    )
     tablet.fits("used-up").tap("#undo").says("Read seat 4", "Undone: seat 4's result.")
 
-    tablet.tap(4, "Wager", "$30", "$10").fits("signature").key_in("201", "0000")
+    tablet.tap(4, "Wager", "$30", "$10").fits("signature")
+    expect(tablet.page.locator("dialog")).to_contain_text("$10 for seat 4, in place of $30")
+    tablet.key_in("201", "0000")
     expect(tablet.page.locator("dialog")).to_contain_text("do not match")
     tablet.key_in("201")
     expect(tablet.find(4)).to_contain_text("$60")
-    tablet.tap("Done", "WIN").says("Seat 4: PAY $60 · PAY $20 (partial) · NO ACTION").fits("partial")
+    tablet.tap("Done", "WIN").says("Seat 4: PAY $60 · back PAY $20 (partial) · back NO ACTION").fits("partial")
     tablet.tap(5).fits("correct").tap("PUSH").says("3 payments have changed").fits("corrected")
     tablet.tap("More").fits("more").tap("Misdeal", "Other").fits("misdeal")
     tablet.page.get_by_label("Say what happened").fill("<b>spilt</b> tea")
-    tablet.tap("#enter").says("Misdeal. Does seat 1 bank again?", "put seat 4 right").fits("after-misdeal")
+    tablet.tap("#enter").key_in("201").says("Misdeal. Does seat 1 keep the bank?", "put seat 4 right").fits(
+        "after-misdeal"
+    )
     assert lite_room.table().play.past.run is None
     assert lite_room.entries("round.voided")[0].data["note"] == "<b>spilt</b> tea"
     assert lite_room.entries("wager.set")[-1].data["signed_by"] == lite_room.record("201").id
@@ -127,3 +134,16 @@ def test_the_api_docs_need_no_internet(desk):
     desk.page.goto(f"{desk.url}/api/v1/docs")
     desk.page.get_by_text("/api/v1/tables/{table}/commands/wager").click()
     expect(desk.page.locator("#docs")).to_contain_text("Idempotency-Key")
+
+
+def test_an_amount_on_the_pad_is_never_dropped_and_long_names_fit(tablet, lite_room):
+    patrons.add(lite_room.service, None, name="Sample Patron With-A-Very-Long-Family-Name of the Test Room", card="77")
+    tablet.tap(1).digits("77").tap("#enter").fits("long-card").tap("#main")
+    seat_everyone(tablet, (2, 3))
+    tablet.tap("Seat 1 banks").chips(1000).tap("123").digits("00").tap(
+        "#enter", "$25", "$25", "No more bets", "9", "PUSH"
+    )
+    tablet.fits("long-name").tap("LOSE", "Close the round", "Seat 1 banks again", "$500").chips(25, 25, 25)
+    tablet.tap("Same as last round").says("Drop $4, then call no more bets")
+    assert [total_of(wager.parts) for wager in lite_room.table().round.wagers] == [2500, 7500]
+    assert lite_room.entries("round.settled")[0].data["request"]["banker"]["banks"] == [10_000_000]

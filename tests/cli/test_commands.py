@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import socket
 import ssl
 import stat
 import subprocess
@@ -12,6 +13,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from dealerassist.web.server import THREADS
 from tests.support import machine
 
 ROOT = Path(__file__).parents[2]
@@ -116,3 +118,23 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(env, tmp_path):
     where = [sys.executable, "-c", "from dealerassist.paths import TEMPLATES; print(TEMPLATES)"]
     assert subprocess.check_output(where, cwd=tmp_path / "site", text=True).startswith(str(tmp_path))
     assert not Path(env["DEALERASSIST_DATA"]).exists()
+
+
+def test_requests_that_stop_half_way_give_their_threads_back(lite_room):
+    with machine.Server(machine.environment(lite_room.database.folder), "serve", "--workers", "1") as server:
+        stalled = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(THREADS)]
+        for half in stalled:
+            half.sendall(b"POST /api/v1/sessions HTTP/1.1\r\nHost: test\r\nContent-Length: 50\r\n\r\n{")
+        assert ask(f"{server.url}/healthz", timeout=60) == {"status": "ok"}
+        for half in stalled:
+            half.close()
+
+
+def test_a_room_loads_its_own_house_way_and_sets_a_table_up_for_each_game(env, tmp_path):
+    run(env, "init --jurisdiction other")
+    run(env, f"house-way download {tmp_path}/way.xlsx")
+    assert "version 1. It sets 0 of the 3,620" in run(env, f"house-way load {tmp_path}/way.xlsx --name Ours")
+    add = "--min 5 --max none --game"
+    assert "house_way sha256:" in run(env, f"table add 1 {add} pai-gow-tiles --set house_way=ours")
+    assert "pairs_need_ace T" in run(env, f"table add 2 {add} double-hand-poker --set pairs_need_ace=10")
+    assert "against the house" in run(env, f"table add 3 {add} blackjack-22 --bank house --set natural_pays=3:2")

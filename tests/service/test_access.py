@@ -85,7 +85,8 @@ def test_a_stranger_cannot_grow_the_log_and_an_unknown_name_is_never_in_it(room)
     codes = [
         code(sign_in.with_password, room.service, "my secret", "x", "10.0.0.1") for _ in range(FAILURES_A_DEVICE + 1)
     ]
-    assert (codes[-2:], len(room.entries())) == (["wrong-secret", "too-many-requests"], size)
+    assert codes == ["wrong-secret"] * 5 + ["locked-out"] * 15 + ["too-many-requests"]
+    assert len(room.entries()) == size
     for host in range(40):
         code(sign_in.with_password, room.service, "901", "x", f"10.0.1.{host}")
     assert len(room.entries()) == size + LOGGED_FAILURES_OF_STRANGERS
@@ -130,3 +131,10 @@ def test_no_secret_is_stored_as_it_is_typed(lite_room):
     stored = b"".join(file.read_bytes() for file in lite_room.database.folder.iterdir())
     assert b"Test Supervisor" in stored
     assert not [secret for secret in (tablet, token, secrets.pin, secrets.password) if secret.encode() in stored]
+
+
+def test_people_trying_passwords_cannot_keep_a_dealer_from_signing_in(lite_room):
+    while lite_room.service.passwords_waiting.acquire(blocking=False):
+        pass
+    assert code(sign_in.with_password, lite_room.service, "301", "sample-compliance", "here") == "too-many-requests"
+    assert is_live(lite_room, lite_room.sign_in("101", lite_room.tablet()))

@@ -1,16 +1,19 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
 from dealerassist.audit.replay import rebuild_tables
 from dealerassist.demo import sample, simulation
+from dealerassist.reports import charts as chart_files
+from dealerassist.rules.games import GAMES
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.ruling import rule
-from dealerassist.service import patrons, reading, upkeep
+from dealerassist.service import charts, patrons, reading, rooms, upkeep
 from dealerassist.service.core import LOGGED_REFUSALS_A_PERSON
 from dealerassist.store.database import Database
-from tests.support.room import SIGNATURE, Dealer, Room, quick_service
+from tests.support.room import SIGNATURE, TABLE, Dealer, Room, quick_service
 
 
 def test_a_repeat_gets_the_first_reply_even_after_the_table_has_moved_on(room):
@@ -89,6 +92,7 @@ def test_a_signature_is_a_different_supervisors_and_its_pin_is_kept_nowhere(room
             dealer.send("wager", supervisor={"badge": badge, "pin": pin}, **change)
         assert refused.value.code == code
     version = dealer.table.version
+    assert dealer.refused("wager", **change) == "needs-supervisor"
     reply = dealer.do("wager", supervisor=SIGNATURE, **change)
     assert reply["events"][0]["data"]["signed_by"] == room.record("201").id
     assert dealer.do("wager", version=version, **change) == reply
@@ -126,14 +130,60 @@ def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room)
     assert any(len(data["banks"]) > 1 for data in settled)
     assert any(data["ruling"]["seats"] for data in settled)
     assert all(rule(read_request(data["request"])) == data["ruling"] for data in settled)
+    assert {data["request"]["game"] for data in settled} == set(GAMES)
     rebuilt = rebuild_tables(room.entries())
     assert all(rebuilt[table] == room.table(table) for table in sample.TABLES)
 
 
 def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
     guest = room.dealer().do("sit", seat=1, patron="new")["events"][0]["data"]["patron"]
-    assert patrons.identify(room.service, None, guest, None, "1007").same_as == 7
-    patrons.identify(room.service, None, 7, "Nguyễn 陈", None)
+    assert patrons.identify(room.service, None, guest, card="1007").same_as == 7
+    patrons.identify(room.service, None, 7, name="Nguyễn 陈")
     with room.database.read() as conn:
         assert reading.names(conn).patron(guest) == "Nguyễn 陈"
     assert not [e for e in room.entries() if "陈".encode() in e.line() or b'"1007"' in e.line()]
+
+
+def test_one_key_sent_to_two_tables_at_once_acts_once(room):
+    dealer = room.dealer()
+
+    def send(table):
+        try:
+            return Dealer(room, dealer.actor, table).send("close", key)["error"]["code"]
+        except Refusal as refusal:
+            return refusal.code
+
+    with ThreadPoolExecutor(2) as pool:
+        for key in "abcdefgh":  # noqa: B007
+            assert list(pool.map(send, ["1", "2"])).count("key-reused") == 1
+
+
+def test_a_round_is_set_by_the_chart_that_it_opened_with_and_rules_again_without_it(room):
+    ours = chart_files.read(chart_files.write("csv", None))
+    first, second = (charts.load(room.service, None, "Ours", digit + ours[1:]) for digit in "21")
+    assert (first.version, second.version, charts.load(room.service, None, "Again", ours)) == (1, 2, second)
+
+    def use(chart):
+        rules = room.table().rules
+        rooms.change_table(room.service, None, TABLE, replace(rules, options=rules.options | {"house_way": chart}))
+
+    use(first.id)
+    dealer = room.dealer().to_the_dice(seats=(1, 2))
+    use("ours")
+    dealer.do("dice", total=9)
+    assert dealer.do("house-way", seat=1, hand="6-6 6-6 1-1 1-1")["events"][0]["data"]["hand"] == "6-6 1-1 / 6-6 1-1"
+    dealer.do("read", seat=2, hand="win")
+    settled = dealer.do("close")["events"][0]["data"]
+    assert (settled["request"]["options"]["house_way"], dealer.table.rules.options["house_way"]) == (
+        first.id,
+        second.id,
+    )
+    assert rule(read_request(settled["request"])) == settled["ruling"]
+
+
+def test_in_california_a_patron_who_is_staff_cannot_bank(room):
+    dealer = room.dealer()
+    dealer.do("sit", seat=1, patron=patrons.identify(room.service, None, 1, is_staff=True).id)
+    assert dealer.refused("accept-bank", seat=1) == "cannot-bank"
+    room.move_out_of_california()
+    dealer.do("accept-bank", seat=1)

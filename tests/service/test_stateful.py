@@ -1,8 +1,10 @@
 """Random commands, legal and not, through the real service."""
 
+from functools import partial
 from itertools import count
 from random import Random
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -10,6 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from dealerassist.audit.replay import rebuild_tables
 from dealerassist.demo.player import Player
 from dealerassist.rules.games import GAMES
+from dealerassist.rules.games.base import Turn
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.ruling import rule as rule_on
 from dealerassist.service import reading, rooms
@@ -27,15 +30,15 @@ MONEY = st.fixed_dictionaries({"amount": CENTS | st.just(0)}, optional={"patron"
     {"pool": st.lists(st.fixed_dictionaries({"patron": PATRONS, "amount": CENTS}), min_size=1, max_size=3)}
 )
 NOTHING = st.just({})
-READINGS = st.sampled_from(["win", "push", "lose", "unread", "nonsense"])
+READINGS = st.sampled_from(["win", "push", "lose", "natural", "+win", "lose | +win", "unread", "nonsense"])
 
 
 def hands(game):
     pieces = st.lists(st.sampled_from(sorted(game.supply(game.options({})))), min_size=7, max_size=7)
 
     def whole(pieces, house_way):
-        drafts = (game.draft(pieces[:size], house_way).hand for size in range(2, 8))
-        return next(filter(None, drafts), " ".join(pieces))
+        turn = Turn(game.options({}), house_way=house_way)
+        return next(filter(None, (game.draft(pieces[:size], turn).hand for size in range(2, 8))), " ".join(pieces))
 
     return READINGS | st.builds(whole, pieces, st.booleans())
 
@@ -45,7 +48,10 @@ def commands(game):
         return st.builds(lambda body, more: (name, body | more), st.fixed_dictionaries(fields), money)
 
     return st.one_of(
-        *(form(name) for name in ("undo", "repeat", "no-more-bets", "close", "all-decline", "withdraw-bank")),
+        *(
+            form(name)
+            for name in ("undo", "repeat", "no-more-bets", "close", "all-decline", "new-game", "withdraw-bank")
+        ),
         *(form(name, seat=SEATS) for name in ("leave", "accept-bank")),
         *(form(name, seat=SEATS, patron=PATRONS) for name in ("sit", "accept-bank")),
         *(form(name, seat=SEATS, hand=hands(game)) for name in ("read", "hand", "house-way")),
@@ -53,22 +59,40 @@ def commands(game):
         form("backline", seat=SEATS, allowed=st.booleans()),
         form("stake", MONEY, bank=st.integers(1, 3)),
         form("wager", MONEY, seat=SEATS, spot=st.integers(1, 4)),
+        form("follow", seat=SEATS, spot=st.integers(2, 3), follows=st.booleans()),
         form("dice", total=st.integers(3, 18)),
         form("misdeal", reason=st.sampled_from(["dice", "other"])),
     )
+
+
+def signature(command):
+    return {"supervisor": SIGNATURE} if command.name == "misdeal" else {}
 
 
 class Enough(Exception):
     pass
 
 
-def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
+SETTINGS = st.fixed_dictionaries(
+    {},
+    optional={
+        "bank_use": st.just("net"),
+        "free_collection": st.just("on"),
+        "rotation_clock": st.sampled_from(["warn", "enforce"]),
+        "most": st.none(),
+    },
+) | st.just({"house": True, "commission_bp": 500})
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
+    room.move_out_of_california()
     numbers, actor, rounds = count(100), room.token("101").actor, []
 
     class Table(RuleBasedStateMachine):
-        @initialize(game=st.sampled_from(sorted(GAMES)), bank_use=st.sampled_from(["gross", "net"]))
-        def open(self, game, bank_use):
-            table = rooms.add_table(room.service, None, str(next(numbers)), rules(game, bank_use=bank_use))
+        @initialize(chosen=SETTINGS)
+        def open(self, chosen):
+            table = rooms.add_table(room.service, None, str(next(numbers)), rules(game, **chosen))
             self.dealer, self.commands, self.told = room.dealer(table=table.id, actor=actor), commands(GAMES[game]), {}
 
         def send(self, name, body):
@@ -99,8 +123,8 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
 
         def check_ruling(self, data):
             ruling = data["ruling"]
-            assert sum(row["net"] for row in ruling["settlements"] + ruling["banks"]) == 0
-            for bank, result in zip(data["banks"], ruling["banks"], strict=True):
+            assert sum(row["net"] + row.get("commission", 0) for row in ruling["settlements"] + ruling["banks"]) == 0
+            for bank, result in zip(data["banks"], ruling["banks"], strict=False):
                 assert abs(result["net"]) <= sum(part["amount"] for part in bank["parts"])
             assert rule_on(read_request(data["request"])) == ruling
             rounds.append(ruling)
@@ -112,10 +136,11 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
             def send(command):
                 if next(left, None) is None:
                     raise Enough
-                return self.send(command.name, write_command(command))
+                return self.send(command.name, write_command(command) | signature(command))
 
             try:
-                Player(self.dealer.table, Context(actor.dealer), send, range(1, 30), Random(seed)).settle_a_round()
+                context = partial(Context, actor.dealer, room.clock())
+                Player(self.dealer.table, context, send, range(1, 30), Random(seed)).settle_a_round()
             except Enough:
                 return
 
@@ -124,11 +149,15 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
             for name, body in data.draw(st.lists(self.commands, min_size=1, max_size=3)):
                 self.send(name, body | ({"supervisor": SIGNATURE} if signed else {}))
 
+        @rule(minutes=st.integers(1, 30))
+        def time_passes(self, minutes):
+            room.clock.advance(minutes=minutes)
+
         @invariant()
         def no_bank_passes_its_stake_and_nobody_banks_a_third_hand(self):
             table = self.dealer.table
-            if reckoning := standing.reckon(table.rules, table.round):
-                for bank, net in zip(table.round.banks, reckoning.bank_nets, strict=True):
+            if reckoning := standing.reckon(table):
+                for bank, net in zip(table.round.banks, reckoning.bank_nets, strict=False):
                     assert abs(net) <= total_of(bank.parts)
             assert not table.play.past.run or max(table.play.past.run.hands, table.play.past.run.seat_hands) <= 2
 
@@ -139,7 +168,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room):
                         self.dealer.id: self.dealer.table
                     }
 
-    examples = settings().max_examples // 4
+    examples = settings().max_examples // 10
     run_state_machine_as_test(Table, settings=settings(max_examples=examples, stateful_step_count=40))
-    assert len(rounds) >= 10
+    assert len(rounds) >= 5
     assert reading.verify(room.service).size == len(room.entries())

@@ -1,5 +1,8 @@
 """A table with no database behind it."""
 
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from dealerassist.room.settings import RoomSettings
@@ -8,8 +11,9 @@ from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.orders import read_order
+from dealerassist.table import standing
 from dealerassist.table.apply import advance
-from dealerassist.table.commands import Context
+from dealerassist.table.commands import Context, Facts
 from dealerassist.table.decide import decide
 from dealerassist.table.event import Names
 from dealerassist.table.prompt import prompt
@@ -21,21 +25,31 @@ ELSEWHERE = RoomSettings("Test room", "UTC", "other")
 FEES = Schedule(((0, 100),), ((0, 200),))
 
 
-def rules(game="pai-gow-tiles", most=10_000, room=ELSEWHERE, **options):
-    return checked(TableRules(1, game, "", Limits(1000, most, 100), FEES, options), room)
+def rules(game="pai-gow-tiles", most=10_000, room=ELSEWHERE, house=False, **options):
+    fees = replace(FEES, banker=()) if house else FEES
+    return checked(TableRules(1, game, "", Limits(1000, most, 100), fees, options, house), room)
 
 
 class Felt:
     """The patron in seat N has the id 100 + N."""
 
     def __init__(self, *seats, **settings):
-        self.table = Table("1", rules(**settings), dealer=DEALER)
+        self.table = advance(Table("1", rules(**settings), dealer=DEALER), [])
+        self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
         for seat in seats:
             self.do("sit", seat=seat, patron=100 + seat)
 
+    @property
+    def context(self):
+        return Context(DEALER, self.now, lambda patron: self.facts.get(patron, Facts()))
+
+    def wait(self, minutes):
+        self.now += timedelta(minutes=minutes)
+        return self
+
     def do(self, name, signed=False, **body):
         command = read_order(name, {"version": 0, **body}).command
-        self.events = decide(self.table, command, Context(DEALER, SUPERVISOR if signed else None))
+        self.events = decide(self.table, command, replace(self.context, signer=SUPERVISOR if signed else None))
         self.table = advance(self.table, self.events)
         return self
 
@@ -50,7 +64,7 @@ class Felt:
 
     @property
     def prompt(self):
-        return prompt(self.table)
+        return prompt(self.table, self.context)
 
     @property
     def wagers(self):
@@ -64,14 +78,14 @@ class Felt:
         return self
 
     def deal(self, dice=9):
-        return self.do("no-more-bets").do("dice", total=dice)
+        self.do("no-more-bets")
+        return self.do("dice", total=dice) if self.table.game.dice else self
 
     def finish(self):
         """Every seat pushes."""
         self.deal()
-        for seat in self.table.game.around_from(self.events[0].first_seat):
-            if self.table.round.wagers_at(seat):
-                self.do("read", seat=seat, hand="push")
+        while seat := standing.reckon(self.table).waiting_for:
+            self.do("read", seat=seat, hand="push")
         return self.do("close")
 
     def hand(self, banker, **how):

@@ -1,15 +1,18 @@
 """A sample room to test with, and a short way to deal in it."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
+import orjson
 from argon2 import PasswordHasher
 
 from dealerassist.demo import sample
-from dealerassist.service import logins, play, sign_in, staff, tablets
+from dealerassist.service import logins, play, rooms, sign_in, staff, tablets
 from dealerassist.service.core import Service
 from dealerassist.service.orders import read_order
-from dealerassist.store import log, tables
+from dealerassist.store import log, models, tables
+from dealerassist.store.models import core
 
 PEOPLE = {person.badge: person for person in (sample.ADMIN, *sample.STAFF)}
 BADGES = {"dealer": "101", "supervisor": "201", "compliance": "301", "admin": "901"}
@@ -19,7 +22,7 @@ TABLE = sample.PRACTICE_TABLE
 
 class Clock:
     def __init__(self):
-        self.now = datetime.now(UTC).replace(second=1)
+        self.now = datetime.now(UTC)
 
     def __call__(self):
         return self.now
@@ -35,6 +38,11 @@ def quick_service(database, clock=None):
 class Room:
     def __init__(self, service):
         self.service, self.clock, self.database = service, service.clock, service.database
+
+    def move_out_of_california(self):
+        with self.database.write() as conn:
+            settings = replace(rooms.settings(conn), jurisdiction="other")
+            conn.execute(core(models.Room).update().values(settings=orjson.dumps(settings)))
 
     def record(self, badge):
         with self.database.read() as conn:

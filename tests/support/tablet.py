@@ -68,6 +68,11 @@ class Tablet(Browser):
         self.page.wait_for_selector("#screen")
         return self
 
+    def take_over(self, table):
+        self.page.get_by_text(f"Table {table}", exact=True).tap()
+        self.page.get_by_role("button", name=f"Take over table {table}").tap()
+        return self
+
     def tap(self, *targets):
         """Each is a seat's number, a CSS selector, or a button's exact label."""
         for target in targets:
@@ -92,7 +97,7 @@ class Tablet(Browser):
         return self.tap(*(f'#panel [data-digit="{digit}"]' for digit in text))
 
     def pieces(self, text):
-        return self.tap(*(f'[data-key^="piece:{piece}."]' for piece in text.split()))
+        return self.tap(*(f'[data-key^="piece:{piece}."], [data-key="piece:{piece}"]' for piece in text.split()))
 
     def idle(self):
         self.page.wait_for_function(

@@ -6,8 +6,7 @@ from dealerassist.room import tables
 from dealerassist.rules.fees import Schedule
 from dealerassist.table import moves, standing
 from dealerassist.table.apply import MOST_UNDOS, advance
-from dealerassist.table.commands import Context
-from tests.support.felt import DEALER, ELSEWHERE, SUPERVISOR, Felt
+from tests.support.felt import ELSEWHERE, SUPERVISOR, Felt
 
 
 @pytest.mark.parametrize(
@@ -152,6 +151,35 @@ def test_the_largest_stake_decides_the_banks_hand():
 
 def test_only_legal_commands_are_listed():
     felt = Felt(1, 2).bet(1).deal()
-    assert set(moves.legal(felt.table, Context(DEALER))) == {
+    assert set(moves.legal(felt.table, felt.context)) == {
         *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way")
     }
+
+
+def test_same_as_last_round_does_not_bring_back_a_wager_that_was_taken_off():
+    assert Felt(1, 2, 3).hand(1).do("repeat").do("wager", seat=2, amount=0).refusal("repeat").code == "no-change"
+
+
+def test_a_player_who_leaves_takes_their_backlines_and_the_dealer_is_told_what_to_give_back():
+    felt = Felt(1, 2, 3).bet(1).do("wager", seat=2, spot=2, amount=1000, patron=103).finish()
+    assert list(felt.do("leave", seat=3).do("repeat").wagers) == [(2, 1)]
+    felt.do("wager", seat=2, spot=2, amount=1000).do("leave", seat=2)
+    assert felt.prompt.detail == "Seat 2 has left. Give back $25 on seat 2 and $10 on seat 2, backline 1."
+
+
+def test_once_a_seat_has_been_read_a_misdeal_takes_a_supervisor():
+    felt = Felt(1, 2).bet(1).deal().do("read", seat=2, hand="win")
+    assert felt.refusal("misdeal", reason="exposed").code == "needs-supervisor"
+    assert felt.do("undo").refusal("misdeal", reason="exposed").code == "needs-supervisor"
+    assert felt.do("misdeal", reason="exposed", signed=True).events[-1].signed_by == SUPERVISOR
+
+
+def test_adding_a_missed_wager_moves_no_payment_until_that_seat_is_read():
+    felt = Felt(1, 2, 3).bet(1, stake=4000, players=[2]).deal().do("read", seat=2, hand="win")
+    assert len(felt.do("wager", seat=3, amount=2500, signed=True).events) == 1
+    assert [change.put_right for change in felt.do("read", seat=3, hand="win").events[-1].changes] == ["TAKE $10"]
+    assert felt.prompt.line.startswith("Seat 3: PAY $25")
+
+
+def test_the_banker_cannot_wager_against_their_own_bank():
+    assert "own bank" in Felt(1, 2).bet(1).refusal("wager", seat=2, spot=2, amount=1000, patron=101).detail

@@ -123,3 +123,21 @@ def test_a_busy_database_is_not_confirmed_and_the_same_key_works_later(lite_room
     other.close()
     assert (response.status_code, response.json["detail"][:13]) == (503, "Not confirmed")
     assert client.post(f"{AT}/commands/take", {}, headers={"Idempotency-Key": "k"}).status_code == 200
+
+
+def test_a_chart_is_downloaded_changed_loaded_and_ruled_by(lite_room):
+    client = Client(app_for(lite_room), lite_room.token("901").token)
+    changed = client.get("/api/v1/house-ways/download").data.replace(b"6-6 6-6,1-1 1-1", b"6-6 1-1,6-6 1-1")
+    assert client.post("/api/v1/house-ways", data=changed[:-200]).json["code"] == "bad-file"
+    chart = client.post("/api/v1/house-ways?name=Ours", data=changed).json
+    assert client.get("/api/v1/house-ways").json["items"] == [chart]
+    assert client.get("/api/v1/house-ways/download?chart=ours").data == changed
+    request = {"game": "pai-gow-tiles", "options": {"house_way": chart["id"]}, "banker": {"hand": "6-6 6-6 1-1 1-1"}}
+    assert client.post("/api/v1/rulings", request).json == {"banker": {"hand": "6-6 1-1 / 6-6 1-1"}}
+
+
+def test_a_deeply_nested_setting_is_refused(lite_room):
+    body = '{"game": "pai-gow-tiles", "banker": {}, "options": {"bank_use": %s}}' % ("[" * 1000 + "]" * 1000)
+    assert (
+        Client(app_for(lite_room), lite_room.token("301").token).post("/api/v1/rulings", data=body).status_code == 400
+    )

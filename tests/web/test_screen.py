@@ -50,27 +50,41 @@ def test_every_button_that_is_offered_is_taken(lite_room, table):
     assert lite_room.entries("round.settled")
 
 
-def test_an_old_or_odd_address_still_draws_the_table(lite_room):
+@pytest.mark.parametrize("table", ["1", "3", "5", "6"])
+def test_an_old_or_odd_address_still_draws_the_table(lite_room, table):
     issued, luck = lite_room.token("101"), Random(1)
-    client, dealer = Client(app_for(lite_room), issued.token), lite_room.dealer(actor=issued.actor)
+    client, dealer = Client(app_for(lite_room), issued.token), lite_room.dealer(table=table, actor=issued.actor)
     values = {
         "panel": ["money", "who", "pick", "about", "misdeal", "more", "rounds", "odd"],
-        "pieces": ["6-6.0", "6-6.0 6-6.0 6-6.0", "1-1.0 1-1.1 6-6.0 6-6.1 1-3.0", "odd"],
+        "pieces": [
+            "6-6.0",
+            "6-6.0 6-6.0 6-6.0",
+            "1-1.0 1-1.1 6-6.0 6-6.1 1-3.0",
+            "odd",
+            "8? 8? | | > + +",
+            "Ks Ks",
+            "win +x",
+            "K? K? K? K? 2? 2?",
+        ],
+        "rank": ["K", "KQ", "?"],
         "card": ["1001", "odd"],
         "reason": ["other", "odd"],
-    } | {name: [1, 2, 3, 9] for name in ("seat", "spot", "bank", "part", "patron", "then", "house", "keys")}
-    for step in (dealer.to_the_dice, lambda: dealer.do("dice", total=9), lambda: dealer.do("misdeal", reason="dice")):
+    } | {
+        name: [1, 2, 3, 9]
+        for name in ("seat", "spot", "bank", "part", "patron", "hands", "double", "then", "house", "keys")
+    }
+    for step in (dealer.to_the_dice, lambda: dealer.send("dice", total=9), lambda: dealer.do("misdeal", reason="dice")):
         step()
         for _ in range(150):
             query = {name: luck.choice(some) for name, some in values.items() if luck.random() < 0.4}
             query["panel"] = luck.choice(values["panel"])
-            assert client.get(f"/tables/{TABLE}/screen", query_string=query).status_code == 200, query
+            assert client.get(f"/tables/{table}/screen", query_string=query).status_code == 200, query
 
 
 def test_a_name_stays_text_and_an_unchanged_screen_costs_nothing(lite_room):
     issued = lite_room.token("201")
     client, dealer = Client(app_for(lite_room), issued.token), lite_room.dealer(actor=issued.actor)
-    dealer.do("sit", seat=1, patron=patrons.add(lite_room.service, None, '"><script>x</script>', None).id)
+    dealer.do("sit", seat=1, patron=patrons.add(lite_room.service, None, name='"><script>x</script>').id)
     for path in (f"/tables/{TABLE}?seat=1", f"/floor/tables/{TABLE}/rounds/1", "/floor/log"):
         page = client.get(path).text
         assert "&lt;script&gt;x" in page

@@ -5,11 +5,11 @@ from typing import Any
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields
 
-from dealerassist.rules.reading import load, text
+from dealerassist.rules.reading import load, text, yes_or_no
 from dealerassist.service import patrons
 from dealerassist.web.access import actor, need, service
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, position, route
-from dealerassist.web.api.schemas import number, words
+from dealerassist.web.api.schemas import flag, number, words
 
 routes = Blueprint("patrons", __name__, description="Who the ids in the log are.")
 
@@ -19,6 +19,9 @@ class PatronSchema(Schema):
     card = words(null=True)
     name = words("Null for a placeholder.", null=True)
     same_as = number("For a placeholder who turned out to be on record.", null=True)
+    company = words(null=True)
+    badge = words(null=True)
+    is_staff = flag()
 
 
 class PatronsQuerySchema(PageSchema):
@@ -27,14 +30,16 @@ class PatronsQuerySchema(PageSchema):
     after = position("The `next` of the page before.")
 
 
-class NewPatronSchema(Schema):
-    name = text(200, required=True)
-    card = text(40, load_default=None)
-
-
 class IdentitySchema(Schema):
-    name = text(200, load_default=None)
-    card = text(40, "A card already on record links a placeholder to its holder.", load_default=None)
+    name = text(200)
+    card = text(40, "A card already on record links a placeholder to its holder.", allow_none=True)
+    company = text(200, "The banking company that a third-party player works for.", allow_none=True)
+    badge = text(200, "A third-party player's badge.", allow_none=True)
+    is_staff = yes_or_no("They work for the room, and so may not bank in California.")
+
+
+class NewPatronSchema(IdentitySchema):
+    name = text(200, required=True)
 
 
 @route(routes, "GET /patrons", "signed-in", page_schema(PatronSchema, fields.Integer()), query=PatronsQuerySchema())

@@ -15,6 +15,7 @@ from dealerassist.web.api.schemas import ProblemSchema
 from dealerassist.web.problems import json_response
 
 MOST_A_PAGE = 500
+FILE = {"type": "string", "format": "binary"}
 T = TypeVar("T")
 
 
@@ -42,12 +43,16 @@ def body() -> Any:
     return read_json(request.get_data())
 
 
+def _content(schema: object) -> dict[str, Any]:
+    return {"*/*" if schema is FILE else "application/json": {"schema": schema}}
+
+
 def route(
     routes: Blueprint,
     where: str,
     right: Right | Literal["nothing"],
-    answer: type[Schema] | None,
-    takes: Schema | None = None,
+    answer: type[Schema] | dict[str, str] | None,
+    takes: Schema | dict[str, str] | None = None,
     query: Schema | None = None,
     status: int = 200,
     parameters: Sequence[dict[str, Any]] = (),
@@ -56,12 +61,12 @@ def route(
     method, path = where.split()
     roles = [role for role, rights in RIGHTS.items() if right in rights]
     problem = {"description": "A refusal.", "content": {"application/problem+json": {"schema": ProblemSchema}}}
-    success = {"description": "Done."} | ({"content": {"application/json": {"schema": answer}}} if answer else {})
+    success = {"description": "Done."} | ({"content": _content(answer)} if answer else {})
     doc: dict[str, Any] = {
         "responses": {str(status): success, "4XX": problem, "503": problem},
         "parameters": [*parameters, *([{"in": "query", "schema": type(query)}] if query else [])],
         **({"x-roles": roles} if roles else {"security": []}),
-        **({"requestBody": {"required": True, "content": {"application/json": {"schema": takes}}}} if takes else {}),
+        **({"requestBody": {"required": True, "content": _content(takes)}} if takes else {}),
     }
 
     def register(view: Callable[..., Any]) -> None:

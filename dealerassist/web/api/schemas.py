@@ -96,6 +96,7 @@ class WagerSchema(Schema):
     spot = number()
     parts = many(MoneySchema)
     fee = number()
+    follows = flag("Whether it follows a split or a double.")
 
 
 class CoverSchema(Schema):
@@ -118,11 +119,12 @@ class SeatStateSchema(Schema):
 class BankSchema(Schema):
     seat = number(null=True)
     parts = many(MoneySchema)
+    third_parties = many(anything())
 
 
 class BankerStateSchema(Schema):
     seat = number()
-    patron = number()
+    patron = number("Null for the house.", null=True)
     hand = number("Which hand running this is.")
 
 
@@ -140,6 +142,12 @@ class RulesSchema(Schema):
     limits = one(LimitsSchema)
     fees = one(FeesSchema)
     options = anything()
+    house_bank = flag()
+
+
+class RuleCardSchema(Schema):
+    rules = one(RulesSchema)
+    sections = anything("Each heading, and its sentences.")
 
 
 class TableSummarySchema(Schema):
@@ -159,6 +167,7 @@ class TableSchema(TableSummarySchema):
     banker = one(BankerStateSchema, null=True)
     banks = many(BankSchema)
     collection = one(CollectionSchema)
+    rotation_due = words("When the rotation clock runs out.", null=True)
     dice = number(null=True)
     first_seat = number(null=True)
     next_seat = number("The seat to read next.", null=True)

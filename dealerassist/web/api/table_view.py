@@ -3,7 +3,7 @@
 from typing import Any
 
 from dealerassist.rules.request import fees_json, limits_json
-from dealerassist.table import moves, rotation, standing
+from dealerassist.table import clock, moves, rotation, standing
 from dealerassist.table.commands import Context
 from dealerassist.table.decide import last_tap
 from dealerassist.table.event import Names
@@ -20,6 +20,7 @@ def rules_view(rules: TableRules) -> dict[str, Any]:
         "limits": limits_json(rules.limits),
         "fees": fees_json(rules.fees),
         "options": rules.options,
+        "house_bank": rules.house_bank,
     }
 
 
@@ -34,21 +35,20 @@ def summary(table: Table) -> dict[str, Any]:
     }
 
 
-def view(table: Table, context: Context | None, names: Names) -> dict[str, Any]:
-    """With no context, for someone who only reads, there are no actions."""
+def view(table: Table, context: Context, names: Names) -> dict[str, Any]:
     round, banker = table.round, table.round.banker
-    reckoning, fees = standing.reckon(table.rules, round), standing.collection(table)
+    reckoning, fees = standing.reckon(table), standing.collection(table)
     return {
         **summary(table),
-        "prompt": prompt(table),
-        "actions": moves.legal(table, context) if context else [],
+        "prompt": prompt(table, context),
+        "actions": moves.legal(table, context),
         "undo": last_tap(table) if table.steps else None,
         "seats": [_seat(table, seat, fees.spots, names) for seat in range(1, table.game.seats + 1)],
-        "offers": [] if banker else rotation.offers(table),
-        "banker": banker
-        and {"seat": banker.seat, "patron": banker.patron, "hand": table.play.past.hands_banked(banker.patron) + 1},
+        "offers": [] if banker else rotation.offers(table, context),
+        "banker": banker and {"seat": banker.seat, "patron": banker.patron, "hand": banker.hand},
         "banks": round.banks,
         "collection": {"players": fees.players, "banks": fees.banks},
+        "rotation_due": clock.deadline(table),
         "dice": round.dice,
         "first_seat": reckoning and reckoning.first_seat,
         "next_seat": reckoning and reckoning.waiting_for,
@@ -66,7 +66,15 @@ def _seat(table: Table, seat: int, fees: dict[tuple[int, int], int], names: Name
         "patron": patron,
         "name": patron and names.patron(patron),
         "allows_backline": seat not in table.play.no_backline,
-        "wagers": [{"spot": w.spot, "parts": w.parts, "fee": fees[seat, w.spot]} for w in wagers],
+        "wagers": [
+            {
+                "spot": w.spot,
+                "parts": w.parts,
+                "fee": fees[seat, w.spot],
+                "follows": (seat, w.spot) not in round.not_following,
+            }
+            for w in wagers
+        ],
         "cover": cover and {"sure": cover[0], "in_play": cover[1]},
         "decides": standing.decider(table, seat),
         "hand": round.hands.get(seat),

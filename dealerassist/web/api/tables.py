@@ -9,14 +9,14 @@ from marshmallow import fields
 
 from dealerassist.rules.reading import text
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import play, reading
+from dealerassist.service import facts, play, reading
 from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
 from dealerassist.store import tables
-from dealerassist.table.commands import Context
+from dealerassist.table.rule_card import rule_card
 from dealerassist.web.access import actor, service
 from dealerassist.web.api import table_view
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
-from dealerassist.web.api.schemas import DoneSchema, TableSchema, TableSummarySchema
+from dealerassist.web.api.schemas import DoneSchema, RuleCardSchema, TableSchema, TableSummarySchema
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("tables", __name__, description="Live tables, and every command that a tablet sends.")
@@ -51,9 +51,17 @@ def get_table(table: str) -> Response:
     return json_response(_view(table))
 
 
-def _view(table_id: str) -> dict[str, Any]:
-    context = Context(actor().dealer) if actor().may("deal") else None
+@route(routes, "GET /tables/<table>/rule-card", "signed-in", RuleCardSchema)
+def get_rule_card(table: str) -> dict[str, Any]:
+    """The table's rules and fees in plain words."""
     with service().database.read() as conn:
+        rules = tables.load(conn, table).rules
+    return {"rules": table_view.rules_view(rules), "sections": rule_card(rules)}
+
+
+def _view(table_id: str) -> dict[str, Any]:
+    with service().database.read() as conn:
+        context = facts.context(service(), conn, actor())
         return table_view.view(reading.table_for(conn, actor(), table_id), context, reading.names(conn))
 
 

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from sqlalchemy import Connection
 
 from dealerassist.reports.story import tell
-from dealerassist.service import reading, rooms
+from dealerassist.service import facts, reading, rooms
 from dealerassist.store import log
 from dealerassist.store import tables as store
 from dealerassist.table.prompt import prompt
@@ -31,7 +31,8 @@ def _position(name: str) -> int | None:
 @needs("read")
 def tables() -> str:
     with service().database.read() as conn:
-        return _page(conn, "tables", tables=[(table, prompt(table)) for table in store.load_all(conn)])
+        context = facts.context(service(), conn, None)
+        return _page(conn, "tables", tables=[(table, prompt(table, context)) for table in store.load_all(conn)])
 
 
 @routes.get("/tables/<table>")
@@ -40,7 +41,9 @@ def rounds(table: str) -> str:
     with service().database.read() as conn:
         found = store.load(conn, table)
         closed = reading.rounds(conn, found.id, A_PAGE, _position("before"))
-        return _page(conn, "rounds", table=found, rounds=closed, prompt=prompt(found))
+        return _page(
+            conn, "rounds", table=found, rounds=closed, prompt=prompt(found, facts.context(service(), conn, None))
+        )
 
 
 @routes.get("/tables/<table>/rounds/<int:number>")

@@ -7,11 +7,12 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.rules.reading import read_json
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import play, reading
+from dealerassist.service import facts, play, reading, rooms
 from dealerassist.service.orders import read_order
 from dealerassist.store import tables
-from dealerassist.table.commands import Context
+from dealerassist.table import clock
 from dealerassist.table.decide import need_to_hold
+from dealerassist.table.rule_card import rule_card
 from dealerassist.web.access import actor, needs, service
 from dealerassist.web.problems import problem
 from dealerassist.web.screen.build import build
@@ -66,15 +67,23 @@ def tap(table: str, name: str) -> Response:
     return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
 
 
-def _render(template: str, table_id: str) -> Response:
-    context = Context(actor().dealer)
+@routes.get("/<table>/rule-card")
+@needs("signed-in")
+def card(table: str) -> str:
     with service().database.read() as conn:
-        table = tables.load(conn, table_id)
-        need_to_hold(table, context)
-        if request.if_none_match.contains_weak(str(table.version)):
+        found, room = tables.load(conn, table), rooms.settings(conn)
+    return render_template("table/rule_card.html", table=found, room=room, sections=rule_card(found.rules))
+
+
+def _render(template: str, table_id: str) -> Response:
+    with service().database.read() as conn:
+        table, context = tables.load(conn, table_id), facts.context(service(), conn, actor())
+        need_to_hold(table, context.dealer)
+        tag = f"{table.version}{'-overdue' if clock.overdue(table, context.now) else ''}"
+        if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
             view = View(conn, table, context, read_focus(request.args), reading.names(conn))
-            response = Response(render_template(template, view=view, table=table, screen=build(view)))
-    response.set_etag(str(table.version))
+            response = Response(render_template(template, view=view, table=table, screen=build(view), tag=tag))
+    response.set_etag(tag)
     return response

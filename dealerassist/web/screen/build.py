@@ -6,11 +6,13 @@ from dealerassist.rules.money import dollars
 from dealerassist.table import commands as c
 from dealerassist.table import rotation, standing
 from dealerassist.table.decide import last_tap
-from dealerassist.table.prompt import Prompt
-from dealerassist.web.screen import extras, hands, money, people
+from dealerassist.table.events import HouseWayShown
+from dealerassist.table.prompt import Prompt, news, without_wager
+from dealerassist.web.screen import extras, money, people, results
 from dealerassist.web.screen.felt import Felt, felt
 from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.money import Place
+from dealerassist.web.screen.picker import picker
 from dealerassist.web.screen.view import Button, Panel, View, link
 
 
@@ -28,18 +30,29 @@ class Screen:
 
 def build(view: View) -> Screen:
     table, focus = view.table, view.focus
-    panel, drawing, prompt = _chosen(view) or _for_step(view), felt(table, view.reckoning, view.names), view.prompt
-    if focus.hello:
-        prompt = replace(prompt, detail=f"You have the table. {drawing.banking}. {prompt.detail}")
+    panel, drawing, prompt = (
+        _chosen(view) or _for_step(view),
+        felt(table, view.context, view.reckoning, view.names),
+        view.prompt,
+    )
+    if panel.line:
+        advice = [event for event in news(table) if isinstance(event, HouseWayShown) and not event.whole]
+        prompt = replace(prompt, line=panel.line, detail=prompt.line if advice else panel.title)
+    elif focus.hello and (table.round.banker or table.play.past.run):
+        # The last dealer may have moved the chips already, so their last call is not this one's order.
+        last = "On the screen before: " if table.round.results else ""
+        prompt = replace(
+            prompt, line=drawing.banking, detail=f"{last}{prompt.line}. {prompt.detail}".replace("?.", "?")
+        )
     return Screen(
         prompt=prompt,
         felt=drawing,
         panel=panel,
-        bank=Place(1).focus if table.round.banker else Focus(),
+        bank=Place(1).focus if table.round.banker and not table.rules.house_bank else Focus(),
         undo=view.offer(c.Undo(), "Undo", last_tap(table)) if table.steps else None,
-        more=link("Back", Focus()) if focus.panel or focus.seat else link("More", Focus("more")),
+        more=link("Back", Focus()) if focus.but(hello=None) != Focus() else link("More", Focus("more")),
         repeat=view.offer(c.Repeat(), "Same as last round", _repeats(view)),
-        main=panel.main or _main(view),
+        main=panel.main or (_main(view) if panel.keeps_main else None),
     )
 
 
@@ -48,7 +61,10 @@ def _chosen(view: View) -> Panel | None:
     table, focus, seat = view.table, view.focus, view.focus.seat
     if seat and seat > table.game.seats:
         return None
-    if seat and seat not in table.play.seats:
+    if seat and table.rules.house_bank and table.round.is_banker(seat):
+        if not view.reckoning or focus.panel not in (None, "pick"):
+            return None
+    elif seat and seat not in table.play.seats:
         return people.empty_seat(view, seat)
     match focus.panel:
         case "more":
@@ -62,7 +78,7 @@ def _chosen(view: View) -> Panel | None:
         case "money" if table.round.banker:
             return money.panel(view, money.place_of(focus)) or (people.about(view, seat) if seat else None)
         case "pick" if seat and view.reckoning and table.round.in_play(seat):
-            return hands.picker(view, seat)
+            return picker(view, seat)
         case "about" if seat:
             return people.about(view, seat)
     return _seat(view, seat) if seat else None
@@ -71,39 +87,48 @@ def _chosen(view: View) -> Panel | None:
 def _seat(view: View, seat: int) -> Panel:
     round = view.table.round
     if view.reckoning and round.in_play(seat):
-        return hands.results(view, view.reckoning, seat)
+        return results.results(view, view.reckoning, seat)
     pad = money.panel(view, Place(1) if round.is_banker(seat) else Place(1, seat)) if round.banker else None
     return pad or people.about(view, seat)
 
 
 def _for_step(view: View) -> Panel:
     if view.reckoning:
-        return hands.results(view, view.reckoning)
+        return results.results(view, view.reckoning)
     match view.prompt.step:
         case "stake":
             return money.panel(view, Place(1)) or extras.collection(view)
         case "wagers":
-            waiting = money.without_wager(view.table)
+            waiting = without_wager(view.table)
             return (money.panel(view, Place(1, waiting[0])) if waiting else None) or extras.collection(view)
         case "dice":
-            return hands.dice(view)
+            return results.dice(view)
     return extras.last_rounds(view)
 
 
 def _main(view: View) -> Button | None:
     table = view.table
     if table.round.banker is None:
-        first = next((offer for offer in rotation.offers(table) if not offer.passed_over), None)
-        if first is None or first.patron is None:
-            return None
-        again = rotation.staying(table)
-        label = f"Seat {first.seat} banks{' again' if again else ''}"
-        return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if again else "")
+        return _take_the_bank(view)
     if view.reckoning:
         return view.offer(c.Close(), "Close the round")
     return view.offer(c.CloseBets(), "No more bets", f"{dollars(standing.collection(table).total)} dropped")
 
 
+def _take_the_bank(view: View) -> Button | None:
+    table, again = view.table, rotation.staying(view.table, view.context)
+    hands = rotation.hands_banked(table, view.context, again.patron) if again else 0
+    if table.round.unclaimed and hands < rotation.MOST_HANDS:
+        return view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")
+    first = next((offer for offer in rotation.offers(table, view.context) if not offer.passed_over), None)
+    if first is None or first.patron is None:
+        return None
+    label = f"Seat {first.seat} banks{' again' if first == again and hands else ''}"
+    return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if first == again else "")
+
+
 def _repeats(view: View) -> str:
-    staying = None if view.table.round.banker else rotation.staying(view.table)
-    return f"seat {staying.seat} banks again" if staying else "fills what is not entered"
+    again = None if view.table.round.banker else rotation.staying(view.table, view.context)
+    if again is None:
+        return "fills what is not entered"
+    return f"{'all decline; ' if rotation.offered_every_hand(view.table) else ''}seat {again.seat} banks again"

@@ -36,7 +36,7 @@ def more(view: View) -> Panel:
         view.offer(c.Withdraw(), "Banker withdraws"),
         view.offer(c.Release(), "Leave the table"),
     ]
-    return Panel("choices", "More", {"buttons": [*filter(None, buttons)], "actions": []}, DONE)
+    return Panel("more", "More", {"buttons": [*filter(None, buttons)]}, DONE)
 
 
 def misdeal(view: View) -> Panel:

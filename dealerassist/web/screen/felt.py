@@ -4,13 +4,20 @@ from dataclasses import dataclass
 
 from dealerassist.rules.money import dollars
 from dealerassist.rules.ruling import Collection, Reckoning, Settlement
-from dealerassist.table import rotation, standing
-from dealerassist.table.calls import verdict
+from dealerassist.table import clock, rotation, standing
+from dealerassist.table.calls import payment, verdict
+from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
-from dealerassist.table.prompt import way_round
 from dealerassist.table.state import Table, Wager, amount_of, total_of
 
-_PASSED = {"no-wager": "No wager last hand", "two-hands": "Has banked twice", "seat-two-hands": "Has banked twice"}
+_PASSED = {
+    "no-wager": "No wager last hand",
+    "two-hands": "Has banked twice",
+    "seat-two-hands": "Has banked twice",
+    "staff": "Staff may not bank",
+    "stopped": "Cannot restart",
+}
+_NAME_ROOM = 20
 _FLAGS = {"below-minimum": "under min", "above-maximum": "over max"}
 
 
@@ -43,24 +50,35 @@ class Felt:
     direction: int
     way_round: str
     collection: Collection | None
+    seconds_to_rotate: int | None
+
+
+def short(name: str) -> str:
+    """A name that fits a seat: the first and last words if need be, since those tell people apart."""
+    first, *rest = name.split()
+    if len(name) > _NAME_ROOM and rest:
+        name = f"{first} {rest[-1]}" if len(first + rest[-1]) < _NAME_ROOM else f"{first[0]}. {rest[-1]}"
+    return name if len(name) <= _NAME_ROOM else f"{name[: _NAME_ROOM - 1]}…"
 
 
 def banking(table: Table, names: Names) -> str:
     """Who banks, and for how many hands."""
     banker, run = table.round.banker, table.play.past.run
-    if banker:
-        hand = table.play.past.hands_banked(banker.patron) + 1
-        of = f" of {rotation.MOST_HANDS}" if hand <= rotation.MOST_HANDS else " running"
-        return f"Seat {banker.seat} ({names.patron(banker.patron)}) banks, hand {hand}{of}"
+    if banker and banker.patron is None:
+        return "The house banks"
+    if banker and banker.patron:
+        of = f" of {rotation.MOST_HANDS}" if banker.hand <= rotation.MOST_HANDS else " running"
+        who = f"Seat {banker.seat}" if banker.seated else f"Seat {banker.seat}'s backliner"
+        return f"{who} ({short(names.patron(banker.patron))}) banks, hand {banker.hand}{of}"
     if run:
         hands = "one hand" if run.hands == 1 else f"{run.hands} hands"
-        return f"Seat {run.seat} ({names.patron(run.patron)}) has banked {hands}"
+        return f"Seat {run.seat} ({short(names.patron(run.patron))}) has banked {hands}"
     return "Nobody has banked yet"
 
 
-def felt(table: Table, reckoning: Reckoning | None, names: Names) -> Felt:
-    round = table.round
-    offers = [] if round.banker else rotation.offers(table)
+def felt(table: Table, context: Context, reckoning: Reckoning | None, names: Names) -> Felt:
+    round, due = table.round, clock.deadline(table)
+    offers = [] if round.banker else rotation.offers(table, context)
     up_next = reckoning.waiting_for if reckoning else next((o.seat for o in offers if not o.passed_over), None)
     passed = {o.seat: _PASSED.get(o.passed_over or "", "") for o in offers if o.seated}
     return Felt(
@@ -73,8 +91,9 @@ def felt(table: Table, reckoning: Reckoning | None, names: Names) -> Felt:
         reckoning.bank_left if reckoning else None,
         round.dice,
         table.game.direction,
-        way_round(table),
+        table.game.way_round,
         standing.collection(table) if round.wagers else None,
+        int((due - context.now).total_seconds()) if due else None,
     )
 
 
@@ -84,14 +103,18 @@ def _seat(table: Table, seat: int, reckoning: Reckoning | None, names: Names, no
     marks = {"BANK": round.is_banker(seat), "ACTION": bool(reckoning and reckoning.first_seat == seat)}
     lines = [
         *(
-            Line(dollars(total_of(b.parts)), f"bank {n}", "stake")
+            Line(
+                dollars(total_of(b.parts)),
+                f"bank {n}" if b.parts[0].patron == patron or b.parts[1:] else "backliner's bank",
+                "stake",
+            )
             for n, b in enumerate(round.banks, 1)
             if b.seat == seat
         ),
         *(_line(table, wager, [row for row in rows if row.spot == wager.spot]) for wager in round.wagers_at(seat)),
     ]
     note = note or ("No backline" if seat in table.play.no_backline and len(lines) < 3 else "")
-    name = names.patron(patron) if patron else None
+    name = short(names.patron(patron)) if patron else "House" if round.is_banker(seat) else None
     return SeatView(seat, name, tuple(mark for mark, on in marks.items() if on), tuple(lines), note, is_next)
 
 
@@ -102,10 +125,16 @@ def _line(table: Table, wager: Wager, rows: list[Settlement]) -> Line:
         kinds = {"back": wager.spot > 1, "pool": len(wager.parts) > 1}
         note = ", ".join(flags or [kind for kind, applies in kinds.items() if applies])
         return Line(amount, note, "flagged" if flags else "")
-    row = rows[0]
-    alone = len(table.round.wagers_at(wager.seat)) == 1
-    note = "partial" if row.cover == "partial" else amount if alone and not row.net else ""
-    return Line(verdict(row), note, style_of(row))
+    row, net, alone = rows[0], sum(row.net for row in rows), len(table.round.wagers_at(wager.seat)) == 1
+    if rows[1:]:
+        return Line(payment(net) if net else "EVEN", "in all", "win" if net > 0 else "lose" if net else "push")
+    notes = {
+        "partial": row.cover == "partial",
+        "to max": row.cover == "full" and row.in_play < total_of(wager.parts),
+        "back": wager.spot > 1 and row.cover != "none",
+        amount: alone and not net,
+    }
+    return Line(verdict(row), next((note for note, applies in notes.items() if applies), ""), style_of(row))
 
 
 def style_of(row: Settlement) -> str:

@@ -21,6 +21,9 @@ class Focus:
     patron: int | None = None
     card: str | None = None
     pieces: str | None = None  # those tapped so far
+    rank: str | None = None  # of a card whose suit is to come
+    hands: int | None = None  # how many a seat has split to, in the dealer's reading
+    double: int | None = None
     then: int | None = None  # the seat to pick after the banker's hand
     reason: str | None = None
     house: int | None = None  # the hand is to be set the house way
@@ -39,8 +42,11 @@ def _number(most: int) -> fields.Integer:
 
 
 _SCHEMA = Schema.from_dict(
-    {name: text(300) for name in ("panel", "card", "pieces", "reason")}
-    | {name: _number(99) for name in ("seat", "spot", "bank", "part", "then", "house", "keys", "hello")}
+    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason")}
+    | {
+        name: _number(99)
+        for name in ("seat", "spot", "bank", "part", "hands", "double", "then", "house", "keys", "hello")
+    }
     | {"patron": _number(NEW_PATRON)}
 )(unknown=EXCLUDE)
 

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, replace
 
 from dealerassist.rules.money import dollars
+from dealerassist.table import calls
 from dealerassist.table import commands as c
 from dealerassist.table.betting import MOST_BANKS, MOST_PARTNERS
+from dealerassist.table.decide import refusal_of
+from dealerassist.table.prompt import without_wager
 from dealerassist.table.state import Part, Parts, Table, total_of
 from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, View, link
@@ -39,13 +42,6 @@ def place_of(focus: Focus) -> Place:
     return Place(focus.spot or 1, focus.seat) if focus.seat else Place(focus.bank or 1)
 
 
-def without_wager(table: Table) -> list[int]:
-    """The seated players who have no wager yet, in the order that the dealer goes round."""
-    banker = table.round.banker
-    seats = table.game.around_from(banker.seat)[1:] if banker else []
-    return [seat for seat in seats if seat in table.play.seats and not table.round.wager(seat, 1)]
-
-
 def panel(view: View, place: Place) -> Panel | None:
     parts, focus = place.parts(view.table), view.focus
     if len(parts) > 1 and not focus.part:
@@ -53,11 +49,17 @@ def panel(view: View, place: Place) -> Panel | None:
     index = min((focus.part or 1) - 1, len(parts))
     patron = focus.patron or (parts[index].patron if index < len(parts) else None)
 
-    def offer(amount: int, label: str) -> Button | None:
-        wanted = (*parts[:index], Part(patron, amount), *parts[index + 1 :])
-        return view.offer(place.command(wanted), label, focus=_afterwards(view, place, len(wanted)))
+    def command(amount: int) -> c.Command:
+        return place.command((*parts[:index], Part(patron, amount), *parts[index + 1 :]))
 
-    keyed = offer(total_of(parts) + view.table.rules.limits.chip, "Set")
+    def offer(amount: int, label: str) -> Button | None:
+        focus = _afterwards(view, place, max(len(parts), index + 1))
+        return view.offer(
+            command(amount), label, focus=focus, about=_about(view.table, place, parts[index : index + 1])
+        )
+
+    trial = total_of(parts) + view.table.rules.limits.chip
+    keyed = offer(trial, "Set")
     if keyed is None and not parts and place.number == 1:
         return None
     here = place.focus.but(part=focus.part, patron=focus.patron)
@@ -67,11 +69,19 @@ def panel(view: View, place: Place) -> Panel | None:
         "now": parts[index].amount if index < len(parts) else None,
         "presets": [(cents, offer(cents, dollars(cents))) for cents in _presets(view.table, place)],
         "chips": _chips(view.table),
-        "switch": link("Chips", here) if focus.keys else link("123", here.but(keys=1)),
-        "barred": None if keyed else "This seat refuses new backliners." if place.seat else "Name the bank first.",
+        "switch": link("Chips" if focus.keys else "123", here.but(keys=None if focus.keys else 1), style="switch"),
+        "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
         "actions": _actions(view, place, parts, index, patron),
     }
     return Panel("pad", _title(view, place), shows, on_entry=keyed and _for_entry(keyed, index), seat=place.seat)
+
+
+def _about(table: Table, place: Place, now: Parts) -> str:
+    """What a supervisor needs to know before signing."""
+    where = calls.place(place.seat, place.number) if place.seat else f"bank {place.number}"
+    was = f", in place of {dollars(total_of(now))}" if now else ""
+    read = table.round.results.get(place.seat or 0)
+    return f"for {where}{was}{f'. The seat has been read: {read}' if read else ''}"
 
 
 def _for_entry(button: Button, index: int) -> Button:
@@ -118,7 +128,8 @@ def _actions(view: View, place: Place, parts: Parts, index: int, patron: int | N
         return [link("Back to the pool", place.focus), remove]
     naming = link("Name", who) if place.number > 1 and not patron else None
     pooling = link("Pool", who.but(part=2)) if parts and parts[0].patron else None
-    seat = place.seat or (view.table.round.banker.seat if view.table.round.banker and place.number == 1 else None)
+    banker = view.table.round.banker
+    seat = place.seat or (banker.seat if banker and banker.seated and place.number == 1 else None)
     about = [view.offer(c.Leave(seat), "Leaves"), link("Seat…", Focus("about", seat))] if seat else [None, None]
     return [naming or pooling, remove, *about]
 

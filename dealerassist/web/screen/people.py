@@ -54,6 +54,8 @@ def who(view: View) -> Panel:
 
     def choose(patron: int) -> Button | None:
         if table.round.banker is None:
+            if patron == table.play.seats.get(focus.seat or 1):
+                return None
             return view.offer(c.Accept(focus.seat or 1, patron), view.name(patron), "takes the bank")
         return money.for_patron(view, money.place_of(focus), patron)
 
@@ -91,7 +93,7 @@ def about(view: View, seat: int) -> Panel:
 
 
 def _offer(view: View, seat: int) -> tuple[list[str], Button | None, list[Button]]:
-    order = rotation.offers(view.table)
+    order = rotation.offers(view.table, view.context)
     here = [offer for offer in order if offer.seat == seat]
     main = view.offer(c.Accept(seat), f"Seat {seat} banks")
     earlier = order[: order.index(next((offer for offer in here if offer.seated), here[0]))] if here else []
@@ -122,5 +124,8 @@ def _questions(view: View, seat: int) -> list[str]:
         reach = "all" if sure == in_play else f"at least {dollars(sure)}" if sure else "perhaps none"
         facts.append(f"The bank reaches {reach} of the {dollars(in_play)} in play on this seat.")
     if table.round.in_play(seat):
-        facts.append(f"If there is a dispute over this hand, {view.name(standing.decider(table, seat))} decides.")
+        decides = standing.decider(table, seat)
+        facts.append(
+            f"In a dispute over this hand, {view.name(decides) if decides else 'the largest backline'} decides."
+        )
     return facts

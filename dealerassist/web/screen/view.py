@@ -8,6 +8,7 @@ import orjson
 from sqlalchemy import Connection
 
 from dealerassist.rules.ruling import Reckoning
+from dealerassist.rules.settings import Options, with_chart
 from dealerassist.service.orders import NEW_PATRON, write_command
 from dealerassist.table import standing
 from dealerassist.table.commands import Command, Context
@@ -15,6 +16,7 @@ from dealerassist.table.decide import refusal_of
 from dealerassist.table.event import Names
 from dealerassist.table.prompt import Prompt, prompt
 from dealerassist.table.state import Table
+from dealerassist.web.screen.felt import short
 from dealerassist.web.screen.focus import Focus
 
 # Where the browser puts what the dealer has keyed in.
@@ -32,6 +34,7 @@ class Button:
     body: dict[str, Any] = field(default_factory=dict)
     signed: bool = False  # it takes a supervisor's PIN
     current: bool = False
+    about: str = ""  # whom it is for, when it is not confirmed or is signed for
 
     @property
     def json(self) -> str:
@@ -46,6 +49,8 @@ class Panel:
     main: Button | None = None  # in place of the step's own main button
     on_entry: Button | None = None  # the main button while something is keyed in
     seat: int | None = None  # the seat that it is about
+    line: str = ""  # in place of the table's prompt
+    keeps_main: bool = True  # the step's main button, if it has none of its own
 
 
 @dataclass
@@ -58,18 +63,23 @@ class View:
 
     @cached_property
     def prompt(self) -> Prompt:
-        return prompt(self.table)
+        return prompt(self.table, self.context)
 
     @cached_property
     def reckoning(self) -> Reckoning | None:
-        return standing.reckon(self.table.rules, self.table.round)
+        return standing.reckon(self.table)
+
+    @property
+    def options(self) -> Options:
+        return with_chart(self.table.rules.options, self.context.charts)
 
     def name(self, patron: int | None) -> str:
-        return "New guest" if patron == NEW_PATRON else self.names.patron(patron) if patron else "Not named"
+        return "New guest" if patron == NEW_PATRON else short(self.names.patron(patron)) if patron else "Not named"
 
     def seat_title(self, seat: int) -> str:
         patron = self.table.play.seats.get(seat)
-        return f"Seat {seat} · {self.name(patron) if patron else 'empty'}"
+        house = self.table.rules.house_bank and self.table.round.is_banker(seat)
+        return f"Seat {seat} · {self.name(patron) if patron else 'the house' if house else 'empty'}"
 
     def offer(self, command: Command, label: str, note: str = "", style: str = "", **more: Any) -> Button | None:
         """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""

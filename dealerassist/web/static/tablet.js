@@ -1,10 +1,10 @@
 // The dealer's screen. The server draws it and decides what is legal; this sends taps and shows what comes back.
 
 import { Entry } from "./entry.js";
+import { Guard } from "./guard.js";
 import { attachKeypad } from "./pin.js";
 import { Wire } from "./wire.js";
 
-const DOUBLE_TAP = 320;
 const SLOW = 900;
 const POLL = 2000;
 const REFUSAL_SHOWN = 8000;
@@ -14,6 +14,7 @@ const alertBox = document.getElementById("alert");
 const dialog = document.getElementById("signature");
 const wire = new Wire(screen.dataset);
 const entry = new Entry(screen);
+const guard = new Guard(tooQuick);
 
 let focus = location.search.slice(1);
 let busy = null; // the key of the tap on its way
@@ -22,6 +23,7 @@ let cutOff = false;
 let turn = 0;
 let lifted = Promise.resolve();
 let alertTimer;
+let drawnAt = performance.now();
 
 const version = () => Number(screen.querySelector("header").dataset.version);
 
@@ -35,6 +37,10 @@ function say(title, detail = "") {
 function sayBriefly(title, detail) {
   say(title, detail);
   alertTimer = setTimeout(() => say(""), REFUSAL_SHOWN);
+}
+
+function tooQuick() {
+  if (!cutOff) sayBriefly("Too quick: some taps were not taken", "The table shows what is saved. Go on from there.");
 }
 
 function status(text) {
@@ -60,6 +66,7 @@ async function show(html, newFocus) {
   focus = newFocus;
   history.replaceState(null, "", focus ? `?${focus}` : location.pathname);
   entry.reset();
+  drawnAt = performance.now();
   byKey(key)?.focus();
   document.getElementById("voice").textContent = document.getElementById("prompt").textContent;
 }
@@ -103,7 +110,7 @@ async function sign(tap, fault) {
   const form = dialog.querySelector("form");
   const what = dialog.querySelector("[data-what]");
   form.reset();
-  what.textContent = fault ?? tap.about;
+  what.textContent = fault ?? tap.label;
   what.className = fault ? "error" : "";
   dialog.returnValue = "";
   dialog.showModal();
@@ -114,24 +121,25 @@ async function sign(tap, fault) {
 }
 
 function tapFor(button) {
-  const label = button.querySelector("b")?.textContent.trim() ?? "the hand";
-  const subject = button.id === "undo" ? button.querySelector("small") : screen.querySelector("h2");
+  const label = button.matches(".pieces *") ? "The hand" : button.querySelector("b").textContent.trim();
+  const about = button.dataset.about ?? (button.id === "undo" ? button.querySelector("small").textContent : "");
   const body = JSON.parse(button.dataset.body, (_, value) => (value === "$entry" ? entry.value : value));
-  return {
-    command: button.dataset.command,
-    body: { ...body, version: version() },
-    focus: button.dataset.focus,
-    label,
-    about: `${label} (${subject.textContent})`,
-  };
+  return { command: button.dataset.command, body: { ...body, version: version() }, label: `${label} ${about}`.trim() };
 }
 
-function act(button) {
-  // An amount on the pad is not lost by going on to another seat or spot: it is set on the way.
-  const onPad = entry.kind === "dollars" && entry.value && button.matches("[data-saves], .tab");
-  const sender = onPad ? document.getElementById("enter") : button;
-  if (!sender.dataset.command) return open(button.dataset.focus.replace("$entry", encodeURIComponent(entry.value)));
-  const tap = { ...tapFor(sender), focus: button.dataset.focus };
+async function act(button) {
+  const { command, focus: wanted, key } = button.dataset;
+  const amount = entry.kind === "dollars" && entry.value ? entry.text : "";
+  if (amount && button.matches(".switch")) {
+    await open(wanted);
+    return entry.press(amount);
+  }
+  // An amount on the pad is not lost by going on to something else: it is set on the way.
+  const setFirst = amount && (command ? button.id === "repeat" : button.id !== "more");
+  const sender = setFirst ? document.getElementById("enter") : button;
+  if (!sender.dataset.command) return open(wanted.replace("$entry", encodeURIComponent(entry.value)));
+  if (setFirst && command) waiting.unshift(key);
+  const tap = { ...tapFor(sender), focus: wanted };
   return "signed" in sender.dataset ? sign(tap) : send(tap);
 }
 
@@ -149,28 +157,25 @@ async function run(key, job) {
     const next = waiting.shift();
     if (typeof next === "function") next();
     else if (byKey(next)) press(byKey(next));
-    else waiting = [];
+    else {
+      waiting = [];
+      tooQuick();
+    }
   }
 }
 
 function press(button) {
   const { key } = button.dataset;
-  if (!busy) run(key, () => act(button));
-  else if (key !== busy && key !== waiting.at(-1)) waiting.push(key);
+  if (!busy) return run(key, () => act(button));
+  if (key !== (waiting.at(-1) ?? busy)) return waiting.push(key);
+  // The same button again, before the screen has changed: impatience, or the next seat? It is never guessed.
+  tooQuick();
+  guard.halt("Wait…");
 }
 
 function keyIn(change) {
   if (busy) waiting.push(change);
   else change();
-}
-
-// The next screen may put another button in the same place, so the guard is on the place and not the button.
-function shield(button) {
-  const { left, top, width, height } = button.getBoundingClientRect();
-  const cover = Object.assign(document.createElement("div"), { className: "shield" });
-  Object.assign(cover.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-  document.body.append(cover);
-  setTimeout(() => cover.remove(), DOUBLE_TAP);
 }
 
 screen.addEventListener("click", (event) => {
@@ -181,7 +186,7 @@ screen.addEventListener("click", (event) => {
   if (chip) keyIn(() => entry.kind === "dollars" && entry.addChip(Number(chip)));
   else if (digit) keyIn(() => entry.press(digit));
   else {
-    shield(button);
+    guard.after(button);
     press(button);
   }
 });
@@ -209,10 +214,10 @@ document.addEventListener("keydown", (event) => {
 attachKeypad(dialog.querySelector("form"));
 dialog.querySelector("[data-cancel]").addEventListener("click", () => dialog.close("cancel"));
 
-async function poll() {
+async function poll(redraw = false) {
   if (busy || document.hidden) return;
   const asked = ++turn;
-  const answer = await wire.ask("screen", focus, { headers: { "If-None-Match": `"${version()}"` } });
+  const answer = await wire.ask("screen", focus, { headers: redraw ? {} : { "If-None-Match": `"${screen.querySelector("header").dataset.tag}"` } });
   if (answer?.html) await lifted;
   if (asked !== turn && (answer || busy)) return;
   if (!answer) return noConnection();
@@ -226,14 +231,21 @@ async function keepPolling() {
   setTimeout(keepPolling, POLL);
 }
 
+function countDown() {
+  const clock = screen.querySelector("[data-seconds]");
+  if (!clock) return;
+  const left = Number(clock.dataset.seconds) - Math.round((performance.now() - drawnAt) / 1000);
+  clock.textContent = left > 0 ? `Rotate in ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Rotation is overdue";
+}
+
 function wake() {
   if (document.hidden) return;
   navigator.wakeLock?.request("screen").catch(() => {});
-  poll();
+  poll(Boolean(screen.querySelector("[data-seconds]"))); // a sleeping tablet's own clock stands still
 }
 
 document.addEventListener("visibilitychange", wake);
-addEventListener("online", poll);
+addEventListener("online", () => poll());
 addEventListener("offline", () => busy || noConnection());
 navigator.serviceWorker?.register("/worker.js").catch(() => {});
 
@@ -245,3 +257,4 @@ else if (left) {
 }
 wake();
 setTimeout(keepPolling, POLL);
+setInterval(countDown, 1000);

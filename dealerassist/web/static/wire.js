@@ -19,7 +19,8 @@ export class Wire {
       if (response.status === 304) return {};
       // Anything else that answers 200, such as a network's own sign-in page, is not our screen.
       if (response.ok) return response.headers.has("ETag") ? { html: await response.text() } : null;
-      return response.status < 500 ? { problem: await response.json() } : null;
+      const problem = await response.json();
+      return response.status < 500 && problem.code !== "too-many-requests" ? { problem } : null;
     } catch {
       return null;
     }

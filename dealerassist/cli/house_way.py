@@ -1,0 +1,58 @@
+"""`dealerassist house-way`."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from dealerassist.cli.common import open_room, show_rows
+from dealerassist.reports import charts as files
+from dealerassist.reports.sheets import MOST_BYTES, TYPES
+from dealerassist.service import charts
+
+
+@click.group("house-way")
+def house_way() -> None:
+    """Download, load and list house-way charts for tiles."""
+
+
+@house_way.command()
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--chart", help="A loaded chart's name or id, in place of our own way.")
+def download(out: Path, chart: str | None) -> None:
+    """Write a chart to OUT, a new .csv or .xlsx file."""
+    form, stored = out.suffix[1:].lower(), None
+    if form not in TYPES:
+        raise click.UsageError("OUT must end in .csv or .xlsx.")
+    if chart:
+        with open_room() as service, service.database.read() as conn:
+            stored = charts.find(conn, charts.id_of(conn, chart))
+    try:
+        with out.open("xb") as file:
+            file.write(files.write(form, stored))
+    except OSError as error:
+        raise click.FileError(str(out), error.strerror) from None
+
+
+@house_way.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--name", default="House way", show_default=True)
+@click.option("--check", is_flag=True, help="Only check the file, and print its id. This needs no room.")
+def load(file: BinaryIO, name: str, check: bool) -> None:
+    """Load a chart from CSV or XLSX. A bad one is refused whole, with its rows named."""
+    chart = files.read(file.read(MOST_BYTES + 1))
+    if check:
+        return click.echo(files.summary(chart))
+    with open_room() as service:
+        loaded = charts.load(service, None, name, chart)
+    click.echo(f"{loaded.name}, version {loaded.version}. {files.summary(chart)}")
+    return click.echo(f'To deal by it: dealerassist table set TABLE --set house_way="{loaded.name}"')
+
+
+@house_way.command("list")
+def list_charts() -> None:
+    """List the room's charts."""
+    with open_room() as service, service.database.read() as conn:
+        show_rows(
+            ("Name", "Version", "Loaded", "Id"), [(c.name, c.version, c.at, c.id) for c in charts.everything(conn)]
+        )

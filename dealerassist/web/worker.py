@@ -1,0 +1,36 @@
+"""gunicorn's threaded worker, which by itself would wait for ever for the rest of a request."""
+
+import socket
+import time
+from contextlib import suppress
+from typing import Any
+
+from gunicorn.workers.gthread import ThreadWorker
+
+READ_SECONDS = 10
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    """A tablet that loses its network in the middle of a request gives its thread back."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._deadlines: dict[Any, float] = {}
+
+    def handle(self, conn: Any) -> Any:
+        self._deadlines[conn] = time.monotonic() + READ_SECONDS
+        try:
+            return super().handle(conn)
+        finally:
+            self._deadlines.pop(conn, None)
+
+    def notify(self) -> None:
+        """Called at each turn of the worker's loop, which is at least once a second."""
+        super().notify()
+        now = time.monotonic()
+        for conn, deadline in self._deadlines.copy().items():
+            if deadline < now:
+                self._deadlines.pop(conn, None)
+                # Only the reading half, and beneath any TLS, so that a long answer can still be written.
+                with suppress(OSError):
+                    socket.socket.shutdown(conn.sock, socket.SHUT_RD)
