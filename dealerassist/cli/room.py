@@ -8,12 +8,7 @@ from dealerassist.service import rooms
 from dealerassist.service.core import Service
 from dealerassist.service.staff import Secrets
 
-_NEXT = """
-Next:
-  dealerassist staff add 101 --name "A dealer's name" --role dealer
-  dealerassist table add 1 --game pai-gow-tiles --min 10 --max 100 --player-fee 1 --banker-fee 2
-  dealerassist tablet add "Table 1"
-  dealerassist serve"""
+_NEXT = "\nNext, run `dealerassist serve` and sign in. The Set-up page leads from there to a first round."
 
 
 @click.command(context_settings={"show_default": True})

@@ -9,14 +9,12 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import show_rows, storage
-from dealerassist.demo import sample, simulation
+from dealerassist.demo import history, sample, simulation
 from dealerassist.service import logins, rooms, staff
 from dealerassist.service.core import Service
 from dealerassist.store import log, schema
 from dealerassist.store.database import Database
 from dealerassist.web.server import Listener, run
-
-HISTORY = 84
 
 
 @click.command()
@@ -59,7 +57,7 @@ def _make_sample_room(folder: Path) -> None:
     aside = Path(tempfile.mkdtemp(dir=folder.parent, prefix=f"{folder.name}-"))
     try:
         with storage(Database(aside)) as database:
-            simulation.make_with_history(database, HISTORY)
+            history.make(database)
         shutil.rmtree(folder, ignore_errors=True)
         aside.rename(folder)
     finally:

@@ -6,7 +6,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import open_room
-from dealerassist.service import rooms
+from dealerassist.store.projections import room_settings
 from dealerassist.web.server import Listener, run
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -28,7 +28,7 @@ def serve(host: str, port: int, workers: int, cert: str | None, key: str | None,
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--proxy") from None
     with open_room() as service, service.database.read() as conn:
-        settings = rooms.settings(conn)
+        settings = room_settings(conn)
     listening = listener.bind(loopback_only=settings.sample)
     folder, url = paths.data_folder(), paths.database_url()
     run(folder, url, listener, listening, workers, lambda address: click.echo(f"{settings.name} is at {address}"))

@@ -1,16 +1,15 @@
 """`dealerassist staff` and `dealerassist token`."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import click
-from sqlalchemy import select
 
 from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.roles import ROLES, Role, has_password, has_pin
 from dealerassist.service import logins
 from dealerassist.service import staff as people
-from dealerassist.service.core import LOGINS, STAFF, Service
+from dealerassist.service.core import Service
 
 _ROLE = click.Choice(ROLES, case_sensitive=False)
 _ask = click.option("--ask", is_flag=True, help="Type the PIN or password, in place of having one made up.")
@@ -89,10 +88,8 @@ def add_token(badge: str, label: str, days: int) -> None:
 @token.command("list")
 def list_tokens() -> None:
     """List the tokens and sessions in force."""
-    query = select(LOGINS.c.id, STAFF.c.badge, STAFF.c.name, LOGINS.c.how, LOGINS.c.label, LOGINS.c.expires)
     with open_room() as service, service.database.read() as conn:
-        rows = conn.execute(query.where(STAFF.c.id == LOGINS.c.staff_id, LOGINS.c.expires > service.now())).all()
-    show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires"), sorted(rows))
+        show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires"), map(astuple, logins.in_force(service, conn)))
 
 
 @token.command()

@@ -1,7 +1,8 @@
 """`dealerassist tablet`."""
 
+from dataclasses import astuple
+
 import click
-from sqlalchemy import select
 
 from dealerassist.cli.common import ID, open_room, show_rows
 from dealerassist.service import tablets
@@ -25,8 +26,7 @@ def add(name: str) -> None:
 def list_tablets() -> None:
     """List the tablets."""
     with open_room() as service, service.database.read() as conn:
-        rows = conn.execute(select(tablets.TABLETS).order_by(tablets.TABLETS.c.id)).all()
-    show_rows(("Id", "Name", "Status", "Table"), rows)
+        show_rows(("Id", "Name", "Status", "Table", "Last heard"), map(astuple, tablets.everything(conn)))
 
 
 @tablet.command()

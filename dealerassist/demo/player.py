@@ -51,7 +51,10 @@ class Player:
         return self._luck.random() < odds
 
     def _stranger(self) -> int:
-        return self._luck.choice([patron for patron in self._crowd if not self.table.play.seat_of(patron)])
+        facts = self._context().facts
+        return self._luck.choice(
+            [patron for patron in self._crowd if not (self.table.play.seat_of(patron) or facts(patron).barred)]
+        )
 
     def _come_and_go(self) -> None:
         seats = range(1, self.table.game.seats + 1)
@@ -132,6 +135,9 @@ class Player:
             by_house = banks.house_set and self._chance(0.3) and self._try(c.HouseWay(banker.seat, dealt[banker.seat]))
             picking = by_house or self._try(c.EnterHand(banker.seat, banks.text))
         while seat := self._waiting_for():
+            if seat in table.round.ruled:
+                self._do(c.Read(seat, standing.RULED))
+                continue
             if self._chance(0.02) and self._try(c.Read(seat, "push")):  # a mis-tap
                 self._do(c.Undo())
             if hands[seat].raised and self._chance(0.4):

@@ -9,7 +9,12 @@ from dealerassist.rules.limits import Limits
 from dealerassist.service import patrons, rooms, staff
 from dealerassist.service.core import Service
 from dealerassist.service.staff import Secrets
+from dealerassist.store import tables
+from dealerassist.table.commands import Context
+from dealerassist.table.decide import decide
+from dealerassist.table.floor_commands import OpenTable
 from dealerassist.table.rules import TableRules
+from dealerassist.table.state import Dealer
 
 
 class SampleStaff(NamedTuple):
@@ -54,8 +59,11 @@ TABLES = {
 PRACTICE_TABLE = "9"
 
 
+WAIVERS = ("The first hand of a new game", "A hand after a dealer's error")
+
+
 def create(service: Service) -> None:
-    settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True)
+    settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True, waiver_reasons=WAIVERS)
     rooms.create(service, settings, ADMIN.badge, ADMIN.name, ADMIN.secrets)
     for person in STAFF + ROBOTS:
         staff.add(service, None, *person)
@@ -65,4 +73,13 @@ def create(service: Service) -> None:
         service, None, name="Sample Third Party", card=THIRD_PARTY_CARD, company="Sample Banking Co.", badge="TP-1"
     )
     for table, rules in {**TABLES, PRACTICE_TABLE: TABLES["1"]}.items():
-        rooms.add_table(service, None, table, rules)
+        open_table(service, rooms.add_table(service, None, table, rules).id)
+
+
+def open_table(service: Service, table_id: str) -> None:
+    """As the two sample supervisors would, without the wait for a PIN to be checked."""
+    with service.transaction(None, "sign", whole_room=True) as tx:
+        first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
+        tx.by, table = first, tables.load(tx.conn, table_id)
+        context = Context(Dealer(first, None), service.clock(), witness=second, supervises=True)
+        tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))

@@ -1,20 +1,20 @@
 """Seeded rounds, played through the real service."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import cycle, islice
 from random import Random
+from typing import Any
 from uuid import uuid4
 
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, logins, patrons, play, rooms, staff
+from dealerassist.service import facts, logins, patrons, play, staff
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import read_order, write_command
-from dealerassist.store import tables
-from dealerassist.store.database import Database
+from dealerassist.store import search, tables
+from dealerassist.store.projections import room_settings
 from dealerassist.table import commands as c
 from dealerassist.table.state import Table
 
@@ -24,7 +24,7 @@ ROUNDS_A_DOWN = 8  # how long a dealer stays at a table
 def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], object] = lambda: None) -> None:
     """Settle exactly `rounds` rounds, over the sample room's tables in turn."""
     with service.database.read() as conn:
-        if not rooms.settings(conn).sample:
+        if not room_settings(conn).sample:
             raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
@@ -36,32 +36,22 @@ def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], 
         for table_id, played in zip(cycle(sample.TABLES), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)
             with service.database.read() as conn:
-                sender, context = _Sender(service, dealer, table_id), partial(facts.context, service, conn, dealer)
-                player = Player(sender.take(), context, sender.send, crowds[table_id], luck)
+                sender, context = Sender(service, dealer, table_id), partial(facts.context, service, conn, dealer)
+                if not (table := sender.take()).box or table.hold or table.resume_due:
+                    raise Refusal(
+                        "out-of-order", f"Table {table_id} is closed or waiting for the floor, so it cannot be played."
+                    )
+                player = Player(table, context, sender.send, crowds[table_id], luck)
                 for _ in islice(range(played, rounds), down):
                     player.settle_a_round()
                     after_each()
     finally:
         for dealer in dealers:
             logins.sign_out(service, dealer)
+    search.catch_up(service.database, batch=2000)
 
 
-def make_with_history(database: Database, rounds: int) -> None:
-    """The sample room, as if it had been dealing until just now."""
-    now = datetime.now(UTC)
-    moment = now - timedelta(seconds=rounds * 75)
-
-    def clock() -> datetime:
-        nonlocal moment
-        moment = min(now, moment + timedelta(seconds=0.8))
-        return moment
-
-    service = Service(database, clock)
-    sample.create(service)
-    simulate(service, rounds, seed=1)
-
-
-class _Sender:
+class Sender:
     def __init__(self, service: Service, dealer: Actor, table_id: str) -> None:
         self._service, self._dealer = service, dealer
         self._table = self._load(table_id)
@@ -73,8 +63,8 @@ class _Sender:
     def take(self) -> Table:
         return self._table if self._table.dealer == self._dealer.dealer else self.send(c.Take())
 
-    def send(self, command: c.Command) -> Table:
-        order = read_order(command.name, {**write_command(command), "version": self._table.version})
+    def send(self, command: c.Command, **more: Any) -> Table:
+        order = read_order(command.name, {**write_command(command), "version": self._table.version, **more})
         reply = play.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
         if "error" in reply:
             raise Refusal(**reply["error"])

@@ -1,11 +1,13 @@
 """What can happen away from the felt, and how the log says it in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from dealerassist.room.days import Day
 from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.table.event import Event, Names
+from dealerassist.table.state import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,38 @@ class RoomOpened(Event, kind="room.opened"):
     def words(self, names: Names) -> str:
         s = self.settings
         return f"The log of {s.name} begins. Time zone {s.time_zone}, jurisdiction {s.jurisdiction}."
+
+
+@dataclass(frozen=True)
+class RoomChanged(Event, kind="room.changed"):
+    before: RoomSettings
+    settings: RoomSettings
+
+    def words(self, names: Names) -> str:
+        was, now = asdict(self.before), asdict(self.settings)
+        return "The room's settings change: " + "; ".join(
+            f"{k} from {was[k]} to {now[k]}" for k in now if was[k] != now[k]
+        )
+
+
+@dataclass(frozen=True)
+class DayOpened(Event, kind="day.opened"):
+    """It carries all that the day's entries depend on, so that the day can be replayed alone."""
+
+    day: Day
+    settings: RoomSettings
+    tables: tuple[Table, ...]
+
+    def words(self, names: Names) -> str:
+        return f"Gaming day {self.day.date} begins, with {sum(bool(table.box) for table in self.tables)} tables open."
+
+
+@dataclass(frozen=True)
+class LockOutLifted(Event, kind="staff.unlocked"):
+    staff: int
+
+    def words(self, names: Names) -> str:
+        return f"The lock-outs of {names.staff(self.staff)} are lifted."
 
 
 @dataclass(frozen=True)
@@ -137,11 +171,34 @@ class PatronAdded(Event, kind="patron.added"):
 class PatronIdentified(Event, kind="patron.identified"):
     patron: int
     same_as: int | None
+    changed: tuple[str, ...]  # which fields; a name or a card could never be erased from here
+    before: dict[str, Any]  # the rest
+    after: dict[str, Any]
 
     def words(self, names: Names) -> str:
         if self.same_as:
             return f"Placeholder {self.patron} is identified as {names.patron(self.same_as)}."
-        return f"The record of {names.patron(self.patron)} is filled in or changed."
+        return f"The record of {names.patron(self.patron)} is changed: {', '.join(self.changed)}."
+
+
+@dataclass(frozen=True)
+class PatronsImported(Event, kind="patrons.imported"):
+    first: int
+    last: int
+    count: int
+
+    def words(self, names: Names) -> str:
+        return f"{self.count:,} patrons are imported, with ids from {self.first} to {self.last}."
+
+
+@dataclass(frozen=True)
+class PatronBarred(Event, kind="patron.barred"):
+    patron: int
+    barred: bool
+    reason: str
+
+    def words(self, names: Names) -> str:
+        return f"{names.patron(self.patron)} is {'barred' if self.barred else 'no longer barred'}: {self.reason}"
 
 
 @dataclass(frozen=True)

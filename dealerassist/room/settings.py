@@ -1,6 +1,8 @@
 """The room's own settings."""
 
+import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -16,11 +18,23 @@ class RoomSettings:
     time_zone: str
     jurisdiction: Jurisdiction
     sample: bool = False  # its staff, patrons and rounds are made up
+    day_starts: str = "06:00"
+    shifts: tuple[tuple[str, str], ...] = (("Day", "06:00"), ("Swing", "14:00"), ("Graveyard", "22:00"))
+    waiver_reasons: tuple[str, ...] = ()  # as the room has published them
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    def at(self, moment: datetime) -> datetime:
+        """A time with no offset is the room's own."""
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).astimezone(UTC)
+
     def check(self) -> None:
         if self.time_zone not in available_timezones():
             raise Refusal("bad-request", f"{quoted(self.time_zone)} is not a time zone, such as America/Los_Angeles.")
+        for clock in (self.day_starts, *(starts for _, starts in self.shifts)):
+            if not re.fullmatch(r"([01][0-9]|2[0-3]):[0-5][0-9]", clock):
+                raise Refusal("bad-request", f"{quoted(clock)} is not a time on the 24-hour clock, such as 06:00.")
+        if not self.shifts or any(len(set(column)) < len(column) for column in zip(*self.shifts, strict=True)):
+            raise Refusal("bad-request", "There is at least one shift, and each has its own name and its own start.")

@@ -1,5 +1,6 @@
 """Reading JSON from outside: strict fields, and one sentence for what is wrong."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -21,8 +22,14 @@ def whole(least: int, most: int, doc: str = "", **kwargs: Any) -> fields.Integer
     )
 
 
-def cents(least: int = 0, doc: str = "Cents.", **kwargs: Any) -> fields.Integer:
-    return whole(least, MOST_CENTS, doc, **kwargs)
+def cents(least: int = 0, doc: str = "", **kwargs: Any) -> fields.Integer:
+    field = whole(least, MOST_CENTS, doc, **kwargs)
+    field.metadata = {**field.metadata, "format": "cents"}
+    return field
+
+
+def one_of(values: Iterable[str], doc: str = "", **kwargs: Any) -> fields.String:
+    return fields.String(validate=validate.OneOf(list(values)), metadata={"description": doc} if doc else {}, **kwargs)
 
 
 def yes_or_no(doc: str = "", **kwargs: Any) -> fields.Boolean:

@@ -1,15 +1,39 @@
 """What was on the table: the input of a ruling."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from dealerassist.rules.fees import Schedule
-from dealerassist.rules.games.base import Game
+from dealerassist.rules.games.base import Game, Outcome
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.money import Amount
+from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.settings import Options
 
 UNREAD = "unread"
+
+
+FLOOR_CALLS = {"foul": "a foul hand", "dead": "a dead hand", "illegal-draw": "an illegal draw"}
+
+
+@dataclass(frozen=True, slots=True)
+class FloorCall:
+    call: str
+    outcome: Outcome | None  # none for no action
+
+    @staticmethod
+    def checked(call: str, outcome: Any) -> "FloorCall":
+        if call == "illegal-draw" and outcome is None:
+            raise Refusal("bad-request", "After an illegal draw, say whether the player wins, pushes or loses.")
+        fixed = {"foul": "lose", "dead": None}.get(call, outcome)
+        if outcome not in (None, fixed):
+            raise Refusal("bad-request", "A foul hand loses, and a dead hand has no action.")
+        return FloorCall(call, cast(Outcome | None, fixed))
+
+    @property
+    def reason(self) -> str:
+        does = {"win": "wins", "push": "pushes", "lose": "loses", None: "has no action"}[self.outcome]
+        return f"The floor ruled {FLOOR_CALLS[self.call]}, and the player {does}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +43,8 @@ class Seat:
     wagers: dict[int, Amount]  # by spot, in order
     free: tuple[int, ...] = ()  # the spots that pay no fee
     not_following: tuple[int, ...] = ()  # the backline spots that stay out of a split or a double
+    forfeited: tuple[int, ...] = ()
+    floor: FloorCall | None = None  # in place of the hand's own result
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,4 +97,8 @@ def _seat(seat: Seat) -> dict[str, Any]:
     written = {"seat": seat.seat, "hand": seat.hand, "wagers": [*map(_amount, seat.wagers.values())]}
     if max(seat.wagers, default=0) != len(seat.wagers):
         written["spots"] = list(seat.wagers)
-    return written | {name: [*spots] for name in ("free", "not_following") if (spots := getattr(seat, name))}
+    if seat.floor:
+        written["floor"] = {"call": seat.floor.call, "outcome": seat.floor.outcome}
+    return written | {
+        name: [*spots] for name in ("free", "not_following", "forfeited") if (spots := getattr(seat, name))
+    }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load
+from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.games import GAMES, find_game
@@ -10,7 +10,8 @@ from dealerassist.rules.limits import Limits
 from dealerassist.rules.money import Amount
 from dealerassist.rules.reading import Several, cents, load, text, whole
 from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.request import Request, Seat
+from dealerassist.rules.request import FLOOR_CALLS, FloorCall, Request, Seat
+from dealerassist.rules.showdown import OUTCOMES
 
 MOST_ITEMS = 100  # of spots in a seat, partners in a pool, banks, and bands
 _CENTS = cents(1)
@@ -77,6 +78,15 @@ class BankerSchema(Schema):
     )
 
 
+class FloorCallSchema(Schema):
+    call = fields.String(required=True, validate=validate.OneOf(FLOOR_CALLS))
+    outcome = fields.String(load_default=None, validate=validate.OneOf(OUTCOMES))
+
+    @post_load
+    def make(self, data: dict[str, Any], **_: Any) -> FloorCall:
+        return FloorCall.checked(**data)
+
+
 class SeatSchema(Schema):
     seat = whole(1, 99, required=True)
     hand = text(1000, "The pieces, the dealer's reading, or `unread`.", least=0, required=True)
@@ -84,6 +94,8 @@ class SeatSchema(Schema):
     spots = _numbers("The wagers' spots, if not 1, 2, 3 and so on.")
     free = _numbers("The spots that have a free collection.")
     not_following = _numbers("The backline spots that do not follow a split or a double.")
+    forfeited = _numbers("The spots whose wagers the floor forfeits.")
+    floor = fields.Nested(FloorCallSchema, metadata={"description": "The floor's ruling on the hand."})
 
     @post_load
     def make(self, data: dict[str, Any], **_: Any) -> Seat:
@@ -91,12 +103,13 @@ class SeatSchema(Schema):
         spots = data.get("spots", [*range(1, len(wagers) + 1)])
         if len(spots) != len(wagers) or spots != sorted(set(spots)):
             raise ValidationError("Must be one rising number for each wager.", "spots")
-        free, not_following = tuple(data.get("free", ())), tuple(data.get("not_following", ()))
-        if not set(free) <= set(spots):
-            raise ValidationError("Must be spots that hold a wager.", "free")
-        if not set(not_following) <= set(spots) - {1}:
-            raise ValidationError("Must be backline spots that hold a wager.", "not_following")
-        return Seat(data["seat"], data["hand"], dict(zip(spots, wagers, strict=True)), free, not_following)
+        lists = {name: tuple(data.get(name, ())) for name in ("free", "not_following", "forfeited")}
+        for name, listed in lists.items():
+            if not set(listed) <= set(spots) - ({1} if name == "not_following" else set()):
+                raise ValidationError(
+                    f"Must be {'backline ' * (name == 'not_following')}spots that hold a wager.", name
+                )
+        return Seat(data["seat"], data["hand"], dict(zip(spots, wagers, strict=True)), **lists, floor=data.get("floor"))
 
 
 class RulingRequestSchema(Schema):

@@ -14,6 +14,8 @@ from dealerassist.rules.showdown import Showdown, show_down
 # Logged with every round. Raise it whenever a fix changes what any request pays.
 REVISION = 1
 
+_FORFEIT = Result("lose", "The floor forfeited this wager.")
+
 Cover = Literal["full", "partial", "none"]
 
 
@@ -84,12 +86,17 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
     waiting_for = None
     for number in filter(seats.__contains__, request.game.around_from(first_seat)):
         seat, results = seats[number], showdown.results.get(number)
-        if results is None and not banks.used_up:
+        if seat.floor:
+            results = (Result(seat.floor.outcome, seat.floor.reason),) if seat.floor.outcome else None
+        elif results is None and not banks.used_up:
             waiting_for = number
             break
         for hand, result in enumerate(results or (None,), 1):
-            spots = (spot for spot in seat.wagers if hand == 1 or spot not in seat.not_following)
-            settlements += [_settle(request, banks, seat, spot, hand, result) for spot in spots]
+            for spot in seat.wagers:
+                if hand == 1 or spot not in (*seat.not_following, *seat.forfeited):
+                    settlements.append(
+                        _settle(request, banks, seat, spot, hand, _FORFEIT if spot in seat.forfeited else result)
+                    )
     return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
 
 
@@ -107,7 +114,9 @@ def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, re
     reasons = [result.reason] if result else []
     cover: Cover = "none"
     moved = 0
-    if result is None or banks.used_up:
+    if result is None and seat.floor:
+        reasons.append(seat.floor.reason)
+    elif result is None or banks.used_up:
         reasons.append("No action: the bank was used up before this wager's turn.")
     else:
         due = _due(request, in_play, result)
@@ -167,5 +176,6 @@ def rule(request: Request, charts: Charts = no_charts) -> dict[str, Any]:
             for spot, wager in seat.wagers.items()
             for flag in request.limits.flags(wager)
         ]
-        + [{"flag": flag, "seat": seat} for seat, hand in hands.items() for flag in hand.flags],
+        + [{"flag": flag, "seat": seat} for seat, hand in hands.items() for flag in hand.flags]
+        + [{"flag": f"ruled-{seat.floor.call}", "seat": seat.seat} for seat in request.seats if seat.floor],
     }

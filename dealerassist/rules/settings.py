@@ -25,36 +25,40 @@ def no_charts(chart_id: str) -> None:
 @dataclass(frozen=True, slots=True)
 class Setting:
     name: str
+    label: str
     default: Any
     expected: str
     allows: Callable[[Any], bool]
     from_text: Callable[[str], Any] = str.lower  # as a person types it
+    choices: tuple[str, ...] = ()
+    takes_chart: bool = False
 
 
-def choice(name: str, default: str, *others: str) -> Setting:
+def choice(name: str, label: str, default: str, *others: str) -> Setting:
     values = (default, *others)
-    return Setting(name, default, " or ".join(values), lambda value: value in values)
+    return Setting(name, label, default, " or ".join(values), lambda value: value in values, choices=values)
 
 
-def number(name: str, default: int, least: int, most: int) -> Setting:
-    expected = f"a whole number from {least} to {most}"
+def number(name: str, label: str, default: int, least: int, most: int) -> Setting:
     return Setting(
         name,
+        label,
         default,
-        expected,
+        f"a whole number from {least} to {most}",
         lambda value: type(value) is int and least <= value <= most,
         lambda text: int(text) if text.isdecimal() and len(text) < 10 else text,
     )
 
 
+ALL_DECLINE = "If everyone declines the bank"
 COMMON = (
-    choice("bank_use", "gross", "net"),
-    number("commission_bp", 0, 0, 10_000),
-    choice("all_decline", "pause", "resume"),
-    choice("rotation_clock", "off", "warn", "enforce"),
-    choice("free_collection", "off", "on"),
-    choice("house_way_help", "on", "off"),
-    number("spots", 3, 1, 4),
+    choice("bank_use", "What uses a bank up", "gross", "net"),
+    number("commission_bp", "Commission (500 is 5%)", 0, 0, 10_000),
+    choice("all_decline", ALL_DECLINE, "pause", "resume"),
+    choice("rotation_clock", "40-minute rotation clock", "off", "warn", "enforce"),
+    choice("free_collection", "Free collection after no action", "off", "on"),
+    choice("house_way_help", "House way on request", "on", "off"),
+    number("spots", "Spots on a seat", 3, 1, 4),
 )
 
 

@@ -3,20 +3,24 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from argon2 import PasswordHasher
 from sqlalchemy import Connection, bindparam, select
 
 from dealerassist.audit.entry import stamp
-from dealerassist.room.events import CommandRefused
+from dealerassist.room.days import Day, day_at
+from dealerassist.room.events import CommandRefused, DayOpened
 from dealerassist.room.roles import IN_WORDS, RIGHTS, Right, Role
+from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.rates import Noise, Rate
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
 from dealerassist.store.models import Login, Staff, core
+from dealerassist.store.projections import room_settings, today
 from dealerassist.table.apply import advance
 from dealerassist.table.event import Event
 from dealerassist.table.state import Dealer, Table
@@ -65,6 +69,9 @@ class Service:
         self.hashing = threading.Lock()
         self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
         self.noise = Noise()
+        self.tablets_seen: dict[int, str] = {}
+        self.day_ends: datetime | None = None  # fixed when a day opens, so it is never out of date
+        self._outer: Transaction | None = None
         self.requests = Rate(REQUESTS_A_LOGIN, clock)
         self.failures = Rate(FAILURES_A_DEVICE, clock)
         self.logged_refusals = Rate(LOGGED_REFUSALS_A_PERSON, clock)
@@ -73,9 +80,34 @@ class Service:
     def now(self, plus: timedelta = timedelta()) -> str:
         return stamp(self.clock() + plus)
 
+    def joined(self, outer: "Transaction") -> "Service":
+        """The same service, with every transaction a part of this one."""
+        joined = copy(self)
+        joined._outer = outer
+        return joined
+
+    def _open_the_day(self) -> None:
+        """In a transaction of its own, with every table at rest."""
+        with self.database.read() as conn:
+            day = today(conn)
+        if self.clock() >= day.ends:
+            with self.database.write(whole_room=True) as conn:
+                day, tx = today(conn), Transaction(self, conn)
+                if self.clock() >= day.ends:
+                    day = tx.open_day(room_settings(conn), day.date)
+                    tx.finish()
+        self.day_ends = day.ends
+
     @contextmanager
     def transaction(self, actor: Actor | None, right: Right, whole_room: bool = False) -> Iterator["Transaction"]:
         """A change and its entries, committed together or not at all. No actor means the machine's operator."""
+        if self._outer:
+            if actor:
+                actor.need(right)
+            yield self._outer
+            return
+        if self.day_ends is None or self.clock() >= self.day_ends:
+            self._open_the_day()
         with self.database.write(whole_room) as conn:
             if actor:  # again under the room's lock, so that nothing slips past a revocation
                 find_actor(conn, actor.digest, self.now()).need(right)
@@ -89,16 +121,24 @@ class Transaction:
         self.service, self.conn, self.by, self.device = service, conn, by, device
         self._pending: list[log.Pending] = []
 
-    def record(self, event: Event, at: Table | None = None) -> None:
-        """An entry that changes no table, though it may be filed under one's round."""
-        self._pending.append(log.Pending(event, self.by, self.device, at.id if at else None, at.number if at else None))
+    def record(self, event: Event, at: Table | None = None, round: int | None = None) -> None:
+        """An entry that changes no table, though it may be filed under a round of one: by default, the open one."""
+        self._pending.append(
+            log.Pending(event, self.by, self.device, at.id if at else None, round or (at.number if at else None))
+        )
 
     def advance(self, table: Table, events: Sequence[Event]) -> Table:
         """Apply one command's events to a table that this transaction has locked."""
         after = advance(table, events)
-        tables.save(self.conn, after)
-        self._pending += [log.Pending(e, self.by, self.device, table.id, table.number, after.version) for e in events]
+        tables.save(self.conn, after, self.service.now())
+        filing = self.by, self.device, table.id, table.number, after.version, after
+        self._pending += [log.Pending(event, *filing) for event in events]
         return after
+
+    def open_day(self, settings: RoomSettings, after: date | None) -> Day:
+        day = day_at(settings, self.service.clock(), after)
+        self.record(DayOpened(day, settings, tuple(tables.load_all(self.conn))))
+        return day
 
     def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: Table | None = None) -> None:
         if self.service.logged_refusals.allows(self.by):

@@ -1,31 +1,46 @@
 """What a table's decisions are told of the rest of the room."""
 
-from functools import cache, partial
+from functools import partial
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, exists, func, select
 
-from dealerassist.service import charts, rooms
+from dealerassist.service import charts
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import NEW_PATRON
 from dealerassist.service.patrons import PATRONS
+from dealerassist.service.signatures import Signature
+from dealerassist.store.projections import BARS, room_settings
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.state import ThirdParty
 
-_PATRON = select(PATRONS.c.company, PATRONS.c.badge, PATRONS.c.is_staff, PATRONS.c.same_as).where(
-    PATRONS.c.id == bindparam("id")
-)
+_BARRED = exists().where(BARS.c.patron_id == func.coalesce(PATRONS.c.same_as, PATRONS.c.id)).label("barred")
+_PATRON = select(PATRONS, _BARRED).where(PATRONS.c.id == bindparam("id"))
 
 
-def context(service: Service, conn: Connection, actor: Actor | None, signer: int | None = None) -> Context:
+def context(service: Service, conn: Connection, actor: Actor | None, signature: Signature | None = None) -> Context:
     """Looks things up only when asked, and only once, for as long as the connection is open."""
+    known: dict[int, Facts] = {}
 
-    @cache
     def facts(patron: int) -> Facts:
-        row = conn.execute(_PATRON, {"id": patron}).first() if patron < NEW_PATRON else None
-        if row is None:
-            return Facts()
-        third_party = ThirdParty(patron, row.company, row.badge) if row.company else None
-        return Facts(third_party, row.is_staff and rooms.settings(conn).jurisdiction == "california", row.same_as)
+        if patron not in known:
+            row = conn.execute(_PATRON, {"id": patron}).first() if patron < NEW_PATRON else None
+            known[patron] = _facts(conn, row) if row else Facts()
+        return known[patron]
 
-    dealer = actor.dealer if actor and actor.may("deal") else None
-    return Context(dealer, service.clock(), facts, cache(partial(charts.find, conn)), signer)
+    return Context(
+        dealer=actor.dealer if actor and actor.may("deal") else None,
+        now=service.clock(),
+        facts=facts,
+        charts=partial(charts.find, conn),
+        signer=signature.staff if signature and signature.supervises else None,
+        witness=signature.staff if signature else None,
+        supervises=bool(actor and actor.may("sign")),
+        waiver_reasons=lambda: room_settings(conn).waiver_reasons,
+    )
+
+
+def _facts(conn: Connection, row: Row[Any]) -> Facts:
+    third_party = ThirdParty(row.id, row.company, row.badge) if row.company else None
+    may_not_bank = row.is_staff and room_settings(conn).jurisdiction == "california"
+    return Facts(third_party, may_not_bank, row.barred, row.same_as)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from dealerassist.room import naming
 from dealerassist.room.events import LoginEnded, LoginStarted
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import LOGINS, Actor, Service, Transaction, find_actor
+from dealerassist.service.core import LOGINS, STAFF, Actor, Service, Transaction, find_actor
 from dealerassist.service.secrets import digest, new_token
 from dealerassist.store import tables
 from dealerassist.table.events import DealerLeft
@@ -24,9 +24,27 @@ class Issued:
     actor: Actor
 
 
+@dataclass(frozen=True, slots=True)
+class InForce:
+    id: int
+    badge: str
+    name: str
+    how: str
+    label: str
+    expires: str
+
+
+def in_force(service: Service, conn: Connection) -> list[InForce]:
+    query = select(LOGINS.c.id, STAFF.c.badge, STAFF.c.name, LOGINS.c.how, LOGINS.c.label, LOGINS.c.expires)
+    live = query.where(STAFF.c.id == LOGINS.c.staff_id, LOGINS.c.expires > service.now()).order_by(LOGINS.c.id)
+    return [InForce(*row) for row in conn.execute(live)]
+
+
 def authenticate(service: Service, token: str) -> Actor:
     with service.database.read() as conn:
         actor = find_actor(conn, digest(token), service.now())
+    if actor.tablet:
+        service.tablets_seen[actor.tablet] = service.now()
     if not service.requests.allows(actor.login):
         raise Refusal("too-many-requests", "This login has sent too many requests this minute.")
     return actor
@@ -59,6 +77,8 @@ def issue_token(service: Service, actor: Actor | None, staff: int, label: str, d
     if not 1 <= days <= MOST_TOKEN_DAYS:
         raise Refusal("bad-request", f"A token lasts from 1 to {MOST_TOKEN_DAYS} days.")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
+        if not tx.conn.scalar(select(STAFF.c.active).where(STAFF.c.id == staff)):
+            raise Refusal("bad-request", "That staff member is switched off.")
         return start(tx, staff, None, "token", timedelta(days=days), naming.name(label, "a token"))
 
 

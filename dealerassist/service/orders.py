@@ -3,11 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load
 
-from dealerassist.rules.reading import Several, cents, load, text, whole, yes_or_no
+from dealerassist.rules.reading import Several, cents, load, one_of, text, whole, yes_or_no
 from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.request import FLOOR_CALLS
+from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
 from dealerassist.table.betting import MOST_PARTNERS
 from dealerassist.table.events import MISDEALS
 from dealerassist.table.state import Part
@@ -16,7 +19,7 @@ from dealerassist.table.state import Part
 NEW_PATRON = 2**31
 
 
-class _Patron(fields.Field[int]):
+class PatronField(fields.Field[int]):
     _id = whole(1, NEW_PATRON - 1)
 
     def __init__(self, doc: str, **kwargs: Any) -> None:
@@ -35,18 +38,26 @@ class SignatureSchema(Schema):
 
 
 class PartSchema(Schema):
-    patron = _Patron("Whose money it is.", required=True)
+    patron = PatronField("Whose money it is.", required=True)
     amount = cents(1, required=True)
 
 
 class OrderSchema(Schema):
     version = whole(0, 2**53, "The table's version as the sender last saw it.", required=True)
-    supervisor = fields.Nested(SignatureSchema, metadata={"description": "For a change that takes a supervisor."})
+    supervisor = fields.Nested(
+        SignatureSchema,
+        metadata={"description": "The second signature: a supervisor's, or anyone's if the sender is one."},
+    )
 
 
-class _MoneySchema(OrderSchema):
+class _FloorSchema(OrderSchema):
+    version = whole(0, 2**53, "May be left out, since the floor does not follow a table tap by tap.")
+    round = whole(1, 2**31 - 1, "If given, the command is refused once this round has closed.")
+
+
+class MoneySchema(OrderSchema):
     amount = cents(0, "One person's cents; 0 takes the money off.")
-    patron = _Patron("Whose `amount` it is, if not the seated player's or the banker's.")
+    patron = PatronField("Whose `amount` it is, if not the seated player's or the banker's.")
     pool = Several(fields.Nested(PartSchema), 1, MOST_PARTNERS, metadata={"description": "In place of `amount`."})
 
     @post_load
@@ -68,14 +79,28 @@ def _hand(doc: str) -> fields.String:
     return text(200, doc, required=True)
 
 
+def _box() -> fields.String:
+    return text(40, "Drop box number", required=True)
+
+
+def _tray() -> fields.Integer:
+    return cents(0, "Tray count", required=True)
+
+
+def _base(kind: type[c.Command]) -> type[OrderSchema]:
+    return (
+        MoneySchema if kind in (c.Stake, c.Bet) else _FloorSchema if issubclass(kind, f.FloorCommand) else OrderSchema
+    )
+
+
 _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
     c.Take: {"version": whole(0, 2**53, "May be left out by a dealer who has not seen the table yet.")},
     c.Release: {},
-    c.Sit: {"seat": _seat(), "patron": _Patron("Who sits.", required=True)},
+    c.Sit: {"seat": _seat(), "patron": PatronField("Who sits.", required=True)},
     c.Leave: {"seat": _seat()},
     c.Move: {"seat": _seat(), "to": _seat()},
     c.Backline: {"seat": _seat(), "allowed": yes_or_no(required=True)},
-    c.Accept: {"seat": _seat(), "patron": _Patron("A backliner, in place of the seated player.")},
+    c.Accept: {"seat": _seat(), "patron": PatronField("A backliner, in place of the seated player.")},
     c.AllDecline: {},
     c.NewGame: {},
     c.Withdraw: {},
@@ -94,16 +119,43 @@ _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
         ),
     },
     c.Close: {},
-    c.Misdeal: {"reason": fields.String(required=True, validate=validate.OneOf(MISDEALS)), "note": text(200, least=0)},
+    c.Misdeal: {"reason": one_of(MISDEALS, required=True), "note": text(200, least=0)},
     c.Undo: {},
+    f.OpenTable: {"box": _box(), "tray": _tray(), "deck": text(40, "Deck or tile set number", least=0)},
+    f.SwapBox: {"box": _box(), "tray": _tray()},
+    f.CloseTable: {"tray": _tray()},
+    f.MoveChips: {
+        "kind": one_of(("fill", "credit"), "Fill or credit", required=True),
+        "amount": cents(1, "Amount", required=True),
+        "tray": _tray(),
+        "slip": text(40, "Slip number", least=0),
+    },
+    f.ChangeDeck: {"deck": text(40, "Deck or tile set number", required=True)},
+    f.CallFloor: {"approval": yes_or_no(), "note": text(200, least=0)},
+    f.AnswerCall: {},
+    f.HoldRound: {"complaint": text(500, "The complaint", required=True), "seat": whole(1, 99, "From seat")},
+    f.DecideDispute: {"decision": text(500, "The decision", required=True)},
+    f.Waive: {
+        "seat": whole(1, 99, "Seat (empty for a bank)"),
+        "spot": whole(1, 99, "Spot or bank (1 if empty)"),
+        "reason": text(200, "Published reason", required=True),
+    },
+    f.Forfeit: {"seat": _seat("Seat"), "spot": whole(1, 99, "Spot (1 if empty)"), "note": text(200, "Note", least=0)},
+    f.RuleHand: {
+        "seat": _seat("Seat"),
+        "call": one_of(FLOOR_CALLS, "Ruling", required=True),
+        "outcome": one_of(OUTCOMES, "Outcome, after an illegal draw"),
+        "note": text(200, "Note", least=0),
+    },
+    f.Resume: {
+        "seat": whole(1, 99, "Left out if they have gone.", load_default=None),
+        "hands": whole(1, 99, load_default=1),
+    },
 }
 
 COMMANDS = {kind.name: kind for kind in _FIELDS}
 SCHEMAS: dict[str, Schema] = {
-    kind.name: (_MoneySchema if kind in (c.Stake, c.Bet) else OrderSchema).from_dict(
-        own, name=f"{kind.__name__}Command"
-    )()
-    for kind, own in _FIELDS.items()
+    kind.name: _base(kind).from_dict(own, name=f"{kind.__name__}Command")() for kind, own in _FIELDS.items()
 }
 
 
@@ -111,6 +163,7 @@ SCHEMAS: dict[str, Schema] = {
 class Order:
     command: c.Command
     version: int | None
+    round: int | None
     signature: dict[str, str] | None
     arguments: dict[str, Any]  # as they were sent, less the signature
 
@@ -119,8 +172,10 @@ def read_order(name: str, body: Any) -> Order:
     if name not in SCHEMAS:
         raise Refusal("not-found", f"There is no command {quoted(name)}.")
     given = load(SCHEMAS[name], body)
-    version, signature = given.pop("version", None), given.pop("supervisor", None)
-    return Order(COMMANDS[name](**given), version, signature, {k: v for k, v in body.items() if k != "supervisor"})
+    version, round, signature = (given.pop(field, None) for field in ("version", "round", "supervisor"))
+    return Order(
+        COMMANDS[name](**given), version, round, signature, {k: v for k, v in body.items() if k != "supervisor"}
+    )
 
 
 def write_command(command: c.Command) -> dict[str, Any]:

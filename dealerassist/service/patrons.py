@@ -1,15 +1,16 @@
 """Patrons' identities. The log knows only their ids, because an entry can never be erased."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from dealerassist.room import naming
-from dealerassist.room.events import PatronAdded, PatronIdentified
+from dealerassist.room.events import PatronAdded, PatronBarred, PatronIdentified
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store.models import Patron, core
+from dealerassist.store.projections import BARS
 from dealerassist.table.state import Table
 
 PATRONS = core(Patron)
@@ -53,7 +54,7 @@ def placeholder(tx: Transaction, at: Table) -> int:
     return patron
 
 
-def _checked(record: PatronRecord) -> dict[str, Any]:
+def checked(record: PatronRecord) -> dict[str, Any]:
     if bool(record.company) != bool(record.badge):
         raise Refusal("bad-request", "A third-party player has both a company and a badge.")
     return {
@@ -71,7 +72,7 @@ def add(service: Service, actor: Actor | None, **given: Any) -> PatronRecord:
 
 
 def enter(tx: Transaction, **given: Any) -> PatronRecord:
-    row = _checked(replace(PatronRecord(0, None, None, None, None, None, False), **given))
+    row = checked(replace(PatronRecord(0, None, None, None, None, None, False), **given))
     if row["card"] and (holder := by_card(tx.conn, row["card"])):
         raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
     record = PatronRecord(*tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one())
@@ -87,8 +88,43 @@ def identify(service: Service, actor: Actor | None, patron: int, **changes: Any)
         linked = holder if holder and holder.id != patron else None
         if linked and record.card:
             raise Refusal("already-exists", f"That card is already patron {linked.id}'s.")
-        row = _checked(replace(linked, card=None) if linked else replace(record, **changes))
-        tx.conn.execute(PATRONS.update().where(PATRONS.c.id == patron).values(**row, same_as=linked and linked.id))
+        row = checked(replace(linked, card=None) if linked else replace(record, **changes))
+        tx.conn.execute(
+            PATRONS.update()
+            .where(PATRONS.c.id == patron)
+            .values(**row, same_as=linked.id if linked else record.same_as)
+        )
         tx.conn.execute(PATRONS.update().where(PATRONS.c.same_as == patron).values(row | {"card": None}))
-        tx.record(PatronIdentified(patron, linked.id if linked else None))
+        was = asdict(record)
+        changed = tuple(name for name in row if row[name] != was[name])
+        if not changed:
+            raise Refusal("no-change", "That changes nothing.")
+        before, after = ({name: each[name] for name in ("company", "badge", "is_staff")} for each in (was, row))
+        tx.record(PatronIdentified(patron, linked.id if linked else None, changed, before, after))
+        if linked and is_barred(tx.conn, patron) and not is_barred(tx.conn, linked.id):
+            tx.record(PatronBarred(linked.id, True, f"They were barred as Guest {patron}."))
         return get(tx.conn, patron)
+
+
+def is_barred(conn: Connection, patron: int) -> bool:
+    return conn.scalar(select(BARS.c.patron_id).filter_by(patron_id=patron)) is not None
+
+
+def bar(service: Service, actor: Actor | None, patron: int, barred: bool, reason: str) -> None:
+    with service.transaction(actor, "sign", whole_room=True) as tx:
+        person = get(tx.conn, patron).same_as or patron
+        if is_barred(tx.conn, person) == barred:
+            raise Refusal("no-change", f"That patron is {'already' if barred else 'not'} barred.")
+        tx.record(PatronBarred(person, barred, reason))
+
+
+def matching(conn: Connection, text: str, limit: int) -> list[PatronRecord]:
+    """By card, by id, or by part of a name."""
+    number = int(text) if text.isdecimal() and len(text) < 10 else 0
+    fits = (PATRONS.c.card == text) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
+    return [PatronRecord(*row) for row in conn.execute(select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit))]
+
+
+def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:
+    query = select(PATRONS).filter_by(name=None).order_by(PATRONS.c.id.desc()).limit(limit)
+    return [PatronRecord(*row) for row in conn.execute(query)]

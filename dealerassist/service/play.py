@@ -1,62 +1,37 @@
 """A tap, from its arrival to its commit."""
 
-import re
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from datetime import timedelta
-from hashlib import sha256
 from itertools import count
-from typing import Any
 
-import orjson
-from sqlalchemy import bindparam, select
-from sqlalchemy.exc import IntegrityError
-
-from dealerassist.room.roles import RIGHTS
+from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, patrons
-from dealerassist.service.core import STAFF, Actor, Service, Transaction
+from dealerassist.service import facts, patrons, signatures
+from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.once import Key, Reply
 from dealerassist.service.orders import NEW_PATRON, Order
-from dealerassist.service.secrets import Source, check_secret
 from dealerassist.service.sign_in import hand_over
 from dealerassist.store import tables
-from dealerassist.store.models import StoredReply, core
 from dealerassist.table import commands as c
-from dealerassist.table.decide import decide, need_to_hold
+from dealerassist.table.decide import decide, need_standing
 from dealerassist.table.event import Event
 from dealerassist.table.prompt import prompt
 from dealerassist.table.state import Table
 
-REPLIES = core(StoredReply)
-KEY_LASTS = timedelta(days=7)
-_FIND_REPLY = select(REPLIES.c.digest, REPLIES.c.reply).where(
-    REPLIES.c.staff_id == bindparam("staff"), REPLIES.c.key == bindparam("key")
-)
-_STORE_REPLY = REPLIES.insert()
 
-# What was done, or {"error": {"code": ..., "detail": ...}}.
-Reply = dict[str, Any]
-
-
-def submit(service: Service, actor: Actor, table_id: str, order: Order, key: str) -> Reply:
+def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text: str) -> Reply:
     """Carry an order out once, however often it is sent.
 
     What the table refuses is returned, having been logged and stored under the key. A `Refusal` is raised only
     where nothing is stored, so that the same key can be tried again.
     """
-    if not re.fullmatch(r"[\x21-\x7e]{1,128}", key):
-        raise Refusal("bad-request", "A command needs an Idempotency-Key header of 1 to 128 visible characters.")
-    signer = _signer(service, actor, table_id, order, key)
+    key = Key(actor, key_text, naming.table_id(table_id), order.command.name, order.arguments)
+    signature = _signature(service, actor, table_id, order, key)
     with service.transaction(actor, "deal", whole_room=isinstance(order.command, c.Take)) as tx:
         table = tables.load(tx.conn, table_id, lock=True)
-        sent = orjson.dumps([table.id, order.command.name, order.arguments], option=orjson.OPT_SORT_KEYS)
-        digest = sha256(sent).digest()
-        if earlier := tx.conn.execute(_FIND_REPLY, {"staff": actor.id, "key": key}).first():
-            if earlier.digest != digest:
-                raise _key_reused()
-            reply: Reply = orjson.loads(earlier.reply)
+        if reply := key.first_reply(tx.conn):
             return reply
-        context = facts.context(service, tx.conn, actor, signer)
+        context = facts.context(service, tx.conn, actor, signature)
         try:
             command, events = _decided(tx, table, order, context)
         except Refusal as refusal:
@@ -66,22 +41,14 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key: str
                 return reply
         else:
             reply = _carry_out(tx, actor, table, command, events, context)
-        row = {"staff_id": actor.id, "key": key, "digest": digest, "reply": orjson.dumps(reply), "at": service.now()}
-        try:
-            tx.conn.execute(_STORE_REPLY, row)
-        except IntegrityError:  # sent to another table at the same moment
-            raise _key_reused() from None
+        key.keep(tx, reply)
         return reply
-
-
-def _key_reused() -> Refusal:
-    return Refusal("key-reused", "That Idempotency-Key was used for a different command.")
 
 
 def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing, so stand-ins take the place of any placeholders."""
-    need_to_hold(table, context.dealer, order.command)
-    if order.version not in (None, table.version):
+    need_standing(table, context, order.command)
+    if order.version not in (None, table.version) or order.round not in (None, table.number):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
     stand_ins = count(NEW_PATRON)
     command = _with_patrons(order.command, lambda p: next(stand_ins) if p == NEW_PATRON else patrons.get(tx.conn, p).id)
@@ -115,27 +82,11 @@ def _with_patrons(command: c.Command, swap: Callable[[int], int]) -> c.Command:
     return command
 
 
-def _signer(service: Service, actor: Actor, table_id: str, order: Order, key: str) -> int | None:
-    """The supervisor whose PIN came with the order. It is slow to check, so it comes before any lock."""
+def _signature(service: Service, actor: Actor, table_id: str, order: Order, key: Key) -> signatures.Signature | None:
     if order.signature is None:
         return None
     with service.database.read() as conn:
-        if tables.load(conn, table_id).dealer != actor.dealer:
-            return None  # so that PINs can be tried only by whoever holds the table
-        if conn.execute(_FIND_REPLY, {"staff": actor.id, "key": key}).first():
-            return None  # a repeat gets its first reply, however busy the hashing is
-    source = Source(f"tablet {actor.tablet}" if actor.tablet else f"staff {actor.id}", actor.tablet)
-    signer = check_secret(service, order.signature["badge"], order.signature["pin"], "signature", source)
-    with service.database.read() as conn:
-        role = conn.execute(select(STAFF.c.role).where(STAFF.c.id == signer)).scalar_one()
-    if signer == actor.id or "sign" not in RIGHTS[role]:
-        refusal = Refusal("cannot-sign", "That takes the PIN of a supervisor other than the one who is dealing.")
-        deny(service, actor, order.command.name, refusal)
-        raise refusal
-    return signer
-
-
-def deny(service: Service, actor: Actor, what: str, refusal: Refusal) -> None:
-    """Log that a known person tried what they may not do."""
-    with service.transaction(actor, "signed-in") as tx:
-        tx.refused(what, {}, refusal)
+        # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
+        if key.first_reply(conn) or not (actor.may("sign") or tables.load(conn, table_id).dealer == actor.dealer):
+            return None
+    return signatures.check(service, actor, order.signature, order.command.name)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import orjson
-from sqlalchemy import Connection, FromClause, select
+from sqlalchemy import Connection, FromClause, Select, select
 
 from dealerassist.audit.checks import check_tree
 from dealerassist.audit.merkle import Tree
@@ -14,12 +15,11 @@ from dealerassist.service.core import STAFF, Actor, Service
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import log, tables
-from dealerassist.store.models import ClosedRound, core
+from dealerassist.store.projections import ROUNDS
 from dealerassist.table.decide import need_to_hold
 from dealerassist.table.event import Names
+from dealerassist.table.events import round_name
 from dealerassist.table.state import Table
-
-ROUNDS = core(ClosedRound)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +27,19 @@ class RoundSummary:
     table: str
     number: int
     seq: int
+    latest: int
     at: str
+    played_at: str | None
+    day: str
+    shift: str
     status: str
     dealer: int | None
     banker_seat: int | None
     banker: int | None
+    box: int | None
+    deck: str | None
+    undos: int
+    waivers: int
     wagered: int
     bank_net: int
     collection: int
@@ -58,15 +66,25 @@ def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:
 def table_with_round(conn: Connection, table_id: str, round: int) -> Table:
     table = tables.load(conn, table_id)
     if round > table.number:
-        raise Refusal("not-found", f"Table {table.id} has no round {round}: it is at round {table.number}.")
+        closed_round(conn, table.id, round)
     return table
 
 
-def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
-    """Closed rounds, newest first."""
-    query = select(ROUNDS).where(ROUNDS.c.table_id == table_id).order_by(ROUNDS.c.number.desc()).limit(limit)
-    rows = conn.execute(query.where(ROUNDS.c.number < before) if before is not None else query)
+def summaries(conn: Connection, query: Select[Any]) -> list[RoundSummary]:
+    rows = conn.execute(query.with_only_columns(*ROUNDS.c[:-1]))
     return [RoundSummary(*(*row[:-1], orjson.loads(row.seats))) for row in rows]
+
+
+def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
+    """Closed rounds, newest first, from before an entry."""
+    query = select(ROUNDS).filter_by(table_id=table_id).order_by(ROUNDS.c.seq.desc()).limit(limit)
+    return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
+
+
+def closed_round(conn: Connection, table_id: str, number: int) -> RoundSummary:
+    if found := summaries(conn, select(ROUNDS).filter_by(table_id=table_id, number=number)):
+        return found[0]
+    raise Refusal("not-found", f"Table {table_id} has no closed {round_name(number)}.")
 
 
 def verify(service: Service) -> Tree:

@@ -4,20 +4,20 @@ import os
 import secrets
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import orjson
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from dealerassist.room import naming
 from dealerassist.room import tables as table_rules
-from dealerassist.room.events import RoomOpened
+from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import charts, staff
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store import schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
-from dealerassist.store.models import Room, core
+from dealerassist.store.projections import room_settings
 from dealerassist.table.events import TableAdded
 from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Table
@@ -40,6 +40,7 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
         schema.upgrade(conn)
         tx = Transaction(service, conn)
         tx.record(RoomOpened(settings))
+        tx.open_day(settings, None)
         staff.enter(tx, badge, name, "admin", hashed)
         tx.finish()
     cookie_key(database.folder)
@@ -68,8 +69,22 @@ def cookie_key(folder: Path) -> bytes:
     return file.read_bytes()
 
 
-def settings(conn: Connection) -> RoomSettings:
-    return RoomSettings(**orjson.loads(conn.execute(select(core(Room).c.settings)).scalar_one()))
+def change(service: Service, actor: Actor | None, **changes: Any) -> RoomSettings:
+    """The day that is open keeps its end and its shifts."""
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        before = room_settings(tx.conn)
+        after = replace(before, **changes)
+        after = replace(after, name=naming.name(after.name, "the room"))
+        after.check()
+        if after == before:
+            raise Refusal("no-change", "That changes nothing.")
+        for table in tables.load_all(tx.conn):
+            try:
+                table_rules.checked(table.next_rules or table.rules, after)
+            except Refusal as refusal:
+                raise Refusal(refusal.code, f"Change table {table.id} first. {refusal.detail}") from None
+        tx.record(RoomChanged(before, after))
+        return after
 
 
 def add_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
@@ -78,7 +93,7 @@ def add_table(service: Service, actor: Actor | None, table_id: str, rules: Table
         if tables.load_all(tx.conn, tables.TABLES.c.id == table_id):
             raise Refusal("already-exists", f"There is already a table {table_id}.")
         table = Table(
-            table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), settings(tx.conn))
+            table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
         )
         tables.add(tx.conn, table)
         return tx.advance(table, [TableAdded(table.rules)])
@@ -87,7 +102,7 @@ def add_table(service: Service, actor: Actor | None, table_id: str, rules: Table
 def change_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = tables.load(tx.conn, table_id, lock=True)
-        return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), settings(tx.conn))])
+        return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
 
 
 def _with_chart_id(conn: Connection, rules: TableRules) -> TableRules:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, func, select
 
 from dealerassist.room import naming
-from dealerassist.room.events import SecretsReset, StaffAdded, StaffChanged, StaffRecord
+from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord
 from dealerassist.room.roles import Role, has_password, has_pin
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import logins
 from dealerassist.service.core import LOGINS, STAFF, Actor, Service, Transaction
-from dealerassist.service.secrets import ATTEMPTS, CREDENTIALS, new_code, new_pin
+from dealerassist.service.secrets import ATTEMPTS, CREDENTIALS, LOCK_OUT, MOST_FAILURES, new_code, new_pin
 from dealerassist.store.tables import TABLES
 
 LEAST_PASSWORD, MOST_PASSWORD = 12, 200
@@ -73,7 +73,7 @@ def change(service: Service, actor: Actor | None, wanted: StaffRecord) -> None:
     """A new role, or being switched off, ends every login. A secret that the new role does not use is dropped."""
     wanted = replace(wanted, badge=naming.badge(wanted.badge), name=naming.name(wanted.name, "a staff member"))
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        before = StaffRecord(*tx.conn.execute(select(STAFF).where(STAFF.c.id == wanted.id)).one())
+        before = by_id(tx.conn, wanted.id)
         if wanted == before:
             raise Refusal("no-change", "That changes nothing.")
         _need_free(tx.conn, wanted)
@@ -98,6 +98,29 @@ def reset(service: Service, actor: Actor | None, staff: StaffRecord, chosen: Sec
         _shut_out(tx, staff.id, "the secrets were reset")
         tx.record(SecretsReset(staff.id))
     return secrets
+
+
+def by_id(conn: Connection, staff: int) -> StaffRecord:
+    row = conn.execute(select(STAFF).where(STAFF.c.id == staff)).first()
+    if row is None:
+        raise Refusal("not-found", f"There is no staff member {staff}.")
+    return StaffRecord(*row)
+
+
+def locked_out(service: Service, conn: Connection) -> set[int]:
+    lately = select(ATTEMPTS.c.staff_id).where(ATTEMPTS.c.last > service.now(-LOCK_OUT))
+    return set(conn.scalars(lately.where(ATTEMPTS.c.failures >= MOST_FAILURES)))
+
+
+def without_secrets(conn: Connection) -> set[int]:
+    return set(conn.scalars(select(CREDENTIALS.c.staff_id).filter_by(pin=None, password=None)))
+
+
+def unlock(service: Service, actor: Actor | None, staff: int) -> None:
+    with service.transaction(actor, "set-up") as tx:
+        if not tx.conn.execute(ATTEMPTS.delete().filter_by(staff_id=staff)).rowcount:
+            raise Refusal("no-change", "They are not locked out.")
+        tx.record(LockOutLifted(staff))
 
 
 def _shut_out(tx: Transaction, staff: int, why: str) -> None:

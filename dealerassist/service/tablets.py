@@ -35,6 +35,20 @@ def find(conn: Connection, token: str) -> Enrolled | None:
     return Enrolled(*row) if row else None
 
 
+@dataclass(frozen=True, slots=True)
+class Listed:
+    id: int
+    name: str
+    status: str
+    table: str | None
+    seen: str | None
+
+
+def everything(conn: Connection) -> list[Listed]:
+    query = select(TABLETS, SECRETS.c.seen).outerjoin(SECRETS, SECRETS.c.tablet_id == TABLETS.c.id)
+    return [Listed(*row) for row in conn.execute(query.order_by(TABLETS.c.id))]
+
+
 def next_id(conn: Connection) -> int:
     return (conn.scalar(select(func.max(TABLETS.c.id))) or 0) + 1
 

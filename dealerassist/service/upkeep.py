@@ -4,17 +4,19 @@ from collections import Counter
 from datetime import timedelta
 
 import orjson
-from sqlalchemy import select
+from sqlalchemy import bindparam, func, select
 
 from dealerassist.room.events import RefusalsSummarised
 from dealerassist.service import logins
 from dealerassist.service.core import LOGINS, Service
-from dealerassist.service.play import KEY_LASTS, REPLIES
+from dealerassist.service.once import KEY_LASTS, REPLIES
 from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
+from dealerassist.service.tablets import SECRETS
+from dealerassist.store import search
 from dealerassist.store.models import Tally, core
 
 TALLY = core(Tally)
-EVERY_SECONDS = 15
+EVERY_SECONDS = 10
 
 
 def tick(service: Service) -> None:
@@ -28,6 +30,11 @@ def tick(service: Service) -> None:
                 tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=service.now()))
             elif noise:
                 tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
+            if seen := [{"tablet": tablet, "now": at} for tablet, at in service.tablets_seen.copy().items()]:
+                later = (SECRETS.c.tablet_id == bindparam("tablet")) & (
+                    func.coalesce(SECRETS.c.seen, "") < bindparam("now")
+                )
+                tx.conn.execute(SECRETS.update().where(later).values(seen=bindparam("now")), seen)
             logins.end(tx, LOGINS.c.expires <= service.now(), "it expired")
             tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last <= service.now(-LOCK_OUT)))
             tx.conn.execute(REPLIES.delete().where(REPLIES.c.at < service.now(-KEY_LASTS)))
@@ -35,3 +42,4 @@ def tick(service: Service) -> None:
         for code, count in noise.items():
             service.noise.add(code, count)
         raise
+    search.catch_up(service.database)

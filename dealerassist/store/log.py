@@ -13,6 +13,7 @@ from dealerassist.audit.merkle import Tree, split_hashes
 from dealerassist.store.models import LogEntry, LogHead, core
 from dealerassist.store.projections import project
 from dealerassist.table.event import Event
+from dealerassist.table.state import Table
 
 ENTRIES, HEAD = core(LogEntry), core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
@@ -29,6 +30,7 @@ class Pending:
     table: str | None = None
     round: int | None = None
     version: int | None = None
+    after: Table | None = None  # the table as the entry's command left it
 
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:
@@ -43,7 +45,7 @@ def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], dat
         line = entry.line()
         filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
         rows.append({**filing, "line": line, "hashes": tree.add(line)})
-        project(conn, entry, p.event)
+        project(conn, entry, p.event, p.after)
     conn.execute(_INSERT, rows)
     conn.execute(_MOVE_HEAD, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
 

@@ -82,24 +82,108 @@ class GamingTable(SQLModel, table=True):
     version: int = _big()
     dealer_id: int | None
     tablet_id: int | None
+    touched: str
     state: bytes
 
 
+class GamingDay(SQLModel, table=True):
+    __tablename__ = "gaming_day"
+
+    date: str = Field(primary_key=True)
+    seq: int = _big()
+    day: bytes
+
+
 class ClosedRound(SQLModel, table=True):
+    """Its money is as last corrected."""
+
     __tablename__ = "closed_round"
+    __table_args__ = (
+        Index("ix_closed_round_at", "at", "table_id"),
+        Index("ix_closed_round_day", "day", "seq"),
+        Index("ix_closed_round_deck", "deck"),
+        Index("ix_closed_round_table", "table_id", "seq"),
+    )
 
     table_id: str = Field(primary_key=True)
     number: int = _given()
-    seq: int = _big()
+    seq: int = _big()  # of the entry that closed it
+    latest: int = _big()  # of the entry that holds its figures now
     at: str
-    status: str  # settled or voided
+    played_at: str | None  # for a round that was entered late
+    day: str
+    shift: str
+    status: str  # settled, misdeal, corrected or voided
     dealer_id: int | None
     banker_seat: int | None
     banker_id: int | None
+    box: int | None = _big()
+    deck: str | None
+    undos: int
+    waivers: int
     wagered: int = _big()
     bank_net: int = _big()
     collection: int = _big()
     seats: bytes  # JSON: each seat's net, or null for no action
+    state: bytes | None  # the table as it left it, where the next round's replay starts
+
+
+class ShiftTotal(SQLModel, table=True):
+    __tablename__ = "shift_total"
+
+    day: str = Field(primary_key=True)
+    shift: str = Field(primary_key=True)
+    table_id: str = Field(primary_key=True)
+    collection: int = _big()
+
+
+class DropBox(SQLModel, table=True):
+    __tablename__ = "drop_box"
+
+    table_id: str = Field(primary_key=True)
+    placed: int = _given(sa_type=BigInteger)
+    label: str
+    at: str
+    removed: str | None
+    day: str = Field(index=True)
+    shift: str
+
+
+class RoundDifference(SQLModel, table=True):
+    __tablename__ = "round_difference"
+
+    seq: int = _given(sa_type=BigInteger)
+    who: str = Field(primary_key=True)
+    table_id: str
+    number: int
+    short: int = _big()
+    resolution: str
+    patrons: bytes
+
+
+class Bar(SQLModel, table=True):
+    patron_id: int = _given()
+
+
+class PaperSheet(SQLModel, table=True):
+    __tablename__ = "paper_sheet"
+
+    number: int = _given()
+    table_id: str
+
+
+class SearchTerm(SQLModel, table=True):
+    __tablename__ = "search_term"
+
+    term: str = Field(primary_key=True)
+    seq: int = _given(sa_type=BigInteger)
+
+
+class SearchMark(SQLModel, table=True):
+    __tablename__ = "search_mark"
+
+    id: int = _given()
+    size: int = _big()  # how many entries are in the index
 
 
 # Beside the log: a rebuild leaves these alone
@@ -117,6 +201,7 @@ class TabletSecret(SQLModel, table=True):
     tablet_id: int = _given()
     digest: bytes = Field(unique=True)  # of the one-time code, and then of the tablet's own token
     code_expires: str | None
+    seen: str | None  # when it last asked for its screen
 
 
 class Login(SQLModel, table=True):
@@ -143,7 +228,7 @@ class Patron(SQLModel, table=True):
     id: int | None = Field(default=None, primary_key=True)
     card: str | None = Field(unique=True)
     name: str | None
-    same_as: int | None  # a placeholder who turned out to be on record
+    same_as: int | None = Field(index=True)  # a placeholder who turned out to be on record
     company: str | None  # with `badge`, for a third-party player
     badge: str | None
     is_staff: bool

@@ -1,60 +1,154 @@
-"""The rows that each entry adds or changes. They come from the entry alone, so the log can remake them."""
+"""The rows that each entry adds or changes. They come from the log alone, so the log can remake them."""
 
 from dataclasses import asdict
+from typing import Any
 
 import orjson
-from sqlalchemy import Connection
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, select
 
-from dealerassist.audit.entry import Entry
+from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
-from dealerassist.store.models import Chart, ClosedRound, Room, Staff, Tablet, core
+from dealerassist.room import round_events as later
+from dealerassist.room.corrections import Figures
+from dealerassist.room.days import Day
+from dealerassist.room.settings import RoomSettings
+from dealerassist.store import models, tables
+from dealerassist.store.models import core
 from dealerassist.table import events as play
+from dealerassist.table import floor_events as floor
 from dealerassist.table.event import Event
-from dealerassist.table.state import total_of
+from dealerassist.table.state import Table, total_of
 
-_STAFF, _TABLETS = core(Staff), core(Tablet)
+STAFF, TABLETS, DAYS = core(models.Staff), core(models.Tablet), core(models.GamingDay)
+ROUNDS, TOTALS, DIFFERENCES = core(models.ClosedRound), core(models.ShiftTotal), core(models.RoundDifference)
+BOXES, BARS, SHEETS = core(models.DropBox), core(models.Bar), core(models.PaperSheet)
+DAY, _SETTINGS = TypeAdapter(Day), TypeAdapter(RoomSettings)
+_TODAY = select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1)
 
 
-def project(conn: Connection, entry: Entry, event: Event) -> None:
+def today(conn: Connection) -> Day:
+    return DAY.validate_json(conn.execute(_TODAY).scalar_one())
+
+
+def room_settings(conn: Connection) -> RoomSettings:
+    return _SETTINGS.validate_json(conn.execute(select(core(models.Room).c.settings)).scalar_one())
+
+
+def project(conn: Connection, entry: Entry, event: Event, after: Table | None) -> None:
+    """`after` is the table as this entry's command left it."""
     match event:
+        case play.PlayEvent():
+            return
         case play.RoundClosed():
-            conn.execute(core(ClosedRound).insert(), _closed_round(entry, event))
+            _close_round(conn, entry, event, after)
+        case later.RoundCorrected():
+            _correct_round(conn, entry, event)
+        case later.DifferenceResolved(correction, who, _, resolution):
+            conn.execute(DIFFERENCES.update().filter_by(seq=correction, who=who).values(resolution=resolution))
+        case floor.TableOpened() | floor.BoxSwapped() | floor.TableClosed():
+            _move_box(conn, entry, event)
+        case later.SheetsPrinted(first, last):
+            conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
         case play.DealerArrived(tablet=tablet):
-            conn.execute(_TABLETS.update().where(_TABLETS.c.table_id == entry.table).values(table_id=None))
-            conn.execute(_TABLETS.update().where(_TABLETS.c.id == tablet).values(table_id=entry.table))
+            conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
+            conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))
+        case _:
+            _set_up(conn, entry, event)
+
+
+def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
+    match event:
+        case room.DayOpened(day):
+            conn.execute(DAYS.insert(), {"date": str(day.date), "seq": entry.seq, "day": DAY.dump_json(day)})
         case room.RoomOpened(settings):
-            conn.execute(core(Room).insert(), {"id": 1, "settings": orjson.dumps(settings)})
+            conn.execute(core(models.Room).insert(), {"id": 1, "settings": orjson.dumps(settings)})
+        case room.RoomChanged(_, settings):
+            conn.execute(core(models.Room).update().values(settings=orjson.dumps(settings)))
         case room.ChartLoaded():
-            conn.execute(core(Chart).insert(), {**asdict(event), "at": entry.at})
+            conn.execute(core(models.Chart).insert(), {**asdict(event), "at": entry.at})
         case room.StaffAdded(staff):
-            conn.execute(_STAFF.insert(), asdict(staff))
+            conn.execute(STAFF.insert(), asdict(staff))
         case room.StaffChanged(_, staff):
-            conn.execute(_STAFF.update().where(_STAFF.c.id == staff.id).values(asdict(staff)))
+            conn.execute(STAFF.update().where(STAFF.c.id == staff.id).values(asdict(staff)))
         case room.TabletAdded(tablet, name):
-            conn.execute(_TABLETS.insert(), {"id": tablet, "name": name, "status": "waiting", "table_id": None})
+            conn.execute(TABLETS.insert(), {"id": tablet, "name": name, "status": "waiting", "table_id": None})
         case room.TabletEnrolled(tablet):
-            conn.execute(_TABLETS.update().where(_TABLETS.c.id == tablet).values(status="enrolled"))
+            conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="enrolled"))
         case room.TabletRevoked(tablet):
-            conn.execute(_TABLETS.update().where(_TABLETS.c.id == tablet).values(status="revoked", table_id=None))
+            conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="revoked", table_id=None))
+        case room.PatronBarred(patron, barred):
+            conn.execute(
+                BARS.insert().values(patron_id=patron) if barred else BARS.delete().filter_by(patron_id=patron)
+            )
 
 
-def _closed_round(entry: Entry, event: play.RoundClosed) -> dict[str, object]:
-    settled = event if isinstance(event, play.RoundSettled) else None
+def _when(conn: Connection, entry: Entry) -> dict[str, str]:
+    day = today(conn)
+    return {"day": str(day.date), "shift": day.shift_at(entry.time)}
+
+
+def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
+    conn.execute(BOXES.update().filter_by(table_id=entry.table, removed=None).values(removed=entry.at))
+    if not isinstance(event, floor.TableClosed):
+        placed = {"table_id": entry.table, "placed": entry.version, "label": event.box, "at": entry.at}
+        conn.execute(BOXES.insert(), placed | _when(conn, entry))
+
+
+def figures_of(event: play.RoundClosed) -> Figures:
+    settled = (event.request, event.ruling) if isinstance(event, play.RoundSettled) else (None, None)
+    return Figures(event.wagers, event.banks, event.collection, *settled)
+
+
+def _money(figures: Figures) -> dict[str, Any]:
     seats: dict[str, int | None] = {}
-    for row in settled.ruling["settlements"] if settled else ():
+    for row in figures.ruling["settlements"] if figures.ruling else ():
         seat = str(row["seat"])
         seats[seat] = seats.get(seat) if row["cover"] == "none" else (seats.get(seat) or 0) + row["net"]
+    wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
+        "wagered": wagered,
+        "bank_net": figures.bank_net,
+        "collection": figures.collection,
+        "seats": orjson.dumps(seats),
+    }
+
+
+def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after: Table | None) -> None:
+    when, late = _when(conn, entry), event.late if isinstance(event, play.RoundSettled) else None
+    row = {
         "table_id": entry.table,
         "number": entry.round,
         "seq": entry.seq,
+        "latest": entry.seq,
         "at": entry.at,
-        "status": "settled" if settled else "voided",
-        "dealer_id": entry.by,
+        "played_at": late and stamp(late.played_at),
+        "status": "settled" if isinstance(event, play.RoundSettled) else "misdeal",
+        "dealer_id": late.dealer if late else after and after.dealer and after.dealer.staff,
         "banker_seat": event.banker and event.banker.seat,
         "banker_id": event.banker and event.banker.patron,
-        "wagered": sum(total_of(wager.parts) for wager in event.wagers),
-        "bank_net": settled.bank_net if settled else 0,
-        "collection": event.collection,
-        "seats": orjson.dumps(seats),
+        "box": event.box,
+        "deck": event.deck,
+        "undos": event.undos,
+        "waivers": sum(each.reason != play.FREE for each in event.forgone),
+        "state": after and tables.written(after),
     }
+    conn.execute(ROUNDS.insert(), row | when | _money(figures_of(event)))
+    _add_to_total(conn, {"table_id": entry.table, **when}, event.collection)
+
+
+def _add_to_total(conn: Connection, key: dict[str, Any], cents: int) -> None:
+    if not conn.execute(TOTALS.update().filter_by(**key).values(collection=TOTALS.c.collection + cents)).rowcount:
+        conn.execute(TOTALS.insert(), {**key, "collection": cents})
+
+
+def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) -> None:
+    key = {"table_id": entry.table, "number": entry.round}
+    was = conn.execute(select(ROUNDS).filter_by(**key)).one()
+    status = "corrected" if event.figures.request else "voided"
+    conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **_money(event.figures)))
+    total = {"table_id": entry.table, "day": was.day, "shift": was.shift}
+    _add_to_total(conn, total, event.figures.collection - was.collection)
+    for each, resolution in zip(event.differences, event.resolutions, strict=True):
+        row = {"seq": entry.seq, "who": each.who, "short": each.short, "resolution": resolution}
+        conn.execute(DIFFERENCES.insert(), {**key, **row, "patrons": orjson.dumps(each.patrons)})

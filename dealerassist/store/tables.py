@@ -19,13 +19,21 @@ def load(conn: Connection, table_id: str, lock: bool = False) -> Table:
     state = conn.scalar(_LOCK if lock else _READ, {"table": naming.table_id(table_id)})
     if state is None:
         raise Refusal("not-found", f"There is no table {table_id}.")
+    return read(state)
+
+
+def read(state: bytes) -> Table:
     return _STATE.validate_json(state)
+
+
+def written(table: Table) -> bytes:
+    return _STATE.dump_json(table)
 
 
 def load_all(conn: Connection, where: ColumnElement[bool] | None = None) -> list[Table]:
     """In the order that people number tables: 2 comes before 10."""
     states = conn.scalars(select(TABLES.c.state).where(true() if where is None else where))
-    return sorted(map(_STATE.validate_json, states), key=lambda table: floor_order(table.id))
+    return sorted(map(read, states), key=lambda table: floor_order(table.id))
 
 
 def floor_order(table_id: str) -> tuple[int, str]:
@@ -33,11 +41,11 @@ def floor_order(table_id: str) -> tuple[int, str]:
 
 
 def add(conn: Connection, table: Table) -> None:
-    conn.execute(TABLES.insert(), {"id": table.id, **_row(table)})
+    conn.execute(TABLES.insert(), {"id": table.id, "touched": "", **_row(table)})
 
 
-def save(conn: Connection, table: Table) -> None:
-    conn.execute(_SAVE, {"table": table.id, **_row(table)})
+def save(conn: Connection, table: Table, at: str) -> None:
+    conn.execute(_SAVE, {"table": table.id, "touched": at, **_row(table)})
 
 
 def _row(table: Table) -> dict[str, object]:
@@ -45,5 +53,5 @@ def _row(table: Table) -> dict[str, object]:
         "version": table.version,
         "dealer_id": table.dealer and table.dealer.staff,
         "tablet_id": table.dealer and table.dealer.tablet,
-        "state": _STATE.dump_json(table),
+        "state": written(table),
     }

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 from dealerassist.table import clock
 from dealerassist.table import events as e
+from dealerassist.table import floor_events as floor
 from dealerassist.table.calls import Nets, nets
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.state import (
     HOUSE,
     Bank,
+    Banker,
+    Box,
+    Call,
     Dealer,
     Past,
     Play,
@@ -77,11 +81,20 @@ def _apply(table: Table, event: Event) -> Table:
             return replace(table, play=apply_to_play(table.play, event), dealt=dealt)
         case e.Undone():
             play = before_last_step(table)
-            return replace(table, play=play, steps=table.steps[:-1], dealt=table.dealt and play.round.bets_closed)
+            dealt = table.dealt and play.round.bets_closed
+            return replace(table, play=play, steps=table.steps[:-1], dealt=dealt, undos=table.undos + 1)
         case e.RoundClosed():
             play = replace(table.play, round=Round(), past=_after(table.play, event))
             return replace(
-                table, number=table.number + 1, play=play, base=play, steps=(), dealt=False, paid=False, told=()
+                table,
+                number=table.number + 1,
+                play=play,
+                base=play,
+                steps=(),
+                dealt=False,
+                paid=False,
+                told=(),
+                undos=0,
             )
         case e.DealerArrived(staff, tablet):
             return replace(table, dealer=Dealer(staff, tablet))
@@ -89,6 +102,31 @@ def _apply(table: Table, event: Event) -> Table:
             return replace(table, dealer=None)
         case e.RulesChanged():
             return replace(table, next_rules=event.rules)
+    return _apply_from_the_floor(table, event)
+
+
+def _apply_from_the_floor(table: Table, event: Event) -> Table:
+    match event:
+        case floor.TableOpened(label) | floor.BoxSwapped(label):
+            return replace(table, box=Box(label, table.version + 1))
+        case floor.TableClosed():
+            return replace(table, box=None, call=None, resume_due=False, play=Play(), base=Play(), steps=(), news=())
+        case floor.DeckChanged(deck):
+            return replace(table, deck=deck)
+        case floor.FloorCalled(approval, note):
+            return replace(table, call=Call(approval, note))
+        case floor.CallAnswered():
+            return replace(table, call=None)
+        case floor.RoundHeld(complaint):
+            return replace(table, hold=complaint)
+        case floor.DisputeDecided():
+            return replace(table, hold=None)
+        case floor.OutageNoted():
+            return replace(table, resume_due=True)
+        case floor.PlayResumed(seat, patron, hands):
+            run, holder = (Run(seat, patron, hands, hands), Banker(seat, patron)) if seat and patron else (None, None)
+            play = replace(table.play, past=replace(table.play.past, run=run, holder=holder, wagered=None, clock=None))
+            return replace(table, resume_due=False, play=play, base=play, steps=())
     return table
 
 
@@ -133,8 +171,14 @@ def _apply_to_round(round: Round, event: Event) -> Round:
             return replace(round, opened=True, wagers=_in_order([*others, Wager(seat, spot, parts)]))
         case e.WagersRepeated(banks, wagers):
             return replace(round, opened=True, banks=round.banks + banks, wagers=_in_order(round.wagers + wagers))
-        case e.BetsClosed():
-            return replace(round, bets_closed=True)
+        case e.BetsClosed(box=box):
+            return replace(round, bets_closed=True, box=box)
+        case floor.FeeWaived(seat, spot, reason):
+            return replace(round, waived=(*round.waived, (seat or 0, spot, reason)))
+        case floor.WagerForfeited(seat, spot):
+            return replace(round, forfeited=(*round.forfeited, (seat, spot)))
+        case floor.HandRuled(seat, ruling):
+            return replace(round, ruled={**round.ruled, seat: ruling})
         case e.DiceEntered(total):
             return replace(round, dice=total)
         case e.HandEntered(seat, hand) | e.HouseWayShown(seat, hand, _, True):

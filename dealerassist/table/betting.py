@@ -9,7 +9,9 @@ from dealerassist.table.calls import place
 from dealerassist.table.event import Event
 from dealerassist.table.guards import (
     need_banker,
+    need_not_barred,
     need_open_bets,
+    need_open_table,
     need_player,
     need_player_bank,
     out_of_order,
@@ -39,6 +41,7 @@ def _stake(table: Table, command: c.Stake, context: c.Context) -> e.StakeSet:
     if number > len(round.banks) + 1:
         raise out_of_order(f"Enter bank {len(round.banks) + 1} before bank {number}.")
     parts = _checked(table, command.parts, banker.patron if number == 1 else None, f"The stake of bank {number}")
+    need_not_barred(context, (part.patron for part in parts))
     for part in parts:
         if part.patron is None:
             raise Refusal("name-needed", "Everyone with money in a bank must be named.")
@@ -69,6 +72,7 @@ def _wager(table: Table, command: c.Bet, context: c.Context) -> e.WagerSet:
     parts = _checked(table, command.parts, player if spot == 1 else None, f"The wager on {where}")
     if parts and spot == 1 and not _has(parts, player):
         raise Refusal("name-needed", f"Spot 1 of seat {seat} is the seated player's. Use a backline spot.")
+    need_not_barred(context, (part.patron for part in parts))
     if _has(parts, banker.patron):
         raise Refusal("bad-request", "The banker cannot wager against their own bank.")
     if parts == round.wager(seat, spot):
@@ -162,5 +166,7 @@ def close_bets(table: Table, command: c.CloseBets, context: c.Context) -> list[E
         raise out_of_order("Enter the bank's stake first.")
     if not table.round.wagers:
         raise out_of_order("There is no wager yet.")
+    money: list[Wager | Bank] = [*table.round.wagers, *table.round.banks]
+    need_not_barred(context, (part.patron for each in money for part in each.parts))
     fees = standing.collection(table)
-    return [e.BetsClosed(fees.players, fees.banks)]
+    return [e.BetsClosed(fees.players, fees.banks, need_open_table(table).placed)]

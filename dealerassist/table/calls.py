@@ -1,18 +1,24 @@
 """What the dealer is told to do with a wager: PAY, TAKE, PUSH or NO ACTION."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from dealerassist.rules.money import dollars
 from dealerassist.rules.ruling import Settlement
 
 
-def verdict(row: Settlement) -> str:
-    if row.cover == "none":
+def verdict_of(row: Mapping[str, Any]) -> str:
+    """Of a settlement as a ruling writes it."""
+    if row["cover"] == "none":
         return "NO ACTION"
-    if row.outcome == "push":
+    if row["outcome"] == "push":
         return "PUSH"
-    return f"{'PAY' if row.outcome == 'win' else 'TAKE'} {dollars(abs(row.net))}"
+    return f"{'PAY' if row['outcome'] == 'win' else 'TAKE'} {dollars(abs(row['net']))}"
+
+
+def verdict(row: Settlement) -> str:
+    return verdict_of({"cover": row.cover, "outcome": row.outcome, "net": row.net})
 
 
 def call(row: Settlement) -> str:

@@ -15,6 +15,7 @@ class Facts:
 
     third_party: ThirdParty | None = None
     may_not_bank: bool = False  # staff, where the law forbids it
+    barred: bool = False
     same_as: int | None = None  # for a placeholder who turned out to be on record
 
 
@@ -27,6 +28,9 @@ class Context:
     facts: Callable[[int], Facts] = lambda patron: Facts()
     charts: Charts = no_charts
     signer: int | None = None  # a supervisor whose PIN came with the command
+    witness: int | None = None  # whoever's PIN came with it, supervisor or not
+    supervises: bool = False  # the sender is a supervisor
+    waiver_reasons: Callable[[], tuple[str, ...]] = tuple
 
     def same_person(self, one: int | None, other: int | None) -> bool:
         return bool(one and other) and len({self.facts(p).same_as or p for p in (one, other) if p}) == 1

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from dealerassist.rules.refusal import Refusal
-from dealerassist.table import betting, rotation, seating, settling, standing
+from dealerassist.table import betting, floor, floor_events, rotation, seating, settling, standing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
+from dealerassist.table import floor_commands as f
 from dealerassist.table.apply import advance, before_last_step
 from dealerassist.table.calls import changes, nets, place
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.guards import out_of_order
+from dealerassist.table.guards import need_open_table, out_of_order, supervisor_at
 from dealerassist.table.state import Dealer, Table
 
 
@@ -33,10 +34,15 @@ def _undo(table: Table, command: c.Undo, context: c.Context) -> list[Event]:
         raise out_of_order("There is nothing to undo in this round.")
     now, then = table.round, before_last_step(table).round
     reopens = (now.wagers, now.banks, now.bets_closed) != (then.wagers, then.banks, then.bets_closed)
-    needs_signer = reopens and (table.dealt or then.bets_closed)
-    if needs_signer and not context.signer:
-        raise Refusal("needs-supervisor", "The bets are in play, so undoing that takes a supervisor's PIN.")
-    return [e.Undone(table.steps[-1].version, last_tap(table), context.signer if needs_signer else None)]
+    overrules = (now.waived, now.forfeited, now.ruled) != (then.waived, then.forfeited, then.ruled)
+    needs_signer, supervisor = (
+        overrules or (reopens and (table.dealt or then.bets_closed)),
+        supervisor_at(table, context),
+    )
+    if needs_signer and not supervisor:
+        why = "The floor ruled that" if overrules else "The bets are in play"
+        raise Refusal("needs-supervisor", f"{why}, so undoing it takes a supervisor's PIN.")
+    return [e.Undone(table.steps[-1].version, last_tap(table), supervisor if needs_signer else None)]
 
 
 def last_tap(table: Table) -> str:
@@ -62,6 +68,8 @@ def last_tap(table: Table) -> str:
             return f"the change at seat {seat}"
         case e.WagersRepeated():
             return "same as last round"
+        case floor_events.FeeWaived() | floor_events.WagerForfeited() | floor_events.HandRuled():
+            return "the floor's ruling"
         case e.BetsClosed():
             return "no more bets"
     return "the offer of the bank"
@@ -90,22 +98,47 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
     c.Close: settling.close,
     c.Misdeal: settling.misdeal,
     c.Undo: _undo,
+    f.OpenTable: floor.open_table,
+    f.SwapBox: floor.swap_box,
+    f.CloseTable: floor.close_table,
+    f.MoveChips: floor.move_chips,
+    f.ChangeDeck: floor.change_deck,
+    f.CallFloor: floor.call_floor,
+    f.AnswerCall: floor.answer_call,
+    f.HoldRound: floor.hold,
+    f.DecideDispute: floor.decide_dispute,
+    f.Waive: floor.waive,
+    f.Forfeit: floor.forfeit,
+    f.RuleHand: floor.rule_hand,
+    f.Resume: floor.resume,
 }
 
 
-def need_to_hold(table: Table, dealer: Dealer | None, command: c.Command | None = None) -> None:
-    if dealer is None or (table.dealer != dealer and not isinstance(command, c.Take)):
+def need_to_hold(table: Table, dealer: Dealer | None) -> None:
+    if dealer is None or table.dealer != dealer:
         raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
 
 
+def need_standing(table: Table, context: c.Context, command: c.Command | None = None) -> None:
+    """The dealer acts at their own table. A supervisor gives the floor's commands at any, and all during a hold."""
+    from_the_floor = context.supervises and (table.hold or isinstance(command, f.FloorCommand))
+    if not (context.dealer and (from_the_floor or isinstance(command, c.Take))):
+        need_to_hold(table, context.dealer)
+
+
 def _handle(table: Table, command: c.Command, context: c.Context) -> list[Event]:
-    need_to_hold(table, context.dealer, command)
+    need_standing(table, context, command)
+    if not isinstance(command, c.Take | c.Release | f.FloorCommand):
+        need_open_table(table)
+        if table.hold and not supervisor_at(table, context):
+            raise Refusal("on-hold", "The round is on hold, until the floor has decided the dispute.")
     return _HANDLERS[type(command)](table, command, context)
 
 
 def decide(table: Table, command: c.Command, context: c.Context) -> list[Event]:
     events = _handle(table, command, context)
-    return events + _changed_payments(table, events)
+    came = table.call and supervisor_at(table, context) and not isinstance(command, f.AnswerCall | f.CallFloor | c.Take)
+    return [*([floor_events.CallAnswered()] if came else []), *events, *_changed_payments(table, events)]
 
 
 def refusal_of(table: Table, command: c.Command, context: c.Context) -> Refusal | None:

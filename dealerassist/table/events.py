@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal
 
 from dealerassist.rules.money import dollars, signed_dollars
@@ -11,12 +12,13 @@ from dealerassist.table.event import Event, Names
 from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
-Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "stopped"]
+Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "barred", "stopped"]
 PASSED_OVER: dict[Why, str] = {
     "empty": "the seat is empty",
     "no-wager": "the seat had no wager on the last hand",
     "two-hands": "that player has banked two hands running",
     "seat-two-hands": "the seat has banked two hands running",
+    "barred": "that patron is barred",
     "staff": "the room's staff may not bank",
     "stopped": "the game has stopped until a different person banks, who is not the third party",
 }
@@ -241,6 +243,7 @@ class WagersRepeated(PlayEvent, kind="wagers.repeated"):
 class BetsClosed(PlayEvent, kind="bets.closed"):
     players_fees: int
     banks_fees: int
+    box: int
 
     def words(self, names: Names) -> str:
         return (
@@ -319,6 +322,33 @@ class Undone(Event, kind="tap.undone"):
         return f"Undone: {self.what}.{_signed(self.signed_by, names)}"
 
 
+# A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
+PAPER = 900_000_000
+FREE = "a free collection"
+
+
+def round_name(number: int) -> str:
+    return f"sheet {number - PAPER}" if number > PAPER else f"round {number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Forgone:
+    """A collection that was not taken."""
+
+    seat: int | None  # none for a bank
+    spot: int
+    reason: str
+    fee: int
+
+
+@dataclass(frozen=True, slots=True)
+class Late:
+    sheet: int
+    played_at: datetime
+    dealer: int
+    signatures: tuple[int, int]
+
+
 @dataclass(frozen=True)
 class RoundClosed(Event):
     rules_version: int
@@ -326,6 +356,10 @@ class RoundClosed(Event):
     banks: tuple[Bank, ...]
     wagers: tuple[Wager, ...]
     collection: int
+    box: int | None
+    deck: str | None
+    undos: int
+    forgone: tuple[Forgone, ...]
 
 
 @dataclass(frozen=True)
@@ -333,16 +367,18 @@ class RoundSettled(RoundClosed, kind="round.settled"):
     revision: int  # of our rules
     request: dict[str, Any]
     ruling: dict[str, Any]
+    late: Late | None = None
 
     @property
     def bank_net(self) -> int:
         return sum(bank["net"] for bank in self.ruling["banks"])
 
     def words(self, names: Names) -> str:
-        return (
-            f"The round closes. The bank's result is {signed_dollars(self.bank_net)}, "
-            f"and the collection {dollars(self.collection)}."
-        )
+        result = f"The bank's result is {signed_dollars(self.bank_net)}, and the collection {dollars(self.collection)}."
+        if self.late is None:
+            return f"The round closes. {result}"
+        dealer, signed = names.staff(self.late.dealer), " and ".join(map(names.staff, self.late.signatures))
+        return f"Entered late from sheet {self.late.sheet}, dealt by {dealer}. {result} Signed by {signed}."
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """Checks that several commands share."""
 
+from collections.abc import Iterable
+
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table.commands import Context
-from dealerassist.table.state import Banker, Table
+from dealerassist.table.state import Banker, Box, Table
 
 
 def out_of_order(detail: str) -> Refusal:
@@ -19,6 +21,23 @@ def need_player(table: Table, seat: int) -> int:
     if seat not in table.play.seats:
         raise Refusal("seat-empty", f"Seat {seat} is empty.")
     return table.play.seats[seat]
+
+
+def need_open_table(table: Table) -> Box:
+    if table.box is None:
+        raise out_of_order(f"Table {table.id} is closed. It opens with a drop box, a tray count and two signatures.")
+    return table.box
+
+
+def need_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
+    if any(patron and context.facts(patron).barred for patron in patrons):
+        raise Refusal("barred", "That patron is barred, and can neither bet nor bank. Call the floor.")
+
+
+def supervisor_at(table: Table, context: Context) -> int | None:
+    """The supervisor behind a command: the one who signed, or the sender if someone else is dealing."""
+    sender = context.dealer.staff if context.dealer and context.supervises else None
+    return context.signer or (None if table.dealer and table.dealer.staff == sender else sender)
 
 
 def need_banker(table: Table) -> Banker:
@@ -52,8 +71,8 @@ def signature_for_money(table: Table, context: Context, what: str) -> int | None
     """Who signs for a change to a wager or a stake: nobody while bets are open, and a supervisor after that."""
     if not table.round.bets_closed:
         return None
-    if context.signer:
-        return context.signer
+    if supervisor := supervisor_at(table, context):
+        return supervisor
     if table.dealt:
         raise Refusal("needs-supervisor", f"The deal has begun, so changing {what} takes a supervisor's PIN.")
     raise Refusal(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
 from dealerassist.table import rotation, settling, standing
 from dealerassist.table.decide import refusal_of
 from dealerassist.table.state import Part, Table, total_of
@@ -24,12 +25,19 @@ def _samples(table: Table, context: c.Context) -> Iterator[c.Command]:
     chip, stranger = table.rules.limits.chip, max(table.play.seats.values(), default=0) + 1
     yield from (c.Take(), c.Release(), c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
     yield from (c.Close(), c.Misdeal("exposed"), c.Undo(), c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),)))
+    yield from (
+        f.CallFloor(),
+        f.AnswerCall(),
+        f.HoldRound("a complaint"),
+        f.Resume(None, 0),
+        f.ChangeDeck(f"{table.deck}2"),
+    )
     yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
         yield from (c.Sit(seat, stranger), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
         yield from (c.Move(seat, to) for to in seats)
         yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),))
-        yield from (c.Read(seat, reading) for reading in OUTCOMES)
+        yield from (c.Read(seat, reading) for reading in (*OUTCOMES, standing.RULED))
     yield from (c.Follow(w.seat, w.spot, (w.seat, w.spot) in round.not_following) for w in round.wagers)
     if round.banker and standing.reckon(table):
         yield c.EnterHand(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=False))

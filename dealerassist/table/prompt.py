@@ -1,6 +1,7 @@
 """The one line that says what to do now."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Literal
 
 from dealerassist.rules.money import dollars, signed_dollars
@@ -10,10 +11,11 @@ from dealerassist.table import events as e
 from dealerassist.table.calls import Change, call, seats_in_words
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event, read_event
+from dealerassist.table.guards import supervisor_at
 from dealerassist.table.state import Table
 
 MOST_CALLS = 4  # in the line
-Stage = Literal["seating", "offer", "stake", "wagers", "dice", "settle", "close"]
+Stage = Literal["closed", "held", "seating", "resume", "offer", "stake", "wagers", "dice", "settle", "close"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,16 @@ def changed_payments(table: Table) -> tuple[Change, ...]:
     return next((event.changes for event in news(table) if isinstance(event, e.PaymentsChanged)), ())
 
 
+def stage(table: Table) -> Stage:
+    """The step alone, which needs to know nothing of the room."""
+    return prompt(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
+
+
 def prompt(table: Table, context: Context) -> Prompt:
+    if table.box is None:
+        return Prompt("closed", "Open the table", "It takes the drop box's number, the tray count and a supervisor.")
+    if table.hold and not supervisor_at(table, context):
+        return Prompt("held", "On hold: leave everything as it lies", "The floor is deciding a dispute.")
     reckoning = standing.reckon(table)
     plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
     changed = changed_payments(table)
@@ -76,6 +87,10 @@ def _before_deal(table: Table, context: Context) -> Prompt:
     round = table.round
     if not table.play.seats:
         return Prompt("seating", "Seat the players", "Tap an empty seat.")
+    if table.resume_due:
+        return Prompt(
+            "resume", "Who banked last on paper?", "First put the seats right. Then say for how many hands running."
+        )
     if round.banker is None:
         return _offer(table, context)
     if round.bets_closed:

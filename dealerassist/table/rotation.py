@@ -80,8 +80,8 @@ def _people(table: Table, seat: int) -> Iterator[tuple[int | None, bool]]:
 
 def _not_allowed(table: Table, context: c.Context, seat: int, patron: int | None) -> e.Why | None:
     facts = context.facts(patron) if patron else c.Facts()
-    if facts.may_not_bank:
-        return "staff"
+    if facts.barred or facts.may_not_bank:
+        return "barred" if facts.barred else "staff"
     if clock.stopped(table, context.now) and (
         facts.third_party or context.same_person(patron, clock.last_to_count(table))
     ):
@@ -157,6 +157,8 @@ def withdraw(table: Table, command: c.Withdraw, context: c.Context) -> list[Even
 
 def _need_no_banker(table: Table) -> None:
     need_player_bank(table)
+    if table.resume_due:
+        raise out_of_order("Rounds were dealt on paper. First say who banked last, and for how many hands.")
     if table.round.banker:
         raise out_of_order(f"Seat {table.round.banker.seat} already has the bank for this round.")
 

@@ -4,7 +4,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_player, need_seat, out_of_order, second_third_party
+from dealerassist.table.guards import need_not_barred, need_player, need_seat, out_of_order, second_third_party
 from dealerassist.table.state import Table
 
 
@@ -12,6 +12,7 @@ def sit(table: Table, command: c.Sit, context: c.Context) -> list[Event]:
     _need_empty(table, command.seat)
     if seat := table.play.seat_of(command.patron):
         raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
+    need_not_barred(context, [command.patron])
     second_third_party(table, context, command.patron)
     return [e.PlayerSat(command.seat, command.patron)]
 

@@ -15,8 +15,12 @@ from dealerassist.table import standing
 from dealerassist.table.apply import with_event
 from dealerassist.table.calls import changes, place
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_banker, need_seat, out_of_order
-from dealerassist.table.state import Table
+from dealerassist.table.guards import need_banker, need_seat, out_of_order, supervisor_at
+from dealerassist.table.state import Bank, Banker, Table, Wager
+
+_Closing = tuple[
+    int, Banker | None, tuple[Bank, ...], tuple[Wager, ...], int, int | None, str | None, int, tuple[e.Forgone, ...]
+]
 
 
 def dice(table: Table, command: c.Dice, context: c.Context) -> list[Event]:
@@ -74,7 +78,11 @@ def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
         turn = f"Seat {before.waiting_for} is next." if before.waiting_for else "The bank is used up."
         raise out_of_order(f"It is not seat {seat}'s turn. {turn}")
     events: list[Event] = []
-    if reading := dealers_reading(table.game, command.hand):
+    if seat in round.ruled:
+        if command.hand != standing.RULED:
+            raise out_of_order(f"The floor has ruled on seat {seat}. Settle it as `ruled`.")
+        text = standing.RULED
+    elif reading := dealers_reading(table.game, command.hand):
         text = written_reading(reading)
     else:
         hand = _as_played(table, context, seat, command.hand)
@@ -91,14 +99,16 @@ def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
 def close(table: Table, command: c.Close, context: c.Context) -> list[Event]:
     if waiting_for := _need_deal(table).waiting_for:
         raise out_of_order(f"Seat {waiting_for} has not been settled.")
-    round, request = table.round, standing.request(table)
-    answer, fees = ruling.rule(request), standing.collection(table).total
-    version = table.rules.version
-    return [
-        e.RoundSettled(
-            version, round.banker, round.banks, round.wagers, fees, ruling.REVISION, request.to_json(), answer
-        )
-    ]
+    request = standing.request(table)
+    return [e.RoundSettled(*_closing(table), ruling.REVISION, request.to_json(), ruling.rule(request))]
+
+
+def _closing(table: Table) -> _Closing:
+    """The fields of `RoundClosed`."""
+    round = table.round
+    fees, forgone = (standing.collection(table).total, standing.forgone(table)) if round.bets_closed else (0, ())
+    deck = table.deck if round.bets_closed else None
+    return table.rules.version, round.banker, round.banks, round.wagers, fees, round.box, deck, table.undos, forgone
 
 
 def misdeal(table: Table, command: c.Misdeal, context: c.Context) -> list[Event]:
@@ -109,11 +119,10 @@ def misdeal(table: Table, command: c.Misdeal, context: c.Context) -> list[Event]
         raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(e.MISDEALS)}.")
     if command.reason == "other" and not command.note.strip():
         raise Refusal("bad-request", "Say in a note what the other reason is.")
-    if table.paid and not context.signer:  # or a dealer alone could void any result
+    supervisor = supervisor_at(table, context)
+    if table.paid and not supervisor:  # or a dealer alone could void any result
         raise Refusal("needs-supervisor", "A seat has been read, so a misdeal takes a supervisor's PIN.")
-    fees = standing.collection(table).total if round.bets_closed else 0
-    why = command.reason, command.note.strip(), context.signer if table.paid else None
-    voided = e.RoundVoided(table.rules.version, round.banker, round.banks, round.wagers, fees, *why)
+    voided = e.RoundVoided(*_closing(table), command.reason, command.note.strip(), supervisor)
     paid = changes(table.told, {})
     return [e.PaymentsChanged(paid), voided] if paid else [voided]
 

@@ -3,20 +3,45 @@
 from dealerassist.rules import ruling
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import Collection, Reckoning, Settlement
+from dealerassist.table.events import FREE, Forgone
 from dealerassist.table.state import Table, amount_of, fee_payer, total_of
+
+# What a seat is settled on when the floor has ruled on its hand.
+RULED = "ruled"
+
+
+def _unpaid(table: Table) -> dict[tuple[int, int], str]:
+    """Why no collection is due, by seat (0 for a bank) and spot."""
+    round, free = table.round, table.play.past.free if table.rules.options["free_collection"] == "on" else ()
+    if not free and not round.waived:
+        return {}
+    payers = {(w.seat, w.spot): fee_payer(w) for w in round.wagers}
+    payers |= {(0, number): fee_payer(bank) for number, bank in enumerate(round.banks, 1)}
+    waived = {(seat, spot): reason for seat, spot, reason in round.waived if (seat, spot) in payers}
+    return waived | {at: FREE for at, payer in payers.items() if payer in free}
+
+
+def forgone(table: Table) -> tuple[Forgone, ...]:
+    rules = table.rules
+    in_play = {(w.seat, w.spot): rules.limits.in_play(amount_of(w.parts)) for w in table.round.wagers}
+    fees = {at: rules.fees.for_spot(cents) for at, cents in in_play.items()}
+    bank = rules.fees.for_bank(in_play.values())
+    return tuple(Forgone(at[0] or None, at[1], why, fees.get(at, bank)) for at, why in _unpaid(table).items())
 
 
 def request(table: Table) -> Request:
     rules, round = table.rules, table.round
     banker = round.banker.seat if round.banker else 1
-    free = table.play.past.free if rules.options["free_collection"] == "on" else ()
+    unpaid = _unpaid(table)
     seats = tuple(
         Seat(
             seat,
-            round.results.get(seat, UNREAD),
+            round.results.get(seat, UNREAD).replace(RULED, UNREAD),
             {wager.spot: amount_of(wager.parts) for wager in wagers},
-            tuple(wager.spot for wager in wagers if fee_payer(wager) in free),
+            tuple(wager.spot for wager in wagers if (seat, wager.spot) in unpaid),
             tuple(wager.spot for wager in wagers if (seat, wager.spot) in round.not_following),
+            tuple(wager.spot for wager in wagers if (seat, wager.spot) in round.forfeited),
+            round.ruled.get(seat) if seat in round.results else None,
         )
         for seat in dict.fromkeys(wager.seat for wager in round.wagers)
         for wagers in [round.wagers_at(seat)]
@@ -31,7 +56,7 @@ def request(table: Table) -> Request:
         banker_hand=round.hands.get(banker),
         banks=tuple(amount_of(bank.parts) for bank in round.banks),
         seats=seats,
-        free_banks=tuple(number for number, bank in enumerate(round.banks, 1) if fee_payer(bank) in free),
+        free_banks=tuple(number for seat, number in unpaid if not seat),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from dealerassist.rules.games.base import Game
 from dealerassist.rules.money import Amount
+from dealerassist.rules.request import FloorCall
 from dealerassist.table.event import Written
 from dealerassist.table.rules import TableRules
 
@@ -103,6 +104,10 @@ class Round:
     hands: dict[int, str] = field(default_factory=dict)  # pieces that have been entered, by seat
     results: dict[int, str] = field(default_factory=dict)  # what each settled seat was settled on
     not_following: tuple[tuple[int, int], ...] = ()  # seats and spots
+    waived: tuple[tuple[int, int, str], ...] = ()  # seat (0 for a bank), spot and reason
+    forfeited: tuple[tuple[int, int], ...] = ()
+    ruled: dict[int, FloorCall] = field(default_factory=dict)
+    box: int | None = None  # the one that the collection was dropped in
 
     def wagers_at(self, seat: int) -> list[Wager]:
         return [wager for wager in self.wagers if wager.seat == seat]
@@ -161,6 +166,18 @@ class Dealer:
 
 
 @dataclass(frozen=True, slots=True)
+class Box:
+    label: str
+    placed: int  # the table's version then: boxes come round again, but this does not
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    approval: bool
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """The events of one command that can still be undone."""
 
@@ -175,6 +192,12 @@ class Table:
     version: int = 0  # how many commands have changed the table
     next_rules: TableRules | None = None  # waiting for the open round to close
     dealer: Dealer | None = None
+    box: Box | None = None  # none while the table is closed
+    deck: str | None = None
+    call: Call | None = None
+    hold: str | None = None  # the complaint
+    resume_due: bool = False
+    undos: int = 0  # this round
     number: int = 1  # of the round being played or offered
     play: Play = Play()
     base: Play = Play()  # `play` is this, with `steps` applied

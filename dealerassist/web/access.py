@@ -7,9 +7,10 @@ from flask import Flask, current_app, g, request
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.wrappers import Response
 
+from dealerassist.reports import sheets
 from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, play
+from dealerassist.service import logins, signatures
 from dealerassist.service.core import Actor, Service
 
 LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"
@@ -62,6 +63,8 @@ def install(app: Flask) -> None:
             g.actor = logins.authenticate(service(), _token())
         if not is_api():  # the API takes no cookies, so no other site can borrow a login there
             try:
+                if request.endpoint.startswith("doing.import"):  # a file's own limit, before anything reads it
+                    request.max_content_length = sheets.MOST_BYTES
                 csrf.protect()
             except CSRFError:
                 raise Refusal("page-expired", "This page is out of date. Load it again.") from None
@@ -73,7 +76,7 @@ def need(right: Right) -> None:
     try:
         actor().need(right)
     except Refusal as refusal:
-        play.deny(service(), actor(), f"{request.method} {request.url_rule}", refusal)
+        signatures.deny(service(), actor(), f"{request.method} {request.url_rule}", refusal)
         raise
 
 

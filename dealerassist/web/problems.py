@@ -21,7 +21,16 @@ STATUSES = {
     405: ("method-not-allowed",),
     409: (
         *("stale", "out-of-order", "bets-closed", "no-change", "seat-taken", "seat-empty", "cannot-bank"),
-        *("backline-refused", "second-third-party", "house-way-off", "already-exists", "last-admin", "real-room"),
+        *(
+            "backline-refused",
+            "second-third-party",
+            "barred",
+            "on-hold",
+            "house-way-off",
+            "already-exists",
+            "last-admin",
+            "real-room",
+        ),
     ),
     413: ("too-large",),
     422: ("impossible-hand", "illegal-draw", "bad-file", "too-many-rates", "name-needed", "not-lawful", "key-reused"),

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0001"
+revision = "0001_room"
 down_revision = None
 
 INT, BIG, TEXT, BYTES, BOOL = sa.Integer(), sa.BigInteger(), sa.String(), sa.LargeBinary(), sa.Boolean()
@@ -93,19 +93,48 @@ def _derived() -> None:
     )
     op.create_table(
         "gaming_table",
-        *(key("id", TEXT), has("version", BIG), may("dealer_id", INT), may("tablet_id", INT), has("state", BYTES)),
+        *(key("id", TEXT), has("version", BIG), may("dealer_id", INT), may("tablet_id", INT)),
+        *(has("touched", TEXT), has("state", BYTES)),
     )
+    op.create_table("gaming_day", key("date", TEXT), has("seq", BIG), has("day", BYTES))
     op.create_table(
         "closed_round",
-        *(key("table_id", TEXT), key("number"), has("seq", BIG), has("at", TEXT), has("status", TEXT)),
-        *(may("dealer_id", INT), may("banker_seat", INT), may("banker_id", INT)),
-        *(has("wagered", BIG), has("bank_net", BIG), has("collection", BIG), has("seats", BYTES)),
+        *(key("table_id", TEXT), key("number"), has("seq", BIG), has("latest", BIG), has("at", TEXT)),
+        *(may("played_at", TEXT), has("day", TEXT), has("shift", TEXT), has("status", TEXT), may("dealer_id", INT)),
+        *(may("banker_seat", INT), may("banker_id", INT), may("box", BIG), may("deck", TEXT), has("undos", INT)),
+        *(has("waivers", INT), has("wagered", BIG), has("bank_net", BIG), has("collection", BIG), has("seats", BYTES)),
+        may("state", BYTES),
     )
+    indexes = {"at": ["at", "table_id"], "day": ["day", "seq"], "deck": ["deck"], "table": ["table_id", "seq"]}
+    for name, columns in indexes.items():
+        op.create_index(f"ix_closed_round_{name}", "closed_round", columns)
+    op.create_table("shift_total", key("day", TEXT), key("shift", TEXT), key("table_id", TEXT), has("collection", BIG))
+    op.create_table(
+        "drop_box",
+        *(key("table_id", TEXT), key("placed", BIG), has("label", TEXT), has("at", TEXT), may("removed", TEXT)),
+        *(has("day", TEXT), has("shift", TEXT)),
+    )
+    op.create_index("ix_drop_box_day", "drop_box", ["day"])
+    op.create_table(
+        "round_difference",
+        *(key("seq", BIG), key("who", TEXT), has("table_id", TEXT), has("number", INT), has("short", BIG)),
+        *(has("resolution", TEXT), has("patrons", BYTES)),
+    )
+    op.create_table("bar", key("patron_id"))
+    op.create_table("paper_sheet", key("number"), has("table_id", TEXT))
+    op.create_table("search_term", key("term", TEXT), key("seq", BIG), sqlite_with_rowid=False)
+    op.bulk_insert(op.create_table("search_mark", key("id"), has("size", BIG)), [{"id": 1, "size": 0}])
 
 
 def _beside() -> None:
     op.create_table("credential", key("staff_id"), may("pin", TEXT), may("password", TEXT))
-    op.create_table("tablet_secret", key("tablet_id"), has("digest", BYTES, unique=True), may("code_expires", TEXT))
+    op.create_table(
+        "tablet_secret",
+        key("tablet_id"),
+        has("digest", BYTES, unique=True),
+        may("code_expires", TEXT),
+        may("seen", TEXT),
+    )
     op.create_table(
         "login",
         *(key("id", counted=True), has("digest", BYTES, unique=True), has("staff_id", INT), may("tablet_id", INT)),
@@ -118,6 +147,7 @@ def _beside() -> None:
         *(key("id", counted=True), may("card", TEXT, unique=True), may("name", TEXT), may("same_as", INT)),
         *(may("company", TEXT), may("badge", TEXT), has("is_staff", BOOL)),
     )
+    op.create_index("ix_patron_same_as", "patron", ["same_as"])
     op.create_table(
         "stored_reply", key("staff_id"), key("key", TEXT), has("digest", BYTES), has("reply", BYTES), has("at", TEXT)
     )

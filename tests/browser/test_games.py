@@ -80,6 +80,7 @@ def test_no_bust_prompts_forced_draws_and_counts_down_to_rotation(dealing):
 def test_a_house_bank_needs_no_offer_and_no_stake(new_tablet, lite_room):
     lite_room.move_out_of_california()
     rooms.add_table(lite_room.service, None, "H1", rules("double-hand-poker", house=True, commission_bp=500))
+    sample.open_table(lite_room.service, "H1")
     tablet = new_tablet().key_in("101").take("H1").tap(3, "Seat a new guest", "$40", "No more bets", "9", "WIN")
     tablet.says("Seat 3: PAY $38").fits("house-bank").tap("Close the round", "Same as last round", "No more bets")
 
@@ -89,6 +90,6 @@ def test_every_rule_card_prints_on_one_page(tablet):
     page.get_by_role("link", name="Rule card").tap()
     for table in sample.TABLES:
         page.goto(f"{tablet.url}/tables/{table}/rule-card")
-        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
+        assert tablet.printed_pages() == 1
     tablet.look("rule-card")
     expect(page.locator("main")).to_contain_text("Each wager pays $0.50")

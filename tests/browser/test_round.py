@@ -119,14 +119,13 @@ def test_a_supervisor_reads_a_round_in_plain_words(desk, lite_room):
     page = desk.page
     page.goto(desk.url)
     desk.look("login")
-    desk.sign_in_with_password("201").look("floor")
+    desk.sign_in_with_password("201")
     page.get_by_role("link", name=f"Table {TABLE}").click()
-    desk.look("rounds")
     page.get_by_role("link", name="Round 1").click()
     expect(page.locator("tr.undone")).to_contain_text("Seat 3, lose: TAKE $25")
     expect(page.locator("main")).to_contain_text("Seat 1 (Sample 1001) takes the bank")
     desk.look("round")
-    page.get_by_role("link", name="Log").click()
+    page.get_by_role("link", name="Search").click()
     desk.look("log")
 
 

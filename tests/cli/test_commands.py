@@ -58,7 +58,7 @@ def test_a_real_room_goes_from_init_to_a_dealer_at_a_table(tmp_path, url):
         assert ask(f"{api}/sessions", {"badge": "1", "password": password})["staff"]["role"] == "admin"
         tablet = ask(f"{api}/enrolments", {"code": code})["tablet"]
         token = ask(f"{api}/sessions", {"badge": "101", "pin": pin, "tablet": tablet})["token"]
-        assert ask(f"{api}/tables/PG1/commands/take", {}, token)["prompt"]["line"] == "Seat the players"
+        assert ask(f"{api}/tables/PG1/commands/take", {}, token)["prompt"]["line"] == "Open the table"
         assert "Cannot listen" in run(env, f"serve --port {server.port}", exits=1)
         assert "Tester" in run(env, "token list")
     assert "The log holds" in run(env, "verify")

@@ -85,14 +85,13 @@ def test_a_signature_is_a_different_supervisors_and_its_pin_is_kept_nowhere(room
     change = {"key": "change", "seat": 2, "amount": 5000}
     for badge, pin, code in [
         ("201", "0000", "wrong-secret"),
-        ("101", "1111", "cannot-sign"),
         ("202", "4444", "cannot-sign"),
     ]:
         with pytest.raises(Refusal) as refused:
             dealer.send("wager", supervisor={"badge": badge, "pin": pin}, **change)
         assert refused.value.code == code
     version = dealer.table.version
-    assert dealer.refused("wager", **change) == "needs-supervisor"
+    assert dealer.refused("wager", supervisor={"badge": "101", "pin": "1111"}, **change) == "needs-supervisor"
     reply = dealer.do("wager", supervisor=SIGNATURE, **change)
     assert reply["events"][0]["data"]["signed_by"] == room.record("201").id
     assert dealer.do("wager", version=version, **change) == reply
@@ -108,7 +107,7 @@ def test_workers_racing_on_tables_and_on_keys_leave_one_unforked_log(room, url):
         worker, table, step = job
         name, body = ("leave", {}) if step % 2 else ("sit", {"patron": "new"})
         key = f"{table}-{step}" if step < 10 else None  # first the same tap four times, then four different taps
-        return Dealer(worker, holders[table], table).send(name, key, version=2 + step, seat=1, **body)
+        return Dealer(worker, holders[table], table).send(name, key, version=3 + step, seat=1, **body)
 
     with ThreadPoolExecutor(8) as pool:
         for step in range(20):

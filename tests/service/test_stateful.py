@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from dealerassist.audit.replay import rebuild_tables
+from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.games.base import Turn
@@ -60,6 +61,10 @@ def commands(game):
         form("stake", MONEY, bank=st.integers(1, 3)),
         form("wager", MONEY, seat=SEATS, spot=st.integers(1, 4)),
         form("follow", seat=SEATS, spot=st.integers(2, 3), follows=st.booleans()),
+        form("waive", seat=SEATS, reason=st.just(sample.WAIVERS[0])),
+        form("forfeit", seat=SEATS),
+        form("rule-hand", seat=SEATS, call=st.sampled_from(["foul", "dead"])),
+        form("swap-box", box=st.sampled_from("AB"), tray=CENTS),
         form("dice", total=st.integers(3, 18)),
         form("misdeal", reason=st.sampled_from(["dice", "other"])),
     )
@@ -93,6 +98,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
         @initialize(chosen=SETTINGS)
         def open(self, chosen):
             table = rooms.add_table(room.service, None, str(next(numbers)), rules(game, **chosen))
+            sample.open_table(room.service, table.id)
             self.dealer, self.commands, self.told = room.dealer(table=table.id, actor=actor), commands(GAMES[game]), {}
 
         def send(self, name, body):

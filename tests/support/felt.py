@@ -18,7 +18,7 @@ from dealerassist.table.decide import decide
 from dealerassist.table.event import Names
 from dealerassist.table.prompt import prompt
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Dealer, Table
+from dealerassist.table.state import Box, Dealer, Table
 
 DEALER, SUPERVISOR = Dealer(1, 1), 2
 ELSEWHERE = RoomSettings("Test room", "UTC", "other")
@@ -34,14 +34,16 @@ class Felt:
     """The patron in seat N has the id 100 + N."""
 
     def __init__(self, *seats, **settings):
-        self.table = advance(Table("1", rules(**settings), dealer=DEALER), [])
+        self.table = advance(Table("1", rules(**settings), dealer=DEALER, box=Box("A", 0)), [])
         self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
         for seat in seats:
             self.do("sit", seat=seat, patron=100 + seat)
 
     @property
     def context(self):
-        return Context(DEALER, self.now, lambda patron: self.facts.get(patron, Facts()))
+        return Context(
+            DEALER, self.now, lambda patron: self.facts.get(patron, Facts()), waiver_reasons=lambda: ("Birthday",)
+        )
 
     def wait(self, minutes):
         self.now += timedelta(minutes=minutes)
@@ -49,7 +51,8 @@ class Felt:
 
     def do(self, name, signed=False, **body):
         command = read_order(name, {"version": 0, **body}).command
-        self.events = decide(self.table, command, replace(self.context, signer=SUPERVISOR if signed else None))
+        signer = SUPERVISOR if signed else None
+        self.events = decide(self.table, command, replace(self.context, signer=signer, witness=signer))
         self.table = advance(self.table, self.events)
         return self
 

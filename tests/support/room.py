@@ -8,11 +8,12 @@ import orjson
 from argon2 import PasswordHasher
 
 from dealerassist.demo import sample
-from dealerassist.service import logins, play, rooms, sign_in, staff, tablets
+from dealerassist.service import logins, play, sign_in, staff, tablets
 from dealerassist.service.core import Service
 from dealerassist.service.orders import read_order
 from dealerassist.store import log, models, tables
 from dealerassist.store.models import core
+from dealerassist.store.projections import room_settings
 
 PEOPLE = {person.badge: person for person in (sample.ADMIN, *sample.STAFF)}
 BADGES = {"dealer": "101", "supervisor": "201", "compliance": "301", "admin": "901"}
@@ -41,7 +42,7 @@ class Room:
 
     def move_out_of_california(self):
         with self.database.write() as conn:
-            settings = replace(rooms.settings(conn), jurisdiction="other")
+            settings = replace(room_settings(conn), jurisdiction="other")
             conn.execute(core(models.Room).update().values(settings=orjson.dumps(settings)))
 
     def record(self, badge):
@@ -90,6 +91,14 @@ class Dealer:
 
     def refused(self, name, **body):
         return self.send(name, **body)["error"]["code"]
+
+    def short_bank_round(self):
+        """A $40 bank pays seat 3 its $25, and so takes only $15 of seat 2's."""
+        self.to_the_dice(stake=4000).do("dice", total=9)
+        self.do("read", seat=3, hand="win")
+        self.do("read", seat=2, hand="lose")
+        self.do("close")
+        return self
 
     def to_the_dice(self, seats=(1, 2, 3), stake=10_000, wager=2500):
         """Seat 1 banks, and the others wager."""

@@ -1,6 +1,7 @@
 """A dealer's tablet in Chromium. It taps as a finger does, and counts."""
 
 import os
+import re
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -41,6 +42,41 @@ class Browser:
         violations = Axe().run(self.page).response["violations"]
         serious = [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
         self._faults += [f"{name}: {finding}" for finding in serious]
+        if self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            self._faults.append(f"{name} scrolls sideways")
+        return self
+
+    def click(self, name, role=None):
+        """A link, a button or a fold, by the start of its name."""
+        named = {"name": re.compile(f"^{re.escape(name)}" + ("$" if role else r"(\s|$)"))}
+        found = self.page.get_by_role(role or "link", **named)
+        if not role:
+            found = found.or_(self.page.get_by_role("button", **named)).or_(
+                self.page.locator("summary").get_by_text(name, exact=True)
+            )
+        found.first.click()
+        self.page.wait_for_function(
+            "() => !document.querySelector('form[aria-busy]') || document.querySelector('dialog[open]')"
+        )
+        self.page.wait_for_load_state()
+        return self
+
+    def fill(self, boxes):
+        for label, text in boxes.items():
+            self.page.get_by_label(re.compile(rf"^\s*{re.escape(label)}")).locator("visible=true").first.fill(text)
+        return self
+
+    def sign(self, badge, pin=None):
+        return self.fill({"Their badge": badge, "Their PIN": pin or PEOPLE[badge].secrets.pin})
+
+    def secret(self, name):
+        shown = self.page.locator(f"#secrets dt:text-is('{name}') + dd").text_content()
+        with self.page.expect_navigation():
+            self.click("Done")
+        return shown
+
+    def printed_pages(self):
+        return len(re.findall(rb"/Type\s*/Page\b", self.page.pdf(format="Letter")))
 
     def sign_in_with_password(self, badge, password=None):
         self.page.goto(f"{self.url}/login?with=password")

@@ -152,7 +152,7 @@ def test_the_largest_stake_decides_the_banks_hand():
 def test_only_legal_commands_are_listed():
     felt = Felt(1, 2).bet(1).deal()
     assert set(moves.legal(felt.table, felt.context)) == {
-        *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way")
+        *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way", "call-floor", "hold")
     }
 
 

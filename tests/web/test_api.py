@@ -2,9 +2,9 @@ import pytest
 
 from dealerassist.demo import simulation
 from dealerassist.rules.reading import MOST_BYTES
-from dealerassist.service import tablets
+from dealerassist.service import reading, tablets
 from dealerassist.store import database
-from dealerassist.web.api import log, schemas
+from dealerassist.web.api import schemas
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
 
@@ -58,7 +58,7 @@ def test_odd_addresses_are_never_a_server_error(room):
         assert client.get(path).status_code in (400, 404), path
     assert client.post("/api/v1/sessions", {"badge": "\0", "password": "x"}).status_code == 400
     assert client.post("/login", data={"badge": "\0", "password": "x"}).status_code == 400
-    assert client.open("PUT", "/api/v1/tables").headers["Allow"] == "GET, HEAD, OPTIONS"
+    assert client.open("PUT", "/api/v1/tables").headers["Allow"] == "GET, HEAD, OPTIONS, POST"
 
 
 def test_a_stale_command_is_answered_with_the_table_as_it_is(dealing):
@@ -82,7 +82,7 @@ def test_answers_have_the_shapes_that_the_document_gives(dealing):
     settled = done["events"][0]["data"]
     assert client.post("/api/v1/rulings", settled["request"]).json == settled["ruling"]
     assert schemas.RulingSchema().validate(settled["ruling"]) == {}
-    assert log.RoundSchema(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
+    assert schemas.schema_of(reading.RoundSummary)(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
     assert client.get("/api/v1/tables/1").json["code"] == "not-your-table"
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from dealerassist.service.orders import COMMANDS
 from dealerassist.web.access import LOGIN_COOKIE
+from dealerassist.web.actions import ACTIONS
 from tests.support.client import Client, app_for
 from tests.support.room import BADGES, TABLE
 
@@ -34,10 +35,46 @@ ALLOWED = {
     "GET /api/v1/house-ways": READING,
     "GET /api/v1/house-ways/download": READING,
     "POST /api/v1/house-ways": {"admin"},
-    "GET /floor": READING,
-    "GET /floor/log": READING,
-    "GET /floor/tables/<table>": READING,
-    "GET /floor/tables/<table>/rounds/<int:number>": READING,
+    **{f"GET /floor{path}": READING for path in ("", "/live", "/search", "/patterns", "/incidents", "/patrons")},
+    "GET /floor/patrons/<int:number>": READING,
+    "GET /floor/sheets": {"supervisor"},
+    "GET /floor/sheets/enter": {"supervisor"},
+    "GET /floor/tables/<table>": STAFF,
+    "GET /floor/tables/<table>/desk": DEALING,
+    "GET /floor/tables/<table>/rounds/<int:number>": STAFF,
+    "GET /floor/tables/<table>/rounds/<int:number>/what-if": STAFF,
+    "GET /floor/tables/<table>/rounds/<int:number>/print": READING,
+    **{
+        f"GET /setup{path}": {"admin"}
+        for path in ("", "/tables", "/rules", "/staff", "/staff/<int:number>", "/tablets")
+    },
+    "GET /setup/house-way.<any(csv, xlsx):form>": {"admin"},
+    "POST /do/<name>": STAFF,  # and then as its REST route: see below
+    "POST /do/tables/<table>/<name>": DEALING,
+    "POST /do/import/staff": {"admin"},
+    "POST /do/import/chart": {"admin"},
+    "POST /do/import/patrons": {"supervisor", "admin"},
+    **{f"GET /api/v1/{path}": READING for path in ("floor", "search", "decks", "patterns", "staff")},
+    **{f"GET /api/v1/{path}": {"admin"} for path in ("tablets", "logins")},
+    "GET /api/v1/room": STAFF,
+    "GET /api/v1/tables/<table>/rounds/<int:round>": STAFF,
+    "GET /api/v1/tables/<table>/rounds/<int:round>/replay": READING,
+    "POST /api/v1/tables/<table>/rounds/<int:round>/what-if": STAFF,
+    "POST /api/v1/tables/<table>/rounds/<int:round>/corrections": DEALING,
+    "POST /api/v1/tables/<table>/rounds/<int:round>/void": DEALING,
+    "POST /api/v1/tables/<table>/rounds/<int:round>/disputes": {"supervisor"},
+    "PUT /api/v1/corrections/<int:correction>/resolution": {"supervisor"},
+    "POST /api/v1/defects": {"supervisor"},
+    "POST /api/v1/tables/<table>/sheets": {"supervisor"},
+    "POST /api/v1/sheets/<int:sheet>/round": {"supervisor"},
+    "PUT /api/v1/patrons/<int:patron>/bar": {"supervisor"},
+    "POST /api/v1/patrons/import": {"supervisor", "admin"},
+    **{f"POST /api/v1/{path}": {"admin"} for path in ("tables", "tablets", "staff", "staff/import", "logins")},
+    "POST /api/v1/staff/<int:person>/secrets": {"admin"},
+    **{f"PATCH /api/v1/{path}": {"admin"} for path in ("room", "tables/<table>/rules", "staff/<int:person>")},
+    "DELETE /api/v1/staff/<int:person>/lock-outs": {"admin"},
+    "DELETE /api/v1/tablets/<int:tablet>": {"admin"},
+    "DELETE /api/v1/logins/<int:login>": {"admin"},
     "GET /api/v1/openapi.json": ANYONE,
     "GET /api/v1/docs": ANYONE,
     "GET /api/v1/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>": ANYONE,
@@ -60,7 +97,7 @@ ALLOWED = {
 
 
 def filled(rule):
-    examples = {"<table>": TABLE, "<name>": "undo", "<path:filename>": "base.css"}
+    examples = {"<table>": TABLE, "<name>": "undo", "<path:filename>": "base.css", "<any(csv, xlsx):form>": "csv"}
     return re.sub(r"<.+?>", lambda part: examples.get(part[0], "swagger-ui.css" if "any(" in part[0] else "1"), rule)
 
 
@@ -99,7 +136,7 @@ def test_a_page_takes_no_post_without_its_csrf_token_and_the_api_takes_no_cookie
 @pytest.mark.parametrize(
     ("wanted", "goes_to"),
     [
-        ("/floor/log?before=5", "/floor/log?before=5"),
+        ("/floor/search?before=5", "/floor/search?before=5"),
         ("//a.example", "/"),
         ("/\\a.example", "/"),
         ("https://a.example", "/"),
@@ -125,3 +162,12 @@ def test_with_no_proxy_a_forwarded_address_is_not_believed(lite_room):
     client = Client(app_for(lite_room))
     client.post("/api/v1/sessions", {"badge": "301", "password": "wrong"}, headers={"X-Forwarded-For": "192.0.2.7"})
     assert lite_room.entries("login.failed")[0].data["source"] == "127.0.0.1"
+
+
+@pytest.mark.parametrize("role", BADGES)
+def test_a_form_is_open_to_the_same_roles_as_its_rest_route(lite_room, role):
+    app = app_for(lite_room)
+    for name, action in ACTIONS.items():
+        client, (method, path) = Client(app, lite_room.token(BADGES[role]).token), action.where.split()
+        response = client.post(f"/do/{name}", headers={"X-Requested-With": "fetch"})
+        assert response.status_code == (400 if role in ALLOWED[f"{method} /api/v1{path}"] else 403), name

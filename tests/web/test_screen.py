@@ -85,7 +85,7 @@ def test_a_name_stays_text_and_an_unchanged_screen_costs_nothing(lite_room):
     issued = lite_room.token("201")
     client, dealer = Client(app_for(lite_room), issued.token), lite_room.dealer(actor=issued.actor)
     dealer.do("sit", seat=1, patron=patrons.add(lite_room.service, None, name='"><script>x</script>').id)
-    for path in (f"/tables/{TABLE}?seat=1", f"/floor/tables/{TABLE}/rounds/1", "/floor/log"):
+    for path in (f"/tables/{TABLE}?seat=1", f"/floor/tables/{TABLE}/rounds/1", "/floor/search"):
         page = client.get(path).text
         assert "&lt;script&gt;x" in page
         assert "<script>x" not in page

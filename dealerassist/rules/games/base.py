@@ -70,6 +70,7 @@ class Game(ABC, Generic[H]):
     dice = True
     dealt_as = "hand"  # what goes to the first seat
     piece: str  # what one is called, and the template that draws it
+    example: str  # of a hand, as it is written
     picker: Literal["set", "rank and suit", "rank"]
     has_house_way = True
     has_naturals = False

@@ -19,7 +19,7 @@ from dealerassist.rules.games.drawn import (
     natural_pays,
     pips,
 )
-from dealerassist.rules.settings import Options, choice
+from dealerassist.rules.settings import ALL_DECLINE, Options, choice
 
 BEST, DECKS = 22, 8
 SPLIT, DOUBLE, NEXT_HAND = "|", "+", ">"
@@ -47,7 +47,11 @@ class Blackjack22(DrawnGame):
     has_naturals = True
     most_hands = 3
     # Its filed rules move the bank after two hands, whatever anyone answers.
-    own_settings = (choice("all_decline", "pause"), choice("both_over", "closer-pushes", "player-loses"), NATURAL_PAYS)
+    own_settings = (
+        choice("all_decline", ALL_DECLINE, "pause"),
+        choice("both_over", "With both over 22", "closer-pushes", "player-loses"),
+        NATURAL_PAYS,
+    )
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return shoe(DECKS, jokers=4 * DECKS)

@@ -14,18 +14,25 @@ from dealerassist.rules.settings import Options, Setting, choice
 
 _DECK = shoe(1, jokers=1)
 _FROM = RANK | {"never": ACE + 1}
-_THRESHOLDS = {"pairs_always_split": "J", "pairs_need_ace": "7", "quads_always_split": "J", "quads_need_king": "7"}
+_THRESHOLDS = {
+    "pairs_always_split": ("Always split two pairs from", "J"),
+    "pairs_need_ace": ("Two pairs need an ace from", "7"),
+    "quads_always_split": ("Always split quads from", "J"),
+    "quads_need_king": ("Quads need a king or ace from", "7"),
+}
 _HINTS = ("Tap the two cards of the front hand", "Now the five of the back hand", "Tap all seven cards, in any order")
 
 
-def _threshold(name: str, default: str) -> Setting:
+def _threshold(name: str, label: str, default: str) -> Setting:
     spellings = {rank.lower(): rank for rank in _FROM} | {"10": "T"}
     return Setting(
         name,
+        label,
         default,
         f"one of {', '.join(RANKS)} or never, as text",
         lambda value: isinstance(value, str) and value in _FROM,
         lambda text: spellings.get(text.lower(), text),
+        choices=tuple(_FROM),
     )
 
 
@@ -45,12 +52,13 @@ class DoubleHandPoker(Game[SetHand]):
     name = "Double Hand Poker"
     seats = 7
     piece = "card"
+    example = "Kh Kd 9c 7s 2d / As Qd"
     picker = "rank and suit"
     own_settings = (
-        choice("joker", "bug", "wild"),
-        choice("wheel", "lowest", "second"),
-        choice("house_way", "foxwoods"),
-        *(_threshold(name, default) for name, default in _THRESHOLDS.items()),
+        choice("joker", "The joker", "bug", "wild"),
+        choice("wheel", "A-2-3-4-5 ranks", "lowest", "second"),
+        choice("house_way", "House way", "foxwoods"),
+        *(_threshold(name, *rest) for name, rest in _THRESHOLDS.items()),
     )
 
     def supply(self, options: Options) -> Mapping[str, int]:

@@ -14,6 +14,7 @@ from dealerassist.rules.settings import Options, Setting
 
 NATURAL_PAYS = Setting(
     "natural_pays",
+    "A natural pays",
     [1, 1],
     "two whole numbers from 1 to 1000, such as [3, 2]",
     lambda odds: type(odds) is list and len(odds) == 2 and all(type(n) is int and 1 <= n <= 1000 for n in odds),
@@ -81,6 +82,7 @@ def higher_total(mine: int, theirs: int) -> tuple[Outcome, str]:
 class DrawnGame(Game[DrawnHand]):
     seats = 8
     piece = "card"
+    example = "Ks 4d 2c"
     picker = "rank"
     dealt = 2  # cards, before any draw
     most_cards = 40

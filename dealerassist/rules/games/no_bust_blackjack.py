@@ -29,7 +29,7 @@ class NoBustBlackjack(DrawnGame):
     dice = has_house_way = False
     dealt_as = "card"
     has_naturals = True
-    own_settings = (number("decks", 6, 1, 24), NATURAL_PAYS)
+    own_settings = (number("decks", "Decks", 6, 1, 24), NATURAL_PAYS)
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return shoe(options["decks"], jokers=options["decks"])

@@ -16,9 +16,11 @@ _SUPPLY = Counter(tile.text for tile in SET)
 _HINTS = ("Tap the two tiles of one hand", "Now the two of the other hand", "Tap all four tiles, in any order")
 _HOUSE_WAY = Setting(
     "house_way",
+    "House way",
     "foxwoods",
     "foxwoods, or the sha256: id of a room's chart",
     lambda value: value == "foxwoods" or (isinstance(value, str) and bool(CHART_ID.fullmatch(value))),
+    takes_chart=True,
 )
 
 
@@ -34,8 +36,9 @@ class PaiGowTiles(Game[TileHand]):
     direction = COUNTER_CLOCKWISE
     dealt_as = "stack"
     piece = "tile"
+    example = "6-6 3-6 / 4-4 5-6"
     picker = "set"
-    own_settings = (choice("gee_joon", "last", "split"), _HOUSE_WAY)
+    own_settings = (choice("gee_joon", "Where Gee Joon tiles rank", "last", "split"), _HOUSE_WAY)
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return _SUPPLY

@@ -25,7 +25,7 @@ class SuperPanNine(DrawnGame):
     name = "Super Pan Nine"
     dealt, most_cards = 3, 4
     largest_wager_decides = True
-    own_settings = (number("decks", 8, 1, 24),)
+    own_settings = (number("decks", "Decks", 8, 1, 24),)
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return shoe(options["decks"], jokers=0, ranks="A23456JQK")

@@ -13,25 +13,11 @@ from dealerassist.reports.story import tell
 from dealerassist.service import reading
 from dealerassist.store import log
 from dealerassist.web.access import actor, service
-from dealerassist.web.api.routing import PageSchema, page_of, page_schema, position, route
-from dealerassist.web.api.schemas import EntrySchema, anything, number, words
+from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
+from dealerassist.web.api.schemas import EntrySchema, number, schema_of, words
+from dealerassist.web.queries import position
 
 routes = Blueprint("log", __name__, description="What has happened.")
-
-
-class RoundSchema(Schema):
-    table = words()
-    seq = number("Of the entry that closed it.")
-    at = words()
-    status = words(among=("settled", "voided"))
-    dealer = number(null=True)
-    banker_seat = number(null=True)
-    banker = number(null=True)
-    wagered = number()
-    bank_net = number()
-    collection = number()
-    seats = anything("Each seat's net, or null for no action.")
-    number = number()
 
 
 class HeadSchema(Schema):
@@ -40,17 +26,17 @@ class HeadSchema(Schema):
 
 
 class RoundsQuerySchema(PageSchema):
-    before = position("The `next` of the page before.")
+    before = position("The `next` of the page before.", 2**53)
 
 
 class EntriesQuerySchema(PageSchema):
     after = position("The `next` of the page before.", 2**53)
 
 
-_ENTRIES = page_schema(EntrySchema, fields.Integer())
+ENTRIES = page_schema(EntrySchema, fields.Integer())
 
 
-def _entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict[str, Any]:
+def entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict[str, Any]:
     items = [asdict(told.entry) | {"words": told.words} for told in tell(entries, reading.names(conn))]
     return page_of(items, limit, lambda entry: entry["seq"])
 
@@ -59,7 +45,7 @@ def _entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dic
     routes,
     "GET /tables/<table>/rounds",
     "signed-in",
-    page_schema(RoundSchema, fields.Integer()),
+    page_schema(schema_of(reading.RoundSummary), fields.Integer()),
     query=RoundsQuerySchema(),
 )
 def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, Any]:
@@ -69,22 +55,22 @@ def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, 
     """
     with service().database.read() as conn:
         found = reading.rounds(conn, reading.table_for(conn, actor(), table).id, limit + 1, before)
-    return page_of(found, limit, lambda round: round.number)
+    return page_of(found, limit, lambda round: round.seq)
 
 
-@route(routes, "GET /tables/<table>/rounds/<int:round>/entries", "read", _ENTRIES, query=EntriesQuerySchema())
+@route(routes, "GET /tables/<table>/rounds/<int:round>/entries", "read", ENTRIES, query=EntriesQuerySchema())
 def list_round_entries(table: str, round: int, limit: int, after: int = -1) -> dict[str, Any]:
     """One round's entries, oldest first."""
     with service().database.read() as conn:
         found = log.entries(conn, after, limit + 1, reading.table_with_round(conn, table, round).id, round)
-        return _entries_page(conn, found, limit)
+        return entries_page(conn, found, limit)
 
 
-@route(routes, "GET /entries", "read", _ENTRIES, query=EntriesQuerySchema())
+@route(routes, "GET /entries", "read", ENTRIES, query=EntriesQuerySchema())
 def list_entries(limit: int, after: int = -1) -> dict[str, Any]:
     """The whole log, oldest first."""
     with service().database.read() as conn:
-        return _entries_page(conn, log.entries(conn, after, limit + 1), limit)
+        return entries_page(conn, log.entries(conn, after, limit + 1), limit)
 
 
 @route(routes, "GET /head", "read", HeadSchema)

@@ -23,10 +23,6 @@ class PageSchema(Schema):
     limit = fields.Integer(load_default=100, validate=validate.Range(1, MOST_A_PAGE))
 
 
-def position(doc: str, most: int = 2**31 - 1) -> fields.Integer:
-    return fields.Integer(validate=validate.Range(0, most), metadata={"description": doc})
-
-
 def page_of(items: Sequence[T], limit: int, key: Callable[[T], object]) -> dict[str, Any]:
     """A page from up to `limit + 1` items: the extra one only shows that there is more."""
     return {"items": items[:limit], "next": key(items[limit - 1]) if len(items) > limit else None}
@@ -36,6 +32,11 @@ def page_schema(item: type[Schema], key: fields.Field[Any]) -> type[Schema]:
     key.allow_none, key.metadata = True, {"description": "Where the next page starts; null on the last."}
     name = item.__name__.removesuffix("Schema") + "Page"
     return Schema.from_dict({"items": fields.List(fields.Nested(item), required=True), "next": key}, name=name)
+
+
+def list_schema(item: type[Schema]) -> type[Schema]:
+    name = item.__name__.removesuffix("Schema") + "List"
+    return Schema.from_dict({"items": fields.List(fields.Nested(item), required=True)}, name=name)
 
 
 def body() -> Any:

@@ -1,6 +1,9 @@
 """The shapes of the API's answers, for the OpenAPI document. A test holds real answers to them."""
 
-from typing import Any, get_args
+from collections.abc import Callable
+from functools import cache
+from types import NoneType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from marshmallow import Schema, fields, validate
 
@@ -34,6 +37,24 @@ def one(schema: type[Schema], doc: str = "", **kwargs: Any) -> Any:
 
 def many(item: Any, doc: str = "", **kwargs: Any) -> Any:
     return _of(fields.List, fields.Nested(item) if isinstance(item, type) else item, doc=doc, **kwargs)
+
+
+@cache
+def schema_of(record: Any) -> type[Schema]:
+    """The shape of a dataclass as JSON."""
+    return Schema.from_dict({name: _field(hint) for name, hint in get_type_hints(record).items()}, name=record.__name__)
+
+
+def _field(hint: Any) -> Any:
+    null = NoneType in get_args(hint)
+    hint = get_args(hint)[0] if null else hint
+    if hasattr(hint, "__dataclass_fields__"):
+        return one(schema_of(hint), null=null)
+    if get_origin(hint) in (list, tuple):
+        return many(_field(get_args(hint)[0]), null=null)
+    plain: dict[Any, Callable[..., Any]] = {int: number, bool: flag, dict: anything}
+    make: Callable[..., Any] = plain.get(get_origin(hint) or hint) or words
+    return make(null=null)
 
 
 class SettlementSchema(Schema):
@@ -159,6 +180,10 @@ class TableSummarySchema(Schema):
 
 
 class TableSchema(TableSummarySchema):
+    box = words("The drop box; null while the table is closed.", null=True)
+    deck = words(null=True)
+    call = anything("The dealer's call for the floor.", null=True)
+    hold = words("The complaint that the round is held over.", null=True)
     prompt = one(PromptSchema)
     actions = many(words(), "The commands that the validator would take from you now.")
     undo = words("What `undo` would take back.", null=True)

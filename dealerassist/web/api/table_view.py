@@ -40,6 +40,10 @@ def view(table: Table, context: Context, names: Names) -> dict[str, Any]:
     reckoning, fees = standing.reckon(table), standing.collection(table)
     return {
         **summary(table),
+        "box": table.box and table.box.label,
+        "deck": table.deck,
+        "call": table.call,
+        "hold": table.hold,
         "prompt": prompt(table, context),
         "actions": moves.legal(table, context),
         "undo": last_tap(table) if table.steps else None,

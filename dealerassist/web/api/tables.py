@@ -10,6 +10,7 @@ from marshmallow import fields
 from dealerassist.rules.reading import text
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import facts, play, reading
+from dealerassist.service.once import Reply
 from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
 from dealerassist.store import tables
 from dealerassist.table.rule_card import rule_card
@@ -65,8 +66,8 @@ def _view(table_id: str) -> dict[str, Any]:
         return table_view.view(reading.table_for(conn, actor(), table_id), context, reading.names(conn))
 
 
-def _command_view(name: str) -> Callable[[str], play.Reply | Response]:
-    def view(table: str) -> play.Reply | Response:
+def _command_view(name: str) -> Callable[[str], Reply | Response]:
+    def view(table: str) -> Reply | Response:
         order = read_order(name, body())
         reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
         if "error" not in reply:

@@ -4,16 +4,35 @@ from datetime import datetime
 
 from flask import Flask, g
 
+from dealerassist.room.corrections import RESOLUTIONS
+from dealerassist.room.round_events import RESOLVED, over_or_short
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.money import dollars, signed_dollars
-from dealerassist.table.calls import verdict
-from dealerassist.web.pages import floor, home, login, tablet
+from dealerassist.service.orders import SCHEMAS
+from dealerassist.table.calls import verdict, verdict_of
+from dealerassist.table.events import round_name
+from dealerassist.web import forms
+from dealerassist.web.actions import ACTIONS
+from dealerassist.web.pages import doing, floor, home, login, rounds, setup, tablet
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.filters.update(dollars=dollars, signed=signed_dollars, verdict=verdict, room_time=_room_time)
+    app.jinja_env.filters.update(
+        dollars=dollars,
+        signed=signed_dollars,
+        typed=lambda cents: dollars(cents).replace("$", "").replace(",", ""),
+        verdict=verdict,
+        verdict_of=verdict_of,
+        over_or_short=over_or_short,
+        room_time=_room_time,
+        round_name=round_name,
+    )
+    schemas = SCHEMAS | {name: action.schema for name, action in ACTIONS.items()}
+    app.jinja_env.globals.update(
+        inputs_of=lambda name: forms.inputs(schemas[name]), RESOLUTIONS=RESOLUTIONS, RESOLVED=RESOLVED
+    )
     app.context_processor(lambda: {"actor": g.get("actor")})
-    for module in (home, login, tablet, floor):
+    for module in (home, login, tablet, floor, rounds, setup, doing):
         app.register_blueprint(module.routes)
 
 

@@ -1,64 +1,131 @@
-"""Reading the log: tables, their rounds, and each round's entries in plain words."""
+"""The whole room: live, searched, and looked over for patterns."""
 
-from typing import Any
+import time
+from hashlib import sha256
 
-from flask import Blueprint, render_template, request
-from sqlalchemy import Connection
+from flask import Blueprint, Response, current_app, render_template, request
+from marshmallow import Schema
 
+from dealerassist.reports import patterns as report
+from dealerassist.reports.search import same_person
 from dealerassist.reports.story import tell
-from dealerassist.service import facts, reading, rooms
+from dealerassist.rules.money import read_dollars
+from dealerassist.rules.reading import text
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import incidents as service_incidents
+from dealerassist.service import patrons as people
+from dealerassist.service import reading, staff
 from dealerassist.store import log
 from dealerassist.store import tables as store
-from dealerassist.table.prompt import prompt
+from dealerassist.table.event import KINDS
+from dealerassist.web import queries
 from dealerassist.web.access import needs, service
+from dealerassist.web.pages.common import page, position, typed_in
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
-ENTRIES_A_PAGE = 500
+FRESH_SECONDS = 0.7  # with a screen asking each second, nothing on it is two seconds old
+_WORDS = Schema.from_dict({"q": text(80), "deck": text(40)})
 
 
-def _page(conn: Connection, template: str, **context: Any) -> str:
-    room = rooms.settings(conn)
-    return render_template(f"floor/{template}.html", room=room, names=reading.names(conn), **context)
-
-
-def _position(name: str) -> int | None:
-    given = request.args.get(name, type=int)
-    return given if given is not None and 0 <= given < 2**31 else None
+def _live() -> tuple[str, str]:
+    """The rows and their tag. Every screen that a worker serves shares one drawing."""
+    drawn, html, tag = current_app.extensions.get("live", (0.0, "", ""))
+    if time.monotonic() - drawn > FRESH_SECONDS:
+        drawn = time.monotonic()
+        with service().database.read() as conn:
+            html = render_template("floor/live.html", glances=queries.glances(conn))
+        tag = sha256(html.encode()).hexdigest()[:16]
+        current_app.extensions["live"] = drawn, html, tag
+    return html, tag
 
 
 @routes.get("")
 @needs("read")
 def tables() -> str:
     with service().database.read() as conn:
-        context = facts.context(service(), conn, None)
-        return _page(conn, "tables", tables=[(table, prompt(table, context)) for table in store.load_all(conn)])
+        return page(conn, "floor/tables", glances=queries.glances(conn))
 
 
-@routes.get("/tables/<table>")
+@routes.get("/live")
 @needs("read")
-def rounds(table: str) -> str:
+def live() -> Response:
+    html, tag = _live()
+    response = Response(status=304) if request.if_none_match.contains_weak(tag) else Response(html)
+    response.set_etag(tag)
+    return response
+
+
+@routes.get("/search")
+@needs("read")
+def search() -> str:
+    found, fault = [], None
+    try:
+        amount = request.args.get("amount", "").strip()
+        found = queries.find(
+            A_PAGE + 1, **typed_in(queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
+        )
+    except Refusal as refusal:
+        fault = refusal.detail
+    onward = {**request.args.to_dict(), "before": found[A_PAGE - 1].seq} if found[A_PAGE:] else None
     with service().database.read() as conn:
-        found = store.load(conn, table)
-        closed = reading.rounds(conn, found.id, A_PAGE, _position("before"))
-        return _page(
-            conn, "rounds", table=found, rounds=closed, prompt=prompt(found, facts.context(service(), conn, None))
+        story = tell(found[:A_PAGE], reading.names(conn))
+        shown = {"kinds": sorted(KINDS), "staff": staff.everyone(conn), "head": log.head(conn)}
+        return page(conn, "floor/search", story=story, fault=fault, onward=onward, **shown)
+
+
+@routes.get("/patterns")
+@needs("read")
+def patterns() -> str:
+    with service().database.read() as conn:
+        first, last = queries.days(conn, **typed_in(queries.DaysSchema), span=7)
+        found = report.patterns(conn, first, last)
+        return page(conn, "floor/patterns", found=found, measures=report.MEASURES, first=first, last=last)
+
+
+@routes.get("/incidents")
+@needs("read")
+def incidents() -> str:
+    deck = typed_in(_WORDS).get("deck")
+    with service().database.read() as conn:
+        touched = service_incidents.touched(conn, deck) if deck else None
+        return page(conn, "floor/incidents", touched=touched, tables=store.load_all(conn))
+
+
+@routes.get("/sheets")
+@needs("sign")
+def sheets() -> str:
+    first = position("first") or 1
+    last = min(position("last") or first, first + 199)
+    with service().database.read() as conn:
+        tables = {n: store.load(conn, service_incidents.sheet_table(conn, n)) for n in range(first, last + 1)}
+        return page(conn, "floor/sheets", tables=tables)
+
+
+@routes.get("/sheets/enter")
+@needs("sign")
+def enter_sheet() -> str:
+    sheet = position("sheet") or 0
+    with service().database.read() as conn:
+        return page(
+            conn, "floor/paper", sheet=sheet, table=store.load(conn, service_incidents.sheet_table(conn, sheet))
         )
 
 
-@routes.get("/tables/<table>/rounds/<int:number>")
+@routes.get("/patrons")
 @needs("read")
-def round(table: str, number: int) -> str:
+def patrons() -> str:
+    words = typed_in(_WORDS).get("q")
     with service().database.read() as conn:
-        found = reading.table_with_round(conn, table, number)
-        entries = log.entries(conn, _position("after") or -1, ENTRIES_A_PAGE, found.id, number)
-        story, more = tell(entries, reading.names(conn)), len(entries) == ENTRIES_A_PAGE
-        return _page(conn, "round", table=found, number=number, story=story, more=more)
+        found = people.matching(conn, words, A_PAGE) if words else people.newest_placeholders(conn, A_PAGE)
+        return page(conn, "floor/patrons", found=found, words=words)
 
 
-@routes.get("/log")
+@routes.get("/patrons/<int:number>")
 @needs("read")
-def entries() -> str:
+def patron(number: int) -> str:
     with service().database.read() as conn:
-        story = tell(log.latest(conn, A_PAGE, _position("before")), reading.names(conn))
-        return _page(conn, "log", story=story, head=log.head(conn))
+        ids = same_person(conn, number)
+        return page(
+            conn, "floor/patron", patron=people.get(conn, number), ids=ids, barred=people.is_barred(conn, ids[0])
+        )

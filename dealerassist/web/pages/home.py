@@ -1,9 +1,11 @@
 """Where each role starts, and the few addresses that need no login."""
 
 from flask import Blueprint, Response, current_app, redirect, render_template, url_for
+from sqlalchemy import select
 from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.store import log, tables
+from dealerassist.store.projections import ROUNDS
 from dealerassist.web.access import actor, needs, service
 from dealerassist.web.problems import json_response
 
@@ -15,9 +17,10 @@ routes = Blueprint("home", __name__)
 def start() -> BaseResponse:
     with service().database.read() as conn:
         held = [t for t in tables.load_all(conn, tables.TABLES.c.dealer_id == actor().id) if t.dealer == actor().dealer]
+        unused = actor().may("set-up") and conn.scalar(select(ROUNDS.c.seq).limit(1)) is None
     if held:
         return redirect(url_for("tablet.page", table=held[0].id, hello=1))
-    return redirect(url_for("floor.tables" if actor().may("read") else "tablet.choose"))
+    return redirect(url_for("setup.room" if unused else "floor.tables" if actor().may("read") else "tablet.choose"))
 
 
 @routes.get("/healthz")

@@ -8,7 +8,8 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.rules.reading import load, text
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, rooms, sign_in, tablets
+from dealerassist.service import logins, sign_in, tablets
+from dealerassist.store.projections import room_settings
 from dealerassist.web import problems
 from dealerassist.web.access import LOGIN_COOKIE, TABLET_COOKIE, actor, address, needs, service, set_cookie
 
@@ -25,7 +26,7 @@ _FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in 
 @needs("nothing")
 def form(refusal: Refusal | None = None) -> Response:
     with service().database.read() as conn:
-        room, tablet = rooms.settings(conn), tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
+        room, tablet = room_settings(conn), tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
     way = request.args.get("with", "pin" if tablet else "password")
     page = render_template(
         "login.html",
@@ -77,7 +78,7 @@ def enrol() -> BaseResponse:
 
 def _sample_code() -> str:
     with service().database.read() as conn:
-        sample, number = rooms.settings(conn).sample, tablets.next_id(conn)
+        sample, number = room_settings(conn).sample, tablets.next_id(conn)
     if not sample or number > MOST_SAMPLE_TABLETS:
         raise Refusal("not-enrolled", "A tablet in this room is enrolled by a one-time code.")
     return tablets.add(service(), None, f"Sample tablet {number}")[1]

@@ -7,11 +7,12 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.rules.reading import read_json
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, play, reading, rooms
+from dealerassist.service import facts, play, reading
 from dealerassist.service.orders import read_order
 from dealerassist.store import tables
+from dealerassist.store.projections import room_settings
 from dealerassist.table import clock
-from dealerassist.table.decide import need_to_hold
+from dealerassist.table.decide import need_standing
 from dealerassist.table.rule_card import rule_card
 from dealerassist.web.access import actor, needs, service
 from dealerassist.web.problems import problem
@@ -48,7 +49,7 @@ def page(table: str) -> BaseResponse:
     except Refusal as refusal:
         if refusal.code != "not-your-table":
             raise
-    return redirect(url_for("tablet.choose"))
+    return redirect(url_for("rounds.listing", table=table) if actor().may("read") else url_for("tablet.choose"))
 
 
 @routes.get("/<table>/screen")
@@ -71,14 +72,14 @@ def tap(table: str, name: str) -> Response:
 @needs("signed-in")
 def card(table: str) -> str:
     with service().database.read() as conn:
-        found, room = tables.load(conn, table), rooms.settings(conn)
+        found, room = tables.load(conn, table), room_settings(conn)
     return render_template("table/rule_card.html", table=found, room=room, sections=rule_card(found.rules))
 
 
 def _render(template: str, table_id: str) -> Response:
     with service().database.read() as conn:
         table, context = tables.load(conn, table_id), facts.context(service(), conn, actor())
-        need_to_hold(table, context.dealer)
+        need_standing(table, context)
         tag = f"{table.version}{'-overdue' if clock.overdue(table, context.now) else ''}"
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from dealerassist.rules.money import dollars
 from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
 from dealerassist.table import rotation, standing
 from dealerassist.table.decide import last_tap
 from dealerassist.table.events import HouseWayShown
@@ -22,6 +23,7 @@ class Screen:
     felt: Felt
     panel: Panel
     bank: Focus  # what a tap on the bank opens
+    call: Button | None
     undo: Button | None
     more: Button
     repeat: Button | None
@@ -35,10 +37,12 @@ def build(view: View) -> Screen:
         felt(table, view.context, view.reckoning, view.names),
         view.prompt,
     )
+    if table.hold and prompt.step != "held":
+        prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.line:
         advice = [event for event in news(table) if isinstance(event, HouseWayShown) and not event.whole]
         prompt = replace(prompt, line=panel.line, detail=prompt.line if advice else panel.title)
-    elif focus.hello and (table.round.banker or table.play.past.run):
+    elif focus.hello and (table.round.banker or table.play.past.run) and not (table.hold or table.resume_due):
         # The last dealer may have moved the chips already, so their last call is not this one's order.
         last = "On the screen before: " if table.round.results else ""
         prompt = replace(
@@ -49,6 +53,8 @@ def build(view: View) -> Screen:
         felt=drawing,
         panel=panel,
         bank=Place(1).focus if table.round.banker and not table.rules.house_bank else Focus(),
+        call=view.offer(f.CallFloor(), "Call floor", focus=focus.but(hello=None))
+        or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=focus.but(hello=None), current=True),
         undo=view.offer(c.Undo(), "Undo", last_tap(table)) if table.steps else None,
         more=link("Back", Focus()) if focus.but(hello=None) != Focus() else link("More", Focus("more")),
         repeat=view.offer(c.Repeat(), "Same as last round", _repeats(view)),
@@ -59,7 +65,7 @@ def build(view: View) -> Screen:
 def _chosen(view: View) -> Panel | None:
     """What the dealer opened, if it still makes sense."""
     table, focus, seat = view.table, view.focus, view.focus.seat
-    if seat and seat > table.game.seats:
+    if seat and (seat > table.game.seats or not table.box):
         return None
     if seat and table.rules.house_bank and table.round.is_banker(seat):
         if not view.reckoning or focus.panel not in (None, "pick"):
@@ -73,6 +79,8 @@ def _chosen(view: View) -> Panel | None:
             return extras.last_rounds(view)
         case "misdeal" if table.round.opened:
             return extras.misdeal(view)
+        case "resume" if table.box and not table.round.opened and not table.rules.house_bank:
+            return extras.resume(view)
         case "who":
             return people.who(view)
         case "money" if table.round.banker:
@@ -93,9 +101,16 @@ def _seat(view: View, seat: int) -> Panel:
 
 
 def _for_step(view: View) -> Panel:
+    if view.prompt.step == "held":
+        facts = [f"The complaint: {view.table.hold}", "A supervisor can enter hands here with their PIN: tap a seat."]
+        return Panel("notice", "On hold", {"facts": facts}, extras.desk(view, "The floor's decision"))
     if view.reckoning:
         return results.results(view, view.reckoning)
     match view.prompt.step:
+        case "closed":
+            return extras.closed(view)
+        case "resume":
+            return extras.resume(view)
         case "stake":
             return money.panel(view, Place(1)) or extras.collection(view)
         case "wagers":

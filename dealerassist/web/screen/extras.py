@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+from flask import url_for
+
 from dealerassist.service import reading
 from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
 from dealerassist.table import standing
 from dealerassist.table.events import MISDEALS
 from dealerassist.table.prompt import changed_payments
 from dealerassist.web.screen.focus import Focus
-from dealerassist.web.screen.view import DONE, ENTRY, Panel, View, link
+from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, View, link
 
 LAST_ROUNDS = 6
 
@@ -29,9 +32,37 @@ def collection(view: View) -> Panel:
     return Panel("collection", "Collection", {"by_seat": by_seat, "fees": fees})
 
 
+def desk(view: View, label: str, note: str = "") -> Button:
+    return Button(label, note, href=url_for("rounds.desk", table=view.table.id))
+
+
+def closed(view: View) -> Panel:
+    facts = ["This table is closed.", "To open it, count the tray, put a drop box on, and have a supervisor sign."]
+    return Panel("notice", "Closed", {"facts": facts}, desk(view, "Open the table"))
+
+
+def resume(view: View) -> Panel:
+    """Who banked last on paper, and then for how many hands."""
+    seat, seats = view.focus.then, sorted(view.table.play.seats)
+    if seat in seats:
+        question = f"For how many hands running did seat {seat} bank?"
+        buttons = [view.offer(f.Resume(seat, hands), label) for hands, label in ((1, "One hand"), (2, "Two hands"))]
+    else:
+        question = "Who banked last on paper?"
+        buttons = [link(f"Seat {n}", Focus("resume", then=n), view.name(view.table.play.seats[n])) for n in seats]
+    gone = view.offer(f.Resume(None, 1), "They have left")
+    actions = [gone, None if view.table.resume_due else link("Nothing was on paper", Focus())]
+    return Panel(
+        "resume", "After an outage", {"question": question, "buttons": buttons, "actions": actions}, keeps_main=False
+    )
+
+
 def more(view: View) -> Panel:
     buttons = [
         link("Last rounds", Focus("rounds")),
+        Button("Replay or correct", "a closed round", href=url_for("rounds.listing", table=view.table.id)),
+        desk(view, "With the floor", "disputes, boxes, decks"),
+        view.offer(f.Resume(None, 1), "") and link("After an outage", Focus("resume")),
         view.offer(c.Misdeal("exposed"), "") and link("Misdeal", Focus("misdeal")),
         view.offer(c.Withdraw(), "Banker withdraws"),
         view.offer(c.Release(), "Leave the table"),

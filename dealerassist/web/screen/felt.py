@@ -14,6 +14,7 @@ _PASSED = {
     "no-wager": "No wager last hand",
     "two-hands": "Has banked twice",
     "seat-two-hands": "Has banked twice",
+    "barred": "Barred",
     "staff": "Staff may not bank",
     "stopped": "Cannot restart",
 }
@@ -113,6 +114,7 @@ def _seat(table: Table, seat: int, reckoning: Reckoning | None, names: Names, no
         ),
         *(_line(table, wager, [row for row in rows if row.spot == wager.spot]) for wager in round.wagers_at(seat)),
     ]
+    note = f"Floor: {round.ruled[seat].call}" if seat in round.ruled else note
     note = note or ("No backline" if seat in table.play.no_backline and len(lines) < 3 else "")
     name = short(names.patron(patron)) if patron else "House" if round.is_banker(seat) else None
     return SeatView(seat, name, tuple(mark for mark, on in marks.items() if on), tuple(lines), note, is_next)

@@ -5,7 +5,7 @@ from dealerassist.rules.ruling import Reckoning
 from dealerassist.rules.showdown import NATURAL, OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table import settling
+from dealerassist.table import settling, standing
 from dealerassist.table.prompt import changed_payments, news
 from dealerassist.table.state import Parts
 from dealerassist.web.screen.felt import style_of
@@ -32,7 +32,7 @@ def results(view: View, reckoning: Reckoning, chosen: int | None = None) -> Pane
         "changes": () if chosen else changed_payments(table),
         "shown": shown and _shown(view, reckoning, shown),
         "banks": [] if seat else _banks(view, reckoning),
-        "reading": _Reading(view, seat) if seat and readable else None,
+        "reading": _Reading(view, seat) if seat and readable and seat not in round.ruled else None,
         "actions": _actions(view, seat, chosen) if seat else [],
     }
     title = view.seat_title(shown) if shown else "Action starts" if not round.results else "Settling"
@@ -134,6 +134,8 @@ def _pick(view: View, seat: int) -> Button:
 
 
 def _main(view: View, seat: int, chosen: int | None) -> Button:
+    if ruled := view.offer(c.Read(seat, standing.RULED), f"Settle seat {seat}", "as the floor ruled"):
+        return ruled
     entered = view.table.round.hands.get(seat)
     settle = view.offer(c.Read(seat, entered), f"Settle seat {seat}", "on the hand entered") if entered else None
     return DONE if chosen else settle or _pick(view, seat)

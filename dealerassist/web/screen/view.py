@@ -34,6 +34,7 @@ class Button:
     body: dict[str, Any] = field(default_factory=dict)
     signed: bool = False  # it takes a supervisor's PIN
     current: bool = False
+    href: str = ""  # another page
     about: str = ""  # whom it is for, when it is not confirmed or is signed for
 
     @property
@@ -85,7 +86,7 @@ class View:
         """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""
         refusal = refusal_of(self.table, command, self.context)
         if refusal and (
-            refusal.code != "needs-supervisor"
+            refusal.code not in ("needs-supervisor", "on-hold")
             or refusal_of(self.table, command, replace(self.context, signer=_ANY_SUPERVISOR))
         ):
             return None

@@ -7,6 +7,7 @@ import { Wire } from "./wire.js";
 
 const SLOW = 900;
 const POLL = 2000;
+const OUTAGE = 120_000; // long enough for a round to have been dealt on paper
 const REFUSAL_SHOWN = 8000;
 
 const screen = document.getElementById("screen");
@@ -20,6 +21,7 @@ let focus = location.search.slice(1);
 let busy = null; // the key of the tap on its way
 let waiting = []; // the keys of taps made meanwhile
 let cutOff = false;
+let heardAt = Date.now();
 let turn = 0;
 let lifted = Promise.resolve();
 let alertTimer;
@@ -48,6 +50,8 @@ function status(text) {
 }
 
 function setCutOff(title, detail) {
+  if (!title && cutOff && Date.now() - heardAt > OUTAGE) setTimeout(() => busy || run("outage", () => open("panel=resume")));
+  if (!title) heardAt = Date.now();
   if (title || cutOff) say(title, detail);
   cutOff = Boolean(title);
   document.body.classList.toggle("cut-off", cutOff);
@@ -77,7 +81,7 @@ function byKey(key) {
 
 // True if this page is over: its login has ended, or its table is someone else's.
 function leaves({ code }) {
-  const to = { "sign-in-needed": "/login", "not-your-table": "/tables", "page-expired": location.href }[code];
+  const to = { "sign-in-needed": "/login", "not-your-table": location.pathname, "page-expired": location.href }[code];
   if (to) location.assign(to);
   return Boolean(to);
 }
@@ -117,7 +121,9 @@ async function sign(tap, fault) {
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   const supervisor = Object.fromEntries(new FormData(form));
   form.reset();
-  if (dialog.returnValue !== "cancel" && supervisor.pin) await send(tap, supervisor);
+  const call = { command: "call-floor", body: { approval: true, note: tap.label.slice(0, 200) }, focus, label: "The call" };
+  if (dialog.returnValue === "call") await send(call);
+  else if (dialog.returnValue !== "cancel" && supervisor.pin) await send(tap, supervisor);
 }
 
 function tapFor(button) {
@@ -212,7 +218,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 attachKeypad(dialog.querySelector("form"));
-dialog.querySelector("[data-cancel]").addEventListener("click", () => dialog.close("cancel"));
+dialog.querySelectorAll("[data-close]").forEach((each) => each.addEventListener("click", () => dialog.close(each.dataset.close)));
 
 async function poll(redraw = false) {
   if (busy || document.hidden) return;

@@ -1,0 +1,116 @@
+"""The demo's past: two gaming days of play, with a little of everything that the floor's pages show."""
+
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from random import Random
+
+from argon2 import PasswordHasher
+
+from dealerassist.demo import sample
+from dealerassist.demo.player import Player
+from dealerassist.demo.simulation import Sender, simulate
+from dealerassist.room.corrections import Changes, Resolution
+from dealerassist.room.round_events import DisputeRecorded
+from dealerassist.service import closed_rounds, facts, incidents, logins, patrons, reading, staff
+from dealerassist.service.core import Actor, Service
+from dealerassist.service.signatures import Signature
+from dealerassist.store import search
+from dealerassist.store.database import Database
+from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
+from dealerassist.table.state import Bank, Part, Wager
+
+ROUNDS = 42  # on each day
+_SECOND = {"supervisor": {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}}
+
+
+class _Clock:
+    """Runs from a moment in the past, a little at each reading, and never past now."""
+
+    def __init__(self) -> None:
+        self._end = datetime.now(UTC)
+        self.go_back(hours=25)
+
+    def go_back(self, **by: float) -> None:
+        self._moment = self._end - timedelta(**by)
+
+    def __call__(self) -> datetime:
+        self._moment = min(self._end, self._moment + timedelta(seconds=0.4))
+        return self._moment
+
+
+def make(database: Database) -> None:
+    clock = _Clock()
+    service = Service(database, clock, PasswordHasher(time_cost=1, memory_cost=1024))  # its secrets are public
+    sample.create(service)
+    floor, dealer = (_actor(service, badge) for badge in (sample.STAFF[2].badge, sample.ROBOTS[0].badge))
+    simulate(service, ROUNDS, seed=1)
+    for table in sample.TABLES:
+        Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
+    Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
+    incidents.report_defect(service, floor, "SET-3", "Sample: a marked queen")
+
+    clock.go_back(minutes=58)
+    simulate(service, ROUNDS, seed=2)
+    _mistakes(service, floor, dealer)
+    _an_outage(service, floor)
+    Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **_SECOND)
+    patrons.bar(service, floor, len(sample.CARDS), True, "Sample: changed a wager after no more bets")
+    calling = Sender(service, dealer, "4")
+    calling.take()
+    calling.send(f.CallFloor(note="Sample: a player asks for the floor"))
+    for actor in (floor, dealer):
+        logins.sign_out(service, actor)
+    search.catch_up(database, batch=2000)
+
+
+def _actor(service: Service, badge: str) -> Actor:
+    with service.database.read() as conn:
+        person = staff.by_badge(conn, badge)
+    return logins.issue_token(service, None, person.id, "sample history", 3).actor
+
+
+def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
+    """One dealer pays one player on a losing hand three times, and the floor puts it right."""
+    sender, witness = Sender(service, dealer, "1"), Signature(dealer.id, supervises=False)
+    table = sender.take()
+    for seat in table.play.seats:
+        sender.send(c.Leave(seat))
+    for seat in (1, 2, 3):
+        sender.send(c.Sit(seat, 100 + seat))
+    rounds: list[tuple[int, int, Resolution]] = [(1, 3, "recovered"), (3, 1, "written-off"), (1, 3, "open")]
+    for banker, other, resolution in rounds:
+        for command in (
+            c.Accept(banker),
+            c.Stake(1, (Part(None, 6000),)),
+            *(c.Bet(n, 1, (Part(None, 4000),)) for n in (2, other)),
+        ):
+            table = sender.send(command)
+        if resolution == "open":
+            sender.send(f.Waive(sample.WAIVERS[1], other), **_SECOND)
+        for command in (
+            c.CloseBets(),
+            c.Dice(8 if banker == 1 else 10),
+            c.Read(2, "win"),
+            c.Read(other, "lose"),
+            c.Close(),
+        ):
+            sender.send(command)
+        with service.database.read() as conn:
+            latest = reading.closed_round(conn, "1", table.number).latest
+        why, changes = "Sample: the camera shows a push at seat 2", Changes(hands={2: "push"})
+        closed_rounds.correct(service, floor, witness, "1", table.number, latest, why, changes, {"seat 2": resolution})
+    dispute = DisputeRecorded("Sample: says that the tiles were misread", "The camera agrees with the dealer.", 2)
+    closed_rounds.record_dispute(service, floor, "1", 2, dispute)
+    with service.database.read() as conn:
+        context = partial(facts.context, service, conn, dealer)
+        Player(sender.take(), context, sender.send, range(104, 112), Random(3)).settle_a_round()
+
+
+def _an_outage(service: Service, floor: Actor) -> None:
+    sheet = incidents.issue_sheets(service, floor, "2", 5).first
+    money = (Wager(2, 1, (Part(112, 10_000),)),), (Bank(1, (Part(113, 50_000),)),)
+    paper = incidents.Paper(service.clock() - timedelta(hours=3), sample.ROBOTS[1].badge, 1, 9, {2: "win"}, *money)
+    with service.database.read() as conn:
+        second = Signature(staff.by_badge(conn, sample.STAFF[3].badge).id, supervises=True)
+    incidents.enter_late(service, floor, second, sheet, paper)

@@ -1,0 +1,69 @@
+"""Finding entries, newest first."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.entry import Entry, stamp
+from dealerassist.room import naming
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.service import patrons, staff
+from dealerassist.service.patrons import PATRONS
+from dealerassist.store import log, search
+from dealerassist.store.database import Database
+from dealerassist.table.event import KINDS
+
+MOST_UNINDEXED = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    table: str | None = None
+    dealer: str | None = None  # a badge number
+    patron: int | None = None
+    card: str | None = None
+    round: int | None = None
+    amount: int | None = None
+    kind: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    before: int | None = None
+
+
+def find(database: Database, query: Query, limit: int) -> list[Entry]:
+    search.catch_up(database, leave=MOST_UNINDEXED)
+    with database.snapshot() as conn:
+        start = search.first_at(conn, stamp(query.since)) if query.since else 0
+        stop = search.first_at(conn, stamp(query.until)) if query.until else log.head(conn).size
+        return search.find(
+            conn, _terms(conn, query), start, stop if query.before is None else min(stop, query.before), limit
+        )
+
+
+def same_person(conn: Connection, patron: int) -> list[int]:
+    """A patron's id, with those of the placeholders who turned out to be them."""
+    main = patrons.get(conn, patron).same_as or patron
+    return [main, *conn.scalars(select(PATRONS.c.id).filter_by(same_as=main))]
+
+
+def patron_of(conn: Connection, patron: int | None, card: str | None) -> int | None:
+    holder = patrons.by_card(conn, card) if card else None
+    if card and holder is None:
+        raise Refusal("not-found", f"No patron has card {quoted(card)}.")
+    return holder.id if holder else patron
+
+
+def _terms(conn: Connection, query: Query) -> list[list[str]]:
+    if query.kind and query.kind not in KINDS:
+        raise Refusal("bad-request", f"There is no kind of entry {quoted(query.kind)}.")
+    patron = patron_of(conn, query.patron, query.card)
+    single = {
+        "t": query.table and naming.table_id(query.table),
+        "s": query.dealer and staff.by_badge(conn, query.dealer).id,
+        "r": query.round,
+        "a": query.amount,
+        "k": query.kind,
+    }
+    people = [[f"p{each}" for each in same_person(conn, patron)]] if patron else []
+    return [[f"{letter}{value}"] for letter, value in single.items() if value] + people

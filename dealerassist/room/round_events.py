@@ -1,0 +1,79 @@
+"""What happens to rounds after they have closed, and how the log says it in plain words."""
+
+from dataclasses import dataclass
+
+from dealerassist.room.corrections import Difference, Figures, Resolution
+from dealerassist.rules.money import dollars
+from dealerassist.table.event import Event, Names
+
+RESOLVED: dict[Resolution, str] = {
+    "open": "not yet settled",
+    "recovered": "recovered",
+    "paid-by-house": "paid by the house",
+    "written-off": "written off",
+}
+
+
+def over_or_short(difference: Difference) -> str:
+    return f"{'short' if difference.short > 0 else 'over'} {dollars(abs(difference.short))}"
+
+
+@dataclass(frozen=True)
+class RoundCorrected(Event, kind="round.corrected"):
+    corrects: int  # the entry that held the figures until now
+    reason: str
+    signatures: tuple[int, int]
+    revision: int
+    figures: Figures
+    differences: tuple[Difference, ...]
+    resolutions: tuple[Resolution, ...]  # one for each difference
+
+    def words(self, names: Names) -> str:
+        each = zip(self.differences, self.resolutions, strict=True)
+        money = "; ".join(f"{d.who} is {over_or_short(d)}, {RESOLVED[how]}" for d, how in each) or "no money moves"
+        signed = " and ".join(map(names.staff, self.signatures))
+        done = "corrected" if self.figures.request else "voided"
+        return f"The round is {done}, in place of entry {self.corrects} ({self.reason}): {money}. Signed by {signed}."
+
+
+@dataclass(frozen=True)
+class DifferenceResolved(Event, kind="difference.resolved"):
+    correction: int
+    who: str
+    was: Resolution
+    resolution: Resolution
+    note: str
+
+    def words(self, names: Names) -> str:
+        note = f" ({self.note})" if self.note else ""
+        return f"The difference of {self.who} in entry {self.correction} is {RESOLVED[self.resolution]}{note}."
+
+
+@dataclass(frozen=True)
+class DisputeRecorded(Event, kind="dispute.recorded"):
+    complaint: str
+    decision: str
+    seat: int | None
+
+    def words(self, names: Names) -> str:
+        who = f" from seat {self.seat}" if self.seat else ""
+        return f"A complaint{who}: “{self.complaint}” The decision: {self.decision}"
+
+
+@dataclass(frozen=True)
+class DeckDefective(Event, kind="deck.defective"):
+    deck: str
+    note: str
+    rounds: int
+
+    def words(self, names: Names) -> str:
+        return f"Deck or set {self.deck} is found defective ({self.note}). It touched {self.rounds:,} closed rounds."
+
+
+@dataclass(frozen=True)
+class SheetsPrinted(Event, kind="sheets.printed"):
+    first: int
+    last: int
+
+    def words(self, names: Names) -> str:
+        return f"Paper round sheets {self.first} to {self.last} are issued."

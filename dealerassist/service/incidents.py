@@ -1,0 +1,140 @@
+"""Defective decks, and rounds that were dealt on paper."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import Connection, func, select
+
+from dealerassist.audit.entry import stamp
+from dealerassist.room import corrections
+from dealerassist.room.round_events import DeckDefective, SheetsPrinted
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.request import UNREAD, Request, Seat
+from dealerassist.rules.ruling import REVISION
+from dealerassist.service import charts, closed_rounds, patrons, reading, staff
+from dealerassist.service.core import Actor, Service
+from dealerassist.service.signatures import Signature
+from dealerassist.store import log, search, tables
+from dealerassist.store.projections import BOXES, ROUNDS, SHEETS
+from dealerassist.table.events import PAPER, Late, RoundSettled, RulesChanged, TableAdded
+from dealerassist.table.floor_events import OutageNoted
+from dealerassist.table.rules import TableRules
+from dealerassist.table.state import HOUSE, Bank, Banker, Wager, amount_of
+
+
+@dataclass(frozen=True, slots=True)
+class Touched:
+    deck: str
+    rounds: list[reading.RoundSummary]
+    patrons: dict[str, int]  # each id, and in how many of the rounds they had money
+    in_play_at: list[str]
+
+
+def touched(conn: Connection, deck: str) -> Touched:
+    deck = " ".join(deck.upper().split())
+    rounds, counts = (
+        reading.summaries(conn, select(ROUNDS).filter_by(deck=deck).order_by(ROUNDS.c.seq)),
+        dict[str, int](),
+    )
+    for round in rounds:
+        figures = closed_rounds.figures_at(conn, round.latest)
+        money: list[Wager | Bank] = [*figures.wagers, *figures.banks]
+        for patron in {str(part.patron) for each in money for part in each.parts if part.patron}:
+            counts[patron] = counts.get(patron, 0) + 1
+    return Touched(deck, rounds, counts, [table.id for table in tables.load_all(conn) if table.deck == deck])
+
+
+def report_defect(service: Service, actor: Actor, deck: str, note: str) -> Touched:
+    with service.database.read() as conn:
+        found = touched(conn, deck)
+    if not found.rounds and not found.in_play_at:
+        raise Refusal("not-found", f"No table has dealt with a deck or set numbered {found.deck}.")
+    with service.transaction(actor, "sign") as tx:
+        tx.record(DeckDefective(found.deck, note, len(found.rounds)))
+    return found
+
+
+def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> SheetsPrinted:
+    with service.transaction(actor, "sign", whole_room=True) as tx:
+        last = tx.conn.scalar(select(func.max(SHEETS.c.number))) or 0
+        event = SheetsPrinted(last + 1, last + count)
+        tx.record(event, tables.load(tx.conn, table_id))
+        return event
+
+
+def sheet_table(conn: Connection, sheet: int) -> str:
+    table: str | None = conn.scalar(select(SHEETS.c.table_id).filter_by(number=sheet))
+    if table is None:
+        raise Refusal("not-found", f"No sheet {sheet} has been issued.")
+    return table
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """What is written on a sheet."""
+
+    played_at: datetime
+    dealer_badge: str
+    banker_seat: int
+    dice: int | None
+    hands: dict[int, str]
+    wagers: tuple[Wager, ...]
+    banks: tuple[Bank, ...]
+
+
+def rules_at(conn: Connection, table_id: str, moment: datetime) -> TableRules:
+    wanted = [[f"t{table_id}"], [f"k{TableAdded.type}", f"k{RulesChanged.type}"]]
+    for entry in search.find(conn, wanted, 0, log.head(conn).size, 500):
+        event = entry.event
+        if isinstance(event, TableAdded | RulesChanged) and entry.time <= moment:
+            return event.rules
+    raise Refusal("bad-request", f"Table {table_id} had not been set up at that time.")
+
+
+def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int, paper: Paper) -> tuple[str, int]:
+    """Rule on a paper round by the rules of its time, and put its fee in the box of its time."""
+    with service.transaction(actor, "sign") as tx:
+        table, at = tables.load(tx.conn, sheet_table(tx.conn, sheet), lock=True), stamp(paper.played_at)
+        if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
+            raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
+        if paper.played_at > service.clock():
+            raise Refusal("bad-request", "That time has not come yet.")
+        rules = rules_at(tx.conn, table.id, paper.played_at)
+        banker = _banker(tx.conn, rules, paper)
+        figures = corrections.figures(
+            _request(rules, paper, banker), paper.wagers, paper.banks, partial(charts.find, tx.conn)
+        )
+        assert figures.request and figures.ruling
+        boxes = select(BOXES.c.placed).filter_by(table_id=table.id).order_by(BOXES.c.placed.desc()).limit(1)
+        box = tx.conn.scalar(boxes.where(BOXES.c.at <= at))
+        last = select(ROUNDS.c.deck).filter_by(table_id=table.id, played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
+        deck = tx.conn.scalar(last.where(ROUNDS.c.at <= at)) or table.deck
+        late = Late(sheet, paper.played_at, staff.by_badge(tx.conn, paper.dealer_badge).id, (actor.id, signature.staff))
+        closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, ()
+        tx.record(RoundSettled(*closing, REVISION, figures.request, figures.ruling, late), table, PAPER + sheet)
+        dealt_since = tx.conn.execute(last.where(ROUNDS.c.at > at)).first() or table.round.opened
+        if table.box and not (dealt_since or table.rules.house_bank or table.resume_due):
+            tx.advance(table, [OutageNoted()])
+        return table.id, PAPER + sheet
+
+
+def _banker(conn: Connection, rules: TableRules, paper: Paper) -> Banker:
+    money: list[Wager | Bank] = [*paper.wagers, *paper.banks]
+    for patron in {part.patron for each in money for part in each.parts if part.patron}:
+        patrons.get(conn, patron)
+    if not paper.wagers or rules.house_bank == bool(paper.banks):
+        raise Refusal("bad-request", "A sheet needs a wager, and a stake unless the house banks.")
+    if any(part.patron is None for each in money if isinstance(each, Bank) or each.parts[1:] for part in each.parts):
+        raise Refusal("name-needed", "Everyone in a bank or a pool must be named.")
+    return HOUSE if rules.house_bank else Banker(paper.banker_seat, paper.banks[0].parts[0].patron)
+
+
+def _request(rules: TableRules, paper: Paper, banker: Banker) -> dict[str, object]:
+    seats = tuple(
+        Seat(seat, paper.hands.get(seat, UNREAD), {w.spot: amount_of(w.parts) for w in paper.wagers if w.seat == seat})
+        for seat in dict.fromkeys(wager.seat for wager in paper.wagers)
+    )
+    stakes, hand = tuple(amount_of(bank.parts) for bank in paper.banks), paper.hands.get(banker.seat)
+    table = rules.game, rules.options, rules.limits, rules.fees
+    return Request(*table, paper.dice, banker.seat, hand, stakes, seats).to_json()

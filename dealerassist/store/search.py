@@ -1,0 +1,90 @@
+"""The search index. It is brought up to date beside the taps, not inside them, and a search reads the rest directly."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, exists, func, select
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.store import log
+from dealerassist.store.database import Database
+from dealerassist.store.log import ENTRIES
+from dealerassist.store.models import SearchMark, SearchTerm, core
+
+TERMS, MARK = core(SearchTerm), core(SearchMark)
+BATCH = 100  # small, since writing it holds up taps on SQLite
+_PROBE = 300
+_AMOUNTS = ("amount", "net", "was", "now", "tray")
+_SKIPPED = ("request", "rules", "before", "tables", "arguments")
+
+
+def terms_of(entry: Entry) -> set[str]:
+    found = {f"k{entry.type}", *_inside(entry.data)}
+    found |= {f"s{entry.by}"} if entry.by else set()
+    return found | ({f"t{entry.table}", f"r{entry.round}"} if entry.table else set())
+
+
+def _inside(data: Any) -> Iterator[str]:
+    for name, value in data.items() if isinstance(data, dict) else (("", item) for item in data):
+        if name in ("patron", "patrons", "same_as") and value:
+            yield from (f"p{patron}" for patron in (value if isinstance(value, list) else [value]))
+        elif name in _AMOUNTS and type(value) is int and value:
+            yield f"a{abs(value)}"
+        elif name in ("signed_by", "supervisor", "signatures") and value:
+            yield from (f"s{staff}" for staff in (value if isinstance(value, list) else [value]))
+        elif isinstance(value, dict | list) and name not in _SKIPPED:
+            if name == "parts" and len(value) > 1:
+                yield f"a{sum(part['amount'] for part in value)}"
+            yield from _inside(value)
+
+
+def indexed(conn: Connection) -> int:
+    size: int = conn.execute(select(MARK.c.size)).scalar_one()
+    return size
+
+
+def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
+    while True:
+        with database.read() as conn:
+            start = indexed(conn)
+            entries = log.entries(conn, start - 1, batch) if log.head(conn).size - start > leave else []
+        if not entries:
+            return
+        rows = [(term, entry.seq) for entry in entries for term in terms_of(entry)]
+        with database.write() as conn:
+            if conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries))).rowcount:
+                conn.execute(TERMS.insert(), [{"term": term, "seq": seq} for term, seq in sorted(rows)])
+
+
+def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int) -> list[Entry]:
+    """The newest entries from `start` up to `stop` that have a term from each of the groups."""
+    if not wanted:
+        return [entry for entry in log.latest(conn, limit, stop) if entry.seq >= start]
+    edge = min(indexed(conn), stop)
+    rest = reversed(log.entries(conn, max(edge, start) - 1, max(0, stop - max(edge, start))))
+    found = [entry for entry in rest for has in [terms_of(entry)] if all(has.intersection(group) for group in wanted)]
+    rarest, *others = sorted(wanted, key=lambda group: _reach(conn, group, edge))
+    seqs: set[int] = set()
+    for term in rarest:
+        query = select(TERMS.c.seq).where(TERMS.c.term == term, TERMS.c.seq >= start, TERMS.c.seq < edge)
+        for group in others:
+            other = TERMS.alias()
+            query = query.where(exists().where(other.c.term.in_(group), other.c.seq == TERMS.c.seq))
+        seqs.update(conn.scalars(query.order_by(TERMS.c.seq.desc()).limit(limit)))
+    lines = select(ENTRIES.c.line).where(ENTRIES.c.seq.in_(sorted(seqs)[-limit:])).order_by(ENTRIES.c.seq.desc())
+    return [*found, *map(read_entry, conn.scalars(lines))][:limit]
+
+
+def _reach(conn: Connection, group: Sequence[str], edge: int) -> int:
+    """How far back a few hundred of its entries go: the further, the rarer."""
+    newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(_PROBE).limit(1)
+    return max(conn.scalar(newest.where(TERMS.c.term == term)) or -1 for term in group)
+
+
+def first_at(conn: Connection, at: str) -> int:
+    """The first entry at or after a time, by halving."""
+    low, high = 0, (conn.scalar(select(func.max(ENTRIES.c.seq))) or 0) + 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if log.entries(conn, middle - 1, 1)[0].at < at else (low, middle)
+    return low

@@ -1,0 +1,135 @@
+"""Deciding the floor's commands."""
+
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.request import FloorCall
+from dealerassist.table import floor_commands as c
+from dealerassist.table import floor_events as e
+from dealerassist.table.calls import place
+from dealerassist.table.commands import Context
+from dealerassist.table.event import Event
+from dealerassist.table.guards import need_open_table, need_player, need_seat, out_of_order, supervisor_at
+from dealerassist.table.state import Table
+
+
+def _two_signatures(context: Context) -> tuple[int, int]:
+    if not (context.dealer and context.witness and (context.signer or context.supervises)):
+        raise Refusal("needs-supervisor", "That takes two signatures, and one of them a supervisor's.")
+    return context.dealer.staff, context.witness
+
+
+def _supervisor(table: Table, context: Context) -> int:
+    if supervisor := supervisor_at(table, context):
+        return supervisor
+    raise Refusal("needs-supervisor", "That takes a supervisor who is not dealing this table.")
+
+
+def _label(text: str) -> str:
+    """A box's or a deck's number is found again however it is typed."""
+    if not text.strip():
+        raise Refusal("bad-request", "A box or a deck needs its number.")
+    return " ".join(text.upper().split())
+
+
+def open_table(table: Table, command: c.OpenTable, context: Context) -> list[Event]:
+    if table.box:
+        raise Refusal("no-change", f"Table {table.id} is already open.")
+    deck = [e.DeckChanged(_label(command.deck), table.deck)] if command.deck.strip() else []
+    return [e.TableOpened(_label(command.box), command.tray, _two_signatures(context)), *deck]
+
+
+def swap_box(table: Table, command: c.SwapBox, context: Context) -> list[Event]:
+    box = need_open_table(table)
+    if _label(command.box) == box.label:
+        raise Refusal("no-change", f"Box {box.label} is the one that is on.")
+    return [e.BoxSwapped(_label(command.box), command.tray, _two_signatures(context), box.label)]
+
+
+def close_table(table: Table, command: c.CloseTable, context: Context) -> list[Event]:
+    box = need_open_table(table)
+    if table.round.opened or table.hold:
+        raise out_of_order(f"Round {table.number} is open. Close it, or call a misdeal, first.")
+    return [e.TableClosed(box.label, command.tray, _two_signatures(context))]
+
+
+def move_chips(table: Table, command: c.MoveChips, context: Context) -> list[Event]:
+    box = need_open_table(table)
+    return [e.ChipsMoved(box.label, command.tray, _two_signatures(context), command.kind, command.amount, command.slip)]
+
+
+def change_deck(table: Table, command: c.ChangeDeck, context: Context) -> list[Event]:
+    if table.round.bets_closed:
+        raise out_of_order("A hand is being dealt. Change it when the round has closed.")
+    if _label(command.deck) == table.deck:
+        raise Refusal("no-change", f"{table.deck} is the one in play.")
+    return [e.DeckChanged(_label(command.deck), table.deck)]
+
+
+def call_floor(table: Table, command: c.CallFloor, context: Context) -> list[Event]:
+    if table.call and not command.approval:
+        raise Refusal("no-change", "The floor has been called.")
+    return [e.FloorCalled(command.approval, command.note)]
+
+
+def answer_call(table: Table, command: c.AnswerCall, context: Context) -> list[Event]:
+    if not table.call:
+        raise Refusal("no-change", "No call is waiting.")
+    return [e.CallAnswered()]
+
+
+def hold(table: Table, command: c.HoldRound, context: Context) -> list[Event]:
+    if table.hold:
+        raise Refusal("no-change", "The round is already on hold.")
+    if not table.round.opened:
+        raise out_of_order("No round is open. Record a dispute over a closed round on that round's page.")
+    if command.seat:
+        need_seat(table, command.seat)
+    return [e.RoundHeld(command.complaint, command.seat, table.play.seats.get(command.seat or 0))]
+
+
+def decide_dispute(table: Table, command: c.DecideDispute, context: Context) -> list[Event]:
+    if not table.hold:
+        raise out_of_order("The table is not on hold.")
+    return [e.DisputeDecided(table.hold, command.decision, _supervisor(table, context))]
+
+
+def waive(table: Table, command: c.Waive, context: Context) -> list[Event]:
+    seat, spot, round = command.seat, command.spot, table.round
+    whose, reasons = place(seat, spot) if seat else f"bank {spot}", context.waiver_reasons()
+    if not (round.wager(seat, spot) if seat else round.stake(spot)):
+        raise Refusal("bad-request", f"No money is on {whose}.")
+    if command.reason not in reasons:
+        published = f"They are: {'; '.join(reasons)}." if reasons else "It has published none."
+        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of the room's reasons. {published}")
+    if any(waiver[:2] == (seat or 0, spot) for waiver in round.waived):
+        raise Refusal("no-change", f"The collection of {whose} is already waived.")
+    return [e.FeeWaived(seat, spot, command.reason, _supervisor(table, context))]
+
+
+def forfeit(table: Table, command: c.Forfeit, context: Context) -> list[Event]:
+    _need_in_play(table, command.seat, command.spot)
+    if (command.seat, command.spot) in table.round.forfeited:
+        raise Refusal("no-change", "That wager is already forfeited.")
+    return [e.WagerForfeited(command.seat, command.spot, command.note, _supervisor(table, context))]
+
+
+def rule_hand(table: Table, command: c.RuleHand, context: Context) -> list[Event]:
+    _need_in_play(table, command.seat, None)
+    ruling = FloorCall.checked(command.call, command.outcome)
+    if table.round.ruled.get(command.seat) == ruling:
+        raise Refusal("no-change", f"That is already the ruling on seat {command.seat}.")
+    return [e.HandRuled(command.seat, ruling, command.note, _supervisor(table, context))]
+
+
+def _need_in_play(table: Table, seat: int, spot: int | None) -> None:
+    if not table.round.bets_closed:
+        raise out_of_order("No more bets has not been called, so the wager can simply be changed.")
+    if not (table.round.wager(seat, spot) if spot else table.round.wagers_at(seat)):
+        raise Refusal("bad-request", f"No wager is on {place(seat, spot or 1)}.")
+
+
+def resume(table: Table, command: c.Resume, context: Context) -> list[Event]:
+    need_open_table(table)
+    if table.rules.house_bank or table.round.opened:
+        raise out_of_order("Say who banks between rounds, at a table where the bank rotates.")
+    patron = need_player(table, command.seat) if command.seat else None
+    return [e.PlayResumed(command.seat, patron, command.hands if patron else 0)]

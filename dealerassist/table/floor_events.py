@@ -1,0 +1,150 @@
+"""What the floor does at a table, and how the log says it in plain words."""
+
+from dataclasses import dataclass
+
+from dealerassist.rules.money import dollars
+from dealerassist.rules.request import FloorCall
+from dealerassist.table.calls import place
+from dealerassist.table.event import Event, Names
+from dealerassist.table.events import PlayEvent
+
+
+def _noted(note: str) -> str:
+    return f" ({note})" if note else ""
+
+
+@dataclass(frozen=True)
+class Counted(Event):
+    box: str
+    tray: int
+    signatures: tuple[int, int]
+
+    def count(self, names: Names) -> str:
+        return f"The tray counts {dollars(self.tray)}. Signed by {' and '.join(map(names.staff, self.signatures))}."
+
+
+@dataclass(frozen=True)
+class TableOpened(Counted, kind="table.opened"):
+    def words(self, names: Names) -> str:
+        return f"The table opens with drop box {self.box}. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class BoxSwapped(Counted, kind="box.swapped"):
+    was: str
+
+    def words(self, names: Names) -> str:
+        return f"Drop box {self.was} comes off, and {self.box} goes on. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class TableClosed(Counted, kind="table.closed"):
+    def words(self, names: Names) -> str:
+        return f"The table closes, and drop box {self.box} comes off. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class ChipsMoved(Counted, kind="chips.moved"):
+    kind: str  # fill or credit
+    amount: int
+    slip: str
+
+    def words(self, names: Names) -> str:
+        slip = f", slip {self.slip}" if self.slip else ""
+        return f"A {self.kind} of {dollars(self.amount)}{slip}, with drop box {self.box}. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class DeckChanged(Event, kind="deck.changed"):
+    deck: str
+    was: str | None
+
+    def words(self, names: Names) -> str:
+        return f"Deck or set {self.deck} goes into play{f', in place of {self.was}' if self.was else ''}."
+
+
+@dataclass(frozen=True)
+class FloorCalled(Event, kind="floor.called"):
+    approval: bool
+    note: str
+
+    def words(self, names: Names) -> str:
+        return f"The dealer calls the floor{' for an approval' if self.approval else ''}{_noted(self.note)}."
+
+
+@dataclass(frozen=True)
+class CallAnswered(Event, kind="floor.answered"):
+    def words(self, names: Names) -> str:
+        return "The call for the floor is cleared."
+
+
+@dataclass(frozen=True)
+class RoundHeld(Event, kind="dispute.opened"):
+    complaint: str
+    seat: int | None
+    patron: int | None
+
+    def words(self, names: Names) -> str:
+        who = f" from seat {self.seat}" if self.seat else ""
+        return f"The round is held over a complaint{who}: {self.complaint}"
+
+
+@dataclass(frozen=True)
+class DisputeDecided(Event, kind="dispute.decided"):
+    complaint: str
+    decision: str
+    supervisor: int
+
+    def words(self, names: Names) -> str:
+        return f"On the complaint “{self.complaint}”, {names.staff(self.supervisor)} decides: {self.decision}"
+
+
+@dataclass(frozen=True)
+class FeeWaived(PlayEvent, kind="fee.waived"):
+    seat: int | None
+    spot: int
+    reason: str
+    supervisor: int
+
+    def words(self, names: Names) -> str:
+        whose = place(self.seat, self.spot) if self.seat else f"bank {self.spot}"
+        return f"{names.staff(self.supervisor)} waives the collection of {whose}: {self.reason}."
+
+
+@dataclass(frozen=True)
+class WagerForfeited(PlayEvent, kind="wager.forfeited"):
+    seat: int
+    spot: int
+    note: str
+    supervisor: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.supervisor)} forfeits the wager on {place(self.seat, self.spot)}{_noted(self.note)}."
+
+
+@dataclass(frozen=True)
+class HandRuled(PlayEvent, kind="hand.ruled"):
+    seat: int
+    ruling: FloorCall
+    note: str
+    supervisor: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.supervisor)} rules on seat {self.seat}{_noted(self.note)}. {self.ruling.reason}"
+
+
+@dataclass(frozen=True)
+class OutageNoted(Event, kind="outage.noted"):
+    def words(self, names: Names) -> str:
+        return "Rounds were dealt on paper since the last one here, so the dealer is asked who banks."
+
+
+@dataclass(frozen=True)
+class PlayResumed(Event, kind="play.resumed"):
+    seat: int | None
+    patron: int | None
+    hands: int
+
+    def words(self, names: Names) -> str:
+        who = f"seat {self.seat} ({names.patron(self.patron)}) has banked {self.hands} running" if self.patron else ""
+        return f"Play resumes after paper: {who or 'whoever banked last has left'}."

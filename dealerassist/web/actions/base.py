@@ -1,0 +1,91 @@
+"""What an action is, and how one is carried out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from marshmallow import Schema, fields
+from werkzeug.datastructures import MultiDict
+
+from dealerassist.room.roles import Right
+from dealerassist.rules.reading import load
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import signatures
+from dealerassist.service.core import Actor, Service
+from dealerassist.service.once import Key, Reply, once
+from dealerassist.service.orders import SignatureSchema
+from dealerassist.service.signatures import Signature
+
+Form = MultiDict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    service: Service
+    actor: Actor
+    signature: Signature | None
+
+    @property
+    def second(self) -> Signature:
+        assert self.signature
+        return self.signature
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    where: str  # its REST method and path
+    right: Right
+    schema: Schema
+    run: Callable[..., Reply]
+    status: int
+    secret: bool  # its reply holds one, so it is never stored under a key
+    from_form: Callable[[Form], dict[str, Any]] | None  # for a form that is not one input a field
+
+
+ACTIONS: dict[str, Action] = {}
+
+
+def action(
+    where: str,
+    right: Right,
+    takes: Mapping[str, fields.Field[Any]],
+    *,
+    status: int = 200,
+    signed: bool = False,
+    secret: bool = False,
+    from_form: Callable[[Form], dict[str, Any]] | None = None,
+) -> Callable[[Callable[..., Reply]], None]:
+    def register(run: Callable[..., Reply]) -> None:
+        second = fields.Nested(SignatureSchema, required=True, metadata={"description": "The second signature."})
+        schema = Schema.from_dict(
+            {**takes, **({"supervisor": second} if signed else {})}, name=run.__name__.title().replace("_", "")
+        )
+        ACTIONS[run.__name__] = Action(where, right, schema(), run, status, secret, from_form)
+
+    return register
+
+
+def perform(
+    service: Service, actor: Actor, name: str, in_path: dict[str, Any], body: Any, key_text: str | None
+) -> Reply:
+    chosen = ACTIONS[name]
+    given = load(chosen.schema, body)
+    second = given.pop("supervisor", None)
+    sent = {field: value for field, value in body.items() if field != "supervisor"}
+    key = None if chosen.secret or key_text is None else Key(actor, key_text, name, in_path, sent)
+    with service.database.read() as conn:
+        if key and (first := key.first_reply(conn)):
+            return first
+    signature = signatures.check(service, actor, second, name) if second else None
+
+    def run(within: Service) -> Reply:
+        return chosen.run(Call(within, actor, signature), **in_path, **given)
+
+    try:
+        return once(service, actor, chosen.right, key, run) if key else run(service)
+    except Refusal as refusal:
+        if refusal.code != "sign-in-needed":  # its detail may quote a name or a card, which the log must not hold
+            signatures.deny(
+                service, actor, name.replace("_", " "), Refusal(refusal.code, refusal.code.replace("-", " "))
+            )
+        raise

@@ -1,0 +1,117 @@
+"""Staff, their tokens, and patrons."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from marshmallow import fields
+
+from dealerassist.room.roles import ROLES, Role
+from dealerassist.rules.reading import one_of, text, whole, yes_or_no
+from dealerassist.service import logins, patrons, staff
+from dealerassist.service.once import Reply
+from dealerassist.web.actions.base import Call, action
+
+_CHOSEN = {"pin": text(8, "PIN (empty to have one made)"), "password": text(200, "Password (empty to have one made)")}
+
+
+def _person(required: bool) -> dict[str, fields.Field[Any]]:
+    return {
+        "badge": text(40, "Badge number", required=required),
+        "name": text(200, "Name", required=required),
+        "role": one_of(ROLES, "Role", required=required),
+    }
+
+
+def _issued(badge: str, secrets: staff.Secrets) -> Reply:
+    given = {name: value for name, value in asdict(secrets).items() if value}
+    return {"message": "They sign in with these, which are not shown again.", "secrets": {"badge": badge, **given}}
+
+
+@action("POST /staff", "set-up", _person(True) | _CHOSEN, status=201, secret=True)
+def add_staff(call: Call, badge: str, name: str, role: Role, **chosen: str) -> Reply:
+    """Add a staff member, and get what they sign in with."""
+    return _issued(badge, staff.add(call.service, call.actor, badge, name, role, staff.Secrets(**chosen)))
+
+
+@action("PATCH /staff/<int:person>", "set-up", _person(False) | {"active": yes_or_no("May sign in")})
+def change_staff(call: Call, person: int, **changes: Any) -> Reply:
+    """Change a staff record. A new role, or being switched off, ends their logins."""
+    with call.service.database.read() as conn:
+        wanted = replace(staff.by_id(conn, person), **changes)
+    staff.change(call.service, call.actor, wanted)
+    return {"message": f"Saved: {wanted}."}
+
+
+@action("POST /staff/<int:person>/secrets", "set-up", _CHOSEN, secret=True)
+def reset_secrets(call: Call, person: int, **chosen: str) -> Reply:
+    """Give someone new secrets. It ends their logins and lifts any lock-out."""
+    with call.service.database.read() as conn:
+        record = staff.by_id(conn, person)
+    return _issued(record.badge, staff.reset(call.service, call.actor, record, staff.Secrets(**chosen)))
+
+
+@action("DELETE /staff/<int:person>/lock-outs", "set-up", {})
+def lift_lock_out(call: Call, person: int) -> Reply:
+    """Lift someone's lock-outs, on every device."""
+    staff.unlock(call.service, call.actor, person)
+    return {"message": "The lock-out is lifted."}
+
+
+@action(
+    "POST /logins",
+    "set-up",
+    {
+        "badge": text(40, "Acts as badge", required=True),
+        "label": text(200, "What it is for", required=True),
+        "days": whole(1, logins.MOST_TOKEN_DAYS, "Days (90 if empty)", load_default=90),
+    },
+    status=201,
+    secret=True,
+)
+def issue_token(call: Call, badge: str, label: str, days: int) -> Reply:
+    """Issue an API token that acts as a staff member."""
+    with call.service.database.read() as conn:
+        person = staff.by_badge(conn, badge)
+    issued = logins.issue_token(call.service, call.actor, person.id, label, days)
+    return {"message": "This is not shown again.", "id": issued.actor.login, "secrets": {"token": issued.token}}
+
+
+@action("DELETE /logins/<int:login>", "set-up", {})
+def revoke_login(call: Call, login: int) -> Reply:
+    """End a token or a session at once."""
+    logins.revoke(call.service, call.actor, login)
+    return {"message": "It is revoked."}
+
+
+def _identity(required: bool) -> dict[str, fields.Field[Any]]:
+    return {
+        "name": text(200, "Name", required=required),
+        "card": text(40, "Card number", allow_none=True),
+        "company": text(200, "Third party's company", allow_none=True),
+        "badge": text(200, "Third party's badge", allow_none=True),
+        "is_staff": yes_or_no("Works for the room"),
+    }
+
+
+@action("POST /patrons", "patrons", _identity(True), status=201)
+def add_patron(call: Call, **given: Any) -> Reply:
+    """Add a patron."""
+    return {"message": "The patron is added.", "id": patrons.add(call.service, call.actor, **given).id}
+
+
+@action("PATCH /patrons/<int:patron>", "patrons", _identity(False))
+def identify_patron(call: Call, patron: int, **changes: Any) -> Reply:
+    """Identify a placeholder, or correct a record. A card already on record links a placeholder to its holder."""
+    record = patrons.identify(call.service, call.actor, patron, **changes)
+    return {"message": "The record is saved.", "id": record.id, "same_as": record.same_as}
+
+
+@action(
+    "PUT /patrons/<int:patron>/bar",
+    "sign",
+    {"barred": yes_or_no(required=True), "reason": text(200, "Reason", required=True)},
+)
+def bar_patron(call: Call, patron: int, barred: bool, reason: str) -> Reply:
+    """Bar a patron, who can then neither sit, bet nor bank; or lift the bar."""
+    patrons.bar(call.service, call.actor, patron, barred, reason)
+    return {"message": "The patron is barred." if barred else "The bar is lifted."}

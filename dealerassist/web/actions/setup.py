@@ -1,0 +1,136 @@
+"""Setting up the room and its tables."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from dealerassist.room.settings import JURISDICTIONS
+from dealerassist.rules.fees import Schedule
+from dealerassist.rules.games import GAMES, find_game
+from dealerassist.rules.limits import Limits
+from dealerassist.rules.money import read_dollars
+from dealerassist.rules.reading import Several, one_of, text, yes_or_no
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.request_schema import FeesSchema, LimitsSchema
+from dealerassist.service import rooms, tablets
+from dealerassist.service.once import Reply
+from dealerassist.store import tables
+from dealerassist.table.rules import TableRules
+from dealerassist.web.actions.base import Call, Form, action
+
+
+class ShiftSchema(Schema):
+    name = text(40, required=True)
+    starts = text(5, "On the 24-hour clock, such as 14:00.", required=True)
+
+
+def _lines(form: Form, name: str) -> list[str]:
+    return [line.strip() for line in form.get(name, "").splitlines() if line.strip()]
+
+
+def _room_form(form: Form) -> dict[str, Any]:
+    shifts = []
+    for line in _lines(form, "shifts"):
+        match = re.fullmatch(r"(.*?)[\s,]+(\d{1,2}:\d\d)", line)
+        if not match:
+            raise Refusal("bad-request", f"{quoted(line)} is not a shift's name and its start, such as Swing 14:00.")
+        shifts.append({"name": match[1], "starts": match[2].zfill(5)})
+    plain = {name: form.get(name, "").strip() for name in ("name", "time_zone", "jurisdiction", "day_starts")}
+    return plain | {"shifts": shifts, "waiver_reasons": _lines(form, "waiver_reasons")}
+
+
+@action(
+    "PATCH /room",
+    "set-up",
+    {
+        "name": text(200),
+        "time_zone": text(64),
+        "jurisdiction": one_of(JURISDICTIONS),
+        "day_starts": text(5, "On the 24-hour clock, such as 06:00."),
+        "shifts": Several(fields.Nested(ShiftSchema), 1, 12),
+        "waiver_reasons": Several(text(200), 0, 30),
+    },
+    from_form=_room_form,
+)
+def change_room(call: Call, **changes: Any) -> Reply:
+    """Change the room's settings. The gaming day that is open keeps its end and its shifts."""
+    if "shifts" in changes:
+        changes["shifts"] = tuple((shift["name"], shift["starts"]) for shift in changes["shifts"])
+    if "waiver_reasons" in changes:
+        changes["waiver_reasons"] = tuple(changes["waiver_reasons"])
+    rooms.change(call.service, call.actor, **changes)
+    return {"message": "The room's settings are saved."}
+
+
+def _rules_form(form: Form) -> dict[str, Any]:
+    def bands(whose: str) -> list[dict[str, int]]:
+        pairs = zip(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), strict=False)
+        return [{"from": read_dollars(start or "0"), "fee": read_dollars(fee)} for start, fee in pairs if fee.strip()]
+
+    game, most = find_game(form.get("game", "")), form.get("max", "").strip()
+    limits = {"min": read_dollars(form.get("min", "")), "chip": read_dollars(form.get("chip", ""))}
+    return {
+        **({"id": form["id"].strip()} if "id" in form else {}),
+        "game": game.id,
+        "title": form.get("title", "").strip() or game.name,
+        "house_bank": form.get("bank") == "house",
+        "limits": limits | {"max": read_dollars(most) if most else None},
+        "fees": {"player": bands("player"), "banker": bands("banker")},
+        "options": {name: s.from_text(form[name].strip()) for name, s in game.settings().items() if name in form},
+    }
+
+
+def _rules(required: bool) -> dict[str, fields.Field[Any]]:
+    return {
+        "game": one_of(GAMES, required=required),
+        "title": text(200, "What this room calls the game."),
+        "house_bank": yes_or_no(),
+        "limits": fields.Nested(LimitsSchema, required=required),
+        "fees": fields.Nested(FeesSchema),
+        "options": fields.Dict(metadata={"description": "Settings. Those left out stay as they are."}),
+    }
+
+
+def _changed(
+    rules: TableRules, game: str | None = None, options: dict[str, Any] | None = None, **given: Any
+) -> TableRules:
+    if game and game != rules.game_id:
+        rules = replace(rules, game_id=game, title="", options={})
+    return replace(rules, options=rules.options | (options or {}), **given)
+
+
+@action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
+def add_table(call: Call, id: str, **given: Any) -> Reply:
+    """Add a table."""
+    table = rooms.add_table(
+        call.service, call.actor, id, _changed(TableRules(1, "", "", Limits(), Schedule(), {}), **given)
+    )
+    return {"message": f"Table {table.id} is added.", "table": table.id}
+
+
+@action("PATCH /tables/<table>/rules", "set-up", _rules(False), from_form=_rules_form)
+def change_rules(call: Call, table: str, **given: Any) -> Reply:
+    """Change a table's rules, as a new version. A round that is open keeps the old one."""
+    with call.service.database.read() as conn:
+        before = tables.load(conn, table)
+    after = rooms.change_table(call.service, call.actor, table, _changed(before.next_rules or before.rules, **given))
+    when = "once its open round closes" if after.next_rules else "now"
+    version = (after.next_rules or after.rules).version
+    return {"message": f"Table {after.id} deals by rules version {version} {when}.", "version": version}
+
+
+@action("POST /tablets", "set-up", {"name": text(200, "The tablet's name", required=True)}, status=201, secret=True)
+def add_tablet(call: Call, name: str) -> Reply:
+    """Make a one-time code that enrols a tablet."""
+    tablet, code = tablets.add(call.service, call.actor, name)
+    message = "On the tablet, open this site, tap Enrol with a code, and type this within a day."
+    return {"message": message, "id": tablet, "secrets": {"code": code}}
+
+
+@action("DELETE /tablets/<int:tablet>", "set-up", {})
+def revoke_tablet(call: Call, tablet: int) -> Reply:
+    """Shut a tablet out, and end its session."""
+    tablets.revoke(call.service, call.actor, tablet)
+    return {"message": "The tablet is revoked."}

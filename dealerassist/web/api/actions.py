@@ -1,0 +1,68 @@
+"""A REST route for each action, and for the imports."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import request
+from flask_smorest import Blueprint
+from marshmallow import INCLUDE, Schema, fields
+
+from dealerassist.reports import sheets
+from dealerassist.service.once import Reply
+from dealerassist.web.access import actor, service
+from dealerassist.web.actions import ACTIONS
+from dealerassist.web.actions.base import perform
+from dealerassist.web.api.routing import FILE, body, route
+from dealerassist.web.api.schemas import anything, words
+from dealerassist.web.api.tables import KEY
+from dealerassist.web.imports import bring_in
+
+routes = Blueprint("changes", __name__, description="Set-up, corrections and incidents.")
+
+
+class ChangedSchema(Schema):
+    message = words()
+    secrets = anything("Shown once.", always=False)
+
+    class Meta:
+        unknown = INCLUDE
+
+
+class ImportQuerySchema(Schema):
+    preview = fields.Boolean(load_default=False, metadata={"description": "Only say what would be added."})
+
+
+def _view(name: str) -> Callable[..., Reply]:
+    def view(**in_path: Any) -> Reply:
+        given = body() if ACTIONS[name].schema.fields else {}
+        return perform(service(), actor(), name, in_path, given, request.headers.get("Idempotency-Key"))
+
+    view.__name__, view.__doc__ = name, ACTIONS[name].run.__doc__
+    return view
+
+
+for _name, _action in ACTIONS.items():
+    _takes, _key = (
+        _action.schema if _action.schema.fields else None,
+        [] if _action.secret else [KEY | {"required": False}],
+    )
+    route(routes, _action.where, _action.right, ChangedSchema, _takes, status=_action.status, parameters=_key)(
+        _view(_name)
+    )
+
+
+def _upload() -> bytes:
+    request.max_content_length = sheets.MOST_BYTES
+    return request.get_data()
+
+
+@route(routes, "POST /staff/import", "set-up", ChangedSchema, takes=FILE, query=ImportQuerySchema())
+def import_staff(preview: bool) -> Reply:
+    """Add staff from a CSV or XLSX body with Badge, Name and Role: all of them, or none."""
+    return bring_in("staff", _upload(), preview)
+
+
+@route(routes, "POST /patrons/import", "patrons", ChangedSchema, takes=FILE, query=ImportQuerySchema())
+def import_patrons(preview: bool) -> Reply:
+    """Add patrons from a CSV or XLSX body with Card and Name, and perhaps Company, Badge and Staff: all, or none."""
+    return bring_in("patrons", _upload(), preview)

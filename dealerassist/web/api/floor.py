@@ -1,0 +1,160 @@
+"""What the floor reads: the live room, search, replay and patterns; and the lists behind set-up."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask_smorest import Blueprint
+from marshmallow import Schema, fields
+from sqlalchemy import select
+
+from dealerassist.reports import patterns
+from dealerassist.reports.live import Glance
+from dealerassist.room.events import StaffRecord
+from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.reading import load, text
+from dealerassist.service import closed_rounds, incidents, logins, reading, staff, tablets
+from dealerassist.store.projections import DIFFERENCES, room_settings
+from dealerassist.table.commands import Context
+from dealerassist.web import queries
+from dealerassist.web.access import actor, service
+from dealerassist.web.actions.rounds import ChangesSchema
+from dealerassist.web.api import table_view
+from dealerassist.web.api.log import ENTRIES, entries_page
+from dealerassist.web.api.routing import PageSchema, body, list_schema, route
+from dealerassist.web.api.schemas import RulingSchema, TableSchema, anything, many, number, one, schema_of
+
+routes = Blueprint("the floor", __name__, description="The room as a supervisor sees it.")
+_ROUND = "/tables/<table>/rounds/<int:round>"
+
+
+class SearchQuerySchema(queries.SearchSchema, PageSchema):
+    pass
+
+
+class RoundDetailSchema(Schema):
+    round = one(schema_of(reading.RoundSummary))
+    original = anything("Its wagers, banks, collection, request and ruling, as it was played.")
+    current = anything("The same, as last corrected.")
+    differences = many(anything(), "Of every correction, with how each was settled.")
+
+
+class FrameSchema(Schema):
+    entries = many(number(), "Those of this step.")
+    table = one(TableSchema)
+
+
+class WhatIfSchema(Schema):
+    ruling = one(RulingSchema)
+    differences = many(anything(), "Who would be `short`, or over if that is negative.")
+
+
+class DeckQuerySchema(Schema):
+    deck = text(40, required=True)
+
+
+@route(routes, "GET /floor", "read", list_schema(schema_of(Glance)))
+def live_floor() -> dict[str, Any]:
+    """Every table at a glance, with what needs attention first."""
+    with service().database.read() as conn:
+        return {"items": queries.glances(conn)}
+
+
+@route(routes, "GET /search", "read", ENTRIES, query=SearchQuerySchema())
+def search(limit: int, **query: Any) -> dict[str, Any]:
+    """Find entries, newest first. Every filter that is given must hold."""
+    found = queries.find(limit + 1, **query)
+    with service().database.read() as conn:
+        return entries_page(conn, found, limit)
+
+
+@route(routes, f"GET {_ROUND}", "signed-in", RoundDetailSchema)
+def get_round(table: str, round: int) -> dict[str, Any]:
+    """A closed round, as it was played and as it stands. A dealer sees only the table that they hold."""
+    with service().database.read() as conn:
+        found = reading.closed_round(conn, reading.table_for(conn, actor(), table).id, round)
+        rows = conn.execute(
+            select(DIFFERENCES).filter_by(table_id=found.table, number=round).order_by(DIFFERENCES.c.seq)
+        )
+        return {
+            "round": found,
+            "differences": [
+                {"correction": r.seq, "who": r.who, "short": r.short, "resolution": r.resolution} for r in rows
+            ],
+            "original": closed_rounds.figures_at(conn, found.seq),
+            "current": closed_rounds.figures_at(conn, found.latest),
+        }
+
+
+@route(routes, f"GET {_ROUND}/replay", "read", list_schema(FrameSchema))
+def replay_round(table: str, round: int) -> dict[str, Any]:
+    """The table after each step of a round."""
+    with service().database.read() as conn:
+        frames, names = (
+            closed_rounds.frames(conn, reading.table_with_round(conn, table, round).id, round),
+            reading.names(conn),
+        )
+        return {
+            "items": [
+                {
+                    "entries": [e.seq for e in f.entries],
+                    "table": table_view.view(f.table, Context(None, f.entries[0].time), names),
+                }
+                for f in frames
+            ]
+        }
+
+
+@route(routes, f"POST {_ROUND}/what-if", "signed-in", WhatIfSchema, takes=ChangesSchema())
+def what_if(table: str, round: int) -> dict[str, Any]:
+    """Rule on a changed copy of a closed round, and store nothing."""
+    changes = load(ChangesSchema(), body())
+    with service().database.read() as conn:
+        found = reading.closed_round(conn, reading.table_for(conn, actor(), table).id, round)
+        after, differences = closed_rounds.what_if(conn, found, changes)
+    return {"ruling": after.ruling, "differences": [asdict(each) | {"short": each.short} for each in differences]}
+
+
+@route(routes, "GET /decks", "read", schema_of(incidents.Touched), query=DeckQuerySchema())
+def deck_history(deck: str) -> incidents.Touched:
+    """Every round and patron that a deck or tile set has touched."""
+    with service().database.read() as conn:
+        return incidents.touched(conn, deck)
+
+
+@route(routes, "GET /patterns", "read", schema_of(patterns.Patterns), query=queries.DaysSchema())
+def get_patterns(**days: Any) -> patterns.Patterns:
+    """Patterns worth a look, by default over the last seven gaming days."""
+    with service().database.read() as conn:
+        return patterns.patterns(conn, *queries.days(conn, **days, span=7))
+
+
+@route(routes, "GET /room", "signed-in", schema_of(RoomSettings))
+def get_room() -> RoomSettings:
+    """The room's settings."""
+    with service().database.read() as conn:
+        return room_settings(conn)
+
+
+_LISTED_STAFF = schema_of(StaffRecord).from_dict({"locked_out": fields.Boolean(required=True)}, name="ListedStaff")
+
+
+@route(routes, "GET /staff", "read", list_schema(_LISTED_STAFF))
+def list_staff() -> dict[str, Any]:
+    """List the staff."""
+    with service().database.read() as conn:
+        locked = staff.locked_out(service(), conn)
+        return {"items": [asdict(person) | {"locked_out": person.id in locked} for person in staff.everyone(conn)]}
+
+
+@route(routes, "GET /tablets", "set-up", list_schema(schema_of(tablets.Listed)))
+def list_tablets() -> dict[str, Any]:
+    """List the tablets."""
+    with service().database.read() as conn:
+        return {"items": tablets.everything(conn)}
+
+
+@route(routes, "GET /logins", "set-up", list_schema(schema_of(logins.InForce)))
+def list_logins() -> dict[str, Any]:
+    """List the tokens and sessions in force."""
+    with service().database.read() as conn:
+        return {"items": logins.in_force(service(), conn)}

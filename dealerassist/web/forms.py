@@ -1,0 +1,73 @@
+"""A form made from a schema, and what was typed in it made into that schema's JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+from werkzeug.datastructures import MultiDict
+
+from dealerassist.rules.money import read_dollars
+from dealerassist.rules.refusal import Refusal, quoted
+
+_NOT_TYPED = ("version", "round", "supervisor")
+
+
+class Moment(fields.DateTime):
+    """ISO 8601. With no offset it is the room's own time."""
+
+    def _deserialize(self, *args: Any, **kwargs: Any) -> datetime:
+        moment = super()._deserialize(*args, **kwargs)
+        if not 2000 <= moment.year < 3000:
+            raise ValidationError("Not a time in this millennium.")
+        return moment
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    name: str
+    label: str
+    kind: str  # dollars, number, tick, secret or text
+    required: bool
+    choices: tuple[str, ...]
+
+
+def inputs(schema: Schema) -> Iterator[Input]:
+    for name, field in schema.fields.items():
+        if name not in _NOT_TYPED:
+            choices = next((tuple(v.choices) for v in field.validators if isinstance(v, validate.OneOf)), ())
+            yield Input(name, field.metadata.get("description", name), _kind(name, field), field.required, choices)
+
+
+def _kind(name: str, field: fields.Field[Any]) -> str:
+    if isinstance(field, fields.Integer):
+        return "dollars" if field.metadata.get("format") == "cents" else "number"
+    return "tick" if isinstance(field, fields.Boolean) else "secret" if name in ("pin", "password") else "text"
+
+
+def number(typed: str, what: str) -> int:
+    if not typed.strip().isdecimal() or len(typed) > 18:
+        raise Refusal("bad-request", f"{what}: {quoted(typed)} is not a whole number.")
+    return int(typed)
+
+
+def signature(form: MultiDict[str, str]) -> dict[str, Any]:
+    given = {"badge": form.get("second_badge", "").strip(), "pin": form.get("second_pin", "")}
+    return {"supervisor": given} if any(given.values()) else {}
+
+
+def as_json(schema: Schema, form: MultiDict[str, str]) -> dict[str, Any]:
+    body: dict[str, Any] = signature(form) | ({"round": number(form["round"], "round")} if "round" in form else {})
+    for each in inputs(schema):
+        typed = form.get(each.name, "").strip()
+        if each.kind == "tick":
+            body[each.name] = bool(typed)
+        elif typed:
+            numeric = each.kind == "number"
+            body[each.name] = (
+                read_dollars(typed) if each.kind == "dollars" else number(typed, each.label) if numeric else typed
+            )
+        elif each.name in form and schema.fields[each.name].allow_none:
+            body[each.name] = None
+    return body

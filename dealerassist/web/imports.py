@@ -1,0 +1,25 @@
+"""Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
+
+from dealerassist.reports.sheets import read_sheet
+from dealerassist.service import imports
+from dealerassist.service.once import Reply
+from dealerassist.web.access import actor, service
+
+PREVIEWED = 200
+
+
+def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
+    if kind == "staff":
+        rows, look, add = read_sheet(data, imports.STAFF_COLUMNS), imports.preview_staff, imports.add_staff
+    else:
+        rows = read_sheet(data, imports.PATRON_COLUMNS, imports.OPTIONAL_FOR_PATRONS)
+        look, add = imports.preview_patrons, imports.add_patrons
+    if preview:
+        with service().database.read() as conn:
+            found = look(conn, rows)
+        found.need_clean()
+    else:
+        found = add(service(), actor(), rows)
+    done = "would be added" if preview else "are added"
+    message = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
+    return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}

@@ -1,0 +1,124 @@
+"""One table and its rounds. Its dealer sees these too, so that a supervisor can sign on the dealer's tablet."""
+
+from typing import Any
+
+from flask import Blueprint, request
+from sqlalchemy import Connection, select
+
+from dealerassist.reports.story import tell
+from dealerassist.room import corrections
+from dealerassist.room.corrections import Figures
+from dealerassist.room.round_events import RoundCorrected
+from dealerassist.rules.games import GAMES
+from dealerassist.rules.reading import load
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import closed_rounds, facts, reading
+from dealerassist.store import log
+from dealerassist.store.projections import DIFFERENCES
+from dealerassist.table import standing
+from dealerassist.table.commands import Context
+from dealerassist.table.prompt import prompt
+from dealerassist.web.access import actor, needs, service
+from dealerassist.web.actions.rounds import ChangesSchema, changes_form
+from dealerassist.web.pages.common import page, position
+from dealerassist.web.screen.felt import felt
+
+routes = Blueprint("rounds", __name__, url_prefix="/floor/tables/<table>")
+A_PAGE = 30
+
+
+@routes.get("")
+@needs("signed-in")
+def listing(table: str) -> str:
+    with service().database.read() as conn:
+        found = reading.table_for(conn, actor(), table)
+        closed, now = (
+            reading.rounds(conn, found.id, A_PAGE + 1, position("before")),
+            prompt(found, facts.context(service(), conn, None)),
+        )
+        return page(conn, "floor/rounds", table=found, rounds=closed[:A_PAGE], more=bool(closed[A_PAGE:]), prompt=now)
+
+
+@routes.get("/desk")
+@needs("deal")
+def desk(table: str) -> str:
+    with service().database.read() as conn:
+        found = reading.table_for(conn, actor(), table)
+        dealing = found.dealer is not None and found.dealer.staff == actor().id
+        return page(conn, "floor/desk", table=found, alone=actor().may("sign") and not dealing)
+
+
+@routes.get("/rounds/<int:number>")
+@needs("signed-in")
+def replay(table: str, number: int) -> str:
+    with service().database.read() as conn:
+        found = reading.table_with_round(conn, reading.table_for(conn, actor(), table).id, number)
+        frames, names = closed_rounds.frames(conn, found.id, number), reading.names(conn)
+        step = min(position("step") or len(frames), len(frames))
+        shown: dict[str, Any] = {}
+        if frames:
+            state, at = frames[step - 1].table, frames[step - 1].entries[0].time
+            reckoning = standing.reckon(state)
+            rows = [row.to_json() for row in reckoning.settlements] if reckoning else []
+            shown = {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
+        steps = {entry.seq: n for n, frame in enumerate(frames, 1) for entry in frame.entries}
+        return page(
+            conn,
+            "floor/round",
+            table=found,
+            step=step,
+            steps=steps,
+            frame=shown,
+            **_file(conn, found.id, number, found.number),
+        )
+
+
+@routes.get("/rounds/<int:number>/print")
+@needs("read")
+def printed(table: str, number: int) -> str:
+    with service().database.read() as conn:
+        found = reading.table_with_round(conn, table, number)
+        reading.closed_round(conn, found.id, number)
+        return page(conn, "floor/dispute_file", table=found, **_file(conn, found.id, number, found.number))
+
+
+def _file(conn: Connection, table: str, number: int, open_round: int) -> dict[str, Any]:
+    """All that is known of a round."""
+    entries = log.entries(conn, table=table, round=number)
+    round = None if number == open_round else reading.closed_round(conn, table, number)
+    settled = {
+        (r.seq, r.who): r.resolution for r in conn.execute(select(DIFFERENCES).filter_by(table_id=table, number=number))
+    }
+    return {
+        "number": number,
+        "round": round,
+        "story": tell(entries, reading.names(conn)),
+        "original": round and closed_rounds.figures_at(conn, round.seq),
+        "corrections": [(entry, entry.event) for entry in entries if entry.type == RoundCorrected.type],
+        "settled": settled,
+    }
+
+
+@routes.get("/rounds/<int:number>/what-if")
+@needs("signed-in")
+def what_if(table: str, number: int) -> str:
+    """The changes are in the address, so that nothing is stored and the link can be shared."""
+    with service().database.read() as conn:
+        found = reading.table_for(conn, actor(), table)
+        round = reading.closed_round(conn, found.id, number)
+        before, fault = closed_rounds.figures_at(conn, round.latest), None
+        after: Figures | None = None
+        try:
+            if "void" in request.args or before.request is None:
+                after = corrections.voided(before, "return_collection" in request.args)
+            elif request.args:
+                after = closed_rounds.what_if(conn, round, load(ChangesSchema(), changes_form(request.args)))[0]
+        except Refusal as refusal:
+            fault = refusal.detail
+        shown = {
+            "before": before,
+            "after": after,
+            "differences_found": after and corrections.differences(before, after),
+        }
+        game = GAMES[before.request["game"]] if before.request else None
+        return page(conn, "floor/what_if", table=found, round=round, game=game, fault=fault, **shown)

@@ -1,0 +1,79 @@
+"""Setting the room up."""
+
+from zoneinfo import available_timezones
+
+from flask import Blueprint, Response, request
+
+from dealerassist.reports import charts as files
+from dealerassist.reports import sheets
+from dealerassist.rules.games import GAMES
+from dealerassist.service import charts, logins, reading
+from dealerassist.service import staff as people
+from dealerassist.service import tablets as devices
+from dealerassist.store import tables as store
+from dealerassist.web.access import needs, service
+from dealerassist.web.pages.common import page
+
+routes = Blueprint("setup", __name__, url_prefix="/setup")
+
+
+@routes.get("")
+@needs("set-up")
+def room() -> str:
+    with service().database.read() as conn:
+        roles, tables = {person.role for person in people.everyone(conn) if person.active}, store.load_all(conn)
+        done = {
+            "staff": {"dealer", "supervisor"} <= roles,
+            "tables": bool(tables),
+            "tablets": any(tablet.status == "enrolled" for tablet in devices.everything(conn)),
+            "dealt": any(reading.rounds(conn, table.id, 1) for table in tables),
+        }
+        return page(conn, "setup/room", done=done, zones=sorted(available_timezones()))
+
+
+@routes.get("/tables")
+@needs("set-up")
+def tables() -> str:
+    with service().database.read() as conn:
+        return page(conn, "setup/tables", tables=store.load_all(conn), games=GAMES, charts=charts.everything(conn))
+
+
+@routes.get("/rules")
+@needs("set-up")
+def rules() -> str:
+    """Of the table in the address, or of a new one. Another game can be asked for there too."""
+    with service().database.read() as conn:
+        table = store.load(conn, request.args["table"]) if request.args.get("table") else None
+        now = table and (table.next_rules or table.rules)
+        game = GAMES.get(request.args.get("game", "")) or (now.game if now else next(iter(GAMES.values())))
+        options = now.options if now and now.game is game else game.options({})
+        shown = {"games": GAMES, "game": game, "options": options, "charts": charts.everything(conn)}
+        return page(conn, "setup/rules", table=table, rules=now, **shown)
+
+
+@routes.get("/house-way.<any(csv, xlsx):form>")
+@needs("set-up")
+def chart(form: str) -> Response:
+    return Response(files.write(form, None), mimetype=sheets.TYPES[form], headers={"Content-Disposition": "attachment"})
+
+
+@routes.get("/staff")
+@needs("set-up")
+def staff() -> str:
+    with service().database.read() as conn:
+        states = {"locked": people.locked_out(service(), conn), "no_secrets": people.without_secrets(conn)}
+        return page(conn, "setup/staff", staff=people.everyone(conn), **states)
+
+
+@routes.get("/staff/<int:number>")
+@needs("set-up")
+def person(number: int) -> str:
+    with service().database.read() as conn:
+        return page(conn, "setup/person", person=people.by_id(conn, number))
+
+
+@routes.get("/tablets")
+@needs("set-up")
+def tablets() -> str:
+    with service().database.read() as conn:
+        return page(conn, "setup/tablets", tablets=devices.everything(conn), logins=logins.in_force(service(), conn))

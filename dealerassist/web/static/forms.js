@@ -1,0 +1,92 @@
+// The floor's forms are sent from here, so that a refusal leaves everything as it was typed.
+
+const csrf = document.querySelector("meta[name=csrf]").content;
+const keys = new WeakMap();
+
+const element = (tag, ...children) => {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+};
+
+// The reply, or null once the form has been told why there is none.
+async function post(form, url, body) {
+  const error = form.querySelector(".error");
+  const buttons = form.querySelectorAll("button");
+  if (!keys.has(form)) keys.set(form, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const headers = { "X-CSRFToken": csrf, "X-Requested-With": "fetch", "Idempotency-Key": keys.get(form) };
+  buttons.forEach((button) => (button.disabled = true));
+  form.ariaBusy = "true";
+  try {
+    const response = await fetch(url, { method: "POST", headers, body });
+    const reply = await response.json();
+    if (response.status < 500) keys.delete(form);
+    error.hidden = response.ok;
+    error.textContent = reply.detail;
+    return response.ok ? reply : null;
+  } catch {
+    error.hidden = false;
+    error.textContent = "Not confirmed: the server did not answer. Send it again; it will not be done twice.";
+    return null;
+  } finally {
+    form.ariaBusy = null;
+    buttons.forEach((button) => (button.disabled = false));
+    form.querySelectorAll("[name=second_pin]").forEach((pin) => (pin.value = ""));
+  }
+}
+
+async function finish(form, reply) {
+  form.inert = true;
+  form.ariaBusy = "true";
+  if (reply.secrets) {
+    const dialog = document.getElementById("secrets");
+    dialog.querySelector("p").textContent = reply.message;
+    const rows = Object.entries(reply.secrets).flatMap(([name, value]) => [element("dt", name), element("dd", value)]);
+    dialog.querySelector("dl").replaceChildren(...rows);
+    dialog.showModal();
+    await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  } else {
+    sessionStorage.setItem("done", reply.message);
+  }
+  if (form.dataset.go) location.assign(form.dataset.go.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(reply[name])));
+  else location.reload();
+}
+
+async function upload(form, importing) {
+  const query = new URLSearchParams(new FormData(form));
+  if (!importing) query.set("preview", "1");
+  const reply = await post(form, `${form.action}?${query}`, form.querySelector("[type=file]").files[0]);
+  if (reply && importing) return finish(form, reply);
+  form.querySelector("[data-import]").hidden = !reply;
+  const shown = reply ? [element("p", reply.message)] : [];
+  if (reply?.rows?.length) {
+    const cell = (tag) => (value) => element(tag, value === true ? "yes" : value || "");
+    const rows = reply.rows.map((row) => element("tr", ...Object.values(row).map(cell("td"))));
+    const heading = element("tr", ...Object.keys(reply.rows[0]).map((name) => cell("th")(name.replace("_", " "))));
+    shown.push(Object.assign(element("table", element("thead", heading), element("tbody", ...rows)), { className: "list" }));
+  }
+  form.querySelector("[data-preview]").replaceChildren(...shown);
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-send], [data-upload]")) return;
+  event.preventDefault();
+  if ("upload" in form.dataset) return upload(form, "import" in event.submitter.dataset);
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  const reply = await post(form, form.getAttribute("action"), new URLSearchParams(new FormData(form)));
+  if (reply) await finish(form, reply);
+});
+
+// Another file has not been previewed.
+document.addEventListener("change", ({ target }) => target.form?.querySelector("[data-import]")?.setAttribute("hidden", ""));
+
+document.addEventListener("keydown", ({ key, target }) => {
+  const rel = { ArrowLeft: "prev", ArrowRight: "next" }[key];
+  if (rel && !target.matches("input, select, textarea")) document.querySelector(`a[rel=${rel}]`)?.click();
+});
+
+const done = document.getElementById("done");
+done.textContent = sessionStorage.getItem("done");
+done.hidden = !done.textContent;
+sessionStorage.removeItem("done");
