@@ -23,3 +23,7 @@ def demo_folder() -> Path:
 
 def database_url() -> str | None:
     return os.environ.get("DEALERASSIST_DATABASE_URL") or None
+
+
+def checkpoint_folder() -> Path | None:
+    return Path(folder).expanduser() if (folder := os.environ.get("DEALERASSIST_CHECKPOINTS")) else None

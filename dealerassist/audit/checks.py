@@ -1,9 +1,10 @@
-"""Recomputing the tree from the stored lines."""
+"""The tree, recomputed from the lines, and held against checkpoints on the way."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from dealerassist.audit.entry import read_entry
+import orjson
+
 from dealerassist.audit.merkle import HASH_BYTES, Tree
 
 
@@ -20,8 +21,51 @@ class Stored(NamedTuple):
     hashes: bytes
 
 
-def check_tree(rows: Iterable[Stored], head: Tree) -> Tree:
-    tree = Tree()
+class Mark(NamedTuple):
+    """What a checkpoint says of the log."""
+
+    size: int
+    root: bytes
+    name: str
+
+
+def walk(lines: Iterable[bytes], tree: Tree, marks: Iterable[Mark], each: Callable[[int, bytes], None] | None) -> None:
+    """Grow the tree by these lines. The marks are in order of size, and none is smaller than the tree."""
+    marks, good, add = iter(marks), tree.size, tree.add
+    mark = next(marks, None)
+
+    def check_marks() -> int:
+        nonlocal mark, good
+        while mark and mark.size == tree.size:
+            if mark.root != tree.root():
+                raise Fault(
+                    f"An entry from {good} to {mark.size - 1} is not as it was when {mark.name} was signed: that has "
+                    f"the root {mark.root.hex()}, and these entries give {tree.root().hex()}."
+                )
+            mark, good = next(marks, None), tree.size
+        return mark.size if mark else -1
+
+    seq, due = tree.size, check_marks()
+    for line in lines:
+        if not line.startswith(b'{"seq":%d,' % seq):
+            raise Fault(
+                f"Entry {seq} is missing or out of place: the line there begins {line[:24].decode(errors='replace')}"
+            )
+        add(line)
+        if each:
+            each(seq, line)
+        seq += 1
+        if seq == due:
+            due = check_marks()
+    if mark:
+        raise Fault(
+            f"The log ends at {tree.size} entries, but {mark.name} has {mark.size}. "
+            "Its tail is cut, or this is an older copy."
+        )
+
+
+def as_stored(rows: Iterable[Stored], tree: Tree) -> Iterator[bytes]:
+    """A database's lines, each checked against what was stored beside it. That names an edited entry exactly."""
     for row in rows:
         if row.seq != tree.size:
             raise Fault(f"Entry {tree.size} is missing: the next one stored is {row.seq}.")
@@ -31,20 +75,11 @@ def check_tree(rows: Iterable[Stored], head: Tree) -> Tree:
                 f"Entry {row.seq} does not match the hashes stored with it: it hashes to "
                 f"{hashes[:HASH_BYTES].hex()}, and was stored as {row.hashes[:HASH_BYTES].hex()}."
             )
-        _check_filing(row)
-    if tree.size != head.size:
-        raise Fault(f"The head counts {head.size} entries, but {tree.size} are stored.")
-    if tree.edge != head.edge:
-        raise Fault(f"The entries give the root {tree.root().hex()}, but the head gives {head.root().hex()}.")
-    return tree
-
-
-def _check_filing(row: Stored) -> None:
-    """An entry filed under another table or round would be hidden from the pages that look for it."""
-    try:
-        entry = read_entry(row.line)
-    except (ValueError, TypeError):
-        raise Fault(f"Entry {row.seq} is not in the log's format.") from None
-    says = (entry.seq, entry.type, entry.table, entry.round)
-    if says != row[:4]:
-        raise Fault(f"Entry {row.seq} says that it is {says}, but is filed as {row[:4]}.")
+        try:
+            entry = orjson.loads(row.line)
+            says = (entry["seq"], entry["type"], entry["table"], entry["round"])
+        except (ValueError, TypeError, KeyError):
+            raise Fault(f"Entry {row.seq} is not in the log's format.") from None
+        if says != row[:4]:  # it would be hidden from the pages that look for it
+            raise Fault(f"Entry {row.seq} says that it is {says}, but is filed as {row[:4]}.")
+        yield row.line

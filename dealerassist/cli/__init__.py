@@ -20,7 +20,10 @@ _MODULES = {
     "patron": "patrons",
     "house-way": "house_way",
     "rule": "rule",
+    "export": "export",
+    "counts": "export",
     "verify": "verify",
+    "rebuild": "verify",
 }
 
 
@@ -49,4 +52,5 @@ def main() -> None:
     \b
     DEALERASSIST_DATA          the room's folder (default: your user data folder)
     DEALERASSIST_DATABASE_URL  a PostgreSQL URL, in place of SQLite
+    DEALERASSIST_CHECKPOINTS   a folder to copy every checkpoint to
     """

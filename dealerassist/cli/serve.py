@@ -6,6 +6,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import open_room
+from dealerassist.service import keys
 from dealerassist.store.projections import room_settings
 from dealerassist.web.server import Listener, run
 
@@ -29,6 +30,7 @@ def serve(host: str, port: int, workers: int, cert: str | None, key: str | None,
         raise click.BadParameter(str(error), param_hint="--proxy") from None
     with open_room() as service, service.database.read() as conn:
         settings = room_settings(conn)
+        keys.current(conn, service.database.folder)
     listening = listener.bind(loopback_only=settings.sample)
     folder, url = paths.data_folder(), paths.database_url()
     run(folder, url, listener, listening, workers, lambda address: click.echo(f"{settings.name} is at {address}"))

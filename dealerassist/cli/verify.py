@@ -1,19 +1,83 @@
-"""`dealerassist verify`."""
+"""`dealerassist verify` and `dealerassist rebuild`."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
 
 import click
 
+from dealerassist.audit import notes
+from dealerassist.audit.bundle import verify_file
 from dealerassist.audit.checks import Fault
-from dealerassist.cli.common import open_room
-from dealerassist.service import reading
+from dealerassist.audit.verdict import Asked
+
+NOTE_FILE = click.File(encoding="utf-8-sig", errors="replace")
+
+
+@contextmanager
+def faults_as_errors(lead: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise click.ClickException(f"{lead}{fault}") from None
+
+
+def read_checkpoints(files: tuple[TextIO, ...]) -> list[notes.Checkpoint]:
+    found = []
+    for file in files:
+        with faults_as_errors(f"{file.name}: "):
+            found.append(notes.read_checkpoint(file.read(notes.MOST_BYTES)))
+    return found
+
+
+def _progress() -> Callable[[int, int], None]:
+    said = time.monotonic()
+
+    def show(done: int, total: int) -> None:
+        nonlocal said
+        if time.monotonic() - said > 2:
+            said = time.monotonic()
+            click.echo(f"{100 * done // total}% checked...", err=True)
+
+    return show
 
 
 @click.command()
-def verify() -> None:
-    """Recompute the log's tree from its entries. Exits with 0 if all holds, and 1 if not."""
-    with open_room() as service:
-        try:
-            tree = reading.verify(service)
-        except Fault as fault:
-            raise click.ClickException(f"The log does not hold. {fault}") from None
-    click.echo(f"The log holds: {tree.size:,} entries, with the root {tree.root().hex()}.")
-    click.echo("Keep that size and root elsewhere: the tree alone cannot show a cut tail or a full rewrite.")
+@click.argument("bundle", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--key", multiple=True, type=NOTE_FILE, help="The room's public key, from somewhere that you trust.")
+@click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="A checkpoint that was held elsewhere.")
+@click.option("--hashes-only", is_flag=True, help="Skip the replay.")
+@click.option(
+    "--resume", is_flag=True, help="Start at the gaming day of the newest --checkpoint, having verified that far."
+)
+def verify(
+    bundle: Path | None, key: tuple[TextIO, ...], checkpoint: tuple[TextIO, ...], hashes_only: bool, resume: bool
+) -> None:
+    """Check an evidence BUNDLE or a receipt, or with none the room's database. Exits with 0 if all holds, 1 if not."""
+    if resume and not checkpoint:
+        raise click.UsageError("--resume needs a --checkpoint to resume from.")
+    with faults_as_errors("--key: "):
+        keys = [notes.read_key(line) for file in key for line in file.read(notes.MOST_BYTES).split() or [""]]
+    asked = Asked(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
+    with faults_as_errors("The log does not hold. "):
+        if bundle:
+            verdict = verify_file(bundle, asked)
+        else:
+            from dealerassist.cli.common import open_room  # a bundle needs no database, nor the wait for its drivers
+            from dealerassist.service import verifying
+
+            with open_room() as service:
+                verdict = verifying.verify(service, asked)
+    click.echo("\n".join(verdict.lines(asked)))
+
+
+@click.command()
+def rebuild() -> None:
+    """Remake every derived table from the log. Tables wait while it runs."""
+    from dealerassist.cli.common import open_room
+    from dealerassist.service import verifying
+
+    with faults_as_errors("The log does not hold. "), open_room() as service:
+        click.echo(f"Rebuilt from {verifying.rebuild(service, Asked(progress=_progress())):,} entries.")

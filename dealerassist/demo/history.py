@@ -1,26 +1,29 @@
 """The demo's past: two gaming days of play, with a little of everything that the floor's pages show."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
 
 from argon2 import PasswordHasher
+from sqlalchemy import func, select
 
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.demo.simulation import Sender, simulate
 from dealerassist.room.corrections import Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
-from dealerassist.service import closed_rounds, facts, incidents, logins, patrons, reading, staff
+from dealerassist.service import checkpoints, closed_rounds, counts, facts, incidents, logins, patrons, reading, staff
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.signatures import Signature
 from dealerassist.store import search
 from dealerassist.store.database import Database
+from dealerassist.store.projections import BOXES, ROUNDS
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.state import Bank, Part, Wager
 
-ROUNDS = 42  # on each day
+ROUNDS_A_TABLE = 42  # on each day
 _SECOND = {"supervisor": {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}}
 
 
@@ -44,16 +47,17 @@ def make(database: Database) -> None:
     service = Service(database, clock, PasswordHasher(time_cost=1, memory_cost=1024))  # its secrets are public
     sample.create(service)
     floor, dealer = (_actor(service, badge) for badge in (sample.STAFF[2].badge, sample.ROBOTS[0].badge))
-    simulate(service, ROUNDS, seed=1)
+    simulate(service, ROUNDS_A_TABLE, seed=1)
     for table in sample.TABLES:
         Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
     Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
     incidents.report_defect(service, floor, "SET-3", "Sample: a marked queen")
 
     clock.go_back(minutes=58)
-    simulate(service, ROUNDS, seed=2)
+    simulate(service, ROUNDS_A_TABLE, seed=2)
     _mistakes(service, floor, dealer)
     _an_outage(service, floor)
+    _count_the_drop(service)
     Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **_SECOND)
     patrons.bar(service, floor, len(sample.CARDS), True, "Sample: changed a wager after no more bets")
     calling = Sender(service, dealer, "4")
@@ -62,6 +66,7 @@ def make(database: Database) -> None:
     for actor in (floor, dealer):
         logins.sign_out(service, actor)
     search.catch_up(database, batch=2000)
+    checkpoints.sign(service)
 
 
 def _actor(service: Service, badge: str) -> Actor:
@@ -114,3 +119,20 @@ def _an_outage(service: Service, floor: Actor) -> None:
     with service.database.read() as conn:
         second = Signature(staff.by_badge(conn, sample.STAFF[3].badge).id, supervises=True)
     incidents.enter_late(service, floor, second, sheet, paper)
+
+
+def _count_the_drop(service: Service) -> None:
+    """Yesterday's boxes. The first is miscounted and counted again, the second is short, and the last is to do."""
+    with service.database.read() as conn:
+        boxes = select(ROUNDS.c.table_id, ROUNDS.c.box, func.sum(ROUNDS.c.collection)).group_by(
+            ROUNDS.c.table_id, ROUNDS.c.box
+        )
+        off = boxes.where(
+            BOXES.c.table_id == ROUNDS.c.table_id, BOXES.c.placed == ROUNDS.c.box, BOXES.c.removed.is_not(None)
+        )
+        found = [
+            counts.Count(*row, ("Sample Counter A", "Sample Counter B"))
+            for row in conn.execute(off.order_by(ROUNDS.c.table_id))
+        ]
+    counts.record(service, None, [replace(count, amount=count.amount - 500) for count in found[:2]])
+    counts.record(service, None, [found[0], *found[2:-1]])

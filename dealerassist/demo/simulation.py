@@ -10,7 +10,7 @@ from uuid import uuid4
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, logins, patrons, play, staff
+from dealerassist.service import checkpoints, facts, logins, patrons, play, staff
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import read_order, write_command
 from dealerassist.store import search, tables
@@ -49,6 +49,7 @@ def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], 
         for dealer in dealers:
             logins.sign_out(service, dealer)
     search.catch_up(service.database, batch=2000)
+    checkpoints.sign(service)
 
 
 class Sender:

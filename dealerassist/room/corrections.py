@@ -25,6 +25,7 @@ class Figures:
     collection: int
     request: dict[str, Any] | None  # none for a round that is void
     ruling: dict[str, Any] | None
+    rates: tuple[tuple[int, int], ...]
 
     @property
     def bank_net(self) -> int:
@@ -102,13 +103,15 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     shown = show_down(request, with_chart(request.options, charts))
     seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
     request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
-    return Figures(wagers, banks, ruling.collection(request).total, request.to_json(), ruling.rule(request))
+    fees = ruling.collection(request)
+    return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates)
 
 
 def voided(before: Figures, return_collection: bool) -> Figures:
     if before.request is None and not (return_collection and before.collection):
         raise Refusal("no-change", "That round is already void.")
-    return replace(before, collection=0 if return_collection else before.collection, request=None, ruling=None)
+    void = replace(before, request=None, ruling=None)
+    return replace(void, collection=0, rates=()) if return_collection else void
 
 
 def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:

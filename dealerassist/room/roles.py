@@ -3,13 +3,13 @@
 from typing import Literal, get_args
 
 Role = Literal["dealer", "supervisor", "compliance", "admin"]
-Right = Literal["signed-in", "deal", "sign", "read", "patrons", "set-up"]
+Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 RIGHTS: dict[Role, tuple[Right, ...]] = {
     "dealer": ("signed-in", "deal"),
     "supervisor": ("signed-in", "deal", "sign", "read", "patrons"),
-    "compliance": ("signed-in", "read"),
+    "compliance": ("signed-in", "read", "count"),
     "admin": ("signed-in", "read", "patrons", "set-up"),
 }
 
@@ -18,6 +18,7 @@ IN_WORDS: dict[Right, str] = {
     "deal": "act at a table",
     "sign": "sign for a change",
     "read": "read the log",
+    "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
     "set-up": "set the room up",
 }

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from dealerassist.rules.fees import Schedule
+from dealerassist.rules.games import find_game
 from dealerassist.rules.games.base import Game, Outcome
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.money import Amount
@@ -102,3 +103,36 @@ def _seat(seat: Seat) -> dict[str, Any]:
     return written | {
         name: [*spots] for name in ("free", "not_following", "forfeited") if (spots := getattr(seat, name))
     }
+
+
+def from_json(written: dict[str, Any]) -> Request:
+    """The reverse of `to_json`, for a request that the log holds: it was checked before it was ruled on."""
+    banker, game = written["banker"], find_game(written["game"])
+    bands = (tuple([(band["from"], band["fee"]) for band in written["fees"][whose]]) for whose in ("player", "banker"))
+    return Request(
+        *(game, written["options"], Limits(**written["limits"]), Schedule(*bands), written.get("dice")),
+        *(banker["seat"], banker.get("hand"), () if banker["banks"] == "house" else _amounts(banker["banks"])),
+        tuple([_seat_from(seat) for seat in written["seats"]]),
+        tuple(banker.get("free", ())),
+    )
+
+
+def _amounts(written: list[Any]) -> tuple[Amount, ...]:
+    return tuple([amount if type(amount) is int else tuple(amount) for amount in written])
+
+
+def _seat_from(seat: dict[str, Any]) -> Seat:
+    wagers = _amounts(seat["wagers"])
+    if len(seat) == 3:
+        return Seat(seat["seat"], seat["hand"], dict(enumerate(wagers, 1)))
+    spots = dict(zip(seat.get("spots", range(1, len(wagers) + 1)), wagers, strict=True))
+    free, not_following, forfeited = (tuple(seat.get(name, ())) for name in ("free", "not_following", "forfeited"))
+    return Seat(
+        seat["seat"],
+        seat["hand"],
+        spots,
+        free,
+        not_following,
+        forfeited,
+        FloorCall(**seat["floor"]) if "floor" in seat else None,
+    )

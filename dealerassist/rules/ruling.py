@@ -1,5 +1,6 @@
 """The ruling: what was on the table goes in, and who gets what comes out."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -45,7 +46,18 @@ class Settlement:
 @dataclass(frozen=True, slots=True)
 class Collection:
     spots: dict[tuple[int, int], int]  # by seat and spot
-    banks: int
+    each_bank: int
+    banks_paying: int
+
+    @property
+    def banks(self) -> int:
+        return self.each_bank * self.banks_paying
+
+    @property
+    def rates(self) -> tuple[tuple[int, int], ...]:
+        """Each fee, and how many pay it."""
+        counts = Counter([*self.spots.values(), *[self.each_bank] * self.banks_paying])
+        return tuple(sorted((fee, count) for fee, count in counts.items() if fee))
 
     @property
     def players(self) -> int:
@@ -72,9 +84,7 @@ def collection(request: Request) -> Collection:
     in_play = {(s.seat, spot): request.limits.in_play(w) for s in request.seats for spot, w in s.wagers.items()}
     free = {(seat.seat, spot) for seat in request.seats for spot in seat.free}
     spots = {spot: 0 if spot in free else request.fees.for_spot(cents) for spot, cents in in_play.items()}
-    return Collection(
-        spots, request.fees.for_bank(in_play.values()) * (len(request.banks) - len(set(request.free_banks)))
-    )
+    return Collection(spots, request.fees.for_bank(in_play.values()), len(request.banks) - len(set(request.free_banks)))
 
 
 def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:

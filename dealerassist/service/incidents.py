@@ -111,7 +111,7 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         last = select(ROUNDS.c.deck).filter_by(table_id=table.id, played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
         deck = tx.conn.scalar(last.where(ROUNDS.c.at <= at)) or table.deck
         late = Late(sheet, paper.played_at, staff.by_badge(tx.conn, paper.dealer_badge).id, (actor.id, signature.staff))
-        closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, ()
+        closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, (), figures.rates
         tx.record(RoundSettled(*closing, REVISION, figures.request, figures.ruling, late), table, PAPER + sheet)
         dealt_since = tx.conn.execute(last.where(ROUNDS.c.at > at)).first() or table.round.opened
         if table.box and not (dealt_since or table.rules.house_bank or table.resume_due):

@@ -1,12 +1,13 @@
 """A tap, from its arrival to its commit."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, patrons, signatures
+from dealerassist.service import checkpoints, facts, patrons, signatures
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.service.once import Key, Reply
 from dealerassist.service.orders import NEW_PATRON, Order
@@ -15,6 +16,7 @@ from dealerassist.store import tables
 from dealerassist.table import commands as c
 from dealerassist.table.decide import decide, need_standing
 from dealerassist.table.event import Event
+from dealerassist.table.floor_commands import CloseTable
 from dealerassist.table.prompt import prompt
 from dealerassist.table.state import Table
 
@@ -42,7 +44,10 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
         else:
             reply = _carry_out(tx, actor, table, command, events, context)
         key.keep(tx, reply)
-        return reply
+    if isinstance(order.command, CloseTable) and "error" not in reply:
+        with suppress(Refusal):  # with no key here, upkeep says so every few seconds
+            checkpoints.sign(service)
+    return reply
 
 
 def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:

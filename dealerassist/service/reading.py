@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import orjson
 from sqlalchemy import Connection, FromClause, Select, select
 
-from dealerassist.audit.checks import check_tree
-from dealerassist.audit.merkle import Tree
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import STAFF, Actor, Service
+from dealerassist.service.core import STAFF, Actor
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
-from dealerassist.store import log, tables
+from dealerassist.store import tables
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.decide import need_to_hold
 from dealerassist.table.event import Names
@@ -50,7 +48,9 @@ def names(conn: Connection) -> Names:
     """Looks each name up once, for as long as the connection is open."""
 
     def look_up(rows: FromClause, otherwise: str) -> Callable[[int], str]:
-        return cache(lambda id: conn.scalar(select(rows.c.name).where(rows.c.id == id)) or f"{otherwise} {id}")
+        return lru_cache(10_000)(
+            lambda id: conn.scalar(select(rows.c.name).where(rows.c.id == id)) or f"{otherwise} {id}"
+        )
 
     return Names(look_up(PATRONS, "Guest"), look_up(STAFF, "Staff member"), look_up(TABLETS, "Tablet"))
 
@@ -71,7 +71,7 @@ def table_with_round(conn: Connection, table_id: str, round: int) -> Table:
 
 
 def summaries(conn: Connection, query: Select[Any]) -> list[RoundSummary]:
-    rows = conn.execute(query.with_only_columns(*ROUNDS.c[:-1]))
+    rows = conn.execute(query.with_only_columns(*ROUNDS.c[:-2]))
     return [RoundSummary(*(*row[:-1], orjson.loads(row.seats))) for row in rows]
 
 
@@ -85,8 +85,3 @@ def closed_round(conn: Connection, table_id: str, number: int) -> RoundSummary:
     if found := summaries(conn, select(ROUNDS).filter_by(table_id=table_id, number=number)):
         return found[0]
     raise Refusal("not-found", f"Table {table_id} has no closed {round_name(number)}.")
-
-
-def verify(service: Service) -> Tree:
-    with service.database.snapshot() as conn:
-        return check_tree(log.stored(conn), log.head(conn))

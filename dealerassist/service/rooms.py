@@ -13,7 +13,7 @@ from dealerassist.room import tables as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import charts, staff
+from dealerassist.service import charts, checkpoints, keys, staff
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store import schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -37,13 +37,19 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
     with database.write(whole_room=True) as conn:
         if schema.revision(conn):
             raise Refusal("already-exists", f"There is already a room in {_where(database)}.")
+        if (database.folder / keys.LAST_CHECKPOINT).exists():
+            raise Refusal(
+                "already-exists", f"{database.folder} has another room's key and checkpoint. Use a new folder."
+            )
         schema.upgrade(conn)
         tx = Transaction(service, conn)
         tx.record(RoomOpened(settings))
         tx.open_day(settings, None)
+        tx.record(keys.new_origin(database.folder, settings.name, "opened"))
         staff.enter(tx, badge, name, "admin", hashed)
         tx.finish()
     cookie_key(database.folder)
+    checkpoints.sign(service)
     return admin
 
 

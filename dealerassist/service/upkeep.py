@@ -7,7 +7,7 @@ import orjson
 from sqlalchemy import bindparam, func, select
 
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import logins
+from dealerassist.service import checkpoints, logins
 from dealerassist.service.core import LOGINS, Service
 from dealerassist.service.once import KEY_LASTS, REPLIES
 from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
@@ -16,7 +16,7 @@ from dealerassist.store import search
 from dealerassist.store.models import Tally, core
 
 TALLY = core(Tally)
-EVERY_SECONDS = 10
+EVERY_SECONDS = 5
 
 
 def tick(service: Service) -> None:
@@ -43,3 +43,4 @@ def tick(service: Service) -> None:
             service.noise.add(code, count)
         raise
     search.catch_up(service.database)
+    checkpoints.sign_if_due(service)

@@ -26,6 +26,7 @@ class Busy(Exception):
 class Database:
     def __init__(self, folder: Path, url: str | None = None) -> None:
         self.folder = folder
+        self.url = url
         self.is_sqlite = url is None
         self.engine = _sqlite(folder / SQLITE_FILE) if url is None else _postgresql(url)
         self._writers = threading.Lock()

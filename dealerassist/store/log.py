@@ -4,12 +4,14 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
 from sqlalchemy import Connection, select
 
-from dealerassist.audit.checks import Stored
+from dealerassist.audit.checks import Fault, Stored
 from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
-from dealerassist.audit.merkle import Tree, split_hashes
+from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
+from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core
 from dealerassist.store.projections import project
 from dealerassist.table.event import Event
@@ -55,8 +57,23 @@ def head(conn: Connection) -> Tree:
     return Tree(size, split_hashes(edge))
 
 
-def stored(conn: Connection) -> Iterator[Stored]:
-    for *filing, line, hashes in conn.execute(select(ENTRIES).order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
+def nodes(conn: Connection) -> Nodes:
+    @cache
+    def hashes(seq: int) -> bytes:
+        return conn.scalar(select(ENTRIES.c.hashes).filter_by(seq=seq)) or b""
+
+    def node(height: int, leaf: int) -> bytes:
+        found = hashes(leaf)[height * HASH_BYTES : (height + 1) * HASH_BYTES]
+        if len(found) != HASH_BYTES:
+            raise Fault(f"Entry {leaf} is missing, or has lost its hashes.")
+        return found
+
+    return node
+
+
+def stored(conn: Connection, first: int = 0) -> Iterator[Stored]:
+    query = select(ENTRIES).where(ENTRIES.c.seq >= first).order_by(ENTRIES.c.seq)
+    for *filing, line, hashes in conn.execute(query.execution_options(yield_per=500)):
         # SQLite lets a hand edit put text where bytes were.
         yield Stored._make((*filing, *(v if isinstance(v, bytes) else str(v).encode() for v in (line, hashes))))
 

@@ -101,6 +101,7 @@ class ClosedRound(SQLModel, table=True):
     __table_args__ = (
         Index("ix_closed_round_at", "at", "table_id"),
         Index("ix_closed_round_day", "day", "seq"),
+        Index("ix_closed_round_box", "table_id", "box"),
         Index("ix_closed_round_deck", "deck"),
         Index("ix_closed_round_table", "table_id", "seq"),
     )
@@ -125,6 +126,7 @@ class ClosedRound(SQLModel, table=True):
     bank_net: int = _big()
     collection: int = _big()
     seats: bytes  # JSON: each seat's net, or null for no action
+    fees: bytes  # JSON: why it was waived, if it was; the rate; and how many
     state: bytes | None  # the table as it left it, where the next round's replay starts
 
 
@@ -170,6 +172,48 @@ class PaperSheet(SQLModel, table=True):
 
     number: int = _given()
     table_id: str
+
+
+class Origin(SQLModel, table=True):
+    seq: int = _given(sa_type=BigInteger)
+    name: str
+    key: str
+    why: str
+
+
+class Alarm(SQLModel, table=True):
+    seq: int = _given(sa_type=BigInteger)
+    at: str
+    why: str
+    checkpoint: str
+    acknowledged: bool
+
+
+class BoxCount(SQLModel, table=True):
+    __tablename__ = "box_count"
+
+    table_id: str = Field(primary_key=True)
+    placed: int = _given(sa_type=BigInteger)
+    seq: int = _given(sa_type=BigInteger)
+    amount: int = _big()
+    counters: str
+
+
+class SignOff(SQLModel, table=True):
+    __tablename__ = "sign_off"
+
+    seq: int = _given(sa_type=BigInteger)
+    report: str
+    first: str
+    last: str
+    size: int = _big()
+    staff_id: int
+
+
+DERIVED: tuple[type[SQLModel], ...] = (
+    *(Room, Staff, Tablet, Chart, GamingTable, GamingDay, ClosedRound, ShiftTotal, DropBox, RoundDifference),
+    *(Bar, PaperSheet, Origin, Alarm, BoxCount, SignOff),
+)
 
 
 class SearchTerm(SQLModel, table=True):
@@ -242,6 +286,14 @@ class StoredReply(SQLModel, table=True):
     digest: bytes
     reply: bytes
     at: str = Field(index=True)
+
+
+class SignedCheckpoint(SQLModel, table=True):
+    __tablename__ = "signed_checkpoint"
+
+    size: int = _given(sa_type=BigInteger)
+    at: str
+    note: str
 
 
 class Tally(SQLModel, table=True):

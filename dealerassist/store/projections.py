@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
+from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
 from dealerassist.room.corrections import Figures
 from dealerassist.room.days import Day
@@ -23,6 +24,8 @@ from dealerassist.table.state import Table, total_of
 STAFF, TABLETS, DAYS = core(models.Staff), core(models.Tablet), core(models.GamingDay)
 ROUNDS, TOTALS, DIFFERENCES = core(models.ClosedRound), core(models.ShiftTotal), core(models.RoundDifference)
 BOXES, BARS, SHEETS = core(models.DropBox), core(models.Bar), core(models.PaperSheet)
+ORIGINS, ALARMS = core(models.Origin), core(models.Alarm)
+COUNTS, SIGN_OFFS = core(models.BoxCount), core(models.SignOff)
 DAY, _SETTINGS = TypeAdapter(Day), TypeAdapter(RoomSettings)
 _TODAY = select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1)
 
@@ -55,6 +58,30 @@ def project(conn: Connection, entry: Entry, event: Event, after: Table | None) -
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))
         case _:
             _set_up(conn, entry, event)
+            _proof(conn, entry, event)
+
+
+def _proof(conn: Connection, entry: Entry, event: Event) -> None:
+    seq = {"seq": entry.seq}
+    match event:
+        case proof.OriginStarted(name, key, why):
+            conn.execute(ORIGINS.insert().values(**seq, name=name, key=key, why=why))
+        case proof.AlarmRaised(why, checkpoint):
+            conn.execute(ALARMS.insert().values(**seq, at=entry.at, why=why, checkpoint=checkpoint, acknowledged=False))
+        case proof.AlarmAcknowledged(alarm):
+            conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
+        case proof.BoxCounted(placed, _, amount, counters):
+            conn.execute(
+                COUNTS.insert().values(
+                    **seq, table_id=entry.table, placed=placed, amount=amount, counters=", ".join(counters)
+                )
+            )
+        case proof.SignedOff(report, first, last, size):
+            conn.execute(
+                SIGN_OFFS.insert().values(
+                    **seq, report=report, first=str(first), last=str(last), size=size, staff_id=entry.by
+                )
+            )
 
 
 def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
@@ -96,11 +123,11 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
 
 
 def figures_of(event: play.RoundClosed) -> Figures:
-    settled = (event.request, event.ruling) if isinstance(event, play.RoundSettled) else (None, None)
-    return Figures(event.wagers, event.banks, event.collection, *settled)
+    request, ruling = (event.request, event.ruling) if isinstance(event, play.RoundSettled) else (None, None)
+    return Figures(event.wagers, event.banks, event.collection, request, ruling, event.rates)
 
 
-def _money(figures: Figures) -> dict[str, Any]:
+def _money(figures: Figures, waived: list[Any]) -> dict[str, Any]:
     seats: dict[str, int | None] = {}
     for row in figures.ruling["settlements"] if figures.ruling else ():
         seat = str(row["seat"])
@@ -111,6 +138,7 @@ def _money(figures: Figures) -> dict[str, Any]:
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
+        "fees": orjson.dumps([*(("", *rate) for rate in figures.rates), *waived]),
     }
 
 
@@ -133,7 +161,9 @@ def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after:
         "waivers": sum(each.reason != play.FREE for each in event.forgone),
         "state": after and tables.written(after),
     }
-    conn.execute(ROUNDS.insert(), row | when | _money(figures_of(event)))
+    conn.execute(
+        ROUNDS.insert(), row | when | _money(figures_of(event), [(each.reason, each.fee, 1) for each in event.forgone])
+    )
     _add_to_total(conn, {"table_id": entry.table, **when}, event.collection)
 
 
@@ -145,8 +175,9 @@ def _add_to_total(conn: Connection, key: dict[str, Any], cents: int) -> None:
 def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) -> None:
     key = {"table_id": entry.table, "number": entry.round}
     was = conn.execute(select(ROUNDS).filter_by(**key)).one()
+    money = _money(event.figures, [each for each in orjson.loads(was.fees) if each[0]])
     status = "corrected" if event.figures.request else "voided"
-    conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **_money(event.figures)))
+    conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}
     _add_to_total(conn, total, event.figures.collection - was.collection)
     for each, resolution in zip(event.differences, event.resolutions, strict=True):

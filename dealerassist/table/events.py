@@ -360,6 +360,7 @@ class RoundClosed(Event):
     deck: str | None
     undos: int
     forgone: tuple[Forgone, ...]
+    rates: tuple[tuple[int, int], ...]  # each fee, and how many paid it
 
 
 @dataclass(frozen=True)

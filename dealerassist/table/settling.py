@@ -19,7 +19,16 @@ from dealerassist.table.guards import need_banker, need_seat, out_of_order, supe
 from dealerassist.table.state import Bank, Banker, Table, Wager
 
 _Closing = tuple[
-    int, Banker | None, tuple[Bank, ...], tuple[Wager, ...], int, int | None, str | None, int, tuple[e.Forgone, ...]
+    int,
+    Banker | None,
+    tuple[Bank, ...],
+    tuple[Wager, ...],
+    int,
+    int | None,
+    str | None,
+    int,
+    tuple[e.Forgone, ...],
+    tuple[tuple[int, int], ...],
 ]
 
 
@@ -106,9 +115,11 @@ def close(table: Table, command: c.Close, context: c.Context) -> list[Event]:
 def _closing(table: Table) -> _Closing:
     """The fields of `RoundClosed`."""
     round = table.round
-    fees, forgone = (standing.collection(table).total, standing.forgone(table)) if round.bets_closed else (0, ())
-    deck = table.deck if round.bets_closed else None
-    return table.rules.version, round.banker, round.banks, round.wagers, fees, round.box, deck, table.undos, forgone
+    money = table.rules.version, round.banker, round.banks, round.wagers
+    if not round.bets_closed:
+        return *money, 0, None, None, table.undos, (), ()
+    fees = standing.collection(table)
+    return *money, fees.total, round.box, table.deck, table.undos, standing.forgone(table), fees.rates
 
 
 def misdeal(table: Table, command: c.Misdeal, context: c.Context) -> list[Event]:

@@ -1,11 +1,20 @@
 """Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
 
 from dealerassist.reports.sheets import read_sheet
-from dealerassist.service import imports
+from dealerassist.service import counts, imports
 from dealerassist.service.once import Reply
 from dealerassist.web.access import actor, service
 
 PREVIEWED = 200
+
+
+def bring_in_counts(data: bytes, preview: bool) -> Reply:
+    with service().database.read() as conn:
+        found, new = counts.preview(conn, read_sheet(data, counts.COLUMNS, counts.OPTIONAL))
+    found.need_clean()
+    if not preview:
+        counts.record(service(), actor(), new)
+    return _reply(found, preview)
 
 
 def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
@@ -20,6 +29,10 @@ def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
         found.need_clean()
     else:
         found = add(service(), actor(), rows)
+    return _reply(found, preview)
+
+
+def _reply(found: imports.Preview, preview: bool) -> Reply:
     done = "would be added" if preview else "are added"
     message = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}

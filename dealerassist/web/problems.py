@@ -9,6 +9,7 @@ from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Response as BaseResponse
 
+from dealerassist.audit.checks import Fault
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.database import Busy
 from dealerassist.web.access import is_api, service
@@ -36,7 +37,7 @@ STATUSES = {
     422: ("impossible-hand", "illegal-draw", "bad-file", "too-many-rates", "name-needed", "not-lawful", "key-reused"),
     429: ("too-many-requests", "locked-out"),
     500: ("server-error",),
-    503: ("unavailable", "no-room"),
+    503: ("unavailable", "no-room", "no-key"),
 }
 STATUS = {code: status for status, codes in STATUSES.items() for code in codes}
 _ALREADY_LOGGED = ("forbidden", "cannot-sign")
@@ -95,6 +96,7 @@ def _storage_down(error: Exception) -> BaseResponse:
 
 
 def install(app: Flask) -> None:
+    app.register_error_handler(Fault, lambda fault: _refused(Refusal("unavailable", f"The log is damaged. {fault}")))
     app.register_error_handler(Refusal, _refused)
     for failure in (Busy, exc.OperationalError, exc.InterfaceError, exc.TimeoutError, OSError):
         app.register_error_handler(failure, _storage_down)

@@ -103,10 +103,10 @@ def _derived() -> None:
         *(may("played_at", TEXT), has("day", TEXT), has("shift", TEXT), has("status", TEXT), may("dealer_id", INT)),
         *(may("banker_seat", INT), may("banker_id", INT), may("box", BIG), may("deck", TEXT), has("undos", INT)),
         *(has("waivers", INT), has("wagered", BIG), has("bank_net", BIG), has("collection", BIG), has("seats", BYTES)),
-        may("state", BYTES),
+        *(has("fees", BYTES), may("state", BYTES)),
     )
     indexes = {"at": ["at", "table_id"], "day": ["day", "seq"], "deck": ["deck"], "table": ["table_id", "seq"]}
-    for name, columns in indexes.items():
+    for name, columns in (indexes | {"box": ["table_id", "box"]}).items():
         op.create_index(f"ix_closed_round_{name}", "closed_round", columns)
     op.create_table("shift_total", key("day", TEXT), key("shift", TEXT), key("table_id", TEXT), has("collection", BIG))
     op.create_table(
@@ -122,6 +122,29 @@ def _derived() -> None:
     )
     op.create_table("bar", key("patron_id"))
     op.create_table("paper_sheet", key("number"), has("table_id", TEXT))
+    op.create_table("origin", key("seq", BIG), has("name", TEXT), has("key", TEXT), has("why", TEXT))
+    op.create_table(
+        "alarm", key("seq", BIG), has("at", TEXT), has("why", TEXT), has("checkpoint", TEXT), has("acknowledged", BOOL)
+    )
+    op.create_table(
+        "box_count",
+        key("table_id", TEXT),
+        key("placed", BIG),
+        key("seq", BIG),
+        has("amount", BIG),
+        has("counters", TEXT),
+    )
+    op.create_table(
+        "sign_off",
+        *(
+            key("seq", BIG),
+            has("report", TEXT),
+            has("first", TEXT),
+            has("last", TEXT),
+            has("size", BIG),
+            has("staff_id", INT),
+        ),
+    )
     op.create_table("search_term", key("term", TEXT), key("seq", BIG), sqlite_with_rowid=False)
     op.bulk_insert(op.create_table("search_mark", key("id"), has("size", BIG)), [{"id": 1, "size": 0}])
 
@@ -152,5 +175,6 @@ def _beside() -> None:
         "stored_reply", key("staff_id"), key("key", TEXT), has("digest", BYTES), has("reply", BYTES), has("at", TEXT)
     )
     op.create_index("ix_stored_reply_at", "stored_reply", ["at"])
+    op.create_table("signed_checkpoint", key("size", BIG), has("at", TEXT), has("note", TEXT))
     tally = op.create_table("tally", key("id"), has("counts", BYTES), has("summarised", TEXT))
     op.bulk_insert(tally, [{"id": 1, "counts": b"{}", "summarised": ""}])

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from dealerassist.service import patrons, reading
+from dealerassist.service import patrons, verifying
 from dealerassist.table.state import total_of
 from tests.support.room import TABLE
 
@@ -53,7 +53,7 @@ def test_a_full_table_takes_few_taps_through_a_change_of_banker(tablet, lite_roo
     wagers = {seat["seat"]: seat["wagers"] for seat in request["seats"]}
     assert wagers == {1: [5000], 2: [4000], 3: [2600], 4: [600], 5: [5000], 7: [4000], 8: [2500]}
     assert [entry.data["seat"] for entry in lite_room.entries("bank.declined")] == [8, 7]
-    assert reading.verify(lite_room.service).size == len(lite_room.entries())
+    assert verifying.verify(lite_room.service).tree.size == len(lite_room.entries())
 
 
 def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):

@@ -3,14 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from dealerassist.audit.replay import rebuild_tables
-from dealerassist.demo import sample, simulation
+from dealerassist.demo import simulation
 from dealerassist.reports import charts as chart_files
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.ruling import rule
-from dealerassist.service import charts, patrons, reading, rooms, upkeep
+from dealerassist.service import charts, patrons, reading, rooms, upkeep, verifying
 from dealerassist.service.core import LOGGED_REFUSALS_A_PERSON
 from dealerassist.store.database import Database
 from tests.support.room import SIGNATURE, TABLE, Dealer, Room, quick_service
@@ -114,7 +113,7 @@ def test_workers_racing_on_tables_and_on_keys_leave_one_unforked_log(room, url):
             replies = list(pool.map(race, [(worker, table, step) for worker in workers for table in holders]))
             assert sum("error" not in reply for reply in replies) == (8 if step < 10 else 2)
     assert len(room.entries("player.sat", "player.left")) == 40
-    assert reading.verify(room.service).size == len(room.entries())
+    assert verifying.verify(room.service).tree.size == len(room.entries())
     for worker in workers:
         worker.database.close()
 
@@ -130,8 +129,7 @@ def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room)
     assert any(data["ruling"]["seats"] for data in settled)
     assert all(rule(read_request(data["request"])) == data["ruling"] for data in settled)
     assert {data["request"]["game"] for data in settled} == set(GAMES)
-    rebuilt = rebuild_tables(room.entries())
-    assert all(rebuilt[table] == room.table(table) for table in sample.TABLES)
+    assert verifying.verify(room.service).follower.rounds == 60
 
 
 def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):

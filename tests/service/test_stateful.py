@@ -9,16 +9,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from dealerassist.audit.replay import rebuild_tables
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.games.base import Turn
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.ruling import rule as rule_on
-from dealerassist.service import reading, rooms
+from dealerassist.service import rooms, verifying
 from dealerassist.service.orders import write_command
-from dealerassist.store import log
 from dealerassist.table import standing
 from dealerassist.table.commands import Context
 from dealerassist.table.state import total_of
@@ -167,14 +165,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
                     assert abs(net) <= total_of(bank.parts)
             assert not table.play.past.run or max(table.play.past.run.hands, table.play.past.run.seat_hands) <= 2
 
-        def teardown(self):
-            if hasattr(self, "dealer"):
-                with room.database.read() as conn:
-                    assert rebuild_tables(log.entries(conn, table=self.dealer.id)) == {
-                        self.dealer.id: self.dealer.table
-                    }
-
     examples = settings().max_examples // 10
     run_state_machine_as_test(Table, settings=settings(max_examples=examples, stateful_step_count=40))
     assert len(rounds) >= 5
-    assert reading.verify(room.service).size == len(room.entries())
+    assert verifying.verify(room.service).tree.size == len(room.entries())

@@ -5,7 +5,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
 from dealerassist.audit.checks import Fault
-from dealerassist.service import reading
+from dealerassist.service import verifying
 from dealerassist.store import log
 
 
@@ -50,7 +50,7 @@ def test_the_database_itself_refuses_to_change_the_log(room):
     for statement in statements:
         with pytest.raises(IntegrityError, match="append-only"):
             run(room, statement)
-    assert reading.verify(room.service).size == len(room.entries())
+    assert verifying.verify(room.service).tree.size == len(room.entries())
 
 
 @pytest.mark.parametrize(
@@ -61,14 +61,14 @@ def test_the_database_itself_refuses_to_change_the_log(room):
         ("DELETE FROM log_entry WHERE seq = 5", "Entry 5 is missing"),
         ("DELETE FROM log_entry WHERE seq > 5", "but 6 are stored"),
         ("UPDATE log_entry SET table_id = '7' WHERE seq = 5", "Entry 5 says that it is"),
-        ("UPDATE log_head SET edge = (SELECT hashes FROM log_entry WHERE seq = 0)", "but the head gives"),
+        ("UPDATE log_head SET edge = (SELECT hashes FROM log_entry WHERE seq = 0)", "The head counts"),
     ],
 )
 def test_verify_names_what_was_changed_behind_the_guards(room, statement, finding):
     drop_guards(room)
     run(room, statement)
     with pytest.raises(Fault, match=finding):
-        reading.verify(room.service)
+        verifying.verify(room.service)
 
 
 def test_a_change_and_its_entry_commit_together_or_not_at_all(room, monkeypatch):

@@ -15,7 +15,7 @@ from dealerassist.web.actions.base import perform
 from dealerassist.web.api.routing import FILE, body, route
 from dealerassist.web.api.schemas import anything, words
 from dealerassist.web.api.tables import KEY
-from dealerassist.web.imports import bring_in
+from dealerassist.web.imports import bring_in, bring_in_counts
 
 routes = Blueprint("changes", __name__, description="Set-up, corrections and incidents.")
 
@@ -66,3 +66,9 @@ def import_staff(preview: bool) -> Reply:
 def import_patrons(preview: bool) -> Reply:
     """Add patrons from a CSV or XLSX body with Card and Name, and perhaps Company, Badge and Staff: all, or none."""
     return bring_in("patrons", _upload(), preview)
+
+
+@route(routes, "POST /counts/import", "count", ChangedSchema, takes=FILE, query=ImportQuerySchema())
+def import_counts(preview: bool) -> Reply:
+    """Record counts from a CSV or XLSX body with Box, Count and Counters, and if need be Day, Table and Shift."""
+    return bring_in_counts(_upload(), preview)

@@ -13,7 +13,7 @@ from dealerassist.table.calls import verdict, verdict_of
 from dealerassist.table.events import round_name
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
-from dealerassist.web.pages import doing, floor, home, login, rounds, setup, tablet
+from dealerassist.web.pages import doing, floor, home, login, reports, rounds, setup, tablet
 
 
 def install(app: Flask) -> None:
@@ -32,7 +32,7 @@ def install(app: Flask) -> None:
         inputs_of=lambda name: forms.inputs(schemas[name]), RESOLUTIONS=RESOLUTIONS, RESOLVED=RESOLVED
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
-    for module in (home, login, tablet, floor, rounds, setup, doing):
+    for module in (home, login, tablet, floor, rounds, reports, setup, doing):
         app.register_blueprint(module.routes)
 
 

@@ -12,7 +12,7 @@ from dealerassist.web import forms
 from dealerassist.web.access import actor, need, needs, service
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
-from dealerassist.web.imports import bring_in
+from dealerassist.web.imports import bring_in, bring_in_counts
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("doing", __name__, url_prefix="/do")
@@ -60,3 +60,9 @@ def import_chart() -> Response:
     if "preview" not in request.args:
         charts.load(service(), actor(), request.args.get("name") or "House way", chart)
     return json_response({"message": files.summary(chart)})
+
+
+@routes.post("/import/counts")
+@needs("count")
+def import_counts() -> Response:
+    return json_response(bring_in_counts(request.get_data(), "preview" in request.args))

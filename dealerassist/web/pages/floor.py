@@ -2,9 +2,11 @@
 
 import time
 from hashlib import sha256
+from typing import Any
 
 from flask import Blueprint, Response, current_app, render_template, request
 from marshmallow import Schema
+from sqlalchemy import Connection
 
 from dealerassist.reports import patterns as report
 from dealerassist.reports.search import same_person
@@ -12,9 +14,9 @@ from dealerassist.reports.story import tell
 from dealerassist.rules.money import read_dollars
 from dealerassist.rules.reading import text
 from dealerassist.rules.refusal import Refusal
+from dealerassist.service import checkpoints, reading, staff
 from dealerassist.service import incidents as service_incidents
 from dealerassist.service import patrons as people
-from dealerassist.service import reading, staff
 from dealerassist.store import log
 from dealerassist.store import tables as store
 from dealerassist.table.event import KINDS
@@ -28,13 +30,17 @@ FRESH_SECONDS = 0.7  # with a screen asking each second, nothing on it is two se
 _WORDS = Schema.from_dict({"q": text(80), "deck": text(40)})
 
 
+def _room_now(conn: Connection) -> dict[str, Any]:
+    return {"glances": queries.glances(conn), "alarms": [a for a in checkpoints.alarms(conn) if not a.acknowledged]}
+
+
 def _live() -> tuple[str, str]:
     """The rows and their tag. Every screen that a worker serves shares one drawing."""
     drawn, html, tag = current_app.extensions.get("live", (0.0, "", ""))
     if time.monotonic() - drawn > FRESH_SECONDS:
         drawn = time.monotonic()
         with service().database.read() as conn:
-            html = render_template("floor/live.html", glances=queries.glances(conn))
+            html = render_template("floor/live.html", **_room_now(conn))
         tag = sha256(html.encode()).hexdigest()[:16]
         current_app.extensions["live"] = drawn, html, tag
     return html, tag
@@ -44,7 +50,7 @@ def _live() -> tuple[str, str]:
 @needs("read")
 def tables() -> str:
     with service().database.read() as conn:
-        return page(conn, "floor/tables", glances=queries.glances(conn))
+        return page(conn, "floor/tables", **_room_now(conn))
 
 
 @routes.get("/live")

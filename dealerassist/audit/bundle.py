@@ -1,0 +1,171 @@
+"""Verifying an evidence bundle or a round's receipt, with no server and no database."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from dealerassist.audit import proofs
+from dealerassist.audit.checks import Fault, Mark, walk
+from dealerassist.audit.follow import Follower
+from dealerassist.audit.merkle import Tree, leaf_hash
+from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
+from dealerassist.audit.verdict import Asked, Verdict
+from dealerassist.rules.refusal import Refusal
+
+ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
+MOST_LINE = 16 * 2**20
+MOST_SMALL_FILE = 8 * 2**20
+MOST_ENTRIES_BYTES = 2**40
+MOST_PACKED = 200  # real logs shrink to about a tenth
+_CHUNK = 2**20
+_DAY = b'"type":"day.opened"'
+
+
+def verify_file(path: Path, asked: Asked) -> Verdict:
+    try:
+        with path.open("rb") as file:
+            start = file.read(MOST_SMALL_FILE + 1)
+        if start.lstrip().startswith(b"{") and len(start) <= MOST_SMALL_FILE:
+            return _receipt(orjson.loads(start), asked)
+        with zipfile.ZipFile(path) as bundle:
+            return _bundle(bundle, asked)
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        RuntimeError,
+        ValueError,
+        TypeError,
+        LookupError,
+    ) as error:
+        raise Fault(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
+
+
+def _signed(checkpoint: Checkpoint, key: PublicKey, asked: Asked) -> None:
+    if not checkpoint.signed_by(asked.keys or [key]):
+        raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if asked.keys else 'its own key'}.")
+
+
+def _small(bundle: zipfile.ZipFile, name: str) -> str:
+    if bundle.namelist().count(name) != 1:
+        raise Fault(f"The bundle has {bundle.namelist().count(name)} files called {name}, and needs one.")
+    if bundle.getinfo(name).file_size > MOST_SMALL_FILE:
+        raise Fault(f"The bundle is oversized: its {name} is over {MOST_SMALL_FILE // 2**20} MiB.")
+    return bundle.read(name).decode()
+
+
+def _lines(bundle: zipfile.ZipFile, asked: Asked) -> Iterator[bytes]:
+    if bundle.namelist().count(ENTRIES) != 1:
+        raise Fault(f"The bundle needs exactly one {ENTRIES}.")
+    size = bundle.getinfo(ENTRIES).file_size
+    if size > min(MOST_ENTRIES_BYTES, max(_CHUNK, MOST_PACKED * bundle.getinfo(ENTRIES).compress_size)):
+        raise Fault(f"The bundle is oversized: its entries unpack to {size:,} bytes, which no log of its size does.")
+    with bundle.open(ENTRIES) as file:
+        rest = b""
+        while chunk := file.read(_CHUNK):
+            *whole, rest = (rest + chunk).split(b"\n")
+            if len(rest) > MOST_LINE:
+                raise Fault(f"The bundle is oversized: one of its lines is over {MOST_LINE // 2**20} MiB.")
+            yield from whole
+            asked.progress(file.tell(), size)
+        yield from filter(None, [rest])
+
+
+def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
+    checkpoint, keys = read_checkpoint(_small(bundle, CHECKPOINT)), [*map(read_key, _small(bundle, KEY).split())]
+    _signed(checkpoint, keys[0], asked)
+    part = orjson.loads(_small(bundle, PROOF)) if PROOF in bundle.namelist() else None
+    first, stop = (part["first"], part["stop"]) if part else (0, checkpoint.size)
+    tree = Tree(first, [*map(unwritten, part["edge"])] if part else [])
+    if len(tree.edge) != first.bit_count() or not 0 <= first < stop <= checkpoint.size:
+        raise Fault(f"Its {PROOF} does not fit its checkpoint.")
+    verdict, held = Verdict(tree, first), asked.held_marks(keys)
+    marks = [mark for mark in held if first <= mark.size <= stop or not part]
+    verdict.anchored_to = max((mark.size for mark in marks), default=0)
+    for mark in (mark for mark in held if mark not in marks):
+        _tie(mark, checkpoint, part["ties"] if part else {}, verdict)
+    own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] * (stop == checkpoint.size)
+
+    follower = verdict.follower = Follower() if asked.replay else None
+    start = _day_before(bundle, asked, first) if follower and asked.resumes_at else first
+    days = _Days(follower, start)
+    walk(_lines(bundle, asked), tree, sorted(marks + own), days if part or start > first else follower)
+    if tree.size != stop:
+        raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
+    if part:
+        if not proofs.extends(
+            checkpoint.size, checkpoint.root, stop, tree.root(), [*map(unwritten, part["consistency"])]
+        ):
+            raise Fault(f"An entry from {first} to {stop - 1} is not in the log that the checkpoint signs.")
+        verdict.notes.append(days.completeness(first, stop, checkpoint.size))
+    return verdict
+
+
+def _tie(mark: Mark, checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> None:
+    """A held checkpoint from outside the days in the bundle."""
+    proof = [] if mark.size == checkpoint.size else ties.get(str(mark.size))
+    if proof is None:
+        verdict.notes.append(
+            f"The held checkpoint of {mark.size:,} entries could not be checked: it is outside these days. "
+            "Ask for a bundle exported with it as --checkpoint."
+        )
+    elif proofs.extends(checkpoint.size, checkpoint.root, mark.size, mark.root, [*map(unwritten, proof)]):
+        verdict.anchored_to = max(verdict.anchored_to, mark.size)
+    else:
+        raise Fault(f"The log that this bundle comes from contradicts the held checkpoint of {mark.size} entries.")
+
+
+def _day_before(bundle: zipfile.ZipFile, asked: Asked, first: int) -> int:
+    """Where a replay has to start, to reach the entries after a held checkpoint."""
+    lines = zip(range(first, asked.resumes_at), _lines(bundle, asked), strict=False)
+    return max((seq for seq, line in lines if _DAY in line[:100]), default=first)
+
+
+class _Days:
+    """Notes where gaming days open, on the way to the replay."""
+
+    def __init__(self, follower: Follower | None, start: int) -> None:
+        self._follower, self._start = follower, start
+        self._opened: dict[int, str] = {}
+
+    def __call__(self, seq: int, line: bytes) -> None:
+        if _DAY in line[:100]:
+            self._opened[seq] = orjson.loads(line)["data"]["day"]["date"]
+        if self._follower and seq >= self._start:
+            self._follower(seq, line)
+
+    def completeness(self, first: int, stop: int, size: int) -> str:
+        closed = stop - 1 in self._opened and stop - 1 != first
+        if first not in self._opened or not (closed or stop == size):
+            raise Fault("The bundle is not whole gaming days: it must run from one day.opened entry to another.")
+        days = list(self._opened.values())[: -1 if closed else None]
+        which = f"Gaming day {days[0]} is" if len(days) == 1 else f"Gaming days {days[0]} to {days[-1]} are"
+        so_far = "" if closed else " up to the checkpoint, when it was still open"
+        return f"{which} complete{so_far}, in a log of {size:,} entries."
+
+
+def _receipt(receipt: dict[str, Any], asked: Asked) -> Verdict:
+    checkpoint, key, follower = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"]), Follower()
+    _signed(checkpoint, key, asked)
+    entries = [orjson.loads(each["line"]) for each in receipt["entries"]]
+    for each, entry in zip(receipt["entries"], entries, strict=True):
+        proof = [*map(unwritten, each["proof"])]
+        if not proofs.includes(checkpoint.size, checkpoint.root, entry["seq"], leaf_hash(each["line"].encode()), proof):
+            raise Fault(f"Entry {entry['seq']} is not in the log that the checkpoint signs.")
+        try:
+            follower.check_alone(entry)
+        except (Fault, Refusal) as fault:
+            raise Fault(f"Entry {entry['seq']}: {fault}") from None
+    seqs = " and ".join(str(entry["seq"]) for entry in entries)
+    verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), follower=follower)
+    verdict.notes.append(
+        f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
+    )
+    for mark in asked.held_marks([key]):
+        _tie(mark, checkpoint, {}, verdict)
+    return verdict

@@ -1,0 +1,63 @@
+"""What a verifier is asked, and what it can say when everything holds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from dealerassist.audit.checks import Fault, Mark
+from dealerassist.audit.follow import Follower
+from dealerassist.audit.merkle import Tree
+from dealerassist.audit.notes import Checkpoint, PublicKey
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    keys: Sequence[PublicKey] = ()
+    held: Sequence[Checkpoint] = ()  # from somewhere that the room cannot reach
+    replay: bool = True
+    resume: bool = False  # take the entries under the newest held checkpoint as checked already
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+    def held_marks(self, own_keys: Sequence[PublicKey]) -> list[Mark]:
+        for checkpoint in self.held:
+            if not checkpoint.signed_by(self.keys or own_keys):
+                whose = "the key that you gave" if self.keys else "this log's key"
+                raise Fault(f"The held checkpoint of {checkpoint.size} entries is not signed by {whose}.")
+        return sorted(Mark(each.size, each.root, "a held checkpoint") for each in self.held)
+
+    @property
+    def resumes_at(self) -> int:
+        return max((each.size for each in self.held), default=0) if self.resume else 0
+
+
+@dataclass
+class Verdict:
+    tree: Tree
+    first: int = 0
+    anchored_to: int = 0
+    follower: Follower | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def lines(self, asked: Asked) -> list[str]:
+        size, first = self.tree.size, self.first
+        which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
+        said = [f"The log holds: {which}, with the root {self.tree.root().hex()}.", *self.notes]
+        if self.follower:
+            said += [f"Replayed, and {self.follower.rounds:,} rounds were ruled again.", *self.follower.notes]
+        else:
+            said.append("Only hashes and signatures were checked: no round was ruled again.")
+        if self.anchored_to <= first:
+            said.append(
+                "This is unanchored: no checkpoint held elsewhere covers it. A cut tail, an old backup put back, or a "
+                "full rewrite signed with the room's own key would pass too. Give one with --checkpoint."
+            )
+        elif self.anchored_to < size:
+            said.append(
+                f"A held checkpoint covers the first {self.anchored_to:,} entries, and none covers the later ones."
+            )
+        else:
+            said.append("A held checkpoint covers every entry.")
+        if not asked.keys:
+            said.append(
+                "No --key was given, so the key is unanchored: it came with the log, and anyone could have made both."
+            )
+        return said

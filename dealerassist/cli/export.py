@@ -1,0 +1,140 @@
+"""`dealerassist export` and `dealerassist counts`."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any, BinaryIO, TextIO
+
+import click
+
+from dealerassist.cli.common import ID, open_room, show_rows
+from dealerassist.cli.verify import NOTE_FILE, read_checkpoints
+from dealerassist.reports import exports, sheets
+from dealerassist.reports.exports import FORMS, REPORTS, Job
+from dealerassist.room import naming
+from dealerassist.service import checkpoints, keys
+from dealerassist.service import counts as drop
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+_out = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
+
+
+def _days(command: Callable[..., None]) -> Callable[..., None]:
+    first = click.option("--day", "--from", "first", type=_DAY, help="A gaming day, or the first of several.")
+    return first(click.option("--to", "last", type=_DAY, help="The last gaming day.")(command))
+
+
+@contextmanager
+def whole_file(out: Path) -> Iterator[IO[bytes]]:
+    """It appears whole or not at all, and only its owner can read it."""
+    with tempfile.NamedTemporaryFile(dir=out.absolute().parent, prefix=f".{out.name}.", delete=False) as file:
+        try:
+            yield file
+            file.flush()
+            Path(file.name).replace(out)
+        finally:
+            Path(file.name).unlink(missing_ok=True)
+
+
+def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **more: Any) -> None:
+    filters = {name: v.date() if isinstance(v, datetime) else v for name, v in filters.items() if v is not None}
+    with open_room() as service, whole_file(out) as file:
+        with service.database.read() as conn:
+            job = Job(what, form, exports.scope_of(conn, **filters), **more)
+        exports.begin(service, None, job)
+        taken = exports.write(service, job, file)
+    click.echo(f"Wrote {out}{f', of {taken.count:,} rows' if taken else ''}.")
+    if taken and form == "csv":
+        out.with_name(f"{out.name}.txt").write_text(taken.described(), encoding="utf-8")
+        click.echo(f"Its columns, totals and checkpoint are in {out}.txt.")
+
+
+@click.group()
+def export() -> None:
+    """Export evidence, reports, receipts, or all that a regulator asks for. Each is logged."""
+
+
+@export.command()
+@_out
+@_days
+@click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to.")
+def evidence(out: Path, checkpoint: tuple[TextIO, ...], **days: Any) -> None:
+    """The whole log, or some gaming days of it, as a zip that verifies offline."""
+    _export(
+        "evidence", out, days, whole=not any(days.values()), held=tuple(c.size for c in read_checkpoints(checkpoint))
+    )
+
+
+@export.command()
+@click.argument("name", type=click.Choice(list(REPORTS), case_sensitive=False))
+@_out
+@_days
+@click.option("--shift")
+@click.option("--table", help="One, or several with commas.")
+@click.option("--dealer", metavar="BADGE")
+@click.option("--card", help="A patron's card, for the patron report.")
+@click.option("--patron", type=ID, help="Or their id.")
+def report(name: str, out: Path, **filters: Any) -> None:
+    """A report, by default of today, as OUT's ending says: .csv, .xlsx, .pdf, .json, or .zip for a described CSV."""
+    if out.suffix[1:].lower() not in FORMS:
+        raise click.UsageError(f"OUT must end in one of .{', .'.join(FORMS)}.")
+    _export(name, out, filters, out.suffix[1:].lower())
+
+
+@export.command()
+@_out
+@_days
+@click.option("--table", help="One, or several with commas; by default all.")
+@click.option("--requester", required=True)
+@click.option("--case", required=True)
+def request(out: Path, requester: str, case: str, **filters: Any) -> None:
+    """A regulator's request: the evidence, the reports, the rules and fees, and a separate roster."""
+    _export("request", out, filters, requester=naming.name(requester, "a requester"), case=naming.name(case, "a case"))
+
+
+@export.command()
+@click.argument("table")
+@click.argument("round", type=ID)
+@_out
+def receipt(table: str, round: int, out: Path) -> None:
+    """One round, with the proof that it is in the log."""
+    _export("receipt", out, {"table": naming.table_id(table)}, "json", round=round)
+
+
+@export.command()
+def checkpoint() -> None:
+    """Sign a checkpoint now, and print it. Keep it somewhere else."""
+    with open_room() as service:
+        signed = checkpoints.sign(service)
+    if signed is None:
+        raise click.ClickException(
+            "Signing has stopped: the log contradicts the last checkpoint. Run `dealerassist verify`."
+        )
+    click.echo(signed.note, nl=False)
+
+
+@export.command()
+def key() -> None:
+    """Print the room's public key."""
+    with open_room() as service, service.database.read() as conn:
+        click.echo(keys.public_keys(conn)[0])
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--preview", is_flag=True, help="Only show what would be recorded.")
+def counts(file: BinaryIO, preview: bool) -> None:
+    """Import drop counts from CSV or XLSX: Box, Count and Counters, and if need be Day, Table and Shift."""
+    with open_room() as service:
+        with service.database.read() as conn:
+            found, new = drop.preview(
+                conn, sheets.read_sheet(file.read(sheets.MOST_BYTES + 1), drop.COLUMNS, drop.OPTIONAL)
+            )
+        found.need_clean()
+        if not preview:
+            drop.record(service, None, new)
+    if found.new:
+        show_rows(list(found.new[0]), [list(row.values()) for row in found.new])
+    click.echo(f"{len(new)} {'would be' if preview else 'are'} recorded; {found.unchanged} are on record already.")

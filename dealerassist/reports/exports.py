@@ -1,0 +1,131 @@
+"""One export, from its log entry to its last byte."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import IO
+
+from sqlalchemy import Connection
+
+from dealerassist.reports import conduct, evidence, formats, money
+from dealerassist.reports.formats import Taken
+from dealerassist.reports.report import Scope, Source
+from dealerassist.reports.search import patron_of, same_person
+from dealerassist.room.proof_events import Exported
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.service import checkpoints, reading, staff
+from dealerassist.service.core import Actor, Service
+from dealerassist.store import log, tables
+from dealerassist.store.projections import DAY, DAYS, room_settings, today
+
+REPORTS = {
+    "collections": money.COLLECTIONS,
+    "drop": money.DROP,
+    "rotation": conduct.ROTATION,
+    "rounds": money.EVERY_ROUND,
+    "wagers": money.WAGERS,
+    "patron": money.PATRON,
+    "exceptions": conduct.EXCEPTIONS,
+    "access": conduct.ACCESS,
+}
+FORMS = ("csv", "zip", "xlsx", "pdf", "json")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    what: str  # a report's name, or evidence, receipt or request
+    form: str
+    scope: Scope
+    whole: bool = False  # evidence of the whole log
+    held: tuple[int, ...] = ()  # the sizes of checkpoints to tie evidence to
+    round: int | None = None
+    requester: str | None = None
+    case: str | None = None
+
+
+def scope_of(
+    conn: Connection,
+    first: date | None = None,
+    last: date | None = None,
+    shift: str | None = None,
+    table: str = "",
+    dealer: str | None = None,
+    patron: int | None = None,
+    card: str | None = None,
+) -> Scope:
+    """A filter that could match nothing is refused, since an empty report would look like a quiet day."""
+    first, last = first or last or today(conn).date, last or first or today(conn).date
+    if first > last:
+        raise Refusal("bad-request", f"The first day, {first}, is after the last, {last}.")
+    if shift:
+        days = map(
+            DAY.validate_json,
+            conn.scalars(DAYS.select().with_only_columns(DAYS.c.day).where(DAYS.c.date.between(str(first), str(last)))),
+        )
+        known = {name.casefold(): name for day in (today(conn), *days) for name, _ in day.shifts}
+        if shift.casefold() not in known:
+            raise Refusal(
+                "not-found", f"There is no shift {quoted(shift)}. The shifts are {', '.join(known.values())}."
+            )
+        shift = known[shift.casefold()]
+    person = patron_of(conn, patron, card)
+    named = tuple(tables.load(conn, name).id for name in table.replace(",", " ").split())
+    return Scope(
+        first,
+        last,
+        shift,
+        named,
+        staff.by_badge(conn, dealer).id if dealer else None,
+        tuple(same_person(conn, person)) if person else (),
+    )
+
+
+def begin(service: Service, actor: Actor | None, job: Job) -> None:
+    """Log it, before a byte goes out."""
+    if job.what == "patron" and not job.scope.patrons:
+        raise Refusal("bad-request", "Say which patron, by card or by id.")
+    asked = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
+    more = {name: value for name in ("round", "requester", "case") if (value := getattr(job, name))}
+    with service.transaction(actor, "read") as tx:
+        tx.record(Exported(job.what, job.form, asked | more))
+
+
+def write(service: Service, job: Job, out: IO[bytes]) -> Taken | None:
+    """From one snapshot, which holds up no writer, with a checkpoint signed at just that point."""
+    with service.database.snapshot() as conn:
+        size = log.head(conn).size
+        try:
+            checkpoint = checkpoints.sign(service, size)
+        except Refusal:  # no key here: the export says that it is not signed
+            checkpoint = None
+        source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint)
+        if job.what in REPORTS:
+            return _report(Taken(REPORTS[job.what], source), job, out)
+        if job.what == "evidence":
+            evidence.write_bundle(source, out, job.whole, job.held)
+        elif job.what == "receipt":
+            evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
+        else:
+            from dealerassist.reports.regulator import write_request  # with ReportLab, which is slow to import
+
+            wanted = {name: report for name, report in REPORTS.items() if name != "patron"}
+            write_request(source, out, wanted, job.requester or "", job.case or "")
+    return None
+
+
+def _report(taken: Taken, job: Job, out: IO[bytes]) -> Taken:
+    if job.form == "csv":
+        formats.write_csv(taken, out)
+    elif job.form == "xlsx":
+        formats.write_xlsx(taken, out)
+    elif job.form == "pdf":
+        from dealerassist.reports.pdf import write_pdf
+
+        write_pdf(taken, out)
+    elif job.form == "zip":
+        with evidence.archive(out) as files:
+            with files.open(f"{job.what}.csv", "w", force_zip64=True) as file:
+                formats.write_csv(taken, file)
+            files.writestr(f"{job.what}.txt", taken.described())
+    else:
+        formats.write_json(taken, out, job.form)
+    return taken

@@ -1,0 +1,106 @@
+"""A regulator's request, answered in one file. Only its roster has names."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO
+
+from sqlalchemy import select
+
+from dealerassist.reports import evidence, formats
+from dealerassist.reports.formats import Taken
+from dealerassist.reports.pdf import write_pdf
+from dealerassist.reports.report import Column, Report, Row, Source
+from dealerassist.room.events import DayOpened
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import staff
+from dealerassist.service.patrons import PATRONS
+from dealerassist.table.event import Names
+from dealerassist.table.events import RulesChanged, TableAdded
+from dealerassist.table.rule_card import rule_card
+from dealerassist.table.rules import TableRules
+
+
+def write_request(source: Source, out: IO[bytes], reports: dict[str, Report], requester: str, case: str) -> None:
+    if not source.days:
+        raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
+    seen: set[int] = set()
+
+    def by_id(patron: int) -> str:
+        seen.add(patron)
+        return f"patron {patron}"
+
+    source = replace(source, names=Names(patron=by_id))
+    with evidence.archive(out) as files:
+        with files.open("evidence.zip", "w", force_zip64=True) as inner:
+            evidence.write_bundle(source, inner, whole=False)
+        for name, report in reports.items():
+            taken = Taken(report, source)
+            with files.open(f"reports/{name}.csv", "w", force_zip64=True) as file:
+                formats.write_csv(taken, file)
+            files.writestr(f"reports/{name}.txt", taken.described())
+            if taken.count <= formats.MOST_ROWS["pdf"]:
+                with files.open(f"reports/{name}.pdf", "w") as file:
+                    write_pdf(Taken(report, source), file)
+        files.writestr("rules-and-fees.txt", _rules(source))
+        roster, listed = (
+            Taken(Report("Roster", "Who the ids are.", _ROSTER, lambda _: _roster(source, seen)), source),
+            io.BytesIO(),
+        )
+        formats.write_csv(roster, listed)
+        files.writestr("roster/names.csv", listed.getvalue())
+        files.writestr("roster/names.txt", roster.described())
+        cover = [f"For {requester}, case {case}.", *roster.about()[2:], "", _CONTENTS]
+        files.writestr("README.txt", "\n".join([roster.about()[0].replace("Roster", "Records"), *cover]))
+
+
+_CONTENTS = """\
+evidence.zip        The log of those days, with its own README. It has every table: nothing less can be shown complete.
+reports/            Each report as CSV, with its columns described, and as PDF where it is short enough to print.
+rules-and-fees.txt  Every version of the tables' rules and fees that was in force.
+roster/             The names of the patrons in the reports, and of the staff. Keep it apart from the rest.
+"""
+_ROSTER = (
+    Column("Kind", "text", "patron or staff member."),
+    Column("Id", "number", "As the log and the reports have it."),
+    Column("Name", "text", "Empty for a guest who was never identified."),
+    Column("Number", "text", "Their card or badge."),
+    Column("Same as", "number", "For a guest who turned out to be on record, that record's id."),
+)
+
+
+def _roster(source: Source, seen: set[int]) -> Iterator[Row]:
+    for person in staff.everyone(source.conn):
+        yield "staff member", person.id, person.name, person.badge, None
+    for patron in source.conn.execute(select(PATRONS).order_by(PATRONS.c.id).execution_options(yield_per=500)):
+        if patron.id in seen:
+            yield "patron", patron.id, patron.name, patron.card, patron.same_as
+
+
+def _rules(source: Source) -> str:
+    versions: dict[tuple[str, int], tuple[str, TableRules]] = {}
+    for _, entry in replace(source, scope=replace(source.scope, tables=())).entries(
+        [DayOpened.type, TableAdded.type, RulesChanged.type]
+    ):
+        event = entry.event
+        if isinstance(event, DayOpened):
+            found = [(table.id, rules) for table in event.tables for rules in (table.rules, table.next_rules) if rules]
+        else:
+            assert isinstance(event, TableAdded | RulesChanged)
+            found = [(entry.table or "", event.rules)]
+        for table, rules in found:
+            if table in (source.scope.tables or [table]):
+                versions.setdefault(
+                    (table, rules.version),
+                    (f"as of entry {entry.seq}, {source.local(entry.at):%Y-%m-%d %H:%M:%S %Z}", rules),
+                )
+    return "\n\n".join(
+        "\n".join(
+            [
+                f"Table {table}, version {version}, {since}",
+                str(rules),
+                *(f"- {line}" for lines in rule_card(rules).values() for line in lines),
+            ]
+        )
+        for (table, version), (since, rules) in sorted(versions.items())
+    )

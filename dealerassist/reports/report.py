@@ -1,0 +1,106 @@
+"""What a report is: its columns, what it covers, and the point of the log that it is taken from."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Select, select
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.notes import Checkpoint
+from dealerassist.room.days import Day
+from dealerassist.room.settings import RoomSettings
+from dealerassist.store.log import ENTRIES
+from dealerassist.store.projections import DAY, DAYS, ROUNDS
+from dealerassist.table.event import Names
+
+Kind = Literal["text", "number", "money", "time", "day"]
+Row = Sequence[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    kind: Kind
+    means: str
+    totalled: bool = False
+    width: int = 10  # on paper, against the others
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    first: date
+    last: date
+    shift: str | None = None
+    tables: tuple[str, ...] = ()
+    dealer: int | None = None
+    patrons: tuple[int, ...] = ()  # one person's ids
+
+
+@dataclass
+class Source:
+    """One snapshot of the room, and a scope within it."""
+
+    conn: Connection
+    room: RoomSettings
+    scope: Scope
+    names: Names
+    size: int
+    checkpoint: Checkpoint | None
+    days: list[tuple[Day, int, int]] = field(init=False)  # each with its first entry, and the one after its last
+
+    def __post_init__(self) -> None:
+        rows = self.conn.execute(select(DAYS).where(DAYS.c.date >= str(self.scope.first)).order_by(DAYS.c.date)).all()
+        stops = [*(row.seq for row in rows[1:]), self.size]
+        self.days = [
+            (DAY.validate_json(r.day), r.seq, stop)
+            for r, stop in zip(rows, stops, strict=False)
+            if r.date <= str(self.scope.last)
+        ]
+
+    def local(self, at: str | None) -> datetime | None:
+        return datetime.fromisoformat(at).astimezone(self.room.zone) if at else None
+
+    def staff(self, staff: int | None) -> str:
+        return self.names.staff(staff) if staff else ""
+
+    def patron(self, patron: int | None) -> str:
+        return self.names.patron(patron) if patron else ""
+
+    def rounds(self, *columns: Any) -> Select[Any]:
+        scope = self.scope
+        query = select(*columns).where(ROUNDS.c.day.between(str(scope.first), str(scope.last)))
+        query = query.where(ROUNDS.c.shift == scope.shift) if scope.shift else query
+        query = query.where(ROUNDS.c.table_id.in_(scope.tables)) if scope.tables else query
+        query = query.where(ROUNDS.c.dealer_id == scope.dealer) if scope.dealer else query
+        return query.order_by(ROUNDS.c.day, ROUNDS.c.seq).execution_options(yield_per=200)
+
+    def entries(self, types: Collection[str]) -> Iterator[tuple[Day, Entry]]:
+        """Of the scope's days and tables. `covers` says which are of its shift and dealer too."""
+        for day, start, stop in self.days:
+            query = select(ENTRIES.c.line).where(
+                ENTRIES.c.seq >= start, ENTRIES.c.seq < stop, ENTRIES.c.type.in_(types)
+            )
+            query = query.where(ENTRIES.c.table_id.in_(self.scope.tables)) if self.scope.tables else query
+            for line in self.conn.scalars(query.order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
+                yield day, read_entry(line)
+
+    def covers(self, day: Day, entry: Entry) -> bool:
+        return self.scope.dealer in (None, entry.by) and self.scope.shift in (None, day.shift_at(entry.time))
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    about: str
+    columns: tuple[Column, ...]
+    rows: Callable[[Source], Iterator[Row]]
+
+
+DAY_COLUMN = Column("Day", "day", "The gaming day.", width=11)
+SHIFT = Column("Shift", "text", "The shift.")
+TABLE = Column("Table", "text", "The table.", width=6)
+ROUND = Column("Round", "number", "The table's round. One dealt on paper is 900,000,000 plus its sheet's number.")
+ENTRY = Column("Entry", "number", "The entry of the log that this row comes from.", width=9)
+TIME = Column("Time", "time", "When, in the room's time zone.", width=22)

@@ -1,0 +1,93 @@
+"""What keeps the record provable, and how the log says it in plain words."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from dealerassist.rules.money import dollars
+from dealerassist.table.event import Event, Names
+
+
+@dataclass(frozen=True)
+class OriginStarted(Event, kind="origin.started"):
+    name: str
+    key: str  # public
+    why: str  # opened, restored, or given a new key
+    earlier: dict[str, Any]  # the origin, size and root that it goes on from
+
+    def words(self, names: Names) -> str:
+        after = (
+            f" It goes on from {self.earlier['size']:,} entries of {self.earlier['origin']}." if self.earlier else ""
+        )
+        lost = " Whatever came after the backup is not here." if self.why == "restored" else ""
+        return f"The room is {self.why}, and its checkpoints are now of {self.name}.{after}{lost}"
+
+
+@dataclass(frozen=True)
+class Heartbeat(Event, kind="log.heartbeat"):
+    def words(self, names: Names) -> str:
+        return "Nothing has happened for a minute."
+
+
+@dataclass(frozen=True)
+class Rebuilt(Event, kind="derived.rebuilt"):
+    def words(self, names: Names) -> str:
+        return "The derived tables are remade from the log."
+
+
+@dataclass(frozen=True)
+class AlarmRaised(Event, kind="alarm.raised"):
+    why: str
+    checkpoint: str
+
+    def words(self, names: Names) -> str:
+        return f"Alarm: {self.why}"
+
+
+@dataclass(frozen=True)
+class AlarmAcknowledged(Event, kind="alarm.acknowledged"):
+    alarm: int
+    note: str
+
+    def words(self, names: Names) -> str:
+        return f"The alarm of entry {self.alarm} is acknowledged: {self.note}"
+
+
+@dataclass(frozen=True)
+class Exported(Event, kind="export.made"):
+    what: str
+    form: str
+    scope: dict[str, Any]
+
+    def words(self, names: Names) -> str:
+        return (
+            f"Exported as {self.form}: {self.what} ({', '.join(f'{k} {v}' for k, v in self.scope.items()) or 'all'})."
+        )
+
+
+@dataclass(frozen=True)
+class BoxCounted(Event, kind="box.counted"):
+    placed: int
+    box: str
+    amount: int
+    counters: tuple[str, ...]
+    was: int | None
+
+    def words(self, names: Names) -> str:
+        again = f" It is a recount: the count before was {dollars(self.was)}." if self.was is not None else ""
+        return f"Drop box {self.box} counts {dollars(self.amount)}, by {' and '.join(self.counters)}.{again}"
+
+
+@dataclass(frozen=True)
+class SignedOff(Event, kind="report.signed_off"):
+    report: str
+    first: date
+    last: date
+    size: int
+    note: str
+
+    def words(self, names: Names) -> str:
+        note = f": {self.note}" if self.note else "."
+        return (
+            f"The {self.report} report of {self.first} to {self.last} is signed off, as of {self.size:,} entries{note}"
+        )

@@ -1,0 +1,149 @@
+"""The count of each drop box, and signing reports off."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from dealerassist.room import naming
+from dealerassist.room.proof_events import BoxCounted, SignedOff
+from dealerassist.rules.money import read_dollars
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.service.core import Actor, Service
+from dealerassist.service.imports import Preview
+from dealerassist.store import log, tables
+from dealerassist.store.projections import BOXES, COUNTS
+
+COLUMNS = {
+    "Box": ("Box number", "Box no", "Drop box"),
+    "Count": ("Counted", "Amount"),
+    "Counters": ("Counter", "Counted by"),
+    "Day": ("Date", "Gaming day"),
+    "Table": (),
+    "Shift": (),
+}
+OPTIONAL = ("Day", "Table", "Shift")
+_SPELLINGS = (
+    "%Y %m %d",
+    "%m %d %Y",
+    "%d %m %Y",
+    "%m %d %y",
+    "%d %m %y",
+    "%b %d %Y",
+    "%d %b %Y",
+    "%B %d %Y",
+    "%d %B %Y",
+    "%d %b %y",
+    "%Y%m%d",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    table: str
+    placed: int
+    amount: int
+    counters: tuple[str, ...]
+
+
+def counters_in(text: str) -> tuple[str, ...]:
+    return tuple(
+        naming.name(name, "a counter") for name in re.split(r"[;&]|,| and ", text) if name.strip() or not text.strip()
+    )
+
+
+def _latest(conn: Connection, table: str, placed: int) -> int | None:
+    amount: int | None = conn.scalar(
+        select(COUNTS.c.amount).filter_by(table_id=table, placed=placed).order_by(COUNTS.c.seq.desc())
+    )
+    return amount
+
+
+def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> None:
+    """A recount is a new entry, and the first figure stays."""
+    with service.transaction(actor, "count", whole_room=True) as tx:
+        for count in counts:
+            table = tables.load(tx.conn, count.table)
+            box = tx.conn.execute(select(BOXES).filter_by(table_id=table.id, placed=count.placed)).first()
+            if box is None or box.removed is None:
+                raise Refusal("not-found", f"No such box has come off table {table.id}.")
+            was = _latest(tx.conn, table.id, count.placed)
+            tx.record(BoxCounted(count.placed, box.label, count.amount, count.counters, was), table)
+
+
+def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Preview, list[Count]]:
+    found, counts = Preview(), dict[tuple[str, int], tuple[int, Count]]()
+    for number, (label, amount, counters, day, table, shift) in rows:
+        try:
+            box = _box(conn, " ".join(label.upper().split()), day, table, shift)
+            count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters))
+            first, earlier = counts.setdefault((count.table, count.placed), (number, count))
+            if earlier != count:
+                raise Refusal("bad-file", f"Row {first} counts the same box otherwise.")
+        except Refusal as refusal:
+            found.faults.append(f"Row {number}: {refusal.detail}")
+            continue
+        was = _latest(conn, count.table, count.placed)
+        if first != number or was == count.amount:
+            found.unchanged += 1
+        else:
+            row = {
+                "day": box.day,
+                "table": box.table_id,
+                "box": box.label,
+                "cents": count.amount,
+                "recount": was is not None,
+            }
+            found.new.append(row | {"counters": "; ".join(count.counters)})
+    if not counts and not found.faults:
+        found.faults.append("The file has a header, and no rows.")
+    return found, [count for _, count in counts.values() if _latest(conn, count.table, count.placed) != count.amount]
+
+
+def _box(conn: Connection, label: str, day: str, table: str, shift: str) -> Row[Any]:
+    query = select(BOXES).where(BOXES.c.label == label, BOXES.c.removed.is_not(None))
+    query = query.filter_by(day=str(_date(day))) if day else query
+    query = query.filter_by(table_id=naming.table_id(table)) if table else query
+    boxes = [box for box in conn.execute(query) if shift.casefold() in ("", box.shift.casefold())]
+    if not boxes:
+        raise Refusal(
+            "bad-file",
+            f"No box {quoted(label)} has come off a table{' as this row gives it' if day or table or shift else ''}.",
+        )
+    if boxes[1:]:
+        raise Refusal(
+            "bad-file",
+            f"Box {label} was used {len(boxes)} times. Give the Day that it went on, and its Table or Shift.",
+        )
+    return boxes[0]
+
+
+def _date(text: str) -> date:
+    words, found = " ".join(re.findall(r"[A-Za-z]+|\d+", re.sub(r"[ T]0?0:00(:00)?$", "", text))), set()
+    for spelling in _SPELLINGS:
+        try:
+            found.add(datetime.strptime(words, spelling).date())  # noqa: DTZ007
+        except ValueError:
+            continue
+    days = sorted(day for day in found if day.year >= 2000)
+    if len(days) != 1:
+        why = f"could be {' or '.join(map(str, days))}" if days else "is not a date"
+        raise Refusal("bad-file", f"The day {quoted(text)} {why}. Write it as 2026-12-31.")
+    return days[0]
+
+
+def _dollars(text: str) -> int:
+    """A comma before the last one or two digits can only be a decimal one."""
+    plain = re.sub(r"\s|USD", "", text, flags=re.IGNORECASE)
+    return read_dollars(plain.replace(".", "").replace(",", ".") if re.search(r",\d\d?$", plain) else plain)
+
+
+def sign_off(service: Service, actor: Actor, report: str, first: date, last: date, size: int, note: str) -> None:
+    """`size` is the point of the log that the reviewer saw, so that nothing later passes as reviewed."""
+    with service.transaction(actor, "count") as tx:
+        if size > log.head(tx.conn).size or first > last:
+            raise Refusal("bad-request", "No report was taken at that point, or of those days.")
+        tx.record(SignedOff(report, first, last, size, note))

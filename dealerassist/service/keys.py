@@ -1,0 +1,71 @@
+"""The files beside the database: the signing key, and the last checkpoint that it signed."""
+
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.checks import Fault
+from dealerassist.audit.notes import Checkpoint, PublicKey, SigningKey, read_checkpoint, read_key, read_signing_key
+from dealerassist.room.proof_events import OriginStarted
+from dealerassist.rules.refusal import Refusal
+from dealerassist.store.projections import ORIGINS
+
+SIGNING_KEY, LAST_CHECKPOINT = "signing.key", "last.checkpoint"
+
+
+def write_privately(file: Path, text: str) -> None:
+    """Whole or not at all, and readable by its owner alone."""
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=".", delete=False) as out:
+        try:
+            out.write(text)
+            out.flush()
+            os.fsync(out.fileno())
+            Path(out.name).replace(file)
+        finally:
+            Path(out.name).unlink(missing_ok=True)
+
+
+def _new_name(room: str) -> str:
+    return f"dealerassist/{'-'.join(re.findall('[a-z0-9]+', room.lower()))[:40] or 'room'}/{secrets.token_hex(6)}"
+
+
+def new_origin(folder: Path, room: str, why: str, new_key: bool = False, **earlier: str | int) -> OriginStarted:
+    """A new name for the log. A key that is in the folder is kept, unless a new one is asked for."""
+    name = _new_name(room)
+    if new_key or not (folder / SIGNING_KEY).exists():
+        write_privately(folder / SIGNING_KEY, SigningKey(name, secrets.token_bytes(32)).secret_text())
+    return OriginStarted(name, str(_read(folder).public), why, dict(earlier))
+
+
+def _read(folder: Path) -> SigningKey:
+    try:
+        return read_signing_key((folder / SIGNING_KEY).read_text(encoding="utf-8"))
+    except (OSError, ValueError, Fault) as error:
+        raise Refusal(
+            "no-key", f"The signing key cannot be read: {error}. Copy it there, or run `dealerassist key replace`."
+        ) from None
+
+
+def current(conn: Connection, folder: Path) -> tuple[str, SigningKey]:
+    """The log's origin, and its key, which every host must share."""
+    origin, public = conn.execute(select(ORIGINS.c.name, ORIGINS.c.key).order_by(ORIGINS.c.seq.desc()).limit(1)).one()
+    key = _read(folder)
+    if str(key.public) != public:
+        raise Refusal(
+            "no-key", f"The {SIGNING_KEY} in {folder} is not this room's. Copy the one that the other hosts use."
+        )
+    return origin, key
+
+
+def public_keys(conn: Connection) -> list[PublicKey]:
+    """Every key that the log names, newest first."""
+    return [*map(read_key, dict.fromkeys(conn.scalars(select(ORIGINS.c.key).order_by(ORIGINS.c.seq.desc()))))]
+
+
+def last_signed(folder: Path) -> Checkpoint | None:
+    file = folder / LAST_CHECKPOINT
+    return read_checkpoint(file.read_text(encoding="utf-8", errors="replace")) if file.exists() else None

@@ -1,0 +1,94 @@
+"""Remaking the derived tables from the log, and holding them against it."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from sqlalchemy import Connection, bindparam, create_engine, func, select
+from sqlalchemy import Table as Rows
+from sqlmodel import SQLModel
+
+from dealerassist.audit.checks import Fault
+from dealerassist.audit.entry import Entry
+from dealerassist.store import search, tables
+from dealerassist.store.models import DERIVED, core
+from dealerassist.store.projections import project
+from dealerassist.table.apply import advance
+from dealerassist.table.events import TableAdded
+from dealerassist.table.state import Table
+
+
+def remake(conn: Connection, entries: Iterable[Entry]) -> None:
+    """By applying the log's events, and never by deciding again. The search index is left empty, to catch up."""
+    for model in DERIVED:
+        conn.execute(core(model).delete())
+    conn.execute(search.TERMS.delete())
+    conn.execute(search.MARK.update().values(size=0))
+    known: dict[str, tuple[Table, str]] = {}
+    for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
+        if name is None or version is None:
+            for entry in command:
+                project(conn, entry, entry.event, None)
+            continue
+        steps = [(entry, entry.event) for entry in command]
+        first = steps[0][1]
+        before = Table(name, first.rules) if isinstance(first, TableAdded) else known[name][0]
+        known[name] = advance(before, [event for _, event in steps]), steps[0][0].at
+        for entry, event in steps:
+            project(conn, entry, event, known[name][0])
+    for table, at in known.values():
+        tables.add(conn, table)
+        tables.save(conn, table, at)
+
+
+@contextmanager
+def _scratch() -> Iterator[Connection]:
+    with tempfile.TemporaryDirectory(prefix="dealerassist-") as folder:
+        engine = create_engine(f"sqlite:///{Path(folder) / 'derived'}")
+        try:
+            with engine.connect() as conn:
+                conn.exec_driver_sql("PRAGMA journal_mode=OFF")
+                SQLModel.metadata.create_all(conn)
+                yield conn
+        finally:
+            engine.dispose()
+
+
+def compare(conn: Connection, entries: Iterable[Entry]) -> None:
+    indexed, expected = search.indexed(conn), 0
+
+    def summing() -> Iterator[Entry]:
+        nonlocal expected
+        for entry in entries:
+            if entry.seq < indexed:
+                expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
+            yield entry
+
+    with _scratch() as remade:
+        remake(remade, summing())
+        for model in DERIVED:
+            _compare_rows(core(model), conn, remade)
+    found = conn.execute(select(search.TERMS).execution_options(yield_per=5000))
+    if sum(map(hash, map(tuple, found))) != expected:
+        raise Fault("The search index is not what the log gives. `dealerassist rebuild` remakes it.")
+
+
+def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
+    def fault(what: str) -> Fault:
+        return Fault(f"The derived table {rows.name} {what}. `dealerassist rebuild` remakes it from the log.")
+
+    keys = [column.name for column in rows.primary_key]
+    by_key = select(rows).filter_by(**{key: bindparam(key) for key in keys})
+    for row in real.execute(select(rows).execution_options(yield_per=200)).mappings():
+        name = ", ".join(str(row[key]) for key in keys)
+        should = remade.execute(by_key, {key: row[key] for key in keys}).mappings().first()
+        if should is None:
+            raise fault(f"has a row ({name}) that the log does not give")
+        for column, value in row.items():
+            if value != should[column] and column != "touched":  # which is the moment of saving, not of the entry
+                raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {should[column]!r:.200}")
+    counts = [each.scalar(select(func.count()).select_from(rows)) for each in (real, remade)]
+    if counts[0] != counts[1]:
+        raise fault(f"has {counts[0]} rows, where the log gives {counts[1]}")

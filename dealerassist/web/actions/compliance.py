@@ -1,0 +1,62 @@
+"""Counts, sign-offs and alarms."""
+
+from datetime import date
+
+from marshmallow import fields, validate
+
+from dealerassist.audit.notes import MOST_BYTES
+from dealerassist.reports.exports import REPORTS
+from dealerassist.rules.reading import cents, one_of, text, whole
+from dealerassist.service import checkpoints, counts
+from dealerassist.service.once import Reply
+from dealerassist.web.actions.base import Call, action
+
+
+@action(
+    "POST /tables/<table>/boxes/<int:placed>/counts",
+    "count",
+    {"amount": cents(0, "Count", required=True), "counters": text(300, "Counters, with commas", required=True)},
+    status=201,
+)
+def count_box(call: Call, table: str, placed: int, amount: int, counters: str) -> Reply:
+    """Record the count of a box that has come off. A recount leaves the first figure visible."""
+    counts.record(call.service, call.actor, [counts.Count(table, placed, amount, counts.counters_in(counters))])
+    return {"message": "The count is recorded."}
+
+
+@action(
+    "POST /sign-offs",
+    "count",
+    {
+        "report": one_of(REPORTS, required=True),
+        "first": fields.Date(required=True),
+        "last": fields.Date(required=True),
+        "size": whole(1, 2**53, "The point of the log that the report named.", required=True),
+        "note": text(500, "Note", load_default=""),
+    },
+    status=201,
+)
+def sign_off(call: Call, report: str, first: date, last: date, size: int, note: str) -> Reply:
+    """Sign a report off, as its reviewer."""
+    counts.sign_off(call.service, call.actor, report, first, last, size, note)
+    return {"message": "It is signed off."}
+
+
+@action(
+    "POST /alarms", "signed-in", {"checkpoint": fields.String(required=True, validate=validate.Length(1, MOST_BYTES))}
+)
+def check_checkpoint(call: Call, checkpoint: str) -> Reply:
+    """Hand in a checkpoint that you hold. If the room signed it and the log contradicts it, the alarm is raised."""
+    contradicted = checkpoints.report(call.service, call.actor, checkpoint)
+    return {"message": f"The log {'contradicts' if contradicted else 'agrees with'} it.", "contradicted": contradicted}
+
+
+@action(
+    "POST /alarms/<int:alarm>/acknowledgement",
+    "read",
+    {"note": text(500, "What was found, or is being done", required=True)},
+)
+def acknowledge_alarm(call: Call, alarm: int, note: str) -> Reply:
+    """Acknowledge an alarm. Its checkpoint stays, to download."""
+    checkpoints.acknowledge(call.service, call.actor, alarm, note)
+    return {"message": "The alarm is acknowledged."}

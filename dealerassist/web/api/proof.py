@@ -1,0 +1,125 @@
+"""Checkpoints, proofs, reports and exports."""
+
+from typing import Any
+
+from flask import Response
+from flask_smorest import Blueprint
+from marshmallow import Schema, fields, validate
+
+from dealerassist.audit import proofs
+from dealerassist.audit.notes import written
+from dealerassist.reports.exports import REPORTS
+from dealerassist.reports.report import Column
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import checkpoints, keys
+from dealerassist.store import log
+from dealerassist.web import exporting
+from dealerassist.web.access import service
+from dealerassist.web.api.routing import FILE, list_schema, route
+from dealerassist.web.api.schemas import many, schema_of, words
+
+routes = Blueprint("proof", __name__, description="What makes the record provable, and its exports.")
+
+
+def _size(doc: str, least: int = 1) -> fields.Integer:
+    return fields.Integer(required=True, validate=validate.Range(least, 2**53), metadata={"description": doc})
+
+
+class InclusionQuerySchema(Schema):
+    seq = _size("The entry.", 0)
+    size = _size("A checkpoint's size.")
+
+
+class ConsistencyQuerySchema(Schema):
+    old = _size("The size of the earlier checkpoint.")
+    size = _size("The size of the later one.")
+
+
+class ProofSchema(Schema):
+    proof = many(words(), "RFC 6962, in base64.")
+
+
+class DescribedReportSchema(Schema):
+    name = words()
+    title = words()
+    about = words()
+    columns = many(schema_of(Column))
+
+
+@route(routes, "GET /checkpoint", "signed-in", FILE)
+def get_checkpoint() -> Response:
+    """The latest checkpoint, as a C2SP signed note."""
+    with service().database.read() as conn:
+        checkpoint = checkpoints.latest(conn)
+    if checkpoint is None:
+        raise Refusal("not-found", "No checkpoint has been signed yet.")
+    return Response(checkpoint.note, mimetype="text/plain")
+
+
+@route(routes, "GET /key", "signed-in", FILE)
+def get_key() -> Response:
+    """The public key that signs checkpoints."""
+    with service().database.read() as conn:
+        return Response(f"{keys.public_keys(conn)[0]}\n", mimetype="text/plain")
+
+
+@route(routes, "GET /proofs/inclusion", "signed-in", ProofSchema, query=InclusionQuerySchema())
+def prove_inclusion(seq: int, size: int) -> dict[str, Any]:
+    """That an entry is in the tree of this size."""
+    with service().database.read() as conn:
+        _need_order(seq + 1, size, log.head(conn).size)
+        return {"proof": [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]}
+
+
+@route(routes, "GET /proofs/consistency", "signed-in", ProofSchema, query=ConsistencyQuerySchema())
+def prove_consistency(old: int, size: int) -> dict[str, Any]:
+    """That the smaller tree is the start of the larger."""
+    with service().database.read() as conn:
+        _need_order(old, size, log.head(conn).size)
+        return {"proof": [*map(written, proofs.consistency(log.nodes(conn), old, size))]}
+
+
+def _need_order(inner: int, size: int, head: int) -> None:
+    if not inner <= size <= head:
+        raise Refusal("bad-request", f"That is not within a tree of {size} entries, in a log of {head}.")
+
+
+@route(routes, "GET /alarms", "read", list_schema(schema_of(checkpoints.Alarm)))
+def list_alarms() -> dict[str, Any]:
+    """Each validly signed checkpoint that the log has contradicted."""
+    with service().database.read() as conn:
+        return {"items": checkpoints.alarms(conn)}
+
+
+@route(routes, "GET /reports", "read", list_schema(DescribedReportSchema))
+def list_reports() -> dict[str, Any]:
+    """The reports, and what each column means."""
+    return {
+        "items": [
+            {"name": name, "title": r.title, "about": r.about, "columns": r.columns} for name, r in REPORTS.items()
+        ]
+    }
+
+
+@route(routes, "GET /reports/<name>", "read", FILE, query=exporting.ReportSchema())
+def get_report(name: str, **asked: Any) -> Response:
+    """A report, by default of today. In JSON money is cents, and in the other forms dollars."""
+    return exporting.report(name, **asked)
+
+
+@route(routes, "GET /evidence", "read", FILE, query=exporting.RangeSchema())
+def get_evidence(**days: Any) -> Response:
+    """An evidence bundle of the whole log, or of some gaming days."""
+    return exporting.evidence(**days)
+
+
+@route(routes, "GET /regulator-request", "read", FILE, query=exporting.RequestSchema())
+def get_regulators_request(**asked: Any) -> Response:
+    """The evidence, the reports, the rules and fees, and a separate roster, in one zip."""
+    return exporting.regulators_request(**asked)
+
+
+@route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", FILE)
+def get_receipt(table: str, round: int) -> Response:
+    """A round's receipt, which verifies alone."""
+    return exporting.receipt(table, round)
