@@ -1,0 +1,119 @@
+import shutil
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dealerassist.audit.checks import Fault
+from dealerassist.audit.notes import SigningKey
+from dealerassist.audit.verdict import Asked
+from dealerassist.demo import simulation
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import checkpoints, keys, upkeep, verifying
+from dealerassist.store.database import SQLITE_FILE, Database
+from tests.support.client import Client, app_for
+from tests.support.room import SIGNATURE, quick_service
+
+
+def latest(room):
+    with room.database.read() as conn:
+        return checkpoints.latest(conn)
+
+
+def test_one_is_signed_every_minute_with_a_heartbeat_only_when_idle(room):
+    room.dealer()
+    sizes = []
+    for _ in range(3):
+        room.clock.advance(minutes=1)
+        upkeep.tick(room.service)
+        upkeep.tick(room.service)
+        sizes.append(latest(room).size)
+    assert sizes == [len(room.entries()) + back for back in (-2, -1, 0)]
+    assert len(room.entries("log.heartbeat")) == 2
+    assert stat.S_IMODE((room.database.folder / keys.SIGNING_KEY).stat().st_mode) == 0o600
+
+
+def test_one_is_signed_at_a_tables_close_and_copied_to_the_operators_folder(room, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEALERASSIST_CHECKPOINTS", str(tmp_path / "elsewhere"))
+    room.dealer().do("close-table", tray=100_000, supervisor=SIGNATURE)
+    assert latest(room).size == len(room.entries())
+    assert [file.read_text("utf-8") for file in (tmp_path / "elsewhere").glob("*/*")] == [latest(room).note]
+
+
+def test_workers_that_write_and_sign_at_once_never_fail(room, url):
+    workers = [quick_service(Database(room.database.folder, url), room.clock) for _ in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        playing, held = pool.submit(simulation.simulate, workers[0], 12, seed=1), []
+        while not playing.done():
+            signing = pool.submit(checkpoints.sign, workers[1])
+            held += [checkpoints.sign(workers[2]), signing.result()]
+            verifying.verify(room.service, Asked(held=held, replay=False))
+        playing.result()
+    assert verifying.verify(room.service, Asked(held=held)).follower.rounds == 12
+    assert room.entries("alarm.raised") == []
+    for worker in workers:
+        worker.database.close()
+
+
+@pytest.mark.parametrize("whole_folder", [False, True])
+def test_an_old_backup_put_back_raises_the_alarm_and_dealing_goes_on(lite_room, tmp_path, whole_folder):
+    room, folder = lite_room, lite_room.database.folder
+    token = room.token("201").token
+    room.database.close()
+    shutil.copytree(folder, tmp_path / "old")
+    room.dealer().short_bank_round()
+    held = checkpoints.sign(room.service)
+    room.database.close()
+    for name in (SQLITE_FILE, *[keys.LAST_CHECKPOINT] * whole_folder):
+        shutil.copy(tmp_path / "old" / name, folder)
+
+    with pytest.raises(Fault, match="older copy"):
+        verifying.verify(room.service, Asked(held=[held]))
+    client = Client(app_for(room), token)
+    if whole_folder:
+        assert checkpoints.sign(room.service)
+        assert client.post("/api/v1/alarms", {"checkpoint": held.note}).json["contradicted"]
+    else:
+        assert [checkpoints.sign(room.service), checkpoints.sign(room.service)] == [None, None]
+    room.dealer().short_bank_round()
+    [alarm] = client.get("/api/v1/alarms").json["items"]
+    assert alarm["checkpoint"] == held.note
+    assert "was signed at" in client.get("/floor").text
+    client.post(f"/api/v1/alarms/{alarm['seq']}/acknowledgement", {"note": "An old copy was put back"})
+    assert "was signed at" not in client.get("/floor").text
+
+
+def test_nobody_raises_the_alarm_without_the_rooms_key(lite_room):
+    client, ours = Client(app_for(lite_room), lite_room.token("101").token), latest(lite_room)
+    forged = SigningKey(ours.origin, bytes(32)).sign(ours.origin, 10**6, ours.root)
+    assert client.post("/api/v1/alarms", {"checkpoint": forged.note}).status_code == 400
+    assert client.post("/api/v1/alarms", {"checkpoint": ours.note}).json["contradicted"] is False
+    assert lite_room.entries("alarm.raised") == []
+
+
+def test_a_host_with_another_key_signs_nothing(lite_room):
+    (lite_room.database.folder / keys.SIGNING_KEY).write_text(SigningKey("other", bytes(32)).secret_text())
+    with pytest.raises(Refusal, match="not this room's"):
+        checkpoints.sign(lite_room.service)
+
+
+@pytest.mark.parametrize(
+    ("statement", "finding"),
+    [
+        ("UPDATE closed_round SET collection = collection - 100", "closed_round has collection"),
+        ("DELETE FROM closed_round", "has 0 rows, where the log gives 1"),
+        ("DELETE FROM search_term", "search index"),
+    ],
+)
+def test_an_edited_derived_row_is_caught_and_rebuilt(room, statement, finding):
+    dealer = room.dealer().short_bank_round()
+    upkeep.tick(room.service)
+    before = dealer.table
+    with room.database.write() as conn:
+        conn.exec_driver_sql(statement)
+    with pytest.raises(Fault, match=finding):
+        verifying.verify(room.service)
+    verifying.rebuild(room.service)
+    assert verifying.verify(room.service).tree.size == len(room.entries())
+    assert dealer.table == before
+    dealer.do("sit", seat=5, patron=5)
