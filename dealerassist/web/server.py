@@ -62,6 +62,7 @@ def run(
     workers: int,
     ready: Callable[[str], None],
     log_level: str = "info",
+    make_service: Callable[[Database], Service] = Service,
 ) -> None:
     host, port = listening.getsockname()[:2]
     address = f"{'https' if listener.tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
@@ -86,7 +87,7 @@ def run(
                 self.cfg.set(name, value)
 
         def load(self) -> Flask:
-            service = Service(Database(folder, url))
+            service = make_service(Database(folder, url))
             threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
             return create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies)
 

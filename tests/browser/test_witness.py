@@ -48,5 +48,5 @@ def test_a_history_rewritten_with_the_rooms_own_key_raises_the_alarm_on_the_floo
             page.get_by_role("link", name="A checkpoint that the log contradicted").click()
         assert download.value.path().read_text("utf-8") == held.note
         desk.fill({"What was found": "Sent to the auditor"}).click("Acknowledge")
-        expect(page.get_by_text("Acknowledged.")).to_be_visible()
+        expect(page.get_by_text("The alarm is acknowledged.")).to_be_visible()
     assert [entry.data["checkpoint"] for entry in lite_room.entries("alarm.raised")] == [held.note]
