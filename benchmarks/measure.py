@@ -24,12 +24,14 @@ def at_most(measure: str, value: float, target: float, note: str = "") -> Figure
     return Figure(measure, round(value, 3), target, value <= target, note)
 
 
-def seconds(*jobs: Callable[[], object], runs: int = RUNS) -> list[float]:
+def seconds(
+    *jobs: Callable[[], object], runs: int = RUNS, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """The median time of each job. They take turns, so that a noisy machine is unfair to none."""
     times: list[list[float]] = [[] for _ in jobs]
     for _ in range(runs):
         for job, taken in zip(jobs, times, strict=True):
-            start = time.perf_counter()
+            start = clock()
             job()
-            taken.append(time.perf_counter() - start)
+            taken.append(clock() - start)
     return [statistics.median(taken) for taken in times]
