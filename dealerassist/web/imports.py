@@ -1,6 +1,7 @@
 """Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
 
 from dealerassist.reports.sheets import read_sheet
+from dealerassist.rules.refusal import quoted
 from dealerassist.service import counts, imports
 from dealerassist.service.once import Reply
 from dealerassist.web.access import actor, service
@@ -9,19 +10,22 @@ PREVIEWED = 200
 
 
 def bring_in_counts(data: bytes, preview: bool) -> Reply:
+    ignored: list[str] = []
     with service().database.read() as conn:
-        found, new = counts.preview(conn, read_sheet(data, counts.COLUMNS, counts.OPTIONAL))
+        found, new = counts.preview(conn, read_sheet(data, counts.COLUMNS, counts.OPTIONAL, ignored))
     found.need_clean()
     if not preview:
         counts.record(service(), actor(), new)
-    return _reply(found, preview)
+    return _reply(found, preview, ignored)
 
 
 def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
+    ignored: list[str] = []
     if kind == "staff":
-        rows, look, add = read_sheet(data, imports.STAFF_COLUMNS), imports.preview_staff, imports.add_staff
+        rows = read_sheet(data, imports.STAFF_COLUMNS, (), ignored)
+        look, add = imports.preview_staff, imports.add_staff
     else:
-        rows = read_sheet(data, imports.PATRON_COLUMNS, imports.OPTIONAL_FOR_PATRONS)
+        rows = read_sheet(data, imports.PATRON_COLUMNS, imports.OPTIONAL_FOR_PATRONS, ignored)
         look, add = imports.preview_patrons, imports.add_patrons
     if preview:
         with service().database.read() as conn:
@@ -29,10 +33,12 @@ def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
         found.need_clean()
     else:
         found = add(service(), actor(), rows)
-    return _reply(found, preview)
+    return _reply(found, preview, ignored)
 
 
-def _reply(found: imports.Preview, preview: bool) -> Reply:
+def _reply(found: imports.Preview, preview: bool, ignored: list[str]) -> Reply:
     done = "would be added" if preview else "are added"
     message = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
+    if ignored:
+        message += f" These columns are ignored: {', '.join(map(quoted, ignored))}."
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
