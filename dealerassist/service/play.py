@@ -4,6 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
+from typing import Any
+
+from sqlalchemy import select
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
@@ -37,7 +40,7 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
         try:
             command, events = _decided(tx, table, order, context)
         except Refusal as refusal:
-            tx.refused(order.command.name, order.arguments, refusal, table)
+            tx.refused(order.command.name, _redacted(tx, order.arguments), refusal, table)
             reply = {"error": {"code": refusal.code, "detail": refusal.detail}}
             if refusal.code == "needs-supervisor":  # not kept, so that the same key may come back signed
                 return reply
@@ -56,8 +59,28 @@ def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) ->
     if order.version not in (None, table.version) or order.round not in (None, table.number):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
     stand_ins = count(NEW_PATRON)
-    command = _with_patrons(order.command, lambda p: next(stand_ins) if p == NEW_PATRON else patrons.get(tx.conn, p).id)
+
+    def checked(patron: int) -> int:
+        if patron != NEW_PATRON and not _on_record(tx, patron):
+            raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
+        return next(stand_ins) if patron == NEW_PATRON else patron
+
+    command = _with_patrons(order.command, checked)
     return command, decide(table, command, context)
+
+
+def _on_record(tx: Transaction, patron: int) -> bool:
+    return tx.conn.scalar(select(patrons.PATRONS.c.id).filter_by(id=patron)) is not None
+
+
+def _redacted(tx: Transaction, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A number that is no patron's id may be their card's, which the log must not hold."""
+    patron, kept = arguments.get("patron"), dict(arguments)
+    if type(patron) is int and not _on_record(tx, patron):
+        kept["patron"] = "unknown"
+    if "pool" in arguments:
+        kept["pool"] = [_redacted(tx, part) for part in arguments["pool"]]
+    return kept
 
 
 def _carry_out(
