@@ -1,19 +1,22 @@
 """Ruling a closed round again, and who is then over or short."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from dealerassist.rules import ruling
 from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.request import UNREAD, Seat
+from dealerassist.rules.request import UNREAD, FloorCall, Request, Seat
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.settings import Charts, with_chart
 from dealerassist.rules.showdown import show_down
 from dealerassist.table.calls import place
+from dealerassist.table.events import Forgone
 from dealerassist.table.state import Bank, Part, Parts, Wager, amount_of
 
 Resolution = Literal["open", "recovered", "paid-by-house", "written-off"]
 RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
+Payer = tuple[int, int]  # a seat and a spot, or 0 and a bank's number
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,12 @@ class Figures:
     request: dict[str, Any] | None  # none for a round that is void
     ruling: dict[str, Any] | None
     rates: tuple[tuple[int, int], ...]
+    paid: tuple[tuple[int, int, int], ...] = ()  # each `Payer`, and their part of the collection
+    forgone: tuple[Forgone, ...] = ()
+
+    @property
+    def waivers(self) -> dict[Payer, str]:
+        return {(each.seat or 0, each.spot): each.reason for each in self.forgone}
 
     @property
     def bank_net(self) -> int:
@@ -38,6 +47,11 @@ class Changes:
     hands: dict[int, str] = field(default_factory=dict)  # by seat, the banker's too
     wagers: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # each partner's; none takes it off
     stakes: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    owners: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # of the wagers that are added
+    rulings: dict[int, FloorCall | None] = field(default_factory=dict)  # by seat; none lifts it
+    forfeited: dict[tuple[int, int], bool] = field(default_factory=dict)
+    follows: dict[tuple[int, int], bool] = field(default_factory=dict)
+    waivers: dict[Payer, str | None] = field(default_factory=dict)  # the reason; none charges the fee
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,48 +67,100 @@ class Difference:
         return self.now - self.was
 
 
-def _with_amounts(parts: Parts, amounts: tuple[int, ...], owner: int | None, whose: str) -> Parts:
-    if amounts and len(amounts) != max(len(parts), 1):
-        raise Refusal("bad-request", f"Give {whose} {max(len(parts), 1)} amounts, one for each person in it.")
-    return tuple(Part(parts[i].patron if parts else owner, amount) for i, amount in enumerate(amounts))
+def _with_amounts(owners: Sequence[int | None], amounts: tuple[int, ...], whose: str) -> Parts:
+    if amounts and len(amounts) != len(owners):
+        raise Refusal("bad-request", f"Give {whose} one amount for each person in it: {len(owners)} in all.")
+    return tuple(map(Part, owners, amounts))
+
+
+def _owners(before: Figures, at: tuple[int, int], named: tuple[int, ...], player: int | None) -> Sequence[int | None]:
+    """A wager keeps its owners. One that is added is the seated player's on spot 1, and otherwise names them."""
+    known = [part.patron for wager in before.wagers if (wager.seat, wager.spot) == at for part in wager.parts]
+    if any(known) and named and [*named] != known:
+        raise Refusal("bad-request", f"The wager on {place(*at)} keeps its owners. Give only its amounts.")
+    if any(known) or (known and not named):
+        return known
+    owners = named or ((player,) if player and at[1] == 1 else ())
+    if not owners:
+        raise Refusal("name-needed", f"Say whose wager is added on {place(*at)}.")
+    if len(set(owners)) < len(owners):
+        raise Refusal("bad-request", "One patron is in that pool twice.")
+    if any(part.patron in owners for bank in before.banks for part in bank.parts):
+        raise Refusal("bad-request", "Nobody can wager against a bank that holds their own money.")
+    return owners
 
 
 def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts: Charts) -> Figures:
     """The whole round, since one changed hand can move every later seat's cover."""
     if before.request is None:
-        raise Refusal("out-of-order", "That round is void, so there is nothing to rule on.")
+        raise Refusal("out-of-order", "That round was a misdeal, so there is nothing to rule on.")
     request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}
-    for (seat, spot), amounts in changes.wagers.items():
-        owner = seated.get(seat) if spot == 1 else None
-        parts[seat, spot] = _with_amounts(parts.get((seat, spot), ()), amounts, owner, place(seat, spot))
+    for at, amounts in changes.wagers.items():
+        if amounts or at in parts:
+            owners = _owners(before, at, changes.owners.get(at, ()), seated.get(at[0]))
+            parts[at] = _with_amounts(owners, amounts, place(*at))
     wagers = tuple(Wager(*at, each) for at, each in sorted(parts.items()) if each)
-    if strays := changes.hands.keys() - {request.banker_seat, *(seat for seat, _ in parts)}:
-        raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
+    _need_money(changes, request, {*parts})
     if not wagers or not changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) or () in changes.stakes.values():
         raise Refusal("bad-request", "A round keeps at least one wager, and the banks that it had. Void it instead.")
     banks = tuple(
-        replace(bank, parts=_with_amounts(bank.parts, changes.stakes[n], None, f"bank {n}"))
+        replace(bank, parts=_with_amounts([part.patron for part in bank.parts], changes.stakes[n], f"bank {n}"))
         if n in changes.stakes
         else bank
         for n, bank in enumerate(before.banks, 1)
     )
     old = {seat.seat: seat for seat in request.seats}
+    waivers = {payer: reason for payer, reason in (before.waivers | changes.waivers).items() if reason}
     seats = tuple(
-        _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes) for n in dict.fromkeys(w.seat for w in wagers)
+        _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, waivers)
+        for n in dict.fromkeys(w.seat for w in wagers)
     )
     banker_hand = changes.hands.get(request.banker_seat, request.banker_hand) or None
     stakes = tuple(amount_of(bank.parts) for bank in banks)
     changed = replace(request, dice=changes.dice or request.dice, banker_hand=banker_hand, banks=stakes, seats=seats)
-    return figures(changed.to_json(), wagers, banks, charts)
+    changed = replace(changed, free_banks=tuple(number for seat, number in waivers if not seat))
+    after = figures(changed.to_json(), wagers, banks, charts)
+    due = ruling.collection(replace(changed, seats=tuple(replace(seat, free=()) for seat in seats)))
+    fees = due.spots | {(0, number): due.each_bank for number in range(1, len(banks) + 1)}
+    forgone = (Forgone(at[0] or None, at[1], reason, fees[at]) for at, reason in waivers.items() if at in fees)
+    return replace(after, forgone=tuple(forgone))
 
 
-def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes) -> Seat:
-    amounts = {wager.spot: amount_of(wager.parts) for wager in wagers if wager.seat == seat.seat}
-    free, not_following, forfeited = (
-        tuple(spot for spot in spots if spot in amounts) for spots in (seat.free, seat.not_following, seat.forfeited)
+def _need_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:
+    """Every change is to a seat, a spot or a bank that has money in the round."""
+    ruled = {seat for seat, call in changes.rulings.items() if call}
+    if strays := (changes.hands.keys() - {request.banker_seat} | ruled) - {seat for seat, _ in spots}:
+        raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
+    banks = {(0, number) for number in range(1, len(request.banks) + 1)}
+    if empty := {*changes.forfeited, *changes.follows, *changes.waivers} - spots - banks:
+        raise Refusal("bad-request", f"No money is on {_payer(*min(empty))} in this round.")
+    if any(
+        not follows and (spot == 1 or request.game.most_hands == 1) for (_, spot), follows in changes.follows.items()
+    ):
+        raise Refusal("bad-request", "Only a backliner can stay out, and only of a split or a double.")
+
+
+def _payer(seat: int, spot: int) -> str:
+    return place(seat, spot) if seat else f"bank {spot}"
+
+
+def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, waivers: Mapping[Payer, str]) -> Seat:
+    n, amounts = seat.seat, {wager.spot: amount_of(wager.parts) for wager in wagers if wager.seat == seat.seat}
+    return Seat(
+        n,
+        changes.hands.get(n, seat.hand) or UNREAD,
+        amounts,
+        tuple(spot for spot in amounts if (n, spot) in waivers),
+        tuple(spot for spot in amounts if not changes.follows.get((n, spot), spot not in seat.not_following)),
+        tuple(spot for spot in amounts if changes.forfeited.get((n, spot), spot in seat.forfeited)),
+        changes.rulings.get(n, seat.floor),
     )
-    hand = changes.hands.get(seat.seat, seat.hand) or UNREAD
-    return Seat(seat.seat, hand, amounts, free, not_following, forfeited, seat.floor if hand == seat.hand else None)
+
+
+def fees_paid(request: Request) -> tuple[tuple[int, int, int], ...]:
+    fees = ruling.collection(request)
+    banks = {(0, n): fees.each_bank for n in range(1, len(request.banks) + 1) if n not in request.free_banks}
+    return tuple((*payer, fee) for payer, fee in (fees.spots | banks).items() if fee)
 
 
 def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank, ...], charts: Charts) -> Figures:
@@ -104,14 +170,14 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
     request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
     fees = ruling.collection(request)
-    return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates)
+    return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates, fees_paid(request))
 
 
 def voided(before: Figures, return_collection: bool) -> Figures:
     if before.request is None and not (return_collection and before.collection):
         raise Refusal("no-change", "That round is already void.")
     void = replace(before, request=None, ruling=None)
-    return replace(void, collection=0, rates=()) if return_collection else void
+    return replace(void, collection=0, rates=(), paid=()) if return_collection else void
 
 
 def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
@@ -136,9 +202,7 @@ def _nets(each: Figures) -> tuple[dict[str, int], dict[str, tuple[int, ...]]]:
     for who, bank in zip(banks or ["the house's bank"], each.ruling["banks"] if each.ruling else (), strict=False):
         nets[who] = bank["net"]
     commission = sum(row.get("commission", 0) for row in each.ruling["settlements"]) if each.ruling else 0
-    fees = {
-        "the commission": commission,
-        "the drop box": each.collection,
-        "those who paid the collection": -each.collection,
-    }
-    return nets | fees, people
+    for seat, spot, fee in each.paid:
+        who = f"{_payer(seat, spot)} (collection)"
+        nets[who], people[who] = -fee, people[_payer(seat, spot)]
+    return nets | {"the commission": commission, "the drop box": each.collection}, people

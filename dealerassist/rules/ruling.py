@@ -13,9 +13,9 @@ from dealerassist.rules.settings import Charts, no_charts, with_chart
 from dealerassist.rules.showdown import Showdown, show_down
 
 # Logged with every round. Raise it whenever a fix changes what any request pays.
-REVISION = 1
+REVISION = 2
 
-_FORFEIT = Result("lose", "The floor forfeited this wager.")
+_FORFEIT = "The floor forfeited this wager."
 
 Cover = Literal["full", "partial", "none"]
 
@@ -96,18 +96,24 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
     waiting_for = None
     for number in filter(seats.__contains__, request.game.around_from(first_seat)):
         seat, results = seats[number], showdown.results.get(number)
-        if seat.floor:
-            results = (Result(seat.floor.outcome, seat.floor.reason),) if seat.floor.outcome else None
-        elif results is None and not banks.used_up:
+        if results is None and not seat.floor and not banks.used_up:
             waiting_for = number
             break
         for hand, result in enumerate(results or (None,), 1):
             for spot in seat.wagers:
-                if hand == 1 or spot not in (*seat.not_following, *seat.forfeited):
-                    settlements.append(
-                        _settle(request, banks, seat, spot, hand, _FORFEIT if spot in seat.forfeited else result)
-                    )
+                if hand == 1 or spot not in seat.not_following:
+                    settlements.append(_settle(request, banks, seat, spot, hand, _as_ruled(seat, spot, result)))
     return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
+
+
+def _as_ruled(seat: Seat, spot: int, result: Result | None) -> Result | None:
+    """The floor changes a hand's outcome, and never how much is riding on it."""
+    doubled = result is not None and result.doubled
+    if spot in seat.forfeited:
+        return Result("lose", _FORFEIT, doubled)
+    if seat.floor:
+        return Result(seat.floor.outcome, seat.floor.reason, doubled) if seat.floor.outcome else None
+    return result
 
 
 def _due(request: Request, in_play: int, result: Result) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from dealerassist.rules.refusal import Refusal, quoted
@@ -32,6 +33,12 @@ class Setting:
     from_text: Callable[[str], Any] = str.lower  # as a person types it
     choices: tuple[str, ...] = ()
     takes_chart: bool = False
+
+    def in_words(self, value: Any) -> str:
+        if self.name == "commission_bp":
+            return f"Commission: {Decimal(value) / 100}%"
+        shown = " to ".join(map(str, value)) if isinstance(value, list) else value
+        return f"{self.label}: {shown}"
 
 
 def choice(name: str, label: str, default: str, *others: str) -> Setting:

@@ -1,7 +1,7 @@
 """A closed round: replaying it, ruling it again, and putting it right."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -12,15 +12,18 @@ from dealerassist.room import corrections
 from dealerassist.room.corrections import Changes, Difference, Figures, Resolution
 from dealerassist.room.round_events import DifferenceResolved, DisputeRecorded, RoundCorrected
 from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.request import from_json
 from dealerassist.rules.ruling import REVISION
-from dealerassist.service import charts, reading
-from dealerassist.service.core import Actor, Service
+from dealerassist.service import charts, patrons, reading
+from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.service.signatures import Signature
 from dealerassist.store import log, tables
-from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of
+from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings
+from dealerassist.table import standing
 from dealerassist.table.apply import advance
 from dealerassist.table.decide import need_to_hold
 from dealerassist.table.events import RoundClosed, TableAdded
+from dealerassist.table.floor_events import BankRecounted
 from dealerassist.table.state import Table
 
 
@@ -49,19 +52,39 @@ def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
 
 
 def figures_at(conn: Connection, seq: int) -> Figures:
-    event = log.entries(conn, seq - 1, 1)[0].event
+    entry = log.entries(conn, seq - 1, 1)[0]
+    event = entry.event
     if isinstance(event, RoundCorrected):
         return event.figures
     assert isinstance(event, RoundClosed)
-    return figures_of(event)
+    figures = replace(figures_of(event), forgone=event.forgone)
+    if not figures.collection:
+        return figures
+    if figures.request:
+        return replace(figures, paid=corrections.fees_paid(from_json(figures.request)))
+    assert entry.table and entry.round
+    misdealt = frames(conn, entry.table, entry.round)[-1].table
+    return replace(figures, paid=corrections.fees_paid(standing.request(misdealt)))
+
+
+def last_ruled(conn: Connection, seq: int) -> Figures:
+    """The figures that a correction starts from: those that stand, or the last before a void."""
+    while isinstance(event := log.entries(conn, seq - 1, 1)[0].event, RoundCorrected) and not event.figures.request:
+        seq = event.corrects
+    return figures_at(conn, seq)
 
 
 def what_if(conn: Connection, round: reading.RoundSummary, changes: Changes) -> tuple[Figures, tuple[Difference, ...]]:
     """Stores nothing."""
-    before, played = figures_at(conn, round.latest), frames(conn, round.table, round.number)
+    start, played = last_ruled(conn, round.latest), frames(conn, round.table, round.number)
     seated = played[-1].table.play.seats if played else {}
-    after = corrections.rule_again(before, changes, seated, partial(charts.find, conn))
-    return after, corrections.differences(before, after)
+    for patron in {patron for owners in changes.owners.values() for patron in owners}:
+        patrons.get(conn, patron)
+    for payer, reason in changes.waivers.items():
+        if reason not in (None, start.waivers.get(payer), *room_settings(conn).waiver_reasons):
+            raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
+    after = corrections.rule_again(start, changes, seated, partial(charts.find, conn))
+    return after, corrections.differences(figures_at(conn, round.latest), after)
 
 
 def correct(
@@ -94,7 +117,22 @@ def correct(
         settled = tuple(resolutions.get(each.who, "open") for each in found)
         event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
         tx.record(event, table, number)
+        if bool(before.request) != bool(after.request):
+            _recount(tx, table, number, counts=bool(after.request))
         return event
+
+
+def _recount(tx: Transaction, table: Table, number: int, counts: bool) -> None:
+    """A void round is no hand of its banker's. Once the bank has been taken again, the count is left as it is."""
+    if number != table.number - 1 or table.round.opened or not table.box:
+        return
+    closed = tables.read(
+        tx.conn.execute(select(ROUNDS.c.state).filter_by(table_id=table.id, number=number)).scalar_one()
+    )
+    without, counted = frames(tx.conn, table.id, number)[-1].table.play.past, closed.play.past
+    was, now = (without, counted) if counts else (counted, without)
+    if was.run != now.run and table.play.past.run == was.run:
+        tx.advance(table, [BankRecounted(number, counts, now.run, now.clock)])
 
 
 def resolve(service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str) -> None:

@@ -8,6 +8,8 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.audit.entry import stamp
 from dealerassist.room import corrections
+from dealerassist.room.events import PatronBarred
+from dealerassist.room.roles import RIGHTS
 from dealerassist.room.round_events import DeckDefective, SheetsPrinted
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request import UNREAD, Request, Seat
@@ -16,7 +18,7 @@ from dealerassist.service import charts, closed_rounds, patrons, reading, staff
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.signatures import Signature
 from dealerassist.store import log, search, tables
-from dealerassist.store.projections import BOXES, ROUNDS, SHEETS
+from dealerassist.store.projections import BOXES, ROUNDS, SHEETS, room_settings
 from dealerassist.table.events import PAPER, Late, RoundSettled, RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.rules import TableRules
@@ -92,25 +94,35 @@ def rules_at(conn: Connection, table_id: str, moment: datetime) -> TableRules:
     raise Refusal("bad-request", f"Table {table_id} had not been set up at that time.")
 
 
+def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime) -> tuple[TableRules, int]:
+    """The rules and the drop box of a time when a round could have been dealt."""
+    if moment > now:
+        raise Refusal("bad-request", "That time has not come yet.")
+    rules, at = rules_at(conn, table_id, moment), stamp(moment)
+    on = select(BOXES.c.placed).where(BOXES.c.at <= at, BOXES.c.removed.is_(None) | (BOXES.c.removed >= at))
+    box = conn.scalar(on.filter_by(table_id=table_id).order_by(BOXES.c.placed.desc()).limit(1))
+    if box is None:
+        raise Refusal("bad-request", f"Table {table_id} was closed at that time, with no drop box on. Check the time.")
+    return rules, box
+
+
 def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int, paper: Paper) -> tuple[str, int]:
     """Rule on a paper round by the rules of its time, and put its fee in the box of its time."""
     with service.transaction(actor, "sign") as tx:
         table, at = tables.load(tx.conn, sheet_table(tx.conn, sheet), lock=True), stamp(paper.played_at)
         if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
             raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
-        if paper.played_at > service.clock():
-            raise Refusal("bad-request", "That time has not come yet.")
-        rules = rules_at(tx.conn, table.id, paper.played_at)
-        banker = _banker(tx.conn, rules, paper)
+        rules, box = table_then(tx.conn, table.id, paper.played_at, service.clock())
+        banker, dealer = _banker(tx.conn, rules, paper), staff.by_badge(tx.conn, paper.dealer_badge)
+        if "deal" not in RIGHTS[dealer.role]:
+            raise Refusal("bad-request", f"Badge {dealer.badge} is neither a dealer's nor a supervisor's.")
         figures = corrections.figures(
             _request(rules, paper, banker), paper.wagers, paper.banks, partial(charts.find, tx.conn)
         )
         assert figures.request and figures.ruling
-        boxes = select(BOXES.c.placed).filter_by(table_id=table.id).order_by(BOXES.c.placed.desc()).limit(1)
-        box = tx.conn.scalar(boxes.where(BOXES.c.at <= at))
         last = select(ROUNDS.c.deck).filter_by(table_id=table.id, played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
         deck = tx.conn.scalar(last.where(ROUNDS.c.at <= at)) or table.deck
-        late = Late(sheet, paper.played_at, staff.by_badge(tx.conn, paper.dealer_badge).id, (actor.id, signature.staff))
+        late = Late(sheet, paper.played_at, dealer.id, (actor.id, signature.staff), _flags(tx.conn, paper))
         closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, (), figures.rates
         tx.record(RoundSettled(*closing, REVISION, figures.request, figures.ruling, late), table, PAPER + sheet)
         dealt_since = tx.conn.execute(last.where(ROUNDS.c.at > at)).first() or table.round.opened
@@ -127,7 +139,29 @@ def _banker(conn: Connection, rules: TableRules, paper: Paper) -> Banker:
         raise Refusal("bad-request", "A sheet needs a wager, and a stake unless the house banks.")
     if any(part.patron is None for each in money if isinstance(each, Bank) or each.parts[1:] for part in each.parts):
         raise Refusal("name-needed", "Everyone in a bank or a pool must be named.")
-    return HOUSE if rules.house_bank else Banker(paper.banker_seat, paper.banks[0].parts[0].patron)
+    if any(len({part.patron for part in each.parts}) < len(each.parts) for each in money):
+        raise Refusal("bad-request", "One patron is in a pool twice.")
+    banker = HOUSE if rules.house_bank else Banker(paper.banker_seat, paper.banks[0].parts[0].patron)
+    if strays := paper.hands.keys() - {banker.seat, *(wager.seat for wager in paper.wagers)}:
+        raise Refusal("bad-request", f"Seat {min(strays)} has a hand, but no wager.")
+    return banker
+
+
+def _flags(conn: Connection, paper: Paper) -> tuple[str, ...]:
+    banking = [patrons.get(conn, part.patron) for bank in paper.banks for part in bank.parts if part.patron]
+    betting = [patrons.get(conn, part.patron) for wager in paper.wagers for part in wager.parts if part.patron]
+    raised = {
+        "barred": any(_was_barred(conn, each, paper.played_at) for each in (*banking, *betting)),
+        "staff-banked": room_settings(conn).jurisdiction == "california" and any(each.is_staff for each in banking),
+        "both-sides": bool({p.same_as or p.id for p in banking} & {p.same_as or p.id for p in betting}),
+    }
+    return tuple(flag for flag in raised if raised[flag])
+
+
+def _was_barred(conn: Connection, patron: patrons.PatronRecord, moment: datetime) -> bool:
+    wanted = [[f"k{PatronBarred.type}"], [f"p{each}" for each in (patron.id, patron.same_as) if each]]
+    bars = search.find(conn, wanted, 0, log.head(conn).size, 500)
+    return next((bool(entry.data["barred"]) for entry in bars if entry.time <= moment), False)
 
 
 def _request(rules: TableRules, paper: Paper, banker: Banker) -> dict[str, object]:

@@ -32,6 +32,8 @@ def _inside(data: Any) -> Iterator[str]:
             yield f"a{abs(value)}"
         elif name in ("signed_by", "supervisor", "signatures") and value:
             yield from (f"s{staff}" for staff in (value if isinstance(value, list) else [value]))
+        elif name == "dealer" and type(value) is int:
+            yield f"s{value}"
         elif isinstance(value, dict | list) and name not in _SKIPPED:
             if name == "parts" and len(value) > 1:
                 yield f"a{sum(part['amount'] for part in value)}"

@@ -45,6 +45,8 @@ def advance(table: Table, events: Sequence[Event]) -> Table:
     if any(isinstance(event, e.PlayEvent | e.Undone | e.RoundClosed) for event in events):
         news = tuple(event.write() for event in events if isinstance(event, (*_NEWS, e.RoundVoided)))
     table = replace(table, version=version, base=base, steps=steps, news=news)
+    if table.dealer and table.round.opened and table.dealer.staff not in table.dealt_by:
+        table = replace(table, dealt_by=(*table.dealt_by, table.dealer.staff))
     if table.next_rules and not table.round.opened:
         table = replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
     if not table.round.opened and table.rules.house_bank != (table.round.banker == HOUSE):
@@ -91,6 +93,7 @@ def _apply(table: Table, event: Event) -> Table:
                 play=play,
                 base=play,
                 steps=(),
+                dealt_by=(),
                 dealt=False,
                 paid=False,
                 told=(),
@@ -110,7 +113,8 @@ def _apply_from_the_floor(table: Table, event: Event) -> Table:
         case floor.TableOpened(label) | floor.BoxSwapped(label):
             return replace(table, box=Box(label, table.version + 1))
         case floor.TableClosed():
-            return replace(table, box=None, call=None, resume_due=False, play=Play(), base=Play(), steps=(), news=())
+            cleared = replace(table, dealt_by=(), play=Play(), base=Play(), steps=(), news=())
+            return replace(cleared, box=None, call=None, resume_due=False)
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):
@@ -123,6 +127,9 @@ def _apply_from_the_floor(table: Table, event: Event) -> Table:
             return replace(table, hold=None)
         case floor.OutageNoted():
             return replace(table, resume_due=True)
+        case floor.BankRecounted(_, _, run, counted):
+            play, base = (replace(p, past=replace(p.past, run=run, clock=counted)) for p in (table.play, table.base))
+            return replace(table, play=play, base=base)
         case floor.PlayResumed(seat, patron, hands):
             run, holder = (Run(seat, patron, hands, hands), Banker(seat, patron)) if seat and patron else (None, None)
             play = replace(table.play, past=replace(table.play.past, run=run, holder=holder, wagered=None, clock=None))

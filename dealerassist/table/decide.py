@@ -25,6 +25,7 @@ def _take(table: Table, command: c.Take, context: c.Context) -> list[Event]:
 
 
 def _release(table: Table, command: c.Release, context: c.Context) -> list[Event]:
+    need_to_hold(table, context.dealer)  # a hold lets the floor act for the dealer, but not send them away
     assert table.dealer
     return [e.DealerLeft(table.dealer.staff)]
 
@@ -132,6 +133,8 @@ def _handle(table: Table, command: c.Command, context: c.Context) -> list[Event]
         need_open_table(table)
         if table.hold and not supervisor_at(table, context):
             raise Refusal("on-hold", "The round is on hold, until the floor has decided the dispute.")
+        if table.hold and not table.round.opened:  # or the floor could deal new rounds as their own supervisor
+            raise Refusal("on-hold", "Record the decision on the dispute before the next round.")
     return _HANDLERS[type(command)](table, command, context)
 
 

@@ -325,6 +325,12 @@ class Undone(Event, kind="tap.undone"):
 # A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
 PAPER = 900_000_000
 FREE = "a free collection"
+# What a live table refuses, but a sheet may truly record.
+IRREGULAR = {
+    "barred": "a barred patron had money in the round",
+    "staff-banked": "one of the room's staff had money in a bank",
+    "both-sides": "one patron had money in a bank and in a wager against it",
+}
 
 
 def round_name(number: int) -> str:
@@ -347,6 +353,11 @@ class Late:
     played_at: datetime
     dealer: int
     signatures: tuple[int, int]
+    flags: tuple[str, ...] = ()  # of `IRREGULAR`
+
+    @property
+    def irregular(self) -> str:
+        return "; ".join(IRREGULAR[flag] for flag in self.flags)
 
 
 @dataclass(frozen=True)
@@ -379,7 +390,8 @@ class RoundSettled(RoundClosed, kind="round.settled"):
         if self.late is None:
             return f"The round closes. {result}"
         dealer, signed = names.staff(self.late.dealer), " and ".join(map(names.staff, self.late.signatures))
-        return f"Entered late from sheet {self.late.sheet}, dealt by {dealer}. {result} Signed by {signed}."
+        flagged = f" Flagged: {self.late.irregular}." if self.late.flags else ""
+        return f"Entered late from sheet {self.late.sheet}, dealt by {dealer}. {result}{flagged} Signed by {signed}."
 
 
 @dataclass(frozen=True)

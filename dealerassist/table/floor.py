@@ -20,7 +20,7 @@ def _two_signatures(context: Context) -> tuple[int, int]:
 def _supervisor(table: Table, context: Context) -> int:
     if supervisor := supervisor_at(table, context):
         return supervisor
-    raise Refusal("needs-supervisor", "That takes a supervisor who is not dealing this table.")
+    raise Refusal("needs-supervisor", "That takes a supervisor who has dealt no part of this round.")
 
 
 def _label(text: str) -> str:

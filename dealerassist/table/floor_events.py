@@ -7,6 +7,7 @@ from dealerassist.rules.request import FloorCall
 from dealerassist.table.calls import place
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
+from dealerassist.table.state import Clock, Run
 
 
 def _noted(note: str) -> str:
@@ -137,6 +138,18 @@ class HandRuled(PlayEvent, kind="hand.ruled"):
 class OutageNoted(Event, kind="outage.noted"):
     def words(self, names: Names) -> str:
         return "Rounds were dealt on paper since the last one here, so the dealer is asked who banks."
+
+
+@dataclass(frozen=True)
+class BankRecounted(Event, kind="bank.recounted"):
+    round: int
+    counts: bool
+    run: Run | None
+    clock: Clock | None
+
+    def words(self, names: Names) -> str:
+        does = "stands again, and counts" if self.counts else "is void, and does not count"
+        return f"Round {self.round} {does} as a hand of its banker's."
 
 
 @dataclass(frozen=True)

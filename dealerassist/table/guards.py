@@ -35,9 +35,9 @@ def need_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
 
 
 def supervisor_at(table: Table, context: Context) -> int | None:
-    """The supervisor behind a command: the one who signed, or the sender if someone else is dealing."""
+    """The supervisor behind a command: the one who signed, or else the sender. Never one who dealt this round."""
     sender = context.dealer.staff if context.dealer and context.supervises else None
-    return context.signer or (None if table.dealer and table.dealer.staff == sender else sender)
+    return next((staff for staff in (context.signer, sender) if staff and not table.has_dealt(staff)), None)
 
 
 def need_banker(table: Table) -> Banker:

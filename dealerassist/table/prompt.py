@@ -43,6 +43,8 @@ def prompt(table: Table, context: Context) -> Prompt:
         return Prompt("closed", "Open the table", "It takes the drop box's number, the tray count and a supervisor.")
     if table.hold and not supervisor_at(table, context):
         return Prompt("held", "On hold: leave everything as it lies", "The floor is deciding a dispute.")
+    if table.hold and not table.round.opened:
+        return Prompt("held", "Record the decision on the dispute", "The next round waits for it.")
     reckoning = standing.reckon(table)
     plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
     changed = changed_payments(table)

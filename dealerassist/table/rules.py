@@ -25,7 +25,7 @@ class TableRules:
         return GAMES[self.game_id]
 
     def __str__(self) -> str:
-        settings = ", ".join(f"{name} {value}" for name, value in self.options.items())
+        settings = "; ".join(each.in_words(self.options[name]) for name, each in self.game.settings().items())
         game = f"{self.title} against the house" if self.house_bank else self.title
         return (
             f"{game}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "

@@ -88,9 +88,7 @@ def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
         raise out_of_order(f"It is not seat {seat}'s turn. {turn}")
     events: list[Event] = []
     if seat in round.ruled:
-        if command.hand != standing.RULED:
-            raise out_of_order(f"The floor has ruled on seat {seat}. Settle it as `ruled`.")
-        text = standing.RULED
+        text = _as_ruled(table, seat, command.hand)
     elif reading := dealers_reading(table.game, command.hand):
         text = written_reading(reading)
     else:
@@ -103,6 +101,23 @@ def read(table: Table, command: c.Read, context: c.Context) -> list[Event]:
         raise Refusal("no-change", f"Seat {seat} is already settled that way.")
     after = standing.settled(with_event(table, e.SeatRead(seat, text, ())))
     return [*events, e.SeatRead(seat, text, tuple(row for row in after if row.seat == seat))]
+
+
+def _as_ruled(table: Table, seat: int, given: str) -> str:
+    """What a seat that the floor has ruled on is settled on. The dealer still says how it was split and doubled."""
+    round, outcome = table.round, table.round.ruled[seat].outcome
+    if given == standing.RULED:
+        if seat in round.results:
+            return round.results[seat]
+        entered = round.hands.get(seat, "")
+        if "|" in entered or "+" in entered:
+            return " | ".join(f"{'+' * ('+' in hand)}{outcome or 'push'}" for hand in entered.split("|"))
+        return standing.RULED
+    reading = dealers_reading(table.game, given)
+    if not reading or any(result.natural or result.outcome != outcome for result in reading):
+        raised = f", or as `{outcome} | +{outcome}` for a split and a double" if table.game.most_hands > 1 else ""
+        raise out_of_order(f"The floor has ruled on seat {seat}. Settle it as `ruled`{raised if outcome else ''}.")
+    return written_reading(reading)
 
 
 def close(table: Table, command: c.Close, context: c.Context) -> list[Event]:

@@ -192,6 +192,7 @@ class Table:
     version: int = 0  # how many commands have changed the table
     next_rules: TableRules | None = None  # waiting for the open round to close
     dealer: Dealer | None = None
+    dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
     box: Box | None = None  # none while the table is closed
     deck: str | None = None
     call: Call | None = None
@@ -214,3 +215,7 @@ class Table:
     @property
     def game(self) -> Game[Any]:
         return self.rules.game
+
+    def has_dealt(self, staff: int) -> bool:
+        """Whether they hold the table, or have held it during this round."""
+        return staff in self.dealt_by or (self.dealer is not None and self.dealer.staff == staff)

@@ -12,7 +12,7 @@ from dealerassist.demo import history
 from dealerassist.service import rooms
 from dealerassist.store.database import Database
 from tests.support import machine
-from tests.support.room import TABLE
+from tests.support.room import SIGNATURE, TABLE
 from tests.support.tablet import Browser, Tablet
 
 
@@ -92,6 +92,23 @@ def test_a_call_reaches_the_floor_and_a_dispute_is_held_and_decided(new_tablet, 
     assert lite_room.table().call is None
 
 
+def test_a_doubled_hand_is_settled_on_the_floors_ruling_which_is_later_lifted(new_tablet, desk, lite_room):
+    dealer = lite_room.dealer("102", "6").to_the_dice((1, 2), 50_000, 3000)
+    dealer.do("wager", seat=2, spot=2, amount=1000, supervisor=SIGNATURE)
+    dealer.do("rule-hand", seat=2, call="foul", supervisor=SIGNATURE)
+    tablet = new_tablet().key_in("101").take_over("6")
+    tablet.tap("Double").fits("ruled-double").tap("LOSE").says("Seat 2: TAKE $60 · back TAKE $20")
+    tablet.tap("Close")
+    expect(tablet.page.locator("#screen > header")).to_contain_text("Round 2")
+    page = desk.sign_in_with_password("201").page
+    page.goto(f"{desk.url}/floor/tables/6/rounds/1/what-if")
+    page.get_by_label("The ruling on seat 2").select_option("None")
+    page.get_by_label("Whether seat 2, back 1 follows").select_option("Stays out")
+    desk.fill({"Seat 2's hand": "+win"}).look("what-if-form").click("Rule it again")
+    desk.fill({"Reason": "It was not foul"}).sign("101").click("Correct the round")
+    expect(page.locator("#corrected")).to_contain_text(re.compile(r"short \$120.*short \$30", re.DOTALL))
+
+
 def test_a_round_dealt_on_paper_is_entered_and_play_resumes(new_tablet, desk, lite_room):
     dealer = lite_room.dealer("102")
     for seat in (1, 2):
@@ -104,7 +121,8 @@ def test_a_round_dealt_on_paper_is_entered_and_play_resumes(new_tablet, desk, li
     assert desk.look("sheets").printed_pages() == 2
     now = desk.page.evaluate("new Date().toLocaleString('sv', {timeZone: 'America/Los_Angeles'}).replace(' ', 'T')")
     desk.click("Incidents").fill({"Sheet number": "2"}).click("Enter its round")
-    typed = {"Dealt at": now.removesuffix(":00"), "Dealer's badge": "101", "Dice": "9", "Banker's seat": "1"}
+    desk.fill({"Dealt at": now.removesuffix(":00")}).look("paper-time").click("Go on")
+    typed = {"Dealer's badge": "101", "Dice": "9", "Banker's seat": "1"}
     desk.fill(
         typed | {"Bank 1": "100 card 1001", "Seat 2's hand": "win", "Seat 2, spot 1": "20 card 1002 + 10 guest 3"}
     )

@@ -1,6 +1,7 @@
 """Corrections, disputes and incidents."""
 
 import re
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -13,6 +14,8 @@ from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.rules.money import read_dollars
 from dealerassist.rules.reading import Several, cents, one_of, text, whole, yes_or_no
 from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.request import FLOOR_CALLS, FloorCall
+from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.service import closed_rounds, incidents, patrons
 from dealerassist.service.once import Reply
 from dealerassist.store.projections import room_settings
@@ -41,6 +44,33 @@ class WagerChangeSchema(Schema):
     seat = whole(1, 99, required=True)
     spot = whole(1, 4, load_default=1)
     amounts = _amounts()
+    patrons = Several(
+        whole(1, 2**31 - 1), 0, 8, metadata={"description": "Whose each amount is, for a wager that is added."}
+    )
+
+
+class RulingChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    call = one_of(FLOOR_CALLS, "Null lifts the floor's ruling.", required=True, allow_none=True)
+    outcome = one_of(OUTCOMES, "After an illegal draw.", load_default=None)
+
+
+class ForfeitChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(1, 4, load_default=1)
+    forfeited = yes_or_no(required=True)
+
+
+class FollowChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(2, 4, required=True)
+    follows = yes_or_no(required=True)
+
+
+class WaiverChangeSchema(Schema):
+    seat = whole(1, 99, "Left out for a bank.", load_default=None)
+    spot = whole(1, 4, "The spot, or the bank.", load_default=1)
+    reason = text(200, "A published reason. Null charges the collection.", required=True, allow_none=True)
 
 
 class StakeChangeSchema(Schema):
@@ -53,6 +83,10 @@ class ChangesSchema(Schema):
     hands = _some(HandChangeSchema)
     wagers = _some(WagerChangeSchema)
     stakes = _some(StakeChangeSchema)
+    rulings = _some(RulingChangeSchema)
+    forfeits = _some(ForfeitChangeSchema)
+    follows = _some(FollowChangeSchema)
+    waivers = _some(WaiverChangeSchema)
 
     @post_load
     def make(self, data: dict[str, Any], **_: Any) -> Changes:
@@ -61,6 +95,14 @@ class ChangesSchema(Schema):
             {each["seat"]: each["hand"] for each in data["hands"]},
             {(each["seat"], each["spot"]): tuple(each["amounts"]) for each in data["wagers"]},
             {each["bank"]: tuple(each["amounts"]) for each in data["stakes"]},
+            {(each["seat"], each["spot"]): tuple(each.get("patrons", ())) for each in data["wagers"]},
+            {
+                each["seat"]: each["call"] and FloorCall.checked(each["call"], each["outcome"])
+                for each in data["rulings"]
+            },
+            {(each["seat"], each["spot"]): each["forfeited"] for each in data["forfeits"]},
+            {(each["seat"], each["spot"]): each["follows"] for each in data["follows"]},
+            {(each["seat"] or 0, each["spot"]): each["reason"] for each in data["waivers"]},
         )
 
 
@@ -78,11 +120,26 @@ def changes_form(form: Form) -> dict[str, Any]:
     def amounts(typed: str) -> list[int]:
         return [read_dollars(part) for part in typed.split("+")] if typed else []
 
+    def wager(typed: str) -> dict[str, Any]:
+        parts = _parts_form(typed) if typed else []
+        return {"amounts": [part["amount"] for part in parts], "patrons": [p["patron"] for p in parts if p["patron"]]}
+
+    def ruling(chosen: str) -> dict[str, Any]:
+        call, _, outcome = chosen.partition(" ")
+        return {"call": call or None, "outcome": outcome or None}
+
+    def by_spot(prefix: str, read: Callable[[str], dict[str, Any]]) -> list[dict[str, Any]]:
+        return [{"seat": at[0] or None, "spot": at[-1], **read(typed)} for at, typed in _named(form, prefix)]
+
     return {
         **({"dice": number(form["dice"], "The dice total")} if form.get("dice") else {}),
         "hands": _hands(form),
-        "wagers": [{"seat": at[0], "spot": at[-1], "amounts": amounts(typed)} for at, typed in _named(form, "wager")],
+        "wagers": by_spot("wager", wager),
         "stakes": [{"bank": at[0], "amounts": amounts(typed)} for at, typed in _named(form, "stake")],
+        "rulings": [{"seat": at[0], **ruling(chosen)} for at, chosen in _named(form, "ruling")],
+        "forfeits": by_spot("forfeit", lambda chosen: {"forfeited": chosen == "yes"}),
+        "follows": by_spot("follows", lambda chosen: {"follows": chosen == "yes"}),
+        "waivers": by_spot("waiver", lambda chosen: {"reason": chosen or None}),
     }
 
 
@@ -120,7 +177,7 @@ def _correct(call: Call, table: str, round: int, changes: Changes | None = None,
     from_form=_correction_form,
 )
 def correct_round(call: Call, **given: Any) -> Reply:
-    """Correct a closed round, with two signatures. The whole round is ruled again, and the original stays."""
+    """Correct a closed round, or restore a voided one, with two signatures. The original stays in the log."""
     return _correct(call, **given)
 
 

@@ -12,22 +12,25 @@ from dealerassist.reports import patterns as report
 from dealerassist.reports.search import same_person
 from dealerassist.reports.story import tell
 from dealerassist.rules.money import read_dollars
-from dealerassist.rules.reading import text
+from dealerassist.rules.reading import load, text
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, reading, staff
 from dealerassist.service import incidents as service_incidents
 from dealerassist.service import patrons as people
 from dealerassist.store import log
 from dealerassist.store import tables as store
+from dealerassist.store.projections import room_settings
 from dealerassist.table.event import KINDS
 from dealerassist.web import queries
 from dealerassist.web.access import needs, service
+from dealerassist.web.forms import Moment
 from dealerassist.web.pages.common import page, position, typed_in
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
 FRESH_SECONDS = 0.7  # with a screen asking each second, nothing on it is two seconds old
 _WORDS = Schema.from_dict({"q": text(80), "deck": text(40)})
+_WHEN = Schema.from_dict({"played_at": Moment()})
 
 
 def _room_now(conn: Connection) -> dict[str, Any]:
@@ -111,11 +114,17 @@ def sheets() -> str:
 @routes.get("/sheets/enter")
 @needs("sign")
 def enter_sheet() -> str:
-    sheet = position("sheet") or 0
+    """Asks when the round was dealt, and then for what the game of that time needs."""
+    sheet, rules, fault = position("sheet") or 0, None, None
     with service().database.read() as conn:
-        return page(
-            conn, "floor/paper", sheet=sheet, table=store.load(conn, service_incidents.sheet_table(conn, sheet))
-        )
+        table = service_incidents.sheet_table(conn, sheet)
+        try:
+            if typed := request.args.get("played_at"):
+                moment = room_settings(conn).at(load(_WHEN(), {"played_at": typed})["played_at"])
+                rules, _ = service_incidents.table_then(conn, table, moment, service().clock())
+        except Refusal as refusal:
+            fault = refusal.detail
+        return page(conn, "floor/paper", sheet=sheet, table_id=table, rules=rules, fault=fault)
 
 
 @routes.get("/patrons")

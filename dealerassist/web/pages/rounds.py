@@ -44,8 +44,7 @@ def listing(table: str) -> str:
 def desk(table: str) -> str:
     with service().database.read() as conn:
         found = reading.table_for(conn, actor(), table)
-        dealing = found.dealer is not None and found.dealer.staff == actor().id
-        return page(conn, "floor/desk", table=found, alone=actor().may("sign") and not dealing)
+        return page(conn, "floor/desk", table=found, alone=actor().may("sign") and not found.has_dealt(actor().id))
 
 
 @routes.get("/rounds/<int:number>")
@@ -107,9 +106,10 @@ def what_if(table: str, number: int) -> str:
         found = reading.table_for(conn, actor(), table)
         round = reading.closed_round(conn, found.id, number)
         before, fault = closed_rounds.figures_at(conn, round.latest), None
+        start = closed_rounds.last_ruled(conn, round.latest)
         after: Figures | None = None
         try:
-            if "void" in request.args or before.request is None:
+            if "void" in request.args:
                 after = corrections.voided(before, "return_collection" in request.args)
             elif request.args:
                 after = closed_rounds.what_if(conn, round, load(ChangesSchema(), changes_form(request.args)))[0]
@@ -117,8 +117,9 @@ def what_if(table: str, number: int) -> str:
             fault = refusal.detail
         shown = {
             "before": before,
+            "start": start,
             "after": after,
             "differences_found": after and corrections.differences(before, after),
         }
-        game = GAMES[before.request["game"]] if before.request else None
+        game = GAMES[start.request["game"]] if start.request else None
         return page(conn, "floor/what_if", table=found, round=round, game=game, fault=fault, **shown)

@@ -32,11 +32,17 @@ def results(view: View, reckoning: Reckoning, chosen: int | None = None) -> Pane
         "changes": () if chosen else changed_payments(table),
         "shown": shown and _shown(view, reckoning, shown),
         "banks": [] if seat else _banks(view, reckoning),
-        "reading": _Reading(view, seat) if seat and readable and seat not in round.ruled else None,
+        "reading": _Reading(view, seat) if seat and readable and _has_a_choice(view, seat) else None,
         "actions": _actions(view, seat, chosen) if seat else [],
     }
     title = view.seat_title(shown) if shown else "Action starts" if not round.results else "Settling"
     return Panel("results", title, shows, main=_main(view, seat, chosen) if seat else None, seat=seat)
+
+
+def _has_a_choice(view: View, seat: int) -> bool:
+    """After the floor's ruling, only whether the hand was split or doubled is left to say."""
+    ruled = view.table.round.ruled.get(seat)
+    return ruled is None or (ruled.outcome is not None and view.table.game.most_hands > 1)
 
 
 class _Reading:
@@ -56,7 +62,8 @@ class _Reading:
 
     @property
     def outcomes(self) -> list[Button | None]:
-        return [self._button(word) for word in OUTCOMES]
+        ruled = self._view.table.round.ruled.get(self._seat)
+        return [self._button(word) if ruled is None or ruled.outcome == word else None for word in OUTCOMES]
 
     def _button(self, word: str) -> Button | None:
         words = [*self._done, f"+{word}" if self._doubled else word]
@@ -133,9 +140,9 @@ def _pick(view: View, seat: int) -> Button:
     return link(f"Pick {pieces}", Focus("pick", seat), f"seat {seat}")
 
 
-def _main(view: View, seat: int, chosen: int | None) -> Button:
+def _main(view: View, seat: int, chosen: int | None) -> Button | None:
     if ruled := view.offer(c.Read(seat, standing.RULED), f"Settle seat {seat}", "as the floor ruled"):
-        return ruled
+        return None if view.focus.double or view.focus.hands else ruled  # which would leave the raise out
     entered = view.table.round.hands.get(seat)
     settle = view.offer(c.Read(seat, entered), f"Settle seat {seat}", "on the hand entered") if entered else None
     return DONE if chosen else settle or _pick(view, seat)
