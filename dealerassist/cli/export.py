@@ -29,6 +29,8 @@ def _days(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def whole_file(out: Path) -> Iterator[IO[bytes]]:
     """It appears whole or not at all, and only its owner can read it."""
+    if not out.absolute().parent.is_dir():
+        raise click.ClickException(f"There is no folder {out.parent}.")
     with tempfile.NamedTemporaryFile(dir=out.absolute().parent, prefix=f".{out.name}.", delete=False) as file:
         try:
             yield file
@@ -47,7 +49,8 @@ def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **
         taken = exports.write(service, job, file)
     click.echo(f"Wrote {out}{f', of {taken.count:,} rows' if taken else ''}.")
     if taken and form == "csv":
-        out.with_name(f"{out.name}.txt").write_text(taken.described(), encoding="utf-8")
+        with whole_file(out.with_name(f"{out.name}.txt")) as file:
+            file.write(taken.described().encode())
         click.echo(f"Its columns, totals and checkpoint are in {out}.txt.")
 
 

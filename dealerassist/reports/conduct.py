@@ -9,7 +9,7 @@ from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, 
 from dealerassist.room.days import Day
 from dealerassist.room.roles import IN_WORDS, RIGHTS
 from dealerassist.service import staff
-from dealerassist.store.projections import SIGN_OFFS
+from dealerassist.store.projections import ROUNDS, SIGN_OFFS
 from dealerassist.table.events import PASSED_OVER
 from dealerassist.table.rotation import MOST_HANDS
 
@@ -21,6 +21,7 @@ _ANSWERS = {
     "bank.withdrawn": "withdrew",
     "game.restarted": "new game",
     "play.resumed": "resumed after paper",
+    "stake.set": "staked",  # only when it is flagged
 }
 _CLOSES = ("round.settled", "round.voided")
 
@@ -39,6 +40,8 @@ def _rotation(source: Source) -> Iterator[Row]:
                 )
 
     for day, entry in source.entries([*_ANSWERS, *_CLOSES, "tap.undone"]):
+        if entry.type == "stake.set" and not entry.data["flags"]:
+            continue
         if entry.type in _ANSWERS:
             waiting.setdefault(entry.table, []).append((day, entry))
         elif entry.type == "tap.undone":
@@ -115,13 +118,20 @@ def _is_routine(entry: Entry) -> bool:
     return needs is not None and not entry.data[needs]
 
 
+def _dealer_of(source: Source, entry: Entry) -> int | None:
+    """The floor enters a correction or a late round, but it belongs in the report of whoever dealt, too."""
+    if not (source.scope.dealer and entry.round):
+        return None
+    return source.conn.scalar(select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=entry.round))
+
+
 def _exceptions(source: Source) -> Iterator[Row]:
     overlapping = (SIGN_OFFS.c.first <= str(source.scope.last)) & (SIGN_OFFS.c.last >= str(source.scope.first))
     reviews = source.conn.execute(
         select(SIGN_OFFS).filter_by(report="exceptions").where(overlapping).order_by(SIGN_OFFS.c.seq)
     ).all()
     for day, entry in source.entries(_KIND):
-        if not _is_routine(entry) and source.covers(day, entry):
+        if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
             review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
             void = entry.type == "round.corrected" and not entry.data["figures"]["request"]
             yield (

@@ -83,6 +83,8 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
     """Log it, before a byte goes out."""
     if job.what == "patron" and not job.scope.patrons:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
+    if job.scope.patrons and job.what not in ("patron", "wagers"):
+        raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
     asked = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
     more = {name: value for name in ("round", "requester", "case") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:
@@ -123,7 +125,7 @@ def _report(taken: Taken, job: Job, out: IO[bytes]) -> Taken:
         write_pdf(taken, out)
     elif job.form == "zip":
         with evidence.archive(out) as files:
-            with files.open(f"{job.what}.csv", "w", force_zip64=True) as file:
+            with formats.member(files, f"{job.what}.csv") as file:
                 formats.write_csv(taken, file)
             files.writestr(f"{job.what}.txt", taken.described())
     else:

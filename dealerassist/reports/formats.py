@@ -3,6 +3,8 @@
 import csv
 import io
 import tempfile
+import time
+import zipfile
 from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import islice
@@ -79,6 +81,13 @@ def plain(value: Any, column: Column) -> str:
 
 def as_text(text: str) -> str:
     return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in ("\t", "\r") else text
+
+
+def member(files: zipfile.ZipFile, name: str) -> IO[bytes]:
+    """To stream into. One that is opened by its name alone is dated 1980."""
+    info = zipfile.ZipInfo(name, time.localtime()[:6])
+    info.compress_type = files.compression
+    return files.open(info, "w", force_zip64=True)
 
 
 def write_csv(taken: Taken, out: IO[bytes]) -> None:

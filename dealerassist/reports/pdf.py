@@ -117,7 +117,8 @@ def write_pdf(taken: Taken, out: IO[bytes]) -> None:
     row([column.name for column in columns], heading=True)
     for cells in taken.rows("pdf"):
         row([*map(_cell, cells, columns)])
-    row(["Total" if i == 0 else _cell(total, columns[i]) for i, total in enumerate(taken.totals)], heading=True)
+    if any(column.totalled for column in columns):
+        row(["Total" if i == 0 else _cell(total, columns[i]) for i, total in enumerate(taken.totals)], heading=True)
     pages.paragraphs(["", f"{taken.count:,} rows. Columns:", *(f"{column.name}: {column.means}" for column in columns)])
     pages.finish_page()
     pages.canvas.save()

@@ -1,4 +1,4 @@
-"""A regulator's request, answered in one file. Only its roster has names."""
+"""A regulator's request, answered in one file. Only its roster has patrons' names."""
 
 import io
 from collections.abc import Iterator
@@ -32,15 +32,15 @@ def write_request(source: Source, out: IO[bytes], reports: dict[str, Report], re
 
     source = replace(source, names=Names(patron=by_id))
     with evidence.archive(out) as files:
-        with files.open("evidence.zip", "w", force_zip64=True) as inner:
+        with formats.member(files, "evidence.zip") as inner:
             evidence.write_bundle(source, inner, whole=False)
         for name, report in reports.items():
             taken = Taken(report, source)
-            with files.open(f"reports/{name}.csv", "w", force_zip64=True) as file:
+            with formats.member(files, f"reports/{name}.csv") as file:
                 formats.write_csv(taken, file)
             files.writestr(f"reports/{name}.txt", taken.described())
             if taken.count <= formats.MOST_ROWS["pdf"]:
-                with files.open(f"reports/{name}.pdf", "w") as file:
+                with formats.member(files, f"reports/{name}.pdf") as file:
                     write_pdf(Taken(report, source), file)
         files.writestr("rules-and-fees.txt", _rules(source))
         roster, listed = (

@@ -86,8 +86,8 @@ class Source:
             for line in self.conn.scalars(query.order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
                 yield day, read_entry(line)
 
-    def covers(self, day: Day, entry: Entry) -> bool:
-        return self.scope.dealer in (None, entry.by) and self.scope.shift in (None, day.shift_at(entry.time))
+    def covers(self, day: Day, entry: Entry, dealer: int | None = None) -> bool:
+        return self.scope.dealer in (None, entry.by, dealer) and self.scope.shift in (None, day.shift_at(entry.time))
 
 
 @dataclass(frozen=True, slots=True)

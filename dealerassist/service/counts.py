@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, select
 
 from dealerassist.room import naming
 from dealerassist.room.proof_events import BoxCounted, SignedOff
-from dealerassist.rules.money import read_dollars
+from dealerassist.rules.money import dollars, read_dollars
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.imports import Preview
@@ -50,9 +50,11 @@ class Count:
 
 
 def counters_in(text: str) -> tuple[str, ...]:
-    return tuple(
-        naming.name(name, "a counter") for name in re.split(r"[;&]|,| and ", text) if name.strip() or not text.strip()
-    )
+    """Commas part names only where nothing else does, since `Lee, Ann; Cruz, Bo` is two people."""
+    names = [name for name in re.split(r"[;\n]" if re.search(r"[;\n]", text) else r"[,&]| and ", text) if name.strip()]
+    if not names or not all(any(map(str.isalpha, name)) for name in names):  # as when 1,250 spills over in a CSV
+        raise Refusal("bad-request", f"The counters are given by name, not as {quoted(text)}.")
+    return tuple(naming.name(name, "a counter") for name in names)
 
 
 def _latest(conn: Connection, table: str, placed: int) -> int | None:
@@ -77,12 +79,15 @@ def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> No
 def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Preview, list[Count]]:
     found, counts = Preview(), dict[tuple[str, int], tuple[int, Count]]()
     for number, (label, amount, counters, day, table, shift) in rows:
+        if not counters and any(re.fullmatch(r"(?i)(grand )?totals?:?", cell) for cell in (label, day, table, shift)):
+            continue
         try:
             box = _box(conn, " ".join(label.upper().split()), day, table, shift)
             count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters))
             first, earlier = counts.setdefault((count.table, count.placed), (number, count))
             if earlier != count:
                 raise Refusal("bad-file", f"Row {first} counts the same box otherwise.")
+            _need_not_replaced(conn, count)
         except Refusal as refusal:
             found.faults.append(f"Row {number}: {refusal.detail}")
             continue
@@ -101,6 +106,20 @@ def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tupl
     if not counts and not found.faults:
         found.faults.append("The file has a header, and no rows.")
     return found, [count for _, count in counts.values() if _latest(conn, count.table, count.placed) != count.amount]
+
+
+def _need_not_replaced(conn: Connection, count: Count) -> None:
+    """Importing an old file again must not undo a recount."""
+    latest = _latest(conn, count.table, count.placed)
+    same = select(COUNTS).filter_by(
+        table_id=count.table, placed=count.placed, amount=count.amount, counters=", ".join(count.counters)
+    )
+    if latest is not None and latest != count.amount and conn.execute(same).first():
+        raise Refusal(
+            "bad-file",
+            f"A recount of {dollars(latest)} has replaced this count. "
+            "Take the row out; if the box was counted yet again, enter that on the drop report's page.",
+        )
 
 
 def _box(conn: Connection, label: str, day: str, table: str, shift: str) -> Row[Any]:
@@ -138,7 +157,10 @@ def _date(text: str) -> date:
 def _dollars(text: str) -> int:
     """A comma before the last one or two digits can only be a decimal one."""
     plain = re.sub(r"\s|USD", "", text, flags=re.IGNORECASE)
-    return read_dollars(plain.replace(".", "").replace(",", ".") if re.search(r",\d\d?$", plain) else plain)
+    if re.fullmatch(r"\d{1,9}\.\d\d(0{5}|9{5})\d+", plain):  # a spreadsheet's sum, in floating point
+        plain = f"{float(plain):.2f}"
+    decimal_comma = re.fullmatch(r"\$?(\d+|\d{1,3}(\.\d{3})+),\d\d?", plain)
+    return read_dollars(plain.replace(".", "").replace(",", ".") if decimal_comma else plain)
 
 
 def sign_off(service: Service, actor: Actor, report: str, first: date, last: date, size: int, note: str) -> None:

@@ -1,0 +1,45 @@
+"""The reports, as a compliance officer uses them on a tablet."""
+
+import re
+
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from dealerassist.reports.exports import REPORTS
+from tests.reports.office import Office
+
+
+def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(desk, lite_room):
+    office = Office(lite_room)
+    office.deal()
+    office.floor("swap-box", box="9-B", tray=500_000)
+    page = desk.sign_in_with_password("301").click("Reports").click("Drop reconciliation").page
+    page.get_by_text("Count box 9-A").click()
+    desk.fill({"Count": "3.50", "Counters": "Ann, Bo"}).click("Record the count")
+    expect(page.locator(".totals")).to_contain_text("Over -$0.50")
+
+    desk.click("Import counts")
+    file = {"name": "counts.csv", "mimeType": "text/csv", "buffer": b"Box,Count,Counters\n9-A,4,Cy\n"}
+    page.locator("input[type=file]").set_input_files(file)
+    desk.click("Preview").click("Import", role="button")
+    expect(page.locator("tr", has_text="9-A").first).to_contain_text(re.compile(r"Cy\s*\$3.50 by Ann, Bo"))
+
+    desk.click("Sign it off")
+    expect(page.locator("main")).to_contain_text("Sample Compliance signed off")
+    with page.expect_download() as download:
+        desk.look("drop").click("PDF")
+    assert "$3.50 by Ann, Bo" in PdfReader(download.value.path()).pages[0].extract_text()
+
+
+def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
+    lite_room.dealer().short_bank_round()
+    page = desk.sign_in_with_password("201").click("Reports").page
+    page.set_viewport_size({"width": 800, "height": 1280})
+    for name, report in REPORTS.items():
+        desk.click(report.title, role="link")
+        if name == "patron":
+            desk.fill({"Patron's card": "1002"}).click("Show")
+        expect(page.locator(".report tbody tr").first).to_be_visible()
+        assert page.locator(".scrolling").evaluate("box => box.scrollWidth <= box.clientWidth"), name
+    desk.look("report")
+    assert len({tab.bounding_box()["y"] for tab in page.locator("header :is(a, button)").all()}) == 1

@@ -1,0 +1,91 @@
+"""Counting the drop."""
+
+import io
+from datetime import date
+
+import openpyxl
+import pytest
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import counts
+
+
+def with_a_box_off(office):
+    """Box 9-A holds $4."""
+    office.deal()
+    office.floor("swap-box", box="9-B", tray=500_000)
+    return office.client()
+
+
+def send(client, data, query=""):
+    return client.open("POST", f"/api/v1/counts/import{query}", data=data, content_type="application/octet-stream").json
+
+
+def drop(office):
+    return office.rows("drop", "Box", "Computed", "Counted", "Over", "Counters", "Earlier counts", table="9")
+
+
+def test_a_recount_leaves_the_first_figure_visible(office):
+    client = with_a_box_off(office)
+    office.deal()
+    off, on = (f"/api/v1/tables/9/boxes/{placed}/counts" for (placed,) in office.rows("drop", "Placed", table="9"))
+    short = {"amount": 350, "counters": "Ann, Bo"}
+    assert office.client("201").post(off, short).status_code == 403
+    assert client.post(on, short).status_code == 404
+    client.post(off, short)
+    assert drop(office) == [("9-A", 400, 350, -50, "Ann, Bo", ""), ("9-B", 400, None, None, "", "")]
+    client.post(off, {"amount": 500, "counters": "Cy"})
+    assert drop(office)[0] == ("9-A", 400, 500, 100, "Cy", "$3.50 by Ann, Bo")
+
+
+def test_an_import_is_previewed_is_all_or_nothing_and_never_undoes_a_recount(office):
+    client, first = with_a_box_off(office), "Box,Count,Counters\n9-a,3.50,Ann\nTotal,3.50,\n"
+    assert send(client, first, "?preview=true")["added"] == 1
+    assert "Row 4: No box '9-B'" in send(client, first + "9-B,1,Ann\n")["detail"]
+    assert office.room.entries("box.counted") == []
+    assert [send(client, first)["added"] for _ in range(2)] == [1, 0]
+    assert send(client, "Box,Count,Counters\n9-A,4,Bo\n")["rows"][0]["recount"]
+    assert "A recount of $4 has replaced this count" in send(client, first)["detail"]
+    assert drop(office)[0] == ("9-A", 400, 400, 0, "Bo", "$3.50 by Ann")
+
+
+def test_a_box_that_was_used_twice_needs_its_day(lite_office):
+    with_a_box_off(lite_office)
+    lite_office.room.clock.advance(days=1)
+    for box in ("9-A", "9-B"):
+        lite_office.floor("swap-box", box=box, tray=500_000)
+    client = lite_office.client()
+    assert "used 2 times" in send(client, "Box,Count,Counters\n9-A,4,Ann")["detail"]
+    assert "could be 2025-03-08 or 2025-08-03" in send(client, "Box,Count,Counters,Day\n9-A,4,Ann,3/8/2025")["detail"]
+    book = openpyxl.Workbook()
+    book.active.append(["Gaming day", "Table", "Drop box", "Amount", "Counted by"])
+    book.active.append([date(2025, 3, 8), 9, "9-A", 1234.5, "Ann"])
+    book.save(file := io.BytesIO())
+    assert [(row["day"], row["cents"]) for row in send(client, file.getvalue())["rows"]] == [("2025-03-08", 123_450)]
+
+
+def test_an_amount_is_read_rightly_or_refused(lite_office):
+    client = with_a_box_off(lite_office)
+    read = {'"$1,234.50"': 123_450, '"1.234,50"': 123_450, '"1,234"': 123_400, "57.99999999999999": 5800}
+    refused = ["1.234", '"12.34,56"', "-4", "", "1,234.50", "1,234"]
+    for written, cents in (read | dict.fromkeys(refused)).items():
+        reply = send(client, f"Box,Count,Counters\n9-A,{written},Ann", "?preview=true")
+        assert reply["rows"][0]["cents"] == cents if cents else "Row 2" in reply["detail"], written
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ann Lee, Bo Cruz", ("Ann Lee", "Bo Cruz")),
+        ("Ann and 陈 & Bo", ("Ann", "陈", "Bo")),
+        ("Lee, Ann; Cruz, Bo", ("Lee, Ann", "Cruz, Bo")),
+    ],
+)
+def test_counters_are_told_apart(text, names):
+    assert counts.counters_in(text) == names
+
+
+@pytest.mark.parametrize("text", ["", ",", "250"])
+def test_a_count_needs_someones_name(text):
+    with pytest.raises(Refusal, match="by name"):
+        counts.counters_in(text)
