@@ -122,7 +122,9 @@ def _dealer_of(source: Source, entry: Entry) -> int | None:
     """The floor enters a correction or a late round, but it belongs in the report of whoever dealt, too."""
     if not (source.scope.dealer and entry.round):
         return None
-    return source.conn.scalar(select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=entry.round))
+    dealt = select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=entry.round)
+    dealer: int | None = source.conn.scalar(dealt)
+    return dealer
 
 
 def _exceptions(source: Source) -> Iterator[Row]:

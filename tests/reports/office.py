@@ -2,6 +2,7 @@
 
 import io
 from datetime import timedelta
+from functools import cached_property
 
 from dealerassist.demo import sample
 from dealerassist.reports import exports
@@ -17,8 +18,12 @@ class Office:
     def __init__(self, room):
         self.room, self.service = room, room.service
 
+    @cached_property
+    def app(self):
+        return app_for(self.room)
+
     def client(self, badge="301"):
-        return Client(app_for(self.room), self.room.token(badge).token)
+        return Client(self.app, self.room.token(badge).token)
 
     def report(self, name, **filters):
         answer = self.client().get(f"/api/v1/reports/{name}", query_string=filters)
