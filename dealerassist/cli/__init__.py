@@ -24,6 +24,7 @@ _MODULES = {
     "counts": "export",
     "verify": "verify",
     "rebuild": "verify",
+    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key"), "custody"),
 }
 
 

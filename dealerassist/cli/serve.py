@@ -1,5 +1,6 @@
 """`dealerassist serve`."""
 
+import runpy
 from ipaddress import ip_network
 
 import click
@@ -20,7 +21,10 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--cert", type=_FILE, help="A TLS certificate chain, in PEM.")
 @click.option("--key", type=_FILE, help="The certificate's private key.")
 @click.option("--proxy", multiple=True, metavar="ADDRESS", help="The address or network of the TLS proxy in front.")
-def serve(host: str, port: int, workers: int, cert: str | None, key: str | None, proxy: tuple[str, ...]) -> None:
+@click.option("--config", type=_FILE, help="A file of gunicorn settings, which may set the workers too.")
+def serve(
+    host: str, port: int, workers: int, cert: str | None, key: str | None, proxy: tuple[str, ...], config: str | None
+) -> None:
     """Run the room under gunicorn."""
     if bool(cert) != bool(key):
         raise click.UsageError("--cert and --key go together.")
@@ -33,4 +37,8 @@ def serve(host: str, port: int, workers: int, cert: str | None, key: str | None,
         keys.current(conn, service.database.folder)
     listening = listener.bind(loopback_only=settings.sample)
     folder, url = paths.data_folder(), paths.database_url()
-    run(folder, url, listener, listening, workers, lambda address: click.echo(f"{settings.name} is at {address}"))
+
+    def ready(address: str) -> None:
+        click.echo(f"{settings.name} is at {address}")
+
+    run(folder, url, listener, listening, workers, ready, tuning=runpy.run_path(config) if config else None)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import URL, Connection
 
 from dealerassist.room import naming
 from dealerassist.room import tables as table_rules
@@ -15,7 +15,7 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import charts, checkpoints, keys, staff
 from dealerassist.service.core import Actor, Service, Transaction
-from dealerassist.store import schema, tables
+from dealerassist.store import copying, schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.events import TableAdded
@@ -36,7 +36,7 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
         (database.folder / SQLITE_FILE).touch(mode=0o600)
     with database.write(whole_room=True) as conn:
         if schema.revision(conn):
-            raise Refusal("already-exists", f"There is already a room in {_where(database)}.")
+            raise Refusal("already-exists", f"There is already a room in {where(database)}.")
         if (database.folder / keys.LAST_CHECKPOINT).exists():
             raise Refusal(
                 "already-exists", f"{database.folder} has another room's key and checkpoint. Use a new folder."
@@ -54,15 +54,45 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
 
 
 def need_room(database: Database) -> None:
+    need_schema(database)
+    with database.read() as conn:
+        if moved_to := copying.moved_to(conn):
+            raise Refusal("no-room", f"This room has moved to {moved_to}. Set DEALERASSIST_DATABASE_URL to that.")
+
+
+def need_schema(database: Database) -> None:
+    if (found := _known_schema(database)) != schema.our_revision():
+        raise Refusal(
+            "no-room", f"The room in {where(database)} has the earlier schema {found}. Run `dealerassist upgrade`."
+        )
+
+
+def _known_schema(database: Database) -> str:
     found = schema.stored_revision(database)
     if found is None:
-        raise Refusal("no-room", f"There is no room in {_where(database)}. Make one with `dealerassist init`.")
-    if found != schema.our_revision():
-        raise Refusal("no-room", f"The room in {_where(database)} has schema {found}, which is not this version's.")
+        raise Refusal("no-room", f"There is no room in {where(database)}. Make one with `dealerassist init`.")
+    if not schema.is_known(found):
+        raise Refusal(
+            "no-room",
+            f"The room in {where(database)} has schema {found}, which this version does not know. "
+            "Install the version that last served it, or a later one, and run `dealerassist upgrade`.",
+        )
+    return found
 
 
-def _where(database: Database) -> str:
-    return str(database.folder if database.is_sqlite else database.engine.url)
+def upgrade(database: Database) -> bool:
+    """Whether there was anything to do."""
+    before = _known_schema(database)
+    with database.write(whole_room=True) as conn:
+        schema.upgrade(conn)
+    return before != schema.our_revision()
+
+
+def where(database: Database) -> str:
+    """With no password."""
+    url = database.engine.url
+    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    return str(database.folder if database.is_sqlite else bare)
 
 
 def cookie_key(folder: Path) -> bytes:

@@ -10,7 +10,7 @@ from dealerassist.audit.checks import Fault, Mark, Stored, as_stored, walk
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree
-from dealerassist.audit.notes import PublicKey, read_checkpoint
+from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.verdict import Asked, Verdict
 from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import checkpoints, keys
@@ -23,36 +23,38 @@ from dealerassist.store.projections import DAYS, ORIGINS
 def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
     beside = keys.last_signed(service.database.folder)  # before the snapshot, or it could be of a later head
     with service.database.snapshot() as conn:
-        own, head = keys.public_keys(conn), log.head(conn)
-        held, newest = asked.held_marks(own), checkpoints.latest(conn)
-        if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
-            raise Fault("The log is not signed by the key that you gave.")
-        # A replay has to start where a gaming day does.
-        days = select(DAYS.c.seq).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
-        first = conn.scalar(days.limit(1)) or 0
-        tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
-        local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
-        marks = heapq.merge(held, local, _stored_marks(conn, own, first))
-        verdict = Verdict(
-            tree, first, max((mark.size for mark in held), default=0), Follower() if asked.replay else None
+        return check(conn, asked, beside)
+
+
+def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> Verdict:
+    own, head = keys.public_keys(conn), log.head(conn)
+    held, newest = asked.held_marks(own), checkpoints.latest(conn)
+    if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
+        raise Fault("The log is not signed by the key that you gave.")
+    # A replay has to start where a gaming day does.
+    days = select(DAYS.c.seq).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
+    first = conn.scalar(days.limit(1)) or 0
+    tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
+    local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
+    marks = heapq.merge(held, local, _stored_marks(conn, own, first))
+    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), Follower() if asked.replay else None)
+    passes = 2 if asked.replay and not first else 1
+    lines = as_stored(_counted(log.stored(conn, first), asked, 0, head.size * passes), kept)
+    walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
+    if (tree.size, tree.edge) != (head.size, head.edge):
+        raise Fault(
+            f"The head counts {head.size} entries with the root {head.root().hex()}, "
+            f"but {tree.size} are stored, with the root {tree.root().hex()}."
         )
-        passes = 2 if asked.replay and not first else 1
-        lines = as_stored(_counted(log.stored(conn, first), asked, 0, head.size * passes), kept)
-        walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
-        if (tree.size, tree.edge) != (head.size, head.edge):
-            raise Fault(
-                f"The head counts {head.size} entries with the root {head.root().hex()}, "
-                f"but {tree.size} are stored, with the root {tree.root().hex()}."
-            )
-        for mark in (mark for mark in held if mark.size < first):
-            if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
-                raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
-        if passes == 2:
-            derived.compare(conn, _entries(conn, asked, head.size))
-            verdict.notes.append("Every derived table is what the log gives.")
-        restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
-        verdict.notes += [f"Entry {row.seq:,} starts a new origin: the room was {row.why}." for row in restores]
-        return verdict
+    for mark in (mark for mark in held if mark.size < first):
+        if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
+            raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
+    if passes == 2:
+        derived.compare(conn, _entries(conn, asked, head.size))
+        verdict.notes.append("Every derived table is what the log gives.")
+    restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
+    verdict.notes += [f"Entry {row.seq:,} starts a new origin: the room was {row.why}." for row in restores]
+    return verdict
 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int) -> Iterator[Mark]:

@@ -1,5 +1,7 @@
 """Making the schema with Alembic, and knowing whether a database has ours."""
 
+from functools import cache
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -10,13 +12,18 @@ from dealerassist.paths import MIGRATIONS
 from dealerassist.store.database import SQLITE_FILE, Database
 
 
-def upgrade(conn: Connection) -> None:
+def upgrade(conn: Connection, to: str = "head") -> None:
     """Runs in the caller's transaction, so that a room is made whole or not at all."""
     config = Config(attributes={"connection": conn})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, to)
 
 
+def is_known(found: str | None) -> bool:
+    return found in [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
+
+
+@cache
 def our_revision() -> str | None:
     return ScriptDirectory(str(MIGRATIONS)).get_current_head()
 

@@ -13,7 +13,8 @@ from werkzeug.routing import IntegerConverter
 from dealerassist.paths import TEMPLATES
 from dealerassist.rules.reading import MOST_BYTES
 from dealerassist.service.core import Service
-from dealerassist.web import access, api, pages, problems
+from dealerassist.web import access, api, pages, problems, watching
+from dealerassist.web.metrics import Meter
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -33,7 +34,11 @@ class _Id(IntegerConverter):
 
 
 def create_app(
-    service: Service, cookie_key: bytes, secure: bool = False, proxies: Sequence[IPv4Network | IPv6Network] = ()
+    service: Service,
+    cookie_key: bytes,
+    secure: bool = False,
+    proxies: Sequence[IPv4Network | IPv6Network] = (),
+    meter: Meter | None = None,
 ) -> Flask:
     app = Flask(__name__, template_folder=TEMPLATES)
     app.config.update(
@@ -48,6 +53,7 @@ def create_app(
     app.url_map.merge_slashes = False
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    watching.install(app, meter or Meter())
     access.install(app)
     problems.install(app)
     api.install(app)

@@ -5,20 +5,24 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from flask import Flask
+from gunicorn import systemd
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import rooms, upkeep
 from dealerassist.service.core import Service
 from dealerassist.store.database import Database
+from dealerassist.web import logs
 from dealerassist.web.app import create_app
+from dealerassist.web.metrics import Meter
 
 THREADS = 16
 
@@ -31,14 +35,20 @@ class Listener:
     proxies: tuple[IPv4Network | IPv6Network, ...] = ()
 
     def bind(self, loopback_only: bool = False) -> socket.socket:
-        """Bound before gunicorn starts, so that a busy port is one clear sentence."""
+        """Bound before gunicorn starts, so that a busy port is one clear sentence.
+
+        A socket from systemd is used as it is. It stays open over a restart, so taps wait in its queue.
+        """
         try:
+            given = socket.socket(fileno=systemd.SD_LISTEN_FDS_START) if systemd.listen_fds() else None
+            if given and given.family == socket.AF_UNIX:
+                raise Refusal("bad-request", "The socket from systemd must be TCP, so that its clients have addresses.")
             family, *_, address = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_STREAM)[0]
-            if not ip_address(address[0]).is_loopback:
+            if not ip_address((given.getsockname() if given else address)[0]).is_loopback:
                 self._check_exposure(loopback_only)
             if self.tls:
                 ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(*self.tls)
-            return socket.create_server(address, family=family)
+            return given or socket.create_server(address, family=family, backlog=2048)
         except ssl.SSLError as error:
             raise Refusal("bad-request", f"The certificate and key cannot be used: {error}") from None
         except OSError as error:
@@ -50,7 +60,7 @@ class Listener:
         if not self.tls and not self.proxies:
             raise Refusal(
                 "bad-request",
-                f"On {self.host}, PINs would cross the network in the clear. Give --cert and --key, or --proxy.",
+                "Beyond loopback, PINs would cross the network in the clear. Give --cert and --key, or --proxy.",
             )
 
 
@@ -63,18 +73,23 @@ def run(
     ready: Callable[[str], None],
     log_level: str = "info",
     make_service: Callable[[Database], Service] = Service,
+    tuning: Mapping[str, Any] | None = None,
 ) -> None:
     host, port = listening.getsockname()[:2]
     address = f"{'https' if listener.tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
-    cookie_key = rooms.cookie_key(folder)
+    cookie_key, meter = rooms.cookie_key(folder), Meter()
     settings = {
-        "bind": f"fd://{listening.detach()}",
         "workers": workers,
-        "worker_class": "dealerassist.web.worker.Worker",
         "threads": THREADS,
         "keepalive": 30,
         "graceful_timeout": 10,
         "loglevel": log_level,
+        **(tuning or {}),
+        "bind": f"fd://{listening.detach()}",
+        "worker_class": "dealerassist.web.worker.Worker",
+        "preload_app": False,  # each worker needs its own connections and upkeep
+        "logger_class": _JsonLogger,
+        "post_fork": lambda server, worker: meter.use_slot(worker.age),
         "control_socket_disable": True,
         "forwarded_allow_ips": "",  # the app reads forwarded headers itself, and only from a declared proxy
         "when_ready": lambda server: ready(address),
@@ -84,14 +99,21 @@ def run(
     class Server(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
             for name, value in settings.items():
-                self.cfg.set(name, value)
+                if name in self.cfg.settings:
+                    self.cfg.set(name, value)
 
         def load(self) -> Flask:
             service = make_service(Database(folder, url))
             threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
-            return create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies)
+            return create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies, meter=meter)
 
     Server().run()
+
+
+class _JsonLogger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        logs.start(cfg.loglevel, self.error_log)
 
 
 def _keep_up(service: Service) -> NoReturn:

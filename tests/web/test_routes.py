@@ -18,6 +18,8 @@ ANYONE, DEALING, READING = {None, *STAFF}, {"dealer", "supervisor"}, STAFF - {"d
 ALLOWED = {
     "GET /static/<path:filename>": ANYONE,
     "GET /healthz": ANYONE,
+    "GET /readyz": ANYONE,
+    "GET /api/v1/metrics": READING,
     "GET /offline": ANYONE,
     "GET /worker.js": ANYONE,
     "GET /login": ANYONE,

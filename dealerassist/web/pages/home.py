@@ -4,10 +4,9 @@ from flask import Blueprint, Response, current_app, redirect, render_template, u
 from sqlalchemy import select
 from werkzeug.wrappers import Response as BaseResponse
 
-from dealerassist.store import log, tables
+from dealerassist.store import tables
 from dealerassist.store.projections import ROUNDS
 from dealerassist.web.access import actor, needs, service
-from dealerassist.web.problems import json_response
 
 routes = Blueprint("home", __name__)
 
@@ -21,14 +20,6 @@ def start() -> BaseResponse:
     if held:
         return redirect(url_for("tablet.page", table=held[0].id, hello=1))
     return redirect(url_for("setup.room" if unused else "floor.tables" if actor().may("read") else "tablet.choose"))
-
-
-@routes.get("/healthz")
-@needs("nothing")
-def health() -> Response:
-    with service().database.read() as conn:
-        log.head(conn)
-    return json_response({"status": "ok"})
 
 
 @routes.get("/offline")

@@ -1,0 +1,136 @@
+"""Backing a room up, restoring it, moving it to PostgreSQL, and replacing its key."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, select, true
+from sqlalchemy.exc import DatabaseError, NoResultFound
+
+from dealerassist.audit.checks import Fault
+from dealerassist.audit.merkle import Tree
+from dealerassist.audit.notes import Checkpoint, SigningKey, written
+from dealerassist.audit.verdict import Asked
+from dealerassist.room.proof_events import AlarmRaised, Exported
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import checkpoints, keys, logins, rooms, verifying
+from dealerassist.service.core import Service, Transaction
+from dealerassist.store import copying, log, schema
+from dealerassist.store.database import SQLITE_FILE, Database
+from dealerassist.store.projections import ORIGINS, room_settings
+
+
+def back_up(service: Service, out: Path) -> Tree:
+    """The file is whole or is not there, and only its owner can read it."""
+    if out.exists():
+        raise Refusal("already-exists", f"{out} is there already, and a backup replaces nothing.")
+    with tempfile.NamedTemporaryFile(dir=out.parent, prefix=".backup-", delete=False) as file:
+        aside = Path(file.name)
+        try:
+            with service.transaction(None, "read") as tx:
+                tx.record(Exported("the whole room", "backup", {}))
+            with suppress(Refusal):  # a room that has lost its key needs its backup no less
+                checkpoints.sign(service)
+            copying.to_file(service.database, aside)
+            with copying.sqlite_file(aside, read_only=True) as conn:
+                head = log.head(conn)
+            os.fsync(file.fileno())
+            aside.rename(out)
+        finally:
+            aside.unlink(missing_ok=True)
+    return head
+
+
+def restore(
+    service: Service, backup: Path, key: SigningKey | None = None, held: Sequence[Checkpoint] = ()
+) -> tuple[Tree, list[str]]:
+    """Returns the log as the backup had it, and what each held checkpoint shows to be lost."""
+    database, folder = service.database, service.database.folder
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if found := sorted(file.name for file in folder.iterdir() if file.name != "lost+found"):
+        raise Refusal("already-exists", f"A restore needs an empty data folder, and {folder} has {found[0]}.")
+    try:
+        if database.is_sqlite:
+            (folder / SQLITE_FILE).touch(mode=0o600)
+        with database.write(whole_room=True) as conn:
+            _need_empty(conn, database)
+            _copy_backup(backup, conn)
+            head = verifying.check(conn, Asked(replay=False)).tree
+            if key:
+                if key.public != keys.public_keys(conn)[0]:
+                    raise Refusal("no-key", "That is not the signing key that the room had at this backup.")
+                keys.write_privately(folder / keys.SIGNING_KEY, key.secret_text())
+            Asked(held=held).held_marks(keys.public_keys(conn))
+            tx = Transaction(service, conn)
+            lost = _alarms(tx, held)
+            _start_origin(tx, "restored", new_key=not key)
+            logins.end(tx, true(), "the room was restored")
+            logins.vacate(tx, true())
+            tx.finish()
+    except BaseException:
+        database.close()
+        for file in (file for file in folder.iterdir() if file.is_file()):  # all ours: it was empty
+            file.unlink()
+        raise
+    rooms.cookie_key(folder)
+    checkpoints.sign(service)
+    return head, lost
+
+
+def _copy_backup(backup: Path, target: Connection) -> None:
+    try:
+        with copying.sqlite_file(backup, read_only=True) as source:
+            if not schema.is_known(found := schema.revision(source)):
+                why = f"has schema {found}, from a later version of dealerassist" if found else "is not a backup"
+                raise Refusal("bad-file", f"{backup} {why}.")
+            copying.copy(source, target)
+    except (DatabaseError, NoResultFound) as error:
+        cause = getattr(error, "orig", error)
+        raise Refusal("bad-file", f"{backup} cannot be restored. It may be damaged, or no backup: {cause}") from None
+
+
+def _need_empty(conn: Connection, database: Database) -> None:
+    if inspect(conn).get_table_names():
+        raise Refusal("already-exists", f"The database {rooms.where(database)} is not empty.")
+
+
+def _alarms(tx: Transaction, held: Sequence[Checkpoint]) -> list[str]:
+    found = {each.note: why for each in held if (why := checkpoints.contradiction(tx.conn, each))}
+    for note in sorted(found.keys() - {alarm.checkpoint for alarm in checkpoints.alarms(tx.conn)}):
+        tx.record(AlarmRaised(found[note], note))
+    return [*found.values()]
+
+
+def _start_origin(tx: Transaction, why: str, new_key: bool) -> None:
+    head, name = log.head(tx.conn), room_settings(tx.conn).name
+    origin = tx.conn.execute(select(ORIGINS.c.name).order_by(ORIGINS.c.seq.desc()).limit(1)).scalar_one()
+    folder = tx.service.database.folder
+    tx.record(keys.new_origin(folder, name, why, new_key, origin=origin, size=head.size, root=written(head.root())))
+
+
+def replace_key(service: Service) -> None:
+    """It also lets signing start again after an alarm, which stays in the log with its checkpoint."""
+    folder = service.database.folder
+    with service.transaction(None, "set-up", whole_room=True) as tx:
+        with suppress(Fault):  # a damaged file is put aside all the same
+            _alarms(tx, [*filter(None, [keys.last_signed(folder)])])
+        _start_origin(tx, "given a new key", new_key=True)
+        if (folder / keys.LAST_CHECKPOINT).exists():
+            (folder / keys.LAST_CHECKPOINT).rename(folder / f"before-{log.head(tx.conn).size}.checkpoint")
+    checkpoints.sign(service)
+
+
+def move(source: Database, target: Database) -> Tree:
+    """The seal commits first, so a crash never leaves two live rooms. Running it again then finishes the move."""
+    with target.write(whole_room=True) as new, source.write(whole_room=True) as old:
+        sealed = copying.moved_to(old)
+        if sealed not in (None, rooms.where(target)):
+            raise Refusal("already-exists", f"This room has already moved to {sealed}.")
+        _need_empty(new, target)
+        copying.copy(old, new)
+        head = verifying.check(new, Asked(replay=False), keys.last_signed(source.folder)).tree
+        if not sealed:
+            copying.seal(old, rooms.where(target))
+    return head

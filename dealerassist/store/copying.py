@@ -1,0 +1,87 @@
+"""A whole room from one database into another, of either kind; and the seal on one that it has left."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, MetaData, create_engine, inspect, select, text
+
+from dealerassist.store import schema
+from dealerassist.store.database import Database
+
+_COUNTED = ("login", "patron")  # the log names these, so no id may be given out again
+
+
+@contextmanager
+def sqlite_file(file: Path, read_only: bool = False) -> Iterator[Connection]:
+    """A backup: one file, with no journal beside it."""
+    how = {"uri": "true", "immutable": "1"} if read_only else {"uri": "true"}
+    engine = create_engine(URL.create("sqlite", database=file.absolute().as_uri(), query=how), hide_parameters=True)
+    try:
+        with engine.begin() as conn:
+            yield conn
+    finally:
+        engine.dispose()
+
+
+def to_file(database: Database, file: Path) -> None:
+    """From one moment, holding up no writer. The file is there already, and empty."""
+    if database.is_sqlite:
+        with database.read() as conn:
+            conn.exec_driver_sql("VACUUM INTO ?", (str(file),))
+    else:
+        with database.snapshot() as source, sqlite_file(file) as target:
+            copy(source, target)
+
+
+def copy(source: Connection, target: Connection) -> None:
+    """Into an empty database. Its schema and guards are made by our migrations, and only rows come from the source."""
+    schema.upgrade(target, schema.revision(source) or "head")
+    made = MetaData()
+    made.reflect(target)
+    for name, rows in sorted(made.tables.items()):  # which puts the entries before their head
+        found = source.execute(select(rows).order_by(*rows.primary_key).execution_options(yield_per=1000)).mappings()
+        if name == "log_head":
+            target.execute(rows.update(), dict(found.one()))
+            continue
+        if name != "log_entry":
+            target.execute(rows.delete())
+        for some in found.partitions():
+            target.execute(rows.insert(), [*map(dict, some)])
+    for name in _COUNTED:
+        if last := _last_id(source, name):
+            _set_last_id(target, name, last)
+    schema.upgrade(target)
+
+
+def _last_id(conn: Connection, name: str) -> int:
+    if conn.dialect.name == "sqlite":
+        given = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": name})
+    else:
+        given = conn.scalar(text(f"SELECT last_value FROM {name}_id_seq WHERE is_called"))
+    return int(given or conn.scalar(text(f"SELECT max(id) FROM {name}")) or 0)
+
+
+def _set_last_id(conn: Connection, name: str, last: int) -> None:
+    given = {"name": name, "last": last}
+    if conn.dialect.name == "sqlite":
+        conn.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), given)
+        conn.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), given)
+    else:
+        conn.execute(text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"), given)
+
+
+def seal(conn: Connection, moved_to: str) -> None:
+    """SQLite itself then refuses every write, so a server that was left running cannot fork the log."""
+    conn.exec_driver_sql("CREATE TABLE sealed (moved_to TEXT NOT NULL)")
+    conn.exec_driver_sql("INSERT INTO sealed VALUES (?)", (moved_to,))
+    for name in inspect(conn).get_table_names():
+        for change in ("INSERT", "UPDATE", "DELETE"):
+            conn.exec_driver_sql(
+                f'CREATE TRIGGER "sealed_{name}_{change}" BEFORE {change} ON "{name}" '
+                "BEGIN SELECT RAISE(ABORT, 'this room has moved, and its file is sealed'); END"
+            )
+
+
+def moved_to(conn: Connection) -> str | None:
+    return conn.scalar(text("SELECT moved_to FROM sealed")) if inspect(conn).has_table("sealed") else None
