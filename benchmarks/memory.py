@@ -12,8 +12,8 @@ from dealerassist.demo import sample
 from dealerassist.reports.exports import REPORTS
 
 SHORT, LONG = 20_000, 200_000
-_FIRST_DAY = str(rooms.START.date())
-_EVERY_DAY = ("--from", _FIRST_DAY, "--to", "2099-12-31")
+_EVERY_DAY = ("--from", str(rooms.START.date()), "--to", "2099-12-31")
+_FITS_A_PDF = {"rotation": ("--table", "1,2,3,4"), "wagers": ("--table", "1")}  # with every table, they are refused
 
 # Linux's own high-water mark. The one from `getrusage` starts at the parent's.
 _WATCHED = """
@@ -38,9 +38,9 @@ def _commands() -> Iterator[tuple[str, tuple[str, ...]]]:
     for name in REPORTS:
         whose = ("--card", str(sample.CARDS[0])) if name == "patron" else ()
         for form in ("csv", "xlsx", "pdf"):
-            # Over every day, these pass the rows that a PDF may have.
-            days = ("--day", _FIRST_DAY) if form == "pdf" and name in ("rotation", "wagers") else _EVERY_DAY
-            yield f"The {name} report as {form.upper()}", ("export", "report", name, f"ROOM/out.{form}", *days, *whose)
+            within = _FITS_A_PDF.get(name, ()) if form == "pdf" else ()
+            command = "export", "report", name, f"ROOM/out.{form}", *_EVERY_DAY, *whose, *within
+            yield f"The {name} report as {form.upper()}", command
     yield "A regulator's request", ("export", "request", "ROOM/out.zip", *_EVERY_DAY, "--requester=A", "--case=1")
 
 
