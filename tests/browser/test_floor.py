@@ -98,13 +98,15 @@ def test_a_doubled_hand_is_settled_on_the_floors_ruling_which_is_later_lifted(ne
     dealer.do("rule-hand", seat=2, call="foul", supervisor=SIGNATURE)
     tablet = new_tablet().key_in("101").take_over("6")
     tablet.tap("Double").fits("ruled-double").tap("LOSE").says("Seat 2: TAKE $60 · back TAKE $20")
-    tablet.tap("Close")
+    tablet.tap("Close the round")
     expect(tablet.page.locator("#screen > header")).to_contain_text("Round 2")
     page = desk.sign_in_with_password("201").page
     page.goto(f"{desk.url}/floor/tables/6/rounds/1/what-if")
     page.get_by_label("The ruling on seat 2").select_option("None")
     page.get_by_label("Whether seat 2, back 1 follows").select_option("Stays out")
-    desk.fill({"Seat 2's hand": "+win"}).look("what-if-form").click("Rule it again")
+    desk.fill({"Seat 2's hand": "+win"}).look("what-if-form")
+    page.get_by_role("button", name="Rule it again").scroll_into_view_if_needed()
+    desk.look("what-if-money").click("Rule it again")
     desk.fill({"Reason": "It was not foul"}).sign("101").click("Correct the round")
     expect(page.locator("#corrected")).to_contain_text(re.compile(r"short \$120.*short \$30", re.DOTALL))
 
