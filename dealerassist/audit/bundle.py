@@ -13,7 +13,7 @@ from dealerassist.audit.checks import Fault, Mark, walk
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
-from dealerassist.audit.verdict import Asked, Verdict
+from dealerassist.audit.verdict import Asked, Verdict, new_origin
 from dealerassist.rules.refusal import Refusal
 
 ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
@@ -22,13 +22,13 @@ MOST_SMALL_FILE = 8 * 2**20
 MOST_ENTRIES_BYTES = 2**40
 MOST_PACKED = 200  # real logs shrink to about a tenth
 _CHUNK = 2**20
-_DAY = b'"type":"day.opened"'
+_DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
 
 
 def verify_file(path: Path, asked: Asked) -> Verdict:
     try:
         with path.open("rb") as file:
-            start = file.read(MOST_SMALL_FILE + 1)
+            start = b"" if file.peek(2).startswith(b"PK") else file.read(MOST_SMALL_FILE + 1)
         if start.lstrip().startswith(b"{") and len(start) <= MOST_SMALL_FILE:
             return _receipt(orjson.loads(start), asked)
         with zipfile.ZipFile(path) as bundle:
@@ -94,7 +94,8 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
     follower = verdict.follower = Follower() if asked.replay else None
     start = _day_before(bundle, asked, first) if follower and asked.resumes_at else first
     days = _Days(follower, start)
-    walk(_lines(bundle, asked), tree, sorted(marks + own), days if part or start > first else follower)
+    walk(_lines(bundle, asked), tree, sorted(marks + own), days)
+    verdict.notes += days.origins
     if tree.size != stop:
         raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
     if part:
@@ -127,15 +128,19 @@ def _day_before(bundle: zipfile.ZipFile, asked: Asked, first: int) -> int:
 
 
 class _Days:
-    """Notes where gaming days open, on the way to the replay."""
+    """Notes where gaming days open and origins start, on the way to the replay."""
 
     def __init__(self, follower: Follower | None, start: int) -> None:
         self._follower, self._start = follower, start
         self._opened: dict[int, str] = {}
+        self.origins: list[str] = []
 
     def __call__(self, seq: int, line: bytes) -> None:
-        if _DAY in line[:100]:
+        start = line[:100]
+        if _DAY in start:
             self._opened[seq] = orjson.loads(line)["data"]["day"]["date"]
+        elif _ORIGIN in start and (why := orjson.loads(line)["data"]["why"]) != "opened":
+            self.origins.append(new_origin(seq, why))
         if self._follower and seq >= self._start:
             self._follower(seq, line)
 

@@ -61,3 +61,8 @@ class Verdict:
                 "No --key was given, so the key is unanchored: it came with the log, and anyone could have made both."
             )
         return said
+
+
+def new_origin(seq: int, why: str) -> str:
+    gap = " Whatever came after its backup is not in this log." if why == "restored" else ""
+    return f"Entry {seq:,} starts a new origin: the room was {why}.{gap}"

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, select
 from dealerassist.audit import bundle, proofs
 from dealerassist.audit.notes import Checkpoint, written
 from dealerassist.paths import TEMPLATES
+from dealerassist.reports.formats import member
 from dealerassist.reports.report import Source
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, keys, reading
@@ -47,7 +48,7 @@ def write_bundle(source: Source, out: IO[bytes], whole: bool, held: Iterable[int
         if proof:
             files.writestr(bundle.PROOF, proof)
         lines = select(ENTRIES.c.line).where(ENTRIES.c.seq >= first, ENTRIES.c.seq < stop).order_by(ENTRIES.c.seq)
-        with files.open(bundle.ENTRIES, "w", force_zip64=True) as entries:
+        with member(files, bundle.ENTRIES) as entries:
             for some in conn.scalars(lines.execution_options(yield_per=500)).partitions():
                 entries.write(b"\n".join(some) + b"\n")
 

@@ -11,7 +11,7 @@ from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
-from dealerassist.audit.verdict import Asked, Verdict
+from dealerassist.audit.verdict import Asked, Verdict, new_origin
 from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import checkpoints, keys
 from dealerassist.service.checkpoints import CHECKPOINTS
@@ -53,7 +53,7 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
         derived.compare(conn, _entries(conn, asked, head.size))
         verdict.notes.append("Every derived table is what the log gives.")
     restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
-    verdict.notes += [f"Entry {row.seq:,} starts a new origin: the room was {row.why}." for row in restores]
+    verdict.notes += [new_origin(row.seq, row.why) for row in restores]
     return verdict
 
 
