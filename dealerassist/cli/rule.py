@@ -3,29 +3,33 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO, TextIO
 
 import click
 
-from dealerassist.rules import ruling
+from dealerassist.rules import any_game
 from dealerassist.rules.games.tiles_chart import chart_id
+from dealerassist.rules.poker_room import variant
 from dealerassist.rules.reading import MOST_BYTES, read_json
 from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.request_schema import read_request
 
 
 @click.command()
 @click.argument("file", type=click.File(encoding="utf-8-sig", errors="surrogateescape"), default="-")
 @click.option("--chart", multiple=True, type=click.File("rb"), help="A room's house-way chart that a request names.")
-def rule(file: TextIO, chart: tuple[BinaryIO, ...]) -> None:
+@click.option(
+    "--game", multiple=True, type=click.File("rb"), help="A room's own pot game, whose id is the file's name."
+)
+def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) -> None:
     """Rule on rounds: one JSON request a line in, one answer a line out.
 
     Reads standard input if there is no FILE. Goes on after a refusal, and exits with 1 if there was one.
     """
-    refused, charts = False, dict(map(_chart, chart))
+    refused, charts, own = False, dict(map(_chart, chart)), dict(map(_game, game))
     for line in _lines(file):
         try:
-            answer = ruling.rule(read_request(read_json(line)), charts.get)
+            answer = any_game.rule(read_json(line), charts.get, own)
         except Refusal as refusal:
             answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
         click.echo(json.dumps(answer))
@@ -37,6 +41,13 @@ def _chart(file: BinaryIO) -> tuple[str, str]:
 
     chart = charts.read(file.read(sheets.MOST_BYTES + 1))
     return chart_id(chart), chart
+
+
+def _game(file: BinaryIO) -> tuple[str, variant.Variant]:
+    game_id = Path(file.name).stem
+    if game_id in any_game.IDS:
+        raise Refusal("bad-file", f"There is already a game {game_id}. Give the file another name.")
+    return game_id, variant.read_variant(game_id, file.read(variant.MOST_BYTES + 1))
 
 
 def _lines(file: TextIO) -> Iterator[str]:

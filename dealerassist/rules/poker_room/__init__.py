@@ -1,0 +1,1 @@
+"""The poker room, where players play each other: pot games, Chinese Poker and Pan."""

@@ -1,0 +1,111 @@
+"""Chinese Poker: every two players settle, row by row."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from dealerassist.rules import poker
+from dealerassist.rules.cards import RANKS, shoe
+from dealerassist.rules.poker_room import pieces
+from dealerassist.rules.poker_room.ranking import Ranking
+from dealerassist.rules.reading import Several, cents, load, text, whole
+from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.request_schema import LimitsSchema
+
+ID = "chinese-poker"
+_DECK, _RANKING = shoe(1, 0), Ranking()
+_ROWS = {"front": 3, "middle": 5, "back": 5}
+_BONUSES = (
+    {poker.TRIPS: 3},
+    {poker.FULL_HOUSE: 2, poker.QUADS: 8, poker.STRAIGHT_FLUSH: 10},
+    {poker.QUADS: 4, poker.STRAIGHT_FLUSH: 5},
+)
+_AUTOMATIC = {"three flushes": 3, "three straights": 3, "six pairs": 3, "the Dragon": 13}  # the best last
+
+
+class ChineseSeatSchema(Schema):
+    seat = whole(1, 5, required=True)
+    hand = text(1000, "`front / middle / back`, or unset for an automatic win.", least=0, required=True)
+
+
+class ChineseRequestSchema(Schema):
+    game = fields.String(required=True, metadata={"enum": [ID]})
+    point = cents(1, required=True)
+    limits = fields.Nested(LimitsSchema)
+    button = whole(1, 5)
+    seats = Several(fields.Nested(ChineseSeatSchema), 2, 4, required=True)
+
+
+@dataclass(frozen=True, slots=True)
+class _Hand:
+    cards: list[str]
+    rows: tuple[poker.Strength, ...] = ()
+    automatic: str | None = None
+
+    @property
+    def foul(self) -> bool:
+        return bool(self.rows) and not self.rows[0] < self.rows[1] <= self.rows[2]
+
+    def __str__(self) -> str:
+        return self.automatic or "; ".join(map(poker.name, self.rows)) + (": foul" if self.foul else "")
+
+
+def rule(data: dict[str, Any]) -> dict[str, Any]:
+    given = load(ChineseRequestSchema(), data)
+    pieces.need_distinct_seats([seat["seat"] for seat in given["seats"]])
+    if limits := given.get("limits"):
+        limits.check()
+        limits.check_chips(given["point"], "A point")
+    hands = {seat["seat"]: _read(seat["hand"], f"Seat {seat['seat']}") for seat in given["seats"]}
+    if given.get("button") in hands:
+        raise Refusal("bad-request", f"Seat {given['button']} holds the button, and sits out.")
+    pieces.need_supply(((f"Seat {seat}", hand.cards) for seat, hand in hands.items()), _DECK)
+    nets, payments = dict.fromkeys(hands, 0), []
+    for one, other in combinations(hands, 2):
+        if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
+            nets[one], nets[other] = nets[one] + net, nets[other] - net
+            payer, paid = (other, one) if net > 0 else (one, other)
+            payments.append({"from": payer, "to": paid, "cents": abs(net)})
+    return {
+        "awards": [{"seat": seat, "cents": net, "reason": str(hands[seat])} for seat, net in nets.items()],
+        "payments": payments,
+        "flags": [{"flag": "foul-hand", "seat": seat} for seat, hand in hands.items() if hand.foul],
+    }
+
+
+def _won(hand: _Hand, other: _Hand) -> int:
+    if hand.automatic or other.automatic:
+        order = [None, *_AUTOMATIC]
+        return _AUTOMATIC[hand.automatic or ""] if order.index(hand.automatic) > order.index(other.automatic) else 0
+    rows = zip(hand.rows, other.rows, _BONUSES, strict=True)
+    return 0 if hand.foul else sum(1 + bonus.get(a[0], 0) for a, b, bonus in rows if a > b or other.foul)
+
+
+def _read(written: str, whose: str) -> _Hand:
+    rows = [pieces.read_cards(row, whose, _DECK) for row in written.split("/")]
+    cards = [card for row in rows for card in row]
+    pieces.need_count(cards, whose, 13, 13)
+    pieces.need_supply([(whose, cards)], _DECK)
+    if len(rows) == 1:
+        return _Hand(cards, automatic=_automatic(cards, whose))
+    if [*map(len, rows)] != [*_ROWS.values()]:
+        raise pieces.impossible(whose, "write it as front / middle / back, of 3, 5 and 5 cards.")
+    return _Hand(cards, tuple(map(_RANKING.high, rows)))
+
+
+def _automatic(cards: list[str], whose: str) -> str:
+    ranks, suits = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
+    line = f"A{RANKS}"
+    runs = ([line[start : start + size] for start in range(len(line) - size + 1)] for size in _ROWS.values())
+    if len(ranks) == 13:
+        return "the Dragon"
+    if sum(count // 2 for count in ranks.values()) == 6:
+        return "six pairs"
+    if any(Counter("".join(three)) == ranks for three in product(*runs)):
+        return "three straights"
+    if sorted(suits.values()) in ([3, 5, 5], [5, 8], [3, 10]):
+        return "three flushes"
+    raise pieces.impossible(whose, "it is no automatic win, so set it as front / middle / back.")
