@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault, Mark, walk
+from dealerassist.audit.checks import Fault, Mark, Unproved, walk
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
@@ -87,8 +87,7 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
     verdict, held = Verdict(tree, first), asked.held_marks(keys)
     marks = [mark for mark in held if first <= mark.size <= stop or not part]
     verdict.anchored_to = max((mark.size for mark in marks), default=0)
-    for mark in (mark for mark in held if mark not in marks):
-        _tie(mark, checkpoint, part["ties"] if part else {}, verdict)
+    untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] * (stop == checkpoint.size)
 
     follower = verdict.follower = Follower() if asked.replay else None
@@ -104,21 +103,28 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
         ):
             raise Fault(f"An entry from {first} to {stop - 1} is not in the log that the checkpoint signs.")
         verdict.notes.append(days.completeness(first, stop, checkpoint.size))
-    return verdict
+    return _anchored(verdict, untied)
 
 
-def _tie(mark: Mark, checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> None:
-    """A held checkpoint from outside the days in the bundle."""
-    proof = [] if mark.size == checkpoint.size else ties.get(str(mark.size))
-    if proof is None:
-        verdict.notes.append(
-            f"The held checkpoint of {mark.size:,} entries could not be checked: it is outside these days. "
-            "Ask for a bundle exported with it as --checkpoint."
-        )
-    elif proofs.extends(checkpoint.size, checkpoint.root, mark.size, mark.root, [*map(unwritten, proof)]):
+def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> list[Mark]:
+    """Held checkpoints from outside the file's own entries. Returns those that it has no proof for."""
+    known = ties | {str(checkpoint.size): []}
+    for mark in (mark for mark in marks if str(mark.size) in known):
+        proof = [*map(unwritten, known[str(mark.size)])]
+        if not proofs.extends(checkpoint.size, checkpoint.root, mark.size, mark.root, proof):
+            raise Fault(f"The log that this file comes from contradicts the held checkpoint of {mark.size} entries.")
         verdict.anchored_to = max(verdict.anchored_to, mark.size)
-    else:
-        raise Fault(f"The log that this bundle comes from contradicts the held checkpoint of {mark.size} entries.")
+    return [mark for mark in marks if str(mark.size) not in known]
+
+
+def _anchored(verdict: Verdict, untied: list[Mark]) -> Verdict:
+    """A forger would simply leave a proof out, so a checkpoint that would add cover may not go unchecked."""
+    for mark in untied:
+        why = f"The held checkpoint of {mark.size:,} entries could not be checked: this file has no proof for it."
+        if verdict.anchored_to < min(mark.size, verdict.tree.size) and mark.size > verdict.first:
+            raise Unproved(f"{why} All else holds. Ask for evidence that is exported with it as --checkpoint.")
+        verdict.notes.append(why)
+    return verdict
 
 
 def _day_before(bundle: zipfile.ZipFile, asked: Asked, first: int) -> int:
@@ -171,6 +177,4 @@ def _receipt(receipt: dict[str, Any], asked: Asked) -> Verdict:
     verdict.notes.append(
         f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
     )
-    for mark in asked.held_marks([key]):
-        _tie(mark, checkpoint, {}, verdict)
-    return verdict
+    return _anchored(verdict, _tie(asked.held_marks([key]), checkpoint, {}, verdict))

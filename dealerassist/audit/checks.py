@@ -12,6 +12,10 @@ class Fault(Exception):
     """The first thing in a log that does not hold."""
 
 
+class Unproved(Fault):
+    """Nothing is shown to be wrong, but what was asked cannot be shown."""
+
+
 class Stored(NamedTuple):
     seq: int
     type: str

@@ -10,7 +10,7 @@ import click
 
 from dealerassist.audit import notes
 from dealerassist.audit.bundle import verify_file
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.verdict import Asked
 
 NOTE_FILE = click.File(encoding="utf-8-sig", errors="replace")
@@ -21,7 +21,7 @@ def faults_as_errors(lead: str = "") -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        raise click.ClickException(f"{lead}{fault}") from None
+        raise click.ClickException(f"{'' if isinstance(fault, Unproved) else lead}{fault}") from None
 
 
 def read_checkpoints(files: tuple[TextIO, ...]) -> list[notes.Checkpoint]:

@@ -8,7 +8,7 @@ import orjson
 import pytest
 
 from dealerassist.audit import bundle
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.notes import Checkpoint, SigningKey
 from dealerassist.audit.verdict import Asked
@@ -174,6 +174,13 @@ def test_one_day_verifies_as_complete_and_ties_to_checkpoints_from_any_day(evide
         assert "12 rounds were ruled again" in words
         assert "could not be checked" not in words
     assert "covers every entry" in said(evidence.middle_day, evidence.asked(2))
+
+
+def test_a_day_with_its_ties_left_out_does_not_pass_as_anchored(evidence):
+    later = evidence.key.sign(evidence.held[2].origin, evidence.held[2].size - 1, bytes(32))
+    with pytest.raises(Unproved, match="could not be checked"):
+        bundle.verify_file(evidence.middle_day, Asked(held=[later]))
+    assert "could not be checked" in said(evidence.middle_day, Asked(held=[later, evidence.held[2]]))
 
 
 @pytest.mark.parametrize("change", [cut, edit("bets.closed", lambda entry: entry.update(device=99))])
