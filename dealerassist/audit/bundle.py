@@ -108,7 +108,7 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
 
 def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> list[Mark]:
     """Held checkpoints from outside the file's own entries. Returns those that it has no proof for."""
-    known = ties | {str(checkpoint.size): []}
+    known: dict[str, list[str]] = ties | {str(checkpoint.size): []}
     for mark in (mark for mark in marks if str(mark.size) in known):
         proof = [*map(unwritten, known[str(mark.size)])]
         if not proofs.extends(checkpoint.size, checkpoint.root, mark.size, mark.root, proof):

@@ -13,7 +13,7 @@ from dealerassist.rules.settings import Charts, no_charts, with_chart
 from dealerassist.rules.showdown import Showdown, show_down
 
 # Logged with every round. Raise it whenever a fix changes what any request pays.
-REVISION = 2
+REVISION = 1
 
 _FORFEIT = "The floor forfeited this wager."
 

@@ -1,0 +1,43 @@
+"""Backup, restore and the move, as an operator types them; and rooms that earlier versions stored."""
+
+import gzip
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.cli.test_commands import run
+from tests.support import machine
+
+STORED = sorted((Path(__file__).parents[1] / "rooms").iterdir())
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_room_moves_is_backed_up_and_comes_back_with_a_new_key(tmp_path, url):
+    lite, moved = machine.environment(tmp_path / "data"), machine.environment(tmp_path / "data", url)
+    run(lite, "simulate --rounds 3")
+    root = re.search(r"root \w+", run(lite, "verify"))[0]
+    assert root in run(moved, "move")
+    assert "Set DEALERASSIST_DATABASE_URL" in run(lite, "serve", exits=1)
+    assert "Give your auditor" in run(moved, "key replace --yes")
+    file, size = re.match(r"(\S+) has (\d+)", run(moved, f"backup {tmp_path}")).groups()
+    new = machine.environment(tmp_path / "new")
+    assert re.search(rf"Restored {size} entries.*It has a new key", run(new, f"restore {file}"), re.DOTALL)
+    run(new, f"export evidence {tmp_path}/evidence.zip")
+    for line in ("verify", f"verify {tmp_path}/evidence.zip"):
+        assert f"Entry {size} starts a new origin: the room was restored" in run(new, line)
+
+
+@pytest.mark.parametrize("stored", STORED, ids=[folder.name for folder in STORED])
+def test_a_room_of_every_format_opens_verifies_and_plays_on(stored, tmp_path, url):
+    """Never remake these files: add a folder for each new format. SQLite upgrades in place; PostgreSQL restores."""
+    env, file = machine.environment(tmp_path / "data", url), tmp_path / ("backup" if url else "data/room.sqlite3")
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(gzip.decompress((stored / "room.backup.gz").read_bytes()))
+    run(env, f"restore {file}" if url else "upgrade")
+    if not url:
+        run(env, "key replace --yes")
+    run(env, "simulate --rounds 7")
+    said = run(env, f"verify --checkpoint {stored / 'checkpoint'}")
+    assert "A held checkpoint covers the first" in said
+    assert "Every derived table is what the log gives" in said
