@@ -20,6 +20,7 @@ from dealerassist.service.rates import Noise, Rate
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
 from dealerassist.store.models import Login, Staff, core
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import room_settings, today
 from dealerassist.table.apply import advance
 from dealerassist.table.event import Event
@@ -151,7 +152,7 @@ class Transaction:
             log.append(self.conn, self._pending, self.service.clock)
 
 
-_ACTOR = (
+_ACTOR = Prepared(
     select(LOGINS.c.digest, LOGINS.c.id, LOGINS.c.tablet_id, STAFF.c.id, STAFF.c.badge, STAFF.c.name, STAFF.c.role)
     .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
     .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest == bindparam("digest"))
@@ -159,7 +160,7 @@ _ACTOR = (
 
 
 def find_actor(conn: Connection, digest: bytes, now: str) -> Actor:
-    row = conn.execute(_ACTOR, {"digest": digest, "now": now}).first()
+    row = _ACTOR.first(conn, {"digest": digest, "now": now})
     if row is None:
         raise Refusal("sign-in-needed", "Sign in to go on. A login ends when it expires or the next dealer signs in.")
     return Actor(*row)

@@ -1,21 +1,23 @@
 """What a table's decisions are told of the rest of the room."""
 
 from functools import partial
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, exists, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from dealerassist.service import charts
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import NEW_PATRON
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.signatures import Signature
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import BARS, room_settings
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.state import ThirdParty
 
 _BARRED = exists().where(BARS.c.patron_id == func.coalesce(PATRONS.c.same_as, PATRONS.c.id)).label("barred")
-_PATRON = select(PATRONS, _BARRED).where(PATRONS.c.id == bindparam("id"))
+_PATRON = Prepared(
+    select(PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(PATRONS.c.id == bindparam("id"))
+)
 
 
 def context(service: Service, conn: Connection, actor: Actor | None, signature: Signature | None = None) -> Context:
@@ -24,8 +26,8 @@ def context(service: Service, conn: Connection, actor: Actor | None, signature: 
 
     def facts(patron: int) -> Facts:
         if patron not in known:
-            row = conn.execute(_PATRON, {"id": patron}).first() if patron < NEW_PATRON else None
-            known[patron] = _facts(conn, row) if row else Facts()
+            row = _PATRON.first(conn, {"id": patron}) if patron < NEW_PATRON else None
+            known[patron] = _facts(conn, *row) if row else Facts()
         return known[patron]
 
     return Context(
@@ -40,7 +42,9 @@ def context(service: Service, conn: Connection, actor: Actor | None, signature: 
     )
 
 
-def _facts(conn: Connection, row: Row[Any]) -> Facts:
-    third_party = ThirdParty(row.id, row.company, row.badge) if row.company else None
-    may_not_bank = row.is_staff and room_settings(conn).jurisdiction == "california"
-    return Facts(third_party, may_not_bank, row.barred, row.same_as)
+def _facts(
+    conn: Connection, id: int, company: str | None, badge: str, is_staff: int, same_as: int | None, barred: int
+) -> Facts:
+    third_party = ThirdParty(id, company, badge) if company else None
+    may_not_bank = bool(is_staff) and room_settings(conn).jurisdiction == "california"
+    return Facts(third_party, may_not_bank, bool(barred), same_as)

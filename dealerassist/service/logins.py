@@ -41,10 +41,11 @@ def in_force(service: Service, conn: Connection) -> list[InForce]:
 
 
 def authenticate(service: Service, token: str) -> Actor:
-    with service.database.read() as conn:
-        actor = find_actor(conn, digest(token), service.now())
+    now = service.now()
+    with service.database.glance() as conn:
+        actor = find_actor(conn, digest(token), now)
     if actor.tablet:
-        service.tablets_seen[actor.tablet] = service.now()
+        service.tablets_seen[actor.tablet] = now
     if not service.requests.allows(actor.login):
         raise Refusal("too-many-requests", "This login has sent too many requests this minute.")
     return actor

@@ -14,13 +14,16 @@ from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store.models import StoredReply, core
+from dealerassist.store.prepared import Prepared
 
 REPLIES = core(StoredReply)
 KEY_LASTS = timedelta(days=7)
-_FIND = select(REPLIES.c.digest, REPLIES.c.reply).where(
-    REPLIES.c.staff_id == bindparam("staff"), REPLIES.c.key == bindparam("key")
+_FIND = Prepared(
+    select(REPLIES.c.digest, REPLIES.c.reply).where(
+        REPLIES.c.staff_id == bindparam("staff"), REPLIES.c.key == bindparam("key")
+    )
 )
-_STORE = REPLIES.insert()
+_STORE = Prepared(REPLIES.insert())
 
 # What was done, or {"error": {"code": ..., "detail": ...}}.
 Reply = dict[str, Any]
@@ -34,15 +37,15 @@ class Key:
         self._digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
 
     def first_reply(self, conn: Connection) -> Reply | None:
-        earlier = conn.execute(_FIND, {"staff": self._staff, "key": self._text}).first()
-        if earlier and earlier.digest != self._digest:
+        digest, reply = _FIND.first(conn, {"staff": self._staff, "key": self._text}) or (None, None)
+        if digest and digest != self._digest:
             raise _reused()
-        return orjson.loads(earlier.reply) if earlier else None
+        return orjson.loads(reply) if reply else None
 
     def keep(self, tx: Transaction, reply: Reply) -> None:
         row = {"staff_id": self._staff, "key": self._text, "digest": self._digest, "reply": orjson.dumps(reply)}
         try:
-            tx.conn.execute(_STORE, {**row, "at": tx.service.now()})
+            _STORE.run(tx.conn, {**row, "at": tx.service.now()})
         except IntegrityError:  # sent to another table at the same moment
             raise _reused() from None
 

@@ -8,15 +8,25 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
 from dealerassist.rules.refusal import Refusal
+from dealerassist.store.prepared import Prepared
 
 LOCK_SECONDS = 5
 SQLITE_FILE = "room.sqlite3"
 _ROOM_LOCK = 0x6465616C  # any number, so long as every server uses the same
-_POOL = {"pool_size": 10, "max_overflow": 10, "pool_timeout": LOCK_SECONDS, "hide_parameters": True}
+_POOL = {
+    "pool_size": 16,
+    "max_overflow": 4,
+    "pool_timeout": LOCK_SECONDS,
+    "pool_use_lifo": True,
+    "hide_parameters": True,
+}
+_BEGIN = Prepared(text("BEGIN IMMEDIATE"))
+_SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK)))
+_HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK)))
 
 
 class Busy(Exception):
@@ -34,8 +44,27 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
-    def read(self) -> Connection:
-        return self.engine.connect()
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.engine.connect() as conn:
+            yield conn
+            if not self.is_sqlite and not conn.invalidated:  # a rollback would make psycopg drop its prepared plans
+                (conn.get_transaction() or conn.begin()).commit()
+
+    @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """For a short read, in no transaction, which saves two trips to PostgreSQL."""
+        with self.engine.connect() as conn:
+            driver: Any = conn.connection.driver_connection
+            if self.is_sqlite:
+                yield conn
+                return
+            driver.autocommit = True
+            try:
+                yield conn
+            finally:
+                if not driver.closed:
+                    driver.autocommit = False
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -52,11 +81,11 @@ class Database:
         """One transaction, holding the room's lock: shared, or alone for settings and revocations."""
         if self.is_sqlite:
             with self._turn(), self.engine.begin() as conn:
-                conn.exec_driver_sql("BEGIN IMMEDIATE")
+                _BEGIN.run(conn)
                 yield conn
         else:
             with self.engine.begin() as conn:
-                conn.exec_driver_sql(f"SELECT pg_advisory_xact_lock{'' if whole_room else '_shared'}({_ROOM_LOCK})")
+                (_HOLD_ROOM if whole_room else _SHARE_ROOM).run(conn)
                 yield conn
 
     @contextmanager
@@ -88,13 +117,14 @@ def _sqlite(file: Path) -> Engine:
     def prepare(connection: Any, record: Any) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages; at 1,000, one tap in a hundred waits for one
 
     return engine
 
 
-def _postgresql(text: str) -> Engine:
+def _postgresql(given: str) -> Engine:
     try:
-        url = make_url(text)
+        url = make_url(given)
     except (ArgumentError, ValueError):
         url = URL.create("none")
     if url.get_backend_name() not in ("postgresql", "postgres"):

@@ -13,13 +13,15 @@ from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.event import Event
 from dealerassist.table.state import Table
 
 ENTRIES, HEAD = core(LogEntry), core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
-_LOCK_HEAD, _MOVE_HEAD, _INSERT = _READ_HEAD.with_for_update(), HEAD.update(), ENTRIES.insert()
+_LOCK_HEAD, _MOVE_HEAD = Prepared(_READ_HEAD.with_for_update()), Prepared(HEAD.update(), "size", "edge", "at")
+_INSERT = Prepared(ENTRIES.insert())
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +40,17 @@ class Pending:
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:
     """The last thing that a transaction does, since every other writer waits for the head until it commits."""
     data = [p.event.write()[1] for p in pending]
-    size, edge, last_at = conn.execute(_LOCK_HEAD).one()
-    tree, at, rows = Tree(size, split_hashes(edge)), stamp(clock()), []
+    size, edge, last_at = _LOCK_HEAD.one(conn)
+    tree, at = Tree(size, split_hashes(edge)), stamp(clock())
     if at < last_at:
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
     for p, written in zip(pending, data, strict=True):
         entry = Entry(tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written)
         line = entry.line()
         filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
-        rows.append({**filing, "line": line, "hashes": tree.add(line)})
+        _INSERT.run(conn, {**filing, "line": line, "hashes": tree.add(line)})
         project(conn, entry, p.event, p.after)
-    conn.execute(_INSERT, rows)
-    conn.execute(_MOVE_HEAD, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
+    _MOVE_HEAD.run(conn, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
 
 
 def head(conn: Connection) -> Tree:

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
@@ -16,6 +16,7 @@ from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import models, tables
 from dealerassist.store.models import core
+from dealerassist.store.prepared import Prepared
 from dealerassist.table import events as play
 from dealerassist.table import floor_events as floor
 from dealerassist.table.event import Event
@@ -27,15 +28,22 @@ BOXES, BARS, SHEETS = core(models.DropBox), core(models.Bar), core(models.PaperS
 ORIGINS, ALARMS = core(models.Origin), core(models.Alarm)
 COUNTS, SIGN_OFFS = core(models.BoxCount), core(models.SignOff)
 DAY, _SETTINGS = TypeAdapter(Day), TypeAdapter(RoomSettings)
-_TODAY = select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1)
+_TODAY = Prepared(select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1))
+_ROOM, _ADD_ROUND = Prepared(select(core(models.Room).c.settings)), Prepared(ROUNDS.insert())
+_ADD_TO_TOTAL = Prepared(
+    TOTALS.update()
+    .filter_by(table_id=bindparam("table"), day=bindparam("on"), shift=bindparam("during"))
+    .values(collection=TOTALS.c.collection + bindparam("cents"))
+    .returning(TOTALS.c.collection)
+)
 
 
 def today(conn: Connection) -> Day:
-    return DAY.validate_json(conn.execute(_TODAY).scalar_one())
+    return DAY.validate_json(_TODAY.one(conn)[0])
 
 
 def room_settings(conn: Connection) -> RoomSettings:
-    return _SETTINGS.validate_json(conn.execute(select(core(models.Room).c.settings)).scalar_one())
+    return _SETTINGS.validate_json(_ROOM.one(conn)[0])
 
 
 def project(conn: Connection, entry: Entry, event: Event, after: Table | None) -> None:
@@ -161,14 +169,14 @@ def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after:
         "waivers": sum(each.reason != play.FREE for each in event.forgone),
         "state": after and tables.written(after),
     }
-    conn.execute(
-        ROUNDS.insert(), row | when | _money(figures_of(event), [(each.reason, each.fee, 1) for each in event.forgone])
-    )
+    _ADD_ROUND.run(conn, row | when | _money(figures_of(event), [(each.reason, each.fee, 1) for each in event.forgone]))
     _add_to_total(conn, {"table_id": entry.table, **when}, event.collection)
 
 
 def _add_to_total(conn: Connection, key: dict[str, Any], cents: int) -> None:
-    if not conn.execute(TOTALS.update().filter_by(**key).values(collection=TOTALS.c.collection + cents)).rowcount:
+    if not _ADD_TO_TOTAL.first(
+        conn, {"table": key["table_id"], "on": key["day"], "during": key["shift"], "cents": cents}
+    ):
         conn.execute(TOTALS.insert(), {**key, "collection": cents})
 
 

@@ -6,20 +6,22 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.models import GamingTable, core
+from dealerassist.store.prepared import Prepared
 from dealerassist.table.state import Table
 
 TABLES = core(GamingTable)
 _STATE = TypeAdapter(Table)
-_READ = select(TABLES.c.state).where(TABLES.c.id == bindparam("table"))
-_LOCK = _READ.with_for_update()
-_SAVE = TABLES.update().where(TABLES.c.id == bindparam("table"))
+_THIS = TABLES.c.id == bindparam("table")
+_READ = Prepared(select(TABLES.c.state).where(_THIS))
+_LOCK = Prepared(select(TABLES.c.state).where(_THIS).with_for_update())
+_SAVE = Prepared(TABLES.update().where(_THIS), "version", "dealer_id", "tablet_id", "touched", "state")
 
 
 def load(conn: Connection, table_id: str, lock: bool = False) -> Table:
-    state = conn.scalar(_LOCK if lock else _READ, {"table": naming.table_id(table_id)})
-    if state is None:
+    row = (_LOCK if lock else _READ).first(conn, {"table": naming.table_id(table_id)})
+    if row is None:
         raise Refusal("not-found", f"There is no table {table_id}.")
-    return read(state)
+    return read(row[0])
 
 
 def read(state: bytes) -> Table:
@@ -45,7 +47,7 @@ def add(conn: Connection, table: Table) -> None:
 
 
 def save(conn: Connection, table: Table, at: str) -> None:
-    conn.execute(_SAVE, {"table": table.id, "touched": at, **_row(table)})
+    _SAVE.run(conn, {"table": table.id, "touched": at, **_row(table)})
 
 
 def _row(table: Table) -> dict[str, object]:

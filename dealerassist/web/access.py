@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
-from flask import Flask, current_app, g, request
+from flask import Flask, Request, current_app, g, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.wrappers import Response
 
@@ -49,7 +50,15 @@ def set_cookie(response: Response, name: str, value: str, seconds: int) -> None:
     response.set_cookie(name, value, max_age=seconds, httponly=True, secure=secure, samesite="Lax")
 
 
+class _PagesOnly(SecureCookieSessionInterface):
+    """The API takes no cookies, so it is spared the opening of one."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        return None if request.path.startswith("/api/v1/") else super().open_session(app, request)
+
+
 def install(app: Flask) -> None:
+    app.session_interface = _PagesOnly()
     # A tablet's page stays open for a whole shift, so its token lasts as long as its cookie.
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
     csrf = CSRFProtect(app)
