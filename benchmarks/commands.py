@@ -1,0 +1,48 @@
+"""Commands a second on each database, against the floor and an ORM app."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+from benchmarks import seating, servers, yardsticks
+from benchmarks.load import Load, Run
+from benchmarks.measure import RUNS, Figure, at_least
+
+SECONDS = 3
+
+
+def run() -> Iterator[Figure]:
+    with servers.scratch() as folder:
+        yield from race("SQLite", folder, [None] * 3)
+    with servers.scratch() as folder, servers.postgresql() as new_database:
+        yield from race("PostgreSQL", folder, [new_database(name) for name in ("ours", "floor", "orm")])
+
+
+def race(database: str, folder: Path, urls: list[str | None]) -> Iterator[Figure]:
+    room = seating.new_room(folder / "ours", urls[0])
+    with ExitStack() as stack:
+        running = [stack.enter_context(servers.ours(folder / "ours", urls[0]))]
+        for app, url in zip(("floor", "orm"), urls[1:], strict=True):
+            yardsticks.create(folder / app, url, room)
+            running.append(stack.enter_context(servers.yardstick(app, folder / app, url)))
+        loads = [Load(server, room) for server in running]
+        turns = [[_timed(load) for load in loads] for _ in range(1 + RUNS)][1:]  # the first warms each up
+    ours, floor, orm = zip(*turns, strict=True)
+    for name, theirs, target in (("the floor's", floor, 0.5), ("an ORM app's", orm, 1.0)):
+        mine, other = (median(run.rate for run, _ in runs) for runs in (ours, theirs))
+        note = f"{_described(ours)} against {_described(theirs)}"
+        yield at_least(f"Commands a second on {database}, to {name}", mine / other, target, note)
+
+
+def _timed(load: Load) -> tuple[Run, float]:
+    before = load.server.processor_seconds()
+    run = load.flat_out(SECONDS)
+    if run.errors:
+        raise RuntimeError(f"Commands failed: {run.errors}")
+    return run, (load.server.processor_seconds() - before) / len(run.taps)
+
+
+def _described(runs: tuple[tuple[Run, float], ...]) -> str:
+    rates, each = sorted(run.rate for run, _ in runs), median(seconds for _, seconds in runs)
+    return f"{median(rates):,.0f} ({rates[0]:,.0f} to {rates[-1]:,.0f}; {each * 1000:.2f} ms of processor each)"
