@@ -1,11 +1,11 @@
 """Every table at a glance, with what needs attention first."""
 
 import threading
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
 from dealerassist.service.core import STAFF
@@ -39,51 +39,64 @@ class Glance:
     note: str
 
 
+_ROWS = (
+    select(TABLES.c.id, TABLES.c.version, TABLES.c.touched, STAFF.c.name, SECRETS.c.seen)
+    .outerjoin(STAFF, STAFF.c.id == TABLES.c.dealer_id)
+    .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
+)
+# Grouped by an expression, or SQLite would read every round ever closed, to have them in the order of their tables.
+_RECENT = select(func.trim(ROUNDS.c.table_id).label("id")).where(ROUNDS.c.at > bindparam("since")).subquery()
+_PACES = select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id)
+_TOTALS = select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
+_NAMES = select(PATRONS.c.id, PATRONS.c.name).where(PATRONS.c.id.in_(bindparam("ids")))
+
+
+class _Known(NamedTuple):
+    """What changes only when the table does."""
+
+    table: Table
+    step: str
+    limits: str
+    seat: int | None
+    patron: int | None
+    hands: int
+
+
 class Floor:
     """Keeps the tables that it has read, so that a look costs little more than what has changed since the last."""
 
     def __init__(self) -> None:
-        self._known: dict[str, tuple[Table, str]] = {}
+        self._known: dict[str, _Known] = {}
         self._lock = threading.Lock()
 
     def glances(self, conn: Connection, now: datetime) -> list[Glance]:
-        rows = conn.execute(
-            select(TABLES.c.id, TABLES.c.version, TABLES.c.touched, STAFF.c.name, SECRETS.c.seen)
-            .outerjoin(STAFF, STAFF.c.id == TABLES.c.dealer_id)
-            .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
-        ).all()
-        with self._lock:
-            changed = [
-                row.id for row in rows if row.id not in self._known or self._known[row.id][0].version != row.version
-            ]
-            self._known |= {
-                table.id: (table, stage(table)) for table in tables.load_all(conn, TABLES.c.id.in_(changed))
-            }
-            known = self._known.copy()
-        day = today(conn)
-        totals = select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=str(day.date), shift=day.shift_at(now))
-        paces = Counter(conn.scalars(select(ROUNDS.c.table_id).where(ROUNDS.c.at > stamp(now - timedelta(hours=1)))))
-        collections, bankers = (
-            dict(conn.execute(totals).all()),
-            {id: _banker(t) for id, (t, _) in known.items()},
-        )
-        named = select(PATRONS.c.id, PATRONS.c.name).where(
-            PATRONS.c.id.in_({patron for _, patron, _ in bankers.values()})
-        )
-        names = {id: name or f"Guest {id}" for id, name in conn.execute(named)}
-        found = []
-        for row in rows:
-            (table, step), (seat, patron, hands) = known[row.id], bankers[row.id]
+        rows, day = conn.execute(_ROWS).all(), today(conn)
+        known = self._up_to_date(conn, {id: version for id, version, *_ in rows})
+        paces = dict(conn.execute(_PACES, {"since": stamp(now - timedelta(hours=1))}).all())
+        collections = dict(conn.execute(_TOTALS, {"day": str(day.date), "shift": day.shift_at(now)}).all())
+        named = conn.execute(_NAMES, {"ids": [*{each.patron for each in known.values()}]}).all()
+        names = {id: name or f"Guest {id}" for id, name in named}
+        stalled, silent, found = stamp(now - STALLED), stamp(now - SILENT), []
+        for id, _, touched, dealer, seen in rows:
+            table, step, limits, seat, patron, hands = known[id]
             found.append(
                 Glance(
-                    *(table.id, table.rules.title, str(table.rules.limits), row.name, table.number, step),
+                    *(id, table.rules.title, limits, dealer, table.number, step),
                     *(seat, "The house" if table.rules.house_bank else names.get(patron), hands),
-                    *(paces.get(row.id, 0), collections.get(row.id, 0)),
-                    _attention(table, now, row.touched, row.seen),
+                    *(paces.get(id, 0), collections.get(id, 0)),
+                    _attention(table, now, touched < stalled, max(touched, seen or "") < silent),
                     table.hold or (table.call.note if table.call else ""),
                 )
             )
         return sorted(found, key=_most_pressing)
+
+    def _up_to_date(self, conn: Connection, versions: dict[str, int]) -> dict[str, _Known]:
+        with self._lock:
+            for id, version in versions.items():
+                if id not in self._known or self._known[id].table.version != version:
+                    table = tables.load(conn, id)  # one at a time, since each read lets a waiting tap go on
+                    self._known[id] = _Known(table, stage(table), str(table.rules.limits), *_banker(table))
+            return self._known.copy()
 
 
 def _banker(table: Table) -> tuple[int | None, int | None, int]:
@@ -93,15 +106,15 @@ def _banker(table: Table) -> tuple[int | None, int | None, int]:
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
 
 
-def _attention(table: Table, now: datetime, touched: str, seen: str | None) -> list[str]:
+def _attention(table: Table, now: datetime, untouched: bool, unheard: bool) -> list[str]:
     on_a_tablet = table.dealer is not None and table.dealer.tablet is not None
     raised = (
         table.hold,
         table.call and not table.call.approval,
         table.call and table.call.approval,
         table.play.seats and clock.overdue(table, now),
-        table.round.opened and touched < stamp(now - STALLED),
-        on_a_tablet and max(touched, seen or "") < stamp(now - SILENT),
+        table.round.opened and untouched,
+        on_a_tablet and unheard,
     )
     return [what for what, applies in zip(ATTENTION, raised, strict=True) if applies]
 
