@@ -9,7 +9,7 @@ from benchmarks import seating, servers, yardsticks
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_least
 
-SECONDS = 3
+SECONDS = 2
 
 
 def run() -> Iterator[Figure]:

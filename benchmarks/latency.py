@@ -7,7 +7,7 @@ from benchmarks import seating, servers, yardsticks
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_most
 
-SECONDS = 12
+SECONDS = 10
 
 
 def run() -> Iterator[Figure]:

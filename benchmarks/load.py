@@ -57,7 +57,7 @@ class _Line:
             self.close()
             return b""
         if head[9:12] not in (b"200", b"304"):
-            self._errors[f"{head[9:12].decode()} {answer[:200].decode(errors='replace')}"] += 1
+            self._errors[f"status {head[9:12].decode()}"] += 1
         self.tag = tag[1].decode() if tag else self.tag
         return head + answer
 

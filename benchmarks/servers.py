@@ -70,7 +70,9 @@ def yardstick(app: str, folder: Path, url: str | None = None) -> Iterator[Server
 @contextmanager
 def _running(command: list[str], port: int, folder: Path, url: str | None) -> Iterator[Server]:
     with (folder / f"{port}.log").open("w+") as said:
-        process = subprocess.Popen(command, env=environment(folder, url), stdout=said, stderr=said, process_group=0)
+        process = subprocess.Popen(
+            command, env=environment(folder, url), stdout=said, stderr=said, start_new_session=True
+        )
         try:
             while not _answers(port):
                 if process.poll() is not None:
