@@ -16,7 +16,7 @@ from dealerassist.table.state import ThirdParty
 
 _BARRED = exists().where(BARS.c.patron_id == func.coalesce(PATRONS.c.same_as, PATRONS.c.id)).label("barred")
 _PATRON = Prepared(
-    select(PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(PATRONS.c.id == bindparam("id"))
+    select(*PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(PATRONS.c.id == bindparam("id"))
 )
 
 
