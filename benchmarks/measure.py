@@ -11,7 +11,7 @@ RUNS = 5
 class Figure(NamedTuple):
     measure: str
     value: float
-    target: float
+    target: float | None
     met: bool
     note: str = ""
 
