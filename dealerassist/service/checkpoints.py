@@ -1,8 +1,10 @@
 """Signing checkpoints, and the alarm when one is contradicted."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import uuid4
 
 from sqlalchemy import Connection, select
 
@@ -75,11 +77,16 @@ def sign(service: Service, size: int | None = None) -> Checkpoint | None:
 
 
 def _copy_out(checkpoint: Checkpoint, date: str) -> None:
+    """Whole or not at all, since a copy cut short by a crash or a full disk would fail an auditor's `verify`."""
     if folder := paths.checkpoint_folder():
+        draft = folder / date / f".{uuid4().hex}"
         try:
-            (folder / date).mkdir(parents=True, exist_ok=True)
-            (folder / date / f"{checkpoint.size}.checkpoint").write_text(checkpoint.note, encoding="utf-8")
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(checkpoint.note, encoding="utf-8")
+            draft.replace(draft.with_name(f"{checkpoint.size}.checkpoint"))
         except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
             logging.getLogger(__name__).error("A checkpoint could not be written to %s: %s", folder, error)
 
 

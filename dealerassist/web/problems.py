@@ -98,6 +98,7 @@ def _storage_down(error: Exception) -> BaseResponse:
 def install(app: Flask) -> None:
     app.register_error_handler(Fault, lambda fault: _refused(Refusal("unavailable", f"The log is damaged. {fault}")))
     app.register_error_handler(Refusal, _refused)
-    for failure in (Busy, exc.OperationalError, exc.InterfaceError, exc.TimeoutError, OSError):
+    # PostgreSQL calls some failed writes internal errors, and so too a write to a standby.
+    for failure in (Busy, exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError, OSError):
         app.register_error_handler(failure, _storage_down)
     app.register_error_handler(HTTPException, _http)
