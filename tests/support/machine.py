@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -34,12 +34,16 @@ def environment(folder, url=None):
     return env | own | ({"DEALERASSIST_DATABASE_URL": url} if url else {})
 
 
-@contextmanager
-def postgresql():
+def postgresql_programs():
     found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), shutil.which("initdb")]
     if not found[0]:
         missing("PostgreSQL's server programs (initdb, pg_ctl) are not installed")
-    programs, folder, port = Path(found[0]).parent, Path(tempfile.mkdtemp(prefix="dealerassist-pg-")), free_port()
+    return Path(found[0]).parent
+
+
+@contextmanager
+def postgresql():
+    programs, folder, port = postgresql_programs(), Path(tempfile.mkdtemp(prefix="dealerassist-pg-")), free_port()
     user = "nobody" if os.geteuid() == 0 else None  # it will not run as root
     if user:
         shutil.chown(folder, user)
@@ -108,3 +112,14 @@ class Server:
 
     def __exit__(self, *error):
         self.kill()
+
+
+def children(parent):
+    """The ids of a process's children, oldest first."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError, IndexError):  # it has just ended
+            fields = file.read_text().rpartition(")")[2].split()
+            if int(fields[1]) == parent:
+                found.append((int(fields[19]), int(file.parent.name)))
+    return [pid for _, pid in sorted(found)]
