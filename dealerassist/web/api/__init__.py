@@ -8,6 +8,7 @@ from flask_smorest import Api
 
 from dealerassist.web.access import needs
 from dealerassist.web.api import actions, charts, floor, log, patrons, proof, rulings, sessions, tables
+from dealerassist.web.api.bodies import WholeRequest
 from dealerassist.web.api.schemas import ProblemSchema
 
 PREFIX = "/api/v1"
@@ -39,6 +40,7 @@ def asset(name: str) -> Response:
 
 
 def install(app: Flask) -> None:
+    app.request_class = WholeRequest
     app.config.update(
         API_TITLE="dealerassist",
         API_VERSION="1",

@@ -12,6 +12,7 @@ from dealerassist.service.once import Reply
 from dealerassist.web.access import actor, service
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
+from dealerassist.web.api.bodies import shallow
 from dealerassist.web.api.routing import FILE, body, route
 from dealerassist.web.api.schemas import anything, words
 from dealerassist.web.api.tables import KEY
@@ -34,7 +35,7 @@ class ImportQuerySchema(Schema):
 
 def _view(name: str) -> Callable[..., Reply]:
     def view(**in_path: Any) -> Reply:
-        given = body() if ACTIONS[name].schema.fields else {}
+        given = shallow(body()) if ACTIONS[name].schema.fields else {}
         return perform(service(), actor(), name, in_path, given, request.headers.get("Idempotency-Key"))
 
     view.__name__, view.__doc__ = name, ACTIONS[name].run.__doc__

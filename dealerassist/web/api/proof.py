@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Response
 from flask_smorest import Blueprint
-from marshmallow import Schema, fields, validate
+from marshmallow import INCLUDE, Schema, fields, validate
 
 from dealerassist.audit import proofs
 from dealerassist.audit.notes import written
@@ -16,7 +16,7 @@ from dealerassist.store import log
 from dealerassist.web import exporting
 from dealerassist.web.access import service
 from dealerassist.web.api.routing import FILE, list_schema, route
-from dealerassist.web.api.schemas import many, schema_of, words
+from dealerassist.web.api.schemas import anything, many, number, schema_of, words
 
 routes = Blueprint("proof", __name__, description="What makes the record provable, and its exports.")
 
@@ -37,6 +37,28 @@ class ConsistencyQuerySchema(Schema):
 
 class ProofSchema(Schema):
     proof = many(words(), "RFC 6962, in base64.")
+
+
+class ProvenEntrySchema(ProofSchema):
+    line = words("The entry, as it was hashed.")
+
+
+class ReceiptSchema(Schema):
+    checkpoint = words()
+    key = words()
+    entries = many(ProvenEntrySchema)
+
+
+class TakenReportSchema(Schema):
+    size = number("Of the log that it was drawn from.")
+    checkpoint = words(null=True)
+    columns = many(anything())
+    count = number()
+    totals = many(number(null=True), "One for each column.")
+    rows = many(many(fields.Raw(allow_none=True)))
+
+    class Meta:
+        unknown = INCLUDE
 
 
 class DescribedReportSchema(Schema):
@@ -102,6 +124,7 @@ def list_reports() -> dict[str, Any]:
 
 
 @route(routes, "GET /reports/<name>", "read", FILE, query=exporting.ReportSchema())
+@routes.doc(responses={"200": {"content": {"application/json": {"schema": TakenReportSchema}}}})  # type: ignore[untyped-decorator]
 def get_report(name: str, **asked: Any) -> Response:
     """A report, by default of today. In JSON money is cents, and in the other forms dollars."""
     return exporting.report(name, **asked)
@@ -119,7 +142,7 @@ def get_regulators_request(**asked: Any) -> Response:
     return exporting.regulators_request(**asked)
 
 
-@route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", FILE)
+@route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", ReceiptSchema)
 def get_receipt(table: str, round: int) -> Response:
     """A round's receipt, which verifies alone."""
     return exporting.receipt(table, round)
