@@ -43,7 +43,7 @@ def verify_file(path: Path, asked: Asked) -> Verdict:
         TypeError,
         LookupError,
     ) as error:
-        raise Fault(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
+        raise Unproved(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
 
 
 def _signed(checkpoint: Checkpoint, key: PublicKey, asked: Asked) -> None:

@@ -93,8 +93,9 @@ class Checkpoint:
 
 
 def read_checkpoint(text: str) -> Checkpoint:
-    """Line ends are put back as they were signed, since mail and editors change them."""
-    note = text.replace("\r\n", "\n").strip() + "\n"
+    """Spacing is put back as it was signed, since mail, editors and copying from a printed report change it."""
+    lines = "".join(f"{line.strip()}\n" for line in text.splitlines() if line.strip())
+    note = lines.replace(f"\n{_DASH}", f"\n\n{_DASH}", 1)
     match = re.fullmatch(rf"([^\n]+)\n([1-9][0-9]{{0,18}})\n(\S{{44}})\n(?:[^\n]+\n)*\n(?:{_DASH} \S+ \S+\n)+", note)
     if not match:
         raise Fault("That is not a checkpoint: three lines, an empty one, and a signature.")

@@ -58,6 +58,7 @@ def test_a_checkpoint_is_signed_by_its_key_alone_and_survives_the_mail(seed, siz
     note, public = key.sign("room/1", size, seed).note, read_key(str(key.public))
     assert read_signing_key(key.secret_text()) == key
     assert read_checkpoint(note.replace("\n", "\r\n")).signed_by([public])
+    assert read_checkpoint(note.replace("\n\n", "\n").replace("\n", " \n  ")).note == note
     assert not read_checkpoint(note.replace(f"\n{size}\n", f"\n{size + 1}\n")).signed_by([public])
     assert not read_checkpoint(note).signed_by([SigningKey("room/1", leaf_hash(seed)).public])
 
