@@ -9,15 +9,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-import openpyxl
 import xlsxwriter
 
+from dealerassist.reports.workbooks import open_workbook
 from dealerassist.rules.refusal import Refusal
 
 MOST_BYTES = 20 * 2**20
 MOST_UNPACKED = 200 * 2**20
 MOST_ROWS = 200_000
 MOST_COLUMNS = 100
+MOST_A_LINE = 2**20
 HEADER_WITHIN = 30
 EXACT_DIGITS = 15
 TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
@@ -107,6 +108,8 @@ def _text(data: bytes) -> Iterator[Rows]:
         raise Refusal(
             "bad-file", "The file is neither XLSX nor UTF-8 text. Save it as XLSX, or as CSV UTF-8."
         ) from None
+    if any(not re.search(r"[\r\n]", text[at - MOST_A_LINE : at]) for at in range(MOST_A_LINE, len(text), MOST_A_LINE)):
+        raise Refusal("too-large", "The file has a line of more than a million characters.")
     for separator in ",;\t|":
         yield _separated(text, separator)
 
@@ -126,7 +129,7 @@ def _separated(text: str, separator: str) -> Rows:
 def _workbook(data: bytes) -> Iterator[Rows]:
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_UNPACKED:
         raise Refusal("too-large", f"A workbook may unpack to at most {MOST_UNPACKED // 2**20} MiB.")
-    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+    for sheet in open_workbook(data).worksheets:
         sheet.reset_dimensions()  # some programs write them wrongly, and rows past them would be left out
         yield enumerate(([*map(_cell, row[:MOST_COLUMNS])] for row in sheet.iter_rows()), 1)
 

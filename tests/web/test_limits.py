@@ -126,12 +126,19 @@ def workbook(part, start, piece, times):
 
 _XMLNS = b'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _SHEET, _ROWS = "worksheets/sheet1", b"<worksheet %s><sheetData>" % _XMLNS
+_STRINGS = b"<sst %s>" % _XMLNS
 _TOO_LARGE, _BAD = (413, "too-large"), (422, "bad-file")
 FILES = {
     "unpacks too far": (_TOO_LARGE, lambda: workbook(_SHEET, _ROWS, b" " * 2**20, 201)),
     "too many rows": (_TOO_LARGE, lambda: b"Card,Name\n" + b"\n" * 10_000_000),
     "endless field": (_BAD, lambda: b'Card,Name\n1,"' + b"x\n" * 5_000_000),
     "entities": (_BAD, lambda: workbook(_SHEET, b'<!DOCTYPE a [<!ENTITY e "%s">]><a>' % (b"x" * 2**20), b"&e;", 9999)),
+    "deep sheet": (_TOO_LARGE, lambda: workbook(_SHEET, _ROWS, b"<a>", 10_000_000)),
+    "endless row": (_TOO_LARGE, lambda: workbook(_SHEET, _ROWS + b"<row>", b"<c/>", 10_000_000)),
+    "endless cell": (_TOO_LARGE, lambda: workbook(_SHEET, _ROWS + b"<row><c><v>", b"1" * 2**20, 190)),
+    "endless strings": (_TOO_LARGE, lambda: workbook("sharedStrings", _STRINGS, b"<si><t>ab</t></si>", 10_000_000)),
+    "endless styles": (_TOO_LARGE, lambda: workbook("styles", b"<styleSheet><cellXfs>", b"<xf/>", 3_000_000)),
+    "endless line": (_TOO_LARGE, lambda: b"ab," * (sheets.MOST_BYTES // 3)),
 }
 
 
