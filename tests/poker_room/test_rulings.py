@@ -9,7 +9,9 @@ from dealerassist.rules.any_game import IDS, rule
 from dealerassist.rules.cards import shoe
 from dealerassist.rules.poker_room import variant
 from dealerassist.rules.refusal import Refusal
+from dealerassist.web.api.schemas import RulingSchema
 from tests.rules.test_cases import like
+from tests.support.client import Client, app_for
 from tests.test_docs import blocks, page
 
 
@@ -145,3 +147,10 @@ def test_the_docs_list_every_game_and_their_examples_are_right():
 def test_a_faulty_game_file_is_refused_with_its_cause(lines, cause):
     with pytest.raises(Refusal, match=cause):
         variant.read_variant("ours", f'name = "Ours"\nfamily = "draw"\n{lines}\n'.encode())
+
+
+def test_the_api_rules_on_them_too_in_the_shape_that_it_documents(lite_room):
+    client = Client(app_for(lite_room), lite_room.token("201").token)
+    for request in (json.loads(blocks("poker", "json")[0]), chinese(SIX_PAIRS, STRAIGHTS), pan([], None)):
+        answer = client.post("/api/v1/rulings", request).json
+        assert (answer, RulingSchema().validate(answer)) == (rule(request), {})

@@ -4,15 +4,14 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-import orjson
 from argon2 import PasswordHasher
 
 from dealerassist.demo import sample
+from dealerassist.room.events import RoomChanged
 from dealerassist.service import logins, play, sign_in, staff, tablets
 from dealerassist.service.core import Service
 from dealerassist.service.orders import read_order
-from dealerassist.store import log, models, tables
-from dealerassist.store.models import core
+from dealerassist.store import log, tables
 from dealerassist.store.projections import room_settings
 
 PEOPLE = {person.badge: person for person in (sample.ADMIN, *sample.STAFF)}
@@ -41,9 +40,9 @@ class Room:
         self.service, self.clock, self.database = service, service.clock, service.database
 
     def move_out_of_california(self):
-        with self.database.write() as conn:
-            settings = replace(room_settings(conn), jurisdiction="other")
-            conn.execute(core(models.Room).update().values(settings=orjson.dumps(settings)))
+        with self.service.transaction(None, "set-up", whole_room=True) as tx:
+            before = room_settings(tx.conn)
+            tx.record(RoomChanged(before, replace(before, jurisdiction="other")))
 
     def record(self, badge):
         with self.database.read() as conn:

@@ -4,23 +4,27 @@ from typing import Any
 
 from flask_smorest import Blueprint
 
-from dealerassist.rules import ruling
-from dealerassist.rules.request_schema import RulingRequestSchema, read_request
+from dealerassist.rules import any_game
+from dealerassist.rules.poker_room.chinese import ChineseRequestSchema
+from dealerassist.rules.poker_room.pan import PanRequestSchema
+from dealerassist.rules.poker_room.showdown import PotRequestSchema
+from dealerassist.rules.request_schema import RulingRequestSchema
 from dealerassist.service import charts
 from dealerassist.web.access import service
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import RulingSchema
 
 routes = Blueprint("rulings", __name__, description="Who gets what, for any round.")
+_REQUESTS: dict[str, Any] = {"anyOf": [RulingRequestSchema, PotRequestSchema, ChineseRequestSchema, PanRequestSchema]}
 
 
-@route(routes, "POST /rulings", "signed-in", RulingSchema, takes=RulingRequestSchema())
+@route(routes, "POST /rulings", "signed-in", RulingSchema, takes=_REQUESTS)
 def rule() -> dict[str, Any]:
     """Rule on one round, and store nothing.
 
-    With no seats, the answer is the banker's hand set the house way.
+    In a banked game with no seats, the answer is the banker's hand set the house way.
     """
-    return ruling.rule(read_request(body()), _chart)
+    return any_game.rule(body(), _chart)
 
 
 def _chart(chart_id: str) -> str | None:

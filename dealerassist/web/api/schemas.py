@@ -92,8 +92,32 @@ class ShownHandSchema(Schema):
     hand = words("As set, high hand first.", always=False)
 
 
+class AwardSchema(Schema):
+    seat = number()
+    cents = number("All that is pushed to the seat. In Chinese Poker and Pan, its net.")
+    reason = words()
+
+
+class WinnerSchema(AwardSchema):
+    side = words(among=("high", "low"), always=False)
+    cards = words("The five that won.", always=False)
+
+
+class PotSchema(Schema):
+    cents = number()
+    seats = many(number(), "Who contests it.")
+    winners = many(WinnerSchema)
+
+
+PaymentSchema = Schema.from_dict({"from": number(), "to": number(), "cents": number()}, name="SeatPayment")
+
+
 class RulingSchema(Schema):
-    banker = one(ShownHandSchema, "With no seats in the request, the whole answer.")
+    awards = many(AwardSchema, "In the poker room, in the order of the request's seats.", always=False)
+    pots = many(PotSchema, "The main pot first.", always=False)
+    collection = number("What came out of the pots.", always=False)
+    payments = many(PaymentSchema, "Who pays whom, in Chinese Poker and Pan.", always=False)
+    banker = one(ShownHandSchema, "With no seats in the request, the whole answer.", always=False)
     first_seat = number(always=False)
     seats = many(ShownHandSchema, always=False)
     settlements = many(SettlementSchema, "In order of action.", always=False)
