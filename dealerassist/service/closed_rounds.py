@@ -57,7 +57,7 @@ def figures_at(conn: Connection, seq: int) -> Figures:
     if isinstance(event, RoundCorrected):
         return event.figures
     assert isinstance(event, RoundClosed)
-    figures = replace(figures_of(event), forgone=event.forgone)
+    figures = figures_of(event)
     if not figures.collection:
         return figures
     if figures.request:

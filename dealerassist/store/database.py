@@ -27,6 +27,8 @@ _POOL = {
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 _SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK)))
 _HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK)))
+# A host that dies says nothing. Each end gives up on the other in about ten seconds, which frees any lock that it held.
+_KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
 
 
 class Busy(Exception):
@@ -132,13 +134,15 @@ def _postgresql(given: str) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         isolation_level="READ COMMITTED",
-        connect_args={"connect_timeout": LOCK_SECONDS},
+        connect_args={"connect_timeout": LOCK_SECONDS, **_KEEPALIVES},
         **_POOL,
     )
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: Any) -> None:
         connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
+        for name, value in _KEEPALIVES.items():
+            connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
         connection.commit()
 
     return engine

@@ -132,17 +132,19 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
 
 def figures_of(event: play.RoundClosed) -> Figures:
     request, ruling = (event.request, event.ruling) if isinstance(event, play.RoundSettled) else (None, None)
-    return Figures(event.wagers, event.banks, event.collection, request, ruling, event.rates)
+    return Figures(event.wagers, event.banks, event.collection, request, ruling, event.rates, forgone=event.forgone)
 
 
-def _money(figures: Figures, waived: list[Any]) -> dict[str, Any]:
+def _money(figures: Figures) -> dict[str, Any]:
     seats: dict[str, int | None] = {}
     for row in figures.ruling["settlements"] if figures.ruling else ():
         seat = str(row["seat"])
         seats[seat] = seats.get(seat) if row["cover"] == "none" else (seats.get(seat) or 0) + row["net"]
+    waived = [(each.reason, each.fee, 1) for each in figures.forgone]
     wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
         "wagered": wagered,
+        "waivers": sum(each.reason != play.FREE for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
@@ -166,10 +168,9 @@ def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after:
         "box": event.box,
         "deck": event.deck,
         "undos": event.undos,
-        "waivers": sum(each.reason != play.FREE for each in event.forgone),
         "state": after and tables.written(after),
     }
-    _ADD_ROUND.run(conn, row | when | _money(figures_of(event), [(each.reason, each.fee, 1) for each in event.forgone]))
+    _ADD_ROUND.run(conn, row | when | _money(figures_of(event)))
     _add_to_total(conn, {"table_id": entry.table, **when}, event.collection)
 
 
@@ -183,7 +184,7 @@ def _add_to_total(conn: Connection, key: dict[str, Any], cents: int) -> None:
 def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) -> None:
     key = {"table_id": entry.table, "number": entry.round}
     was = conn.execute(select(ROUNDS).filter_by(**key)).one()
-    money = _money(event.figures, [each for each in orjson.loads(was.fees) if each[0]])
+    money = _money(event.figures)
     status = "corrected" if event.figures.request else "voided"
     conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}

@@ -92,3 +92,9 @@ def test_a_clock_that_steps_back_only_warns(room, caplog):
     dealer.do("sit", seat=1, patron=1)
     assert "stepped back" in caplog.text
     assert room.entries()[-1].type == "player.sat"
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_postgresql_is_told_to_give_up_on_a_host_that_has_died(room):
+    with room.database.read() as conn:
+        assert conn.exec_driver_sql("SHOW tcp_keepalives_idle").scalar() == "4"

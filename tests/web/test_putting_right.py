@@ -139,6 +139,12 @@ def test_a_correction_can_change_whatever_moved_money(floor, ruled_round, change
     assert correct(floor, BLACKJACK, **changes) == found
 
 
+def test_a_waiver_that_a_correction_lifts_leaves_the_collections_report(floor, ruled_round):
+    assert REASON in floor.get("/api/v1/reports/collections").text
+    correct(floor, BLACKJACK, waivers=[{"seat": 3, "reason": None}])
+    assert REASON not in floor.get("/api/v1/reports/collections").text
+
+
 def test_the_what_if_form_sent_as_it_is_shown_changes_nothing(floor, ruled_round):
     path = f"/floor/tables/{BLACKJACK}/rounds/1/what-if"
     html = floor.get(path).text
