@@ -46,7 +46,7 @@ def test_a_real_room_goes_from_init_to_a_dealer_at_a_table(tmp_path, url):
     assert "already a room" in run(env, "init", exits=1)
     pin = re.search(r"PIN: +(\d+)", run(env, "staff add 101 --name Tester --role Dealer"))[1]
     run(env, "table add pg1 --game pai-gow-tiles --min 10 --max $1,000 --player-fee 0.50 --player-fee 100:1")
-    assert "bank_use net" in run(env, "table set PG1 --set bank_use=net")
+    assert "What uses a bank up: net" in run(env, "table set PG1 --set bank_use=net")
     assert "California" in run(env, "table set PG1 --set commission_bp=500", exits=1)
     assert "$0.50, $1 from $100" in run(env, "table list")
     code = run(env, "tablet add Pit").split()[-1]
@@ -135,6 +135,6 @@ def test_a_room_loads_its_own_house_way_and_sets_a_table_up_for_each_game(env, t
     run(env, f"house-way download {tmp_path}/way.xlsx")
     assert "version 1. It sets 0 of the 3,620" in run(env, f"house-way load {tmp_path}/way.xlsx --name Ours")
     add = "--min 5 --max none --game"
-    assert "house_way sha256:" in run(env, f"table add 1 {add} pai-gow-tiles --set house_way=ours")
+    assert "House way: sha256:" in run(env, f"table add 1 {add} pai-gow-tiles --set house_way=ours")
     assert "pairs_need_ace T" in run(env, f"table add 2 {add} double-hand-poker --set pairs_need_ace=10")
     assert "against the house" in run(env, f"table add 3 {add} blackjack-22 --bank house --set natural_pays=3:2")
