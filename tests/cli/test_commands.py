@@ -136,5 +136,5 @@ def test_a_room_loads_its_own_house_way_and_sets_a_table_up_for_each_game(env, t
     assert "version 1. It sets 0 of the 3,620" in run(env, f"house-way load {tmp_path}/way.xlsx --name Ours")
     add = "--min 5 --max none --game"
     assert "House way: sha256:" in run(env, f"table add 1 {add} pai-gow-tiles --set house_way=ours")
-    assert "pairs_need_ace T" in run(env, f"table add 2 {add} double-hand-poker --set pairs_need_ace=10")
+    assert "Two pairs need an ace from: T" in run(env, f"table add 2 {add} double-hand-poker --set pairs_need_ace=10")
     assert "against the house" in run(env, f"table add 3 {add} blackjack-22 --bank house --set natural_pays=3:2")
