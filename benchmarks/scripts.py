@@ -22,7 +22,7 @@ from dealerassist.table.floor_commands import OpenTable
 from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Dealer, Table
 
-ROUNDS = 36
+ROUNDS = 44  # more than any table plays in ten minutes at four times the pace
 _SETTINGS = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california")
 # An enforced rotation clock would refuse a script that is sent later than it was played.
 RULES = [
