@@ -1,6 +1,5 @@
 """`dealerassist export` and `dealerassist counts`."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -16,6 +15,7 @@ from dealerassist.reports.exports import FORMS, REPORTS, Job
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, keys
 from dealerassist.service import counts as drop
+from dealerassist.store.files import written_whole
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _out = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
@@ -31,13 +31,8 @@ def whole_file(out: Path) -> Iterator[IO[bytes]]:
     """It appears whole or not at all, and only its owner can read it."""
     if not out.absolute().parent.is_dir():
         raise click.ClickException(f"There is no folder {out.parent}.")
-    with tempfile.NamedTemporaryFile(dir=out.absolute().parent, prefix=f".{out.name}.", delete=False) as file:
-        try:
-            yield file
-            file.flush()
-            Path(file.name).replace(out)
-        finally:
-            Path(file.name).unlink(missing_ok=True)
+    with written_whole(out) as file:
+        yield file
 
 
 def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **more: Any) -> None:

@@ -1,7 +1,5 @@
 """Backing a room up, restoring it, moving it to PostgreSQL, and replacing its key."""
 
-import os
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +17,7 @@ from dealerassist.service import checkpoints, keys, logins, rooms, verifying
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import copying, log, schema
 from dealerassist.store.database import SQLITE_FILE, Database
+from dealerassist.store.files import written_whole
 from dealerassist.store.projections import ORIGINS, room_settings
 
 
@@ -26,20 +25,14 @@ def back_up(service: Service, out: Path) -> Tree:
     """The file is whole or is not there, and only its owner can read it."""
     if out.exists():
         raise Refusal("already-exists", f"{out} is there already, and a backup replaces nothing.")
-    with tempfile.NamedTemporaryFile(dir=out.parent, prefix=".backup-", delete=False) as file:
-        aside = Path(file.name)
-        try:
-            with service.transaction(None, "read") as tx:
-                tx.record(Exported("the whole room", "backup", {}))
-            with suppress(Refusal):  # a room that has lost its key needs its backup no less
-                checkpoints.sign(service)
-            copying.to_file(service.database, aside)
-            with copying.sqlite_file(aside, read_only=True) as conn:
-                head = log.head(conn)
-            os.fsync(file.fileno())
-            aside.rename(out)
-        finally:
-            aside.unlink(missing_ok=True)
+    with written_whole(out) as file:
+        with service.transaction(None, "read") as tx:
+            tx.record(Exported("the whole room", "backup", {}))
+        with suppress(Refusal):  # a room that has lost its key needs its backup no less
+            checkpoints.sign(service)
+        copying.to_file(service.database, Path(file.name))
+        with copying.sqlite_file(Path(file.name), read_only=True) as conn:
+            head = log.head(conn)
     return head
 
 

@@ -1,9 +1,7 @@
 """The files beside the database: the signing key, and the last checkpoint that it signed."""
 
-import os
 import re
 import secrets
-import tempfile
 from pathlib import Path
 
 from sqlalchemy import Connection, select
@@ -12,21 +10,15 @@ from dealerassist.audit.checks import Fault
 from dealerassist.audit.notes import Checkpoint, PublicKey, SigningKey, read_checkpoint, read_key, read_signing_key
 from dealerassist.room.proof_events import OriginStarted
 from dealerassist.rules.refusal import Refusal
+from dealerassist.store.files import written_whole
 from dealerassist.store.projections import ORIGINS
 
 SIGNING_KEY, LAST_CHECKPOINT = "signing.key", "last.checkpoint"
 
 
 def write_privately(file: Path, text: str) -> None:
-    """Whole or not at all, and readable by its owner alone."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=".", delete=False) as out:
-        try:
-            out.write(text)
-            out.flush()
-            os.fsync(out.fileno())
-            Path(out.name).replace(file)
-        finally:
-            Path(out.name).unlink(missing_ok=True)
+    with written_whole(file) as out:
+        out.write(text.encode())
 
 
 def _new_name(room: str) -> str:
