@@ -109,7 +109,9 @@ class Load:
             jobs += [self._poll(token, token, "/floor/live", FLOOR_POLL) for token in self._room.screens]
         if tablets:
             jobs += [self._poll(p, p.token, f"/tables/{p.table}/screen", TABLET_POLL) for p in self._room.places]
-        return self._run(seconds, jobs, [*self._room.places, *self._room.screens])
+        first = {place: f"/tables/{place.table}/screen" if tablets else "/healthz" for place in self._room.places}
+        ahead = [(place, place.token, path) for place, path in first.items()]
+        return self._run(seconds, jobs, [*ahead, *((token, token, "/healthz") for token in self._room.screens)])
 
     def looks(self, path: str, times: int) -> Run:
         """A supervisor's page, again and again."""
@@ -122,10 +124,12 @@ class Load:
 
         return self._run(0, [look()])
 
-    def _run(self, seconds: float, jobs: Iterable[Coroutine[None, None, None]], ahead: Iterable[object] = ()) -> Run:
+    def _run(
+        self, seconds: float, jobs: Iterable[Coroutine[None, None, None]], ahead: Iterable[tuple[object, str, str]] = ()
+    ) -> Run:
         async def together() -> None:
-            for name in ahead:  # as in a room, where each device has long been connected
-                await self._lines[name].ask("GET /healthz", "")
+            for name, token, path in ahead:  # as in a room, where each device has long shown its page
+                await self._lines[name].ask(f"GET {path}", self._cookies(token))
             run.errors.clear()
             self._start = time.perf_counter()
             self._end = self._start + seconds

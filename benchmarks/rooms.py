@@ -151,8 +151,7 @@ def _repeat(service: Service, taps: list[_Tap], later: timedelta, enough: int) -
                 size, pending = size + len(pending), []
                 if size >= enough:
                     break
-        for table in known.values():
-            tables.save(tx.conn, table, service.now())
+        tables.save(tx.conn, known.values(), service.now())
     return tap.time + later
 
 

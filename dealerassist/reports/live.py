@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import compress
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
@@ -35,7 +36,7 @@ class Glance:
     hands: int
     rounds_an_hour: int
     collection: int
-    attention: list[str]
+    attention: tuple[str, ...]
     note: str
 
 
@@ -106,7 +107,7 @@ def _banker(table: Table) -> tuple[int | None, int | None, int]:
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
 
 
-def _attention(table: Table, now: datetime, untouched: bool, unheard: bool) -> list[str]:
+def _attention(table: Table, now: datetime, untouched: bool, unheard: bool) -> tuple[str, ...]:
     on_a_tablet = table.dealer is not None and table.dealer.tablet is not None
     raised = (
         table.hold,
@@ -116,7 +117,7 @@ def _attention(table: Table, now: datetime, untouched: bool, unheard: bool) -> l
         table.round.opened and untouched,
         on_a_tablet and unheard,
     )
-    return [what for what, applies in zip(ATTENTION, raised, strict=True) if applies]
+    return tuple(compress(ATTENTION, raised))
 
 
 def _most_pressing(glance: Glance) -> tuple[int, bool, tuple[int, str]]:

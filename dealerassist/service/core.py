@@ -16,11 +16,12 @@ from dealerassist.room.events import CommandRefused, DayOpened
 from dealerassist.room.roles import IN_WORDS, RIGHTS, Right, Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
+from dealerassist.service.batches import Batches
 from dealerassist.service.rates import Noise, Rate
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
 from dealerassist.store.models import Login, Staff, core
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Among
 from dealerassist.store.projections import room_settings, today
 from dealerassist.table.apply import advance
 from dealerassist.table.event import Event
@@ -69,7 +70,7 @@ class Service:
         self.hasher = hasher or PasswordHasher()
         self.hashing = threading.Lock()
         self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
-        self.noise = Noise()
+        self.noise, self.taps = Noise(), Batches()
         self.tablets_seen: dict[int, str] = {}
         self.day_ends: datetime | None = None  # fixed when a day opens, so it is never out of date
         self._outer: Transaction | None = None
@@ -130,8 +131,13 @@ class Transaction:
 
     def advance(self, table: Table, events: Sequence[Event]) -> Table:
         """Apply one command's events to a table that this transaction has locked."""
+        after = self.file(table, events)
+        tables.save(self.conn, [after], self.service.now())
+        return after
+
+    def file(self, table: Table, events: Sequence[Event]) -> Table:
+        """As `advance`, but it is for the caller to save the table."""
         after = advance(table, events)
-        tables.save(self.conn, after, self.service.now())
         filing = self.by, self.device, table.id, table.number, after.version, after
         self._pending += [log.Pending(event, *filing) for event in events]
         return after
@@ -152,15 +158,21 @@ class Transaction:
             log.append(self.conn, self._pending, self.service.clock)
 
 
-_ACTOR = Prepared(
-    select(LOGINS.c.digest, LOGINS.c.id, LOGINS.c.tablet_id, STAFF.c.id, STAFF.c.badge, STAFF.c.name, STAFF.c.role)
-    .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
-    .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest == bindparam("digest"))
+_ACTORS = Among(
+    lambda digests: (
+        select(*LOGINS.c["digest", "id", "tablet_id"], *STAFF.c["id", "badge", "name", "role"])
+        .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
+        .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest.in_(digests))
+    )
 )
 
 
-def find_actor(conn: Connection, digest: bytes, now: str) -> Actor:
-    row = _ACTOR.first(conn, {"digest": digest, "now": now})
-    if row is None:
+def find_actors(conn: Connection, digests: Sequence[bytes], now: str) -> list[Actor]:
+    found = {row[0]: Actor(*row) for row in _ACTORS.all(conn, digests, now=now)}
+    if not found.keys() >= set(digests):
         raise Refusal("sign-in-needed", "Sign in to go on. A login ends when it expires or the next dealer signs in.")
-    return Actor(*row)
+    return [found[digest] for digest in digests]
+
+
+def find_actor(conn: Connection, digest: bytes, now: str) -> Actor:
+    return find_actors(conn, [digest], now)[0]

@@ -47,4 +47,4 @@ def _facts(
 ) -> Facts:
     third_party = ThirdParty(id, company, badge) if company else None
     may_not_bank = bool(is_staff) and room_settings(conn).jurisdiction == "california"
-    return Facts(third_party, may_not_bank, bool(barred), same_as)
+    return Facts(third_party, may_not_bank, bool(barred), same_as, on_record=True)

@@ -1,26 +1,31 @@
 """Idempotency keys. The key, a hash of the request and the reply are stored in the command's own transaction."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store.models import StoredReply, core
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Among, Prepared
 
 REPLIES = core(StoredReply)
 KEY_LASTS = timedelta(days=7)
-_FIND = Prepared(
-    select(REPLIES.c.digest, REPLIES.c.reply).where(
-        REPLIES.c.staff_id == bindparam("staff"), REPLIES.c.key == bindparam("key")
+_FIND = Among(
+    lambda pairs: select(*REPLIES.c["staff_id", "key", "digest", "reply"]).where(
+        or_(
+            *(
+                (REPLIES.c.staff_id == staff) & (REPLIES.c.key == key)
+                for staff, key in zip(pairs[::2], pairs[1::2], strict=True)
+            )
+        )
     )
 )
 _STORE = Prepared(REPLIES.insert())
@@ -33,21 +38,30 @@ class Key:
     def __init__(self, actor: Actor, text: str, *request: object) -> None:
         if not re.fullmatch(r"[\x21-\x7e]{1,128}", text):
             raise Refusal("bad-request", "A command needs an Idempotency-Key header of 1 to 128 visible characters.")
-        self._staff, self._text = actor.id, text
-        self._digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
+        self.id = actor.id, text
+        self.digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
 
     def first_reply(self, conn: Connection) -> Reply | None:
-        digest, reply = _FIND.first(conn, {"staff": self._staff, "key": self._text}) or (None, None)
-        if digest and digest != self._digest:
-            raise _reused()
-        return orjson.loads(reply) if reply else None
+        return first_replies(conn, [self])[0]
 
-    def keep(self, tx: Transaction, reply: Reply) -> None:
-        row = {"staff_id": self._staff, "key": self._text, "digest": self._digest, "reply": orjson.dumps(reply)}
-        try:
-            _STORE.run(tx.conn, {**row, "at": tx.service.now()})
-        except IntegrityError:  # sent to another table at the same moment
-            raise _reused() from None
+
+def first_replies(conn: Connection, keys: Sequence[Key]) -> list[Reply | None]:
+    found = {row[:2]: row[2:] for row in _FIND.all(conn, [part for key in keys for part in key.id])}
+    if any(key.id in found and found[key.id][0] != key.digest for key in keys):
+        raise _reused()
+    return [orjson.loads(found[key.id][1]) if key.id in found else None for key in keys]
+
+
+def keep(tx: Transaction, replies: Sequence[tuple[Key, Reply]]) -> None:
+    now = tx.service.now()
+    rows = [
+        {"staff_id": key.id[0], "key": key.id[1], "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
+        for key, reply in replies
+    ]
+    try:
+        _STORE.run_each(tx.conn, rows)
+    except IntegrityError:  # sent to another table at the same moment
+        raise _reused() from None
 
 
 def _reused() -> Refusal:
@@ -60,5 +74,5 @@ def once(service: Service, actor: Actor, right: Right, key: Key, act: Callable[[
         reply = key.first_reply(tx.conn)
         if reply is None:
             reply = act(service.joined(tx))
-            key.keep(tx, reply)
+            keep(tx, [(key, reply)])
         return reply

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any
-
-from sqlalchemy import select
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, patrons, signatures
-from dealerassist.service.core import Actor, Service, Transaction
-from dealerassist.service.once import Key, Reply
+from dealerassist.service.core import Actor, Service, Transaction, find_actors
+from dealerassist.service.once import Key, Reply, first_replies, keep
 from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.sign_in import hand_over
 from dealerassist.store import tables
@@ -24,36 +23,76 @@ from dealerassist.table.prompt import prompt
 from dealerassist.table.state import Table
 
 
+@dataclass(frozen=True, slots=True)
+class _Tap:
+    actor: Actor
+    table: str
+    order: Order
+    key: Key
+    signature: signatures.Signature | None
+
+
 def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text: str) -> Reply:
     """Carry an order out once, however often it is sent.
 
     What the table refuses is returned, having been logged and stored under the key. A `Refusal` is raised only
     where nothing is stored, so that the same key can be tried again.
     """
-    key = Key(actor, key_text, naming.table_id(table_id), order.command.name, order.arguments)
-    signature = _signature(service, actor, table_id, order, key)
-    with service.transaction(actor, "deal", whole_room=isinstance(order.command, c.Take)) as tx:
-        table = tables.load(tx.conn, table_id, lock=True)
-        if reply := key.first_reply(tx.conn):
-            return reply
-        context = facts.context(service, tx.conn, actor, signature)
-        try:
-            command, events = _decided(tx, table, order, context)
-        except Refusal as refusal:
-            tx.refused(order.command.name, _redacted(tx, order.arguments), refusal, table)
-            reply = {"error": {"code": refusal.code, "detail": refusal.detail}}
-            if refusal.code == "needs-supervisor":  # not kept, so that the same key may come back signed
-                return reply
-        else:
-            reply = _carry_out(tx, actor, table, command, events, context)
-        key.keep(tx, reply)
+    name = naming.table_id(table_id)
+    key = Key(actor, key_text, name, order.command.name, order.arguments)
+    tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
+    reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_together, service))
+    reply = reply or _alone(service, tap)
     if isinstance(order.command, CloseTable) and "error" not in reply:
         with suppress(Refusal):  # with no key here, upkeep says so every few seconds
             checkpoints.sign(service)
     return reply
 
 
-def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
+def _together(service: Service, taps: list[_Tap]) -> list[Reply | None]:
+    """One commit for the first tap at each table that is free, so that a table that is held stalls no other."""
+    with service.transaction(None, "deal") as tx:
+        free = tables.lock_free(tx.conn, [tap.table for tap in taps])
+        ready = {n: (tap, free.pop(tap.table)) for n, tap in enumerate(taps) if tap.table in free}
+        replies = dict(zip(ready, _answer(tx, [*ready.values()]), strict=True)) if ready else {}
+    return [replies.get(n) for n in range(len(taps))]
+
+
+def _alone(service: Service, tap: _Tap) -> Reply:
+    with service.transaction(None, "deal", whole_room=isinstance(tap.order.command, c.Take)) as tx:
+        return _answer(tx, [(tap, tables.load(tx.conn, tap.table, lock=True))])[0]
+
+
+def _answer(tx: Transaction, taps: list[tuple[_Tap, Table]]) -> list[Reply]:
+    """Each tap is at a different table, which the transaction holds."""
+    now, replies, to_keep, changed = tx.service.now(), [], [], []
+    actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], now)  # so that none slips past a revocation
+    firsts = first_replies(tx.conn, [tap.key for tap, _ in taps])
+    for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
+        actor.need("deal")
+        if reply is None:
+            tx.by, tx.device = actor.id, actor.tablet
+            after, reply = _take(tx, actor, tap, table)
+            changed += [after] if after else []
+            if after or reply["error"]["code"] != "needs-supervisor":  # so that the same key may come back signed
+                to_keep.append((tap.key, reply))
+        replies.append(reply)
+    tables.save(tx.conn, changed, now)
+    keep(tx, to_keep)
+    return replies
+
+
+def _take(tx: Transaction, actor: Actor, tap: _Tap, table: Table) -> tuple[Table | None, Reply]:
+    context = facts.context(tx.service, tx.conn, actor, tap.signature)
+    try:
+        command, events = _decided(table, tap.order, context)
+    except Refusal as refusal:
+        tx.refused(tap.order.command.name, _redacted(context, tap.order.arguments), refusal, table)
+        return None, {"error": {"code": refusal.code, "detail": refusal.detail}}
+    return _carry_out(tx, actor, table, command, events, context)
+
+
+def _decided(table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing, so stand-ins take the place of any placeholders."""
     need_standing(table, context, order.command)
     if order.version not in (None, table.version) or order.round not in (None, table.number):
@@ -61,7 +100,7 @@ def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) ->
     stand_ins = count(NEW_PATRON)
 
     def checked(patron: int) -> int:
-        if patron != NEW_PATRON and not _on_record(tx, patron):
+        if patron != NEW_PATRON and not context.facts(patron).on_record:
             raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
         return next(stand_ins) if patron == NEW_PATRON else patron
 
@@ -69,34 +108,31 @@ def _decided(tx: Transaction, table: Table, order: Order, context: c.Context) ->
     return command, decide(table, command, context)
 
 
-def _on_record(tx: Transaction, patron: int) -> bool:
-    return tx.conn.scalar(select(patrons.PATRONS.c.id).filter_by(id=patron)) is not None
-
-
-def _redacted(tx: Transaction, arguments: dict[str, Any]) -> dict[str, Any]:
+def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
     """A number that is no patron's id may be their card's, which the log must not hold."""
     patron, kept = arguments.get("patron"), dict(arguments)
-    if type(patron) is int and not _on_record(tx, patron):
+    if type(patron) is int and not context.facts(patron).on_record:
         kept["patron"] = "unknown"
     if "pool" in arguments:
-        kept["pool"] = [_redacted(tx, part) for part in arguments["pool"]]
+        kept["pool"] = [_redacted(context, part) for part in arguments["pool"]]
     return kept
 
 
 def _carry_out(
     tx: Transaction, actor: Actor, table: Table, command: c.Command, events: list[Event], context: c.Context
-) -> Reply:
+) -> tuple[Table, Reply]:
     named = _with_patrons(command, lambda p: patrons.placeholder(tx, table) if p >= NEW_PATRON else p)
     if named != command:
         events = decide(table, named, context)
-    after = tx.advance(table, events)
+    after = tx.file(table, events)
     if isinstance(command, c.Take):
         hand_over(tx, actor, table)
-    return {
+    said = prompt(after, context)
+    return after, {
         "table": table.id,
         "version": after.version,
         "round": table.number,
-        "prompt": asdict(prompt(after, context)),
+        "prompt": {"step": said.step, "line": said.line, "detail": said.detail},
         "events": [{"type": kind, "data": data} for kind, data in (event.write() for event in events)],
     }
 

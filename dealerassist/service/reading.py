@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, FromClause, Select, select
+from sqlalchemy import Connection, Select, bindparam, select
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import STAFF, Actor
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import tables
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.decide import need_to_hold
 from dealerassist.table.event import Names
@@ -44,15 +45,18 @@ class RoundSummary:
     seats: dict[str, int | None]
 
 
+_PATRON, _STAFF, _TABLET = (
+    Prepared(select(rows.c.name).where(rows.c.id == bindparam("id"))) for rows in (PATRONS, STAFF, TABLETS)
+)
+
+
 def names(conn: Connection) -> Names:
     """Looks each name up once, for as long as the connection is open."""
 
-    def look_up(rows: FromClause, otherwise: str) -> Callable[[int], str]:
-        return lru_cache(10_000)(
-            lambda id: conn.scalar(select(rows.c.name).where(rows.c.id == id)) or f"{otherwise} {id}"
-        )
+    def look_up(name: Prepared, otherwise: str) -> Callable[[int], str]:
+        return lru_cache(10_000)(lambda id: (name.first(conn, {"id": id}) or [None])[0] or f"{otherwise} {id}")
 
-    return Names(look_up(PATRONS, "Guest"), look_up(STAFF, "Staff member"), look_up(TABLETS, "Tablet"))
+    return Names(look_up(_PATRON, "Guest"), look_up(_STAFF, "Staff member"), look_up(_TABLET, "Tablet"))
 
 
 def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:

@@ -44,3 +44,4 @@ def tick(service: Service) -> None:
         raise
     search.catch_up(service.database)
     checkpoints.sign_if_due(service)
+    service.database.tidy()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text, true
 from sqlalchemy.exc import ArgumentError
 
 from dealerassist.rules.refusal import Refusal
@@ -25,8 +25,10 @@ _POOL = {
     "hide_parameters": True,
 }
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
-_SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK)))
-_HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK)))
+# A server that freezes in the middle of a write loses its locks after this long.
+_IDLE = "idle_in_transaction_session_timeout"
+_SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK), func.set_config(_IDLE, "10s", true())))
+_HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK), func.set_config(_IDLE, "60s", true())))
 # A host that dies says nothing. Each end gives up on the other in about ten seconds, which frees any lock that it held.
 _KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
 
@@ -90,6 +92,12 @@ class Database:
                 (_HOLD_ROOM if whole_room else _SHARE_ROOM).run(conn)
                 yield conn
 
+    def tidy(self) -> None:
+        """Move SQLite's log of writes into its file now, beside the taps, so that none of them has to."""
+        if self.is_sqlite:
+            with self.read() as conn:
+                conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """Writers queue here, because SQLite's own busy handler sleeps far longer than a write takes."""
@@ -119,7 +127,7 @@ def _sqlite(file: Path) -> Engine:
     def prepare(connection: Any, record: Any) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
-        connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages; at 1,000, one tap in a hundred waits for one
+        connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages: more than come between two calls of `tidy`
 
     return engine
 

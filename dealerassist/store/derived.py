@@ -40,7 +40,7 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
             project(conn, entry, event, known[name][0])
     for table, at in known.values():
         tables.add(conn, table)
-        tables.save(conn, table, at)
+        tables.save(conn, [table], at)
 
 
 @contextmanager

@@ -44,12 +44,14 @@ def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], dat
     tree, at = Tree(size, split_hashes(edge)), stamp(clock())
     if at < last_at:
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
+    rows = []
     for p, written in zip(pending, data, strict=True):
         entry = Entry(tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written)
         line = entry.line()
         filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
-        _INSERT.run(conn, {**filing, "line": line, "hashes": tree.add(line)})
+        rows.append({**filing, "line": line, "hashes": tree.add(line)})
         project(conn, entry, p.event, p.after)
+    _INSERT.run_each(conn, rows)
     _MOVE_HEAD.run(conn, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
 
 

@@ -3,16 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import Connection, exists, func, select, text
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.store import log
 from dealerassist.store.database import Database
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.models import SearchMark, SearchTerm, core
+from dealerassist.store.prepared import Prepared
 
 TERMS, MARK = core(SearchTerm), core(SearchMark)
 BATCH = 100  # small, since writing it holds up taps on SQLite
+_ADD = Prepared(TERMS.insert())
+# One statement, since PostgreSQL would take each row as a trip of its own. No term has a space.
+_ADD_ALL = Prepared(
+    text(
+        "INSERT INTO search_term "
+        "SELECT * FROM unnest(string_to_array(:terms, ' '), string_to_array(:seqs, ' ')::bigint[])"
+    )
+)
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray")
 _SKIPPED = ("request", "rules", "before", "tables", "arguments")
@@ -52,10 +61,17 @@ def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
             entries = log.entries(conn, start - 1, batch) if log.head(conn).size - start > leave else []
         if not entries:
             return
-        rows = [(term, entry.seq) for entry in entries for term in terms_of(entry)]
+        rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
         with database.write() as conn:
             if conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries))).rowcount:
-                conn.execute(TERMS.insert(), [{"term": term, "seq": seq} for term, seq in sorted(rows)])
+                _add(conn, rows)
+
+
+def _add(conn: Connection, rows: list[tuple[str, int]]) -> None:
+    if conn.dialect.name == "sqlite":
+        _ADD.run_each(conn, [{"term": term, "seq": seq} for term, seq in rows])
+    else:
+        _ADD_ALL.run(conn, {"terms": " ".join(term for term, _ in rows), "seqs": " ".join(str(seq) for _, seq in rows)})
 
 
 def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int) -> list[Entry]:

@@ -1,12 +1,14 @@
 """Each table's current state, kept as one row so that a tap need not replay the log."""
 
+from collections.abc import Iterable, Sequence
+
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.models import GamingTable, core
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Among, Prepared
 from dealerassist.table.state import Table
 
 TABLES = core(GamingTable)
@@ -14,14 +16,32 @@ _STATE = TypeAdapter(Table)
 _THIS = TABLES.c.id == bindparam("table")
 _READ = Prepared(select(TABLES.c.state).where(_THIS))
 _LOCK = Prepared(select(TABLES.c.state).where(_THIS).with_for_update())
+_LOCK_FREE = Among(
+    lambda ids: select(TABLES.c.id, TABLES.c.state).where(TABLES.c.id.in_(ids)).with_for_update(skip_locked=True)
+)
 _SAVE = Prepared(TABLES.update().where(_THIS), "version", "dealer_id", "tablet_id", "touched", "state")
+# Each table's last state in this process, with its bytes. It is used only when the row holds those very bytes.
+_LAST: dict[str, tuple[bytes, Table]] = {}
 
 
 def load(conn: Connection, table_id: str, lock: bool = False) -> Table:
-    row = (_LOCK if lock else _READ).first(conn, {"table": naming.table_id(table_id)})
+    name = naming.table_id(table_id)
+    row = (_LOCK if lock else _READ).first(conn, {"table": name})
     if row is None:
         raise Refusal("not-found", f"There is no table {table_id}.")
-    return read(row[0])
+    return _remembered(name, row[0])
+
+
+def lock_free(conn: Connection, ids: Sequence[str]) -> dict[str, Table]:
+    """Those of these tables that no other transaction holds."""
+    return {name: _remembered(name, state) for name, state in _LOCK_FREE.all(conn, ids)}
+
+
+def _remembered(name: str, state: bytes) -> Table:
+    last = _LAST.get(name)
+    if last is None or last[0] != state:
+        last = _LAST[name] = state, read(state)
+    return last[1]
 
 
 def read(state: bytes) -> Table:
@@ -46,14 +66,16 @@ def add(conn: Connection, table: Table) -> None:
     conn.execute(TABLES.insert(), {"id": table.id, "touched": "", **_row(table)})
 
 
-def save(conn: Connection, table: Table, at: str) -> None:
-    _SAVE.run(conn, {"table": table.id, "touched": at, **_row(table)})
+def save(conn: Connection, tables: Iterable[Table], at: str) -> None:
+    _SAVE.run_each(conn, [{"table": table.id, "touched": at, **_row(table)} for table in tables])
 
 
 def _row(table: Table) -> dict[str, object]:
+    state = written(table)
+    _LAST[table.id] = state, table
     return {
         "version": table.version,
         "dealer_id": table.dealer and table.dealer.staff,
         "tablet_id": table.dealer and table.dealer.tablet,
-        "state": written(table),
+        "state": state,
     }

@@ -17,6 +17,7 @@ class Facts:
     may_not_bank: bool = False  # staff, where the law forbids it
     barred: bool = False
     same_as: int | None = None  # for a placeholder who turned out to be on record
+    on_record: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,8 @@ from dealerassist.table.state import Table, amount_of, fee_payer, total_of
 
 # What a seat is settled on when the floor has ruled on its hand.
 RULED = "ruled"
+# One tap asks several times, so each table's last reckoning is kept, with all that it depends on.
+_LAST: dict[str, tuple[object, Reckoning]] = {}
 
 
 def _unpaid(table: Table) -> dict[tuple[int, int], str]:
@@ -67,7 +69,12 @@ def collection(table: Table) -> Collection:
 def reckon(table: Table) -> Reckoning | None:
     """The round as far as it is settled; nothing until it is known where action starts."""
     begun = table.round.dice is not None if table.game.dice else table.round.bets_closed
-    return ruling.reckon(request(table)) if begun else None
+    if not begun:
+        return None
+    last, given = _LAST.get(table.id), (table.rules, table.round, table.play.past.free)
+    if last is None or last[0] != given:
+        last = _LAST[table.id] = given, ruling.reckon(request(table))
+    return last[1]
 
 
 def settled(table: Table) -> tuple[Settlement, ...]:

@@ -1,8 +1,10 @@
 """Running the app under gunicorn."""
 
+import gc
 import logging
 import socket
 import ssl
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -105,9 +107,20 @@ def run(
         def load(self) -> Flask:
             service = make_service(Database(folder, url))
             threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
-            return create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies, meter=meter)
+            app = create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies, meter=meter)
+            _keep_taps_quick(app)
+            return app
 
     Server().run()
+
+
+def _keep_taps_quick(app: Flask) -> None:
+    for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith(("table/", "pieces/"))):
+        app.jinja_env.get_template(name)
+    gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away
+    gc.set_threshold(10_000)
+    # A tap lets the interpreter go at every statement, and behind a thread that is drawing waits this long for it.
+    sys.setswitchinterval(0.0002)
 
 
 class _JsonLogger(Logger):  # type: ignore[misc]

@@ -1,14 +1,17 @@
 """The whole room: live, searched, and looked over for patterns."""
 
 import time
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from flask import Blueprint, Response, current_app, render_template, request
+from markupsafe import Markup
 from marshmallow import Schema
 from sqlalchemy import Connection
 
 from dealerassist.reports import patterns as report
+from dealerassist.reports.live import Glance
 from dealerassist.reports.search import same_person
 from dealerassist.reports.story import tell
 from dealerassist.rules.money import read_dollars
@@ -34,7 +37,14 @@ _WHEN = Schema.from_dict({"played_at": Moment()})
 
 
 def _room_now(conn: Connection) -> dict[str, Any]:
-    return {"glances": queries.glances(conn), "alarms": [a for a in checkpoints.alarms(conn) if not a.acknowledged]}
+    alarms = [alarm for alarm in checkpoints.alarms(conn) if not alarm.acknowledged]
+    return {"glances": queries.glances(conn), "alarms": alarms, "row": _row}
+
+
+@lru_cache(2000)
+def _row(glance: Glance) -> Markup:
+    """Most rows are as they were a second ago."""
+    return Markup(current_app.jinja_env.get_template("floor/glance.html").render(g=glance))
 
 
 def _live() -> tuple[str, str]:
