@@ -25,10 +25,10 @@ from dealerassist.service import checkpoints, logins, staff
 from dealerassist.service.core import Service
 from dealerassist.store import log, schema, search, tables
 from dealerassist.store.database import Database
-from dealerassist.table.apply import advance
+from dealerassist.table.any_table import advance
+from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Leave
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.events import RoundClosed
 from dealerassist.table.floor_commands import SwapBox
 from dealerassist.table.state import Table
 
@@ -123,7 +123,7 @@ def _first_day(service: Service) -> list[_Tap]:
     second = {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}
     for table in sample.TABLES:
         Sender(service, floor, table).send(SwapBox(f"{table}-B", 500_000), supervisor=second)
-    simulate(service, ROUNDS_A_DAY, seed=1)
+    simulate(service, ROUNDS_A_DAY, seed=1, among=[*sample.TABLES])
     for table in sample.TABLES:
         sender = Sender(service, dealer, table)
         for seat in sender.take().play.seats:

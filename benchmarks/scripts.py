@@ -20,7 +20,8 @@ from dealerassist.table.decide import decide
 from dealerassist.table.event import Event
 from dealerassist.table.floor_commands import OpenTable
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Dealer, Table
+from dealerassist.table.state import Table
+from dealerassist.table.station import Dealer
 
 ROUNDS = 44  # more than any table plays in ten minutes at four times the pace
 _SETTINGS = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california")

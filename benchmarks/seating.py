@@ -15,7 +15,7 @@ from dealerassist.service.core import Service, Transaction
 from dealerassist.service.secrets import digest, new_token
 from dealerassist.store import search, tables
 from dealerassist.store.database import Database
-from dealerassist.table.state import Dealer
+from dealerassist.table.station import Dealer
 
 TABLES, SCREENS = 300, 20
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dealerassist.audit.checks import Fault
-from dealerassist.rules import ruling
+from dealerassist.rules import any_game, ruling
 from dealerassist.rules.money import dollars, shares
 from dealerassist.rules.request import from_json
 from dealerassist.table.calls import place
@@ -18,7 +18,7 @@ def rule_again(request_json: Json, logged: Json, revision: int) -> str | None:
         raise Fault(
             f"It was ruled by revision {revision} of the rules, and this verifier knows up to {ruling.REVISION}."
         )
-    difference = _difference(request_json, logged)
+    difference = (_difference if "banker" in request_json else _poker_difference)(request_json, logged)
     if difference and revision == ruling.REVISION:
         raise Fault(difference)
     return difference and f"{difference} It was paid under revision {revision} of the rules."
@@ -45,6 +45,21 @@ def _difference(request_json: Json, logged: Json) -> str | None:
     for what, ours in (("banks", banks), ("fees", {"players": fees.players, "banks": fees.banks})):
         if ours != logged[what]:
             return f"For the {what} the rules give {ours}, and the log has {logged[what]}."
+    return None
+
+
+def _poker_difference(request: Json, logged: Json) -> str | None:
+    ours = any_game.rule(request)
+    due, paid = ({award["seat"]: award["cents"] for award in each["awards"]} for each in (ours, logged))
+    for seat in due | paid:
+        if off := paid.get(seat, 0) - due.get(seat, 0):
+            return (
+                f"For seat {seat} the rules give {dollars(due.get(seat, 0))}, and the log has "
+                f"{dollars(paid.get(seat, 0))}: {'over' if off > 0 else 'short'} {dollars(abs(off))}."
+            )
+    for what in ("collection", "payments", "carried", "leg", "matches"):
+        if ours.get(what) != logged.get(what):
+            return f"For the {what} the rules give {ours.get(what)}, and the log has {logged.get(what)}."
     return None
 
 

@@ -18,6 +18,7 @@ _MODULES = {
     "tablet": "tablets",
     "table": "tables",
     "patron": "patrons",
+    "game": "games",
     "house-way": "house_way",
     "rule": "rule",
     "export": "export",

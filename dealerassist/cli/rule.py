@@ -10,7 +10,7 @@ import click
 
 from dealerassist.rules import any_game
 from dealerassist.rules.games.tiles_chart import chart_id
-from dealerassist.rules.poker_room import variant
+from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.reading import MOST_BYTES, read_json
 from dealerassist.rules.refusal import Refusal
 
@@ -29,7 +29,7 @@ def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) 
     refused, charts, own = False, dict(map(_chart, chart)), dict(map(_game, game))
     for line in _lines(file):
         try:
-            answer = any_game.rule(read_json(line), charts.get, own)
+            answer = any_game.rule(read_json(line), charts.get, own.get)
         except Refusal as refusal:
             answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
         click.echo(json.dumps(answer))
@@ -43,11 +43,8 @@ def _chart(file: BinaryIO) -> tuple[str, str]:
     return chart_id(chart), chart
 
 
-def _game(file: BinaryIO) -> tuple[str, variant.Variant]:
-    game_id = Path(file.name).stem
-    if game_id in any_game.IDS:
-        raise Refusal("bad-file", f"There is already a game {game_id}. Give the file another name.")
-    return game_id, variant.read_variant(game_id, file.read(variant.MOST_BYTES + 1))
+def _game(file: BinaryIO) -> tuple[str, str]:
+    return any_game.own_game(Path(file.name).stem, file.read(game_file.MOST_BYTES + 1))
 
 
 def _lines(file: TextIO) -> Iterator[str]:

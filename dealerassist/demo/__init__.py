@@ -1,1 +1,1 @@
-"""The sample room, and a seeded player that drives real commands."""
+"""The sample room, and seeded players that drive real commands. Only here is anything shuffled or rolled."""

@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
-from dealerassist.demo.simulation import Sender, simulate
-from dealerassist.room.corrections import Changes, Resolution
+from dealerassist.demo.simulation import SIMULATED, Sender, simulate
+from dealerassist.room.figures import Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import checkpoints, closed_rounds, counts, facts, incidents, logins, patrons, reading, staff
 from dealerassist.service.core import Actor, Service
@@ -21,9 +21,9 @@ from dealerassist.store.database import Database
 from dealerassist.store.projections import BOXES, ROUNDS
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
-from dealerassist.table.state import Bank, Part, Wager
+from dealerassist.table.state import Bank, Part, Table, Wager
 
-ROUNDS_A_TABLE = 42  # on each day
+ROUNDS_A_DAY = 72
 _SECOND = {"supervisor": {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}}
 
 
@@ -47,14 +47,14 @@ def make(database: Database) -> None:
     service = Service(database, clock, PasswordHasher(time_cost=1, memory_cost=1024))  # its secrets are public
     sample.create(service)
     floor, dealer = (_actor(service, badge) for badge in (sample.STAFF[2].badge, sample.ROBOTS[0].badge))
-    simulate(service, ROUNDS_A_TABLE, seed=1)
-    for table in sample.TABLES:
+    simulate(service, ROUNDS_A_DAY, seed=1)
+    for table in SIMULATED:
         Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
     Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
     incidents.report_defect(service, floor, "SET-3", "Sample: a marked queen")
 
     clock.go_back(minutes=58)
-    simulate(service, ROUNDS_A_TABLE, seed=2)
+    simulate(service, ROUNDS_A_DAY, seed=2)
     _mistakes(service, floor, dealer)
     _an_outage(service, floor)
     _count_the_drop(service)
@@ -79,7 +79,7 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
     """One dealer pays one player on a losing hand three times, and the floor puts it right."""
     sender, witness = Sender(service, dealer, "1"), Signature(dealer.id, supervises=False)
     table = sender.take()
-    for seat in table.play.seats:
+    for seat in table.seats:
         sender.send(c.Leave(seat))
     for seat in (1, 2, 3):
         sender.send(c.Sit(seat, 100 + seat))
@@ -109,7 +109,9 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
     closed_rounds.record_dispute(service, floor, "1", 2, dispute)
     with service.database.read() as conn:
         context = partial(facts.context, service, conn, dealer)
-        Player(sender.take(), context, sender.send, range(104, 112), Random(3)).settle_a_round()
+        table = sender.take()
+        assert isinstance(table, Table)
+        Player(table, context, sender.send, range(104, 112), Random(3)).settle_a_round()
 
 
 def _an_outage(service: Service, floor: Actor) -> None:

@@ -1,35 +1,21 @@
-"""A seeded dealer and players at one table. Only here is anything shuffled or rolled."""
+"""A seeded dealer and players at a banked table."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from random import Random
 from typing import Any
 
+from dealerassist.demo.seated import Seated
 from dealerassist.rules.games.base import Turn
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.rules.showdown import NATURAL, written_reading
 from dealerassist.table import commands as c
 from dealerassist.table import rotation, settling, standing
-from dealerassist.table.decide import refusal_of
-from dealerassist.table.events import MISDEALS
+from dealerassist.table.closing import MISDEALS
 from dealerassist.table.prompt import prompt
 from dealerassist.table.state import Part, Parts, Table
 
 
-class Player:
-    """Plays on from whatever step the table is at. `send` carries a command out and returns the table after it."""
-
-    def __init__(
-        self,
-        table: Table,
-        context: Callable[[], c.Context],
-        send: Callable[[c.Command], Table],
-        crowd: Sequence[int],
-        luck: Random,
-    ) -> None:
-        self.table, self._context, self._send, self._crowd, self._luck = table, context, send, crowd, luck
-
+class Player(Seated[Table]):
     def settle_a_round(self) -> None:
         """Misdeals on the way do not count."""
         self._come_and_go()
@@ -37,33 +23,6 @@ class Player:
             steps = {"stake": self._stake, "wagers": self._bet, "dice": self._dice, "settle": self._settle}
             steps.get(step, self._offer)()
         self._do(c.Close())
-
-    def _do(self, command: c.Command) -> None:
-        self.table = self._send(command)
-
-    def _try(self, command: c.Command) -> bool:
-        legal = not refusal_of(self.table, command, self._context())
-        if legal:
-            self._do(command)
-        return legal
-
-    def _chance(self, odds: float) -> bool:
-        return self._luck.random() < odds
-
-    def _stranger(self) -> int:
-        facts = self._context().facts
-        return self._luck.choice(
-            [patron for patron in self._crowd if not (self.table.play.seat_of(patron) or facts(patron).barred)]
-        )
-
-    def _come_and_go(self) -> None:
-        seats = range(1, self.table.game.seats + 1)
-        if self._chance(0.12):
-            self._try(c.Leave(self._luck.choice(seats)))
-        if self._chance(0.1):
-            self._try(c.Move(*self._luck.sample(seats, 2)))
-        while len(self.table.play.seats) < 5 or self._chance(0.2):
-            self._try(c.Sit(self._luck.choice(seats), self._stranger()))
 
     def _offer(self) -> None:
         if self._chance(0.02):

@@ -1,5 +1,6 @@
 """The sample room. Its people are made up and its secrets are public, so it is served only on loopback."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from dealerassist.room.roles import Role
@@ -10,11 +11,12 @@ from dealerassist.service import patrons, rooms, staff
 from dealerassist.service.core import Service
 from dealerassist.service.staff import Secrets
 from dealerassist.store import tables
+from dealerassist.table.any_table import AnyRules, decide
 from dealerassist.table.commands import Context
-from dealerassist.table.decide import decide
 from dealerassist.table.floor_commands import OpenTable
+from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Dealer
+from dealerassist.table.station import Dealer
 
 
 class SampleStaff(NamedTuple):
@@ -34,7 +36,7 @@ STAFF = (
 )
 # Simulated rounds are theirs, so that `simulate` never ends the login of someone who is trying the room.
 ROBOTS = tuple(SampleStaff(f"80{n}", f"Simulated Dealer {n}", "dealer", Secrets()) for n in (1, 2, 3))
-CARDS = range(1001, 1121)
+CARDS = range(1001, 1181)
 THIRD_PARTY_CARD = "2001"
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
@@ -55,8 +57,16 @@ TABLES = {
     "6": TableRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
     "7": TableRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
 }
-# Never simulated, so that it starts empty.
-PRACTICE_TABLE = "9"
+_STAKES, _POINTS, _A_HAND = Limits(400, 800, 100), Limits(500, None, 100), ((2, 200), (6, 400))
+POKER_TABLES = {
+    "11": PokerRules(1, "holdem", "", Limits(300, None, 100), _A_HAND, {}, {}),
+    "12": PokerRules(1, "omaha-8", "", _STAKES, _A_HAND, {}, {}),
+    "13": PokerRules(1, "dealers-choice", "", _STAKES, _A_HAND, {"no_follow": "redeal"}, {}),
+    "14": PokerRules(1, "chinese-poker", "", _POINTS, ((2, 300),), {}, {}),
+    "15": PokerRules(1, "pan", "", replace(_POINTS, min=200), ((2, 200),), {}, {}),
+}
+# Never simulated, so that they start empty.
+PRACTICE_TABLE, POKER_PRACTICE_TABLE = "9", "19"
 
 
 WAIVERS = ("The first hand of a new game", "A hand after a dealer's error")
@@ -72,7 +82,9 @@ def create(service: Service) -> None:
     patrons.add(
         service, None, name="Sample Third Party", card=THIRD_PARTY_CARD, company="Sample Banking Co.", badge="TP-1"
     )
-    for table, rules in {**TABLES, PRACTICE_TABLE: TABLES["1"]}.items():
+    practice = (PRACTICE_TABLE, TABLES["1"]), (POKER_PRACTICE_TABLE, POKER_TABLES["13"])
+    every: list[tuple[str, AnyRules]] = [*TABLES.items(), *POKER_TABLES.items(), *practice]
+    for table, rules in every:
         open_table(service, rooms.add_table(service, None, table, rules).id)
 
 

@@ -1,6 +1,6 @@
 """Seeded rounds, played through the real service."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle, islice
 from random import Random
@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
+from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, logins, patrons, play, staff
 from dealerassist.service.core import Actor, Service
@@ -16,32 +17,41 @@ from dealerassist.service.orders import read_order, write_command
 from dealerassist.store import search, tables
 from dealerassist.store.projections import room_settings
 from dealerassist.table import commands as c
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.state import Table
 
 ROUNDS_A_DOWN = 8  # how long a dealer stays at a table
+SIMULATED = (*sample.TABLES, *sample.POKER_TABLES)
 
 
-def simulate(service: Service, rounds: int, seed: int, after_each: Callable[[], object] = lambda: None) -> None:
+def simulate(
+    service: Service,
+    rounds: int,
+    seed: int,
+    after_each: Callable[[], object] = lambda: None,
+    among: Sequence[str] = SIMULATED,
+) -> None:
     """Settle exactly `rounds` rounds, over the sample room's tables in turn."""
     with service.database.read() as conn:
         if not room_settings(conn).sample:
             raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
-    luck, share = Random(seed), len(crowd) // len(sample.TABLES)
-    crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(sample.TABLES)}
-    down = max(1, min(ROUNDS_A_DOWN, rounds // len(sample.TABLES)))
+    luck, share = Random(seed), len(crowd) // len(among)
+    crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
+    down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))
     dealers = [logins.issue_token(service, None, robot, "simulation", 30).actor for robot in robots]
     try:
-        for table_id, played in zip(cycle(sample.TABLES), range(0, rounds, down), strict=False):
+        for table_id, played in zip(cycle(among), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)
             with service.database.read() as conn:
                 sender, context = Sender(service, dealer, table_id), partial(facts.context, service, conn, dealer)
-                if not (table := sender.take()).box or table.hold or table.resume_due:
+                if not (table := sender.take()).box or table.hold or (isinstance(table, Table) and table.resume_due):
                     raise Refusal(
                         "out-of-order", f"Table {table_id} is closed or waiting for the floor, so it cannot be played."
                     )
-                player = Player(table, context, sender.send, crowds[table_id], luck)
+                playing = context, sender.send, crowds[table_id], luck
+                player = Player(table, *playing) if isinstance(table, Table) else PokerPlayer(table, *playing)
                 for _ in islice(range(played, rounds), down):
                     player.settle_a_round()
                     after_each()
@@ -57,14 +67,14 @@ class Sender:
         self._service, self._dealer = service, dealer
         self._table = self._load(table_id)
 
-    def _load(self, table_id: str) -> Table:
+    def _load(self, table_id: str) -> AnyTable:
         with self._service.database.read() as conn:
             return tables.load(conn, table_id)
 
-    def take(self) -> Table:
+    def take(self) -> AnyTable:
         return self._table if self._table.dealer == self._dealer.dealer else self.send(c.Take())
 
-    def send(self, command: c.Command, **more: Any) -> Table:
+    def send(self, command: c.Command, **more: Any) -> AnyTable:
         order = read_order(command.name, {**write_command(command), "version": self._table.version, **more})
         reply = play.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
         if "error" in reply:

@@ -96,14 +96,22 @@ ROTATION = Report(
 _EXCEPTIONS = {
     "void": ("round.voided",),
     "correction": ("round.corrected", "difference.resolved"),
-    "late entry": ("round.settled", "play.resumed"),
+    "late entry": ("round.settled", "round.collected", "play.resumed"),
     "signed change": ("wager.set", "stake.set", "tap.undone"),
     "floor ruling": ("fee.waived", "wager.forfeited", "hand.ruled", "patron.barred", "deck.defective"),
     "dispute": ("dispute.opened", "dispute.decided", "dispute.recorded"),
     "refusal": ("command.refused", "refusals.summarised"),
     "failed login": ("login.failed",),
     "setting change": (
-        *("room.changed", "table.added", "table.rules_changed", "chart.loaded", "staff.added", "staff.changed"),
+        *(
+            "room.changed",
+            "table.added",
+            "table.rules_changed",
+            "chart.loaded",
+            "game.loaded",
+            "staff.added",
+            "staff.changed",
+        ),
         *("staff.secrets_reset", "staff.unlocked", "tablet.added", "tablet.revoked", "login.started"),
     ),
     "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt"),
@@ -114,7 +122,13 @@ _KIND = {kind: name for name, kinds in _EXCEPTIONS.items() for kind in kinds}
 def _is_routine(entry: Entry) -> bool:
     if entry.type == "login.started":
         return bool(entry.data["how"] != "token")
-    needs = "late" if entry.type == "round.settled" else "signed_by" if _KIND[entry.type] == "signed change" else None
+    needs = (
+        "late"
+        if entry.type in ("round.settled", "round.collected")
+        else "signed_by"
+        if _KIND[entry.type] == "signed change"
+        else None
+    )
     return needs is not None and not entry.data[needs]
 
 

@@ -79,7 +79,7 @@ def write_receipt(source: Source, out: IO[bytes], table: str, number: int) -> No
     """The entry that closed a round, and its corrections."""
     conn, checkpoint = source.conn, _signed(source)
     reading.closed_round(conn, table, number)
-    kept = ENTRIES.c.type.in_(("round.settled", "round.voided", "round.corrected"))
+    kept = ENTRIES.c.type.in_(("round.settled", "round.collected", "round.voided", "round.corrected"))
     rows = conn.execute(
         select(ENTRIES.c.seq, ENTRIES.c.line)
         .filter_by(table_id=table, round_no=number)

@@ -16,7 +16,7 @@ from dealerassist.store import tables
 from dealerassist.store.projections import ROUNDS, TOTALS, today
 from dealerassist.store.tables import TABLES
 from dealerassist.table import clock
-from dealerassist.table.prompt import stage
+from dealerassist.table.any_table import AnyTable, stage
 from dealerassist.table.state import Table
 
 STALLED, SILENT = timedelta(minutes=5), timedelta(seconds=60)
@@ -55,7 +55,7 @@ _NAMES = select(PATRONS.c.id, PATRONS.c.name).where(PATRONS.c.id.in_(bindparam("
 class _Known(NamedTuple):
     """What changes only when the table does."""
 
-    table: Table
+    table: AnyTable
     step: str
     limits: str
     seat: int | None
@@ -83,7 +83,11 @@ class Floor:
             found.append(
                 Glance(
                     *(id, table.rules.title, limits, dealer, table.number, step),
-                    *(seat, "The house" if table.rules.house_bank else names.get(patron), hands),
+                    *(
+                        seat,
+                        "The house" if isinstance(table, Table) and table.rules.house_bank else names.get(patron),
+                        hands,
+                    ),
                     *(paces.get(id, 0), collections.get(id, 0)),
                     _attention(table, now, touched < stalled, max(touched, seen or "") < silent),
                     table.hold or (table.call.note if table.call else ""),
@@ -96,25 +100,27 @@ class Floor:
             for id, version in versions.items():
                 if id not in self._known or self._known[id].table.version != version:
                     table = tables.load(conn, id)  # one at a time, since each read lets a waiting tap go on
-                    self._known[id] = _Known(table, stage(table), str(table.rules.limits), *_banker(table))
+                    self._known[id] = _Known(table, stage(table), table.rules.stakes, *_banker(table))
             return self._known.copy()
 
 
-def _banker(table: Table) -> tuple[int | None, int | None, int]:
+def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
+    if not isinstance(table, Table):
+        return None, None, 0
     banker, run = table.round.banker, table.play.past.run
     if banker:
         return banker.seat, banker.patron, banker.hand if banker.patron else 0
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
 
 
-def _attention(table: Table, now: datetime, untouched: bool, unheard: bool) -> tuple[str, ...]:
+def _attention(table: AnyTable, now: datetime, untouched: bool, unheard: bool) -> tuple[str, ...]:
     on_a_tablet = table.dealer is not None and table.dealer.tablet is not None
     raised = (
         table.hold,
         table.call and not table.call.approval,
         table.call and table.call.approval,
-        table.play.seats and clock.overdue(table, now),
-        table.round.opened and untouched,
+        isinstance(table, Table) and table.seats and clock.overdue(table, now),
+        table.opened and untouched,
         on_a_tablet and unheard,
     )
     return tuple(compress(ATTENTION, raised))

@@ -112,10 +112,10 @@ EVERY_ROUND = Report(
     (
         *(DAY_COLUMN, TABLE, SHIFT, ROUND, ENTRY, TIME),
         Column("Dealt on paper", "time", "For a round that was entered late, when it was dealt.", width=22),
-        Column("Status", "text", "settled, misdeal, corrected or voided."),
+        Column("Status", "text", "settled, collected (no result entered), misdeal, corrected or voided."),
         Column("Dealer", "text", "Who dealt it.", width=17),
-        Column("Banker", "text", "Whose turn it was to bank. Empty for the house.", width=15),
-        Column("Wagered", "money", "All that was on the spots.", totalled=True),
+        Column("Banker", "text", "Whose turn it was to bank. Empty for the house, and in poker.", width=15),
+        Column("Wagered", "money", "All that was on the spots, or was entered as put in the pot.", totalled=True),
         Column("Bank", "money", "What the banks won; negative if they lost.", totalled=True),
         Column("Collection", "money", "The fees.", totalled=True),
         Column("Bank was", "money", "Before any correction."),
@@ -130,8 +130,11 @@ def _wagers(source: Source) -> Iterator[Row]:
     for r in source.conn.execute(query):
         data = orjson.loads(r.line)["data"]
         figures = data.get("figures", data)
-        ruling = figures.get("ruling") or {"settlements": [], "banks": [{"net": 0}] * len(figures["banks"])}
         where = date.fromisoformat(r.day), r.table_id, r.number, r.latest, source.local(r.at), r.status
+        if r.banker_seat is None and (r.status != "misdeal" or not r.wagered):
+            yield from _poker(source, where, figures, orjson.loads(r.seats))
+            continue
+        ruling = figures.get("ruling") or {"settlements": [], "banks": [{"net": 0}] * len(figures["banks"])}
         for wager in figures["wagers"]:
             rows = [
                 row for row in ruling["settlements"] if (row["seat"], row["spot"]) == (wager["seat"], wager["spot"])
@@ -145,6 +148,17 @@ def _wagers(source: Source) -> Iterator[Row]:
             yield from _people(source, where, ("bank", bank["seat"], number), bank["parts"], [row], "")
 
 
+def _poker(source: Source, where: Row, figures: dict[str, Any], nets: dict[str, int]) -> Iterator[Row]:
+    """A row for each seat that was dealt in. With no result entered, its money is not known."""
+    for seat, wagers in groupby(figures["wagers"], lambda wager: wager["seat"]):
+        parts = [wager["parts"][0] for wager in wagers]
+        patron, known, net = parts[0]["patron"], bool(figures.get("ruling")), nets.get(str(seat), 0)
+        if not source.scope.patrons or patron in source.scope.patrons:
+            result = "win" if net > 0 else "lose" if net else "push"
+            money = (sum(part["amount"] for part in parts), result, net) if known else (None, "", None)
+            yield *where, "poker", seat, 1, patron, source.patron(patron), 1, *money
+
+
 def _people(source: Source, where: Row, place: Row, parts: list[Any], rows: list[Any], result: str) -> Iterator[Row]:
     for i, part in enumerate(parts):
         if not source.scope.patrons or part["patron"] in source.scope.patrons:
@@ -154,8 +168,8 @@ def _people(source: Source, where: Row, place: Row, parts: list[Any], rows: list
 
 _WAGER_COLUMNS = (
     *(DAY_COLUMN, TABLE, ROUND, ENTRY, TIME),
-    Column("Status", "text", "The round's: settled, misdeal, corrected or voided."),
-    Column("Kind", "text", "wager or bank.", width=6),
+    Column("Status", "text", "The round's: settled, collected (no result entered), misdeal, corrected or voided."),
+    Column("Kind", "text", "wager, bank or poker.", width=6),
     Column("Seat", "number", "Empty for someone who banked behind without one.", width=5),
     Column(
         "Spot", "number", "1 is the seated player's, and the rest the backline. For a bank, its place in line.", width=5
@@ -165,7 +179,12 @@ _WAGER_COLUMNS = (
     Column("Partners", "number", "How many shared this wager or bank.", width=8),
     Column("Amount", "money", "This person's part of it.", totalled=True),
     Column("Result", "text", "For each hand of a wager.", width=14),
-    Column("Net", "money", "What this person won, after commission and apart from fees.", totalled=True),
+    Column(
+        "Net",
+        "money",
+        "What this person won, after commission, and apart from fees not taken from a pot.",
+        totalled=True,
+    ),
 )
 WAGERS = Report("Wagers", "Every wager and stake, with a row for each person in it.", _WAGER_COLUMNS, _wagers)
 PATRON = Report("One patron's play", "Their wagers and stakes, in pools and banks too.", _WAGER_COLUMNS, _wagers)

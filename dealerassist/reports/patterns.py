@@ -84,7 +84,8 @@ def patterns(conn: Connection, first: date, last: date) -> Patterns:
     ]
 
     hands: dict[str, Counter[int]] = defaultdict(Counter)
-    played = select(ROUNDS.c.table_id, ROUNDS.c.banker_id, func.count()).where(within, ROUNDS.c.status != "misdeal")
+    banked = ROUNDS.c.banker_seat.is_not(None) & (ROUNDS.c.status != "misdeal")
+    played = select(ROUNDS.c.table_id, ROUNDS.c.banker_id, func.count()).where(within, banked)
     for table, banker, count in conn.execute(played.group_by(ROUNDS.c.table_id, ROUNDS.c.banker_id)):
         hands[table][banker or 0] += count
     tables = [

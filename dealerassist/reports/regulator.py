@@ -15,10 +15,9 @@ from dealerassist.room.events import DayOpened
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import staff
 from dealerassist.service.patrons import PATRONS
+from dealerassist.table.any_table import AnyRules, rule_card
 from dealerassist.table.event import Names
 from dealerassist.table.events import RulesChanged, TableAdded
-from dealerassist.table.rule_card import rule_card
-from dealerassist.table.rules import TableRules
 
 
 def write_request(source: Source, out: IO[bytes], reports: dict[str, Report], requester: str, case: str) -> None:
@@ -78,7 +77,7 @@ def _roster(source: Source, seen: set[int]) -> Iterator[Row]:
 
 
 def _rules(source: Source) -> str:
-    versions: dict[tuple[str, int], tuple[str, TableRules]] = {}
+    versions: dict[tuple[str, int], tuple[str, AnyRules]] = {}
     for _, entry in replace(source, scope=replace(source.scope, tables=())).entries(
         [DayOpened.type, TableAdded.type, RulesChanged.type]
     ):
@@ -100,6 +99,7 @@ def _rules(source: Source) -> str:
                 f"Table {table}, version {version}, {since}",
                 str(rules),
                 *(f"- {line}" for lines in rule_card(rules).values() for line in lines),
+                *(f"The file of {game}:\n{text}" for game, text in getattr(rules, "files", {}).items()),
             ]
         )
         for (table, version), (since, rules) in sorted(versions.items())

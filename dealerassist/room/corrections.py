@@ -1,70 +1,19 @@
-"""Ruling a closed round again, and who is then over or short."""
+"""Ruling a closed round of a banked game again."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from dataclasses import replace
+from typing import Any
 
+from dealerassist.room.figures import Changes, Figures, Payer, payer_name
 from dealerassist.rules import ruling
 from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.request import UNREAD, FloorCall, Request, Seat
+from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.request_schema import read_request
 from dealerassist.rules.settings import Charts, with_chart
 from dealerassist.rules.showdown import show_down
 from dealerassist.table.calls import place
-from dealerassist.table.events import Forgone
+from dealerassist.table.closing import Forgone
 from dealerassist.table.state import Bank, Part, Parts, Wager, amount_of
-
-Resolution = Literal["open", "recovered", "paid-by-house", "written-off"]
-RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
-Payer = tuple[int, int]  # a seat and a spot, or 0 and a bank's number
-
-
-@dataclass(frozen=True, slots=True)
-class Figures:
-    """A closed round as it stands: as it was played, or as last corrected."""
-
-    wagers: tuple[Wager, ...]
-    banks: tuple[Bank, ...]
-    collection: int
-    request: dict[str, Any] | None  # none for a round that is void
-    ruling: dict[str, Any] | None
-    rates: tuple[tuple[int, int], ...]
-    paid: tuple[tuple[int, int, int], ...] = ()  # each `Payer`, and their part of the collection
-    forgone: tuple[Forgone, ...] = ()
-
-    @property
-    def waivers(self) -> dict[Payer, str]:
-        return {(each.seat or 0, each.spot): each.reason for each in self.forgone}
-
-    @property
-    def bank_net(self) -> int:
-        return sum(bank["net"] for bank in self.ruling["banks"]) if self.ruling else 0
-
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    dice: int | None = None
-    hands: dict[int, str] = field(default_factory=dict)  # by seat, the banker's too
-    wagers: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # each partner's; none takes it off
-    stakes: dict[int, tuple[int, ...]] = field(default_factory=dict)
-    owners: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # of the wagers that are added
-    rulings: dict[int, FloorCall | None] = field(default_factory=dict)  # by seat; none lifts it
-    forfeited: dict[tuple[int, int], bool] = field(default_factory=dict)
-    follows: dict[tuple[int, int], bool] = field(default_factory=dict)
-    waivers: dict[Payer, str | None] = field(default_factory=dict)  # the reason; none charges the fee
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    who: str
-    patrons: tuple[int, ...]
-    was: int
-    now: int
-
-    @property
-    def short(self) -> int:
-        """What they are owed; negative if they are over."""
-        return self.now - self.was
 
 
 def _with_amounts(owners: Sequence[int | None], amounts: tuple[int, ...], whose: str) -> Parts:
@@ -94,6 +43,8 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
     """The whole round, since one changed hand can move every later seat's cover."""
     if before.request is None:
         raise Refusal("out-of-order", "That round was a misdeal, so there is nothing to rule on.")
+    if changes.poker:
+        raise Refusal("bad-request", f"A banked round has no {min(changes.poker)}.")
     request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}
     for at, amounts in changes.wagers.items():
         if amounts or at in parts:
@@ -133,15 +84,11 @@ def _need_money(changes: Changes, request: Request, spots: set[tuple[int, int]])
         raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
     banks = {(0, number) for number in range(1, len(request.banks) + 1)}
     if empty := {*changes.forfeited, *changes.follows, *changes.waivers} - spots - banks:
-        raise Refusal("bad-request", f"No money is on {_payer(*min(empty))} in this round.")
+        raise Refusal("bad-request", f"No money is on {payer_name(*min(empty))} in this round.")
     if any(
         not follows and (spot == 1 or request.game.most_hands == 1) for (_, spot), follows in changes.follows.items()
     ):
         raise Refusal("bad-request", "Only a backliner can stay out, and only of a split or a double.")
-
-
-def _payer(seat: int, spot: int) -> str:
-    return place(seat, spot) if seat else f"bank {spot}"
 
 
 def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, waivers: Mapping[Payer, str]) -> Seat:
@@ -171,38 +118,3 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
     fees = ruling.collection(request)
     return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates, fees_paid(request))
-
-
-def voided(before: Figures, return_collection: bool) -> Figures:
-    if before.request is None and not (return_collection and before.collection):
-        raise Refusal("no-change", "That round is already void.")
-    void = replace(before, request=None, ruling=None)
-    return replace(void, collection=0, rates=(), paid=()) if return_collection else void
-
-
-def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
-    """They sum to zero. The box is over or short by the opposite of what the players are."""
-    (was, old_people), (now, new_people) = _nets(before), _nets(after)
-    people = old_people | new_people
-    return tuple(
-        Difference(who, people.get(who, ()), was.get(who, 0), now.get(who, 0))
-        for who in was | now
-        if was.get(who, 0) != now.get(who, 0)
-    )
-
-
-def _nets(each: Figures) -> tuple[dict[str, int], dict[str, tuple[int, ...]]]:
-    banks = [f"bank {n}" for n in range(1, len(each.banks) + 1)]
-    holders = [*(place(w.seat, w.spot) for w in each.wagers), *banks]
-    money: list[Wager | Bank] = [*each.wagers, *each.banks]
-    people = {who: tuple(p.patron for p in m.parts if p.patron) for who, m in zip(holders, money, strict=True)}
-    nets: dict[str, int] = {}
-    for row in each.ruling["settlements"] if each.ruling else ():
-        nets[place(row["seat"], row["spot"])] = nets.get(place(row["seat"], row["spot"]), 0) + row["net"]
-    for who, bank in zip(banks or ["the house's bank"], each.ruling["banks"] if each.ruling else (), strict=False):
-        nets[who] = bank["net"]
-    commission = sum(row.get("commission", 0) for row in each.ruling["settlements"]) if each.ruling else 0
-    for seat, spot, fee in each.paid:
-        who = f"{_payer(seat, spot)} (collection)"
-        nets[who], people[who] = -fee, people[_payer(seat, spot)]
-    return nets | {"the commission": commission, "the drop box": each.collection}, people

@@ -6,8 +6,8 @@ from typing import Any
 from dealerassist.room.days import Day
 from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event, Names
-from dealerassist.table.state import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class DayOpened(Event, kind="day.opened"):
 
     day: Day
     settings: RoomSettings
-    tables: tuple[Table, ...]
+    tables: tuple[AnyTable, ...]
 
     def words(self, names: Names) -> str:
         return f"Gaming day {self.day.date} begins, with {sum(bool(table.box) for table in self.tables)} tables open."
@@ -122,6 +122,16 @@ class ChartLoaded(Event, kind="chart.loaded"):
 
     def words(self, names: Names) -> str:
         return f"The house-way chart {self.name}, version {self.version}, is loaded. Its id is {self.id}."
+
+
+@dataclass(frozen=True)
+class GameLoaded(Event, kind="game.loaded"):
+    id: str
+    name: str
+    file: str
+
+    def words(self, names: Names) -> str:
+        return f"The room's own game {self.name} is loaded, as {self.id}."
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dealerassist.room.corrections import Difference, Figures, Resolution
+from dealerassist.room.figures import Difference, Figures, Resolution
 from dealerassist.rules.money import dollars
 from dealerassist.table.event import Event, Names
 

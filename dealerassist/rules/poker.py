@@ -56,6 +56,6 @@ def name(hand: Strength) -> str:
     if kind in (TWO_PAIR, FULL_HOUSE):
         return f"{many} {'and' if kind == TWO_PAIR else 'full of'} {rank_name(hand[2], plural=True)}"
     if kind == NOTHING:
-        return f"{one}-{rank_name(hand[2])}"
+        return f"{one}-{rank_name(hand[2])}" if hand[2:] else one
     counts = {PAIR: "pair of", TRIPS: "three", QUADS: "four", FIVE_OF_A_KIND: "five"}
     return f"{one}-high flush" if kind == FLUSH else f"{counts[kind]} {many}"

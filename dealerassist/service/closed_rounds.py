@@ -8,8 +8,8 @@ from itertools import groupby
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
-from dealerassist.room import corrections
-from dealerassist.room.corrections import Changes, Difference, Figures, Resolution
+from dealerassist.room import corrections, hand_corrections
+from dealerassist.room.figures import Changes, Difference, Figures, Resolution, differences, voided
 from dealerassist.room.round_events import DifferenceResolved, DisputeRecorded, RoundCorrected
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.request import from_json
@@ -20,10 +20,11 @@ from dealerassist.service.signatures import Signature
 from dealerassist.store import log, tables
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings
 from dealerassist.table import standing
-from dealerassist.table.apply import advance
-from dealerassist.table.decide import need_to_hold
-from dealerassist.table.events import RoundClosed, TableAdded
+from dealerassist.table.any_table import AnyTable, advance, new_table
+from dealerassist.table.closing import RoundClosed
+from dealerassist.table.events import TableAdded
 from dealerassist.table.floor_events import BankRecounted
+from dealerassist.table.handling import need_to_hold
 from dealerassist.table.state import Table
 
 
@@ -32,7 +33,7 @@ class Frame:
     """The table as one command left it."""
 
     entries: list[Entry]
-    table: Table
+    table: AnyTable
 
 
 def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
@@ -43,7 +44,7 @@ def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
     for _, command in groupby(moves, lambda entry: entry.version):
         entries = list(command)
         events = [entry.event for entry in entries]
-        table = Table(table_id, events[0].rules) if isinstance(events[0], TableAdded) else table
+        table = new_table(table_id, events[0].rules) if isinstance(events[0], TableAdded) else table
         assert table
         # The last frame keeps the round on the felt, which closing it would clear.
         table = table if isinstance(events[-1], RoundClosed) else advance(table, events)
@@ -58,12 +59,13 @@ def figures_at(conn: Connection, seq: int) -> Figures:
         return event.figures
     assert isinstance(event, RoundClosed)
     figures = figures_of(event)
-    if not figures.collection:
+    if not figures.collection or figures.is_poker:
         return figures
     if figures.request:
         return replace(figures, paid=corrections.fees_paid(from_json(figures.request)))
     assert entry.table and entry.round
     misdealt = frames(conn, entry.table, entry.round)[-1].table
+    assert isinstance(misdealt, Table)  # a misdeal in poker has no collection
     return replace(figures, paid=corrections.fees_paid(standing.request(misdealt)))
 
 
@@ -77,14 +79,17 @@ def last_ruled(conn: Connection, seq: int) -> Figures:
 def what_if(conn: Connection, round: reading.RoundSummary, changes: Changes) -> tuple[Figures, tuple[Difference, ...]]:
     """Stores nothing."""
     start, played = last_ruled(conn, round.latest), frames(conn, round.table, round.number)
-    seated = played[-1].table.play.seats if played else {}
+    seated = played[-1].table.seats if played else {}
     for patron in {patron for owners in changes.owners.values() for patron in owners}:
         patrons.get(conn, patron)
     for payer, reason in changes.waivers.items():
         if reason not in (None, start.waivers.get(payer), *room_settings(conn).waiver_reasons):
             raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
-    after = corrections.rule_again(start, changes, seated, partial(charts.find, conn))
-    return after, corrections.differences(figures_at(conn, round.latest), after)
+    if start.is_poker:
+        after = hand_corrections.rule_again(start, changes)
+    else:
+        after = corrections.rule_again(start, changes, seated, partial(charts.find, conn))
+    return after, differences(figures_at(conn, round.latest), after)
 
 
 def correct(
@@ -108,16 +113,16 @@ def correct(
         if round.latest != latest:
             raise Refusal("stale", "Someone else has just corrected this round. Look at it again.")
         before = figures_at(tx.conn, latest)
-        after = what_if(tx.conn, round, changes)[0] if changes else corrections.voided(before, return_collection)
+        after = what_if(tx.conn, round, changes)[0] if changes else voided(before, return_collection)
         if after == before:
             raise Refusal("no-change", "That is how the round stands already.")
-        found = corrections.differences(before, after)
+        found = differences(before, after)
         if strays := resolutions.keys() - {each.who for each in found}:
             raise Refusal("bad-request", f"{quoted(min(strays))} is neither over nor short after this correction.")
         settled = tuple(resolutions.get(each.who, "open") for each in found)
         event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
         tx.record(event, table, number)
-        if bool(before.request) != bool(after.request):
+        if bool(before.request) != bool(after.request) and isinstance(table, Table):
             _recount(tx, table, number, counts=bool(after.request))
         return event
 
@@ -129,7 +134,10 @@ def _recount(tx: Transaction, table: Table, number: int, counts: bool) -> None:
     closed = tables.read(
         tx.conn.execute(select(ROUNDS.c.state).filter_by(table_id=table.id, number=number)).scalar_one()
     )
-    without, counted = frames(tx.conn, table.id, number)[-1].table.play.past, closed.play.past
+    played = frames(tx.conn, table.id, number)[-1].table
+    if not (isinstance(played, Table) and isinstance(closed, Table)):  # the table has changed its game since
+        return
+    without, counted = played.play.past, closed.play.past
     was, now = (without, counted) if counts else (counted, without)
     if was.run != now.run and table.play.past.run == was.run:
         tx.advance(table, [BankRecounted(number, counts, now.run, now.clock)])

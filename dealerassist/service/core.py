@@ -23,9 +23,9 @@ from dealerassist.store.database import Database
 from dealerassist.store.models import Login, Staff, core
 from dealerassist.store.prepared import Among
 from dealerassist.store.projections import room_settings, today
-from dealerassist.table.apply import advance
+from dealerassist.table.any_table import AnyTable, advance
 from dealerassist.table.event import Event
-from dealerassist.table.state import Dealer, Table
+from dealerassist.table.station import Dealer
 
 LOGINS, STAFF = core(Login), core(Staff)
 
@@ -123,19 +123,19 @@ class Transaction:
         self.service, self.conn, self.by, self.device = service, conn, by, device
         self._pending: list[log.Pending] = []
 
-    def record(self, event: Event, at: Table | None = None, round: int | None = None) -> None:
+    def record(self, event: Event, at: AnyTable | None = None, round: int | None = None) -> None:
         """An entry that changes no table, though it may be filed under a round of one: by default, the open one."""
         self._pending.append(
             log.Pending(event, self.by, self.device, at.id if at else None, round or (at.number if at else None))
         )
 
-    def advance(self, table: Table, events: Sequence[Event]) -> Table:
+    def advance(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """Apply one command's events to a table that this transaction has locked."""
         after = self.file(table, events)
         tables.save(self.conn, [after], self.service.now())
         return after
 
-    def file(self, table: Table, events: Sequence[Event]) -> Table:
+    def file(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """As `advance`, but it is for the caller to save the table."""
         after = advance(table, events)
         filing = self.by, self.device, table.id, table.number, after.version, after
@@ -147,7 +147,7 @@ class Transaction:
         self.record(DayOpened(day, settings, tuple(tables.load_all(self.conn))))
         return day
 
-    def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: Table | None = None) -> None:
+    def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: AnyTable | None = None) -> None:
         if self.service.logged_refusals.allows(self.by):
             self.record(CommandRefused(command, arguments, refusal.code, refusal.detail), at)
         else:

@@ -15,14 +15,17 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import REVISION
 from dealerassist.service import charts, closed_rounds, patrons, reading, staff
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.service.signatures import Signature
 from dealerassist.store import log, search, tables
 from dealerassist.store.projections import BOXES, ROUNDS, SHEETS, room_settings
-from dealerassist.table.events import PAPER, Late, RoundSettled, RulesChanged, TableAdded
+from dealerassist.table.any_table import AnyRules, AnyTable
+from dealerassist.table.closing import PAPER, Late, RoundCollected, RoundSettled
+from dealerassist.table.events import RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
+from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import HOUSE, Bank, Banker, Wager, amount_of
+from dealerassist.table.state import HOUSE, Bank, Banker, Table, Wager, amount_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +88,7 @@ class Paper:
     banks: tuple[Bank, ...]
 
 
-def rules_at(conn: Connection, table_id: str, moment: datetime) -> TableRules:
+def rules_at(conn: Connection, table_id: str, moment: datetime) -> AnyRules:
     wanted = [[f"t{table_id}"], [f"k{TableAdded.type}", f"k{RulesChanged.type}"]]
     for entry in search.find(conn, wanted, 0, log.head(conn).size, 500):
         event = entry.event
@@ -94,7 +97,7 @@ def rules_at(conn: Connection, table_id: str, moment: datetime) -> TableRules:
     raise Refusal("bad-request", f"Table {table_id} had not been set up at that time.")
 
 
-def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime) -> tuple[TableRules, int]:
+def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime) -> tuple[AnyRules, int]:
     """The rules and the drop box of a time when a round could have been dealt."""
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.")
@@ -106,28 +109,64 @@ def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime)
     return rules, box
 
 
+_DECKS = select(ROUNDS.c.deck).filter_by(played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
+
+
+def _sheet(
+    tx: Transaction, sheet: int, played_at: datetime, badge: str
+) -> tuple[AnyTable, AnyRules, int, str | None, int]:
+    """A sheet's table; the rules, the box and the deck of its time; and its dealer."""
+    table = tables.load(tx.conn, sheet_table(tx.conn, sheet), lock=True)
+    if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
+        raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
+    (rules, box), dealer = table_then(tx.conn, table.id, played_at, tx.service.clock()), staff.by_badge(tx.conn, badge)
+    if "deal" not in RIGHTS[dealer.role]:
+        raise Refusal("bad-request", f"Badge {dealer.badge} is neither a dealer's nor a supervisor's.")
+    deck = tx.conn.scalar(_DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at <= stamp(played_at))) or table.deck
+    return table, rules, box, deck, dealer.id
+
+
 def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int, paper: Paper) -> tuple[str, int]:
     """Rule on a paper round by the rules of its time, and put its fee in the box of its time."""
     with service.transaction(actor, "sign") as tx:
-        table, at = tables.load(tx.conn, sheet_table(tx.conn, sheet), lock=True), stamp(paper.played_at)
-        if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
-            raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
-        rules, box = table_then(tx.conn, table.id, paper.played_at, service.clock())
-        banker, dealer = _banker(tx.conn, rules, paper), staff.by_badge(tx.conn, paper.dealer_badge)
-        if "deal" not in RIGHTS[dealer.role]:
-            raise Refusal("bad-request", f"Badge {dealer.badge} is neither a dealer's nor a supervisor's.")
+        table, rules, box, deck, dealer = _sheet(tx, sheet, paper.played_at, paper.dealer_badge)
+        if not isinstance(rules, TableRules):
+            raise Refusal("bad-request", f"Table {table.id} dealt poker at that time, so enter the sheet as a tally.")
+        banker = _banker(tx.conn, rules, paper)
         figures = corrections.figures(
             _request(rules, paper, banker), paper.wagers, paper.banks, partial(charts.find, tx.conn)
         )
         assert figures.request and figures.ruling
-        last = select(ROUNDS.c.deck).filter_by(table_id=table.id, played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
-        deck = tx.conn.scalar(last.where(ROUNDS.c.at <= at)) or table.deck
-        late = Late(sheet, paper.played_at, dealer.id, (actor.id, signature.staff), _flags(tx.conn, paper))
+        late = Late(sheet, paper.played_at, dealer, (actor.id, signature.staff), _flags(tx.conn, paper))
         closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, (), figures.rates
         tx.record(RoundSettled(*closing, REVISION, figures.request, figures.ruling, late), table, PAPER + sheet)
-        dealt_since = tx.conn.execute(last.where(ROUNDS.c.at > at)).first() or table.round.opened
-        if table.box and not (dealt_since or table.rules.house_bank or table.resume_due):
+        later = _DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at > stamp(paper.played_at))
+        rotates = isinstance(table, Table) and not (table.rules.house_bank or table.resume_due)
+        if rotates and table.box and not (tx.conn.execute(later).first() or table.opened):
             tx.advance(table, [OutageNoted()])
+        return table.id, PAPER + sheet
+
+
+def enter_tally(
+    service: Service,
+    actor: Actor,
+    signature: Signature,
+    sheet: int,
+    played_at: datetime,
+    dealer_badge: str,
+    hands: int,
+    players: int,
+) -> tuple[str, int]:
+    """A poker table's sheet counts hands, so that their collections reach the box of their time."""
+    with service.transaction(actor, "sign") as tx:
+        table, rules, box, deck, dealer = _sheet(tx, sheet, played_at, dealer_badge)
+        if not isinstance(rules, PokerRules):
+            raise Refusal(
+                "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
+            )
+        fee, late = rules.fee(players), Late(sheet, played_at, dealer, (actor.id, signature.staff))
+        closing = rules.version, None, (), (), fee * hands, box, deck, 0, (), ((fee, hands),) if fee else ()
+        tx.record(RoundCollected(*closing, {"game": rules.game_id, "seats": []}, late), table, PAPER + sheet)
         return table.id, PAPER + sheet
 
 

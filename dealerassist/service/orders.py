@@ -12,7 +12,8 @@ from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.betting import MOST_PARTNERS
-from dealerassist.table.events import MISDEALS
+from dealerassist.table.closing import MISDEALS
+from dealerassist.table.poker import commands as p
 from dealerassist.table.state import Part
 
 # Stands for a placeholder that the command is to make. Real patrons' ids are lower.
@@ -121,6 +122,28 @@ _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
     c.Close: {},
     c.Misdeal: {"reason": one_of(MISDEALS, required=True), "note": text(200, least=0)},
     c.Undo: {},
+    p.SetButton: {"seat": _seat()},
+    p.SitOut: {"seat": _seat(), "away": yes_or_no(required=True)},
+    p.ChooseGame: {"game": text(40, required=True)},
+    p.NextStreet: {},
+    p.CardUp: {
+        "seat": _seat(),
+        "card": text(10, required=True),
+        "replaces": text(10, "One entered by mistake.", least=0),
+    },
+    p.Board: {"cards": text(200, least=0, required=True)},
+    p.PutIn: {"seat": _seat(), "amount": cents(0, "0 clears it.", required=True)},
+    p.DeadMoney: {"amount": cents(0, required=True)},
+    p.PayPenalty: {"seat": _seat(), "amount": cents(1, required=True)},
+    p.Fold: {"seat": _seat()},
+    p.Show: {
+        "seat": _seat(),
+        "hand": text(200, "Its cards, with / between rows or melds; or `win` for the last one left.", 0, required=True),
+    },
+    p.Kill: {"seat": _seat()},
+    p.Checked: {"seat": _seat(), "amount": cents(0, "What it had put in before the draw; 0 clears it.", required=True)},
+    p.Redeal: {},
+    p.Award: {},
     f.OpenTable: {"box": _box(), "tray": _tray(), "deck": text(40, "Deck or tile set number", least=0)},
     f.SwapBox: {"box": _box(), "tray": _tray()},
     f.CloseTable: {"tray": _tray()},

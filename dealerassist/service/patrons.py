@@ -11,7 +11,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store.models import Patron, core
 from dealerassist.store.projections import BARS
-from dealerassist.table.state import Table
+from dealerassist.table.any_table import AnyTable
 
 PATRONS = core(Patron)
 
@@ -48,7 +48,7 @@ def page(conn: Connection, after: int, limit: int | None, unidentified: bool = F
     return [PatronRecord(*row) for row in conn.execute(query.filter_by(name=None) if unidentified else query)]
 
 
-def placeholder(tx: Transaction, at: Table) -> int:
+def placeholder(tx: Transaction, at: AnyTable) -> int:
     patron: int = tx.conn.execute(PATRONS.insert().returning(PATRONS.c.id), {"is_staff": False}).scalar_one()
     tx.record(PatronAdded(patron, placeholder=True), at)
     return patron

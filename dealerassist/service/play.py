@@ -16,11 +16,10 @@ from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.sign_in import hand_over
 from dealerassist.store import tables
 from dealerassist.table import commands as c
-from dealerassist.table.decide import decide, need_standing
+from dealerassist.table.any_table import AnyTable, decide, prompt
 from dealerassist.table.event import Event
 from dealerassist.table.floor_commands import CloseTable
-from dealerassist.table.prompt import prompt
-from dealerassist.table.state import Table
+from dealerassist.table.handling import need_standing
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +62,7 @@ def _alone(service: Service, tap: _Tap) -> Reply:
         return _answer(tx, [(tap, tables.load(tx.conn, tap.table, lock=True))])[0]
 
 
-def _answer(tx: Transaction, taps: list[tuple[_Tap, Table]]) -> list[Reply]:
+def _answer(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
     """Each tap is at a different table, which the transaction holds."""
     now, replies, to_keep, changed = tx.service.now(), [], [], []
     actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], now)  # so that none slips past a revocation
@@ -82,7 +81,7 @@ def _answer(tx: Transaction, taps: list[tuple[_Tap, Table]]) -> list[Reply]:
     return replies
 
 
-def _take(tx: Transaction, actor: Actor, tap: _Tap, table: Table) -> tuple[Table | None, Reply]:
+def _take(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
     context = facts.context(tx.service, tx.conn, actor, tap.signature)
     try:
         command, events = _decided(table, tap.order, context)
@@ -92,7 +91,7 @@ def _take(tx: Transaction, actor: Actor, tap: _Tap, table: Table) -> tuple[Table
     return _carry_out(tx, actor, table, command, events, context)
 
 
-def _decided(table: Table, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
+def _decided(table: AnyTable, order: Order, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing, so stand-ins take the place of any placeholders."""
     need_standing(table, context, order.command)
     if order.version not in (None, table.version) or order.round not in (None, table.number):
@@ -119,8 +118,8 @@ def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _carry_out(
-    tx: Transaction, actor: Actor, table: Table, command: c.Command, events: list[Event], context: c.Context
-) -> tuple[Table, Reply]:
+    tx: Transaction, actor: Actor, table: AnyTable, command: c.Command, events: list[Event], context: c.Context
+) -> tuple[AnyTable, Reply]:
     named = _with_patrons(command, lambda p: patrons.placeholder(tx, table) if p >= NEW_PATRON else p)
     if named != command:
         events = decide(table, named, context)

@@ -15,10 +15,10 @@ from dealerassist.service.tablets import TABLETS
 from dealerassist.store import tables
 from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS
-from dealerassist.table.decide import need_to_hold
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.closing import round_name
 from dealerassist.table.event import Names
-from dealerassist.table.events import round_name
-from dealerassist.table.state import Table
+from dealerassist.table.handling import need_to_hold
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ def names(conn: Connection) -> Names:
     return Names(look_up(_PATRON, "Guest"), look_up(_STAFF, "Staff member"), look_up(_TABLET, "Tablet"))
 
 
-def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:
+def table_for(conn: Connection, actor: Actor, table_id: str) -> AnyTable:
     """A dealer sees only the table that they hold."""
     table = tables.load(conn, table_id)
     if not actor.may("read"):
@@ -67,7 +67,7 @@ def table_for(conn: Connection, actor: Actor, table_id: str) -> Table:
     return table
 
 
-def table_with_round(conn: Connection, table_id: str, round: int) -> Table:
+def table_with_round(conn: Connection, table_id: str, round: int) -> AnyTable:
     table = tables.load(conn, table_id)
     if round > table.number:
         closed_round(conn, table.id, round)

@@ -12,15 +12,15 @@ from dealerassist.room import naming
 from dealerassist.room import tables as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.games import GAMES
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import charts, checkpoints, keys, staff
+from dealerassist.service import charts, checkpoints, games, keys, staff
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store import copying, schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
+from dealerassist.table.any_table import AnyRules, AnyTable, new_table
 from dealerassist.table.events import TableAdded
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Table
 
 COOKIE_KEY = "cookie.key"
 
@@ -123,25 +123,35 @@ def change(service: Service, actor: Actor | None, **changes: Any) -> RoomSetting
         return after
 
 
-def add_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
+def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) -> AnyRules:
+    """What a change starts from: a table's latest rules or none, turned to this game if one is named."""
+    table = tables.load(conn, table_id) if table_id else None
+    before = table.next_rules or table.rules if table else None
+    game_id = game_id or (before.game_id if before else next(iter(GAMES)))
+    rules = table_rules.for_game(before, game_id, {} if game_id in GAMES else games.files(conn))
+    rules.settings()  # which refuses a game that there is not
+    return rules
+
+
+def add_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     table_id = naming.table_id(table_id)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if tables.load_all(tx.conn, tables.TABLES.c.id == table_id):
             raise Refusal("already-exists", f"There is already a table {table_id}.")
-        table = Table(
+        table = new_table(
             table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
         )
         tables.add(tx.conn, table)
         return tx.advance(table, [TableAdded(table.rules)])
 
 
-def change_table(service: Service, actor: Actor | None, table_id: str, rules: TableRules) -> Table:
+def change_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = tables.load(tx.conn, table_id, lock=True)
         return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
 
 
-def _with_chart_id(conn: Connection, rules: TableRules) -> TableRules:
+def _with_chart_id(conn: Connection, rules: AnyRules) -> AnyRules:
     """A chart may be asked for by name, but the rules hold its hash, so that a later version changes no round."""
     named = rules.options.get("house_way", "foxwoods")
     if named == "foxwoods" or not isinstance(named, str):

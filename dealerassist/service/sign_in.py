@@ -8,9 +8,8 @@ from dealerassist.service.core import LOGINS, Actor, Service, Transaction
 from dealerassist.service.secrets import Source, check_secret
 from dealerassist.store import tables
 from dealerassist.store.tables import TABLES
+from dealerassist.table.any_table import AnyTable, decide
 from dealerassist.table.commands import Context, Take
-from dealerassist.table.decide import decide
-from dealerassist.table.state import Table
 
 
 def with_password(service: Service, badge: str, password: str, address: str, tablet_token: str = "") -> logins.Issued:
@@ -49,7 +48,7 @@ def _start(service: Service, staff: int, how: str, tablet_token: str) -> logins.
         return issued
 
 
-def hand_over(tx: Transaction, actor: Actor, taken: Table) -> None:
+def hand_over(tx: Transaction, actor: Actor, taken: AnyTable) -> None:
     """One dealer, one tablet, one table: end what taking a table leaves behind. The caller holds the whole room."""
     elsewhere = (TABLES.c.dealer_id == actor.id) & (TABLES.c.id != taken.id)
     left = {*tx.conn.scalars(select(TABLES.c.tablet_id).where(elsewhere)), taken.dealer and taken.dealer.tablet}

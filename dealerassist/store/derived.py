@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -15,9 +15,8 @@ from dealerassist.audit.entry import Entry
 from dealerassist.store import search, tables
 from dealerassist.store.models import DERIVED, core
 from dealerassist.store.projections import project
-from dealerassist.table.apply import advance
+from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.events import TableAdded
-from dealerassist.table.state import Table
 
 
 def remake(conn: Connection, entries: Iterable[Entry]) -> None:
@@ -26,7 +25,7 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
         conn.execute(core(model).delete())
     conn.execute(search.TERMS.delete())
     conn.execute(search.MARK.update().values(size=0))
-    known: dict[str, tuple[Table, str]] = {}
+    known: dict[str, tuple[AnyTable, str]] = {}
     for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
         if name is None or version is None:
             for entry in command:
@@ -34,7 +33,7 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
             continue
         steps = [(entry, entry.event) for entry in command]
         first = steps[0][1]
-        before = Table(name, first.rules) if isinstance(first, TableAdded) else known[name][0]
+        before = new_table(name, first.rules) if isinstance(first, TableAdded) else known[name][0]
         known[name] = advance(before, [event for _, event in steps]), steps[0][0].at
         for entry, event in steps:
             project(conn, entry, event, known[name][0])
@@ -87,8 +86,16 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
         if should is None:
             raise fault(f"has a row ({name}) that the log does not give")
         for column, value in row.items():
-            if value != should[column] and column != "touched":  # which is the moment of saving, not of the entry
+            if value != should[column] and not _says_the_same(column, value, should[column]):
                 raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {should[column]!r:.200}")
     counts = [each.scalar(select(func.count()).select_from(rows)) for each in (real, remade)]
     if counts[0] != counts[1]:
         raise fault(f"has {counts[0]} rows, where the log gives {counts[1]}")
+
+
+def _says_the_same(column: str, stored: object, remade: object) -> bool:
+    """`touched` is the moment of saving, not of the entry. An earlier version may have spelt a state otherwise."""
+    if column == "state" and isinstance(stored, bytes) and isinstance(remade, bytes):
+        with suppress(ValueError):
+            return tables.read(stored) == tables.read(remade)
+    return column == "touched"

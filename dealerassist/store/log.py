@@ -15,8 +15,8 @@ from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core
 from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
-from dealerassist.table.state import Table
 
 ENTRIES, HEAD = core(LogEntry), core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
@@ -34,7 +34,7 @@ class Pending:
     table: str | None = None
     round: int | None = None
     version: int | None = None
-    after: Table | None = None  # the table as the entry's command left it
+    after: AnyTable | None = None  # the table as the entry's command left it
 
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:

@@ -114,7 +114,7 @@ class ClosedRound(SQLModel, table=True):
     played_at: str | None  # for a round that was entered late
     day: str
     shift: str
-    status: str  # settled, misdeal, corrected or voided
+    status: str  # settled, collected, misdeal, corrected or voided
     dealer_id: int | None
     banker_seat: int | None
     banker_id: int | None

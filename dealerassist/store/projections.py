@@ -11,16 +11,18 @@ from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
 from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
-from dealerassist.room.corrections import Figures
 from dealerassist.room.days import Day
+from dealerassist.room.figures import Figures
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import models, tables
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
+from dealerassist.table import closing
 from dealerassist.table import events as play
 from dealerassist.table import floor_events as floor
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
-from dealerassist.table.state import Table, total_of
+from dealerassist.table.state import total_of
 
 STAFF, TABLETS, DAYS = core(models.Staff), core(models.Tablet), core(models.GamingDay)
 ROUNDS, TOTALS, DIFFERENCES = core(models.ClosedRound), core(models.ShiftTotal), core(models.RoundDifference)
@@ -28,6 +30,7 @@ BOXES, BARS, SHEETS = core(models.DropBox), core(models.Bar), core(models.PaperS
 ORIGINS, ALARMS = core(models.Origin), core(models.Alarm)
 COUNTS, SIGN_OFFS = core(models.BoxCount), core(models.SignOff)
 DAY, _SETTINGS = TypeAdapter(Day), TypeAdapter(RoomSettings)
+_STATUSES = {closing.RoundSettled: "settled", closing.RoundCollected: "collected", closing.RoundVoided: "misdeal"}
 _TODAY = Prepared(select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1))
 _ROOM, _ADD_ROUND = Prepared(select(core(models.Room).c.settings)), Prepared(ROUNDS.insert())
 _ADD_TO_TOTAL = Prepared(
@@ -46,12 +49,12 @@ def room_settings(conn: Connection) -> RoomSettings:
     return _SETTINGS.validate_json(_ROOM.one(conn)[0])
 
 
-def project(conn: Connection, entry: Entry, event: Event, after: Table | None) -> None:
+def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None) -> None:
     """`after` is the table as this entry's command left it."""
     match event:
         case play.PlayEvent():
             return
-        case play.RoundClosed():
+        case closing.RoundClosed():
             _close_round(conn, entry, event, after)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
@@ -130,21 +133,18 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
         conn.execute(BOXES.insert(), placed | _when(conn, entry))
 
 
-def figures_of(event: play.RoundClosed) -> Figures:
-    request, ruling = (event.request, event.ruling) if isinstance(event, play.RoundSettled) else (None, None)
+def figures_of(event: closing.RoundClosed) -> Figures:
+    request, ruling = getattr(event, "request", None), getattr(event, "ruling", None)
     return Figures(event.wagers, event.banks, event.collection, request, ruling, event.rates, forgone=event.forgone)
 
 
 def _money(figures: Figures) -> dict[str, Any]:
-    seats: dict[str, int | None] = {}
-    for row in figures.ruling["settlements"] if figures.ruling else ():
-        seat = str(row["seat"])
-        seats[seat] = seats.get(seat) if row["cover"] == "none" else (seats.get(seat) or 0) + row["net"]
+    seats = {str(seat): net for seat, net in figures.seat_nets().items()}
     waived = [(each.reason, each.fee, 1) for each in figures.forgone]
     wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
         "wagered": wagered,
-        "waivers": sum(each.reason != play.FREE for each in figures.forgone),
+        "waivers": sum(each.reason != closing.FREE for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
@@ -152,8 +152,8 @@ def _money(figures: Figures) -> dict[str, Any]:
     }
 
 
-def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after: Table | None) -> None:
-    when, late = _when(conn, entry), event.late if isinstance(event, play.RoundSettled) else None
+def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, after: AnyTable | None) -> None:
+    when, late = _when(conn, entry), getattr(event, "late", None)
     row = {
         "table_id": entry.table,
         "number": entry.round,
@@ -161,7 +161,7 @@ def _close_round(conn: Connection, entry: Entry, event: play.RoundClosed, after:
         "latest": entry.seq,
         "at": entry.at,
         "played_at": late and stamp(late.played_at),
-        "status": "settled" if isinstance(event, play.RoundSettled) else "misdeal",
+        "status": _STATUSES[type(event)],
         "dealer_id": late.dealer if late else after and after.dealer and after.dealer.staff,
         "banker_seat": event.banker and event.banker.seat,
         "banker_id": event.banker and event.banker.patron,

@@ -23,8 +23,8 @@ _ADD_ALL = Prepared(
     )
 )
 _PROBE = 300
-_AMOUNTS = ("amount", "net", "was", "now", "tray")
-_SKIPPED = ("request", "rules", "before", "tables", "arguments")
+_AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
+_SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
 
 
 def terms_of(entry: Entry) -> set[str]:

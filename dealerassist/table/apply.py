@@ -1,52 +1,39 @@
-"""Applying events to a table. Nothing here decides or refuses, so the log alone rebuilds any state."""
+"""Applying events to a banked table. Nothing here decides or refuses, so the log alone rebuilds any state."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from dealerassist.table import clock
+from dealerassist.table import clock, closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
-from dealerassist.table.calls import Nets, nets
-from dealerassist.table.event import Event, read_event
+from dealerassist.table.calls import nets
+from dealerassist.table.event import Event
+from dealerassist.table.rules import TableRules
 from dealerassist.table.state import (
     HOUSE,
     Bank,
     Banker,
-    Box,
-    Call,
-    Dealer,
     Past,
     Play,
     Round,
     Run,
-    Step,
     Table,
     Wager,
     backliner,
     fee_payer,
     total_of,
 )
+from dealerassist.table.stepping import apply_to_station, now_told, replay, stepped
 
-MOST_UNDOS = 100
 RECENT_AMOUNTS = 12
-_NEWS = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown, e.PaymentsChanged, e.Undone)
+_NEWS = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown)
 
 
 def advance(table: Table, events: Sequence[Event]) -> Table:
     """The table after the events of one command."""
-    version = table.version + 1
     for event in events:
         table = _apply(table, event)
-    undoable = tuple(event.write() for event in events if isinstance(event, e.PlayEvent))
-    base, steps = table.base, (*table.steps, Step(version, undoable)) if undoable else table.steps
-    if len(steps) > MOST_UNDOS:
-        base, steps = _replay(base, steps[:1]), steps[1:]
-    news = table.news
-    if any(isinstance(event, e.PlayEvent | e.Undone | e.RoundClosed) for event in events):
-        news = tuple(event.write() for event in events if isinstance(event, (*_NEWS, e.RoundVoided)))
-    table = replace(table, version=version, base=base, steps=steps, news=news)
-    if table.dealer and table.round.opened and table.dealer.staff not in table.dealt_by:
-        table = replace(table, dealt_by=(*table.dealt_by, table.dealer.staff))
+    table = replace(table, **stepped(table, events, table.base, apply_to_play, _NEWS))
     if table.next_rules and not table.round.opened:
         table = replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
     if not table.round.opened and table.rules.house_bank != (table.round.banker == HOUSE):
@@ -61,70 +48,27 @@ def with_event(table: Table, event: Event) -> Table:
 
 
 def before_last_step(table: Table) -> Play:
-    return _replay(table.base, table.steps[:-1])
-
-
-def _replay(play: Play, steps: Iterable[Step]) -> Play:
-    for step in steps:
-        for written in step.events:
-            play = apply_to_play(play, read_event(*written))
-    return play
+    return replay(table.base, table.steps[:-1], apply_to_play)
 
 
 def _apply(table: Table, event: Event) -> Table:
     match event:
         case e.SeatRead(seat, _, calls):
-            told = table.told if seat in table.round.results else _told(table, nets(calls))
+            told = table.told if seat in table.round.results else now_told(table, nets(calls))
             return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True, told=told)
-        case e.PaymentsChanged(changes):
-            return replace(table, told=_told(table, {(change.seat, change.spot): change.now for change in changes}))
         case e.PlayEvent():
             dealt = table.dealt or isinstance(event, e.DiceEntered | e.HandEntered | e.HouseWayShown)
             return replace(table, play=apply_to_play(table.play, event), dealt=dealt)
         case e.Undone():
             play = before_last_step(table)
-            dealt = table.dealt and play.round.bets_closed
-            return replace(table, play=play, steps=table.steps[:-1], dealt=dealt, undos=table.undos + 1)
-        case e.RoundClosed():
+            table = replace(table, play=play, dealt=table.dealt and play.round.bets_closed)
+        case closing.RoundClosed():
             play = replace(table.play, round=Round(), past=_after(table.play, event))
-            return replace(
-                table,
-                number=table.number + 1,
-                play=play,
-                base=play,
-                steps=(),
-                dealt_by=(),
-                dealt=False,
-                paid=False,
-                told=(),
-                undos=0,
-            )
-        case e.DealerArrived(staff, tablet):
-            return replace(table, dealer=Dealer(staff, tablet))
-        case e.DealerLeft():
-            return replace(table, dealer=None)
-        case e.RulesChanged():
-            return replace(table, next_rules=event.rules)
-    return _apply_from_the_floor(table, event)
-
-
-def _apply_from_the_floor(table: Table, event: Event) -> Table:
-    match event:
-        case floor.TableOpened(label) | floor.BoxSwapped(label):
-            return replace(table, box=Box(label, table.version + 1))
+            table = replace(table, play=play, base=play, dealt=False)
+        case e.RulesChanged(rules=TableRules() as rules):
+            return replace(table, next_rules=rules)
         case floor.TableClosed():
-            cleared = replace(table, dealt_by=(), play=Play(), base=Play(), steps=(), news=())
-            return replace(cleared, box=None, call=None, resume_due=False)
-        case floor.DeckChanged(deck):
-            return replace(table, deck=deck)
-        case floor.FloorCalled(approval, note):
-            return replace(table, call=Call(approval, note))
-        case floor.CallAnswered():
-            return replace(table, call=None)
-        case floor.RoundHeld(complaint):
-            return replace(table, hold=complaint)
-        case floor.DisputeDecided():
-            return replace(table, hold=None)
+            table = replace(table, play=Play(), base=Play(), resume_due=False)
         case floor.OutageNoted():
             return replace(table, resume_due=True)
         case floor.BankRecounted(_, _, run, counted):
@@ -134,11 +78,7 @@ def _apply_from_the_floor(table: Table, event: Event) -> Table:
             run, holder = (Run(seat, patron, hands, hands), Banker(seat, patron)) if seat and patron else (None, None)
             play = replace(table.play, past=replace(table.play.past, run=run, holder=holder, wagered=None, clock=None))
             return replace(table, resume_due=False, play=play, base=play, steps=())
-    return table
-
-
-def _told(table: Table, latest: Nets) -> tuple[tuple[int, int, int], ...]:
-    return tuple((*at, net) for at, net in ({(seat, spot): net for seat, spot, net in table.told} | latest).items())
+    return apply_to_station(table, event)
 
 
 def apply_to_play(play: Play, event: Event) -> Play:
@@ -225,7 +165,7 @@ def _reseat(play: Play, seat: int, to: int | None) -> Play:
     return Play(seats, no_backline, replace(play.round, wagers=follow(play.round.wagers), banks=banks), past)
 
 
-def _after(play: Play, closed: e.RoundClosed) -> Past:
+def _after(play: Play, closed: closing.RoundClosed) -> Past:
     past = play.past
     if not play.round.bets_closed:  # called off before it was a hand at all
         return past
@@ -239,7 +179,7 @@ def _after(play: Play, closed: e.RoundClosed) -> Past:
         recent_wagers=_recent([total_of(wager.parts) for wager in closed.wagers], past.recent_wagers),
         recent_stakes=_recent([total_of(bank.parts) for bank in closed.banks], past.recent_stakes),
     )
-    if isinstance(closed, e.RoundVoided) or closed.banker is None or closed.banker.patron is None:
+    if isinstance(closed, closing.RoundVoided) or closed.banker is None or closed.banker.patron is None:
         return past
     seat, patron, last = closed.banker.seat, closed.banker.patron, past.run
     run = Run(seat, patron, closed.banker.hand, last.seat_hands + 1 if last and last.seat == seat else 1)
@@ -248,9 +188,9 @@ def _after(play: Play, closed: e.RoundClosed) -> Past:
     return replace(past, run=run, wagered=tuple(sorted(wagered)), clock=clock.after(past.clock, closed.banker))
 
 
-def _free(past: Past, closed: e.RoundClosed) -> tuple[tuple[int, int], ...]:
+def _free(past: Past, closed: closing.RoundClosed) -> tuple[tuple[int, int], ...]:
     """Who paid a collection for nothing, in case the table gives them the next one free."""
-    if isinstance(closed, e.RoundSettled):
+    if isinstance(closed, closing.RoundSettled):
         acted = {(row["seat"], row["spot"]) for row in closed.ruling["settlements"] if row["cover"] != "none"}
         return tuple(fee_payer(wager) for wager in closed.wagers if (wager.seat, wager.spot) not in acted)
     paid = [*map(fee_payer, closed.wagers), *map(fee_payer, closed.banks)] if closed.collection else []

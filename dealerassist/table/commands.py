@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import ClassVar
 
 from dealerassist.rules.settings import Charts, no_charts
-from dealerassist.table.state import Dealer, Parts, ThirdParty
+from dealerassist.table.state import Parts, ThirdParty
+from dealerassist.table.station import Dealer
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,12 +179,12 @@ class Read(Command, name="read"):
 
 @dataclass(frozen=True)
 class Close(Command, name="close"):
-    """Close the round, once every seat that a bank reaches is settled."""
+    """Close the round, once every seat that a bank reaches is settled. In poker, move the button and collect."""
 
 
 @dataclass(frozen=True)
 class Misdeal(Command, name="misdeal"):
-    """Void the round. It does not count toward the banker's hands."""
+    """Void the round. It does not count toward the banker's hands, and does not move the button."""
 
     reason: str
     note: str = ""

@@ -1,7 +1,6 @@
-"""The one validator: it turns a command into events, or refuses. Buttons ask it too."""
+"""A banked table's validator: it turns a command into events, or refuses. Buttons ask it too."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table import betting, floor, floor_events, rotation, seating, settling, standing
@@ -11,23 +10,9 @@ from dealerassist.table import floor_commands as f
 from dealerassist.table.apply import advance, before_last_step
 from dealerassist.table.calls import changes, nets, place
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.guards import need_open_table, out_of_order, supervisor_at
-from dealerassist.table.state import Dealer, Table
-
-
-def _take(table: Table, command: c.Take, context: c.Context) -> list[Event]:
-    dealer = context.dealer
-    assert dealer
-    if table.dealer == dealer:
-        raise Refusal("no-change", f"You already hold table {table.id}.")
-    relieves = table.dealer.staff if table.dealer and table.dealer.staff != dealer.staff else None
-    return [e.DealerArrived(dealer.staff, dealer.tablet, relieves)]
-
-
-def _release(table: Table, command: c.Release, context: c.Context) -> list[Event]:
-    need_to_hold(table, context.dealer)  # a hold lets the floor act for the dealer, but not send them away
-    assert table.dealer
-    return [e.DealerLeft(table.dealer.staff)]
+from dealerassist.table.guards import out_of_order, supervisor_at
+from dealerassist.table.handling import Handlers, call_answered, handle
+from dealerassist.table.state import Table
 
 
 def _undo(table: Table, command: c.Undo, context: c.Context) -> list[Event]:
@@ -76,9 +61,7 @@ def last_tap(table: Table) -> str:
     return "the offer of the bank"
 
 
-_HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]] = {
-    c.Take: _take,
-    c.Release: _release,
+_HANDLERS: Handlers = {
     c.Sit: seating.sit,
     c.Leave: seating.leave,
     c.Move: seating.move,
@@ -99,15 +82,6 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
     c.Close: settling.close,
     c.Misdeal: settling.misdeal,
     c.Undo: _undo,
-    f.OpenTable: floor.open_table,
-    f.SwapBox: floor.swap_box,
-    f.CloseTable: floor.close_table,
-    f.MoveChips: floor.move_chips,
-    f.ChangeDeck: floor.change_deck,
-    f.CallFloor: floor.call_floor,
-    f.AnswerCall: floor.answer_call,
-    f.HoldRound: floor.hold,
-    f.DecideDispute: floor.decide_dispute,
     f.Waive: floor.waive,
     f.Forfeit: floor.forfeit,
     f.RuleHand: floor.rule_hand,
@@ -115,41 +89,13 @@ _HANDLERS: dict[type[c.Command], Callable[[Table, Any, c.Context], list[Event]]]
 }
 
 
-def need_to_hold(table: Table, dealer: Dealer | None) -> None:
-    if dealer is None or table.dealer != dealer:
-        raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
-
-
-def need_standing(table: Table, context: c.Context, command: c.Command | None = None) -> None:
-    """The dealer acts at their own table. A supervisor gives the floor's commands at any, and all during a hold."""
-    from_the_floor = context.supervises and (table.hold or isinstance(command, f.FloorCommand))
-    if not (context.dealer and (from_the_floor or isinstance(command, c.Take))):
-        need_to_hold(table, context.dealer)
-
-
-def _handle(table: Table, command: c.Command, context: c.Context) -> list[Event]:
-    need_standing(table, context, command)
-    if not isinstance(command, c.Take | c.Release | f.FloorCommand):
-        need_open_table(table)
-        if table.hold and not supervisor_at(table, context):
-            raise Refusal("on-hold", "The round is on hold, until the floor has decided the dispute.")
-        if table.hold and not table.round.opened:  # or the floor could deal new rounds as their own supervisor
-            raise Refusal("on-hold", "Record the decision on the dispute before the next round.")
-    return _HANDLERS[type(command)](table, command, context)
+def handled(table: Table, command: c.Command, context: c.Context) -> list[Event]:
+    return handle(table, command, context, _HANDLERS)
 
 
 def decide(table: Table, command: c.Command, context: c.Context) -> list[Event]:
-    events = _handle(table, command, context)
-    came = table.call and supervisor_at(table, context) and not isinstance(command, f.AnswerCall | f.CallFloor | c.Take)
-    return [*([floor_events.CallAnswered()] if came else []), *events, *_changed_payments(table, events)]
-
-
-def refusal_of(table: Table, command: c.Command, context: c.Context) -> Refusal | None:
-    try:
-        _handle(table, command, context)
-    except Refusal as refusal:
-        return refusal
-    return None
+    events = handled(table, command, context)
+    return [*call_answered(table, command, context), *events, *_changed_payments(table, events)]
 
 
 def _changed_payments(table: Table, events: Sequence[Event]) -> list[Event]:

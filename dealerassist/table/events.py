@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
-from dealerassist.rules.money import dollars, signed_dollars
+from dealerassist.rules.money import dollars
 from dealerassist.rules.ruling import Settlement
 from dealerassist.table.calls import Change, call, place
 from dealerassist.table.event import Event, Names
+from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
@@ -21,14 +21,6 @@ PASSED_OVER: dict[Why, str] = {
     "barred": "that patron is barred",
     "staff": "the room's staff may not bank",
     "stopped": "the game has stopped until a different person banks, who is not the third party",
-}
-MISDEALS = {
-    "exposed": "Exposed in the deal",
-    "wrong-seat": "Dealt to the wrong seat",
-    "wrong-count": "Wrong number dealt",
-    "dice": "Cocked or lost dice",
-    "defect": "Defective set or deck",
-    "other": "Other",
 }
 
 
@@ -53,7 +45,7 @@ def _flagged(flags: tuple[str, ...]) -> str:
     return f" Flagged: {', '.join(flags)}." if flags else ""
 
 
-def _signed(signer: int | None, names: Names) -> str:
+def signed(signer: int | None, names: Names) -> str:
     return f" Signed by {names.staff(signer)}." if signer else ""
 
 
@@ -64,7 +56,7 @@ def _who(seat: int, patron: int | None, seated: bool, names: Names) -> str:
 
 @dataclass(frozen=True)
 class TableAdded(Event, kind="table.added"):
-    rules: TableRules
+    rules: TableRules | PokerRules
 
     def words(self, names: Names) -> str:
         return f"The table is set up: {self.rules}."
@@ -72,8 +64,8 @@ class TableAdded(Event, kind="table.added"):
 
 @dataclass(frozen=True)
 class RulesChanged(Event, kind="table.rules_changed"):
-    before: TableRules
-    rules: TableRules
+    before: TableRules | PokerRules
+    rules: TableRules | PokerRules
 
     def words(self, names: Names) -> str:
         return f"From the next round to open, the rules are: {self.rules}. They were: {self.before}."
@@ -209,7 +201,7 @@ class StakeSet(PlayEvent, kind="stake.set"):
     def words(self, names: Names) -> str:
         was = f" It was {money(self.was, names)}." if self.was else ""
         companies = _companies(self.third_parties, names) + _flagged(self.flags)
-        return f"Bank {self.bank} stakes {money(self.parts, names)}.{companies}{was}{_signed(self.signed_by, names)}"
+        return f"Bank {self.bank} stakes {money(self.parts, names)}.{companies}{was}{signed(self.signed_by, names)}"
 
 
 @dataclass(frozen=True)
@@ -225,7 +217,7 @@ class WagerSet(PlayEvent, kind="wager.set"):
         flagged = "".join(f", {flag.replace('-', ' the ')}" for flag in self.flags)
         was = f" It was {money(self.was, names)}." if self.was else ""
         where = place(self.seat, self.spot).capitalize()
-        return f"{where} wagers {money(self.parts, names)}{flagged}.{was}{_signed(self.signed_by, names)}"
+        return f"{where} wagers {money(self.parts, names)}{flagged}.{was}{signed(self.signed_by, names)}"
 
 
 @dataclass(frozen=True)
@@ -319,92 +311,4 @@ class Undone(Event, kind="tap.undone"):
     signed_by: int | None
 
     def words(self, names: Names) -> str:
-        return f"Undone: {self.what}.{_signed(self.signed_by, names)}"
-
-
-# A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
-PAPER = 900_000_000
-FREE = "a free collection"
-# What a live table refuses, but a sheet may truly record.
-IRREGULAR = {
-    "barred": "a barred patron had money in the round",
-    "staff-banked": "one of the room's staff had money in a bank",
-    "both-sides": "one patron had money in a bank and in a wager against it",
-}
-
-
-def round_name(number: int) -> str:
-    return f"sheet {number - PAPER}" if number > PAPER else f"round {number}"
-
-
-@dataclass(frozen=True, slots=True)
-class Forgone:
-    """A collection that was not taken."""
-
-    seat: int | None  # none for a bank
-    spot: int
-    reason: str
-    fee: int
-
-
-@dataclass(frozen=True, slots=True)
-class Late:
-    sheet: int
-    played_at: datetime
-    dealer: int
-    signatures: tuple[int, int]
-    flags: tuple[str, ...] = ()  # of `IRREGULAR`
-
-    @property
-    def irregular(self) -> str:
-        return "; ".join(IRREGULAR[flag] for flag in self.flags)
-
-
-@dataclass(frozen=True)
-class RoundClosed(Event):
-    rules_version: int
-    banker: Banker | None
-    banks: tuple[Bank, ...]
-    wagers: tuple[Wager, ...]
-    collection: int
-    box: int | None
-    deck: str | None
-    undos: int
-    forgone: tuple[Forgone, ...]
-    rates: tuple[tuple[int, int], ...]  # each fee, and how many paid it
-
-
-@dataclass(frozen=True)
-class RoundSettled(RoundClosed, kind="round.settled"):
-    revision: int  # of our rules
-    request: dict[str, Any]
-    ruling: dict[str, Any]
-    late: Late | None = None
-
-    @property
-    def bank_net(self) -> int:
-        return sum(bank["net"] for bank in self.ruling["banks"])
-
-    def words(self, names: Names) -> str:
-        result = f"The bank's result is {signed_dollars(self.bank_net)}, and the collection {dollars(self.collection)}."
-        if self.late is None:
-            return f"The round closes. {result}"
-        dealer, signed = names.staff(self.late.dealer), " and ".join(map(names.staff, self.late.signatures))
-        flagged = f" Flagged: {self.late.irregular}." if self.late.flags else ""
-        return f"Entered late from sheet {self.late.sheet}, dealt by {dealer}. {result}{flagged} Signed by {signed}."
-
-
-@dataclass(frozen=True)
-class RoundVoided(RoundClosed, kind="round.voided"):
-    reason: str
-    note: str
-    signed_by: int | None
-
-    @property
-    def consequence(self) -> str:
-        kept = f"The {dollars(self.collection)} collection is kept." if self.collection else "No collection is due."
-        return f"Every wager goes back. {kept}"
-
-    def words(self, names: Names) -> str:
-        note = f" ({self.note})" if self.note else ""
-        return f"Misdeal: {MISDEALS[self.reason].lower()}{note}. {self.consequence}{_signed(self.signed_by, names)}"
+        return f"Undone: {self.what}.{signed(self.signed_by, names)}"

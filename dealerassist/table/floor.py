@@ -9,6 +9,7 @@ from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.guards import need_open_table, need_player, need_seat, out_of_order, supervisor_at
 from dealerassist.table.state import Table
+from dealerassist.table.station import Station
 
 
 def _two_signatures(context: Context) -> tuple[int, int]:
@@ -17,7 +18,7 @@ def _two_signatures(context: Context) -> tuple[int, int]:
     return context.dealer.staff, context.witness
 
 
-def _supervisor(table: Table, context: Context) -> int:
+def need_supervisor(table: Station, context: Context) -> int:
     if supervisor := supervisor_at(table, context):
         return supervisor
     raise Refusal("needs-supervisor", "That takes a supervisor who has dealt no part of this round.")
@@ -30,86 +31,90 @@ def _label(text: str) -> str:
     return " ".join(text.upper().split())
 
 
-def open_table(table: Table, command: c.OpenTable, context: Context) -> list[Event]:
+def open_table(table: Station, command: c.OpenTable, context: Context) -> list[Event]:
     if table.box:
         raise Refusal("no-change", f"Table {table.id} is already open.")
     deck = [e.DeckChanged(_label(command.deck), table.deck)] if command.deck.strip() else []
     return [e.TableOpened(_label(command.box), command.tray, _two_signatures(context)), *deck]
 
 
-def swap_box(table: Table, command: c.SwapBox, context: Context) -> list[Event]:
+def swap_box(table: Station, command: c.SwapBox, context: Context) -> list[Event]:
     box = need_open_table(table)
     if _label(command.box) == box.label:
         raise Refusal("no-change", f"Box {box.label} is the one that is on.")
     return [e.BoxSwapped(_label(command.box), command.tray, _two_signatures(context), box.label)]
 
 
-def close_table(table: Table, command: c.CloseTable, context: Context) -> list[Event]:
+def close_table(table: Station, command: c.CloseTable, context: Context) -> list[Event]:
     box = need_open_table(table)
-    if table.round.opened or table.hold:
+    if table.opened or table.hold:
         raise out_of_order(f"Round {table.number} is open. Close it, or call a misdeal, first.")
     return [e.TableClosed(box.label, command.tray, _two_signatures(context))]
 
 
-def move_chips(table: Table, command: c.MoveChips, context: Context) -> list[Event]:
+def move_chips(table: Station, command: c.MoveChips, context: Context) -> list[Event]:
     box = need_open_table(table)
     return [e.ChipsMoved(box.label, command.tray, _two_signatures(context), command.kind, command.amount, command.slip)]
 
 
-def change_deck(table: Table, command: c.ChangeDeck, context: Context) -> list[Event]:
-    if table.round.bets_closed:
+def change_deck(table: Station, command: c.ChangeDeck, context: Context) -> list[Event]:
+    if table.dealing:
         raise out_of_order("A hand is being dealt. Change it when the round has closed.")
     if _label(command.deck) == table.deck:
         raise Refusal("no-change", f"{table.deck} is the one in play.")
     return [e.DeckChanged(_label(command.deck), table.deck)]
 
 
-def call_floor(table: Table, command: c.CallFloor, context: Context) -> list[Event]:
+def call_floor(table: Station, command: c.CallFloor, context: Context) -> list[Event]:
     if table.call and not command.approval:
         raise Refusal("no-change", "The floor has been called.")
     return [e.FloorCalled(command.approval, command.note)]
 
 
-def answer_call(table: Table, command: c.AnswerCall, context: Context) -> list[Event]:
+def answer_call(table: Station, command: c.AnswerCall, context: Context) -> list[Event]:
     if not table.call:
         raise Refusal("no-change", "No call is waiting.")
     return [e.CallAnswered()]
 
 
-def hold(table: Table, command: c.HoldRound, context: Context) -> list[Event]:
+def hold(table: Station, command: c.HoldRound, context: Context) -> list[Event]:
     if table.hold:
         raise Refusal("no-change", "The round is already on hold.")
-    if not table.round.opened:
+    if not table.opened:
         raise out_of_order("No round is open. Record a dispute over a closed round on that round's page.")
     if command.seat:
         need_seat(table, command.seat)
-    return [e.RoundHeld(command.complaint, command.seat, table.play.seats.get(command.seat or 0))]
+    return [e.RoundHeld(command.complaint, command.seat, table.seats.get(command.seat or 0))]
 
 
-def decide_dispute(table: Table, command: c.DecideDispute, context: Context) -> list[Event]:
+def decide_dispute(table: Station, command: c.DecideDispute, context: Context) -> list[Event]:
     if not table.hold:
         raise out_of_order("The table is not on hold.")
-    return [e.DisputeDecided(table.hold, command.decision, _supervisor(table, context))]
+    return [e.DisputeDecided(table.hold, command.decision, need_supervisor(table, context))]
 
 
 def waive(table: Table, command: c.Waive, context: Context) -> list[Event]:
     seat, spot, round = command.seat, command.spot, table.round
-    whose, reasons = place(seat, spot) if seat else f"bank {spot}", context.waiver_reasons()
+    whose = place(seat, spot) if seat else f"bank {spot}"
     if not (round.wager(seat, spot) if seat else round.stake(spot)):
         raise Refusal("bad-request", f"No money is on {whose}.")
-    if command.reason not in reasons:
-        published = f"They are: {'; '.join(reasons)}." if reasons else "It has published none."
-        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of the room's reasons. {published}")
+    need_published(command.reason, context)
     if any(waiver[:2] == (seat or 0, spot) for waiver in round.waived):
         raise Refusal("no-change", f"The collection of {whose} is already waived.")
-    return [e.FeeWaived(seat, spot, command.reason, _supervisor(table, context))]
+    return [e.FeeWaived(seat, spot, command.reason, need_supervisor(table, context))]
+
+
+def need_published(reason: str, context: Context) -> None:
+    if reason not in (reasons := context.waiver_reasons()):
+        published = f"They are: {'; '.join(reasons)}." if reasons else "It has published none."
+        raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's reasons. {published}")
 
 
 def forfeit(table: Table, command: c.Forfeit, context: Context) -> list[Event]:
     _need_in_play(table, command.seat, command.spot)
     if (command.seat, command.spot) in table.round.forfeited:
         raise Refusal("no-change", "That wager is already forfeited.")
-    return [e.WagerForfeited(command.seat, command.spot, command.note, _supervisor(table, context))]
+    return [e.WagerForfeited(command.seat, command.spot, command.note, need_supervisor(table, context))]
 
 
 def rule_hand(table: Table, command: c.RuleHand, context: Context) -> list[Event]:
@@ -117,7 +122,7 @@ def rule_hand(table: Table, command: c.RuleHand, context: Context) -> list[Event
     ruling = FloorCall.checked(command.call, command.outcome)
     if table.round.ruled.get(command.seat) == ruling:
         raise Refusal("no-change", f"That is already the ruling on seat {command.seat}.")
-    return [e.HandRuled(command.seat, ruling, command.note, _supervisor(table, context))]
+    return [e.HandRuled(command.seat, ruling, command.note, need_supervisor(table, context))]
 
 
 def _need_in_play(table: Table, seat: int, spot: int | None) -> None:

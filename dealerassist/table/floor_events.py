@@ -102,13 +102,13 @@ class DisputeDecided(Event, kind="dispute.decided"):
 
 @dataclass(frozen=True)
 class FeeWaived(PlayEvent, kind="fee.waived"):
-    seat: int | None
+    seat: int | None  # none for a bank, and 0 for a hand of poker
     spot: int
     reason: str
     supervisor: int
 
     def words(self, names: Names) -> str:
-        whose = place(self.seat, self.spot) if self.seat else f"bank {self.spot}"
+        whose = place(self.seat, self.spot) if self.seat else f"bank {self.spot}" if self.seat is None else "the hand"
         return f"{names.staff(self.supervisor)} waives the collection of {whose}: {self.reason}."
 
 

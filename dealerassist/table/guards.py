@@ -4,26 +4,33 @@ from collections.abc import Iterable
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table.commands import Context
-from dealerassist.table.state import Banker, Box, Table
+from dealerassist.table.state import Banker, Table
+from dealerassist.table.station import Box, Station
 
 
 def out_of_order(detail: str) -> Refusal:
     return Refusal("out-of-order", detail)
 
 
-def need_seat(table: Table, seat: int) -> None:
-    if not 1 <= seat <= table.game.seats:
-        raise Refusal("bad-request", f"There is no seat {seat}: this table has {table.game.seats}.")
+def need_seat(table: Station, seat: int) -> None:
+    if not 1 <= seat <= table.seat_count:
+        raise Refusal("bad-request", f"There is no seat {seat}: this table has {table.seat_count}.")
 
 
-def need_player(table: Table, seat: int) -> int:
+def need_player(table: Station, seat: int) -> int:
     need_seat(table, seat)
-    if seat not in table.play.seats:
+    if seat not in table.seats:
         raise Refusal("seat-empty", f"Seat {seat} is empty.")
-    return table.play.seats[seat]
+    return table.seats[seat]
 
 
-def need_open_table(table: Table) -> Box:
+def need_empty(table: Station, seat: int) -> None:
+    need_seat(table, seat)
+    if seat in table.seats:
+        raise Refusal("seat-taken", f"Seat {seat} is taken.")
+
+
+def need_open_table(table: Station) -> Box:
     if table.box is None:
         raise out_of_order(f"Table {table.id} is closed. It opens with a drop box, a tray count and two signatures.")
     return table.box
@@ -34,7 +41,7 @@ def need_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
         raise Refusal("barred", "That patron is barred, and can neither bet nor bank. Call the floor.")
 
 
-def supervisor_at(table: Table, context: Context) -> int | None:
+def supervisor_at(table: Station, context: Context) -> int | None:
     """The supervisor behind a command: the one who signed, or else the sender. Never one who dealt this round."""
     sender = context.dealer.staff if context.dealer and context.supervises else None
     return next((staff for staff in (context.signer, sender) if staff and not table.has_dealt(staff)), None)
@@ -56,7 +63,7 @@ def second_third_party(table: Table, context: Context, patron: int) -> bool:
     if table.rules.options["rotation_clock"] == "off" or not context.facts(patron).third_party:
         return False
     banking = (part.patron for bank in table.round.banks for part in bank.parts if part.patron)
-    second = any(context.facts(other).third_party for other in {*table.play.seats.values(), *banking} - {patron})
+    second = any(context.facts(other).third_party for other in {*table.seats.values(), *banking} - {patron})
     if second and table.rules.options["rotation_clock"] == "enforce":
         raise Refusal("second-third-party", "This table already has a third-party player, and may have only one.")
     return second

@@ -7,14 +7,17 @@ from dealerassist.rules.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table import rotation, settling, standing
-from dealerassist.table.decide import refusal_of
+from dealerassist.table.any_table import AnyTable, refusal_of
+from dealerassist.table.poker.moves import samples as poker_samples
 from dealerassist.table.state import Part, Table, total_of
 
 
-def legal(table: Table, context: c.Context) -> list[str]:
+def legal(table: AnyTable, context: c.Context) -> list[str]:
     """The names of the commands that the validator would take now, in some form, with no supervisor."""
     names: dict[str, None] = {}
-    for command in _samples(table, context):
+    floor = f.CallFloor(), f.AnswerCall(), f.HoldRound("a complaint"), f.ChangeDeck(f"{table.deck}2")
+    own = _samples(table, context) if isinstance(table, Table) else poker_samples(table)
+    for command in (c.Take(), c.Release(), *own, *floor):
         if command.name not in names and not refusal_of(table, command, context):
             names[command.name] = None
     return list(names)
@@ -23,15 +26,9 @@ def legal(table: Table, context: c.Context) -> list[str]:
 def _samples(table: Table, context: c.Context) -> Iterator[c.Command]:
     round, seats = table.round, range(1, table.game.seats + 1)
     chip, stranger = table.rules.limits.chip, max(table.play.seats.values(), default=0) + 1
-    yield from (c.Take(), c.Release(), c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
+    yield from (c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
     yield from (c.Close(), c.Misdeal("exposed"), c.Undo(), c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),)))
-    yield from (
-        f.CallFloor(),
-        f.AnswerCall(),
-        f.HoldRound("a complaint"),
-        f.Resume(None, 0),
-        f.ChangeDeck(f"{table.deck}2"),
-    )
+    yield f.Resume(None, 0)
     yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
         yield from (c.Sit(seat, stranger), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))

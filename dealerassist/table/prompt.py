@@ -1,21 +1,35 @@
 """The one line that says what to do now."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Literal
 
 from dealerassist.rules.money import dollars, signed_dollars
 from dealerassist.rules.ruling import Reckoning
-from dealerassist.table import clock, rotation, standing
+from dealerassist.table import clock, closing, rotation, standing
 from dealerassist.table import events as e
 from dealerassist.table.calls import Change, call, seats_in_words
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import supervisor_at
 from dealerassist.table.state import Table
+from dealerassist.table.station import Station
 
 MOST_CALLS = 4  # in the line
-Stage = Literal["closed", "held", "seating", "resume", "offer", "stake", "wagers", "dice", "settle", "close"]
+Stage = Literal[
+    "closed",
+    "held",
+    "seating",
+    "resume",
+    "offer",
+    "stake",
+    "wagers",
+    "dice",
+    "settle",
+    "game",
+    "deal",
+    "showdown",
+    "close",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,26 +39,27 @@ class Prompt:
     detail: str
 
 
-def news(table: Table) -> list[Event]:
+def news(table: Station) -> list[Event]:
     return [read_event(*written) for written in table.news]
 
 
-def changed_payments(table: Table) -> tuple[Change, ...]:
+def changed_payments(table: Station) -> tuple[Change, ...]:
     return next((event.changes for event in news(table) if isinstance(event, e.PaymentsChanged)), ())
 
 
-def stage(table: Table) -> Stage:
-    """The step alone, which needs to know nothing of the room."""
-    return prompt(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
-
-
-def prompt(table: Table, context: Context) -> Prompt:
+def waiting_on_the_floor(table: Station, context: Context) -> Prompt | None:
     if table.box is None:
         return Prompt("closed", "Open the table", "It takes the drop box's number, the tray count and a supervisor.")
     if table.hold and not supervisor_at(table, context):
         return Prompt("held", "On hold: leave everything as it lies", "The floor is deciding a dispute.")
-    if table.hold and not table.round.opened:
+    if table.hold and not table.opened:
         return Prompt("held", "Record the decision on the dispute", "The next round waits for it.")
+    return None
+
+
+def prompt(table: Table, context: Context) -> Prompt:
+    if waiting := waiting_on_the_floor(table, context):
+        return waiting
     reckoning = standing.reckon(table)
     plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
     changed = changed_payments(table)
@@ -54,7 +69,7 @@ def prompt(table: Table, context: Context) -> Prompt:
     match next((event for event in reversed(news(table)) if not isinstance(event, e.PaymentsChanged)), None):
         case e.Undone(what=what):
             return Prompt(plain.step, plain.line, f"Undone: {what}. {put_right}".strip())
-        case e.RoundVoided() as voided:
+        case closing.RoundVoided() as voided:
             return Prompt(plain.step, f"Misdeal. {plain.line}", f"{voided.consequence} {put_right}".strip())
         case e.SeatRead(seat, _, calls) if calls and all(change.seat != seat for change in changed):
             said = " · ".join(f"{'back ' * (row.spot > 1)}{call(row)}" for row in calls)

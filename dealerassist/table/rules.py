@@ -8,6 +8,7 @@ from dealerassist.rules.games import GAMES
 from dealerassist.rules.games.base import Game
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.money import dollars
+from dealerassist.rules.settings import Setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +25,15 @@ class TableRules:
     def game(self) -> Game[Any]:
         return GAMES[self.game_id]
 
+    @property
+    def stakes(self) -> str:
+        return str(self.limits)
+
+    def settings(self) -> dict[str, Setting]:
+        return self.game.settings()
+
     def __str__(self) -> str:
-        settings = "; ".join(each.in_words(self.options[name]) for name, each in self.game.settings().items())
+        settings = "; ".join(each.in_words(self.options[name]) for name, each in self.settings().items())
         game = f"{self.title} against the house" if self.house_bank else self.title
         return (
             f"{game}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "

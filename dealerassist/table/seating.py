@@ -4,16 +4,23 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_not_barred, need_player, need_seat, out_of_order, second_third_party
+from dealerassist.table.guards import need_empty, need_not_barred, need_player, out_of_order, second_third_party
 from dealerassist.table.state import Table
+from dealerassist.table.station import Station
 
 
 def sit(table: Table, command: c.Sit, context: c.Context) -> list[Event]:
-    _need_empty(table, command.seat)
-    if seat := table.play.seat_of(command.patron):
+    _need_not_the_houses(table, command.seat)
+    events = sit_anywhere(table, command, context)
+    second_third_party(table, context, command.patron)
+    return events
+
+
+def sit_anywhere(table: Station, command: c.Sit, context: c.Context) -> list[Event]:
+    need_empty(table, command.seat)
+    if seat := table.seat_of(command.patron):
         raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
     need_not_barred(context, [command.patron])
-    second_third_party(table, context, command.patron)
     return [e.PlayerSat(command.seat, command.patron)]
 
 
@@ -26,7 +33,8 @@ def leave(table: Table, command: c.Leave, context: c.Context) -> list[Event]:
 
 def move(table: Table, command: c.Move, context: c.Context) -> list[Event]:
     patron = _need_free_to_go(table, command.seat)
-    _need_empty(table, command.to)
+    _need_not_the_houses(table, command.to)
+    need_empty(table, command.to)
     if table.round.is_banker(command.seat):
         raise out_of_order(f"Seat {command.seat} has the bank. Move the player when the round has closed.")
     return [e.PlayerMoved(command.seat, command.to, patron)]
@@ -39,12 +47,9 @@ def backline(table: Table, command: c.Backline, context: c.Context) -> list[Even
     return [e.BacklineSet(command.seat, command.allowed)]
 
 
-def _need_empty(table: Table, seat: int) -> None:
-    need_seat(table, seat)
+def _need_not_the_houses(table: Table, seat: int) -> None:
     if table.rules.house_bank and table.round.is_banker(seat):
         raise Refusal("seat-taken", f"Seat {seat} is the house's.")
-    if seat in table.play.seats:
-        raise Refusal("seat-taken", f"Seat {seat} is taken.")
 
 
 def _need_free_to_go(table: Table, seat: int) -> int:

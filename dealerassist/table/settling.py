@@ -9,16 +9,17 @@ from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.ruling import Reckoning
 from dealerassist.rules.settings import with_chart
 from dealerassist.rules.showdown import NATURAL, check_draws, dealers_reading, read_hands, written_reading
+from dealerassist.table import closing, standing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table import standing
 from dealerassist.table.apply import with_event
 from dealerassist.table.calls import changes, place
 from dealerassist.table.event import Event
 from dealerassist.table.guards import need_banker, need_seat, out_of_order, supervisor_at
 from dealerassist.table.state import Bank, Banker, Table, Wager
+from dealerassist.table.station import Station
 
-_Closing = tuple[
+Closing = tuple[
     int,
     Banker | None,
     tuple[Bank, ...],
@@ -27,7 +28,7 @@ _Closing = tuple[
     int | None,
     str | None,
     int,
-    tuple[e.Forgone, ...],
+    tuple[closing.Forgone, ...],
     tuple[tuple[int, int], ...],
 ]
 
@@ -124,10 +125,10 @@ def close(table: Table, command: c.Close, context: c.Context) -> list[Event]:
     if waiting_for := _need_deal(table).waiting_for:
         raise out_of_order(f"Seat {waiting_for} has not been settled.")
     request = standing.request(table)
-    return [e.RoundSettled(*_closing(table), ruling.REVISION, request.to_json(), ruling.rule(request))]
+    return [closing.RoundSettled(*_closing(table), ruling.REVISION, request.to_json(), ruling.rule(request))]
 
 
-def _closing(table: Table) -> _Closing:
+def _closing(table: Table) -> Closing:
     """The fields of `RoundClosed`."""
     round = table.round
     money = table.rules.version, round.banker, round.banks, round.wagers
@@ -138,17 +139,20 @@ def _closing(table: Table) -> _Closing:
 
 
 def misdeal(table: Table, command: c.Misdeal, context: c.Context) -> list[Event]:
-    round = table.round
-    if not round.opened:
+    if not table.opened:
         raise out_of_order("No round is open.")
-    if command.reason not in e.MISDEALS:
-        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(e.MISDEALS)}.")
+    return void(table, command, context, _closing(table))
+
+
+def void(table: Station, command: c.Misdeal, context: c.Context, money: Closing) -> list[Event]:
+    if command.reason not in closing.MISDEALS:
+        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(closing.MISDEALS)}.")
     if command.reason == "other" and not command.note.strip():
         raise Refusal("bad-request", "Say in a note what the other reason is.")
     supervisor = supervisor_at(table, context)
     if table.paid and not supervisor:  # or a dealer alone could void any result
-        raise Refusal("needs-supervisor", "A seat has been read, so a misdeal takes a supervisor's PIN.")
-    voided = e.RoundVoided(*_closing(table), command.reason, command.note.strip(), supervisor)
+        raise Refusal("needs-supervisor", "A result has been given, so a misdeal takes a supervisor's PIN.")
+    voided = closing.RoundVoided(*money, command.reason, command.note.strip(), supervisor)
     paid = changes(table.told, {})
     return [e.PaymentsChanged(paid), voided] if paid else [voided]
 

@@ -3,7 +3,7 @@
 from dealerassist.rules import ruling
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import Collection, Reckoning, Settlement
-from dealerassist.table.events import FREE, Forgone
+from dealerassist.table.closing import FREE, Forgone
 from dealerassist.table.state import Table, amount_of, fee_payer, total_of
 
 # What a seat is settled on when the floor has ruled on its hand.

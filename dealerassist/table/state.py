@@ -1,14 +1,14 @@
-"""A table's state. Every value is immutable; `apply` makes new ones from events."""
+"""A banked table's state. Every value is immutable; `apply` makes new ones from events."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any
 
 from dealerassist.rules.games.base import Game
 from dealerassist.rules.money import Amount
 from dealerassist.rules.request import FloorCall
-from dealerassist.table.event import Written
 from dealerassist.table.rules import TableRules
+from dealerassist.table.station import Station
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,53 +160,14 @@ class Play:
 
 
 @dataclass(frozen=True, slots=True)
-class Dealer:
-    staff: int
-    tablet: int | None  # none for a client with an API token
-
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    label: str
-    placed: int  # the table's version then: boxes come round again, but this does not
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    approval: bool
-    note: str
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """The events of one command that can still be undone."""
-
-    version: int
-    events: tuple[Written, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    id: str
+class Table(Station):
     rules: TableRules
-    version: int = 0  # how many commands have changed the table
+    _: KW_ONLY
     next_rules: TableRules | None = None  # waiting for the open round to close
-    dealer: Dealer | None = None
-    dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
-    box: Box | None = None  # none while the table is closed
-    deck: str | None = None
-    call: Call | None = None
-    hold: str | None = None  # the complaint
     resume_due: bool = False
-    undos: int = 0  # this round
-    number: int = 1  # of the round being played or offered
     play: Play = Play()
     base: Play = Play()  # `play` is this, with `steps` applied
-    steps: tuple[Step, ...] = ()
     dealt: bool = False  # the dice or a hand have been entered this round, even if that was undone
-    paid: bool = False  # a seat has been read this round, even if that was undone
-    told: tuple[tuple[int, int, int], ...] = ()  # each seat and spot, and the net that the dealer was last told
-    news: tuple[Written, ...] = ()  # what the last tap has to tell the dealer
 
     @property
     def round(self) -> Round:
@@ -216,6 +177,18 @@ class Table:
     def game(self) -> Game[Any]:
         return self.rules.game
 
-    def has_dealt(self, staff: int) -> bool:
-        """Whether they hold the table, or have held it during this round."""
-        return staff in self.dealt_by or (self.dealer is not None and self.dealer.staff == staff)
+    @property
+    def seats(self) -> dict[int, int]:
+        return self.play.seats
+
+    @property
+    def seat_count(self) -> int:
+        return self.game.seats
+
+    @property
+    def opened(self) -> bool:
+        return self.round.opened
+
+    @property
+    def dealing(self) -> bool:
+        return self.round.bets_closed

@@ -1,9 +1,12 @@
 """Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
 
 from dealerassist.reports.sheets import read_sheet
+from dealerassist.rules import any_game
+from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.refusal import quoted
-from dealerassist.service import counts, imports
+from dealerassist.service import counts, games, imports
 from dealerassist.service.once import Reply
+from dealerassist.table.poker.rule_card import game_card
 from dealerassist.web.access import actor, service
 
 PREVIEWED = 200
@@ -42,3 +45,15 @@ def _reply(found: imports.Preview, preview: bool, ignored: list[str]) -> Reply:
     if ignored:
         message += f" These columns are ignored: {', '.join(map(quoted, ignored))}."
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
+
+
+def bring_in_game(name: str, file: bytes, preview: bool) -> Reply:
+    game = game_file.read_variant(*any_game.own_game(name, file))
+    if not preview:
+        games.load(service(), actor(), name, file)
+    rows = [{"rule": line} for lines in game_card(game).values() for line in lines]
+    return {
+        "message": f"{game.name} {'can be' if preview else 'is'} loaded, as {game.id}.",
+        "id": game.id,
+        "rows": rows,
+    }

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from dealerassist.rules.any_game import IDS, rule
 from dealerassist.rules.cards import shoe
-from dealerassist.rules.poker_room import variant
+from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.refusal import Refusal
 from dealerassist.web.api.schemas import RulingSchema
 from tests.rules.test_cases import like
@@ -28,6 +28,11 @@ def chinese(*hands):
     return {"game": "chinese-poker", "point": 1, "seats": [{"seat": n, "hand": h} for n, h in enumerate(hands, 1)]}
 
 
+def put_and_take(*hands):
+    seats = [{"seat": n, "hand": hand} for n, hand in enumerate(hands, 1)]
+    return {"game": "put-and-take", "point": 1, "button": 3, "board": "2d 3d 7d Kc 9d Qd 8c 9c Tc 5c", "seats": seats}
+
+
 def pan(*melds):
     seats = [{"seat": n} | ({"retired": True} if m is None else {"melds": m}) for n, m in enumerate(melds, 1)]
     return {"game": "pan", "point": 1, "seats": seats}
@@ -39,7 +44,14 @@ def test_every_case_is_ruled_as_the_reference_rules_it(file):
         assert like(rule(case["request"]), case["expect"]) == case["expect"], case["name"]
 
 
-@pytest.mark.parametrize("game", map(variant.shipped, variant.IDS), ids=variant.IDS)
+PLAIN = [
+    game
+    for game in map(game_file.shipped, game_file.IDS)
+    if not (game.put_and_take or game.two_legs or game.does("match"))  # which test_every_game.py has
+]
+
+
+@pytest.mark.parametrize("game", PLAIN, ids=lambda game: game.id)
 @settings(max_examples=25)
 @given(st.randoms(use_true_random=True), st.sampled_from([1, 25, 100]), st.integers(0, 700))
 def test_no_chip_is_made_or_lost_and_nobody_wins_more_than_they_covered(game, luck, chip, collection):
@@ -92,6 +104,13 @@ SIX_PAIRS, STRAIGHTS = "2s 2h 2d 2c 3s 3h 3d 4s 4h 5s 5h 6s 6h", "Qs Kh Ad 7s 8h
             pot("follow-the-queen", "2s 2h 2d 9c 8d 4h Ks", WHEELS[0].replace("2h", "2c"), up_cards="Qd 2d Qc"),
             [0, 1000],
         ),
+        (pot("acey-deucey", "As Ah", "Ks Kh", "Ad 2c"), [800, 0, 700]),
+        (pot("acey-deucey", "As Ah", "Ks Kh"), [500, 500]),
+        (pot("curacao-stud", "2s 2h 2d 2c", "3s 3h", "Ks", "As Ah Ad"), [1000, 0, 1000, 0]),
+        (pot("anaconda", "As Ks Qs Js 9s", "2h 2d 2c 3h 3d"), [0, 1000]),
+        (pot("guts", "As Kh", "Ad Kc", "Qs Js", put_in=0, dead=900, button=1), [400, 500, 0]),
+        (pot("two-leg-stud", "win", None, legs=[2]), [0, 0]),
+        (put_and_take("2s 2h 3s 4s 5s", "Ks Kh Kd Qs Qh"), [-1 - 1 - 2 + 16, -1 - 8 + 1, -4]),
         (chinese(SIX_PAIRS, STRAIGHTS), [3, -3]),
         (chinese("Qs Qh 5d / Qd Qc 5s 4h 3d / 2s 2h 2d 2c 9s", "As Ah Ad / Ks Kh 7d 7c 8s / Js Jh Jd 9h 9d"), [7, -7]),
         (pan(["3s 3h 3d", "5s 5s 5s", "As 2s 3s 4s 5s"], ["Kd Kd Kd", "Ad Ad Ac"], [], None), [33, -14, -17, -2]),
@@ -112,6 +131,10 @@ def test_rules_of_the_house(request_, expected):
         (pot("holdem", "As Ks", "Ad Kd", board="2c 3c 4c"), "impossible-hand", "The board"),
         (pot("holdem", None, None), "bad-request", "Every seat has folded"),
         (pot("razz", *WHEELS, put_in=150), "bad-request", "whole number of \\$1 chips"),
+        (pot("razz", *WHEELS, put_in=0, dead=100), "bad-request", "positive whole number"),
+        (pot("razz", *WHEELS, legs=[1]), "bad-request", "Razz takes no legs"),
+        (pot("curacao-stud", "2s 2h 2d", "3s 3h"), "impossible-hand", "four of a kind"),
+        (pot("curacao-stud", "2s 2h 2d 2c", "3s 4h"), "impossible-hand", "Seat 2: its cards must be of one rank"),
         (pot("follow-mary", *WHEELS), "bad-request", "needs up_cards"),
         (pot("holdem", "2s 3s", "2d 3d", None, board="Ac Kc Qc Jc Tc"), "bad-request", "Give the button"),
         (chinese(SIX_PAIRS, STRAIGHTS.replace("Ad", "3c")), "impossible-hand", "Seat 2: it is no automatic win"),
@@ -129,24 +152,8 @@ def test_the_docs_list_every_game_and_their_examples_are_right():
     assert [game for game in IDS if f"`{game}`" not in page("poker") + page("games")] == []
     request, answer = map(json.loads, blocks("poker", "json"))
     assert like(rule(request), answer) == answer
-    own = {"deuces": variant.read_variant("deuces", blocks("poker", "toml")[0].encode())}
-    assert nets(pot("deuces", "2s 2h 9d Kc Kd", "As Ah Ad 8c 8d"), own=own) == [1000, 0]
-
-
-@pytest.mark.parametrize(
-    ("lines", "cause"),
-    [
-        ("cards = ", "line 3"),
-        ("cards = 4", "five or more"),
-        ("cards = 5\nwilds = '2'", "wilds: Unknown field"),
-        ("cards = 5\nwild = '10'", "wild: Write each rank once"),
-        ("cards = 5\nranks = '789TJQKA'\nwild = '2'", "a rank that its deck does not have"),
-        ("cards = 5\nfrom_hand = 2", "able to make five"),
-    ],
-)
-def test_a_faulty_game_file_is_refused_with_its_cause(lines, cause):
-    with pytest.raises(Refusal, match=cause):
-        variant.read_variant("ours", f'name = "Ours"\nfamily = "draw"\n{lines}\n'.encode())
+    deuces, source = pot("deuces", "2s 2h 9d Kc Kd", "As Ah Ad 8c 8d"), blocks("poker", "toml")[0]
+    assert nets(deuces, own={"deuces": source}.get) == nets(deuces | {"file": source}) == [1000, 0]
 
 
 def test_the_api_rules_on_them_too_in_the_shape_that_it_documents(lite_room):

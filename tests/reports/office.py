@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dealerassist.demo import sample
 from dealerassist.reports import exports
-from dealerassist.room.corrections import Changes
+from dealerassist.room.figures import Changes
 from dealerassist.service import closed_rounds, incidents, reading
 from dealerassist.service.signatures import Signature
 from dealerassist.table.state import Bank, Part, Wager

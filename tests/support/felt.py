@@ -12,13 +12,12 @@ from dealerassist.rules.limits import Limits
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.orders import read_order
 from dealerassist.table import standing
-from dealerassist.table.apply import advance
+from dealerassist.table.any_table import advance, decide, prompt
 from dealerassist.table.commands import Context, Facts
-from dealerassist.table.decide import decide
 from dealerassist.table.event import Names
-from dealerassist.table.prompt import prompt
 from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Box, Dealer, Table
+from dealerassist.table.state import Table
+from dealerassist.table.station import Box, Dealer
 
 DEALER, SUPERVISOR = Dealer(1, 1), 2
 ELSEWHERE = RoomSettings("Test room", "UTC", "other")

@@ -8,7 +8,7 @@ import pytest
 from dealerassist.demo import simulation
 from dealerassist.service import upkeep
 from dealerassist.store import search
-from dealerassist.table.events import PAPER
+from dealerassist.table.closing import PAPER
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
 

@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from dealerassist.service import patrons, verifying
-from dealerassist.table.events import PAPER
+from dealerassist.table.closing import PAPER
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, TABLE, Dealer
 

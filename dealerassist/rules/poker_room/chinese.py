@@ -16,7 +16,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request_schema import LimitsSchema
 
 ID = "chinese-poker"
-_DECK, _RANKING = shoe(1, 0), Ranking()
+DECK, _RANKING = shoe(1, 0), Ranking()
 _ROWS = {"front": 3, "middle": 5, "back": 5}
 _BONUSES = (
     {poker.TRIPS: 3},
@@ -40,7 +40,7 @@ class ChineseRequestSchema(Schema):
 
 
 @dataclass(frozen=True, slots=True)
-class _Hand:
+class SetHand:
     cards: list[str]
     rows: tuple[poker.Strength, ...] = ()
     automatic: str | None = None
@@ -59,10 +59,10 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
     if limits := given.get("limits"):
         limits.check()
         limits.check_chips(given["point"], "A point")
-    hands = {seat["seat"]: _read(seat["hand"], f"Seat {seat['seat']}") for seat in given["seats"]}
+    hands = {seat["seat"]: read_hand(seat["hand"], f"Seat {seat['seat']}") for seat in given["seats"]}
     if given.get("button") in hands:
         raise Refusal("bad-request", f"Seat {given['button']} holds the button, and sits out.")
-    pieces.need_supply(((f"Seat {seat}", hand.cards) for seat, hand in hands.items()), _DECK)
+    pieces.need_supply(((f"Seat {seat}", hand.cards) for seat, hand in hands.items()), DECK)
     nets, payments = dict.fromkeys(hands, 0), []
     for one, other in combinations(hands, 2):
         if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
@@ -76,7 +76,7 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _won(hand: _Hand, other: _Hand) -> int:
+def _won(hand: SetHand, other: SetHand) -> int:
     if hand.automatic or other.automatic:
         order = [None, *_AUTOMATIC]
         return _AUTOMATIC[hand.automatic or ""] if order.index(hand.automatic) > order.index(other.automatic) else 0
@@ -84,16 +84,16 @@ def _won(hand: _Hand, other: _Hand) -> int:
     return 0 if hand.foul else sum(1 + bonus.get(a[0], 0) for a, b, bonus in rows if a > b or other.foul)
 
 
-def _read(written: str, whose: str) -> _Hand:
-    rows = [pieces.read_cards(row, whose, _DECK) for row in written.split("/")]
+def read_hand(written: str, whose: str) -> SetHand:
+    rows = [pieces.read_cards(row, whose, DECK) for row in written.split("/")]
     cards = [card for row in rows for card in row]
     pieces.need_count(cards, whose, 13, 13)
-    pieces.need_supply([(whose, cards)], _DECK)
+    pieces.need_supply([(whose, cards)], DECK)
     if len(rows) == 1:
-        return _Hand(cards, automatic=_automatic(cards, whose))
+        return SetHand(cards, automatic=_automatic(cards, whose))
     if [*map(len, rows)] != [*_ROWS.values()]:
         raise pieces.impossible(whose, "write it as front / middle / back, of 3, 5 and 5 cards.")
-    return _Hand(cards, tuple(map(_RANKING.high, rows)))
+    return SetHand(cards, tuple(map(_RANKING.high, rows)))
 
 
 def _automatic(cards: list[str], whose: str) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from dealerassist.rules.cards import ACE, JOKER, RANK, SUITS
-from dealerassist.rules.poker import Strength
+from dealerassist.rules.poker import PAIR, Strength
 from dealerassist.rules.poker_room import ranking
 from dealerassist.rules.poker_room.pieces import JOKER_UP
 from dealerassist.rules.poker_room.variant import Variant
@@ -39,6 +39,8 @@ class Hand:
     def _of(self, cards: Sequence[str], side: str) -> Strength:
         naturals = [card for card in cards if not is_joker(card) and card[0] not in self.wild_ranks]
         others = len(cards) - len(naturals)
+        if side == "low" and self.game.aces_pair_high and [card[0] for card in naturals] == ["A", "A"]:
+            return -PAIR, -ACE
         if side == "low":
             return self.game.ranking.low(naturals, others)
         has_bug = (JOKER if self.game.joker == "bug" else JOKER_UP) in cards
@@ -47,7 +49,7 @@ class Hand:
     def _fives(self) -> Iterator[Sequence[str]]:
         if own := self.game.from_hand:
             return (a + b for a in combinations(self.cards, own) for b in combinations(self.board, 5 - own))
-        return combinations(self.cards + self.board, 5)
+        return combinations(self.cards + self.board, min(5, len(self.cards + self.board)))
 
     def strength(self, side: str) -> Strength | None:
         """None for a low that does not qualify."""
@@ -63,9 +65,15 @@ class Hand:
     def name(self, side: str, strength: Strength) -> str:
         return ranking.low_name(strength) if side == "low" else self.game.ranking.name(strength)
 
+    def showing(self, side: str) -> Strength:
+        """Of a few cards that are face up, which are not yet a hand."""
+        return self._of(self.cards, side)
+
     def odd_chip_order(self, side: str) -> tuple[int, int]:
         """In stud, the smallest goes first: by the highest card held, or for a low the lowest."""
         faces = [(RANK[card[0]], SUITS.index(card[1])) for card in self.cards if not is_joker(card)]
+        if not faces:
+            return ACE, 0
         if side == "low":
             return min((1 if rank == ACE else rank, -suit) for rank, suit in faces)
         return min((-rank, suit) for rank, suit in faces)

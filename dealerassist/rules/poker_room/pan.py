@@ -14,7 +14,7 @@ from dealerassist.rules.refusal import Refusal
 ID = "pan"
 OUT = 11
 _LINE = "A234567JQK"
-_DECK = shoe(8, 0, _LINE)
+DECK = shoe(8, 0, _LINE)
 PAYS = {
     "valle_mixed": 1,
     "valle_suited": 2,
@@ -75,14 +75,14 @@ def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
     melds, held = {}, []
     for seat in seats:
         whose = f"Seat {seat['seat']}"
-        own = [pieces.read_cards(meld, whose, _DECK) for meld in seat.get("melds", [])]
+        own = [pieces.read_cards(meld, whose, DECK) for meld in seat.get("melds", [])]
         if own and seat.get("retired"):
             raise Refusal("bad-request", f"{whose} has retired, and cannot meld.")
         held.append((whose, [card for meld in own for card in meld]))
         pieces.need_count(held[-1][1], whose, 0, OUT)
         if not seat.get("retired"):
             melds[seat["seat"]] = own
-    pieces.need_supply(held, _DECK)
+    pieces.need_supply(held, DECK)
     if not melds:
         raise Refusal("bad-request", "Every seat has retired.")
     return melds

@@ -71,7 +71,7 @@ class Ranking:
         """Aces are low, and straights and flushes do not count. A wild card is the lowest rank missing."""
         ranks = [_low_value(RANK[card[0]]) for card in cards]
         ranks += [rank for rank in sorted(map(_low_value, self._downwards)) if rank not in ranks][:wilds]
-        fives = [sorted(set(ranks))[:5]] if len(set(ranks)) >= 5 else combinations(ranks, 5)
+        fives = [sorted(set(ranks))[:5]] if len(set(ranks)) >= 5 else combinations(ranks, min(5, len(ranks)))
         return tuple(-part for part in min(_groups({rank: five.count(rank) for rank in five}, 0) for five in fives))
 
 
@@ -90,7 +90,7 @@ def low_name(low: Strength) -> str:
 
 def _groups(counts: dict[int, int], wilds: int) -> Strength:
     """The best hand that needs no straight or flush. Wild cards do most by all joining one rank."""
-    groups = sorted([(count, rank) for rank, count in counts.items()], reverse=True)
+    groups = sorted([(count, rank) for rank, count in counts.items()], reverse=True) or [(0, ACE)]
     if wilds >= 5 or groups[0][0] + wilds >= 5:
         return poker.FIVE_OF_A_KIND, ACE if wilds >= 5 else max(rank for count, rank in groups if count + wilds >= 5)
     (count, top), rest = groups[0], groups[1:]

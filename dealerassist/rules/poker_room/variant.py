@@ -1,44 +1,86 @@
-"""A pot game as data: its deck, its wild cards, how five cards are chosen, and which hands win."""
+"""A pot game as data: its deck, its deal, its wild cards, how five cards are chosen, and which hands win."""
 
-import tomllib
 from collections import Counter
-from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from marshmallow import Schema, fields, validate
-
-from dealerassist.rules.cards import RANKS, shoe
+from dealerassist.rules.cards import RANKS, SUITS, shoe
 from dealerassist.rules.poker_room.ranking import Ranking
-from dealerassist.rules.reading import load, one_of, text, whole, yes_or_no
-from dealerassist.rules.refusal import Refusal
+from dealerassist.rules.poker_room.streets import Penalty, Street
 
-MOST_BYTES = 16 * 1024
-MOST_CARDS = 11
-_SHIPPED = files(__package__) / "games"
-IDS = sorted(file.name.removesuffix(".toml") for file in _SHIPPED.iterdir())
+MOST_CARDS, SEATS = 11, 10
+_STUD_SEATS = 8
 
 
 @dataclass(frozen=True)
 class Variant:
+    """docs/poker.md says what each field means, under the key of the same name."""
+
     id: str
     name: str
-    family: str  # board, draw or stud
-    cards: int
-    extra_cards: int = 0
-    board: int = 0
-    from_hand: int | None = None  # exactly this many of the five
+    family: str
+    streets: tuple[Street, ...]
+    blinds: int = 0  # with none, everyone antes
+    kills: bool = False
+    from_hand: int | None = None
     ranks: str = RANKS
-    joker: str = "none"  # none, wild, bug, or wild-if-down
+    joker: str = "none"
     bug: str = "A"
     flush_beats_full_house: bool = False
-    wins: str = "high"  # high, low or both
+    wins: str = "high"
     low_qualifier: int | None = None
+    aces_pair_high: bool = False
+    sevens_rule: bool = False
     wild: str = ""
-    wild_together: str = ""  # for a player who holds one of each
-    wild_card: int | None = None  # the rank of each player's own card at this place
+    wild_together: str = ""
+    wild_card: int | None = None
     follow: str | None = None
+    face_up: dict[str, Penalty] = field(default_factory=dict)
+    draw_costs: tuple[int, ...] = ()
+    redeal: str = ""
+    two_legs: bool = False
+    losers_match: bool = False
+    put_and_take: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    ours: tuple[str, ...] = ()
+
+    def _count(self, *verbs: str) -> int:
+        return sum(street.count(*verbs) for street in self.streets)
+
+    def does(self, *verbs: str) -> bool:
+        return any(street.does(*verbs) for street in self.streets)
+
+    @cached_property
+    def cards(self) -> int:
+        """In a hand at the showdown."""
+        return self._count("down", "up", "either") - self._count("discard")
+
+    @cached_property
+    def board(self) -> int:
+        return self._count("board")
+
+    @cached_property
+    def extra_cards(self) -> int:
+        ranks = sum(each.kind.startswith("extra") for each in self.face_up.values())
+        return len(SUITS) - 1 if self.does("match") else min(ranks * len(SUITS), MOST_CARDS - self.cards)
+
+    @property
+    def may_share_a_card(self) -> bool:
+        """When a stud game's deck runs out, its last card is one for all."""
+        return self.family == "stud" and not self.board and self.cards >= 5
+
+    @property
+    def keeps_up_cards(self) -> bool:
+        """A card that is face up stays in that player's hand."""
+        showing = [street.does("up", "either", "roll", "beat", "match") for street in self.streets]
+        return any(showing) and not any(s.does("draw", "discard", "pass") for s in self.streets[showing.index(True) :])
+
+    @cached_property
+    def most_players(self) -> int:
+        dealt, deck = self._count("down", "up", "either"), self.deck.total() - self.board
+        at_once = deck // max(1, self.streets[0].count("down", "up", "either"))
+        in_all = (deck - 1) // (dealt - 1) if self.may_share_a_card else deck // dealt
+        return min(at_once, in_all, SEATS if self.family == "board" else _STUD_SEATS)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -47,60 +89,3 @@ class Variant:
     @cached_property
     def deck(self) -> Counter[str]:
         return shoe(1, int(self.joker != "none"), self.ranks)
-
-
-def _ranks(least: int, most: int) -> fields.String:
-    once_each = validate.Regexp(rf"(?!.*(.).*\1)[{RANKS}]*\Z", error=f"Write each rank once, from {RANKS}.")
-    return fields.String(validate=[once_each, validate.Length(least, most)])
-
-
-class VariantSchema(Schema):
-    name = text(60, required=True)
-    family = one_of(("board", "draw", "stud"), required=True)
-    cards = whole(2, MOST_CARDS, required=True)
-    extra_cards = whole(0, 4)
-    board = whole(0, 5)
-    from_hand = whole(1, 5)
-    ranks = _ranks(6, 13)
-    joker = one_of(("none", "wild", "bug", "wild-if-down"))
-    bug = _ranks(1, 4)
-    flush_beats_full_house = yes_or_no()
-    wins = one_of(("high", "low", "both"))
-    low_qualifier = whole(5, 13)
-    wild = _ranks(0, 4)
-    wild_together = _ranks(2, 4)
-    wild_card = whole(1, MOST_CARDS)
-    follow = _ranks(1, 1)
-
-
-def read_variant(game_id: str, source: bytes) -> Variant:
-    try:
-        if len(source) > MOST_BYTES:
-            raise ValueError(f"It is over {MOST_BYTES // 1024} KiB.")
-        given: dict[str, Any] = load(VariantSchema(), tomllib.loads(source.decode("utf-8-sig")))
-        variant = Variant(game_id, **given)
-        _check(variant)
-    except (ValueError, RecursionError, Refusal) as error:
-        raise Refusal("bad-file", f"The game {game_id} cannot be used. {error}") from None
-    return variant
-
-
-def _check(v: Variant) -> None:
-    own, named = v.from_hand or 0, {*v.wild, *v.wild_together, *v.bug, *(v.follow or "")}
-    faults = {
-        "Its cards and board must come to five or more.": v.cards + v.board < 5,
-        f"A hand may have {MOST_CARDS} cards, extra ones too.": v.cards + v.extra_cards > MOST_CARDS,
-        "A board game needs a board.": v.family == "board" and not v.board,
-        "from_hand and the board must be able to make five.": own and not 5 - v.board <= own <= v.cards,
-        "low_qualifier is for a game where both high and low win.": v.low_qualifier and v.wins != "both",
-        "wild_card is past the last card of a hand.": (v.wild_card or 0) > v.cards,
-        "It names a rank that its deck does not have.": not named <= set(v.ranks),
-        "Its deck is too small for two players.": 2 * v.cards + v.board > v.deck.total(),
-    }
-    for fault in (fault for fault, found in faults.items() if found):
-        raise ValueError(fault)
-
-
-@cache
-def shipped(game_id: str) -> Variant:
-    return read_variant(game_id, (_SHIPPED / f"{game_id}.toml").read_bytes())

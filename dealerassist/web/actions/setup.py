@@ -1,24 +1,24 @@
 """Setting up the room and its tables."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 from marshmallow import Schema, fields
 
 from dealerassist.room.settings import JURISDICTIONS
-from dealerassist.rules.fees import Schedule
-from dealerassist.rules.games import GAMES, find_game
-from dealerassist.rules.limits import Limits
+from dealerassist.room.tables import changed
 from dealerassist.rules.money import read_dollars
 from dealerassist.rules.reading import Several, one_of, text, yes_or_no
 from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.rules.request_schema import FeesSchema, LimitsSchema
+from dealerassist.rules.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.service import rooms, tablets
 from dealerassist.service.once import Reply
-from dealerassist.store import tables
-from dealerassist.table.rules import TableRules
+from dealerassist.table.any_table import AnyRules
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.web.access import service
 from dealerassist.web.actions.base import Call, Form, action
+from dealerassist.web.forms import number
 
 
 class ShiftSchema(Schema):
@@ -65,57 +65,59 @@ def change_room(call: Call, **changes: Any) -> Reply:
 
 
 def _rules_form(form: Form) -> dict[str, Any]:
-    def bands(whose: str) -> list[dict[str, int]]:
+    def bands(whose: str, read: Callable[[str], int]) -> list[dict[str, int]]:
         pairs = zip(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), strict=False)
-        return [{"from": read_dollars(start or "0"), "fee": read_dollars(fee)} for start, fee in pairs if fee.strip()]
+        return [{"from": read(start or "0"), "fee": read_dollars(fee)} for start, fee in pairs if fee.strip()]
 
-    game, most = find_game(form.get("game", "")), form.get("max", "").strip()
+    with service().database.read() as conn:
+        rules, most = rooms.starting_rules(conn, None, form.get("game")), form.get("max", "").strip()
     limits = {"min": read_dollars(form.get("min", "")), "chip": read_dollars(form.get("chip", ""))}
-    return {
+    typed = {name: ",".join(form.getlist(name)).strip() for name in rules.settings() if name in form}
+    given = {
         **({"id": form["id"].strip()} if "id" in form else {}),
-        "game": game.id,
-        "title": form.get("title", "").strip() or game.name,
-        "house_bank": form.get("bank") == "house",
+        "game": rules.game_id,
+        "title": form.get("title", "").strip(),
         "limits": limits | {"max": read_dollars(most) if most else None},
-        "fees": {"player": bands("player"), "banker": bands("banker")},
-        "options": {name: s.from_text(form[name].strip()) for name, s in game.settings().items() if name in form},
+        "options": {name: rules.settings()[name].from_text(value) for name, value in typed.items()},
     }
+    if isinstance(rules, PokerRules):
+        return given | {"collection": bands("collection", lambda start: number(start, "A number of players"))}
+    fees = {whose: bands(whose, read_dollars) for whose in ("player", "banker")}
+    return given | {"house_bank": form.get("bank") == "house", "fees": fees}
 
 
 def _rules(required: bool) -> dict[str, fields.Field[Any]]:
+    by_players = {"description": "In poker: the fee for a hand, `from` each number of players."}
     return {
-        "game": one_of(GAMES, required=required),
-        "title": text(200, "What this room calls the game."),
+        "game": text(40, "An id from `GET /games`.", required=required),
+        "title": text(200, "What this room calls the game.", least=0),
         "house_bank": yes_or_no(),
         "limits": fields.Nested(LimitsSchema, required=required),
         "fees": fields.Nested(FeesSchema),
+        "collection": Several(fields.Nested(BandSchema), 0, 10, metadata=by_players),
         "options": fields.Dict(metadata={"description": "Settings. Those left out stay as they are."}),
     }
 
 
-def _changed(
-    rules: TableRules, game: str | None = None, options: dict[str, Any] | None = None, **given: Any
-) -> TableRules:
-    if game and game != rules.game_id:
-        rules = replace(rules, game_id=game, title="", options={})
-    return replace(rules, options=rules.options | (options or {}), **given)
+def _changed(call: Call, table: str | None, game: str | None = None, **given: Any) -> AnyRules:
+    with call.service.database.read() as conn:
+        rules = rooms.starting_rules(conn, table, game)
+    if "collection" in given:
+        given["collection"] = tuple(sorted((band["start"], band["fee"]) for band in given["collection"]))
+    return changed(rules, **given)
 
 
 @action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
 def add_table(call: Call, id: str, **given: Any) -> Reply:
     """Add a table."""
-    table = rooms.add_table(
-        call.service, call.actor, id, _changed(TableRules(1, "", "", Limits(), Schedule(), {}), **given)
-    )
+    table = rooms.add_table(call.service, call.actor, id, _changed(call, None, **given))
     return {"message": f"Table {table.id} is added.", "table": table.id}
 
 
 @action("PATCH /tables/<table>/rules", "set-up", _rules(False), from_form=_rules_form)
 def change_rules(call: Call, table: str, **given: Any) -> Reply:
     """Change a table's rules, as a new version. A round that is open keeps the old one."""
-    with call.service.database.read() as conn:
-        before = tables.load(conn, table)
-    after = rooms.change_table(call.service, call.actor, table, _changed(before.next_rules or before.rules, **given))
+    after = rooms.change_table(call.service, call.actor, table, _changed(call, table, **given))
     when = "once its open round closes" if after.next_rules else "now"
     version = (after.next_rules or after.rules).version
     return {"message": f"Table {after.id} deals by rules version {version} {when}.", "version": version}

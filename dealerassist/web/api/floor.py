@@ -17,7 +17,7 @@ from dealerassist.store.projections import DIFFERENCES, room_settings
 from dealerassist.table.commands import Context
 from dealerassist.web import queries
 from dealerassist.web.access import actor, service
-from dealerassist.web.actions.rounds import ChangesSchema
+from dealerassist.web.actions.changes import ChangesSchema
 from dealerassist.web.api import table_view
 from dealerassist.web.api.log import ENTRIES, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route

@@ -7,15 +7,18 @@ from flask_smorest import Blueprint
 from dealerassist.rules import any_game
 from dealerassist.rules.poker_room.chinese import ChineseRequestSchema
 from dealerassist.rules.poker_room.pan import PanRequestSchema
+from dealerassist.rules.poker_room.put_and_take import PutAndTakeRequestSchema
 from dealerassist.rules.poker_room.showdown import PotRequestSchema
 from dealerassist.rules.request_schema import RulingRequestSchema
-from dealerassist.service import charts
+from dealerassist.service import charts, games
 from dealerassist.web.access import service
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import RulingSchema
 
 routes = Blueprint("rulings", __name__, description="Who gets what, for any round.")
-_REQUESTS: dict[str, Any] = {"anyOf": [RulingRequestSchema, PotRequestSchema, ChineseRequestSchema, PanRequestSchema]}
+_REQUESTS: dict[str, Any] = {
+    "anyOf": [RulingRequestSchema, PotRequestSchema, PutAndTakeRequestSchema, ChineseRequestSchema, PanRequestSchema]
+}
 
 
 @route(routes, "POST /rulings", "signed-in", RulingSchema, takes=_REQUESTS)
@@ -24,9 +27,14 @@ def rule() -> dict[str, Any]:
 
     In a banked game with no seats, the answer is the banker's hand set the house way.
     """
-    return any_game.rule(body(), _chart)
+    return any_game.rule(body(), _chart, _own_game)
 
 
 def _chart(chart_id: str) -> str | None:
     with service().database.read() as conn:
         return charts.find(conn, chart_id)
+
+
+def _own_game(game_id: str) -> str | None:
+    with service().database.read() as conn:
+        return games.files(conn).get(game_id)

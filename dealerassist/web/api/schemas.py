@@ -7,7 +7,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from marshmallow import Schema, fields, validate
 
-from dealerassist.rules.request_schema import FeesSchema, LimitsSchema
+from dealerassist.rules.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.table.poker.state import Forced
 from dealerassist.table.prompt import Stage
 
 
@@ -116,6 +117,9 @@ class RulingSchema(Schema):
     awards = many(AwardSchema, "In the poker room, in the order of the request's seats.", always=False)
     pots = many(PotSchema, "The main pot first.", always=False)
     collection = number("What came out of the pots.", always=False)
+    carried = number("In Guts and Two-Leg Stud, what goes on to the next hand.", always=False)
+    leg = number("The seat that wins its first leg.", always=False)
+    matches = many(anything(), "In Guts, each `seat` that matches the pot, and its `cents`.", always=False)
     payments = many(PaymentSchema, "Who pays whom, in Chinese Poker and Pan.", always=False)
     banker = one(ShownHandSchema, "With no seats in the request, the whole answer.", always=False)
     first_seat = number(always=False)
@@ -153,12 +157,13 @@ class SeatStateSchema(Schema):
     seat = number()
     patron = number(null=True)
     name = words(null=True)
-    allows_backline = flag()
-    wagers = many(WagerSchema)
-    cover = one(CoverSchema, "Until the seat is settled.", null=True)
-    decides = number("The patron with the last word on the hand.", null=True)
-    hand = words(null=True)
-    result = words(null=True)
+    away = flag("Only at a poker table, which has none of the fields that follow.", always=False)
+    allows_backline = flag(always=False)
+    wagers = many(WagerSchema, always=False)
+    cover = one(CoverSchema, "Until the seat is settled.", null=True, always=False)
+    decides = number("The patron with the last word on the hand.", null=True, always=False)
+    hand = words(null=True, always=False)
+    result = words(null=True, always=False)
 
 
 class BankSchema(Schema):
@@ -185,9 +190,10 @@ class RulesSchema(Schema):
     game = words()
     title = words()
     limits = one(LimitsSchema)
-    fees = one(FeesSchema)
+    fees = one(FeesSchema, "At a banked table.", always=False)
+    collection = many(BandSchema, "At a poker table, by the number of players.", always=False)
     options = anything()
-    house_bank = flag()
+    house_bank = flag(always=False)
 
 
 class RuleCardSchema(Schema):
@@ -203,6 +209,31 @@ class TableSummarySchema(Schema):
     rules = one(RulesSchema)
 
 
+class PlayerSchema(Schema):
+    seat = number()
+    put_in = number("As entered, or else its forced bets.")
+    penalties = number()
+    folded = flag()
+    up_cards = words()
+    shown = words(null=True)
+
+
+class HandSchema(Schema):
+    open = flag("False until something is entered: this is then the hand that would be dealt.")
+    game = words()
+    button = number()
+    forced = many(schema_of(Forced))
+    players = many(PlayerSchema)
+    street = words(null=True)
+    first_to_act = number("Null where it depends on cards that have not been entered.", null=True)
+    wild = words(null=True)
+    penalties_due = many(number(), "Seats.")
+    board = words()
+    dead = number()
+    collection = number()
+    ruling = one(RulingSchema, "After `award`, until anything changes.", null=True)
+
+
 class TableSchema(TableSummarySchema):
     box = words("The drop box; null while the table is closed.", null=True)
     deck = words(null=True)
@@ -212,16 +243,19 @@ class TableSchema(TableSummarySchema):
     actions = many(words(), "The commands that the validator would take from you now.")
     undo = words("What `undo` would take back.", null=True)
     seats = many(SeatStateSchema)
-    offers = many(OfferSchema, "The order of the offer, until somebody takes the bank.")
-    banker = one(BankerStateSchema, null=True)
-    banks = many(BankSchema)
-    collection = one(CollectionSchema)
-    rotation_due = words("When the rotation clock runs out.", null=True)
-    dice = number(null=True)
-    first_seat = number(null=True)
-    next_seat = number("The seat to read next.", null=True)
-    bank_left = number(null=True)
-    settlements = many(SettlementSchema)
+    offers = many(OfferSchema, "The order of the offer, until somebody takes the bank.", always=False)
+    banker = one(BankerStateSchema, null=True, always=False)
+    banks = many(BankSchema, always=False)
+    collection = one(CollectionSchema, always=False)
+    rotation_due = words("When the rotation clock runs out.", null=True, always=False)
+    dice = number(null=True, always=False)
+    first_seat = number(null=True, always=False)
+    next_seat = number("The seat to read next.", null=True, always=False)
+    bank_left = number(null=True, always=False)
+    settlements = many(SettlementSchema, always=False)
+    hand = one(
+        HandSchema, "Only at a poker table, which has none of the fields from `offers` on.", null=True, always=False
+    )
 
 
 class EventSchema(Schema):

@@ -4,27 +4,26 @@ from typing import Any
 
 from dealerassist.rules.request import fees_json, limits_json
 from dealerassist.table import clock, moves, rotation, standing
+from dealerassist.table.any_table import AnyRules, AnyTable, last_tap, prompt
 from dealerassist.table.commands import Context
-from dealerassist.table.decide import last_tap
 from dealerassist.table.event import Names
-from dealerassist.table.prompt import prompt
+from dealerassist.table.poker import ending, showing
+from dealerassist.table.poker import standing as poker
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Table
 
 
-def rules_view(rules: TableRules) -> dict[str, Any]:
-    return {
-        "version": rules.version,
-        "game": rules.game_id,
-        "title": rules.title,
-        "limits": limits_json(rules.limits),
-        "fees": fees_json(rules.fees),
-        "options": rules.options,
-        "house_bank": rules.house_bank,
-    }
+def rules_view(rules: AnyRules) -> dict[str, Any]:
+    shared = {"version": rules.version, "game": rules.game_id, "title": rules.title, "options": rules.options}
+    shared["limits"] = limits_json(rules.limits)
+    if isinstance(rules, TableRules):
+        return shared | {"fees": fees_json(rules.fees), "house_bank": rules.house_bank}
+    return shared | {"collection": [{"from": players, "fee": fee} for players, fee in rules.collection]}
 
 
-def summary(table: Table) -> dict[str, Any]:
+def summary(table: AnyTable) -> dict[str, Any]:
     dealer = table.dealer and table.dealer.staff
     return {
         "id": table.id,
@@ -35,9 +34,7 @@ def summary(table: Table) -> dict[str, Any]:
     }
 
 
-def view(table: Table, context: Context, names: Names) -> dict[str, Any]:
-    round, banker = table.round, table.round.banker
-    reckoning, fees = standing.reckon(table), standing.collection(table)
+def view(table: AnyTable, context: Context, names: Names) -> dict[str, Any]:
     return {
         **summary(table),
         "box": table.box and table.box.label,
@@ -47,6 +44,40 @@ def view(table: Table, context: Context, names: Names) -> dict[str, Any]:
         "prompt": prompt(table, context),
         "actions": moves.legal(table, context),
         "undo": last_tap(table) if table.steps else None,
+        **(_banked(table, context, names) if isinstance(table, Table) else _poker(table, names)),
+    }
+
+
+def _poker(table: PokerTable, names: Names) -> dict[str, Any]:
+    seated = ((seat, table.seats.get(seat)) for seat in range(1, table.seat_count + 1))
+    seats = [{"seat": n, "patron": p, "name": p and names.patron(p), "away": n in table.play.away} for n, p in seated]
+    if (game := poker.in_play(table)) is None:
+        return {"seats": seats, "hand": None}
+    hand, variant = game.hand, game.game if isinstance(game, Pot) else None
+    players = [
+        {"seat": seat, "put_in": hand.staked(seat), "penalties": sum(hand.paid(seat)), "folded": seat in hand.folded}
+        | {"up_cards": " ".join(hand.up_cards(seat)), "shown": hand.shown.get(seat)}
+        for seat in hand.players
+    ]
+    return {
+        "seats": seats,
+        "hand": {
+            "open": table.opened,
+            **{name: getattr(hand, name) for name in ("game", "button", "forced", "board", "dead", "ruling")},
+            "players": players,
+            "street": game.street.name if isinstance(game, Dealt) else None,
+            "first_to_act": variant and showing.first_to_act(variant, hand),
+            "wild": variant and showing.wild_now(variant, hand),
+            "penalties_due": [seat for seat, _, _ in showing.due(variant, hand)] if variant else [],
+            "collection": ending.collection(game),
+        },
+    }
+
+
+def _banked(table: Table, context: Context, names: Names) -> dict[str, Any]:
+    round, banker = table.round, table.round.banker
+    reckoning, fees = standing.reckon(table), standing.collection(table)
+    return {
         "seats": [_seat(table, seat, fees.spots, names) for seat in range(1, table.game.seats + 1)],
         "offers": [] if banker else rotation.offers(table, context),
         "banker": banker and {"seat": banker.seat, "patron": banker.patron, "hand": banker.hand},

@@ -13,7 +13,7 @@ from dealerassist.service import facts, play, reading
 from dealerassist.service.once import Reply
 from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
 from dealerassist.store import tables
-from dealerassist.table.rule_card import rule_card
+from dealerassist.table.any_table import rule_card
 from dealerassist.web.access import actor, service
 from dealerassist.web.api import table_view
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route

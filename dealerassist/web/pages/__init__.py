@@ -4,13 +4,13 @@ from datetime import datetime
 
 from flask import Flask, g
 
-from dealerassist.room.corrections import RESOLUTIONS
+from dealerassist.room.figures import RESOLUTIONS
 from dealerassist.room.round_events import RESOLVED, over_or_short
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.money import dollars, signed_dollars
 from dealerassist.service.orders import SCHEMAS
 from dealerassist.table.calls import verdict, verdict_of
-from dealerassist.table.events import round_name
+from dealerassist.table.closing import round_name
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.pages import doing, floor, home, login, reports, rounds, setup, tablet

@@ -12,7 +12,7 @@ from dealerassist.web import forms
 from dealerassist.web.access import actor, need, needs, service
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
-from dealerassist.web.imports import bring_in, bring_in_counts
+from dealerassist.web.imports import bring_in, bring_in_counts, bring_in_game
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("doing", __name__, url_prefix="/do")
@@ -60,6 +60,12 @@ def import_chart() -> Response:
     if "preview" not in request.args:
         charts.load(service(), actor(), request.args.get("name") or "House way", chart)
     return json_response({"message": files.summary(chart)})
+
+
+@routes.post("/import/game")
+@needs("set-up")
+def import_game() -> Response:
+    return json_response(bring_in_game(request.args.get("name", ""), request.get_data(), "preview" in request.args))
 
 
 @routes.post("/import/counts")

@@ -1,13 +1,14 @@
 """One table and its rounds. Its dealer sees these too, so that a supervisor can sign on the dealer's tablet."""
 
+from datetime import datetime
 from typing import Any
 
 from flask import Blueprint, request
 from sqlalchemy import Connection, select
 
 from dealerassist.reports.story import tell
-from dealerassist.room import corrections
-from dealerassist.room.corrections import Figures
+from dealerassist.room import hand_corrections
+from dealerassist.room.figures import Figures, differences, voided
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.reading import load
@@ -16,12 +17,16 @@ from dealerassist.service import closed_rounds, facts, reading
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table import standing
+from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.commands import Context
-from dealerassist.table.prompt import prompt
+from dealerassist.table.event import Names
+from dealerassist.table.poker.standing import in_play
+from dealerassist.table.state import Table
 from dealerassist.web.access import actor, needs, service
-from dealerassist.web.actions.rounds import ChangesSchema, changes_form
+from dealerassist.web.actions.changes import ChangesSchema, changes_form
 from dealerassist.web.pages.common import page, position
 from dealerassist.web.screen.felt import felt
+from dealerassist.web.screen.poker import felt as poker
 
 routes = Blueprint("rounds", __name__, url_prefix="/floor/tables/<table>")
 A_PAGE = 30
@@ -54,12 +59,7 @@ def replay(table: str, number: int) -> str:
         found = reading.table_with_round(conn, reading.table_for(conn, actor(), table).id, number)
         frames, names = closed_rounds.frames(conn, found.id, number), reading.names(conn)
         step = min(position("step") or len(frames), len(frames))
-        shown: dict[str, Any] = {}
-        if frames:
-            state, at = frames[step - 1].table, frames[step - 1].entries[0].time
-            reckoning = standing.reckon(state)
-            rows = [row.to_json() for row in reckoning.settlements] if reckoning else []
-            shown = {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
+        shown = _frame(frames[step - 1].table, frames[step - 1].entries[0].time, names) if frames else {}
         steps = {entry.seq: n for n, frame in enumerate(frames, 1) for entry in frame.entries}
         return page(
             conn,
@@ -70,6 +70,14 @@ def replay(table: str, number: int) -> str:
             frame=shown,
             **_file(conn, found.id, number, found.number),
         )
+
+
+def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
+    if not isinstance(state, Table):
+        return {"state": state, "felt": poker.felt(state, in_play(state), names)}
+    reckoning = standing.reckon(state)
+    rows = [row.to_json() for row in reckoning.settlements] if reckoning else []
+    return {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
 
 
 @routes.get("/rounds/<int:number>/print")
@@ -110,16 +118,16 @@ def what_if(table: str, number: int) -> str:
         after: Figures | None = None
         try:
             if "void" in request.args:
-                after = corrections.voided(before, "return_collection" in request.args)
+                after = voided(before, "return_collection" in request.args)
             elif request.args:
                 after = closed_rounds.what_if(conn, round, load(ChangesSchema(), changes_form(request.args)))[0]
         except Refusal as refusal:
             fault = refusal.detail
-        shown = {
+        shown: dict[str, Any] = {
             "before": before,
             "start": start,
             "after": after,
-            "differences_found": after and corrections.differences(before, after),
+            "differences_found": after and differences(before, after),
         }
-        game = GAMES[start.request["game"]] if start.request else None
-        return page(conn, "floor/what_if", table=found, round=round, game=game, fault=fault, **shown)
+        shown |= {"game": start.request and GAMES.get(start.request["game"]), "poker": hand_corrections}
+        return page(conn, "floor/what_if", table=found, round=round, fault=fault, **shown)

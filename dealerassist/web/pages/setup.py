@@ -6,8 +6,7 @@ from flask import Blueprint, Response, request
 
 from dealerassist.reports import charts as files
 from dealerassist.reports import sheets
-from dealerassist.rules.games import GAMES
-from dealerassist.service import charts, logins, reading
+from dealerassist.service import charts, games, logins, reading, rooms
 from dealerassist.service import staff as people
 from dealerassist.service import tablets as devices
 from dealerassist.store import tables as store
@@ -35,7 +34,9 @@ def room() -> str:
 @needs("set-up")
 def tables() -> str:
     with service().database.read() as conn:
-        return page(conn, "setup/tables", tables=store.load_all(conn), games=GAMES, charts=charts.everything(conn))
+        return page(
+            conn, "setup/tables", tables=store.load_all(conn), games=games.listed(conn), charts=charts.everything(conn)
+        )
 
 
 @routes.get("/rules")
@@ -44,11 +45,16 @@ def rules() -> str:
     """Of the table in the address, or of a new one. Another game can be asked for there too."""
     with service().database.read() as conn:
         table = store.load(conn, request.args["table"]) if request.args.get("table") else None
-        now = table and (table.next_rules or table.rules)
-        game = GAMES.get(request.args.get("game", "")) or (now.game if now else next(iter(GAMES.values())))
-        options = now.options if now and now.game is game else game.options({})
-        shown = {"games": GAMES, "game": game, "options": options, "charts": charts.everything(conn)}
-        return page(conn, "setup/rules", table=table, rules=now, **shown)
+        rules = rooms.starting_rules(conn, table.id if table else None, request.args.get("game"))
+        shown = {"games": games.listed(conn), "charts": charts.everything(conn)}
+        return page(conn, "setup/rules", table=table, rules=rules, **shown)
+
+
+@routes.get("/games/<game>.toml")
+@needs("set-up")
+def game_file(game: str) -> Response:
+    with service().database.read() as conn:
+        return Response(games.file(conn, game), mimetype="text/plain", headers={"Content-Disposition": "attachment"})
 
 
 @routes.get("/house-way.<any(csv, xlsx):form>")

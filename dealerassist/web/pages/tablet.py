@@ -12,12 +12,15 @@ from dealerassist.service.orders import read_order
 from dealerassist.store import tables
 from dealerassist.store.projections import room_settings
 from dealerassist.table import clock
-from dealerassist.table.decide import need_standing
-from dealerassist.table.rule_card import rule_card
+from dealerassist.table.any_table import rule_card
+from dealerassist.table.handling import need_standing
+from dealerassist.table.state import Table
 from dealerassist.web.access import actor, needs, service
 from dealerassist.web.problems import problem
 from dealerassist.web.screen.build import build
 from dealerassist.web.screen.focus import read_focus
+from dealerassist.web.screen.poker import build as poker
+from dealerassist.web.screen.poker.view import PokerView
 from dealerassist.web.screen.view import View
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
@@ -73,18 +76,25 @@ def tap(table: str, name: str) -> Response:
 def card(table: str) -> str:
     with service().database.read() as conn:
         found, room = tables.load(conn, table), room_settings(conn)
-    return render_template("table/rule_card.html", table=found, room=room, sections=rule_card(found.rules))
+    return render_template(
+        "table/rule_card.html", table=found, room=room, sections=rule_card(found.rules, request.args.get("game"))
+    )
 
 
 def _render(template: str, table_id: str) -> Response:
     with service().database.read() as conn:
         table, context = tables.load(conn, table_id), facts.context(service(), conn, actor())
         need_standing(table, context)
-        tag = f"{table.version}{'-overdue' if clock.overdue(table, context.now) else ''}"
+        tag = f"{table.version}{'-overdue' if isinstance(table, Table) and clock.overdue(table, context.now) else ''}"
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
-            view = View(conn, table, context, read_focus(request.args), reading.names(conn))
-            response = Response(render_template(template, view=view, table=table, screen=build(view), tag=tag))
+            seen = context, read_focus(request.args), reading.names(conn)
+            drawn = (
+                build(View(conn, table, *seen))
+                if isinstance(table, Table)
+                else poker.build(PokerView(conn, table, *seen))
+            )
+            response = Response(render_template(template, focus=seen[1], table=table, screen=drawn, tag=tag))
     response.set_etag(tag)
     return response

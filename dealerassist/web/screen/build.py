@@ -1,33 +1,18 @@
-"""Choosing the panel for the step and the focus, and the buttons that never move."""
+"""A banked table's screen: the panel for the step and the focus, and the main button."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from dealerassist.rules.money import dollars
 from dealerassist.table import commands as c
-from dealerassist.table import floor_commands as f
 from dealerassist.table import rotation, standing
-from dealerassist.table.decide import last_tap
 from dealerassist.table.events import HouseWayShown
-from dealerassist.table.prompt import Prompt, news, without_wager
+from dealerassist.table.prompt import news, without_wager
 from dealerassist.web.screen import extras, money, people, results
-from dealerassist.web.screen.felt import Felt, felt
+from dealerassist.web.screen.felt import felt
 from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.money import Place
 from dealerassist.web.screen.picker import picker
-from dealerassist.web.screen.view import Button, Panel, View, link
-
-
-@dataclass(frozen=True, slots=True)
-class Screen:
-    prompt: Prompt
-    felt: Felt
-    panel: Panel
-    bank: Focus  # what a tap on the bank opens
-    call: Button | None
-    undo: Button | None
-    more: Button
-    repeat: Button | None
-    main: Button | None
+from dealerassist.web.screen.view import Button, Panel, Screen, View, screen
 
 
 def build(view: View) -> Screen:
@@ -48,18 +33,9 @@ def build(view: View) -> Screen:
         prompt = replace(
             prompt, line=drawing.banking, detail=f"{last}{prompt.line}. {prompt.detail}".replace("?.", "?")
         )
-    return Screen(
-        prompt=prompt,
-        felt=drawing,
-        panel=panel,
-        bank=Place(1).focus if table.round.banker and not table.rules.house_bank else Focus(),
-        call=view.offer(f.CallFloor(), "Call floor", focus=focus.but(hello=None))
-        or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=focus.but(hello=None), current=True),
-        undo=view.offer(c.Undo(), "Undo", last_tap(table)) if table.steps else None,
-        more=link("Back", Focus()) if focus.but(hello=None) != Focus() else link("More", Focus("more")),
-        repeat=view.offer(c.Repeat(), "Same as last round", _repeats(view)),
-        main=panel.main or (_main(view) if panel.keeps_main else None),
-    )
+    bank = Place(1).focus if table.round.banker and not table.rules.house_bank else Focus()
+    repeat = view.offer(c.Repeat(), "Same as last round", _repeats(view))
+    return screen(view, prompt, drawing, panel, bank, repeat, panel.main or (_main(view) if panel.keeps_main else None))
 
 
 def _chosen(view: View) -> Panel | None:
@@ -74,9 +50,9 @@ def _chosen(view: View) -> Panel | None:
         return people.empty_seat(view, seat)
     match focus.panel:
         case "more":
-            return extras.more(view)
+            return extras.more(view, view.offer(c.Withdraw(), "Banker withdraws"))
         case "rounds":
-            return extras.last_rounds(view)
+            return _last_rounds(view)
         case "misdeal" if table.round.opened:
             return extras.misdeal(view)
         case "resume" if table.box and not table.round.opened and not table.rules.house_bank:
@@ -102,8 +78,7 @@ def _seat(view: View, seat: int) -> Panel:
 
 def _for_step(view: View) -> Panel:
     if view.prompt.step == "held":
-        facts = [f"The complaint: {view.table.hold}", "A supervisor can enter hands here with their PIN: tap a seat."]
-        return Panel("notice", "On hold", {"facts": facts}, extras.desk(view, "The floor's decision"))
+        return extras.held(view)
     if view.reckoning:
         return results.results(view, view.reckoning)
     match view.prompt.step:
@@ -118,7 +93,13 @@ def _for_step(view: View) -> Panel:
             return (money.panel(view, Place(1, waiting[0])) if waiting else None) or extras.collection(view)
         case "dice":
             return results.dice(view)
-    return extras.last_rounds(view)
+    return _last_rounds(view)
+
+
+def _last_rounds(view: View) -> Panel:
+    return extras.last_rounds(
+        view, None if view.table.round.unclaimed else view.offer(c.AllDecline(), "Everyone declines")
+    )
 
 
 def _main(view: View) -> Button | None:

@@ -8,17 +8,16 @@ from dealerassist.service import reading
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table import standing
-from dealerassist.table.events import MISDEALS
+from dealerassist.table.closing import MISDEALS
 from dealerassist.table.prompt import changed_payments
 from dealerassist.web.screen.focus import Focus
-from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, View, link
+from dealerassist.web.screen.view import DONE, ENTRY, AnyView, Button, Panel, View, link
 
 LAST_ROUNDS = 6
 
 
-def last_rounds(view: View) -> Panel:
+def last_rounds(view: AnyView, *actions: Button | None) -> Panel:
     rounds = reading.rounds(view.conn, view.table.id, LAST_ROUNDS)
-    actions = [None if view.table.round.unclaimed else view.offer(c.AllDecline(), "Everyone declines")]
     changes = () if view.focus.panel else changed_payments(view.table)
     shows = {"rounds": rounds, "changes": changes, "actions": actions}
     return Panel("rounds", "After the misdeal" if changes else "Last rounds", shows, DONE if view.focus.panel else None)
@@ -32,13 +31,18 @@ def collection(view: View) -> Panel:
     return Panel("collection", "Collection", {"by_seat": by_seat, "fees": fees})
 
 
-def desk(view: View, label: str, note: str = "") -> Button:
+def desk(view: AnyView, label: str, note: str = "") -> Button:
     return Button(label, note, href=url_for("rounds.desk", table=view.table.id))
 
 
-def closed(view: View) -> Panel:
+def closed(view: AnyView) -> Panel:
     facts = ["This table is closed.", "To open it, count the tray, put a drop box on, and have a supervisor sign."]
     return Panel("notice", "Closed", {"facts": facts}, desk(view, "Open the table"))
+
+
+def held(view: AnyView) -> Panel:
+    facts = [f"The complaint: {view.table.hold}", "A supervisor can enter hands here with their PIN: tap a seat."]
+    return Panel("notice", "On hold", {"facts": facts}, desk(view, "The floor's decision"))
 
 
 def resume(view: View) -> Panel:
@@ -57,20 +61,20 @@ def resume(view: View) -> Panel:
     )
 
 
-def more(view: View) -> Panel:
+def more(view: AnyView, *own: Button | None) -> Panel:
     buttons = [
         link("Last rounds", Focus("rounds")),
         Button("Replay or correct", "a closed round", href=url_for("rounds.listing", table=view.table.id)),
         desk(view, "With the floor", "disputes, boxes, decks"),
         view.offer(f.Resume(None, 1), "") and link("After an outage", Focus("resume")),
         view.offer(c.Misdeal("exposed"), "") and link("Misdeal", Focus("misdeal")),
-        view.offer(c.Withdraw(), "Banker withdraws"),
+        *own,
         view.offer(c.Release(), "Leave the table"),
     ]
     return Panel("more", "More", {"buttons": [*filter(None, buttons)]}, DONE)
 
 
-def misdeal(view: View) -> Panel:
+def misdeal(view: AnyView) -> Panel:
     reason = view.focus.reason
     reasons = [link(words, Focus("misdeal", reason=key), current=key == reason) for key, words in MISDEALS.items()]
     confirm = view.offer(c.Misdeal(reason or ""), "Call the misdeal", "This cannot be undone", "danger")

@@ -1,6 +1,7 @@
 """The table as the dealer sees it."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from dealerassist.rules.money import dollars
 from dealerassist.rules.ruling import Collection, Reckoning, Settlement
@@ -39,11 +40,18 @@ class SeatView:
     lines: tuple[Line, ...]
     note: str
     is_next: bool
+    cards: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Felt:
+class Drawing:
+    middle: ClassVar[str]  # its template
     seats: list[SeatView]
+
+
+@dataclass(frozen=True, slots=True)
+class Felt(Drawing):
+    middle = "bank"
     banking: str
     stakes: list[str]
     bank_left: int | None

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from dealerassist.rules.money import dollars
 from dealerassist.table import calls
 from dealerassist.table import commands as c
+from dealerassist.table.any_table import refusal_of
 from dealerassist.table.betting import MOST_BANKS, MOST_PARTNERS
-from dealerassist.table.decide import refusal_of
 from dealerassist.table.prompt import without_wager
 from dealerassist.table.state import Part, Parts, Table, total_of
 from dealerassist.web.screen.focus import Focus
@@ -68,7 +68,7 @@ def panel(view: View, place: Place) -> Panel | None:
         "whose": view.name(patron) if patron or place.number > 1 else "",
         "now": parts[index].amount if index < len(parts) else None,
         "presets": [(cents, offer(cents, dollars(cents))) for cents in _presets(view.table, place)],
-        "chips": _chips(view.table),
+        "chips": chips(view.table.rules.limits.chip),
         "switch": link("Chips" if focus.keys else "123", here.but(keys=None if focus.keys else 1), style="switch"),
         "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
         "actions": _actions(view, place, parts, index, patron),
@@ -169,6 +169,5 @@ def _presets(table: Table, place: Place) -> list[int]:
     return sorted([*whole][:PRESETS])
 
 
-def _chips(table: Table) -> list[int]:
-    chip = table.rules.limits.chip
+def chips(chip: int) -> list[int]:
     return [chip, *(cents for cents in _CHIPS if cents > chip and cents % chip == 0)][:6]

@@ -9,27 +9,27 @@ from dealerassist.service import patrons
 from dealerassist.service.orders import NEW_PATRON
 from dealerassist.table import commands as c
 from dealerassist.table import rotation, standing
+from dealerassist.table.any_table import refusal_of
 from dealerassist.table.calls import seats_in_words
-from dealerassist.table.decide import refusal_of
 from dealerassist.table.events import PASSED_OVER
 from dealerassist.table.state import Bank, Wager
 from dealerassist.web.screen import money
 from dealerassist.web.screen.focus import Focus
-from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, View, link
+from dealerassist.web.screen.view import DONE, ENTRY, AnyView, Button, Panel, View, link
 
 MOST_KNOWN = 12
 
 
-def empty_seat(view: View, seat: int) -> Panel:
+def empty_seat(view: AnyView, seat: int) -> Panel:
     def sit(patron: int) -> Button | None:
         return view.offer(c.Sit(seat, patron), f"Seat {view.name(patron) if patron != NEW_PATRON else 'a new guest'}")
 
-    moves = [view.offer(c.Move(other, seat), str(other)) for other in sorted(view.table.play.seats)]
+    moves = [view.offer(c.Move(other, seat), str(other)) for other in sorted(view.table.seats)]
     return _by_card(view, view.seat_title(seat), sit, seat, [*filter(None, moves)])
 
 
 def _by_card(
-    view: View, title: str, choose: Callable[[int], Button | None], seat: int | None, moves: list[Button]
+    view: AnyView, title: str, choose: Callable[[int], Button | None], seat: int | None, moves: list[Button]
 ) -> Panel:
     """A keypad for a card number. The name is shown before anything is recorded."""
     main, found = choose(NEW_PATRON), ""
@@ -42,7 +42,7 @@ def _by_card(
         main = chosen or main
         found = f"Card {view.focus.card} is {patron.label}'s." if patron else f"No patron has card {view.focus.card}."
         if patron and not chosen:
-            sitting = view.table.play.seat_of(patron.id)
+            sitting = view.table.seat_of(patron.id)
             found += f" They are in seat {sitting}." if sitting else " They cannot be chosen here."
     find = link("Find card", view.focus.but(card=ENTRY))
     return Panel("card", title, {"found": found, "moves": moves}, main=main or DONE, on_entry=find, seat=seat)

@@ -10,13 +10,14 @@ from sqlalchemy import Connection
 from dealerassist.rules.ruling import Reckoning
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.service.orders import NEW_PATRON, write_command
+from dealerassist.table import floor_commands as f
 from dealerassist.table import standing
-from dealerassist.table.commands import Command, Context
-from dealerassist.table.decide import refusal_of
+from dealerassist.table.any_table import AnyTable, last_tap, prompt, refusal_of
+from dealerassist.table.commands import Command, Context, Undo
 from dealerassist.table.event import Names
-from dealerassist.table.prompt import Prompt, prompt
+from dealerassist.table.prompt import Prompt
 from dealerassist.table.state import Table
-from dealerassist.web.screen.felt import short
+from dealerassist.web.screen.felt import Drawing, short
 from dealerassist.web.screen.focus import Focus
 
 # Where the browser puts what the dealer has keyed in.
@@ -52,12 +53,13 @@ class Panel:
     seat: int | None = None  # the seat that it is about
     line: str = ""  # in place of the table's prompt
     keeps_main: bool = True  # the step's main button, if it has none of its own
+    wide: bool = False  # it covers the table too
 
 
 @dataclass
-class View:
+class AnyView:
     conn: Connection
-    table: Table
+    table: AnyTable
     context: Context
     focus: Focus
     names: Names
@@ -66,21 +68,12 @@ class View:
     def prompt(self) -> Prompt:
         return prompt(self.table, self.context)
 
-    @cached_property
-    def reckoning(self) -> Reckoning | None:
-        return standing.reckon(self.table)
-
-    @property
-    def options(self) -> Options:
-        return with_chart(self.table.rules.options, self.context.charts)
-
     def name(self, patron: int | None) -> str:
         return "New guest" if patron == NEW_PATRON else short(self.names.patron(patron)) if patron else "Not named"
 
     def seat_title(self, seat: int) -> str:
-        patron = self.table.play.seats.get(seat)
-        house = self.table.rules.house_bank and self.table.round.is_banker(seat)
-        return f"Seat {seat} · {self.name(patron) if patron else 'the house' if house else 'empty'}"
+        patron = self.table.seats.get(seat)
+        return f"Seat {seat} · {self.name(patron) if patron else 'empty'}"
 
     def offer(self, command: Command, label: str, note: str = "", style: str = "", **more: Any) -> Button | None:
         """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""
@@ -92,6 +85,50 @@ class View:
             return None
         body = write_command(command)
         return Button(label, note, style, command=command.name, body=body, signed=bool(refusal), **more)
+
+
+@dataclass
+class View(AnyView):
+    """Of a banked table."""
+
+    table: Table
+
+    @cached_property
+    def reckoning(self) -> Reckoning | None:
+        return standing.reckon(self.table)
+
+    @property
+    def options(self) -> Options:
+        return with_chart(self.table.rules.options, self.context.charts)
+
+    def seat_title(self, seat: int) -> str:
+        house = self.table.rules.house_bank and self.table.round.is_banker(seat)
+        return f"Seat {seat} · the house" if house else super().seat_title(seat)
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    prompt: Prompt
+    felt: Drawing
+    panel: Panel
+    middle: Focus  # what a tap on the middle of the table opens
+    call: Button | None
+    undo: Button | None
+    more: Button
+    second: Button | None  # beside the main button
+    main: Button | None
+
+
+def screen(
+    view: AnyView, said: Prompt, felt: Drawing, panel: Panel, middle: Focus, second: Button | None, main: Button | None
+) -> Screen:
+    """With the buttons that never move."""
+    table, here = view.table, view.focus.but(hello=None)
+    call = view.offer(f.CallFloor(), "Call floor", focus=here)
+    call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
+    undo = view.offer(Undo(), "Undo", last_tap(table)) if table.steps else None
+    more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
+    return Screen(said, felt, panel, middle, call, undo, more, second, main)
 
 
 def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False) -> Button:

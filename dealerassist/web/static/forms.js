@@ -55,7 +55,9 @@ async function finish(form, reply) {
 async function upload(form, importing) {
   const query = new URLSearchParams(new FormData(form));
   if (!importing) query.set("preview", "1");
-  const reply = await post(form, `${form.action}?${query}`, form.querySelector("[type=file]").files[0]);
+  const [file] = form.querySelector("[type=file]").files;
+  if (form.querySelector("[data-named-by-file]")) query.set("name", file.name.replace(/(\.toml)?(\.txt)?$/i, ""));
+  const reply = await post(form, `${form.action}?${query}`, file);
   if (reply && importing) return finish(form, reply);
   form.querySelector("[data-import]").hidden = !reply;
   const shown = reply ? [element("p", reply.message)] : [];

@@ -50,7 +50,7 @@ function status(text) {
 }
 
 function setCutOff(title, detail) {
-  if (!title && cutOff && Date.now() - heardAt > OUTAGE) setTimeout(() => busy || run("outage", () => open("panel=resume")));
+  if (!title && cutOff && Date.now() - heardAt > OUTAGE) setTimeout(() => busy || screen.querySelector(".pot-felt, .all-panel") || run("outage", () => open("panel=resume")));
   if (!title) heardAt = Date.now();
   if (title || cutOff) say(title, detail);
   cutOff = Boolean(title);
@@ -141,11 +141,11 @@ async function act(button) {
     return entry.press(amount);
   }
   // An amount on the pad is not lost by going on to something else: it is set on the way.
-  const setFirst = amount && (command ? button.id === "repeat" : button.id !== "more");
+  const setFirst = amount && (command ? button.matches("#repeat, .tabs *") : button.id !== "more");
   const sender = setFirst ? document.getElementById("enter") : button;
   if (!sender.dataset.command) return open(wanted.replace("$entry", encodeURIComponent(entry.value)));
   if (setFirst && command) waiting.unshift(key);
-  const tap = { ...tapFor(sender), focus: wanted };
+  const tap = { ...tapFor(sender), focus: setFirst && command && button.id !== "repeat" ? focus : wanted };
   return "signed" in sender.dataset ? sign(tap) : send(tap);
 }
 

@@ -1,0 +1,73 @@
+"""`dealerassist game`."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from sqlalchemy import Connection
+
+from dealerassist.cli.common import open_room, show_rows
+from dealerassist.rules import any_game
+from dealerassist.rules.poker_room import game_file
+from dealerassist.rules.poker_room.variant import Variant
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import games
+from dealerassist.table.poker.rule_card import game_card
+
+
+@click.group()
+def game() -> None:
+    """List the games, and load a pot game of the room's own."""
+
+
+@contextmanager
+def _any_room() -> Iterator[Connection | None]:
+    """Our own games need no room."""
+    with ExitStack() as stack:
+        try:
+            service = stack.enter_context(open_room())
+        except Refusal:
+            service = None
+        yield stack.enter_context(service.database.read()) if service else None
+
+
+def _print_card(variant: Variant) -> None:
+    for heading, lines in game_card(variant).items():
+        click.echo("\n".join([heading, *(f"  {line}" for line in lines)]))
+
+
+@game.command("list")
+def list_games() -> None:
+    """List every game that a table can deal."""
+    with _any_room() as conn:
+        show_rows(("Id", "Name", "Kind"), [(each.id, each.name, each.kind) for each in games.listed(conn)])
+
+
+@game.command()
+@click.argument("id")
+@click.option("--file", "as_file", is_flag=True, help="Print its TOML file, to start your own from.")
+def show(id: str, as_file: bool) -> None:
+    """Print a pot game's rule card."""
+    with _any_room() as conn:
+        source = games.file(conn, id.lower())
+    if as_file:
+        click.echo(source.encode(), nl=False)
+    else:
+        _print_card(game_file.read_variant(id.lower(), source))
+
+
+@game.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--check", is_flag=True, help="Only check the file, and print its rule card. This needs no room.")
+def load(file: BinaryIO, check: bool) -> None:
+    """Load a pot game from a TOML file, whose name is the game's id. A faulty one is refused with its cause."""
+    name, source = Path(file.name).stem, file.read(game_file.MOST_BYTES + 1)
+    if check:
+        return _print_card(game_file.read_variant(*any_game.own_game(name, source)))
+    with open_room() as service:
+        loaded = games.load(service, None, name, source)
+    return click.echo(
+        f"{loaded.name} is loaded. To deal it: dealerassist table add TABLE --game {loaded.id} --min 2 --max 4"
+    )

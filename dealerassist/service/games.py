@@ -1,0 +1,61 @@
+"""A room's own pot games. Each is logged whole, and a table's rules hold a copy of those that it deals."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from dealerassist.room.events import GameLoaded
+from dealerassist.rules import any_game
+from dealerassist.rules.games import GAMES
+from dealerassist.rules.limits import Limits
+from dealerassist.rules.poker_room import game_file
+from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.service.core import Actor, Service
+from dealerassist.store import log, search
+from dealerassist.table.poker.rules import IDS, PokerRules
+
+MOST_LOADS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class ListedGame:
+    id: str
+    name: str
+    kind: str  # banked; pot; own, for a room's pot game; or poker, for the rest of the poker room
+
+
+def _loads(conn: Connection) -> list[dict[str, str]]:
+    return [entry.data for entry in search.find(conn, [[f"k{GameLoaded.type}"]], 0, log.head(conn).size, MOST_LOADS)]
+
+
+def files(conn: Connection) -> dict[str, str]:
+    """The newest file of each, by id."""
+    return dict(sorted({each["id"]: each["file"] for each in reversed(_loads(conn))}.items()))
+
+
+def listed(conn: Connection | None) -> list[ListedGame]:
+    """Every game that a table can deal. With no room, ours alone."""
+    own = files(conn) if conn else {}
+    poker = PokerRules(0, "", "", Limits(), (), {}, own)
+    found = [ListedGame(game.id, game.name, "banked") for game in GAMES.values()]
+    found += [ListedGame(game, poker.name_of(game), "pot" if game in game_file.IDS else "poker") for game in IDS]
+    return found + [ListedGame(game, poker.name_of(game), "own") for game in own]
+
+
+def file(conn: Connection | None, game_id: str) -> str:
+    found = game_file.shipped_file(game_id) if game_id in game_file.IDS else files(conn).get(game_id) if conn else None
+    if found is None:
+        raise Refusal("not-found", f"There is no pot game {quoted(game_id)}.")
+    return found
+
+
+def load(service: Service, actor: Actor | None, name: str, source: bytes) -> GameLoaded:
+    """A file with a known name replaces that game, for tables that are set up or saved afterwards."""
+    game_id, text = any_game.own_game(name, source)
+    event = GameLoaded(game_id, game_file.read_variant(game_id, text).name, text)
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        if len(_loads(tx.conn)) >= MOST_LOADS:
+            raise Refusal("too-large", f"A room may load {MOST_LOADS:,} game files in all.")
+        if files(tx.conn).get(game_id) != text:
+            tx.record(event)
+    return event

@@ -1,0 +1,1 @@
+"""The poker room's tables. A hand is its own small state machine, beside the banked round."""

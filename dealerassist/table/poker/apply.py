@@ -1,0 +1,130 @@
+"""Applying events to a poker table. Nothing here decides or refuses, so the log alone rebuilds any state."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dealerassist.table import closing, events, floor_events
+from dealerassist.table.event import Event
+from dealerassist.table.poker import events as e
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import WIN, Carried, Forced, Hand, PokerPlay, PokerTable, UpCard
+from dealerassist.table.stepping import apply_to_station, now_told, replay, stepped
+
+_NEWS = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
+
+
+def advance(table: PokerTable, happened: Sequence[Event]) -> PokerTable:
+    """The table after the events of one command."""
+    for event in happened:
+        table = _apply(table, event)
+    table = replace(table, **stepped(table, happened, table.base, apply_to_play, _NEWS))
+    if (rules := table.next_rules) and not table.opened:
+        play = table.play
+        if table.game_id not in (rules.game_id, *rules.pot_games) or rules.game_id != table.rules.game_id:
+            play = replace(play, choice=None, carried=Carried())
+        return replace(table, rules=rules, next_rules=None, play=play, base=play, steps=())
+    return table
+
+
+def with_event(table: PokerTable, event: Event) -> PokerTable:
+    """The table as one more event would leave its play, for a decision to look ahead."""
+    return replace(table, play=apply_to_play(table.play, event))
+
+
+def before_last_step(table: PokerTable) -> PokerPlay:
+    return replay(table.base, table.steps[:-1], apply_to_play)
+
+
+def _apply(table: PokerTable, event: Event) -> PokerTable:
+    match event:
+        case e.Awarded(ruling):
+            told = now_told(table, {(award["seat"], 1): award["cents"] for award in ruling["awards"]})
+            return replace(with_event(table, event), paid=True, told=told)
+        case events.PlayEvent():
+            return with_event(table, event)
+        case events.Undone():
+            table = replace(table, play=before_last_step(table))
+        case closing.RoundClosed():
+            play = replace(table.play, hand=Hand())
+            table = replace(table, play=play, base=play)
+        case events.RulesChanged(rules=PokerRules() as rules):
+            return replace(table, next_rules=rules)
+        case floor_events.TableClosed():
+            table = replace(table, play=PokerPlay(), base=PokerPlay())
+    return apply_to_station(table, event)
+
+
+def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
+    match event:
+        case events.PlayerSat(seat, patron):
+            return replace(play, seats={**play.seats, seat: patron})
+        case events.PlayerLeft(seat):
+            return _reseat(play, seat, None)
+        case events.PlayerMoved(seat, to):
+            return _reseat(play, seat, to)
+        case e.ButtonSet(seat):
+            return replace(play, button=seat)
+        case e.AwaySet(seat, away):
+            return replace(play, away=_with(play.away, seat, away))
+        case e.GameChosen(game):
+            return replace(play, choice=game)
+        case e.ButtonPassed(seat, missed, carried):
+            return replace(play, button=seat, missed=missed, carried=carried)
+        case e.HandOpened(game, _, button, players, forced, collection, dead, legs):
+            return replace(play, hand=Hand(game, button, players, forced, collection, legs, dead=dead))
+        case e.Awarded(ruling):
+            return replace(play, hand=replace(play.hand, ruling=ruling))
+        case e.HandEvent() | floor_events.FeeWaived():
+            return replace(play, hand=_apply_to_hand(replace(play.hand, ruling=None), event))
+    return play
+
+
+def _apply_to_hand(hand: Hand, event: Event) -> Hand:
+    match event:
+        case e.StreetDealt(street):
+            return replace(hand, street=street)
+        case e.CardShown(seat, card, ""):
+            return replace(hand, up=(*hand.up, UpCard(seat, card, hand.street)))
+        case e.CardShown(_, card, replaces):
+            return replace(hand, up=tuple(replace(up, card=card) if up.card == replaces else up for up in hand.up))
+        case e.BoardSet(cards):
+            return replace(hand, board=cards)
+        case e.PutInSet(seat, amount):
+            return replace(hand, put_in={s: cents for s, cents in {**hand.put_in, seat: amount}.items() if cents})
+        case e.DeadSet(amount):
+            return replace(hand, dead=amount)
+        case e.PenaltyPaid(seat, amount):
+            return replace(hand, penalties=(*hand.penalties, (seat, amount)))
+        case e.Folded(seat):
+            return replace(hand, folded=(*hand.folded, seat), shown={s: t for s, t in hand.shown.items() if s != seat})
+        case e.HandShown(seat, text):
+            shown = {s: t for s, t in hand.shown.items() if t != WIN} | {seat: text}
+            return replace(hand, shown={s: t for s, t in shown.items() if t}, folded=_with(hand.folded, seat, False))
+        case e.PotKilled(seat, amount):
+            return replace(hand, forced=(*(f for f in hand.forced if f.seat != seat), Forced(seat, "kill", amount)))
+        case e.CheckedSet(seat, amount):
+            return replace(
+                hand, checked=_with(hand.checked, seat, bool(amount)), before_draw=amount or hand.before_draw
+            )
+        case e.Redealt(_, forced, folded):
+            put_in = {
+                seat: cents + sum(f.amount for f in forced if f.seat == seat) for seat, cents in hand.put_in.items()
+            }
+            excused = tuple((seat, len(hand.paid(seat))) for seat in hand.players if hand.paid(seat))
+            fresh = replace(hand, street=0, up=(), board="", shown={}, checked=(), folded=folded, excused=excused)
+            return replace(fresh, forced=hand.forced + forced, put_in=put_in)
+        case floor_events.FeeWaived(reason=reason):
+            return replace(hand, waived=reason)
+    return hand
+
+
+def _with(seats: tuple[int, ...], seat: int, included: bool) -> tuple[int, ...]:
+    return tuple(each for each in seats if each != seat) + (seat,) * included
+
+
+def _reseat(play: PokerPlay, seat: int, to: int | None) -> PokerPlay:
+    def follow(marked: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(filter(None, (to if each == seat else each for each in marked)))
+
+    seats = {s: patron for s, patron in play.seats.items() if s != seat} | ({to: play.seats[seat]} if to else {})
+    return replace(play, seats=seats, away=follow(play.away), missed=follow(play.missed))

@@ -1,0 +1,40 @@
+"""Chinese Poker at the table."""
+
+from dealerassist.rules.poker_room import chinese
+from dealerassist.table.calls import seats_in_words
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker.procedure import Json, Procedure
+
+HANDS = 4
+
+
+class Chinese(Procedure):
+    takes = ()
+    deck = chinese.DECK
+
+    def players(self, button: int) -> list[int]:
+        ready = self.table.play.ready
+        return [seat for seat in ready if seat != button or len(ready) <= HANDS]
+
+    def show(self, seat: int, text: str) -> tuple[str, str]:
+        hand = chinese.read_hand(text, f"Seat {seat}")
+        self.need_supply(seat, hand.cards)
+        rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
+        return " / ".join(map(" ".join, rows)), str(hand)
+
+    def need_may_fold(self, seat: int) -> None:
+        raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
+
+    def terms(self) -> Json:
+        return {"game": chinese.ID, "point": self.rules.limits.min}
+
+    def request(self) -> Json:
+        if missing := [seat for seat in self.hand.live if seat not in self.hand.shown]:
+            raise out_of_order(f"Enter the hand of {seats_in_words(missing)}.")
+        seats = [{"seat": seat, "hand": text} for seat, text in sorted(self.hand.shown.items())]
+        return {**self.terms(), "seats": seats}
+
+    def guide(self) -> tuple[str, str]:
+        button = self.hand.button
+        out = "" if button in self.hand.players else f"Seat {button} has the button, and sits out. "
+        return "Deal four hands of 13", f"{out}Each is set as 3 in front, 5 in the middle and 5 at the back."

@@ -1,0 +1,111 @@
+"""What a dealer can ask of a poker table. Each docstring is the command's line in the API's documentation."""
+
+from dataclasses import dataclass
+
+from dealerassist.table.commands import Command
+
+
+@dataclass(frozen=True)
+class SetButton(Command, name="button"):
+    """Poker: put the button on a seat, between hands."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class SitOut(Command, name="sit-out"):
+    """Poker: a player keeps their seat but is not dealt in, or comes back."""
+
+    seat: int
+    away: bool
+
+
+@dataclass(frozen=True)
+class ChooseGame(Command, name="choose-game"):
+    """Poker: pick the next hand's game, at a dealer's-choice table."""
+
+    game: str
+
+
+@dataclass(frozen=True)
+class NextStreet(Command, name="street"):
+    """Poker: go on to the next step of the deal."""
+
+
+@dataclass(frozen=True)
+class CardUp(Command, name="up-card"):
+    """Poker: enter a card dealt face up, or put right one that was entered."""
+
+    seat: int
+    card: str
+    replaces: str = ""
+
+
+@dataclass(frozen=True)
+class Board(Command, name="board"):
+    """Poker: enter the whole board so far."""
+
+    cards: str
+
+
+@dataclass(frozen=True)
+class PutIn(Command, name="put-in"):
+    """Poker: enter all that a seat has bet this hand, with its blind or ante."""
+
+    seat: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class DeadMoney(Command, name="dead-money"):
+    """Poker: enter the chips in the main pot that are no seat's bet, such as a pot carried in."""
+
+    amount: int
+
+
+@dataclass(frozen=True)
+class PayPenalty(Command, name="penalty"):
+    """Poker: a seat pays the pot a penalty, or for a draw. Nobody has to match it."""
+
+    seat: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Fold(Command, name="fold"):
+    """Poker: a seat folds, mucks or has a foul hand. In Pan, it retires."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Show(Command, name="show"):
+    """Poker: enter a seat's hand, or in Pan all of its melds."""
+
+    seat: int
+    hand: str
+
+
+@dataclass(frozen=True)
+class Kill(Command, name="kill"):
+    """Lowball: a seat kills the pot, which doubles the limits."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Checked(Command, name="checked"):
+    """Lowball: a seat checked after the draw, for the rule of sevens."""
+
+    seat: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class Redeal(Command, name="redeal"):
+    """Poker: deal the hand again for the same pot, where the game calls for it."""
+
+
+@dataclass(frozen=True)
+class Award(Command, name="award"):
+    """Poker: rule on what has been entered, and say who gets what."""

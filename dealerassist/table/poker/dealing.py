@@ -1,0 +1,149 @@
+"""Deciding what is entered during a hand. Each is given the game with its hand open."""
+
+from dealerassist.rules.poker_room import hands, pieces
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table import events
+from dealerassist.table.calls import changes
+from dealerassist.table.event import Event
+from dealerassist.table.guards import need_seat, out_of_order
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import events as e
+from dealerassist.table.poker import standing
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.poker.state import WIN
+
+
+def _need_dealt_in(game: Procedure, seat: int) -> None:
+    need_seat(game.table, seat)
+    if seat not in game.hand.players:
+        raise Refusal("bad-request", f"Seat {seat} is not dealt in.")
+
+
+def _need_live(game: Procedure, seat: int) -> None:
+    _need_dealt_in(game, seat)
+    if seat in game.hand.folded:
+        raise out_of_order(f"Seat {seat} is out of this hand.")
+
+
+def _need(game: Pot, has: object, what: str) -> None:
+    if not has:
+        raise Refusal("bad-request", f"{game.game.name} has no {what}.")
+
+
+def _need_change(now: object, wanted: object) -> None:
+    if now == wanted:
+        raise Refusal("no-change", "That is entered already.")
+
+
+def street(game: Dealt, command: c.NextStreet) -> list[Event]:
+    following = game.hand.street + 1
+    if following == len(game.game.streets):
+        raise out_of_order("The deal has no more streets.")
+    return [e.StreetDealt(following, game.game.streets[following].name)]
+
+
+def card_up(game: Pot, command: c.CardUp) -> list[Event]:
+    variant, seat, whose = game.game, command.seat, f"Seat {command.seat}"
+    _need(game, variant.keeps_up_cards, "cards that stay face up")
+    (_need_dealt_in if command.replaces else _need_live)(game, seat)
+    cards, old = game.read(command.card, whose), game.read(command.replaces, whose)
+    pieces.need_count(cards, whose, 1, 1)
+    card, up = cards[0], game.hand.up_cards(seat)
+    if old and (old[1:] or old[0] not in up):
+        raise Refusal("bad-request", f"{whose} has no {' '.join(old)} face up.")
+    _need_change(old, cards)
+    showing = [each for each in up if each not in old] + cards
+    most = variant.cards if variant.does("beat", "match") else sum(street.shows for street in variant.streets)
+    if len(showing) > most + variant.extra_cards:
+        raise out_of_order(f"{whose} has all of its up cards.")
+    game.need_supply(seat, showing)
+    if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
+        raise pieces.impossible(whose, f"{card} is not in the hand that it has shown.")
+    penalty = None if hands.is_joker(card) else variant.face_up.get(card[0])
+    struck = penalty and penalty.kind == "out" and seat in game.hand.live and game.hand.live[1:]
+    return [e.CardShown(seat, card, "".join(old)), *([e.Folded(seat, "is struck out")] if struck else [])]
+
+
+def board(game: Dealt, command: c.Board) -> list[Event]:
+    cards = game.read(command.cards, "The board")
+    if not game.board_cards:
+        raise Refusal("bad-request", f"{game.game.name} has no board.")
+    pieces.need_count(cards, "The board", 0, game.board_cards)
+    game.need_supply(0, cards)
+    _need_change(game.hand.board, " ".join(cards))
+    return [e.BoardSet(" ".join(cards))]
+
+
+def put_in(game: Pot, command: c.PutIn) -> list[Event]:
+    _need_dealt_in(game, command.seat)
+    if command.amount:
+        game.rules.limits.check_chips(command.amount, f"What seat {command.seat} put in")
+    _need_change(game.hand.put_in.get(command.seat, 0), command.amount)
+    return [e.PutInSet(command.seat, command.amount)]
+
+
+def dead_money(game: Pot, command: c.DeadMoney) -> list[Event]:
+    _need_change(game.hand.dead, command.amount)
+    return [e.DeadSet(command.amount)]
+
+
+def penalty(game: Pot, command: c.PayPenalty) -> list[Event]:
+    _need(game, game.game.face_up or game.game.draw_costs, "penalties")
+    _need_live(game, command.seat)
+    game.rules.limits.check_chips(command.amount, "A penalty")
+    return [e.PenaltyPaid(command.seat, command.amount)]
+
+
+def fold(game: Procedure, command: c.Fold) -> list[Event]:
+    _need_live(game, command.seat)
+    game.need_may_fold(command.seat)
+    if len(game.hand.live) == 1:
+        raise out_of_order(f"Seat {command.seat} is the last one left.")
+    return [e.Folded(command.seat, game.folds)]
+
+
+def show(game: Procedure, command: c.Show) -> list[Event]:
+    _need_dealt_in(game, command.seat)
+    text, makes = game.show(command.seat, command.hand)
+    _need_change(game.hand.shown.get(command.seat, ""), text)
+    return [e.HandShown(command.seat, text, makes)]
+
+
+def kill(game: Pot, command: c.Kill) -> list[Event]:
+    _need(game, game.game.kills, "kills")
+    _need_live(game, command.seat)
+    if game.hand.street or game.hand.killed:
+        raise out_of_order("A pot is killed once, before the first betting round.")
+    return [e.PotKilled(command.seat, 2 * game.rules.blinds(game.game.blinds)[-1])]
+
+
+def checked(game: Pot, command: c.Checked) -> list[Event]:
+    _need(game, game.game.sevens_rule, "rule of sevens")
+    _need_dealt_in(game, command.seat)
+    if command.amount:
+        game.rules.limits.check_chips(command.amount, "What was put in before the draw")
+    _need_change(game.hand.before_draw * (command.seat in game.hand.checked), command.amount)
+    return [e.CheckedSet(command.seat, command.amount)]
+
+
+def redeal(game: Pot, command: c.Redeal) -> list[Event]:
+    variant, hand = game.game, game.hand
+    _need(game, variant.redeal and (not variant.follow or game.rules.options["no_follow"] == "redeal"), "redeal here")
+    if any(each.card[0] == variant.follow and not hands.is_joker(each.card) for each in hand.up):
+        raise out_of_order("The card that is followed has shown, so the hand is played.")
+    folded = (
+        hand.folded if variant.follow else tuple(s for s in hand.folded if game.table.seats.get(s) != hand.players[s])
+    )
+    again = [seat for seat in hand.players if seat not in folded]
+    forced = () if variant.losers_match or variant.blinds else game.forced(again, hand.button)
+    return [e.Redealt(variant.redeal, forced, folded)]
+
+
+def award(game: Procedure, command: c.Award) -> list[Event]:
+    if game.hand.ruling:
+        raise Refusal("no-change", "Nothing has changed since that was worked out.")
+    ruling = standing.rule(game)
+    now = {(each["seat"], 1): each["cents"] for each in ruling["awards"]}
+    changed = changes(game.table.told, now) if game.table.paid else ()
+    return [e.Awarded(ruling), *([events.PaymentsChanged(changed)] if changed else [])]

@@ -1,0 +1,131 @@
+"""A poker table's validator: it turns a command into events, or refuses. Buttons ask it too."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table import commands as shared
+from dealerassist.table import events, floor_commands, floor_events
+from dealerassist.table.commands import Command, Context
+from dealerassist.table.event import Event, read_event
+from dealerassist.table.guards import need_not_barred, need_open_table, out_of_order, supervisor_at
+from dealerassist.table.handling import Handlers, call_answered, handle
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import dealing, ending, seating, standing
+from dealerassist.table.poker import events as e
+from dealerassist.table.poker.apply import before_last_step, with_event
+from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.seating import sit_anywhere
+
+_Handler = Callable[[PokerTable, Any, Context], list[Event]]
+
+
+def _in_a_hand(act: Callable[[Procedure, Any, Context], list[Event]]) -> _Handler:
+    """The first thing entered opens the hand, so that the dealer never has to."""
+
+    def handler(table: PokerTable, command: Command, context: Context) -> list[Event]:
+        need_open_table(table)
+        opening = standing.opening(table)
+        for event in opening:
+            if not isinstance(command, floor_commands.FloorCommand):
+                _need_nobody_barred(event, context)
+            table = with_event(table, event)
+        return [*opening, *act(standing.procedure(table), command, context)]
+
+    return handler
+
+
+def _need_nobody_barred(opened: e.HandOpened, context: Context) -> None:
+    for seat, patron in opened.players.items():
+        try:
+            need_not_barred(context, [patron])
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"Seat {seat}: {refusal.detail}") from None
+
+
+def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
+    def checked(game: Procedure, command: Command, context: Context) -> list[Event]:
+        if not isinstance(command, (c.Show, c.Award, *game.takes)):
+            raise Refusal("bad-request", f"{game.rules.name_of(game.hand.game)} has no use for {command.name}.")
+        return act(game, command)
+
+    return _in_a_hand(checked)
+
+
+def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Event]:
+    if not table.steps:
+        raise out_of_order("There is nothing to undo in this hand.")
+    overrules, supervisor = table.hand.waived != before_last_step(table).hand.waived, supervisor_at(table, context)
+    if overrules and not supervisor:
+        raise Refusal("needs-supervisor", "The floor ruled that, so undoing it takes a supervisor's PIN.")
+    return [events.Undone(table.steps[-1].version, last_tap(table), supervisor if overrules else None)]
+
+
+def last_tap(table: PokerTable) -> str:
+    """What undo would take back, in a few words."""
+    happened = [read_event(*written) for written in table.steps[-1].events]
+    match next((event for event in happened if isinstance(event, e.CardShown)), happened[-1]):
+        case e.CardShown(seat, card):
+            return f"seat {seat}'s {card}"
+        case e.HandShown(seat):
+            return f"seat {seat}'s hand"
+        case e.PutInSet(seat) | e.PenaltyPaid(seat) | e.PotKilled(seat) | e.CheckedSet(seat):
+            return f"seat {seat}'s amount"
+        case e.Folded(seat):
+            return f"seat {seat} dropping out"
+        case e.StreetDealt(_, name):
+            return name.lower()
+        case e.GameChosen(_, name):
+            return name
+        case events.PlayerLeft(seat):
+            return f"seat {seat} leaving"
+        case events.PlayerSat(seat) | events.PlayerMoved(seat) | e.AwaySet(seat):
+            return f"the change at seat {seat}"
+        case event:
+            return _WHAT[type(event)]
+
+
+_WHAT: dict[type[Event], str] = {
+    e.ButtonSet: "moving the button",
+    e.HandOpened: "opening the hand",
+    e.BoardSet: "the board",
+    e.DeadSet: "the other chips",
+    e.Redealt: "the redeal",
+    e.Awarded: "the result",
+    floor_events.FeeWaived: "the floor's ruling",
+}
+_HANDLERS: Handlers = {
+    shared.Sit: sit_anywhere,
+    shared.Leave: seating.leave,
+    shared.Move: seating.move,
+    c.SitOut: seating.sit_out,
+    c.SetButton: seating.set_button,
+    c.ChooseGame: seating.choose_game,
+    c.NextStreet: _entered(dealing.street),
+    c.CardUp: _entered(dealing.card_up),
+    c.Board: _entered(dealing.board),
+    c.PutIn: _entered(dealing.put_in),
+    c.DeadMoney: _entered(dealing.dead_money),
+    c.PayPenalty: _entered(dealing.penalty),
+    c.Fold: _entered(dealing.fold),
+    c.Show: _entered(dealing.show),
+    c.Kill: _entered(dealing.kill),
+    c.Checked: _entered(dealing.checked),
+    c.Redeal: _entered(dealing.redeal),
+    c.Award: _entered(dealing.award),
+    shared.Close: _in_a_hand(ending.close),
+    shared.Misdeal: _in_a_hand(ending.misdeal),
+    shared.Undo: _undo,
+    floor_commands.Waive: _in_a_hand(ending.waive),
+    floor_commands.HoldRound: _in_a_hand(ending.hold),
+}
+
+
+def handled(table: PokerTable, command: Command, context: Context) -> list[Event]:
+    return handle(table, command, context, _HANDLERS)
+
+
+def decide(table: PokerTable, command: Command, context: Context) -> list[Event]:
+    happened = handled(table, command, context)
+    return [*call_answered(table, command, context), *happened]

@@ -1,0 +1,94 @@
+"""Pan at the table. A condition is paid when it is melded, so going out leaves only the rest to pay."""
+
+from dealerassist.rules.money import dollars
+from dealerassist.rules.poker_room import pan, pieces
+from dealerassist.table.calls import seats_in_words
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.state import around
+
+
+class Pan(Procedure):
+    takes = (c.Fold,)
+    folds = "retires"
+    awarding = "Settle going out"
+    deck = pan.DECK
+
+    def melds(self, seat: int) -> list[str]:
+        return [*filter(None, self.hand.shown.get(seat, "").split(" / "))]
+
+    def price(self, meld: str, seat: int) -> int:
+        """In cents, from each active player."""
+        return int(self.rules.options.get(pan.condition(meld.split(), f"Seat {seat}") or "", 0)) * self.rules.limits.min
+
+    def held(self, seat: int) -> int:
+        return sum(self.price(meld, seat) for meld in self.melds(seat))
+
+    def melded(self, seat: int) -> int:
+        return sum(len(meld.split()) for meld in self.melds(seat))
+
+    @property
+    def out(self) -> int | None:
+        live = self.hand.live
+        return next((seat for seat in live if self.melded(seat) == pan.OUT or len(live) == 1), None)
+
+    def show(self, seat: int, text: str) -> tuple[str, str]:
+        whose = f"Seat {seat}"
+        if seat in self.hand.folded:
+            raise out_of_order(f"{whose} has retired, and cannot meld.")
+        if self.out not in (None, seat):
+            raise out_of_order(f"Seat {self.out} has gone out.")
+        melds = [cards for meld in text.split("/") if (cards := self.read(meld, whose))]
+        cards = [card for meld in melds for card in meld]
+        pieces.need_count(cards, whose, 0, pan.OUT)
+        self.need_supply(seat, cards)
+        more = sum(self.price(" ".join(meld), seat) for meld in melds) - self.held(seat)
+        others = [other for other in sorted(self.hand.live) if other != seat]
+        moves = f"collects {dollars(more)} from" if more > 0 else f"gives {dollars(-more)} back to"
+        return " / ".join(
+            map(" ".join, melds)
+        ), f"{moves} {'each of ' * (len(others) > 1)}{seats_in_words(others)}" if more and others else ""
+
+    def need_may_fold(self, seat: int) -> None:
+        if self.hand.shown:
+            raise out_of_order(f"Play has begun, so seat {seat} is in this hand to its end.")
+
+    def terms(self) -> Json:
+        return {
+            "game": pan.ID,
+            "point": self.rules.limits.min,
+            "pays": {pay: self.rules.options[pay] for pay in pan.PAYS},
+        }
+
+    def request(self) -> Json:
+        if self.out is None:
+            raise out_of_order("Nobody has gone out yet.")
+        seats = [
+            {"seat": seat} | ({"retired": True} if seat in self.hand.folded else {"melds": self.melds(seat)})
+            for seat in self.hand.players
+        ]
+        return {**self.terms(), "seats": seats}
+
+    def _chips(self, pay: str) -> int:
+        return int(self.rules.options[pay]) * self.rules.limits.min
+
+    def payments(self) -> list[Json]:
+        out = self.out
+        assert out
+        each = self.held(out) + self._chips("going_out")
+        owed = {s: self._chips("forfeit") if s in self.hand.folded else each for s in self.hand.players if s != out}
+        return [{"from": seat, "to": out, "cents": cents} for seat, cents in owed.items() if cents]
+
+    def verdict(self) -> str:
+        return f"Seat {self.out} goes out, and collects {dollars(sum(p['cents'] for p in self.payments()))}"
+
+    def guide(self) -> tuple[str, str]:
+        first = around(self.hand.players, self.hand.button - 1)[-1]
+        forfeit = f"Whoever retires pays {dollars(self._chips('forfeit'))}, to the one who goes out."
+        return f"Deal ten each, to the right from seat {first}", f"Five at a time, then turn one up. {forfeit}"
+
+    def next_button(self) -> int:
+        """The deal goes to the winner's left. With no winner entered, it goes round the way that play does."""
+        ready = self.table.play.ready or [self.hand.button]
+        return around(ready, self.out)[0] if self.hand.ruling and self.out else around(ready, self.hand.button - 1)[-1]

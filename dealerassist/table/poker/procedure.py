@@ -1,0 +1,80 @@
+"""What differs between the poker room's kinds of game, at the table. A kind says only how it differs."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from typing import Any, ClassVar
+
+from dealerassist.rules.money import dollars
+from dealerassist.rules.poker_room import pieces
+from dealerassist.rules.poker_room.variant import SEATS
+from dealerassist.table.commands import Command
+from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
+
+Json = dict[str, Any]
+
+
+class Procedure(ABC):
+    """Made for one table as it stands. Only `players` and `forced` may be asked before its hand is open."""
+
+    takes: ClassVar[tuple[type[Command], ...]]  # beside those that every poker table takes
+    folds: ClassVar[str] = "folds"
+    awarding: ClassVar[str] = "Who pays whom?"
+    deck: Counter[str]
+    most_players = SEATS
+    board_cards = 0
+    joker_up = False
+
+    def __init__(self, table: PokerTable) -> None:
+        self.table, self.hand, self.rules = table, table.hand, table.rules
+
+    def players(self, button: int) -> list[int]:
+        return self.table.play.ready
+
+    def forced(self, players: list[int], button: int) -> tuple[Forced, ...]:
+        return ()
+
+    def read(self, text: str, whose: str) -> list[str]:
+        return pieces.read_cards(text, whose, self.deck, self.joker_up)
+
+    def seen(self) -> dict[int, list[str]]:
+        """The cards that have been entered for each seat, and under 0 the board's."""
+        hand = self.hand
+        shown = {seat: text.replace("/", " ").split() for seat, text in hand.shown.items() if text != WIN}
+        return {0: hand.board.split(), **{seat: shown.get(seat) or hand.up_cards(seat) for seat in hand.players}}
+
+    def need_supply(self, seat: int, cards: list[str]) -> None:
+        """That these could be this seat's cards, with all the others that have been entered."""
+        held = {n: each for n, each in self.seen().items() if n != seat} | {seat: cards}
+        pieces.need_supply(((f"Seat {n}" if n else "The board", each) for n, each in held.items()), self.deck)
+
+    @abstractmethod
+    def show(self, seat: int, text: str) -> tuple[str, str]:
+        """A hand as the log writes it, and what it makes."""
+
+    def need_may_fold(self, seat: int) -> None:
+        return None
+
+    @abstractmethod
+    def terms(self) -> Json:
+        """The part of a request that needs nothing to be entered."""
+
+    @abstractmethod
+    def request(self) -> Json:
+        """For a ruling. It refuses with what is still to be entered."""
+
+    @abstractmethod
+    def guide(self) -> tuple[str, str]:
+        """The prompt's line and its detail, until there is a ruling."""
+
+    def payments(self) -> list[Json]:
+        """Those that are still to be made, once there is a ruling."""
+        return list((self.hand.ruling or {}).get("payments", ()))
+
+    def verdict(self) -> str:
+        payments = self.payments()
+        if len(payments) in (1, 2):
+            return " · ".join(f"Seat {p['from']} pays seat {p['to']} {dollars(p['cents'])}" for p in payments)
+        return f"{len(payments)} payments, as listed" if payments else "No chips move"
+
+    def next_button(self) -> int:
+        return around(self.table.play.ready or [self.hand.button], self.hand.button)[0]

@@ -1,0 +1,46 @@
+"""Put-and-Take at the table: the button banks."""
+
+from dealerassist.rules.money import dollars
+from dealerassist.rules.poker_room import pieces
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table.calls import seats_in_words
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker.pot import Dealt
+from dealerassist.table.poker.procedure import Json
+
+
+class PutAndTake(Dealt):
+    takes = (c.NextStreet, c.Board)
+
+    def show(self, seat: int, text: str) -> tuple[str, str]:
+        if seat == self.hand.button:
+            raise Refusal("bad-request", f"Seat {seat} banks, and has no hand.")
+        cards = self.read(text, f"Seat {seat}")
+        pieces.need_count(cards, f"Seat {seat}", self.game.cards, self.game.cards)
+        self.need_supply(seat, cards)
+        return " ".join(cards), ""
+
+    def need_may_fold(self, seat: int) -> None:
+        raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
+
+    def terms(self) -> Json:
+        return {**self.named(), "point": self.rules.limits.chip, "button": self.hand.button}
+
+    def request(self) -> Json:
+        hand = self.hand
+        if missing := [seat for seat in hand.live if seat != hand.button and seat not in hand.shown]:
+            raise out_of_order(f"Enter the cards of {seats_in_words(missing)}.")
+        if len(hand.board.split()) < self.game.board:
+            raise out_of_order("Enter the banker's put cards and take cards, as the board.")
+        seats = [{"seat": seat, "hand": text} for seat, text in sorted(hand.shown.items())]
+        return {**self.terms(), "board": hand.board, "seats": seats}
+
+    def guide(self) -> tuple[str, str]:
+        chip, street = dollars(self.rules.limits.chip), self.street
+        if not self.hand.street:
+            return f"Seat {self.hand.button} banks. The others ante {chip}", f"{street}. {street.say}"
+        return str(street), f"{street.say} A chip is {chip}."
+
+    def verdict(self) -> str:
+        return f"For the whole hand: {super().verdict().lower()}"

@@ -1,0 +1,64 @@
+"""Where a poker table stands: its game, and the hand that is open or would be dealt now."""
+
+from dealerassist.rules import any_game
+from dealerassist.rules.any_game import DEALERS_CHOICE
+from dealerassist.rules.poker_room import chinese, pan
+from dealerassist.rules.refusal import Refusal
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker.apply import with_event
+from dealerassist.table.poker.chinese import Chinese
+from dealerassist.table.poker.events import HandOpened
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Pot
+from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.put_and_take import PutAndTake
+from dealerassist.table.poker.state import PokerTable, around
+
+
+def procedure(table: PokerTable) -> Procedure:
+    if table.rules.by_points:
+        return {chinese.ID: Chinese(table), pan.ID: Pan(table)}[table.game_id]
+    if table.game_id == DEALERS_CHOICE:
+        raise out_of_order("Pick the game first.")
+    return PutAndTake(table) if table.rules.variant(table.game_id).put_and_take else Pot(table)
+
+
+def button(table: PokerTable) -> int | None:
+    """If its seat has been left, it stays with the player before, so that nobody skips a blind."""
+    ready, placed = table.play.ready, table.play.button
+    if table.opened or not ready:
+        return table.hand.button or None
+    return around(ready, placed)[-1] if placed else ready[0]
+
+
+def opening(table: PokerTable) -> list[HandOpened]:
+    """Nothing, if the hand is open already."""
+    if table.opened:
+        return []
+    play, at = table.play, button(table)
+    if len(play.ready) < 2 or not at:
+        raise out_of_order("A hand needs two players.")
+    game, name = procedure(table), table.rules.name_of(table.game_id)
+    players = game.players(at)
+    if len(players) > game.most_players:
+        raise out_of_order(f"{name} takes {game.most_players} players at most. Someone must sit out.")
+    legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
+    dealt = {seat: play.seats[seat] for seat in players}, game.forced(players, at), table.rules.fee(len(players))
+    return [HandOpened(table.game_id, name, at, *dealt, play.carried.amount, legs)]
+
+
+def opened(table: PokerTable) -> PokerTable:
+    """With the hand that would be dealt now, if none is open."""
+    return table if table.opened else with_event(table, opening(table)[0])
+
+
+def in_play(table: PokerTable) -> Procedure | None:
+    """None while no hand can be dealt."""
+    try:
+        return procedure(opened(table))
+    except Refusal:
+        return None
+
+
+def rule(game: Procedure) -> Json:
+    return any_game.rule(game.request())

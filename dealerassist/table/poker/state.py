@@ -1,0 +1,133 @@
+"""A poker table's state. Every value is immutable; `apply` makes new ones from events."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.station import Station
+
+WIN = "win"  # in place of cards, for the last player left
+
+
+@dataclass(frozen=True, slots=True)
+class Forced:
+    seat: int
+    what: str  # ante, blind or kill
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
+class UpCard:
+    seat: int
+    card: str
+    street: int
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    game: str = ""  # empty until the hand opens
+    button: int = 0
+    players: dict[int, int] = field(default_factory=dict)  # the patron in each seat that is dealt in
+    forced: tuple[Forced, ...] = ()
+    collection: int = 0
+    legs: tuple[int, ...] = ()  # seats
+    street: int = 0
+    up: tuple[UpCard, ...] = ()  # in the order dealt
+    board: str = ""
+    put_in: dict[int, int] = field(default_factory=dict)
+    dead: int = 0  # carried in, or nobody's in particular
+    penalties: tuple[tuple[int, int], ...] = ()  # each seat and what it paid, which nobody has to match
+    excused: tuple[tuple[int, int], ...] = ()  # how many of a seat's penalties came before a redeal
+    folded: tuple[int, ...] = ()
+    shown: dict[int, str] = field(default_factory=dict)
+    checked: tuple[int, ...] = ()
+    before_draw: int = 0
+    waived: str | None = None  # the reason
+    ruling: dict[str, Any] | None = None  # what the dealer has been told, until anything changes
+
+    @property
+    def live(self) -> list[int]:
+        """Who is still in, from the seat after the button."""
+        return [seat for seat in around(self.players, self.button) if seat not in self.folded]
+
+    @property
+    def fee(self) -> int:
+        return 0 if self.waived else self.collection
+
+    @property
+    def killed(self) -> bool:
+        return any(each.what == "kill" for each in self.forced)
+
+    def up_cards(self, seat: int) -> list[str]:
+        return [each.card for each in self.up if each.seat == seat]
+
+    def staked(self, seat: int) -> int:
+        """As entered, or else the seat's forced bets."""
+        return self.put_in.get(seat, sum(each.amount for each in self.forced if each.seat == seat))
+
+    def paid(self, seat: int) -> list[int]:
+        return [amount for payer, amount in self.penalties if payer == seat]
+
+
+def around(seats: Iterable[int], after: int) -> list[int]:
+    """Clockwise, with `after` itself last."""
+    return sorted(seats, key=lambda seat: (seat <= after, seat))
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """A pot that goes on to the next hand."""
+
+    amount: int = 0
+    legs: tuple[int, ...] = ()  # patrons
+
+
+@dataclass(frozen=True, slots=True)
+class PokerPlay:
+    """All that undo can take back."""
+
+    seats: dict[int, int] = field(default_factory=dict)
+    away: tuple[int, ...] = ()
+    missed: tuple[int, ...] = ()  # seats that were away when the big blind passed
+    button: int | None = None
+    choice: str | None = None  # at a dealer's-choice table, the last game chosen
+    carried: Carried = Carried()
+    hand: Hand = Hand()
+
+    @property
+    def ready(self) -> list[int]:
+        return sorted(seat for seat in self.seats if seat not in self.away)
+
+
+@dataclass(frozen=True, slots=True)
+class PokerTable(Station):
+    rules: PokerRules
+    _: KW_ONLY
+    next_rules: PokerRules | None = None
+    play: PokerPlay = PokerPlay()
+    base: PokerPlay = PokerPlay()  # `play` is this, with `steps` applied
+
+    @property
+    def hand(self) -> Hand:
+        return self.play.hand
+
+    @property
+    def game_id(self) -> str:
+        return self.hand.game or self.play.choice or self.rules.game_id
+
+    @property
+    def seats(self) -> dict[int, int]:
+        return self.play.seats
+
+    @property
+    def seat_count(self) -> int:
+        return int(self.rules.options["seats"])
+
+    @property
+    def opened(self) -> bool:
+        return bool(self.hand.game)
+
+    @property
+    def dealing(self) -> bool:
+        return self.opened

@@ -1,0 +1,125 @@
+"""Defective decks, and rounds that were dealt on paper."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from dealerassist.rules.reading import Several, cents, text, whole
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import incidents
+from dealerassist.service.once import Reply
+from dealerassist.store.projections import room_settings
+from dealerassist.table.state import Bank, Part, Wager
+from dealerassist.web.actions.base import Call, Form, action
+from dealerassist.web.actions.changes import HandChangeSchema, named, parts_form, some, typed_hands
+from dealerassist.web.forms import Moment, number, signature
+
+
+@action(
+    "POST /defects",
+    "sign",
+    {"deck": text(40, "Deck or tile set number", required=True), "note": text(200, "What is wrong", required=True)},
+    status=201,
+)
+def report_defect(call: Call, deck: str, note: str) -> Reply:
+    """Record that a deck or tile set is defective."""
+    found = incidents.report_defect(call.service, call.actor, deck, note)
+    return {"message": f"It touched {len(found.rounds)} rounds and {len(found.patrons)} patrons.", "deck": found.deck}
+
+
+@action("POST /tables/<table>/sheets", "sign", {"count": whole(1, 200, "How many", required=True)}, status=201)
+def issue_sheets(call: Call, table: str, count: int) -> Reply:
+    """Issue numbered paper round sheets, to print and keep for an outage."""
+    issued = incidents.issue_sheets(call.service, call.actor, table, count)
+    return {"message": f"Sheets {issued.first} to {issued.last} are issued.", **asdict(issued)}
+
+
+class PaperPartSchema(Schema):
+    patron = whole(1, 2**31 - 1, load_default=None)
+    amount = cents(1, required=True)
+
+
+class PaperBankSchema(Schema):
+    parts = Several(fields.Nested(PaperPartSchema), 1, 8, required=True)
+
+
+class PaperWagerSchema(PaperBankSchema):
+    seat = whole(1, 99, required=True)
+    spot = whole(1, 4, load_default=1)
+
+
+def _paper_form(form: Form) -> dict[str, Any]:
+    return {
+        **{name: form.get(name, "").strip() for name in ("played_at", "dealer")},
+        **{
+            name: number(form[name], name.replace("_", " ").capitalize())
+            for name in ("banker_seat", "dice")
+            if form.get(name)
+        },
+        "hands": typed_hands(form),
+        "wagers": [
+            {"seat": at[0], "spot": at[-1], "parts": parts_form(typed)} for at, typed in named(form, "wager") if typed
+        ],
+        "banks": [{"parts": parts_form(typed)} for _, typed in named(form, "stake") if typed],
+        **signature(form),
+    }
+
+
+@action(
+    "POST /sheets/<int:sheet>/round",
+    "sign",
+    {
+        "played_at": Moment(required=True),
+        "dealer": text(40, "The badge of whoever dealt it.", required=True),
+        "banker_seat": whole(1, 99, load_default=1),
+        "dice": whole(3, 18, load_default=None),
+        "hands": some(HandChangeSchema),
+        "wagers": some(PaperWagerSchema),
+        "banks": some(PaperBankSchema, 4),
+    },
+    status=201,
+    signed=True,
+    from_form=_paper_form,
+)
+def enter_late(
+    call: Call, sheet: int, played_at: datetime, dealer: str, banker_seat: int, dice: int | None, **lists: Any
+) -> Reply:
+    """Enter a round that was dealt on paper. It is marked as late, with both times."""
+
+    def parts(each: dict[str, Any]) -> tuple[Part, ...]:
+        return tuple(Part(**part) for part in each["parts"])
+
+    wagers = {(each["seat"], each["spot"]): parts(each) for each in lists["wagers"]}
+    if len(wagers) < len(lists["wagers"]):
+        raise Refusal("bad-request", "One spot is given twice.")
+    with call.service.database.read() as conn:
+        when = room_settings(conn).at(played_at)
+    paper = incidents.Paper(
+        *(when, dealer, banker_seat, dice, {each["seat"]: each["hand"] for each in lists["hands"]}),
+        tuple(Wager(*at, each) for at, each in sorted(wagers.items())),
+        tuple(Bank(None if n else banker_seat, parts(each)) for n, each in enumerate(lists["banks"])),
+    )
+    table, round = incidents.enter_late(call.service, call.actor, call.second, sheet, paper)
+    return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}
+
+
+@action(
+    "POST /sheets/<int:sheet>/tally",
+    "sign",
+    {
+        "played_at": Moment(required=True),
+        "dealer": text(40, "Dealer's badge", required=True),
+        "hands": whole(1, 200, "Hands dealt", required=True),
+        "players": whole(2, 10, "Players in each", required=True),
+    },
+    status=201,
+    signed=True,
+)
+def enter_tally(call: Call, sheet: int, played_at: datetime, dealer: str, hands: int, players: int) -> Reply:
+    """Enter a poker table's paper sheet: how many hands were dealt, for their collection."""
+    with call.service.database.read() as conn:
+        when = room_settings(conn).at(played_at)
+    table, round = incidents.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, hands, players)
+    return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}

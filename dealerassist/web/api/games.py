@@ -1,0 +1,41 @@
+"""The games that a table can deal, and a room's own."""
+
+from typing import Any
+
+from flask import Response, request
+from flask_smorest import Blueprint
+
+from dealerassist.rules.reading import text
+from dealerassist.service import games
+from dealerassist.service.once import Reply
+from dealerassist.web.access import service
+from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
+from dealerassist.web.api.routing import FILE, list_schema, route
+from dealerassist.web.api.schemas import schema_of
+from dealerassist.web.imports import bring_in_game
+
+routes = Blueprint("games", __name__, description="What a table can deal.")
+
+
+class GameQuerySchema(ImportQuerySchema):
+    name = text(60, "The game's id.", required=True)
+
+
+@route(routes, "GET /games", "signed-in", list_schema(schema_of(games.ListedGame)))
+def list_games() -> dict[str, Any]:
+    """List the games, with the room's own."""
+    with service().database.read() as conn:
+        return {"items": games.listed(conn)}
+
+
+@route(routes, "GET /games/<game>/file", "signed-in", FILE)
+def get_game_file(game: str) -> Response:
+    """A pot game's TOML file."""
+    with service().database.read() as conn:
+        return Response(games.file(conn, game), mimetype="text/plain")
+
+
+@route(routes, "POST /games", "set-up", ChangedSchema, takes=FILE, query=GameQuerySchema())
+def load_game(name: str, preview: bool) -> Reply:
+    """Load a pot game of the room's own from a TOML body. A faulty one is refused with its cause."""
+    return bring_in_game(name, request.get_data(), preview)

@@ -1,0 +1,77 @@
+"""A poker table with no database behind it, whose every entry the verifier follows."""
+
+from datetime import UTC, datetime
+
+from dealerassist.audit.entry import FORMAT, Entry
+from dealerassist.audit.follow import Follower
+from dealerassist.room.tables import checked
+from dealerassist.rules.limits import Limits
+from dealerassist.service.orders import write_command
+from dealerassist.store import tables
+from dealerassist.table.any_table import advance
+from dealerassist.table.events import TableAdded
+from dealerassist.table.poker import standing
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.station import Box
+from tests.support.felt import DEALER, ELSEWHERE, Felt
+
+STAKES = Limits(400, 800, 100)
+
+
+def poker_rules(game, limits=STAKES, collection=((2, 200), (6, 400)), files=None, **options):
+    return checked(PokerRules(1, game, "", limits, collection, options, files or {}), ELSEWHERE)
+
+
+class PokerFelt(Felt):
+    """$4 and $8 bets in $1 chips. The collection is $2, or $4 from six players. The button starts on the first seat."""
+
+    def __init__(self, game, *seats, **settings):
+        rules = poker_rules(game, **settings)
+        self.follower, self.entries, self.events = Follower(), [], [TableAdded(rules)]
+        self.table = advance(PokerTable("1", rules, dealer=DEALER, box=Box("A", 0)), self.events)
+        self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
+        self._log(1)
+        for seat in seats:
+            self.do("sit", seat=seat, patron=100 + seat)
+
+    def _log(self, number):
+        for event in self.events:
+            kind, data = event.write()
+            self.entries.append(Entry(len(self.entries), "", kind, FORMAT, 1, 1, "1", number, self.table.version, data))
+            self.follower(self.entries[-1].seq, self.entries[-1].line())
+        assert tables.read(tables.written(self.table)) == self.table
+
+    def do(self, name, signed=False, **body):
+        number = self.table.number
+        super().do(name, signed, **body)._log(number)
+        return self
+
+    def send(self, command):
+        return self.do(command.name, **write_command(command)).table
+
+    @property
+    def hand(self):
+        return standing.opened(self.table).hand
+
+    @property
+    def forced(self):
+        return {each.seat: each.amount // 100 for each in self.hand.forced}
+
+    def up(self, **cards):
+        """As s1="As", in the order given."""
+        for seat, card in cards.items():
+            self.do("up-card", seat=int(seat[1:]), card=card)
+        return self
+
+    def enter(self, *seats, board=None):
+        """Each is a seat, its dollars, and its hand or None for a fold."""
+        for seat, amount, hand in seats:
+            if amount:
+                self.do("put-in", seat=seat, amount=amount * 100)
+            self.do("show", seat=seat, hand=hand) if hand else self.do("fold", seat=seat)
+        return self.do("board", cards=board) if board else self
+
+    def award(self):
+        """Dollars by seat, for those who get any."""
+        return {each["seat"]: each["cents"] / 100 for each in self.do("award").hand.ruling["awards"] if each["cents"]}
