@@ -94,6 +94,7 @@ class Follower:
         _kind(table).close(table, entry)
         if entry["type"] == "round.settled":
             self._check_figures(entry, entry["data"])
+            _kind(table).check_told(table, entry["data"]["ruling"])
         table.number, table.start, table.steps, table.told = table.number + 1, None, [], {}
 
     def check_alone(self, entry: Json) -> None:

@@ -154,7 +154,6 @@ def close(table: Followed, entry: Json) -> None:
         same("the request", _of_the_rules(table) | round.request(table), request)
         same("the banks", round.banks, [bank["parts"] for bank in data["banks"]])
         rows = data["ruling"]["settlements"]
-        same("what the dealer was told", _nonzero(table.told), _nonzero(_nets(rows)))
         acted = {(row["seat"], row["spot"]) for row in rows if row["cover"] != "none"}
         table.free = [_payer(*at, parts) for at, parts in wagers.items() if at not in acted]
     elif data["collection"]:
@@ -162,6 +161,10 @@ def close(table: Followed, entry: Json) -> None:
             *(_payer(*at, parts) for at, parts in wagers.items()),
             *(_payer(0, 0, p) for p in round.banks),
         ]
+
+
+def check_told(table: Followed, ruling: Json) -> None:
+    same("what the dealer was told", _nonzero(table.told), _nonzero(_nets(ruling["settlements"])))
 
 
 def _nets(rows: list[Json]) -> dict[tuple[int, int], int]:

@@ -91,7 +91,6 @@ def close(table: Followed, entry: Json) -> None:
     fee = 0 if hand["waived"] or entry["type"] == "round.voided" else due
     if entry["type"] == "round.settled":
         request = data["request"]
-        same("what the dealer was told", hand["ruling"], data["ruling"])
         expected, amounts = (_pot if "limits" in request else _points)(hand, rules, fee, request)
         own = {"file": rules["files"][hand["game"]]} if hand["game"] in rules["files"] else {}
         same("the request", {"game": hand["game"], **own, **expected}, request)
@@ -101,6 +100,10 @@ def close(table: Followed, entry: Json) -> None:
     elif hand["ruling"] and entry["type"] == "round.collected":
         raise Fault("The dealer was told a result, and this entry leaves it out.")
     same("the collection", fee, data["collection"])
+
+
+def check_told(table: Followed, ruling: Json) -> None:
+    same("what the dealer was told", gist(table)["ruling"], ruling)
 
 
 def _pot(hand: Json, rules: Json, fee: int, request: Json) -> tuple[Json, dict[tuple[int, int], int]]:

@@ -40,6 +40,7 @@ def demo(port: int, fresh: bool) -> None:
         )
         click.echo(
             f"\nTo deal, tap “Use this browser as a sample tablet” and sign in with a PIN."
+            f"\nTables {sample.PRACTICE_TABLE} (tiles) and {sample.POKER_PRACTICE_TABLE} (poker) are empty."
             f"\nPatrons' cards are {sample.CARDS[0]} to {sample.CARDS[-1]}, "
             f"and a third party's is {sample.THIRD_PARTY_CARD}."
             f"\nThe room is kept in {folder}"

@@ -37,6 +37,7 @@ def simulate(
             raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
+        among = [table.id for table in tables.load_all(conn, tables.TABLES.c.id.in_(among))]
     luck, share = Random(seed), len(crowd) // len(among)
     crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
     down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from dealerassist.demo import simulation
+from dealerassist.demo import sample, simulation
 from dealerassist.reports import charts as chart_files
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.refusal import Refusal
@@ -119,7 +119,7 @@ def test_workers_racing_on_tables_and_on_keys_leave_one_unforked_log(room, url):
 
 
 def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room):
-    simulation.simulate(room.service, 60, seed=3)
+    simulation.simulate(room.service, 60, seed=3, among=[*sample.TABLES])
     settled = [entry.data for entry in room.entries("round.settled")]
     rows = [row for data in settled for row in data["ruling"]["settlements"]]
     assert len(settled) == 60

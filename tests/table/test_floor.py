@@ -35,7 +35,7 @@ def test_a_hold_freezes_the_round_for_all_but_the_floor_until_it_is_decided():
     assert felt.refusal("decide", decision="Mine").code == "needs-supervisor"
     felt.do("read", seat=2, hand="win", signed=True).do("decide", decision="It wins", signed=True)
     assert felt.told == ["On the complaint “Misread”, staff member 2 decides: It wins"]
-    assert felt.do("close").events[0].bank_net == -2500
+    assert felt.do("close").events[0].ruling["banks"] == [{"net": -2500}]
 
 
 def test_a_waiver_needs_a_published_reason_and_a_supervisor():

@@ -5,7 +5,8 @@ import pytest
 from dealerassist.room import tables
 from dealerassist.rules.fees import Schedule
 from dealerassist.table import moves, standing
-from dealerassist.table.apply import MOST_UNDOS, advance
+from dealerassist.table.apply import advance
+from dealerassist.table.stepping import MOST_UNDOS
 from tests.support.felt import ELSEWHERE, SUPERVISOR, Felt
 
 

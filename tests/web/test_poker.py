@@ -138,7 +138,7 @@ def test_a_hand_that_is_open_when_the_day_ends_is_followed_from_the_next_days_op
         ("put_in.set", '"amount":1000', '"amount":900', r"the request \(seats\) \(put_in\)"),
         ("hand.shown", "As Ks", "As Kh", r"the request \(seats\) \(hand\)"),
         ("board.set", "Qd", "Qc", r"the request \(board\)"),
-        ("round.settled", '"cents":2100', '"cents":2000', "what the dealer was told"),
+        ("pots.awarded", '"cents":2100', '"cents":2000', "what the dealer was told"),
         ("round.settled pots.awarded", '"cents":2100', '"cents":2000', r"seat 1 the rules give \$21.*short \$1"),
         ("round.collected", '"collection":200', '"collection":100', "the collection"),
         ("round.settled", '"patron":2', '"patron":7', "the players"),

@@ -54,6 +54,11 @@ ALLOWED = {
     "POST /do/<name>": STAFF,  # and then as its REST route: see below
     "POST /do/tables/<table>/<name>": DEALING,
     "POST /do/import/staff": {"admin"},
+    "GET /setup/games/<game>.toml": {"admin"},
+    "POST /do/import/game": {"admin"},
+    "POST /api/v1/games": {"admin"},
+    **{f"GET /api/v1/games{path}": STAFF for path in ("", "/<game>/file")},
+    "POST /api/v1/sheets/<int:sheet>/tally": {"supervisor"},
     "POST /do/import/chart": {"admin"},
     "POST /do/import/patrons": {"supervisor", "admin"},
     **{f"GET /api/v1/{path}": READING for path in ("floor", "search", "decks", "patterns", "staff")},
