@@ -21,7 +21,7 @@ def _in_words(head: Tree) -> str:
 
 def _public_key(database: Database) -> str:
     with database.read() as conn:
-        return str(keys.public_keys(conn)[0])
+        return str(keys.public_key(conn))
 
 
 @click.command()

@@ -117,7 +117,7 @@ def checkpoint() -> None:
 def key() -> None:
     """Print the room's public key."""
     with open_room() as service, service.database.read() as conn:
-        click.echo(keys.public_keys(conn)[0])
+        click.echo(keys.public_key(conn))
 
 
 @click.command()

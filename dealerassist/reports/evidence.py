@@ -90,5 +90,5 @@ def write_receipt(source: Source, out: IO[bytes], table: str, number: int) -> No
         {"line": line.decode(), "proof": [*map(written, proofs.inclusion(log.nodes(conn), seq, checkpoint.size))]}
         for seq, line in rows
     ]
-    receipt = {"checkpoint": checkpoint.note, "key": str(keys.public_keys(conn)[0]), "entries": entries}
+    receipt = {"checkpoint": checkpoint.note, "key": str(keys.public_key(conn)), "entries": entries}
     out.write(orjson.dumps(receipt, option=orjson.OPT_INDENT_2))

@@ -52,7 +52,7 @@ def restore(
             _copy_backup(backup, conn)
             head = verifying.check(conn, Asked(replay=False)).tree
             if key:
-                if key.public != keys.public_keys(conn)[0]:
+                if key.public != keys.public_key(conn):
                     raise Refusal("no-key", "That is not the signing key that the room had at this backup.")
                 keys.write_privately(folder / keys.SIGNING_KEY, key.secret_text())
             Asked(held=held).held_marks(keys.public_keys(conn))

@@ -58,6 +58,10 @@ def public_keys(conn: Connection) -> list[PublicKey]:
     return [*map(read_key, dict.fromkeys(conn.scalars(select(ORIGINS.c.key).order_by(ORIGINS.c.seq.desc()))))]
 
 
+def public_key(conn: Connection) -> PublicKey:
+    return public_keys(conn)[0]
+
+
 def last_signed(folder: Path) -> Checkpoint | None:
     file = folder / LAST_CHECKPOINT
     return read_checkpoint(file.read_text(encoding="utf-8", errors="replace")) if file.exists() else None

@@ -20,6 +20,7 @@ from tests.faults.wire import Wire
 from tests.support.room import Room, quick_service
 
 KILLS = ("worker killed", "master killed", "master and workers killed")
+_RULES = [sample.POKER_TABLES["13"], *sample.TABLES.values(), *sample.POKER_TABLES.values()]
 _REFUSED = "answered 'not confirmed'"
 
 
@@ -39,7 +40,7 @@ class Run:
         sample.create(self.room.service)
         self.instances = [Instance(folder / host, url, self.clock, self.copies / host) for host in hosts]
         self.wire, self.closing = Wire(self.instances), threading.Event()
-        self.dealers = [*map(self._dealer, range(101, 101 + tables), cycle(sample.TABLES.values()))]
+        self.dealers = [*map(self._dealer, range(101, 101 + tables), cycle(_RULES))]
         self.clerk = Clerk(self.wire, self.room.token("201"), self.closing)
         with self.room.database.read() as conn:
             self.since = log.head(conn).size

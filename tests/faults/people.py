@@ -8,10 +8,12 @@ import orjson
 
 from dealerassist.audit.notes import read_checkpoint
 from dealerassist.demo.player import Player
+from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.service.orders import write_command
 from dealerassist.table import commands as c
-from dealerassist.table.apply import advance
+from dealerassist.table.any_table import advance
 from dealerassist.table.event import read_event
+from dealerassist.table.state import Table
 
 RACED = 0.08  # the share of commands that meet another at the same moment
 PAUSE = 0.05
@@ -32,7 +34,9 @@ class Dealer:
 
     def work(self):
         self._alone(c.Take())
-        player = Player(self.table, self._context, self._send, self._crowd, self._luck)
+        player = (Player if isinstance(self.table, Table) else PokerPlayer)(
+            self.table, self._context, self._send, self._crowd, self._luck
+        )
         while True:
             player.settle_a_round()
             self.rounds += 1

@@ -127,6 +127,8 @@ def read_variant(game_id: str, source: str) -> Variant:
         given |= {key: tuple(value) for key, value in given.items() if isinstance(value, list)}
         variant = Variant(game_id, **given)
         _check(variant)
+    except tomllib.TOMLDecodeError as error:
+        raise _unusable(game_id, f"It is not valid TOML: {error}.") from None
     except (ValueError, RecursionError, Refusal) as error:
         raise _unusable(game_id, str(error)) from None
     return variant

@@ -82,7 +82,7 @@ def get_checkpoint() -> Response:
 def get_key() -> Response:
     """The public key that signs checkpoints."""
     with service().database.read() as conn:
-        return Response(f"{keys.public_keys(conn)[0]}\n", mimetype="text/plain")
+        return Response(f"{keys.public_key(conn)}\n", mimetype="text/plain")
 
 
 @route(routes, "GET /proofs/inclusion", "signed-in", ProofSchema, query=InclusionQuerySchema())

@@ -50,7 +50,7 @@ def show(name: str) -> str | Response:
 @needs("read")
 def proof() -> str:
     with service().database.read() as conn:
-        shown = {"checkpoint": checkpoints.latest(conn), "key": keys.public_keys(conn)[0], "today": today(conn).date}
+        shown = {"checkpoint": checkpoints.latest(conn), "key": keys.public_key(conn), "today": today(conn).date}
         return page(conn, "floor/proof", alarms=checkpoints.alarms(conn), **shown)
 
 

@@ -84,6 +84,10 @@ def hand_focus(game: Procedure, seat: int) -> Focus:
     return Focus("hand", seat, pieces=None if ordered else " ".join(game.hand.up_cards(seat)))
 
 
+def board_focus(game: Procedure) -> Focus:
+    return Focus("board", pieces=game.hand.board)
+
+
 def next_to_show(game: Procedure, after: int | None = None) -> Focus:
     """Where every hand has to be entered, each leads on to the next."""
     banker = game.hand.button if isinstance(game, Dealt) else None

@@ -1,0 +1,86 @@
+"""The panel for a hand in play: its steps, its pots so far, and what may be entered."""
+
+from dealerassist.rules.any_game import DEALERS_CHOICE
+from dealerassist.rules.money import dollars
+from dealerassist.rules.poker_room.showdown import pot_name
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import showing
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.poker.state import around
+from dealerassist.web.screen.focus import Focus
+from dealerassist.web.screen.poker import amounts, cards
+from dealerassist.web.screen.poker.view import PokerView
+from dealerassist.web.screen.view import Button, Panel, link
+
+
+def panel(view: PokerView, game: Procedure) -> Panel:
+    choosing = (
+        view.table.rules.game_id == DEALERS_CHOICE and not view.table.opened and not view.table.play.carried.amount
+    )
+    actions: list[Button | None] = [link("Pick the game", Focus("games"))] if choosing else []
+    shows = {
+        "streets": [],
+        "at": game.hand.street,
+        "pots": [],
+        "leaders": [],
+        "owing": [],
+        "hint": "Tap a seat to enter its hand.",
+    }
+    if isinstance(game, Dealt):
+        shows["streets"] = game.game.streets
+    if isinstance(game, Pot):
+        middle = game.middle()
+        pots = [(pot_name(n, len(middle.pots)), pot) for n, pot in enumerate(middle.pots)] if middle else []
+        shows |= {
+            "pots": pots,
+            "leaders": game.leaders() if len(game.hand.shown) > 1 else [],
+            "owing": _owing(view, game),
+        }
+        shows["hint"] = "For a ruling, tap each seat to enter what it put in and shows."
+        actions += _pot_actions(view, game)
+    elif isinstance(game, Pan):
+        shows["hint"] = "Tap a seat to retire it, or to check and price a meld."
+    else:
+        waiting = cards.next_to_show(game)
+        actions += [link("Enter the hands", waiting)] if waiting.seat else []
+        actions += [link("Board", cards.board_focus(game))] if game.board_cards else []
+    return Panel("hand", view.table.rules.name_of(view.table.game_id), shows | {"actions": actions})
+
+
+def _owing(view: PokerView, game: Pot) -> list[Button | None]:
+    for seat, _, _ in showing.due(game.game, game.hand)[:1]:
+        price = amounts.price_due(game, seat)
+        pays = (
+            view.offer(c.PayPenalty(seat, price), f"Pays {dollars(price)}")
+            if price
+            else link("Matches the pot", Focus("penalty", seat))
+        )
+        return [pays, view.offer(c.Fold(seat), "Drops")]
+    return []
+
+
+def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
+    short = showing.short_of_cards(game.game, game.hand) if game.game.keeps_up_cards else []
+    last_street = game.hand.street + 1 == len(game.game.streets)
+    shared_card = game.board_cards and (
+        game.hand.board or (last_street and len(game.hand.players) == game.most_players)
+    )
+    buttons = [
+        link("Up cards", Focus("up", _next_up(game, short))) if short else None,
+        link("Board" if game.game.board else "Shared card", cards.board_focus(game))
+        if game.game.board or shared_card
+        else None,
+        view.offer(c.Redeal(), "Redeal"),
+        link("Other chips", Focus("dead")),
+    ]
+    return [*filter(None, buttons)]
+
+
+def _next_up(game: Pot, short: list[int]) -> int:
+    """The deal goes on from the last card entered."""
+    last = [each.seat for each in game.hand.up[-1:] if each.street == game.hand.street]
+    order = around(game.hand.players, game.hand.button)
+    later = order[order.index(last[0]) + 1 :] if last else order
+    return next((seat for seat in short if seat in later), short[0])
