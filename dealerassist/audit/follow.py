@@ -11,7 +11,7 @@ import orjson
 from dealerassist.audit import follow_banked, follow_poker
 from dealerassist.audit.checks import Fault
 from dealerassist.audit.entry import FORMAT
-from dealerassist.audit.followed import Followed, Json, same
+from dealerassist.audit.followed import NOTHING_CARRIED, Followed, Json, same
 from dealerassist.audit.rerule import rule_again
 from dealerassist.rules.refusal import Refusal
 
@@ -28,7 +28,16 @@ def _carried(state: Json) -> Followed:
     told = {(seat, spot): net for seat, spot, net in state["told"]}
     rules = state["rules"], state["next_rules"]
     start, free = state["base"].get("round") or state["base"]["hand"], state["play"].get("past", {}).get("free", [])
-    return Followed(state["version"], state["number"], *rules, start, steps, told, free)
+    return Followed(
+        state["version"],
+        state["number"],
+        *rules,
+        start,
+        steps,
+        told,
+        free,
+        state["play"].get("carried", NOTHING_CARRIED),
+    )
 
 
 class Follower:
@@ -78,6 +87,8 @@ class Follower:
             raise Fault(f"Its table was at round {table.number}.")
         if kind == "seat.read":
             follow_banked.seat_read(table, data)
+        elif kind in follow_poker.HEARD:
+            follow_poker.hear(table, kind, data)
         elif kind == "payments.changed":
             table.told |= {(change["seat"], change["spot"]): change["now"] for change in data["changes"]}
         elif kind == "tap.undone":
@@ -85,12 +96,13 @@ class Follower:
         elif kind == "table.rules_changed":
             table.next_rules = data["rules"]
         elif kind == "table.closed":
-            table.start, table.steps, table.free = None, [], []
+            table.start, table.steps, table.free, table.told = None, [], [], {}
         elif kind in _CLOSES:
             return self._close(table, entry)
         return table.steps.append((version, kind, data))
 
     def _close(self, table: Followed, entry: Json) -> None:
+        _check_rates(entry["data"])
         _kind(table).close(table, entry)
         if entry["type"] == "round.settled":
             self._check_figures(entry, entry["data"])
@@ -105,6 +117,7 @@ class Follower:
             raise Fault("It is not signed by two different people.")
         if "figures" in data and sum(each["now"] - each["was"] for each in data["differences"]):
             raise Fault("Its differences do not sum to zero.")
+        _check_rates(data.get("figures", data))
         if data.get("figures", data).get("ruling"):
             self._check_figures(entry, data.get("figures", data))
 
@@ -119,6 +132,10 @@ class Follower:
         )
         if note and len(self.notes) < MOST_NOTES:
             self.notes.append(f"Entry {entry['seq']} (table {entry['table']}, round {entry['round']}): {note}")
+
+
+def _check_rates(figures: Json) -> None:
+    same("the collection", sum(fee * count for fee, count in figures["rates"]), figures["collection"])
 
 
 def _take_up_rules(table: Followed) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from dealerassist.audit.checks import Fault
-from dealerassist.audit.followed import Followed, Json, same
+from dealerassist.audit.followed import NOTHING_CARRIED, Followed, Json, same
 
 _EMPTY: Json = {
     "game": "",
@@ -20,6 +20,8 @@ _EMPTY |= {"put_in": {}, "dead": 0, "penalties": [], "folded": [], "shown": {}, 
 _EMPTY |= {"waived": None, "ruling": None}
 _CHANGES = {"street.dealt", "card.up", "board.set", "put_in.set", "dead.set", "penalty.paid", "seat.folded"}
 _CHANGES |= {"hand.shown", "pot.killed", "seat.checked", "deal.repeated", "fee.waived"}
+_CHANGES |= {"follow.none", "seat.reinstated", "leg.set"}
+HEARD = ("deal.opened", "pots.awarded", "button.passed", "carry.restated")
 
 
 def gist(table: Followed) -> Json:
@@ -57,6 +59,10 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
             others = {s: text for s, text in _without(hand["shown"], seat).items() if text != "win"}
             folded = [each for each in hand["folded"] if each != seat]
             return {"shown": others | ({str(seat): d["hand"]} if d["hand"] else {}), "folded": folded}
+        case "seat.reinstated":
+            return {"folded": [each for each in hand["folded"] if each != seat]}
+        case "leg.set":
+            return {"legs": [each for each in hand["legs"] if each != seat] + [seat] * d["has"]}
         case "pot.killed":
             kill = {"seat": seat, "what": "kill", "amount": d["amount"]}
             return {"forced": [*(each for each in hand["forced"] if each["seat"] != seat), kill]}
@@ -78,7 +84,28 @@ def _without(by_seat: Json, seat: Any) -> Json:
 
 
 def opened(table: Followed) -> bool:
-    return bool(gist(table)["game"])
+    """A pot that is carried on keeps its rules too."""
+    return bool(gist(table)["game"] or table.carried["amount"])
+
+
+def hear(table: Followed, kind: str, data: Json) -> None:
+    """What outlasts an undo, or goes from one hand to the next."""
+    had = table.carried
+    if kind == "deal.opened":
+        legs = [int(seat) for seat, patron in data["players"].items() if patron in had["legs"]]
+        same("the pot carried in", [had["amount"], legs], [data["dead"], data["legs"]])
+    elif kind == "pots.awarded":
+        table.told |= {(award["seat"], 1): award["cents"] for award in data["ruling"]["awards"]}
+    elif kind == "carry.restated":
+        same("the pot that was carried", had, data["was"])
+        table.carried = data["carried"]
+    else:
+        hand = gist(table)
+        ruling, players = hand["ruling"] or {}, hand["players"]
+        legs = [patron for patron in had["legs"] if patron not in players.values()]
+        legs += [players[str(seat)] for seat in (*hand["legs"], ruling.get("leg")) if seat]
+        table.carried = {"amount": ruling["carried"], "legs": legs} if ruling.get("carried") else NOTHING_CARRIED
+        same("the pot carried on", table.carried, data["carried"])
 
 
 def close(table: Followed, entry: Json) -> None:
@@ -89,16 +116,17 @@ def close(table: Followed, entry: Json) -> None:
     same("the players", hand["players"], players)
     due = max((band for band in rules["collection"] if band[0] <= len(players)), default=[0, 0])[1]
     fee = 0 if hand["waived"] or entry["type"] == "round.voided" else due
+    amounts: dict[tuple[int, int], int] = {}
     if entry["type"] == "round.settled":
         request = data["request"]
         expected, amounts = (_pot if "limits" in request else _points)(hand, rules, fee, request)
         own = {"file": rules["files"][hand["game"]]} if hand["game"] in rules["files"] else {}
         same("the request", {"game": hand["game"], **own, **expected}, request)
-        found = {(w["seat"], w["spot"]): w["parts"][0]["amount"] for w in data["wagers"] if w["parts"][0]["amount"]}
-        same("the wagers", amounts, found)
         fee = data["ruling"].get("collection", fee)
-    elif hand["ruling"] and entry["type"] == "round.collected":
-        raise Fault("The dealer was told a result, and this entry leaves it out.")
+    elif entry["type"] == "round.collected" and table.told and not data["signed_by"]:
+        raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
+    found = {(w["seat"], w["spot"]): w["parts"][0]["amount"] for w in data["wagers"] if w["parts"][0]["amount"]}
+    same("the wagers", amounts, found)
     same("the collection", fee, data["collection"])
 
 

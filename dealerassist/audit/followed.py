@@ -6,6 +6,7 @@ from typing import Any
 from dealerassist.audit.checks import Fault
 
 Json = dict[str, Any]
+NOTHING_CARRIED: Json = {"amount": 0, "legs": []}
 
 
 @dataclass(slots=True)
@@ -18,6 +19,7 @@ class Followed:
     steps: list[tuple[int, str, Json]] = field(default_factory=list)
     told: dict[tuple[int, int], int] = field(default_factory=dict)
     free: list[list[int]] = field(default_factory=list)  # who is owed a free collection
+    carried: Json = field(default_factory=lambda: NOTHING_CARRIED)  # a poker pot, with who has a leg
     spelt: tuple[Json, Json] | None = None  # the rules, and their part of a request
 
 

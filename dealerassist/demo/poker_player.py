@@ -5,7 +5,7 @@ from dealerassist.rules.cards import JOKER, SUITS
 from dealerassist.rules.poker_room.pieces import JOKER_UP
 from dealerassist.table import commands as shared
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import showing, standing
+from dealerassist.table.poker import standing
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -17,9 +17,8 @@ _LINE = "A234567JQK"
 class PokerPlayer(Seated[PokerTable]):
     def settle_a_round(self) -> None:
         """Plays on until a hand closes with a ruling. Misdeals and one-tap hands on the way do not count."""
-        if self.table.opened and not (self._try(shared.Close()) or self._try(shared.Misdeal("exposed"))):
-            self._do(shared.Undo())
-            return self.settle_a_round()
+        if self.table.opened and not self._try(shared.Close()):
+            self._do(shared.Misdeal("exposed"))
         self._come_and_go()
         for seat in self.table.play.away:
             self._do(c.SitOut(seat, False))
@@ -35,7 +34,7 @@ class PokerPlayer(Seated[PokerTable]):
             self._try(shared.Close())
         self._play(standing.procedure(standing.opened(self.table)))
         self._do(c.Award())
-        return self._do(shared.Close())
+        self._do(shared.Close())
 
     def _play(self, game: Procedure) -> None:
         stock = [*game.deck.elements()]
@@ -82,6 +81,7 @@ class PokerPlayer(Seated[PokerTable]):
                 self._try(c.PutIn(left[0], most))
             return self._do(c.Show(left[0], WIN))
         self._try(c.Board(board))
+        self._try(c.NothingFollows())
         for seat in left:
             self._do(c.Show(seat, " ".join(held[seat])))
         if self._chance(0.2):
@@ -100,8 +100,8 @@ class PokerPlayer(Seated[PokerTable]):
                 if held[seat][at] == JOKER and game.joker_up:
                     held[seat][at] = JOKER_UP
                 self._try(c.CardUp(seat, held[seat][at]))
-                for payer, _, penalty in showing.due(game.game, self.table.hand):
-                    self._do(c.PayPenalty(payer, (penalty.chips or 8) * game.rules.limits.chip))
+                for payer, _, cents in Pot(self.table).due:
+                    self._do(c.PayPenalty(payer, cents or 8 * game.rules.limits.chip))
 
     def _pan(self, seats: list[int]) -> None:
         winner, *others = self._luck.sample(seats, len(seats))

@@ -98,7 +98,15 @@ _EXCEPTIONS = {
     "correction": ("round.corrected", "difference.resolved"),
     "late entry": ("round.settled", "round.collected", "play.resumed"),
     "signed change": ("wager.set", "stake.set", "tap.undone"),
-    "floor ruling": ("fee.waived", "wager.forfeited", "hand.ruled", "patron.barred", "deck.defective"),
+    "floor ruling": (
+        "fee.waived",
+        "wager.forfeited",
+        "hand.ruled",
+        "leg.set",
+        "carry.restated",
+        "patron.barred",
+        "deck.defective",
+    ),
     "dispute": ("dispute.opened", "dispute.decided", "dispute.recorded"),
     "refusal": ("command.refused", "refusals.summarised"),
     "failed login": ("login.failed",),
@@ -122,14 +130,15 @@ _KIND = {kind: name for name, kinds in _EXCEPTIONS.items() for kind in kinds}
 def _is_routine(entry: Entry) -> bool:
     if entry.type == "login.started":
         return bool(entry.data["how"] != "token")
-    needs = (
-        "late"
-        if entry.type in ("round.settled", "round.collected")
-        else "signed_by"
-        if _KIND[entry.type] == "signed change"
-        else None
-    )
-    return needs is not None and not entry.data[needs]
+    if entry.type in ("round.settled", "round.collected") or _KIND[entry.type] == "signed change":
+        return not (entry.data.get("late") or entry.data.get("signed_by"))
+    return False
+
+
+def _kind(entry: Entry) -> str:
+    if entry.type == "round.corrected" and not entry.data["figures"]["request"]:
+        return "void"
+    return "signed change" if entry.type == "round.collected" and entry.data["signed_by"] else _KIND[entry.type]
 
 
 def _dealer_of(source: Source, entry: Entry) -> int | None:
@@ -149,10 +158,9 @@ def _exceptions(source: Source) -> Iterator[Row]:
     for day, entry in source.entries(_KIND):
         if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
             review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
-            void = entry.type == "round.corrected" and not entry.data["figures"]["request"]
             yield (
                 *(day.date, day.shift_at(entry.time), entry.table, entry.round, entry.seq, source.local(entry.at)),
-                *("void" if void else _KIND[entry.type], source.staff(entry.by), entry.event.words(source.names)),
+                *(_kind(entry), source.staff(entry.by), entry.event.words(source.names)),
                 source.staff(review.staff_id) if review else "",
             )
 

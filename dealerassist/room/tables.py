@@ -13,6 +13,7 @@ from dealerassist.table.any_table import AnyRules, AnyTable
 from dealerassist.table.events import RulesChanged
 from dealerassist.table.poker import rules as poker_rules
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.rules import TableRules
 
 
@@ -73,6 +74,9 @@ def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged
         raise Refusal(
             "out-of-order", f"Table {table.id} can change its game, its seats or its bank only when nobody is seated."
         )
+    unfinished = isinstance(table, PokerTable) and (table.paid or table.play.carried.amount)
+    if _seating(rules) != _seating(table.rules) and unfinished:
+        raise Refusal("out-of-order", f"Table {table.id} has a pot that is not settled. Close the table first.")
     return RulesChanged(before, replace(rules, version=before.version + 1))
 
 

@@ -25,6 +25,8 @@ from dealerassist.table.closing import RoundClosed
 from dealerassist.table.events import TableAdded
 from dealerassist.table.floor_events import BankRecounted
 from dealerassist.table.handling import need_to_hold
+from dealerassist.table.poker.events import CarryRestated
+from dealerassist.table.poker.state import Carried, PokerTable
 from dealerassist.table.state import Table
 
 
@@ -124,6 +126,8 @@ def correct(
         tx.record(event, table, number)
         if bool(before.request) != bool(after.request) and isinstance(table, Table):
             _recount(tx, table, number, counts=bool(after.request))
+        elif isinstance(table, PokerTable):
+            _carry_again(tx, table, number, after)
         return event
 
 
@@ -141,6 +145,21 @@ def _recount(tx: Transaction, table: Table, number: int, counts: bool) -> None:
     was, now = (without, counted) if counts else (counted, without)
     if was.run != now.run and table.play.past.run == was.run:
         tx.advance(table, [BankRecounted(number, counts, now.run, now.clock)])
+
+
+def _carry_again(tx: Transaction, table: PokerTable, number: int, figures: Figures) -> None:
+    """What the latest hand leaves to the next. Once that has opened, the table's own entries put it right."""
+    if number != table.number - 1 or table.opened or not table.box:
+        return
+    played = frames(tx.conn, table.id, number)[-1].table
+    if not isinstance(played, PokerTable) or played.game_id != table.game_id:
+        return
+    carried = played.play.carried if figures.request is None else Carried()
+    if figures.request and figures.ruling:
+        players = {wager.seat: wager.parts[0].patron or 0 for wager in figures.wagers}
+        carried = played.play.carried.after(players, figures.request.get("legs", ()), figures.ruling)
+    if carried != table.play.carried:
+        tx.advance(table, [CarryRestated(table.play.carried, carried, f"Round {number} is put right")])
 
 
 def resolve(service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str) -> None:

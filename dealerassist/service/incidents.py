@@ -166,7 +166,7 @@ def enter_tally(
             )
         fee, late = rules.fee(players), Late(sheet, played_at, dealer, (actor.id, signature.staff))
         closing = rules.version, None, (), (), fee * hands, box, deck, 0, (), ((fee, hands),) if fee else ()
-        tx.record(RoundCollected(*closing, {"game": rules.game_id, "seats": []}, late), table, PAPER + sheet)
+        tx.record(RoundCollected(*closing, {"game": rules.game_id, "seats": []}, late=late), table, PAPER + sheet)
         return table.id, PAPER + sheet
 
 

@@ -143,6 +143,8 @@ _FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
     p.Kill: {"seat": _seat()},
     p.Checked: {"seat": _seat(), "amount": cents(0, "What it had put in before the draw; 0 clears it.", required=True)},
     p.Redeal: {},
+    p.NothingFollows: {},
+    p.SetLeg: {"seat": _seat(), "has": yes_or_no(required=True)},
     p.Award: {},
     f.OpenTable: {"box": _box(), "tray": _tray(), "deck": text(40, "Deck or tile set number", least=0)},
     f.SwapBox: {"box": _box(), "tray": _tray()},

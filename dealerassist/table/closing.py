@@ -105,10 +105,11 @@ class RoundCollected(RoundClosed, kind="round.collected"):
     """A poker hand whose result was not entered, or a paper sheet's tally of such hands."""
 
     request: dict[str, Any]  # with no seats
+    signed_by: int | None = None  # if a result had been given
     late: Late | None = None
 
     def words(self, names: Names) -> str:
-        result = f"The collection is {dollars(self.collection)}."
+        result = f"The collection is {dollars(self.collection)}.{signed(self.signed_by, names)}"
         return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
 
 

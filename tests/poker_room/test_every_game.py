@@ -65,3 +65,21 @@ def test_any_taps_in_any_order_are_taken_or_refused_and_undo_takes_back_just_one
     with suppress(Refusal):
         felt.do("award").do("close")
     check_the_money(felt)
+
+
+@pytest.mark.parametrize("game", ["holdem", "california-lowball"])
+@given(st.lists(st.sets(st.integers(1, 8), min_size=2), min_size=2, max_size=8))
+@settings(max_examples=30)
+def test_whoever_comes_and_goes_the_big_blind_moves_to_the_next_player(game, rosters):
+    felt, last = PokerFelt(game), None
+    for seats in rosters:
+        for seat in seats - felt.table.seats.keys():
+            felt.do("sit", seat=seat, patron=seat)
+        for seat in felt.table.seats.keys() - seats:
+            felt.do("leave", seat=seat)
+        posting = [each.seat for each in felt.hand.forced]
+        assert len(set(posting)) == len(posting) and {*posting, felt.hand.button} <= seats
+        assert felt.hand.button != posting[-1]
+        assert last is None or posting[-1] == min(seats, key=lambda seat: (seat - last - 1) % 8)
+        last = posting[-1]
+        felt.do("close")

@@ -38,11 +38,6 @@ def test_heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_th
     )
 
 
-def test_nobody_skips_a_blind_when_the_next_button_leaves():
-    felt = PokerFelt("holdem", 1, 2, 3, 4).do("close").do("leave", seat=2)
-    assert felt.forced == {3: 2, 4: 4}
-
-
 def test_a_player_whom_the_big_blind_passed_is_pointed_out_once():
     felt = PokerFelt("california-lowball", 1, 2, 3, 4, 5).do("sit-out", seat=4, away=True).do("close")
     assert "passed seat 4 while away: they wait for it, or kill" in felt.do("sit-out", seat=4, away=False).prompt.detail
@@ -158,7 +153,7 @@ def test_a_penalty_is_due_until_paid_and_nobody_has_to_match_it():
 
 
 def test_kankakee_takes_its_cards_in_the_order_dealt():
-    felt = PokerFelt("kankakee", 1, 2).do("street").up(s2="8s")
+    felt = PokerFelt("kankakee", 1, 2).up(s2="8s").do("street").up(s2="Kd")
     assert "8s as card 3" in felt.refusal("show", seat=2, hand="8s 2h 3h 7c 9c Kd Qs").detail
 
 
@@ -264,3 +259,61 @@ def test_a_rule_card_gives_the_tables_own_amounts():
     assert "The blinds are $10, $20, $30." in card["Betting"]
     assert card["Collection"][0] == "Each hand pays $2, $4 with 6 or more players."
     assert "Anaconda" in rule_card(poker_rules("dealers-choice"), "anaconda")
+
+
+@pytest.mark.parametrize(
+    ("before", "between", "blinds", "button"),
+    [
+        ([2], [], {3: 2, 4: 4}, 1),
+        ([], [2], {3: 2, 4: 4}, 1),
+        ([], [3], {4: 4}, 2),
+        ([], [4], {3: 2, 5: 4}, 2),
+        ([], [1, 4, 5], {3: 2, 2: 4}, 3),
+    ],
+)
+def test_whoever_leaves_the_big_blind_moves_on_just_one_player(before, between, blinds, button):
+    felt = PokerFelt("holdem", 1, 2, 3, 4, 5).do("street")
+    for seat in before:
+        felt.do("leave", seat=seat)
+    felt.do("close")
+    for seat in between:
+        felt.do("leave", seat=seat)
+    assert (felt.forced, felt.hand.button) == (blinds, button)
+
+
+def test_a_result_that_was_given_cannot_be_dropped_by_the_dealer_alone():
+    felt = PokerFelt("holdem", 1, 2, 3).enter((1, 8, "As Ks"), (2, 8, "Ad Jd"), board=BOARD)
+    assert felt.do("award").do("undo").refusal("close").code == "needs-supervisor"
+    assert felt.do("close", True).events[-1].signed_by == 2
+
+
+def test_a_leg_outlasts_a_hand_sat_out_and_the_floor_can_put_one_right():
+    felt = PokerFelt("two-leg-stud", 1, 2, 3).enter((1, 5, "win"), (2, 5, None)).do("award").do("close")
+    felt.do("sit-out", seat=1, away=True).enter((2, 5, "win"), (3, 5, None)).do("award").do("close")
+    assert felt.do("sit-out", seat=1, away=False).hand.legs == (1, 2)
+    assert felt.refusal("leg", seat=1, has=False).code == "needs-supervisor"
+    assert felt.do("leg", True, seat=1, has=False).enter((1, 5, "win"), (2, 5, None)).award() == {}
+    assert felt.do("close").do("close-table", True, tray=0).told[0].endswith("is $0. It was $26.")
+
+
+def test_a_strike_out_goes_with_its_card():
+    felt = PokerFelt("baseball", 1, 2, 3).up(s2="3s")
+    assert "struck out" in felt.refusal("show", seat=2, hand="win").detail
+    assert felt.do("up-card", seat=2, card="8s", replaces="3s").hand.live == [2, 3, 1]
+
+
+def test_a_follow_game_is_not_ruled_on_the_guess_that_nothing_is_wild():
+    felt = PokerFelt("follow-the-queen", 1, 2).enter((1, 9, "Qs Qh 8d 7c 2d 3c 9h"), (2, 9, "5s 5h 4d Kc Jd 8c 7h"))
+    assert "last queen up" in felt.refusal("award").detail
+    assert felt.do("nothing-follows").award() == {1: 16}
+    assert "last queen up" in felt.up(s1="Qs").refusal("award").detail
+    assert felt.up(s2="5s").award() == {2: 16}
+
+
+def test_a_penalty_is_due_until_its_whole_price_is_paid():
+    felt = PokerFelt("woolworth", 1, 2).up(s2="5d").do("penalty", seat=2, amount=500)
+    assert felt.do("up-card", seat=2, card="Td", replaces="5d").prompt.line == "Seat 2 pays $5, or drops"
+
+
+def test_a_kill_by_the_big_blind_does_not_change_who_opens():
+    assert "Seat 4 acts first" in PokerFelt("california-lowball", 1, 2, 3, 4, 5).do("kill", seat=3).prompt.detail

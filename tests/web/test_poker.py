@@ -100,6 +100,24 @@ def test_a_hand_that_was_tapped_twice_is_voided_and_one_in_dispute_is_ruled_afte
     verifying.verify(room.service)
 
 
+def test_correcting_the_latest_hand_moves_its_leg_and_voiding_it_takes_its_pot_back(room):
+    dealer = seated(room, "13")
+    dealer.do("choose-game", game="two-leg-stud")
+    for name, body in (("put-in", {"amount": 500}), ("show", {"hand": "win"})):
+        dealer.do(name, seat=1, **body)
+    dealer.do("put-in", seat=2, amount=500)
+    dealer.do("award")
+    dealer.do("close")
+    put_right(
+        room, "13", 1, "corrections", changes={"hands": [{"seat": 1, "hand": "fold"}, {"seat": 2, "hand": "win"}]}
+    )
+    assert (dealer.table.play.carried.amount, dealer.table.play.carried.legs) == (900, (2,))
+    assert put_right(room, "13", 1, "void")["the next pot"] == -900
+    assert dealer.table.play.carried.amount == 0
+    dealer.do("close")
+    verifying.verify(room.service)
+
+
 def test_one_collection_report_covers_both_kinds_of_table_and_paper(room):
     room.dealer("102").short_bank_round()
     dealer, floor = seated(room, "11", 6), client(room, "201")
@@ -141,6 +159,10 @@ def test_a_hand_that_is_open_when_the_day_ends_is_followed_from_the_next_days_op
         ("pots.awarded", '"cents":2100', '"cents":2000', "what the dealer was told"),
         ("round.settled pots.awarded", '"cents":2100', '"cents":2000', r"seat 1 the rules give \$21.*short \$1"),
         ("round.collected", '"collection":200', '"collection":100', "the collection"),
+        ("round.collected", "[[200,1]]", "[[50,1]]", "the collection"),
+        ("round.collected", '"amount":0', '"amount":900', "the wagers"),
+        ("deal.opened", '"legs":[]', '"legs":[1]', "the pot carried in"),
+        ("button.passed", '"amount":0', '"amount":900', "the pot carried on"),
         ("round.settled", '"patron":2', '"patron":7', "the players"),
     ],
 )

@@ -7,7 +7,7 @@ from dealerassist.table import closing, events, floor_events
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker.state import WIN, Carried, Forced, Hand, PokerPlay, PokerTable, UpCard
+from dealerassist.table.poker.state import WIN, Forced, Hand, PokerPlay, PokerTable, UpCard
 from dealerassist.table.stepping import apply_to_station, now_told, replay, stepped
 
 _NEWS = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
@@ -18,10 +18,10 @@ def advance(table: PokerTable, happened: Sequence[Event]) -> PokerTable:
     for event in happened:
         table = _apply(table, event)
     table = replace(table, **stepped(table, happened, table.base, apply_to_play, _NEWS))
-    if (rules := table.next_rules) and not table.opened:
+    if (rules := table.next_rules) and not (table.opened or table.play.carried.amount):
         play = table.play
         if table.game_id not in (rules.game_id, *rules.pot_games) or rules.game_id != table.rules.game_id:
-            play = replace(play, choice=None, carried=Carried())
+            play = replace(play, choice=None, blinds=())
         return replace(table, rules=rules, next_rules=None, play=play, base=play, steps=())
     return table
 
@@ -50,7 +50,9 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case events.RulesChanged(rules=PokerRules() as rules):
             return replace(table, next_rules=rules)
         case floor_events.TableClosed():
-            table = replace(table, play=PokerPlay(), base=PokerPlay())
+            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False, told=())
+        case e.CarryRestated(_, carried):
+            return replace(table, play=replace(table.play, carried=carried), base=replace(table.base, carried=carried))
     return apply_to_station(table, event)
 
 
@@ -63,15 +65,15 @@ def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
         case events.PlayerMoved(seat, to):
             return _reseat(play, seat, to)
         case e.ButtonSet(seat):
-            return replace(play, button=seat)
+            return replace(play, button=seat, blinds=())
         case e.AwaySet(seat, away):
             return replace(play, away=_with(play.away, seat, away))
         case e.GameChosen(game):
             return replace(play, choice=game)
-        case e.ButtonPassed(seat, missed, carried):
-            return replace(play, button=seat, missed=missed, carried=carried)
-        case e.HandOpened(game, _, button, players, forced, collection, dead, legs):
-            return replace(play, hand=Hand(game, button, players, forced, collection, legs, dead=dead))
+        case e.ButtonPassed(seat, blinds, missed, carried):
+            return replace(play, button=seat, blinds=blinds, missed=missed, carried=carried)
+        case e.HandOpened(game, _, button, players, blinds, forced, collection, dead, legs):
+            return replace(play, hand=Hand(game, button, players, blinds, forced, collection, legs, dead=dead))
         case e.Awarded(ruling):
             return replace(play, hand=replace(play.hand, ruling=ruling))
         case e.HandEvent() | floor_events.FeeWaived():
@@ -84,9 +86,16 @@ def _apply_to_hand(hand: Hand, event: Event) -> Hand:
         case e.StreetDealt(street):
             return replace(hand, street=street)
         case e.CardShown(seat, card, ""):
-            return replace(hand, up=(*hand.up, UpCard(seat, card, hand.street)))
+            return replace(hand, up=(*hand.up, UpCard(seat, card, hand.street)), nothing_follows=False)
         case e.CardShown(_, card, replaces):
-            return replace(hand, up=tuple(replace(up, card=card) if up.card == replaces else up for up in hand.up))
+            up = tuple(replace(each, card=card) if each.card == replaces else each for each in hand.up)
+            return replace(hand, up=up, nothing_follows=False)
+        case e.NothingFollows():
+            return replace(hand, nothing_follows=True)
+        case e.Reinstated(seat):
+            return replace(hand, folded=_with(hand.folded, seat, False))
+        case e.LegSet(seat, has):
+            return replace(hand, legs=_with(hand.legs, seat, has))
         case e.BoardSet(cards):
             return replace(hand, board=cards)
         case e.PutInSet(seat, amount):
@@ -112,7 +121,7 @@ def _apply_to_hand(hand: Hand, event: Event) -> Hand:
             }
             excused = tuple((seat, len(hand.paid(seat))) for seat in hand.players if hand.paid(seat))
             fresh = replace(hand, street=0, up=(), board="", shown={}, checked=(), folded=folded, excused=excused)
-            return replace(fresh, forced=hand.forced + forced, put_in=put_in)
+            return replace(fresh, forced=hand.forced + forced, put_in=put_in, nothing_follows=False)
         case floor_events.FeeWaived(reason=reason):
             return replace(hand, waived=reason)
     return hand
@@ -127,4 +136,5 @@ def _reseat(play: PokerPlay, seat: int, to: int | None) -> PokerPlay:
         return tuple(filter(None, (to if each == seat else each for each in marked)))
 
     seats = {s: patron for s, patron in play.seats.items() if s != seat} | ({to: play.seats[seat]} if to else {})
+    play = play if seats else replace(play, blinds=())
     return replace(play, seats=seats, away=follow(play.away), missed=follow(play.missed))

@@ -42,6 +42,19 @@ class CardUp(Command, name="up-card"):
 
 
 @dataclass(frozen=True)
+class NothingFollows(Command, name="nothing-follows"):
+    """Follow games: confirm that the card followed never showed, or was the last card up."""
+
+
+@dataclass(frozen=True)
+class SetLeg(Command, name="leg"):
+    """Two-Leg Stud: with a supervisor, say whether a seat has won a leg."""
+
+    seat: int
+    has: bool
+
+
+@dataclass(frozen=True)
 class Board(Command, name="board"):
     """Poker: enter the whole board so far."""
 

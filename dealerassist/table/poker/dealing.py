@@ -4,11 +4,13 @@ from dealerassist.rules.poker_room import hands, pieces
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table import events
 from dealerassist.table.calls import changes
+from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
+from dealerassist.table.floor import need_supervisor
 from dealerassist.table.guards import need_seat, out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker import standing
+from dealerassist.table.poker import showing, standing
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import WIN
@@ -53,16 +55,34 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     if old and (old[1:] or old[0] not in up):
         raise Refusal("bad-request", f"{whose} has no {' '.join(old)} face up.")
     _need_change(old, cards)
-    showing = [each for each in up if each not in old] + cards
+    now_up = [each for each in up if each not in old] + cards
     most = variant.cards if variant.does("beat", "match") else sum(street.shows for street in variant.streets)
-    if len(showing) > most + variant.extra_cards:
+    if len(now_up) > most + variant.extra_cards:
         raise out_of_order(f"{whose} has all of its up cards.")
-    game.need_supply(seat, showing)
+    game.need_supply(seat, now_up)
     if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
         raise pieces.impossible(whose, f"{card} is not in the hand that it has shown.")
-    penalty = None if hands.is_joker(card) else variant.face_up.get(card[0])
-    struck = penalty and penalty.kind == "out" and seat in game.hand.live and game.hand.live[1:]
-    return [e.CardShown(seat, card, "".join(old)), *([e.Folded(seat, "is struck out")] if struck else [])]
+    happened: list[Event] = [e.CardShown(seat, card, "".join(old))]
+    was_out, is_out, live = showing.strikes_out(variant, up), showing.strikes_out(variant, now_up), game.hand.live
+    if is_out and seat in live and live[1:]:
+        happened.append(e.Folded(seat, "is struck out"))
+    elif was_out and not is_out and seat not in live:
+        happened.append(e.Reinstated(seat))
+    return happened
+
+
+def nothing_follows(game: Pot, command: c.NothingFollows) -> list[Event]:
+    _need(game, game.game.follow, "card that is followed")
+    _need_change(showing.wild_is_open(game.game, game.hand), False)
+    return [e.NothingFollows()]
+
+
+def set_leg(game: Procedure, command: c.SetLeg, context: Context) -> list[Event]:
+    if not (isinstance(game, Pot) and game.game.two_legs):
+        raise Refusal("bad-request", "This game has no legs.")
+    _need_dealt_in(game, command.seat)
+    _need_change(command.seat in game.hand.legs, command.has)
+    return [e.LegSet(command.seat, command.has, need_supervisor(game.table, context))]
 
 
 def board(game: Dealt, command: c.Board) -> list[Event]:
@@ -136,7 +156,7 @@ def redeal(game: Pot, command: c.Redeal) -> list[Event]:
         hand.folded if variant.follow else tuple(s for s in hand.folded if game.table.seats.get(s) != hand.players[s])
     )
     again = [seat for seat in hand.players if seat not in folded]
-    forced = () if variant.losers_match or variant.blinds else game.forced(again, hand.button)
+    forced = () if variant.losers_match or variant.blinds else game.forced(again, ())
     return [e.Redealt(variant.redeal, forced, folded)]
 
 

@@ -13,7 +13,7 @@ from dealerassist.table.handling import Handlers, call_answered, handle
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import dealing, ending, seating, standing
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker.apply import before_last_step, with_event
+from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.seating import sit_anywhere
@@ -56,7 +56,9 @@ def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
 def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Event]:
     if not table.steps:
         raise out_of_order("There is nothing to undo in this hand.")
-    overrules, supervisor = table.hand.waived != before_last_step(table).hand.waived, supervisor_at(table, context)
+    undone = (read_event(*written) for written in table.steps[-1].events)
+    overrules = any(isinstance(event, floor_events.FeeWaived | e.LegSet) for event in undone)
+    supervisor = supervisor_at(table, context)
     if overrules and not supervisor:
         raise Refusal("needs-supervisor", "The floor ruled that, so undoing it takes a supervisor's PIN.")
     return [events.Undone(table.steps[-1].version, last_tap(table), supervisor if overrules else None)]
@@ -92,6 +94,8 @@ _WHAT: dict[type[Event], str] = {
     e.BoardSet: "the board",
     e.DeadSet: "the other chips",
     e.Redealt: "the redeal",
+    e.NothingFollows: "that nothing follows",
+    e.LegSet: "the floor's ruling",
     e.Awarded: "the result",
     floor_events.FeeWaived: "the floor's ruling",
 }
@@ -113,10 +117,13 @@ _HANDLERS: Handlers = {
     c.Kill: _entered(dealing.kill),
     c.Checked: _entered(dealing.checked),
     c.Redeal: _entered(dealing.redeal),
+    c.NothingFollows: _entered(dealing.nothing_follows),
+    c.SetLeg: _in_a_hand(dealing.set_leg),
     c.Award: _entered(dealing.award),
     shared.Close: _in_a_hand(ending.close),
     shared.Misdeal: _in_a_hand(ending.misdeal),
     shared.Undo: _undo,
+    floor_commands.CloseTable: ending.close_table,
     floor_commands.Waive: _in_a_hand(ending.waive),
     floor_commands.HoldRound: _in_a_hand(ending.hold),
 }

@@ -1,5 +1,7 @@
 """Closing a hand: with a ruling, with one tap, or as a misdeal."""
 
+from dataclasses import replace
+
 from dealerassist.rules.money import dollars
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.ruling import REVISION
@@ -7,10 +9,11 @@ from dealerassist.table import commands as c
 from dealerassist.table import floor, floor_commands, floor_events, settling
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
-from dealerassist.table.guards import out_of_order
-from dealerassist.table.poker.events import ButtonPassed
+from dealerassist.table.guards import out_of_order, supervisor_at
+from dealerassist.table.poker import blinds
+from dealerassist.table.poker.events import ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import Carried, Forced, around
+from dealerassist.table.poker.state import Carried, Hand, PokerTable, around
 from dealerassist.table.state import Part, Wager
 
 PENALTIES = 2  # the spot that a seat's penalties are filed under
@@ -33,29 +36,36 @@ def _closing(game: Procedure, ruled: bool, fee: int | None) -> settling.Closing:
 
 
 def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
-    hand, ruling, fee = game.hand, game.hand.ruling, collection(game)
-    if ruling is None:
-        if hand.dead and game.table.play.carried.amount:
-            raise out_of_order(f"{dollars(hand.dead)} was carried into this pot, so enter who wins it.")
-        request = {**game.terms(), "seats": []}
-        return [_passed(game, Carried()), RoundCollected(*_closing(game, False, fee), request)]
-    legs = [hand.players[seat] for seat in (*hand.legs, ruling.get("leg")) if seat]
-    carried = Carried(ruling["carried"], tuple(legs)) if ruling.get("carried") else Carried()
-    return [_passed(game, carried), RoundSettled(*_closing(game, True, fee), REVISION, game.request(), ruling)]
+    table, hand, fee = game.table, game.hand, collection(game)
+    if ruling := hand.ruling:
+        carried = table.play.carried.after(hand.players, hand.legs, ruling)
+        return [_passed(game, carried), RoundSettled(*_closing(game, True, fee), REVISION, game.request(), ruling)]
+    if hand.dead and table.play.carried.amount:
+        raise out_of_order(f"{dollars(hand.dead)} was carried into this pot, so enter who wins it.")
+    signer = supervisor_at(table, context) if table.paid else None
+    if table.paid and not signer:  # or a dealer alone could take a result out of the record
+        raise Refusal("needs-supervisor", "A result was given, so closing without one takes a supervisor's PIN.")
+    request = {**game.terms(), "seats": []}
+    return [_passed(game, Carried()), RoundCollected(*_closing(game, False, fee), request, signer)]
 
 
 def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
-    play, button = game.table.play, game.next_button()
-    missed = [seat for seat in play.missed if seat not in game.hand.players]
-    following = game.forced(play.ready, button) if play.ready[1:] else ()
-    if (was := _big_blind(game.hand.forced)) and (now := _big_blind(following)):
-        order = around(play.seats, was)
-        missed += [seat for seat in order[: order.index(now)] if seat in play.away and seat not in missed]
-    return ButtonPassed(button, tuple(missed), carried)
+    """At dealer's choice the button picks the game, so there the blinds follow the button."""
+    table, hand = game.table, game.hand
+    posted = hand.blinds if table.rules.game_id == hand.game else ()
+    play = replace(table.play, hand=Hand(), button=game.next_button(), blinds=posted)
+    following, missed = replace(table, play=play), [seat for seat in play.missed if seat not in hand.players]
+    button = blinds.button(following) or hand.button
+    if hand.blinds and play.ready[1:]:
+        order = around(play.seats, hand.blinds[-1])
+        passed = order[: order.index(blinds.seats(following, button)[-1])]
+        missed += [seat for seat in passed if seat in play.away and seat not in missed]
+    return ButtonPassed(button, posted, tuple(missed), carried)
 
 
-def _big_blind(forced: tuple[Forced, ...]) -> int | None:
-    return next((each.seat for each in reversed(forced) if each.what == "blind"), None)
+def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:
+    closed, carried = floor.close_table(table, command, context), table.play.carried
+    return [*([CarryRestated(carried, Carried(), "The table closes")] if carried.amount else []), *closed]
 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:

@@ -6,7 +6,7 @@ from typing import Any
 from dealerassist.rules.money import dollars
 from dealerassist.table.calls import seats_in_words
 from dealerassist.table.closing import awards_in_words
-from dealerassist.table.event import Names
+from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.poker.state import WIN, Carried, Forced
 
@@ -53,6 +53,7 @@ class HandOpened(PlayEvent, kind="deal.opened"):
     name: str
     button: int
     players: dict[int, int]
+    blinds: tuple[int, ...]
     forced: tuple[Forced, ...]
     collection: int
     dead: int
@@ -82,6 +83,12 @@ class CardShown(HandEvent, kind="card.up"):
 
     def words(self, names: Names) -> str:
         return f"Seat {self.seat} has {self.card} face up{f', and not {self.replaces}' if self.replaces else ''}."
+
+
+@dataclass(frozen=True)
+class NothingFollows(HandEvent, kind="follow.none"):
+    def words(self, names: Names) -> str:
+        return "The dealer confirms that no card came up after the one that is followed, or that it never showed."
 
 
 @dataclass(frozen=True)
@@ -129,6 +136,24 @@ class Folded(HandEvent, kind="seat.folded"):
 
     def words(self, names: Names) -> str:
         return f"Seat {self.seat} {self.how}."
+
+
+@dataclass(frozen=True)
+class Reinstated(HandEvent, kind="seat.reinstated"):
+    seat: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} is back in the hand."
+
+
+@dataclass(frozen=True)
+class LegSet(HandEvent, kind="leg.set"):
+    seat: int
+    has: bool
+    supervisor: int
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.supervisor)} rules that seat {self.seat} has {'a' if self.has else 'no'} leg."
 
 
 @dataclass(frozen=True)
@@ -183,8 +208,21 @@ class Awarded(PlayEvent, kind="pots.awarded"):
 @dataclass(frozen=True)
 class ButtonPassed(PlayEvent, kind="button.passed"):
     seat: int
+    blinds: tuple[int, ...]
     missed: tuple[int, ...]
     carried: Carried
 
     def words(self, names: Names) -> str:
         return f"The button goes to seat {self.seat}."
+
+
+@dataclass(frozen=True)
+class CarryRestated(Event, kind="carry.restated"):
+    was: Carried
+    carried: Carried
+    why: str
+
+    def words(self, names: Names) -> str:
+        legs = "".join(f" {names.patron(patron)} has a leg." for patron in self.carried.legs)
+        now, was = dollars(self.carried.amount), dollars(self.was.amount)
+        return f"{self.why}, so the pot carried on is {now}. It was {was}.{legs}"

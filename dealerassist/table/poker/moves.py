@@ -12,7 +12,15 @@ from dealerassist.table.poker.state import WIN, PokerTable
 
 def samples(table: PokerTable) -> Iterator[shared.Command]:
     seats, chip = range(1, table.seat_count + 1), table.rules.limits.chip
-    yield from (shared.Close(), shared.Misdeal("exposed"), shared.Undo(), c.NextStreet(), c.Redeal(), c.Award())
+    yield from (
+        shared.Close(),
+        shared.Misdeal("exposed"),
+        shared.Undo(),
+        c.NextStreet(),
+        c.Redeal(),
+        c.Award(),
+        c.NothingFollows(),
+    )
     yield from map(c.ChooseGame, table.rules.pot_games)
     for seat in seats:
         yield from (shared.Sit(seat, max(table.seats.values(), default=0) + 1), shared.Leave(seat), c.SetButton(seat))

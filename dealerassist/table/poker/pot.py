@@ -1,5 +1,6 @@
 """A pot game at the table."""
 
+from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.money import dollars
 from dealerassist.rules.poker_room import hands, pieces, pots
 from dealerassist.rules.poker_room.streets import FIRST, Street
@@ -9,7 +10,7 @@ from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import showing
 from dealerassist.table.poker.events import forced_in_words
 from dealerassist.table.poker.procedure import Json, Procedure
-from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
+from dealerassist.table.poker.state import WIN, Forced, PokerTable
 
 MOST_CALLS = 3  # in the prompt's line
 
@@ -35,19 +36,35 @@ class Dealt(Procedure):
 
 
 class Pot(Dealt):
-    takes = (c.NextStreet, c.CardUp, c.Board, c.PutIn, c.DeadMoney, c.PayPenalty, c.Fold, c.Kill, c.Checked, c.Redeal)
+    takes = (
+        c.NextStreet,
+        c.CardUp,
+        c.Board,
+        c.PutIn,
+        c.DeadMoney,
+        c.PayPenalty,
+        c.Fold,
+        c.Kill,
+        c.Checked,
+        c.Redeal,
+        c.NothingFollows,
+    )
     awarding = "Who wins?"
 
-    def forced(self, players: list[int], button: int) -> tuple[Forced, ...]:
-        count, order = self.game.blinds, around(players, button)
-        if not count:
+    def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
+        if not blinds:
             ante = 0 if self.game.losers_match and self.table.play.carried.amount else self.rules.ante
             return tuple(Forced(seat, "ante", ante) for seat in players if ante)
-        posting = (order[-1:] + order[:-1] if count == 3 or count == len(players) else order)[:count]
-        amounts = self.rules.blinds(count)[-len(posting) :]
-        return tuple(Forced(seat, "blind", amount) for seat, amount in zip(posting, amounts, strict=True))
+        amounts = zip(blinds, self.rules.blinds(self.game.blinds)[-len(blinds) :], strict=True)
+        return tuple(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
+
+    @property
+    def due(self) -> list[showing.Due]:
+        return showing.due(self.game, self.hand, self.rules.limits.chip)
 
     def show(self, seat: int, text: str) -> tuple[str, str]:
+        if seat in self.hand.folded and showing.strikes_out(self.game, self.hand.up_cards(seat)):
+            raise out_of_order(f"Seat {seat} was struck out. If that card is wrong, put it right first.")
         if text.strip().lower() == WIN:
             return WIN, ""
         game, whose, common = self.game, f"Seat {seat}", int(self.game.may_share_a_card and bool(self.hand.board))
@@ -109,10 +126,13 @@ class Pot(Dealt):
             raise out_of_order(f"Enter what {seats_in_words(unknown)} put in.")
         if len(stakes) < 2:
             raise out_of_order("Enter what the other seats put in.")
-        if owing := [seat for seat, _, _ in showing.due(game, hand) if seat in shown]:
+        if owing := [each.seat for each in self.due if each.seat in shown]:
             raise out_of_order(f"Seat {owing[0]} has a penalty to pay, or must drop.")
         if len(shown) > 1 and len(hand.board.split()) < game.board:
             raise out_of_order("Enter the whole board.")
+        if len(shown) > 1 and showing.wild_is_open(game, hand):
+            led = rank_name(RANK[game.follow or ""])
+            raise out_of_order(f"Enter the last {led} up and the next card, or confirm none.")
         optional: Json = {
             "board": hand.board,
             "dead": self.dead,
@@ -138,9 +158,8 @@ class Pot(Dealt):
 
     def guide(self) -> tuple[str, str]:
         hand, street = self.hand, self.street
-        if owing := showing.due(self.game, hand):
-            seat, card, penalty = owing[0]
-            price = dollars(penalty.chips * self.rules.limits.chip) if penalty.chips else "as much as the pot"
+        for seat, card, cents in self.due:
+            price = dollars(cents) if cents else "as much as the pot"
             return f"Seat {seat} pays {price}, or drops", f"That is the penalty for {card} face up."
         if len(hand.live) == 1:
             return f"Seat {hand.live[0]} is the last one left", "Push the pot, and go on to the next hand."

@@ -30,7 +30,7 @@ class Procedure(ABC):
     def players(self, button: int) -> list[int]:
         return self.table.play.ready
 
-    def forced(self, players: list[int], button: int) -> tuple[Forced, ...]:
+    def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
         return ()
 
     def read(self, text: str, whose: str) -> list[str]:

@@ -2,12 +2,11 @@
 
 from dealerassist.rules.any_game import DEALERS_CHOICE
 from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import hands
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table import closing, events
 from dealerassist.table.calls import seats_in_words
 from dealerassist.table.commands import Context
-from dealerassist.table.poker import ending, showing, standing
+from dealerassist.table.poker import blinds, ending, showing, standing
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -26,7 +25,7 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
         if table.game_id == DEALERS_CHOICE:
             return Prompt(
                 "game",
-                f"Seat {standing.button(table)} picks the game",
+                f"Seat {blinds.button(table)} picks the game",
                 "It stays for later hands, until another is picked.",
             )
         return Prompt("seating", "Too many players for this game", refusal.detail)
@@ -52,7 +51,7 @@ def _plain(game: Procedure) -> Prompt:
         fee = ending.collection(game)
         then = f"Drop {dollars(fee)}, and go on to the next hand." if fee else "Go on to the next hand."
         return Prompt("close", game.verdict(), f"If chips have moved, put {seats} right. {then}" if changed else then)
-    if not (hand.shown or hand.put_in) or (isinstance(game, Pot) and showing.due(game.game, hand)):
+    if not (hand.shown or hand.put_in or game.table.paid) or (isinstance(game, Pot) and game.due):
         return Prompt("deal", *game.guide())
     leaders = game.leaders() if isinstance(game, Pot) and len(hand.shown) > 1 else []
     best = " · ".join(f"{side.capitalize()}: {seats_in_words(seats)}" for side, seats, *_ in leaders)
@@ -61,7 +60,8 @@ def _plain(game: Procedure) -> Prompt:
     except Refusal as refusal:
         if best:
             return Prompt("showdown", best, f"That is of the hands entered. For each pot: {refusal.detail}")
-        return Prompt("showdown", refusal.detail.rstrip("."), "Or go on to the next hand, if you need no ruling.")
+        onward = "A result was given, so it is needed again." if game.table.paid else "Or go on to the next hand."
+        return Prompt("showdown", refusal.detail.rstrip("."), onward)
     return Prompt(
         "showdown", f"Tap “{game.awarding}”", "First check that every seat with chips in the hand is entered."
     )
@@ -91,8 +91,8 @@ def _with_news(table: PokerTable, game: Procedure, plain: Prompt) -> Prompt:
 
 def _about_a_card(game: Pot, seat: int, card: str) -> str | None:
     variant, hand = game.game, game.hand
-    penalty = None if hands.is_joker(card) else variant.face_up.get(card[0])
-    if showing.due(variant, hand):
+    penalty = showing.penalty_for(variant, card)
+    if game.due:
         return None
     if penalty and penalty.kind.startswith("extra"):
         return f"Seat {seat} gets an extra card, face {penalty.kind.split()[1]}"

@@ -82,11 +82,16 @@ def _showdown(game: Variant) -> Iterator[str]:
         yield "A hand is the best five cards."
     if game.wins != "high":
         yield (
-            "For low, aces are low, and straights and flushes do not count."
+            "A low counts the ace as one, and ignores straights and flushes."
             + " Two aces are the worst low." * game.aces_pair_high
         )
     if game.flush_beats_full_house:
-        yield "A flush beats a full house, and a straight skips the ranks that the deck lacks."
+        yield "A flush beats a full house."
+    in_order = "".join(rank for rank in RANKS if rank in game.ranks)
+    if in_order not in RANKS:
+        yield "A straight skips the ranks that the deck lacks."
+    if "A" in game.ranks and not set("2345") <= set(game.ranks):
+        yield "In a straight, the ace is only high."
     if game.sevens_rule:
         yield "If a seven or better is checked after the draw and wins, every bet after the draw goes back."
     if game.two_legs:
@@ -124,8 +129,8 @@ def _chinese(rules: PokerRules) -> Card:
         "Chinese Poker": [
             "Each player sets 13 cards as 3 in front, 5 in the middle and 5 at the back. With five seated, the button "
             "sits out.",
-            "The back must at least equal the middle, and the middle must beat the front. Straights and flushes do "
-            "not count in front.",
+            "The back must at least equal the middle, and the middle must beat the front.",
+            "The front makes no straight or flush.",
             f"Every two players settle. Each row is a point, of {dollars(rules.limits.min)}. A tied row is nobody's.",
         ],
         "Bonuses": [

@@ -7,8 +7,8 @@ from dealerassist.table import commands, events
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.guards import need_empty, need_player, out_of_order
+from dealerassist.table.poker import blinds, dealing, standing
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import dealing, standing
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.state import PokerTable
 
@@ -53,7 +53,7 @@ def set_button(table: PokerTable, command: c.SetButton, context: Context) -> lis
     _need_between_hands(table)
     if command.seat in table.play.away:
         raise out_of_order(f"Seat {command.seat} is sitting out.")
-    if command.seat == standing.button(table):
+    if command.seat == blinds.button(table):
         raise Refusal("no-change", f"Seat {command.seat} has the button.")
     return [e.ButtonSet(command.seat)]
 

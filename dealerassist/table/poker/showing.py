@@ -1,6 +1,7 @@
 """What the cards that are face up mean in a pot game: who acts first, what is wild, and what is due."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from dealerassist.rules.cards import ACE, RANK, SUITS, rank_name
 from dealerassist.rules.poker_room import hands
@@ -25,12 +26,24 @@ def follows_next(game: Variant, hand: Hand) -> bool:
 
 def own_wild(game: Variant, hand: Hand, seat: int) -> str | None:
     """The card whose rank is wild for this seat alone, if it has been entered."""
-    dealt = 0
-    for number, street in enumerate(game.streets):
-        dealt += street.count("down", "up", "either")
-        if game.wild_card == dealt and street.steps[-1] == ("up", 1):
-            return next((each.card for each in hand.up if (each.seat, each.street) == (seat, number)), None)
-    return None
+    faces = [
+        verb
+        for street in game.streets
+        for verb, n in street.steps
+        if verb in ("down", "up", "either")
+        for _ in range(n)
+    ]
+    before = faces[: game.wild_card or 0]
+    if before[-1:] != ["up"] or "either" in before or game.does("roll"):
+        return None
+    return next(iter(hand.up_cards(seat)[before.count("up") - 1 :]), None)
+
+
+def wild_is_open(game: Variant, hand: Hand) -> bool:
+    """In a Follow game nothing follows so far, but that may only be because the up cards were not entered."""
+    if not game.follow or hand.nothing_follows or wild_for_all(replace(game, wild=""), hand):
+        return False
+    return bool(short_of_cards(game, replace(hand, street=len(game.streets) - 1))) or game.does("beat")
 
 
 def wild_now(game: Variant, hand: Hand) -> str:
@@ -48,19 +61,34 @@ def wild_now(game: Variant, hand: Hand) -> str:
     return "; ".join(words for words, applies in said.items() if applies) or ("nothing" if game.follow else "")
 
 
-def _costly(game: Variant, hand: Hand, seat: int) -> list[tuple[str, Penalty]]:
-    cards = (card for card in hand.up_cards(seat) if card[0] in game.face_up and not hands.is_joker(card))
-    return [(card, game.face_up[card[0]]) for card in cards if game.face_up[card[0]].costs]
+def penalty_for(game: Variant, card: str) -> Penalty | None:
+    return None if hands.is_joker(card) else game.face_up.get(card[0])
 
 
-def due(game: Variant, hand: Hand) -> list[tuple[int, str, Penalty]]:
-    """Each seat that has to pay or drop, with the card that says so."""
-    return [
-        (seat, card, penalty)
-        for seat in hand.live
-        for paid in [len(hand.paid(seat)) - dict(hand.excused).get(seat, 0)]
-        for card, penalty in _costly(game, hand, seat)[paid:]
-    ]
+def strikes_out(game: Variant, cards: list[str]) -> bool:
+    return any(penalty_for(game, card) == Penalty("out") for card in cards)
+
+
+class Due(NamedTuple):
+    seat: int
+    card: str
+    cents: int  # 0 for as much as the pot
+
+
+def due(game: Variant, hand: Hand, chip: int) -> list[Due]:
+    """Each seat that has to pay or drop, with the first card that it has not paid for."""
+    found = []
+    for seat in hand.live:
+        paid, spare = hand.paid(seat)[dict(hand.excused).get(seat, 0) :], 0
+        for card, penalty in ((c, p) for c in hand.up_cards(seat) if (p := penalty_for(game, c)) and p.costs):
+            price = penalty.chips * chip
+            while paid and spare < (price or 1):
+                spare += paid.pop(0)
+            if spare < (price or 1):
+                found.append(Due(seat, card, price and price - spare))
+                break
+            spare -= price or spare
+    return found
 
 
 def short_of_cards(game: Variant, hand: Hand) -> list[int]:
@@ -68,7 +96,7 @@ def short_of_cards(game: Variant, hand: Hand) -> list[int]:
     dealt = sum(street.shows for street in game.streets[: hand.street + 1])
     regular, extra = [], []
     for seat in hand.live:
-        earning = [up for up in hand.up if up.seat == seat and game.face_up.get(up.card[0]) == Penalty("extra up")]
+        earning = [up for up in hand.up if up.seat == seat and penalty_for(game, up.card) == Penalty("extra up")]
         has, earlier = len(hand.up_cards(seat)), sum(up.street < hand.street for up in earning)
         if has < dealt + earlier:
             regular.append(seat)
@@ -81,8 +109,7 @@ def first_to_act(game: Variant, hand: Hand) -> int | None:
     """None where it depends on cards that have not been entered."""
     first, live = game.streets[hand.street].first, hand.live
     if first == "after-blinds":
-        blinds = [each.seat for each in hand.forced if each.what == "blind"]
-        return around(live, blinds[-1] if blinds else hand.button)[0]
+        return around(live, hand.blinds[-1])[0]
     if first == "after-button":
         return live[0]
     if first == "last-dealt":

@@ -5,6 +5,7 @@ from dealerassist.rules.any_game import DEALERS_CHOICE
 from dealerassist.rules.poker_room import chinese, pan
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker import blinds
 from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.chinese import Chinese
 from dealerassist.table.poker.events import HandOpened
@@ -12,7 +13,7 @@ from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Json, Procedure
 from dealerassist.table.poker.put_and_take import PutAndTake
-from dealerassist.table.poker.state import PokerTable, around
+from dealerassist.table.poker.state import PokerTable
 
 
 def procedure(table: PokerTable) -> Procedure:
@@ -23,19 +24,11 @@ def procedure(table: PokerTable) -> Procedure:
     return PutAndTake(table) if table.rules.variant(table.game_id).put_and_take else Pot(table)
 
 
-def button(table: PokerTable) -> int | None:
-    """If its seat has been left, it stays with the player before, so that nobody skips a blind."""
-    ready, placed = table.play.ready, table.play.button
-    if table.opened or not ready:
-        return table.hand.button or None
-    return around(ready, placed)[-1] if placed else ready[0]
-
-
 def opening(table: PokerTable) -> list[HandOpened]:
     """Nothing, if the hand is open already."""
     if table.opened:
         return []
-    play, at = table.play, button(table)
+    play, at = table.play, blinds.button(table)
     if len(play.ready) < 2 or not at:
         raise out_of_order("A hand needs two players.")
     game, name = procedure(table), table.rules.name_of(table.game_id)
@@ -43,8 +36,9 @@ def opening(table: PokerTable) -> list[HandOpened]:
     if len(players) > game.most_players:
         raise out_of_order(f"{name} takes {game.most_players} players at most. Someone must sit out.")
     legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
-    dealt = {seat: play.seats[seat] for seat in players}, game.forced(players, at), table.rules.fee(len(players))
-    return [HandOpened(table.game_id, name, at, *dealt, play.carried.amount, legs)]
+    posting = blinds.seats(table, at)
+    dealt = {seat: play.seats[seat] for seat in players}, posting, game.forced(players, posting)
+    return [HandOpened(table.game_id, name, at, *dealt, table.rules.fee(len(players)), play.carried.amount, legs)]
 
 
 def opened(table: PokerTable) -> PokerTable:

@@ -29,11 +29,13 @@ class Hand:
     game: str = ""  # empty until the hand opens
     button: int = 0
     players: dict[int, int] = field(default_factory=dict)  # the patron in each seat that is dealt in
+    blinds: tuple[int, ...] = ()  # their seats, smallest first, though one may be empty
     forced: tuple[Forced, ...] = ()
     collection: int = 0
     legs: tuple[int, ...] = ()  # seats
     street: int = 0
     up: tuple[UpCard, ...] = ()  # in the order dealt
+    nothing_follows: bool = False  # the dealer has said so, in a Follow game
     board: str = ""
     put_in: dict[int, int] = field(default_factory=dict)
     dead: int = 0  # carried in, or nobody's in particular
@@ -82,6 +84,13 @@ class Carried:
     amount: int = 0
     legs: tuple[int, ...] = ()  # patrons
 
+    def after(self, players: dict[int, int], legs: Iterable[int], ruling: dict[str, Any]) -> "Carried":
+        """Once a hand is ruled in which these seats had a leg. Whoever sat it out keeps theirs."""
+        if not ruling.get("carried"):
+            return Carried()
+        dealt_in = [players[seat] for seat in (*legs, ruling.get("leg")) if seat]
+        return Carried(ruling["carried"], (*(p for p in self.legs if p not in players.values()), *dealt_in))
+
 
 @dataclass(frozen=True, slots=True)
 class PokerPlay:
@@ -91,6 +100,7 @@ class PokerPlay:
     away: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # seats that were away when the big blind passed
     button: int | None = None
+    blinds: tuple[int, ...] = ()  # the last hand's, where the next go on from them
     choice: str | None = None  # at a dealer's-choice table, the last game chosen
     carried: Carried = Carried()
     hand: Hand = Hand()

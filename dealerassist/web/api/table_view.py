@@ -68,7 +68,7 @@ def _poker(table: PokerTable, names: Names) -> dict[str, Any]:
             "street": game.street.name if isinstance(game, Dealt) else None,
             "first_to_act": variant and showing.first_to_act(variant, hand),
             "wild": variant and showing.wild_now(variant, hand),
-            "penalties_due": [seat for seat, _, _ in showing.due(variant, hand)] if variant else [],
+            "penalties_due": [each.seat for each in game.due] if isinstance(game, Pot) else [],
             "collection": ending.collection(game),
         },
     }

@@ -6,7 +6,6 @@ from dataclasses import replace
 from dealerassist.rules.money import dollars
 from dealerassist.table.commands import Command, Leave
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import showing
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.state import WIN
 from dealerassist.web.screen import money
@@ -72,8 +71,8 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
 
 def price_due(game: Pot, seat: int) -> int:
     """Of the seat's next penalty or draw. 0 where it is as much as the pot."""
-    owed = [penalty.chips for payer, _, penalty in showing.due(game.game, game.hand) if payer == seat]
-    return [*owed, *game.game.draw_costs[len(game.hand.paid(seat)) :], 0][0] * game.rules.limits.chip
+    draws = (chips * game.rules.limits.chip for chips in game.game.draw_costs[len(game.hand.paid(seat)) :])
+    return [*(each.cents for each in game.due if each.seat == seat), *draws, 0][0]
 
 
 def penalty(view: PokerView, game: Pot, seat: int) -> Panel:

@@ -6,7 +6,7 @@ from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.money import dollars, signed_dollars
 from dealerassist.rules.poker_room.hands import is_joker
 from dealerassist.table.event import Names
-from dealerassist.table.poker import ending, showing, standing
+from dealerassist.table.poker import blinds, ending, showing
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -40,7 +40,7 @@ def _betting(game: Pot) -> bool:
 def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is_next: bool) -> SeatView:
     hand = game.hand if game else table.hand
     patron = table.seats.get(seat) or hand.players.get(seat)
-    marks = ("BUTTON",) * (seat == standing.button(table)) + ("LEG",) * (seat in hand.legs)
+    marks = ("BUTTON",) * (seat == blinds.button(table)) + ("LEG",) * (seat in hand.legs)
     name = short(names.patron(patron)) if patron else None
     if game is None or hand.players.get(seat) != patron or not patron:
         return SeatView(seat, name, marks, (), "Sitting out" if seat in table.play.away else "", False)

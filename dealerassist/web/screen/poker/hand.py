@@ -1,5 +1,7 @@
 """The panel for a hand in play: its steps, its pots so far, and what may be entered."""
 
+from dataclasses import replace
+
 from dealerassist.rules.any_game import DEALERS_CHOICE
 from dealerassist.rules.money import dollars
 from dealerassist.rules.poker_room.showdown import pot_name
@@ -50,7 +52,7 @@ def panel(view: PokerView, game: Procedure) -> Panel:
 
 
 def _owing(view: PokerView, game: Pot) -> list[Button | None]:
-    for seat, _, _ in showing.due(game.game, game.hand)[:1]:
+    for seat, _, _ in game.due[:1]:
         price = amounts.price_due(game, seat)
         pays = (
             view.offer(c.PayPenalty(seat, price), f"Pays {dollars(price)}")
@@ -67,12 +69,17 @@ def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
     shared_card = game.board_cards and (
         game.hand.board or (last_street and len(game.hand.players) == game.most_players)
     )
+    if game.game.follow and not short:  # where it is only the street that the dealer has not kept up with
+        short = showing.short_of_cards(game.game, replace(game.hand, street=len(game.game.streets) - 1)) * bool(
+            game.hand.shown
+        )
     buttons = [
         link("Up cards", Focus("up", _next_up(game, short))) if short else None,
         link("Board" if game.game.board else "Shared card", cards.board_focus(game))
         if game.game.board or shared_card
         else None,
         view.offer(c.Redeal(), "Redeal"),
+        view.offer(c.NothingFollows(), "Nothing follows") if len(game.hand.shown) > 1 else None,
         link("Other chips", Focus("dead")),
     ]
     return [*filter(None, buttons)]

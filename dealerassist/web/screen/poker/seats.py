@@ -45,6 +45,8 @@ def _about(view: PokerView, seat: int) -> Panel:
     table, game, away = view.table, view.game, seat in view.table.play.away
     moves = [view.offer(shared.Move(seat, to), str(to)) for to in range(1, table.seat_count + 1)]
     sits = view.offer(c.SitOut(seat, not away), "Is back" if away else "Sits out")
+    has_leg = bool(game and seat in game.hand.legs)
+    leg = view.offer(c.SetLeg(seat, not has_leg), "Has no leg" if has_leg else "Has a leg")
     facts = {
         "Sitting out.": away,
         "Not in this hand.": table.opened and seat not in table.hand.players,
@@ -52,7 +54,7 @@ def _about(view: PokerView, seat: int) -> Panel:
     }
     shows = {
         "facts": [fact for fact, holds in facts.items() if holds],
-        "buttons": [],
+        "buttons": [*filter(None, [leg])],
         "moves": [*filter(None, moves)],
         "actions": [view.offer(shared.Leave(seat), "Leaves"), sits, view.offer(c.SetButton(seat), "Button")],
     }
