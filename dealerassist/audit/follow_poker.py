@@ -65,7 +65,9 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
             return {"legs": [each for each in hand["legs"] if each != seat] + [seat] * d["has"]}
         case "pot.killed":
             kill = {"seat": seat, "what": "kill", "amount": d["amount"]}
-            return {"forced": [*(each for each in hand["forced"] if each["seat"] != seat), kill]}
+            return {
+                "forced": [*(each for each in hand["forced"] if (each["seat"], each["what"]) != (seat, "blind")), kill]
+            }
         case "seat.checked":
             checked = [each for each in hand["checked"] if each != seat] + [seat] * bool(d["amount"])
             return {"checked": checked, "before_draw": d["amount"] or hand["before_draw"]}

@@ -57,6 +57,10 @@ def _poker_difference(request: Json, logged: Json) -> str | None:
                 f"For seat {seat} the rules give {dollars(due.get(seat, 0))}, and the log has "
                 f"{dollars(paid.get(seat, 0))}: {'over' if off > 0 else 'short'} {dollars(abs(off))}."
             )
+    ours, logged = (
+        each | {"payments": [(p["from"], p["to"], p["cents"]) for p in each.get("payments", ())]}
+        for each in (ours, logged)
+    )
     for what in ("collection", "payments", "carried", "leg", "matches"):
         if ours.get(what) != logged.get(what):
             return f"For the {what} the rules give {ours.get(what)}, and the log has {logged.get(what)}."

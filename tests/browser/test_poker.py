@@ -47,6 +47,7 @@ def test_omaha_8_with_a_side_pot(seated, lite_room):
     tablet.tap(6).chips(5, 5, 1, 1).tap("Folds")
     tablet.says("Enter the whole board").fits("poker-pots")
     assert "Side pot 1 seats 4, 5 $42" in " ".join(tablet.find("#panel").inner_text().split())
+    tablet.tap("Next hand…").fits("poker-unruled").tap("Done")
     tablet.tap("Board").pieces("2d 5c 7h Qs Qd").fits("poker-leaders")
     tablet.tap("Who wins?").says("PAY $10 to seat 1 · $42 to seat 4 · $32 to seat 5", "Drop $4").fits("poker-awards")
     assert "ties for low with seven-five-three-two-ace" in tablet.find("#panel").inner_text()

@@ -5,6 +5,7 @@ import pytest
 from dealerassist.rules.limits import Limits
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.commands import Facts
+from dealerassist.table.poker import showing
 from tests.support.poker import PokerFelt, poker_rules
 
 BOARD = "2d 5c 7h Qs Qd"
@@ -136,7 +137,7 @@ def test_follow_mary_is_dealt_again_only_where_the_table_says_and_no_queen_showe
 def test_in_baseball_a_three_strikes_out_and_a_four_earns_a_card():
     felt = PokerFelt("baseball", 1, 2, 3)
     assert felt.up(s2="3s").prompt.line == "Seat 2 is struck out"
-    assert felt.up(s3="4s").prompt.line == "Seat 3 gets an extra card, face up"
+    assert felt.up(s3="4s").prompt.line == "Seat 3 gets an extra card up, after the others"
     assert "The best hand showing" in felt.up(s1="Ks").prompt.detail
     assert "Seat 3 acts first" in felt.up(s3="9d").prompt.detail
     assert felt.do("undo").do("undo").do("undo").do("undo").hand.live == [2, 3, 1]
@@ -152,9 +153,9 @@ def test_a_penalty_is_due_until_paid_and_nobody_has_to_match_it():
     assert PokerFelt("heinz", 1, 2).up(s2="7d").prompt.line == "Seat 2 pays as much as the pot, or drops"
 
 
-def test_kankakee_takes_its_cards_in_the_order_dealt():
+def test_kankakees_wild_card_is_the_first_one_up_however_the_hand_is_entered():
     felt = PokerFelt("kankakee", 1, 2).up(s2="8s").do("street").up(s2="Kd")
-    assert "8s as card 3" in felt.refusal("show", seat=2, hand="8s 2h 3h 7c 9c Kd Qs").detail
+    assert felt.do("show", seat=2, hand="8s 2h 3h 7c 9c Kd Qs").hand.shown[2] == "2h 3h 8s 7c 9c Kd Qs"
 
 
 def test_the_filed_30_dollar_lowball_game():
@@ -185,6 +186,7 @@ def test_a_checked_seven_that_wins_voids_the_action_after_the_draw(hand, other, 
 def test_the_sources_example_of_guts():
     felt = PokerFelt("guts", 1, 2, 3, 4, 5, 6, limits=Limits(25, 25, 25), collection=())
     assert felt.enter((1, 0, "As Ah"), (2, 0, "Ks Qh"), (3, 0, "2s 2h"), (4, 0, "Ad Kd")).award() == {1: 1.5}
+    assert felt.prompt.line == "PAY $1.50 to seat 1 · TAKE $1.50 from each of seats 2, 3 and 4"
     assert (felt.do("close").hand.dead, felt.hand.forced) == (450, ())
     assert felt.refusal("close").detail == "$4.50 was carried into this pot, so enter who wins it."
     assert felt.do("redeal").do("show", seat=5, hand="win").award() == {5: 4.5}
@@ -219,7 +221,7 @@ def test_pan_pays_each_condition_once_when_melded_and_again_on_going_out():
     felt = PokerFelt("pan", 1, 2, 3, 4, limits=Limits(100, None, 100)).do("fold", seat=4)
     assert felt.prompt.line == "Seat 4 retires"
     assert felt.do("show", seat=2, hand="5s 5s 5s").prompt.line == "Seat 2: collects $4 from each of seats 1 and 3"
-    assert felt.refusal("fold", seat=3).code == "out-of-order"
+    assert felt.refusal("fold", seat=2).code == "out-of-order"
     assert "neither a set nor a run" in felt.refusal("show", seat=1, hand="4s 4s 4h").detail
     assert (
         felt.do("show", seat=2, hand="5s 5s 5s / Ah 2h 3h").told[0].endswith("collects $1 from each of seats 1 and 3.")
@@ -315,5 +317,33 @@ def test_a_penalty_is_due_until_its_whole_price_is_paid():
     assert felt.do("up-card", seat=2, card="Td", replaces="5d").prompt.line == "Seat 2 pays $5, or drops"
 
 
-def test_a_kill_by_the_big_blind_does_not_change_who_opens():
-    assert "Seat 4 acts first" in PokerFelt("california-lowball", 1, 2, 3, 4, 5).do("kill", seat=3).prompt.detail
+@pytest.mark.parametrize(("killer", "opener", "won"), [(3, 4, 9 + 4 + 1 + 2 - 2), (4, 5, 9 + 4 + 1 + 2 + 4 - 2)])
+def test_the_first_player_after_the_blinds_opens_unless_they_killed(killer, opener, won):
+    felt = PokerFelt("california-lowball", 1, 2, 3, 4, 5, ante_with_blinds=100).do("kill", seat=killer)
+    assert f"Seat {opener} acts first" in felt.prompt.detail
+    assert felt.enter((killer, 9, "win")).award() == {killer: won}
+    felt.do("close")
+
+
+@pytest.mark.parametrize(
+    ("game", "streets", "cards", "following"),
+    [
+        ("follow-the-queen", 1, {"s2": "Qs"}, 3),
+        ("baseball", 0, {"s2": "4s", "s3": "Ks"}, 1),
+        ("baseball", 0, {"s2": "4s", "s3": "Ks", "s1": "Kd"}, 2),
+        ("seven-card-flip", 0, {"s2": "4s"}, 2),
+        ("razz", 0, {"s2": "4s", "s3": "Ks", "s1": "Kd"}, None),
+        ("rollover", 1, {"s2": "9s"}, 3),
+        ("rollover", 1, {"s2": "9s", "s3": "8s"}, 3),
+        ("rollover", 1, {"s2": "9s", "s3": "Ts"}, 1),
+    ],
+)
+def test_the_next_up_card_goes_on_round_the_table(game, streets, cards, following):
+    felt = PokerFelt(game, 1, 2, 3)
+    for _ in range(streets):
+        felt.do("street")
+    assert showing.next_up(felt.table.rules.variant(game), felt.up(**cards).hand) == following
+
+
+def test_in_curacao_no_two_players_share_a_rank():
+    assert "Bury it" in PokerFelt("curacao-stud", 1, 2).up(s2="Ks").refusal("up-card", seat=1, card="Kd").detail

@@ -68,7 +68,7 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
         if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
             nets[one], nets[other] = nets[one] + net, nets[other] - net
             payer, paid = (other, one) if net > 0 else (one, other)
-            payments.append({"from": payer, "to": paid, "cents": abs(net)})
+            payments.append({"from": payer, "to": paid, "cents": abs(net), "reason": _why(hands[paid], hands[payer])})
     return {
         "awards": [{"seat": seat, "cents": net, "reason": str(hands[seat])} for seat, net in nets.items()],
         "payments": payments,
@@ -82,6 +82,19 @@ def _won(hand: SetHand, other: SetHand) -> int:
         return _AUTOMATIC[hand.automatic or ""] if order.index(hand.automatic) > order.index(other.automatic) else 0
     rows = zip(hand.rows, other.rows, _BONUSES, strict=True)
     return 0 if hand.foul else sum(1 + bonus.get(a[0], 0) for a, b, bonus in rows if a > b or other.foul)
+
+
+def _why(hand: SetHand, other: SetHand) -> str:
+    if hand.automatic:
+        return f"{hand.automatic}, for {_won(hand, other)} points"
+
+    def rows(one: SetHand, against: SetHand) -> str:
+        each = zip(_ROWS, one.rows, against.rows, _BONUSES, strict=True)
+        won = [(row, bonus.get(a[0], 0)) for row, a, b, bonus in each if not one.foul and (a > b or against.foul)]
+        return ", ".join(row + f" +{bonus}" * bool(bonus) for row, bonus in won)
+
+    lost = rows(other, hand)
+    return f"{'a foul hand: ' * other.foul}{rows(hand, other)}{f'; less {lost}' if lost else ''}"
 
 
 def read_hand(written: str, whose: str) -> SetHand:

@@ -121,6 +121,7 @@ def file_text(game_id: str, source: bytes) -> str:
 def read_variant(game_id: str, source: str) -> Variant:
     try:
         data = _tidy(tomllib.loads(source))
+        data |= {key: [data[key]] for key in ("notes", "ours") if isinstance(data.get(key), str)}
         if isinstance(data.get("streets"), list):
             data["streets"] = [*map(_tidy, data["streets"])]
         given: dict[str, Any] = load(_VariantSchema(), data)

@@ -59,7 +59,8 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
     for seat in seats:
         chips = sum(owed[other, seat] - owed[seat, other] for other in seats)
         held = ", ".join(
-            f"{' '.join(m)} pays {n}" for m, n in zip(melds.get(seat, []), priced.get(seat, []), strict=True)
+            f"{' '.join(m)} pays {n} chip{'s' * (n != 1)}"
+            for m, n in zip(melds.get(seat, []), priced.get(seat, []), strict=True)
         )
         reason = ("Goes out. " * (seat in out) + (held or "No melds") + ".") if seat in melds else "Retired."
         awards.append({"seat": seat, "cents": chips * given["point"], "reason": reason})

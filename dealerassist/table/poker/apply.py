@@ -110,7 +110,10 @@ def _apply_to_hand(hand: Hand, event: Event) -> Hand:
             shown = {s: t for s, t in hand.shown.items() if t != WIN} | {seat: text}
             return replace(hand, shown={s: t for s, t in shown.items() if t}, folded=_with(hand.folded, seat, False))
         case e.PotKilled(seat, amount):
-            return replace(hand, forced=(*(f for f in hand.forced if f.seat != seat), Forced(seat, "kill", amount)))
+            return replace(
+                hand,
+                forced=(*(f for f in hand.forced if (f.seat, f.what) != (seat, "blind")), Forced(seat, "kill", amount)),
+            )
         case e.CheckedSet(seat, amount):
             return replace(
                 hand, checked=_with(hand.checked, seat, bool(amount)), before_draw=amount or hand.before_draw

@@ -60,6 +60,8 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     if len(now_up) > most + variant.extra_cards:
         raise out_of_order(f"{whose} has all of its up cards.")
     game.need_supply(seat, now_up)
+    if variant.does("match") and (showing.holder(game.hand, card) not in (None, seat) or now_up[0][0] != card[0]):
+        raise pieces.impossible(whose, f"{card} is not of a rank that is this seat's alone. Bury it, and deal another.")
     if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
         raise pieces.impossible(whose, f"{card} is not in the hand that it has shown.")
     happened: list[Event] = [e.CardShown(seat, card, "".join(old))]

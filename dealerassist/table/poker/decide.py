@@ -72,7 +72,7 @@ def last_tap(table: PokerTable) -> str:
             return f"seat {seat}'s {card}"
         case e.HandShown(seat):
             return f"seat {seat}'s hand"
-        case e.PutInSet(seat) | e.PenaltyPaid(seat) | e.PotKilled(seat) | e.CheckedSet(seat):
+        case e.PutInSet(seat) | e.PenaltyPaid(seat):
             return f"seat {seat}'s amount"
         case e.Folded(seat):
             return f"seat {seat} dropping out"
@@ -93,6 +93,8 @@ _WHAT: dict[type[Event], str] = {
     e.HandOpened: "opening the hand",
     e.BoardSet: "the board",
     e.DeadSet: "the other chips",
+    e.PotKilled: "the kill",
+    e.CheckedSet: "the check",
     e.Redealt: "the redeal",
     e.NothingFollows: "that nothing follows",
     e.LegSet: "the floor's ruling",

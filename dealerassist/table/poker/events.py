@@ -14,7 +14,7 @@ from dealerassist.table.poker.state import WIN, Carried, Forced
 def forced_in_words(forced: tuple[Forced, ...]) -> str:
     antes = {each.amount for each in forced if each.what == "ante"}
     blinds = ", ".join(f"{dollars(each.amount)} from seat {each.seat}" for each in forced if each.what != "ante")
-    return f"Blinds: {blinds}" if blinds else f"Antes of {dollars(max(antes))}" if antes else ""
+    return ". ".join([f"Blinds: {blinds}"] * bool(blinds) + [f"Antes of {dollars(ante)}" for ante in antes])
 
 
 class HandEvent(PlayEvent):

@@ -51,8 +51,8 @@ class Pan(Procedure):
         ), f"{moves} {'each of ' * (len(others) > 1)}{seats_in_words(others)}" if more and others else ""
 
     def need_may_fold(self, seat: int) -> None:
-        if self.hand.shown:
-            raise out_of_order(f"Play has begun, so seat {seat} is in this hand to its end.")
+        if seat in self.hand.shown:
+            raise out_of_order(f"Seat {seat} has melded, so it is in this hand to its end.")
 
     def terms(self) -> Json:
         return {

@@ -52,11 +52,11 @@ class Pot(Dealt):
     awarding = "Who wins?"
 
     def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
-        if not blinds:
-            ante = 0 if self.game.losers_match and self.table.play.carried.amount else self.rules.ante
-            return tuple(Forced(seat, "ante", ante) for seat in players if ante)
-        amounts = zip(blinds, self.rules.blinds(self.game.blinds)[-len(blinds) :], strict=True)
-        return tuple(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
+        carried_in = self.game.losers_match and self.table.play.carried.amount
+        ante = self.rules.options["ante_with_blinds"] if self.game.blinds else 0 if carried_in else self.rules.ante
+        amounts = zip(blinds, self.rules.blinds(self.game.blinds)[-len(blinds) :], strict=True) if blinds else ()
+        antes = (Forced(seat, "ante", ante) for seat in players if ante)
+        return *antes, *(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
 
     @property
     def due(self) -> list[showing.Due]:
@@ -73,8 +73,9 @@ class Pot(Dealt):
         self.need_supply(seat, cards)
         if missing := [card for card in self.hand.up_cards(seat) if card not in cards]:
             raise pieces.impossible(whose, f"{missing[0]} was entered as face up, and is not in this hand.")
-        if own and game.wild_card and cards[game.wild_card - 1] != own:
-            raise pieces.impossible(whose, f"enter its cards in the order dealt, with {own} as card {game.wild_card}.")
+        if own and game.wild_card:  # its place is all that the order is for
+            cards.remove(own)
+            cards.insert(game.wild_card - 1, own)
         return " ".join(cards), ""
 
     def made(self) -> dict[int, hands.Hand]:
@@ -149,12 +150,19 @@ class Pot(Dealt):
         }
 
     def verdict(self) -> str:
-        paid = [award for award in (self.hand.ruling or {})["awards"] if award["cents"]]
-        if len(paid) > MOST_CALLS:
-            return f"PAY {len(paid)} seats, as listed"
-        return (
-            "PAY " + " · ".join(f"{dollars(a['cents'])} to seat {a['seat']}" for a in paid) if paid else "The pot stays"
+        ruling = self.hand.ruling or {}
+        paid = [f"{dollars(award['cents'])} to seat {award['seat']}" for award in ruling["awards"] if award["cents"]]
+        said = (
+            f"PAY {len(paid)} seats, as listed"
+            if paid[MOST_CALLS:]
+            else f"PAY {' · '.join(paid)}"
+            if paid
+            else "The pot stays"
         )
+        if matches := ruling.get("matches"):
+            each = "each of " * (len(matches) > 1) + seats_in_words(match["seat"] for match in matches)
+            return f"{said} · TAKE {dollars(matches[0]['cents'])} from {each}"
+        return said
 
     def guide(self) -> tuple[str, str]:
         hand, street = self.hand, self.street
@@ -163,6 +171,11 @@ class Pot(Dealt):
             return f"Seat {seat} pays {price}, or drops", f"That is the penalty for {card} face up."
         if len(hand.live) == 1:
             return f"Seat {hand.live[0]} is the last one left", "Push the pot, and go on to the next hand."
+        if street.does("beat"):
+            roller, leader = showing.roller(self.game, hand), showing.first_to_act(self.game, hand)
+            if leader:
+                return self._opener().rstrip("."), f"Then seat {roller} turns cards up. {street.say}".strip()
+            return f"Seat {roller} turns cards up until it leads", street.say
         if not hand.street and not hand.up and hand.forced:
             return forced_in_words(hand.forced), f"{street}. {self._opener()} {street.say}".strip()
         return str(street), f"{self._opener()} {street.say}".strip()

@@ -95,7 +95,8 @@ def _about_a_card(game: Pot, seat: int, card: str) -> str | None:
     if game.due:
         return None
     if penalty and penalty.kind.startswith("extra"):
-        return f"Seat {seat} gets an extra card, face {penalty.kind.split()[1]}"
+        when = "now" if game.street.repeats else "after the others"
+        return f"Seat {seat} gets an extra card {penalty.kind.split()[1]}, {when}"
     if showing.follows_next(variant, hand):
         return "The next card up will be wild"
     if hand.up[1:] and hand.up[-2].card[0] == variant.follow and hand.up[-1].card == card:

@@ -70,7 +70,8 @@ def _cards(game: Variant) -> Iterator[str]:
 
 def _showdown(game: Variant) -> Iterator[str]:
     if game.put_and_take:
-        yield "The button banks. Each other player antes a chip. A player pays or collects once for each card matched."
+        yield "The button banks. Each other player antes a chip. Then its cards are turned, one at a time."
+        yield "Whoever has that rank pays for a put card, and collects for a take card: once, even with a pair."
         yield "The banker keeps what is left in the pot, and makes good any shortfall."
         return
     low = f" of five different ranks, {rank_name(game.low_qualifier)} or under" if game.low_qualifier else ""
@@ -113,6 +114,8 @@ def _betting(rules: PokerRules, games: list[Variant]) -> Iterator[str]:
         if count == 3:
             opens = "twice the big blind" if rules.options["opening"] == "straddle" else "as little as the big blind"
             yield f"After three blinds, the first player in opens for {opens}."
+    if rules.options.get("ante_with_blinds"):
+        yield f"Beside the blinds, everyone antes {dollars(rules.options['ante_with_blinds'])}."
     if any(not (game.blinds or game.put_and_take) for game in games):
         yield f"The ante is {dollars(rules.ante)}." if rules.ante else "There is no ante."
     if openers & {"low-card", "high-card"}:

@@ -103,6 +103,7 @@ _FORCED = {
     "small_blind": "Small blind ($)",
     "big_blind": "Big blind ($)",
     "ante": "Ante ($)",
+    "ante_with_blinds": "Ante beside the blinds ($)",
     "bring_in": "Bring-in ($)",
 }
 _GAMES = Setting(
@@ -144,6 +145,7 @@ def _settings(rules: PokerRules) -> list[Setting]:
         (_GAMES, choosing),
         (_forced("small_blind"), blinds),
         (_forced("big_blind"), blinds),
+        (replace(_forced("ante_with_blinds"), default=0), blinds),
         (_forced("ante"), any(not (game.blinds or game.put_and_take) for game in games)),
         (_forced("bring_in"), bool(openers & {"low-card", "high-card"})),
         (
@@ -164,10 +166,13 @@ def checked(rules: PokerRules) -> PokerRules:
     games, limits = rules.pot_games, rules.limits
     if len([*map(rules.variant, games)]) > MOST_GAMES:
         raise Refusal("bad-request", f"A table may choose from {MOST_GAMES} games. Name them in the setting games.")
+    if limits.max is not None and limits.min > limits.max and not rules.by_points:
+        raise Refusal("bad-request", f"The small bet, {dollars(limits.min)}, is over the big, {dollars(limits.max)}.")
+    limits = replace(limits, max=None) if rules.by_points else limits
     limits.check()
     limits.check_chips(limits.min, "A point" if rules.by_points else "The small bet")
     for name in _FORCED.keys() & rules.options.keys():
-        if rules.options[name] or (rules.options[name] == 0 and name != "ante"):
+        if rules.options[name] or (rules.options[name] == 0 and not name.startswith("ante")):
             limits.check_chips(rules.options[name], f"The setting {name}")
     if "big_blind" in rules.options and rules.blinds(2) != sorted(rules.blinds(2)):
         raise Refusal("bad-request", "The small blind is over the big blind.")
@@ -177,5 +182,4 @@ def checked(rules: PokerRules) -> PokerRules:
         raise Refusal("bad-request", f"A band of the collection starts from a number of players, up to {SEATS}.")
     Schedule(rules.collection).check()
     options = rules.options | ({"games": games} if rules.game_id == DEALERS_CHOICE else {})
-    limits = replace(limits, max=None) if rules.by_points else limits
     return replace(rules, limits=limits, options=options, files={g: rules.files[g] for g in games if g in rules.files})

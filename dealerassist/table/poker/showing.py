@@ -105,15 +105,55 @@ def short_of_cards(game: Variant, hand: Hand) -> list[int]:
     return regular + extra
 
 
+def _last_up(hand: Hand) -> int | None:
+    return next((each.seat for each in hand.up[-1:] if each.street == hand.street), None)
+
+
+def roller(game: Variant, hand: Hand) -> int:
+    """Who turns the next card, where each rolls until they lead or run out."""
+    last, live = _last_up(hand), hand.live
+    if last is None:
+        return live[0]
+    side, cards = "low" if game.wins == "low" else "high", hand.up_cards(last)
+    best = {seat: _showing(game, hand, seat).showing(side) for seat in live if hand.up_cards(seat)}
+    leads = last not in live or all(best[last] > other for seat, other in best.items() if seat != last)
+    dealt = game.cards + sum((each := penalty_for(game, card)) is not None and "extra" in each.kind for card in cards)
+    return around(live, last)[0] if leads or len(cards) >= dealt else last
+
+
+def next_up(game: Variant, hand: Hand) -> int | None:
+    """Whose up card comes next: the deal goes on from the last one entered. None once the street has gone round."""
+    street, last, short = game.streets[hand.street], _last_up(hand), short_of_cards(game, hand)
+    if street.repeats:
+        return roller(game, hand) if street.does("beat") else hand.live[0]
+    if last is None:
+        return next(iter(short), None)
+    if last in short and sum((up.seat, up.street) == (last, hand.street) for up in hand.up) < street.shows:
+        return last
+    order = around(hand.players, hand.button)
+    later = [seat for seat in short if seat in order[order.index(last) + 1 :]]
+    owed = [
+        seat for seat in short if any(penalty_for(game, card) == Penalty("extra up") for card in hand.up_cards(seat))
+    ]
+    return next(iter(later + owed), None)
+
+
+def holder(hand: Hand, card: str) -> int | None:
+    """Who has this card's rank, in a game where each player collects one."""
+    return next((each.seat for each in hand.up if each.card[0] == card[0]), None)
+
+
 def first_to_act(game: Variant, hand: Hand) -> int | None:
     """None where it depends on cards that have not been entered."""
     first, live = game.streets[hand.street].first, hand.live
     if first == "after-blinds":
-        return around(live, hand.blinds[-1])[0]
+        killers = [each.seat for each in hand.forced if each.what == "kill"]
+        return next((seat for seat in around(live, hand.blinds[-1]) if seat not in killers), None)
     if first == "after-button":
         return live[0]
     if first == "last-dealt":
-        return next((each.seat for each in hand.up[-1:] if each.street == hand.street and each.seat in live), None)
+        last = _last_up(hand)
+        return last if last in live and (last != roller(game, hand) or not game.does("beat")) else None
     if first == "none" or short_of_cards(game, hand) or not all(map(hand.up_cards, live)):
         return None
     if first in ("low-card", "high-card"):

@@ -110,7 +110,9 @@ class PotSchema(Schema):
     winners = many(WinnerSchema)
 
 
-PaymentSchema = Schema.from_dict({"from": number(), "to": number(), "cents": number()}, name="SeatPayment")
+PaymentSchema = Schema.from_dict(
+    {"from": number(), "to": number(), "cents": number(), "reason": words(always=False)}, name="SeatPayment"
+)
 
 
 class RulingSchema(Schema):

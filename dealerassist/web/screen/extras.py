@@ -74,9 +74,13 @@ def more(view: AnyView, *own: Button | None) -> Panel:
     return Panel("more", "More", {"buttons": [*filter(None, buttons)]}, DONE)
 
 
-def misdeal(view: AnyView) -> Panel:
+def misdeal(view: AnyView, but: str = "") -> Panel:
     reason = view.focus.reason
-    reasons = [link(words, Focus("misdeal", reason=key), current=key == reason) for key, words in MISDEALS.items()]
+    reasons = [
+        link(words, Focus("misdeal", reason=key), current=key == reason)
+        for key, words in MISDEALS.items()
+        if key != but
+    ]
     confirm = view.offer(c.Misdeal(reason or ""), "Call the misdeal", "This cannot be undone", "danger")
     noted = view.offer(c.Misdeal(reason or "", "a note"), "Call the misdeal", "This cannot be undone", "danger")
     on_entry = noted and replace(noted, body=noted.body | {"note": ENTRY})

@@ -12,7 +12,7 @@ from dealerassist.web.screen import money
 from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.poker import cards
 from dealerassist.web.screen.poker.view import PokerView
-from dealerassist.web.screen.view import ENTRY, Button, Panel, link
+from dealerassist.web.screen.view import DONE, ENTRY, Button, Panel, link
 
 
 def _pad(
@@ -42,7 +42,12 @@ def _pad(
         "actions": actions,
     }
     return Panel(
-        "pad", title, shows, on_entry=keyed and replace(keyed, body=keyed.body | {"amount": ENTRY}), seat=focus.seat
+        "pad",
+        title,
+        shows,
+        main=DONE,
+        on_entry=keyed and replace(keyed, body=keyed.body | {"amount": ENTRY}),
+        seat=focus.seat,
     )
 
 
@@ -76,7 +81,10 @@ def price_due(game: Pot, seat: int) -> int:
 
 
 def penalty(view: PokerView, game: Pot, seat: int) -> Panel:
-    title, likely = f"Seat {seat} pays the pot", [price_due(game, seat)]
+    title, likely = (
+        f"Seat {seat} pays the pot",
+        [price_due(game, seat), game.dead + sum(map(game.hand.staked, game.hand.players))],
+    )
     actions = [view.offer(c.Fold(seat), "Drops instead")]
     return _pad(view, title, "This time", lambda cents: c.PayPenalty(seat, cents), 0, likely, Focus(), [], actions)
 

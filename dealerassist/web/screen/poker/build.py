@@ -16,7 +16,7 @@ from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.poker import amounts, cards, hand, seats
 from dealerassist.web.screen.poker.felt import felt
 from dealerassist.web.screen.poker.view import PokerView
-from dealerassist.web.screen.view import Button, Panel, Screen, link, screen
+from dealerassist.web.screen.view import DONE, Button, Panel, Screen, link, screen
 
 
 def build(view: PokerView) -> Screen:
@@ -26,7 +26,9 @@ def build(view: PokerView) -> Screen:
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.line:
         wild = f" Wild: {drawing.wild}." if drawing.wild else ""
-        prompt = replace(prompt, line=panel.line, detail=f"{drawing.game}.{wild}")
+        said = prompt.line if view.focus.panel == "up" and table.news else drawing.game
+        joker = " ★ Jk is a joker dealt down." if game and game.joker_up else ""
+        prompt = replace(prompt, line=panel.line, detail=f"{said}.{wild}{joker}")
     main = panel.main or (_main(view, game) if game and panel.keeps_main else None)
     street = _next_street(view, game) if isinstance(game, Dealt) and not panel.wide else None
     middle = cards.board_focus(game) if isinstance(game, Dealt) and game.game.board else Focus()
@@ -39,7 +41,18 @@ def _close(view: PokerView, game: Procedure) -> Button | None:
 
 
 def _main(view: PokerView, game: Procedure) -> Button | None:
-    return view.offer(c.Award(), game.awarding) or _close(view, game)
+    """Closing cannot be undone, so it asks first where a result is half entered."""
+    hand, close = game.hand, _close(view, game)
+    if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
+        close = link("Next hand…", Focus("unruled"), "with no result")
+    return view.offer(c.Award(), game.awarding) or close
+
+
+def _unruled(view: PokerView, game: Procedure) -> Panel:
+    facts = ["No result has been worked out for this hand.", "Once it is closed, it cannot be taken up again here."]
+    return Panel(
+        "choices", "Close it with no result?", {"facts": facts, "buttons": [_close(view, game)], "actions": []}, DONE
+    )
 
 
 def _next_street(view: PokerView, game: Dealt) -> Button | None:
@@ -62,10 +75,12 @@ def _chosen(view: PokerView) -> Panel | None:
         case "more":
             unruled = view.offer(c.Award(), "") and view.offer(shared.Close(), "Next hand", "with no result")
             return extras.more(view, unruled)
+        case "unruled" if game and not game.hand.ruling:
+            return _unruled(view, game)
         case "rounds":
             return extras.last_rounds(view)
         case "misdeal" if game:
-            return extras.misdeal(view)
+            return extras.misdeal(view, but="dice")
         case "games" if table.rules.game_id == DEALERS_CHOICE and table.box:
             return _games(view)
         case "board" if isinstance(game, Dealt) and game.board_cards:

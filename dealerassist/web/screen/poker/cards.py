@@ -78,10 +78,14 @@ def _elsewhere(game: Procedure, seat: int) -> list[str]:
     return [card for other, cards in game.seen().items() if other != seat for card in cards]
 
 
+def _in_order(game: Procedure, seat: int) -> bool:
+    """Only the order of the hand can say which card is this seat's wild one."""
+    return isinstance(game, Dealt) and bool(game.game.wild_card) and not showing.own_wild(game.game, game.hand, seat)
+
+
 def hand_focus(game: Procedure, seat: int) -> Focus:
-    """The cards that are face up are there already, unless their order in the hand matters."""
-    ordered = isinstance(game, Dealt) and game.game.wild_card
-    return Focus("hand", seat, pieces=None if ordered else " ".join(game.hand.up_cards(seat)))
+    """The cards that are face up are there already."""
+    return Focus("hand", seat, pieces=None if _in_order(game, seat) else " ".join(game.hand.up_cards(seat)))
 
 
 def board_focus(game: Procedure) -> Focus:
@@ -112,8 +116,12 @@ def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
         next_to_show(game, seat),
     )
     left = least + earned - len(picking.picked)
-    order = ", in the order dealt" if variant.wild_card else ""
-    line = f"Seat {seat}: tap {left} more{order}" if left > 0 else f"Seat {seat}: tap any extra cards, then Done"
+    order = ", in the order dealt" if _in_order(game, seat) else ""
+    line = (
+        f"Seat {seat}: tap {left} more{order}"
+        if left > 0
+        else f"Seat {seat}: {'tap any extra cards, then Done' if most > least else 'check these cards'}"
+    )
     return picking.panel(
         view.seat_title(seat), line, " ".join(picking.picked), "Done", view.offer(c.Fold(seat), "Folds")
     )
@@ -171,42 +179,43 @@ def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
     """One card, which leads on to the next seat of the deal."""
     own = game.hand.up_cards(seat)
     wrong = view.focus.card if view.focus.card in own else ""
+    by_rank = game.street.does("match") and own and not wrong
 
     def button(card: str) -> Button | None:
-        command = c.CardUp(seat, card, wrong or "")
+        to = showing.holder(game.hand, card) if by_rank else seat
+        command = c.CardUp(to or 0, card, wrong or "")
         return view.offer(
-            command, "the card", focus=Focus() if wrong else _after(view, command), about=f"for seat {seat}"
+            command, "the card", focus=Focus() if wrong else _after(view, command), about=f"for seat {to}"
         )
 
-    used = (
-        [card for cards in game.seen().values() for card in cards]
-        if seat not in game.hand.shown
-        else _elsewhere(game, seat) + own
-    )
+    used = _elsewhere(game, seat) + own
     changes = [link(f"Not {card}", view.focus.but(card=card), current=card == wrong) for card in own[-5:]]
+    folds = None if by_rank else view.offer(c.Fold(seat), "Folds", focus=_after(view, c.Fold(seat)))
     shows = {
-        "picked": " ".join(own),
+        "picked": "" if by_rank else " ".join(own),
         "keys": _keys(game, used, button),
-        "actions": [view.offer(c.Fold(seat), "Folds"), *changes],
+        "actions": [folds, *changes],
         "fault": "",
     }
-    line = f"Seat {seat}: tap the card in place of {wrong}" if wrong else f"Seat {seat}: tap the card that is up"
-    return Panel("deck", view.seat_title(seat), shows, seat=seat, line=line, keeps_main=False, wide=True)
+    line = f"Seat {seat}: tap the card {f'in place of {wrong}' if wrong else 'that is up'}"
+    title, line = ("The match", "Tap the card that matches a player") if by_rank else (view.seat_title(seat), line)
+    return Panel("deck", title, shows, seat=seat, line=line, keeps_main=False, wide=True)
 
 
-def _after(view: PokerView, command: c.CardUp) -> Focus:
-    """Back to the table when the street is whole, or the card has a penalty to be told."""
+def _after(view: PokerView, command: c.CardUp | c.Fold) -> Focus:
+    """Back to the table when there is betting to come, or a penalty to be paid."""
     table = view.table
     try:
         for event in decide(table, command, view.context):
             table = with_event(table, event)
     except Refusal:
         return Focus()
-    variant = table.rules.variant(table.game_id)
-    if command.card[0] in variant.face_up:
+    game = Pot(table)
+    following = showing.next_up(game.game, game.hand)
+    if (
+        game.due
+        or not game.hand.live[1:]
+        or (game.street.repeats and (following != command.seat or game.street.does("match")))
+    ):
         return Focus()
-    if variant.streets[table.hand.street].repeats:
-        return Focus("up", command.seat) if variant.does("beat") else Focus()
-    short = showing.short_of_cards(variant, table.hand)
-    following = [seat for seat in table.hand.live[table.hand.live.index(command.seat) :] if seat in short]
-    return Focus("up", following[0]) if following else Focus()
+    return Focus("up", following) if following else Focus()

@@ -22,6 +22,7 @@ class PokerFelt(Drawing):
     wild: str = ""
     dead: int = 0
     collection: int | None = None
+    carried: bool = False
 
 
 def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
@@ -30,7 +31,15 @@ def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
     if game is None:
         return PokerFelt(seats, table.rules.title)
     wild, dead = (showing.wild_now(game.game, game.hand), game.dead) if isinstance(game, Pot) else ("", 0)
-    return PokerFelt(seats, table.rules.name_of(table.game_id), game.hand.board, wild, dead, ending.collection(game))
+    return PokerFelt(
+        seats,
+        table.rules.name_of(table.game_id),
+        game.hand.board,
+        wild,
+        dead,
+        ending.collection(game),
+        bool(table.play.carried.amount),
+    )
 
 
 def _betting(game: Pot) -> bool:
@@ -58,6 +67,8 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
         return (Line(signed_dollars(net), style="win" if net > 0 else "lose" if net else "push"),)
     if won := sum(award["cents"] for award in (hand.ruling or {}).get("awards", ()) if award["seat"] == seat):
         return (Line(f"PAY {dollars(won)}", style="win"),)
+    for match in (each for each in (hand.ruling or {}).get("matches", ()) if each["seat"] == seat):
+        return (Line(f"TAKE {dollars(match['cents'])}", style="lose"),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
     return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
 

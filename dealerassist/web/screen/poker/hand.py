@@ -1,7 +1,5 @@
 """The panel for a hand in play: its steps, its pots so far, and what may be entered."""
 
-from dataclasses import replace
-
 from dealerassist.rules.any_game import DEALERS_CHOICE
 from dealerassist.rules.money import dollars
 from dealerassist.rules.poker_room.showdown import pot_name
@@ -10,7 +8,6 @@ from dealerassist.table.poker import showing
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import around
 from dealerassist.web.screen.focus import Focus
 from dealerassist.web.screen.poker import amounts, cards
 from dealerassist.web.screen.poker.view import PokerView
@@ -64,17 +61,14 @@ def _owing(view: PokerView, game: Pot) -> list[Button | None]:
 
 
 def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
-    short = showing.short_of_cards(game.game, game.hand) if game.game.keeps_up_cards else []
-    last_street = game.hand.street + 1 == len(game.game.streets)
-    shared_card = game.board_cards and (
-        game.hand.board or (last_street and len(game.hand.players) == game.most_players)
-    )
-    if game.game.follow and not short:  # where it is only the street that the dealer has not kept up with
-        short = showing.short_of_cards(game.game, replace(game.hand, street=len(game.game.streets) - 1)) * bool(
-            game.hand.shown
-        )
+    variant, hand = game.game, game.hand
+    up = showing.next_up(variant, hand) if variant.keeps_up_cards else None
+    if not up and hand.shown and showing.wild_is_open(variant, hand):
+        up = hand.live[0]
+    full_table = hand.street + 1 == len(variant.streets) and len(hand.players) >= game.most_players
+    shared_card = game.board_cards and (hand.board or full_table)
     buttons = [
-        link("Up cards", Focus("up", _next_up(game, short))) if short else None,
+        link("Up cards", Focus("up", up)) if up else None,
         link("Board" if game.game.board else "Shared card", cards.board_focus(game))
         if game.game.board or shared_card
         else None,
@@ -83,11 +77,3 @@ def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
         link("Other chips", Focus("dead")),
     ]
     return [*filter(None, buttons)]
-
-
-def _next_up(game: Pot, short: list[int]) -> int:
-    """The deal goes on from the last card entered."""
-    last = [each.seat for each in game.hand.up[-1:] if each.street == game.hand.street]
-    order = around(game.hand.players, game.hand.button)
-    later = order[order.index(last[0]) + 1 :] if last else order
-    return next((seat for seat in short if seat in later), short[0])
