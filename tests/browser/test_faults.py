@@ -108,7 +108,7 @@ def test_a_stale_screen_is_refused_and_redrawn(settling, lite_room):
 def test_the_next_dealer_and_a_spare_tablet_carry_on_mid_round(settling, new_tablet, lite_room):
     settling.tap("WIN").page.get_by_role("link", name="Change dealer").tap()
     settling.look("pin")
-    settling.key_in("102").says("Seat 1 (Guest 122) banks, hand 1 of 2", "before: Seat 4: PAY $25").fits(
+    settling.key_in("102").says("Seat 1 (Guest 182) banks, hand 1 of 2", "before: Seat 4: PAY $25").fits(
         "handover"
     ).tap("LOSE")
 
@@ -116,7 +116,7 @@ def test_the_next_dealer_and_a_spare_tablet_carry_on_mid_round(settling, new_tab
     spare.page.get_by_text(f"Table {TABLE}", exact=True).tap()
     spare.look("choose")
     spare.page.get_by_role("button", name=f"Take over table {TABLE}").tap()
-    spare.says("Seat 1 (Guest 122) banks, hand 1 of 2", "Then read seat 2").tap("PUSH", "Close the round")
+    spare.says("Seat 1 (Guest 182) banks, hand 1 of 2", "Then read seat 2").tap("PUSH", "Close the round")
     settling.page.wait_for_url("**/login")
     a, b = lite_room.record("101").id, lite_room.record("102").id
     assert [(entry.by, entry.device) for entry in lite_room.entries("seat.read")] == [(a, 1), (b, 1), (a, 2)]
