@@ -5,7 +5,8 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
@@ -20,7 +21,8 @@ LOOKS: dict[str, Callable[[Load], Run]] = {
     "A tap": lambda load: load.flat_out(1, senders=1),
     "The floor page": lambda load: load.looks("/floor", 10),
     "A search by card": lambda load: load.looks("/floor/search?card=1007", 10),
-    "A search by table, dealer and amount": lambda load: load.looks("/floor/search?table=3&dealer=801&amount=50", 10),
+    "A search by table, dealer and amount": lambda load: load.looks("/floor/search?table=3&dealer=802&amount=50", 10),
+    "The same where nothing matches": lambda load: load.looks("/floor/search?table=3&dealer=801&amount=50", 10),
 }
 
 
@@ -54,26 +56,26 @@ def _scaling(small: Load, large: Load) -> Iterator[Figure]:
 
 @contextmanager
 def _exporting(server: servers.Server, token: str) -> Iterator[None]:
-    """The whole log as evidence, over HTTP."""
-    connection, stop = HTTPConnection(servers.HOST, server.port, timeout=120), threading.Event()
-    connection.request("GET", "/api/v1/evidence", headers={"Authorization": f"Bearer {token}"})
-    answer = connection.getresponse()
+    """The whole log as evidence, over HTTP, and again if it ends."""
+    stop = threading.Event()
 
     def download() -> None:
-        with suppress(OSError):
-            while not stop.is_set() and answer.read(2**16):
-                pass
+        while not stop.is_set():
+            with closing(HTTPConnection(servers.HOST, server.port, timeout=120)) as connection:
+                connection.request("GET", "/api/v1/evidence", headers={"Authorization": f"Bearer {token}"})
+                answer = connection.getresponse()
+                if answer.status != 200:
+                    raise RuntimeError(f"The export was answered with {answer.status}.")
+                while not stop.is_set() and answer.read(2**16):
+                    pass
 
-    reader = threading.Thread(target=download)
-    reader.start()
-    try:
-        yield
-        if answer.status != 200 or not reader.is_alive():
-            raise RuntimeError(f"The export, with status {answer.status}, ended before the taps did.")
-    finally:
-        stop.set()
-        reader.join()
-        connection.close()
+    with ThreadPoolExecutor(1) as pool:
+        reader = pool.submit(download)
+        try:
+            yield
+        finally:
+            stop.set()
+        reader.result()
 
 
 @contextmanager

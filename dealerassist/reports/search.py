@@ -31,14 +31,15 @@ class Query:
     before: int | None = None
 
 
-def find(database: Database, query: Query, limit: int) -> list[Entry]:
+def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int | None]:
+    """A page, and the `before` of the next if there may be one. A search that looks far may give a short page."""
     search.catch_up(database, leave=MOST_UNINDEXED)
     with database.snapshot() as conn:
         start = search.first_at(conn, stamp(query.since)) if query.since else 0
         stop = search.first_at(conn, stamp(query.until)) if query.until else log.head(conn).size
-        return search.find(
-            conn, _terms(conn, query), start, stop if query.before is None else min(stop, query.before), limit
-        )
+        stop = stop if query.before is None else min(stop, query.before)
+        found, onward = search.find_some(conn, _terms(conn, query), start, stop, limit + 1)
+    return found[:limit], found[limit - 1].seq if found[limit:] else onward
 
 
 def same_person(conn: Connection, patron: int) -> list[int]:

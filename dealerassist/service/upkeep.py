@@ -42,6 +42,6 @@ def tick(service: Service) -> None:
         for code, count in noise.items():
             service.noise.add(code, count)
         raise
-    search.catch_up(service.database)
     checkpoints.sign_if_due(service)
+    search.keep_up(service.database)
     service.database.tidy()

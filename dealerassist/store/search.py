@@ -1,9 +1,10 @@
 """The search index. It is brought up to date beside the taps, not inside them, and a search reads the rest directly."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, exists, func, select, text
+from sqlalchemy import Connection, bindparam, exists, func, select, text
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.store import log
@@ -14,6 +15,8 @@ from dealerassist.store.prepared import Prepared
 
 TERMS, MARK = core(SearchTerm), core(SearchMark)
 BATCH = 100  # small, since writing it holds up taps on SQLite
+_SIP, _BREATH = 12, 0.02  # entries, and seconds between them, while taps are being taken
+_STRETCHES = (2_000, 20_000, 300_000)  # how many entries of its rarest filter a search looks at, in turn
 _ADD = Prepared(TERMS.insert())
 # One statement, since PostgreSQL would take each row as a trip of its own. No term has a space.
 _ADD_ALL = Prepared(
@@ -22,6 +25,7 @@ _ADD_ALL = Prepared(
         "SELECT * FROM unnest(string_to_array(:terms, ' '), string_to_array(:seqs, ' ')::bigint[])"
     )
 )
+_MOVE_MARK = Prepared(MARK.update().where(MARK.c.size == bindparam("was")).returning(MARK.c.size), "size")
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
@@ -55,16 +59,31 @@ def indexed(conn: Connection) -> int:
 
 
 def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
-    while True:
-        with database.read() as conn:
-            start = indexed(conn)
-            entries = log.entries(conn, start - 1, batch) if log.head(conn).size - start > leave else []
-        if not entries:
-            return
-        rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
-        with database.write() as conn:
-            if conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries))).rowcount:
-                _add(conn, rows)
+    while _index(database, batch, leave):
+        pass
+
+
+def keep_up(database: Database) -> None:
+    """A little at a time, so that no tap waits long. It takes more at once the further behind it is."""
+    behind = _index(database, _SIP, 0)
+    while behind > _SIP:
+        time.sleep(_BREATH)
+        behind = _index(database, min(BATCH, max(_SIP, behind // 30)), 0)
+
+
+def _index(database: Database, batch: int, leave: int) -> int:
+    """One batch. Returns how far behind the index was, past what may be left."""
+    with database.read() as conn:
+        start = indexed(conn)
+        behind = max(0, log.head(conn).size - start - leave)
+        entries = log.entries(conn, start - 1, batch) if behind else []
+    if not entries:
+        return 0
+    rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
+    with database.write() as conn:
+        if _MOVE_MARK.first(conn, {"was": start, "size": start + len(entries)}):
+            _add(conn, rows)
+    return behind
 
 
 def _add(conn: Connection, rows: list[tuple[str, int]]) -> None:
@@ -93,9 +112,25 @@ def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: in
     return [*found, *map(read_entry, conn.scalars(lines))][:limit]
 
 
-def _reach(conn: Connection, group: Sequence[str], edge: int) -> int:
-    """How far back a few hundred of its entries go: the further, the rarer."""
-    newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(_PROBE).limit(1)
+def find_some(
+    conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int
+) -> tuple[list[Entry], int | None]:
+    """As `find`, with a bound on its work. If that is reached, it also gives the entry to go on from."""
+    if len(wanted) < 2:
+        return find(conn, wanted, start, stop, limit), None
+    found, rarest = list[Entry](), min(wanted, key=lambda group: _reach(conn, group, stop))
+    for entries in _STRETCHES:
+        back_to = max(start, _reach(conn, rarest, stop, entries))
+        found += find(conn, wanted, back_to, stop, limit - len(found))
+        if len(found) == limit or back_to == start:
+            return found, None
+        stop = back_to
+    return found, stop
+
+
+def _reach(conn: Connection, group: Sequence[str], edge: int, entries: int = _PROBE) -> int:
+    """How far back this many of its entries go: the further, the rarer."""
+    newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(entries).limit(1)
     return max(conn.scalar(newest.where(TERMS.c.term == term)) or -1 for term in group)
 
 

@@ -39,7 +39,7 @@ class DaysSchema(Schema):
     last = fields.Date(metadata={"description": "The last; by default, today."})
 
 
-def find(limit: int, **given: Any) -> list[Entry]:
+def find(limit: int, **given: Any) -> tuple[list[Entry], int | None]:
     query = search.Query(**given)
     with service().database.read() as conn:
         room = room_settings(conn)

@@ -204,7 +204,7 @@ def test_the_demos_history_shows_each_page_off(open_page, demo_folder, tmp_path)
 
 def test_three_hundred_tables_are_one_list_that_can_be_narrowed(desk, lite_room):
     rules = lite_room.table().rules
-    for number in range(10, 302):
+    for number in range(20, 306):
         rooms.add_table(lite_room.service, None, str(number), replace(rules, title="Wide" if number == 300 else ""))
     page = desk.sign_in_with_password("301").page
     expect(page.locator("tbody tr")).to_have_count(300)

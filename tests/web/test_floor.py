@@ -251,3 +251,16 @@ def test_an_import_is_previewed_and_is_all_or_nothing(room, kind, good, bad, fau
     assert [row["name"] for row in preview["rows"]] == ["Nguyễn 陈", "=1+1"]
     assert admin.get(f"/api/v1/{kind}?limit=500" if kind == "patrons" else "/api/v1/staff").json == before
     assert [admin.post(path, data=good.encode()).json["added"] for _ in range(2)] == [2, 0]
+
+
+def test_a_search_that_has_to_look_far_says_so_and_its_pages_miss_nothing(room, monkeypatch):
+    simulation.simulate(room.service, 24, seed=1)
+    floor, wanted = Client(app_for(room), room.token("201").token), "table=1&kind=seat.read"
+    whole = floor.get(f"/api/v1/search?{wanted}&limit=500").json
+    monkeypatch.setattr(search, "_STRETCHES", (1, 2))
+    pages = [floor.get(f"/api/v1/search?{wanted}").json]
+    while pages[-1]["next"]:
+        pages.append(floor.get(f"/api/v1/search?{wanted}&before={pages[-1]['next']}").json)
+    assert len(pages) > 1 and whole["items"]
+    assert [item for page in pages for item in page["items"]] == whole["items"]
+    assert "looked back only to" in floor.get("/floor/search?table=1&kind=seat.read").text

@@ -61,10 +61,13 @@ def live_floor() -> dict[str, Any]:
 
 @route(routes, "GET /search", "read", ENTRIES, query=SearchQuerySchema())
 def search(limit: int, **query: Any) -> dict[str, Any]:
-    """Find entries, newest first. Every filter that is given must hold."""
-    found = queries.find(limit + 1, **query)
+    """Find entries, newest first. Every filter that is given must hold.
+
+    In a long log a page may be short or empty, and still have a `next`.
+    """
+    found, before = queries.find(limit, **query)
     with service().database.read() as conn:
-        return entries_page(conn, found, limit)
+        return entries_page(conn, found, limit) | {"next": before}
 
 
 @route(routes, f"GET {_ROUND}", "signed-in", RoundDetailSchema)

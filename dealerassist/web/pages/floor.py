@@ -10,6 +10,7 @@ from markupsafe import Markup
 from marshmallow import Schema
 from sqlalchemy import Connection
 
+from dealerassist.audit.entry import Entry
 from dealerassist.reports import patterns as report
 from dealerassist.reports.live import Glance
 from dealerassist.reports.search import same_person
@@ -78,19 +79,20 @@ def live() -> Response:
 @routes.get("/search")
 @needs("read")
 def search() -> str:
-    found, fault = [], None
+    found, before, fault = list[Entry](), None, None
     try:
         amount = request.args.get("amount", "").strip()
-        found = queries.find(
-            A_PAGE + 1, **typed_in(queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
+        found, before = queries.find(
+            A_PAGE, **typed_in(queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
         )
     except Refusal as refusal:
         fault = refusal.detail
-    onward = {**request.args.to_dict(), "before": found[A_PAGE - 1].seq} if found[A_PAGE:] else None
+    onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
-        story = tell(found[:A_PAGE], reading.names(conn))
+        story = tell(found, reading.names(conn))
+        reached = log.entries(conn, before - 1, 1)[0].at if before and len(found) < A_PAGE else None
         shown = {"kinds": sorted(KINDS), "staff": staff.everyone(conn), "head": log.head(conn)}
-        return page(conn, "floor/search", story=story, fault=fault, onward=onward, **shown)
+        return page(conn, "floor/search", story=story, fault=fault, onward=onward, reached=reached, **shown)
 
 
 @routes.get("/patterns")
