@@ -59,20 +59,20 @@ def indexed(conn: Connection) -> int:
 
 
 def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
-    while _index(database, batch, leave):
+    while _index(database, batch, leave) != 0:
         pass
 
 
 def keep_up(database: Database) -> None:
-    """A little at a time, so that no tap waits long. It takes more at once the further behind it is."""
+    """A little at a time, so that no tap waits long, and more the further behind it is. One worker is enough."""
     behind = _index(database, _SIP, 0)
-    while behind > _SIP:
+    while behind and behind > _SIP:
         time.sleep(_BREATH)
         behind = _index(database, min(BATCH, max(_SIP, behind // 30)), 0)
 
 
-def _index(database: Database, batch: int, leave: int) -> int:
-    """One batch. Returns how far behind the index was, past what may be left."""
+def _index(database: Database, batch: int, leave: int) -> int | None:
+    """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
     with database.read() as conn:
         start = indexed(conn)
         behind = max(0, log.head(conn).size - start - leave)
@@ -81,8 +81,9 @@ def _index(database: Database, batch: int, leave: int) -> int:
         return 0
     rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
     with database.write() as conn:
-        if _MOVE_MARK.first(conn, {"was": start, "size": start + len(entries)}):
-            _add(conn, rows)
+        if not _MOVE_MARK.first(conn, {"was": start, "size": start + len(entries)}):
+            return None
+        _add(conn, rows)
     return behind
 
 

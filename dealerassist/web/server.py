@@ -118,7 +118,7 @@ def _keep_taps_quick(app: Flask) -> None:
     for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith(("table/", "pieces/"))):
         app.jinja_env.get_template(name)
     gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away
-    gc.set_threshold(10_000)
+    gc.set_threshold(2000)
     # A tap lets the interpreter go at every statement, and behind a thread that is drawing waits this long for it.
     sys.setswitchinterval(0.0002)
 
