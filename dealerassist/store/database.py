@@ -127,6 +127,7 @@ def _sqlite(file: Path) -> Engine:
     def prepare(connection: Any, record: Any) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties
         connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages: more than come between two calls of `tidy`
 
     return engine

@@ -26,6 +26,8 @@ _ADD_ALL = Prepared(
     )
 )
 _MOVE_MARK = Prepared(MARK.update().where(MARK.c.size == bindparam("was")).returning(MARK.c.size), "size")
+_SIZES = Prepared(select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery()))
+_LINES = Prepared(select(ENTRIES.c.line).where(ENTRIES.c.seq >= bindparam("start"), ENTRIES.c.seq < bindparam("stop")))
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
@@ -74,9 +76,10 @@ def keep_up(database: Database) -> None:
 def _index(database: Database, batch: int, leave: int) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
     with database.read() as conn:
-        start = indexed(conn)
-        behind = max(0, log.head(conn).size - start - leave)
-        entries = log.entries(conn, start - 1, batch) if behind else []
+        start, size = _SIZES.one(conn)
+        behind = max(0, size - start - leave)
+        lines = _LINES.all(conn, {"start": start, "stop": start + batch}) if behind else []
+    entries = [read_entry(line) for (line,) in lines]
     if not entries:
         return 0
     rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
