@@ -71,7 +71,7 @@ class PokerPlayer(Seated[PokerTable]):
         most = bet * self._luck.randint(3, 12)
         for seat in everyone if not variant.losers_match else ():
             short = bet * self._luck.randint(1, most // bet)
-            if seat in staying or self._chance(0.4):
+            if seat in staying or self._chance(0.4) or (seat in everyone[:2] and not staying[1:]):
                 self._do(c.PutIn(seat, short if seat not in staying[:2] else most))
                 if seat not in staying:
                     self._try(c.Fold(seat))
