@@ -194,8 +194,8 @@ def test_the_demos_history_shows_each_page_off(open_page, demo_folder, tmp_path)
             ("/floor/tables/2", "late", "Entered late"),
             ("/floor/patterns", "patterns", "Sample 1102"),
             ("/floor/incidents?deck=set-3", "incidents", "SET-3 touched 6 closed rounds"),
-            ("/floor/patrons?q=1120", "patrons", "Sample 1120"),
-            ("/floor/patrons/120", "patron", "Barred"),
+            ("/floor/patrons?q=1180", "patrons", "Sample 1180"),
+            ("/floor/patrons/180", "patron", "Barred"),
         ]:
             desk.page.goto(server.url + path)
             expect(desk.page.locator("main")).to_contain_text(shows)

@@ -88,6 +88,7 @@ def test_a_house_bank_needs_no_offer_and_no_stake(new_tablet, lite_room):
 def test_every_rule_card_prints_on_one_page(tablet):
     page = tablet.tap("More").page
     page.get_by_role("link", name="Rule card").tap()
+    page.wait_for_url("**/rule-card")
     for table in sample.TABLES:
         page.goto(f"{tablet.url}/tables/{table}/rule-card")
         assert tablet.printed_pages() == 1
