@@ -1,7 +1,8 @@
 """A seeded dealer and players at a poker table."""
 
 from dealerassist.demo.seated import Seated
-from dealerassist.rules.cards import JOKER, SUITS
+from dealerassist.rules.cards import JOKER, RANK, SUITS
+from dealerassist.rules.poker_room.pan import LINE
 from dealerassist.rules.poker_room.pieces import JOKER_UP
 from dealerassist.table import commands as shared
 from dealerassist.table.poker import commands as c
@@ -10,8 +11,6 @@ from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import WIN, PokerTable
-
-_LINE = "A234567JQK"
 
 
 class PokerPlayer(Seated[PokerTable]):
@@ -49,7 +48,7 @@ class PokerPlayer(Seated[PokerTable]):
             self._do(c.Board(_take(stock, game.game.board)))
         else:
             for seat in game.hand.live:
-                cards = sorted(_take(stock, 13).split(), key=lambda card: "23456789TJQKA".index(card[0]))
+                cards = sorted(_take(stock, 13).split(), key=lambda card: RANK[card[0]])
                 self._do(c.Show(seat, " / ".join(map(" ".join, (cards[:3], cards[3:8], cards[8:])))))
 
     def _pot(self, game: Pot, stock: list[str]) -> None:
@@ -118,11 +117,11 @@ class PokerPlayer(Seated[PokerTable]):
             melds.append(meld)
 
     def _meld(self, size: int) -> str:
-        suit, start = self._luck.choice(SUITS), self._luck.randint(0, len(_LINE) - size)
+        suit, start = self._luck.choice(SUITS), self._luck.randint(0, len(LINE) - size)
         kinds = (
-            [rank + suit for rank in _LINE[start : start + size]],
-            [_LINE[start] + suit] * size,
-            [_LINE[start] + each for each in SUITS[:size]],
+            [rank + suit for rank in LINE[start : start + size]],
+            [LINE[start] + suit] * size,
+            [LINE[start] + each for each in SUITS[:size]],
         )
         return " ".join(self._luck.choice(kinds))
 

@@ -13,8 +13,8 @@ from dealerassist.rules.refusal import Refusal
 
 ID = "pan"
 OUT = 11
-_LINE = "A234567JQK"
-DECK = shoe(8, 0, _LINE)
+LINE = "A234567JQK"
+DECK = shoe(8, 0, LINE)
 PAYS = {
     "valle_mixed": 1,
     "valle_suited": 2,
@@ -91,9 +91,9 @@ def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
 
 def condition(meld: list[str], whose: str) -> str | None:
     """Which of the pays a meld earns, if any. A set of more than three is priced as its best three."""
-    ranks, suits = "".join(sorted((card[0] for card in meld), key=_LINE.index)), Counter(card[1] for card in meld)
+    ranks, suits = "".join(sorted((card[0] for card in meld), key=LINE.index)), Counter(card[1] for card in meld)
     is_set = len(set(ranks)) == 1
-    if len(meld) >= 3 and len(suits) == 1 and ranks in _LINE:
+    if len(meld) >= 3 and len(suits) == 1 and ranks in LINE:
         return f"end_run{'_spades' * ('s' in suits)}" if ranks[0] == "A" or ranks[-1] == "K" else None
     if is_set and max(suits.values()) >= 3:
         return f"{'valle' if ranks[0] in '357' else 'set'}_{'spades' if suits['s'] >= 3 else 'suited'}"

@@ -172,7 +172,7 @@ def _winners(game: Variant, pot: pots.Pot, hands: dict[int, Hand], chip: int, bu
         return
     sides = {
         side: ranked
-        for side in (("high", "low") if game.wins == "both" else (game.wins,))
+        for side in game.sides
         if (ranked := {seat: strength for seat in pot.seats if (strength := hands[seat].strength(side))})
     }
     amounts = pots.halves(pot.cents, chip) if len(sides) == 2 else (pot.cents,)

@@ -65,6 +65,10 @@ class Variant:
         return len(SUITS) - 1 if self.does("match") else min(ranks * len(SUITS), MOST_CARDS - self.cards)
 
     @property
+    def sides(self) -> tuple[str, ...]:
+        return ("high", "low") if self.wins == "both" else (self.wins,)
+
+    @property
     def may_share_a_card(self) -> bool:
         """When a stud game's deck runs out, its last card is one for all."""
         return self.family == "stud" and not self.board and self.cards >= 5

@@ -22,9 +22,6 @@ class Chinese(Procedure):
         rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
         return " / ".join(map(" ".join, rows)), str(hand)
 
-    def need_may_fold(self, seat: int) -> None:
-        raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
-
     def terms(self) -> Json:
         return {"game": chinese.ID, "point": self.rules.limits.min}
 

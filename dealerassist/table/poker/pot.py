@@ -88,7 +88,7 @@ class Pot(Dealt):
     def leaders(self) -> list[tuple[str, list[int], str, str]]:
         """For high and for low: who has the best hand shown, what it is, and its cards. It needs no amounts."""
         made, found = self.made(), []
-        for side in ("high", "low") if self.game.wins == "both" else (self.game.wins,):
+        for side in self.game.sides:
             if ranked := {seat: strength for seat, hand in made.items() if (strength := hand.strength(side))}:
                 best = [seat for seat in ranked if ranked[seat] == max(ranked.values())]
                 hand, strength = made[best[0]], ranked[best[0]]

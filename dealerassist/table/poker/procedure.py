@@ -8,6 +8,8 @@ from dealerassist.rules.money import dollars
 from dealerassist.rules.poker_room import pieces
 from dealerassist.rules.poker_room.variant import SEATS
 from dealerassist.table.commands import Command
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker.commands import Fold
 from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
 
 Json = dict[str, Any]
@@ -52,7 +54,8 @@ class Procedure(ABC):
         """A hand as the log writes it, and what it makes."""
 
     def need_may_fold(self, seat: int) -> None:
-        return None
+        if Fold not in self.takes:
+            raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
 
     @abstractmethod
     def terms(self) -> Json:

@@ -21,9 +21,6 @@ class PutAndTake(Dealt):
         self.need_supply(seat, cards)
         return " ".join(cards), ""
 
-    def need_may_fold(self, seat: int) -> None:
-        raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
-
     def terms(self) -> Json:
         return {**self.named(), "point": self.rules.limits.chip, "button": self.hand.button}
 

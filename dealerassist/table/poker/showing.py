@@ -65,6 +65,10 @@ def penalty_for(game: Variant, card: str) -> Penalty | None:
     return None if hands.is_joker(card) else game.face_up.get(card[0])
 
 
+def extras_earned(game: Variant, cards: list[str]) -> int:
+    return sum(penalty.kind.startswith("extra") for card in cards if (penalty := penalty_for(game, card)))
+
+
 def strikes_out(game: Variant, cards: list[str]) -> bool:
     return any(penalty_for(game, card) == Penalty("out") for card in cards)
 
@@ -117,7 +121,7 @@ def roller(game: Variant, hand: Hand) -> int:
     side, cards = "low" if game.wins == "low" else "high", hand.up_cards(last)
     best = {seat: _showing(game, hand, seat).showing(side) for seat in live if hand.up_cards(seat)}
     leads = last not in live or all(best[last] > other for seat, other in best.items() if seat != last)
-    dealt = game.cards + sum((each := penalty_for(game, card)) is not None and "extra" in each.kind for card in cards)
+    dealt = game.cards + extras_earned(game, cards)
     return around(live, last)[0] if leads or len(cards) >= dealt else last
 
 

@@ -104,7 +104,7 @@ def next_to_show(game: Procedure, after: int | None = None) -> Focus:
 def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
     variant, up = game.game, game.hand.up_cards(seat)
     least = variant.cards - int(variant.may_share_a_card and bool(game.hand.board))
-    earned = sum(variant.face_up[card[0]].kind.startswith("extra") for card in up if card[0] in variant.face_up)
+    earned = showing.extras_earned(variant, up)
     most = least + variant.extra_cards
     picking = _Picking(
         view,
