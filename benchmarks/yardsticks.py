@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 from flask import Flask, request
-from sqlalchemy import Connection, Index
+from sqlalchemy import Connection, Index, event
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
 from benchmarks.scripts import scripts
@@ -59,7 +59,7 @@ class Snapshot(Base):
 def create(folder: Path, url: str | None, room: Room) -> None:
     folder.mkdir()
     recorded = [
-        [([event.write() for event in tap.events], tables.written(tap.after).decode()) for tap in script]
+        [([each.write() for each in tap.events], tables.written(tap.after).decode()) for tap in script]
         for script in scripts()
     ]
     (folder / RECORDED).write_bytes(orjson.dumps(recorded))
@@ -77,8 +77,16 @@ def _writing(database: Database) -> Iterator[Connection]:
         yield conn
 
 
+def _database() -> Database:
+    """Ours, but with psycopg left to prepare their statements, as it does by default."""
+    database = Database(paths.data_folder(), paths.database_url())
+    if not database.is_sqlite:
+        event.listen(database.engine, "connect", lambda connection, _: setattr(connection, "prepare_threshold", 5))
+    return database
+
+
 def floor() -> Flask:
-    app, database = Flask(__name__), Database(paths.data_folder(), paths.database_url())
+    app, database = Flask(__name__), _database()
     insert, shared = Base.metadata.tables["row"].insert().inline(), Base.metadata.tables["shared"]
     update = shared.update().values(size=shared.c.size + 1)
 
@@ -96,7 +104,7 @@ def floor() -> Flask:
 
 def orm() -> Flask:
     """It is handed each command's events and the state after them, ready made."""
-    app, database = Flask(__name__), Database(paths.data_folder(), paths.database_url())
+    app, database = Flask(__name__), _database()
     recorded = orjson.loads((database.folder / RECORDED).read_bytes())
 
     @app.post(COMMAND)

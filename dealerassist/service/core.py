@@ -71,6 +71,7 @@ class Service:
         self.hashing = threading.Lock()
         self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
         self.noise, self.taps = Noise(), Batches()
+        self.actors: dict[bytes, Actor] = {}  # see `logins.recall`
         self.tablets_seen: dict[int, str] = {}
         self.day_ends: datetime | None = None  # fixed when a day opens, so it is never out of date
         self._outer: Transaction | None = None

@@ -15,6 +15,7 @@ from dealerassist.table.events import DealerLeft
 
 SESSION = timedelta(hours=12)
 MOST_TOKEN_DAYS = 730
+MOST_RECALLED = 2000  # logins, in one worker
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +42,26 @@ def in_force(service: Service, conn: Connection) -> list[InForce]:
 
 
 def authenticate(service: Service, token: str) -> Actor:
-    now = service.now()
-    with service.database.glance() as conn:
-        actor = find_actor(conn, digest(token), now)
+    hashed, now = digest(token), service.now()
+    try:
+        with service.database.read() as conn:
+            actor = find_actor(conn, hashed, now)
+    except Refusal:
+        service.actors.pop(hashed, None)
+        raise
+    if len(service.actors) >= MOST_RECALLED:
+        service.actors.clear()
+    service.actors[hashed] = actor
+    return _heard_from(service, actor, now)
+
+
+def recall(service: Service, token: str) -> Actor:
+    """Whose login this was when last checked. It may have ended since, so it is only for a transaction to check."""
+    actor = service.actors.get(digest(token))
+    return _heard_from(service, actor, service.now()) if actor else authenticate(service, token)
+
+
+def _heard_from(service: Service, actor: Actor, now: str) -> Actor:
     if actor.tablet:
         service.tablets_seen[actor.tablet] = now
     if not service.requests.allows(actor.login):

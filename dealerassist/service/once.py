@@ -58,10 +58,12 @@ def keep(tx: Transaction, replies: Sequence[tuple[Key, Reply]]) -> None:
         {"staff_id": key.id[0], "key": key.id[1], "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
         for key, reply in replies
     ]
-    try:
-        _STORE.run_each(tx.conn, rows)
-    except IntegrityError:  # sent to another table at the same moment
-        raise _reused() from None
+    _STORE.run_each(tx.conn, rows)
+
+
+def clash(error: IntegrityError) -> Exception:
+    """What to raise for it. A key that is sent to two tables at the same moment is caught only as it is stored."""
+    return _reused() if REPLIES.name in str(error.orig) else error
 
 
 def _reused() -> Refusal:

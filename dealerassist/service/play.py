@@ -7,11 +7,13 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from sqlalchemy.exc import IntegrityError
+
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, patrons, signatures
 from dealerassist.service.core import Actor, Service, Transaction, find_actors
-from dealerassist.service.once import Key, Reply, first_replies, keep
+from dealerassist.service.once import Key, Reply, clash, first_replies, keep
 from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.sign_in import hand_over
 from dealerassist.store import tables
@@ -39,9 +41,15 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
     """
     name = naming.table_id(table_id)
     key = Key(actor, key_text, name, order.command.name, order.arguments)
-    tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
-    reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_together, service))
-    reply = reply or _alone(service, tap)
+    try:
+        tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
+        reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_together, service))
+        reply = reply or _alone(service, tap)
+    except IntegrityError as error:
+        raise clash(error) from None
+    except Refusal:
+        service.actors.pop(actor.digest, None)  # if the login has ended, its next tap is turned away at the door
+        raise
     if isinstance(order.command, CloseTable) and "error" not in reply:
         with suppress(Refusal):  # with no key here, upkeep says so every few seconds
             checkpoints.sign(service)
@@ -149,6 +157,7 @@ def _signature(service: Service, actor: Actor, table_id: str, order: Order, key:
     if order.signature is None:
         return None
     with service.database.read() as conn:
+        find_actors(conn, [actor.digest], service.now())
         # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
         if key.first_reply(conn) or not (actor.may("sign") or tables.load(conn, table_id).dealer == actor.dealer):
             return None

@@ -12,6 +12,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make
 from sqlalchemy.exc import ArgumentError
 
 from dealerassist.rules.refusal import Refusal
+from dealerassist.store.pipeline import Pipeline
 from dealerassist.store.prepared import Prepared
 
 LOCK_SECONDS = 5
@@ -48,27 +49,8 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
-        with self.engine.connect() as conn:
-            yield conn
-            if not self.is_sqlite and not conn.invalidated:  # a rollback would make psycopg drop its prepared plans
-                (conn.get_transaction() or conn.begin()).commit()
-
-    @contextmanager
-    def glance(self) -> Iterator[Connection]:
-        """For a short read, in no transaction, which saves two trips to PostgreSQL."""
-        with self.engine.connect() as conn:
-            driver: Any = conn.connection.driver_connection
-            if self.is_sqlite:
-                yield conn
-                return
-            driver.autocommit = True
-            try:
-                yield conn
-            finally:
-                if not driver.closed:
-                    driver.autocommit = False
+    def read(self) -> Connection:
+        return self.engine.connect()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -143,9 +125,14 @@ def _postgresql(given: str) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         isolation_level="READ COMMITTED",
-        connect_args={"connect_timeout": LOCK_SECONDS, **_KEEPALIVES},
+        # Once psycopg has prepared a statement of its own, it drops everyone's at a rollback.
+        connect_args={"connect_timeout": LOCK_SECONDS, "prepare_threshold": None, **_KEEPALIVES},
         **_POOL,
     )
+
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: Any, record: Any, arguments: Any, keywords: Any) -> Pipeline:
+        return Pipeline.connect(*arguments, **keywords)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: Any) -> None:

@@ -4,9 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BindParameter, ClauseElement, Connection, Dialect, bindparam
+from sqlalchemy import BindParameter, ClauseElement, Connection, bindparam
+from sqlalchemy.dialects.postgresql import psycopg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
+
+from dealerassist.store.pipeline import Pipeline
+
+Rows = list[tuple[Any, ...]]
+_NUMBERED = psycopg.dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 
 
 class Prepared:
@@ -15,38 +21,41 @@ class Prepared:
     def __init__(self, statement: ClauseElement, *columns: str) -> None:
         """`columns` are those that an insert or an update sets."""
         self._statement, self._columns = statement, list(columns) or None
-        self._written: dict[str, tuple[str, Sequence[str] | None, dict[str, Any]]] = {}
+        self._written: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
 
-    def all(self, conn: Connection, values: Mapping[str, Any] = {}) -> list[tuple[Any, ...]]:
+    def all(self, conn: Connection, values: Mapping[str, Any] = {}) -> Rows:
         return self._send(conn, [values], fetch=True)
 
     def first(self, conn: Connection, values: Mapping[str, Any] = {}) -> tuple[Any, ...] | None:
-        return next(iter(self.all(conn, values)), None)
+        rows = self._send(conn, [values], fetch=True)
+        return rows[0] if rows else None
 
     def one(self, conn: Connection, values: Mapping[str, Any] = {}) -> tuple[Any, ...]:
-        (row,) = self.all(conn, values)
+        (row,) = self._send(conn, [values], fetch=True)
         return row
 
     def run(self, conn: Connection, values: Mapping[str, Any] = {}) -> None:
+        """On PostgreSQL it goes with the next read or the commit, and that is where it may fail."""
         self._send(conn, [values], fetch=False)
 
     def run_each(self, conn: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
             self._send(conn, rows, fetch=False)
 
-    def _send(self, conn: Connection, rows: Sequence[Mapping[str, Any]], fetch: bool) -> list[tuple[Any, ...]]:
+    def _send(self, conn: Connection, rows: Sequence[Mapping[str, Any]], fetch: bool) -> Rows:
         dialect, pooled = conn.dialect, conn.connection
-        sql, order, fixed = self._written.get(dialect.name) or self._write(dialect)
-        named = ({**fixed, **values} for values in rows)
-        given = [values if order is None else [values[name] for name in order] for values in named]
+        sql, order, fixed = self._written.get(dialect.name) or self._write(conn)
+        given = [[fixed[name] if name in fixed else values[name] for name in order] for values in rows]
+        driver: Any = pooled.dbapi_connection
         try:
-            # psycopg keeps a cursor's adapters for as long as it is given the same statement.
-            cursor = pooled.info.get(self) or pooled.info.setdefault(self, pooled.cursor())
-            if len(given) == 1:
-                cursor.execute(sql, given[0])
-            else:
-                cursor.executemany(sql, given)
-            return cursor.fetchall() if fetch else []
+            if not isinstance(driver, Pipeline):
+                cursor = driver.execute(sql, given[0]) if len(given) == 1 else driver.executemany(sql, given)
+                return cursor.fetchall() if fetch else []
+            if fetch:
+                return driver.read(sql, given[0])
+            for values in given:
+                driver.write(sql, values)
+            return []
         except dialect.loaded_dbapi.Error as error:
             if lost := dialect.is_disconnect(error, pooled, None):
                 conn.invalidate(error)
@@ -54,12 +63,14 @@ class Prepared:
             base = dialect.loaded_dbapi.Error
             raise DBAPIError.instance(sql, None, error, base, connection_invalidated=lost, dialect=dialect) from error
 
-    def _write(self, dialect: Dialect) -> tuple[str, Sequence[str] | None, dict[str, Any]]:
+    def _write(self, conn: Connection) -> tuple[str, Sequence[str], dict[str, Any]]:
+        name = conn.dialect.name
+        dialect = conn.dialect if name == "sqlite" else _NUMBERED
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)
         assert isinstance(compiled, SQLCompiler)
-        fixed = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
-        self._written[dialect.name] = compiled.string, compiled.positiontup, fixed
-        return self._written[dialect.name]
+        fixed = {key: bind.value for bind, key in compiled.bind_names.items() if not bind.required}
+        self._written[name] = compiled.string, compiled.positiontup or (), fixed
+        return self._written[name]
 
 
 class Among:
@@ -68,5 +79,5 @@ class Among:
     def __init__(self, query: Callable[[list[BindParameter[Any]]], ClauseElement]) -> None:
         self._for = cache(lambda count: Prepared(query([bindparam(f"among{n}") for n in range(count)])))
 
-    def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> list[tuple[Any, ...]]:
+    def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> Rows:
         return self._for(len(among)).all(conn, values | {f"among{n}": value for n, value in enumerate(among)})

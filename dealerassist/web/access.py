@@ -13,6 +13,7 @@ from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins, signatures
 from dealerassist.service.core import Actor, Service
+from dealerassist.web import logs
 
 LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"
 _OPEN = ("static", "api-docs.openapi_json")
@@ -25,6 +26,12 @@ def needs(right: Right | Literal["nothing"]) -> Callable[[View], View]:
         return view
 
     return mark
+
+
+def taps(view: View) -> View:
+    """For a view that shows nothing until `play.submit`, which checks the login again, has returned."""
+    vars(view)["taps"] = True
+    return view
 
 
 def service() -> Service:
@@ -51,10 +58,12 @@ def set_cookie(response: Response, name: str, value: str, seconds: int) -> None:
 
 
 class _PagesOnly(SecureCookieSessionInterface):
-    """The API takes no cookies, so it is spared the opening of one."""
+    """The cookie only guards forms, so the API and a page's polls are spared the opening of it."""
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        return None if request.path.startswith("/api/v1/") else super().open_session(app, request)
+        polling = request.method == "GET" and request.environ.get("HTTP_X_REQUESTED_WITH") == "fetch"
+        unused = request.path.startswith("/api/v1/") or (polling and request.path.endswith(("/screen", "/live")))
+        return None if unused else super().open_session(app, request)
 
 
 def install(app: Flask) -> None:
@@ -65,20 +74,24 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def guard() -> None:
-        if request.endpoint is None or request.endpoint in _OPEN:
+        asked: Request = request._get_current_object()  # type: ignore[attr-defined]
+        endpoint, for_api = asked.endpoint, asked.path.startswith("/api/")
+        if endpoint is None or endpoint in _OPEN:
             return
-        right = vars(app.view_functions[request.endpoint])["right"]
-        if right != "nothing":
-            g.actor = logins.authenticate(service(), _token())
-        if not is_api():  # the API takes no cookies, so no other site can borrow a login there
+        marks = vars(app.view_functions[endpoint])
+        if marks["right"] != "nothing":
+            find = logins.recall if marks.get("taps") else logins.authenticate
+            g.actor = who = find(app.extensions["service"], _token(asked, for_api))
+            asked.environ[logs.STAFF] = who.id
+        if not for_api:  # the API takes no cookies, so no other site can borrow a login there
             try:
-                if request.endpoint.startswith("doing.import"):  # a file's own limit, before anything reads it
-                    request.max_content_length = sheets.MOST_BYTES
+                if endpoint.startswith("doing.import"):  # a file's own limit, before anything reads it
+                    asked.max_content_length = sheets.MOST_BYTES
                 csrf.protect()
             except CSRFError:
                 raise Refusal("page-expired", "This page is out of date. Load it again.") from None
-        if right != "nothing":
-            need(right)
+        if marks["right"] != "nothing" and not who.may(marks["right"]):
+            need(marks["right"])
 
 
 def need(right: Right) -> None:
@@ -89,13 +102,13 @@ def need(right: Right) -> None:
         raise
 
 
-def _token() -> str:
-    if is_api():
-        given = request.authorization
-        token = given.token if given and given.type == "bearer" else None
+def _token(asked: Request, for_api: bool) -> str:
+    if for_api:
+        scheme, _, given = asked.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+        token: str | None = given.strip() if scheme.lower() == "bearer" else None
     else:
-        token = request.cookies.get(LOGIN_COOKIE)
+        token = asked.cookies.get(LOGIN_COOKIE)
     if not token:
-        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else "Sign in to go on."
+        how = "Send a token, as Authorization: Bearer TOKEN." if for_api else "Sign in to go on."
         raise Refusal("sign-in-needed", how)
     return token

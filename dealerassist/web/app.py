@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
+from flask import Flask
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import Forbidden
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -25,6 +26,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_SECURE_HEADERS = _HEADERS | {"Strict-Transport-Security": "max-age=31536000"}
 
 
 class _Id(IntegerConverter):
@@ -58,18 +60,21 @@ def create_app(
     problems.install(app)
     api.install(app)
     pages.install(app)
-    app.after_request(_with_headers)
+    app.wsgi_app = _with_headers(app.wsgi_app)  # type: ignore[method-assign, assignment]
     if proxies:
         app.wsgi_app = _BehindProxy(app.wsgi_app, proxies)  # type: ignore[method-assign]
     return app
 
 
-def _with_headers(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
-    if request.is_secure:
-        response.headers["Strict-Transport-Security"] = "max-age=31536000"
-    return response
+def _with_headers(app: WSGIApplication) -> WSGIApplication:
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            usual, own = _SECURE_HEADERS if environ["wsgi.url_scheme"] == "https" else _HEADERS, dict(headers)
+            return start_response(status, [*headers, *(each for each in usual.items() if each[0] not in own)], *error)
+
+        return app(environ, start)
+
+    return answer
 
 
 class _BehindProxy:

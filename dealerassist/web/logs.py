@@ -1,15 +1,19 @@
 """The server's own log: one line of JSON for each request and each message."""
 
 import logging
+import os
 import re
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime
+from wsgiref.types import WSGIEnvironment
 
 import orjson
-from flask import Response, g, has_request_context, request
+from flask import has_request_context, request
 
 from dealerassist.audit.entry import stamp
 
+REQUEST_ID, STAFF = "dealerassist.request_id", "dealerassist.staff"  # keys of a request's environ
 _REQUESTS = logging.getLogger("dealerassist.requests")
 _ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 
@@ -21,9 +25,8 @@ class Json(logging.Formatter):
             "level": record.levelname.lower(),
             "pid": record.process,
             "message": record.getMessage().encode(errors="replace").decode(),
-            **({"request_id": request_id()} if has_request_context() else {}),
+            **({"request_id": request.environ.get(REQUEST_ID)} if has_request_context() else {}),
             **({"trace": self.formatException(record.exc_info)} if record.exc_info else {}),
-            **getattr(record, "fields", {}),
         }
         return orjson.dumps(line).decode()
 
@@ -36,18 +39,27 @@ def start(level: str, *others: logging.Logger) -> None:
             handler.setFormatter(Json())
 
 
-def request_id() -> str:
+def request_id(environ: WSGIEnvironment) -> str:
     """The proxy's or the client's, so that their logs and ours can be laid side by side."""
-    if "request_id" not in g:
-        given = request.headers.get("X-Request-ID", "")
-        g.request_id = given if _ID.fullmatch(given) else secrets.token_hex(16)
-    return str(g.request_id)
+    given: str = environ.get("HTTP_X_REQUEST_ID", "")
+    return given if _ID.fullmatch(given) else secrets.token_hex(16)
 
 
-def answered(response: Response, seconds: float) -> None:
+def answered(environ: WSGIEnvironment, status: int, seconds: float) -> None:
     """Never the query or the body, which may hold a card number or a PIN; nor a poll that found nothing new."""
-    response.headers["X-Request-ID"] = request_id()
-    if response.status_code != 304:
-        fields = {"method": request.method, "path": request.path[:200], "status": response.status_code}
-        who = {"client": request.remote_addr, "staff": g.actor.id if "actor" in g else None}
-        _REQUESTS.info("request", extra={"fields": fields | who | {"ms": round(seconds * 1000, 1)}})
+    if status != 304 and _REQUESTS.isEnabledFor(logging.INFO):
+        line = {
+            "at": stamp(datetime.now(UTC)),
+            "level": "info",
+            "pid": os.getpid(),
+            "message": "request",
+            "request_id": environ[REQUEST_ID],
+            "method": environ["REQUEST_METHOD"],
+            "path": environ["PATH_INFO"][:200],
+            "status": status,
+            "client": environ.get("REMOTE_ADDR"),
+            "staff": environ.get(STAFF),
+            "ms": round(seconds * 1000, 1),
+        }
+        with suppress(OSError):  # straight out, since a handler's lock would make taps queue
+            os.write(2, orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))

@@ -1,8 +1,11 @@
 """What an operator watches: health, readiness, metrics, and a line for each request."""
 
 import time
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Blueprint, Flask, Response, current_app, g, request
+from flask import Blueprint, Flask, Response, current_app
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from dealerassist.store import copying, log, schema
@@ -15,20 +18,23 @@ READY_SECONDS = 1
 
 
 def install(app: Flask, meter: metrics.Meter) -> None:
-    """Before anything that may refuse a request, so that every one is timed."""
     app.extensions["meter"] = meter
     app.register_blueprint(routes)
+    app.wsgi_app = _watched(app.wsgi_app, meter)  # type: ignore[method-assign, assignment]
 
-    @app.before_request
-    def start() -> None:
-        g.started = time.perf_counter()
 
-    @app.after_request
-    def finish(response: Response) -> Response:
-        seconds = time.perf_counter() - g.started
-        meter.observe("/commands/" in request.path, response.status_code, seconds)
-        logs.answered(response, seconds)
-        return response
+def _watched(app: WSGIApplication, meter: metrics.Meter) -> WSGIApplication:
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
+            seconds, code = time.perf_counter() - started, int(status[:3])
+            meter.observe("/commands/" in environ["PATH_INFO"], code, seconds)
+            logs.answered(environ, code, seconds)
+            return start_response(status, [*headers, ("X-Request-ID", environ[logs.REQUEST_ID])], *error)
+
+        started, environ[logs.REQUEST_ID] = time.perf_counter(), logs.request_id(environ)
+        return app(environ, start)
+
+    return answer
 
 
 @routes.get("/healthz")

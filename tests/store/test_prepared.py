@@ -1,36 +1,95 @@
 import psycopg
 import pytest
-from sqlalchemy import literal, select, text
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy import LargeBinary, String, bindparam, column, literal, select, table, text
+from sqlalchemy.exc import DataError, IntegrityError, OperationalError
 
 from dealerassist.store.database import Database
+from dealerassist.store.pipeline import MOST_WAITING
 from dealerassist.store.prepared import Prepared
 
+SEAT = table("seat", column("number"), column("name", String), column("hand", LargeBinary))
 SEVEN = Prepared(select(literal(7)))
+SIT = Prepared(text("INSERT INTO seat (number) VALUES (:number)"))
+NAME = Prepared(SEAT.insert().values(number=1, name=bindparam("who"), hand=bindparam("held")))
+SEATED = Prepared(select(SEAT.c.number).order_by(SEAT.c.number))
+on_postgresql = pytest.mark.parametrize("url", ["postgresql"], indirect=True)
 
 
 @pytest.fixture
 def database(tmp_path, url):
     database = Database(tmp_path, url)
     with database.write() as conn:
-        conn.exec_driver_sql("CREATE TABLE seat (number INTEGER PRIMARY KEY)")
+        binary = "BLOB" if database.is_sqlite else "BYTEA"
+        conn.exec_driver_sql(f"CREATE TABLE seat (number INTEGER PRIMARY KEY, name TEXT, hand {binary})")
     yield database
     database.close()
 
 
-def test_a_write_after_a_glance_is_still_all_or_nothing(database):
-    sit = Prepared(text("INSERT INTO seat VALUES (:number)"))
-    with database.glance() as conn:
-        assert SEVEN.one(conn) == (7,)
-    with pytest.raises(IntegrityError), database.write() as conn:
-        sit.run(conn, {"number": 1})
-        sit.run(conn, {"number": 1})
+def seated(database):
     with database.read() as conn:
-        assert Prepared(text("SELECT number FROM seat")).first(conn) is None
+        return [number for (number,) in SEATED.all(conn)]
 
 
-@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
-@pytest.mark.parametrize("way", [Database.glance, Database.read, Database.write])
+@pytest.mark.parametrize("then", [lambda conn: None, SEVEN.one, lambda conn: conn.scalar(select(1))])
+def test_a_write_that_fails_takes_the_others_with_it_wherever_it_is_noticed(database, then):
+    assert seated(database) == []
+    with pytest.raises(IntegrityError), database.write() as conn:
+        SIT.run_each(conn, [{"number": 1}, {"number": 2}, {"number": 1}])
+        then(conn)
+    with database.write() as conn:
+        SIT.run(conn, {"number": 3})
+    assert seated(database) == [3]
+
+
+@pytest.mark.parametrize("count", [1, 2 * MOST_WAITING + 1])
+def test_writes_that_are_given_up_never_ride_with_the_next_transaction(database, count):
+    with pytest.raises(ZeroDivisionError), database.write() as conn:
+        SIT.run_each(conn, [{"number": n} for n in range(count)])
+        raise ZeroDivisionError
+    with database.write() as conn:
+        SIT.run(conn, {"number": -1})
+    assert seated(database) == [-1]
+
+
+def test_statements_of_both_kinds_run_in_the_order_given(database):
+    with database.write() as conn:
+        SIT.run(conn, {"number": 1})
+        conn.execute(SEAT.update().values(number=SEAT.c.number + 10))
+        SIT.run(conn, {"number": 1})
+        assert SEATED.all(conn) == [(1,), (11,)]
+        assert seated(database) == []
+    assert seated(database) == [1, 11]
+
+
+def test_a_snapshot_holds_from_its_first_read(database):
+    with database.snapshot() as before:
+        assert SEATED.all(before) == []
+        with database.write() as conn:
+            SIT.run(conn, {"number": 1})
+        assert SEATED.all(before) == before.execute(select(SEAT)).all() == []
+
+
+@pytest.mark.parametrize(
+    "values",
+    [("Nguyễn 陈 '; -- %s $1", bytes(range(256)) * 20_000), ("", b""), (None, None)],
+    ids=["odd", "empty", "null"],
+)
+def test_values_come_back_as_they_were_given(database, values):
+    with database.write() as conn:
+        NAME.run(conn, dict(zip(("who", "held"), values, strict=True)))
+    with database.read() as conn:
+        assert Prepared(select(SEAT.c.name, SEAT.c.hand)).one(conn) == values
+
+
+@on_postgresql
+def test_text_is_never_cut_short_at_a_nul(database):
+    with pytest.raises(DataError), database.write() as conn:
+        NAME.run(conn, {"who": "a\0b", "held": None})
+    assert seated(database) == []
+
+
+@on_postgresql
+@pytest.mark.parametrize("way", [Database.read, Database.write])
 def test_lost_connections_fail_one_request_and_no_more(database, way):
     with database.read(), database.read(), psycopg.connect(database.url) as own:
         others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
@@ -42,3 +101,12 @@ def test_lost_connections_fail_one_request_and_no_more(database, way):
         SEVEN.one(conn)
     with way(database) as conn, way(database) as other:
         assert SEVEN.one(conn) == SEVEN.one(other) == (7,)
+
+
+@on_postgresql
+def test_a_connection_that_is_lost_before_the_commit_fails_it(database):
+    with pytest.raises(OperationalError), database.write() as conn, psycopg.connect(database.url) as own:
+        pid = conn.scalar(text("SELECT pg_backend_pid()"))
+        SIT.run(conn, {"number": 1})
+        own.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
+    assert seated(database) == []

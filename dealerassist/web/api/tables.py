@@ -14,7 +14,7 @@ from dealerassist.service.once import Reply
 from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
 from dealerassist.store import tables
 from dealerassist.table.any_table import rule_card
-from dealerassist.web.access import actor, service
+from dealerassist.web.access import actor, service, taps
 from dealerassist.web.api import table_view
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
 from dealerassist.web.api.schemas import DoneSchema, RuleCardSchema, TableSchema, TableSummarySchema
@@ -67,6 +67,7 @@ def _view(table_id: str) -> dict[str, Any]:
 
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:
+    @taps
     def view(table: str) -> Reply | Response:
         order = read_order(name, body())
         reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))

@@ -15,7 +15,7 @@ from dealerassist.table import clock
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.handling import need_standing
 from dealerassist.table.state import Table
-from dealerassist.web.access import actor, needs, service
+from dealerassist.web.access import actor, needs, service, taps
 from dealerassist.web.problems import problem
 from dealerassist.web.screen.build import build
 from dealerassist.web.screen.focus import read_focus
@@ -63,6 +63,7 @@ def screen(table: str) -> Response:
 
 @routes.post("/<table>/commands/<name>")
 @needs("deal")
+@taps
 def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
     read_focus(request.args)  # whatever can be refused is refused before the command is taken

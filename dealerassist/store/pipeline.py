@@ -1,0 +1,119 @@
+"""A PostgreSQL connection whose writes wait, and travel with the next read or with the commit.
+
+A tap then takes a few trips, and holds the log's head for only one. psycopg's own pipeline saves the same trips, but
+spends about as long in Python on each statement as a trip takes.
+"""
+
+import select
+from collections.abc import Sequence
+from typing import Any
+
+import psycopg
+from psycopg import IsolationLevel, abc, pq
+from psycopg.adapt import PyFormat, Transformer
+
+MOST_WAITING = 200
+_IDLE, _TEXT, _BINARY = pq.TransactionStatus.IDLE, PyFormat.TEXT, PyFormat.BINARY
+_SYNC, _FAILED = pq.ExecStatus.PIPELINE_SYNC, pq.ExecStatus.FATAL_ERROR
+
+
+class Pipeline(psycopg.Connection[Any]):
+    """Statements run in the order given, here or through a cursor. A write's error is raised when it is sent."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._waiting: list[tuple[str, Sequence[Any]]] = []
+        self._statements: dict[str, bytes] = {}  # the name that each is prepared under
+        self._adapter: abc.Transformer | None = None
+
+    def write(self, sql: str, values: Sequence[Any]) -> None:
+        self._begin()
+        self._waiting.append((sql, values))
+        if len(self._waiting) >= MOST_WAITING:
+            self._send()
+
+    def read(self, sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+        if self.isolation_level != IsolationLevel.READ_COMMITTED:  # where a read alone needs no transaction
+            self._begin()
+        self._waiting.append((sql, values))
+        result, adapter = self._send(), self._adapt()
+        adapter.set_pgresult(result)
+        return adapter.load_rows(0, result.ntuples, tuple)
+
+    def cursor(self, *args: Any, **kwargs: Any) -> Any:
+        if self._waiting:
+            self._send()
+        return super().cursor(*args, **kwargs)
+
+    def commit(self) -> None:
+        if self._waiting:
+            self._waiting.append(("COMMIT", ()))
+            try:
+                self._send()
+            finally:
+                if not self.closed and self.pgconn.transaction_status != _IDLE:
+                    self.rollback()
+        elif self.pgconn.transaction_status != _IDLE:
+            super().commit()
+
+    def rollback(self) -> None:
+        self._waiting.clear()
+        if self.pgconn.transaction_status != _IDLE:
+            super().rollback()
+
+    def _adapt(self) -> abc.Transformer:
+        self._adapter = self._adapter or Transformer(self)
+        return self._adapter
+
+    def _begin(self) -> None:
+        if not self._waiting and self.pgconn.transaction_status == _IDLE:
+            level = self.isolation_level or IsolationLevel.READ_COMMITTED
+            self._waiting.append((f"BEGIN ISOLATION LEVEL {level.name.replace('_', ' ')}", ()))
+
+    def _send(self) -> pq.abc.PGresult:
+        """Everything that waits, in one trip. Returns the last statement's result."""
+        waiting, self._waiting, adapter, pgconn = self._waiting, [], self._adapt(), self.pgconn
+        ready = []
+        for sql, values in waiting:
+            given = adapter.dump_sequence(values, [_BINARY if type(v) is bytes else _TEXT for v in values])
+            ready.append((self._statements.get(sql) or self._prepare(sql), given, adapter.formats))
+        pgconn.enter_pipeline_mode()
+        for name, given, formats in ready:
+            pgconn.send_query_prepared(name, given, formats, pq.Format.BINARY)
+        return self._results()
+
+    def _prepare(self, sql: str) -> bytes:
+        name = b"tap%d" % len(self._statements)
+        self.pgconn.enter_pipeline_mode()
+        self.pgconn.send_prepare(name, sql.encode())
+        self._results()
+        self._statements[sql] = name
+        return name
+
+    def _results(self) -> pq.abc.PGresult:
+        pgconn, results = self.pgconn, list[pq.abc.PGresult]()
+        try:
+            pgconn.pipeline_sync()
+            while pgconn.flush():
+                self._wait_for(select.POLLIN | select.POLLOUT)
+            while not results or results[-1].status != _SYNC:
+                while pgconn.is_busy():
+                    self._wait_for(select.POLLIN)
+                if (result := pgconn.get_result()) is not None:
+                    results.append(result)
+                elif pgconn.status == pq.ConnStatus.BAD:
+                    raise psycopg.OperationalError(pgconn.get_error_message())
+            pgconn.exit_pipeline_mode()
+        except BaseException:  # with answers still to come, it is of no more use
+            self.close()
+            raise
+        for result in results:
+            if result.status == _FAILED:
+                raise psycopg.errors.error_from_result(result, self.info.encoding)
+        return results[-2]
+
+    def _wait_for(self, events: int) -> None:
+        poll = select.poll()
+        poll.register(self.pgconn.socket, events)
+        poll.poll()
+        self.pgconn.consume_input()
