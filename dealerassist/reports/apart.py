@@ -1,6 +1,7 @@
 """Running an export in a process of its own, at the lowest priority, so that it takes no time from a dealer's tap."""
 
 import io
+import logging
 import os
 import subprocess
 import sys
@@ -87,8 +88,11 @@ def _check(status: int, said: IO[bytes]) -> None:
     said.seek(0)
     if status == _REFUSED:
         raise Refusal(*orjson.loads(said.read().splitlines()[-1]))
+    text = said.read().decode(errors="replace").strip()
     if status:
-        raise RuntimeError(f"An export failed: {said.read().decode(errors='replace')}")
+        raise RuntimeError(f"An export failed: {text}")
+    if text:
+        logging.getLogger(__name__).error("During an export: %s", text)
 
 
 # It lowers its priority before it imports anything, and imports this very copy of the package.

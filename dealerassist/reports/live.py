@@ -4,7 +4,8 @@ import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import compress
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -13,6 +14,7 @@ from dealerassist.service.core import STAFF
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import tables
+from dealerassist.store.prepared import Among, Prepared
 from dealerassist.store.projections import ROUNDS, TOTALS, today
 from dealerassist.store.tables import TABLES
 from dealerassist.table import clock
@@ -40,27 +42,54 @@ class Glance:
     note: str
 
 
-_ROWS = (
+_Ranked = tuple[tuple[int, bool, tuple[int, str]], Glance]
+_ROWS = Prepared(
     select(TABLES.c.id, TABLES.c.version, TABLES.c.touched, STAFF.c.name, SECRETS.c.seen)
     .outerjoin(STAFF, STAFF.c.id == TABLES.c.dealer_id)
     .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
 )
 # Grouped by an expression, or SQLite would read every round ever closed, to have them in the order of their tables.
 _RECENT = select(func.trim(ROUNDS.c.table_id).label("id")).where(ROUNDS.c.at > bindparam("since")).subquery()
-_PACES = select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id)
-_TOTALS = select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
-_NAMES = select(PATRONS.c.id, PATRONS.c.name).where(PATRONS.c.id.in_(bindparam("ids")))
+_PACES = Prepared(select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id))
+_TOTALS = Prepared(
+    select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
+)
+_NAMES = Among(lambda ids: select(PATRONS.c.id, PATRONS.c.name).where(PATRONS.c.id.in_(ids)))
 
 
-class _Known(NamedTuple):
-    """What changes only when the table does."""
+class _Known:
+    """One version of a table, and the last glance at it."""
 
-    table: AnyTable
-    step: str
-    limits: str
-    seat: int | None
-    patron: int | None
-    hands: int
+    def __init__(self, table: AnyTable) -> None:
+        self.table, self.step = table, stage(table)
+        self.seat, self.patron, self.hands = _banker(table)
+        self.due = clock.deadline(table) if isinstance(table, Table) and table.seats else None
+        self._last: tuple[object, _Ranked] | None = None
+
+    def ranked(self, *seen: Any) -> _Ranked:
+        if self._last is None or self._last[0] != seen:
+            glance = self._glance(*seen)
+            self._last = seen, (_most_pressing(glance), glance)
+        return self._last[1]
+
+    def _glance(
+        self, dealer: str | None, banker: str | None, pace: int, cents: int, overdue: bool, stalled: bool, silent: bool
+    ) -> Glance:
+        table = self.table
+        raised = (
+            table.hold,
+            table.call and not table.call.approval,
+            table.call and table.call.approval,
+            overdue,
+            table.opened and stalled,
+            table.dealer and table.dealer.tablet is not None and silent,
+        )
+        return Glance(
+            *(table.id, table.rules.title, table.rules.stakes, dealer, table.number, self.step, self.seat),
+            "The house" if isinstance(table, Table) and table.rules.house_bank else banker,
+            *(self.hands, pace, cents, tuple(compress(ATTENTION, raised))),
+            table.hold or (table.call.note if table.call else ""),
+        )
 
 
 class Floor:
@@ -71,37 +100,23 @@ class Floor:
         self._lock = threading.Lock()
 
     def glances(self, conn: Connection, now: datetime) -> list[Glance]:
-        rows, day = conn.execute(_ROWS).all(), today(conn)
-        known = self._up_to_date(conn, {id: version for id, version, *_ in rows})
-        paces = dict(conn.execute(_PACES, {"since": stamp(now - timedelta(hours=1))}).all())
-        collections = dict(conn.execute(_TOTALS, {"day": str(day.date), "shift": day.shift_at(now)}).all())
-        named = conn.execute(_NAMES, {"ids": [*{each.patron for each in known.values()}]}).all()
-        names = {id: name or f"Guest {id}" for id, name in named}
-        stalled, silent, found = stamp(now - STALLED), stamp(now - SILENT), []
-        for id, _, touched, dealer, seen in rows:
-            table, step, limits, seat, patron, hands = known[id]
-            found.append(
-                Glance(
-                    *(id, table.rules.title, limits, dealer, table.number, step),
-                    *(
-                        seat,
-                        "The house" if isinstance(table, Table) and table.rules.house_bank else names.get(patron),
-                        hands,
-                    ),
-                    *(paces.get(id, 0), collections.get(id, 0)),
-                    _attention(table, now, touched < stalled, max(touched, seen or "") < silent),
-                    table.hold or (table.call.note if table.call else ""),
-                )
-            )
-        return sorted(found, key=_most_pressing)
-
-    def _up_to_date(self, conn: Connection, versions: dict[str, int]) -> dict[str, _Known]:
+        """A table that looks as it did gives the very same object."""
+        rows, day = _ROWS.all(conn), today(conn)
+        paces = dict(_PACES.all(conn, {"since": stamp(now - timedelta(hours=1))}))
+        collections = dict(_TOTALS.all(conn, {"day": str(day.date), "shift": day.shift_at(now)}))
+        stalled, silent, ranked = stamp(now - STALLED), stamp(now - SILENT), []
         with self._lock:
-            for id, version in versions.items():
+            for id, version, *_ in rows:
                 if id not in self._known or self._known[id].table.version != version:
-                    table = tables.load(conn, id)  # one at a time, since each read lets a waiting tap go on
-                    self._known[id] = _Known(table, stage(table), table.rules.stakes, *_banker(table))
-            return self._known.copy()
+                    self._known[id] = _Known(tables.load(conn, id))  # one at a time, since each read lets a tap go on
+            named = _NAMES.all(conn, [*{each.patron or 0 for each in self._known.values()}] or [0])
+            names = {id: name or f"Guest {id}" for id, name in named}
+            for id, _, touched, dealer, seen in rows:
+                known = self._known[id]
+                flags = bool(known.due and now > known.due), touched < stalled, max(touched, seen or "") < silent
+                figures = paces.get(id, 0), collections.get(id, 0)
+                ranked.append(known.ranked(dealer, names.get(known.patron), *figures, *flags))
+        return [glance for _, glance in sorted(ranked, key=itemgetter(0))]
 
 
 def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
@@ -111,19 +126,6 @@ def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
     if banker:
         return banker.seat, banker.patron, banker.hand if banker.patron else 0
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
-
-
-def _attention(table: AnyTable, now: datetime, untouched: bool, unheard: bool) -> tuple[str, ...]:
-    on_a_tablet = table.dealer is not None and table.dealer.tablet is not None
-    raised = (
-        table.hold,
-        table.call and not table.call.approval,
-        table.call and table.call.approval,
-        isinstance(table, Table) and table.seats and clock.overdue(table, now),
-        table.opened and untouched,
-        on_a_tablet and unheard,
-    )
-    return tuple(compress(ATTENTION, raised))
 
 
 def _most_pressing(glance: Glance) -> tuple[int, bool, tuple[int, str]]:

@@ -2,33 +2,44 @@
 
 from functools import partial
 
-from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from dealerassist.service import charts
 from dealerassist.service.core import Actor, Service
 from dealerassist.service.orders import NEW_PATRON
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.signatures import Signature
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Among
 from dealerassist.store.projections import BARS, room_settings
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.state import ThirdParty
 
+_UNKNOWN = Facts()
 _BARRED = exists().where(BARS.c.patron_id == func.coalesce(PATRONS.c.same_as, PATRONS.c.id)).label("barred")
-_PATRON = Prepared(
-    select(*PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(PATRONS.c.id == bindparam("id"))
+_PATRONS = Among(
+    lambda ids: select(*PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(
+        PATRONS.c.id.in_(ids)
+    )
 )
 
 
-def context(service: Service, conn: Connection, actor: Actor | None, signature: Signature | None = None) -> Context:
+def context(
+    service: Service,
+    conn: Connection,
+    actor: Actor | None,
+    table: AnyTable | None = None,
+    signature: Signature | None = None,
+) -> Context:
     """Looks things up only when asked, and only once, for as long as the connection is open."""
     known: dict[int, Facts] = {}
 
     def facts(patron: int) -> Facts:
-        if patron not in known:
-            row = _PATRON.first(conn, {"id": patron}) if patron < NEW_PATRON else None
-            known[patron] = _facts(conn, *row) if row else Facts()
-        return known[patron]
+        if patron not in known and patron < NEW_PATRON:  # whoever asks about one soon asks about the whole table
+            wanted = {patron, *(table.seats.values() if table else ())} - known.keys()
+            known.update(dict.fromkeys(wanted, _UNKNOWN))
+            known.update({row[0]: _facts(conn, *row) for row in _PATRONS.all(conn, [*wanted])})
+        return known.get(patron, _UNKNOWN)
 
     return Context(
         dealer=actor.dealer if actor and actor.may("deal") else None,

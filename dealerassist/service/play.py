@@ -90,7 +90,7 @@ def _answer(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
 
 
 def _take(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
-    context = facts.context(tx.service, tx.conn, actor, tap.signature)
+    context = facts.context(tx.service, tx.conn, actor, table, tap.signature)
     try:
         command, events = _decided(table, tap.order, context)
     except Refusal as refusal:

@@ -1,19 +1,18 @@
 """What the pages and the API read: names, rounds and the tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Select, bindparam, select
+from sqlalchemy import Connection, Select, Table, select
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.core import STAFF, Actor
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import tables
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Among
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.closing import round_name
@@ -45,18 +44,34 @@ class RoundSummary:
     seats: dict[str, int | None]
 
 
-_PATRON, _STAFF, _TABLET = (
-    Prepared(select(rows.c.name).where(rows.c.id == bindparam("id"))) for rows in (PATRONS, STAFF, TABLETS)
-)
+_MOST_NAMES = 10_000
 
 
-def names(conn: Connection) -> Names:
-    """Looks each name up once, for as long as the connection is open."""
+class _Named:
+    def __init__(self, rows: Table, otherwise: str) -> None:
+        self._find = Among(lambda ids: select(rows.c.id, rows.c.name).where(rows.c.id.in_(ids)))
+        self._otherwise = otherwise
 
-    def look_up(name: Prepared, otherwise: str) -> Callable[[int], str]:
-        return lru_cache(10_000)(lambda id: (name.first(conn, {"id": id}) or [None])[0] or f"{otherwise} {id}")
+    def over(self, conn: Connection, likely: Iterable[int] = ()) -> Callable[[int], str]:
+        known: dict[int, str | None] = {}
 
-    return Names(look_up(_PATRON, "Guest"), look_up(_STAFF, "Staff member"), look_up(_TABLET, "Tablet"))
+        def name(id: int) -> str:
+            if id not in known:
+                if len(known) > _MOST_NAMES:
+                    known.clear()
+                wanted = dict.fromkeys({id, *likely} - known.keys())
+                known.update(wanted | dict(self._find.all(conn, [*wanted])))
+            return known[id] or f"{self._otherwise} {id}"
+
+        return name
+
+
+_PATRON, _STAFF, _TABLET = _Named(PATRONS, "Guest"), _Named(STAFF, "Staff member"), _Named(TABLETS, "Tablet")
+
+
+def names(conn: Connection, at: AnyTable | None = None) -> Names:
+    """Looks each name up once, for as long as the connection is open; those of a table's players, together."""
+    return Names(_PATRON.over(conn, at.seats.values() if at else ()), _STAFF.over(conn), _TABLET.over(conn))
 
 
 def table_for(conn: Connection, actor: Actor, table_id: str) -> AnyTable:

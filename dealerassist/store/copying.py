@@ -59,7 +59,8 @@ def _last_id(conn: Connection, name: str) -> int:
         given = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": name})
     else:
         given = conn.scalar(text(f"SELECT last_value FROM {name}_id_seq WHERE is_called"))
-    return int(given or conn.scalar(text(f"SELECT max(id) FROM {name}")) or 0)
+    # SQLite counts on only for an AUTOINCREMENT table, so a count that a restore wrote may have fallen behind.
+    return int(max(given or 0, conn.scalar(text(f"SELECT max(id) FROM {name}")) or 0))
 
 
 def _set_last_id(conn: Connection, name: str, last: int) -> None:

@@ -132,7 +132,11 @@ def _postgresql(given: str) -> Engine:
 
     @event.listens_for(engine, "do_connect")
     def connect(dialect: Any, record: Any, arguments: Any, keywords: Any) -> Pipeline:
-        return Pipeline.connect(*arguments, **keywords)
+        connection = Pipeline.connect(*arguments, **keywords | {"client_encoding": "UTF8"})
+        if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+            connection.close()
+            raise Refusal("no-room", f"The database is in {encoding}, which cannot hold every name. Make one in UTF8.")
+        return connection
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: Any) -> None:

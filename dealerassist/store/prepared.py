@@ -11,7 +11,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 from dealerassist.store.pipeline import Pipeline
 
-Rows = list[tuple[Any, ...]]
+Rows = list[Any]  # of tuples
 _NUMBERED = psycopg.dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 
 
@@ -32,7 +32,7 @@ class Prepared:
 
     def one(self, conn: Connection, values: Mapping[str, Any] = {}) -> tuple[Any, ...]:
         (row,) = self._send(conn, [values], fetch=True)
-        return row
+        return tuple(row)
 
     def run(self, conn: Connection, values: Mapping[str, Any] = {}) -> None:
         """On PostgreSQL it goes with the next read or the commit, and that is where it may fail."""
@@ -74,10 +74,11 @@ class Prepared:
 
 
 class Among:
-    """A query for any of a few values, prepared once for each number of them."""
+    """A query for any of a few values. They are repeated up to a power of two, so that few forms are prepared."""
 
     def __init__(self, query: Callable[[list[BindParameter[Any]]], ClauseElement]) -> None:
         self._for = cache(lambda count: Prepared(query([bindparam(f"among{n}") for n in range(count)])))
 
     def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> Rows:
-        return self._for(len(among)).all(conn, values | {f"among{n}": value for n, value in enumerate(among)})
+        count = 1 << (len(among) - 1).bit_length()
+        return self._for(count).all(conn, values | {f"among{n}": among[n % len(among)] for n in range(count)})

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select, text
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
@@ -34,10 +34,10 @@ _STATUSES = {closing.RoundSettled: "settled", closing.RoundCollected: "collected
 _TODAY = Prepared(select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1))
 _ROOM, _ADD_ROUND = Prepared(select(core(models.Room).c.settings)), Prepared(ROUNDS.insert())
 _ADD_TO_TOTAL = Prepared(
-    TOTALS.update()
-    .filter_by(table_id=bindparam("table"), day=bindparam("on"), shift=bindparam("during"))
-    .values(collection=TOTALS.c.collection + bindparam("cents"))
-    .returning(TOTALS.c.collection)
+    text(
+        "INSERT INTO shift_total (day, shift, table_id, collection) VALUES (:day, :shift, :table_id, :cents) "
+        "ON CONFLICT (day, shift, table_id) DO UPDATE SET collection = shift_total.collection + excluded.collection"
+    )
 )
 
 
@@ -171,14 +171,7 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "state": after and tables.written(after),
     }
     _ADD_ROUND.run(conn, row | when | _money(figures_of(event)))
-    _add_to_total(conn, {"table_id": entry.table, **when}, event.collection)
-
-
-def _add_to_total(conn: Connection, key: dict[str, Any], cents: int) -> None:
-    if not _ADD_TO_TOTAL.first(
-        conn, {"table": key["table_id"], "on": key["day"], "during": key["shift"], "cents": cents}
-    ):
-        conn.execute(TOTALS.insert(), {**key, "collection": cents})
+    _ADD_TO_TOTAL.run(conn, {"table_id": entry.table, **when, "cents": event.collection})
 
 
 def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) -> None:
@@ -188,7 +181,7 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     status = "corrected" if event.figures.request else "voided"
     conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}
-    _add_to_total(conn, total, event.figures.collection - was.collection)
+    _ADD_TO_TOTAL.run(conn, {**total, "cents": event.figures.collection - was.collection})
     for each, resolution in zip(event.differences, event.resolutions, strict=True):
         row = {"seq": entry.seq, "who": each.who, "short": each.short, "resolution": resolution}
         conn.execute(DIFFERENCES.insert(), {**key, **row, "patrons": orjson.dumps(each.patrons)})

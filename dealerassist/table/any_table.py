@@ -51,7 +51,7 @@ def refusal_of(table: AnyTable, command: Command, context: Context) -> Refusal |
         else:
             poker.handled(table, command, context)
     except Refusal as refusal:
-        return refusal
+        return Refusal(refusal.code, refusal.detail)  # with no traceback, which would keep the caller's frames alive
     return None
 
 

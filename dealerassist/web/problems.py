@@ -69,7 +69,7 @@ def count(refusal: Refusal) -> None:
 
 
 def _refused(refusal: Refusal) -> BaseResponse:
-    for_program = is_api() or request.headers.get("X-Requested-With") == "fetch"
+    for_program = is_api() or request.blueprint == "watching" or request.headers.get("X-Requested-With") == "fetch"
     if refusal.code == "sign-in-needed" and not for_program:
         return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))
     count(refusal)

@@ -1,7 +1,9 @@
 """Running the app under gunicorn."""
 
+import ctypes
 import gc
 import logging
+import platform
 import socket
 import ssl
 import sys
@@ -27,6 +29,7 @@ from dealerassist.web.app import create_app
 from dealerassist.web.metrics import Meter
 
 THREADS = 16
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,14 +114,21 @@ def run(
             _keep_taps_quick(app)
             return app
 
+    _keep_memory_flat()
     Server().run()
+
+
+def _keep_memory_flat() -> None:
+    """glibc gives each thread a heap of its own, and each would creep up to the largest job that it has ever done."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _keep_taps_quick(app: Flask) -> None:
     for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith(("table/", "pieces/"))):
         app.jinja_env.get_template(name)
     gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away
-    gc.set_threshold(2000)
+    gc.set_threshold(20_000)  # each collection walks every table that has changed, and a tap leaves little garbage
     # A tap lets the interpreter go at every statement, and behind a thread that is drawing waits this long for it.
     sys.setswitchinterval(0.0002)
 

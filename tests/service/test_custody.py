@@ -81,6 +81,17 @@ def test_a_restore_starts_a_new_origin_ends_every_login_and_shows_the_gap(lite_r
         verifying.verify(restored.service, Asked(held=[held]))
 
 
+def test_patrons_added_between_two_restores_keep_their_ids_to_themselves(lite_room, url, empty, tmp_path):
+    room, made = lite_room, []
+    for step, restored in enumerate([empty(), empty(url)]):
+        custody.back_up(room.service, tmp_path / f"backup-{step}")
+        custody.restore(restored.service, tmp_path / f"backup-{step}")
+        room = restored
+        room.dealer("102", "2").do("sit", seat=1 + step, patron="new")
+        made.append(room.table("2").seats[1 + step])
+    assert made[1] == made[0] + 1
+
+
 def edit(file, script):
     with closing(sqlite3.connect(file)) as conn:
         conn.executescript(script)

@@ -3,6 +3,7 @@ import pytest
 from sqlalchemy import LargeBinary, String, bindparam, column, literal, select, table, text
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError
 
+from dealerassist.rules.refusal import Refusal
 from dealerassist.store.database import Database
 from dealerassist.store.pipeline import MOST_WAITING
 from dealerassist.store.prepared import Prepared
@@ -110,3 +111,13 @@ def test_a_connection_that_is_lost_before_the_commit_fails_it(database):
         SIT.run(conn, {"number": 1})
         own.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
     assert seated(database) == []
+
+
+@on_postgresql
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_name_is_refused(tmp_path, url, encoding):
+    name = f"{url.rsplit('/', 1)[1]}_{encoding.lower()}"
+    with psycopg.connect(url, autocommit=True) as own:
+        own.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+    with pytest.raises(Refusal, match=f"is in {encoding}, .* Make one in UTF8"):
+        Database(tmp_path, f"{url.rsplit('/', 1)[0]}/{name}").read()

@@ -62,8 +62,8 @@ def get_rule_card(table: str) -> dict[str, Any]:
 
 def _view(table_id: str) -> dict[str, Any]:
     with service().database.read() as conn:
-        context = facts.context(service(), conn, actor())
-        return table_view.view(reading.table_for(conn, actor(), table_id), context, reading.names(conn))
+        table = reading.table_for(conn, actor(), table_id)
+        return table_view.view(table, facts.context(service(), conn, actor(), table), reading.names(conn, table))
 
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:

@@ -1,26 +1,18 @@
 """The whole room: live, searched, and looked over for patterns."""
 
-import time
-from functools import lru_cache
-from hashlib import sha256
-from typing import Any
-
-from flask import Blueprint, Response, current_app, render_template, request
-from markupsafe import Markup
+from flask import Blueprint, Response, request
 from marshmallow import Schema
-from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
 from dealerassist.reports import patterns as report
-from dealerassist.reports.live import Glance
 from dealerassist.reports.search import same_person
 from dealerassist.reports.story import tell
 from dealerassist.rules.money import read_dollars
 from dealerassist.rules.reading import load, text
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, reading, staff
 from dealerassist.service import incidents as service_incidents
 from dealerassist.service import patrons as people
+from dealerassist.service import reading, staff
 from dealerassist.store import log
 from dealerassist.store import tables as store
 from dealerassist.store.projections import room_settings
@@ -29,48 +21,26 @@ from dealerassist.web import queries
 from dealerassist.web.access import needs, service
 from dealerassist.web.forms import Moment
 from dealerassist.web.pages.common import page, position, typed_in
+from dealerassist.web.pages.live import board
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
-FRESH_SECONDS = 0.7  # with a screen asking each second, nothing on it is two seconds old
 _WORDS = Schema.from_dict({"q": text(80), "deck": text(40)})
 _WHEN = Schema.from_dict({"played_at": Moment()})
-
-
-def _room_now(conn: Connection) -> dict[str, Any]:
-    alarms = [alarm for alarm in checkpoints.alarms(conn) if not alarm.acknowledged]
-    return {"glances": queries.glances(conn), "alarms": alarms, "row": _row}
-
-
-@lru_cache(2000)
-def _row(glance: Glance) -> Markup:
-    """Most rows are as they were a second ago."""
-    return Markup(current_app.jinja_env.get_template("floor/glance.html").render(g=glance))
-
-
-def _live() -> tuple[str, str]:
-    """The rows and their tag. Every screen that a worker serves shares one drawing."""
-    drawn, html, tag = current_app.extensions.get("live", (0.0, "", ""))
-    if time.monotonic() - drawn > FRESH_SECONDS:
-        drawn = time.monotonic()
-        with service().database.read() as conn:
-            html = render_template("floor/live.html", **_room_now(conn))
-        tag = sha256(html.encode()).hexdigest()[:16]
-        current_app.extensions["live"] = drawn, html, tag
-    return html, tag
 
 
 @routes.get("")
 @needs("read")
 def tables() -> str:
+    drawn = board().draw()
     with service().database.read() as conn:
-        return page(conn, "floor/tables", **_room_now(conn))
+        return page(conn, "floor/tables", drawn=drawn)
 
 
 @routes.get("/live")
 @needs("read")
 def live() -> Response:
-    html, tag = _live()
+    html, tag = board().shared()
     response = Response(status=304) if request.if_none_match.contains_weak(tag) else Response(html)
     response.set_etag(tag)
     return response

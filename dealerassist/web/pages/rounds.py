@@ -39,7 +39,7 @@ def listing(table: str) -> str:
         found = reading.table_for(conn, actor(), table)
         closed, now = (
             reading.rounds(conn, found.id, A_PAGE + 1, position("before")),
-            prompt(found, facts.context(service(), conn, None)),
+            prompt(found, facts.context(service(), conn, None, found)),
         )
         return page(conn, "floor/rounds", table=found, rounds=closed[:A_PAGE], more=bool(closed[A_PAGE:]), prompt=now)
 

@@ -84,13 +84,14 @@ def card(table: str) -> str:
 
 def _render(template: str, table_id: str) -> Response:
     with service().database.read() as conn:
-        table, context = tables.load(conn, table_id), facts.context(service(), conn, actor())
+        table = tables.load(conn, table_id)
+        context = facts.context(service(), conn, actor(), table)
         need_standing(table, context)
         tag = f"{table.version}{'-overdue' if isinstance(table, Table) and clock.overdue(table, context.now) else ''}"
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
-            seen = context, read_focus(request.args), reading.names(conn)
+            seen = context, read_focus(request.args), reading.names(conn, table)
             drawn = (
                 build(View(conn, table, *seen))
                 if isinstance(table, Table)

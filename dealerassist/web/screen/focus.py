@@ -1,6 +1,6 @@
 """What the dealer has opened on the screen. It lives in the address, so that a reload comes back to it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -34,7 +34,7 @@ class Focus:
         return replace(self, **changes)
 
     def __str__(self) -> str:
-        return urlencode({name: value for name, value in asdict(self).items() if value}, safe="$")
+        return urlencode({name: value for name in self.__slots__ if (value := getattr(self, name))}, safe="$")
 
 
 def _number(most: int) -> fields.Integer:

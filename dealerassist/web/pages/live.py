@@ -1,0 +1,57 @@
+"""The floor's list of tables, drawn once for every screen that a worker serves."""
+
+import threading
+import time
+from hashlib import sha256
+
+from flask import current_app, render_template
+from markupsafe import Markup
+
+from dealerassist.reports.live import Glance
+from dealerassist.service import checkpoints
+from dealerassist.web import queries
+from dealerassist.web.access import service
+
+FRESH_SECONDS = 0.7  # with a screen asking each second, nothing on it is two seconds old
+
+
+class Board:
+    def __init__(self) -> None:
+        self._rows: dict[str, tuple[Glance, str]] = {}
+        self._lock = threading.Lock()
+        self._drawn, self._html, self._tag = 0.0, b"", ""
+
+    def shared(self) -> tuple[bytes, str]:
+        """A recent drawing, and its tag."""
+        with self._lock:
+            if (now := time.monotonic()) - self._drawn > FRESH_SECONDS:
+                html = self.draw().encode()
+                self._drawn, self._html, self._tag = now, html, sha256(html).hexdigest()[:16]
+            return self._html, self._tag
+
+    def draw(self) -> Markup:
+        with service().database.read() as conn:
+            glances = queries.glances(conn)
+            alarms = [alarm for alarm in checkpoints.alarms(conn) if not alarm.acknowledged]
+        drawn = render_template(
+            "floor/live.html",
+            alarms=alarms,
+            rows=Markup("\n".join(map(self._row, glances))),
+            tables=len(glances),
+            open=sum(glance.step != "closed" for glance in glances),
+            collected=sum(glance.collection for glance in glances),
+            pressing=sum(bool(glance.attention) for glance in glances),
+        )
+        return Markup(drawn)
+
+    def _row(self, glance: Glance) -> str:
+        last = self._rows.get(glance.table)
+        if last is None or (last[0] is not glance and last[0] != glance):
+            last = glance, current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
+        self._rows[glance.table] = glance, last[1]
+        return last[1]
+
+
+def board() -> Board:
+    found: Board = current_app.extensions.setdefault("board", Board())
+    return found
