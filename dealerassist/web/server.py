@@ -130,7 +130,7 @@ def _keep_taps_quick(app: Flask) -> None:
     gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away
     gc.set_threshold(20_000)  # each collection walks every table that has changed, and a tap leaves little garbage
     # A tap lets the interpreter go at every statement, and behind a thread that is drawing waits this long for it.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.001)
 
 
 class _JsonLogger(Logger):  # type: ignore[misc]
