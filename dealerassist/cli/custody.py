@@ -32,7 +32,8 @@ def backup(out: Path) -> None:
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
     with open_room() as service:
         out = out / f"room-{service.clock():%Y%m%dT%H%M%SZ}.backup" if out.is_dir() else out
-        click.echo(f"{out} has {_in_words(custody.back_up(service, out))}.")
+        head = custody.back_up(service, out, lambda warning: click.echo(warning, err=True))
+    click.echo(f"{out} has {_in_words(head)}.")
 
 
 @click.command()

@@ -1,7 +1,6 @@
 """Running an export in a process of its own, at the lowest priority, so that it takes no time from a dealer's tap."""
 
 import io
-import logging
 import os
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from typing import IO
 import orjson
 from pydantic import TypeAdapter
 
+from dealerassist.audit.notes import Checkpoint, read_checkpoint
 from dealerassist.reports import exports
 from dealerassist.reports.exports import Job
 from dealerassist.reports.report import Source
@@ -73,7 +73,10 @@ def _from_a_child(service: Service, job: Job) -> Generator[bytes, None, None]:
         ):
             assert child.stdin and child.stdout
             try:
-                child.stdin.write(_ORDER.dump_json((str(service.database.folder), service.database.url, job)))
+                child.stdin.write(_ORDER.dump_json((str(service.database.folder), service.database.url, job)) + b"\n")
+                child.stdin.flush()
+                if (size := child.stdout.readline()) and (checkpoint := exports.signed(service, int(size))):
+                    child.stdin.write(checkpoint.note.encode())
                 child.stdin.close()
                 while chunk := child.stdout.read(2**16):
                     yield chunk
@@ -88,11 +91,8 @@ def _check(status: int, said: IO[bytes]) -> None:
     said.seek(0)
     if status == _REFUSED:
         raise Refusal(*orjson.loads(said.read().splitlines()[-1]))
-    text = said.read().decode(errors="replace").strip()
     if status:
-        raise RuntimeError(f"An export failed: {text}")
-    if text:
-        logging.getLogger(__name__).error("During an export: %s", text)
+        raise RuntimeError(f"An export failed: {said.read().decode(errors='replace')}")
 
 
 # It lowers its priority before it imports anything, and imports this very copy of the package.
@@ -100,10 +100,17 @@ _HOME = Path(__file__).parents[2]
 _START = f"import os, sys; os.nice(19); sys.path.insert(0, sys.argv[1]); import {__name__} as m; m.main()"
 
 
+def _signed_by_the_parent(service: Service, size: int) -> Checkpoint | None:
+    """Signing takes a turn to write, and taps would wait while this process held it at its low priority."""
+    os.write(1, b"%d\n" % size)
+    note = sys.stdin.buffer.read().decode()
+    return read_checkpoint(note) if note else None
+
+
 def main() -> None:
-    folder, url, job = _ORDER.validate_json(sys.stdin.buffer.read())
+    folder, url, job = _ORDER.validate_json(sys.stdin.buffer.readline())
     try:
-        exports.write(Service(Database(Path(folder), url)), job, sys.stdout.buffer)
+        exports.write(Service(Database(Path(folder), url)), job, sys.stdout.buffer, _signed_by_the_parent)
     except Refusal as refusal:
         os.write(2, b"\n" + orjson.dumps([refusal.code, refusal.detail]))
         os._exit(_REFUSED)  # without writing out what is still in the buffer

@@ -47,9 +47,8 @@ def write_bundle(source: Source, out: IO[bytes], whole: bool, held: Iterable[int
         files.writestr(bundle.KEY, "".join(f"{key}\n" for key in keys.public_keys(conn)))
         if proof:
             files.writestr(bundle.PROOF, proof)
-        lines = select(ENTRIES.c.line).where(ENTRIES.c.seq >= first, ENTRIES.c.seq < stop).order_by(ENTRIES.c.seq)
         with member(files, bundle.ENTRIES) as entries:
-            for some in conn.scalars(lines.execution_options(yield_per=500)).partitions():
+            for some in log.lines(conn, first, stop):
                 entries.write(b"\n".join(some) + b"\n")
 
 

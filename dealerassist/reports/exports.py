@@ -1,11 +1,13 @@
 """One export, from its log entry to its last byte."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import IO
 
 from sqlalchemy import Connection
 
+from dealerassist.audit.notes import Checkpoint
 from dealerassist.reports import conduct, evidence, formats, money
 from dealerassist.reports.formats import Taken
 from dealerassist.reports.report import Scope, Source
@@ -91,14 +93,20 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         tx.record(Exported(job.what, job.form, asked | more))
 
 
-def write(service: Service, job: Job, out: IO[bytes]) -> Taken | None:
-    """From one snapshot, which holds up no writer, with a checkpoint signed at just that point."""
-    with service.database.snapshot() as conn:
+def signed(service: Service, size: int) -> Checkpoint | None:
+    try:
+        return checkpoints.sign(service, size)
+    except Refusal:  # no key here: the export says that it is not signed
+        return None
+
+
+def write(
+    service: Service, job: Job, out: IO[bytes], sign: Callable[[Service, int], Checkpoint | None] = signed
+) -> Taken | None:
+    """From one moment, with a checkpoint signed at just that point. Evidence is only entries, which never change."""
+    with service.database.read() if job.what == "evidence" else service.database.snapshot() as conn:
         size = log.head(conn).size
-        try:
-            checkpoint = checkpoints.sign(service, size)
-        except Refusal:  # no key here: the export says that it is not signed
-            checkpoint = None
+        checkpoint = sign(service, size)
         source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint)
         if job.what in REPORTS:
             return _report(Taken(REPORTS[job.what], source), job, out)

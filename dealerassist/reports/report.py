@@ -51,7 +51,8 @@ class Source:
     days: list[tuple[Day, int, int]] = field(init=False)  # each with its first entry, and the one after its last
 
     def __post_init__(self) -> None:
-        rows = self.conn.execute(select(DAYS).where(DAYS.c.date >= str(self.scope.first)).order_by(DAYS.c.date)).all()
+        opened = select(DAYS).where(DAYS.c.date >= str(self.scope.first), DAYS.c.seq < self.size)
+        rows = self.conn.execute(opened.order_by(DAYS.c.date)).all()
         stops = [*(row.seq for row in rows[1:]), self.size]
         self.days = [
             (DAY.validate_json(r.day), r.seq, stop)

@@ -1,10 +1,9 @@
 """Signing checkpoints, and the alarm when one is contradicted."""
 
 import logging
-from contextlib import suppress
+import os
 from dataclasses import dataclass
 from datetime import timedelta
-from uuid import uuid4
 
 from sqlalchemy import Connection, select
 
@@ -17,6 +16,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.service import keys
 from dealerassist.service.core import Actor, Service, Transaction
 from dealerassist.store import log
+from dealerassist.store.files import written_whole
 from dealerassist.store.models import SignedCheckpoint, Tally, core
 from dealerassist.store.projections import ALARMS
 
@@ -79,14 +79,12 @@ def sign(service: Service, size: int | None = None) -> Checkpoint | None:
 def _copy_out(checkpoint: Checkpoint, date: str) -> None:
     """Whole or not at all, since a copy cut short by a crash or a full disk would fail an auditor's `verify`."""
     if folder := paths.checkpoint_folder():
-        draft = folder / date / f".{uuid4().hex}"
         try:
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(checkpoint.note, encoding="utf-8")
-            draft.replace(draft.with_name(f"{checkpoint.size}.checkpoint"))
+            (folder / date).mkdir(parents=True, exist_ok=True)
+            with written_whole(folder / date / f"{checkpoint.size}.checkpoint") as file:
+                file.write(checkpoint.note.encode())
+                os.fchmod(file.fileno(), 0o644)  # it is no secret, and another user may carry it away
         except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
             logging.getLogger(__name__).error("A checkpoint could not be written to %s: %s", folder, error)
 
 

@@ -1,6 +1,7 @@
 """Backing a room up, restoring it, moving it to PostgreSQL, and replacing its key."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,15 +22,18 @@ from dealerassist.store.files import written_whole
 from dealerassist.store.projections import ORIGINS, room_settings
 
 
-def back_up(service: Service, out: Path) -> Tree:
+def back_up(service: Service, out: Path, warn: Callable[[str], None] = logging.warning) -> Tree:
     """The file is whole or is not there, and only its owner can read it."""
     if out.exists():
         raise Refusal("already-exists", f"{out} is there already, and a backup replaces nothing.")
     with written_whole(out) as file:
-        with service.transaction(None, "read") as tx:
-            tx.record(Exported("the whole room", "backup", {}))
-        with suppress(Refusal):  # a room that has lost its key needs its backup no less
-            checkpoints.sign(service)
+        try:
+            with service.transaction(None, "read") as tx:
+                tx.record(Exported("the whole room", "backup", {}))
+            with suppress(Refusal, OSError):  # a room that has lost its key needs its backup no less
+                checkpoints.sign(service)
+        except DatabaseError as error:  # and so does one whose disk is full
+            warn(f"The database takes no writes, so its log may not record this backup: {error.orig}")
         copying.to_file(service.database, Path(file.name))
         with copying.sqlite_file(Path(file.name), read_only=True) as conn:
             head = log.head(conn)

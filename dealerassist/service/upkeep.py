@@ -14,13 +14,19 @@ from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import search
 from dealerassist.store.models import Tally, core
+from dealerassist.store.prepared import Prepared
 
 TALLY = core(Tally)
 EVERY_SECONDS = 5
+_SEEN = Prepared(
+    SECRETS.update()
+    .where(SECRETS.c.tablet_id == bindparam("tablet"), func.coalesce(SECRETS.c.seen, "") < bindparam("now"))
+    .values(seen=bindparam("now"))
+)
 
 
 def tick(service: Service) -> None:
-    noise = service.noise.drain()
+    noise, seen, service.tablets_seen = service.noise.drain(), service.tablets_seen, {}
     try:
         with service.transaction(None, "signed-in") as tx:
             waiting, summarised = tx.conn.execute(select(TALLY.c.counts, TALLY.c.summarised).with_for_update()).one()
@@ -30,11 +36,7 @@ def tick(service: Service) -> None:
                 tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=service.now()))
             elif noise:
                 tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
-            if seen := [{"tablet": tablet, "now": at} for tablet, at in service.tablets_seen.copy().items()]:
-                later = (SECRETS.c.tablet_id == bindparam("tablet")) & (
-                    func.coalesce(SECRETS.c.seen, "") < bindparam("now")
-                )
-                tx.conn.execute(SECRETS.update().where(later).values(seen=bindparam("now")), seen)
+            _SEEN.run_each(tx.conn, [{"tablet": tablet, "now": at} for tablet, at in seen.copy().items()])
             logins.end(tx, LOGINS.c.expires <= service.now(), "it expired")
             tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last <= service.now(-LOCK_OUT)))
             tx.conn.execute(REPLIES.delete().where(REPLIES.c.at < service.now(-KEY_LASTS)))

@@ -3,11 +3,11 @@
 import heapq
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from dealerassist.audit import proofs
 from dealerassist.audit.checks import Fault, Mark, Stored, as_stored, walk
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import read_entry
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
@@ -21,14 +21,21 @@ from dealerassist.store.projections import DAYS, ORIGINS
 
 
 def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
-    beside = keys.last_signed(service.database.folder)  # before the snapshot, or it could be of a later head
-    with service.database.snapshot() as conn:
-        return check(conn, asked, beside)
+    beside = keys.last_signed(service.database.folder)  # before the head is read, or it could be of a later one
+    with service.database.read() as conn:
+        verdict = check(conn, asked, beside)
+    if asked.replay and not verdict.first:
+        size = verdict.tree.size
+        derived.compare(service.database, lambda done: asked.progress(size + min(done, size), 2 * size))
+        verdict.notes.insert(0, "Every derived table is what the log gives.")
+    return verdict
 
 
 def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> Verdict:
-    own, head = keys.public_keys(conn), log.head(conn)
-    held, newest = asked.held_marks(own), checkpoints.latest(conn)
+    """Of the log as it is now. Tables may play on meanwhile."""
+    newest, last = checkpoints.latest(conn), conn.scalar(select(func.max(CHECKPOINTS.c.size))) or 0
+    (head, stop), own = log.extent(conn), keys.public_keys(conn)
+    held = asked.held_marks(own)
     if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
         raise Fault("The log is not signed by the key that you gave.")
     # A replay has to start where a gaming day does.
@@ -36,10 +43,10 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     first = conn.scalar(days.limit(1)) or 0
     tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
-    marks = heapq.merge(held, local, _stored_marks(conn, own, first))
+    marks = heapq.merge(held, local, _stored_marks(conn, own, first, last))
     verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), Follower() if asked.replay else None)
     passes = 2 if asked.replay and not first else 1
-    lines = as_stored(_counted(log.stored(conn, first), asked, 0, head.size * passes), kept)
+    lines = as_stored(_counted(log.stored(conn, first, stop), asked, head.size * passes), kept)
     walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
     if (tree.size, tree.edge) != (head.size, head.edge):
         raise Fault(
@@ -49,40 +56,35 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     for mark in (mark for mark in held if mark.size < first):
         if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
             raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
-    if passes == 2:
-        derived.compare(conn, _entries(conn, asked, head.size))
-        verdict.notes.append("Every derived table is what the log gives.")
     restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
     verdict.notes += [new_origin(row.seq, row.why) for row in restores]
     return verdict
 
 
-def _stored_marks(conn: Connection, own: list[PublicKey], first: int) -> Iterator[Mark]:
-    query = select(CHECKPOINTS.c.note).where(CHECKPOINTS.c.size >= first).order_by(CHECKPOINTS.c.size)
-    for checkpoint in map(read_checkpoint, conn.scalars(query.execution_options(yield_per=200))):
-        if not checkpoint.signed_by(own):
-            raise Fault(
-                f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
-            )
-        yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
+def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: int) -> Iterator[Mark]:
+    query, after = select(*CHECKPOINTS.c["size", "note"]).order_by(CHECKPOINTS.c.size).limit(200), first - 1
+    while page := conn.execute(query.where(CHECKPOINTS.c.size > after, CHECKPOINTS.c.size <= last)).all():
+        for checkpoint in (read_checkpoint(row.note) for row in page):
+            if not checkpoint.signed_by(own):
+                raise Fault(
+                    f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
+                )
+            yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
+        after = page[-1].size
 
 
-def _counted(rows: Iterator[Stored], asked: Asked, before: int, total: int) -> Iterator[Stored]:
+def _counted(rows: Iterator[Stored], asked: Asked, total: int) -> Iterator[Stored]:
     for row in rows:
         if row.seq % 2000 == 0:
-            asked.progress(before + row.seq, total)
+            asked.progress(row.seq, total)
         yield row
-
-
-def _entries(conn: Connection, asked: Asked, size: int) -> Iterator[Entry]:
-    return (read_entry(row.line) for row in _counted(log.stored(conn), asked, size, 2 * size))
 
 
 def rebuild(service: Service, asked: Asked = Asked()) -> int:  # noqa: B008
     """Refuses a log whose hashes do not hold. Every table waits until it is done."""
     with service.database.write(whole_room=True) as conn:
         tree, head = Tree(), log.head(conn)
-        lines = as_stored(_counted(log.stored(conn), asked, 0, head.size), tree)
+        lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
         derived.remake(conn, map(read_entry, lines))
         if (tree.size, tree.edge) != (head.size, head.edge):
             raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")

@@ -54,7 +54,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Many reads from one moment, holding up no writer."""
+        """Many reads from the moment of the first. It holds up no writer, but what they replace is kept meanwhile."""
         with self.engine.connect() as conn:
             if self.is_sqlite:
                 conn.exec_driver_sql("BEGIN")
@@ -110,6 +110,7 @@ def _sqlite(file: Path) -> Engine:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties
+        connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the log of writes shrinks after a long read
         connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages: more than come between two calls of `tidy`
 
     return engine

@@ -1,19 +1,22 @@
 """Remaking the derived tables from the log, and holding them against it."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
-from sqlalchemy import Connection, bindparam, create_engine, func, select
+from sqlalchemy import Connection, bindparam, create_engine, exists, func, select
 from sqlalchemy import Table as Rows
 from sqlmodel import SQLModel
 
-from dealerassist.audit.checks import Fault
-from dealerassist.audit.entry import Entry
-from dealerassist.store import search, tables
+from dealerassist.audit.checks import Fault, Unproved
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.room.proof_events import Rebuilt
+from dealerassist.store import log, search, tables
+from dealerassist.store.database import Database
 from dealerassist.store.models import DERIVED, core
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.events import TableAdded
@@ -55,39 +58,48 @@ def _scratch() -> Iterator[Connection]:
             engine.dispose()
 
 
-def compare(conn: Connection, entries: Iterable[Entry]) -> None:
-    indexed, expected = search.indexed(conn), 0
+def compare(database: Database, progress: Callable[[int], None]) -> None:
+    """Only the rows that change are read from a snapshot, which is taken late and so is short."""
+    with database.read() as conn:
+        indexed, size, expected = search.indexed(conn), log.head(conn).size, 0
 
-    def summing() -> Iterator[Entry]:
-        nonlocal expected
-        for entry in entries:
-            if entry.seq < indexed:
-                expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
-            yield entry
+        def entries() -> Iterator[Entry]:
+            nonlocal expected
+            for row in chain(log.stored(conn, 0, size), log.stored(moment, size)):
+                entry = read_entry(row.line)
+                if entry.seq < indexed:
+                    expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
+                if entry.seq % 2000 == 0:
+                    progress(entry.seq)
+                yield entry
 
-    with _scratch() as remade:
-        remake(remade, summing())
-        for model in DERIVED:
-            _compare_rows(core(model), conn, remade)
-    found = conn.execute(select(search.TERMS).execution_options(yield_per=5000))
-    if sum(map(hash, map(tuple, found))) != expected:
-        raise Fault("The search index is not what the log gives. `dealerassist rebuild` remakes it.")
+        with _scratch() as remade, database.snapshot() as moment:  # which starts at its first read
+            remake(remade, entries())
+            for model in DERIVED:
+                _compare_rows(core(model), moment, remade)
+        if sum(map(hash, search.everything(conn, indexed))) != expected:
+            if conn.scalar(select(exists().where(log.ENTRIES.c.seq >= size, log.ENTRIES.c.type == Rebuilt.type))):
+                raise Unproved("The room was rebuilt while it was being verified. Verify it again.")
+            raise Fault("The search index is not what the log gives. `dealerassist rebuild` remakes it.")
 
 
 def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
     def fault(what: str) -> Fault:
         return Fault(f"The derived table {rows.name} {what}. `dealerassist rebuild` remakes it from the log.")
 
-    keys = [column.name for column in rows.primary_key]
-    by_key = select(rows).filter_by(**{key: bindparam(key) for key in keys})
-    for row in real.execute(select(rows).execution_options(yield_per=200)).mappings():
+    keys, columns = [column.name for column in rows.primary_key], rows.c.keys()
+    by_key = Prepared(select(rows).filter_by(**{key: bindparam(key) for key in keys}))
+    for values in real.execute(select(rows).execution_options(yield_per=200)):
+        row = dict(zip(columns, values, strict=True))
+        should = by_key.first(remade, row)
+        if should == tuple(values):
+            continue
         name = ", ".join(str(row[key]) for key in keys)
-        should = remade.execute(by_key, {key: row[key] for key in keys}).mappings().first()
         if should is None:
             raise fault(f"has a row ({name}) that the log does not give")
-        for column, value in row.items():
-            if value != should[column] and not _says_the_same(column, value, should[column]):
-                raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {should[column]!r:.200}")
+        for column, value, right in zip(columns, values, should, strict=True):
+            if value != right and not _says_the_same(column, value, right):
+                raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {right!r:.200}")
     counts = [each.scalar(select(func.count()).select_from(rows)) for each in (real, remade)]
     if counts[0] != counts[1]:
         raise fault(f"has {counts[0]} rows, where the log gives {counts[1]}")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, exists, func, select, text
+from sqlalchemy import Connection, bindparam, exists, func, select, text, tuple_
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.store import log
@@ -28,6 +28,13 @@ _ADD_ALL = Prepared(
 _MOVE_MARK = Prepared(MARK.update().where(MARK.c.size == bindparam("was")).returning(MARK.c.size), "size")
 _SIZES = Prepared(select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery()))
 _LINES = Prepared(select(ENTRIES.c.line).where(ENTRIES.c.seq >= bindparam("start"), ENTRIES.c.seq < bindparam("stop")))
+_PAGE = Prepared(
+    select(TERMS)
+    .where(tuple_(TERMS.c.term, TERMS.c.seq) > tuple_(bindparam("term"), bindparam("seq", type_=TERMS.c.seq.type)))
+    .where((TERMS.c.seq < bindparam("before")) | (TERMS.c.seq >= select(MARK.c.size).scalar_subquery()))
+    .order_by(TERMS.c.term, TERMS.c.seq)
+    .limit(5000)
+)
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
@@ -58,6 +65,14 @@ def _inside(data: Any) -> Iterator[str]:
 def indexed(conn: Connection) -> int:
     size: int = conn.execute(select(MARK.c.size)).scalar_one()
     return size
+
+
+def everything(conn: Connection, before: int) -> Iterator[tuple[str, int]]:
+    """The rows of the entries before this one, and any of entries that the index does not claim to have reached."""
+    last = "", -1
+    while page := _PAGE.all(conn, {"term": last[0], "seq": last[1], "before": before}):
+        yield from page
+        last = page[-1]
 
 
 def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:

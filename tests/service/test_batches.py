@@ -9,7 +9,8 @@ import pytest
 from sqlalchemy import exc, text
 
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, verifying
+from dealerassist.service import logins, play, verifying
+from dealerassist.service.orders import read_order
 from dealerassist.store import log, tables
 
 
@@ -57,6 +58,14 @@ def test_a_revoked_login_fails_its_own_tap_and_no_other(room, dealers):
     with pytest.raises(Refusal, match="Sign in"):
         sent[1].result()
     assert sorted(entry.table for entry in room.entries("player.sat")) == ["1", "3"]
+
+
+def test_one_key_sent_to_two_tables_at_once_is_taken_at_only_one(room):
+    floor = room.token("201").actor
+    order = read_order("hold", {"complaint": "A sample"})
+    with one_batch(room, 2) as pool:
+        sent = [pool.submit(play.submit, room.service, floor, table, order, "the-same") for table in "12"]
+    assert sorted(getattr(reply.exception(), "code", "taken") for reply in sent) == ["key-reused", "taken"]
 
 
 def test_one_tap_sent_twice_in_a_batch_acts_once(room, dealers):

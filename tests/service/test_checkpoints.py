@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.notes import SigningKey
 from dealerassist.audit.verdict import Asked
 from dealerassist.demo import simulation
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, keys, upkeep, verifying
+from dealerassist.store import search
 from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, quick_service
@@ -103,6 +104,8 @@ def test_a_host_with_another_key_signs_nothing(lite_room):
         ("UPDATE closed_round SET collection = collection - 100", "closed_round has collection"),
         ("DELETE FROM closed_round", "has 0 rows, where the log gives 1"),
         ("DELETE FROM search_term", "search index"),
+        ("INSERT INTO search_term VALUES ('p1', 0)", "search index"),
+        ("INSERT INTO search_term VALUES ('p1', 99999)", "search index"),
     ],
 )
 def test_an_edited_derived_row_is_caught_and_rebuilt(room, statement, finding):
@@ -117,3 +120,32 @@ def test_an_edited_derived_row_is_caught_and_rebuilt(room, statement, finding):
     assert verifying.verify(room.service).tree.size == len(room.entries())
     assert dealer.table == before
     dealer.do("sit", seat=5, patron=5)
+
+
+def holds_up_tidying(room):
+    with room.database.read() as conn:
+        _, written, moved = conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+    return moved < written
+
+
+def test_verify_reads_the_log_with_no_snapshot_while_tables_play_on(room):
+    dealer, before, held = room.dealer().short_bank_round(), len(room.entries()), []
+
+    def play_on(done, total):
+        room.dealer("102", str(1 + len(held))).short_bank_round()
+        dealer.do("sit", seat=5 + len(held), patron="new")
+        checkpoints.sign(room.service)
+        upkeep.tick(room.service)
+        held.append(room.database.is_sqlite and holds_up_tidying(room))
+
+    verdict = verifying.verify(room.service, Asked(progress=play_on))
+    assert (verdict.tree.size, verdict.notes) == (before, ["Every derived table is what the log gives."])
+    assert held == [False, False]
+
+
+def test_a_rebuild_during_a_verify_raises_no_false_alarm(room, monkeypatch):
+    room.dealer().short_bank_round()
+    upkeep.tick(room.service)
+    monkeypatch.setattr(search, "catch_up", lambda *_, **__: None)
+    with pytest.raises(Unproved, match="Verify it again"):
+        verifying.verify(room.service, Asked(progress=lambda done, total: done and verifying.rebuild(room.service)))

@@ -92,6 +92,20 @@ def test_patrons_added_between_two_restores_keep_their_ids_to_themselves(lite_ro
     assert made[1] == made[0] + 1
 
 
+def test_a_room_that_takes_no_writes_is_backed_up_all_the_same(room, empty, tmp_path):
+    with room.database.write() as conn:
+        if room.database.is_sqlite:
+            conn.exec_driver_sql(
+                "CREATE TRIGGER no_room BEFORE INSERT ON log_entry BEGIN SELECT RAISE(FAIL, 'full'); END"
+            )
+        else:
+            conn.exec_driver_sql(f"ALTER DATABASE {conn.engine.url.database} SET default_transaction_read_only=on")
+    room.database.close()
+    custody.back_up(room.service, tmp_path / "backup", (warnings := []).append)
+    assert [warning[:28] for warning in warnings] == ["The database takes no writes"]
+    assert custody.restore(empty().service, tmp_path / "backup")[0].size == len(room.entries())
+
+
 def edit(file, script):
     with closing(sqlite3.connect(file)) as conn:
         conn.executescript(script)

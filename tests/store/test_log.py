@@ -71,6 +71,17 @@ def test_verify_names_what_was_changed_behind_the_guards(room, statement, findin
         verifying.verify(room.service)
 
 
+def test_verify_sees_an_entry_that_was_slipped_in_past_the_head(room):
+    drop_guards(room)
+    size = len(room.entries())
+    run(
+        room,
+        f"INSERT INTO log_entry SELECT {size + 7}, type, table_id, round_no, line, hashes FROM log_entry WHERE seq = 1",
+    )
+    with pytest.raises(Fault, match=f"the next one stored is {size + 7}"):
+        verifying.verify(room.service)
+
+
 def test_a_change_and_its_entry_commit_together_or_not_at_all(room, monkeypatch):
     dealer = room.dealer()
     before, entries, append = dealer.table, room.entries(), log.append

@@ -2,7 +2,7 @@ import pytest
 
 from dealerassist.demo import simulation
 from dealerassist.rules.reading import MOST_BYTES
-from dealerassist.service import reading, tablets
+from dealerassist.service import logins, reading, tablets
 from dealerassist.store import database
 from dealerassist.web.api import schemas
 from tests.support.client import Client, app_for
@@ -141,3 +141,30 @@ def test_a_deeply_nested_setting_is_refused(lite_room):
     assert (
         Client(app_for(lite_room), lite_room.token("301").token).post("/api/v1/rulings", data=body).status_code == 400
     )
+
+
+@pytest.mark.parametrize("prefix", ["/api/v1", ""])
+@pytest.mark.parametrize("signed", [{}, {"supervisor": {"badge": "201", "pin": "0000"}}])
+@pytest.mark.parametrize("ending", ["revoked", "expired"])
+def test_a_login_that_has_ended_gets_nothing_from_a_worker_that_remembers_it(room, prefix, signed, ending):
+    token = room.token("101")
+    client, version = Client(app_for(room), token.token), room.dealer(actor=token.actor).table.version
+    path, headers = f"{prefix}/tables/{TABLE}/commands/sit", {"Idempotency-Key": "one", "X-Requested-With": "fetch"}
+    first = {"version": version, "seat": 1, "patron": 1}
+    assert client.post(path, first, headers=headers).status_code == 200
+    if ending == "revoked":
+        logins.revoke(room.service, None, token.actor.login)
+    else:
+        room.clock.advance(days=800)
+    assert client.post(path, first | signed, headers=headers).json["code"] == "sign-in-needed"
+    assert (len(room.entries("player.sat")), room.entries("login.failed"), room.service.actors) == (1, [], {})
+
+
+def test_health_checks_answer_in_json_while_the_database_is_down(lite_room, monkeypatch):
+    def down(*_):
+        raise OSError
+
+    client = Client(app_for(lite_room))
+    for way in ("read", "write"):
+        monkeypatch.setattr(lite_room.database, way, down)
+    assert [client.get(path).json["code"] for path in ("/healthz", "/readyz")] == ["unavailable"] * 2
