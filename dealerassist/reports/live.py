@@ -1,6 +1,7 @@
 """Every table at a glance, with what needs attention first."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import compress
@@ -99,7 +100,7 @@ class Floor:
         self._known: dict[str, _Known] = {}
         self._lock = threading.Lock()
 
-    def glances(self, conn: Connection, now: datetime) -> list[Glance]:
+    def glances(self, conn: Connection, now: datetime, give_way: Callable[[], None]) -> list[Glance]:
         """A table that looks as it did gives the very same object."""
         rows, day = _ROWS.all(conn), today(conn)
         paces = dict(_PACES.all(conn, {"since": stamp(now - timedelta(hours=1))}))
@@ -108,10 +109,12 @@ class Floor:
         with self._lock:
             for id, version, *_ in rows:
                 if id not in self._known or self._known[id].table.version != version:
-                    self._known[id] = _Known(tables.load(conn, id))  # one at a time, since each read lets a tap go on
+                    give_way()
+                    self._known[id] = _Known(tables.load(conn, id))
             named = _NAMES.all(conn, [*{each.patron or 0 for each in self._known.values()}] or [0])
             names = {id: name or f"Guest {id}" for id, name in named}
             for id, _, touched, dealer, seen in rows:
+                give_way()
                 known = self._known[id]
                 flags = bool(known.due and now > known.due), touched < stalled, max(touched, seen or "") < silent
                 figures = paces.get(id, 0), collections.get(id, 0)

@@ -18,6 +18,7 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.batches import Batches
 from dealerassist.service.rates import Noise, Rate
+from dealerassist.service.traffic import Traffic
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
 from dealerassist.store.models import Login, Staff, core
@@ -70,7 +71,7 @@ class Service:
         self.hasher = hasher or PasswordHasher()
         self.hashing = threading.Lock()
         self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
-        self.noise, self.taps = Noise(), Batches()
+        self.noise, self.taps, self.traffic = Noise(), Batches(), Traffic()
         self.actors: dict[bytes, Actor] = {}  # see `logins.recall`
         self.tablets_seen: dict[int, str] = {}
         self.day_ends: datetime | None = None  # fixed when a day opens, so it is never out of date

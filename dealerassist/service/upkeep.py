@@ -45,5 +45,5 @@ def tick(service: Service) -> None:
             service.noise.add(code, count)
         raise
     checkpoints.sign_if_due(service)
-    search.keep_up(service.database)
+    search.keep_up(service.database, service.traffic.courtesy())
     service.database.tidy()

@@ -1,7 +1,7 @@
 """The search index. It is brought up to date beside the taps, not inside them, and a search reads the rest directly."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, func, select, text, tuple_
@@ -80,16 +80,17 @@ def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
         pass
 
 
-def keep_up(database: Database) -> None:
+def keep_up(database: Database, give_way: Callable[[], None]) -> None:
     """A little at a time, so that no tap waits long, and more the further behind it is. One worker is enough."""
-    behind = _index(database, _SIP, 0)
+    behind = _index(database, _SIP, 0, give_way)
     while behind and behind > _SIP:
         time.sleep(_BREATH)
-        behind = _index(database, min(BATCH, max(_SIP, behind // 30)), 0)
+        behind = _index(database, min(BATCH, max(_SIP, behind // 30)), 0, give_way)
 
 
-def _index(database: Database, batch: int, leave: int) -> int | None:
+def _index(database: Database, batch: int, leave: int, give_way: Callable[[], None] = lambda: None) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
+    give_way()
     with database.read() as conn:
         start, size = _SIZES.one(conn)
         behind = max(0, size - start - leave)
@@ -98,6 +99,7 @@ def _index(database: Database, batch: int, leave: int) -> int | None:
     if not entries:
         return 0
     rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
+    give_way()
     with database.write() as conn:
         if not _MOVE_MARK.first(conn, {"was": start, "size": start + len(entries)}):
             return None

@@ -57,4 +57,4 @@ def days(conn: Connection, first: date | None = None, last: date | None = None, 
 
 def glances(conn: Connection) -> list[live.Glance]:
     floor: live.Floor = current_app.extensions.setdefault("floor", live.Floor())
-    return floor.glances(conn, service().clock())
+    return floor.glances(conn, service().clock(), service().traffic.courtesy())

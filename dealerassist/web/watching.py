@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Blueprint, Flask, Response, current_app
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from dealerassist.service.traffic import Traffic
 from dealerassist.store import copying, log, schema
 from dealerassist.web import logs, metrics
 from dealerassist.web.access import needs, service
@@ -20,19 +22,21 @@ READY_SECONDS = 1
 def install(app: Flask, meter: metrics.Meter) -> None:
     app.extensions["meter"] = meter
     app.register_blueprint(routes)
-    app.wsgi_app = _watched(app.wsgi_app, meter)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = _watched(app.wsgi_app, meter, app.extensions["service"].traffic)  # type: ignore[method-assign, assignment]
 
 
-def _watched(app: WSGIApplication, meter: metrics.Meter) -> WSGIApplication:
+def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             seconds, code = time.perf_counter() - started, int(status[:3])
-            meter.observe("/commands/" in environ["PATH_INFO"], code, seconds)
+            meter.observe(is_tap, code, seconds)
             logs.answered(environ, code, seconds)
             return start_response(status, [*headers, ("X-Request-ID", environ[logs.REQUEST_ID])], *error)
 
         started, environ[logs.REQUEST_ID] = time.perf_counter(), logs.request_id(environ)
-        return app(environ, start)
+        is_tap = "/commands/" in environ["PATH_INFO"]
+        with traffic if is_tap else nullcontext():
+            return app(environ, start)
 
     return answer
 

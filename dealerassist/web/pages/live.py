@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from hashlib import sha256
 
 from flask import current_app, render_template
@@ -33,10 +34,11 @@ class Board:
         with service().database.read() as conn:
             glances = queries.glances(conn)
             alarms = [alarm for alarm in checkpoints.alarms(conn) if not alarm.acknowledged]
+        give_way = service().traffic.courtesy()
         drawn = render_template(
             "floor/live.html",
             alarms=alarms,
-            rows=Markup("\n".join(map(self._row, glances))),
+            rows=Markup("\n".join(self._row(glance, give_way) for glance in glances)),
             tables=len(glances),
             open=sum(glance.step != "closed" for glance in glances),
             collected=sum(glance.collection for glance in glances),
@@ -44,9 +46,10 @@ class Board:
         )
         return Markup(drawn)
 
-    def _row(self, glance: Glance) -> str:
+    def _row(self, glance: Glance, give_way: Callable[[], None]) -> str:
         last = self._rows.get(glance.table)
         if last is None or (last[0] is not glance and last[0] != glance):
+            give_way()
             last = glance, current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
         self._rows[glance.table] = glance, last[1]
         return last[1]
