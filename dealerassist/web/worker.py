@@ -1,4 +1,4 @@
-"""gunicorn's threaded worker, which by itself would wait for ever for the rest of a request."""
+"""gunicorn's threaded worker, which by itself would let a client that has gone quiet hold it up."""
 
 import socket
 import time
@@ -20,9 +20,19 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def handle(self, conn: Any) -> Any:
         self._deadlines[conn] = time.monotonic() + READ_SECONDS
         try:
-            return super().handle(conn)
+            keep_open = super().handle(conn)
         finally:
             self._deadlines.pop(conn, None)
+        if not keep_open:  # this waits up to two seconds for the client, which gunicorn would do in the worker's loop
+            with suppress(OSError):  # it is closed already
+                conn.close(graceful=True)
+        return keep_open
+
+    def finish_request(self, conn: Any, job: Any) -> None:
+        if conn.sock.fileno() < 0:
+            self.nr_conns -= 1
+        else:
+            super().finish_request(conn, job)
 
     def notify(self) -> None:
         """Called at each turn of the worker's loop, which is at least once a second."""

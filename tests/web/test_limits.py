@@ -6,7 +6,7 @@ import re
 import resource
 import socket
 import zipfile
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import orjson
@@ -95,6 +95,18 @@ def test_a_header_with_no_end_is_refused(capped):
             for chunk in endless():
                 conn.sendall(chunk)
         assert conn.recv(12) == b"HTTP/1.1 431"
+
+
+def test_clients_that_never_hang_up_hold_nobody_else_up(capped):
+    with ExitStack() as stack:
+        for _ in range(12):  # gunicorn waits two seconds for each
+            gone = stack.enter_context(socket.create_connection(capped.address))
+            gone.sendall(b"GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n")
+        gone.recv(1)
+        other = stack.enter_context(closing(http.client.HTTPConnection(*capped.address, timeout=10)))
+        for _ in range(12):
+            other.request("GET", "/healthz")
+            assert b"ok" in other.getresponse().read()
 
 
 @pytest.mark.parametrize("depth", [200, 300, 1000, 40_000])
