@@ -1,5 +1,6 @@
 """Rounds played ahead of time, so that sending them takes little of the processor from the server."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -23,7 +24,8 @@ from dealerassist.table.rules import TableRules
 from dealerassist.table.state import Table
 from dealerassist.table.station import Dealer
 
-ROUNDS = 44  # more than any table plays in ten minutes at four times the pace
+MINUTES = max(10, int(os.environ.get("MINUTES", 10)))  # of the soak
+ROUNDS = 44 * MINUTES // 10  # more than any table plays in that time, at four times the pace
 _SETTINGS = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california")
 # An enforced rotation clock would refuse a script that is sent later than it was played.
 RULES = [

@@ -1,4 +1,4 @@
-"""A 300-table room at four times the pace, for ten minutes."""
+"""A 300-table room at four times the pace, for ten minutes or `MINUTES`."""
 
 import threading
 from collections.abc import Iterator
@@ -8,9 +8,9 @@ from benchmarks import seating, servers
 from benchmarks.latency import described
 from benchmarks.load import ROUNDS_AN_HOUR, Load
 from benchmarks.measure import Figure, at_least, at_most
-from benchmarks.scripts import taps_a_round
+from benchmarks.scripts import MINUTES, taps_a_round
 
-SECONDS, PACE = 600, 4
+PACE = 4
 
 
 def run() -> Iterator[Figure]:
@@ -24,11 +24,11 @@ def run() -> Iterator[Figure]:
                     sizes.append(server.megabytes())
 
             threading.Thread(target=watch, daemon=True).start()
-            played = Load(server, room).paced(SECONDS, PACE)
+            played = Load(server, room).paced(60 * MINUTES, PACE)
             done.set()
-    asked, tenth = PACE * ROUNDS_AN_HOUR * seating.TABLES * taps_a_round() / 3600, len(sizes) // 10
-    minutes = [median(sizes[n * tenth : (n + 1) * tenth]) for n in range(10)]
-    what = "Ten minutes at 4 times the pace"
+    asked, minute = PACE * ROUNDS_AN_HOUR * seating.TABLES * taps_a_round() / 3600, len(sizes) // MINUTES
+    minutes = [median(sizes[n * minute : (n + 1) * minute]) for n in range(MINUTES)]
+    what = f"{MINUTES} minutes at 4 times the pace"
     yield at_most(f"{what}: errors", played.errors.total(), 0, f"{len(played.taps):,} taps; p99 {described([played])}")
     yield at_least(f"{what}: taps a second, to those asked for", played.rate / asked, 0.98, f"{asked:.0f} asked for")
     note = f"the workers' megabytes, minute by minute: {', '.join(f'{size:.0f}' for size in minutes)}"
