@@ -8,8 +8,9 @@ from dealerassist.table.state import Table, amount_of, fee_payer, total_of
 
 # What a seat is settled on when the floor has ruled on its hand.
 RULED = "ruled"
-# One tap asks several times, so each table's last reckoning is kept, with all that it depends on.
-_LAST: dict[str, tuple[object, Reckoning]] = {}
+# One tap asks several times, and each button looks a step ahead. So each table's last two reckonings are kept, the
+# later first, with all that they depend on.
+_LAST: dict[str, list[tuple[object, Reckoning]]] = {}
 
 
 def _unpaid(table: Table) -> dict[tuple[int, int], str]:
@@ -71,10 +72,10 @@ def reckon(table: Table) -> Reckoning | None:
     begun = table.round.dice is not None if table.game.dice else table.round.bets_closed
     if not begun:
         return None
-    last, given = _LAST.get(table.id), (table.rules, table.round, table.play.past.free)
-    if last is None or last[0] != given:
-        last = _LAST[table.id] = given, ruling.reckon(request(table))
-    return last[1]
+    kept, given = _LAST.get(table.id, []), (table.rules, table.round, table.play.past.free)
+    found = next((each for each in kept if each[0] == given), None) or (given, ruling.reckon(request(table)))
+    _LAST[table.id] = [found, *(each for each in kept if each is not found)][:2]
+    return found[1]
 
 
 def settled(table: Table) -> tuple[Settlement, ...]:
