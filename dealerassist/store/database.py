@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text, true
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.pipeline import Pipeline
@@ -145,5 +145,10 @@ def _postgresql(given: str) -> Engine:
         for name, value in _KEEPALIVES.items():
             connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
         connection.commit()
+
+    @event.listens_for(engine, "checkout")
+    def check(connection: Pipeline, *_: Any) -> None:
+        if connection.has_been_dropped():
+            raise DisconnectionError  # the pool then makes a new one
 
     return engine

@@ -61,6 +61,10 @@ class Pipeline(psycopg.Connection[Any]):
         if self.pgconn.transaction_status != _IDLE:
             super().rollback()
 
+    def has_been_dropped(self) -> bool:
+        """While it lay idle, when the server has nothing else to say. Asking takes no trip."""
+        return self._ready(select.POLLIN, 0)
+
     def _adapt(self) -> abc.Transformer:
         self._adapter = self._adapter or Transformer(self)
         return self._adapter
@@ -113,7 +117,10 @@ class Pipeline(psycopg.Connection[Any]):
         return results[-2]
 
     def _wait_for(self, events: int) -> None:
+        self._ready(events, None)
+        self.pgconn.consume_input()
+
+    def _ready(self, events: int, milliseconds: int | None) -> bool:
         poll = select.poll()
         poll.register(self.pgconn.socket, events)
-        poll.poll()
-        self.pgconn.consume_input()
+        return bool(poll.poll(milliseconds))

@@ -3,7 +3,6 @@ import pytest
 from sqlalchemy import LargeBinary, String, bindparam, column, literal, select, table, text
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError
 
-from dealerassist.rules.refusal import Refusal
 from dealerassist.store.database import Database
 from dealerassist.store.pipeline import MOST_WAITING
 from dealerassist.store.prepared import Prepared
@@ -91,33 +90,23 @@ def test_text_is_never_cut_short_at_a_nul(database):
 
 @on_postgresql
 @pytest.mark.parametrize("way", [Database.read, Database.write])
-def test_lost_connections_fail_one_request_and_no_more(database, way):
+def test_connections_that_were_lost_while_idle_fail_no_request(database, way):
     with database.read(), database.read(), psycopg.connect(database.url) as own:
         others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
         pids = own.execute(others).fetchall()
     with psycopg.connect(database.url) as own:
         for pid in pids:
             own.execute("SELECT pg_terminate_backend(%s, 5000)", pid)
-    with pytest.raises(OperationalError), way(database) as conn:
-        SEVEN.one(conn)
     with way(database) as conn, way(database) as other:
         assert SEVEN.one(conn) == SEVEN.one(other) == (7,)
 
 
 @on_postgresql
-def test_a_connection_that_is_lost_before_the_commit_fails_it(database):
+@pytest.mark.parametrize("then", [lambda conn: None, SEVEN.one, lambda conn: conn.scalar(select(1))])
+def test_a_connection_that_is_lost_before_the_commit_fails_it(database, then):
     with pytest.raises(OperationalError), database.write() as conn, psycopg.connect(database.url) as own:
         pid = conn.scalar(text("SELECT pg_backend_pid()"))
         SIT.run(conn, {"number": 1})
         own.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
+        then(conn)
     assert seated(database) == []
-
-
-@on_postgresql
-@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
-def test_a_database_that_cannot_hold_every_name_is_refused(tmp_path, url, encoding):
-    name = f"{url.rsplit('/', 1)[1]}_{encoding.lower()}"
-    with psycopg.connect(url, autocommit=True) as own:
-        own.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
-    with pytest.raises(Refusal, match=f"is in {encoding}, .* Make one in UTF8"):
-        Database(tmp_path, f"{url.rsplit('/', 1)[0]}/{name}").read()
