@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import orjson
 from flask import Flask, request
@@ -78,10 +79,14 @@ def _writing(database: Database) -> Iterator[Connection]:
 
 
 def _database() -> Database:
-    """Ours, but with psycopg left to prepare their statements, as it does by default."""
+    """Ours, but with psycopg left to begin their transactions and prepare their statements, as it does by default."""
     database = Database(paths.data_folder(), paths.database_url())
-    if not database.is_sqlite:
-        event.listen(database.engine, "connect", lambda connection, _: setattr(connection, "prepare_threshold", 5))
+
+    @event.listens_for(database.engine, "connect")
+    def as_usual(connection: Any, record: object) -> None:
+        if not database.is_sqlite:
+            connection.autocommit, connection.prepare_threshold = False, 5
+
     return database
 
 

@@ -13,7 +13,7 @@ from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats import member
 from dealerassist.reports.report import Source
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, keys, reading
+from dealerassist.service import keys, reading
 from dealerassist.service.checkpoints import CHECKPOINTS
 from dealerassist.store import log
 from dealerassist.store.log import ENTRIES
@@ -28,7 +28,7 @@ def archive(out: IO[bytes]) -> zipfile.ZipFile:
 
 def _signed(source: Source) -> Checkpoint:
     """If signing has stopped, the last checkpoint that there is: evidence is wanted most just then."""
-    checkpoint = source.checkpoint or checkpoints.latest(source.conn)
+    checkpoint = source.checkpoint or source.earlier
     if checkpoint is None:
         raise Refusal("no-key", "No checkpoint has ever been signed, and none can be now.")
     return checkpoint

@@ -105,9 +105,9 @@ def write(
 ) -> Taken | None:
     """From one moment, with a checkpoint signed at just that point. Evidence is only entries, which never change."""
     with service.database.read() if job.what == "evidence" else service.database.snapshot() as conn:
-        size = log.head(conn).size
+        earlier, size = checkpoints.latest(conn), log.head(conn).size
         checkpoint = sign(service, size)
-        source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint)
+        source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint, earlier)
         if job.what in REPORTS:
             return _report(Taken(REPORTS[job.what], source), job, out)
         if job.what == "evidence":

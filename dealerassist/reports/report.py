@@ -48,6 +48,7 @@ class Source:
     names: Names
     size: int
     checkpoint: Checkpoint | None
+    earlier: Checkpoint | None = None  # the last that there was before
     days: list[tuple[Day, int, int]] = field(init=False)  # each with its first entry, and the one after its last
 
     def __post_init__(self) -> None:

@@ -21,6 +21,8 @@ from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.files import written_whole
 from dealerassist.store.projections import ORIGINS, room_settings
 
+_ONLY_BUSY = ("55P03", "40P01")  # a lock that did not come in time, and a deadlock
+
 
 def back_up(service: Service, out: Path, warn: Callable[[str], None] = logging.warning) -> Tree:
     """The file is whole or is not there, and only its owner can read it."""
@@ -33,6 +35,8 @@ def back_up(service: Service, out: Path, warn: Callable[[str], None] = logging.w
             with suppress(Refusal, OSError):  # a room that has lost its key needs its backup no less
                 checkpoints.sign(service)
         except DatabaseError as error:  # and so does one whose disk is full
+            if error.connection_invalidated or getattr(error.orig, "sqlstate", None) in _ONLY_BUSY:
+                raise
             warn(f"The database takes no writes, so its log may not record this backup: {error.orig}")
         copying.to_file(service.database, Path(file.name))
         with copying.sqlite_file(Path(file.name), read_only=True) as conn:

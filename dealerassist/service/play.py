@@ -47,9 +47,6 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
         reply = reply or _alone(service, tap)
     except IntegrityError as error:
         raise clash(error) from None
-    except Refusal:
-        service.actors.pop(actor.digest, None)  # if the login has ended, its next tap is turned away at the door
-        raise
     if isinstance(order.command, CloseTable) and "error" not in reply:
         with suppress(Refusal):  # with no key here, upkeep says so every few seconds
             checkpoints.sign(service)
@@ -66,7 +63,7 @@ def _together(service: Service, taps: list[_Tap]) -> list[Reply | None]:
 
 
 def _alone(service: Service, tap: _Tap) -> Reply:
-    with service.transaction(None, "deal", whole_room=isinstance(tap.order.command, c.Take)) as tx:
+    with service.transaction(tap.actor, "deal", whole_room=isinstance(tap.order.command, c.Take)) as tx:
         return _answer(tx, [(tap, tables.load(tx.conn, tap.table, lock=True))])[0]
 
 

@@ -2,8 +2,9 @@
 
 import heapq
 from collections.abc import Iterator
+from itertools import chain
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, select
 
 from dealerassist.audit import proofs
 from dealerassist.audit.checks import Fault, Mark, Stored, as_stored, walk
@@ -13,11 +14,14 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.verdict import Asked, Verdict, new_origin
 from dealerassist.room.proof_events import Rebuilt
-from dealerassist.service import checkpoints, keys
+from dealerassist.service import keys
 from dealerassist.service.checkpoints import CHECKPOINTS
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import derived, log, search
+from dealerassist.store.prepared import Pages
 from dealerassist.store.projections import DAYS, ORIGINS
+
+_NOTES = Pages(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
 
 
 def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
@@ -33,8 +37,9 @@ def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
 
 def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> Verdict:
     """Of the log as it is now. Tables may play on meanwhile."""
-    newest, last = checkpoints.latest(conn), conn.scalar(select(func.max(CHECKPOINTS.c.size))) or 0
-    (head, stop), own = log.extent(conn), keys.public_keys(conn)
+    last = conn.execute(select(*CHECKPOINTS.c["size", "note"]).order_by(CHECKPOINTS.c.size.desc()).limit(1)).first()
+    newest = read_checkpoint(last.note) if last else None
+    (head, past), own = log.extent(conn), keys.public_keys(conn)
     held = asked.held_marks(own)
     if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
         raise Fault("The log is not signed by the key that you gave.")
@@ -43,11 +48,13 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     first = conn.scalar(days.limit(1)) or 0
     tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
-    marks = heapq.merge(held, local, _stored_marks(conn, own, first, last))
+    marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
     verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), Follower() if asked.replay else None)
     passes = 2 if asked.replay and not first else 1
-    lines = as_stored(_counted(log.stored(conn, first, stop), asked, head.size * passes), kept)
+    lines = as_stored(_counted(log.stored(conn, first, head.size), asked, head.size * passes), kept)
     walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
+    if past is not None:
+        raise Fault(f"Entry {past} is stored past the head, which counts {head.size} entries.")
     if (tree.size, tree.edge) != (head.size, head.edge):
         raise Fault(
             f"The head counts {head.size} entries with the root {head.root().hex()}, "
@@ -61,16 +68,14 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     return verdict
 
 
-def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: int) -> Iterator[Mark]:
-    query, after = select(*CHECKPOINTS.c["size", "note"]).order_by(CHECKPOINTS.c.size).limit(200), first - 1
-    while page := conn.execute(query.where(CHECKPOINTS.c.size > after, CHECKPOINTS.c.size <= last)).all():
-        for checkpoint in (read_checkpoint(row.note) for row in page):
-            if not checkpoint.signed_by(own):
-                raise Fault(
-                    f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
-                )
-            yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
-        after = page[-1].size
+def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str]) -> Iterator[Mark]:
+    """Up to the one that was the last when the head was read."""
+    for _, note in chain(chain.from_iterable(_NOTES.read(conn, first, last.size)), [last]):
+        if not (checkpoint := read_checkpoint(note)).signed_by(own):
+            raise Fault(
+                f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
+            )
+        yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
 
 
 def _counted(rows: Iterator[Stored], asked: Asked, total: int) -> Iterator[Stored]:

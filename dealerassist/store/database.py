@@ -30,6 +30,7 @@ _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 _IDLE = "idle_in_transaction_session_timeout"
 _SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK), func.set_config(_IDLE, "10s", true())))
 _HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK), func.set_config(_IDLE, "60s", true())))
+_NOTHING = Prepared(select(true()))
 # A host that dies says nothing. Each end gives up on the other in about ten seconds, which frees any lock that it held.
 _KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
 
@@ -72,6 +73,8 @@ class Database:
         else:
             with self.engine.begin() as conn:
                 (_HOLD_ROOM if whole_room else _SHARE_ROOM).run(conn)
+                if whole_room:
+                    _NOTHING.one(conn)  # takes the lock now; a tap's waits for its first read
                 yield conn
 
     def tidy(self) -> None:
@@ -125,7 +128,7 @@ def _postgresql(given: str) -> Engine:
         raise Refusal("bad-request", "DEALERASSIST_DATABASE_URL must look like postgresql://user@host/database.")
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        isolation_level="READ COMMITTED",
+        isolation_level="AUTOCOMMIT",
         # Once psycopg has prepared a statement of its own, it drops everyone's at a rollback.
         connect_args={"connect_timeout": LOCK_SECONDS, "prepare_threshold": None, **_KEEPALIVES},
         **_POOL,
@@ -144,7 +147,6 @@ def _postgresql(given: str) -> Engine:
         connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
         for name, value in _KEEPALIVES.items():
             connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
-        connection.commit()
 
     @event.listens_for(engine, "checkout")
     def check(connection: Pipeline, *_: Any) -> None:

@@ -61,7 +61,7 @@ def _scratch() -> Iterator[Connection]:
 def compare(database: Database, progress: Callable[[int], None]) -> None:
     """Only the rows that change are read from a snapshot, which is taken late and so is short."""
     with database.read() as conn:
-        indexed, size, expected = search.indexed(conn), log.head(conn).size, 0
+        size, indexed, expected = log.head(conn).size, search.indexed(conn), 0
 
         def entries() -> Iterator[Entry]:
             nonlocal expected

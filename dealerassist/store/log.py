@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import Connection, func, select
 
 from dealerassist.audit.checks import Fault, Stored
 from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core
-from dealerassist.store.prepared import Prepared, Rows
+from dealerassist.store.prepared import Pages, Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
@@ -22,15 +22,7 @@ ENTRIES, HEAD = core(LogEntry), core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
 _LOCK_HEAD, _MOVE_HEAD = Prepared(_READ_HEAD.with_for_update()), Prepared(HEAD.update(), "size", "edge", "at")
 _INSERT = Prepared(ENTRIES.insert())
-_STORED, _LINES = (
-    Prepared(
-        columns.where(ENTRIES.c.seq > bindparam("after"), ENTRIES.c.seq < bindparam("stop"))
-        .order_by(ENTRIES.c.seq)
-        .limit(500)
-    )
-    for columns in (select(ENTRIES), select(ENTRIES.c.seq, ENTRIES.c.line))
-)
-END = 2**63 - 1
+_STORED, _LINES = Pages(*ENTRIES.c), Pages(ENTRIES.c.seq, ENTRIES.c.line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,16 +75,15 @@ def nodes(conn: Connection) -> Nodes:
     return node
 
 
-def extent(conn: Connection) -> tuple[Tree, int]:
-    """The head, and where to stop reading so as to see all that was stored at that moment, even past the head."""
-    size, edge, beyond = conn.execute(
-        select(HEAD.c.size, HEAD.c.edge, exists().where(ENTRIES.c.seq >= HEAD.c.size))
-    ).one()
-    return Tree(size, split_hashes(edge)), END if beyond else size
+def extent(conn: Connection) -> tuple[Tree, int | None]:
+    """The head, and the first entry that was stored past it at that same moment, of which there should be none."""
+    beyond = select(func.min(ENTRIES.c.seq)).where(ENTRIES.c.seq >= HEAD.c.size).scalar_subquery()
+    size, edge, past = conn.execute(select(HEAD.c.size, HEAD.c.edge, beyond)).one()
+    return Tree(size, split_hashes(edge)), past
 
 
-def stored(conn: Connection, first: int = 0, stop: int = END) -> Iterator[Stored]:
-    for page in _pages(conn, _STORED, first, stop):
+def stored(conn: Connection, first: int = 0, stop: int = 2**63 - 1) -> Iterator[Stored]:
+    for page in _STORED.read(conn, first, stop):
         for *filing, line, hashes in page:
             # SQLite lets a hand edit put text where bytes were.
             yield Stored._make((*filing, *(v if isinstance(v, bytes) else str(v).encode() for v in (line, hashes))))
@@ -100,15 +91,7 @@ def stored(conn: Connection, first: int = 0, stop: int = END) -> Iterator[Stored
 
 def lines(conn: Connection, first: int, stop: int) -> Iterator[list[bytes]]:
     """Some at a time."""
-    return ([line for _, line in page] for page in _pages(conn, _LINES, first, stop))
-
-
-def _pages(conn: Connection, query: Prepared, first: int, stop: int) -> Iterator[Rows]:
-    """Entries never change, so a long read needs no snapshot, which would keep the database from tidying up."""
-    after = first - 1
-    while page := query.all(conn, {"after": after, "stop": stop}):
-        yield page
-        after = page[-1][0]
+    return ([line for _, line in page] for page in _LINES.read(conn, first, stop))
 
 
 def entries(

@@ -18,13 +18,17 @@ _SYNC, _FAILED = pq.ExecStatus.PIPELINE_SYNC, pq.ExecStatus.FATAL_ERROR
 
 
 class Pipeline(psycopg.Connection[Any]):
-    """Statements run in the order given, here or through a cursor. A write's error is raised when it is sent."""
+    """Statements run in the order given, here or through a cursor. A write's error is raised when it is sent.
+
+    With autocommit on, as on SQLite, a read alone is in no transaction. `write` and a server-side cursor begin one.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._waiting: list[tuple[str, Sequence[Any]]] = []
         self._statements: dict[str, bytes] = {}  # the name that each is prepared under
         self._adapter: abc.Transformer | None = None
+        self._spoilt = False  # something failed in this transaction, perhaps before the server saw any of it
 
     def write(self, sql: str, values: Sequence[Any]) -> None:
         self._begin()
@@ -33,37 +37,43 @@ class Pipeline(psycopg.Connection[Any]):
             self._send()
 
     def read(self, sql: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
-        if self.isolation_level != IsolationLevel.READ_COMMITTED:  # where a read alone needs no transaction
+        if not self.autocommit:
             self._begin()
         self._waiting.append((sql, values))
         result, adapter = self._send(), self._adapt()
         adapter.set_pgresult(result)
         return adapter.load_rows(0, result.ntuples, tuple)
 
-    def cursor(self, *args: Any, **kwargs: Any) -> Any:
+    def cursor(self, name: str = "", **kwargs: Any) -> Any:
+        self._need_unspoilt()
+        if name:
+            self._begin()
         if self._waiting:
             self._send()
-        return super().cursor(*args, **kwargs)
+        return super().cursor(name, **kwargs)
 
     def commit(self) -> None:
-        if self._waiting:
-            self._waiting.append(("COMMIT", ()))
-            try:
+        try:
+            self._need_unspoilt()
+            if self._waiting or self.pgconn.transaction_status != _IDLE:
+                self._waiting.append(("COMMIT", ()))
                 self._send()
-            finally:
-                if not self.closed and self.pgconn.transaction_status != _IDLE:
-                    self.rollback()
-        elif self.pgconn.transaction_status != _IDLE:
-            super().commit()
+        finally:
+            if not self.closed:
+                self.rollback()
 
     def rollback(self) -> None:
-        self._waiting.clear()
+        self._waiting, self._spoilt = [], False
         if self.pgconn.transaction_status != _IDLE:
             super().rollback()
 
     def has_been_dropped(self) -> bool:
         """While it lay idle, when the server has nothing else to say. Asking takes no trip."""
         return self._ready(select.POLLIN, 0)
+
+    def _need_unspoilt(self) -> None:
+        if self._spoilt or self.pgconn.transaction_status == pq.TransactionStatus.INERROR:
+            raise psycopg.InternalError("A statement failed in this transaction, so nothing is committed.")
 
     def _adapt(self) -> abc.Transformer:
         self._adapter = self._adapter or Transformer(self)
@@ -77,14 +87,15 @@ class Pipeline(psycopg.Connection[Any]):
     def _send(self) -> pq.abc.PGresult:
         """Everything that waits, in one trip. Returns the last statement's result."""
         waiting, self._waiting, adapter, pgconn = self._waiting, [], self._adapt(), self.pgconn
-        ready = []
+        ready, was_spoilt, self._spoilt = [], self._spoilt, True
         for sql, values in waiting:
             given = adapter.dump_sequence(values, [_BINARY if type(v) is bytes else _TEXT for v in values])
             ready.append((self._statements.get(sql) or self._prepare(sql), given, adapter.formats))
         pgconn.enter_pipeline_mode()
         for name, given, formats in ready:
             pgconn.send_query_prepared(name, given, formats, pq.Format.BINARY)
-        return self._results()
+        result, self._spoilt = self._results(), was_spoilt
+        return result
 
     def _prepare(self, sql: str) -> bytes:
         name = b"tap%d" % len(self._statements)

@@ -1,16 +1,17 @@
-"""The statements that every tap runs. SQLAlchemy writes each once, and from then on it goes straight to the driver."""
+"""Statements that run often. SQLAlchemy writes each once, and from then on it goes straight to the driver."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BindParameter, ClauseElement, Connection, bindparam
+from sqlalchemy import BindParameter, ClauseElement, ColumnElement, Connection, bindparam, select
 from sqlalchemy.dialects.postgresql import psycopg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from dealerassist.store.pipeline import Pipeline
 
+A_PAGE = 500
 Rows = list[Any]  # of tuples
 _NUMBERED = psycopg.dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 
@@ -82,3 +83,20 @@ class Among:
     def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> Rows:
         count = 1 << (len(among) - 1).bit_length()
         return self._for(count).all(conn, values | {f"among{n}": among[n % len(among)] for n in range(count)})
+
+
+class Pages:
+    """Rows that never change, in the order of the first column. It needs no snapshot, however long it takes."""
+
+    def __init__(self, key: ColumnElement[int], *others: ColumnElement[Any]) -> None:
+        within = select(key, *others).where(key >= bindparam("first"), key < bindparam("stop"))
+        self._query = Prepared(within.order_by(key).limit(A_PAGE))
+
+    def read(self, conn: Connection, first: int, stop: int) -> Iterator[Rows]:
+        page = self._query.all(conn, {"first": first, "stop": stop})
+        while page:
+            yield page
+            if page[-1][0] == first:
+                return
+            first = page[-1][0]  # from the last row again, so that a forged twin of it is not passed over
+            page = self._query.all(conn, {"first": first, "stop": stop})[1:]

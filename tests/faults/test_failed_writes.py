@@ -31,7 +31,7 @@ def test_a_full_disk_never_leaves_part_of_a_checkpoint_for_the_auditor(room, tmp
 def test_a_database_that_takes_no_writes_is_not_confirmed_until_it_does(room):
     def read_only(setting):
         with room.database.engine.begin() as conn:
-            conn.exec_driver_sql("SET TRANSACTION READ WRITE")
+            conn.exec_driver_sql("BEGIN READ WRITE")
             conn.exec_driver_sql(
                 f"ALTER DATABASE {conn.engine.url.database} SET default_transaction_read_only={setting}"
             )

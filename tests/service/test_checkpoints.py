@@ -124,8 +124,11 @@ def test_an_edited_derived_row_is_caught_and_rebuilt(room, statement, finding):
 
 def holds_up_tidying(room):
     with room.database.read() as conn:
-        _, written, moved = conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
-    return moved < written
+        if room.database.is_sqlite:
+            _, written, moved = conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+            return moved < written
+        others = "datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'"
+        return conn.exec_driver_sql(f"SELECT count(backend_xmin) FROM pg_stat_activity WHERE {others}").scalar() > 0
 
 
 def test_verify_reads_the_log_with_no_snapshot_while_tables_play_on(room):
@@ -136,7 +139,7 @@ def test_verify_reads_the_log_with_no_snapshot_while_tables_play_on(room):
         dealer.do("sit", seat=5 + len(held), patron="new")
         checkpoints.sign(room.service)
         upkeep.tick(room.service)
-        held.append(room.database.is_sqlite and holds_up_tidying(room))
+        held.append(holds_up_tidying(room))
 
     verdict = verifying.verify(room.service, Asked(progress=play_on))
     assert (verdict.tree.size, verdict.notes) == (before, ["Every derived table is what the log gives."])

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
 from dealerassist.audit.checks import Fault
 from dealerassist.audit.verdict import Asked
@@ -104,6 +104,13 @@ def test_a_room_that_takes_no_writes_is_backed_up_all_the_same(room, empty, tmp_
     custody.back_up(room.service, tmp_path / "backup", (warnings := []).append)
     assert [warning[:28] for warning in warnings] == ["The database takes no writes"]
     assert custody.restore(empty().service, tmp_path / "backup")[0].size == len(room.entries())
+
+
+@on_postgresql
+def test_a_room_that_is_only_busy_is_never_backed_up_without_an_entry(room, tmp_path):
+    with room.database.write(whole_room=True), pytest.raises(OperationalError):
+        custody.back_up(room.service, tmp_path / "backup")
+    assert not (tmp_path / "backup").exists()
 
 
 def edit(file, script):

@@ -6,7 +6,7 @@ from sqlmodel import SQLModel
 
 from dealerassist.audit.checks import Fault
 from dealerassist.service import verifying
-from dealerassist.store import log
+from dealerassist.store import log, prepared
 
 
 def run(room, *statements):
@@ -71,14 +71,30 @@ def test_verify_names_what_was_changed_behind_the_guards(room, statement, findin
         verifying.verify(room.service)
 
 
-def test_verify_sees_an_entry_that_was_slipped_in_past_the_head(room):
+@pytest.mark.parametrize("past", [0, 7, 2**63 - 1])
+def test_verify_sees_an_entry_that_was_slipped_in_past_the_head(room, past):
     drop_guards(room)
-    size = len(room.entries())
+    seq = min(len(room.entries()) + past, 2**63 - 1)
+    run(
+        room, f"INSERT INTO log_entry SELECT {seq}, type, table_id, round_no, line, hashes FROM log_entry WHERE seq = 1"
+    )
+    with pytest.raises(Fault, match=f"Entry {seq} is stored past the head"):
+        verifying.verify(room.service)
+
+
+@pytest.mark.parametrize("seq", [0, 8, 9, 10, "(SELECT max(seq) FROM log_entry)"])
+def test_verify_sees_an_entry_that_is_there_twice_wherever_a_page_ends(room, monkeypatch, seq):
+    monkeypatch.setattr(prepared, "A_PAGE", 10)
+    monkeypatch.setattr(log, "_STORED", prepared.Pages(*log.ENTRIES.c))
+    assert verifying.verify(room.service).tree.size == len(room.entries())
+    drop_guards(room)
     run(
         room,
-        f"INSERT INTO log_entry SELECT {size + 7}, type, table_id, round_no, line, hashes FROM log_entry WHERE seq = 1",
+        f"CREATE TABLE loose AS SELECT * FROM log_entry UNION ALL SELECT * FROM log_entry WHERE seq = {seq}",
+        "DROP TABLE log_entry",
+        "ALTER TABLE loose RENAME TO log_entry",
     )
-    with pytest.raises(Fault, match=f"the next one stored is {size + 7}"):
+    with pytest.raises(Fault, match="the next one stored is"):
         verifying.verify(room.service)
 
 

@@ -1,7 +1,7 @@
 import psycopg
 import pytest
 from sqlalchemy import LargeBinary, String, bindparam, column, literal, select, table, text
-from sqlalchemy.exc import DataError, IntegrityError, OperationalError
+from sqlalchemy.exc import DataError, IntegrityError, InternalError, OperationalError
 
 from dealerassist.store.database import Database
 from dealerassist.store.pipeline import MOST_WAITING
@@ -86,6 +86,25 @@ def test_text_is_never_cut_short_at_a_nul(database):
     with pytest.raises(DataError), database.write() as conn:
         NAME.run(conn, {"who": "a\0b", "held": None})
     assert seated(database) == []
+
+
+@on_postgresql
+@pytest.mark.parametrize("bad", [{"who": "a\0b", "held": None}, {"who": None, "held": None}], ids=["unsent", "refused"])
+def test_a_transaction_that_carries_on_after_a_failure_commits_nothing(database, bad):
+    with pytest.raises(InternalError, match="nothing is committed"), database.write() as conn:
+        SIT.run(conn, {"number": 1})
+        NAME.run(conn, bad)
+        with pytest.raises((DataError, IntegrityError)):
+            SEVEN.one(conn)
+        SIT.run(conn, {"number": 2})
+    assert seated(database) == []
+
+
+def test_a_long_read_needs_no_transaction_of_its_own(database):
+    with database.write() as conn:
+        SIT.run_each(conn, [{"number": n} for n in range(5)])
+    with database.read() as conn:
+        assert [*conn.scalars(select(SEAT.c.number).execution_options(yield_per=2))] == [0, 1, 2, 3, 4]
 
 
 @on_postgresql

@@ -97,7 +97,7 @@ def test_a_header_with_no_end_is_refused(capped):
         assert conn.recv(12) == b"HTTP/1.1 431"
 
 
-def test_clients_that_never_hang_up_hold_nobody_else_up(capped):
+def test_a_client_that_never_hangs_up_holds_only_its_own_thread(capped):
     with ExitStack() as stack:
         for _ in range(12):  # gunicorn waits two seconds for each
             gone = stack.enter_context(socket.create_connection(capped.address))
