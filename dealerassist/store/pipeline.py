@@ -1,11 +1,12 @@
 """A PostgreSQL connection whose writes wait, and travel with the next read or with the commit.
 
-A tap then takes a few trips, and holds the log's head for only one. psycopg's own pipeline saves the same trips, but
-spends about as long in Python on each statement as a trip takes.
+A tap then takes a few trips, and usually holds the log's head for only one. It speaks to libpq directly, to be
+spared what psycopg's cursors do in Python for each statement.
 """
 
 import select
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -86,28 +87,27 @@ class Pipeline(psycopg.Connection[Any]):
 
     def _send(self) -> pq.abc.PGresult:
         """Everything that waits, in one trip. Returns the last statement's result."""
-        waiting, self._waiting, adapter, pgconn = self._waiting, [], self._adapt(), self.pgconn
-        ready, was_spoilt, self._spoilt = [], self._spoilt, True
+        waiting, self._waiting, adapter = self._waiting, [], self._adapt()
+        sends, was_spoilt, self._spoilt = [], self._spoilt, True
         for sql, values in waiting:
             given = adapter.dump_sequence(values, [_BINARY if type(v) is bytes else _TEXT for v in values])
-            ready.append((self._statements.get(sql) or self._prepare(sql), given, adapter.formats))
-        pgconn.enter_pipeline_mode()
-        for name, given, formats in ready:
-            pgconn.send_query_prepared(name, given, formats, pq.Format.BINARY)
-        result, self._spoilt = self._results(), was_spoilt
+            name = self._statements.get(sql) or self._prepare(sql)
+            sends.append(partial(self.pgconn.send_query_prepared, name, given, adapter.formats, pq.Format.BINARY))
+        result, self._spoilt = self._trip(sends), was_spoilt
         return result
 
     def _prepare(self, sql: str) -> bytes:
-        name = b"tap%d" % len(self._statements)
-        self.pgconn.enter_pipeline_mode()
-        self.pgconn.send_prepare(name, sql.encode())
-        self._results()
+        name = b"ours%d" % len(self._statements)
+        self._trip([partial(self.pgconn.send_prepare, name, sql.encode())])
         self._statements[sql] = name
         return name
 
-    def _results(self) -> pq.abc.PGresult:
+    def _trip(self, sends: Iterable[Callable[[], None]]) -> pq.abc.PGresult:
         pgconn, results = self.pgconn, list[pq.abc.PGresult]()
         try:
+            pgconn.enter_pipeline_mode()
+            for send in sends:
+                send()
             pgconn.pipeline_sync()
             while pgconn.flush():
                 self._wait_for(select.POLLIN | select.POLLOUT)
