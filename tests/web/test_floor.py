@@ -1,14 +1,16 @@
 """The floor over REST, on both databases."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from dealerassist.demo import simulation
-from dealerassist.service import upkeep
+from dealerassist.service import staff, upkeep
 from dealerassist.store import search
 from dealerassist.table.closing import PAPER
+from dealerassist.web.pages import live
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
 
@@ -112,6 +114,19 @@ def test_what_needs_attention_comes_first(room, floor):
     }
     floor.post("/api/v1/tables/7/commands/answer-call", {})
     assert glance(floor, "7")["attention"] == []
+
+
+def test_the_floors_rows_follow_changes_that_come_with_no_tap(room, floor, monkeypatch):
+    monkeypatch.setattr(live, "FRESH_SECONDS", -1)
+    room.dealer("101", "7").to_the_dice()
+    tag = floor.get("/floor/live").headers["ETag"]
+    assert floor.get("/floor/live", headers={"If-None-Match": tag}).status_code == 304
+    staff.change(room.service, None, replace(room.record("101"), name="<b>Renamed"))
+    room.clock.advance(minutes=41)
+    for page in (floor.get("/floor/live", headers={"If-None-Match": tag}).text, floor.get("/floor").text):
+        assert "&lt;b&gt;Renamed" in page
+        assert "Rotation overdue, Stalled" in page
+        assert "1 needs attention" in page
 
 
 def test_a_search_finds_what_a_look_at_every_entry_would(room, floor):
