@@ -1,5 +1,6 @@
 """`dealerassist verify` and `dealerassist rebuild`."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -68,6 +69,7 @@ def verify(
             from dealerassist.cli.common import open_room  # a bundle needs no database, nor the wait for its drivers
             from dealerassist.service import verifying
 
+            os.nice(10)  # since tables may be playing on this machine
             with open_room() as service:
                 verdict = verifying.verify(service, asked)
     click.echo("\n".join(verdict.lines(asked)))

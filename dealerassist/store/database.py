@@ -12,7 +12,6 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from dealerassist.rules.refusal import Refusal
-from dealerassist.store.pipeline import Pipeline
 from dealerassist.store.prepared import Prepared
 
 LOCK_SECONDS = 5
@@ -120,6 +119,8 @@ def _sqlite(file: Path) -> Engine:
 
 
 def _postgresql(given: str) -> Engine:
+    from dealerassist.store.pipeline import Pipeline  # with psycopg, which a room on SQLite need not load
+
     try:
         url = make_url(given)
     except (ArgumentError, ValueError):

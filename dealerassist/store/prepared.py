@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from sqlalchemy import BindParameter, ClauseElement, ColumnElement, Connection, bindparam, select
-from sqlalchemy.dialects.postgresql import psycopg
+from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
-from dealerassist.store.pipeline import Pipeline
-
 A_PAGE = 500
 Rows = list[Any]  # of tuples
-_NUMBERED = psycopg.dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 
 
 class Prepared:
@@ -47,9 +44,9 @@ class Prepared:
         dialect, pooled = conn.dialect, conn.connection
         sql, order, fixed = self._written.get(dialect.name) or self._write(conn)
         given = [[fixed[name] if name in fixed else values[name] for name in order] for values in rows]
-        driver: Any = pooled.dbapi_connection
+        driver: Any = pooled.dbapi_connection  # sqlite3's, or a `Pipeline`
         try:
-            if not isinstance(driver, Pipeline):
+            if dialect.name == "sqlite":
                 cursor = driver.execute(sql, given[0]) if len(given) == 1 else driver.executemany(sql, given)
                 return cursor.fetchall() if fetch else []
             if fetch:
@@ -65,8 +62,8 @@ class Prepared:
             raise DBAPIError.instance(sql, None, error, base, connection_invalidated=lost, dialect=dialect) from error
 
     def _write(self, conn: Connection) -> tuple[str, Sequence[str], dict[str, Any]]:
-        name = conn.dialect.name
-        dialect = conn.dialect if name == "sqlite" else _NUMBERED
+        name, kind = conn.dialect.name, cast(type[DefaultDialect], type(conn.dialect))
+        dialect = conn.dialect if name == "sqlite" else kind(paramstyle="numeric_dollar")
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)
         assert isinstance(compiled, SQLCompiler)
         fixed = {key: bind.value for bind, key in compiled.bind_names.items() if not bind.required}
