@@ -50,7 +50,7 @@ class Prepared:
                 cursor = driver.execute(sql, given[0]) if len(given) == 1 else driver.executemany(sql, given)
                 return cursor.fetchall() if fetch else []
             if fetch:
-                return driver.read(sql, given[0])
+                return cast(Rows, driver.read(sql, given[0]))
             for values in given:
                 driver.write(sql, values)
             return []
