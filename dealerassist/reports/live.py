@@ -11,11 +11,11 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.service import reading
 from dealerassist.service.core import STAFF
-from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import tables
-from dealerassist.store.prepared import Among, Prepared
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS, TOTALS, today
 from dealerassist.store.tables import TABLES
 from dealerassist.table import clock
@@ -55,7 +55,6 @@ _PACES = Prepared(select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id))
 _TOTALS = Prepared(
     select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
 )
-_NAMES = Among(lambda ids: select(PATRONS.c.id, PATRONS.c.name).where(PATRONS.c.id.in_(ids)))
 
 
 class _Known:
@@ -111,14 +110,14 @@ class Floor:
                 if id not in self._known or self._known[id].table.version != version:
                     give_way()
                     self._known[id] = _Known(tables.load(conn, id))
-            named = _NAMES.all(conn, [*{each.patron or 0 for each in self._known.values()}] or [0])
-            names = {id: name or f"Guest {id}" for id, name in named}
+            names = reading.names(conn, {each.patron for each in self._known.values() if each.patron})
             for id, _, touched, dealer, seen in rows:
                 give_way()
                 known = self._known[id]
                 flags = bool(known.due and now > known.due), touched < stalled, max(touched, seen or "") < silent
                 figures = paces.get(id, 0), collections.get(id, 0)
-                ranked.append(known.ranked(dealer, names.get(known.patron), *figures, *flags))
+                banker = names.patron(known.patron) if known.patron else None
+                ranked.append(known.ranked(dealer, banker, *figures, *flags))
         return [glance for _, glance in sorted(ranked, key=itemgetter(0))]
 
 

@@ -22,7 +22,7 @@ from dealerassist.store.projections import ALARMS
 
 CHECKPOINTS = core(SignedCheckpoint)
 EVERY = timedelta(seconds=55)  # with upkeep's own pace, that is one in every minute
-_LATEST = select(CHECKPOINTS).order_by(CHECKPOINTS.c.size.desc()).limit(1)
+LATEST = select(CHECKPOINTS).order_by(CHECKPOINTS.c.size.desc()).limit(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Alarm:
 
 
 def latest(conn: Connection) -> Checkpoint | None:
-    row = conn.execute(_LATEST).first()
+    row = conn.execute(LATEST).first()
     return read_checkpoint(row.note) if row else None
 
 
@@ -91,7 +91,7 @@ def _copy_out(checkpoint: Checkpoint, date: str) -> None:
 def sign_if_due(service: Service) -> None:
     with service.transaction(None, "signed-in") as tx:
         _one_at_a_time(tx)
-        last = tx.conn.execute(_LATEST).first()
+        last = tx.conn.execute(LATEST).first()
         if last and service.now(-EVERY) < last.at <= service.now():
             return
         if last and last.size == log.head(tx.conn).size:  # so that a quiet hour is signed for too

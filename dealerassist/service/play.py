@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, patrons, signatures
-from dealerassist.service.core import Actor, Service, Transaction, find_actors
+from dealerassist.service.core import Actor, Service, Transaction, find_actor, find_actors
 from dealerassist.service.once import Key, Reply, clash, first_replies, keep
 from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.sign_in import hand_over
@@ -154,7 +154,7 @@ def _signature(service: Service, actor: Actor, table_id: str, order: Order, key:
     if order.signature is None:
         return None
     with service.database.read() as conn:
-        find_actors(conn, [actor.digest], service.now())
+        find_actor(conn, actor.digest, service.now())
         # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
         if key.first_reply(conn) or not (actor.may("sign") or tables.load(conn, table_id).dealer == actor.dealer):
             return None

@@ -69,9 +69,9 @@ class _Named:
 _PATRON, _STAFF, _TABLET = _Named(PATRONS, "Guest"), _Named(STAFF, "Staff member"), _Named(TABLETS, "Tablet")
 
 
-def names(conn: Connection, at: AnyTable | None = None) -> Names:
-    """Looks each name up once, for as long as the connection is open; those of a table's players, together."""
-    return Names(_PATRON.over(conn, at.seats.values() if at else ()), _STAFF.over(conn), _TABLET.over(conn))
+def names(conn: Connection, likely: Iterable[int] = ()) -> Names:
+    """Looks each name up once, for as long as the connection is open; those of the `likely` patrons, together."""
+    return Names(_PATRON.over(conn, likely), _STAFF.over(conn), _TABLET.over(conn))
 
 
 def table_for(conn: Connection, actor: Actor, table_id: str) -> AnyTable:

@@ -15,7 +15,7 @@ from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.verdict import Asked, Verdict, new_origin
 from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import keys
-from dealerassist.service.checkpoints import CHECKPOINTS
+from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import derived, log, search
 from dealerassist.store.prepared import Pages
@@ -37,7 +37,7 @@ def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
 
 def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> Verdict:
     """Of the log as it is now. Tables may play on meanwhile."""
-    last = conn.execute(select(*CHECKPOINTS.c["size", "note"]).order_by(CHECKPOINTS.c.size.desc()).limit(1)).first()
+    last = conn.execute(LATEST).first()
     newest = read_checkpoint(last.note) if last else None
     (head, past), own = log.extent(conn), keys.public_keys(conn)
     held = asked.held_marks(own)
@@ -68,9 +68,10 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     return verdict
 
 
-def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str]) -> Iterator[Mark]:
+def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:
     """Up to the one that was the last when the head was read."""
-    for _, note in chain(chain.from_iterable(_NOTES.read(conn, first, last.size)), [last]):
+    earlier = (note for page in _NOTES.read(conn, first, last.size) for _, note in page)
+    for note in chain(earlier, [last.note]):
         if not (checkpoint := read_checkpoint(note)).signed_by(own):
             raise Fault(
                 f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."

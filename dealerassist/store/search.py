@@ -18,7 +18,7 @@ BATCH = 100  # small, since writing it holds up taps on SQLite
 _SIP, _BREATH = 12, 0.02  # entries, and seconds between them, while taps are being taken
 _STRETCHES = (2_000, 20_000, 300_000)  # how many entries of its rarest filter a search looks at, in turn
 _ADD = Prepared(TERMS.insert())
-# One statement, since PostgreSQL would take each row as a trip of its own. No term has a space.
+# One statement, in place of one for each row. No term has a space.
 _ADD_ALL = Prepared(
     text(
         "INSERT INTO search_term "

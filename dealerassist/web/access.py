@@ -74,24 +74,24 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def guard() -> None:
-        asked: Request = request._get_current_object()  # type: ignore[attr-defined]
-        endpoint, for_api = asked.endpoint, asked.path.startswith("/api/")
+        endpoint = request.endpoint
         if endpoint is None or endpoint in _OPEN:
             return
         marks = vars(app.view_functions[endpoint])
-        if marks["right"] != "nothing":
+        right = marks["right"]
+        if right != "nothing":
             find = logins.recall if marks.get("taps") else logins.authenticate
-            g.actor = who = find(app.extensions["service"], _token(asked, for_api))
-            asked.environ[logs.STAFF] = who.id
-        if not for_api:  # the API takes no cookies, so no other site can borrow a login there
+            g.actor = who = find(service(), _token())
+            request.environ[logs.STAFF] = who.id
+        if not is_api():  # the API takes no cookies, so no other site can borrow a login there
             try:
                 if endpoint.startswith("doing.import"):  # a file's own limit, before anything reads it
-                    asked.max_content_length = sheets.MOST_BYTES
+                    request.max_content_length = sheets.MOST_BYTES
                 csrf.protect()
             except CSRFError:
                 raise Refusal("page-expired", "This page is out of date. Load it again.") from None
-        if marks["right"] != "nothing" and not who.may(marks["right"]):
-            need(marks["right"])
+        if right != "nothing":
+            need(right)
 
 
 def need(right: Right) -> None:
@@ -102,13 +102,13 @@ def need(right: Right) -> None:
         raise
 
 
-def _token(asked: Request, for_api: bool) -> str:
-    if for_api:
-        scheme, _, given = asked.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
-        token: str | None = given.strip() if scheme.lower() == "bearer" else None
+def _token() -> str:
+    if is_api():
+        given = request.authorization
+        token = given.token if given and given.type == "bearer" else None
     else:
-        token = asked.cookies.get(LOGIN_COOKIE)
+        token = request.cookies.get(LOGIN_COOKIE)
     if not token:
-        how = "Send a token, as Authorization: Bearer TOKEN." if for_api else "Sign in to go on."
+        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else "Sign in to go on."
         raise Refusal("sign-in-needed", how)
     return token

@@ -63,7 +63,8 @@ def get_rule_card(table: str) -> dict[str, Any]:
 def _view(table_id: str) -> dict[str, Any]:
     with service().database.read() as conn:
         table = reading.table_for(conn, actor(), table_id)
-        return table_view.view(table, facts.context(service(), conn, actor(), table), reading.names(conn, table))
+        context = facts.context(service(), conn, actor(), table)
+        return table_view.view(table, context, reading.names(conn, table.seats.values()))
 
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:

@@ -91,7 +91,7 @@ def _render(template: str, table_id: str) -> Response:
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
-            seen = context, read_focus(request.args), reading.names(conn, table)
+            seen = context, read_focus(request.args), reading.names(conn, table.seats.values())
             drawn = (
                 build(View(conn, table, *seen))
                 if isinstance(table, Table)
