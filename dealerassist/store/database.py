@@ -77,9 +77,13 @@ class Database:
                 yield conn
 
     def tidy(self) -> None:
-        """Move SQLite's log of writes into its file now, beside the taps, so that none of them has to."""
+        """Copy SQLite's write-ahead log (WAL) into its file, while nobody can commit.
+
+        SQLite 3.7.0 to 3.51.2 can lose committed writes when such a checkpoint races a commit. So one connection
+        holds the write lock while another does the copying, which SQLite allows only outside a transaction.
+        """
         if self.is_sqlite:
-            with self.read() as conn:
+            with self.read() as conn, self.write():
                 conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
@@ -113,7 +117,8 @@ def _sqlite(file: Path) -> Engine:
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties
         connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the log of writes shrinks after a long read
-        connection.execute("PRAGMA wal_autocheckpoint=4000")  # pages: more than come between two calls of `tidy`
+        # In pages. It runs inside the call that commits, and so within that writer's turn: see `Database.tidy`.
+        connection.execute("PRAGMA wal_autocheckpoint=1000")
 
     return engine
 
