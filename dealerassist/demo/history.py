@@ -14,7 +14,8 @@ from dealerassist.demo.simulation import SIMULATED, Sender, simulate
 from dealerassist.room.figures import Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import checkpoints, closed_rounds, counts, facts, incidents, logins, patrons, reading, staff
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.signatures import Signature
 from dealerassist.store import search
 from dealerassist.store.database import Database

@@ -12,7 +12,8 @@ from dealerassist.demo.player import Player
 from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, logins, patrons, play, staff
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.orders import read_order, write_command
 from dealerassist.store import search, tables
 from dealerassist.store.projections import room_settings

@@ -8,26 +8,27 @@ from typing import IO
 from sqlalchemy import Connection
 
 from dealerassist.audit.notes import Checkpoint
-from dealerassist.reports import conduct, evidence, formats, money
+from dealerassist.reports import access, evidence, exceptions, formats, money, rotation
 from dealerassist.reports.formats import Taken
 from dealerassist.reports.report import Scope, Source
 from dealerassist.reports.search import patron_of, same_person
 from dealerassist.room.proof_events import Exported
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import checkpoints, reading, staff
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.store import log, tables
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 REPORTS = {
     "collections": money.COLLECTIONS,
     "drop": money.DROP,
-    "rotation": conduct.ROTATION,
+    "rotation": rotation.ROTATION,
     "rounds": money.EVERY_ROUND,
     "wagers": money.WAGERS,
     "patron": money.PATRON,
-    "exceptions": conduct.EXCEPTIONS,
-    "access": conduct.ACCESS,
+    "exceptions": exceptions.EXCEPTIONS,
+    "access": access.ACCESS,
 }
 FORMS = ("csv", "zip", "xlsx", "pdf", "json")
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
 from dealerassist.service import reading
-from dealerassist.service.core import STAFF
+from dealerassist.service.actors import STAFF
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import tables
 from dealerassist.store.prepared import Prepared

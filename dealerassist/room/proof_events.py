@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, Literal
 
 from dealerassist.rules.money import dollars
 from dealerassist.table.event import Event, Names
+
+AlarmKind = Literal["checkpoint", "loss", "clock", "key", "lock-out"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Rebuilt(Event, kind="derived.rebuilt"):
 @dataclass(frozen=True)
 class AlarmRaised(Event, kind="alarm.raised"):
     why: str
-    checkpoint: str
+    checkpoint: str  # the one that the log contradicts; empty for the other kinds
+    kind: AlarmKind = "checkpoint"
+    subject: str = ""  # which table, host or person, where a kind can have several at once
 
     def words(self, names: Names) -> str:
         return f"Alarm: {self.why}"

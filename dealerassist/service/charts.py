@@ -8,7 +8,8 @@ from dealerassist.room import naming
 from dealerassist.room.events import ChartLoaded
 from dealerassist.rules.games.tiles_chart import chart_id
 from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.store.models import Chart, core
 
 CHARTS = core(Chart)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Connection, select
@@ -11,27 +10,18 @@ from dealerassist import paths
 from dealerassist.audit import proofs
 from dealerassist.audit.checks import Fault
 from dealerassist.audit.notes import Checkpoint, read_checkpoint
-from dealerassist.room.proof_events import AlarmAcknowledged, AlarmRaised, Heartbeat
+from dealerassist.room.proof_events import Heartbeat
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import keys
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service import alarms, keys
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store import log
 from dealerassist.store.files import written_whole
 from dealerassist.store.models import SignedCheckpoint, Tally, core
-from dealerassist.store.projections import ALARMS
 
 CHECKPOINTS = core(SignedCheckpoint)
 EVERY = timedelta(seconds=55)  # with upkeep's own pace, that is one in every minute
 LATEST = select(CHECKPOINTS).order_by(CHECKPOINTS.c.size.desc()).limit(1)
-
-
-@dataclass(frozen=True, slots=True)
-class Alarm:
-    seq: int
-    at: str
-    why: str
-    checkpoint: str
-    acknowledged: bool
 
 
 def latest(conn: Connection) -> Checkpoint | None:
@@ -64,7 +54,7 @@ def sign(service: Service, size: int | None = None) -> Checkpoint | None:
         (origin, key), beside, stored = keys.current(tx.conn, folder), keys.last_signed(folder), latest(tx.conn)
         for earlier in filter(None, {beside, stored}):
             if why := contradiction(tx.conn, earlier):
-                _raise(tx, earlier, f"{why} Signing has stopped; dealing goes on.")
+                alarms.raise_for_checkpoint(tx, earlier.note, f"{why} Signing has stopped; dealing goes on.")
                 return None
         size = size or log.head(tx.conn).size
         checkpoint = key.sign(origin, size, proofs.root_of(log.nodes(tx.conn), 0, size))
@@ -99,12 +89,6 @@ def sign_if_due(service: Service) -> None:
     sign(service)
 
 
-def _raise(tx: Transaction, checkpoint: Checkpoint, why: str) -> None:
-    if not tx.conn.scalar(select(ALARMS.c.seq).filter_by(checkpoint=checkpoint.note)):
-        logging.getLogger(__name__).error(why)
-        tx.record(AlarmRaised(why, checkpoint.note))
-
-
 def report(service: Service, actor: Actor, note: str) -> bool:
     """Someone holds this checkpoint. Raise the alarm if the room signed it and the log now contradicts it."""
     with service.transaction(actor, "signed-in") as tx:
@@ -116,16 +100,5 @@ def report(service: Service, actor: Actor, note: str) -> bool:
         except Fault as fault:
             raise Refusal("bad-request", str(fault)) from None
         if why := contradiction(tx.conn, checkpoint):
-            _raise(tx, checkpoint, f"{why} It was held on a device of the room's.")
+            alarms.raise_for_checkpoint(tx, checkpoint.note, f"{why} It was held on a device of the room's.")
         return bool(why)
-
-
-def alarms(conn: Connection) -> list[Alarm]:
-    return [Alarm(*row) for row in conn.execute(select(ALARMS).order_by(ALARMS.c.seq.desc()))]
-
-
-def acknowledge(service: Service, actor: Actor, alarm: int, note: str) -> None:
-    with service.transaction(actor, "read", whole_room=True) as tx:
-        if tx.conn.scalar(select(ALARMS.c.acknowledged).filter_by(seq=alarm)) is not False:
-            raise Refusal("not-found", f"No alarm {alarm} is waiting.")
-        tx.record(AlarmAcknowledged(alarm, note))

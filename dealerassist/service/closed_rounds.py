@@ -15,7 +15,8 @@ from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.request import from_json
 from dealerassist.rules.ruling import REVISION
 from dealerassist.service import charts, patrons, reading
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.signatures import Signature
 from dealerassist.store import log, tables
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings

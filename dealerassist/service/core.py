@@ -1,62 +1,35 @@
-"""What every use case shares: the database, the clock, who is acting, and the transaction."""
+"""What every use case shares: the database, the clock, and the transaction."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from argon2 import PasswordHasher
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection
 
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import Day, day_at
 from dealerassist.room.events import CommandRefused, DayOpened
-from dealerassist.room.roles import IN_WORDS, RIGHTS, Right, Role
+from dealerassist.room.roles import Right
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
+from dealerassist.service.actors import Actor, find_actor
 from dealerassist.service.batches import Batches
 from dealerassist.service.rates import Noise, Rate
 from dealerassist.service.traffic import Traffic
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
-from dealerassist.store.models import Login, Staff, core
-from dealerassist.store.prepared import Among
 from dealerassist.store.projections import room_settings, today
 from dealerassist.table.any_table import AnyTable, advance
 from dealerassist.table.event import Event
-from dealerassist.table.station import Dealer
-
-LOGINS, STAFF = core(Login), core(Staff)
 
 # Each is a minute's worth, in one worker.
 REQUESTS_A_LOGIN = 12_000
 FAILURES_A_DEVICE = 20
 LOGGED_REFUSALS_A_PERSON = 60
 LOGGED_FAILURES_OF_STRANGERS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Actor:
-    digest: bytes  # of the login's token
-    login: int
-    tablet: int | None
-    id: int
-    badge: str
-    name: str
-    role: Role
-
-    @property
-    def dealer(self) -> Dealer:
-        return Dealer(self.id, self.tablet)
-
-    def may(self, right: Right) -> bool:
-        return right in RIGHTS[self.role]
-
-    def need(self, right: Right) -> None:
-        if not self.may(right):
-            raise Refusal("forbidden", f"The {self.role} role may not {IN_WORDS[right]}.")
 
 
 class Service:
@@ -83,6 +56,10 @@ class Service:
 
     def now(self, plus: timedelta = timedelta()) -> str:
         return stamp(self.clock() + plus)
+
+    def login_time(self) -> str:
+        """The time against which a login's expiry is checked."""
+        return self.now()
 
     def joined(self, outer: "Transaction") -> "Service":
         """The same service, with every transaction a part of this one."""
@@ -114,7 +91,7 @@ class Service:
             self._open_the_day()
         with self.database.write(whole_room) as conn:
             if actor:  # again under the room's lock, so that nothing slips past a revocation
-                find_actor(conn, actor.digest, self.now()).need(right)
+                find_actor(conn, actor.digest, self.login_time()).need(right)
             transaction = Transaction(self, conn, actor.id if actor else None, actor.tablet if actor else None)
             yield transaction
             transaction.finish()
@@ -158,23 +135,3 @@ class Transaction:
     def finish(self) -> None:
         if self._pending:
             log.append(self.conn, self._pending, self.service.clock)
-
-
-_ACTORS = Among(
-    lambda digests: (
-        select(*LOGINS.c["digest", "id", "tablet_id"], *STAFF.c["id", "badge", "name", "role"])
-        .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
-        .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest.in_(digests))
-    )
-)
-
-
-def find_actors(conn: Connection, digests: Sequence[bytes], now: str) -> list[Actor]:
-    found = {row[0]: Actor(*row) for row in _ACTORS.all(conn, digests, now=now)}
-    if not found.keys() >= set(digests):
-        raise Refusal("sign-in-needed", "Sign in to go on. A login ends when it expires or the next dealer signs in.")
-    return [found[digest] for digest in digests]
-
-
-def find_actor(conn: Connection, digest: bytes, now: str) -> Actor:
-    return find_actors(conn, [digest], now)[0]

@@ -12,7 +12,8 @@ from dealerassist.room import naming
 from dealerassist.room.proof_events import BoxCounted, SignedOff
 from dealerassist.rules.money import dollars, read_dollars
 from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.imports import Preview
 from dealerassist.store import log, tables
 from dealerassist.store.projections import BOXES, COUNTS

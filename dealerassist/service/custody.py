@@ -14,7 +14,7 @@ from dealerassist.audit.notes import Checkpoint, SigningKey, written
 from dealerassist.audit.verdict import Asked
 from dealerassist.room.proof_events import AlarmRaised, Exported
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, keys, logins, rooms, verifying
+from dealerassist.service import alarms, checkpoints, keys, logins, rooms, verifying
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import copying, log, schema
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -99,7 +99,7 @@ def _need_empty(conn: Connection, database: Database) -> None:
 
 def _alarms(tx: Transaction, held: Sequence[Checkpoint]) -> list[str]:
     found = {each.note: why for each in held if (why := checkpoints.contradiction(tx.conn, each))}
-    for note in sorted(found.keys() - {alarm.checkpoint for alarm in checkpoints.alarms(tx.conn)}):
+    for note in sorted(found.keys() - {alarm.checkpoint for alarm in alarms.everything(tx.conn)}):
         tx.record(AlarmRaised(found[note], note))
     return [*found.values()]
 

@@ -5,7 +5,8 @@ from functools import partial
 from sqlalchemy import Connection, exists, func, select
 
 from dealerassist.service import charts
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.orders import NEW_PATRON
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.signatures import Signature

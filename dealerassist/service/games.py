@@ -10,7 +10,8 @@ from dealerassist.rules.games import GAMES
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.store import log, search
 from dealerassist.table.poker.rules import IDS, PokerRules
 

@@ -12,7 +12,8 @@ from dealerassist.room.events import PatronsImported
 from dealerassist.room.roles import ROLES
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import patrons, staff
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.patrons import PATRONS, PatronRecord
 
 Rows = Iterable[tuple[int, Sequence[str]]]

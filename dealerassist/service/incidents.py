@@ -15,7 +15,8 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import REVISION
 from dealerassist.service import charts, closed_rounds, patrons, reading, staff
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.signatures import Signature
 from dealerassist.store import log, search, tables
 from dealerassist.store.projections import BOXES, ROUNDS, SHEETS, room_settings

@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, select
 from dealerassist.room import naming
 from dealerassist.room.events import LoginEnded, LoginStarted
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import LOGINS, STAFF, Actor, Service, Transaction, find_actor
+from dealerassist.service.actors import LOGINS, STAFF, Actor, find_actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.secrets import digest, new_token
 from dealerassist.store import tables
 from dealerassist.table.events import DealerLeft
@@ -45,7 +46,7 @@ def authenticate(service: Service, token: str) -> Actor:
     hashed, now = digest(token), service.now()
     try:
         with service.database.read() as conn:
-            actor = find_actor(conn, hashed, now)
+            actor = find_actor(conn, hashed, service.login_time())
     except Refusal:
         service.actors.pop(hashed, None)
         raise

@@ -12,7 +12,8 @@ from sqlalchemy.exc import IntegrityError
 
 from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store.models import StoredReply, core
 from dealerassist.store.prepared import Among, Prepared
 

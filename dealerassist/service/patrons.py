@@ -8,7 +8,8 @@ from sqlalchemy import Connection, select
 from dealerassist.room import naming
 from dealerassist.room.events import PatronAdded, PatronBarred, PatronIdentified
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store.models import Patron, core
 from dealerassist.store.projections import BARS
 from dealerassist.table.any_table import AnyTable

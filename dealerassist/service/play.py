@@ -12,7 +12,8 @@ from sqlalchemy.exc import IntegrityError
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import checkpoints, facts, patrons, signatures
-from dealerassist.service.core import Actor, Service, Transaction, find_actor, find_actors
+from dealerassist.service.actors import Actor, find_actor, find_actors
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import Key, Reply, clash, first_replies, keep
 from dealerassist.service.orders import NEW_PATRON, Order
 from dealerassist.service.sign_in import hand_over
@@ -70,7 +71,8 @@ def _alone(service: Service, tap: _Tap) -> Reply:
 def _answer(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
     """Each tap is at a different table, which the transaction holds."""
     now, replies, to_keep, changed = tx.service.now(), [], [], []
-    actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], now)  # so that none slips past a revocation
+    # Again, so that no tap slips past a revocation.
+    actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], tx.service.login_time())
     firsts = first_replies(tx.conn, [tap.key for tap, _ in taps])
     for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
         actor.need("deal")
@@ -154,7 +156,7 @@ def _signature(service: Service, actor: Actor, table_id: str, order: Order, key:
     if order.signature is None:
         return None
     with service.database.read() as conn:
-        find_actor(conn, actor.digest, service.now())
+        find_actor(conn, actor.digest, service.login_time())
         # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
         if key.first_reply(conn) or not (actor.may("sign") or tables.load(conn, table_id).dealer == actor.dealer):
             return None

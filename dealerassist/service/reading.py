@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Connection, Select, Table, select
 
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import STAFF, Actor
+from dealerassist.service.actors import STAFF, Actor
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import tables

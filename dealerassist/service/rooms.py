@@ -15,7 +15,8 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import charts, checkpoints, games, keys, staff
-from dealerassist.service.core import Actor, Service, Transaction
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store import copying, schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings

@@ -13,7 +13,8 @@ from sqlalchemy import Connection, select
 
 from dealerassist.room.events import LoginFailed
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import STAFF, Service
+from dealerassist.service.actors import STAFF
+from dealerassist.service.core import Service
 from dealerassist.store.database import LOCK_SECONDS
 from dealerassist.store.models import Attempt, Credential, Tally, core
 

@@ -4,7 +4,8 @@ from sqlalchemy import select
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins, tablets
-from dealerassist.service.core import LOGINS, Actor, Service, Transaction
+from dealerassist.service.actors import LOGINS, Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.secrets import Source, check_secret
 from dealerassist.store import tables
 from dealerassist.store.tables import TABLES

@@ -6,7 +6,8 @@ from sqlalchemy import select
 
 from dealerassist.room.roles import RIGHTS
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.core import STAFF, Actor, Service
+from dealerassist.service.actors import STAFF, Actor
+from dealerassist.service.core import Service
 from dealerassist.service.secrets import Source, check_secret
 
 

@@ -10,7 +10,8 @@ from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, St
 from dealerassist.room.roles import Role, has_password, has_pin
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import logins
-from dealerassist.service.core import LOGINS, STAFF, Actor, Service, Transaction
+from dealerassist.service.actors import LOGINS, STAFF, Actor
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.secrets import ATTEMPTS, CREDENTIALS, LOCK_OUT, MOST_FAILURES, new_code, new_pin
 from dealerassist.store.tables import TABLES
 

@@ -10,7 +10,8 @@ from dealerassist.room import naming
 from dealerassist.room.events import TabletAdded, TabletEnrolled, TabletRevoked
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins
-from dealerassist.service.core import LOGINS, Actor, Service
+from dealerassist.service.actors import LOGINS, Actor
+from dealerassist.service.core import Service
 from dealerassist.service.secrets import Source, digest, need_quiet, new_code, new_token
 from dealerassist.store.models import Tablet, TabletSecret, core
 from dealerassist.store.tables import TABLES

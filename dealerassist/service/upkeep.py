@@ -8,7 +8,8 @@ from sqlalchemy import bindparam, func, select
 
 from dealerassist.room.events import RefusalsSummarised
 from dealerassist.service import checkpoints, logins
-from dealerassist.service.core import LOGINS, Service
+from dealerassist.service.actors import LOGINS
+from dealerassist.service.core import Service
 from dealerassist.service.once import KEY_LASTS, REPLIES
 from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
 from dealerassist.service.tablets import SECRETS

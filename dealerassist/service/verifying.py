@@ -44,7 +44,7 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
         raise Fault("The log is not signed by the key that you gave.")
     # A replay has to start where a gaming day does.
-    days = select(DAYS.c.seq).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
+    days = select(DAYS.c.opened).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
     tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []

@@ -90,8 +90,9 @@ class GamingDay(SQLModel, table=True):
     __tablename__ = "gaming_day"
 
     date: str = Field(primary_key=True)
-    seq: int = _big()
+    seq: int = _big()  # of its first entry
     day: bytes
+    opened: int = _big()  # the `day.opened` entry that a replay starts from: its own, unless the days were refiled
 
 
 class ClosedRound(SQLModel, table=True):
@@ -187,6 +188,8 @@ class Alarm(SQLModel, table=True):
     why: str
     checkpoint: str
     acknowledged: bool
+    kind: str
+    subject: str
 
 
 class BoxCount(SQLModel, table=True):
@@ -294,6 +297,15 @@ class SignedCheckpoint(SQLModel, table=True):
     size: int = _given(sa_type=BigInteger)
     at: str
     note: str
+
+
+class WriteCheck(SQLModel, table=True):
+    """The one row that a health check writes, to learn whether a commit goes through."""
+
+    __tablename__ = "write_check"
+
+    id: int = _given()
+    checks: int = _big()
 
 
 class Tally(SQLModel, table=True):

@@ -77,8 +77,8 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
     match event:
         case proof.OriginStarted(name, key, why):
             conn.execute(ORIGINS.insert().values(**seq, name=name, key=key, why=why))
-        case proof.AlarmRaised(why, checkpoint):
-            conn.execute(ALARMS.insert().values(**seq, at=entry.at, why=why, checkpoint=checkpoint, acknowledged=False))
+        case proof.AlarmRaised():
+            conn.execute(ALARMS.insert().values(**seq, **asdict(event), at=entry.at, acknowledged=False))
         case proof.AlarmAcknowledged(alarm):
             conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
         case proof.BoxCounted(placed, _, amount, counters):
@@ -98,7 +98,9 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
 def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
     match event:
         case room.DayOpened(day):
-            conn.execute(DAYS.insert(), {"date": str(day.date), "seq": entry.seq, "day": DAY.dump_json(day)})
+            conn.execute(
+                DAYS.insert().values(date=str(day.date), seq=entry.seq, day=DAY.dump_json(day), opened=entry.seq)
+            )
         case room.RoomOpened(settings):
             conn.execute(core(models.Room).insert(), {"id": 1, "settings": orjson.dumps(settings)})
         case room.RoomChanged(_, settings):

@@ -12,7 +12,8 @@ from dealerassist.reports import sheets
 from dealerassist.room.roles import Right
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins, signatures
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.web import logs
 
 LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"

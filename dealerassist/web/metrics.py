@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
-from dealerassist.service import checkpoints
+from dealerassist.service import alarms, checkpoints
 from dealerassist.service.core import Service
 from dealerassist.store import log, search
 from dealerassist.store.tables import TABLES
@@ -67,7 +67,7 @@ class _Room(Collector):
                     "When the latest checkpoint was signed.",
                     datetime.fromisoformat(last).timestamp() if last else 0,
                 ),
-                "alarms": ("Alarms not acknowledged.", sum(not a.acknowledged for a in checkpoints.alarms(conn))),
+                "alarms": ("Alarms not acknowledged.", len(alarms.waiting(conn))),
                 "tables_held": ("Tables with a dealer.", conn.scalar(select(func.count(TABLES.c.dealer_id))) or 0),
                 "unindexed_entries": ("Entries that the search index has yet to reach.", size - search.indexed(conn)),
             }

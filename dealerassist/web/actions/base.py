@@ -11,7 +11,8 @@ from dealerassist.room.roles import Right
 from dealerassist.rules.reading import load
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import signatures
-from dealerassist.service.core import Actor, Service
+from dealerassist.service.actors import Actor
+from dealerassist.service.core import Service
 from dealerassist.service.once import Key, Reply, once
 from dealerassist.service.orders import SignatureSchema
 from dealerassist.service.signatures import Signature

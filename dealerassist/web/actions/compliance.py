@@ -7,7 +7,7 @@ from marshmallow import fields, validate
 from dealerassist.audit.notes import MOST_BYTES
 from dealerassist.reports.exports import REPORTS
 from dealerassist.rules.reading import cents, one_of, text, whole
-from dealerassist.service import checkpoints, counts
+from dealerassist.service import alarms, checkpoints, counts
 from dealerassist.service.once import Reply
 from dealerassist.web.actions.base import Call, action
 
@@ -58,5 +58,5 @@ def check_checkpoint(call: Call, checkpoint: str) -> Reply:
 )
 def acknowledge_alarm(call: Call, alarm: int, note: str) -> Reply:
     """Acknowledge an alarm. Its checkpoint stays, to download."""
-    checkpoints.acknowledge(call.service, call.actor, alarm, note)
+    alarms.acknowledge(call.service, call.actor, alarm, note)
     return {"message": "The alarm is acknowledged."}

@@ -11,7 +11,7 @@ from dealerassist.audit.notes import written
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.report import Column
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, keys
+from dealerassist.service import alarms, checkpoints, keys
 from dealerassist.store import log
 from dealerassist.web import exporting
 from dealerassist.web.access import service
@@ -106,11 +106,11 @@ def _need_order(inner: int, size: int, head: int) -> None:
         raise Refusal("bad-request", f"That is not within a tree of {size} entries, in a log of {head}.")
 
 
-@route(routes, "GET /alarms", "read", list_schema(schema_of(checkpoints.Alarm)))
+@route(routes, "GET /alarms", "read", list_schema(schema_of(alarms.Alarm)))
 def list_alarms() -> dict[str, Any]:
     """Each validly signed checkpoint that the log has contradicted."""
     with service().database.read() as conn:
-        return {"items": checkpoints.alarms(conn)}
+        return {"items": alarms.everything(conn)}
 
 
 @route(routes, "GET /reports", "read", list_schema(DescribedReportSchema))

@@ -8,7 +8,7 @@ from marshmallow import Schema, ValidationError, validates_schema
 from dealerassist.room.roles import ROLES
 from dealerassist.rules.reading import load, text
 from dealerassist.service import logins, sign_in, tablets
-from dealerassist.service.core import Actor
+from dealerassist.service.actors import Actor
 from dealerassist.web.access import actor, address, service
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import number, one, words

@@ -9,7 +9,7 @@ from flask import current_app, render_template
 from markupsafe import Markup
 
 from dealerassist.reports.live import Glance
-from dealerassist.service import checkpoints
+from dealerassist.service import alarms
 from dealerassist.web import queries
 from dealerassist.web.access import service
 
@@ -33,11 +33,11 @@ class Board:
     def draw(self) -> Markup:
         with service().database.read() as conn:
             glances = queries.glances(conn)
-            alarms = [alarm for alarm in checkpoints.alarms(conn) if not alarm.acknowledged]
+            waiting = alarms.waiting(conn)
         give_way = service().traffic.courtesy()
         drawn = render_template(
             "floor/live.html",
-            alarms=alarms,
+            alarms=waiting,
             rows=Markup("\n".join(self._row(glance, give_way) for glance in glances)),
             tables=len(glances),
             open=sum(glance.step != "closed" for glance in glances),

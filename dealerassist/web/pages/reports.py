@@ -10,7 +10,7 @@ from dealerassist.audit.notes import written
 from dealerassist.reports import apart
 from dealerassist.reports.exports import REPORTS
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, keys, staff
+from dealerassist.service import alarms, checkpoints, keys, staff
 from dealerassist.store import log
 from dealerassist.store.projections import SIGN_OFFS, today
 from dealerassist.web import exporting
@@ -51,7 +51,7 @@ def show(name: str) -> str | Response:
 def proof() -> str:
     with service().database.read() as conn:
         shown = {"checkpoint": checkpoints.latest(conn), "key": keys.public_key(conn), "today": today(conn).date}
-        return page(conn, "floor/proof", alarms=checkpoints.alarms(conn), **shown)
+        return page(conn, "floor/proof", alarms=alarms.everything(conn), **shown)
 
 
 @routes.get("/proof/evidence")
