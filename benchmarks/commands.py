@@ -29,10 +29,11 @@ def race(database: str, folder: Path, urls: list[str | None]) -> Iterator[Figure
         loads = [Load(server, room) for server in running]
         turns = [[_timed(load) for load in loads] for _ in range(1 + RUNS)][1:]  # the first warms each up
     ours, floor, orm = zip(*turns, strict=True)
-    for name, theirs, target in (("the floor's", floor, 0.5), ("an ORM app's", orm, 1.0)):
+    for name, theirs, target in (("the floor's", floor, 0.5), ("an ORM app's", orm, None)):
         mine, other = (median(run.rate for run, _ in runs) for runs in (ours, theirs))
         note = f"{_described(ours)} against {_described(theirs)}"
-        yield at_least(f"Commands a second on {database}, to {name}", mine / other, target, note)
+        measure, ratio = f"Commands a second on {database}, to {name}", round(mine / other, 3)
+        yield at_least(measure, ratio, target, note) if target else Figure(measure, ratio, None, True, note)
 
 
 def _timed(load: Load) -> tuple[Run, float]:

@@ -11,7 +11,8 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.service import rooms
 from dealerassist.service.core import Service
 from dealerassist.service.staff import Secrets
-from dealerassist.store.database import Busy, Database
+from dealerassist.store.breaker import Busy
+from dealerassist.store.database import Database
 
 ID = click.IntRange(1, 2**31 - 1)
 

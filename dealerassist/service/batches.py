@@ -1,8 +1,12 @@
 """Work that arrives while other work is being committed waits, and is then done in one go."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
+
+from dealerassist.rules.refusal import Refusal
+from dealerassist.store.breaker import is_stall
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -11,6 +15,7 @@ Result = TypeVar("Result")
 class _Waiting:
     def __init__(self, job: Any) -> None:
         self.job, self.result, self.leads = job, None, False
+        self.stall: Exception | None = None
         self.woken = threading.Lock()
         self.woken.acquire()
 
@@ -32,6 +37,8 @@ class Batches:
             me.woken.acquire()
         if me.leads:
             self._lead(together)
+        if me.stall:
+            raise me.stall
         return me.result
 
     def _lead(self, together: Callable[[list[Any]], Sequence[Any]]) -> None:
@@ -39,9 +46,14 @@ class Batches:
         try:
             for waiting, result in zip(batch, together([each.job for each in batch]), strict=True):
                 waiting.result = result
-        except Exception:
-            if len(batch) == 1:  # of several, the one at fault meets its error again alone
+        except Exception as error:
+            if len(batch) == 1:
                 raise
+            if is_stall(error):  # trying each alone would only wait as long again
+                for waiting in batch:
+                    waiting.stall = error
+            elif not isinstance(error, Refusal):  # the one at fault will meet its error again, alone
+                logging.getLogger(__name__).warning("A batch failed, so each of its taps is tried alone: %r", error)
         finally:
             with self._lock:
                 del self._line[: len(batch)]

@@ -6,17 +6,20 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text, true
-from sqlalchemy.exc import ArgumentError, DisconnectionError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, select, text
+from sqlalchemy.exc import DBAPIError
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.store.breaker import Breaker, Busy, is_stall
+from dealerassist.store.models import LogHead, WriteCheck, core
 from dealerassist.store.prepared import Prepared
+
+if TYPE_CHECKING:
+    from dealerassist.store.postgresql import PostgreSQL
 
 LOCK_SECONDS = 5
 SQLITE_FILE = "room.sqlite3"
-_ROOM_LOCK = 0x6465616C  # any number, so long as every server uses the same
 _POOL = {
     "pool_size": 16,
     "max_overflow": 4,
@@ -25,17 +28,7 @@ _POOL = {
     "hide_parameters": True,
 }
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
-# A server that freezes in the middle of a write loses its locks after this long.
-_IDLE = "idle_in_transaction_session_timeout"
-_SHARE_ROOM = Prepared(select(func.pg_advisory_xact_lock_shared(_ROOM_LOCK), func.set_config(_IDLE, "10s", true())))
-_HOLD_ROOM = Prepared(select(func.pg_advisory_xact_lock(_ROOM_LOCK), func.set_config(_IDLE, "60s", true())))
-_NOTHING = Prepared(select(true()))
-# A host that dies says nothing. Each end gives up on the other in about ten seconds, which frees any lock that it held.
-_KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
-
-
-class Busy(Exception):
-    """The turn to write did not come in time."""
+_COUNT_A_CHECK = core(WriteCheck).update().values(checks=core(WriteCheck).c.checks + 1)
 
 
 class Database:
@@ -43,38 +36,93 @@ class Database:
         self.folder = folder
         self.url = url
         self.is_sqlite = url is None
-        self.engine = _sqlite(folder / SQLITE_FILE) if url is None else _postgresql(url)
         self._writers = threading.Lock()
+        self._reads, self._writes = Breaker(self._test_reading), Breaker(self.test_writing)
+        self._postgresql: PostgreSQL | None = None
+        if url is not None:
+            from dealerassist.store import postgresql  # with psycopg, which a room on SQLite need not load
+
+            self._postgresql = postgresql.PostgreSQL(url, _POOL, LOCK_SECONDS, self._reads.trip)
+        self.engine = self._postgresql.engine if self._postgresql else _sqlite(folder / SQLITE_FILE)
 
     def close(self) -> None:
-        self.engine.dispose()
+        if self._postgresql:
+            self._postgresql.close()
+        else:
+            self.engine.dispose()
 
     def read(self) -> Connection:
+        self._reads.check()
         return self.engine.connect()
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Many reads from the moment of the first. It holds up no writer, but what they replace is kept meanwhile."""
-        with self.engine.connect() as conn:
-            if self.is_sqlite:
-                conn.exec_driver_sql("BEGIN")
+        """Many reads from the moment of the first, with no time limit.
+
+        It holds up no writer, but what they replace is kept meanwhile.
+        """
+        with self.read() as conn:
+            if self._postgresql:
+                self._postgresql.begin_snapshot(conn)
             else:
-                conn.execution_options(isolation_level="REPEATABLE READ")
+                conn.exec_driver_sql("BEGIN")
             yield conn
 
     @contextmanager
-    def write(self, whole_room: bool = False) -> Iterator[Connection]:
-        """One transaction, holding the room's lock: shared, or alone for settings and revocations."""
-        if self.is_sqlite:
-            with self._turn(), self.engine.begin() as conn:
-                _BEGIN.run(conn)
-                yield conn
-        else:
-            with self.engine.begin() as conn:
-                (_HOLD_ROOM if whole_room else _SHARE_ROOM).run(conn)
-                if whole_room:
-                    _NOTHING.one(conn)  # takes the lock now; a tap's waits for its first read
-                yield conn
+    def write(self, whole_room: bool = False, long: bool = False) -> Iterator[Connection]:
+        """One transaction, holding the room's lock: shared, or alone for settings and revocations.
+
+        A `long` one, such as a restore, has no time limit once it has that lock.
+        """
+        self.require_writable()
+        with self._transaction(whole_room) as conn:
+            if long and self._postgresql:
+                self._postgresql.lift_time_limit(conn)
+            yield conn
+
+    def require_writable(self) -> None:
+        """Fails, and in most threads at once, if the database has stalled and has not come back."""
+        self._reads.check()
+        self._writes.check()
+
+    def test_writing(self) -> None:
+        """Take the locks that every tap takes, and commit a write that changes nothing of the room."""
+        with self._transaction(whole_room=False) as conn:
+            conn.execute(_COUNT_A_CHECK)
+            conn.execute(select(core(LogHead).c.size).with_for_update())
+
+    def test_answering(self) -> None:
+        """Passes on a database that refuses writes, such as a standby, and fails on one that leaves them hanging."""
+        with self.read() as conn:
+            conn.execute(select(core(LogHead).c.size))
+            if self._postgresql:
+                try:
+                    self._postgresql.begin_without_room_lock(conn)
+                    conn.execute(_COUNT_A_CHECK)
+                    conn.commit()
+                except DBAPIError as error:
+                    if is_stall(error):
+                        raise
+
+    def _test_reading(self) -> None:
+        with self.engine.connect() as conn:
+            conn.exec_driver_sql("SELECT 1")
+
+    @contextmanager
+    def _transaction(self, whole_room: bool) -> Iterator[Connection]:
+        try:
+            if self._postgresql:
+                with self.engine.begin() as conn:
+                    self._postgresql.begin_write(conn, whole_room)
+                    yield conn
+            else:
+                with self._turn(), self.engine.begin() as conn:
+                    _BEGIN.run(conn)
+                    yield conn
+        except Exception as error:
+            if is_stall(error):
+                self._writes.trip()
+            raise
 
     def tidy(self) -> None:
         """Copy SQLite's write-ahead log (WAL) into its file, while nobody can commit.
@@ -119,44 +167,5 @@ def _sqlite(file: Path) -> Engine:
         connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the log of writes shrinks after a long read
         # In pages. It runs inside the call that commits, and so within that writer's turn: see `Database.tidy`.
         connection.execute("PRAGMA wal_autocheckpoint=1000")
-
-    return engine
-
-
-def _postgresql(given: str) -> Engine:
-    from dealerassist.store.pipeline import Pipeline  # with psycopg, which a room on SQLite need not load
-
-    try:
-        url = make_url(given)
-    except (ArgumentError, ValueError):
-        url = URL.create("none")
-    if url.get_backend_name() not in ("postgresql", "postgres"):
-        raise Refusal("bad-request", "DEALERASSIST_DATABASE_URL must look like postgresql://user@host/database.")
-    engine = create_engine(
-        url.set(drivername="postgresql+psycopg"),
-        isolation_level="AUTOCOMMIT",
-        # Once psycopg has prepared a statement of its own, it drops everyone's at a rollback.
-        connect_args={"connect_timeout": LOCK_SECONDS, "prepare_threshold": None, **_KEEPALIVES},
-        **_POOL,
-    )
-
-    @event.listens_for(engine, "do_connect")
-    def connect(dialect: Any, record: Any, arguments: Any, keywords: Any) -> Pipeline:
-        connection = Pipeline.connect(*arguments, **keywords | {"client_encoding": "UTF8"})
-        if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
-            connection.close()
-            raise Refusal("no-room", f"The database is in {encoding}, which cannot hold every name. Make one in UTF8.")
-        return connection
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: Any, record: Any) -> None:
-        connection.execute(f"SET lock_timeout = '{LOCK_SECONDS}s'")
-        for name, value in _KEEPALIVES.items():
-            connection.execute(f"SET tcp_{name.removeprefix('tcp_')} = {value}")
-
-    @event.listens_for(engine, "checkout")
-    def check(connection: Pipeline, *_: Any) -> None:
-        if connection.has_been_dropped():
-            raise DisconnectionError  # the pool then makes a new one
 
     return engine

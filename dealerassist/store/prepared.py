@@ -33,7 +33,6 @@ class Prepared:
         return tuple(row)
 
     def run(self, conn: Connection, values: Mapping[str, Any] = {}) -> None:
-        """On PostgreSQL it goes with the next read or the commit, and that is where it may fail."""
         self._send(conn, [values], fetch=False)
 
     def run_each(self, conn: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -44,16 +43,14 @@ class Prepared:
         dialect, pooled = conn.dialect, conn.connection
         sql, order, fixed = self._written.get(dialect.name) or self._write(conn)
         given = [[fixed[name] if name in fixed else values[name] for name in order] for values in rows]
-        driver: Any = pooled.dbapi_connection  # sqlite3's, or a `Pipeline`
+        driver: Any = pooled.dbapi_connection  # sqlite3's or psycopg's
         try:
-            if dialect.name == "sqlite":
-                cursor = driver.execute(sql, given[0]) if len(given) == 1 else driver.executemany(sql, given)
-                return cursor.fetchall() if fetch else []
-            if fetch:
-                return cast(Rows, driver.read(sql, given[0]))
-            for values in given:
-                driver.write(sql, values)
-            return []
+            cursor = driver.cursor()
+            if len(given) == 1:
+                cursor.execute(sql, given[0])
+            else:
+                cursor.executemany(sql, given)
+            return cursor.fetchall() if fetch else []
         except dialect.loaded_dbapi.Error as error:
             if lost := dialect.is_disconnect(error, pooled, None):
                 conn.invalidate(error)
@@ -63,7 +60,7 @@ class Prepared:
 
     def _write(self, conn: Connection) -> tuple[str, Sequence[str], dict[str, Any]]:
         name, kind = conn.dialect.name, cast(type[DefaultDialect], type(conn.dialect))
-        dialect = conn.dialect if name == "sqlite" else kind(paramstyle="numeric_dollar")
+        dialect = conn.dialect if name == "sqlite" else kind(paramstyle="format")
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)
         assert isinstance(compiled, SQLCompiler)
         fixed = {key: bind.value for bind, key in compiled.bind_names.items() if not bind.required}

@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.audit.checks import Fault
 from dealerassist.rules.refusal import Refusal
-from dealerassist.store.database import Busy
+from dealerassist.store.breaker import Busy
 from dealerassist.web.access import is_api, service
 
 STATUSES = {
@@ -31,6 +31,7 @@ STATUSES = {
             "already-exists",
             "last-admin",
             "real-room",
+            "records-lost",
         ),
     ),
     413: ("too-large",),

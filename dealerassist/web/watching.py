@@ -1,25 +1,52 @@
 """What an operator watches: health, readiness, metrics, and a line for each request."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Blueprint, Flask, Response, current_app
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from dealerassist.rules.refusal import Refusal
 from dealerassist.service.traffic import Traffic
-from dealerassist.store import copying, log, schema
+from dealerassist.store import copying, schema
+from dealerassist.store.breaker import Breaker
+from dealerassist.store.database import Database
 from dealerassist.web import logs, metrics
 from dealerassist.web.access import needs, service
-from dealerassist.web.problems import json_response, problem
+from dealerassist.web.problems import json_response
 
 routes = Blueprint("watching", __name__)
-READY_SECONDS = 1
+PASS_LASTS_SECONDS = 1
+
+
+class _HealthCheck:
+    """Anyone may ask and the test commits a write, so it runs one at a time, and a pass stands for a second."""
+
+    def __init__(self, test: Callable[[], None]) -> None:
+        self._breaker, self._passed_until = Breaker(test), 0.0
+
+    def require_pass(self) -> None:
+        if time.monotonic() > self._passed_until:
+            self._breaker.trip()
+            self._breaker.check()
+            self._passed_until = time.monotonic() + PASS_LASTS_SECONDS
+
+
+def _test_readiness(database: Database) -> None:
+    with database.read() as conn:
+        if schema.revision(conn) != schema.our_revision() or copying.moved_to(conn):
+            raise Refusal("no-room", "The room has been upgraded or moved since this server started.")
+    database.test_writing()
 
 
 def install(app: Flask, meter: metrics.Meter) -> None:
+    database: Database = app.extensions["service"].database
+    app.extensions["health"] = _HealthCheck(database.test_answering)
+    app.extensions["readiness"] = _HealthCheck(partial(_test_readiness, database))
     app.extensions["meter"] = meter
     app.register_blueprint(routes)
     app.wsgi_app = _watched(app.wsgi_app, meter, app.extensions["service"].traffic)  # type: ignore[method-assign, assignment]
@@ -44,20 +71,16 @@ def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WS
 @routes.get("/healthz")
 @needs("nothing")
 def health() -> Response:
-    with service().database.read() as conn:
-        log.head(conn)
+    """The database answers."""
+    current_app.extensions["health"].require_pass()
     return json_response({"status": "ok"})
 
 
 @routes.get("/readyz")
 @needs("nothing")
 def ready() -> Response:
-    """It takes a turn to write, so a stranger gets one such turn a second and no more."""
-    if time.monotonic() > current_app.extensions.get("ready until", 0):
-        with service().database.write() as conn:
-            if schema.revision(conn) != schema.our_revision() or copying.moved_to(conn):
-                return problem("no-room", "The room has been upgraded or moved since this server started.")
-        current_app.extensions["ready until"] = time.monotonic() + READY_SECONDS
+    """A tap would be taken."""
+    current_app.extensions["readiness"].require_pass()
     return json_response({"status": "ready"})
 
 

@@ -113,7 +113,7 @@ def test_a_change_and_its_entry_commit_together_or_not_at_all(room, monkeypatch)
     assert dealer.do("sit", key="k", seat=1, patron="new")["version"] == before.version + 1
 
 
-def test_a_clock_that_steps_back_only_warns(room, caplog):
+def test_a_clock_that_steps_back_stops_no_tap(room, caplog):
     dealer = room.dealer()
     room.clock.advance(hours=-1)
     dealer.do("sit", seat=1, patron=1)
@@ -123,5 +123,8 @@ def test_a_clock_that_steps_back_only_warns(room, caplog):
 
 @pytest.mark.parametrize("url", ["postgresql"], indirect=True)
 def test_postgresql_is_told_to_give_up_on_a_host_that_has_died(room):
-    with room.database.read() as conn:
-        assert conn.exec_driver_sql("SHOW tcp_keepalives_idle").scalar() == "4"
+    for holding in (room.database.snapshot(), room.database.write(whole_room=True)):
+        with holding as conn:
+            assert conn.exec_driver_sql("SHOW tcp_keepalives_idle").scalar() == "4"
+    with room.database.write() as conn:
+        assert conn.exec_driver_sql("SHOW idle_in_transaction_session_timeout").scalar() == "10s"

@@ -4,7 +4,6 @@ from sqlalchemy import LargeBinary, String, bindparam, column, literal, select, 
 from sqlalchemy.exc import DataError, IntegrityError, InternalError, OperationalError
 
 from dealerassist.store.database import Database
-from dealerassist.store.pipeline import MOST_WAITING
 from dealerassist.store.prepared import Prepared
 
 SEAT = table("seat", column("number"), column("name", String), column("hand", LargeBinary))
@@ -41,7 +40,7 @@ def test_a_write_that_fails_takes_the_others_with_it_wherever_it_is_noticed(data
     assert seated(database) == [3]
 
 
-@pytest.mark.parametrize("count", [1, 2 * MOST_WAITING + 1])
+@pytest.mark.parametrize("count", [1, 401])
 def test_writes_that_are_given_up_never_ride_with_the_next_transaction(database, count):
     with pytest.raises(ZeroDivisionError), database.write() as conn:
         SIT.run_each(conn, [{"number": n} for n in range(count)])
@@ -89,21 +88,18 @@ def test_text_is_never_cut_short_at_a_nul(database):
 
 
 @on_postgresql
-@pytest.mark.parametrize("bad", [{"who": "a\0b", "held": None}, {"who": None, "held": None}], ids=["unsent", "refused"])
-def test_a_transaction_that_carries_on_after_a_failure_commits_nothing(database, bad):
+def test_a_transaction_that_carries_on_after_a_failure_commits_nothing(database):
     with pytest.raises(InternalError, match="nothing is committed"), database.write() as conn:
         SIT.run(conn, {"number": 1})
-        NAME.run(conn, bad)
-        with pytest.raises((DataError, IntegrityError)):
-            SEVEN.one(conn)
-        SIT.run(conn, {"number": 2})
+        with pytest.raises(IntegrityError):
+            SIT.run(conn, {"number": 1})
     assert seated(database) == []
 
 
-def test_a_long_read_needs_no_transaction_of_its_own(database):
+def test_a_snapshot_is_read_a_few_rows_at_a_time(database):
     with database.write() as conn:
         SIT.run_each(conn, [{"number": n} for n in range(5)])
-    with database.read() as conn:
+    with database.snapshot() as conn:
         assert [*conn.scalars(select(SEAT.c.number).execution_options(yield_per=2))] == [0, 1, 2, 3, 4]
 
 
