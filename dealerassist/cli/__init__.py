@@ -25,7 +25,7 @@ _MODULES = {
     "counts": "export",
     "verify": "verify",
     "rebuild": "verify",
-    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key"), "custody"),
+    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key", "refile"), "custody"),
 }
 
 

@@ -1,4 +1,4 @@
-"""`dealerassist backup`, `restore`, `move`, `upgrade` and `key`."""
+"""`dealerassist backup`, `restore`, `move`, `upgrade`, `key` and `refile`."""
 
 from pathlib import Path
 from typing import TextIO
@@ -10,8 +10,8 @@ from dealerassist.audit import notes
 from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
-from dealerassist.service import custody, keys, rooms
-from dealerassist.service.core import Service
+from dealerassist.service import custody, gaming_days, keys, rooms
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store.database import Database
 
 
@@ -74,6 +74,20 @@ def upgrade() -> None:
     """Bring the room's schema up to this version's, in one transaction. Back up first, with the old version."""
     with storage() as database:
         click.echo("The room is upgraded." if rooms.upgrade(database) else "The room is up to date.")
+
+
+@click.command()
+@click.option("--yes", is_flag=True, help="Do not ask whether the clock is right.")
+def refile(yes: bool) -> None:
+    """File play under its true gaming days, when the clock is right and the open day is still ahead of it."""
+    with open_room() as service:
+        if not yes:
+            click.confirm(f"This machine's clock says {service.clock():%Y-%m-%d %H:%M} UTC. Is that right?", abort=True)
+        with service.database.write(whole_room=True, long=True) as conn:
+            tx = Transaction(service, conn)
+            day = gaming_days.refile_by_the_clock(tx)
+            tx.finish()
+    click.echo(f"Play is refiled. The latest is under gaming day {day.date}.")
 
 
 @click.group()

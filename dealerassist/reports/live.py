@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.service import reading
 from dealerassist.service.actors import STAFF
 from dealerassist.service.tablets import SECRETS
@@ -50,7 +51,8 @@ _ROWS = Prepared(
     .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
 )
 # Grouped by an expression, or SQLite would read every round ever closed, to have them in the order of their tables.
-_RECENT = select(func.trim(ROUNDS.c.table_id).label("id")).where(ROUNDS.c.at > bindparam("since")).subquery()
+_LATELY = ROUNDS.c.at.between(bindparam("since"), bindparam("until"))  # a wrong clock may have left times in the future
+_RECENT = select(func.trim(ROUNDS.c.table_id).label("id")).where(_LATELY).subquery()
 _PACES = Prepared(select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id))
 _TOTALS = Prepared(
     select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
@@ -102,7 +104,9 @@ class Floor:
     def glances(self, conn: Connection, now: datetime, give_way: Callable[[], None]) -> list[Glance]:
         """A table that looks as it did gives the very same object."""
         rows, day = _ROWS.all(conn), today(conn)
-        paces = dict(_PACES.all(conn, {"since": stamp(now - timedelta(hours=1))}))
+        paces = dict(
+            _PACES.all(conn, {"since": stamp(now - timedelta(hours=1)), "until": stamp(now + CLOCK_TOLERANCE)})
+        )
         collections = dict(_TOTALS.all(conn, {"day": str(day.date), "shift": day.shift_at(now)}))
         stalled, silent, ranked = stamp(now - STALLED), stamp(now - SILENT), []
         with self._lock:

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import Connection, select
 
-from dealerassist.audit.entry import Entry, stamp
+from dealerassist.audit.entry import Entry
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import patrons, staff
 from dealerassist.service.patrons import PATRONS
-from dealerassist.store import log, search
+from dealerassist.store import log, search, times
 from dealerassist.store.database import Database
 from dealerassist.table.event import KINDS
 
@@ -35,8 +35,8 @@ def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int
     """A page, and the `before` of the next if there may be one. A search that looks far may give a short page."""
     search.catch_up(database, leave=MOST_UNINDEXED)
     with database.snapshot() as conn:
-        start = search.first_at(conn, stamp(query.since)) if query.since else 0
-        stop = search.first_at(conn, stamp(query.until)) if query.until else log.head(conn).size
+        start = times.first_at(conn, query.since) if query.since else 0
+        stop = times.first_at(conn, query.until) if query.until else log.head(conn).size
         stop = stop if query.before is None else min(stop, query.before)
         found, onward = search.find_some(conn, _terms(conn, query), start, stop, limit + 1)
     return found[:limit], found[limit - 1].seq if found[limit:] else onward

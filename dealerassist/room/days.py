@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from dealerassist.room.settings import RoomSettings
 
+CLOCK_TOLERANCE = timedelta(seconds=60)  # times that differ by less than this are taken to agree
 _A_DAY = timedelta(days=1)
 
 

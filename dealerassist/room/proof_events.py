@@ -1,9 +1,10 @@
 """What keeps the record provable, and how the log says it in plain words."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Literal
 
+from dealerassist.room.refiling import RefiledDay, Stretch
 from dealerassist.rules.money import dollars
 from dealerassist.table.event import Event, Names
 
@@ -95,3 +96,18 @@ class SignedOff(Event, kind="report.signed_off"):
         return (
             f"The {self.report} report of {self.first} to {self.last} is signed off, as of {self.size:,} entries{note}"
         )
+
+
+@dataclass(frozen=True)
+class DaysRefiled(Event, kind="days.refiled"):
+    """Entries from `since` on are filed under these days and shifts, in place of those that a wrong clock opened."""
+
+    since: int
+    clock_was: datetime  # the latest time among those entries
+    days: tuple[RefiledDay, ...]  # after the day that was open at `since`, which goes on until the first of them
+    stretches: tuple[Stretch, ...]
+
+    def words(self, names: Names) -> str:
+        first, last = self.stretches[0].day, self.stretches[-1].day
+        which = f"gaming day {first}" if first == last else f"gaming days {first} to {last}"
+        return f"The clock was wrong. Play from entry {self.since:,} on is filed again, under {which}."

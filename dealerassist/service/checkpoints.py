@@ -2,13 +2,16 @@
 
 import logging
 import os
+import socket
+from contextlib import suppress
 from datetime import timedelta
 
 from sqlalchemy import Connection, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from dealerassist import paths
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.notes import Checkpoint, read_checkpoint
 from dealerassist.room.proof_events import Heartbeat
 from dealerassist.rules.refusal import Refusal
@@ -16,6 +19,7 @@ from dealerassist.service import alarms, keys
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import log
+from dealerassist.store.breaker import Busy
 from dealerassist.store.files import written_whole
 from dealerassist.store.models import SignedCheckpoint, Tally, core
 
@@ -47,23 +51,78 @@ def _one_at_a_time(tx: Transaction) -> None:
 
 
 def sign(service: Service, size: int | None = None) -> Checkpoint | None:
-    """Of the committed head, or of the log as it was at `size`. None if that would contradict an earlier one."""
+    """Of the committed head, or of the log as it was at `size`.
+
+    None if that would contradict an earlier one, and a `no-key` refusal if the key is not here. Both raise the alarm.
+    """
+    try:
+        _put_aside_an_unusable_checkpoint(service)
+        with service.transaction(None, "signed-in") as tx:
+            _one_at_a_time(tx)
+            checkpoint = _sign(tx, size)
+    except Refusal as no_key:
+        _raise_key_alarm(service, keys.SIGNING_KEY, f"Checkpoints are not being signed. {no_key.detail}")
+        raise
+    if checkpoint:
+        _copy_out(checkpoint, service.now()[:10])
+    return checkpoint
+
+
+def sign_if_possible(service: Service) -> None:
+    """After work that is committed already, and so must not be reported as having failed."""
+    try:
+        sign(service)
+    except (Refusal, Fault, Busy, SQLAlchemyError, OSError) as error:
+        logging.getLogger(__name__).error("No checkpoint was signed: %s", getattr(error, "orig", error))
+
+
+def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
+    folder = tx.service.database.folder
+    origin, key = keys.current(tx.conn, folder)
+    beside = keys.last_signed(folder)
+    for earlier in filter(None, {beside, latest(tx.conn)}):
+        if why := contradiction(tx.conn, earlier):
+            alarms.raise_for_checkpoint(tx, earlier.note, f"{why} Signing has stopped; dealing goes on.")
+            return None
+    size = size or log.head(tx.conn).size
+    checkpoint = key.sign(origin, size, proofs.root_of(log.nodes(tx.conn), 0, size))
+    if beside is None or beside.size < size:
+        try:
+            keys.write_privately(folder / keys.LAST_CHECKPOINT, checkpoint.note)
+        except OSError as error:
+            raise Refusal("no-key", f"{folder / keys.LAST_CHECKPOINT} cannot be written: {error.strerror}.") from None
+    if not tx.conn.scalar(select(CHECKPOINTS.c.size).filter_by(size=size)):
+        tx.conn.execute(CHECKPOINTS.insert(), {"size": size, "at": tx.service.now(), "note": checkpoint.note})
+    return checkpoint
+
+
+def _put_aside_an_unusable_checkpoint(service: Service) -> None:
+    """The next checkpoint must extend the one beside the key, with two exceptions that each raise the alarm.
+
+    One is a file that cannot be read. The other is a checkpoint that an earlier key signed and the log contradicts:
+    by giving this host a new key, the operator has said to start again.
+    """
     folder = service.database.folder
+    try:
+        beside = keys.last_signed(folder)
+    except Unproved as damaged:
+        _raise_key_alarm(service, keys.LAST_CHECKPOINT, f"{damaged} It is put aside.")
+    else:
+        with service.database.read() as conn:
+            _, key = keys.current(conn, folder)
+            if beside is None or beside.signed_by([key.public]) or not (why := contradiction(conn, beside)):
+                return
+        with service.transaction(None, "signed-in") as tx:
+            _one_at_a_time(tx)
+            alarms.raise_for_checkpoint(tx, beside.note, f"{why} Signing goes on with the new key.")
+    keys.put_last_signed_aside(folder)
+
+
+def _raise_key_alarm(service: Service, file: str, why: str) -> None:
+    host = socket.gethostname()
     with service.transaction(None, "signed-in") as tx:
         _one_at_a_time(tx)
-        (origin, key), beside, stored = keys.current(tx.conn, folder), keys.last_signed(folder), latest(tx.conn)
-        for earlier in filter(None, {beside, stored}):
-            if why := contradiction(tx.conn, earlier):
-                alarms.raise_for_checkpoint(tx, earlier.note, f"{why} Signing has stopped; dealing goes on.")
-                return None
-        size = size or log.head(tx.conn).size
-        checkpoint = key.sign(origin, size, proofs.root_of(log.nodes(tx.conn), 0, size))
-        if not tx.conn.scalar(select(CHECKPOINTS.c.size).filter_by(size=size)):
-            tx.conn.execute(CHECKPOINTS.insert(), {"size": size, "at": service.now(), "note": checkpoint.note})
-        if beside is None or beside.size < size:
-            keys.write_privately(folder / keys.LAST_CHECKPOINT, checkpoint.note)
-    _copy_out(checkpoint, service.now()[:10])
-    return checkpoint
+        alarms.raise_alarm(tx, "key", f"On the server {host}: {why}", subject=f"{file} on {host}")
 
 
 def _copy_out(checkpoint: Checkpoint, date: str) -> None:
@@ -79,14 +138,21 @@ def _copy_out(checkpoint: Checkpoint, date: str) -> None:
 
 
 def sign_if_due(service: Service) -> None:
+    """Each host signs for itself, so that each finds out if its key is gone or its last checkpoint is contradicted."""
+
+    def is_recent(at: str | None) -> bool:
+        return at is not None and service.now(-EVERY) < at <= service.now()
+
+    with suppress(Unproved), service.database.read() as conn:
+        own = keys.last_signed(service.database.folder)
+        if own and is_recent(conn.scalar(select(CHECKPOINTS.c.at).filter_by(size=own.size, note=own.note))):
+            return
     with service.transaction(None, "signed-in") as tx:
         _one_at_a_time(tx)
         last = tx.conn.execute(LATEST).first()
-        if last and service.now(-EVERY) < last.at <= service.now():
-            return
-        if last and last.size == log.head(tx.conn).size:  # so that a quiet hour is signed for too
-            tx.record(Heartbeat())
-    sign(service)
+        if last and not is_recent(last.at) and last.size == log.head(tx.conn).size:
+            tx.record(Heartbeat())  # so that a quiet hour is signed for too
+    sign_if_possible(service)
 
 
 def report(service: Service, actor: Actor, note: str) -> bool:

@@ -10,18 +10,20 @@ from argon2 import PasswordHasher
 from sqlalchemy import Connection
 
 from dealerassist.audit.entry import stamp
-from dealerassist.room.days import Day, day_at
+from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.events import CommandRefused, DayOpened
 from dealerassist.room.roles import Right
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.refusal import Refusal
+from dealerassist.service import gaming_days
 from dealerassist.service.actors import Actor, find_actor
 from dealerassist.service.batches import Batches
+from dealerassist.service.clock_watch import ClockWatch
 from dealerassist.service.rates import Noise, Rate
 from dealerassist.service.traffic import Traffic
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
-from dealerassist.store.projections import room_settings, today
+from dealerassist.store.projections import today
 from dealerassist.table.any_table import AnyTable, advance
 from dealerassist.table.event import Event
 
@@ -47,7 +49,8 @@ class Service:
         self.noise, self.taps, self.traffic = Noise(), Batches(), Traffic()
         self.actors: dict[bytes, Actor] = {}  # see `logins.recall`
         self.tablets_seen: dict[int, str] = {}
-        self.day_ends: datetime | None = None  # fixed when a day opens, so it is never out of date
+        self.clock_watch = ClockWatch(clock)
+        self._day_holds: tuple[datetime, datetime] | None = None  # from and until when the gaming day needs no check
         self._outer: Transaction | None = None
         self.requests = Rate(REQUESTS_A_LOGIN, clock)
         self.failures = Rate(FAILURES_A_DEVICE, clock)
@@ -59,7 +62,7 @@ class Service:
 
     def login_time(self) -> str:
         """The time against which a login's expiry is checked."""
-        return self.now()
+        return stamp(self.clock_watch.cautious_now())
 
     def joined(self, outer: "Transaction") -> "Service":
         """The same service, with every transaction a part of this one."""
@@ -67,17 +70,21 @@ class Service:
         joined._outer = outer
         return joined
 
-    def _open_the_day(self) -> None:
-        """In a transaction of its own, with every table at rest."""
+    def _keep_the_day(self) -> None:
+        """In a transaction of its own, with every table at rest. It is seldom that there is anything to do."""
+        now = self.clock()
+        if self._day_holds and self._day_holds[0] <= now < self._day_holds[1]:
+            return
+        jump = self.clock_watch.unreported_jump()
         with self.database.read() as conn:
-            day = today(conn)
-        if self.clock() >= day.ends:
-            with self.database.write(whole_room=True) as conn:
-                day, tx = today(conn), Transaction(self, conn)
-                if self.clock() >= day.ends:
-                    day = tx.open_day(room_settings(conn), day.date)
-                    tx.finish()
-        self.day_ends = day.ends
+            day, in_order = today(conn), gaming_days.are_in_order(conn, self.clock)
+        if jump or not in_order:
+            with self.database.write(whole_room=True, long=True) as conn:
+                tx = Transaction(self, conn)
+                day = gaming_days.put_in_order(tx, jump)
+                tx.finish()
+            self.clock_watch.mark_reported(jump)
+        self._day_holds = now - CLOCK_TOLERANCE, min(day.ends, now + CLOCK_TOLERANCE)
 
     @contextmanager
     def transaction(self, actor: Actor | None, right: Right, whole_room: bool = False) -> Iterator["Transaction"]:
@@ -87,8 +94,7 @@ class Service:
                 actor.need(right)
             yield self._outer
             return
-        if self.day_ends is None or self.clock() >= self.day_ends:
-            self._open_the_day()
+        self._keep_the_day()
         with self.database.write(whole_room) as conn:
             if actor:  # again under the room's lock, so that nothing slips past a revocation
                 find_actor(conn, actor.digest, self.login_time()).need(right)

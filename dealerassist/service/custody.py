@@ -2,17 +2,15 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, select, true
 from sqlalchemy.exc import DatabaseError, NoResultFound
 
-from dealerassist.audit.checks import Fault
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.notes import Checkpoint, SigningKey, written
 from dealerassist.audit.verdict import Asked
-from dealerassist.room.proof_events import AlarmRaised, Exported
+from dealerassist.room.proof_events import Exported
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import alarms, checkpoints, keys, logins, rooms, verifying
 from dealerassist.service.core import Service, Transaction
@@ -32,8 +30,7 @@ def back_up(service: Service, out: Path, warn: Callable[[str], None] = logging.w
         try:
             with service.transaction(None, "read") as tx:
                 tx.record(Exported("the whole room", "backup", {}))
-            with suppress(Refusal, OSError):  # a room that has lost its key needs its backup no less
-                checkpoints.sign(service)
+            checkpoints.sign_if_possible(service)  # a room that has lost its key needs its backup no less
         except DatabaseError as error:  # and so does one whose disk is full
             if error.connection_invalidated or getattr(error.orig, "sqlstate", None) in _ONLY_BUSY:
                 raise
@@ -55,7 +52,7 @@ def restore(
     try:
         if database.is_sqlite:
             (folder / SQLITE_FILE).touch(mode=0o600)
-        with database.write(whole_room=True) as conn:
+        with database.write(whole_room=True, long=True) as conn:
             _need_empty(conn, database)
             _copy_backup(backup, conn)
             head = verifying.check(conn, Asked(replay=False)).tree
@@ -76,7 +73,7 @@ def restore(
             file.unlink()
         raise
     rooms.cookie_key(folder)
-    checkpoints.sign(service)
+    checkpoints.sign_if_possible(service)
     return head, lost
 
 
@@ -99,8 +96,8 @@ def _need_empty(conn: Connection, database: Database) -> None:
 
 def _alarms(tx: Transaction, held: Sequence[Checkpoint]) -> list[str]:
     found = {each.note: why for each in held if (why := checkpoints.contradiction(tx.conn, each))}
-    for note in sorted(found.keys() - {alarm.checkpoint for alarm in alarms.everything(tx.conn)}):
-        tx.record(AlarmRaised(found[note], note))
+    for note, why in found.items():
+        alarms.raise_for_checkpoint(tx, note, why)
     return [*found.values()]
 
 
@@ -113,19 +110,14 @@ def _start_origin(tx: Transaction, why: str, new_key: bool) -> None:
 
 def replace_key(service: Service) -> None:
     """It also lets signing start again after an alarm, which stays in the log with its checkpoint."""
-    folder = service.database.folder
     with service.transaction(None, "set-up", whole_room=True) as tx:
-        with suppress(Fault):  # a damaged file is put aside all the same
-            _alarms(tx, [*filter(None, [keys.last_signed(folder)])])
         _start_origin(tx, "given a new key", new_key=True)
-        if (folder / keys.LAST_CHECKPOINT).exists():
-            (folder / keys.LAST_CHECKPOINT).rename(folder / f"before-{log.head(tx.conn).size}.checkpoint")
     checkpoints.sign(service)
 
 
 def move(source: Database, target: Database) -> Tree:
     """The seal commits first, so a crash never leaves two live rooms. Running it again then finishes the move."""
-    with target.write(whole_room=True) as new, source.write(whole_room=True) as old:
+    with target.write(whole_room=True, long=True) as new, source.write(whole_room=True) as old:
         sealed = copying.moved_to(old)
         if sealed not in (None, rooms.where(target)):
             raise Refusal("already-exists", f"This room has already moved to {sealed}.")

@@ -2,18 +2,20 @@
 
 import re
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, select
 
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.notes import Checkpoint, PublicKey, SigningKey, read_checkpoint, read_key, read_signing_key
 from dealerassist.room.proof_events import OriginStarted
 from dealerassist.rules.refusal import Refusal
-from dealerassist.store.files import written_whole
+from dealerassist.store.files import rename_durably, written_whole
 from dealerassist.store.projections import ORIGINS
 
 SIGNING_KEY, LAST_CHECKPOINT = "signing.key", "last.checkpoint"
+NEXT_KEY = "signing.key.next"  # a replacement, until the log is known to name it
 
 
 def write_privately(file: Path, text: str) -> None:
@@ -26,16 +28,20 @@ def _new_name(room: str) -> str:
 
 
 def new_origin(folder: Path, room: str, why: str, new_key: bool = False, **earlier: str | int) -> OriginStarted:
-    """A new name for the log. A key that is in the folder is kept, unless a new one is asked for."""
-    name = _new_name(room)
-    if new_key or not (folder / SIGNING_KEY).exists():
-        write_privately(folder / SIGNING_KEY, SigningKey(name, secrets.token_bytes(32)).secret_text())
-    return OriginStarted(name, str(_read(folder).public), why, dict(earlier))
+    """A new name for the log. A key that is in the folder is kept, unless a new one is asked for.
+
+    Even then the old key stays until `current` finds the new one in the log, so a failed commit destroys nothing.
+    """
+    name, has_key = _new_name(room), (folder / SIGNING_KEY).exists()
+    file = folder / (NEXT_KEY if has_key and new_key else SIGNING_KEY)
+    if new_key or not has_key:
+        write_privately(file, SigningKey(name, secrets.token_bytes(32)).secret_text())
+    return OriginStarted(name, str(_read(file).public), why, dict(earlier))
 
 
-def _read(folder: Path) -> SigningKey:
+def _read(file: Path) -> SigningKey:
     try:
-        return read_signing_key((folder / SIGNING_KEY).read_text(encoding="utf-8"))
+        return read_signing_key(file.read_text(encoding="utf-8"))
     except (OSError, ValueError, Fault) as error:
         raise Refusal(
             "no-key", f"The signing key cannot be read: {error}. Copy it there, or run `dealerassist key replace`."
@@ -45,7 +51,10 @@ def _read(folder: Path) -> SigningKey:
 def current(conn: Connection, folder: Path) -> tuple[str, SigningKey]:
     """The log's origin, and its key, which every host must share."""
     origin, public = conn.execute(select(ORIGINS.c.name, ORIGINS.c.key).order_by(ORIGINS.c.seq.desc()).limit(1)).one()
-    key = _read(folder)
+    with suppress(Refusal, FileNotFoundError):  # there is usually no next key
+        if str(_read(folder / NEXT_KEY).public) == public:
+            rename_durably(folder / NEXT_KEY, folder / SIGNING_KEY)
+    key = _read(folder / SIGNING_KEY)
     if str(key.public) != public:
         raise Refusal(
             "no-key", f"The {SIGNING_KEY} in {folder} is not this room's. Copy the one that the other hosts use."
@@ -64,4 +73,14 @@ def public_key(conn: Connection) -> PublicKey:
 
 def last_signed(folder: Path) -> Checkpoint | None:
     file = folder / LAST_CHECKPOINT
-    return read_checkpoint(file.read_text(encoding="utf-8", errors="replace")) if file.exists() else None
+    try:
+        return read_checkpoint(file.read_text(encoding="utf-8", errors="replace"))
+    except FileNotFoundError:
+        return None
+    except (OSError, Fault) as error:
+        raise Unproved(f"{file} cannot be read, so the log cannot be held to it. {error}") from None
+
+
+def put_last_signed_aside(folder: Path) -> None:
+    with suppress(FileNotFoundError):  # another worker was quicker
+        rename_durably(folder / LAST_CHECKPOINT, folder / f"put-aside-{secrets.token_hex(4)}.checkpoint")

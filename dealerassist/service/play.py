@@ -1,7 +1,6 @@
 """A tap, from its arrival to its commit."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -11,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, facts, patrons, signatures
+from dealerassist.service import checkpoints, facts, losses, patrons, signatures
 from dealerassist.service.actors import Actor, find_actor, find_actors
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import Key, Reply, clash, first_replies, keep
@@ -42,6 +41,7 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
     """
     name = naming.table_id(table_id)
     key = Key(actor, key_text, name, order.command.name, order.arguments)
+    service.database.require_writable()  # before queueing behind other taps
     try:
         tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
         reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_together, service))
@@ -49,8 +49,7 @@ def submit(service: Service, actor: Actor, table_id: str, order: Order, key_text
     except IntegrityError as error:
         raise clash(error) from None
     if isinstance(order.command, CloseTable) and "error" not in reply:
-        with suppress(Refusal):  # with no key here, upkeep says so every few seconds
-            checkpoints.sign(service)
+        checkpoints.sign_if_possible(service)
     return reply
 
 
@@ -89,6 +88,8 @@ def _answer(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
 
 
 def _take(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
+    if lost := losses.check_client(tx, table, tap.order.version, tap.order.round):
+        return None, {"error": {"code": lost.code, "detail": lost.detail}}
     context = facts.context(tx.service, tx.conn, actor, table, tap.signature)
     try:
         command, events = _decided(table, tap.order, context)

@@ -1,17 +1,19 @@
 """What each worker does by itself, every few seconds."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import orjson
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select, tuple_
 
+from dealerassist.audit.entry import stamp
+from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import checkpoints, logins
+from dealerassist.service import checkpoints, gaming_days, logins
 from dealerassist.service.actors import LOGINS
-from dealerassist.service.core import Service
+from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import KEY_LASTS, REPLIES
-from dealerassist.service.secrets import ATTEMPTS, LOCK_OUT
+from dealerassist.service.secrets import ATTEMPTS
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import search
 from dealerassist.store.models import Tally, core
@@ -19,28 +21,17 @@ from dealerassist.store.prepared import Prepared
 
 TALLY = core(Tally)
 EVERY_SECONDS = 5
-_SEEN = Prepared(
-    SECRETS.update()
-    .where(SECRETS.c.tablet_id == bindparam("tablet"), func.coalesce(SECRETS.c.seen, "") < bindparam("now"))
-    .values(seen=bindparam("now"))
-)
+MAX_REPLIES_FORGOTTEN = 2000  # at a time: more than come between two ticks, and few enough to hold up no tap
+_SEEN = Prepared(SECRETS.update().where(SECRETS.c.tablet_id == bindparam("tablet")).values(seen=bindparam("now")))
 
 
 def tick(service: Service) -> None:
     noise, seen, service.tablets_seen = service.noise.drain(), service.tablets_seen, {}
     try:
         with service.transaction(None, "signed-in") as tx:
-            waiting, summarised = tx.conn.execute(select(TALLY.c.counts, TALLY.c.summarised).with_for_update()).one()
-            counts = noise + Counter(orjson.loads(waiting))
-            if counts and not service.now(-timedelta(minutes=1)) < summarised <= service.now():
-                tx.record(RefusalsSummarised(dict(counts)))
-                tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=service.now()))
-            elif noise:
-                tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
+            _summarise(tx, noise)  # first, since its lock lets one worker through at a time
             _SEEN.run_each(tx.conn, [{"tablet": tablet, "now": at} for tablet, at in seen.copy().items()])
-            logins.end(tx, LOGINS.c.expires <= service.now(), "it expired")
-            tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last <= service.now(-LOCK_OUT)))
-            tx.conn.execute(REPLIES.delete().where(REPLIES.c.at < service.now(-KEY_LASTS)))
+            _forget_what_is_old(tx)
     except Exception:
         for code, count in noise.items():
             service.noise.add(code, count)
@@ -48,3 +39,30 @@ def tick(service: Service) -> None:
     checkpoints.sign_if_due(service)
     search.keep_up(service.database, service.traffic.courtesy())
     service.database.tidy()
+
+
+def _summarise(tx: Transaction, noise: Counter[str]) -> None:
+    waiting, summarised = tx.conn.execute(select(TALLY.c.counts, TALLY.c.summarised).with_for_update()).one()
+    counts, now = noise + Counter(orjson.loads(waiting)), tx.service.now()
+    if counts and not tx.service.now(-timedelta(minutes=1)) < summarised <= now:
+        tx.record(RefusalsSummarised(dict(counts)))
+        tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=now))
+    elif noise:
+        tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
+
+
+def _forget_what_is_old(tx: Transaction) -> None:
+    """Nothing is deleted on the clock's word alone, since a clock that is a year fast makes everything look old.
+
+    A login is refused from the moment that it expires. Its row goes when the clock is seen to pass that moment, or
+    else when a week of gaming days has been played since.
+    """
+    long_ago = min(tx.service.now(-KEY_LASTS), gaming_days.ended_long_ago(tx.conn, KEY_LASTS.days))
+    now = tx.service.login_time()
+    just_now = LOGINS.c.expires.between(stamp(datetime.fromisoformat(now) - CLOCK_TOLERANCE), now)
+    logins.end(tx, just_now | (LOGINS.c.expires < long_ago), "it expired")
+    tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last < long_ago))
+    old = select(REPLIES.c.staff_id, REPLIES.c.key).where(REPLIES.c.at < long_ago).order_by(REPLIES.c.at)
+    tx.conn.execute(
+        REPLIES.delete().where(tuple_(REPLIES.c.staff_id, REPLIES.c.key).in_(old.limit(MAX_REPLIES_FORGOTTEN)))
+    )

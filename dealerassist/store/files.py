@@ -16,6 +16,16 @@ def written_whole(out: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-            Path(file.name).replace(out)
+            rename_durably(Path(file.name), out)
         finally:
             Path(file.name).unlink(missing_ok=True)
+
+
+def rename_durably(old: Path, new: Path) -> None:
+    """A rename survives a loss of power only once its folder has been written out too."""
+    old.replace(new)
+    folder = os.open(new.absolute().parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, select, text
+from sqlalchemy import Connection, func, select, text
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
@@ -60,6 +60,8 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _correct_round(conn, entry, event)
         case later.DifferenceResolved(correction, who, _, resolution):
             conn.execute(DIFFERENCES.update().filter_by(seq=correction, who=who).values(resolution=resolution))
+        case proof.DaysRefiled():
+            _refile(conn, event)
         case floor.TableOpened() | floor.BoxSwapped() | floor.TableClosed():
             _move_box(conn, entry, event)
         case later.SheetsPrinted(first, last):
@@ -98,9 +100,7 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
 def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
     match event:
         case room.DayOpened(day):
-            conn.execute(
-                DAYS.insert().values(date=str(day.date), seq=entry.seq, day=DAY.dump_json(day), opened=entry.seq)
-            )
+            _add_day(conn, day, entry.seq, opened=entry.seq)
         case room.RoomOpened(settings):
             conn.execute(core(models.Room).insert(), {"id": 1, "settings": orjson.dumps(settings)})
         case room.RoomChanged(_, settings):
@@ -121,6 +121,29 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(
                 BARS.insert().values(patron_id=patron) if barred else BARS.delete().filter_by(patron_id=patron)
             )
+
+
+def _add_day(conn: Connection, day: Day, first: int, opened: int) -> None:
+    conn.execute(DAYS.insert().values(date=str(day.date), seq=first, day=DAY.dump_json(day), opened=opened))
+
+
+def _refile(conn: Connection, event: proof.DaysRefiled) -> None:
+    withdrawn = conn.scalars(DAYS.delete().where(DAYS.c.seq >= event.since).returning(DAYS.c.date)).all()
+    still_open = conn.scalars(select(DAYS.c.date).order_by(DAYS.c.date.desc()).limit(1)).all()
+    for each in event.days:
+        _add_day(conn, each.day, each.first, each.opened)
+    touched = sorted({*still_open, *withdrawn, *(str(each.day.date) for each in event.days)})
+    stops = [*(stretch.first for stretch in event.stretches[1:]), 2**62]
+    for stretch, stop in zip(event.stretches, stops, strict=True):
+        when = {"day": str(stretch.day), "shift": stretch.shift}
+        rounds = ROUNDS.update().where(ROUNDS.c.day.in_(touched), ROUNDS.c.seq >= stretch.first, ROUNDS.c.seq < stop)
+        conn.execute(rounds.values(when))
+        for table, placed in stretch.boxes:
+            conn.execute(BOXES.update().filter_by(table_id=table, placed=placed).values(when))
+    keys = ROUNDS.c["day", "shift", "table_id"]
+    totals = select(*keys, func.sum(ROUNDS.c.collection)).where(ROUNDS.c.day.in_(touched)).group_by(*keys)
+    conn.execute(TOTALS.delete().where(TOTALS.c.day.in_(touched)))
+    conn.execute(TOTALS.insert().from_select(TOTALS.c.keys(), totals))
 
 
 def _when(conn: Connection, entry: Entry) -> dict[str, str]:

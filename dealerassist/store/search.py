@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, exists, func, select, text, tuple_
+from sqlalchemy import Connection, bindparam, exists, select, text, tuple_
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.store import log
@@ -153,12 +153,3 @@ def _reach(conn: Connection, group: Sequence[str], edge: int, entries: int = _PR
     """How far back this many of its entries go: the further, the rarer."""
     newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(entries).limit(1)
     return max(conn.scalar(newest.where(TERMS.c.term == term)) or -1 for term in group)
-
-
-def first_at(conn: Connection, at: str) -> int:
-    """The first entry at or after a time, by halving."""
-    low, high = 0, (conn.scalar(select(func.max(ENTRIES.c.seq))) or 0) + 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if log.entries(conn, middle - 1, 1)[0].at < at else (low, middle)
-    return low

@@ -109,6 +109,7 @@ def run(
 
         def load(self) -> Flask:
             service = make_service(Database(folder, url))
+            service.clock_watch.start()
             threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
             app = create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies, meter=meter)
             _keep_taps_quick(app)

@@ -30,12 +30,14 @@ def test_a_key_is_one_persons_and_lasts_seven_days(room):
     room.dealer("102").do("sit", key="one", seat=1, patron=1)
     dealer = room.dealer("101")
     dealer.do("sit", key="one", seat=2, patron=2)
-    room.clock.advance(days=6, hours=23)
-    upkeep.tick(room.service)
+    for _ in range(7):
+        room.clock.advance(hours=23, minutes=59)
+        upkeep.tick(room.service)
     with pytest.raises(Refusal, match="different command"):
         dealer.send("leave", key="one", seat=2)
-    room.clock.advance(hours=2)
-    upkeep.tick(room.service)
+    for _ in range(2):  # it goes once seven whole gaming days have followed its own
+        room.clock.advance(days=1)
+        upkeep.tick(room.service)
     dealer.do("leave", key="one", seat=2)
 
 

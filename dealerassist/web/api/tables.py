@@ -75,7 +75,7 @@ def _command_view(name: str) -> Callable[[str], Reply | Response]:
         if "error" not in reply:
             return reply
         try:
-            now = {"table": _view(table)} if reply["error"]["code"] == "stale" else {}
+            now = {"table": _view(table)} if reply["error"]["code"] in ("stale", "records-lost") else {}
         except Refusal:  # the sender has since lost the table
             now = {}
         return problem(**reply["error"] | now)

@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.rules.reading import read_json
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, play, reading
+from dealerassist.service import facts, losses, play, reading
 from dealerassist.service.orders import read_order
 from dealerassist.store import tables
 from dealerassist.store.projections import room_settings
@@ -82,9 +82,16 @@ def card(table: str) -> str:
     )
 
 
+def _seen(what: str) -> int | None:
+    """The furthest that the tablet has seen this table go, which it sends with each look at its screen."""
+    seen = request.headers.get(f"X-Seen-{what}", type=int)
+    return seen if seen is not None and 0 <= seen < 2**53 else None
+
+
 def _render(template: str, table_id: str) -> Response:
     with service().database.read() as conn:
         table = tables.load(conn, table_id)
+        losses.require_client_not_ahead(service(), actor(), table, _seen("Version"), _seen("Round"))
         context = facts.context(service(), conn, actor(), table)
         need_standing(table, context)
         tag = f"{table.version}{'-overdue' if isinstance(table, Table) and clock.overdue(table, context.now) else ''}"

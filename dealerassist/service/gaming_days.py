@@ -1,0 +1,184 @@
+"""Keeping the gaming day in step with the clock, even one that is wrong for a while.
+
+A clock that is ahead cannot be told from a room that was shut, so a day opens whenever the clock says. If the clock
+then comes back to the time that it skipped, the days that it opened were false, and their play is refiled. A clock
+that goes back to a time which the log already covers is not believed, and the open day stays open.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.entry import stamp
+from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
+from dealerassist.room.proof_events import DaysRefiled
+from dealerassist.room.refiling import refile, true_times
+from dealerassist.rules.refusal import Refusal
+from dealerassist.service import alarms
+from dealerassist.service.actors import LOGINS
+from dealerassist.store import log, search, times
+from dealerassist.store.models import TabletSecret, core
+from dealerassist.store.projections import DAY, DAYS, room_settings, today
+
+if TYPE_CHECKING:  # the service keeps the day before each transaction, so this module cannot import it
+    from dealerassist.service.core import Transaction
+
+LONG_SILENCE = timedelta(days=7)  # after this, someone is asked whether the room really was shut
+MAX_FALSE_DAYS = 400  # that are refiled unasked
+_SAME_JUMP = timedelta(hours=1)  # how nearly one jump must match another, to be taken as undoing it
+_IN_FLIGHT = 500  # entries before a day's opening that may already bear the wrong clock's time
+
+
+@dataclass(frozen=True, slots=True)
+class _Opened:
+    day: Day
+    first: int
+    opened: int
+    began: datetime  # the time of its first entry
+
+
+def are_in_order(conn: Connection, clock: Callable[[], datetime]) -> bool:
+    last_entry, now = times.of_head(conn), clock()  # in this order, or an entry could be made between the two
+    return last_entry <= now + CLOCK_TOLERANCE and now < today(conn).ends and not _days_ahead(conn, now, 1)
+
+
+def put_in_order(tx: Transaction, jump: timedelta) -> Day:
+    """Refile, open a day and raise the alarm, as need be. The caller holds the whole room."""
+    conn, now = tx.conn, tx.service.clock()
+    day, last_entry, ahead = today(conn), times.of_head(conn), _days_ahead(conn, now, MAX_FALSE_DAYS)
+    since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
+    if since is not None:
+        false_date, day = day.date, _refile(tx, since, now)
+        why = (
+            f"A wrong clock had opened gaming day {false_date}. It now says {_in_room(conn, now)}, "
+            "and play is refiled by that. Check that it is right."
+        )
+        alarms.raise_alarm(tx, "clock", why, subject="refiled")
+    elif ahead:
+        says = f"{_what_moved(jump)} It says" if jump else "The server's clock says"
+        why = (
+            f"{says} {_in_room(conn, now)}, but gaming day {day.date} is open, and play is still "
+            "filed under it. Set the clock right. If it is right, run `dealerassist refile`."
+        )
+        alarms.raise_alarm(tx, "clock", why, subject="behind the day")
+    elif jump or last_entry > now + CLOCK_TOLERANCE:
+        why = f"{_what_moved(jump or now - last_entry)} It then said {_in_room(conn, now)}. Check every server's clock."
+        alarms.raise_alarm(tx, "clock", why)
+    elif now - last_entry > LONG_SILENCE:
+        why = (
+            f"Nothing was logged from {_in_room(conn, last_entry)} to {_in_room(conn, now)}. "
+            "If the room was not shut for that long, the server's clock is wrong."
+        )
+        alarms.raise_alarm(tx, "clock", why)
+    return tx.open_day(room_settings(conn), day.date) if now >= day.ends else day
+
+
+def refile_by_the_clock(tx: Transaction) -> Day:
+    """The operator says that the clock is right, so every day that is ahead of it is false."""
+    now = tx.service.clock()
+    ahead = _days_ahead(tx.conn, now, None)
+    if not ahead:
+        raise Refusal("no-change", f"Gaming day {today(tx.conn).date} is open, and is not ahead of the clock.")
+    return _refile(tx, ahead[0].first, now)
+
+
+def _newest_days(conn: Connection, limit: int | None, before: int | None = None) -> list[_Opened]:
+    query = select(DAYS).order_by(DAYS.c.date.desc()).limit(limit)
+    rows = conn.execute(query if before is None else query.where(DAYS.c.seq < before)).all()
+    return [_Opened(DAY.validate_json(r.day), r.seq, r.opened, times.of_entry(conn, r.seq)) for r in rows]
+
+
+def _days_ahead(conn: Connection, now: datetime, limit: int | None) -> list[_Opened]:
+    """The latest days, oldest first, if the clock says that they have not begun."""
+    ends = day_at(room_settings(conn), now).ends
+
+    def is_ahead(each: _Opened) -> bool:
+        return each.began > now + CLOCK_TOLERANCE and each.day.ends > ends
+
+    if not is_ahead(_newest_days(conn, 1)[0]):
+        return []
+    return [*filter(is_ahead, reversed(_newest_days(conn, limit)))]
+
+
+def _time_before(conn: Connection, seq: int, day: _Opened) -> datetime:
+    """When this day, which the entry at `seq` ended, was last being played."""
+    lately = times.stamped(conn, max(day.first, seq - _IN_FLIGHT), seq)
+    return [day.began, *(each.at for each in lately if each.at < day.day.ends + CLOCK_TOLERANCE)][-1]
+
+
+def _first_false_entry(conn: Connection, ahead: list[_Opened], now: datetime) -> int | None:
+    """Where the clock skipped at least as much time as it has now gone back, if it did."""
+    for false_day in ahead:
+        for true_day in _newest_days(conn, 1, before=false_day.first):
+            played_since = ahead[-1].began - false_day.began
+            if _time_before(conn, false_day.first, true_day) + played_since <= now + CLOCK_TOLERANCE:
+                return false_day.first
+    return None
+
+
+def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int | None:
+    """Where a recent refiling began, if the clock has now jumped ahead by as much as it had then gone back.
+
+    It was then the step back that was wrong, as can happen just after the room has been shut.
+    """
+    if now < day.ends:
+        return None
+    recently, size = _newest_days(conn, 2)[-1].first, log.head(conn).size
+    for entry in search.find(conn, [[f"k{DaysRefiled.type}"]], recently, size, 1):
+        refiled = entry.event
+        assert isinstance(refiled, DaysRefiled)
+        if now >= refiled.clock_was:
+            stamps = (each.at for each in times.stamped(conn, entry.seq, size))
+            back = refiled.clock_was - entry.time
+            ahead = now - max((at for at in stamps if at < day.ends), default=entry.time)
+            if abs(ahead - back) <= min(back / 4, _SAME_JUMP):
+                return refiled.since
+    return None
+
+
+def _refile(tx: Transaction, since: int, now: datetime) -> Day:
+    """Returns the day that the last entry is now filed under."""
+    conn, size = tx.conn, log.head(tx.conn).size
+    settings, entries = room_settings(conn), true_times(lambda: times.stamped(conn, since, size), now)
+    if earlier := _newest_days(conn, 1, before=since):
+        filing = refile(settings, entries, earlier[0].day, earlier[0].opened, _time_before(conn, since, earlier[0]))
+    else:  # the room was made by a wrong clock
+        filing = refile(settings, entries, day=None, opened=since, start=None)
+    tx.record(DaysRefiled(since, filing.latest_stamp, filing.days, filing.stretches))
+    _bring_back_expiries(conn, now)
+    return filing.last_day
+
+
+def _bring_back_expiries(conn: Connection, now: datetime) -> None:
+    """A login or a code that was issued by a clock a year fast would otherwise last a year too long."""
+    for login in conn.execute(select(LOGINS).where(LOGINS.c.started > stamp(now + CLOCK_TOLERANCE))).all():
+        lasts = datetime.fromisoformat(login.expires) - datetime.fromisoformat(login.started)
+        conn.execute(LOGINS.update().filter_by(id=login.id).values(started=stamp(now), expires=stamp(now + lasts)))
+    codes, latest = core(TabletSecret), stamp(now + timedelta(days=1))
+    conn.execute(codes.update().where(codes.c.code_expires > latest).values(code_expires=latest))
+
+
+def _what_moved(jump: timedelta) -> str:
+    moved = f"The server's clock jumped {'ahead' if jump > timedelta() else 'back'} by"
+    for unit, length in (("days", timedelta(days=1)), ("hours", timedelta(hours=1)), ("minutes", timedelta(minutes=1))):
+        if abs(jump) >= 2 * length:
+            return f"{moved} {abs(jump) / length:,.0f} {unit}."
+    return f"{moved} {abs(jump).seconds} seconds."
+
+
+def _in_room(conn: Connection, moment: datetime) -> str:
+    return f"{moment.astimezone(room_settings(conn).zone):%Y-%m-%d %H:%M}"
+
+
+def ended_long_ago(conn: Connection, days: int) -> str:
+    """A time after which this many whole gaming days have been played, or "" if there is none.
+
+    A jump of the clock opens one day however far it goes, so it cannot make recent things look old by this measure.
+    """
+    day = conn.scalar(select(DAYS.c.day).order_by(DAYS.c.date.desc()).offset(days + 1).limit(1))
+    return stamp(DAY.validate_json(day).ends) if day else ""

@@ -1,0 +1,70 @@
+"""The times of entries. They nearly always rise, but a wrong clock may have left any."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, func, select
+
+from dealerassist.room.days import CLOCK_TOLERANCE
+from dealerassist.room.events import DayOpened
+from dealerassist.room.refiling import Stamped
+from dealerassist.store import log
+from dealerassist.store.log import ENTRIES, HEAD
+from dealerassist.store.prepared import Pages
+from dealerassist.store.projections import DAY, DAYS
+from dealerassist.table.floor_events import BoxSwapped, TableOpened
+
+_START_OF_LINE = func.substr(ENTRIES.c.line, 1, 60)  # which holds its `seq` and its `at`
+_STARTS = Pages(ENTRIES.c.seq, ENTRIES.c.type, _START_OF_LINE)
+_AT = re.compile(rb'"at":"([^"]+)"')
+_LONGEST_DAY = timedelta(hours=50)  # as when the room's time zone is changed
+
+
+def _time_in(start_of_line: bytes) -> datetime:
+    found = _AT.search(start_of_line)
+    assert found
+    return datetime.fromisoformat(found[1].decode())
+
+
+def of_entry(conn: Connection, seq: int) -> datetime:
+    return _time_in(conn.execute(select(_START_OF_LINE).where(ENTRIES.c.seq == seq)).scalar_one())
+
+
+def of_head(conn: Connection) -> datetime:
+    return datetime.fromisoformat(conn.execute(select(HEAD.c.at)).scalar_one())
+
+
+def stamped(conn: Connection, first: int, stop: int) -> Iterator[Stamped]:
+    for page in _STARTS.read(conn, first, stop):
+        for seq, kind, start_of_line in page:
+            box = _box_put_on(conn, seq) if kind in (TableOpened.type, BoxSwapped.type) else None
+            yield Stamped(seq, _time_in(start_of_line), kind == DayOpened.type, box)
+
+
+def _box_put_on(conn: Connection, seq: int) -> tuple[str, int]:
+    (entry,) = log.entries(conn, seq - 1, 1)
+    assert entry.table and entry.version
+    return entry.table, entry.version
+
+
+def first_at(conn: Connection, moment: datetime) -> int:
+    """The first entry at or after a time, by halving within its gaming day. Times outside that day are passed over."""
+    nearby = select(DAYS).where(DAYS.c.date >= str((moment - _LONGEST_DAY - timedelta(days=1)).date()))
+    rows = conn.execute(nearby.order_by(DAYS.c.date).limit(8)).all()
+    firsts = [*(row.seq for row in rows), log.head(conn).size]
+    for row, stop in zip(rows, firsts[1:], strict=True):
+        if moment < (ends := DAY.validate_json(row.day).ends):
+            return _halve(conn, moment, row.seq, stop, ends - _LONGEST_DAY, ends + CLOCK_TOLERANCE)
+    return firsts[-1]
+
+
+def _halve(conn: Connection, moment: datetime, low: int, high: int, earliest: datetime, latest: datetime) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        seq, at = middle, of_entry(conn, middle)
+        if not earliest <= at <= latest:
+            believable = (each for each in stamped(conn, middle, high) if earliest <= each.at <= latest)
+            seq, at = next(((each.seq, each.at) for each in believable), (middle, moment))
+        low, high = (seq + 1, high) if at < moment else (low, middle)
+    return low
