@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, select, text
 from sqlalchemy.exc import DBAPIError
 
+from dealerassist.store import deadline
 from dealerassist.store.breaker import Breaker, Busy, is_stall
 from dealerassist.store.models import LogHead, WriteCheck, core
 from dealerassist.store.prepared import Prepared
@@ -137,8 +138,8 @@ class Database:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """Writers queue here, because SQLite's own busy handler sleeps far longer than a write takes."""
-        deadline = time.monotonic() + LOCK_SECONDS
-        if not self._writers.acquire(timeout=LOCK_SECONDS):
+        give_up = deadline.for_a_wait_of(LOCK_SECONDS)
+        if not self._writers.acquire(timeout=max(0, give_up - time.monotonic())):
             raise Busy
         try:
             with (self.folder / "write.lock").open("ab", buffering=0) as lock:
@@ -147,7 +148,7 @@ class Database:
                         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                         break
                     except BlockingIOError:
-                        if time.monotonic() > deadline:
+                        if time.monotonic() > give_up:
                             raise Busy from None
                         time.sleep(0.0005)
                 yield

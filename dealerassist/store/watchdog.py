@@ -17,6 +17,8 @@ from typing import Any, Self
 
 import psycopg
 
+from dealerassist.store import deadline
+
 LOOK_EVERY_SECONDS = 0.2
 
 
@@ -45,12 +47,12 @@ class Watchdog:
         """Call a method that waits for the server, within the connection's time limit."""
         if connection.time_limit is None:
             return method(*args, **kwargs)
-        deadline = self._deadlines[connection] = time.monotonic() + connection.time_limit
+        give_up = self._deadlines[connection] = deadline.for_a_wait_of(connection.time_limit)
         try:
             return method(*args, **kwargs)
         except psycopg.OperationalError as error:
-            if connection.broken and time.monotonic() > deadline:
-                raise psycopg.OperationalError(f"No answer came within {connection.time_limit} seconds.") from error
+            if connection.broken and time.monotonic() > give_up:
+                raise psycopg.OperationalError("The database did not answer in time.") from error
             raise
         finally:
             self._deadlines.pop(connection, None)
@@ -58,8 +60,8 @@ class Watchdog:
     def _watch(self, stopping: threading.Event) -> None:
         while not stopping.wait(LOOK_EVERY_SECONDS):
             now = time.monotonic()
-            for connection, deadline in self._deadlines.copy().items():
-                if deadline < now:
+            for connection, give_up in self._deadlines.copy().items():
+                if give_up < now:
                     self._on_time_out()
                     _hang_up(connection)
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -12,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.traffic import Traffic
-from dealerassist.store import copying, schema
+from dealerassist.store import copying, deadline, schema
 from dealerassist.store.breaker import Breaker
 from dealerassist.store.database import Database
 from dealerassist.web import logs, metrics
@@ -21,6 +20,8 @@ from dealerassist.web.problems import json_response
 
 routes = Blueprint("watching", __name__)
 PASS_LASTS_SECONDS = 1
+# For a tap or a health check. One may first have queued this long for a thread, and both together are under 15.
+DATABASE_SECONDS = 7
 
 
 class _HealthCheck:
@@ -32,7 +33,8 @@ class _HealthCheck:
     def require_pass(self) -> None:
         if time.monotonic() > self._passed_until:
             self._breaker.trip()
-            self._breaker.check()
+            with deadline.within(DATABASE_SECONDS):
+                self._breaker.check()
             self._passed_until = time.monotonic() + PASS_LASTS_SECONDS
 
 
@@ -62,7 +64,9 @@ def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WS
 
         started, environ[logs.REQUEST_ID] = time.perf_counter(), logs.request_id(environ)
         is_tap = "/commands/" in environ["PATH_INFO"]
-        with traffic if is_tap else nullcontext():
+        if not is_tap:
+            return app(environ, start)
+        with traffic, deadline.within(DATABASE_SECONDS):
             return app(environ, start)
 
     return answer

@@ -13,7 +13,7 @@ from dealerassist.web.server import Listener, run
 
 
 class Clock:
-    """Behind the machine's by as many seconds as a file says, so that every process steps back together."""
+    """Behind the machine's by as many seconds as a file says, so that every process steps together."""
 
     def __init__(self, file):
         self.file = Path(file)
@@ -25,6 +25,7 @@ class Clock:
         return int(self.file.read_text()) if self.file.exists() else 0
 
     def step_back(self, seconds):
+        """Or ahead, by a negative number."""
         draft = self.file.with_suffix(".new")
         draft.write_text(str(self.behind() + seconds))
         draft.replace(self.file)

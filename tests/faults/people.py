@@ -1,6 +1,6 @@
 """Those who use the room, each with their own record of what was acknowledged."""
 
-import time
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -23,17 +23,53 @@ class Closing(Exception):
     """The run is over."""
 
 
+class RecordsLost(Exception):
+    """The server says that the table has gone back, to this version."""
+
+
+class Shift:
+    """Lets the harness stop everyone between two commands, and end the run."""
+
+    def __init__(self):
+        self.closing, self.resting = threading.Event(), set()
+        self.on_break = False
+
+    def pause(self, person, seconds):
+        """Whether they have had a break."""
+        had_break = False
+        while not self.closing.wait(seconds):
+            if not self.on_break:
+                self.resting.discard(person)
+                return had_break
+            self.resting.add(person)
+            had_break = True
+        raise Closing
+
+
 class Dealer:
     """Knows the table only from the replies, and never from the database."""
 
-    def __init__(self, wire, table, login, relief, crowd, clock, luck, closing):
+    def __init__(self, wire, table, login, relief, crowd, clock, luck, shift):
         self.table, self.first_version, self.acknowledged, self.rounds = table, table.version, [], 0
         self._wire, self._login, self._relief, self._crowd = wire, login, relief, crowd
-        self._clock, self._luck, self._closing = clock, luck, closing
+        self._clock, self._luck, self._shift = clock, luck, shift
+        self.answered = 0  # which, unlike `acknowledged`, no loss takes back
+        self.losses, self._tables = [], {table.version: table}  # the versions that it went back to; and each one
         self._keys = (f"{luck.getrandbits(64):x}" for _ in count())
 
     def work(self):
-        self._alone(c.Take())
+        while True:
+            try:
+                self._deal()
+            except RecordsLost as lost:
+                [version] = lost.args
+                self.table = self._tables[version]
+                self.acknowledged = [command for command in self.acknowledged if command[0] <= version]
+                self.losses.append(version)
+
+    def _deal(self):
+        if self.table.dealer != self._login.actor.dealer:
+            self._alone(c.Take())
         player = (Player if isinstance(self.table, Table) else PokerPlayer)(
             self.table, self._context, self._send, self._crowd, self._luck
         )
@@ -45,9 +81,8 @@ class Dealer:
         return c.Context(self._login.actor.dealer, self._clock())
 
     def _send(self, command):
-        if self._closing.wait(PAUSE):
-            raise Closing
-        if self._luck.random() < RACED:
+        had_break = self._shift.pause(self, PAUSE)
+        if self._luck.random() < RACED and not had_break:
             self._luck.choice((self._double_tap, self._overtaken, self._relieved))(command)
             self._wire.count("races")
         else:
@@ -56,6 +91,8 @@ class Dealer:
 
     def _alone(self, command):
         status, reply = self._post(self._login, command, next(self._keys))
+        if reply.get("code") == "records-lost":
+            raise RecordsLost(reply["table"]["version"])
         assert status == 200, (command, reply)
         self._note(self._login, reply)
 
@@ -98,24 +135,25 @@ class Dealer:
         events = [(event["type"], event["data"]) for event in reply["events"]]
         self.table = advance(self.table, [read_event(*event) for event in events])
         assert reply["version"] == self.table.version, (reply, self.table.version)
+        self._tables[self.table.version] = self.table
+        self.answered += 1
         self.acknowledged.append((reply["version"], login.actor.id, events))
 
 
 class Clerk:
     """Adds patrons, where no version but only the key stops a repeat, and keeps each checkpoint shown."""
 
-    def __init__(self, wire, login, closing):
-        self.acknowledged, self.checkpoints = [], set()
-        self._wire, self._token, self._closing = wire, login.token, closing
+    def __init__(self, wire, login, shift):
+        self.acknowledged, self.answered, self.checkpoints = [], 0, set()
+        self._wire, self._token, self._shift = wire, login.token, shift
 
     def work(self):
         for number in count():
-            if self._closing.is_set():
-                raise Closing
+            self._shift.pause(self, 4 * PAUSE)
             status, reply = self._wire.send(self._token, "/patrons", {"name": f"Guest {number}"}, f"patron-{number}")
             assert status == 201, reply
             self.acknowledged.append(orjson.loads(reply)["id"])
+            self.answered += 1
             status, note = self._wire.send(self._token, "/checkpoint", key=f"checkpoint-{number}")
             if status == 200:
                 self.checkpoints.add(read_checkpoint(note.decode()))
-            time.sleep(4 * PAUSE)

@@ -5,12 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-
-import psycopg
 
 from tests.support import machine
 
@@ -94,48 +91,3 @@ class Instance:
         with server.errors, self.folder.with_suffix(".log").open("a") as log:
             server.errors.seek(0)
             shutil.copyfileobj(server.errors, log)
-
-
-class Cluster:
-    """A PostgreSQL with its durability left on, which the tests' shared one has not."""
-
-    def __enter__(self):
-        self._programs, self._port = machine.postgresql_programs(), machine.free_port()
-        self._folder = Path(tempfile.mkdtemp(prefix="dealerassist-pg-"))
-        self._user = "nobody" if os.geteuid() == 0 else None  # it will not run as root
-        if self._user:
-            shutil.chown(self._folder, self._user)
-        self.url = f"postgresql://tester@127.0.0.1:{self._port}/postgres"
-        assert self._run("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-sync").wait() == 0
-        self._process = None
-        self.start()
-        return self
-
-    def __exit__(self, *error):
-        self.crash()
-        shutil.rmtree(self._folder)
-
-    def _run(self, program, *arguments):
-        command = [self._programs / program, "-D", self._folder / "data", *arguments]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        return subprocess.Popen(command, user=self._user, cwd=self._folder, **quiet)
-
-    def start(self):
-        """Whenever it is not running, as a service manager would."""
-
-        def answers():
-            if self._process is None or self._process.poll() is not None:
-                self._process = self._run("postgres", "-p", str(self._port), "-h", "127.0.0.1", "-k", self._folder)
-            with suppress(psycopg.OperationalError), psycopg.connect(self.url, connect_timeout=5):
-                return True
-
-        wait_for("PostgreSQL", answers)
-
-    def crash(self):
-        """An immediate shutdown: nothing is flushed, and the next start recovers from the write-ahead log."""
-        self._process.send_signal(signal.SIGQUIT)
-        self._process.wait()
-
-    def limit_files(self, size):
-        if self._process.poll() is None:
-            limit_files(self._process.pid, size, self._user)

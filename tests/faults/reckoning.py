@@ -1,11 +1,16 @@
 """Holding the log to what was acknowledged."""
 
+from datetime import UTC, datetime
 from itertools import groupby
+
+from sqlalchemy import select
 
 from dealerassist.audit.notes import read_checkpoint
 from dealerassist.audit.verdict import Asked
-from dealerassist.service import keys
+from dealerassist.room.days import day_at
+from dealerassist.service import alarms, keys
 from dealerassist.service.verifying import verify
+from dealerassist.store.projections import DAYS, ROUNDS, room_settings
 
 
 def check_table(entries, stored, dealer):
@@ -27,10 +32,25 @@ def check_patrons(entries, clerk):
     assert added == clerk.acknowledged, f"{len(added)} patrons were added, for {len(clerk.acknowledged)} acknowledged."
 
 
-def check_log(room, clerk, folders, copies):
-    """One log must extend every checkpoint that any instance showed, copied out or kept. Returns them."""
+def check_days(room, began):
+    """No round is left under a day that a wrong clock opened."""
+    with room.database.read() as conn:
+        true_days = {str(day_at(room_settings(conn), moment).date) for moment in (began, datetime.now(UTC))}
+        assert {*conn.scalars(select(ROUNDS.c.day)), *conn.scalars(select(DAYS.c.date))} <= true_days
+
+
+def checkpoints_seen(clerk, folders, copies):
+    """Every one that any instance showed, copied out or kept."""
     copied = [read_checkpoint(file.read_text(encoding="utf-8")) for file in copies.rglob("*.checkpoint")]
-    held = clerk.checkpoints.union(copied, filter(None, map(keys.last_signed, folders)))
+    return clerk.checkpoints.union(copied, filter(None, map(keys.last_signed, folders)))
+
+
+def check_log(room, held):
+    """One log must extend them all. The harness has acknowledged each alarm that a fault should raise."""
     verify(room.service, Asked(held=[*held]))
-    assert not room.entries("alarm.raised"), "The alarm was raised."
-    return held
+    with room.database.read() as conn:
+        assert [alarm for alarm in alarms.waiting(conn) if alarm.kind != "clock" and not _of_a_full_disk(alarm)] == []
+
+
+def _of_a_full_disk(alarm):
+    return alarm.kind == "key" and "File too large" in alarm.why

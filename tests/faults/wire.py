@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from contextlib import closing
 from random import Random
+from uuid import uuid4
 
 import orjson
 
@@ -18,6 +19,7 @@ class Wire:
     def __init__(self, instances):
         self.instances, self.counts, self._lock = instances, Counter(), threading.Lock()
         self.abandoned = threading.Event()
+        self.clock_may_be_ahead = False  # a worker that starts then takes every login to have expired
 
     def count(self, what):
         with self._lock:
@@ -27,6 +29,7 @@ class Wire:
         """The first answer that settles it. Each try goes to any instance."""
         luck, deadline = Random(key), time.monotonic() + PATIENCE
         while time.monotonic() < deadline and not self.abandoned.is_set():
+            may_expire = self.clock_may_be_ahead
             try:
                 answer = self._try(luck, token, path, body, key)
             except ConnectionRefusedError:
@@ -38,11 +41,19 @@ class Wire:
                 problem = orjson.loads(answer[1])
                 assert problem["code"] == "unavailable" and problem["detail"].startswith("Not confirmed"), problem
                 self.count("answered 'not confirmed'")
+            elif answer and answer[0] == 401 and (may_expire or self.clock_may_be_ahead):
+                self.count("logins refused while the clock was ahead")
             elif answer:
                 assert answer[0] < 500, (path, answer)
                 return answer
             time.sleep(0.1)
         raise AssertionError(f"{path} was never answered.")
+
+    def once(self, instance, method, path, token="", body=None):
+        """The status of one try, which must come within the 15 seconds that the docs promise."""
+        with closing(http.client.HTTPConnection(instance.address, timeout=15)) as conn:
+            conn.request(method, path, body, {"Authorization": f"Bearer {token}", "Idempotency-Key": uuid4().hex})
+            return conn.getresponse().status
 
     def _try(self, luck, token, path, body, key):
         with closing(http.client.HTTPConnection(luck.choice(self.instances).address, timeout=30)) as conn:
