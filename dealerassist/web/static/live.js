@@ -1,5 +1,7 @@
 // Keeps the floor's list fresh.
 
+import { timeoutSignal } from "./timeout.js";
+
 const EVERY = 1000;
 const live = document.getElementById("live");
 const only = document.getElementById("only");
@@ -13,7 +15,7 @@ function filter() {
 
 async function refresh() {
   const headers = { "X-Requested-With": "fetch", "If-None-Match": tag };
-  const response = await fetch(live.dataset.url, { headers, signal: AbortSignal.timeout(4000) });
+  const response = await fetch(live.dataset.url, { headers, signal: timeoutSignal(4000) });
   if (response.status === 401) return location.reload();
   if (response.status === 304) return;
   if (!response.ok) throw new Error(response.statusText);

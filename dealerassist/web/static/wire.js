@@ -1,5 +1,7 @@
 // Talking to the server. A tap is kept on the tablet before it is sent, and sent again until it is answered.
 
+import { timeoutSignal } from "./timeout.js";
+
 const TIME_OUT = 4000;
 const PAUSES = [300, 700, 1500];
 
@@ -14,7 +16,7 @@ export class Wire {
       const response = await fetch(`${this.url}/${path}?${focus}`, {
         ...options,
         headers: { "X-Requested-With": "fetch", ...headers },
-        signal: AbortSignal.timeout(TIME_OUT),
+        signal: timeoutSignal(TIME_OUT),
       });
       if (response.status === 304) return {};
       // Anything else that answers 200, such as a network's own sign-in page, is not our screen.
