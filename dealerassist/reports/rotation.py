@@ -1,10 +1,16 @@
 """The rotation report: every offer of the bank, and its answer."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 
-from dealerassist.audit.entry import Entry
+from sqlalchemy import or_, select
+
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, Row, Source
 from dealerassist.room.days import Day
+from dealerassist.store.log import ENTRIES
 from dealerassist.table.events import PASSED_OVER
 from dealerassist.table.rotation import MOST_HANDS
 
@@ -18,33 +24,52 @@ _ANSWERS = {
     "play.resumed": "resumed after paper",
     "stake.set": "staked",  # only when it is flagged
 }
-_CLOSES = ("round.settled", "round.voided")
+MAX_OFFERS_A_BATCH = 500  # what became of them is asked in one query
+
+
+@dataclass
+class _Fates:
+    """What later entries did to some offers."""
+
+    undone: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its version
+    misdealt: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its round
+
+    def of(self, offer: Entry) -> str:
+        if (offer.table, offer.version) in self.undone:
+            return "undone"
+        return "misdeal" if (offer.table, offer.round) in self.misdealt else ""
 
 
 def _rotation(source: Source) -> Iterator[Row]:
-    """A round's offers wait for its close, since a later entry may undo them or void it."""
-    waiting: dict[str | None, list[tuple[Day, Entry]]] = {}
-    undone: dict[str | None, set[int]] = {}
+    offers = (
+        (day, entry)
+        for day, entry in source.entries(_ANSWERS)
+        if source.covers(day, entry) and (entry.type != "stake.set" or entry.data["flags"])
+    )
+    while batch := list(islice(offers, MAX_OFFERS_A_BATCH)):
+        fates = _fates(source, [entry for _, entry in batch])
+        for day, entry in batch:
+            yield _offer(source, day, entry, fates.of(entry))
 
-    def rows(table: str | None, voided: bool) -> Iterator[Row]:
-        taken_back = undone.pop(table, set())
-        for day, entry in waiting.pop(table, ()):
-            if source.covers(day, entry):
-                yield _offer(
-                    source, day, entry, "undone" if entry.version in taken_back else "misdeal" if voided else ""
-                )
 
-    for day, entry in source.entries([*_ANSWERS, *_CLOSES, "tap.undone"]):
-        if entry.type == "stake.set" and not entry.data["flags"]:
+def _fates(source: Source, offers: Sequence[Entry]) -> _Fates:
+    """Looked up by round and not by day, since an offer can be undone or misdealt after the report's last day."""
+    rounds: dict[str | None, set[int | None]] = defaultdict(set)
+    for offer in offers:
+        rounds[offer.table].add(offer.round)
+    in_their_rounds = or_(
+        *((ENTRIES.c.table_id == table) & ENTRIES.c.round_no.in_(numbers) for table, numbers in rounds.items())
+    )
+    query = select(ENTRIES.c.line).where(in_their_rounds, ENTRIES.c.type.in_(("tap.undone", "round.voided")))
+    fates = _Fates()
+    for entry in map(read_entry, source.conn.scalars(query)):
+        if entry.seq >= source.size:  # past the point of the log that the report is taken from
             continue
-        if entry.type in _ANSWERS:
-            waiting.setdefault(entry.table, []).append((day, entry))
-        elif entry.type == "tap.undone":
-            undone.setdefault(entry.table, set()).add(entry.data["version"])
-        elif entry.version:
-            yield from rows(entry.table, entry.type == "round.voided")
-    for table in list(waiting):
-        yield from rows(table, voided=False)
+        if entry.type == "tap.undone":
+            fates.undone.add((entry.table, entry.data["version"]))
+        else:
+            fates.misdealt.add((entry.table, entry.round))
+    return fates
 
 
 def _offer(source: Source, day: Day, entry: Entry, fate: str) -> Row:
