@@ -1,4 +1,8 @@
-"""gunicorn's threaded worker, which by itself would let a client that has gone quiet hold it up."""
+"""gunicorn's threaded worker, which by itself would let a client that has gone quiet hold it up.
+
+gunicorn does not document the methods that this overrides. So pyproject.toml bounds its version, and
+tests/deploy/test_libraries.py checks each thing that is assumed of them.
+"""
 
 import socket
 import time
