@@ -1,33 +1,39 @@
 """`dealerassist demo` and `dealerassist simulate`."""
 
-import shutil
+import os
 import sys
-import tempfile
 from pathlib import Path
 
 import click
 
 from dealerassist import paths
+from dealerassist.cli import sample_folder
 from dealerassist.cli.common import show_rows, storage
-from dealerassist.demo import history, sample, simulation
+from dealerassist.demo import sample, simulation
 from dealerassist.service import logins, rooms, staff
 from dealerassist.service.core import Service
 from dealerassist.store import log, schema
 from dealerassist.store.database import Database
 from dealerassist.web.server import Listener, run
 
+_REAL_ROOM_VARIABLES = ("DEALERASSIST_DATA", "DEALERASSIST_DATABASE_URL", "DEALERASSIST_CHECKPOINTS")
+
 
 @click.command()
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where to keep the sample room: a new or empty folder, or one that has a sample room.",
+)
 @click.option("--fresh", is_flag=True, help="Start the sample room again.")
-def demo(port: int, fresh: bool) -> None:
+def demo(port: int, folder: Path | None, fresh: bool) -> None:
     """Serve a sample room with some history, from a folder of its own, on loopback."""
-    listener, folder = Listener("127.0.0.1", port), paths.demo_folder()
+    listener, folder = Listener("127.0.0.1", port), (folder or paths.demo_folder()).expanduser().absolute()
+    _ignore_the_real_room(folder)
     listening = listener.bind()
     with storage(Database(folder)) as database:
-        if fresh or schema.stored_revision(database) != schema.our_revision():
-            database.close()
-            _make_sample_room(folder)
+        sample_folder.prepare(database, fresh, click.echo)
         with database.read() as conn:
             dealer = staff.by_badge(conn, sample.STAFF[1].badge)
         token = logins.issue_token(Service(database), None, dealer.id, "demo", days=1).token
@@ -51,18 +57,12 @@ def demo(port: int, fresh: bool) -> None:
     run(folder, None, listener, listening, workers=2, ready=ready, log_level="warning")
 
 
-def _make_sample_room(folder: Path) -> None:
-    """Made aside and moved into place, so that an interrupted start leaves no half of a room."""
-    click.echo("Making the sample room...")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    aside = Path(tempfile.mkdtemp(dir=folder.parent, prefix=f"{folder.name}-"))
-    try:
-        with storage(Database(aside)) as database:
-            history.make(database)
-        shutil.rmtree(folder, ignore_errors=True)
-        aside.rename(folder)
-    finally:
-        shutil.rmtree(aside, ignore_errors=True)
+def _ignore_the_real_room(folder: Path) -> None:
+    """The variables are unset, or the sample room's checkpoints would be copied in among a real room's."""
+    same_folder = paths.data_folder().resolve() == folder.resolve()
+    for name in _REAL_ROOM_VARIABLES:
+        if os.environ.pop(name, None) and not (name == "DEALERASSIST_DATA" and same_folder):
+            click.echo(f"Ignoring {name}: the demo uses only {folder}. --folder names another folder.", err=True)
 
 
 @click.command()
