@@ -1,10 +1,12 @@
 # nginx, the app and PostgreSQL. docs/deploying.md has the steps.
+# The `local` logging driver rotates its files. Docker's default one would fill the disk.
 name: dealerassist
 
 services:
   database:
     image: postgres:17
     restart: unless-stopped
+    logging: {driver: local}
     environment:
       POSTGRES_USER: dealerassist
       POSTGRES_PASSWORD: ${DATABASE_PASSWORD:?put it in deploy/.env}
@@ -19,6 +21,7 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [serve, --proxy, 127.0.0.1, --config, /etc/dealerassist/gunicorn.conf.py]
     restart: unless-stopped
+    logging: {driver: local}
     stop_grace_period: 20s
     # It shares nginx's network, so only nginx can reach it.
     network_mode: service:nginx
@@ -32,10 +35,14 @@ services:
     security_opt: ["no-new-privileges:true"]
     depends_on:
       database: {condition: service_healthy}
+      nginx: {condition: service_started, restart: true}  # a restarted nginx has a new network
 
   nginx:
     image: nginx:1.28
     restart: unless-stopped
+    logging: {driver: local}
+    # Its request log goes to `docker compose logs`, and not to a file in the container that nothing would rotate.
+    command: [sh, -c, "ln -sf /dev/stdout /var/log/nginx/dealerassist.log && exec nginx -g 'daemon off;'"]
     ports: ["443:443"]
     volumes:
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro

@@ -22,7 +22,7 @@ _HEADERS = {
     "connect-src 'self'; worker-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
+    "Referrer-Policy": "strict-origin",  # with no query, which may hold a card number
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }

@@ -9,6 +9,8 @@ from tests.support.room import TABLE
 from tests.support.tablet import Browser, Tablet
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# The tests of nginx make their own certificate. Playwright's `ignore_https_errors` does not cover a service worker.
+_OWN_CERTIFICATE = ["--ignore-certificate-errors"]
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +19,7 @@ def chromium():
     if not program:
         machine.missing("Chromium is not on PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=_QUIET + _OWN_CERTIFICATE)
         yield browser
         browser.close()
 
@@ -33,8 +35,8 @@ def open_page(chromium):
     """Every test also shows that no page asks another host, breaks its policy, throws, or looks wrong."""
     contexts, faults = [], []
 
-    def open_page(kind, url):
-        context = chromium.new_context(viewport={"width": 1024, "height": 768}, has_touch=True)
+    def open_page(kind, url, **options):
+        context = chromium.new_context(viewport={"width": 1024, "height": 768}, has_touch=True, **options)
         contexts.append(context)
         context.set_default_timeout(15_000)
         context.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))

@@ -4,7 +4,6 @@ import http.client
 import json
 import os
 import re
-import shutil
 import signal
 import socket
 import ssl
@@ -12,8 +11,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from urllib.parse import urlencode
 from uuid import uuid4
 
@@ -21,47 +19,10 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from dealerassist.service import verifying
+from tests.deploy.parts import ask, nginx, serve_as_the_unit_does
 from tests.support import machine
 from tests.support.room import TABLE
 from tests.test_docs import blocks
-
-DEPLOY = Path(__file__).parents[2] / "deploy"
-
-
-def serve_as_the_unit_does():
-    line = re.search(r"^ExecStart=\S+ (.+)", (DEPLOY / "dealerassist.service").read_text(), re.MULTILINE)[1]
-    return line.replace("/etc/dealerassist", str(DEPLOY)).split()
-
-
-def ask(conn, path, body=None, **headers):
-    with closing(conn):
-        conn.request("POST" if body else "GET", path, body, {name.replace("_", "-"): v for name, v in headers.items()})
-        response = conn.getresponse()
-        return response, response.read().decode()
-
-
-@contextmanager
-def nginx(folder, upstream):
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    if not (program and shutil.which("openssl") and shutil.which("curl")):
-        machine.missing("nginx, openssl or curl is not installed")
-    port, site = machine.free_port(), (DEPLOY / "nginx.conf").read_text()
-    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=room -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*certify.split(), "-keyout", "key.pem", "-out", "chain.pem"], cwd=folder, check=True)
-    here = {"listen 443": f"listen 127.0.0.1:{port}", ":8000": f":{upstream}"}
-    for old, new in (here | dict.fromkeys(("/etc/dealerassist/tls", "/var/log/nginx"), str(folder))).items():
-        site = site.replace(old, new)
-    temporary = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    top = f"daemon off; master_process off; pid {folder}/pid; events {{}}"
-    (folder / "nginx.conf").write_text(f"{top} http {{ access_log off; {temporary}\n{site} }}")
-    with subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
-        try:
-            while not (folder / "pid").exists():
-                assert process.poll() is None
-                time.sleep(0.02)
-            yield port
-        finally:
-            process.terminate()
 
 
 def test_a_round_through_nginx_over_tls_with_secure_cookies_and_the_right_address(lite_room, tmp_path):
