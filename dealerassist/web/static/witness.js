@@ -1,88 +1,134 @@
 // This browser keeps a checkpoint of the log, where the server cannot change it. It takes a newer one only after
-// checking, itself, that the log has only grown.
+// checking, itself, the signature and that the log has only grown. What a browser cannot check it asks the server to,
+// and such a checkpoint is kept apart and shown as unchecked.
+
+import { grewFrom, read, signedBy } from "./checkpoint.js";
+import { timeoutSignal } from "./timeout.js";
 
 const EVERY = 60_000;
-const HELD = "checkpoint";
-const CONTRADICTED = "contradicted checkpoints";
+const TIME_OUT = 30_000;
 
-const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-const same = (a, b) => a.length === b.length && a.every((byte, i) => byte === b[i]);
-const node = async (left, right) => new Uint8Array(await crypto.subtle.digest("SHA-256", Uint8Array.of(1, ...left, ...right)));
+// Names in localStorage.
+const HELD = "checkpoint"; // only a checked one ever replaces it
+const UNCHECKED = "unchecked checkpoint";
+const CONTRADICTED = "contradicted checkpoints"; // each with whether it has been handed in
+const CHECKED = "checked signatures"; // those of the above whose signatures this browser has checked
 
-function read(note) {
-  const [body, signatures] = note.split("\n\n");
-  const [, size, root] = body.split("\n");
-  return { note, body: `${body}\n`, size: BigInt(size), root: bytes(root), signature: bytes(signatures.trim().split(" ")[2]).slice(4) };
-}
-
-async function signedBy(checkpoint, keys) {
-  for (const text of keys) {
-    const raw = bytes(text.split("+").slice(2).join("+")).slice(1);
-    // A browser with no Ed25519 still checks the proof. The server and `verify` check what it hands in.
-    const key = await crypto.subtle.importKey("raw", raw, "Ed25519", false, ["verify"]).catch(() => null);
-    if (!key || (await crypto.subtle.verify("Ed25519", key, checkpoint.signature, new TextEncoder().encode(checkpoint.body)))) return true;
-  }
-  return false;
-}
-
-// RFC 9162, section 2.1.4.2.
-async function grewFrom(old, now, proof) {
-  if (old.size >= now.size || !proof.length) return old.size === now.size && same(old.root, now.root);
-  const [first, ...rest] = old.size & (old.size - 1n) ? proof : [old.root, ...proof];
-  let [at, last, left, whole] = [old.size - 1n, now.size - 1n, first, first];
-  const up = () => ([at, last] = [at >> 1n, last >> 1n]);
-  while (at & 1n) up();
-  for (const sibling of rest) {
-    if (!last) return false;
-    if (at & 1n || at === last) {
-      [left, whole] = [await node(sibling, left), await node(sibling, whole)];
-      while (at && !(at & 1n)) up();
-    } else {
-      whole = await node(whole, sibling);
-    }
-    up();
-  }
-  return !last && same(left, old.root) && same(whole, now.root);
-}
-
+const held = () => [HELD, UNCHECKED].map((name) => localStorage.getItem(name)).filter(Boolean);
 const contradicted = () => JSON.parse(localStorage.getItem(CONTRADICTED) ?? "{}");
-const remember = (note, reported) => localStorage.setItem(CONTRADICTED, JSON.stringify({ ...contradicted(), [note]: reported }));
+const checked = () => JSON.parse(localStorage.getItem(CHECKED) ?? "[]");
+const kept = () => [...held(), ...Object.keys(contradicted())];
 
-async function look() {
+function keepAsContradicted(note, handedIn) {
+  localStorage.setItem(CONTRADICTED, JSON.stringify({ ...contradicted(), [note]: handedIn }));
+}
+
+function markAsChecked(note) {
+  localStorage.setItem(CHECKED, JSON.stringify(kept().filter((each) => each === note || checked().includes(each))));
+}
+
+// The server's answer or its `bad-request`. Any other failure ends this look.
+async function ask(path, options) {
   const headers = { "X-Requested-With": "fetch", "X-CSRFToken": document.querySelector("meta[name=csrf]").content };
-  const note = localStorage.getItem(HELD);
-  const held = note && read(note);
-  const answer = await (await fetch(`/witness?size=${held?.size ?? 0}`, { headers })).json();
-  const latest = answer.checkpoint && read(answer.checkpoint);
-  if (latest && (await signedBy(latest, answer.keys))) {
-    if (held && !(await grewFrom(held, latest, answer.proof.map(bytes)))) remember(note, false);
-    localStorage.setItem(HELD, latest.note);
-  } else if (held && answer.keys) {
-    remember(note, contradicted()[note] ?? false);
+  const response = await fetch(path, { ...options, headers, signal: timeoutSignal(TIME_OUT) });
+  const answer = await response.json();
+  if (!response.ok && answer.code !== "bad-request") throw new Error(answer.detail);
+  return answer;
+}
+
+// The server refuses a checkpoint that the room did not sign, and raises the alarm if the log contradicts one that it did.
+async function handIn(note) {
+  const answer = await ask("/do/check_checkpoint", { method: "POST", body: new URLSearchParams({ checkpoint: note }) });
+  return { signed: answer.code !== "bad-request", agrees: answer.contradicted === false };
+}
+
+async function follow() {
+  const notes = held();
+  const sizes = notes.length ? notes.map((note) => read(note).size) : [0];
+  const answers = await Promise.all(sizes.map((size) => ask(`/witness?size=${size}`)));
+  const { checkpoint: latest, keys } = answers[0];
+  if (answers.some((answer) => answer.checkpoint !== latest)) return; // a newer one was signed between the two
+
+  const signedHere = latest ? await signedBy(read(latest), keys) : false;
+  // Without the server's word, a forged checkpoint could push out a real one that this browser cannot tell from it.
+  const signed = signedHere ?? (await handIn(latest)).signed;
+
+  for (const [i, note] of notes.entries()) {
+    if (note in contradicted()) continue;
+    const grew = signed ? await grewFrom(read(note), read(latest), answers[i].proof) : null;
+    if (grew === false) keepAsContradicted(note, false);
+    // With no signed checkpoint to compare it with, or no way to hash, the server is asked.
+    else if (grew === null && !(await handIn(note)).agrees) keepAsContradicted(note, true);
   }
-  for (const [checkpoint, reported] of Object.entries(contradicted())) {
-    if (reported) continue;
-    const response = await fetch("/do/check_checkpoint", { method: "POST", headers, body: new URLSearchParams({ checkpoint }) });
-    if (response.ok || (await response.json()).code === "bad-request") remember(checkpoint, true);
+  for (const note of kept()) {
+    if (!checked().includes(note) && (await signedBy(read(note), keys))) markAsChecked(note);
   }
+
+  // Another tab may have taken a newer checkpoint meanwhile.
+  if (!signed || held().join() !== notes.join()) return;
+  if (signedHere) {
+    localStorage.setItem(HELD, latest);
+    localStorage.removeItem(UNCHECKED);
+    markAsChecked(latest);
+  } else if (latest !== localStorage.getItem(HELD)) {
+    localStorage.setItem(UNCHECKED, latest);
+  }
+}
+
+async function handInContradicted() {
+  for (const [note, handedIn] of Object.entries(contradicted())) {
+    if (handedIn) continue;
+    await handIn(note);
+    keepAsContradicted(note, true);
+  }
+}
+
+// Unless storage is persistent, a browser may clear it when space is short or the site has not been used.
+let persistent = false;
+
+async function askForPersistentStorage() {
+  persistent = Boolean(await navigator.storage?.persist?.().catch(() => false));
+  show();
+}
+
+function download(label, note) {
+  const { size } = read(note);
+  return Object.assign(document.createElement("a"), {
+    className: "button",
+    download: `${size}.checkpoint`,
+    href: `data:text/plain;charset=utf-8,${encodeURIComponent(note)}`,
+    textContent: `${label}, of ${size} entries (${checked().includes(note) ? "signature checked" : "unchecked"})`,
+  });
+}
+
+function line(className, textContent) {
+  return Object.assign(document.createElement("span"), { className: `wide ${className}`, textContent });
 }
 
 function show() {
   const place = document.getElementById("held");
   if (!place) return;
-  const notes = [["This browser's checkpoint", localStorage.getItem(HELD)], ...Object.keys(contradicted()).map((note) => ["⚑ A checkpoint that the log contradicted", note])];
-  const links = notes.filter(([, note]) => note).map(([label, note]) => {
-    const link = Object.assign(document.createElement("a"), { className: "button", download: `${read(note).size}.checkpoint` });
-    return Object.assign(link, { href: `data:text/plain;charset=utf-8,${encodeURIComponent(note)}`, textContent: `${label}, of ${read(note).size} entries` });
-  });
-  place.replaceChildren(...links);
+  place.replaceChildren(
+    ...held().map((note) => download("This browser's checkpoint", note)),
+    ...Object.keys(contradicted()).map((note) => download("⚑ A checkpoint that the log contradicted", note)),
+  );
+  if (kept().some((note) => !checked().includes(note))) {
+    place.append(line("flagged", "Unchecked means that this browser has not confirmed the room's signature. That takes Safari 17, Chrome 137 or Firefox 129. Download the checkpoint, and give it to dealerassist verify."));
+  }
+  place.append(
+    persistent
+      ? line("quiet", "Persistent storage is granted: this browser will not clear its checkpoints by itself.")
+      : line("flagged", "Persistent storage is not granted: this browser may clear its checkpoints by itself. Download a copy."),
+  );
 }
 
 async function keepLooking() {
-  // One tab at a time, or a slow one would hold its old answer against a newer checkpoint.
-  await navigator.locks?.request(HELD, look).catch(() => {});
+  // Whatever fails, as when the server is out of reach, is tried again at the next look.
+  await follow().catch(console.warn);
+  await handInContradicted().catch(console.warn);
   show();
   setTimeout(keepLooking, EVERY);
 }
 
+askForPersistentStorage();
 keepLooking();
