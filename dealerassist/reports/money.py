@@ -46,7 +46,8 @@ COLLECTIONS = Report(
 def _drop(source: Source) -> Iterator[Row]:
     scope, conn = source.scope, source.conn
     boxes = select(BOXES).where(BOXES.c.day.between(str(scope.first), str(scope.last)))
-    boxes = boxes.order_by(BOXES.c.day, BOXES.c.at, BOXES.c.table_id, BOXES.c.placed)  # some go on at the same moment
+    # Boxes that went on at the same moment come in the order of their tables, with 9 before 10.
+    boxes = boxes.order_by(BOXES.c.day, BOXES.c.at, func.length(BOXES.c.table_id), BOXES.c.table_id, BOXES.c.placed)
     for box in conn.execute(boxes.execution_options(yield_per=200)):
         dropped = select(func.sum(ROUNDS.c.collection)).filter_by(table_id=box.table_id, box=box.placed)
         dealt = not scope.dealer or conn.scalar(dropped.filter_by(dealer_id=scope.dealer)) is not None
