@@ -102,6 +102,7 @@ class Tablet(Browser):
     def take(self, table):
         self.page.get_by_role("button", name=f"Table {table} ").tap()
         self.page.wait_for_selector("#screen")
+        self.page.wait_for_load_state()  # the screen takes no taps until its scripts have run
         return self
 
     def take_over(self, table):
