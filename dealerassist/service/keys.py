@@ -62,6 +62,12 @@ def current(conn: Connection, folder: Path) -> tuple[str, SigningKey]:
     return origin, key
 
 
+def first_origin(conn: Connection) -> str:
+    """A name that is this room's alone, and stays the same through restores and new keys."""
+    name: str = conn.execute(select(ORIGINS.c.name).order_by(ORIGINS.c.seq).limit(1)).scalar_one()
+    return name
+
+
 def public_keys(conn: Connection) -> list[PublicKey]:
     """Every key that the log names, newest first."""
     return [*map(read_key, dict.fromkeys(conn.scalars(select(ORIGINS.c.key).order_by(ORIGINS.c.seq.desc()))))]

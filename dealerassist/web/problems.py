@@ -79,7 +79,8 @@ def _refused(refusal: Refusal) -> BaseResponse:
     if for_program:
         return problem(refusal.code, refusal.detail)
     status = STATUS[refusal.code]
-    return Response(render_template("problem.html", title=HTTPStatus(status).phrase, detail=refusal.detail), status)
+    page = render_template("problem.html", status=status, title=HTTPStatus(status).phrase, detail=refusal.detail)
+    return Response(page, status)
 
 
 def _http(error: HTTPException) -> BaseResponse:

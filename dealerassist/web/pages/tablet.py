@@ -7,7 +7,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.rules.reading import read_json
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, losses, play, reading
+from dealerassist.service import facts, keys, losses, play, reading
 from dealerassist.service.orders import read_order
 from dealerassist.store import tables
 from dealerassist.store.projections import room_settings
@@ -47,8 +47,10 @@ def take(table: str) -> BaseResponse:
 @routes.get("/<table>")
 @needs("deal")
 def page(table: str) -> BaseResponse:
+    with service().database.read() as conn:
+        room_id = keys.first_origin(conn)  # so that a tablet does not hold one room's tables against another's
     try:
-        return _render("table/page.html", table)
+        return _render("table/page.html", table, room_id=room_id)
     except Refusal as refusal:
         if refusal.code != "not-your-table":
             raise
@@ -88,7 +90,7 @@ def _seen(what: str) -> int | None:
     return seen if seen is not None and 0 <= seen < 2**53 else None
 
 
-def _render(template: str, table_id: str) -> Response:
+def _render(template: str, table_id: str, **more: str) -> Response:
     with service().database.read() as conn:
         table = tables.load(conn, table_id)
         losses.require_client_not_ahead(service(), actor(), table, _seen("Version"), _seen("Round"))
@@ -104,6 +106,6 @@ def _render(template: str, table_id: str) -> Response:
                 if isinstance(table, Table)
                 else poker.build(PokerView(conn, table, *seen))
             )
-            response = Response(render_template(template, focus=seen[1], table=table, screen=drawn, tag=tag))
+            response = Response(render_template(template, focus=seen[1], table=table, screen=drawn, tag=tag, **more))
     response.set_etag(tag)
     return response

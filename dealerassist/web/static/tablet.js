@@ -2,6 +2,7 @@
 
 import { Entry } from "./entry.js";
 import { Guard } from "./guard.js";
+import { Losses } from "./losses.js";
 import { attachKeypad } from "./pin.js";
 import { Wire } from "./wire.js";
 
@@ -13,7 +14,8 @@ const REFUSAL_SHOWN = 8000;
 const screen = document.getElementById("screen");
 const alertBox = document.getElementById("alert");
 const dialog = document.getElementById("signature");
-const wire = new Wire(screen.dataset);
+const losses = new Losses(screen.dataset, (choice) => choice === "call" && callFloor());
+const wire = new Wire(screen.dataset, losses);
 const entry = new Entry(screen);
 const guard = new Guard(tooQuick);
 
@@ -67,6 +69,7 @@ async function show(html, newFocus) {
   await lifted; // replacing a button under a finger would lose its tap
   const key = document.activeElement.dataset.key;
   screen.innerHTML = html;
+  losses.saw(screen.querySelector("header").dataset);
   focus = newFocus;
   history.replaceState(null, "", focus ? `?${focus}` : location.pathname);
   entry.reset();
@@ -106,7 +109,7 @@ async function send(tap, supervisor) {
   waiting = [];
   const { code, detail } = answer.problem;
   if (["wrong-secret", "cannot-sign", "locked-out"].includes(code)) return sign({ ...tap, key: null }, detail);
-  await open(code === "stale" ? "" : focus);
+  await open(["stale", "records-lost"].includes(code) ? "" : focus);
   if (!cutOff) sayBriefly(`Not taken: ${tap.label}`, detail);
 }
 
@@ -179,6 +182,11 @@ function press(button) {
   guard.halt("Wait…");
 }
 
+function callFloor() {
+  const button = document.querySelector('#call[data-command="call-floor"]');
+  if (button) press(button);
+}
+
 function keyIn(change) {
   if (busy) waiting.push(change);
   else change();
@@ -209,7 +217,7 @@ alertBox.addEventListener("click", () => cutOff || say(""));
 
 // A card reader types the number and then Enter.
 document.addEventListener("keydown", (event) => {
-  if (dialog.open || !["dollars", "digits"].includes(entry.kind) || event.ctrlKey || event.metaKey) return;
+  if (document.querySelector("dialog[open]") || !["dollars", "digits"].includes(entry.kind) || event.ctrlKey || event.metaKey) return;
   if (/^([\d.]|Backspace)$/.test(event.key)) keyIn(() => entry.press(event.key));
   if (event.key === "Enter" && entry.value && !event.target.matches("[data-chip], [data-digit]")) {
     event.preventDefault();
@@ -255,6 +263,7 @@ addEventListener("online", () => poll());
 addEventListener("offline", () => busy || noConnection());
 navigator.serviceWorker?.register("/worker.js").catch(() => {});
 
+losses.saw(screen.querySelector("header").dataset);
 const left = wire.unconfirmed();
 if (left?.staff === wire.staff) run("unconfirmed", () => send(left));
 else if (left) {

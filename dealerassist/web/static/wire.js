@@ -6,8 +6,8 @@ const TIME_OUT = 4000;
 const PAUSES = [300, 700, 1500];
 
 export class Wire {
-  constructor({ url, staff, csrf }) {
-    Object.assign(this, { url, staff, csrf, shelf: `unconfirmed ${url}` });
+  constructor({ url, staff, csrf }, losses) {
+    Object.assign(this, { url, staff, csrf, losses, shelf: `unconfirmed ${url}` });
   }
 
   // The answer, or null if there was none that settles anything.
@@ -15,13 +15,20 @@ export class Wire {
     try {
       const response = await fetch(`${this.url}/${path}?${focus}`, {
         ...options,
-        headers: { "X-Requested-With": "fetch", ...headers },
+        headers: { "X-Requested-With": "fetch", ...this.losses.headers(), ...headers },
         signal: timeoutSignal(TIME_OUT),
       });
       if (response.status === 304) return {};
       // Anything else that answers 200, such as a network's own sign-in page, is not our screen.
       if (response.ok) return response.headers.has("ETag") ? { html: await response.text() } : null;
       const problem = await response.json();
+      if (problem.code === "records-lost") {
+        this.losses.tell(problem.detail);
+        if (path === "screen") {
+          this.losses.reported();
+          return await this.ask(path, focus);
+        }
+      }
       return response.status < 500 && problem.code !== "too-many-requests" ? { problem } : null;
     } catch {
       return null;
