@@ -1,18 +1,21 @@
 // The tablet remembers how far it has seen its table go. If the server ever has less, it has lost records, and the
 // dealer is told so until they say that they have read it. Both outlast a reload.
 
+const TIME_TO_STOP = 1200; // a dealer who is tapping quickly must not close the notice unread
+
 export class Losses {
   constructor({ url, room }, onRead) {
     this.seenKey = `seen ${room} ${url}`;
     this.noticeKey = `lost ${room} ${url}`;
     this.dialog = document.getElementById("lost");
     this.dialog.addEventListener("cancel", (event) => event.preventDefault());
+    this.dialog.addEventListener("submit", (event) => performance.now() - this.toldAt < TIME_TO_STOP && event.preventDefault());
     this.dialog.addEventListener("close", () => {
       localStorage.removeItem(this.noticeKey);
       onRead(this.dialog.returnValue);
     });
     const unread = localStorage.getItem(this.noticeKey);
-    if (unread) this.tell(unread);
+    if (unread) this.show(unread);
   }
 
   seen() {
@@ -35,6 +38,11 @@ export class Losses {
 
   tell(detail) {
     localStorage.setItem(this.noticeKey, detail);
+    this.toldAt = performance.now();
+    this.show(detail);
+  }
+
+  show(detail) {
     this.dialog.querySelector("p").textContent = detail;
     if (!this.dialog.open) this.dialog.showModal();
   }
