@@ -1,12 +1,13 @@
 """One line of the log. It is serialised once, and those bytes are what is stored and hashed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
 import orjson
 
-from dealerassist.table.event import Event, read_event
+from dealerassist.room.roles import issuer_name
+from dealerassist.table.event import Event, Names, read_event
 
 FORMAT = 1
 
@@ -23,9 +24,24 @@ class Entry:
     round: int | None
     version: int | None  # of the table after the command; none if the table did not change
     data: dict[str, Any]
+    issuer: int | None = None  # who issued the token that it was made with, unless that was `by` themselves
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields of its line, which has an `issuer` only if there is one."""
+        found = {name: getattr(self, name) for name in _FIELDS}
+        if self.issuer is None:
+            del found["issuer"]
+        return found
 
     def line(self) -> bytes:
-        return orjson.dumps(self)
+        return orjson.dumps(self.as_dict())
+
+    def who(self, names: Names) -> str:
+        """Who made it, in words. Empty for the command line and the service itself."""
+        if self.by is None:
+            return ""
+        token = "" if self.issuer is None else f" (token issued by {issuer_name(self.issuer, names)})"
+        return names.staff(self.by) + token
 
     @property
     def event(self) -> Event:
@@ -34,6 +50,9 @@ class Entry:
     @property
     def time(self) -> datetime:
         return datetime.fromisoformat(self.at)
+
+
+_FIELDS = tuple(field.name for field in fields(Entry))
 
 
 def read_entry(line: bytes) -> Entry:

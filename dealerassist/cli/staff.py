@@ -1,18 +1,18 @@
 """`dealerassist staff` and `dealerassist token`."""
 
-from dataclasses import astuple, replace
+from typing import Any
 
 import click
 
 from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.roles import ROLES, Role, has_password, has_pin
-from dealerassist.service import logins
+from dealerassist.service import credentials, logins, reading
 from dealerassist.service import staff as people
 from dealerassist.service.core import Service
 
 _ROLE = click.Choice(ROLES, case_sensitive=False)
-_ask = click.option("--ask", is_flag=True, help="Type the PIN or password, in place of having one made up.")
+_ask = click.option("--ask", is_flag=True, help="Type the one-time PIN or password, in place of having one made up.")
 
 
 @click.group()
@@ -26,19 +26,20 @@ def staff() -> None:
 @click.option("--role", type=_ROLE, required=True)
 @_ask
 def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
-    """Add someone, and print what they sign in with."""
+    """Add someone, and print the one-time secrets with which they choose their own."""
     with open_room() as service:
         secrets = people.add(service, None, badge, name, role, _chosen(role, ask))
     click.echo(f"{name} is added as {role}.")
-    show_secrets(badge, people.Secrets() if ask else secrets)
+    _show_one_time(badge, people.Secrets() if ask else secrets)
 
 
 @staff.command("list")
 def list_staff() -> None:
     """List everyone."""
     with open_room() as service, service.database.read() as conn:
-        rows = [(s.badge, s.name, s.role, "" if s.active else "switched off") for s in people.everyone(conn)]
-    show_rows(("Badge", "Name", "Role", ""), rows)
+        everyone, origins = people.everyone(conn), credentials.origins(conn)
+    rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), "" if s.active else "switched off") for s in everyone]
+    show_rows(("Badge", "Name", "Role", "Set by someone else", ""), rows)
 
 
 @staff.command("set")
@@ -48,12 +49,12 @@ def list_staff() -> None:
 @click.option("--new-badge")
 @click.option("--on/--off", "active", default=None, help="Someone who is switched off cannot sign in.")
 def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | None, active: bool | None) -> None:
-    """Change someone's record. A new role, or --off, ends their logins."""
-    with open_room() as service:
-        was = _find(service, badge)
-        now = replace(was, name=name or was.name, role=role or was.role, badge=new_badge or was.badge)
-        now = replace(now, active=was.active if active is None else active)
-        people.change(service, None, now)
+    """Change someone's record. A new role, or --off, ends their logins and the tokens that they issued."""
+    given = {"name": name, "role": role, "badge": new_badge, "active": active}
+    changes: dict[str, Any] = {field: value for field, value in given.items() if value not in (None, "")}
+    with open_room() as service, service.transaction(None, "set-up", whole_room=True) as tx:
+        was = people.by_badge(tx.conn, badge)
+        now = people.change(service.joined(tx), None, was.id, **changes)
     click.echo(f"Now: {now}.")
     if has_pin(now.role) > has_pin(was.role) or has_password(now.role) > has_password(was.role):
         click.echo(f"That role signs in differently. Run `dealerassist staff reset {now.badge}`.")
@@ -63,11 +64,11 @@ def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | 
 @click.argument("badge")
 @_ask
 def reset(badge: str, ask: bool) -> None:
-    """Give someone new secrets. This ends their logins and lifts any lock-out."""
+    """Give someone new one-time secrets. This ends their logins and lifts any lock-out."""
     with open_room() as service:
         person = _find(service, badge)
         secrets = people.reset(service, None, person, _chosen(person.role, ask))
-    show_secrets(badge, people.Secrets() if ask else secrets)
+    _show_one_time(badge, people.Secrets() if ask else secrets)
 
 
 @click.group()
@@ -80,7 +81,7 @@ def token() -> None:
 @click.option("--label", default="API token", show_default=True)
 @click.option("--days", default=90, show_default=True)
 def add_token(badge: str, label: str, days: int) -> None:
-    """Print a bearer token that acts as this staff member."""
+    """Print a bearer token that acts as this staff member. The log says that the command line issued it."""
     with open_room() as service:
         click.echo(logins.issue_token(service, None, _find(service, badge).id, label, days).token)
 
@@ -89,7 +90,9 @@ def add_token(badge: str, label: str, days: int) -> None:
 def list_tokens() -> None:
     """List the tokens and sessions in force."""
     with open_room() as service, service.database.read() as conn:
-        show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires"), map(astuple, logins.in_force(service, conn)))
+        found = logins.in_force(service, conn, reading.names(conn))
+    rows = [(each.id, each.badge, each.name, each.how, each.label, each.expires, each.issued_by) for each in found]
+    show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires", "Issued by"), rows)
 
 
 @token.command()
@@ -99,6 +102,11 @@ def revoke(login: int) -> None:
     with open_room() as service:
         logins.revoke(service, None, login)
     click.echo(f"Login {login} is revoked.")
+
+
+def _show_one_time(badge: str, secrets: people.Secrets) -> None:
+    show_secrets(badge, secrets)
+    click.echo("It is good only for choosing their own, which their first sign-in asks for.")
 
 
 def _find(service: Service, badge: str) -> StaffRecord:

@@ -1,6 +1,7 @@
 """`dealerassist table`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -13,7 +14,6 @@ from dealerassist.rules.money import read_dollars
 from dealerassist.rules.poker_room import chinese, pan
 from dealerassist.rules.refusal import quoted
 from dealerassist.service import rooms
-from dealerassist.service.core import Service
 from dealerassist.store import tables
 from dealerassist.table.any_table import AnyRules
 from dealerassist.table.rules import TableRules
@@ -52,21 +52,23 @@ def table() -> None:
 
 @table.command()
 @_rules_options
-def add(name: str, **given: Any) -> None:
+def add(name: str, game: str | None, **given: Any) -> None:
     """Add a table. It needs --game, --min and, unless it is played for points, --max."""
-    if not (given["game"] and given["least"] and (given["most"] or given["game"].lower() in (chinese.ID, pan.ID))):
+    if not (game and given["least"] and (given["most"] or game.lower() in (chinese.ID, pan.ID))):
         raise click.UsageError("A new table needs --game, --min and --max.")
     with open_room() as service:
-        added = rooms.add_table(service, None, name, _changed(service, None, **given))
+        with service.database.read() as conn:
+            rules = _changed(rooms.starting_rules(conn, None, game.lower()), **given)
+        added = rooms.add_table(service, None, name, rules)
     click.echo(f"Table {added.id}: {added.rules}.")
 
 
 @table.command("set")
 @_rules_options
-def set_rules(name: str, **given: Any) -> None:
+def set_rules(name: str, game: str | None, **given: Any) -> None:
     """Change a table's rules, from its next round."""
     with open_room() as service:
-        after = rooms.change_table(service, None, name, _changed(service, name, **given))
+        after = rooms.edit_table(service, None, name, game and game.lower(), partial(_changed, **given))
     when = "once its open round closes" if after.next_rules else "now"
     click.echo(f"Table {after.id}, {when}: {after.next_rules or after.rules}.")
 
@@ -87,9 +89,7 @@ def _fees(rules: AnyRules) -> str:
 
 
 def _changed(
-    service: Service,
-    table_id: str | None,
-    game: str | None,
+    rules: AnyRules,
     title: str | None,
     bank: str | None,
     least: str | None,
@@ -100,8 +100,6 @@ def _changed(
     collection: tuple[str, ...],
     settings: tuple[str, ...],
 ) -> AnyRules:
-    with service.database.read() as conn:
-        rules = rooms.starting_rules(conn, table_id, game and game.lower())
     limits = Limits(
         read_dollars(least) if least else rules.limits.min,
         rules.limits.max if not most else None if most.lower() == "none" else read_dollars(most),

@@ -73,7 +73,7 @@ def make(database: Database) -> None:
 def _actor(service: Service, badge: str) -> Actor:
     with service.database.read() as conn:
         person = staff.by_badge(conn, badge)
-    return logins.issue_token(service, None, person.id, "sample history", 3).actor
+    return sample.own_token(service, person.id, "sample history", 3).actor
 
 
 def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:

@@ -1,13 +1,14 @@
 """The sample room. Its people are made up and its secrets are public, so it is served only on loopback."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.service import patrons, rooms, staff
+from dealerassist.service import logins, patrons, rooms, staff
 from dealerassist.service.core import Service
 from dealerassist.service.staff import Secrets
 from dealerassist.store import tables
@@ -76,7 +77,7 @@ def create(service: Service) -> None:
     settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True, waiver_reasons=WAIVERS)
     rooms.create(service, settings, ADMIN.badge, ADMIN.name, ADMIN.secrets)
     for person in STAFF + ROBOTS:
-        staff.add(service, None, *person)
+        staff.add(service, None, *person, origin="own")
     for card in CARDS:
         patrons.add(service, None, name=f"Sample {card}", card=str(card))
     patrons.add(
@@ -86,6 +87,12 @@ def create(service: Service) -> None:
     every: list[tuple[str, AnyRules]] = [*TABLES.items(), *POKER_TABLES.items(), *practice]
     for table, rules in every:
         open_table(service, rooms.add_table(service, None, table, rules).id)
+
+
+def own_token(service: Service, staff_id: int, label: str, days: int) -> logins.Issued:
+    """A token with no issuer, so that what is simulated with it reads as that person's own work."""
+    with service.transaction(None, "set-up", whole_room=True) as tx:
+        return logins.start(tx, staff_id, None, "token", timedelta(days=days), label)
 
 
 def open_table(service: Service, table_id: str) -> None:

@@ -42,7 +42,7 @@ def simulate(
     luck, share = Random(seed), len(crowd) // len(among)
     crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
     down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))
-    dealers = [logins.issue_token(service, None, robot, "simulation", 30).actor for robot in robots]
+    dealers = [sample.own_token(service, robot, "simulation", 30).actor for robot in robots]
     try:
         for table_id, played in zip(cycle(among), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from dealerassist.reports.report import Column, Report, Row, Source
 from dealerassist.room.roles import IN_WORDS, RIGHTS
-from dealerassist.service import staff
+from dealerassist.service import credentials, staff
 
 
 def _access(source: Source) -> Iterator[Row]:
+    origins = credentials.origins(source.conn)
     for person in staff.everyone(source.conn):
         rights = ("yes" if person.active and right in RIGHTS[person.role] else "" for right in IN_WORDS)
-        yield person.id, source.staff(person.id), person.role, *rights
+        yield person.id, source.staff(person.id), person.role, *rights, origins[person.id].in_words()
 
 
 ACCESS = Report(
@@ -21,6 +22,12 @@ ACCESS = Report(
         Column("Name", "text", "Their name.", width=22),
         Column("Role", "text", "Their role.", width=12),
         *(Column(words.capitalize(), "text", f"yes if they may {words}.", width=20) for words in IN_WORDS.values()),
+        Column(
+            "Set by someone else",
+            "text",
+            "A PIN or password that they did not choose. A one-time one is good only for choosing their own.",
+            width=24,
+        ),
     ),
     _access,
 )

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, Row, Source
+from dealerassist.service import reading
 from dealerassist.store.projections import ROUNDS, SIGN_OFFS
 
 _EXCEPTIONS = {
@@ -35,7 +36,14 @@ _EXCEPTIONS = {
             "staff.added",
             "staff.changed",
         ),
-        *("staff.secrets_reset", "staff.unlocked", "tablet.added", "tablet.revoked", "login.started"),
+        *(
+            "staff.secrets_reset",
+            "staff.secret_chosen",
+            "staff.unlocked",
+            "tablet.added",
+            "tablet.revoked",
+            "login.started",
+        ),
     ),
     "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt"),
 }
@@ -70,13 +78,14 @@ def _exceptions(source: Source) -> Iterator[Row]:
     reviews = source.conn.execute(
         select(SIGN_OFFS).filter_by(report="exceptions").where(overlapping).order_by(SIGN_OFFS.c.seq)
     ).all()
+    reviewers = {review.seq: reading.who_made(source.conn, review.seq, source.names) for review in reviews}
     for day, entry in source.entries(_KIND):
         if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
             review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
             yield (
                 *(day.date, day.shift_at(entry.time), entry.table, entry.round, entry.seq, source.local(entry.at)),
-                *(_kind(entry), source.staff(entry.by), entry.event.words(source.names)),
-                source.staff(review.staff_id) if review else "",
+                *(_kind(entry), entry.who(source.names), entry.event.words(source.names)),
+                reviewers[review.seq] if review else "",
             )
 
 
@@ -86,7 +95,12 @@ EXCEPTIONS = Report(
     (
         *(DAY_COLUMN, SHIFT, TABLE, ROUND, ENTRY, TIME),
         Column("Kind", "text", "What sort of exception it is.", width=14),
-        Column("By", "text", "Who was signed in. Empty for the command line and for strangers.", width=17),
+        Column(
+            "By",
+            "text",
+            "Who was signed in, and who issued their token. Empty for the command line and for strangers.",
+            width=17,
+        ),
         Column("What happened", "text", "The entry in plain words.", width=62),
         Column("Signed off by", "text", "The first reviewer whose sign-off covers it.", width=17),
     ),

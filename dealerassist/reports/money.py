@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from sqlalchemy import func, select
 
+from dealerassist.audit.entry import read_entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, Row, Source
 from dealerassist.rules.money import dollars
 from dealerassist.store.log import ENTRIES
@@ -86,10 +87,11 @@ DROP = Report(
 
 
 def _rounds(source: Source) -> Iterator[Row]:
-    for r in source.conn.execute(source.rounds(*ROUNDS.c[:-1])):
-        first: Any = None
-        if r.latest != r.seq:
-            first = orjson.loads(source.conn.execute(select(ENTRIES.c.line).filter_by(seq=r.seq)).scalar_one())["data"]
+    query = source.rounds(*ROUNDS.c[:-1], ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == ROUNDS.c.seq)
+    for r in source.conn.execute(query):
+        closing = read_entry(r.line)
+        dealer = closing.who(source.names) if closing.by == r.dealer_id else source.staff(r.dealer_id)
+        first: Any = closing.data if r.latest != r.seq else None
         yield (
             *(
                 date.fromisoformat(r.day),
@@ -100,7 +102,7 @@ def _rounds(source: Source) -> Iterator[Row]:
                 source.local(r.at),
                 source.local(r.played_at),
             ),
-            *(r.status, source.staff(r.dealer_id), source.patron(r.banker_id), r.wagered, r.bank_net, r.collection),
+            *(r.status, dealer, source.patron(r.banker_id), r.wagered, r.bank_net, r.collection),
             first and sum(bank["net"] for bank in first.get("ruling", {}).get("banks", ())),
             first and first["collection"],
         )
@@ -113,7 +115,7 @@ EVERY_ROUND = Report(
         *(DAY_COLUMN, TABLE, SHIFT, ROUND, ENTRY, TIME),
         Column("Dealt on paper", "time", "For a round that was entered late, when it was dealt.", width=22),
         Column("Status", "text", "settled, collected (no result entered), misdeal, corrected or voided."),
-        Column("Dealer", "text", "Who dealt it.", width=17),
+        Column("Dealer", "text", "Who dealt it, and who issued their token.", width=17),
         Column("Banker", "text", "Whose turn it was to bank. Empty for the house, and in poker.", width=15),
         Column("Wagered", "money", "All that was on the spots, or was entered as put in the pot.", totalled=True),
         Column("Bank", "money", "What the banks won; negative if they lost.", totalled=True),

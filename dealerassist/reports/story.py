@@ -21,7 +21,7 @@ def tell(entries: Sequence[Entry], names: Names) -> list[Told]:
     return [
         Told(
             entry,
-            names.staff(entry.by) if entry.by else "",
+            entry.who(names),
             entry.event.words(names),
             (entry.table, entry.version) in undone,
         )

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from dealerassist.room.days import Day
-from dealerassist.room.roles import Role
+from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, issuer_name
 from dealerassist.room.settings import RoomSettings
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event, Names
@@ -89,6 +89,15 @@ class SecretsReset(Event, kind="staff.secrets_reset"):
 
 
 @dataclass(frozen=True)
+class SecretChosen(Event, kind="staff.secret_chosen"):
+    staff: int
+    secret: SecretKind
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.staff)} chooses a new {SECRET_NAMES[self.secret]}."
+
+
+@dataclass(frozen=True)
 class TabletAdded(Event, kind="tablet.added"):
     tablet: int
     name: str
@@ -139,10 +148,12 @@ class LoginStarted(Event, kind="login.started"):
     login: int
     staff: int
     how: str  # pin, password or token
+    issuer: int | None = None  # of a token, unless they issued it themselves
 
     def words(self, names: Names) -> str:
         if self.how == "token":
-            return f"An API token is issued to {names.staff(self.staff)}."
+            by = "" if self.issuer is None else f" by {issuer_name(self.issuer, names)}"
+            return f"An API token that acts as {names.staff(self.staff)} is issued{by}."
         return f"{names.staff(self.staff)} signs in with a {'PIN' if self.how == 'pin' else self.how}."
 
 

@@ -2,8 +2,11 @@
 
 from typing import Literal, get_args
 
+from dealerassist.table.event import Names
+
 Role = Literal["dealer", "supervisor", "compliance", "admin"]
 Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up"]
+SecretKind = Literal["pin", "password"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 RIGHTS: dict[Role, tuple[Right, ...]] = {
@@ -12,6 +15,8 @@ RIGHTS: dict[Role, tuple[Right, ...]] = {
     "compliance": ("signed-in", "read", "count"),
     "admin": ("signed-in", "read", "patrons", "set-up"),
 }
+
+SECRET_NAMES: dict[SecretKind, str] = {"pin": "PIN", "password": "password"}
 
 IN_WORDS: dict[Right, str] = {
     "signed-in": "sign in",
@@ -22,6 +27,14 @@ IN_WORDS: dict[Right, str] = {
     "patrons": "keep patrons' records",
     "set-up": "set the room up",
 }
+
+# A token that one staff member issues for another never carries these, whatever the role.
+PERSONAL_RIGHTS: tuple[Right, ...] = ("sign", "count")
+COMMAND_LINE = 0  # as the issuer of a token; no staff member has this id
+
+
+def issuer_name(issuer: int, names: Names) -> str:
+    return "the command line" if issuer == COMMAND_LINE else names.staff(issuer)
 
 
 def has_pin(role: Role) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, select
 
-from dealerassist.room.roles import IN_WORDS, RIGHTS, Right, Role
+from dealerassist.room.roles import COMMAND_LINE, IN_WORDS, PERSONAL_RIGHTS, RIGHTS, Right, Role
 from dealerassist.rules.refusal import Refusal
 from dealerassist.store.models import Login, Staff, core
 from dealerassist.store.prepared import Among
@@ -23,22 +23,34 @@ class Actor:
     badge: str
     name: str
     role: Role
+    issuer: int | None = None  # of a token, unless they issued it themselves
 
     @property
     def dealer(self) -> Dealer:
         return Dealer(self.id, self.tablet)
 
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether this is a token that another staff member issued in their name."""
+        return self.issuer not in (None, COMMAND_LINE)
+
     def may(self, right: Right) -> bool:
-        return right in RIGHTS[self.role]
+        return right in RIGHTS[self.role] and not (right in PERSONAL_RIGHTS and self.is_borrowed)
 
     def need(self, right: Right) -> None:
-        if not self.may(right):
+        if right not in RIGHTS[self.role]:
             raise Refusal("forbidden", f"The {self.role} role may not {IN_WORDS[right]}.")
+        if right in PERSONAL_RIGHTS:
+            self.need_own_login(IN_WORDS[right])
+
+    def need_own_login(self, to: str) -> None:
+        if self.is_borrowed:
+            raise Refusal("forbidden", f"A token that was issued for someone else may not {to}.")
 
 
 _ACTORS = Among(
     lambda digests: (
-        select(*LOGINS.c["digest", "id", "tablet_id"], *STAFF.c["id", "badge", "name", "role"])
+        select(*LOGINS.c["digest", "id", "tablet_id"], *STAFF.c["id", "badge", "name", "role"], LOGINS.c.issuer)
         .join_from(LOGINS, STAFF, STAFF.c.id == LOGINS.c.staff_id)
         .where(STAFF.c.active, LOGINS.c.expires > bindparam("now"), LOGINS.c.digest.in_(digests))
     )

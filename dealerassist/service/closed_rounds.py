@@ -10,14 +10,15 @@ from sqlalchemy import Connection, select
 from dealerassist.audit.entry import Entry
 from dealerassist.room import corrections, hand_corrections
 from dealerassist.room.figures import Changes, Difference, Figures, Resolution, differences, voided
-from dealerassist.room.round_events import DifferenceResolved, DisputeRecorded, RoundCorrected
+from dealerassist.room.round_events import RESOLVED, DifferenceResolved, DisputeRecorded, RoundCorrected
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.request import from_json
 from dealerassist.rules.ruling import REVISION
-from dealerassist.service import charts, patrons, reading
+from dealerassist.service import charts, patrons, reading, signatures
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.signatures import Signature
+from dealerassist.service.versions import Editable, Seen
 from dealerassist.store import log, tables
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings
 from dealerassist.table import standing
@@ -53,6 +54,12 @@ def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
         table = table if isinstance(events[-1], RoundClosed) else advance(table, events)
         found.append(Frame(entries, table))
     return found
+
+
+def dealers_of(conn: Connection, round: reading.RoundSummary) -> set[int]:
+    """Everyone who held the table while the round was open; for a round on paper, the dealer on its sheet."""
+    relieved = {staff for frame in frames(conn, round.table, round.number) for staff in frame.table.dealt_by}
+    return relieved | ({round.dealer} if round.dealer else set())
 
 
 def figures_at(conn: Connection, seq: int) -> Figures:
@@ -95,6 +102,12 @@ def what_if(conn: Connection, round: reading.RoundSummary, changes: Changes) -> 
     return after, differences(figures_at(conn, round.latest), after)
 
 
+def need_latest(conn: Connection, round: reading.RoundSummary, seen: int) -> None:
+    if round.latest != seen:
+        since = log.entries(conn, round.latest - 1, 1)[0].event.words(reading.names(conn))
+        raise Refusal("stale", f"Someone else has just corrected this round. Look at it again. {since}")
+
+
 def correct(
     service: Service,
     actor: Actor,
@@ -113,8 +126,8 @@ def correct(
         if not actor.may("sign"):
             need_to_hold(table, actor.dealer)
         round = reading.closed_round(tx.conn, table.id, number)
-        if round.latest != latest:
-            raise Refusal("stale", "Someone else has just corrected this round. Look at it again.")
+        signatures.require(tx.conn, "correction", actor, signature, dealers_of(tx.conn, round))
+        need_latest(tx.conn, round, latest)
         before = figures_at(tx.conn, latest)
         after = what_if(tx.conn, round, changes)[0] if changes else voided(before, return_collection)
         if after == before:
@@ -163,11 +176,20 @@ def _carry_again(tx: Transaction, table: PokerTable, number: int, figures: Figur
         tx.advance(table, [CarryRestated(table.play.carried, carried, f"Round {number} is put right")])
 
 
-def resolve(service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str) -> None:
+def editable_difference(who: str, resolution: Resolution) -> Editable:
+    return Editable(f"The difference of {who}", {"it": RESOLVED[resolution]})
+
+
+def resolve(
+    service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str, seen: Seen = None
+) -> None:
     with service.transaction(actor, "sign", whole_room=True) as tx:
         row = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction, who=who)).first()
         if row is None:
             raise Refusal("not-found", f"Entry {correction} has no difference for {quoted(who)}.")
+        round = reading.closed_round(tx.conn, row.table_id, row.number)
+        signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
+        editable_difference(who, row.resolution).need_unchanged(seen)
         if row.resolution == resolution:
             raise Refusal("no-change", "That is recorded already.")
         event = DifferenceResolved(correction, who, row.resolution, resolution, note)
@@ -177,4 +199,6 @@ def resolve(service: Service, actor: Actor, correction: int, who: str, resolutio
 def record_dispute(service: Service, actor: Actor, table_id: str, number: int, dispute: DisputeRecorded) -> None:
     with service.transaction(actor, "sign") as tx:
         table = tables.load(tx.conn, table_id)
-        tx.record(dispute, table, reading.closed_round(tx.conn, table.id, number).number)
+        round = reading.closed_round(tx.conn, table.id, number)
+        signatures.require(tx.conn, "dispute", actor, None, dealers_of(tx.conn, round))
+        tx.record(dispute, table, round.number)

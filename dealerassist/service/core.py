@@ -98,7 +98,9 @@ class Service:
         with self.database.write(whole_room) as conn:
             if actor:  # again under the room's lock, so that nothing slips past a revocation
                 find_actor(conn, actor.digest, self.login_time()).need(right)
-            transaction = Transaction(self, conn, actor.id if actor else None, actor.tablet if actor else None)
+            transaction = Transaction(self, conn)
+            if actor:
+                transaction.act_as(actor)
             yield transaction
             transaction.finish()
 
@@ -106,13 +108,17 @@ class Service:
 class Transaction:
     def __init__(self, service: Service, conn: Connection, by: int | None = None, device: int | None = None) -> None:
         self.service, self.conn, self.by, self.device = service, conn, by, device
+        self.issuer: int | None = None
         self._pending: list[log.Pending] = []
+
+    def act_as(self, actor: Actor) -> None:
+        """The entries that follow are theirs."""
+        self.by, self.device, self.issuer = actor.id, actor.tablet, actor.issuer
 
     def record(self, event: Event, at: AnyTable | None = None, round: int | None = None) -> None:
         """An entry that changes no table, though it may be filed under a round of one: by default, the open one."""
-        self._pending.append(
-            log.Pending(event, self.by, self.device, at.id if at else None, round or (at.number if at else None))
-        )
+        table, number = at.id if at else None, round or (at.number if at else None)
+        self._pending.append(log.Pending(event, self.by, self.device, table, number, issuer=self.issuer))
 
     def advance(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """Apply one command's events to a table that this transaction has locked."""
@@ -123,7 +129,7 @@ class Transaction:
     def file(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """As `advance`, but it is for the caller to save the table."""
         after = advance(table, events)
-        filing = self.by, self.device, table.id, table.number, after.version, after
+        filing = self.by, self.device, table.id, table.number, after.version, after, self.issuer
         self._pending += [log.Pending(event, *filing) for event in events]
         return after
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
 
@@ -15,6 +15,7 @@ from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service
 from dealerassist.service.imports import Preview
+from dealerassist.service.versions import Editable, Seen
 from dealerassist.store import log, tables
 from dealerassist.store.projections import BOXES, COUNTS
 
@@ -48,6 +49,7 @@ class Count:
     placed: int
     amount: int
     counters: tuple[str, ...]
+    seen: Seen = field(default=None, compare=False)  # the version of the box's count that this is to replace
 
 
 def counters_in(text: str) -> tuple[str, ...]:
@@ -65,14 +67,49 @@ def _latest(conn: Connection, table: str, placed: int) -> int | None:
     return amount
 
 
+@dataclass(frozen=True, slots=True)
+class RecordedCount:
+    amount: int
+    counters: str
+
+
+def history(conn: Connection, table: str, placed: int) -> list[RecordedCount]:
+    """Every count of one use of a box, oldest first."""
+    query = select(COUNTS.c.amount, COUNTS.c.counters).filter_by(table_id=table, placed=placed)
+    return [RecordedCount(*row) for row in conn.execute(query.order_by(COUNTS.c.seq))]
+
+
+def editable(amount: int | None, counters: str) -> Editable:
+    """A box's latest count."""
+    return Editable("This box", {"its count": "empty" if amount is None else f"{dollars(amount)}, by {counters}"})
+
+
+def editable_box(conn: Connection, table: str, placed: int) -> Editable:
+    counted = history(conn, table, placed)
+    return editable(counted[-1].amount, counted[-1].counters) if counted else editable(None, "")
+
+
+def editable_by_import(conn: Connection, counts: Iterable[Count]) -> Editable:
+    """The counts that these would replace."""
+    latest = ((count, _latest(conn, count.table, count.placed)) for count in counts)
+    replaced = [f"{dollars(was)} at table {count.table}" for count, was in latest if was is not None]
+    return Editable("A box in this file", {"the list of counts that it would replace": ", ".join(replaced) or "empty"})
+
+
+def box_that_came_off(conn: Connection, table: str, placed: int) -> Row[Any]:
+    box = conn.execute(select(BOXES).filter_by(table_id=table, placed=placed)).first()
+    if box is None or box.removed is None:
+        raise Refusal("not-found", f"No such box has come off table {table}.")
+    return box
+
+
 def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> None:
     """A recount is a new entry, and the first figure stays."""
     with service.transaction(actor, "count", whole_room=True) as tx:
         for count in counts:
             table = tables.load(tx.conn, count.table)
-            box = tx.conn.execute(select(BOXES).filter_by(table_id=table.id, placed=count.placed)).first()
-            if box is None or box.removed is None:
-                raise Refusal("not-found", f"No such box has come off table {table.id}.")
+            box = box_that_came_off(tx.conn, table.id, count.placed)
+            editable_box(tx.conn, table.id, count.placed).need_unchanged(count.seen)
             was = _latest(tx.conn, table.id, count.placed)
             tx.record(BoxCounted(count.placed, box.label, count.amount, count.counters, was), table)
 
@@ -84,7 +121,8 @@ def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tupl
             continue
         try:
             box = _box(conn, " ".join(label.upper().split()), day, table, shift)
-            count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters))
+            seen = [editable_box(conn, box.table_id, box.placed).version]
+            count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters), seen)
             first, earlier = counts.setdefault((count.table, count.placed), (number, count))
             if earlier != count:
                 raise Refusal("bad-file", f"Row {first} counts the same box otherwise.")

@@ -34,6 +34,8 @@ def context(
 ) -> Context:
     """Looks things up only when asked, and only once, for as long as the connection is open."""
     known: dict[int, Facts] = {}
+    if signature:
+        signature.need_still_good(conn)
 
     def facts(patron: int) -> Facts:
         if patron not in known and patron < NEW_PATRON:  # whoever asks about one soon asks about the whole table

@@ -12,6 +12,7 @@ from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service
+from dealerassist.service.versions import Editable, Seen, Unshown
 from dealerassist.store import log, search
 from dealerassist.table.poker.rules import IDS, PokerRules
 
@@ -50,11 +51,16 @@ def file(conn: Connection | None, game_id: str) -> str:
     return found
 
 
-def load(service: Service, actor: Actor | None, name: str, source: bytes) -> GameLoaded:
+def editable(conn: Connection, game_id: str) -> Editable:
+    return Editable(f"The game {game_id}", {"its file": Unshown(files(conn).get(game_id))})
+
+
+def load(service: Service, actor: Actor | None, name: str, source: bytes, seen: Seen = None) -> GameLoaded:
     """A file with a known name replaces that game, for tables that are set up or saved afterwards."""
     game_id, text = any_game.own_game(name, source)
     event = GameLoaded(game_id, game_file.read_variant(game_id, text).name, text)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
+        editable(tx.conn, game_id).need_unchanged(seen)
         if len(_loads(tx.conn)) >= MOST_LOADS:
             raise Refusal("too-large", f"A room may load {MOST_LOADS:,} game files in all.")
         if files(tx.conn).get(game_id) != text:

@@ -97,7 +97,7 @@ def add_staff(service: Service, actor: Actor | None, rows: Rows) -> Preview:
     preview.need_clean()
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         for person in preview.new:
-            staff.enter(tx, **person, hashed={"pin": None, "password": None})
+            staff.enter(tx, **person, hashed={})
     return preview
 
 

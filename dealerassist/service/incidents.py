@@ -14,7 +14,7 @@ from dealerassist.room.round_events import DeckDefective, SheetsPrinted
 from dealerassist.rules.refusal import Refusal
 from dealerassist.rules.request import UNREAD, Request, Seat
 from dealerassist.rules.ruling import REVISION
-from dealerassist.service import charts, closed_rounds, patrons, reading, staff
+from dealerassist.service import charts, closed_rounds, patrons, reading, signatures, staff
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.signatures import Signature
@@ -131,6 +131,7 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
     """Rule on a paper round by the rules of its time, and put its fee in the box of its time."""
     with service.transaction(actor, "sign") as tx:
         table, rules, box, deck, dealer = _sheet(tx, sheet, paper.played_at, paper.dealer_badge)
+        signatures.require(tx.conn, "paper round", actor, signature, [dealer])
         if not isinstance(rules, TableRules):
             raise Refusal("bad-request", f"Table {table.id} dealt poker at that time, so enter the sheet as a tally.")
         banker = _banker(tx.conn, rules, paper)
@@ -161,6 +162,7 @@ def enter_tally(
     """A poker table's sheet counts hands, so that their collections reach the box of their time."""
     with service.transaction(actor, "sign") as tx:
         table, rules, box, deck, dealer = _sheet(tx, sheet, played_at, dealer_badge)
+        signatures.require(tx.conn, "paper round", actor, signature, [dealer])
         if not isinstance(rules, PokerRules):
             raise Refusal(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."

@@ -7,11 +7,13 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from dealerassist.room import naming
 from dealerassist.room.events import LoginEnded, LoginStarted
+from dealerassist.room.roles import COMMAND_LINE, issuer_name
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.actors import LOGINS, STAFF, Actor, find_actor
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.secrets import digest, new_token
 from dealerassist.store import tables
+from dealerassist.table.event import Names
 from dealerassist.table.events import DealerLeft
 
 SESSION = timedelta(hours=12)
@@ -34,12 +36,22 @@ class InForce:
     how: str
     label: str
     expires: str
+    issuer: int | None  # of a token, unless they issued it themselves
+    issuer_name: str | None
+
+    @property
+    def issued_by(self) -> str:
+        """Empty for a session."""
+        return self.issuer_name or (self.name if self.how == "token" else "")
 
 
-def in_force(service: Service, conn: Connection) -> list[InForce]:
-    query = select(LOGINS.c.id, STAFF.c.badge, STAFF.c.name, LOGINS.c.how, LOGINS.c.label, LOGINS.c.expires)
-    live = query.where(STAFF.c.id == LOGINS.c.staff_id, LOGINS.c.expires > service.now()).order_by(LOGINS.c.id)
-    return [InForce(*row) for row in conn.execute(live)]
+def in_force(service: Service, conn: Connection, names: Names) -> list[InForce]:
+    query = select(LOGINS.c.id, STAFF.c.badge, STAFF.c.name, *LOGINS.c["how", "label", "expires", "issuer"])
+    live = query.where(STAFF.c.id == LOGINS.c.staff_id, LOGINS.c.expires > service.login_time()).order_by(LOGINS.c.id)
+    return [
+        InForce(**row, issuer_name=None if row["issuer"] is None else issuer_name(row["issuer"], names))
+        for row in conn.execute(live).mappings().all()
+    ]
 
 
 def authenticate(service: Service, token: str) -> Actor:
@@ -70,12 +82,20 @@ def _heard_from(service: Service, actor: Actor, now: str) -> Actor:
     return actor
 
 
-def start(tx: Transaction, staff: int, tablet: int | None, how: str, lasts: timedelta, label: str = "") -> Issued:
+def start(
+    tx: Transaction,
+    staff: int,
+    tablet: int | None,
+    how: str,
+    lasts: timedelta,
+    label: str = "",
+    issuer: int | None = None,
+) -> Issued:
     token, now, expires = new_token(), tx.service.now(), tx.service.now(lasts)
     row = {"digest": digest(token), "staff_id": staff, "tablet_id": tablet, "how": how, "label": label}
-    tx.conn.execute(LOGINS.insert(), {**row, "started": now, "expires": expires})
+    tx.conn.execute(LOGINS.insert(), {**row, "started": now, "expires": expires, "issuer": issuer})
     actor = find_actor(tx.conn, digest(token), now)
-    tx.record(LoginStarted(actor.login, staff, how))
+    tx.record(LoginStarted(actor.login, staff, how, issuer))
     return Issued(token, expires, actor)
 
 
@@ -94,12 +114,16 @@ def vacate(tx: Transaction, which: ColumnElement[bool]) -> None:
 
 
 def issue_token(service: Service, actor: Actor | None, staff: int, label: str, days: int) -> Issued:
+    """A token for someone else names its issuer, and can issue no other, so that the name cannot be shed."""
+    if actor:
+        actor.need_own_login("issue tokens")
     if not 1 <= days <= MOST_TOKEN_DAYS:
         raise Refusal("bad-request", f"A token lasts from 1 to {MOST_TOKEN_DAYS} days.")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if not tx.conn.scalar(select(STAFF.c.active).where(STAFF.c.id == staff)):
             raise Refusal("bad-request", "That staff member is switched off.")
-        return start(tx, staff, None, "token", timedelta(days=days), naming.name(label, "a token"))
+        issuer = COMMAND_LINE if actor is None else actor.issuer if actor.id == staff else actor.id
+        return start(tx, staff, None, "token", timedelta(days=days), naming.name(label, "a token"), issuer)
 
 
 def sign_out(service: Service, actor: Actor) -> None:
@@ -110,6 +134,12 @@ def sign_out(service: Service, actor: Actor) -> None:
 def revoke(service: Service, actor: Actor | None, login: int) -> None:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         _end_one(tx, login, "revoked")
+
+
+def end_and_vacate(tx: Transaction, which: ColumnElement[bool], why: str) -> None:
+    """End these logins, and free any table that no other login holds. The caller holds the whole room."""
+    for login in tx.conn.scalars(select(LOGINS.c.id).where(which).order_by(LOGINS.c.id)).all():
+        _end_one(tx, login, why)
 
 
 def _end_one(tx: Transaction, login: int, why: str) -> None:

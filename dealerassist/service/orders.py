@@ -9,6 +9,7 @@ from dealerassist.rules.reading import Several, cents, load, one_of, text, whole
 from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.rules.request import FLOOR_CALLS
 from dealerassist.rules.showdown import OUTCOMES
+from dealerassist.service.versions import Seen
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.betting import MOST_PARTNERS
@@ -191,6 +192,7 @@ class Order:
     round: int | None
     signature: dict[str, str] | None
     arguments: dict[str, Any]  # as they were sent, less the signature
+    seen: Seen = None  # from a form of the floor's: see `desk`
 
 
 def read_order(name: str, body: Any) -> Order:

@@ -10,6 +10,7 @@ from dealerassist.room.events import PatronAdded, PatronBarred, PatronIdentified
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
+from dealerassist.service.versions import Editable, Seen
 from dealerassist.store.models import Patron, core
 from dealerassist.store.projections import BARS
 from dealerassist.table.any_table import AnyTable
@@ -81,10 +82,27 @@ def enter(tx: Transaction, **given: Any) -> PatronRecord:
     return record
 
 
-def identify(service: Service, actor: Actor | None, patron: int, **changes: Any) -> PatronRecord:
+def editable(conn: Connection, record: PatronRecord) -> Editable:
+    """Their record, and whether they are barred."""
+    return Editable(
+        f"The record of patron {record.id}",
+        {
+            "the name": record.name or "empty",
+            "the card": record.card or "empty",
+            "the company": record.company or "empty",
+            "the third party's badge": record.badge or "empty",
+            "“works for the room”": "yes" if record.is_staff else "no",
+            "the linked record": f"patron {record.same_as}" if record.same_as else "none",
+            "the patron": "barred" if is_barred(conn, record.same_as or record.id) else "not barred",
+        },
+    )
+
+
+def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = None, **changes: Any) -> PatronRecord:
     """Fill a record in. A placeholder who turns out to hold a known card is linked to that card's record."""
     with service.transaction(actor, "patrons", whole_room=True) as tx:
         record = get(tx.conn, patron)
+        editable(tx.conn, record).need_unchanged(seen)
         holder = by_card(tx.conn, changes["card"]) if changes.get("card") else None
         linked = holder if holder and holder.id != patron else None
         if linked and record.card:
@@ -111,9 +129,11 @@ def is_barred(conn: Connection, patron: int) -> bool:
     return conn.scalar(select(BARS.c.patron_id).filter_by(patron_id=patron)) is not None
 
 
-def bar(service: Service, actor: Actor | None, patron: int, barred: bool, reason: str) -> None:
+def bar(service: Service, actor: Actor | None, patron: int, barred: bool, reason: str, seen: Seen = None) -> None:
     with service.transaction(actor, "sign", whole_room=True) as tx:
-        person = get(tx.conn, patron).same_as or patron
+        record = get(tx.conn, patron)
+        editable(tx.conn, record).need_unchanged(seen)
+        person = record.same_as or patron
         if is_barred(tx.conn, person) == barred:
             raise Refusal("no-change", f"That patron is {'already' if barred else 'not'} barred.")
         tx.record(PatronBarred(person, barred, reason))

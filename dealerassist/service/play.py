@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from dealerassist.room import naming
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, facts, losses, patrons, signatures
+from dealerassist.service import checkpoints, desk, facts, losses, patrons, signatures
 from dealerassist.service.actors import Actor, find_actor, find_actors
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import Key, Reply, clash, first_replies, keep
@@ -76,7 +76,9 @@ def _answer(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
     for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
         actor.need("deal")
         if reply is None:
-            tx.by, tx.device = actor.id, actor.tablet
+            tx.act_as(actor)
+            if tap.order.seen is not None:
+                desk.need_unchanged(table, actor, tap.order)
             after, reply = _take(tx, actor, tap, table)
             changed += [after] if after else []
             if after or reply["error"]["code"] != "needs-supervisor":  # so that the same key may come back signed

@@ -11,7 +11,7 @@ from dealerassist.rules.refusal import Refusal
 from dealerassist.service.actors import STAFF, Actor
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.tablets import TABLETS
-from dealerassist.store import tables
+from dealerassist.store import log, tables
 from dealerassist.store.prepared import Among
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable
@@ -72,6 +72,10 @@ _PATRON, _STAFF, _TABLET = _Named(PATRONS, "Guest"), _Named(STAFF, "Staff member
 def names(conn: Connection, likely: Iterable[int] = ()) -> Names:
     """Looks each name up once, for as long as the connection is open; those of the `likely` patrons, together."""
     return Names(_PATRON.over(conn, likely), _STAFF.over(conn), _TABLET.over(conn))
+
+
+def who_made(conn: Connection, seq: int, names: Names) -> str:
+    return log.entries(conn, seq - 1, 1)[0].who(names)
 
 
 def table_for(conn: Connection, actor: Actor, table_id: str) -> AnyTable:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,20 @@ from dealerassist.room import naming
 from dealerassist.room import tables as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.fees import bands_in_words
 from dealerassist.rules.games import GAMES
+from dealerassist.rules.money import dollars
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import charts, checkpoints, games, keys, staff
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
+from dealerassist.service.versions import Editable, Seen, Unshown
 from dealerassist.store import copying, schema, tables
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyRules, AnyTable, new_table
 from dealerassist.table.events import TableAdded
+from dealerassist.table.rules import TableRules
 
 COOKIE_KEY = "cookie.key"
 
@@ -30,8 +35,8 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
     """Make the schema, the room and its first admin, in one transaction. Returns the admin's secrets."""
     settings = replace(settings, name=naming.name(settings.name, "the room"))
     settings.check()
-    database, admin = service.database, chosen.for_role("admin")
-    hashed = admin.hashed(service)
+    database, admin = service.database, chosen.for_person(staff.newcomer(badge, name, "admin"), settings)
+    hashed = admin.hashed(service, "own")
     database.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if database.is_sqlite:
         (database.folder / SQLITE_FILE).touch(mode=0o600)
@@ -106,10 +111,25 @@ def cookie_key(folder: Path) -> bytes:
     return file.read_bytes()
 
 
-def change(service: Service, actor: Actor | None, **changes: Any) -> RoomSettings:
+def editable_room(room: RoomSettings) -> Editable:
+    return Editable(
+        "The room's set-up",
+        {
+            "the name": room.name,
+            "the time zone": room.time_zone,
+            "the jurisdiction": room.jurisdiction,
+            "the start of the gaming day": room.day_starts,
+            "the list of shifts": ", ".join(map(" ".join, room.shifts)),
+            "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
+        },
+    )
+
+
+def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: Any) -> RoomSettings:
     """The day that is open keeps its end and its shifts."""
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         before = room_settings(tx.conn)
+        editable_room(before).need_unchanged(seen)
         after = replace(before, **changes)
         after = replace(after, name=naming.name(after.name, "the room"))
         after.check()
@@ -144,6 +164,41 @@ def add_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRu
         )
         tables.add(tx.conn, table)
         return tx.advance(table, [TableAdded(table.rules)])
+
+
+def editable_rules(table: AnyTable) -> Editable:
+    """Its latest rules, which may be waiting for the next round."""
+    rules = table.next_rules or table.rules
+    fields: dict[str, str | Unshown] = {
+        "the version of its rules": str(rules.version),
+        "the game": rules.game_id,
+        "the game's name": rules.title,
+        "the limit": rules.stakes,
+        "the smallest chip": dollars(rules.limits.chip),
+    }
+    if isinstance(rules, TableRules):
+        fields["the bank"] = "the house's" if rules.house_bank else "the players'"
+        fields["each wager's fee"] = bands_in_words(rules.fees.player)
+        fields["each bank's fee"] = bands_in_words(rules.fees.banker)
+    else:
+        fields["each hand's collection"] = rules.collection_in_words
+    for name, setting in rules.settings().items():
+        fields[f"the setting {name}"] = f"“{setting.in_words(rules.options.get(name, setting.default))}”"
+    return Editable(f"Table {table.id}", fields)
+
+
+def edit_table(
+    service: Service,
+    actor: Actor | None,
+    table_id: str,
+    game_id: str | None,
+    edit: Callable[[AnyRules], AnyRules],
+    seen: Seen = None,
+) -> AnyTable:
+    """Change some of a table's rules. `edit` is given them as they stand under the lock, so it undoes no other edit."""
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        editable_rules(tables.load(tx.conn, table_id)).need_unchanged(seen)
+        return change_table(service.joined(tx), actor, table_id, edit(starting_rules(tx.conn, table_id, game_id)))
 
 
 def change_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:

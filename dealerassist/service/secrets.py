@@ -4,34 +4,53 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Literal
 
 from argon2.exceptions import VerificationError
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, false, select
 
-from dealerassist.room.events import LoginFailed
+from dealerassist.audit.entry import stamp
+from dealerassist.room.lock_outs import Source
+from dealerassist.room.roles import SECRET_NAMES, SecretKind
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service.actors import STAFF
-from dealerassist.service.core import Service
+from dealerassist.service import attempts
+from dealerassist.service.actors import STAFF, Actor
+from dealerassist.service.attempts import ATTEMPTS
+from dealerassist.service.core import Service, Transaction
 from dealerassist.store.database import LOCK_SECONDS
-from dealerassist.store.models import Attempt, Credential, Tally, core
+from dealerassist.store.models import Credential, core
 
-ATTEMPTS, CREDENTIALS = core(Attempt), core(Credential)
-MOST_FAILURES = 5
-LOCK_OUT = timedelta(minutes=5)
+CREDENTIALS = core(Credential)
+FAR_AHEAD = timedelta(days=90)
+
+# own: its owner chose it. one-time: someone else set it, and it is good only for choosing their own.
+# inherited: someone else set it, in a room from before staff could choose, and it works until it is changed.
+Origin = Literal["own", "one-time", "inherited"]
 
 # No letters or digits that look alike.
 _READABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
-    """Where a secret was typed. A lock-out holds for one account there, so nobody can lock a dealer out from afar."""
+class Proof:
+    """Someone has just typed the right secret."""
 
-    name: str
-    tablet: int | None = None
+    staff: int
+    secret: SecretKind
+    hashed: str
+    origin: Origin
+
+    def still_holds(self, conn: Connection) -> bool:
+        """A secret is checked before any lock is taken, so it may have been replaced, or its owner switched off."""
+        query = select(CREDENTIALS.c[self.secret]).join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
+        return bool(conn.scalar(query.where(STAFF.c.id == self.staff, STAFF.c.active)) == self.hashed)
+
+
+def source_of(actor: Actor) -> Source:
+    """What is typed under a token that was issued for someone else counts against its issuer."""
+    return Source(tablet=actor.tablet, guesser=actor.issuer if actor.is_borrowed else actor.id)
 
 
 def new_token() -> str:
@@ -52,40 +71,43 @@ def digest(token: str) -> bytes:
 
 
 def need_quiet(service: Service, source: Source) -> None:
-    if not service.failures.allows(source.name, spend=0):
+    if not service.failures.allows(str(source), spend=0):
         raise Refusal("too-many-requests", "Too many wrong tries have come from this device. Wait a minute.")
 
 
+def wrong_secret(secret: SecretKind) -> Refusal:
+    return Refusal("wrong-secret", f"That badge number and {SECRET_NAMES[secret]} do not match.")
+
+
 def check_secret(
-    service: Service, badge: str, secret: str, how: Literal["pin", "password", "signature"], source: Source
-) -> int:
-    """The id of the staff member whose secret this is."""
+    service: Service, badge: str, typed: str, how: Literal["pin", "password", "signature"], source: Source
+) -> Proof:
     need_quiet(service, source)
+    secret: SecretKind = "password" if how == "password" else "pin"
     with service.database.read() as conn:
-        stored = CREDENTIALS.c.password if how == "password" else CREDENTIALS.c.pin
-        query = select(STAFF.c.id, stored).join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
+        query = select(STAFF.c.id, CREDENTIALS.c[secret], CREDENTIALS.c[f"{secret}_origin"])
+        query = query.join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
         found = conn.execute(query.where(STAFF.c.badge == badge.strip(), STAFF.c.active)).first()
     # An unknown badge is locked out as a real one is. It may be a secret in the wrong box, so 12 bits of it are kept.
-    staff, hashed = found or (-1 - int.from_bytes(digest(badge)) % 4096, None)
-    _failures_so_far(service, staff, source)
-    with _turn_to_hash(service, at_a_table=how != "password"):
-        failures = _failures_so_far(service, staff, source)
-        if _matches(service, hashed, secret):
-            if failures:
-                _count(service, staff, source, None)
-            return staff
-        service.failures.allows(source.name)
-        _count(service, staff, source, how)
-    raise Refusal("wrong-secret", f"That badge number and {'password' if how == 'password' else 'PIN'} do not match.")
+    origin: Origin
+    staff, hashed, origin = found or (-1 - int.from_bytes(digest(badge.strip())) % 4096, "", "own")
+    target = attempts.Target(staff, secret)
+    attempts.need_not_locked_out(service, target, source)
+    with _turn_to_hash(service, at_a_table=secret == "pin"):
+        attempts.need_not_locked_out(service, target, source)  # again, after the tries that were ahead in the queue
+        if _matches(service, hashed, typed):
+            attempts.note_right(service, target, source)
+            return Proof(staff, secret, hashed, origin)
+        service.failures.allows(str(source))
+        attempts.note_wrong(service, target, source, how)
+    raise wrong_secret(secret)
 
 
-def _failures_so_far(service: Service, staff: int, source: Source) -> int:
-    with service.database.read() as conn:
-        failures = _failures(service, conn, staff, source)
-    if failures >= MOST_FAILURES:
-        service.failures.allows(source.name)
-        raise Refusal("locked-out", f"That badge is locked on this device for {LOCK_OUT.seconds // 60} minutes.")
-    return failures
+def forget_old_attempts(tx: Transaction, before: str) -> None:
+    """Forget the wrong tries from before this time. Lock-outs lengthen for as long as their tries are kept."""
+    attempts.notice_the_future(tx)
+    by_a_fast_clock = ATTEMPTS.c.at > stamp(datetime.fromisoformat(before) + FAR_AHEAD) if before else false()
+    tx.conn.execute(ATTEMPTS.delete().where((ATTEMPTS.c.at < before) | by_a_fast_clock & (ATTEMPTS.c.noticed < before)))
 
 
 @contextmanager
@@ -114,22 +136,3 @@ def _matches(service: Service, hashed: str | None, secret: str) -> bool:
         return service.hasher.verify(hashed, secret)
     except VerificationError:
         return False
-
-
-def _failures(service: Service, conn: Connection, staff: int, source: Source) -> int:
-    query = select(ATTEMPTS.c.failures).filter_by(staff_id=staff, source=source.name)
-    return conn.scalar(query.where(ATTEMPTS.c.last > service.now(-LOCK_OUT))) or 0
-
-
-def _count(service: Service, staff: int, source: Source, failed: str | None) -> None:
-    """Add a failure, or forget them all."""
-    with service.transaction(None, "signed-in") as tx:
-        tx.conn.execute(select(core(Tally).c.id).with_for_update())  # one count at a time, across workers
-        failures = _failures(service, tx.conn, staff, source) + 1
-        tx.conn.execute(ATTEMPTS.delete().filter_by(staff_id=staff, source=source.name))
-        if failed:
-            row = {"staff_id": staff, "source": source.name, "failures": failures, "last": service.now()}
-            tx.conn.execute(ATTEMPTS.insert(), row)
-            if staff > 0 and (source.tablet or service.logged_failures.allows(None)):
-                tx.device = source.tablet
-                tx.record(LoginFailed(staff, failed, source.name, failures >= MOST_FAILURES))

@@ -2,41 +2,64 @@
 
 from sqlalchemy import select
 
+from dealerassist.room.lock_outs import Source
+from dealerassist.room.roles import SECRET_NAMES
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, tablets
+from dealerassist.service import credentials, logins, tablets
 from dealerassist.service.actors import LOGINS, Actor
 from dealerassist.service.core import Service, Transaction
-from dealerassist.service.secrets import Source, check_secret
+from dealerassist.service.credentials import Choice, Secrets
+from dealerassist.service.secrets import Proof, check_secret, wrong_secret
 from dealerassist.store import tables
 from dealerassist.store.tables import TABLES
 from dealerassist.table.any_table import AnyTable, decide
 from dealerassist.table.commands import Context, Take
 
 
-def with_password(service: Service, badge: str, password: str, address: str, tablet_token: str = "") -> logins.Issued:
-    return _start(
-        service, check_secret(service, badge, password, "password", Source(address)), "password", tablet_token
-    )
+def with_password(
+    service: Service, badge: str, password: str, address: str, tablet_token: str = "", new: Secrets | None = None
+) -> logins.Issued:
+    """`new` replaces the secret as they sign in, here and with a PIN."""
+    proof = check_secret(service, badge, password, "password", Source(address))
+    return _start(service, proof, _choice(service, proof, password, new), tablet_token)
 
 
-def with_pin(service: Service, badge: str, pin: str, tablet_token: str) -> logins.Issued:
+def with_pin(service: Service, badge: str, pin: str, tablet_token: str, new: Secrets | None = None) -> logins.Issued:
+    proof = check_secret(service, badge, pin, "pin", Source(tablet=enrolled_tablet(service, tablet_token)))
+    return _start(service, proof, _choice(service, proof, pin, new), tablet_token)
+
+
+def enrolled_tablet(service: Service, tablet_token: str) -> int:
     with service.database.read() as conn:
         tablet = tablets.find(conn, tablet_token)
     if tablet is None:
         raise _not_enrolled()
-    staff = check_secret(service, badge, pin, "pin", Source(f"tablet {tablet.id}", tablet.id))
-    return _start(service, staff, "pin", tablet_token)
+    return tablet.id
 
 
-def _start(service: Service, staff: int, how: str, tablet_token: str) -> logins.Issued:
+def _choice(service: Service, proof: Proof, typed: str, new: Secrets | None) -> Choice | None:
+    if new and new.given():
+        return credentials.prepare(service, proof, typed, new)
+    if proof.origin == "one-time":
+        name, field = SECRET_NAMES[proof.secret], f"new_{proof.secret}"
+        raise Refusal("choose-secret", f"Someone else set that {name}. Send it again, with your own as {field}.")
+    return None
+
+
+def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: str) -> logins.Issued:
     """On a tablet, a sign-in ends the last one, and a dealer takes over the tablet's table."""
+    staff, how = proof.staff, proof.secret
     with service.transaction(None, "signed-in", whole_room=True) as tx:
-        tx.by, tablet = staff, tablets.find(tx.conn, tablet_token)
+        tablet = tablets.find(tx.conn, tablet_token)
+        tx.by, tx.device = staff, tablet.id if tablet else None
+        if not proof.still_holds(tx.conn):
+            raise wrong_secret(how)
+        if choice:
+            credentials.adopt(tx, choice)
         if tablet is None:
             if how == "pin":
                 raise _not_enrolled()
             return logins.start(tx, staff, None, how, logins.SESSION)
-        tx.device = tablet.id
         logins.end(tx, LOGINS.c.tablet_id == tablet.id, "the next sign-in on its tablet")
         issued = logins.start(tx, staff, tablet.id, how, logins.SESSION)
         table = tables.load(tx.conn, tablet.table_id) if tablet.table_id else None

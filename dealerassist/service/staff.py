@@ -1,45 +1,23 @@
 """Adding and changing staff, and giving them their secrets."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import Connection, func, select
 
 from dealerassist.room import naming
 from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord
-from dealerassist.room.roles import Role, has_password, has_pin
+from dealerassist.room.roles import SECRET_NAMES, Role, has_password, has_pin
 from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service import logins
+from dealerassist.service import attempts, logins
 from dealerassist.service.actors import LOGINS, STAFF, Actor
 from dealerassist.service.core import Service, Transaction
-from dealerassist.service.secrets import ATTEMPTS, CREDENTIALS, LOCK_OUT, MOST_FAILURES, new_code, new_pin
+from dealerassist.service.credentials import NO_SECRETS, Columns
+from dealerassist.service.credentials import Secrets as Secrets
+from dealerassist.service.secrets import CREDENTIALS, Origin
+from dealerassist.service.versions import Editable, Seen, Unshown
+from dealerassist.store.projections import room_settings
 from dealerassist.store.tables import TABLES
-
-LEAST_PASSWORD, MOST_PASSWORD = 12, 200
-
-
-@dataclass(frozen=True, slots=True)
-class Secrets:
-    pin: str | None = None
-    password: str | None = None
-
-    def for_role(self, role: Role) -> "Secrets":
-        """Those that the role signs in with: as chosen, or else made up."""
-        if self.pin is not None and not re.fullmatch(r"[0-9]{4,8}", self.pin):
-            raise Refusal("bad-request", "A PIN is 4 to 8 digits.")
-        if self.password is not None and not LEAST_PASSWORD <= len(self.password) <= MOST_PASSWORD:
-            raise Refusal("bad-request", f"A password is {LEAST_PASSWORD} to {MOST_PASSWORD} characters.")
-        return Secrets(
-            (self.pin or new_pin()) if has_pin(role) else None,
-            (self.password or new_code(4)) if has_password(role) else None,
-        )
-
-    def hashed(self, service: Service) -> dict[str, str | None]:
-        """Slow, so it comes before the transaction."""
-        return {
-            "pin": self.pin and service.hasher.hash(self.pin),
-            "password": self.password and service.hasher.hash(self.password),
-        }
 
 
 def everyone(conn: Connection) -> list[StaffRecord]:
@@ -53,49 +31,95 @@ def by_badge(conn: Connection, badge: str) -> StaffRecord:
     return StaffRecord(*row)
 
 
-def add(service: Service, actor: Actor | None, badge: str, name: str, role: Role, chosen: Secrets) -> Secrets:
-    secrets = chosen.for_role(role)
-    hashed = secrets.hashed(service)
+def editable(conn: Connection, person: StaffRecord) -> Editable:
+    """Their record and their secrets."""
+    secrets = conn.execute(select(CREDENTIALS).filter_by(staff_id=person.id)).one()
+    return Editable(
+        f"The record of {person.name}",
+        {
+            "the name": person.name,
+            "the badge": person.badge,
+            "the role": person.role,
+            "signing in": "allowed" if person.active else "switched off",
+            "the PIN": Unshown(secrets.pin),
+            "the password": Unshown(secrets.password),
+        },
+    )
+
+
+def newcomer(badge: str, name: str, role: Role) -> StaffRecord:
+    """A record that has no id yet."""
+    return StaffRecord(0, naming.badge(badge), naming.name(name, "a staff member"), role)
+
+
+def add(
+    service: Service,
+    actor: Actor | None,
+    badge: str,
+    name: str,
+    role: Role,
+    chosen: Secrets,
+    origin: Origin = "one-time",
+) -> Secrets:
+    if actor:
+        actor.need_own_login("give out secrets")
+    with service.database.read() as conn:
+        secrets = chosen.for_person(newcomer(badge, name, role), room_settings(conn))
+    hashed = secrets.hashed(service, origin)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         enter(tx, badge, name, role, hashed)
     return secrets
 
 
-def enter(tx: Transaction, badge: str, name: str, role: Role, hashed: dict[str, str | None]) -> None:
+def enter(tx: Transaction, badge: str, name: str, role: Role, hashed: Columns) -> None:
     # Credentials give the next id because, unlike the staff's rows, they are written at once.
     staff = (tx.conn.scalar(select(func.max(CREDENTIALS.c.staff_id))) or 0) + 1
-    record = StaffRecord(staff, naming.badge(badge), naming.name(name, "a staff member"), role)
+    record = replace(newcomer(badge, name, role), id=staff)
     _need_free(tx.conn, record)
-    tx.conn.execute(CREDENTIALS.insert(), {"staff_id": staff, **hashed})
+    tx.conn.execute(CREDENTIALS.insert(), {"staff_id": staff, **NO_SECRETS, **hashed})
     tx.record(StaffAdded(record))
 
 
-def change(service: Service, actor: Actor | None, wanted: StaffRecord) -> None:
+def change(service: Service, actor: Actor | None, staff: int, seen: Seen = None, **changes: Any) -> StaffRecord:
     """A new role, or being switched off, ends every login. A secret that the new role does not use is dropped."""
-    wanted = replace(wanted, badge=naming.badge(wanted.badge), name=naming.name(wanted.name, "a staff member"))
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        before = by_id(tx.conn, wanted.id)
+        before = by_id(tx.conn, staff)
+        editable(tx.conn, before).need_unchanged(seen)
+        wanted = replace(before, **changes)
+        wanted = replace(wanted, badge=naming.badge(wanted.badge), name=naming.name(wanted.name, "a staff member"))
         if wanted == before:
             raise Refusal("no-change", "That changes nothing.")
         _need_free(tx.conn, wanted)
-        others = select(STAFF.c.id).where(STAFF.c.role == "admin", STAFF.c.active, STAFF.c.id != wanted.id)
+        others = select(STAFF.c.id).where(STAFF.c.role == "admin", STAFF.c.active, STAFF.c.id != staff)
         if not (wanted.role == "admin" and wanted.active) and not tx.conn.scalar(others.limit(1)):
             raise Refusal("last-admin", "The room must keep one admin.")
         if (wanted.role, wanted.active) != (before.role, before.active):
-            _shut_out(tx, wanted.id, "the staff record changed")
+            _shut_out(tx, staff, "the staff record changed")
+            logins.end_and_vacate(tx, LOGINS.c.issuer == staff, "its issuer is switched off or no longer an admin")
         for column, kept in (("pin", has_pin(wanted.role)), ("password", has_password(wanted.role))):
             if not kept:
-                tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=wanted.id).values({column: None}))
+                tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff).values({column: None}))
         tx.record(StaffChanged(before, wanted))
+        return wanted
 
 
-def reset(service: Service, actor: Actor | None, staff: StaffRecord, chosen: Secrets) -> Secrets:
-    """New secrets. It ends every login and lifts every lock-out."""
-    secrets = chosen.for_role(staff.role)
-    hashed = secrets.hashed(service)
+def resets_own(actor: Actor | None, staff: StaffRecord) -> bool:
+    return actor is not None and actor.id == staff.id and actor.issuer is None
+
+
+def reset(service: Service, actor: Actor | None, staff: StaffRecord, chosen: Secrets, seen: Seen = None) -> Secrets:
+    """New secrets, which are one-time unless they are the actor's own. It ends every login and lifts every lock-out."""
+    if actor:
+        actor.need_own_login("give out secrets")
+    with service.database.read() as conn:
+        secrets = chosen.for_person(staff, room_settings(conn))
+    hashed = secrets.hashed(service, "own" if resets_own(actor, staff) else "one-time")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff.id).values(hashed))
-        tx.conn.execute(ATTEMPTS.delete().filter_by(staff_id=staff.id))
+        now = by_id(tx.conn, staff.id)
+        editable(tx.conn, now).need_unchanged(seen)
+        editable(tx.conn, now).need_unchanged([editable(tx.conn, staff).version])  # the secrets were made to fit it
+        tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff.id).values(NO_SECRETS | hashed))
+        attempts.forget(tx, staff.id)
         _shut_out(tx, staff.id, "the secrets were reset")
         tx.record(SecretsReset(staff.id))
     return secrets
@@ -108,18 +132,17 @@ def by_id(conn: Connection, staff: int) -> StaffRecord:
     return StaffRecord(*row)
 
 
-def locked_out(service: Service, conn: Connection) -> set[int]:
-    lately = select(ATTEMPTS.c.staff_id).where(ATTEMPTS.c.last > service.now(-LOCK_OUT))
-    return set(conn.scalars(lately.where(ATTEMPTS.c.failures >= MOST_FAILURES)))
+def editable_lock_outs(lock_outs: list[attempts.ListedLockOut]) -> Editable:
+    held = {each.secret: f"locked at {', '.join(each.sources)} until {each.until[:16]} UTC" for each in lock_outs}
+    return Editable(
+        "Their lock-out", {f"the {name}": held.get(secret, "not locked") for secret, name in SECRET_NAMES.items()}
+    )
 
 
-def without_secrets(conn: Connection) -> set[int]:
-    return set(conn.scalars(select(CREDENTIALS.c.staff_id).filter_by(pin=None, password=None)))
-
-
-def unlock(service: Service, actor: Actor | None, staff: int) -> None:
-    with service.transaction(actor, "set-up") as tx:
-        if not tx.conn.execute(ATTEMPTS.delete().filter_by(staff_id=staff)).rowcount:
+def unlock(service: Service, actor: Actor | None, staff: int, seen: Seen = None) -> None:
+    with service.transaction(actor, "set-up", whole_room=True) as tx:
+        editable_lock_outs(attempts.lock_outs_of(service, tx.conn, staff)).need_unchanged(seen)
+        if not attempts.forget(tx, staff):
             raise Refusal("no-change", "They are not locked out.")
         tx.record(LockOutLifted(staff))
 

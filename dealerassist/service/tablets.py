@@ -8,11 +8,12 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.room import naming
 from dealerassist.room.events import TabletAdded, TabletEnrolled, TabletRevoked
+from dealerassist.room.lock_outs import Source
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins
 from dealerassist.service.actors import LOGINS, Actor
 from dealerassist.service.core import Service
-from dealerassist.service.secrets import Source, digest, need_quiet, new_code, new_token
+from dealerassist.service.secrets import digest, need_quiet, new_code, new_token
 from dealerassist.store.models import Tablet, TabletSecret, core
 from dealerassist.store.tables import TABLES
 
@@ -56,6 +57,8 @@ def next_id(conn: Connection) -> int:
 
 def add(service: Service, actor: Actor | None, name: str) -> tuple[int, str]:
     """A new tablet's id, and the code to type on it."""
+    if actor:
+        actor.need_own_login("enrol tablets")
     code, name = new_code(3), naming.name(name, "a tablet")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         tablet = next_id(tx.conn)

@@ -13,7 +13,7 @@ from dealerassist.service import checkpoints, gaming_days, logins
 from dealerassist.service.actors import LOGINS
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import KEY_LASTS, REPLIES
-from dealerassist.service.secrets import ATTEMPTS
+from dealerassist.service.secrets import forget_old_attempts
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import search
 from dealerassist.store.models import Tally, core
@@ -61,7 +61,7 @@ def _forget_what_is_old(tx: Transaction) -> None:
     now = tx.service.login_time()
     just_now = LOGINS.c.expires.between(stamp(datetime.fromisoformat(now) - CLOCK_TOLERANCE), now)
     logins.end(tx, just_now | (LOGINS.c.expires < long_ago), "it expired")
-    tx.conn.execute(ATTEMPTS.delete().where(ATTEMPTS.c.last < long_ago))
+    forget_old_attempts(tx, long_ago)
     old = select(REPLIES.c.staff_id, REPLIES.c.key).where(REPLIES.c.at < long_ago).order_by(REPLIES.c.at)
     tx.conn.execute(
         REPLIES.delete().where(tuple_(REPLIES.c.staff_id, REPLIES.c.key).in_(old.limit(MAX_REPLIES_FORGOTTEN)))

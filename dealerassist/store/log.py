@@ -36,6 +36,7 @@ class Pending:
     round: int | None = None
     version: int | None = None
     after: AnyTable | None = None  # the table as the entry's command left it
+    issuer: int | None = None
 
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:
@@ -47,7 +48,9 @@ def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], dat
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
     rows = []
     for p, written in zip(pending, data, strict=True):
-        entry = Entry(tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written)
+        entry = Entry(
+            tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written, p.issuer
+        )
         line = entry.line()
         filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
         rows.append({**filing, "line": line, "hashes": tree.add(line)})

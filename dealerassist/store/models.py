@@ -240,6 +240,8 @@ class Credential(SQLModel, table=True):
     staff_id: int = _given()
     pin: str | None
     password: str | None
+    pin_origin: str  # one of `secrets.Origin`
+    password_origin: str
 
 
 class TabletSecret(SQLModel, table=True):
@@ -262,13 +264,22 @@ class Login(SQLModel, table=True):
     label: str
     started: str
     expires: str
+    issuer: int | None  # of a token, unless its own staff member issued it; 0 for the command line
 
 
 class Attempt(SQLModel, table=True):
+    """One wrong try at a PIN or a password."""
+
     staff_id: int = _given()
-    source: str = Field(primary_key=True)
-    failures: int
-    last: str
+    secret: str = Field(primary_key=True)  # pin or password
+    number: int = _given()
+    address: str | None
+    tablet: int | None
+    guesser: int | None  # who was signed in there
+    at: str = Field(index=True)
+    noticed: str | None  # when `at` was first seen to be in the future
+    excused: bool  # as a slip of the owner's
+    lock_minutes: int  # of the lock-out that it started, or 0
 
 
 class Patron(SQLModel, table=True):

@@ -7,15 +7,17 @@ from dealerassist.table import floor_events as e
 from dealerassist.table.calls import place
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_open_table, need_player, need_seat, out_of_order, supervisor_at
+from dealerassist.table.guards import need_open_table, need_player, need_seat, out_of_order, signers, supervisor_at
+from dealerassist.table.signing import supervisor_for
 from dealerassist.table.state import Table
 from dealerassist.table.station import Station
 
 
 def _two_signatures(context: Context) -> tuple[int, int]:
-    if not (context.dealer and context.witness and (context.signer or context.supervises)):
+    sender, second = signers(context)
+    if not (sender and second and supervisor_for("box or tray", sender, second)):
         raise Refusal("needs-supervisor", "That takes two signatures, and one of them a supervisor's.")
-    return context.dealer.staff, context.witness
+    return sender.staff, second.staff
 
 
 def need_supervisor(table: Station, context: Context) -> int:

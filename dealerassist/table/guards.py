@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dealerassist.rules.refusal import Refusal
 from dealerassist.table.commands import Context
+from dealerassist.table.signing import Signer, supervisor_for
 from dealerassist.table.state import Banker, Table
 from dealerassist.table.station import Box, Station
 
@@ -41,10 +42,20 @@ def need_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
         raise Refusal("barred", "That patron is barred, and can neither bet nor bank. Call the floor.")
 
 
+def signers(context: Context) -> tuple[Signer | None, Signer | None]:
+    """Who sent a command, and whose PIN came with it."""
+    second = context.signer or context.witness
+    return (
+        Signer(context.dealer.staff, context.supervises) if context.dealer else None,
+        Signer(second, supervises=second == context.signer) if second else None,
+    )
+
+
 def supervisor_at(table: Station, context: Context) -> int | None:
     """The supervisor behind a command: the one who signed, or else the sender. Never one who dealt this round."""
-    sender = context.dealer.staff if context.dealer and context.supervises else None
-    return next((staff for staff in (context.signer, sender) if staff and not table.has_dealt(staff)), None)
+    people = signers(context)
+    dealers = [each.staff for each in people if each and table.has_dealt(each.staff)]
+    return supervisor_for("live round", *people, dealers)
 
 
 def need_banker(table: Table) -> Banker:

@@ -12,6 +12,7 @@ from dealerassist.rules.money import read_dollars
 from dealerassist.rules.refusal import Refusal, quoted
 
 _NOT_TYPED = ("version", "round", "supervisor")
+_SECRETS = ("pin", "password", "new_pin", "new_password")
 
 
 class Moment(fields.DateTime):
@@ -43,7 +44,7 @@ def inputs(schema: Schema) -> Iterator[Input]:
 def _kind(name: str, field: fields.Field[Any]) -> str:
     if isinstance(field, fields.Integer):
         return "dollars" if field.metadata.get("format") == "cents" else "number"
-    return "tick" if isinstance(field, fields.Boolean) else "secret" if name in ("pin", "password") else "text"
+    return "tick" if isinstance(field, fields.Boolean) else "secret" if name in _SECRETS else "text"
 
 
 def number(typed: str, what: str) -> int:
@@ -60,7 +61,11 @@ def signature(form: MultiDict[str, str]) -> dict[str, Any]:
 def as_json(schema: Schema, form: MultiDict[str, str]) -> dict[str, Any]:
     body: dict[str, Any] = signature(form) | ({"round": number(form["round"], "round")} if "round" in form else {})
     for each in inputs(schema):
-        typed = form.get(each.name, "").strip()
+        typed = form.get(each.name, "")
+        if each.kind != "secret":  # signing in takes a password as it is typed, spaces and all
+            typed = typed.strip()
+        if form.get(f"{each.name}_again", typed) != typed:
+            raise Refusal("bad-request", f"{each.label}: the two do not match. Type it again.")
         if each.kind == "tick":
             body[each.name] = bool(typed)
         elif typed:

@@ -6,19 +6,24 @@ from dealerassist.rules.poker_room import game_file
 from dealerassist.rules.refusal import quoted
 from dealerassist.service import counts, games, imports
 from dealerassist.service.once import Reply
+from dealerassist.service.versions import Seen
 from dealerassist.table.poker.rule_card import game_card
 from dealerassist.web.access import actor, service
+from dealerassist.web.versions import etag
 
 PREVIEWED = 200
 
 
-def bring_in_counts(data: bytes, preview: bool) -> Reply:
+def bring_in_counts(data: bytes, preview: bool, seen: Seen) -> Reply:
     ignored: list[str] = []
     with service().database.read() as conn:
         found, new = counts.preview(conn, read_sheet(data, counts.COLUMNS, counts.OPTIONAL, ignored))
+        replaced = counts.editable_by_import(conn, new)
     found.need_clean()
-    if not preview:
-        counts.record(service(), actor(), new)
+    if preview:
+        return _reply(found, preview, ignored) | {"etag": etag(replaced)}
+    replaced.need_unchanged(seen)  # since the preview; and each count is checked again as it is recorded
+    counts.record(service(), actor(), new)
     return _reply(found, preview, ignored)
 
 
@@ -47,13 +52,17 @@ def _reply(found: imports.Preview, preview: bool, ignored: list[str]) -> Reply:
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
 
 
-def bring_in_game(name: str, file: bytes, preview: bool) -> Reply:
+def bring_in_game(name: str, file: bytes, preview: bool, seen: Seen) -> Reply:
     game = game_file.read_variant(*any_game.own_game(name, file))
     if not preview:
-        games.load(service(), actor(), name, file)
+        games.load(service(), actor(), name, file, seen)
+    with service().database.read() as conn:
+        replaced = games.editable(conn, game.id)
+        note = " It replaces the file of that name." if preview and game.id in games.files(conn) else ""
     rows = [{"rule": line} for lines in game_card(game).values() for line in lines]
     return {
-        "message": f"{game.name} {'can be' if preview else 'is'} loaded, as {game.id}.",
+        "message": f"{game.name} {'can be' if preview else 'is'} loaded, as {game.id}.{note}",
+        "etag": etag(replaced),
         "id": game.id,
         "rows": rows,
     }

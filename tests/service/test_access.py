@@ -1,25 +1,9 @@
-from dataclasses import replace
-
 import pytest
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.room.lock_outs import MAX_WRONG_TRIES
 from dealerassist.service import logins, sign_in, staff, tablets
 from dealerassist.service.core import FAILURES_A_DEVICE, LOGGED_FAILURES_OF_STRANGERS
-from dealerassist.service.secrets import MOST_FAILURES
-from tests.support.room import TABLE, Dealer
-
-
-def code(action, *arguments):
-    with pytest.raises(Refusal) as refused:
-        action(*arguments)
-    return refused.value.code
-
-
-def is_live(room, issued):
-    try:
-        return logins.authenticate(room.service, issued.token) == issued.actor
-    except Refusal:
-        return False
+from tests.support.room import TABLE, Dealer, code, is_live
 
 
 def test_a_pin_works_only_on_an_enrolled_tablet_and_a_dealer_has_no_password(room):
@@ -69,7 +53,7 @@ def test_a_dealer_who_moves_on_leaves_no_login_behind(room):
 def test_lock_out_is_brief_for_one_account_on_one_device_and_ends_no_session(room):
     tablet, other = room.tablet(), room.tablet()
     session = room.sign_in("101", tablet)
-    for _ in range(MOST_FAILURES):
+    for _ in range(MAX_WRONG_TRIES):
         assert code(sign_in.with_pin, room.service, "101", "0000", tablet) == "wrong-secret"
     assert code(room.sign_in, "101", tablet) == "locked-out"
     assert is_live(room, session)
@@ -89,7 +73,8 @@ def test_a_stranger_cannot_grow_the_log_and_an_unknown_name_is_never_in_it(room)
     assert len(room.entries()) == size
     for host in range(40):
         code(sign_in.with_password, room.service, "901", "x", f"10.0.1.{host}")
-    assert len(room.entries()) == size + LOGGED_FAILURES_OF_STRANGERS
+    grown = [entry.type for entry in room.entries()[size:]]
+    assert sorted(grown) == ["alarm.raised", *["login.failed"] * LOGGED_FAILURES_OF_STRANGERS]
 
 
 def test_a_session_expires(room):
@@ -107,8 +92,8 @@ def test_a_session_expires(room):
         lambda room, actor: logins.revoke(room.service, None, actor.login),
         lambda room, actor: tablets.revoke(room.service, None, actor.tablet),
         lambda room, actor: staff.reset(room.service, None, room.record("101"), staff.Secrets()),
-        lambda room, actor: staff.change(room.service, None, replace(room.record("101"), active=False)),
-        lambda room, actor: staff.change(room.service, None, replace(room.record("101"), role="compliance")),
+        lambda room, actor: staff.change(room.service, None, room.record("101").id, active=False),
+        lambda room, actor: staff.change(room.service, None, room.record("101").id, role="compliance"),
     ],
     ids=["sign out", "login", "tablet", "secrets", "switched off", "role"],
 )
@@ -120,17 +105,19 @@ def test_a_revocation_ends_the_session_and_frees_the_table(room, revoke):
 
 
 def test_the_room_keeps_an_admin_and_no_badge_is_shared(room):
-    assert code(staff.change, room.service, None, replace(room.record("901"), active=False)) == "last-admin"
+    assert code(staff.change, room.service, None, room.record("901").id, active=False) == "last-admin"
     assert code(staff.add, room.service, None, "101", "Twin", "dealer", staff.Secrets()) == "already-exists"
 
 
 def test_no_secret_is_stored_as_it_is_typed(lite_room):
     tablet = lite_room.tablet()
     secrets = staff.add(lite_room.service, None, "555", "Test Supervisor", "supervisor", staff.Secrets("97531864"))
-    token = sign_in.with_pin(lite_room.service, "555", secrets.pin, tablet).token
+    token = sign_in.with_pin(lite_room.service, "555", secrets.pin, tablet, staff.Secrets("58203917")).token
     stored = b"".join(file.read_bytes() for file in lite_room.database.folder.iterdir())
     assert b"Test Supervisor" in stored
-    assert not [secret for secret in (tablet, token, secrets.pin, secrets.password) if secret.encode() in stored]
+    assert not [
+        secret for secret in (tablet, token, secrets.pin, secrets.password, "58203917") if secret.encode() in stored
+    ]
 
 
 def test_people_trying_passwords_cannot_keep_a_dealer_from_signing_in(lite_room):

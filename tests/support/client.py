@@ -33,3 +33,13 @@ class Client:
 
     def post(self, path, json=None, **more):
         return self.open("POST", path, json=json, **more)
+
+    def seen(self, page, sent_to):
+        """The version in the first form on a page whose address has `sent_to` in it."""
+        html = self.get(page).text
+        return re.search(
+            rf'action="[^"]*{re.escape(sent_to)}[^>]*>\s*<input type="hidden" name="seen" value="(.*?)"', html
+        )[1]
+
+    def send_form(self, path, **boxes):
+        return self.post(path, data=boxes, headers={"X-Requested-With": "fetch"})

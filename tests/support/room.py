@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
+import pytest
 from argon2 import PasswordHasher
 
 from dealerassist.demo import sample
 from dealerassist.room.events import RoomChanged
+from dealerassist.rules.refusal import Refusal
 from dealerassist.service import logins, play, sign_in, staff, tablets
 from dealerassist.service.core import Service
 from dealerassist.service.orders import read_order
@@ -35,21 +37,42 @@ def quick_service(database, clock=None):
     return Service(database, clock or Clock(), PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
 
 
+def code(action, *arguments, **keywords):
+    """The code with which this is refused."""
+    with pytest.raises(Refusal) as refused:
+        action(*arguments, **keywords)
+    return refused.value.code
+
+
+def is_live(room, issued):
+    try:
+        return logins.authenticate(room.service, issued.token) == issued.actor
+    except Refusal:
+        return False
+
+
 class Room:
     def __init__(self, service):
         self.service, self.clock, self.database = service, service.clock, service.database
 
     def move_out_of_california(self):
+        self._set(jurisdiction="other")
+
+    def make_real(self):
+        """Its staff keep their secrets, but new ones are held to a real room's standard."""
+        self._set(sample=False)
+
+    def _set(self, **settings):
         with self.service.transaction(None, "set-up", whole_room=True) as tx:
             before = room_settings(tx.conn)
-            tx.record(RoomChanged(before, replace(before, jurisdiction="other")))
+            tx.record(RoomChanged(before, replace(before, **settings)))
 
     def record(self, badge):
         with self.database.read() as conn:
             return staff.by_badge(conn, badge)
 
     def token(self, badge):
-        return logins.issue_token(self.service, None, self.record(badge).id, "test", 30)
+        return sample.own_token(self.service, self.record(badge).id, "test", 30)
 
     def tablet(self):
         return tablets.enrol(self.service, tablets.add(self.service, None, "Test tablet")[1], "127.0.0.1")

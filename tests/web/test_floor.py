@@ -1,7 +1,6 @@
 """The floor over REST, on both databases."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -121,7 +120,7 @@ def test_the_floors_rows_follow_changes_that_come_with_no_tap(room, floor, monke
     room.dealer("101", "7").to_the_dice()
     tag = floor.get("/floor/live").headers["ETag"]
     assert floor.get("/floor/live", headers={"If-None-Match": tag}).status_code == 304
-    staff.change(room.service, None, replace(room.record("101"), name="<b>Renamed"))
+    staff.change(room.service, None, room.record("101").id, name="<b>Renamed")
     room.clock.advance(minutes=41)
     for page in (floor.get("/floor/live", headers={"If-None-Match": tag}).text, floor.get("/floor").text):
         assert "&lt;b&gt;Renamed" in page

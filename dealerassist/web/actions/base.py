@@ -16,6 +16,7 @@ from dealerassist.service.core import Service
 from dealerassist.service.once import Key, Reply, once
 from dealerassist.service.orders import SignatureSchema
 from dealerassist.service.signatures import Signature
+from dealerassist.service.versions import Seen
 
 Form = MultiDict[str, str]
 
@@ -25,6 +26,7 @@ class Call:
     service: Service
     actor: Actor
     signature: Signature | None
+    seen: Seen = None
 
     @property
     def second(self) -> Signature:
@@ -39,7 +41,8 @@ class Action:
     schema: Schema
     run: Callable[..., Reply]
     status: int
-    secret: bool  # its reply holds one, so it is never stored under a key
+    secret: bool  # its request or its reply holds one, so it is never stored under a key
+    edits: bool  # it replaces something, so it takes the version that its sender saw
     from_form: Callable[[Form], dict[str, Any]] | None  # for a form that is not one input a field
 
 
@@ -54,6 +57,7 @@ def action(
     status: int = 200,
     signed: bool = False,
     secret: bool = False,
+    edits: bool = False,
     from_form: Callable[[Form], dict[str, Any]] | None = None,
 ) -> Callable[[Callable[..., Reply]], None]:
     def register(run: Callable[..., Reply]) -> None:
@@ -61,13 +65,19 @@ def action(
         schema = Schema.from_dict(
             {**takes, **({"supervisor": second} if signed else {})}, name=run.__name__.title().replace("_", "")
         )
-        ACTIONS[run.__name__] = Action(where, right, schema(), run, status, secret, from_form)
+        ACTIONS[run.__name__] = Action(where, right, schema(), run, status, secret, edits, from_form)
 
     return register
 
 
 def perform(
-    service: Service, actor: Actor, name: str, in_path: dict[str, Any], body: Any, key_text: str | None
+    service: Service,
+    actor: Actor,
+    name: str,
+    in_path: dict[str, Any],
+    body: Any,
+    key_text: str | None,
+    seen: Seen = None,
 ) -> Reply:
     chosen = ACTIONS[name]
     given = load(chosen.schema, body)
@@ -80,7 +90,7 @@ def perform(
     signature = signatures.check(service, actor, second, name) if second else None
 
     def run(within: Service) -> Reply:
-        return chosen.run(Call(within, actor, signature), **in_path, **given)
+        return chosen.run(Call(within, actor, signature, seen), **in_path, **given)
 
     try:
         return once(service, actor, chosen.right, key, run) if key else run(service)

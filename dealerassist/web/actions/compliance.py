@@ -17,10 +17,12 @@ from dealerassist.web.actions.base import Call, action
     "count",
     {"amount": cents(0, "Count", required=True), "counters": text(300, "Counters, with commas", required=True)},
     status=201,
+    edits=True,
 )
 def count_box(call: Call, table: str, placed: int, amount: int, counters: str) -> Reply:
     """Record the count of a box that has come off. A recount leaves the first figure visible."""
-    counts.record(call.service, call.actor, [counts.Count(table, placed, amount, counts.counters_in(counters))])
+    count = counts.Count(table, placed, amount, counts.counters_in(counters), call.seen)
+    counts.record(call.service, call.actor, [count])
     return {"message": "The count is recorded."}
 
 

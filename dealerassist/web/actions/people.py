@@ -1,17 +1,21 @@
 """Staff, their tokens, and patrons."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from marshmallow import fields
 
 from dealerassist.room.roles import ROLES, Role
 from dealerassist.rules.reading import one_of, text, whole, yes_or_no
-from dealerassist.service import logins, patrons, staff
+from dealerassist.service import credentials, logins, patrons, staff
 from dealerassist.service.once import Reply
 from dealerassist.web.actions.base import Call, action
 
-_CHOSEN = {"pin": text(8, "PIN (empty to have one made)"), "password": text(200, "Password (empty to have one made)")}
+_CHOSEN = {
+    "pin": text(8, "One-time PIN (empty to have one made)"),
+    "password": text(200, "One-time password (empty to have one made)"),
+}
+_ONE_TIME = "At their first sign-in they give these, and then choose their own. They are not shown again."
 
 
 def _person(required: bool) -> dict[str, fields.Field[Any]]:
@@ -22,38 +26,64 @@ def _person(required: bool) -> dict[str, fields.Field[Any]]:
     }
 
 
-def _issued(badge: str, secrets: staff.Secrets) -> Reply:
+def _issued(badge: str, secrets: staff.Secrets, message: str = _ONE_TIME) -> Reply:
     given = {name: value for name, value in asdict(secrets).items() if value}
-    return {"message": "They sign in with these, which are not shown again.", "secrets": {"badge": badge, **given}}
+    return {"message": message, "secrets": {"badge": badge, **given}}
 
 
 @action("POST /staff", "set-up", _person(True) | _CHOSEN, status=201, secret=True)
 def add_staff(call: Call, badge: str, name: str, role: Role, **chosen: str) -> Reply:
-    """Add a staff member, and get what they sign in with."""
+    """Add a staff member, and get the one-time secrets with which they choose their own."""
     return _issued(badge, staff.add(call.service, call.actor, badge, name, role, staff.Secrets(**chosen)))
 
 
-@action("PATCH /staff/<int:person>", "set-up", _person(False) | {"active": yes_or_no("May sign in")})
+@action("PATCH /staff/<int:person>", "set-up", _person(False) | {"active": yes_or_no("May sign in")}, edits=True)
 def change_staff(call: Call, person: int, **changes: Any) -> Reply:
-    """Change a staff record. A new role, or being switched off, ends their logins."""
-    with call.service.database.read() as conn:
-        wanted = replace(staff.by_id(conn, person), **changes)
-    staff.change(call.service, call.actor, wanted)
-    return {"message": f"Saved: {wanted}."}
+    """Change a staff record. A new role, or being switched off, ends their logins and the tokens that they issued."""
+    return {"message": f"Saved: {staff.change(call.service, call.actor, person, call.seen, **changes)}."}
 
 
-@action("POST /staff/<int:person>/secrets", "set-up", _CHOSEN, secret=True)
+@action("POST /staff/<int:person>/secrets", "set-up", _CHOSEN, secret=True, edits=True)
 def reset_secrets(call: Call, person: int, **chosen: str) -> Reply:
-    """Give someone new secrets. It ends their logins and lifts any lock-out."""
+    """Give someone new one-time secrets. It ends their logins and lifts any lock-out."""
     with call.service.database.read() as conn:
         record = staff.by_id(conn, person)
-    return _issued(record.badge, staff.reset(call.service, call.actor, record, staff.Secrets(**chosen)))
+    secrets = staff.reset(call.service, call.actor, record, staff.Secrets(**chosen), call.seen)
+    own = staff.resets_own(call.actor, record)
+    return _issued(record.badge, secrets, "Sign in with these. They are not shown again." if own else _ONE_TIME)
 
 
-@action("DELETE /staff/<int:person>/lock-outs", "set-up", {})
+@action(
+    "PUT /sessions/current/pin",
+    "signed-in",
+    {"pin": text(200, "Current PIN", required=True), "new_pin": text(200, "New PIN", required=True)},
+    secret=True,
+)
+def change_pin(call: Call, pin: str, new_pin: str) -> Reply:
+    """Change your own PIN. Other sessions that were opened with the old one end."""
+    credentials.change_own(call.service, call.actor, "pin", pin, new_pin)
+    return {"message": "Your PIN is changed."}
+
+
+@action(
+    "PUT /sessions/current/password",
+    "signed-in",
+    {
+        "password": text(200, "Current password", required=True),
+        "new_password": text(200, "New password", required=True),
+    },
+    secret=True,
+)
+def change_password(call: Call, password: str, new_password: str) -> Reply:
+    """Change your own password. Other sessions that were opened with the old one end."""
+    credentials.change_own(call.service, call.actor, "password", password, new_password)
+    return {"message": "Your password is changed."}
+
+
+@action("DELETE /staff/<int:person>/lock-outs", "set-up", {}, edits=True)
 def lift_lock_out(call: Call, person: int) -> Reply:
     """Lift someone's lock-outs, on every device."""
-    staff.unlock(call.service, call.actor, person)
+    staff.unlock(call.service, call.actor, person, call.seen)
     return {"message": "The lock-out is lifted."}
 
 
@@ -69,7 +99,10 @@ def lift_lock_out(call: Call, person: int) -> Reply:
     secret=True,
 )
 def issue_token(call: Call, badge: str, label: str, days: int) -> Reply:
-    """Issue an API token that acts as a staff member."""
+    """Issue an API token that acts as a staff member.
+
+    One for someone else names you wherever it is used, ends if you are switched off, and cannot sign or count.
+    """
     with call.service.database.read() as conn:
         person = staff.by_badge(conn, badge)
     issued = logins.issue_token(call.service, call.actor, person.id, label, days)
@@ -99,10 +132,10 @@ def add_patron(call: Call, **given: Any) -> Reply:
     return {"message": "The patron is added.", "id": patrons.add(call.service, call.actor, **given).id}
 
 
-@action("PATCH /patrons/<int:patron>", "patrons", _identity(False))
+@action("PATCH /patrons/<int:patron>", "patrons", _identity(False), edits=True)
 def identify_patron(call: Call, patron: int, **changes: Any) -> Reply:
     """Identify a placeholder, or correct a record. A card already on record links a placeholder to its holder."""
-    record = patrons.identify(call.service, call.actor, patron, **changes)
+    record = patrons.identify(call.service, call.actor, patron, call.seen, **changes)
     return {"message": "The record is saved.", "id": record.id, "same_as": record.same_as}
 
 
@@ -110,8 +143,9 @@ def identify_patron(call: Call, patron: int, **changes: Any) -> Reply:
     "PUT /patrons/<int:patron>/bar",
     "sign",
     {"barred": yes_or_no(required=True), "reason": text(200, "Reason", required=True)},
+    edits=True,
 )
 def bar_patron(call: Call, patron: int, barred: bool, reason: str) -> Reply:
     """Bar a patron, who can then neither sit, bet nor bank; or lift the bar."""
-    patrons.bar(call.service, call.actor, patron, barred, reason)
+    patrons.bar(call.service, call.actor, patron, barred, reason, call.seen)
     return {"message": "The patron is barred." if barred else "The bar is lifted."}

@@ -76,10 +76,11 @@ def void_round(call: Call, **given: Any) -> Reply:
         "resolution": one_of(RESOLUTIONS, "How it was settled", required=True),
         "note": text(200, "Note", load_default=""),
     },
+    edits=True,
 )
 def resolve_difference(call: Call, correction: int, who: str, resolution: Resolution, note: str) -> Reply:
     """Record how one difference of a correction was settled. `correction` is its entry's number."""
-    closed_rounds.resolve(call.service, call.actor, correction, who, resolution, note)
+    closed_rounds.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
     return {"message": "That is recorded."}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from marshmallow import Schema, fields
@@ -52,6 +53,7 @@ def _room_form(form: Form) -> dict[str, Any]:
         "shifts": Several(fields.Nested(ShiftSchema), 1, 12),
         "waiver_reasons": Several(text(200), 0, 30),
     },
+    edits=True,
     from_form=_room_form,
 )
 def change_room(call: Call, **changes: Any) -> Reply:
@@ -60,7 +62,7 @@ def change_room(call: Call, **changes: Any) -> Reply:
         changes["shifts"] = tuple((shift["name"], shift["starts"]) for shift in changes["shifts"])
     if "waiver_reasons" in changes:
         changes["waiver_reasons"] = tuple(changes["waiver_reasons"])
-    rooms.change(call.service, call.actor, **changes)
+    rooms.change(call.service, call.actor, call.seen, **changes)
     return {"message": "The room's settings are saved."}
 
 
@@ -99,25 +101,25 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
     }
 
 
-def _changed(call: Call, table: str | None, game: str | None = None, **given: Any) -> AnyRules:
-    with call.service.database.read() as conn:
-        rules = rooms.starting_rules(conn, table, game)
+def _changed(rules: AnyRules, **given: Any) -> AnyRules:
     if "collection" in given:
         given["collection"] = tuple(sorted((band["start"], band["fee"]) for band in given["collection"]))
     return changed(rules, **given)
 
 
 @action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
-def add_table(call: Call, id: str, **given: Any) -> Reply:
+def add_table(call: Call, id: str, game: str, **given: Any) -> Reply:
     """Add a table."""
-    table = rooms.add_table(call.service, call.actor, id, _changed(call, None, **given))
+    with call.service.database.read() as conn:
+        rules = _changed(rooms.starting_rules(conn, None, game), **given)
+    table = rooms.add_table(call.service, call.actor, id, rules)
     return {"message": f"Table {table.id} is added.", "table": table.id}
 
 
-@action("PATCH /tables/<table>/rules", "set-up", _rules(False), from_form=_rules_form)
-def change_rules(call: Call, table: str, **given: Any) -> Reply:
+@action("PATCH /tables/<table>/rules", "set-up", _rules(False), edits=True, from_form=_rules_form)
+def change_rules(call: Call, table: str, game: str | None = None, **given: Any) -> Reply:
     """Change a table's rules, as a new version. A round that is open keeps the old one."""
-    after = rooms.change_table(call.service, call.actor, table, _changed(call, table, **given))
+    after = rooms.edit_table(call.service, call.actor, table, game, partial(_changed, **given), call.seen)
     when = "once its open round closes" if after.next_rules else "now"
     version = (after.next_rules or after.rules).version
     return {"message": f"Table {after.id} deals by rules version {version} {when}.", "version": version}

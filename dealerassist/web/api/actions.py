@@ -17,6 +17,7 @@ from dealerassist.web.api.routing import FILE, body, route
 from dealerassist.web.api.schemas import anything, words
 from dealerassist.web.api.tables import KEY
 from dealerassist.web.imports import bring_in, bring_in_counts
+from dealerassist.web.versions import IF_MATCH, if_match
 
 routes = Blueprint("changes", __name__, description="Set-up, corrections and incidents.")
 
@@ -24,6 +25,7 @@ routes = Blueprint("changes", __name__, description="Set-up, corrections and inc
 class ChangedSchema(Schema):
     message = words()
     secrets = anything("Shown once.", always=False)
+    etag = words("With a preview: send it as `If-Match` with the file.", always=False)
 
     class Meta:
         unknown = INCLUDE
@@ -36,18 +38,16 @@ class ImportQuerySchema(Schema):
 def _view(name: str) -> Callable[..., Reply]:
     def view(**in_path: Any) -> Reply:
         given = shallow(body()) if ACTIONS[name].schema.fields else {}
-        return perform(service(), actor(), name, in_path, given, request.headers.get("Idempotency-Key"))
+        return perform(service(), actor(), name, in_path, given, request.headers.get("Idempotency-Key"), if_match())
 
     view.__name__, view.__doc__ = name, ACTIONS[name].run.__doc__
     return view
 
 
 for _name, _action in ACTIONS.items():
-    _takes, _key = (
-        _action.schema if _action.schema.fields else None,
-        [] if _action.secret else [KEY | {"required": False}],
-    )
-    route(routes, _action.where, _action.right, ChangedSchema, _takes, status=_action.status, parameters=_key)(
+    _takes = _action.schema if _action.schema.fields else None
+    _headers = [*([] if _action.secret else [KEY | {"required": False}]), *([IF_MATCH] if _action.edits else [])]
+    route(routes, _action.where, _action.right, ChangedSchema, _takes, status=_action.status, parameters=_headers)(
         _view(_name)
     )
 
@@ -69,7 +69,9 @@ def import_patrons(preview: bool) -> Reply:
     return bring_in("patrons", _upload(), preview)
 
 
-@route(routes, "POST /counts/import", "count", ChangedSchema, takes=FILE, query=ImportQuerySchema())
+@route(
+    routes, "POST /counts/import", "count", ChangedSchema, takes=FILE, query=ImportQuerySchema(), parameters=[IF_MATCH]
+)
 def import_counts(preview: bool) -> Reply:
     """Record counts from a CSV or XLSX body with Box, Count and Counters, and if need be Day, Table and Shift."""
-    return bring_in_counts(_upload(), preview)
+    return bring_in_counts(_upload(), preview, if_match())

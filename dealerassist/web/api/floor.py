@@ -1,19 +1,17 @@
-"""What the floor reads: the live room, search, replay and patterns; and the lists behind set-up."""
+"""What the floor reads: the live room, search, replay and patterns."""
 
 from dataclasses import asdict
 from typing import Any
 
 from flask_smorest import Blueprint
-from marshmallow import Schema, fields
+from marshmallow import Schema
 from sqlalchemy import select
 
 from dealerassist.reports import patterns
 from dealerassist.reports.live import Glance
-from dealerassist.room.events import StaffRecord
-from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.reading import load, text
-from dealerassist.service import closed_rounds, incidents, logins, reading, staff, tablets
-from dealerassist.store.projections import DIFFERENCES, room_settings
+from dealerassist.service import closed_rounds, incidents, reading
+from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
 from dealerassist.web import queries
 from dealerassist.web.access import actor, service
@@ -22,6 +20,7 @@ from dealerassist.web.api import table_view
 from dealerassist.web.api.log import ENTRIES, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route
 from dealerassist.web.api.schemas import RulingSchema, TableSchema, anything, many, number, one, schema_of
+from dealerassist.web.versions import etag
 
 routes = Blueprint("the floor", __name__, description="The room as a supervisor sees it.")
 _ROUND = "/tables/<table>/rounds/<int:round>"
@@ -35,7 +34,7 @@ class RoundDetailSchema(Schema):
     round = one(schema_of(reading.RoundSummary))
     original = anything("Its wagers, banks, collection, request and ruling, as it was played.")
     current = anything("The same, as last corrected.")
-    differences = many(anything(), "Of every correction, with how each was settled.")
+    differences = many(anything(), "Of every correction, with how each was settled, and its `etag`.")
 
 
 class FrameSchema(Schema):
@@ -81,7 +80,11 @@ def get_round(table: str, round: int) -> dict[str, Any]:
         return {
             "round": found,
             "differences": [
-                {"correction": r.seq, "who": r.who, "short": r.short, "resolution": r.resolution} for r in rows
+                {
+                    **{"correction": r.seq, "who": r.who, "short": r.short, "resolution": r.resolution},
+                    "etag": etag(closed_rounds.editable_difference(r.who, r.resolution)),
+                }
+                for r in rows
             ],
             "original": closed_rounds.figures_at(conn, found.seq),
             "current": closed_rounds.figures_at(conn, found.latest),
@@ -129,35 +132,3 @@ def get_patterns(**days: Any) -> patterns.Patterns:
     """Patterns worth a look, by default over the last seven gaming days."""
     with service().database.read() as conn:
         return patterns.patterns(conn, *queries.days(conn, **days, span=7))
-
-
-@route(routes, "GET /room", "signed-in", schema_of(RoomSettings))
-def get_room() -> RoomSettings:
-    """The room's settings."""
-    with service().database.read() as conn:
-        return room_settings(conn)
-
-
-_LISTED_STAFF = schema_of(StaffRecord).from_dict({"locked_out": fields.Boolean(required=True)}, name="ListedStaff")
-
-
-@route(routes, "GET /staff", "read", list_schema(_LISTED_STAFF))
-def list_staff() -> dict[str, Any]:
-    """List the staff."""
-    with service().database.read() as conn:
-        locked = staff.locked_out(service(), conn)
-        return {"items": [asdict(person) | {"locked_out": person.id in locked} for person in staff.everyone(conn)]}
-
-
-@route(routes, "GET /tablets", "set-up", list_schema(schema_of(tablets.Listed)))
-def list_tablets() -> dict[str, Any]:
-    """List the tablets."""
-    with service().database.read() as conn:
-        return {"items": tablets.everything(conn)}
-
-
-@route(routes, "GET /logins", "set-up", list_schema(schema_of(logins.InForce)))
-def list_logins() -> dict[str, Any]:
-    """List the tokens and sessions in force."""
-    with service().database.read() as conn:
-        return {"items": logins.in_force(service(), conn)}

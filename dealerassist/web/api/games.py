@@ -13,6 +13,7 @@ from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
 from dealerassist.web.api.routing import FILE, list_schema, route
 from dealerassist.web.api.schemas import schema_of
 from dealerassist.web.imports import bring_in_game
+from dealerassist.web.versions import IF_MATCH, if_match
 
 routes = Blueprint("games", __name__, description="What a table can deal.")
 
@@ -35,7 +36,7 @@ def get_game_file(game: str) -> Response:
         return Response(games.file(conn, game), mimetype="text/plain")
 
 
-@route(routes, "POST /games", "set-up", ChangedSchema, takes=FILE, query=GameQuerySchema())
+@route(routes, "POST /games", "set-up", ChangedSchema, takes=FILE, query=GameQuerySchema(), parameters=[IF_MATCH])
 def load_game(name: str, preview: bool) -> Reply:
     """Load a pot game of the room's own from a TOML body. A faulty one is refused with its cause."""
-    return bring_in_game(name, request.get_data(), preview)
+    return bring_in_game(name, request.get_data(), preview, if_match())

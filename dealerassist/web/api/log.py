@@ -1,7 +1,6 @@
 """Rounds and entries."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from flask_smorest import Blueprint
@@ -37,7 +36,7 @@ ENTRIES = page_schema(EntrySchema, fields.Integer())
 
 
 def entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict[str, Any]:
-    items = [asdict(told.entry) | {"words": told.words} for told in tell(entries, reading.names(conn))]
+    items = [told.entry.as_dict() | {"words": told.words} for told in tell(entries, reading.names(conn))]
     return page_of(items, limit, lambda entry: entry["seq"])
 
 

@@ -1,7 +1,9 @@
 """Patrons."""
 
+from dataclasses import asdict
 from typing import Any
 
+from flask import Response
 from flask_smorest import Blueprint
 from marshmallow import fields
 
@@ -9,8 +11,9 @@ from dealerassist.rules.reading import text
 from dealerassist.service import patrons
 from dealerassist.web.access import need, service
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
-from dealerassist.web.api.schemas import schema_of
+from dealerassist.web.api.schemas import flag, schema_of
 from dealerassist.web.queries import position
+from dealerassist.web.versions import with_etag
 
 routes = Blueprint("patrons", __name__, description="Who the ids in the log are.")
 
@@ -33,3 +36,15 @@ def list_patrons(limit: int, placeholders: bool, card: str = "", after: int = 0)
         holder = patrons.by_card(conn, card) if card else None
         found = [holder] if holder else [] if card else patrons.page(conn, after, limit + 1, placeholders)
     return page_of(found, limit, lambda patron: patron.id)
+
+
+_PATRON = schema_of(patrons.PatronRecord).from_dict({"barred": flag()}, name="Patron")
+
+
+@route(routes, "GET /patrons/<int:patron>", "read", _PATRON, etag=True)
+def get_patron(patron: int) -> Response:
+    """One patron's record, and whether they are barred."""
+    with service().database.snapshot() as conn:
+        found = patrons.get(conn, patron)
+        barred = patrons.is_barred(conn, found.same_as or found.id)
+        return with_etag(asdict(found) | {"barred": barred}, patrons.editable(conn, found))

@@ -13,6 +13,7 @@ from dealerassist.rules.reading import load, read_json
 from dealerassist.web.access import needs
 from dealerassist.web.api.schemas import ProblemSchema
 from dealerassist.web.problems import json_response
+from dealerassist.web.versions import IF_MATCH
 
 MOST_A_PAGE = 500
 FILE = {"type": "string", "format": "binary"}
@@ -57,14 +58,23 @@ def route(
     query: Schema | None = None,
     status: int = 200,
     parameters: Sequence[dict[str, Any]] = (),
+    etag: bool = False,
 ) -> Callable[[Callable[..., Any]], None]:
     """`where` is a method and a path. The view gets the query as keywords, and reads `takes` itself."""
     method, path = where.split()
     roles = [role for role, rights in RIGHTS.items() if right in rights]
-    problem = {"description": "A refusal.", "content": {"application/problem+json": {"schema": ProblemSchema}}}
-    success = {"description": "Done."} | ({"content": _content(answer)} if answer else {})
+    problem: dict[str, Any] = {
+        "description": "A refusal.",
+        "content": {"application/problem+json": {"schema": ProblemSchema}},
+    }
+    success: dict[str, Any] = {"description": "Done."} | ({"content": _content(answer)} if answer else {})
+    if etag:
+        success["headers"] = {
+            "ETag": {"description": "Send it as `If-Match` with an edit.", "schema": {"type": "string"}}
+        }
+    stale = {"412": problem | {"description": "It has changed since that version."}} if IF_MATCH in parameters else {}
     doc: dict[str, Any] = {
-        "responses": {str(status): success, "4XX": problem, "503": problem},
+        "responses": {str(status): success, **stale, "4XX": problem, "503": problem},
         "parameters": [*parameters, *([{"in": "query", "schema": type(query)}] if query else [])],
         **({"x-roles": roles} if roles else {"security": []}),
         **({"requestBody": {"required": True, "content": _content(takes)}} if takes else {}),

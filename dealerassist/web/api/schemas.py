@@ -288,6 +288,7 @@ class EntrySchema(EventSchema):
     v = number()
     by = number(null=True)
     device = number(null=True)
+    issuer = number("Who issued the token that it was made with, if not `by`; 0 is the command line.", always=False)
     table = words(null=True)
     round = number(null=True)
     version = number(null=True)

@@ -5,10 +5,11 @@ from typing import Any
 from flask_smorest import Blueprint
 from marshmallow import Schema, ValidationError, validates_schema
 
-from dealerassist.room.roles import ROLES
+from dealerassist.room.roles import ROLES, issuer_name
 from dealerassist.rules.reading import load, text
-from dealerassist.service import logins, sign_in, tablets
+from dealerassist.service import logins, reading, sign_in, tablets
 from dealerassist.service.actors import Actor
+from dealerassist.service.credentials import Secrets
 from dealerassist.web.access import actor, address, service
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import number, one, words
@@ -21,6 +22,8 @@ class SignInSchema(Schema):
     password = text(200, "For a supervisor, compliance or an admin.")
     pin = text(200, "For a dealer or a supervisor, with `tablet`.")
     tablet = text(200, "The enrolled tablet's own token.", load_default="")
+    new_password = text(200, "Replaces `password`. Needed if someone else set that.")
+    new_pin = text(200, "Replaces `pin`, or a one-time PIN that came with a one-time `password`.")
 
     @validates_schema
     def one_secret(self, data: dict[str, str], **_: Any) -> None:
@@ -34,6 +37,8 @@ class PersonSchema(Schema):
     name = words()
     role = words(among=ROLES)
     tablet = number(null=True)
+    issuer = number("Who issued this token, unless they did themselves; 0 is the command line.", null=True)
+    issuer_name = words(null=True)
 
 
 class SessionSchema(Schema):
@@ -51,7 +56,10 @@ class TabletTokenSchema(Schema):
 
 
 def _person(who: Actor) -> dict[str, Any]:
-    return {"id": who.id, "badge": who.badge, "name": who.name, "role": who.role, "tablet": who.tablet}
+    with service().database.read() as conn:
+        name = None if who.issuer is None else issuer_name(who.issuer, reading.names(conn))
+    person = {"id": who.id, "badge": who.badge, "name": who.name, "role": who.role, "tablet": who.tablet}
+    return person | {"issuer": who.issuer, "issuer_name": name}
 
 
 @route(routes, "POST /sessions", "nothing", SessionSchema, takes=SignInSchema(), status=201)
@@ -59,12 +67,14 @@ def start_session() -> dict[str, Any]:
     """Sign in for twelve hours.
 
     On a tablet this ends the last sign-in, and a dealer takes over the tablet's table.
+    A secret that someone else set is refused with `choose-secret`, until it comes with a new one.
     """
     given = load(SignInSchema(), body())
+    new = Secrets(given.get("new_pin"), given.get("new_password"))
     if "pin" in given:
-        issued = sign_in.with_pin(service(), given["badge"], given["pin"], given["tablet"])
+        issued = sign_in.with_pin(service(), given["badge"], given["pin"], given["tablet"], new)
     else:
-        issued = sign_in.with_password(service(), given["badge"], given["password"], address())
+        issued = sign_in.with_password(service(), given["badge"], given["password"], address(), new=new)
     return {"token": issued.token, "expires": issued.expires, "staff": _person(issued.actor)}
 
 

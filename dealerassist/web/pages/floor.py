@@ -121,8 +121,7 @@ def patrons() -> str:
 @routes.get("/patrons/<int:number>")
 @needs("read")
 def patron(number: int) -> str:
-    with service().database.read() as conn:
-        ids = same_person(conn, number)
-        return page(
-            conn, "floor/patron", patron=people.get(conn, number), ids=ids, barred=people.is_barred(conn, ids[0])
-        )
+    with service().database.snapshot() as conn:
+        found, ids = people.get(conn, number), same_person(conn, number)
+        shown = {"barred": people.is_barred(conn, ids[0]), "editable": people.editable(conn, found)}
+        return page(conn, "floor/patron", patron=found, ids=ids, **shown)

@@ -1,58 +1,88 @@
-"""Signing in and out, and enrolling a tablet."""
+"""Signing in and out, choosing one's own secrets, and enrolling a tablet."""
 
 import re
+from typing import Any
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from marshmallow import EXCLUDE, Schema
 from werkzeug.wrappers import Response as BaseResponse
 
+from dealerassist.room.roles import SECRET_NAMES
 from dealerassist.rules.reading import load, text
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, sign_in, tablets
+from dealerassist.service import credentials, logins, sign_in, staff, tablets
+from dealerassist.service.credentials import Secrets
 from dealerassist.store.projections import room_settings
 from dealerassist.web import problems
 from dealerassist.web.access import LOGIN_COOKIE, TABLET_COOKIE, actor, address, needs, service, set_cookie
+from dealerassist.web.pages.common import page
 
 routes = Blueprint("login", __name__)
 
 _TABLET_SECONDS = 400 * 86_400  # the longest that Chromium keeps a cookie; each sign-in renews it
 MOST_SAMPLE_TABLETS = 500
-_FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in ("badge", "pin", "password", "code")})(
-    unknown=EXCLUDE
-)
+_BOXES = ("badge", "pin", "password", "code", "new_pin", "new_pin_again", "new_password", "new_password_again")
+_FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in _BOXES})(unknown=EXCLUDE)
+
+
+def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
+    with service().database.read() as conn:
+        room, tablet = room_settings(conn), tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
+    html = render_template(
+        template,
+        room=room,
+        tablet=tablet,
+        error=refusal and refusal.detail,
+        next=request.args.get("next"),
+        returning=LOGIN_COOKIE in request.cookies,
+        **context,
+    )
+    if refusal:
+        problems.count(refusal)
+    return Response(html, problems.STATUS[refusal.code] if refusal else 200)
 
 
 @routes.get("/login")
 @needs("nothing")
 def form(refusal: Refusal | None = None) -> Response:
+    return _door("login.html", refusal, asked=request.args.get("with"))
+
+
+def _new_secrets(given: dict[str, str]) -> Secrets:
+    for secret, name in SECRET_NAMES.items():
+        if given[f"new_{secret}"] != given[f"new_{secret}_again"]:
+            raise Refusal("bad-request", f"The two new {name}s do not match. Type it again.")
+    return Secrets(given["new_pin"] or None, given["new_password"] or None)
+
+
+def _choose(given: dict[str, str], refusal: Refusal | None, pin_too: bool) -> Response:
+    """The second step of a first sign-in. Its form carries the one-time secret, so no session is needed for it."""
+    secret = "pin" if "pin" in request.form else "password"
+    return _door("choose.html", refusal, secret=secret, badge=given["badge"], one_time=given[secret], pin_too=pin_too)
+
+
+def _has_one_time_pin(badge: str) -> bool:
     with service().database.read() as conn:
-        room, tablet = room_settings(conn), tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
-    way = request.args.get("with", "pin" if tablet else "password")
-    page = render_template(
-        "login.html",
-        room=room,
-        tablet=tablet,
-        way=way if way in ("code", "password") or (tablet and way == "pin") else "password",
-        error=refusal and refusal.detail,
-        next=request.args.get("next"),
-        returning=LOGIN_COOKIE in request.cookies,
-    )
-    if refusal:
-        problems.count(refusal)
-    return Response(page, problems.STATUS[refusal.code] if refusal else 200)
+        person = staff.by_badge(conn, badge)
+        return credentials.origins(conn, person.id)[person.id].pin == "one-time"
 
 
 @routes.post("/login")
 @needs("nothing")
 def submit() -> BaseResponse:
-    tablet_token = request.cookies.get(TABLET_COOKIE, "")
+    tablet_token, given = request.cookies.get(TABLET_COOKIE, ""), None
     try:
         given = load(_FORM, request.form.to_dict())
+        badge, new = given["badge"], _new_secrets(given)
         if "pin" in request.form:
-            issued = sign_in.with_pin(service(), given["badge"], given["pin"], tablet_token)
+            issued = sign_in.with_pin(service(), badge, given["pin"], tablet_token, new)
         else:
-            issued = sign_in.with_password(service(), given["badge"], given["password"], address(), tablet_token)
+            issued = sign_in.with_password(service(), badge, given["password"], address(), tablet_token, new)
     except Refusal as refusal:
+        if given and refusal.code == "choose-secret":
+            return _choose(given, None, _has_one_time_pin(given["badge"]))
+        if given and refusal.code in ("weak-secret", "bad-request"):
+            return _choose(given, refusal, "new_pin" in request.form)
         return form(refusal)
     wanted = request.args.get("next", "")
     follow = issued.actor.may("read") and re.fullmatch(r"/\w[\w/?&=%.,:+-]*", wanted, re.ASCII)
@@ -61,6 +91,32 @@ def submit() -> BaseResponse:
     if tablet_token:
         set_cookie(response, TABLET_COOKIE, tablet_token, _TABLET_SECONDS)
     return response
+
+
+@routes.get("/pin")
+@needs("nothing")
+def pin_form() -> Response:
+    """On an enrolled tablet anyone can change their PIN, and whoever is signed in there stays so."""
+    return _door("change_pin.html", None, badge="", done=False)
+
+
+@routes.post("/pin")
+@needs("nothing")
+def change_pin() -> Response:
+    try:
+        given = load(_FORM, request.form.to_dict())
+        tablet = sign_in.enrolled_tablet(service(), request.cookies.get(TABLET_COOKIE, ""))
+        credentials.change_pin_on_tablet(service(), tablet, given["badge"], given["pin"], _new_secrets(given).pin or "")
+    except Refusal as refusal:
+        return _door("change_pin.html", refusal, badge=request.form.get("badge", ""), done=False)
+    return _door("change_pin.html", None, badge="", done=True)
+
+
+@routes.get("/account")
+@needs("signed-in")
+def account() -> str:
+    with service().database.read() as conn:
+        return page(conn, "floor/account", origins=credentials.origins(conn, actor().id)[actor().id])
 
 
 @routes.post("/enrol")

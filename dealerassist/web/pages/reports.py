@@ -10,7 +10,7 @@ from dealerassist.audit.notes import written
 from dealerassist.reports import apart
 from dealerassist.reports.exports import REPORTS
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import alarms, checkpoints, keys, staff
+from dealerassist.service import alarms, checkpoints, counts, keys, reading, staff
 from dealerassist.store import log
 from dealerassist.store.projections import SIGN_OFFS, today
 from dealerassist.web import exporting
@@ -42,8 +42,19 @@ def show(name: str) -> str | Response:
             .filter_by(report=name)
             .where(SIGN_OFFS.c.first <= str(last), SIGN_OFFS.c.last >= str(first))
         )
-        shown = {"first": first, "last": last, "staff": staff.everyone(conn), "sign_offs": conn.execute(signed).all()}
-        return page(conn, "floor/report", name=name, reports=REPORTS, taken=taken, fault=fault, **shown)
+        names = reading.names(conn)
+        sign_offs = [(row, reading.who_made(conn, row.seq, names)) for row in conn.execute(signed).all()]
+        shown = {"first": first, "last": last, "staff": staff.everyone(conn), "sign_offs": sign_offs}
+        return page(
+            conn,
+            "floor/report",
+            name=name,
+            reports=REPORTS,
+            taken=taken,
+            fault=fault,
+            editable_count=counts.editable,
+            **shown,
+        )
 
 
 @routes.get("/proof")

@@ -1,6 +1,7 @@
 """One table and its rounds. Its dealer sees these too, so that a supervisor can sign on the dealer's tablet."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, request
@@ -13,13 +14,15 @@ from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.games import GAMES
 from dealerassist.rules.reading import load
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import closed_rounds, facts, reading
+from dealerassist.service import closed_rounds, facts, reading, signatures
+from dealerassist.service import desk as floor_desk
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table import standing
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
+from dealerassist.table.guards import supervisor_at
 from dealerassist.table.poker.standing import in_play
 from dealerassist.table.state import Table
 from dealerassist.web.access import actor, needs, service
@@ -49,7 +52,8 @@ def listing(table: str) -> str:
 def desk(table: str) -> str:
     with service().database.read() as conn:
         found = reading.table_for(conn, actor(), table)
-        return page(conn, "floor/desk", table=found, alone=actor().may("sign") and not found.has_dealt(actor().id))
+        alone = supervisor_at(found, facts.context(service(), conn, actor(), found)) is not None
+        return page(conn, "floor/desk", table=found, alone=alone, editable=partial(floor_desk.editable, found))
 
 
 @routes.get("/rounds/<int:number>")
@@ -103,6 +107,8 @@ def _file(conn: Connection, table: str, number: int, open_round: int) -> dict[st
         "original": round and closed_rounds.figures_at(conn, round.seq),
         "corrections": [(entry, entry.event) for entry in entries if entry.type == RoundCorrected.type],
         "settled": settled,
+        "editable_difference": closed_rounds.editable_difference,
+        "supervises": round and signatures.may_sign_alone("dispute", actor(), closed_rounds.dealers_of(conn, round)),
     }
 
 
@@ -121,6 +127,8 @@ def what_if(table: str, number: int) -> str:
                 after = voided(before, "return_collection" in request.args)
             elif request.args:
                 after = closed_rounds.what_if(conn, round, load(ChangesSchema(), changes_form(request.args)))[0]
+            # The form holds every figure that it was opened with, so it would undo a correction made since.
+            closed_rounds.need_latest(conn, round, request.args.get("latest", round.latest, type=int))
         except Refusal as refusal:
             fault = refusal.detail
         shown: dict[str, Any] = {

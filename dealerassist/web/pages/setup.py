@@ -1,12 +1,13 @@
 """Setting the room up."""
 
+from functools import partial
 from zoneinfo import available_timezones
 
 from flask import Blueprint, Response, request
 
 from dealerassist.reports import charts as files
 from dealerassist.reports import sheets
-from dealerassist.service import charts, games, logins, reading, rooms
+from dealerassist.service import attempts, charts, credentials, games, logins, reading, rooms
 from dealerassist.service import staff as people
 from dealerassist.service import tablets as devices
 from dealerassist.store import tables as store
@@ -27,7 +28,7 @@ def room() -> str:
             "tablets": any(tablet.status == "enrolled" for tablet in devices.everything(conn)),
             "dealt": any(reading.rounds(conn, table.id, 1) for table in tables),
         }
-        return page(conn, "setup/room", done=done, zones=sorted(available_timezones()))
+        return page(conn, "setup/room", done=done, editable=rooms.editable_room, zones=sorted(available_timezones()))
 
 
 @routes.get("/tables")
@@ -43,11 +44,13 @@ def tables() -> str:
 @needs("set-up")
 def rules() -> str:
     """Of the table in the address, or of a new one. Another game can be asked for there too."""
-    with service().database.read() as conn:
+    with service().database.snapshot() as conn:
         table = store.load(conn, request.args["table"]) if request.args.get("table") else None
         rules = rooms.starting_rules(conn, table.id if table else None, request.args.get("game"))
         shown = {"games": games.listed(conn), "charts": charts.everything(conn)}
-        return page(conn, "setup/rules", table=table, rules=rules, **shown)
+        return page(
+            conn, "setup/rules", table=table, rules=rules, editable=table and rooms.editable_rules(table), **shown
+        )
 
 
 @routes.get("/games/<game>.toml")
@@ -66,20 +69,27 @@ def chart(form: str) -> Response:
 @routes.get("/staff")
 @needs("set-up")
 def staff() -> str:
-    with service().database.read() as conn:
-        states = {"locked": people.locked_out(service(), conn), "no_secrets": people.without_secrets(conn)}
+    with service().database.snapshot() as conn:
+        states = {
+            "locked": attempts.locked_out(service(), conn),
+            "origins": credentials.origins(conn),
+            "editable": partial(people.editable, conn),
+            "editable_lock_outs": people.editable_lock_outs,
+        }
         return page(conn, "setup/staff", staff=people.everyone(conn), **states)
 
 
 @routes.get("/staff/<int:number>")
 @needs("set-up")
 def person(number: int) -> str:
-    with service().database.read() as conn:
-        return page(conn, "setup/person", person=people.by_id(conn, number))
+    with service().database.snapshot() as conn:
+        found = people.by_id(conn, number)
+        return page(conn, "setup/person", person=found, editable=people.editable(conn, found))
 
 
 @routes.get("/tablets")
 @needs("set-up")
 def tablets() -> str:
     with service().database.read() as conn:
-        return page(conn, "setup/tablets", tablets=devices.everything(conn), logins=logins.in_force(service(), conn))
+        in_force = logins.in_force(service(), conn, reading.names(conn))
+        return page(conn, "setup/tablets", tablets=devices.everything(conn), logins=in_force)

@@ -69,6 +69,7 @@ def more(view: AnyView, *own: Button | None) -> Panel:
         view.offer(f.Resume(None, 1), "") and link("After an outage", Focus("resume")),
         view.offer(c.Misdeal("exposed"), "") and link("Misdeal", Focus("misdeal")),
         *own,
+        Button("Change a PIN", href=url_for("login.pin_form")),
         view.offer(c.Release(), "Leave the table"),
     ]
     return Panel("more", "More", {"buttons": [*filter(None, buttons)]}, DONE)

@@ -1,29 +1,31 @@
-// A form with a badge number, a PIN and a keypad.
+// A form whose boxes, such as a badge number and a PIN, are filled in turn from a keypad.
 
 export function attachKeypad(form) {
-  const { badge, pin } = form.elements;
+  const fields = [...form.querySelectorAll("input:not([type=hidden])")];
+  const last = fields[fields.length - 1];
   const next = form.querySelector('[data-digit="Enter"]');
-  let field = badge;
+  let field = fields.find((each) => each.autofocus) ?? fields[0];
 
   function use(chosen) {
     field = chosen;
-    next.textContent = field === pin ? "OK" : "Next";
+    next.textContent = field === last ? "OK" : "Next";
     field.focus();
   }
 
   function press(key) {
+    const place = fields.indexOf(field);
     if (key === "Enter") {
-      if (field === badge) use(badge.value ? pin : badge);
-      else form.requestSubmit();
+      if (field === last) form.requestSubmit();
+      else use(field.value ? fields[place + 1] : field);
     } else if (key === "Backspace") {
-      if (field === pin && !pin.value) use(badge);
+      if (place > 0 && !field.value) use(fields[place - 1]);
       else field.value = field.value.slice(0, -1);
     } else if (field.value.length < field.maxLength) {
       field.value += key;
     }
   }
 
-  for (const input of [badge, pin]) input.addEventListener("focus", () => use(input));
+  for (const input of fields) input.addEventListener("focus", () => use(input));
   // The keypad leaves the focus in the field, where its outline shows which is being filled.
   form.querySelector(".keypad").addEventListener("mousedown", (event) => event.preventDefault());
   form.addEventListener("click", (event) => {

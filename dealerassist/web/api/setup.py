@@ -1,0 +1,108 @@
+"""Reading what can be edited: the room, its tables' rules, staff, tablets, logins and boxes' counts."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Response
+from flask_smorest import Blueprint
+from sqlalchemy import Connection
+
+from dealerassist.room.events import StaffRecord
+from dealerassist.room.settings import RoomSettings
+from dealerassist.service import attempts, counts, credentials, logins, reading, rooms, staff, tablets
+from dealerassist.store import tables
+from dealerassist.store.projections import room_settings
+from dealerassist.web.access import service
+from dealerassist.web.api.routing import list_schema, route
+from dealerassist.web.api.schemas import RulesSchema, flag, schema_of, words
+from dealerassist.web.api.table_view import rules_view
+from dealerassist.web.versions import etag, with_etag
+
+routes = Blueprint("set-up", __name__, description="What can be edited, with the version to send as `If-Match`.")
+
+_ORIGIN = "`own`, `one-time`, or `inherited` if someone else set it and it still works. Null if they have none."
+_LISTED_STAFF = schema_of(StaffRecord).from_dict(
+    {
+        "locked_out": flag(),
+        "pin_origin": words(_ORIGIN, null=True),
+        "password_origin": words(_ORIGIN, null=True),
+        "etag": words("Send it as `If-Match` with an edit."),
+    },
+    name="ListedStaff",
+)
+
+
+@route(routes, "GET /room", "signed-in", schema_of(RoomSettings), etag=True)
+def get_room() -> Response:
+    """The room's settings."""
+    with service().database.read() as conn:
+        room = room_settings(conn)
+    return with_etag(room, rooms.editable_room(room))
+
+
+@route(routes, "GET /tables/<table>/rules", "signed-in", RulesSchema, etag=True)
+def get_rules(table: str) -> Response:
+    """A table's latest rules, which may be waiting for its open round to close."""
+    with service().database.read() as conn:
+        found = tables.load(conn, table)
+    return with_etag(rules_view(found.next_rules or found.rules), rooms.editable_rules(found))
+
+
+def _listed(conn: Connection, person: StaffRecord) -> dict[str, Any]:
+    origins = credentials.origins(conn, person.id)[person.id]
+    return asdict(person) | {
+        "locked_out": bool(attempts.lock_outs_of(service(), conn, person.id)),
+        "pin_origin": origins.pin,
+        "password_origin": origins.password,
+        "etag": etag(staff.editable(conn, person)),
+    }
+
+
+@route(routes, "GET /staff", "read", list_schema(_LISTED_STAFF))
+def list_staff() -> dict[str, Any]:
+    """List the staff."""
+    with service().database.snapshot() as conn:
+        return {"items": [_listed(conn, person) for person in staff.everyone(conn)]}
+
+
+@route(routes, "GET /staff/<int:person>", "read", _LISTED_STAFF, etag=True)
+def get_staff(person: int) -> Response:
+    """One staff member."""
+    with service().database.snapshot() as conn:
+        found = staff.by_id(conn, person)
+        return with_etag(_listed(conn, found), staff.editable(conn, found))
+
+
+@route(routes, "GET /staff/<int:person>/lock-outs", "set-up", list_schema(schema_of(attempts.ListedLockOut)), etag=True)
+def list_lock_outs(person: int) -> Response:
+    """Where someone is locked out, and until when."""
+    with service().database.read() as conn:
+        found = attempts.lock_outs_of(service(), conn, staff.by_id(conn, person).id)
+    return with_etag({"items": found}, staff.editable_lock_outs(found))
+
+
+@route(routes, "GET /tablets", "set-up", list_schema(schema_of(tablets.Listed)))
+def list_tablets() -> dict[str, Any]:
+    """List the tablets."""
+    with service().database.read() as conn:
+        return {"items": tablets.everything(conn)}
+
+
+@route(routes, "GET /logins", "set-up", list_schema(schema_of(logins.InForce)))
+def list_logins() -> dict[str, Any]:
+    """List the tokens and sessions in force. An `issuer` of 0 is the command line."""
+    with service().database.read() as conn:
+        return {"items": logins.in_force(service(), conn, reading.names(conn))}
+
+
+_COUNTS = list_schema(schema_of(counts.RecordedCount))
+
+
+@route(routes, "GET /tables/<table>/boxes/<int:placed>/counts", "read", _COUNTS, etag=True)
+def list_counts(table: str, placed: int) -> Response:
+    """Every count of a box that has come off, oldest first."""
+    with service().database.snapshot() as conn:
+        box = counts.box_that_came_off(conn, tables.load(conn, table).id, placed)
+        return with_etag(
+            {"items": counts.history(conn, box.table_id, placed)}, counts.editable_box(conn, box.table_id, placed)
+        )
