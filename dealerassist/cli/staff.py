@@ -39,7 +39,7 @@ def list_staff() -> None:
     with open_room() as service, service.database.read() as conn:
         everyone, origins = people.everyone(conn), credentials.origins(conn)
     rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), "" if s.active else "switched off") for s in everyone]
-    show_rows(("Badge", "Name", "Role", "Set by someone else", ""), rows)
+    show_rows(("Badge", "Name", "Role", "Secret set by someone else", ""), rows)
 
 
 @staff.command("set")

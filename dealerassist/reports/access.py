@@ -23,7 +23,7 @@ ACCESS = Report(
         Column("Role", "text", "Their role.", width=12),
         *(Column(words.capitalize(), "text", f"yes if they may {words}.", width=20) for words in IN_WORDS.values()),
         Column(
-            "Set by someone else",
+            "Secret set by someone else",
             "text",
             "A PIN or password that they did not choose. A one-time one is good only for choosing their own.",
             width=24,

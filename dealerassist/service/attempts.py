@@ -31,7 +31,7 @@ MAX_ENTRIES_FOR_THE_TIME = 200
 class Target:
     """The secret that is being tried."""
 
-    staff_id: int  # negative for a badge that nobody has
+    staff_id: int  # negative for a badge that nobody has, or that has no such secret
     secret: SecretKind
 
 

@@ -87,7 +87,8 @@ def check_secret(
     with service.database.read() as conn:
         query = select(STAFF.c.id, CREDENTIALS.c[secret], CREDENTIALS.c[f"{secret}_origin"])
         query = query.join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
-        found = conn.execute(query.where(STAFF.c.badge == badge.strip(), STAFF.c.active)).first()
+        usable = STAFF.c.active & CREDENTIALS.c[secret].is_not(None)
+        found = conn.execute(query.where(STAFF.c.badge == badge.strip(), usable)).first()
     # An unknown badge is locked out as a real one is. It may be a secret in the wrong box, so 12 bits of it are kept.
     origin: Origin
     staff, hashed, origin = found or (-1 - int.from_bytes(digest(badge.strip())) % 4096, "", "own")

@@ -167,8 +167,10 @@ def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tm
 
         tablet.page.goto(server.url)
         tablet.click("Enrol with a code").fill({"One-time code": code}).click("Enrol this tablet")
-        tablet.key_in("10", dealers_pin).take("1").says("Open the table").fits("closed").click("Open the table")
-        tablet.fill({"Drop box number": "A1", "Tray count": "5,000"}).sign("20", supervisors_pin).look("open-table")
+        tablet.click("Change a PIN").key_boxes("20", supervisors_pin, "730518", "730518").click("Go back")
+        tablet.key_in("10", dealers_pin).page.get_by_text("Choose your own PIN").wait_for()
+        tablet.key_boxes("582039", "582039").take("1").says("Open the table").fits("closed").click("Open the table")
+        tablet.fill({"Drop box number": "A1", "Tray count": "5,000"}).sign("20", "730518").look("open-table")
         tablet.click("Open the table", role="button").says("Seat the players")
         tablet.tap(
             1, "Seat a new guest", 2, "Seat a new guest", "Seat 1 banks", "$500", "$25", "No more bets", "9", "WIN"

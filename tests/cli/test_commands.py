@@ -57,10 +57,16 @@ def test_a_real_room_goes_from_init_to_a_dealer_at_a_table(tmp_path, url):
         assert server.url.startswith("http://127.0.0.1:")
         assert ask(f"{api}/sessions", {"badge": "1", "password": password})["staff"]["role"] == "admin"
         tablet = ask(f"{api}/enrolments", {"code": code})["tablet"]
-        token = ask(f"{api}/sessions", {"badge": "101", "pin": pin, "tablet": tablet})["token"]
+        assert "PIN (one-time)" in run(env, "staff list")
+        token = ask(f"{api}/sessions", {"badge": "101", "pin": pin, "tablet": tablet, "new_pin": "582039"})["token"]
         assert ask(f"{api}/tables/PG1/commands/take", {}, token)["prompt"]["line"] == "Open the table"
         assert "Cannot listen" in run(env, f"serve --port {server.port}", exits=1)
-        assert "Tester" in run(env, "token list")
+        run(env, "token add 101")
+        assert re.search("Tester +token .* the command line", run(env, "token list"))
+        assert "too easy to guess" in run(
+            env, "staff reset 101 --ask", 1, input=b"0000\n0000\n", start_new_session=True
+        )
+        assert "Tester, badge 101, dealer, switched off" in run(env, "staff set 101 --off")
     assert "The log holds" in run(env, "verify")
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
     assert stat.S_IMODE((tmp_path / "data" / "cookie.key").stat().st_mode) == 0o600

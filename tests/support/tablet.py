@@ -95,7 +95,11 @@ class Tablet(Browser):
         return self
 
     def key_in(self, badge, pin=None):
-        for key in (*badge, "Enter", *(pin or PEOPLE[badge].secrets.pin), "Enter"):
+        return self.key_boxes(badge, pin or PEOPLE[badge].secrets.pin)
+
+    def key_boxes(self, *boxes):
+        self.page.wait_for_load_state()
+        for key in (key for digits in boxes for key in (*digits, "Enter")):
             self.page.locator(f'.pin [data-digit="{key}"]').tap()
         return self
 

@@ -69,6 +69,7 @@ async function post(form, url, body) {
     error.hidden = response.ok;
     error.textContent = reply.detail;
     if (reply.code === "stale-edit" && "send" in form.dataset) error.append("\n", reloadButton(form));
+    if (!response.ok) error.scrollIntoView({ block: "nearest" });
     return response.ok ? reply : null;
   } catch {
     error.hidden = false;
