@@ -33,7 +33,7 @@ def test_a_supervisor_chooses_both_secrets_at_a_desk_and_changes_one_later(desk,
     first = staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", staff.Secrets())
     desk.sign_in_with_password("555", first.password).look("choose-password")
     desk.fill({"New password": PASSWORD, "New password again": PASSWORD, "New PIN": PIN, "New PIN again": PIN})
-    desk.click("Save, and sign in").click("Account").look("account")
+    desk.click("Save, and sign in").click("Me").look("account")
     desk.fill({"Current PIN": PIN, "New PIN": "730518", "New PIN again": "730518"}).click("Change the PIN")
     expect(desk.page.get_by_role("status")).to_have_text("Your PIN is changed.")
 
