@@ -11,7 +11,9 @@ PIN, PASSWORD = "582039", "quartz lantern river"
 
 def test_a_first_sign_in_on_a_tablet_leads_straight_to_choosing_a_pin(new_tablet, lite_room):
     first = staff.add(lite_room.service, None, "555", "Test Newcomer", "dealer", staff.Secrets())
-    tablet = new_tablet().fits("sign-in").key_in("555", first.pin)
+    tablet = new_tablet()
+    expect(tablet.page.get_by_role("link", name="Change a PIN")).to_be_visible()
+    tablet.fits("sign-in").key_in("555", first.pin)
     lite_room.make_real()
     expect(tablet.page.locator("h1")).to_have_text("Choose your own PIN")
     tablet.fits("choose-pin").key_boxes("0000", "0000")
@@ -20,7 +22,9 @@ def test_a_first_sign_in_on_a_tablet_leads_straight_to_choosing_a_pin(new_tablet
 
 
 def test_a_dealer_changes_their_pin_with_the_keypad_and_keeps_the_table(tablet, lite_room):
-    tablet.tap("More").fits("more-with-pin").click("Change a PIN").fits("change-pin")
+    tablet.tap("More").fits("more-with-pin").click("Change a PIN")
+    expect(tablet.page.locator("h1")).to_have_text("Change a PIN")
+    tablet.fits("change-pin")
     tablet.key_boxes("101", "1111", PIN, "1")
     expect(tablet.page.get_by_role("alert")).to_contain_text("do not match")
     tablet.fits("change-pin-again").key_boxes("1111", PIN, PIN)

@@ -98,7 +98,8 @@ class Tablet(Browser):
         return self.key_boxes(badge, pin or PEOPLE[badge].secrets.pin)
 
     def key_boxes(self, *boxes):
-        self.page.wait_for_load_state()
+        self.page.locator(".pin .keypad").wait_for()
+        self.page.wait_for_load_state()  # so that the keypad's script has run
         for key in (key for digits in boxes for key in (*digits, "Enter")):
             self.page.locator(f'.pin [data-digit="{key}"]').tap()
         return self
