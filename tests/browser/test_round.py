@@ -83,9 +83,9 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     tablet.fits("used-up").tap("#undo").says("Read seat 4", "Undone: seat 4's result.")
 
     tablet.tap(4, "Wager", "$30", "$10").fits("signature")
-    expect(tablet.page.locator("dialog")).to_contain_text("$10 for seat 4, in place of $30")
+    expect(tablet.page.locator("#signature")).to_contain_text("$10 for seat 4, in place of $30")
     tablet.key_in("201", "0000")
-    expect(tablet.page.locator("dialog")).to_contain_text("do not match")
+    expect(tablet.page.locator("#signature")).to_contain_text("do not match")
     tablet.key_in("201")
     expect(tablet.find(4)).to_contain_text("$60")
     tablet.tap("Done", "WIN").says("Seat 4: PAY $60 · back PAY $20 (partial) · back NO ACTION").fits("partial")
