@@ -19,7 +19,8 @@ def add(name: str) -> None:
     """Print a one-time code that enrols a tablet."""
     with open_room() as service:
         number, code = tablets.add(service, None, name)
-    click.echo(f"Tablet {number}: open /login on it, tap Enrol, and type this code within a day:\n  {code}")
+    click.echo(f"Tablet {number}: add the site to its home screen, and open it from there.")
+    click.echo(f"Tap Enrol with a code, and type this within a day:\n  {code}")
 
 
 @tablet.command("list")

@@ -45,7 +45,7 @@ _EXCEPTIONS = {
             "login.started",
         ),
     ),
-    "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt"),
+    "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt", "days.refiled"),
 }
 _KIND = {kind: name for name, kinds in _EXCEPTIONS.items() for kind in kinds}
 

@@ -89,7 +89,7 @@ def _offer(source: Source, day: Day, entry: Entry, fate: str) -> Row:
             entry.round,
             entry.seq,
             source.local(entry.at),
-            source.staff(entry.by),
+            entry.who(source.names),
             who.get("seat"),
         ),
         *(source.patron(who.get("patron")), _ANSWERS[entry.type], hand, "; ".join(note for note in notes if note)),

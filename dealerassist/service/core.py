@@ -20,6 +20,7 @@ from dealerassist.service.actors import Actor, find_actor
 from dealerassist.service.batches import Batches
 from dealerassist.service.clock_watch import ClockWatch
 from dealerassist.service.rates import Noise, Rate
+from dealerassist.service.recent_commits import RecentCommits
 from dealerassist.service.traffic import Traffic
 from dealerassist.store import log, tables
 from dealerassist.store.database import Database
@@ -49,7 +50,7 @@ class Service:
         self.noise, self.taps, self.traffic = Noise(), Batches(), Traffic()
         self.actors: dict[bytes, Actor] = {}  # see `logins.recall`
         self.tablets_seen: dict[int, str] = {}
-        self.clock_watch = ClockWatch(clock)
+        self.clock_watch, self.recent_commits = ClockWatch(clock), RecentCommits()
         self._day_holds: tuple[datetime, datetime] | None = None  # from and until when the gaming day needs no check
         self._outer: Transaction | None = None
         self.requests = Rate(REQUESTS_A_LOGIN, clock)
@@ -102,7 +103,9 @@ class Service:
             if actor:
                 transaction.act_as(actor)
             yield transaction
-            transaction.finish()
+            appended = transaction.finish()
+        if appended:
+            self.recent_commits.add(appended)
 
 
 class Transaction:
@@ -144,6 +147,5 @@ class Transaction:
         else:
             self.service.noise.add(refusal.code)
 
-    def finish(self) -> None:
-        if self._pending:
-            log.append(self.conn, self._pending, self.service.clock)
+    def finish(self) -> log.Appended | None:
+        return log.append(self.conn, self._pending, self.service.clock) if self._pending else None

@@ -46,7 +46,7 @@ def context(
 
     return Context(
         dealer=actor.dealer if actor and actor.may("deal") else None,
-        now=service.clock(),
+        now=service.clock_watch.cautious_now(),  # so that a wrong clock makes no rotation overdue
         facts=facts,
         charts=partial(charts.find, conn),
         signer=signature.staff if signature and signature.supervises else None,

@@ -3,11 +3,14 @@
 The database cannot know. But a tablet, a program or a server that was told of a commit can.
 """
 
+from datetime import datetime
+
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import alarms
 from dealerassist.service.actors import Actor
 from dealerassist.service.core import Service, Transaction
-from dealerassist.store import tables
+from dealerassist.store import log, tables
+from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable
 
 
@@ -44,6 +47,25 @@ def require_client_not_ahead(
             refusal = check_client(tx, tables.load(tx.conn, table.id, lock=True), version, round)
         if refusal:
             raise refusal
+
+
+def check_own_commits(service: Service) -> None:
+    """Raise the alarm if an entry that this process committed is gone."""
+    commits = service.recent_commits.everything()
+    if not commits:
+        return
+    with service.database.read() as conn:
+        lost = log.missing(conn, commits)
+    if lost:
+        with service.transaction(None, "signed-in", whole_room=True) as tx:
+            when = datetime.fromisoformat(lost[-1].at).astimezone(room_settings(tx.conn).zone)
+            why = (
+                f"The database has lost changes that it had confirmed, up to at least entry {lost[-1].seq:,} of "
+                f"{when:%b %-d, %H:%M:%S}. Check each table, and repeat any bar, count or change of settings."
+            )
+            alarms.raise_alarm(tx, "loss", why, subject="the database")
+    # The newest is kept, since a standby may lag by longer than the time between two checks.
+    service.recent_commits.forget([*commits[:-1], *lost])
 
 
 def _what_is_lost(table: AnyTable, version: int | None, round: int | None) -> str:

@@ -89,7 +89,7 @@ def _known_schema(database: Database) -> str:
 def upgrade(database: Database) -> bool:
     """Whether there was anything to do."""
     before = _known_schema(database)
-    with database.write(whole_room=True) as conn:
+    with database.write(whole_room=True, long=True) as conn:
         schema.upgrade(conn)
     return before != schema.our_revision()
 

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, tuple_
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import checkpoints, gaming_days, logins
+from dealerassist.service import checkpoints, gaming_days, logins, losses
 from dealerassist.service.actors import LOGINS
 from dealerassist.service.core import Service, Transaction
 from dealerassist.service.once import KEY_LASTS, REPLIES
@@ -36,6 +36,7 @@ def tick(service: Service) -> None:
         for code, count in noise.items():
             service.noise.add(code, count)
         raise
+    losses.check_own_commits(service)
     checkpoints.sign_if_due(service)
     search.keep_up(service.database, service.traffic.courtesy())
     service.database.tidy()

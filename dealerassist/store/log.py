@@ -39,7 +39,23 @@ class Pending:
     issuer: int | None = None
 
 
-def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> None:
+@dataclass(frozen=True, slots=True)
+class Appended:
+    """The last entry of one transaction."""
+
+    seq: int
+    at: str
+    hashes: bytes
+
+
+def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
+    """Those that the log does not hold, or holds another entry in the place of."""
+    query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([commit.seq for commit in commits]))
+    found = {row.seq: row.hashes for row in conn.execute(query)}
+    return [commit for commit in commits if found.get(commit.seq) != commit.hashes]
+
+
+def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> Appended:
     """The last thing that a transaction does, since every other writer waits for the head until it commits."""
     data = [p.event.write()[1] for p in pending]
     size, edge, last_at = _LOCK_HEAD.one(conn)
@@ -53,10 +69,12 @@ def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], dat
         )
         line = entry.line()
         filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
-        rows.append({**filing, "line": line, "hashes": tree.add(line)})
+        hashes = tree.add(line)
+        rows.append({**filing, "line": line, "hashes": hashes})
         project(conn, entry, p.event, p.after)
     _INSERT.run_each(conn, rows)
     _MOVE_HEAD.run(conn, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
+    return Appended(tree.size - 1, at, hashes)
 
 
 def head(conn: Connection) -> Tree:

@@ -42,7 +42,7 @@ _SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
 
 def terms_of(entry: Entry) -> set[str]:
     found = {f"k{entry.type}", *_inside(entry.data)}
-    found |= {f"s{entry.by}"} if entry.by else set()
+    found |= {f"s{staff}" for staff in (entry.by, entry.issuer) if staff}
     return found | ({f"t{entry.table}", f"r{entry.round}"} if entry.table else set())
 
 

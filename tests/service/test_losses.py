@@ -1,10 +1,11 @@
 """A client that is ahead of the server is evidence that the database has lost what it confirmed."""
 
 import shutil
+import time
 
 import pytest
 
-from dealerassist.service import alarms
+from dealerassist.service import alarms, upkeep
 from dealerassist.store.database import SQLITE_FILE
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
@@ -66,3 +67,13 @@ def test_a_client_that_is_behind_is_only_stale(room):
     assert dealer.refused("sit", seat=1, patron=1, version=dealer.table.version - 1) == "stale"
     with room.database.read() as conn:
         assert alarms.waiting(conn) == []
+
+
+def test_the_server_itself_finds_that_its_commits_are_gone_even_when_others_have_taken_their_place(after_a_loss):
+    room, _, floor, _ = after_a_loss
+    time.sleep(0.1)  # no failover is quicker
+    room.dealer("102", "1").short_bank_round().do("sit", seat=5, patron=5)
+    for _ in range(2):
+        upkeep.tick(room.service)
+    [alarm] = floor.get("/api/v1/alarms").json["items"]
+    assert (alarm["kind"], alarm["subject"]) == ("loss", "the database")

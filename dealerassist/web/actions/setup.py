@@ -129,7 +129,10 @@ def change_rules(call: Call, table: str, game: str | None = None, **given: Any) 
 def add_tablet(call: Call, name: str) -> Reply:
     """Make a one-time code that enrols a tablet."""
     tablet, code = tablets.add(call.service, call.actor, name)
-    message = "On the tablet, open this site, tap Enrol with a code, and type this within a day."
+    message = (
+        "On the tablet, add this site to the home screen and open it from there. "
+        "Then tap Enrol with a code, and type this within a day."
+    )
     return {"message": message, "id": tablet, "secrets": {"code": code}}
 
 

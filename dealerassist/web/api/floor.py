@@ -130,5 +130,5 @@ def deck_history(deck: str) -> incidents.Touched:
 @route(routes, "GET /patterns", "read", schema_of(patterns.Patterns), query=queries.DaysSchema())
 def get_patterns(**days: Any) -> patterns.Patterns:
     """Patterns worth a look, by default over the last seven gaming days."""
-    with service().database.read() as conn:
+    with service().database.snapshot() as conn:
         return patterns.patterns(conn, *queries.days(conn, **days, span=7))

@@ -68,7 +68,7 @@ def search() -> str:
 @routes.get("/patterns")
 @needs("read")
 def patterns() -> str:
-    with service().database.read() as conn:
+    with service().database.snapshot() as conn:
         first, last = queries.days(conn, **typed_in(queries.DaysSchema), span=7)
         found = report.patterns(conn, first, last)
         return page(conn, "floor/patterns", found=found, measures=report.MEASURES, first=first, last=last)
