@@ -1,8 +1,10 @@
 """Verifying an evidence bundle or a round's receipt, with no server and no database."""
 
+import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +12,24 @@ import orjson
 
 from dealerassist.audit import proofs
 from dealerassist.audit.checks import Fault, Mark, Unproved, walk
+from dealerassist.audit.earlier import CLOSES, KEPT, PUT_RIGHT, Round
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
 from dealerassist.audit.verdict import Asked, Verdict, new_origin
-from dealerassist.rules.refusal import Refusal
 
 ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
+EARLIER = "earlier.jsonl"
 MOST_LINE = 16 * 2**20
 MOST_SMALL_FILE = 8 * 2**20
 MOST_ENTRIES_BYTES = 2**40
 MOST_PACKED = 200  # real logs shrink to about a tenth
 _CHUNK = 2**20
 _DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
+_PUT_RIGHT, _KEPT = (
+    re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in kinds))
+    for kinds in (PUT_RIGHT, KEPT)
+)
 
 
 def verify_file(path: Path, asked: Asked) -> Verdict:
@@ -59,21 +66,58 @@ def _small(bundle: zipfile.ZipFile, name: str) -> str:
     return bundle.read(name).decode()
 
 
-def _lines(bundle: zipfile.ZipFile, asked: Asked) -> Iterator[bytes]:
-    if bundle.namelist().count(ENTRIES) != 1:
-        raise Fault(f"The bundle needs exactly one {ENTRIES}.")
-    size = bundle.getinfo(ENTRIES).file_size
-    if size > min(MOST_ENTRIES_BYTES, max(_CHUNK, MOST_PACKED * bundle.getinfo(ENTRIES).compress_size)):
+def _chunks(bundle: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """A file's lines, many at a time. Each chunk is of whole lines, without the last one's newline."""
+    if bundle.namelist().count(name) != 1:
+        raise Fault(f"The bundle needs exactly one {name}.")
+    size = bundle.getinfo(name).file_size
+    if size > min(MOST_ENTRIES_BYTES, max(_CHUNK, MOST_PACKED * bundle.getinfo(name).compress_size)):
         raise Fault(f"The bundle is oversized: its entries unpack to {size:,} bytes, which no log of its size does.")
-    with bundle.open(ENTRIES) as file:
-        rest = b""
+    with bundle.open(name) as file:
         while chunk := file.read(_CHUNK):
-            *whole, rest = (rest + chunk).split(b"\n")
+            rest = b"" if chunk.endswith(b"\n") else file.readline(MOST_LINE + 1)
             if len(rest) > MOST_LINE:
                 raise Fault(f"The bundle is oversized: one of its lines is over {MOST_LINE // 2**20} MiB.")
-            yield from whole
-            asked.progress(file.tell(), size)
-        yield from filter(None, [rest])
+            yield (chunk + rest).removesuffix(b"\n")
+
+
+def _lines(bundle: zipfile.ZipFile, asked: Asked) -> Iterator[bytes]:
+    done = 0
+    for chunk in _chunks(bundle, ENTRIES):
+        yield from chunk.split(b"\n")
+        done += len(chunk)
+        asked.progress(done, bundle.getinfo(ENTRIES).file_size)
+
+
+def _corrected_rounds(bundle: zipfile.ZipFile) -> set[Round]:
+    """A quick first look, so that the replay need put aside no other round."""
+    found = set()
+    for chunk in _chunks(bundle, ENTRIES):
+        for match in _PUT_RIGHT.finditer(chunk):
+            start, stop = chunk.rfind(b"\n", 0, match.start()) + 1, chunk.find(b"\n", match.end())
+            with suppress(ValueError, TypeError, KeyError):  # the replay will name a line that is not an entry
+                entry = orjson.loads(chunk[start : stop if stop >= 0 else None])
+                found.add((entry["table"], entry["round"]))
+    return found
+
+
+def _proved(checkpoint: Checkpoint, given: Iterable[dict[str, Any]], stop: int) -> Iterator[tuple[int, bytes]]:
+    """Entries that come singly, each with its proof. They must be in the log's order, and before `stop`."""
+    last = -1
+    for each in given:
+        line = each["line"].encode()
+        seq, proof = orjson.loads(line)["seq"], [*map(unwritten, each["proof"])]
+        if not proofs.includes(checkpoint.size, checkpoint.root, seq, leaf_hash(line), proof):
+            raise Fault(f"Entry {seq} is not in the log that the checkpoint signs.")
+        if not last < seq < stop:
+            raise Fault(f"Entry {seq} is out of place.")
+        last = seq
+        yield seq, line
+
+
+def _earlier(bundle: zipfile.ZipFile) -> Iterator[dict[str, Any]]:
+    for chunk in _chunks(bundle, EARLIER) if EARLIER in bundle.namelist() else ():
+        yield from map(orjson.loads, chunk.split(b"\n"))
 
 
 def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
@@ -90,7 +134,12 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
     untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] * (stop == checkpoint.size)
 
-    follower = verdict.follower = Follower() if asked.replay else None
+    follower = Follower(_corrected_rounds(bundle), has_all_earlier=not first) if asked.replay else None
+    verdict.follower, brought = follower, 0
+    for seq, line in _proved(checkpoint, _earlier(bundle), first):
+        brought += 1
+        if follower:
+            follower.check_alone(seq, line)
     start = _day_before(bundle, asked, first) if follower and asked.resumes_at else first
     days = _Days(follower, start)
     walk(_lines(bundle, asked), tree, sorted(marks + own), days)
@@ -103,7 +152,25 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
         ):
             raise Fault(f"An entry from {first} to {stop - 1} is not in the log that the checkpoint signs.")
         verdict.notes.append(days.completeness(first, stop, checkpoint.size))
+    if brought:
+        verdict.notes.append(
+            f"It brings {brought:,} entries from earlier days, which its own rest on. Only the whole log can show that "
+            "no correction or recount among those was left out."
+        )
+    if follower:
+        follower.finish()
+        _need_earlier_entries(follower, EARLIER in bundle.namelist())
     return _anchored(verdict, untied)
+
+
+def _need_earlier_entries(follower: Follower, claims_to_have_them: bool) -> None:
+    """The first version exported days without the earlier entries, and such a bundle passes with its gaps named.
+
+    A forger would gladly pass a bundle off as one of those. But a later version's `day.opened` names a revision, and
+    that is signed with the rest of the log.
+    """
+    if follower.unchecked and (claims_to_have_them or follower.days_name_a_revision):
+        raise Unproved(f"{follower.unchecked[0]} All else holds. Ask for the evidence to be exported again.")
 
 
 def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> list[Mark]:
@@ -149,6 +216,8 @@ class _Days:
             self.origins.append(new_origin(seq, why))
         if self._follower and seq >= self._start:
             self._follower(seq, line)
+        elif self._follower and _KEPT.search(start):
+            self._follower.recall(seq, line)
 
     def completeness(self, first: int, stop: int, size: int) -> str:
         closed = stop - 1 in self._opened and stop - 1 != first
@@ -161,17 +230,15 @@ class _Days:
 
 
 def _receipt(receipt: dict[str, Any], asked: Asked) -> Verdict:
-    checkpoint, key, follower = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"]), Follower()
+    checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
     _signed(checkpoint, key, asked)
-    entries = [orjson.loads(each["line"]) for each in receipt["entries"]]
-    for each, entry in zip(receipt["entries"], entries, strict=True):
-        proof = [*map(unwritten, each["proof"])]
-        if not proofs.includes(checkpoint.size, checkpoint.root, entry["seq"], leaf_hash(each["line"].encode()), proof):
-            raise Fault(f"Entry {entry['seq']} is not in the log that the checkpoint signs.")
-        try:
-            follower.check_alone(entry)
-        except (Fault, Refusal) as fault:
-            raise Fault(f"Entry {entry['seq']}: {fault}") from None
+    follower, entries = Follower(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
+    for seq, line in _proved(checkpoint, [*receipt.get("earlier", ()), *receipt["entries"]], checkpoint.size):
+        follower.check_alone(seq, line)
+    kinds = [entry["type"] for entry in entries]
+    one_round = len({(entry["table"], entry["round"]) for entry in entries}) == 1
+    if not one_round or kinds[0] not in CLOSES or set(kinds[1:]) - {"round.corrected"}:
+        raise Fault("A receipt is the entry that closed one round, and then that round's corrections.")
     seqs = " and ".join(str(entry["seq"]) for entry in entries)
     verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), follower=follower)
     verdict.notes.append(

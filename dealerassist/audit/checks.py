@@ -1,11 +1,13 @@
 """The tree, recomputed from the lines, and held against checkpoints on the way."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 from dealerassist.audit.merkle import HASH_BYTES, Tree
+
+Json = dict[str, Any]
 
 
 class Fault(Exception):
@@ -14,6 +16,27 @@ class Fault(Exception):
 
 class Unproved(Fault):
     """Nothing is shown to be wrong, but what was asked cannot be shown."""
+
+
+class FaultAt(Fault):
+    """A fault in an earlier entry of the same round, found only when a later one was read."""
+
+    def __init__(self, seq: int, fault: Exception) -> None:
+        super().__init__(str(fault))
+        self.seq = seq
+
+
+def same(what: str, expected: Any, found: Any, source: str = "the earlier entries give") -> None:
+    """A fault that names the first place where they differ."""
+    if expected == found:
+        return
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for name in expected | found:
+            same(f"{what} ({name})", expected.get(name), found.get(name), source)
+    if isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        for ours, theirs in zip(expected, found, strict=True):
+            same(what, ours, theirs, source)
+    raise Fault(f"For {what}, {source} {expected}, and this one has {found}.")
 
 
 class Stored(NamedTuple):

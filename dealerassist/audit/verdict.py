@@ -41,6 +41,9 @@ class Verdict:
         size, first = self.tree.size, self.first
         which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
         said = [f"The log holds: {which}, with the root {self.tree.root().hex()}.", *self.notes]
+        if self.follower and self.follower.unchecked:
+            said[0] = said[0].replace("The log holds:", "The log holds only as far as it could be checked:")
+            said += [*self.follower.unchecked, "To prove those, ask for this evidence to be exported again."]
         if self.follower:
             said += [f"Replayed, and {self.follower.rounds:,} rounds were ruled again.", *self.follower.notes]
         else:

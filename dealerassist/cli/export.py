@@ -12,6 +12,7 @@ from dealerassist.cli.common import ID, open_room, show_rows
 from dealerassist.cli.verify import NOTE_FILE, read_checkpoints
 from dealerassist.reports import exports, sheets
 from dealerassist.reports.exports import FORMS, REPORTS, Job
+from dealerassist.reports.formats import NOT_SIGNED
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, keys
 from dealerassist.service import counts as drop
@@ -43,6 +44,8 @@ def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **
         exports.begin(service, None, job)
         taken = exports.write(service, job, file)
     click.echo(f"Wrote {out}{f', of {taken.count:,} rows' if taken else ''}.")
+    if taken and not taken.source.checkpoint:
+        click.echo(NOT_SIGNED, err=True)
     if taken and form == "csv":
         with whole_file(out.with_name(f"{out.name}.txt")) as file:
             file.write(taken.described().encode())

@@ -75,8 +75,11 @@ def _from_a_child(service: Service, job: Job) -> Generator[bytes, None, None]:
             try:
                 child.stdin.write(_ORDER.dump_json((str(service.database.folder), service.database.url, job)) + b"\n")
                 child.stdin.flush()
-                if (size := child.stdout.readline()) and (checkpoint := exports.signed(service, int(size))):
-                    child.stdin.write(checkpoint.note.encode())
+                if size := child.stdout.readline():
+                    signing = exports.signed(service, int(size))
+                    child.stdin.write(
+                        orjson.dumps([None, signing] if isinstance(signing, str) else [signing.note, None])
+                    )
                 child.stdin.close()
                 while chunk := child.stdout.read(2**16):
                     yield chunk
@@ -100,11 +103,11 @@ _HOME = Path(__file__).parents[2]
 _START = f"import os, sys; os.nice(19); sys.path.insert(0, sys.argv[1]); import {__name__} as m; m.main()"
 
 
-def _signed_by_the_parent(service: Service, size: int) -> Checkpoint | None:
+def _signed_by_the_parent(service: Service, size: int) -> Checkpoint | str:
     """Signing takes a turn to write, and taps would wait while this process held it at its low priority."""
     os.write(1, b"%d\n" % size)
-    note = sys.stdin.buffer.read().decode()
-    return read_checkpoint(note) if note else None
+    note, why_not = orjson.loads(sys.stdin.buffer.read())
+    return read_checkpoint(note) if note else str(why_not)
 
 
 def main() -> None:

@@ -8,15 +8,15 @@ import orjson
 from sqlalchemy import Connection, select
 
 from dealerassist.audit import bundle, proofs
-from dealerassist.audit.notes import Checkpoint, written
+from dealerassist.audit.earlier import CLOSES
+from dealerassist.audit.notes import Checkpoint, PublicKey, written
 from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats import member
 from dealerassist.reports.report import Source
 from dealerassist.rules.refusal import Refusal
-from dealerassist.service import keys, reading
-from dealerassist.service.checkpoints import CHECKPOINTS
+from dealerassist.service import earlier_entries, keys, reading
+from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
 from dealerassist.store import log
-from dealerassist.store.log import ENTRIES
 from dealerassist.table.event import KINDS
 
 TIED = 300  # recent checkpoints, any of which an auditor may be holding
@@ -26,27 +26,59 @@ def archive(out: IO[bytes]) -> zipfile.ZipFile:
     return zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3)
 
 
-def _signed(source: Source) -> Checkpoint:
-    """If signing has stopped, the last checkpoint that there is: evidence is wanted most just then."""
-    checkpoint = source.checkpoint or source.earlier
-    if checkpoint is None:
-        raise Refusal("no-key", "No checkpoint has ever been signed, and none can be now.")
-    return checkpoint
+def _covering(source: Source, size: int, what: str) -> Checkpoint:
+    """A checkpoint of at least so many entries. If signing has stopped, the last one stored may still do."""
+    if source.checkpoint:
+        return source.checkpoint
+    last = source.earlier
+    if last is None:
+        raise Refusal("no-key", f"No checkpoint covers {what}.")
+    if contradiction(source.conn, last):
+        raise Refusal("no-key", f"No checkpoint covers {what}: the log contradicts the last one. Take a backup.")
+    if last.size < size:
+        raise Refusal(
+            "no-key",
+            f"The last checkpoint, of {last.size:,} entries, does not cover {what}. "
+            "Earlier days and receipts can still be exported.",
+        )
+    return last
+
+
+def checkpoint_for(source: Source, whole: bool) -> Checkpoint:
+    """The one that a bundle will carry. It refuses if no bundle can be made."""
+    if whole:
+        return _covering(source, source.size, "the whole log")
+    if not source.days:
+        raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
+    day, _, stop = source.days[-1]
+    return _covering(source, stop, f"all of gaming day {day.date}")
+
+
+def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
+    """The one that signed it comes first."""
+    return sorted(keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
+
+
+def _with_proof(conn: Connection, seq: int, size: int) -> dict[str, object]:
+    proof = [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]
+    return {"line": earlier_entries.line_at(conn, seq).decode(), "proof": proof}
 
 
 def write_bundle(source: Source, out: IO[bytes], whole: bool, held: Iterable[int] = ()) -> None:
     """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete."""
-    conn, checkpoint = source.conn, _signed(source)
-    if not whole and not source.days:
-        raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
-    first, stop = (0, source.size) if whole else (source.days[0][1], min(source.days[-1][2] + 1, source.size))
+    conn, checkpoint = source.conn, checkpoint_for(source, whole)
+    first, stop = (0, source.size) if whole else (source.days[0][1], min(source.days[-1][2] + 1, checkpoint.size))
     proof = None if whole else _proof(conn, first, stop, checkpoint.size, held)
+    earlier = earlier_entries.before(conn, first, stop)
     with archive(out) as files:
         files.writestr(bundle.README, _readme())
         files.writestr(bundle.CHECKPOINT, checkpoint.note)
-        files.writestr(bundle.KEY, "".join(f"{key}\n" for key in keys.public_keys(conn)))
+        files.writestr(bundle.KEY, "".join(f"{key}\n" for key in _keys(conn, checkpoint)))
         if proof:
             files.writestr(bundle.PROOF, proof)
+            with member(files, bundle.EARLIER) as file:
+                for seq in earlier:
+                    file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size)) + b"\n")
         with member(files, bundle.ENTRIES) as entries:
             for some in log.lines(conn, first, stop):
                 entries.write(b"\n".join(some) + b"\n")
@@ -76,18 +108,16 @@ def _readme() -> str:
 
 def write_receipt(source: Source, out: IO[bytes], table: str, number: int) -> None:
     """The entry that closed a round, and its corrections."""
-    conn, checkpoint = source.conn, _signed(source)
+    conn = source.conn
     reading.closed_round(conn, table, number)
-    kept = ENTRIES.c.type.in_(("round.settled", "round.collected", "round.voided", "round.corrected"))
-    rows = conn.execute(
-        select(ENTRIES.c.seq, ENTRIES.c.line)
-        .filter_by(table_id=table, round_no=number)
-        .where(kept)
-        .order_by(ENTRIES.c.seq)
-    )
-    entries = [
-        {"line": line.decode(), "proof": [*map(written, proofs.inclusion(log.nodes(conn), seq, checkpoint.size))]}
-        for seq, line in rows
-    ]
-    receipt = {"checkpoint": checkpoint.note, "key": str(keys.public_key(conn)), "entries": entries}
+    history = earlier_entries.of_round(conn, table, number, (*CLOSES, "round.corrected"))
+    checkpoint = _covering(source, history[-1].seq + 1, "that round as it now stands")
+    receipt = {
+        "checkpoint": checkpoint.note,
+        "key": str(_keys(conn, checkpoint)[0]),
+        "entries": [_with_proof(conn, entry.seq, checkpoint.size) for entry in history],
+        "earlier": [_with_proof(conn, seq, checkpoint.size) for seq in earlier_entries.rules_for(conn, history)],
+    }
+    if not receipt["earlier"]:
+        del receipt["earlier"]
     out.write(orjson.dumps(receipt, option=orjson.OPT_INDENT_2))

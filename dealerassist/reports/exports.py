@@ -31,6 +31,10 @@ REPORTS = {
     "access": access.ACCESS,
 }
 FORMS = ("csv", "zip", "xlsx", "pdf", "json")
+_CONTRADICTED = (
+    "Signing has stopped, because the log contradicts a checkpoint. "
+    "Run `dealerassist verify` to see where, and then `dealerassist key replace`."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,33 +98,44 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         tx.record(Exported(job.what, job.form, asked | more))
 
 
-def signed(service: Service, size: int) -> Checkpoint | None:
+def signed(service: Service, size: int) -> Checkpoint | str:
+    """Or why none can be signed, and what to do about it."""
     try:
-        return checkpoints.sign(service, size)
-    except Refusal:  # no key here: the export says that it is not signed
-        return None
+        return checkpoints.sign(service, size) or _CONTRADICTED
+    except Refusal as refusal:
+        return refusal.detail
 
 
 def write(
-    service: Service, job: Job, out: IO[bytes], sign: Callable[[Service, int], Checkpoint | None] = signed
+    service: Service, job: Job, out: IO[bytes], sign: Callable[[Service, int], Checkpoint | str] = signed
 ) -> Taken | None:
     """From one moment, with a checkpoint signed at just that point. Evidence is only entries, which never change."""
     with service.database.read() if job.what == "evidence" else service.database.snapshot() as conn:
         earlier, size = checkpoints.latest(conn), log.head(conn).size
-        checkpoint = sign(service, size)
+        signing = sign(service, size)
+        checkpoint = signing if isinstance(signing, Checkpoint) else None
         source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint, earlier)
         if job.what in REPORTS:
             return _report(Taken(REPORTS[job.what], source), job, out)
-        if job.what == "evidence":
-            evidence.write_bundle(source, out, job.whole, job.held)
-        elif job.what == "receipt":
-            evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
-        else:
-            from dealerassist.reports.regulator import write_request  # with ReportLab, which is slow to import
-
-            wanted = {name: report for name, report in REPORTS.items() if name != "patron"}
-            write_request(source, out, wanted, job.requester or "", job.case or "")
+        try:
+            _evidence(source, job, out)
+        except Refusal as refusal:
+            if refusal.code == "no-key":
+                raise Refusal("no-key", f"{refusal.detail} No new checkpoint can be signed. {signing}") from None
+            raise
     return None
+
+
+def _evidence(source: Source, job: Job, out: IO[bytes]) -> None:
+    if job.what == "evidence":
+        evidence.write_bundle(source, out, job.whole, job.held)
+    elif job.what == "receipt":
+        evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
+    else:
+        from dealerassist.reports.regulator import write_request  # with ReportLab, which is slow to import
+
+        wanted = {name: report for name, report in REPORTS.items() if name != "patron"}
+        write_request(source, out, wanted, job.requester or "", job.case or "")
 
 
 def _report(taken: Taken, job: Job, out: IO[bytes]) -> Taken:

@@ -18,6 +18,7 @@ from dealerassist.rules.refusal import Refusal
 
 MOST_ROWS = {"xlsx": 500_000, "pdf": 20_000, "json": 100_000}
 ON_SCREEN = 500
+NOT_SIGNED = "NOT SIGNED: signing has stopped, so no checkpoint covers this."
 
 
 class Taken:
@@ -46,12 +47,14 @@ class Taken:
             scope.dealer and f"dealer {source.staff(scope.dealer)}",
             scope.patrons and f"patron {source.patron(scope.patrons[0])}",
         ]
-        signed = source.checkpoint.note.splitlines() if source.checkpoint else ["None: signing has stopped."]
+        signed = ["The checkpoint at that point:", *source.checkpoint.note.splitlines()] if source.checkpoint else []
+        taken = (
+            f"Taken from the log at {source.size:,} entries. Times are {source.room.time_zone}, and money is dollars."
+        )
         return [
             f"{self.report.title}: {source.room.name}, {', '.join(each for each in within if isinstance(each, str))}",
             self.report.about,
-            f"Taken from the log at {source.size:,} entries. Times are {source.room.time_zone}, and money is dollars.",
-            "The checkpoint at that point:",
+            taken if signed else f"{NOT_SIGNED} {taken}",
             *signed,
         ]
 
@@ -93,10 +96,11 @@ def member(files: zipfile.ZipFile, name: str) -> IO[bytes]:
 def write_csv(taken: Taken, out: IO[bytes]) -> None:
     columns, text = taken.report.columns, io.TextIOWrapper(out, encoding="utf-8-sig", newline="")
     writer = csv.writer(text)
-    writer.writerow([*(column.name for column in columns), "Log size"])
+    warning = [] if taken.source.checkpoint else ["NOT SIGNED"]  # a column, since a CSV has no other place for it
+    writer.writerow([*(column.name for column in columns), "Log size", *warning])
     for row in taken.rows():
         cells = (as_text(v or "") if c.kind == "text" else plain(v, c) for v, c in zip(row, columns, strict=True))
-        writer.writerow([*cells, taken.source.size])
+        writer.writerow([*cells, taken.source.size, *warning])
     text.detach()
 
 
@@ -156,6 +160,8 @@ def write_xlsx(taken: Taken, out: IO[bytes]) -> None:
                             number, i, value / 100 if column.kind == "money" else value, formats[column.kind]
                         )
             about.set_column(0, 0, 120)
+            if not taken.source.checkpoint:
+                about.activate()  # so that the warning is the first thing seen
             for number, line in enumerate(taken.described().splitlines()):
                 about.write_string(number, 0, line)
         aside.seek(0)

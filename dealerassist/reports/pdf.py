@@ -91,7 +91,8 @@ class _Pages:
 def write_pdf(taken: Taken, out: IO[bytes]) -> None:
     columns, (title, *about) = taken.report.columns, taken.about()
     scale = (WIDTH - 2 * MARGIN) / sum(column.width for column in columns)
-    pages = _Pages(out, title, f"{taken.report.title}, from the log at {taken.source.size:,} entries.")
+    footer = f"{taken.report.title}, from the log at {taken.source.size:,} entries."
+    pages = _Pages(out, title, footer if taken.source.checkpoint else f"{footer} NOT SIGNED.")
 
     def row(cells: Sequence[str], heading: bool = False) -> None:
         wrapped = [

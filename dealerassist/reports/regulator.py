@@ -12,7 +12,6 @@ from dealerassist.reports.formats import Taken
 from dealerassist.reports.pdf import write_pdf
 from dealerassist.reports.report import Column, Report, Row, Source
 from dealerassist.room.events import DayOpened
-from dealerassist.rules.refusal import Refusal
 from dealerassist.service import staff
 from dealerassist.service.patrons import PATRONS
 from dealerassist.table.any_table import AnyRules, rule_card
@@ -21,8 +20,7 @@ from dealerassist.table.events import RulesChanged, TableAdded
 
 
 def write_request(source: Source, out: IO[bytes], reports: dict[str, Report], requester: str, case: str) -> None:
-    if not source.days:
-        raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
+    evidence.checkpoint_for(source, whole=False)  # so that a refusal comes before the first byte
     seen: set[int] = set()
 
     def by_id(patron: int) -> str:

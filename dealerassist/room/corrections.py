@@ -104,8 +104,9 @@ def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, waivers: Mapp
     )
 
 
-def fees_paid(request: Request) -> tuple[tuple[int, int, int], ...]:
-    fees = ruling.collection(request)
+def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[tuple[int, int, int], ...]:
+    """Who pays how much of the collection. By default, that is the collection that today's rules give."""
+    fees = fees or ruling.collection(request)
     banks = {(0, n): fees.each_bank for n in range(1, len(request.banks) + 1) if n not in request.free_banks}
     return tuple((*payer, fee) for payer, fee in (fees.spots | banks).items() if fee)
 

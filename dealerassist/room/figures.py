@@ -91,7 +91,7 @@ def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
     """They sum to zero. The box is over or short by the opposite of what the players are."""
     if before.request and not before.ruling:  # nobody said who was paid, so only the collection can be compared
         after = replace(after, ruling=None)
-    (was, old_people), (now, new_people) = _nets(before), _nets(after)
+    (was, old_people), (now, new_people) = nets(before), nets(after)
     people = old_people | new_people
     return tuple(
         Difference(who, people.get(who, ()), was.get(who, 0), now.get(who, 0))
@@ -100,11 +100,12 @@ def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
     )
 
 
-def _nets(each: Figures) -> tuple[dict[str, int], dict[str, tuple[int, ...]]]:
-    nets, people = _poker_nets(each) if each.is_poker else _banked_nets(each)
-    nets["the drop box"] = each.collection
+def nets(each: Figures) -> tuple[dict[str, int], dict[str, tuple[int, ...]]]:
+    """What each party gained by the round, and which patrons each party is."""
+    gains, people = _poker_nets(each) if each.is_poker else _banked_nets(each)
+    gains["the drop box"] = each.collection
     # A poker hand's collection that came out of no pot is no one seat's.
-    return nets | {"the table (collection)": -sum(nets.values())}, people
+    return gains | {"the table (collection)": -sum(gains.values())}, people
 
 
 def _poker_nets(each: Figures) -> tuple[dict[str, int], dict[str, tuple[int, ...]]]:

@@ -30,6 +30,13 @@ def other_chips(figures: Figures) -> int:
     return int((figures.request or {}).get("dead", 0)) - penalties
 
 
+def collection_due(figures: Figures) -> int:
+    """What the hand owes unless it is waived. A small pot may have given less."""
+    if figures.forgone:
+        return figures.forgone[0].fee
+    return int((figures.request or {}).get("collection", figures.collection))
+
+
 def has_sevens_rule(request: Json) -> bool:
     game = request["game"]
     source = request.get("file") or (game in game_file.IDS and game_file.shipped_file(game))
@@ -44,7 +51,7 @@ def rule_again(before: Figures, changes: Changes) -> Figures:
         at: sum(c) for at, c in changes.wagers.items()
     }
     hands = {seat: changes.hands.get(seat, written(before.request, seat)).strip() for seat in sorted(players)}
-    due = before.forgone[0].fee if before.forgone else before.request.get("collection", before.collection)
+    due = collection_due(before)
     waived = (before.waivers | changes.waivers).get(_HAND)
     fee, request = 0 if waived else due, before.request | changes.poker
     if is_pot:
@@ -60,12 +67,14 @@ def rule_again(before: Figures, changes: Changes) -> Figures:
     }
     entered = before.ruling or any(amounts.values()) or any(hands[s] != written(before.request, s) for s in hands)
     ruling = any_game.rule(request) if entered else None
+    if not entered:
+        request = before.request | ({"collection": fee} if is_pot else {})
     fee = (ruling or {}).get("collection", fee)
     return replace(
         before,
         wagers=tuple(Wager(*at, (Part(players[at[0]], c),)) for at, c in sorted(amounts.items()) if c or at[1] == 1),
         collection=fee,
-        request=request if entered else before.request,
+        request=request,
         ruling=ruling,
         rates=before.rates if fee == before.collection else ((fee, 1),) if fee else (),
         forgone=(Forgone(None, 1, waived, due),) if waived else (),

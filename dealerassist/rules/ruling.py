@@ -12,7 +12,7 @@ from dealerassist.rules.request import Request, Seat
 from dealerassist.rules.settings import Charts, no_charts, with_chart
 from dealerassist.rules.showdown import Showdown, show_down
 
-# Logged with every round. Raise it whenever a fix changes what any request pays.
+# Logged with every round. Raise it whenever a fix changes what any request pays, and see `revisions.py`.
 REVISION = 1
 
 _FORFEIT = "The floor forfeited this wager."

@@ -7,14 +7,14 @@ from itertools import chain
 from sqlalchemy import Connection, Row, select
 
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault, Mark, Stored, as_stored, walk
+from dealerassist.audit.checks import Fault, Mark, Stored, Unproved, as_stored, walk
 from dealerassist.audit.entry import read_entry
 from dealerassist.audit.follow import Follower
-from dealerassist.audit.merkle import Tree
+from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.verdict import Asked, Verdict, new_origin
 from dealerassist.room.proof_events import Rebuilt
-from dealerassist.service import keys
+from dealerassist.service import earlier_entries, keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.core import Service, Transaction
 from dealerassist.store import derived, log, search
@@ -49,7 +49,8 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
-    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), Follower() if asked.replay else None)
+    follower = _follower(conn, first, head) if asked.replay else None
+    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), follower)
     passes = 2 if asked.replay and not first else 1
     lines = as_stored(_counted(log.stored(conn, first, head.size), asked, head.size * passes), kept)
     walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
@@ -63,9 +64,28 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     for mark in (mark for mark in held if mark.size < first):
         if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
             raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
+    if follower:
+        follower.finish()
+        if follower.unchecked:
+            raise Unproved(f"{follower.unchecked[0]} Verify the whole log, without --resume.")
     restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
     verdict.notes += [new_origin(row.seq, row.why) for row in restores]
     return verdict
+
+
+def _follower(conn: Connection, first: int, head: Tree) -> Follower:
+    """Ready to replay from `first`. What it needs from before there is first proved to be in the log."""
+    follower = Follower(earlier_entries.corrected_rounds(conn, first, head.size), has_all_earlier=not first)
+    try:
+        needed = earlier_entries.before(conn, first, head.size)
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise Fault(f"An entry is not in the log's format: {error!r}. Without --resume, it is named.") from None
+    for seq in needed:
+        line, proof = earlier_entries.line_at(conn, seq), proofs.inclusion(log.nodes(conn), seq, head.size)
+        if not proofs.includes(head.size, head.root(), seq, leaf_hash(line), proof):
+            raise Fault(f"Entry {seq} does not match the hashes stored with it.")
+        follower.recall(seq, line)
+    return follower
 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:

@@ -14,7 +14,6 @@ from dealerassist.audit.notes import Checkpoint, SigningKey
 from dealerassist.audit.verdict import Asked
 from dealerassist.demo import sample, simulation
 from dealerassist.reports import exports
-from dealerassist.rules import ruling
 from dealerassist.service import checkpoints, keys
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
@@ -166,15 +165,6 @@ def test_a_wrong_round_is_caught_though_every_hash_is_right(evidence, forge, cha
     assert "The log holds" in said(forged, evidence.asked(replay=False))
     with pytest.raises(Fault, match=finding):
         bundle.verify_file(forged, evidence.asked())
-
-
-def test_a_round_paid_under_rules_that_were_since_fixed_is_only_reported(evidence, forge, monkeypatch):
-    def paid_by_the_old_rules(entry):
-        entry["data"]["ruling"]["banks"][0]["net"] = 0
-
-    monkeypatch.setattr(ruling, "REVISION", ruling.REVISION + 1)
-    words = said(forge(edit("round.settled", paid_by_the_old_rules), evidence.key), evidence.asked())
-    assert "It was paid under revision 1 of the rules" in words
 
 
 def test_one_day_verifies_as_complete_and_ties_to_checkpoints_from_any_day(evidence):

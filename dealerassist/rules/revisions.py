@@ -1,0 +1,22 @@
+"""What each revision of our rules pays. The verifier holds a round to the revision that its entry names."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dealerassist.rules import any_game, ruling
+from dealerassist.rules.request import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """The defaults are today's rules."""
+
+    reckon: Callable[[Request], ruling.Reckoning] = ruling.reckon
+    collection: Callable[[Request], ruling.Collection] = ruling.collection
+    rule_poker: Callable[[dict[str, Any]], dict[str, Any]] = any_game.rule
+
+
+# Every revision from 1 to `ruling.REVISION`. When a fix raises that, give the earlier ones functions that still
+# behave as they did before the fix, as in `1: Revision(reckon=reckon_before_the_fix), 2: Revision()`.
+REVISIONS: dict[int, Revision] = {1: Revision()}
