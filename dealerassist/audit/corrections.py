@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -11,12 +12,12 @@ from dealerassist.audit.banked_round import NO_PAST, BankedRound, banks_in, term
 from dealerassist.audit.checks import Fault, Json, same
 from dealerassist.audit.earlier import CLOSES, Earlier, Missing
 from dealerassist.audit.follow_poker import players_in
-from dealerassist.audit.rerule import BY_THE_RULES, Referee
+from dealerassist.audit.rerule import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.room.corrections import fees_paid
 from dealerassist.room.figures import RESOLUTIONS, Difference, Figures, differences, nets, payer_name, voided
 from dealerassist.room.hand_corrections import collection_due
 from dealerassist.rules.request import from_json
-from dealerassist.rules.revisions import REVISIONS
+from dealerassist.rules.revisions import REVISIONS, Revision
 
 _FIGURES, _DIFFERENCES = TypeAdapter(Figures), TypeAdapter(tuple[Difference, ...])
 
@@ -49,7 +50,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
     if after.request:
         _check_change(_last_ruled(history), after, data["figures"])
     elif history[-1]["type"] == "round.voided":
-        same("who paid the collection", sorted(_paid_for_a_misdeal(earlier, history[-1])), sorted(before.paid))
+        by_any_revision(1, partial(_check_misdeals_payers, earlier, history[-1], before))
 
 
 def _by_party(found: tuple[Difference, ...]) -> Json:
@@ -94,14 +95,15 @@ def _said_to_be_paid(misdeal: Figures, found: tuple[Difference, ...]) -> tuple[t
     return paid
 
 
-def _paid_for_a_misdeal(earlier: Earlier, entry: Json) -> tuple[tuple[int, int, int], ...]:
+def _check_misdeals_payers(earlier: Earlier, entry: Json, misdeal: Figures, revision: Revision) -> None:
     """By a request that is made from its money and its table's rules."""
     data = entry["data"]
     rules = earlier.rules(entry["table"], data["rules_version"])
     round = BankedRound({}, NO_PAST)
     round.wagers, round.banks, round.banker_seat = wagers_in(data), banks_in(data), data["banker"]["seat"]
     round.waived = {(each["seat"] or 0, each["spot"]) for each in data["forgone"]}
-    return fees_paid(from_json(terms_of(rules) | round.request(rules)))
+    request = from_json(terms_of(rules) | round.request(rules))
+    same("who paid the collection", sorted(fees_paid(request, revision.collection(request))), sorted(misdeal.paid))
 
 
 def _last_ruled(history: list[Json]) -> Figures:

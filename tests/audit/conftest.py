@@ -15,7 +15,7 @@ from dealerassist.service import checkpoints, counts, patrons, rooms, staff
 from dealerassist.service.orders import write_command
 from dealerassist.store.database import Database
 from dealerassist.table.commands import Context
-from tests.support.evidence import SECOND, FloorOffice
+from tests.support.evidence import SECOND, FloorOffice, Forger
 from tests.support.felt import rules
 from tests.support.poker import poker_rules
 from tests.support.room import PEOPLE, Room, quick_service
@@ -90,7 +90,9 @@ def banked_day(office):
     do("dice", total=9)
     do("read", seat=2, hand="win")
     do("read", seat=2, hand="lose")
-    rooms.change_table(office.room.service, None, "A", replace(dealer.table.rules, fees=Schedule(((0, 500),), ())))
+    rooms.change_table(
+        office.room.service, None, "A", replace(dealer.table.rules, fees=Schedule(((0, 500),), ((0, 400),)))
+    )
 
 
 def house_round(office):
@@ -137,6 +139,8 @@ def poker_day(office):
     penalties("put-in", seat=2, amount=400)
     show_down(penalties, (1, 400, "win"))
     penalties("close")
+    penalties("penalty", seat=2, amount=1000)  # and it is left open
+    rooms.change_table(office.room.service, None, "W", poker_rules("woolworth", collection=((2, 300),)))
 
     for table, game in (("C", "chinese-poker"), ("P", "pan"), ("G", "guts")):
         dealer = office.table(table, poker_rules(game), 1, 2, 3)
@@ -219,3 +223,8 @@ def eventful(tmp_path_factory):
     checkpoints.sign(service)
     yield Eventful(room, office, second_day)
     service.database.close()
+
+
+@pytest.fixture
+def forger(eventful):
+    return Forger(eventful.room)

@@ -4,14 +4,15 @@ Every whole number in an entry is taken for money unless it is listed here. So a
 verifier checks it, or it is put on one of the lists.
 """
 
+from functools import partial
 
 import orjson
-import pytest
 from pydantic import TypeAdapter
 
 from dealerassist.audit.checks import Fault
 from dealerassist.table.event import KINDS
 from tests.support.evidence import Forger, said
+from tests.test_docs import page
 
 # What someone saw or asked for, with nothing else in the log to check it against. docs/audit.md lists the same.
 OBSERVED = {
@@ -22,6 +23,7 @@ OBSERVED = {
     "box.counted": {"amount"},
     "command.refused": {"arguments"},
 }
+# An amount that the dealer enters is checked by what is done with it next. The eventful room uses every one.
 # The names of numbers that are not money: who, where, which and how many.
 NOT_MONEY = {
     *("patron", "same_as", "staff", "id", "dealer", "relieves", "supervisor", "signed_by", "signatures", "dealt_by"),
@@ -64,8 +66,10 @@ def amounts(forger):
     """Each amount that must be caught: its entry, its path, and its field's name."""
     for entry in map(orjson.loads, forger.honest):
         for path in numbers(entry["data"]):
-            if is_money(names(path)) and not is_observed(entry["type"], names(path)):
-                yield entry, path, names(path)
+            field = names(path)
+            is_a_place = field[-1] == "told" and path[-1] < 2  # it is a seat, a spot and then cents
+            if is_money(field) and not (is_observed(entry["type"], field) or is_a_place):
+                yield entry, path, field
 
 
 def changed(entry, path, by):
@@ -82,21 +86,6 @@ def passes(content, folder):
     except Fault:
         return False
     return True
-
-
-def were_changed_or_used(entry, forger):
-    """An amount that the dealer entered is checked by what becomes of it. One that was undone became nothing."""
-    undone = {(each["table"], each["data"]["version"]) for each in forger.find("tap.undone")}
-    return (entry["table"], entry["version"]) not in undone
-
-
-@pytest.fixture(scope="module")
-def forger(eventful):
-    return Forger(eventful.room)
-
-
-def test_the_honest_log_holds(forger, tmp_path):
-    assert "The log holds: " in said(forger.rewrite({}).whole(), tmp_path)
 
 
 def declared(schema, definitions, field=()):
@@ -127,14 +116,43 @@ def test_the_log_has_every_amount_that_an_entry_can_state(forger):
             twins = [tuple(other if name in ("play", "base") else name for name in field) for other in ("play", "base")]
             if is_money(field) and not is_observed(kind, field) and not any((kind, f) in found for f in twins):
                 missing.append((kind, ".".join(field)))
-    assert sorted(missing) == []
+    assert not missing, f"Add these to the eventful room, or to a list above: {sorted(missing)}"
 
 
-@pytest.mark.parametrize("kind", sorted(KINDS))
-def test_a_changed_amount_is_caught(forger, tmp_path, kind):
-    unnoticed = [
-        (entry["seq"], entry["table"], ".".join(map(str, path)))
-        for entry, path, _ in amounts(forger)
-        if entry["type"] == kind and passes(forger.rewrite(changed(entry, path, 100)).whole(), tmp_path)
+def unnoticed(forger, folder, forged_file, chosen):
+    """The chosen amounts that can be changed with no objection to the file that `forged_file` then makes."""
+    assert passes(forged_file(forger.rewrite({})), folder)
+    assert chosen
+    return [
+        (entry["seq"], entry["type"], entry["table"], ".".join(map(str, path)))
+        for entry, path, _ in chosen
+        if passes(forged_file(forger.rewrite(changed(entry, path, 100))), folder)
     ]
-    assert unnoticed == []
+
+
+def one_of_each(found):
+    """One amount for each field of each type of entry at each table, which is quicker than all."""
+    return [*{(entry["type"], entry["table"], field): (entry, path, field) for entry, path, field in found}.values()]
+
+
+def test_every_changed_amount_is_caught_in_the_whole_log(forger, tmp_path):
+    assert unnoticed(forger, tmp_path, Forger.whole, [*amounts(forger)]) == []
+
+
+def test_a_changed_amount_is_caught_in_a_bundle_of_one_day(eventful, forger, tmp_path):
+    honest, (_, opened, closed) = eventful.office.export(day=eventful.second_day), forger.find("day.opened")
+    of_the_day = [each for each in amounts(forger) if opened["seq"] < each[0]["seq"] < closed["seq"]]
+    assert unnoticed(forger, tmp_path, lambda forger: forger.days(honest), one_of_each(of_the_day)) == []
+
+
+def test_a_changed_amount_of_a_correction_is_caught_in_its_receipt(eventful, forger, tmp_path):
+    corrected = [each for each in amounts(forger) if each[0]["type"] == "round.corrected"]
+    for table, number in sorted({(entry["table"], entry["round"]) for entry, _, _ in corrected}):
+        honest = eventful.office.export("receipt", table=table, round=number)
+        chosen = one_of_each(each for each in corrected if (each[0]["table"], each[0]["round"]) == (table, number))
+        assert unnoticed(forger, tmp_path, partial(Forger.receipt, honest=honest), chosen) == []
+
+
+def test_the_auditor_is_told_which_amounts_are_only_observed():
+    not_proved = page("audit").partition("## What is not proved")[2].partition("\n## ")[0]
+    assert [kind for kind in OBSERVED if f"`{kind}`" not in not_proved] == []
