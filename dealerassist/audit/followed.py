@@ -72,16 +72,17 @@ class Followed(ABC):
     def wait_to_check(self, seq: int, kind: str, data: Json) -> None:
         self.waiting.append(Instruction(seq, kind, data, len(self.steps) + 1, self.referee.revision))
 
-    def check_waiting(self) -> None:
-        for each in self.waiting:
+    def check_waiting(self, after: int = 0) -> None:
+        """Those that came after so many steps."""
+        for each in (each for each in self.waiting if each.steps > after):
             try:
                 by_any_revision(each.revision, partial(self.check_instruction, each))
             except (Fault, Refusal) as fault:
                 raise FaultAt(each.seq, fault) from None
-        self.waiting = []
+        self.waiting = [each for each in self.waiting if each.steps <= after]
 
     def undo(self, version: int) -> None:
-        self.check_waiting()
+        self.check_waiting(after=sum(step[0] < version for step in self.steps))
         self.steps = [step for step in self.steps if step[0] != version]
         self.add_up()
 

@@ -11,9 +11,11 @@ import pytest
 from dealerassist.audit.checks import Fault, Unproved
 from dealerassist.audit.follow import Follower
 from dealerassist.audit.verdict import Asked
+from dealerassist.demo import sample
 from dealerassist.room.figures import Difference
 from dealerassist.service import checkpoints, verifying
-from tests.support.evidence import FloorOffice, Forger, said
+from tests.support.evidence import SECOND, FloorOffice, Forger, said
+from tests.support.poker import poker_rules
 from tests.support.room import TABLE
 
 INVENTED = [
@@ -233,3 +235,14 @@ def test_the_verifiers_memory_does_not_grow_with_the_rounds_that_it_puts_aside(l
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < 100 * len(orjson.dumps(settled))
+
+
+def test_a_collection_that_was_waived_and_then_charged_stays_charged(lite_room):
+    office = FloorOffice(lite_room)
+    dealer = office.table("P", poker_rules("holdem"), 1, 2)
+    dealer.do("waive", reason=sample.WAIVERS[0], **SECOND)
+    dealer.do("close")
+    office.correct("P", 1, waivers=[{"reason": None}])
+    office.correct("P", 1, hands=[{"seat": 1, "hand": "win"}], wagers=[{"seat": s, "amounts": [800]} for s in (1, 2)])
+    assert [entry.data["figures"]["collection"] for entry in lite_room.entries("round.corrected")] == [200, 200]
+    verifying.verify(lite_room.service)
