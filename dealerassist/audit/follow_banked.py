@@ -10,6 +10,8 @@ from dealerassist.audit.rerule import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.rules.request import Request, from_json
 from dealerassist.rules.revisions import Revision
 
+_CHANGE_THE_FEES = frozenset({"wager.set", "stake.set", "fee.waived"})
+
 
 class FollowedBanked(Followed):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
@@ -48,6 +50,8 @@ class FollowedBanked(Followed):
 
     def hear(self, seq: int, kind: str, data: Json) -> None:
         round = self._round
+        if self.waiting and kind in _CHANGE_THE_FEES:  # so the ruling will not vouch for what was dropped before
+            self.check_waiting()
         if kind == "seat.read":
             self.wait_to_check(seq, kind, data)
             if data["seat"] not in round.results:

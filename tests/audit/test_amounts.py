@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from dealerassist.audit.checks import Fault
 from dealerassist.table.event import KINDS
-from tests.support.evidence import Forger, said
+from tests.support.evidence import SECOND, Forger, said
 from tests.test_docs import page
 
 # What someone saw or asked for, with nothing else in the log to check it against. docs/audit.md lists the same.
@@ -156,3 +156,15 @@ def test_a_changed_amount_of_a_correction_is_caught_in_its_receipt(eventful, for
 def test_the_auditor_is_told_which_amounts_are_only_observed():
     not_proved = page("audit").partition("## What is not proved")[2].partition("\n## ")[0]
     assert [kind for kind in OBSERVED if f"`{kind}`" not in not_proved] == []
+
+
+def test_a_fee_that_only_became_due_later_is_caught(lite_room, tmp_path):
+    dealer = lite_room.dealer().to_the_dice()
+    dealer.do("wager", seat=2, spot=2, amount=2500, **SECOND)
+    dealer.do("dice", total=9)
+    dealer.do("read", seat=3, hand="push")
+    dealer.do("read", seat=2, hand="push")
+    dealer.do("close")
+    forger = Forger(lite_room)
+    chosen = [each for each in amounts(forger) if each[0]["type"] == "bets.closed"]
+    assert unnoticed(forger, tmp_path, Forger.whole, chosen) == []
