@@ -195,7 +195,7 @@ def eventful(tmp_path_factory):
     settings = RoomSettings("Test room", "UTC", "other", sample=True, waiver_reasons=sample.WAIVERS)
     rooms.create(service, settings, sample.ADMIN.badge, sample.ADMIN.name, sample.ADMIN.secrets)
     for badge in ("101", "201", "202"):
-        staff.add(service, None, *PEOPLE[badge])
+        staff.add(service, None, *PEOPLE[badge], origin="own")
     for card in range(1, 20):
         patrons.add(service, None, name=f"Patron {card}", card=str(card))
     office = FloorOffice(room := Room(service))

@@ -27,7 +27,7 @@ OBSERVED = {
 # The names of numbers that are not money: who, where, which and how many.
 NOT_MONEY = {
     *("patron", "same_as", "staff", "id", "dealer", "relieves", "supervisor", "signed_by", "signatures", "dealt_by"),
-    *("login", "tablet", "players", "admitted", "third_party", "third_parties", "holder", "run", "clock"),
+    *("login", "issuer", "tablet", "players", "admitted", "third_party", "third_parties", "holder", "run", "clock"),
     *("seat", "spot", "spots", "to", "first_seat", "button", "blinds", "missed", "away", "bank", "wagered"),
     *("legs", "leg", "folded", "checked", "no_backline", "cleared", "excused", "box", "placed", "free", "waived"),
     *("version", "rules_version", "revision", "round", "number", "sheet", "street", "dice", "total", "hand", "hands"),
