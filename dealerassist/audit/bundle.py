@@ -26,6 +26,7 @@ MOST_ENTRIES_BYTES = 2**40
 MOST_PACKED = 200  # real logs shrink to about a tenth
 _CHUNK = 2**20
 _DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
+_REFILED = b'"type":"days.refiled"'
 _PUT_RIGHT, _KEPT = (
     re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in kinds))
     for kinds in (PUT_RIGHT, KEPT)
@@ -205,13 +206,19 @@ class _Days:
 
     def __init__(self, follower: Follower | None, start: int) -> None:
         self._follower, self._start = follower, start
-        self._opened: dict[int, str] = {}
+        self._openings: set[int] = set()
+        self._dates: dict[int, str] = {}  # by each day's first entry, which is its opening unless it was refiled
         self.origins: list[str] = []
 
     def __call__(self, seq: int, line: bytes) -> None:
         start = line[:100]
         if _DAY in start:
-            self._opened[seq] = orjson.loads(line)["data"]["day"]["date"]
+            self._openings.add(seq)
+            self._dates[seq] = orjson.loads(line)["data"]["day"]["date"]
+        elif _REFILED in start:
+            refiled = orjson.loads(line)["data"]
+            self._dates = {first: date for first, date in self._dates.items() if first < refiled["since"]}
+            self._dates |= {each["first"]: each["day"]["date"] for each in refiled["days"]}
         elif _ORIGIN in start and (why := orjson.loads(line)["data"]["why"]) != "opened":
             self.origins.append(new_origin(seq, why))
         if self._follower and seq >= self._start:
@@ -220,10 +227,10 @@ class _Days:
             self._follower.recall(seq, line)
 
     def completeness(self, first: int, stop: int, size: int) -> str:
-        closed = stop - 1 in self._opened and stop - 1 != first
-        if first not in self._opened or not (closed or stop == size):
+        closed = stop - 1 in self._openings and stop - 1 != first
+        days = [date for start, date in self._dates.items() if first <= start < (stop - 1 if closed else stop)]
+        if first not in self._openings or not days or not (closed or stop == size):
             raise Fault("The bundle is not whole gaming days: it must run from one day.opened entry to another.")
-        days = list(self._opened.values())[: -1 if closed else None]
         which = f"Gaming day {days[0]} is" if len(days) == 1 else f"Gaming days {days[0]} to {days[-1]} are"
         so_far = "" if closed else " up to the checkpoint, when it was still open"
         return f"{which} complete{so_far}, in a log of {size:,} entries."

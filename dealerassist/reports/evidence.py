@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import IO
 
 import orjson
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from dealerassist.audit import bundle, proofs
 from dealerassist.audit.earlier import CLOSES
@@ -13,12 +13,15 @@ from dealerassist.audit.notes import Checkpoint, PublicKey, written
 from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats import member
 from dealerassist.reports.report import Source
+from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import earlier_entries, keys, reading
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
-from dealerassist.store import log
+from dealerassist.store import log, search
+from dealerassist.store.projections import DAYS
 from dealerassist.table.event import KINDS
 
+MAX_REFILINGS = 10_000
 TIED = 300  # recent checkpoints, any of which an auditor may be holding
 
 
@@ -50,8 +53,23 @@ def checkpoint_for(source: Source, whole: bool) -> Checkpoint:
         return _covering(source, source.size, "the whole log")
     if not source.days:
         raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
-    day, _, stop = source.days[-1]
-    return _covering(source, stop, f"all of gaming day {day.date}")
+    return _covering(source, _span(source)[1], f"all of gaming day {source.days[-1][0].date}")
+
+
+def _span(source: Source) -> tuple[int, int]:
+    """The first entry of the scope's days, and the one after their last.
+
+    A day that was refiled has no opening entry of its own. The span is then wider: from the opening that its replay
+    starts at, to the first day that opened after the refiling.
+    """
+    conn, first, stop = source.conn, source.days[0][1], source.days[-1][2]
+    refilings = search.find(conn, [[f"k{DaysRefiled.type}"]], stop, source.size, MAX_REFILINGS)
+    for refiling in reversed(refilings):
+        if refiling.data["since"] < stop:
+            stop = refiling.seq + 1
+    opening = select(func.min(DAYS.c.seq)).where(DAYS.c.seq >= stop, DAYS.c.seq == DAYS.c.opened)
+    next_opening = min(conn.scalar(opening) or source.size, source.size)
+    return conn.execute(select(DAYS.c.opened).filter_by(seq=first)).scalar_one(), next_opening
 
 
 def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
@@ -67,7 +85,9 @@ def _with_proof(conn: Connection, seq: int, size: int) -> dict[str, object]:
 def write_bundle(source: Source, out: IO[bytes], whole: bool, held: Iterable[int] = ()) -> None:
     """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete."""
     conn, checkpoint = source.conn, checkpoint_for(source, whole)
-    first, stop = (0, source.size) if whole else (source.days[0][1], min(source.days[-1][2] + 1, checkpoint.size))
+    first, stop = (0, source.size) if whole else _span(source)
+    if not whole:
+        stop = min(stop + 1, checkpoint.size)
     proof = None if whole else _proof(conn, first, stop, checkpoint.size, held)
     earlier = earlier_entries.before(conn, first, stop)
     with archive(out) as files:

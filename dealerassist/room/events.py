@@ -50,6 +50,7 @@ class DayOpened(Event, kind="day.opened"):
     day: Day
     settings: RoomSettings
     tables: tuple[AnyTable, ...]
+    revision: int | None = None  # of our rules; the first version named none
 
     def words(self, names: Names) -> str:
         return f"Gaming day {self.day.date} begins, with {sum(bool(table.box) for table in self.tables)} tables open."

@@ -14,6 +14,7 @@ from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.events import CommandRefused, DayOpened
 from dealerassist.room.roles import Right
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules import ruling
 from dealerassist.rules.refusal import Refusal
 from dealerassist.service import gaming_days
 from dealerassist.service.actors import Actor, find_actor
@@ -138,7 +139,7 @@ class Transaction:
 
     def open_day(self, settings: RoomSettings, after: date | None) -> Day:
         day = day_at(settings, self.service.clock(), after)
-        self.record(DayOpened(day, settings, tuple(tables.load_all(self.conn))))
+        self.record(DayOpened(day, settings, tuple(tables.load_all(self.conn)), ruling.REVISION))
         return day
 
     def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: AnyTable | None = None) -> None:

@@ -108,7 +108,7 @@ def _counted(rows: Iterator[Stored], asked: Asked, total: int) -> Iterator[Store
 
 def rebuild(service: Service, asked: Asked = Asked()) -> int:  # noqa: B008
     """Refuses a log whose hashes do not hold. Every table waits until it is done."""
-    with service.database.write(whole_room=True) as conn:
+    with service.database.write(whole_room=True, long=True) as conn:
         tree, head = Tree(), log.head(conn)
         lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
         derived.remake(conn, map(read_entry, lines))

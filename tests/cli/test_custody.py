@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -41,3 +42,14 @@ def test_a_room_of_every_format_opens_verifies_and_plays_on(stored, tmp_path, ur
     said = run(env, f"verify --checkpoint {stored / 'checkpoint'}")
     assert "A held checkpoint covers the first" in said
     assert "Every derived table is what the log gives" in said
+
+
+def test_a_released_room_whose_day_was_frozen_by_a_fast_clock_has_its_true_days_back(tmp_path):
+    """Its clock was fifty years fast for seven seconds, and it then played three rounds a day."""
+    env, file = machine.environment(tmp_path / "data"), tmp_path / "backup"
+    file.write_bytes(gzip.decompress((STORED[2] / "room.backup.gz").read_bytes()))
+    run(env, f"restore {file}")
+    run(env, f"export report rounds {tmp_path}/rounds.csv --from 2026-12-01 --to 2099-01-01")
+    days = Counter(re.findall(r"^\d{4}-\d\d-\d\d", (tmp_path / "rounds.csv").read_text("utf-8"), re.MULTILINE))
+    assert days == {"2026-12-20": 6, "2026-12-21": 3, "2026-12-22": 3}
+    assert "is not ahead of the clock" in run(env, "refile --yes", exits=1)

@@ -1,14 +1,18 @@
 """A clock that jumps raises the alarm, destroys nothing, and leaves play on its true days."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
 
+from dealerassist.audit.bundle import verify_file
 from dealerassist.audit.verdict import Asked
 from dealerassist.demo import sample
+from dealerassist.reports import exports
+from dealerassist.reports.exports import Job
+from dealerassist.reports.report import Scope
 from dealerassist.reports.search import Query, find
 from dealerassist.room.days import day_at
 from dealerassist.rules.refusal import Refusal
@@ -178,6 +182,35 @@ def test_a_room_whose_day_is_frozen_recovers_with_every_round_and_box_on_its_tru
     assert floor.column(boxes)[1:] == floor.true_days[:4]
     held = checkpoints.sign(floor.service)
     assert verifying.verify(floor.service, Asked(held=[held], resume=True)).follower.rounds == 5
+
+
+def evidence_of(floor, day, file):
+    with file.open("wb") as out:
+        exports.write(floor.service, Job("evidence", "zip", Scope(day, day)), out)
+    return verify_file(file, Asked()).notes[0]
+
+
+def test_the_evidence_of_a_refiled_day_takes_in_what_is_needed_to_show_it_complete(floor, monkeypatch, tmp_path):
+    freeze(floor, monkeypatch)
+    for _ in range(2):
+        floor.wait(days=1)
+        floor.play()
+    said = [evidence_of(floor, date(2027, 3, day), tmp_path / "evidence.zip") for day in (1, 2, 5)]
+    assert [line.partition(" complete")[0] for line in said] == [
+        "Gaming days 2027-03-01 to 2027-03-04 are",
+        "Gaming days 2027-03-02 to 2027-03-04 are",
+        "Gaming day 2027-03-05 is",
+    ]
+
+
+def test_the_evidence_of_a_day_with_a_short_jump_in_it_is_of_that_day_alone(floor, tmp_path):
+    for wrong_by in (YEAR, timedelta()):
+        floor.set_wrong(wrong_by)
+        floor.play()
+    floor.wait(days=1)
+    assert evidence_of(floor, date(2027, 3, 1), tmp_path / "evidence.zip").startswith(
+        "Gaming day 2027-03-01 is complete,"
+    )
 
 
 def test_a_search_by_time_is_not_led_astray_by_false_times(floor):

@@ -47,6 +47,7 @@ class ReceiptSchema(Schema):
     checkpoint = words()
     key = words()
     entries = many(ProvenEntrySchema)
+    earlier = fields.List(fields.Nested(ProvenEntrySchema), metadata={"description": "Entries that those rest on."})
 
 
 class TakenReportSchema(Schema):
