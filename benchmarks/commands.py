@@ -1,11 +1,11 @@
-"""Commands a second on each database, against the floor and an ORM app."""
+"""Commands a second on each database, against the baseline and an ORM app."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from benchmarks import seating, servers, yardsticks
+from benchmarks import baselines, seating, servers
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_least
 
@@ -16,20 +16,20 @@ def run() -> Iterator[Figure]:
     with servers.scratch() as folder:
         yield from race("SQLite", folder, [None] * 3)
     with servers.scratch() as folder, servers.postgresql() as new_database:
-        yield from race("PostgreSQL", folder, [new_database(name) for name in ("ours", "floor", "orm")])
+        yield from race("PostgreSQL", folder, [new_database(name) for name in ("ours", "baseline", "orm")])
 
 
 def race(database: str, folder: Path, urls: list[str | None]) -> Iterator[Figure]:
     room = seating.new_room(folder / "ours", urls[0])
     with ExitStack() as stack:
         running = [stack.enter_context(servers.ours(folder / "ours", urls[0]))]
-        for app, url in zip(("floor", "orm"), urls[1:], strict=True):
-            yardsticks.create(folder / app, url, room)
-            running.append(stack.enter_context(servers.yardstick(app, folder / app, url)))
+        for app, url in zip(("baseline", "orm"), urls[1:], strict=True):
+            baselines.create(folder / app, url, room)
+            running.append(stack.enter_context(servers.rival(app, folder / app, url)))
         loads = [Load(server, room) for server in running]
         turns = [[_timed(load) for load in loads] for _ in range(1 + RUNS)][1:]  # the first warms each up
-    ours, floor, orm = zip(*turns, strict=True)
-    for name, theirs, target in (("the floor's", floor, 0.5), ("an ORM app's", orm, None)):
+    ours, baseline, orm = zip(*turns, strict=True)
+    for name, theirs, target in (("the baseline's", baseline, 0.5), ("an ORM app's", orm, None)):
         mine, other = (median(run.rate for run, _ in runs) for runs in (ours, theirs))
         note = f"{_described(ours)} against {_described(theirs)}"
         measure, ratio = f"Commands a second on {database}, to {name}", round(mine / other, 3)

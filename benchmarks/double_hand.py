@@ -12,12 +12,12 @@ from math import sqrt
 from random import Random
 
 from benchmarks.measure import Figure, at_least, at_most, seconds
-from dealerassist.rules import poker
+from dealerassist.rules import poker_strength
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.games.base import two_hands
+from dealerassist.rules.banked.games.double_hand_house_way import foxwoods
+from dealerassist.rules.banked.games.double_hand_poker import way_of
 from dealerassist.rules.cards import JOKER, RANK
-from dealerassist.rules.games import GAMES
-from dealerassist.rules.games.base import two_hands
-from dealerassist.rules.games.double_hand_house_way import foxwoods
-from dealerassist.rules.games.double_hand_poker import way_of
 
 GAME = GAMES["double-hand-poker"]
 WAY, DECK = way_of(GAME.options({})), sorted(GAME.supply({}))
@@ -51,7 +51,7 @@ def speed() -> Figure:
     spelt = [["JKR" if card == JOKER else f"{RANK[card[0]]:02}{card[1]}" for card in hand] for hand in hands]
 
     def ours() -> None:
-        poker.of_ranks.cache_clear()  # so that each run pays for its own tables
+        poker_strength.of_ranks.cache_clear()  # so that each run pays for its own tables
         for hand in hands:
             foxwoods(hand, WAY)
 

@@ -1,9 +1,9 @@
-"""The wait for a tap in a 300-table room, against the floor's at the same rate."""
+"""The wait for a tap in a 300-table room, against the baseline's at the same rate."""
 
 from collections.abc import Iterator, Sequence
 from statistics import median
 
-from benchmarks import seating, servers, yardsticks
+from benchmarks import baselines, seating, servers
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_most
 
@@ -13,18 +13,18 @@ SECONDS = 10
 def run() -> Iterator[Figure]:
     with servers.scratch() as folder:
         room = seating.new_room(folder / "ours")
-        yardsticks.create(folder / "floor", None, room)
-        with servers.ours(folder / "ours") as server, servers.yardstick("floor", folder / "floor") as bare:
-            ours, floor = Load(server, room), Load(bare, room)
+        baselines.create(folder / "baseline", None, room)
+        with servers.ours(folder / "ours") as server, servers.rival("baseline", folder / "baseline") as bare:
+            ours, baseline = Load(server, room), Load(bare, room)
             ours.paced(3, tablets=True)
-            floor.paced(3, screens=False)
+            baseline.paced(3, screens=False)
             turns = [
-                (floor.paced(SECONDS, screens=False), ours.paced(SECONDS), ours.paced(SECONDS, tablets=True))
+                (baseline.paced(SECONDS, screens=False), ours.paced(SECONDS), ours.paced(SECONDS, tablets=True))
                 for _ in range(RUNS)
             ]
-    floors, commands, tablets = zip(*turns, strict=True)
-    yield compared("p99 of a tap in a 300-table room, to the floor's", commands, floors, 3)
-    yield compared("The same with its screen drawn and 300 tablets polling, to the floor's", tablets, floors, 3)
+    bare_runs, commands, tablets = zip(*turns, strict=True)
+    yield compared("p99 of a tap in a 300-table room, to the baseline's", commands, bare_runs, 3)
+    yield compared("The same with its screen drawn and 300 tablets polling, to the baseline's", tablets, bare_runs, 3)
 
 
 def compared(measure: str, runs: Sequence[Run], others: Sequence[Run], target: float) -> Figure:

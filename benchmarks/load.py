@@ -13,7 +13,7 @@ from uuid import uuid4
 from benchmarks.scripts import scripts, taps_a_round
 from benchmarks.seating import Place, Room
 from benchmarks.servers import HOST, Server
-from dealerassist.web.access import LOGIN_COOKIE
+from dealerassist.web.auth import LOGIN_COOKIE
 
 ROUNDS_AN_HOUR, SENDERS = 40, 16
 FLOOR_POLL, TABLET_POLL, PATIENCE = 1, 2, 10  # seconds

@@ -7,7 +7,7 @@ from pokerkit import Card, StandardHighHand
 
 from benchmarks.measure import Figure, at_least, at_most, seconds
 from dealerassist.rules.cards import shoe
-from dealerassist.rules.poker_room.ranking import Ranking
+from dealerassist.rules.poker.ranking import Ranking
 
 HANDS = 2000
 

@@ -21,16 +21,17 @@ from sqlalchemy import event
 from dealerassist.audit.entry import Entry
 from dealerassist.demo import sample
 from dealerassist.demo.simulation import Sender, simulate
-from dealerassist.service import checkpoints, logins, staff
-from dealerassist.service.core import Service
-from dealerassist.store import log, schema, search, tables
+from dealerassist.service import checkpoints, staff
+from dealerassist.service.auth import logins
+from dealerassist.service.transaction import Service
+from dealerassist.store import log, schema, search, table_state
 from dealerassist.store.database import Database
 from dealerassist.table.any_table import advance
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Leave
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.floor_commands import SwapBox
-from dealerassist.table.state import Table
 
 KEPT = Path("build/rooms")
 ROUNDS_A_DAY = 336
@@ -139,7 +140,7 @@ def _repeat(service: Service, taps: list[_Tap], later: timedelta, enough: int) -
     """One day in one transaction. Each round's entries are appended together, at the time that it closed."""
     with service.transaction(None, "signed-in") as tx:
         size, pending = log.head(tx.conn).size, list[log.Pending]()
-        known: dict[str | None, Table] = {table.id: table for table in tables.load_all(tx.conn)}
+        known: dict[str | None, BankedTable] = {table.id: table for table in table_state.load_all(tx.conn)}
         for tap in taps:
             first, before = tap.first, known[tap.first.table]
             events = tap.events(later, before.version + 1 - (first.version or 0))
@@ -151,7 +152,7 @@ def _repeat(service: Service, taps: list[_Tap], later: timedelta, enough: int) -
                 size, pending = size + len(pending), []
                 if size >= enough:
                     break
-        tables.save(tx.conn, known.values(), service.now())
+        table_state.save(tx.conn, known.values(), service.now())
     return tap.time + later
 
 

@@ -13,16 +13,16 @@ import orjson
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.room.settings import RoomSettings
-from dealerassist.room.tables import checked
-from dealerassist.service.orders import write_command
+from dealerassist.room.table_setup import checked
 from dealerassist.table import commands as c
-from dealerassist.table.apply import advance
-from dealerassist.table.decide import decide
+from dealerassist.table.banked.apply import advance
+from dealerassist.table.banked.decide import decide
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import Dealer
+from dealerassist.table.commands import write_command
 from dealerassist.table.event import Event
 from dealerassist.table.floor_commands import OpenTable
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Table
-from dealerassist.table.station import Dealer
 
 MINUTES = max(10, int(os.environ.get("MINUTES", 10)))  # of the soak
 ROUNDS = 44 * MINUTES // 10  # more than any table plays in that time, at four times the pace
@@ -38,10 +38,10 @@ class Tap(NamedTuple):
     name: str
     body: bytes
     events: list[Event]
-    after: Table
+    after: BankedTable
 
 
-def opening(table: Table, dealer: Dealer, supervisors: tuple[int, int]) -> Iterator[list[Event]]:
+def opening(table: BankedTable, dealer: Dealer, supervisors: tuple[int, int]) -> Iterator[list[Event]]:
     """The events that take a new table to where its script starts."""
     now = datetime.now(UTC)
     floor = c.Context(Dealer(supervisors[0], None), now, witness=supervisors[1], supervises=True)
@@ -60,13 +60,13 @@ def taps_a_round() -> float:
     return sum(map(len, scripts())) / len(RULES) / ROUNDS
 
 
-def _played(rules: TableRules, luck: Random) -> list[Tap]:
-    table, taps = Table("0", rules, version=1), list[Tap]()
+def _played(rules: BankedRules, luck: Random) -> list[Tap]:
+    table, taps = BankedTable("0", rules, version=1), list[Tap]()
     context = c.Context(Dealer(1, 1), datetime.now(UTC))
     for events in opening(table, Dealer(1, 1), (2, 3)):
         table = advance(table, events)
 
-    def send(command: c.Command) -> Table:
+    def send(command: c.Command) -> BankedTable:
         before = taps[-1].after if taps else table
         events, body = decide(before, command, context), {**write_command(command), "version": before.version}
         taps.append(Tap(command.name, orjson.dumps(body), events, advance(before, events)))

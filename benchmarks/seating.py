@@ -10,12 +10,13 @@ from argon2 import PasswordHasher
 from benchmarks.scripts import RULES, opening, scripts
 from dealerassist.demo import sample
 from dealerassist.room.events import TabletAdded, TabletEnrolled
-from dealerassist.service import logins, rooms, staff, tablets, upkeep
-from dealerassist.service.core import Service, Transaction
-from dealerassist.service.secrets import digest, new_token
-from dealerassist.store import search, tables
+from dealerassist.service import rooms, staff, tablets, upkeep
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.secrets import digest, new_token
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import search, table_state
 from dealerassist.store.database import Database
-from dealerassist.table.station import Dealer
+from dealerassist.table.base import Dealer
 
 TABLES, SCREENS = 300, 20
 
@@ -67,7 +68,7 @@ def seat(folder: Path, url: str | None = None) -> Room:
 
 
 def _place(tx: Transaction, name: str, tablet: int, supervisors: tuple[int, int], script: int, played: int) -> Place:
-    dealer, table = staff.by_badge(tx.conn, name).id, tables.load(tx.conn, name)
+    dealer, table = staff.by_badge(tx.conn, name).id, table_state.load(tx.conn, name)
     tx.by, tx.device = dealer, tablet
     token = logins.start(tx, dealer, tablet, "pin", logins.SESSION).token
     for events in [

@@ -59,11 +59,13 @@ def ours(folder: Path, url: str | None = None) -> Iterator[Server]:
 
 
 @contextmanager
-def yardstick(app: str, folder: Path, url: str | None = None) -> Iterator[Server]:
+def rival(app: str, folder: Path, url: str | None = None) -> Iterator[Server]:
     port = _free_port()
-    settings = f"-b {HOST}:{port} -w {WORKERS} -k dealerassist.web.worker.Worker --threads {THREADS} --keep-alive 30"
+    settings = (
+        f"-b {HOST}:{port} -w {WORKERS} -k dealerassist.web.gunicorn_worker.Worker --threads {THREADS} --keep-alive 30"
+    )
     command = [sys.executable, "-m", "gunicorn", *settings.split(), "--no-control-socket"]
-    with _running([*command, f"benchmarks.yardsticks:{app}()"], port, folder, url) as server:
+    with _running([*command, f"benchmarks.baselines:{app}()"], port, folder, url) as server:
         yield server
 
 

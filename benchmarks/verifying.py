@@ -18,9 +18,9 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks import rooms
 from benchmarks.measure import Figure, at_least, seconds
 from dealerassist.audit import bundle
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.reports import exports
-from dealerassist.service.core import Service
+from dealerassist.service.transaction import Service
 from dealerassist.store.database import Database
 
 ENTRIES = 200_000
@@ -90,8 +90,8 @@ def _race(evidence: Path, library: Application[UUID]) -> Iterator[Figure]:
 
     looping, hashing, replaying, other = seconds(
         bare,
-        lambda: bundle.verify_file(evidence, Asked(replay=False)),
-        lambda: bundle.verify_file(evidence, Asked()),
+        lambda: bundle.verify_file(evidence, VerifyOptions(replay=False)),
+        lambda: bundle.verify_file(evidence, VerifyOptions()),
         theirs,
         clock=time.process_time,
     )

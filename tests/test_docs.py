@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from dealerassist.cli import main
-from dealerassist.rules.games import GAMES
-from dealerassist.rules.request_schema import read_request
-from dealerassist.rules.ruling import rule
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.request_schema import read_request
+from dealerassist.rules.banked.ruling import rule
 from dealerassist.table.event import KINDS
 from dealerassist.web.problems import STATUS
-from tests.rules.test_cases import like
+from tests.rules.banked.test_cases import like
 from tests.support import machine
 
 ROOT = Path(__file__).parents[1]

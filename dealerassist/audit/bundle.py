@@ -11,19 +11,19 @@ from typing import Any
 import orjson
 
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault, Mark, Unproved, walk
-from dealerassist.audit.earlier import CLOSES, KEPT, PUT_RIGHT, Round
-from dealerassist.audit.follow import Follower
+from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
+from dealerassist.audit.hash_checks import Fault, Mark, Unproved, walk
 from dealerassist.audit.merkle import Tree, leaf_hash
-from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
-from dealerassist.audit.verdict import Asked, Verdict, new_origin
+from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Round
+from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
 
 ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
 EARLIER = "earlier.jsonl"
-MOST_LINE = 16 * 2**20
-MOST_SMALL_FILE = 8 * 2**20
-MOST_ENTRIES_BYTES = 2**40
-MOST_PACKED = 200  # real logs shrink to about a tenth
+MAX_LINE = 16 * 2**20
+MAX_SMALL_FILE = 8 * 2**20
+MAX_ENTRIES_BYTES = 2**40
+MAX_PACKED = 200  # real logs shrink to about a tenth
 _CHUNK = 2**20
 _DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
 _REFILED = b'"type":"days.refiled"'
@@ -33,11 +33,11 @@ _PUT_RIGHT, _KEPT = (
 )
 
 
-def verify_file(path: Path, asked: Asked) -> Verdict:
+def verify_file(path: Path, asked: VerifyOptions) -> Verdict:
     try:
         with path.open("rb") as file:
-            start = b"" if file.peek(2).startswith(b"PK") else file.read(MOST_SMALL_FILE + 1)
-        if start.lstrip().startswith(b"{") and len(start) <= MOST_SMALL_FILE:
+            start = b"" if file.peek(2).startswith(b"PK") else file.read(MAX_SMALL_FILE + 1)
+        if start.lstrip().startswith(b"{") and len(start) <= MAX_SMALL_FILE:
             return _receipt(orjson.loads(start), asked)
         with zipfile.ZipFile(path) as bundle:
             return _bundle(bundle, asked)
@@ -54,7 +54,7 @@ def verify_file(path: Path, asked: Asked) -> Verdict:
         raise Unproved(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
 
 
-def _signed(checkpoint: Checkpoint, key: PublicKey, asked: Asked) -> None:
+def _signed(checkpoint: Checkpoint, key: PublicKey, asked: VerifyOptions) -> None:
     if not checkpoint.signed_by(asked.keys or [key]):
         raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if asked.keys else 'its own key'}.")
 
@@ -62,8 +62,8 @@ def _signed(checkpoint: Checkpoint, key: PublicKey, asked: Asked) -> None:
 def _small(bundle: zipfile.ZipFile, name: str) -> str:
     if bundle.namelist().count(name) != 1:
         raise Fault(f"The bundle has {bundle.namelist().count(name)} files called {name}, and needs one.")
-    if bundle.getinfo(name).file_size > MOST_SMALL_FILE:
-        raise Fault(f"The bundle is oversized: its {name} is over {MOST_SMALL_FILE // 2**20} MiB.")
+    if bundle.getinfo(name).file_size > MAX_SMALL_FILE:
+        raise Fault(f"The bundle is oversized: its {name} is over {MAX_SMALL_FILE // 2**20} MiB.")
     return bundle.read(name).decode()
 
 
@@ -72,17 +72,17 @@ def _chunks(bundle: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     if bundle.namelist().count(name) != 1:
         raise Fault(f"The bundle needs exactly one {name}.")
     size = bundle.getinfo(name).file_size
-    if size > min(MOST_ENTRIES_BYTES, max(_CHUNK, MOST_PACKED * bundle.getinfo(name).compress_size)):
+    if size > min(MAX_ENTRIES_BYTES, max(_CHUNK, MAX_PACKED * bundle.getinfo(name).compress_size)):
         raise Fault(f"The bundle is oversized: its entries unpack to {size:,} bytes, which no log of its size does.")
     with bundle.open(name) as file:
         while chunk := file.read(_CHUNK):
-            rest = b"" if chunk.endswith(b"\n") else file.readline(MOST_LINE + 1)
-            if len(rest) > MOST_LINE:
-                raise Fault(f"The bundle is oversized: one of its lines is over {MOST_LINE // 2**20} MiB.")
+            rest = b"" if chunk.endswith(b"\n") else file.readline(MAX_LINE + 1)
+            if len(rest) > MAX_LINE:
+                raise Fault(f"The bundle is oversized: one of its lines is over {MAX_LINE // 2**20} MiB.")
             yield (chunk + rest).removesuffix(b"\n")
 
 
-def _lines(bundle: zipfile.ZipFile, asked: Asked) -> Iterator[bytes]:
+def _lines(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Iterator[bytes]:
     done = 0
     for chunk in _chunks(bundle, ENTRIES):
         yield from chunk.split(b"\n")
@@ -121,7 +121,7 @@ def _earlier(bundle: zipfile.ZipFile) -> Iterator[dict[str, Any]]:
         yield from map(orjson.loads, chunk.split(b"\n"))
 
 
-def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
+def _bundle(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Verdict:
     checkpoint, keys = read_checkpoint(_small(bundle, CHECKPOINT)), [*map(read_key, _small(bundle, KEY).split())]
     _signed(checkpoint, keys[0], asked)
     part = orjson.loads(_small(bundle, PROOF)) if PROOF in bundle.namelist() else None
@@ -135,14 +135,14 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
     untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] * (stop == checkpoint.size)
 
-    follower = Follower(_corrected_rounds(bundle), has_all_earlier=not first) if asked.replay else None
-    verdict.follower, brought = follower, 0
+    replayer = Replayer(_corrected_rounds(bundle), has_all_earlier=not first) if asked.replay else None
+    verdict.replayer, brought = replayer, 0
     for seq, line in _proved(checkpoint, _earlier(bundle), first):
         brought += 1
-        if follower:
-            follower.check_alone(seq, line)
-    start = _day_before(bundle, asked, first) if follower and asked.resumes_at else first
-    days = _Days(follower, start)
+        if replayer:
+            replayer.check_alone(seq, line)
+    start = _day_before(bundle, asked, first) if replayer and asked.resumes_at else first
+    days = _Days(replayer, start)
     walk(_lines(bundle, asked), tree, sorted(marks + own), days)
     verdict.notes += days.origins
     if tree.size != stop:
@@ -158,20 +158,20 @@ def _bundle(bundle: zipfile.ZipFile, asked: Asked) -> Verdict:
             f"It brings {brought:,} entries from earlier days, which its own rest on. Only the whole log can show that "
             "no correction or recount among those was left out."
         )
-    if follower:
-        follower.finish()
-        _need_earlier_entries(follower, EARLIER in bundle.namelist())
+    if replayer:
+        replayer.finish()
+        _require_earlier_entries(replayer, EARLIER in bundle.namelist())
     return _anchored(verdict, untied)
 
 
-def _need_earlier_entries(follower: Follower, claims_to_have_them: bool) -> None:
+def _require_earlier_entries(replayer: Replayer, claims_to_have_them: bool) -> None:
     """The first version exported days without the earlier entries, and such a bundle passes with its gaps named.
 
     A forger would gladly pass a bundle off as one of those. But a later version's `day.opened` names a revision, and
     that is signed with the rest of the log.
     """
-    if follower.unchecked and (claims_to_have_them or follower.days_name_a_revision):
-        raise Unproved(f"{follower.unchecked[0]} All else holds. Ask for the evidence to be exported again.")
+    if replayer.unchecked and (claims_to_have_them or replayer.days_name_a_revision):
+        raise Unproved(f"{replayer.unchecked[0]} All else holds. Ask for the evidence to be exported again.")
 
 
 def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], verdict: Verdict) -> list[Mark]:
@@ -195,7 +195,7 @@ def _anchored(verdict: Verdict, untied: list[Mark]) -> Verdict:
     return verdict
 
 
-def _day_before(bundle: zipfile.ZipFile, asked: Asked, first: int) -> int:
+def _day_before(bundle: zipfile.ZipFile, asked: VerifyOptions, first: int) -> int:
     """Where a replay has to start, to reach the entries after a held checkpoint."""
     lines = zip(range(first, asked.resumes_at), _lines(bundle, asked), strict=False)
     return max((seq for seq, line in lines if _DAY in line[:100]), default=first)
@@ -204,8 +204,8 @@ def _day_before(bundle: zipfile.ZipFile, asked: Asked, first: int) -> int:
 class _Days:
     """Notes where gaming days open and origins start, on the way to the replay."""
 
-    def __init__(self, follower: Follower | None, start: int) -> None:
-        self._follower, self._start = follower, start
+    def __init__(self, replayer: Replayer | None, start: int) -> None:
+        self._replayer, self._start = replayer, start
         self._openings: set[int] = set()
         self._dates: dict[int, str] = {}  # by each day's first entry, which is its opening unless it was refiled
         self.origins: list[str] = []
@@ -221,10 +221,10 @@ class _Days:
             self._dates |= {each["first"]: each["day"]["date"] for each in refiled["days"]}
         elif _ORIGIN in start and (why := orjson.loads(line)["data"]["why"]) != "opened":
             self.origins.append(new_origin(seq, why))
-        if self._follower and seq >= self._start:
-            self._follower(seq, line)
-        elif self._follower and _KEPT.search(start):
-            self._follower.recall(seq, line)
+        if self._replayer and seq >= self._start:
+            self._replayer(seq, line)
+        elif self._replayer and _KEPT.search(start):
+            self._replayer.recall(seq, line)
 
     def completeness(self, first: int, stop: int, size: int) -> str:
         closed = stop - 1 in self._openings and stop - 1 != first
@@ -236,18 +236,18 @@ class _Days:
         return f"{which} complete{so_far}, in a log of {size:,} entries."
 
 
-def _receipt(receipt: dict[str, Any], asked: Asked) -> Verdict:
+def _receipt(receipt: dict[str, Any], asked: VerifyOptions) -> Verdict:
     checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
     _signed(checkpoint, key, asked)
-    follower, entries = Follower(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
+    replayer, entries = Replayer(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
     for seq, line in _proved(checkpoint, [*receipt.get("earlier", ()), *receipt["entries"]], checkpoint.size):
-        follower.check_alone(seq, line)
+        replayer.check_alone(seq, line)
     kinds = [entry["type"] for entry in entries]
     one_round = len({(entry["table"], entry["round"]) for entry in entries}) == 1
     if not one_round or kinds[0] not in CLOSES or set(kinds[1:]) - {"round.corrected"}:
         raise Fault("A receipt is the entry that closed one round, and then that round's corrections.")
     seqs = " and ".join(str(entry["seq"]) for entry in entries)
-    verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), follower=follower)
+    verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), replayer=replayer)
     verdict.notes.append(
         f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
     )

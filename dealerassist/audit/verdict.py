@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from dealerassist.audit.checks import Fault, Mark
-from dealerassist.audit.follow import Follower
+from dealerassist.audit.checkpoint import Checkpoint, PublicKey
+from dealerassist.audit.hash_checks import Fault, Mark
 from dealerassist.audit.merkle import Tree
-from dealerassist.audit.notes import Checkpoint, PublicKey
+from dealerassist.audit.replay.replayer import Replayer
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
+class VerifyOptions:
     keys: Sequence[PublicKey] = ()
     held: Sequence[Checkpoint] = ()  # from somewhere that the room cannot reach
     replay: bool = True
@@ -34,18 +34,18 @@ class Verdict:
     tree: Tree
     first: int = 0
     anchored_to: int = 0
-    follower: Follower | None = None
+    replayer: Replayer | None = None
     notes: list[str] = field(default_factory=list)
 
-    def lines(self, asked: Asked) -> list[str]:
+    def lines(self, asked: VerifyOptions) -> list[str]:
         size, first = self.tree.size, self.first
         which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
         said = [f"The log holds: {which}, with the root {self.tree.root().hex()}.", *self.notes]
-        if self.follower and self.follower.unchecked:
+        if self.replayer and self.replayer.unchecked:
             said[0] = said[0].replace("The log holds:", "The log holds only as far as it could be checked:")
-            said += [*self.follower.unchecked, "To prove those, ask for this evidence to be exported again."]
-        if self.follower:
-            said += [f"Replayed, and {self.follower.rounds:,} rounds were ruled again.", *self.follower.notes]
+            said += [*self.replayer.unchecked, "To prove those, ask for this evidence to be exported again."]
+        if self.replayer:
+            said += [f"Replayed, and {self.replayer.rounds:,} rounds were ruled again.", *self.replayer.notes]
         else:
             said.append("Only hashes and signatures were checked: no round was ruled again.")
         if self.anchored_to <= first:

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 
 # A command's module is imported only when it runs, so that `rule` starts without Flask or SQL.
 _MODULES = {
-    "demo": "sample",
-    "simulate": "sample",
-    "init": "room",
+    "demo": "demo",
+    "simulate": "demo",
+    "init": "init",
     "serve": "serve",
     "staff": "staff",
     "token": "staff",
@@ -25,7 +25,7 @@ _MODULES = {
     "counts": "export",
     "verify": "verify",
     "rebuild": "verify",
-    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key", "refile"), "custody"),
+    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key", "refile"), "maintenance"),
 }
 
 

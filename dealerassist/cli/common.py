@@ -7,10 +7,10 @@ import click
 from sqlalchemy.exc import DBAPIError
 
 from dealerassist import paths
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import rooms
-from dealerassist.service.core import Service
-from dealerassist.service.staff import Secrets
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.transaction import Service
 from dealerassist.store.breaker import Busy
 from dealerassist.store.database import Database
 
@@ -38,7 +38,7 @@ def storage(database: Database | None = None) -> Iterator[Database]:
 @contextmanager
 def open_room() -> Iterator[Service]:
     with storage() as database:
-        rooms.need_room(database)
+        rooms.require_room(database)
         yield Service(database)
 
 

@@ -10,12 +10,14 @@ import click
 
 from dealerassist.cli.common import ID, open_room, show_rows
 from dealerassist.cli.verify import NOTE_FILE, read_checkpoints
-from dealerassist.reports import exports, sheets
+from dealerassist.reports import exports
 from dealerassist.reports.exports import FORMS, REPORTS, Job
-from dealerassist.reports.formats import NOT_SIGNED
+from dealerassist.reports.formats import spreadsheets
+from dealerassist.reports.formats.writers import NOT_SIGNED
 from dealerassist.room import naming
-from dealerassist.service import checkpoints, keys
+from dealerassist.service import checkpoints, signing_keys
 from dealerassist.service import counts as drop
+from dealerassist.service.imports import box_counts
 from dealerassist.store.files import written_whole
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -120,7 +122,7 @@ def checkpoint() -> None:
 def key() -> None:
     """Print the room's public key."""
     with open_room() as service, service.database.read() as conn:
-        click.echo(keys.public_key(conn))
+        click.echo(signing_keys.public_key(conn))
 
 
 @click.command()
@@ -130,10 +132,11 @@ def counts(file: BinaryIO, preview: bool) -> None:
     """Import drop counts from CSV or XLSX: Box, Count and Counters, and if need be Day, Table and Shift."""
     with open_room() as service:
         with service.database.read() as conn:
-            found, new = drop.preview(
-                conn, sheets.read_sheet(file.read(sheets.MOST_BYTES + 1), drop.COLUMNS, drop.OPTIONAL)
+            found, new = box_counts.preview(
+                conn,
+                spreadsheets.read_sheet(file.read(spreadsheets.MAX_BYTES + 1), box_counts.COLUMNS, box_counts.OPTIONAL),
             )
-        found.need_clean()
+        found.require_clean()
         if not preview:
             drop.record(service, None, new)
     if found.new:

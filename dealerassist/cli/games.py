@@ -9,10 +9,10 @@ import click
 from sqlalchemy import Connection
 
 from dealerassist.cli.common import open_room, show_rows
-from dealerassist.rules import any_game
-from dealerassist.rules.poker_room import game_file
-from dealerassist.rules.poker_room.variant import Variant
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules import registry
+from dealerassist.rules.poker import game_file
+from dealerassist.rules.poker.variant import Variant
 from dealerassist.service import games
 from dealerassist.table.poker.rule_card import game_card
 
@@ -63,9 +63,9 @@ def show(id: str, as_file: bool) -> None:
 @click.option("--check", is_flag=True, help="Only check the file, and print its rule card. This needs no room.")
 def load(file: BinaryIO, check: bool) -> None:
     """Load a pot game from a TOML file, whose name is the game's id. A faulty one is refused with its cause."""
-    name, source = Path(file.name).stem, file.read(game_file.MOST_BYTES + 1)
+    name, source = Path(file.name).stem, file.read(game_file.MAX_BYTES + 1)
     if check:
-        return _print_card(game_file.read_variant(*any_game.own_game(name, source)))
+        return _print_card(game_file.read_variant(*registry.own_game(name, source)))
     with open_room() as service:
         loaded = games.load(service, None, name, source)
     return click.echo(

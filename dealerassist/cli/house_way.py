@@ -6,9 +6,9 @@ from typing import BinaryIO
 import click
 
 from dealerassist.cli.common import open_room, show_rows
-from dealerassist.reports import charts as files
-from dealerassist.reports.sheets import MOST_BYTES, TYPES
-from dealerassist.service import charts
+from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports.formats.spreadsheets import MAX_BYTES, TYPES
+from dealerassist.service import house_way_charts
 
 
 @click.group("house-way")
@@ -26,7 +26,7 @@ def download(out: Path, chart: str | None) -> None:
         raise click.UsageError("OUT must end in .csv or .xlsx.")
     if chart:
         with open_room() as service, service.database.read() as conn:
-            stored = charts.find(conn, charts.id_of(conn, chart))
+            stored = house_way_charts.find(conn, house_way_charts.id_of(conn, chart))
     try:
         with out.open("xb") as file:
             file.write(files.write(form, stored))
@@ -40,11 +40,11 @@ def download(out: Path, chart: str | None) -> None:
 @click.option("--check", is_flag=True, help="Only check the file, and print its id. This needs no room.")
 def load(file: BinaryIO, name: str, check: bool) -> None:
     """Load a chart from CSV or XLSX. A bad one is refused whole, with its rows named."""
-    chart = files.read(file.read(MOST_BYTES + 1))
+    chart = files.read(file.read(MAX_BYTES + 1))
     if check:
         return click.echo(files.summary(chart))
     with open_room() as service:
-        loaded = charts.load(service, None, name, chart)
+        loaded = house_way_charts.load(service, None, name, chart)
     click.echo(f"{loaded.name}, version {loaded.version}. {files.summary(chart)}")
     return click.echo(f'To deal by it: dealerassist table set TABLE --set house_way="{loaded.name}"')
 
@@ -54,5 +54,6 @@ def list_charts() -> None:
     """List the room's charts."""
     with open_room() as service, service.database.read() as conn:
         show_rows(
-            ("Name", "Version", "Loaded", "Id"), [(c.name, c.version, c.at, c.id) for c in charts.everything(conn)]
+            ("Name", "Version", "Loaded", "Id"),
+            [(c.name, c.version, c.at, c.id) for c in house_way_charts.everything(conn)],
         )

@@ -8,11 +8,11 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from dealerassist.rules import any_game
-from dealerassist.rules.games.tiles_chart import chart_id
-from dealerassist.rules.poker_room import game_file
-from dealerassist.rules.reading import MOST_BYTES, read_json
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.fields import MAX_BYTES, read_json
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules import registry
+from dealerassist.rules.banked.games.tiles_chart import chart_id
+from dealerassist.rules.poker import game_file
 
 
 @click.command()
@@ -29,7 +29,7 @@ def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) 
     refused, charts, own = False, dict(map(_chart, chart)), dict(map(_game, game))
     for line in _lines(file):
         try:
-            answer = any_game.rule(read_json(line), charts.get, own.get)
+            answer = registry.rule(read_json(line), charts.get, own.get)
         except Refusal as refusal:
             answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
         click.echo(json.dumps(answer))
@@ -37,21 +37,22 @@ def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) 
 
 
 def _chart(file: BinaryIO) -> tuple[str, str]:
-    from dealerassist.reports import charts, sheets  # slow to import, and seldom needed
+    from dealerassist.reports import house_way_sheets
+    from dealerassist.reports.formats import spreadsheets  # slow to import, and seldom needed
 
-    chart = charts.read(file.read(sheets.MOST_BYTES + 1))
+    chart = house_way_sheets.read(file.read(spreadsheets.MAX_BYTES + 1))
     return chart_id(chart), chart
 
 
 def _game(file: BinaryIO) -> tuple[str, str]:
-    return any_game.own_game(Path(file.name).stem, file.read(game_file.MOST_BYTES + 1))
+    return registry.own_game(Path(file.name).stem, file.read(game_file.MAX_BYTES + 1))
 
 
 def _lines(file: TextIO) -> Iterator[str]:
     """The lines that are not blank. Of one that is too long, only enough is kept to refuse it."""
-    while line := file.readline(MOST_BYTES + 1):
+    while line := file.readline(MAX_BYTES + 1):
         rest = line
-        while len(rest) > MOST_BYTES and not rest.endswith("\n"):
-            rest = file.readline(MOST_BYTES + 1)
-        if line.strip() or len(line) > MOST_BYTES:
+        while len(rest) > MAX_BYTES and not rest.endswith("\n"):
+            rest = file.readline(MAX_BYTES + 1)
+        if line.strip() or len(line) > MAX_BYTES:
             yield line

@@ -7,7 +7,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import open_room
-from dealerassist.service import keys
+from dealerassist.service import signing_keys
 from dealerassist.store.projections import room_settings
 from dealerassist.web.server import Listener, run
 
@@ -34,7 +34,7 @@ def serve(
         raise click.BadParameter(str(error), param_hint="--proxy") from None
     with open_room() as service, service.database.read() as conn:
         settings = room_settings(conn)
-        keys.current(conn, service.database.folder)
+        signing_keys.current(conn, service.database.folder)
     listening = listener.bind(loopback_only=settings.sample)
     folder, url = paths.data_folder(), paths.database_url()
 

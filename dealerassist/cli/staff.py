@@ -7,9 +7,11 @@ import click
 from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.roles import ROLES, Role, has_password, has_pin
-from dealerassist.service import credentials, logins, reading
+from dealerassist.service import queries
 from dealerassist.service import staff as people
-from dealerassist.service.core import Service
+from dealerassist.service.auth import credentials, logins
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.transaction import Service
 
 _ROLE = click.Choice(ROLES, case_sensitive=False)
 _ask = click.option("--ask", is_flag=True, help="Type the one-time PIN or password, in place of having one made up.")
@@ -30,7 +32,7 @@ def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
     with open_room() as service:
         secrets = people.add(service, None, badge, name, role, _chosen(role, ask))
     click.echo(f"{name} is added as {role}.")
-    _show_one_time(badge, people.Secrets() if ask else secrets)
+    _show_one_time(badge, Secrets() if ask else secrets)
 
 
 @staff.command("list")
@@ -68,7 +70,7 @@ def reset(badge: str, ask: bool) -> None:
     with open_room() as service:
         person = _find(service, badge)
         secrets = people.reset(service, None, person, _chosen(person.role, ask))
-    _show_one_time(badge, people.Secrets() if ask else secrets)
+    _show_one_time(badge, Secrets() if ask else secrets)
 
 
 @click.group()
@@ -90,7 +92,7 @@ def add_token(badge: str, label: str, days: int) -> None:
 def list_tokens() -> None:
     """List the tokens and sessions in force."""
     with open_room() as service, service.database.read() as conn:
-        found = logins.in_force(service, conn, reading.names(conn))
+        found = logins.in_force(service, conn, queries.names(conn))
     rows = [(each.id, each.badge, each.name, each.how, each.label, each.expires, each.issued_by) for each in found]
     show_rows(("Id", "Badge", "Name", "Kind", "Label", "Expires", "Issued by"), rows)
 
@@ -104,7 +106,7 @@ def revoke(login: int) -> None:
     click.echo(f"Login {login} is revoked.")
 
 
-def _show_one_time(badge: str, secrets: people.Secrets) -> None:
+def _show_one_time(badge: str, secrets: Secrets) -> None:
     show_secrets(badge, secrets)
     click.echo("It is good only for choosing their own, which their first sign-in asks for.")
 
@@ -114,8 +116,8 @@ def _find(service: Service, badge: str) -> StaffRecord:
         return people.by_badge(conn, badge)
 
 
-def _chosen(role: Role, ask: bool) -> people.Secrets:
+def _chosen(role: Role, ask: bool) -> Secrets:
     def typed(what: str, used: bool) -> str | None:
         return click.prompt(what, hide_input=True, confirmation_prompt=True) if ask and used else None
 
-    return people.Secrets(typed("PIN", has_pin(role)), typed("Password", has_password(role)))
+    return Secrets(typed("PIN", has_pin(role)), typed("Password", has_password(role)))

@@ -7,16 +7,16 @@ from typing import Any
 import click
 
 from dealerassist.cli.common import open_room, show_rows
-from dealerassist.room.tables import changed
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import quoted
+from dealerassist.room.table_setup import changed
 from dealerassist.rules.fees import Bands, Schedule, bands_in_words
 from dealerassist.rules.limits import Limits
-from dealerassist.rules.money import read_dollars
-from dealerassist.rules.poker_room import chinese, pan
-from dealerassist.rules.refusal import quoted
+from dealerassist.rules.poker import chinese, pan
 from dealerassist.service import rooms
-from dealerassist.store import tables
+from dealerassist.store import table_state
 from dealerassist.table.any_table import AnyRules
-from dealerassist.table.rules import TableRules
+from dealerassist.table.banked.rules import BankedRules
 
 _FEE = "FEE, or FROM:FEE for each band, in dollars."
 
@@ -77,13 +77,13 @@ def set_rules(name: str, game: str | None, **given: Any) -> None:
 def list_tables() -> None:
     """List the tables."""
     with open_room() as service, service.database.read() as conn:
-        found = tables.load_all(conn)
+        found = table_state.load_all(conn)
     rows = [(t.id, t.rules.title, t.rules.stakes, _fees(t.rules), t.number) for t in found]
     show_rows(("Table", "Game", "Limits", "Fees", "Round"), rows)
 
 
 def _fees(rules: AnyRules) -> str:
-    if isinstance(rules, TableRules):
+    if isinstance(rules, BankedRules):
         return f"player {bands_in_words(rules.fees.player)}; banker {bands_in_words(rules.fees.banker)}"
     return f"each hand {rules.collection_in_words}"
 
@@ -107,7 +107,7 @@ def _changed(
     )
     given: dict[str, Any] = {"title": title or rules.title, "limits": limits}
     if player_fee or banker_fee or bank:
-        fees = rules.fees if isinstance(rules, TableRules) else Schedule()
+        fees = rules.fees if isinstance(rules, BankedRules) else Schedule()
         bankers = _bands(banker_fee) or (() if bank == "house" else fees.banker)
         given["fees"] = Schedule(_bands(player_fee) or fees.player, bankers)
     given |= {"house_bank": bank == "house"} if bank else {}

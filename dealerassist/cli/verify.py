@@ -9,10 +9,10 @@ from typing import TextIO
 
 import click
 
-from dealerassist.audit import notes
+from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.audit.bundle import verify_file
-from dealerassist.audit.checks import Fault, Unproved
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.audit.verdict import VerifyOptions
 
 NOTE_FILE = click.File(encoding="utf-8-sig", errors="replace")
 
@@ -25,11 +25,11 @@ def faults_as_errors(lead: str = "") -> Iterator[None]:
         raise click.ClickException(f"{'' if isinstance(fault, Unproved) else lead}{fault}") from None
 
 
-def read_checkpoints(files: tuple[TextIO, ...]) -> list[notes.Checkpoint]:
+def read_checkpoints(files: tuple[TextIO, ...]) -> list[checkpoint_format.Checkpoint]:
     found = []
     for file in files:
         with faults_as_errors(f"{file.name}: "):
-            found.append(notes.read_checkpoint(file.read(notes.MOST_BYTES)))
+            found.append(checkpoint_format.read_checkpoint(file.read(checkpoint_format.MAX_BYTES)))
     return found
 
 
@@ -60,8 +60,12 @@ def verify(
     if resume and not checkpoint:
         raise click.UsageError("--resume needs a --checkpoint to resume from.")
     with faults_as_errors("--key: "):
-        keys = [notes.read_key(line) for file in key for line in file.read(notes.MOST_BYTES).split() or [""]]
-    asked = Asked(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
+        keys = [
+            checkpoint_format.read_key(line)
+            for file in key
+            for line in file.read(checkpoint_format.MAX_BYTES).split() or [""]
+        ]
+    asked = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
     with faults_as_errors("The log does not hold. "):
         if bundle:
             verdict = verify_file(bundle, asked)
@@ -82,4 +86,4 @@ def rebuild() -> None:
     from dealerassist.service import verifying
 
     with faults_as_errors("The log does not hold. "), open_room() as service:
-        click.echo(f"Rebuilt from {verifying.rebuild(service, Asked(progress=_progress())):,} entries.")
+        click.echo(f"Rebuilt from {verifying.rebuild(service, VerifyOptions(progress=_progress())):,} entries.")

@@ -11,18 +11,30 @@ from sqlalchemy import func, select
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.demo.simulation import SIMULATED, Sender, simulate
-from dealerassist.room.figures import Changes, Resolution
+from dealerassist.room.corrections.figures import Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
-from dealerassist.service import checkpoints, closed_rounds, counts, facts, incidents, logins, patrons, reading, staff
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service
-from dealerassist.service.signatures import Signature
+from dealerassist.service import (
+    checkpoints,
+    corrections,
+    counts,
+    decision_context,
+    defective_decks,
+    paper_rounds,
+    patrons,
+    queries,
+    staff,
+)
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.signatures import Signature
+from dealerassist.service.transaction import Service
 from dealerassist.store import search
 from dealerassist.store.database import Database
 from dealerassist.store.projections import BOXES, ROUNDS
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
-from dealerassist.table.state import Bank, Part, Table, Wager
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.wagers import Bank, Part, Wager
 
 ROUNDS_A_DAY = 72
 _SECOND = {"supervisor": {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}}
@@ -52,7 +64,7 @@ def make(database: Database) -> None:
     for table in SIMULATED:
         Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
     Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
-    incidents.report_defect(service, floor, "SET-3", "Sample: a marked queen")
+    defective_decks.report_defect(service, floor, "SET-3", "Sample: a marked queen")
 
     clock.go_back(minutes=58)
     simulate(service, ROUNDS_A_DAY, seed=2)
@@ -103,25 +115,25 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
         ):
             sender.send(command)
         with service.database.read() as conn:
-            latest = reading.closed_round(conn, "1", table.number).latest
+            latest = queries.closed_round(conn, "1", table.number).latest
         why, changes = "Sample: the camera shows a push at seat 2", Changes(hands={2: "push"})
-        closed_rounds.correct(service, floor, witness, "1", table.number, latest, why, changes, {"seat 2": resolution})
+        corrections.correct(service, floor, witness, "1", table.number, latest, why, changes, {"seat 2": resolution})
     dispute = DisputeRecorded("Sample: says that the tiles were misread", "The camera agrees with the dealer.", 2)
-    closed_rounds.record_dispute(service, floor, "1", 2, dispute)
+    corrections.record_dispute(service, floor, "1", 2, dispute)
     with service.database.read() as conn:
-        context = partial(facts.context, service, conn, dealer)
+        context = partial(decision_context.context, service, conn, dealer)
         table = sender.take()
-        assert isinstance(table, Table)
+        assert isinstance(table, BankedTable)
         Player(table, context, sender.send, range(104, 112), Random(3)).settle_a_round()
 
 
 def _an_outage(service: Service, floor: Actor) -> None:
-    sheet = incidents.issue_sheets(service, floor, "2", 5).first
+    sheet = paper_rounds.issue_sheets(service, floor, "2", 5).first
     money = (Wager(2, 1, (Part(112, 10_000),)),), (Bank(1, (Part(113, 50_000),)),)
-    paper = incidents.Paper(service.clock() - timedelta(hours=3), sample.ROBOTS[1].badge, 1, 9, {2: "win"}, *money)
+    paper = paper_rounds.Paper(service.clock() - timedelta(hours=3), sample.ROBOTS[1].badge, 1, 9, {2: "win"}, *money)
     with service.database.read() as conn:
         second = Signature(staff.by_badge(conn, sample.STAFF[3].badge).id, supervises=True)
-    incidents.enter_late(service, floor, second, sheet, paper)
+    paper_rounds.enter_late(service, floor, second, sheet, paper)
 
 
 def _count_the_drop(service: Service) -> None:

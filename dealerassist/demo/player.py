@@ -5,17 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from dealerassist.demo.seated import Seated
-from dealerassist.rules.games.base import Turn
+from dealerassist.rules.banked.games.base import Turn
+from dealerassist.rules.banked.showdown import NATURAL, written_reading
 from dealerassist.rules.settings import Options, with_chart
-from dealerassist.rules.showdown import NATURAL, written_reading
 from dealerassist.table import commands as c
-from dealerassist.table import rotation, settling, standing
+from dealerassist.table.banked import live_ruling, rotation, settling
+from dealerassist.table.banked.prompt import prompt
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import MISDEALS
-from dealerassist.table.prompt import prompt
-from dealerassist.table.state import Part, Parts, Table
+from dealerassist.table.wagers import Part, Parts
 
 
-class Player(Seated[Table]):
+class Player(Seated[BankedTable]):
     def settle_a_round(self) -> None:
         """Misdeals on the way do not count."""
         self._come_and_go()
@@ -95,7 +96,7 @@ class Player(Seated[Table]):
             picking = by_house or self._try(c.EnterHand(banker.seat, banks.text))
         while seat := self._waiting_for():
             if seat in table.round.ruled:
-                self._do(c.Read(seat, standing.RULED))
+                self._do(c.Read(seat, live_ruling.RULED))
                 continue
             if self._chance(0.02) and self._try(c.Read(seat, "push")):  # a mis-tap
                 self._do(c.Undo())
@@ -124,5 +125,5 @@ class Player(Seated[Table]):
                 taps.append(stock.pop())
 
     def _waiting_for(self) -> int | None:
-        reckoning = standing.reckon(self.table)
+        reckoning = live_ruling.reckon(self.table)
         return reckoning.waiting_for if reckoning else None

@@ -2,11 +2,11 @@
 
 from dealerassist.demo.seated import Seated
 from dealerassist.rules.cards import JOKER, RANK, SUITS
-from dealerassist.rules.poker_room.pan import LINE
-from dealerassist.rules.poker_room.pieces import JOKER_UP
+from dealerassist.rules.poker.pan import LINE
+from dealerassist.rules.poker.pieces import JOKER_UP
 from dealerassist.table import commands as shared
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import standing
+from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -31,7 +31,7 @@ class PokerPlayer(Seated[PokerTable]):
             self._do(shared.Misdeal("exposed"))
         while self._chance(0.2):
             self._try(shared.Close())
-        self._play(standing.procedure(standing.opened(self.table)))
+        self._play(live_ruling.procedure(live_ruling.opened(self.table)))
         self._do(c.Award())
         self._do(shared.Close())
 

@@ -8,16 +8,17 @@ from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.service import logins, patrons, rooms, staff
-from dealerassist.service.core import Service
-from dealerassist.service.staff import Secrets
-from dealerassist.store import tables
+from dealerassist.service import patrons, rooms, staff
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.transaction import Service
+from dealerassist.store import table_state
 from dealerassist.table.any_table import AnyRules, decide
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.base import Dealer
 from dealerassist.table.commands import Context
 from dealerassist.table.floor_commands import OpenTable
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.rules import TableRules
-from dealerassist.table.station import Dealer
 
 
 class SampleStaff(NamedTuple):
@@ -48,15 +49,15 @@ _BLACKJACK, _SMALL = Schedule(player=((0, 50),), banker=((0, 100),)), Limits(500
 _NO_LIMIT = Limits(10_000, None, 500)
 
 TABLES = {
-    "1": TableRules(1, "pai-gow-tiles", "", _LOW, _FLAT, {}),
-    "2": TableRules(1, "pai-gow-tiles", "", _HIGH, _BANDED, {"bank_use": "net", "gee_joon": "split"}),
-    "3": TableRules(1, "double-hand-poker", "", _LOW, _FLAT, {"free_collection": "on"}),
-    "4": TableRules(
+    "1": BankedRules(1, "pai-gow-tiles", "", _LOW, _FLAT, {}),
+    "2": BankedRules(1, "pai-gow-tiles", "", _HIGH, _BANDED, {"bank_use": "net", "gee_joon": "split"}),
+    "3": BankedRules(1, "double-hand-poker", "", _LOW, _FLAT, {"free_collection": "on"}),
+    "4": BankedRules(
         1, "double-hand-poker", "Wild Double Hand", _NO_LIMIT, _BANDED, {"joker": "wild", "wheel": "second"}
     ),
-    "5": TableRules(1, "super-pan-nine", "", _LOW, _FLAT, {}),
-    "6": TableRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
-    "7": TableRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
+    "5": BankedRules(1, "super-pan-nine", "", _LOW, _FLAT, {}),
+    "6": BankedRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
+    "7": BankedRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
 }
 _STAKES, _POINTS, _A_HAND = Limits(400, 800, 100), Limits(500, None, 100), ((2, 200), (6, 400))
 POKER_TABLES = {
@@ -99,6 +100,6 @@ def open_table(service: Service, table_id: str) -> None:
     """As the two sample supervisors would, without the wait for a PIN to be checked."""
     with service.transaction(None, "sign", whole_room=True) as tx:
         first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
-        tx.by, table = first, tables.load(tx.conn, table_id)
+        tx.by, table = first, table_state.load(tx.conn, table_id)
         context = Context(Dealer(first, None), service.clock(), witness=second, supervises=True)
         tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import refusal_of
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.state import Table
 
-_Table = TypeVar("_Table", Table, PokerTable)
+_Table = TypeVar("_Table", BankedTable, PokerTable)
 
 
 class Seated(Generic[_Table]):

@@ -7,19 +7,21 @@ from random import Random
 from typing import Any
 from uuid import uuid4
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.demo.poker_player import PokerPlayer
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, facts, logins, patrons, play, staff
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service
-from dealerassist.service.orders import read_order, write_command
-from dealerassist.store import search, tables
+from dealerassist.service import checkpoints, commands, decision_context, patrons, staff
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.command_schemas import read_command_request
+from dealerassist.service.transaction import Service
+from dealerassist.store import search, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.state import Table
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.commands import write_command
 
 ROUNDS_A_DOWN = 8  # how long a dealer stays at a table
 SIMULATED = (*sample.TABLES, *sample.POKER_TABLES)
@@ -38,7 +40,7 @@ def simulate(
             raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
-        among = [table.id for table in tables.load_all(conn, tables.TABLES.c.id.in_(among))]
+        among = [table.id for table in table_state.load_all(conn, table_state.TABLES.c.id.in_(among))]
     luck, share = Random(seed), len(crowd) // len(among)
     crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
     down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))
@@ -47,13 +49,20 @@ def simulate(
         for table_id, played in zip(cycle(among), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)
             with service.database.read() as conn:
-                sender, context = Sender(service, dealer, table_id), partial(facts.context, service, conn, dealer)
-                if not (table := sender.take()).box or table.hold or (isinstance(table, Table) and table.resume_due):
+                sender, context = (
+                    Sender(service, dealer, table_id),
+                    partial(decision_context.context, service, conn, dealer),
+                )
+                if (
+                    not (table := sender.take()).box
+                    or table.hold
+                    or (isinstance(table, BankedTable) and table.resume_due)
+                ):
                     raise Refusal(
                         "out-of-order", f"Table {table_id} is closed or waiting for the floor, so it cannot be played."
                     )
                 playing = context, sender.send, crowds[table_id], luck
-                player = Player(table, *playing) if isinstance(table, Table) else PokerPlayer(table, *playing)
+                player = Player(table, *playing) if isinstance(table, BankedTable) else PokerPlayer(table, *playing)
                 for _ in islice(range(played, rounds), down):
                     player.settle_a_round()
                     after_each()
@@ -71,14 +80,14 @@ class Sender:
 
     def _load(self, table_id: str) -> AnyTable:
         with self._service.database.read() as conn:
-            return tables.load(conn, table_id)
+            return table_state.load(conn, table_id)
 
     def take(self) -> AnyTable:
         return self._table if self._table.dealer == self._dealer.dealer else self.send(c.Take())
 
     def send(self, command: c.Command, **more: Any) -> AnyTable:
-        order = read_order(command.name, {**write_command(command), "version": self._table.version, **more})
-        reply = play.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
+        order = read_command_request(command.name, {**write_command(command), "version": self._table.version, **more})
+        reply = commands.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
         if "error" in reply:
             raise Refusal(**reply["error"])
         self._table = self._load(self._table.id)

@@ -8,14 +8,14 @@ import orjson
 from sqlalchemy import Connection, func, select
 
 from dealerassist.audit import bundle, proofs
-from dealerassist.audit.earlier import CLOSES
-from dealerassist.audit.notes import Checkpoint, PublicKey, written
+from dealerassist.audit.checkpoint import Checkpoint, PublicKey, written
+from dealerassist.audit.replay.earlier_entries import CLOSES
+from dealerassist.common.refusal import Refusal
 from dealerassist.paths import TEMPLATES
-from dealerassist.reports.formats import member
-from dealerassist.reports.report import Source
+from dealerassist.reports.formats.writers import member
+from dealerassist.reports.report import ReportSource
 from dealerassist.room.proof_events import DaysRefiled
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import earlier_entries, keys, reading
+from dealerassist.service import earlier_entries, queries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
 from dealerassist.store import log, search
 from dealerassist.store.projections import DAYS
@@ -29,7 +29,7 @@ def archive(out: IO[bytes]) -> zipfile.ZipFile:
     return zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3)
 
 
-def _covering(source: Source, size: int, what: str) -> Checkpoint:
+def _covering(source: ReportSource, size: int, what: str) -> Checkpoint:
     """A checkpoint of at least so many entries. If signing has stopped, the last one stored may still do."""
     if source.checkpoint:
         return source.checkpoint
@@ -47,7 +47,7 @@ def _covering(source: Source, size: int, what: str) -> Checkpoint:
     return last
 
 
-def checkpoint_for(source: Source, whole: bool) -> Checkpoint:
+def checkpoint_for(source: ReportSource, whole: bool) -> Checkpoint:
     """The one that a bundle will carry. It refuses if no bundle can be made."""
     if whole:
         return _covering(source, source.size, "the whole log")
@@ -56,7 +56,7 @@ def checkpoint_for(source: Source, whole: bool) -> Checkpoint:
     return _covering(source, _span(source)[1], f"all of gaming day {source.days[-1][0].date}")
 
 
-def _span(source: Source) -> tuple[int, int]:
+def _span(source: ReportSource) -> tuple[int, int]:
     """The first entry of the scope's days, and the one after their last.
 
     A day that was refiled has no opening entry of its own. The span is then wider: from the opening that its replay
@@ -74,7 +74,7 @@ def _span(source: Source) -> tuple[int, int]:
 
 def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
     """The one that signed it comes first."""
-    return sorted(keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
+    return sorted(signing_keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
 
 
 def _with_proof(conn: Connection, seq: int, size: int) -> dict[str, object]:
@@ -82,7 +82,7 @@ def _with_proof(conn: Connection, seq: int, size: int) -> dict[str, object]:
     return {"line": earlier_entries.line_at(conn, seq).decode(), "proof": proof}
 
 
-def write_bundle(source: Source, out: IO[bytes], whole: bool, held: Iterable[int] = ()) -> None:
+def write_bundle(source: ReportSource, out: IO[bytes], whole: bool, held: Iterable[int] = ()) -> None:
     """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete."""
     conn, checkpoint = source.conn, checkpoint_for(source, whole)
     first, stop = (0, source.size) if whole else _span(source)
@@ -126,10 +126,10 @@ def _readme() -> str:
     return (TEMPLATES / "evidence.txt").read_text(encoding="utf-8") + "\n".join(fields) + "\n"
 
 
-def write_receipt(source: Source, out: IO[bytes], table: str, number: int) -> None:
+def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int) -> None:
     """The entry that closed a round, and its corrections."""
     conn = source.conn
-    reading.closed_round(conn, table, number)
+    queries.closed_round(conn, table, number)
     history = earlier_entries.of_round(conn, table, number, (*CLOSES, "round.corrected"))
     checkpoint = _covering(source, history[-1].seq + 1, "that round as it now stands")
     receipt = {

@@ -7,17 +7,19 @@ from typing import IO
 
 from sqlalchemy import Connection
 
-from dealerassist.audit.notes import Checkpoint
-from dealerassist.reports import access, evidence, exceptions, formats, money, rotation
-from dealerassist.reports.formats import Taken
-from dealerassist.reports.report import Scope, Source
+from dealerassist.audit.checkpoint import Checkpoint
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.reports import evidence
+from dealerassist.reports.definitions import access, exceptions, money, rotation
+from dealerassist.reports.formats import writers
+from dealerassist.reports.formats.writers import ReportRun
+from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.reports.search import patron_of, same_person
 from dealerassist.room.proof_events import Exported
-from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service import checkpoints, reading, staff
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service
-from dealerassist.store import log, tables
+from dealerassist.service import checkpoints, queries, staff
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.transaction import Service
+from dealerassist.store import log, table_state
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 REPORTS = {
@@ -75,7 +77,7 @@ def scope_of(
             )
         shift = known[shift.casefold()]
     person = patron_of(conn, patron, card)
-    named = tuple(tables.load(conn, name).id for name in table.replace(",", " ").split())
+    named = tuple(table_state.load(conn, name).id for name in table.replace(",", " ").split())
     return Scope(
         first,
         last,
@@ -108,15 +110,15 @@ def signed(service: Service, size: int) -> Checkpoint | str:
 
 def write(
     service: Service, job: Job, out: IO[bytes], sign: Callable[[Service, int], Checkpoint | str] = signed
-) -> Taken | None:
+) -> ReportRun | None:
     """From one moment, with a checkpoint signed at just that point. Evidence is only entries, which never change."""
     with service.database.read() if job.what == "evidence" else service.database.snapshot() as conn:
         earlier, size = checkpoints.latest(conn), log.head(conn).size
         signing = sign(service, size)
         checkpoint = signing if isinstance(signing, Checkpoint) else None
-        source = Source(conn, room_settings(conn), job.scope, reading.names(conn), size, checkpoint, earlier)
+        source = ReportSource(conn, room_settings(conn), job.scope, queries.names(conn), size, checkpoint, earlier)
         if job.what in REPORTS:
-            return _report(Taken(REPORTS[job.what], source), job, out)
+            return _report(ReportRun(REPORTS[job.what], source), job, out)
         try:
             _evidence(source, job, out)
         except Refusal as refusal:
@@ -126,32 +128,32 @@ def write(
     return None
 
 
-def _evidence(source: Source, job: Job, out: IO[bytes]) -> None:
+def _evidence(source: ReportSource, job: Job, out: IO[bytes]) -> None:
     if job.what == "evidence":
         evidence.write_bundle(source, out, job.whole, job.held)
     elif job.what == "receipt":
         evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
     else:
-        from dealerassist.reports.regulator import write_request  # with ReportLab, which is slow to import
+        from dealerassist.reports.regulator_request import write_request  # with ReportLab, which is slow to import
 
         wanted = {name: report for name, report in REPORTS.items() if name != "patron"}
         write_request(source, out, wanted, job.requester or "", job.case or "")
 
 
-def _report(taken: Taken, job: Job, out: IO[bytes]) -> Taken:
+def _report(taken: ReportRun, job: Job, out: IO[bytes]) -> ReportRun:
     if job.form == "csv":
-        formats.write_csv(taken, out)
+        writers.write_csv(taken, out)
     elif job.form == "xlsx":
-        formats.write_xlsx(taken, out)
+        writers.write_xlsx(taken, out)
     elif job.form == "pdf":
-        from dealerassist.reports.pdf import write_pdf
+        from dealerassist.reports.formats.pdf import write_pdf
 
         write_pdf(taken, out)
     elif job.form == "zip":
         with evidence.archive(out) as files:
-            with formats.member(files, f"{job.what}.csv") as file:
-                formats.write_csv(taken, file)
+            with writers.member(files, f"{job.what}.csv") as file:
+                writers.write_csv(taken, file)
             files.writestr(f"{job.what}.txt", taken.described())
     else:
-        formats.write_json(taken, out, job.form)
+        writers.write_json(taken, out, job.form)
     return taken

@@ -7,9 +7,9 @@ from datetime import date
 import orjson
 from sqlalchemy import Connection, case, func, select
 
-from dealerassist.service import patrons, reading
+from dealerassist.service import patrons, queries
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
-from dealerassist.store.tables import floor_order
+from dealerassist.store.table_state import floor_order
 
 MEASURES = ("corrections", "undos", "misdeals", "waivers")
 TOP_BANKERS = 5
@@ -56,7 +56,7 @@ class Patterns:
 
 
 def patterns(conn: Connection, first: date, last: date) -> Patterns:
-    within, names = ROUNDS.c.day.between(str(first), str(last)), reading.names(conn)
+    within, names = ROUNDS.c.day.between(str(first), str(last)), queries.names(conn)
     sums = (
         func.sum(case((ROUNDS.c.latest != ROUNDS.c.seq, 1), else_=0)),
         func.sum(ROUNDS.c.undos),

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, select
 
+from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.audit.entry import Entry, read_entry
-from dealerassist.audit.notes import Checkpoint
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store.log import ENTRIES
@@ -39,7 +39,7 @@ class Scope:
 
 
 @dataclass
-class Source:
+class ReportSource:
     """One snapshot of the room, and a scope within it."""
 
     conn: Connection
@@ -97,7 +97,7 @@ class Report:
     title: str
     about: str
     columns: tuple[Column, ...]
-    rows: Callable[[Source], Iterator[Row]]
+    rows: Callable[[ReportSource], Iterator[Row]]
 
 
 DAY_COLUMN = Column("Day", "day", "The gaming day.", width=11)

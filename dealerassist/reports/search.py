@@ -6,15 +6,15 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
-from dealerassist.rules.refusal import Refusal, quoted
 from dealerassist.service import patrons, staff
 from dealerassist.service.patrons import PATRONS
-from dealerassist.store import log, search, times
+from dealerassist.store import entry_times, log, search
 from dealerassist.store.database import Database
 from dealerassist.table.event import KINDS
 
-MOST_UNINDEXED = 2000
+MAX_UNINDEXED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +33,10 @@ class Query:
 
 def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int | None]:
     """A page, and the `before` of the next if there may be one. A search that looks far may give a short page."""
-    search.catch_up(database, leave=MOST_UNINDEXED)
+    search.catch_up(database, leave=MAX_UNINDEXED)
     with database.snapshot() as conn:
-        start = times.first_at(conn, query.since) if query.since else 0
-        stop = times.first_at(conn, query.until) if query.until else log.head(conn).size
+        start = entry_times.first_at(conn, query.since) if query.since else 0
+        stop = entry_times.first_at(conn, query.until) if query.until else log.head(conn).size
         stop = stop if query.before is None else min(stop, query.before)
         found, onward = search.find_some(conn, _terms(conn, query), start, stop, limit + 1)
     return found[:limit], found[limit - 1].seq if found[limit:] else onward

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, quoted
 
-MOST_NAME = 80
+MAX_NAME = 80
 
 
 def name(text: str, of: str) -> str:
     tidy = " ".join(text.split())
-    if not 1 <= len(tidy) <= MOST_NAME or any(unicodedata.category(char) in ("Cc", "Cs") for char in tidy):
-        raise Refusal("bad-request", f"The name of {of} must be 1 to {MOST_NAME} characters of plain text.")
+    if not 1 <= len(tidy) <= MAX_NAME or any(unicodedata.category(char) in ("Cc", "Cs") for char in tidy):
+        raise Refusal("bad-request", f"The name of {of} must be 1 to {MAX_NAME} characters of plain text.")
     return unicodedata.normalize("NFC", tidy)
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
+from dealerassist.common.money import dollars
 from dealerassist.room.refiling import RefiledDay, Stretch
-from dealerassist.rules.money import dollars
 from dealerassist.table.event import Event, Names
 
 AlarmKind = Literal["checkpoint", "loss", "clock", "key", "lock-out"]

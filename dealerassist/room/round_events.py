@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dealerassist.room.figures import Difference, Figures, Resolution
-from dealerassist.rules.money import dollars
+from dealerassist.common.money import dollars
+from dealerassist.room.corrections.figures import Difference, Figures, Resolution
 from dealerassist.table.event import Event, Names
 
 RESOLVED: dict[Resolution, str] = {

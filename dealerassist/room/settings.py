@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, quoted
 
 Jurisdiction = Literal["california", "other"]
 JURISDICTIONS: tuple[Jurisdiction, ...] = get_args(Jurisdiction)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, quoted
 
 RANKS, SUITS = "23456789TJQKA", "shdc"
 JOKER = "Jk"

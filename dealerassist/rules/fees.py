@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal
 
-MOST_RATES = 5
+MAX_RATES = 5
 
 # Each band is (from, fee): the fee for any amount at or over `from`, up to the next band.
 Bands = tuple[tuple[int, int], ...]
@@ -22,10 +22,10 @@ class Schedule:
             if len(dict(bands)) < len(bands):
                 raise Refusal("bad-request", f"Two of the {whose}'s fee bands start from the same amount.")
         rates = sorted({fee for _, fee in self.player + self.banker if fee})
-        if len(rates) > MOST_RATES:
+        if len(rates) > MAX_RATES:
             raise Refusal(
                 "too-many-rates",
-                f"A table may have {MOST_RATES} fee rates, and this one has {len(rates)}: "
+                f"A table may have {MAX_RATES} fee rates, and this one has {len(rates)}: "
                 f"{', '.join(map(dollars, rates))}.",
             )
 

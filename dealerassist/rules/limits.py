@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dealerassist.rules.money import MOST_CENTS, Amount, dollars, parts, total
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.money import MAX_CENTS, Amount, dollars, parts, total
+from dealerassist.common.refusal import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +13,8 @@ class Limits:
     chip: int = 1
 
     def check(self) -> None:
-        if not 0 < self.chip <= MOST_CENTS or max(self.min, self.max or 0) > MOST_CENTS:
-            raise Refusal("bad-request", f"A chip is at least a cent, and no limit is over {dollars(MOST_CENTS)}.")
+        if not 0 < self.chip <= MAX_CENTS or max(self.min, self.max or 0) > MAX_CENTS:
+            raise Refusal("bad-request", f"A chip is at least a cent, and no limit is over {dollars(MAX_CENTS)}.")
         if self.max is None:
             return
         self.check_chips(self.max, "The maximum")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from dealerassist.rules import any_game, ruling
-from dealerassist.rules.request import Request
+from dealerassist.rules import registry
+from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked.request import Request
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +15,7 @@ class Revision:
 
     reckon: Callable[[Request], ruling.Reckoning] = ruling.reckon
     collection: Callable[[Request], ruling.Collection] = ruling.collection
-    rule_poker: Callable[[dict[str, Any]], dict[str, Any]] = any_game.rule
+    rule_poker: Callable[[dict[str, Any]], dict[str, Any]] = registry.rule
 
 
 # Every revision from 1 to `ruling.REVISION`. When a fix raises that, give the earlier ones functions that still

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, quoted
 
 Options = Mapping[str, Any]
 

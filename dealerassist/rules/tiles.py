@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, quoted
 
 
 @dataclass(frozen=True, slots=True)

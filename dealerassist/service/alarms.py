@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, select
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.proof_events import AlarmAcknowledged, AlarmKind, AlarmRaised
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service.actors import Actor
+from dealerassist.service.auth.actors import Actor
 from dealerassist.store.projections import ALARMS
 from dealerassist.table.any_table import AnyTable
 
 if TYPE_CHECKING:  # the service itself raises alarms, so this module cannot import it
-    from dealerassist.service.core import Service, Transaction
+    from dealerassist.service.transaction import Service, Transaction
 
 
 @dataclass(frozen=True, slots=True)

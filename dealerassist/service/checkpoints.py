@@ -11,13 +11,13 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from dealerassist import paths
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault, Unproved
-from dealerassist.audit.notes import Checkpoint, read_checkpoint
+from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint
+from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.proof_events import Heartbeat
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import alarms, keys
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service, Transaction
+from dealerassist.service import alarms, signing_keys
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log
 from dealerassist.store.breaker import Busy
 from dealerassist.store.files import written_whole
@@ -61,7 +61,7 @@ def sign(service: Service, size: int | None = None) -> Checkpoint | None:
             _one_at_a_time(tx)
             checkpoint = _sign(tx, size)
     except Refusal as no_key:
-        _raise_key_alarm(service, keys.SIGNING_KEY, f"Checkpoints are not being signed. {no_key.detail}")
+        _raise_key_alarm(service, signing_keys.SIGNING_KEY, f"Checkpoints are not being signed. {no_key.detail}")
         raise
     if checkpoint:
         _copy_out(checkpoint, service.now()[:10])
@@ -78,8 +78,8 @@ def sign_if_possible(service: Service) -> None:
 
 def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
     folder = tx.service.database.folder
-    origin, key = keys.current(tx.conn, folder)
-    beside = keys.last_signed(folder)
+    origin, key = signing_keys.current(tx.conn, folder)
+    beside = signing_keys.last_signed(folder)
     for earlier in filter(None, {beside, latest(tx.conn)}):
         if why := contradiction(tx.conn, earlier):
             alarms.raise_for_checkpoint(tx, earlier.note, f"{why} Signing has stopped; dealing goes on.")
@@ -88,9 +88,11 @@ def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
     checkpoint = key.sign(origin, size, proofs.root_of(log.nodes(tx.conn), 0, size))
     if beside is None or beside.size < size:
         try:
-            keys.write_privately(folder / keys.LAST_CHECKPOINT, checkpoint.note)
+            signing_keys.write_privately(folder / signing_keys.LAST_CHECKPOINT, checkpoint.note)
         except OSError as error:
-            raise Refusal("no-key", f"{folder / keys.LAST_CHECKPOINT} cannot be written: {error.strerror}.") from None
+            raise Refusal(
+                "no-key", f"{folder / signing_keys.LAST_CHECKPOINT} cannot be written: {error.strerror}."
+            ) from None
     if not tx.conn.scalar(select(CHECKPOINTS.c.size).filter_by(size=size)):
         tx.conn.execute(CHECKPOINTS.insert(), {"size": size, "at": tx.service.now(), "note": checkpoint.note})
     return checkpoint
@@ -104,18 +106,18 @@ def _put_aside_an_unusable_checkpoint(service: Service) -> None:
     """
     folder = service.database.folder
     try:
-        beside = keys.last_signed(folder)
+        beside = signing_keys.last_signed(folder)
     except Unproved as damaged:
-        _raise_key_alarm(service, keys.LAST_CHECKPOINT, f"{damaged} It is put aside.")
+        _raise_key_alarm(service, signing_keys.LAST_CHECKPOINT, f"{damaged} It is put aside.")
     else:
         with service.database.read() as conn:
-            _, key = keys.current(conn, folder)
+            _, key = signing_keys.current(conn, folder)
             if beside is None or beside.signed_by([key.public]) or not (why := contradiction(conn, beside)):
                 return
         with service.transaction(None, "signed-in") as tx:
             _one_at_a_time(tx)
             alarms.raise_for_checkpoint(tx, beside.note, f"{why} Signing goes on with the new key.")
-    keys.put_last_signed_aside(folder)
+    signing_keys.put_last_signed_aside(folder)
 
 
 def _raise_key_alarm(service: Service, file: str, why: str) -> None:
@@ -144,7 +146,7 @@ def sign_if_due(service: Service) -> None:
         return at is not None and service.now(-EVERY) < at <= service.now()
 
     with suppress(Unproved), service.database.read() as conn:
-        own = keys.last_signed(service.database.folder)
+        own = signing_keys.last_signed(service.database.folder)
         if own and is_recent(conn.scalar(select(CHECKPOINTS.c.at).filter_by(size=own.size, note=own.note))):
             return
     with service.transaction(None, "signed-in") as tx:
@@ -161,7 +163,7 @@ def report(service: Service, actor: Actor, note: str) -> bool:
         _one_at_a_time(tx)
         try:
             checkpoint = read_checkpoint(note)
-            if not checkpoint.signed_by(keys.public_keys(tx.conn)):
+            if not checkpoint.signed_by(signing_keys.public_keys(tx.conn)):
                 raise Fault("No key of this room's signed that checkpoint.")
         except Fault as fault:
             raise Refusal("bad-request", str(fault)) from None

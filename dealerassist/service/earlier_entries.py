@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from dealerassist.audit.earlier import CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
 from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.replay.earlier_entries import CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
 from dealerassist.store import search
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import COUNTS

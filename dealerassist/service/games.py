@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.events import GameLoaded
-from dealerassist.rules import any_game
-from dealerassist.rules.games import GAMES
+from dealerassist.rules import registry
+from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.limits import Limits
-from dealerassist.rules.poker_room import game_file
-from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service
-from dealerassist.service.versions import Editable, Seen, Unshown
+from dealerassist.rules.poker import game_file
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.transaction import Service
 from dealerassist.store import log, search
 from dealerassist.table.poker.rules import IDS, PokerRules
 
-MOST_LOADS = 2000
+MAX_LOADS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class ListedGame:
 
 
 def _loads(conn: Connection) -> list[dict[str, str]]:
-    return [entry.data for entry in search.find(conn, [[f"k{GameLoaded.type}"]], 0, log.head(conn).size, MOST_LOADS)]
+    return [entry.data for entry in search.find(conn, [[f"k{GameLoaded.type}"]], 0, log.head(conn).size, MAX_LOADS)]
 
 
 def files(conn: Connection) -> dict[str, str]:
@@ -57,12 +57,12 @@ def editable(conn: Connection, game_id: str) -> Editable:
 
 def load(service: Service, actor: Actor | None, name: str, source: bytes, seen: Seen = None) -> GameLoaded:
     """A file with a known name replaces that game, for tables that are set up or saved afterwards."""
-    game_id, text = any_game.own_game(name, source)
+    game_id, text = registry.own_game(name, source)
     event = GameLoaded(game_id, game_file.read_variant(game_id, text).name, text)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        editable(tx.conn, game_id).need_unchanged(seen)
-        if len(_loads(tx.conn)) >= MOST_LOADS:
-            raise Refusal("too-large", f"A room may load {MOST_LOADS:,} game files in all.")
+        editable(tx.conn, game_id).require_unchanged(seen)
+        if len(_loads(tx.conn)) >= MAX_LOADS:
+            raise Refusal("too-large", f"A room may load {MAX_LOADS:,} game files in all.")
         if files(tx.conn).get(game_id) != text:
             tx.record(event)
     return event

@@ -15,18 +15,18 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.refiling import refile, true_times
-from dealerassist.rules.refusal import Refusal
 from dealerassist.service import alarms
-from dealerassist.service.actors import LOGINS
-from dealerassist.store import log, search, times
+from dealerassist.service.auth.actors import LOGINS
+from dealerassist.store import entry_times, log, search
 from dealerassist.store.models import TabletSecret, core
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 if TYPE_CHECKING:  # the service keeps the day before each transaction, so this module cannot import it
-    from dealerassist.service.core import Transaction
+    from dealerassist.service.transaction import Transaction
 
 LONG_SILENCE = timedelta(days=7)  # after this, someone is asked whether the room really was shut
 MAX_FALSE_DAYS = 400  # that are refiled unasked
@@ -43,14 +43,14 @@ class _Opened:
 
 
 def are_in_order(conn: Connection, clock: Callable[[], datetime]) -> bool:
-    last_entry, now = times.of_head(conn), clock()  # in this order, or an entry could be made between the two
+    last_entry, now = entry_times.of_head(conn), clock()  # in this order, or an entry could be made between the two
     return last_entry <= now + CLOCK_TOLERANCE and now < today(conn).ends and not _days_ahead(conn, now, 1)
 
 
 def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     """Refile, open a day and raise the alarm, as need be. The caller holds the whole room."""
     conn, now = tx.conn, tx.service.clock()
-    day, last_entry, ahead = today(conn), times.of_head(conn), _days_ahead(conn, now, MAX_FALSE_DAYS)
+    day, last_entry, ahead = today(conn), entry_times.of_head(conn), _days_ahead(conn, now, MAX_FALSE_DAYS)
     since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
     if since is not None:
         false_date, day = day.date, _refile(tx, since, now)
@@ -90,7 +90,7 @@ def refile_by_the_clock(tx: Transaction) -> Day:
 def _newest_days(conn: Connection, limit: int | None, before: int | None = None) -> list[_Opened]:
     query = select(DAYS).order_by(DAYS.c.date.desc()).limit(limit)
     rows = conn.execute(query if before is None else query.where(DAYS.c.seq < before)).all()
-    return [_Opened(DAY.validate_json(r.day), r.seq, r.opened, times.of_entry(conn, r.seq)) for r in rows]
+    return [_Opened(DAY.validate_json(r.day), r.seq, r.opened, entry_times.of_entry(conn, r.seq)) for r in rows]
 
 
 def _days_ahead(conn: Connection, now: datetime, limit: int | None) -> list[_Opened]:
@@ -107,7 +107,7 @@ def _days_ahead(conn: Connection, now: datetime, limit: int | None) -> list[_Ope
 
 def _time_before(conn: Connection, seq: int, day: _Opened) -> datetime:
     """When this day, which the entry at `seq` ended, was last being played."""
-    lately = times.stamped(conn, max(day.first, seq - _IN_FLIGHT), seq)
+    lately = entry_times.stamped(conn, max(day.first, seq - _IN_FLIGHT), seq)
     return [day.began, *(each.at for each in lately if each.at < day.day.ends + CLOCK_TOLERANCE)][-1]
 
 
@@ -133,7 +133,7 @@ def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int 
         refiled = entry.event
         assert isinstance(refiled, DaysRefiled)
         if now >= refiled.clock_was:
-            stamps = (each.at for each in times.stamped(conn, entry.seq, size))
+            stamps = (each.at for each in entry_times.stamped(conn, entry.seq, size))
             back = refiled.clock_was - entry.time
             ahead = now - max((at for at in stamps if at < day.ends), default=entry.time)
             if abs(ahead - back) <= min(back / 4, _SAME_JUMP):
@@ -144,7 +144,7 @@ def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int 
 def _refile(tx: Transaction, since: int, now: datetime) -> Day:
     """Returns the day that the last entry is now filed under."""
     conn, size = tx.conn, log.head(tx.conn).size
-    settings, entries = room_settings(conn), true_times(lambda: times.stamped(conn, since, size), now)
+    settings, entries = room_settings(conn), true_times(lambda: entry_times.stamped(conn, since, size), now)
     if earlier := _newest_days(conn, 1, before=since):
         filing = refile(settings, entries, earlier[0].day, earlier[0].opened, _time_before(conn, since, earlier[0]))
     else:  # the room was made by a wrong clock

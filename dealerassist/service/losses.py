@@ -5,11 +5,11 @@ The database cannot know. But a tablet, a program or a server that was told of a
 
 from datetime import datetime
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import alarms
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service, Transaction
-from dealerassist.store import log, tables
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import log, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable
 
@@ -44,7 +44,7 @@ def require_client_not_ahead(
     """For a client that is only looking."""
     if _is_ahead(table, version, round):
         with service.transaction(actor, "deal") as tx:
-            refusal = check_client(tx, tables.load(tx.conn, table.id, lock=True), version, round)
+            refusal = check_client(tx, table_state.load(tx.conn, table.id, lock=True), version, round)
         if refusal:
             raise refusal
 

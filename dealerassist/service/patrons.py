@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room.events import PatronAdded, PatronBarred, PatronIdentified
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service, Transaction
-from dealerassist.service.versions import Editable, Seen
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.edit_versions import Editable, Seen
+from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.models import Patron, core
 from dealerassist.store.projections import BARS
 from dealerassist.table.any_table import AnyTable
@@ -102,7 +102,7 @@ def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = No
     """Fill a record in. A placeholder who turns out to hold a known card is linked to that card's record."""
     with service.transaction(actor, "patrons", whole_room=True) as tx:
         record = get(tx.conn, patron)
-        editable(tx.conn, record).need_unchanged(seen)
+        editable(tx.conn, record).require_unchanged(seen)
         holder = by_card(tx.conn, changes["card"]) if changes.get("card") else None
         linked = holder if holder and holder.id != patron else None
         if linked and record.card:
@@ -132,7 +132,7 @@ def is_barred(conn: Connection, patron: int) -> bool:
 def bar(service: Service, actor: Actor | None, patron: int, barred: bool, reason: str, seen: Seen = None) -> None:
     with service.transaction(actor, "sign", whole_room=True) as tx:
         record = get(tx.conn, patron)
-        editable(tx.conn, record).need_unchanged(seen)
+        editable(tx.conn, record).require_unchanged(seen)
         person = record.same_as or patron
         if is_barred(tx.conn, person) == barred:
             raise Refusal("no-change", f"That patron is {'already' if barred else 'not'} barred.")

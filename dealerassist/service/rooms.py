@@ -9,29 +9,30 @@ from typing import Any
 
 from sqlalchemy import URL, Connection
 
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
-from dealerassist.room import tables as table_rules
+from dealerassist.room import table_setup as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.fees import bands_in_words
-from dealerassist.rules.games import GAMES
-from dealerassist.rules.money import dollars
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import charts, checkpoints, games, keys, staff
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service, Transaction
-from dealerassist.service.versions import Editable, Seen, Unshown
-from dealerassist.store import copying, schema, tables
+from dealerassist.service import checkpoints, games, house_way_charts, signing_keys, staff
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import copying, schema, table_state
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyRules, AnyTable, new_table
+from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import TableAdded
-from dealerassist.table.rules import TableRules
 
 COOKIE_KEY = "cookie.key"
 
 
-def create(service: Service, settings: RoomSettings, badge: str, name: str, chosen: staff.Secrets) -> staff.Secrets:
+def create(service: Service, settings: RoomSettings, badge: str, name: str, chosen: Secrets) -> Secrets:
     """Make the schema, the room and its first admin, in one transaction. Returns the admin's secrets."""
     settings = replace(settings, name=naming.name(settings.name, "the room"))
     settings.check()
@@ -43,7 +44,7 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
     with database.write(whole_room=True) as conn:
         if schema.revision(conn):
             raise Refusal("already-exists", f"There is already a room in {where(database)}.")
-        if (database.folder / keys.LAST_CHECKPOINT).exists():
+        if (database.folder / signing_keys.LAST_CHECKPOINT).exists():
             raise Refusal(
                 "already-exists", f"{database.folder} has another room's key and checkpoint. Use a new folder."
             )
@@ -51,7 +52,7 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
         tx = Transaction(service, conn)
         tx.record(RoomOpened(settings))
         tx.open_day(settings, None)
-        tx.record(keys.new_origin(database.folder, settings.name, "opened"))
+        tx.record(signing_keys.new_origin(database.folder, settings.name, "opened"))
         staff.enter(tx, badge, name, "admin", hashed)
         tx.finish()
     cookie_key(database.folder)
@@ -59,14 +60,14 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
     return admin
 
 
-def need_room(database: Database) -> None:
-    need_schema(database)
+def require_room(database: Database) -> None:
+    require_schema(database)
     with database.read() as conn:
         if moved_to := copying.moved_to(conn):
             raise Refusal("no-room", f"This room has moved to {moved_to}. Set DEALERASSIST_DATABASE_URL to that.")
 
 
-def need_schema(database: Database) -> None:
+def require_schema(database: Database) -> None:
     if (found := _known_schema(database)) != schema.our_revision():
         raise Refusal(
             "no-room", f"The room in {where(database)} has the earlier schema {found}. Run `dealerassist upgrade`."
@@ -129,13 +130,13 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
     """The day that is open keeps its end and its shifts."""
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         before = room_settings(tx.conn)
-        editable_room(before).need_unchanged(seen)
+        editable_room(before).require_unchanged(seen)
         after = replace(before, **changes)
         after = replace(after, name=naming.name(after.name, "the room"))
         after.check()
         if after == before:
             raise Refusal("no-change", "That changes nothing.")
-        for table in tables.load_all(tx.conn):
+        for table in table_state.load_all(tx.conn):
             try:
                 table_rules.checked(table.next_rules or table.rules, after)
             except Refusal as refusal:
@@ -146,7 +147,7 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
 
 def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) -> AnyRules:
     """What a change starts from: a table's latest rules or none, turned to this game if one is named."""
-    table = tables.load(conn, table_id) if table_id else None
+    table = table_state.load(conn, table_id) if table_id else None
     before = table.next_rules or table.rules if table else None
     game_id = game_id or (before.game_id if before else next(iter(GAMES)))
     rules = table_rules.for_game(before, game_id, {} if game_id in GAMES else games.files(conn))
@@ -157,12 +158,12 @@ def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) 
 def add_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     table_id = naming.table_id(table_id)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        if tables.load_all(tx.conn, tables.TABLES.c.id == table_id):
+        if table_state.load_all(tx.conn, table_state.TABLES.c.id == table_id):
             raise Refusal("already-exists", f"There is already a table {table_id}.")
         table = new_table(
             table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
         )
-        tables.add(tx.conn, table)
+        table_state.add(tx.conn, table)
         return tx.advance(table, [TableAdded(table.rules)])
 
 
@@ -176,7 +177,7 @@ def editable_rules(table: AnyTable) -> Editable:
         "the limit": rules.stakes,
         "the smallest chip": dollars(rules.limits.chip),
     }
-    if isinstance(rules, TableRules):
+    if isinstance(rules, BankedRules):
         fields["the bank"] = "the house's" if rules.house_bank else "the players'"
         fields["each wager's fee"] = bands_in_words(rules.fees.player)
         fields["each bank's fee"] = bands_in_words(rules.fees.banker)
@@ -197,13 +198,13 @@ def edit_table(
 ) -> AnyTable:
     """Change some of a table's rules. `edit` is given them as they stand under the lock, so it undoes no other edit."""
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        editable_rules(tables.load(tx.conn, table_id)).need_unchanged(seen)
+        editable_rules(table_state.load(tx.conn, table_id)).require_unchanged(seen)
         return change_table(service.joined(tx), actor, table_id, edit(starting_rules(tx.conn, table_id, game_id)))
 
 
 def change_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        table = tables.load(tx.conn, table_id, lock=True)
+        table = table_state.load(tx.conn, table_id, lock=True)
         return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
 
 
@@ -212,4 +213,4 @@ def _with_chart_id(conn: Connection, rules: AnyRules) -> AnyRules:
     named = rules.options.get("house_way", "foxwoods")
     if named == "foxwoods" or not isinstance(named, str):
         return rules
-    return replace(rules, options=rules.options | {"house_way": charts.id_of(conn, named)})
+    return replace(rules, options=rules.options | {"house_way": house_way_charts.id_of(conn, named)})

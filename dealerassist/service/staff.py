@@ -5,19 +5,18 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord
 from dealerassist.room.roles import SECRET_NAMES, Role, has_password, has_pin
-from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.service import attempts, logins
-from dealerassist.service.actors import LOGINS, STAFF, Actor
-from dealerassist.service.core import Service, Transaction
-from dealerassist.service.credentials import NO_SECRETS, Columns
-from dealerassist.service.credentials import Secrets as Secrets
-from dealerassist.service.secrets import CREDENTIALS, Origin
-from dealerassist.service.versions import Editable, Seen, Unshown
+from dealerassist.service.auth import attempts, logins
+from dealerassist.service.auth.actors import LOGINS, STAFF, Actor
+from dealerassist.service.auth.credentials import NO_SECRETS, Columns, Secrets
+from dealerassist.service.auth.secrets import CREDENTIALS, Origin
+from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.projections import room_settings
-from dealerassist.store.tables import TABLES
+from dealerassist.store.table_state import TABLES
 
 
 def everyone(conn: Connection) -> list[StaffRecord]:
@@ -62,7 +61,7 @@ def add(
     origin: Origin = "one-time",
 ) -> Secrets:
     if actor:
-        actor.need_own_login("give out secrets")
+        actor.require_own_login("give out secrets")
     with service.database.read() as conn:
         secrets = chosen.for_person(newcomer(badge, name, role), room_settings(conn))
     hashed = secrets.hashed(service, origin)
@@ -75,7 +74,7 @@ def enter(tx: Transaction, badge: str, name: str, role: Role, hashed: Columns) -
     # Credentials give the next id because, unlike the staff's rows, they are written at once.
     staff = (tx.conn.scalar(select(func.max(CREDENTIALS.c.staff_id))) or 0) + 1
     record = replace(newcomer(badge, name, role), id=staff)
-    _need_free(tx.conn, record)
+    _require_free(tx.conn, record)
     tx.conn.execute(CREDENTIALS.insert(), {"staff_id": staff, **NO_SECRETS, **hashed})
     tx.record(StaffAdded(record))
 
@@ -84,12 +83,12 @@ def change(service: Service, actor: Actor | None, staff: int, seen: Seen = None,
     """A new role, or being switched off, ends every login. A secret that the new role does not use is dropped."""
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         before = by_id(tx.conn, staff)
-        editable(tx.conn, before).need_unchanged(seen)
+        editable(tx.conn, before).require_unchanged(seen)
         wanted = replace(before, **changes)
         wanted = replace(wanted, badge=naming.badge(wanted.badge), name=naming.name(wanted.name, "a staff member"))
         if wanted == before:
             raise Refusal("no-change", "That changes nothing.")
-        _need_free(tx.conn, wanted)
+        _require_free(tx.conn, wanted)
         others = select(STAFF.c.id).where(STAFF.c.role == "admin", STAFF.c.active, STAFF.c.id != staff)
         if not (wanted.role == "admin" and wanted.active) and not tx.conn.scalar(others.limit(1)):
             raise Refusal("last-admin", "The room must keep one admin.")
@@ -110,14 +109,14 @@ def resets_own(actor: Actor | None, staff: StaffRecord) -> bool:
 def reset(service: Service, actor: Actor | None, staff: StaffRecord, chosen: Secrets, seen: Seen = None) -> Secrets:
     """New secrets, which are one-time unless they are the actor's own. It ends every login and lifts every lock-out."""
     if actor:
-        actor.need_own_login("give out secrets")
+        actor.require_own_login("give out secrets")
     with service.database.read() as conn:
         secrets = chosen.for_person(staff, room_settings(conn))
     hashed = secrets.hashed(service, "own" if resets_own(actor, staff) else "one-time")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         now = by_id(tx.conn, staff.id)
-        editable(tx.conn, now).need_unchanged(seen)
-        editable(tx.conn, now).need_unchanged([editable(tx.conn, staff).version])  # the secrets were made to fit it
+        editable(tx.conn, now).require_unchanged(seen)
+        editable(tx.conn, now).require_unchanged([editable(tx.conn, staff).version])  # the secrets were made to fit it
         tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff.id).values(NO_SECRETS | hashed))
         attempts.forget(tx, staff.id)
         _shut_out(tx, staff.id, "the secrets were reset")
@@ -141,7 +140,7 @@ def editable_lock_outs(lock_outs: list[attempts.ListedLockOut]) -> Editable:
 
 def unlock(service: Service, actor: Actor | None, staff: int, seen: Seen = None) -> None:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        editable_lock_outs(attempts.lock_outs_of(service, tx.conn, staff)).need_unchanged(seen)
+        editable_lock_outs(attempts.lock_outs_of(service, tx.conn, staff)).require_unchanged(seen)
         if not attempts.forget(tx, staff):
             raise Refusal("no-change", "They are not locked out.")
         tx.record(LockOutLifted(staff))
@@ -152,6 +151,6 @@ def _shut_out(tx: Transaction, staff: int, why: str) -> None:
     logins.vacate(tx, TABLES.c.dealer_id == staff)
 
 
-def _need_free(conn: Connection, record: StaffRecord) -> None:
+def _require_free(conn: Connection, record: StaffRecord) -> None:
     if holder := conn.scalar(select(STAFF.c.name).where(STAFF.c.badge == record.badge, STAFF.c.id != record.id)):
         raise Refusal("already-exists", f"Badge {record.badge} is already {holder}'s.")

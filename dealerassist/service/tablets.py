@@ -6,16 +6,16 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, func, select
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room.events import TabletAdded, TabletEnrolled, TabletRevoked
 from dealerassist.room.lock_outs import Source
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins
-from dealerassist.service.actors import LOGINS, Actor
-from dealerassist.service.core import Service
-from dealerassist.service.secrets import digest, need_quiet, new_code, new_token
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.actors import LOGINS, Actor
+from dealerassist.service.auth.secrets import digest, new_code, new_token, require_quiet
+from dealerassist.service.transaction import Service
 from dealerassist.store.models import Tablet, TabletSecret, core
-from dealerassist.store.tables import TABLES
+from dealerassist.store.table_state import TABLES
 
 TABLETS, SECRETS = core(Tablet), core(TabletSecret)
 CODE_LASTS = timedelta(hours=24)
@@ -58,7 +58,7 @@ def next_id(conn: Connection) -> int:
 def add(service: Service, actor: Actor | None, name: str) -> tuple[int, str]:
     """A new tablet's id, and the code to type on it."""
     if actor:
-        actor.need_own_login("enrol tablets")
+        actor.require_own_login("enrol tablets")
     code, name = new_code(3), naming.name(name, "a tablet")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         tablet = next_id(tx.conn)
@@ -70,7 +70,7 @@ def add(service: Service, actor: Actor | None, name: str) -> tuple[int, str]:
 
 def enrol(service: Service, code: str, address: str) -> str:
     """Trade a one-time code for the tablet's own token."""
-    need_quiet(service, Source(address))
+    require_quiet(service, Source(address))
     waiting = (SECRETS.c.digest == _code_digest(code)) & (SECRETS.c.code_expires > service.now())
     with service.database.read() as conn:  # so that a wrong code never takes the write lock
         known = conn.scalar(select(SECRETS.c.tablet_id).where(waiting))

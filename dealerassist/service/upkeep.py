@@ -9,12 +9,13 @@ from sqlalchemy import bindparam, select, tuple_
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import checkpoints, gaming_days, logins, losses
-from dealerassist.service.actors import LOGINS
-from dealerassist.service.core import Service, Transaction
-from dealerassist.service.once import KEY_LASTS, REPLIES
-from dealerassist.service.secrets import forget_old_attempts
+from dealerassist.service import checkpoints, gaming_days, losses
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.actors import LOGINS
+from dealerassist.service.auth.secrets import forget_old_attempts
+from dealerassist.service.idempotency import KEY_LASTS, REPLIES
 from dealerassist.service.tablets import SECRETS
+from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import search
 from dealerassist.store.models import Tally, core
 from dealerassist.store.prepared import Prepared
@@ -26,7 +27,7 @@ _SEEN = Prepared(SECRETS.update().where(SECRETS.c.tablet_id == bindparam("tablet
 
 
 def tick(service: Service) -> None:
-    noise, seen, service.tablets_seen = service.noise.drain(), service.tablets_seen, {}
+    noise, seen, service.tablets_seen = service.unlogged_refusals.drain(), service.tablets_seen, {}
     try:
         with service.transaction(None, "signed-in") as tx:
             _summarise(tx, noise)  # first, since its lock lets one worker through at a time
@@ -34,12 +35,12 @@ def tick(service: Service) -> None:
             _forget_what_is_old(tx)
     except Exception:
         for code, count in noise.items():
-            service.noise.add(code, count)
+            service.unlogged_refusals.add(code, count)
         raise
     losses.check_own_commits(service)
     checkpoints.sign_if_due(service)
     search.keep_up(service.database, service.traffic.courtesy())
-    service.database.tidy()
+    service.database.checkpoint_wal()
 
 
 def _summarise(tx: Transaction, noise: Counter[str]) -> None:

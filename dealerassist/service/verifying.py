@@ -7,39 +7,40 @@ from itertools import chain
 from sqlalchemy import Connection, Row, select
 
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault, Mark, Stored, Unproved, as_stored, walk
+from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.entry import read_entry
-from dealerassist.audit.follow import Follower
+from dealerassist.audit.hash_checks import Fault, Mark, Stored, Unproved, as_stored, walk
 from dealerassist.audit.merkle import Tree, leaf_hash
-from dealerassist.audit.notes import Checkpoint, PublicKey, read_checkpoint
-from dealerassist.audit.verdict import Asked, Verdict, new_origin
+from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
 from dealerassist.room.proof_events import Rebuilt
-from dealerassist.service import earlier_entries, keys
+from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
-from dealerassist.service.core import Service, Transaction
-from dealerassist.store import derived, log, search
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import log, search
+from dealerassist.store import rebuild as store_rebuild
 from dealerassist.store.prepared import Pages
 from dealerassist.store.projections import DAYS, ORIGINS
 
 _NOTES = Pages(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
 
 
-def verify(service: Service, asked: Asked = Asked()) -> Verdict:  # noqa: B008
-    beside = keys.last_signed(service.database.folder)  # before the head is read, or it could be of a later one
+def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
+    beside = signing_keys.last_signed(service.database.folder)  # before the head is read, or it could be of a later one
     with service.database.read() as conn:
         verdict = check(conn, asked, beside)
     if asked.replay and not verdict.first:
         size = verdict.tree.size
-        derived.compare(service.database, lambda done: asked.progress(size + min(done, size), 2 * size))
+        store_rebuild.compare(service.database, lambda done: asked.progress(size + min(done, size), 2 * size))
         verdict.notes.insert(0, "Every derived table is what the log gives.")
     return verdict
 
 
-def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> Verdict:
+def check(conn: Connection, asked: VerifyOptions, beside: Checkpoint | None = None) -> Verdict:
     """Of the log as it is now. Tables may play on meanwhile."""
     last = conn.execute(LATEST).first()
     newest = read_checkpoint(last.note) if last else None
-    (head, past), own = log.extent(conn), keys.public_keys(conn)
+    (head, past), own = log.extent(conn), signing_keys.public_keys(conn)
     held = asked.held_marks(own)
     if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
         raise Fault("The log is not signed by the key that you gave.")
@@ -49,11 +50,11 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
-    follower = _follower(conn, first, head) if asked.replay else None
-    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), follower)
+    replayer = _replayer(conn, first, head) if asked.replay else None
+    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), replayer)
     passes = 2 if asked.replay and not first else 1
     lines = as_stored(_counted(log.stored(conn, first, head.size), asked, head.size * passes), kept)
-    walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.follower)
+    walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.replayer)
     if past is not None:
         raise Fault(f"Entry {past} is stored past the head, which counts {head.size} entries.")
     if (tree.size, tree.edge) != (head.size, head.edge):
@@ -64,18 +65,18 @@ def check(conn: Connection, asked: Asked, beside: Checkpoint | None = None) -> V
     for mark in (mark for mark in held if mark.size < first):
         if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
             raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
-    if follower:
-        follower.finish()
-        if follower.unchecked:
-            raise Unproved(f"{follower.unchecked[0]} Verify the whole log, without --resume.")
+    if replayer:
+        replayer.finish()
+        if replayer.unchecked:
+            raise Unproved(f"{replayer.unchecked[0]} Verify the whole log, without --resume.")
     restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
     verdict.notes += [new_origin(row.seq, row.why) for row in restores]
     return verdict
 
 
-def _follower(conn: Connection, first: int, head: Tree) -> Follower:
+def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
     """Ready to replay from `first`. What it needs from before there is first proved to be in the log."""
-    follower = Follower(earlier_entries.corrected_rounds(conn, first, head.size), has_all_earlier=not first)
+    replayer = Replayer(earlier_entries.corrected_rounds(conn, first, head.size), has_all_earlier=not first)
     try:
         needed = earlier_entries.before(conn, first, head.size)
     except (ValueError, TypeError, LookupError, AttributeError) as error:
@@ -84,8 +85,8 @@ def _follower(conn: Connection, first: int, head: Tree) -> Follower:
         line, proof = earlier_entries.line_at(conn, seq), proofs.inclusion(log.nodes(conn), seq, head.size)
         if not proofs.includes(head.size, head.root(), seq, leaf_hash(line), proof):
             raise Fault(f"Entry {seq} does not match the hashes stored with it.")
-        follower.recall(seq, line)
-    return follower
+        replayer.recall(seq, line)
+    return replayer
 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:
@@ -99,19 +100,19 @@ def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[
         yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
 
 
-def _counted(rows: Iterator[Stored], asked: Asked, total: int) -> Iterator[Stored]:
+def _counted(rows: Iterator[Stored], asked: VerifyOptions, total: int) -> Iterator[Stored]:
     for row in rows:
         if row.seq % 2000 == 0:
             asked.progress(row.seq, total)
         yield row
 
 
-def rebuild(service: Service, asked: Asked = Asked()) -> int:  # noqa: B008
+def rebuild(service: Service, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Refuses a log whose hashes do not hold. Every table waits until it is done."""
     with service.database.write(whole_room=True, long=True) as conn:
         tree, head = Tree(), log.head(conn)
         lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
-        derived.remake(conn, map(read_entry, lines))
+        store_rebuild.remake(conn, map(read_entry, lines))
         if (tree.size, tree.edge) != (head.size, head.edge):
             raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
         tx = Transaction(service, conn)

@@ -125,7 +125,7 @@ class Database:
                 self._writes.trip()
             raise
 
-    def tidy(self) -> None:
+    def checkpoint_wal(self) -> None:
         """Copy SQLite's write-ahead log (WAL) into its file, while nobody can commit.
 
         SQLite 3.7.0 to 3.51.2 can lose committed writes when such a checkpoint races a commit. So one connection
@@ -165,8 +165,8 @@ def _sqlite(file: Path) -> Engine:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties
-        connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the log of writes shrinks after a long read
-        # In pages. It runs inside the call that commits, and so within that writer's turn: see `Database.tidy`.
+        connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the WAL shrinks after a long read
+        # In pages. It runs inside the call that commits, and so within that writer's turn: see `checkpoint_wal`.
         connection.execute("PRAGMA wal_autocheckpoint=1000")
 
     return engine

@@ -8,8 +8,8 @@ from functools import cache
 
 from sqlalchemy import Connection, func, select
 
-from dealerassist.audit.checks import Fault, Stored
 from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
+from dealerassist.audit.hash_checks import Fault, Stored
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core

@@ -12,7 +12,7 @@ import psycopg
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.store.watchdog import Watchdog, WatchedConnection, WatchedCursor
 
 CONNECT_SECONDS = 3  # for each host that the URL names

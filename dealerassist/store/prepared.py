@@ -68,7 +68,7 @@ class Prepared:
         return self._written[name]
 
 
-class Among:
+class PreparedForMany:
     """A query for any of a few values. They are repeated up to a power of two, so that few forms are prepared."""
 
     def __init__(self, query: Callable[[list[BindParameter[Any]]], ClauseElement]) -> None:

@@ -11,10 +11,10 @@ from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
 from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
+from dealerassist.room.corrections.figures import Figures
 from dealerassist.room.days import Day
-from dealerassist.room.figures import Figures
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import models, tables
+from dealerassist.store import models, table_state
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table import closing
@@ -22,7 +22,7 @@ from dealerassist.table import events as play
 from dealerassist.table import floor_events as floor
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
-from dealerassist.table.state import total_of
+from dealerassist.table.wagers import total_of
 
 STAFF, TABLETS, DAYS = core(models.Staff), core(models.Tablet), core(models.GamingDay)
 ROUNDS, TOTALS, DIFFERENCES = core(models.ClosedRound), core(models.ShiftTotal), core(models.RoundDifference)
@@ -193,7 +193,7 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "box": event.box,
         "deck": event.deck,
         "undos": event.undos,
-        "state": after and tables.written(after),
+        "state": after and table_state.written(after),
     }
     _ADD_ROUND.run(conn, row | when | _money(figures_of(event)))
     _ADD_TO_TOTAL.run(conn, {"table_id": entry.table, **when, "cents": event.collection})

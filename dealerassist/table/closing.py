@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from dealerassist.rules.money import dollars, signed_dollars
+from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import signed
-from dealerassist.table.state import Bank, Banker, Wager
+from dealerassist.table.wagers import Bank, Banker, Wager
 
 MISDEALS = {
     "exposed": "Exposed in the deal",

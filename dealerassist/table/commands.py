@@ -1,13 +1,16 @@
 """What a dealer can ask of a table. Each docstring is the command's line in the API's documentation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from dealerassist.rules.settings import Charts, no_charts
-from dealerassist.table.state import Parts, ThirdParty
-from dealerassist.table.station import Dealer
+from dealerassist.table.base import Dealer
+from dealerassist.table.wagers import Parts, ThirdParty
+
+# Stands for a placeholder that the command is to make. Real patrons' ids are lower.
+NEW_PATRON = 2**31
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,3 +196,17 @@ class Misdeal(Command, name="misdeal"):
 @dataclass(frozen=True)
 class Undo(Command, name="undo"):
     """Take back the last tap of this round. The log keeps both."""
+
+
+def write_command(command: Command) -> dict[str, Any]:
+    """A command's own fields, in the form that the API takes."""
+
+    def as_sent(given: dict[str, Any]) -> dict[str, Any]:
+        new = {"patron": "new"} if given.get("patron") == NEW_PATRON else {}
+        return {name: value for name, value in given.items() if value is not None} | new
+
+    body = as_sent(asdict(command))
+    if "parts" in body:
+        parts = [*map(as_sent, body.pop("parts"))]
+        body |= {"pool": parts} if len(parts) > 1 else parts[0] if parts else {"amount": 0}
+    return body

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.ruling import Settlement
-from dealerassist.table.calls import Change, call, place
+from dealerassist.common.money import dollars
+from dealerassist.rules.banked.ruling import Settlement
+from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.event import Event, Names
+from dealerassist.table.payouts import Change, call, place
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Bank, Banker, Parts, ThirdParty, Wager, total_of
+from dealerassist.table.wagers import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
 Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "barred", "stopped"]
 PASSED_OVER: dict[Why, str] = {
@@ -56,7 +56,7 @@ def _who(seat: int, patron: int | None, seated: bool, names: Names) -> str:
 
 @dataclass(frozen=True)
 class TableAdded(Event, kind="table.added"):
-    rules: TableRules | PokerRules
+    rules: BankedRules | PokerRules
 
     def words(self, names: Names) -> str:
         return f"The table is set up: {self.rules}."
@@ -64,8 +64,8 @@ class TableAdded(Event, kind="table.added"):
 
 @dataclass(frozen=True)
 class RulesChanged(Event, kind="table.rules_changed"):
-    before: TableRules | PokerRules
-    rules: TableRules | PokerRules
+    before: BankedRules | PokerRules
+    rules: BankedRules | PokerRules
 
     def words(self, names: Names) -> str:
         return f"From the next round to open, the rules are: {self.rules}. They were: {self.before}."

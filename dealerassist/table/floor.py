@@ -1,16 +1,23 @@
 """Deciding the floor's commands."""
 
-from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.rules.request import FloorCall
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table import floor_commands as c
 from dealerassist.table import floor_events as e
-from dealerassist.table.calls import place
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import BaseTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_open_table, need_player, need_seat, out_of_order, signers, supervisor_at
+from dealerassist.table.guards import (
+    out_of_order,
+    require_open_table,
+    require_player,
+    require_seat,
+    signers,
+    supervisor_at,
+)
+from dealerassist.table.payouts import place
 from dealerassist.table.signing import supervisor_for
-from dealerassist.table.state import Table
-from dealerassist.table.station import Station
 
 
 def _two_signatures(context: Context) -> tuple[int, int]:
@@ -20,7 +27,7 @@ def _two_signatures(context: Context) -> tuple[int, int]:
     return sender.staff, second.staff
 
 
-def need_supervisor(table: Station, context: Context) -> int:
+def require_supervisor(table: BaseTable, context: Context) -> int:
     if supervisor := supervisor_at(table, context):
         return supervisor
     raise Refusal("needs-supervisor", "That takes a supervisor who has dealt no part of this round.")
@@ -33,33 +40,33 @@ def _label(text: str) -> str:
     return " ".join(text.upper().split())
 
 
-def open_table(table: Station, command: c.OpenTable, context: Context) -> list[Event]:
+def open_table(table: BaseTable, command: c.OpenTable, context: Context) -> list[Event]:
     if table.box:
         raise Refusal("no-change", f"Table {table.id} is already open.")
     deck = [e.DeckChanged(_label(command.deck), table.deck)] if command.deck.strip() else []
     return [e.TableOpened(_label(command.box), command.tray, _two_signatures(context)), *deck]
 
 
-def swap_box(table: Station, command: c.SwapBox, context: Context) -> list[Event]:
-    box = need_open_table(table)
+def swap_box(table: BaseTable, command: c.SwapBox, context: Context) -> list[Event]:
+    box = require_open_table(table)
     if _label(command.box) == box.label:
         raise Refusal("no-change", f"Box {box.label} is the one that is on.")
     return [e.BoxSwapped(_label(command.box), command.tray, _two_signatures(context), box.label)]
 
 
-def close_table(table: Station, command: c.CloseTable, context: Context) -> list[Event]:
-    box = need_open_table(table)
+def close_table(table: BaseTable, command: c.CloseTable, context: Context) -> list[Event]:
+    box = require_open_table(table)
     if table.opened or table.hold:
         raise out_of_order(f"Round {table.number} is open. Close it, or call a misdeal, first.")
     return [e.TableClosed(box.label, command.tray, _two_signatures(context))]
 
 
-def move_chips(table: Station, command: c.MoveChips, context: Context) -> list[Event]:
-    box = need_open_table(table)
+def move_chips(table: BaseTable, command: c.MoveChips, context: Context) -> list[Event]:
+    box = require_open_table(table)
     return [e.ChipsMoved(box.label, command.tray, _two_signatures(context), command.kind, command.amount, command.slip)]
 
 
-def change_deck(table: Station, command: c.ChangeDeck, context: Context) -> list[Event]:
+def change_deck(table: BaseTable, command: c.ChangeDeck, context: Context) -> list[Event]:
     if table.dealing:
         raise out_of_order("A hand is being dealt. Change it when the round has closed.")
     if _label(command.deck) == table.deck:
@@ -67,76 +74,76 @@ def change_deck(table: Station, command: c.ChangeDeck, context: Context) -> list
     return [e.DeckChanged(_label(command.deck), table.deck)]
 
 
-def call_floor(table: Station, command: c.CallFloor, context: Context) -> list[Event]:
+def call_floor(table: BaseTable, command: c.CallFloor, context: Context) -> list[Event]:
     if table.call and not command.approval:
         raise Refusal("no-change", "The floor has been called.")
     return [e.FloorCalled(command.approval, command.note)]
 
 
-def answer_call(table: Station, command: c.AnswerCall, context: Context) -> list[Event]:
+def answer_call(table: BaseTable, command: c.AnswerCall, context: Context) -> list[Event]:
     if not table.call:
         raise Refusal("no-change", "No call is waiting.")
     return [e.CallAnswered()]
 
 
-def hold(table: Station, command: c.HoldRound, context: Context) -> list[Event]:
+def hold(table: BaseTable, command: c.HoldRound, context: Context) -> list[Event]:
     if table.hold:
         raise Refusal("no-change", "The round is already on hold.")
     if not table.opened:
         raise out_of_order("No round is open. Record a dispute over a closed round on that round's page.")
     if command.seat:
-        need_seat(table, command.seat)
+        require_seat(table, command.seat)
     return [e.RoundHeld(command.complaint, command.seat, table.seats.get(command.seat or 0))]
 
 
-def decide_dispute(table: Station, command: c.DecideDispute, context: Context) -> list[Event]:
+def decide_dispute(table: BaseTable, command: c.DecideDispute, context: Context) -> list[Event]:
     if not table.hold:
         raise out_of_order("The table is not on hold.")
-    return [e.DisputeDecided(table.hold, command.decision, need_supervisor(table, context))]
+    return [e.DisputeDecided(table.hold, command.decision, require_supervisor(table, context))]
 
 
-def waive(table: Table, command: c.Waive, context: Context) -> list[Event]:
+def waive(table: BankedTable, command: c.Waive, context: Context) -> list[Event]:
     seat, spot, round = command.seat, command.spot, table.round
     whose = place(seat, spot) if seat else f"bank {spot}"
     if not (round.wager(seat, spot) if seat else round.stake(spot)):
         raise Refusal("bad-request", f"No money is on {whose}.")
-    need_published(command.reason, context)
+    require_published(command.reason, context)
     if any(waiver[:2] == (seat or 0, spot) for waiver in round.waived):
         raise Refusal("no-change", f"The collection of {whose} is already waived.")
-    return [e.FeeWaived(seat, spot, command.reason, need_supervisor(table, context))]
+    return [e.FeeWaived(seat, spot, command.reason, require_supervisor(table, context))]
 
 
-def need_published(reason: str, context: Context) -> None:
+def require_published(reason: str, context: Context) -> None:
     if reason not in (reasons := context.waiver_reasons()):
         published = f"They are: {'; '.join(reasons)}." if reasons else "It has published none."
         raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's reasons. {published}")
 
 
-def forfeit(table: Table, command: c.Forfeit, context: Context) -> list[Event]:
-    _need_in_play(table, command.seat, command.spot)
+def forfeit(table: BankedTable, command: c.Forfeit, context: Context) -> list[Event]:
+    _require_in_play(table, command.seat, command.spot)
     if (command.seat, command.spot) in table.round.forfeited:
         raise Refusal("no-change", "That wager is already forfeited.")
-    return [e.WagerForfeited(command.seat, command.spot, command.note, need_supervisor(table, context))]
+    return [e.WagerForfeited(command.seat, command.spot, command.note, require_supervisor(table, context))]
 
 
-def rule_hand(table: Table, command: c.RuleHand, context: Context) -> list[Event]:
-    _need_in_play(table, command.seat, None)
+def rule_hand(table: BankedTable, command: c.RuleHand, context: Context) -> list[Event]:
+    _require_in_play(table, command.seat, None)
     ruling = FloorCall.checked(command.call, command.outcome)
     if table.round.ruled.get(command.seat) == ruling:
         raise Refusal("no-change", f"That is already the ruling on seat {command.seat}.")
-    return [e.HandRuled(command.seat, ruling, command.note, need_supervisor(table, context))]
+    return [e.HandRuled(command.seat, ruling, command.note, require_supervisor(table, context))]
 
 
-def _need_in_play(table: Table, seat: int, spot: int | None) -> None:
+def _require_in_play(table: BankedTable, seat: int, spot: int | None) -> None:
     if not table.round.bets_closed:
         raise out_of_order("No more bets has not been called, so the wager can simply be changed.")
     if not (table.round.wager(seat, spot) if spot else table.round.wagers_at(seat)):
         raise Refusal("bad-request", f"No wager is on {place(seat, spot or 1)}.")
 
 
-def resume(table: Table, command: c.Resume, context: Context) -> list[Event]:
-    need_open_table(table)
+def resume(table: BankedTable, command: c.Resume, context: Context) -> list[Event]:
+    require_open_table(table)
     if table.rules.house_bank or table.round.opened:
         raise out_of_order("Say who banks between rounds, at a table where the bank rotates.")
-    patron = need_player(table, command.seat) if command.seat else None
+    patron = require_player(table, command.seat) if command.seat else None
     return [e.PlayResumed(command.seat, patron, command.hands if patron else 0)]

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.request import FloorCall
-from dealerassist.table.calls import place
+from dealerassist.common.money import dollars
+from dealerassist.rules.banked.request import FloorCall
+from dealerassist.table.banked.state import Clock, Run
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
-from dealerassist.table.state import Clock, Run
+from dealerassist.table.payouts import place
 
 
 def _noted(note: str) -> str:

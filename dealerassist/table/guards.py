@@ -2,42 +2,43 @@
 
 from collections.abc import Iterable
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import BaseTable, Box
 from dealerassist.table.commands import Context
 from dealerassist.table.signing import Signer, supervisor_for
-from dealerassist.table.state import Banker, Table
-from dealerassist.table.station import Box, Station
+from dealerassist.table.wagers import Banker
 
 
 def out_of_order(detail: str) -> Refusal:
     return Refusal("out-of-order", detail)
 
 
-def need_seat(table: Station, seat: int) -> None:
+def require_seat(table: BaseTable, seat: int) -> None:
     if not 1 <= seat <= table.seat_count:
         raise Refusal("bad-request", f"There is no seat {seat}: this table has {table.seat_count}.")
 
 
-def need_player(table: Station, seat: int) -> int:
-    need_seat(table, seat)
+def require_player(table: BaseTable, seat: int) -> int:
+    require_seat(table, seat)
     if seat not in table.seats:
         raise Refusal("seat-empty", f"Seat {seat} is empty.")
     return table.seats[seat]
 
 
-def need_empty(table: Station, seat: int) -> None:
-    need_seat(table, seat)
+def require_empty(table: BaseTable, seat: int) -> None:
+    require_seat(table, seat)
     if seat in table.seats:
         raise Refusal("seat-taken", f"Seat {seat} is taken.")
 
 
-def need_open_table(table: Station) -> Box:
+def require_open_table(table: BaseTable) -> Box:
     if table.box is None:
         raise out_of_order(f"Table {table.id} is closed. It opens with a drop box, a tray count and two signatures.")
     return table.box
 
 
-def need_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
+def require_not_barred(context: Context, patrons: Iterable[int | None]) -> None:
     if any(patron and context.facts(patron).barred for patron in patrons):
         raise Refusal("barred", "That patron is barred, and can neither bet nor bank. Call the floor.")
 
@@ -51,25 +52,25 @@ def signers(context: Context) -> tuple[Signer | None, Signer | None]:
     )
 
 
-def supervisor_at(table: Station, context: Context) -> int | None:
+def supervisor_at(table: BaseTable, context: Context) -> int | None:
     """The supervisor behind a command: the one who signed, or else the sender. Never one who dealt this round."""
     people = signers(context)
     dealers = [each.staff for each in people if each and table.has_dealt(each.staff)]
     return supervisor_for("live round", *people, dealers)
 
 
-def need_banker(table: Table) -> Banker:
+def require_banker(table: BankedTable) -> Banker:
     if table.round.banker is None:
         raise out_of_order("Nobody has the bank yet. Offer it first.")
     return table.round.banker
 
 
-def need_player_bank(table: Table) -> None:
+def require_player_bank(table: BankedTable) -> None:
     if table.rules.house_bank:
         raise out_of_order("The house banks at this table.")
 
 
-def second_third_party(table: Table, context: Context, patron: int) -> bool:
+def second_third_party(table: BankedTable, context: Context, patron: int) -> bool:
     """Whether this patron would be one, where the clock allows a table only one. Refuses if it is enforced."""
     if table.rules.options["rotation_clock"] == "off" or not context.facts(patron).third_party:
         return False
@@ -80,12 +81,12 @@ def second_third_party(table: Table, context: Context, patron: int) -> bool:
     return second
 
 
-def need_open_bets(table: Table) -> None:
+def require_open_bets(table: BankedTable) -> None:
     if table.round.bets_closed:
         raise Refusal("bets-closed", "No more bets has been called.")
 
 
-def signature_for_money(table: Table, context: Context, what: str) -> int | None:
+def signature_for_money(table: BankedTable, context: Context, what: str) -> int | None:
     """Who signs for a change to a wager or a stake: nobody while bets are open, and a supervisor after that."""
     if not table.round.bets_closed:
         return None

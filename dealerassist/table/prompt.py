@@ -1,20 +1,15 @@
-"""The one line that says what to do now."""
+"""The one line that says what to do now: what every kind of table has of it."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from dealerassist.rules.money import dollars, signed_dollars
-from dealerassist.rules.ruling import Reckoning
-from dealerassist.table import clock, closing, rotation, standing
 from dealerassist.table import events as e
-from dealerassist.table.calls import Change, call, seats_in_words
+from dealerassist.table.base import BaseTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import supervisor_at
-from dealerassist.table.state import Table
-from dealerassist.table.station import Station
+from dealerassist.table.payouts import Change
 
-MOST_CALLS = 4  # in the line
 Stage = Literal[
     "closed",
     "held",
@@ -39,15 +34,15 @@ class Prompt:
     detail: str
 
 
-def news(table: Station) -> list[Event]:
+def news(table: BaseTable) -> list[Event]:
     return [read_event(*written) for written in table.news]
 
 
-def changed_payments(table: Station) -> tuple[Change, ...]:
+def changed_payments(table: BaseTable) -> tuple[Change, ...]:
     return next((event.changes for event in news(table) if isinstance(event, e.PaymentsChanged)), ())
 
 
-def waiting_on_the_floor(table: Station, context: Context) -> Prompt | None:
+def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:
     if table.box is None:
         return Prompt("closed", "Open the table", "It takes the drop box's number, the tray count and a supervisor.")
     if table.hold and not supervisor_at(table, context):
@@ -55,128 +50,3 @@ def waiting_on_the_floor(table: Station, context: Context) -> Prompt | None:
     if table.hold and not table.opened:
         return Prompt("held", "Record the decision on the dispute", "The next round waits for it.")
     return None
-
-
-def prompt(table: Table, context: Context) -> Prompt:
-    if waiting := waiting_on_the_floor(table, context):
-        return waiting
-    reckoning = standing.reckon(table)
-    plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
-    changed = changed_payments(table)
-    put_right = (
-        f"If chips have moved, put {seats_in_words(dict.fromkeys(c.seat for c in changed))} right." if changed else ""
-    )
-    match next((event for event in reversed(news(table)) if not isinstance(event, e.PaymentsChanged)), None):
-        case e.Undone(what=what):
-            return Prompt(plain.step, plain.line, f"Undone: {what}. {put_right}".strip())
-        case closing.RoundVoided() as voided:
-            return Prompt(plain.step, f"Misdeal. {plain.line}", f"{voided.consequence} {put_right}".strip())
-        case e.SeatRead(seat, _, calls) if calls and all(change.seat != seat for change in changed):
-            said = " · ".join(f"{'back ' * (row.spot > 1)}{call(row)}" for row in calls)
-            said = said if len(calls) <= MOST_CALLS else f"{len(calls)} payments, as listed"
-            return Prompt(plain.step, f"Seat {seat}: {said}", f"{put_right} {_then(table, reckoning)}".strip())
-        case _ if len(changed) == 1:
-            return Prompt(plain.step, f"Corrected: {changed[0]}", f"{put_right} {_then(table, reckoning)}")
-        case _ if changed:
-            return Prompt(plain.step, f"{len(changed)} payments have changed", f"{put_right} {_then(table, reckoning)}")
-        case e.PlayerLeft() as left if left.returned:
-            return Prompt(plain.step, plain.line, f"Seat {left.seat} has left.{left.consequence}")
-        case e.HandEntered(seat, _, makes):
-            who = "The banker" if table.round.is_banker(seat) else f"Seat {seat}"
-            return Prompt(plain.step, f"{who} has {makes}", _then(table, reckoning))
-        case e.HouseWayShown(seat, _, advice):
-            return Prompt(plain.step, f"House way, seat {seat}: {advice}", _then(table, reckoning))
-    return plain
-
-
-def without_wager(table: Table) -> list[int]:
-    """The seated players who have no wager yet, in the order that the dealer goes round."""
-    round = table.round
-    seats = table.game.around_from(round.banker.seat)[1:] if round.banker else []
-    return [
-        seat
-        for seat in seats
-        if seat in table.play.seats and not round.wager(seat, 1) and (seat, 1) not in round.cleared
-    ]
-
-
-def _before_deal(table: Table, context: Context) -> Prompt:
-    round = table.round
-    if not table.play.seats:
-        return Prompt("seating", "Seat the players", "Tap an empty seat.")
-    if table.resume_due:
-        return Prompt(
-            "resume", "Who banked last on paper?", "First put the seats right. Then say for how many hands running."
-        )
-    if round.banker is None:
-        return _offer(table, context)
-    if round.bets_closed:
-        return Prompt("dice", "Open the cup, and tap the dice total", f"Seat {round.banker.seat} counts as 1.")
-    if not round.banks and not table.rules.house_bank:
-        return Prompt("stake", f"Enter seat {round.banker.seat}'s stake", "The bank has no maximum.")
-    if not round.wagers:
-        return Prompt("wagers", "Enter the wagers", "Tap a seat, then its amount.")
-    fees = standing.collection(table)
-    if waiting := without_wager(table):
-        drop = f"drop {dollars(fees.total)} and " if fees.total else ""
-        return Prompt(
-            "wagers", f"Enter the wager for {seats_in_words(waiting)}", f"If there is none, {drop}call no more bets."
-        )
-    if not fees.total:
-        return Prompt("wagers", "Call no more bets", "No collection is due.")
-    banks = f" and {dollars(fees.banks)} from the bank" if fees.banks else ""
-    detail = f"Collection: {dollars(fees.players)} from the players{banks}."
-    return Prompt("wagers", f"Drop {dollars(fees.total)}, then call no more bets", detail)
-
-
-def _offer(table: Table, context: Context) -> Prompt:
-    order = list(dict.fromkeys(offer.seat for offer in rotation.offers(table, context) if not offer.passed_over))
-    again = rotation.staying(table, context)
-    hands = rotation.hands_banked(table, context, again.patron) if again else 0
-    resuming = again and hands >= rotation.MOST_HANDS
-    if clock.stopped(table, context.now):
-        who = f"Offer the bank to {seats_in_words(order)}." if order else "Nobody seated may bank."
-        return Prompt("offer", "The game has stopped: 40 minutes are up", f"It starts again with a new banker. {who}")
-    if again and resuming:
-        return Prompt("offer", f"Does seat {again.seat} go on banking?", "Everyone declined. This is flagged.")
-    if table.round.unclaimed or not order:
-        return Prompt("offer", "No banker: play is paused", "No hand is dealt until another seat accepts the bank.")
-    onward = f"If not, offer it to {seats_in_words(order[1:])}. " if order[1:] else ""
-    late = "Rotation is overdue. " if clock.overdue(table, context.now) else ""
-    line = (
-        f"Does seat {order[0]} {'bank again' if hands else 'keep the bank'}?"
-        if again and again.seat == order[0]
-        else f"Offer the bank to seat {order[0]}"
-    )
-    return Prompt("offer", line, f"{late}{onward}Tap the seat that accepts.")
-
-
-def _after_deal(table: Table, reckoning: Reckoning) -> Prompt:
-    seat = reckoning.waiting_for
-    if seat is None:
-        result = f"The bank's result is {signed_dollars(sum(reckoning.bank_nets))}."
-        return Prompt("close", "Close the round", _used_up(table, reckoning) + result)
-    if table.round.results:
-        return Prompt("settle", f"Read seat {seat}", _left(reckoning))
-    game = table.game
-    line = f"First {game.dealt_as} to seat {reckoning.first_seat if game.dice else seat}, then {game.way_round}"
-    return Prompt("settle", line, f"When every hand is played, read seat {seat}.")
-
-
-def _then(table: Table, reckoning: Reckoning | None) -> str:
-    if reckoning is None:
-        return ""
-    if reckoning.waiting_for:
-        return f"{_left(reckoning)} Then read seat {reckoning.waiting_for}.".strip()
-    return f"{_used_up(table, reckoning)}Then close the round."
-
-
-def _left(reckoning: Reckoning) -> str:
-    return "" if reckoning.bank_left is None else f"{dollars(reckoning.bank_left)} of the bank is left."
-
-
-def _used_up(table: Table, reckoning: Reckoning) -> str:
-    unreached = dict.fromkeys(row.seat for row in reckoning.settlements if row.seat not in table.round.results)
-    if unreached:
-        return f"The bank is used up: NO ACTION for {seats_in_words(unreached)}. "
-    return "The bank is used up. " if reckoning.bank_left == 0 else ""

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 
 Act = Literal["box or tray", "live round", "correction", "paper round", "resolution", "dispute"]
 
@@ -63,7 +63,7 @@ def supervisor_for(act: Act, sender: Signer | None, second: Signer | None, deale
     return None
 
 
-def need_supervisor(act: Act, sender: Signer, second: Signer | None, dealers: Collection[int]) -> None:
+def require_supervisor(act: Act, sender: Signer, second: Signer | None, dealers: Collection[int]) -> None:
     """For what is signed away from a live table."""
     if supervisor_for(act, sender, second, dealers) is None:
         refusal = refusal_of_pair(sender, second) if second else None

@@ -11,10 +11,10 @@ from werkzeug.exceptions import Forbidden
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
+from dealerassist.common.fields import MAX_BYTES
 from dealerassist.paths import TEMPLATES
-from dealerassist.rules.reading import MOST_BYTES
-from dealerassist.service.core import Service
-from dealerassist.web import access, api, pages, problems, watching
+from dealerassist.service.transaction import Service
+from dealerassist.web import api, auth, health, pages, problems
 from dealerassist.web.metrics import Meter
 
 _HEADERS = {
@@ -45,7 +45,7 @@ def create_app(
     app = Flask(__name__, template_folder=TEMPLATES)
     app.config.update(
         SECRET_KEY=cookie_key,
-        MAX_CONTENT_LENGTH=MOST_BYTES,
+        MAX_CONTENT_LENGTH=MAX_BYTES,
         SESSION_COOKIE_NAME="dealerassist_csrf",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=secure or bool(proxies),
@@ -55,8 +55,8 @@ def create_app(
     app.url_map.merge_slashes = False
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    watching.install(app, meter or Meter())
-    access.install(app)
+    health.install(app, meter or Meter())
+    auth.install(app)
     problems.install(app)
     api.install(app)
     pages.install(app)

@@ -8,8 +8,8 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate
 from werkzeug.datastructures import MultiDict
 
-from dealerassist.rules.money import read_dollars
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal, quoted
 
 _NOT_TYPED = ("version", "round", "supervisor")
 _SECRETS = ("pin", "password", "new_pin", "new_password")

@@ -1,50 +1,51 @@
 """Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
 
-from dealerassist.reports.sheets import read_sheet
-from dealerassist.rules import any_game
-from dealerassist.rules.poker_room import game_file
-from dealerassist.rules.refusal import quoted
-from dealerassist.service import counts, games, imports
-from dealerassist.service.once import Reply
-from dealerassist.service.versions import Seen
+from dealerassist.common.refusal import quoted
+from dealerassist.reports.formats.spreadsheets import read_sheet
+from dealerassist.rules import registry
+from dealerassist.rules.poker import game_file
+from dealerassist.service import counts, games
+from dealerassist.service.edit_versions import Seen
+from dealerassist.service.idempotency import Reply
+from dealerassist.service.imports import box_counts, people
 from dealerassist.table.poker.rule_card import game_card
-from dealerassist.web.access import actor, service
-from dealerassist.web.versions import etag
+from dealerassist.web.auth import actor, service
+from dealerassist.web.etags import etag
 
 PREVIEWED = 200
 
 
-def bring_in_counts(data: bytes, preview: bool, seen: Seen) -> Reply:
+def import_box_counts(data: bytes, preview: bool, seen: Seen) -> Reply:
     ignored: list[str] = []
     with service().database.read() as conn:
-        found, new = counts.preview(conn, read_sheet(data, counts.COLUMNS, counts.OPTIONAL, ignored))
-        replaced = counts.editable_by_import(conn, new)
-    found.need_clean()
+        found, new = box_counts.preview(conn, read_sheet(data, box_counts.COLUMNS, box_counts.OPTIONAL, ignored))
+        replaced = box_counts.editable_by_import(conn, new)
+    found.require_clean()
     if preview:
         return _reply(found, preview, ignored) | {"etag": etag(replaced)}
-    replaced.need_unchanged(seen)  # since the preview; and each count is checked again as it is recorded
+    replaced.require_unchanged(seen)  # since the preview; and each count is checked again as it is recorded
     counts.record(service(), actor(), new)
     return _reply(found, preview, ignored)
 
 
-def bring_in(kind: str, data: bytes, preview: bool) -> Reply:
+def import_people(kind: str, data: bytes, preview: bool) -> Reply:
     ignored: list[str] = []
     if kind == "staff":
-        rows = read_sheet(data, imports.STAFF_COLUMNS, (), ignored)
-        look, add = imports.preview_staff, imports.add_staff
+        rows = read_sheet(data, people.STAFF_COLUMNS, (), ignored)
+        look, add = people.preview_staff, people.add_staff
     else:
-        rows = read_sheet(data, imports.PATRON_COLUMNS, imports.OPTIONAL_FOR_PATRONS, ignored)
-        look, add = imports.preview_patrons, imports.add_patrons
+        rows = read_sheet(data, people.PATRON_COLUMNS, people.OPTIONAL_FOR_PATRONS, ignored)
+        look, add = people.preview_patrons, people.add_patrons
     if preview:
         with service().database.read() as conn:
             found = look(conn, rows)
-        found.need_clean()
+        found.require_clean()
     else:
         found = add(service(), actor(), rows)
     return _reply(found, preview, ignored)
 
 
-def _reply(found: imports.Preview, preview: bool, ignored: list[str]) -> Reply:
+def _reply(found: people.Preview, preview: bool, ignored: list[str]) -> Reply:
     done = "would be added" if preview else "are added"
     message = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
     if ignored:
@@ -52,8 +53,8 @@ def _reply(found: imports.Preview, preview: bool, ignored: list[str]) -> Reply:
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
 
 
-def bring_in_game(name: str, file: bytes, preview: bool, seen: Seen) -> Reply:
-    game = game_file.read_variant(*any_game.own_game(name, file))
+def import_game_file(name: str, file: bytes, preview: bool, seen: Seen) -> Reply:
+    game = game_file.read_variant(*registry.own_game(name, file))
     if not preview:
         games.load(service(), actor(), name, file, seen)
     with service().database.read() as conn:

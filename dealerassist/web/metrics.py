@@ -13,9 +13,9 @@ from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
 from dealerassist.service import alarms, checkpoints
-from dealerassist.service.core import Service
+from dealerassist.service.transaction import Service
 from dealerassist.store import log, search
-from dealerassist.store.tables import TABLES
+from dealerassist.store.table_state import TABLES
 
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SERIES = {labels: number for number, labels in enumerate(product(("tap", "other"), range(1, 6)))}

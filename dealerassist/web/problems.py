@@ -9,10 +9,10 @@ from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Response as BaseResponse
 
-from dealerassist.audit.checks import Fault
-from dealerassist.rules.refusal import Refusal
+from dealerassist.audit.hash_checks import Fault
+from dealerassist.common.refusal import Refusal
 from dealerassist.store.breaker import Busy
-from dealerassist.web.access import is_api, service
+from dealerassist.web.auth import is_api, service
 
 STATUSES = {
     400: ("bad-request", "page-expired"),
@@ -84,13 +84,13 @@ def problem(code: str, detail: str, **more: Any) -> Response:
 
 def count(refusal: Refusal) -> None:
     if refusal.code not in _ALREADY_LOGGED:
-        service().noise.add(refusal.code)
+        service().unlogged_refusals.add(refusal.code)
 
 
 def _refused(refusal: Refusal) -> BaseResponse:
     if "actor" in g:  # whose login may have ended since it was last checked
         service().actors.pop(g.actor.digest, None)
-    for_program = is_api() or request.blueprint == "watching" or request.headers.get("X-Requested-With") == "fetch"
+    for_program = is_api() or request.blueprint == "health" or request.headers.get("X-Requested-With") == "fetch"
     if refusal.code == "sign-in-needed" and not for_program:
         return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))
     count(refusal)

@@ -20,11 +20,11 @@ from gunicorn import systemd
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import rooms, upkeep
-from dealerassist.service.core import Service
+from dealerassist.service.transaction import Service
 from dealerassist.store.database import Database
-from dealerassist.web import logs
+from dealerassist.web import server_log
 from dealerassist.web.app import create_app
 from dealerassist.web.metrics import Meter
 
@@ -91,7 +91,7 @@ def run(
         "loglevel": log_level,
         **(tuning or {}),
         "bind": f"fd://{listening.detach()}",
-        "worker_class": "dealerassist.web.worker.Worker",
+        "worker_class": "dealerassist.web.gunicorn_worker.Worker",
         "preload_app": False,  # each worker needs its own connections and upkeep
         "logger_class": _JsonLogger,
         "post_fork": lambda server, worker: meter.use_slot(worker.age),
@@ -137,7 +137,7 @@ def _keep_taps_quick(app: Flask) -> None:
 class _JsonLogger(Logger):  # type: ignore[misc]
     def setup(self, cfg: Any) -> None:
         super().setup(cfg)
-        logs.start(cfg.loglevel, self.error_log)
+        server_log.start(cfg.loglevel, self.error_log)
 
 
 def _keep_up(service: Service) -> NoReturn:

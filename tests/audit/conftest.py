@@ -12,9 +12,8 @@ from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.service import checkpoints, counts, patrons, rooms, staff
-from dealerassist.service.orders import write_command
 from dealerassist.store.database import Database
-from dealerassist.table.commands import Context
+from dealerassist.table.commands import Context, write_command
 from tests.support.evidence import SECOND, FloorOffice, Forger
 from tests.support.felt import rules
 from tests.support.poker import poker_rules

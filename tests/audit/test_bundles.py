@@ -8,13 +8,13 @@ import orjson
 import pytest
 
 from dealerassist.audit import bundle
-from dealerassist.audit.checks import Fault, Unproved
+from dealerassist.audit.checkpoint import Checkpoint, SigningKey
+from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.merkle import Tree
-from dealerassist.audit.notes import Checkpoint, SigningKey
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.demo import sample, simulation
 from dealerassist.reports import exports
-from dealerassist.service import checkpoints, keys
+from dealerassist.service import checkpoints, signing_keys
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
 from tests.support.room import TABLE, Room, quick_service
@@ -29,7 +29,7 @@ class Evidence:
     held: list[Checkpoint]  # one from the end of each day's play
 
     def asked(self, *held, **more):
-        return Asked([self.key.public], [self.held[day] for day in held], **more)
+        return VerifyOptions([self.key.public], [self.held[day] for day in held], **more)
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,10 @@ def evidence(tmp_path_factory):
         held.append(checkpoints.sign(service))
         with service.database.read() as conn:
             dates.append(today(conn).date)
-            key, scope = keys.current(conn, folder / "data")[1], exports.scope_of(conn, dates[-2:][0], table=TABLE)
+            key, scope = (
+                signing_keys.current(conn, folder / "data")[1],
+                exports.scope_of(conn, dates[-2:][0], table=TABLE),
+            )
     jobs = {
         "whole.zip": exports.Job("evidence", "zip", scope, whole=True),
         "day.zip": exports.Job("evidence", "zip", scope),
@@ -107,7 +110,7 @@ def test_an_honest_bundle_holds_and_says_what_is_unanchored(evidence):
     assert "covers every entry" in anchored
     assert "unanchored" not in anchored
     assert "This is unanchored" in said(evidence.whole, evidence.asked())
-    assert "the key is unanchored" in said(evidence.whole, Asked(held=evidence.held))
+    assert "the key is unanchored" in said(evidence.whole, VerifyOptions(held=evidence.held))
     assert "no round was ruled again" in said(evidence.whole, evidence.asked(replay=False))
 
 
@@ -125,7 +128,7 @@ def test_an_honest_bundle_holds_and_says_what_is_unanchored(evidence):
 @pytest.mark.parametrize("replay", [True, False])
 def test_a_changed_log_is_caught_with_nothing_held(forge, change, finding, replay):
     with pytest.raises(Fault, match=finding):
-        bundle.verify_file(forge(change), Asked(replay=replay))
+        bundle.verify_file(forge(change), VerifyOptions(replay=replay))
 
 
 @pytest.mark.parametrize(("change", "finding"), [(ANOTHER_TIME, "a held checkpoint was signed"), (cut, "tail is cut")])
@@ -141,7 +144,7 @@ def test_another_key_is_caught_by_the_key_and_by_a_held_checkpoint(evidence, for
     with pytest.raises(Fault, match="not signed by the key that you gave"):
         bundle.verify_file(forged, evidence.asked())
     with pytest.raises(Fault, match="not signed by this log's key"):
-        bundle.verify_file(forged, Asked(held=evidence.held))
+        bundle.verify_file(forged, VerifyOptions(held=evidence.held))
 
 
 def overpay(entry):
@@ -179,8 +182,8 @@ def test_one_day_verifies_as_complete_and_ties_to_checkpoints_from_any_day(evide
 def test_a_day_with_its_ties_left_out_does_not_pass_as_anchored(evidence):
     later = evidence.key.sign(evidence.held[2].origin, evidence.held[2].size - 1, bytes(32))
     with pytest.raises(Unproved, match="could not be checked"):
-        bundle.verify_file(evidence.middle_day, Asked(held=[later]))
-    assert "could not be checked" in said(evidence.middle_day, Asked(held=[later, evidence.held[2]]))
+        bundle.verify_file(evidence.middle_day, VerifyOptions(held=[later]))
+    assert "could not be checked" in said(evidence.middle_day, VerifyOptions(held=[later, evidence.held[2]]))
 
 
 @pytest.mark.parametrize("change", [cut, edit("bets.closed", lambda entry: entry.update(device=99))])
@@ -206,10 +209,10 @@ def test_a_damaged_file_is_refused_wherever_the_damage_is(evidence, tmp_path):
     for damaged in (b"", b"{}", b"[1]", b"text", whole[:middle], whole[:middle] + b"\0" * 9 + whole[middle + 9 :]):
         (tmp_path / "damaged").write_bytes(damaged)
         with pytest.raises(Fault):
-            bundle.verify_file(tmp_path / "damaged", Asked())
+            bundle.verify_file(tmp_path / "damaged", VerifyOptions())
 
 
 @pytest.mark.parametrize("name", [bundle.ENTRIES, bundle.CHECKPOINT])
 def test_an_oversized_bundle_is_refused(forge, name):
     with pytest.raises(Fault, match="oversized"):
-        bundle.verify_file(forge(list, **{name: b" " * 20 * 2**20}), Asked())
+        bundle.verify_file(forge(list, **{name: b" " * 20 * 2**20}), VerifyOptions())

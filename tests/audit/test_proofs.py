@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dealerassist.audit import proofs
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.checkpoint import SigningKey, read_checkpoint, read_key, read_signing_key
+from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import Tree, leaf_hash, split_hashes
-from dealerassist.audit.notes import SigningKey, read_checkpoint, read_key, read_signing_key
 
 VECTORS = Path(__file__).parents[3] / "shared" / "outside" / "merkle"
 

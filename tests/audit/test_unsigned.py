@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from dealerassist.reports import apart
-from dealerassist.service import checkpoints, custody, keys
+from dealerassist.reports import export_process
+from dealerassist.service import backup, checkpoints, signing_keys
 from dealerassist.store.projections import today
 from tests.cli.test_commands import run
 from tests.support import machine
@@ -20,19 +20,19 @@ from tests.support.room import TABLE
 
 
 def lose_the_key(room):
-    (room.database.folder / keys.SIGNING_KEY).unlink()
+    (room.database.folder / signing_keys.SIGNING_KEY).unlink()
     return "cannot be read.*key replace"
 
 
 def bring_another_key(room):
     other = replace(Forger(room).key, seed=bytes(32))
-    keys.write_privately(room.database.folder / keys.SIGNING_KEY, other.secret_text())
+    signing_keys.write_privately(room.database.folder / signing_keys.SIGNING_KEY, other.secret_text())
     return "is not this room's. Copy"
 
 
 def contradict_a_checkpoint(room):
     lost = Forger(room).key.sign("earlier", 10**6, bytes(32))
-    keys.write_privately(room.database.folder / keys.LAST_CHECKPOINT, lost.note)
+    signing_keys.write_privately(room.database.folder / signing_keys.LAST_CHECKPOINT, lost.note)
     return "contradicts a checkpoint.*key replace"
 
 
@@ -79,7 +79,7 @@ def test_what_the_last_checkpoint_covers_goes_out_and_the_rest_is_refused(stoppe
 
 
 def test_it_is_the_same_for_an_export_in_a_process_of_its_own(room, tmp_path, monkeypatch):
-    monkeypatch.setattr(apart, "FEW_ENTRIES", 0)
+    monkeypatch.setattr(export_process, "FEW_ENTRIES", 0)
     check_evidence(Stopped(room, lose_the_key), tmp_path)
 
 
@@ -109,8 +109,8 @@ def test_a_checkpoint_of_an_earlier_key_goes_out_with_that_key(lite_room, tmp_pa
     def replace_the_key_and_lose_it(room):
         with monkeypatch.context() as patch:
             patch.setattr(checkpoints, "sign", lambda service: None)
-            custody.replace_key(room.service)
-        for file in room.database.folder.glob(f"{keys.SIGNING_KEY}*"):
+            backup.replace_key(room.service)
+        for file in room.database.folder.glob(f"{signing_keys.SIGNING_KEY}*"):
             file.unlink()
 
     stopped = Stopped(lite_room, replace_the_key_and_lose_it)

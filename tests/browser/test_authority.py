@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
-from dealerassist.service import logins, sign_in, staff
+from dealerassist.service import staff
+from dealerassist.service.auth import logins, sign_in
+from dealerassist.service.auth.credentials import Secrets
 from tests.support.room import TABLE, code, is_live
 from tests.support.tablet import Browser
 
@@ -10,7 +12,7 @@ PIN, PASSWORD = "582039", "quartz lantern river"
 
 
 def test_a_first_sign_in_on_a_tablet_leads_straight_to_choosing_a_pin(new_tablet, lite_room):
-    first = staff.add(lite_room.service, None, "555", "Test Newcomer", "dealer", staff.Secrets())
+    first = staff.add(lite_room.service, None, "555", "Test Newcomer", "dealer", Secrets())
     tablet = new_tablet()
     expect(tablet.page.get_by_role("link", name="Change a PIN")).to_be_visible()
     tablet.fits("sign-in").key_in("555", first.pin)
@@ -34,7 +36,7 @@ def test_a_dealer_changes_their_pin_with_the_keypad_and_keeps_the_table(tablet, 
 
 
 def test_a_supervisor_chooses_both_secrets_at_a_desk_and_changes_one_later(desk, lite_room):
-    first = staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", staff.Secrets())
+    first = staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", Secrets())
     desk.sign_in_with_password("555", first.password).look("choose-password")
     desk.fill({"New password": PASSWORD, "New password again": PASSWORD, "New PIN": PIN, "New PIN again": PIN})
     desk.click("Save, and sign in").click("Me").look("account")
@@ -73,7 +75,7 @@ def test_a_rules_form_that_was_opened_earlier_does_not_put_the_old_fee_back(desk
 
 
 def test_set_up_shows_lock_outs_one_time_secrets_and_issuers(desk, lite_room):
-    staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", staff.Secrets())
+    staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", Secrets())
     logins.issue_token(lite_room.service, lite_room.token("901").actor, lite_room.record("301").id, "A program", 9)
     tablet = lite_room.tablet()
     for _ in range(5):

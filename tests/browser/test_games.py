@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.demo import sample
-from dealerassist.rules.games import GAMES
+from dealerassist.rules.banked.games import GAMES
 from dealerassist.service import rooms
 from tests.support.felt import rules
 

@@ -21,7 +21,7 @@ def lose_a_round(tablet, server, lite_room, tmp_path):
 
     def lose():
         server.kill()
-        lite_room.database.tidy()
+        lite_room.database.checkpoint_wal()
         lite_room.database.close()
         for beside in file.parent.glob(f"{SQLITE_FILE}-*"):
             beside.unlink()

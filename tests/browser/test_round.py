@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from dealerassist.service import patrons, verifying
-from dealerassist.table.state import total_of
+from dealerassist.table.wagers import total_of
 from tests.support.room import TABLE
 
 

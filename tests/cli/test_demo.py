@@ -8,12 +8,12 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from dealerassist.cli import sample_folder
+from dealerassist.cli import demo_folder
+from dealerassist.common.refusal import Refusal
 from dealerassist.demo import history, sample
 from dealerassist.room.settings import RoomSettings
-from dealerassist.rules.refusal import Refusal
 from dealerassist.service import rooms
-from dealerassist.service.staff import Secrets
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store import log, schema
 from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support import machine
@@ -35,7 +35,7 @@ def prepare(database, fresh=False):
     """The room's root, and what the user was told."""
     said = []
     database.close()
-    sample_folder.prepare(database, fresh, said.append)
+    demo_folder.prepare(database, fresh, said.append)
     with database.read() as conn:
         return log.head(conn).root(), said
 

@@ -18,8 +18,8 @@ from gunicorn.workers import gthread
 from openpyxl import Workbook
 from packaging.requirements import Requirement
 
-from dealerassist.reports import pdf, workbooks
-from dealerassist.web.worker import Worker
+from dealerassist.reports.formats import pdf, workbooks
+from dealerassist.web.gunicorn_worker import Worker
 from tests.support.client import app_for
 
 ROOT = Path(__file__).parents[2]
@@ -129,7 +129,7 @@ def test_flask_smorest_adds_no_error_handler_over_ours(lite_room):
 
 def test_openpyxl_reads_a_workbook_only_through_the_archive_that_measures_it(monkeypatch):
     Workbook().save(file := io.BytesIO())
-    monkeypatch.setattr(workbooks, "MOST_DEPTH", 0)
+    monkeypatch.setattr(workbooks, "MAX_DEPTH", 0)
     with pytest.raises(Exception, match="more than can be read"):
         workbooks.open_workbook(file.getvalue())
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
-from dealerassist.reports import sheets
+from dealerassist.reports.formats import spreadsheets
 from dealerassist.web.problems import STATUS
 from tests.deploy.parts import nginx
 from tests.support import machine
@@ -75,7 +75,7 @@ REQUESTS = {
     "a poll": ("unavailable", f"GET /tables/9/screen?card={CARD} HTTP/1.1", "X-Requested-With: fetch"),
     "a health check": ("unavailable", "GET /readyz HTTP/1.1"),
     "a conditional read": ("unavailable", f"GET {PATH} HTTP/1.1", "If-None-Match: *"),
-    "a large body": ("too-large", f"POST {PATH} HTTP/1.1", f"Content-Length: {2 * sheets.MOST_BYTES}"),
+    "a large body": ("too-large", f"POST {PATH} HTTP/1.1", f"Content-Length: {2 * spreadsheets.MAX_BYTES}"),
     "a long address": ("too-large", f"GET {PATH}&{'x' * 9000} HTTP/1.1"),
     "a long header": ("too-large", f"GET {PATH} HTTP/1.1", f"Cookie: {'x' * 9000}"),
     "a bad length": ("bad-request", f"POST {PATH} HTTP/1.1", "Content-Length: many"),
@@ -99,9 +99,9 @@ def test_a_person_gets_a_page_that_tries_again_only_if_that_may_help(down):
     assert (response.status, response.headers["Content-Type"]) == (503, "text/html")
     assert 'http-equiv="refresh" content="2"' in page
     assert 'content="2; url=/"' in down.send("POST /tables/9/take HTTP/1.1", "Content-Length: 0")[1]
-    response, page = down.send("POST /login HTTP/1.1", f"Content-Length: {2 * sheets.MOST_BYTES}")
+    response, page = down.send("POST /login HTTP/1.1", f"Content-Length: {2 * spreadsheets.MAX_BYTES}")
     assert (response.status, "refresh" in page) == (413, False)
-    assert f"at most {sheets.MOST_BYTES // 2**20} MiB" in page
+    assert f"at most {spreadsheets.MAX_BYTES // 2**20} MiB" in page
 
 
 def test_the_log_tells_an_app_that_is_down_from_one_that_is_stuck(tmp_path):

@@ -6,7 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
-from dealerassist.service import checkpoints, keys
+from dealerassist.service import checkpoints, signing_keys
 from dealerassist.store import log
 from tests.faults import reckoning
 from tests.faults.processes import ROOT
@@ -157,13 +157,13 @@ def _await_signing(run, size):
 
 
 def _signed_size(folder):
-    last = keys.last_signed(folder)
+    last = signing_keys.last_signed(folder)
     return last.size if last else 0
 
 
 def _each_host_has_stopped(run):
     raised = {alarm["checkpoint"] for alarm in run.alarms("checkpoint")}
-    return all(keys.last_signed(instance.folder).note in raised for instance in run.instances)
+    return all(signing_keys.last_signed(instance.folder).note in raised for instance in run.instances)
 
 
 def _forget_what_the_clerk_lost(run):
@@ -180,14 +180,14 @@ def _replace_the_key_as_documented(run):
     env = machine.environment(first.folder, run.cluster.url)
     subprocess.run([*machine.COMMAND, "key", "replace", "--yes"], env=env, cwd=ROOT, check=True, capture_output=True)
     for other in others:
-        shutil.copy(first.folder / keys.SIGNING_KEY, other.folder)
+        shutil.copy(first.folder / signing_keys.SIGNING_KEY, other.folder)
     with run.room.database.read() as conn:
-        _await_signing_with(run, keys.public_key(conn))
+        _await_signing_with(run, signing_keys.public_key(conn))
 
 
 def _await_signing_with(run, key):
     def has_signed(instance):
-        last = keys.last_signed(instance.folder)
+        last = signing_keys.last_signed(instance.folder)
         return last is not None and last.signed_by([key])
 
     run.wait_for("each host to sign with the new key", lambda: all(map(has_signed, run.instances)))

@@ -13,6 +13,7 @@ import orjson
 
 from dealerassist.demo import sample
 from dealerassist.service import patrons, rooms, staff
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store import log
 from dealerassist.store.database import Database
 from tests.faults import failures, reckoning
@@ -61,7 +62,7 @@ class Run:
         sample.open_table(service, rooms.add_table(service, None, table, rules).id)
         badges = [f"{table}{which}" for which in "12"]
         for badge in badges:
-            staff.add(service, None, badge, f"Dealer {badge}", "dealer", staff.Secrets())
+            staff.add(service, None, badge, f"Dealer {badge}", "dealer", Secrets())
         with self.room.database.read() as conn:
             crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
         logins, luck = map(self.room.token, badges), Random(self.luck.random())

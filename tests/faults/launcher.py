@@ -8,7 +8,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.service import checkpoints, upkeep
-from dealerassist.service.core import Service
+from dealerassist.service.transaction import Service
 from dealerassist.web.server import Listener, run
 
 

@@ -6,14 +6,14 @@ from itertools import count
 
 import orjson
 
-from dealerassist.audit.notes import read_checkpoint
+from dealerassist.audit.checkpoint import read_checkpoint
 from dealerassist.demo.player import Player
 from dealerassist.demo.poker_player import PokerPlayer
-from dealerassist.service.orders import write_command
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import advance
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.commands import write_command
 from dealerassist.table.event import read_event
-from dealerassist.table.state import Table
 
 RACED = 0.08  # the share of commands that meet another at the same moment
 PAUSE = 0.05
@@ -70,7 +70,7 @@ class Dealer:
     def _deal(self):
         if self.table.dealer != self._login.actor.dealer:
             self._alone(c.Take())
-        player = (Player if isinstance(self.table, Table) else PokerPlayer)(
+        player = (Player if isinstance(self.table, BankedTable) else PokerPlayer)(
             self.table, self._context, self._send, self._crowd, self._luck
         )
         while True:

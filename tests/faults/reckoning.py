@@ -5,10 +5,10 @@ from itertools import groupby
 
 from sqlalchemy import select
 
-from dealerassist.audit.notes import read_checkpoint
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.checkpoint import read_checkpoint
+from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.room.days import day_at
-from dealerassist.service import alarms, keys
+from dealerassist.service import alarms, signing_keys
 from dealerassist.service.verifying import verify
 from dealerassist.store.projections import DAYS, ROUNDS, room_settings
 
@@ -42,12 +42,12 @@ def check_days(room, began):
 def checkpoints_seen(clerk, folders, copies):
     """Every one that any instance showed, copied out or kept."""
     copied = [read_checkpoint(file.read_text(encoding="utf-8")) for file in copies.rglob("*.checkpoint")]
-    return clerk.checkpoints.union(copied, filter(None, map(keys.last_signed, folders)))
+    return clerk.checkpoints.union(copied, filter(None, map(signing_keys.last_signed, folders)))
 
 
 def check_log(room, held):
     """One log must extend them all. The harness has acknowledged each alarm that a fault should raise."""
-    verify(room.service, Asked(held=[*held]))
+    verify(room.service, VerifyOptions(held=[*held]))
     with room.database.read() as conn:
         assert [alarm for alarm in alarms.waiting(conn) if alarm.kind != "clock" and not _of_a_full_disk(alarm)] == []
 

@@ -13,7 +13,7 @@ import pytest
 from sqlalchemy import make_url
 
 from dealerassist.demo import sample, simulation
-from dealerassist.service import custody, upkeep, verifying
+from dealerassist.service import backup, upkeep, verifying
 from dealerassist.store.database import Database
 from tests.faults.cluster import USER, Cluster
 from tests.faults.processes import wait_for
@@ -71,8 +71,8 @@ def test_a_room_is_made_played_reported_and_backed_up_through_pgbouncer(pooled_u
                 for path in ("/healthz", "/readyz", "/api/v1/reports/rounds", "/api/v1/search?table=1", "/floor"):
                     assert client.get(path).status_code == 200, path
             playing.result()
-        assert verifying.verify(room.service).follower.rounds == 10
-        assert custody.back_up(room.service, tmp_path / "room.backup").size == len(room.entries())
+        assert verifying.verify(room.service).replayer.rounds == 10
+        assert backup.back_up(room.service, tmp_path / "room.backup").size == len(room.entries())
 
 
 def test_a_server_on_a_standby_is_alive_but_not_ready_until_that_is_promoted(tmp_path):

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from dealerassist.demo import sample
 from dealerassist.reports import exports
-from dealerassist.room.figures import Changes
-from dealerassist.service import closed_rounds, incidents, reading
-from dealerassist.service.signatures import Signature
-from dealerassist.table.state import Bank, Part, Wager
+from dealerassist.room.corrections.figures import Changes
+from dealerassist.service import corrections, paper_rounds, queries
+from dealerassist.service.auth.signatures import Signature
+from dealerassist.table.wagers import Bank, Part, Wager
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, TABLE, Dealer
 
@@ -58,9 +58,9 @@ class Office:
 
     def correct(self, number, changes, **how):
         with self.room.database.read() as conn:
-            latest = reading.closed_round(conn, TABLE, number).latest
+            latest = queries.closed_round(conn, TABLE, number).latest
         signers = self.room.token("201").actor, Signature(self.room.record("202").id, supervises=True)
-        closed_rounds.correct(self.service, *signers, TABLE, number, latest, "The camera", changes, {}, **how)
+        corrections.correct(self.service, *signers, TABLE, number, latest, "The camera", changes, {}, **how)
 
     def eventful_day(self):
         """Dealer 101's rounds: 1 is corrected, 2 has a waiver, 3 is a misdeal, 4 is voided. Then 102's, on paper."""
@@ -76,10 +76,12 @@ class Office:
         self.correct(4, None, return_collection=True)
         self.room.clock.advance(hours=1)
         floor = self.room.token("201").actor
-        sheet = incidents.issue_sheets(self.service, floor, "6", 1).first
+        sheet = paper_rounds.issue_sheets(self.service, floor, "6", 1).first
         money = (Wager(2, 1, (Part(7, 1250),)),), (Bank(1, (Part(8, 5000),)),)
-        paper = incidents.Paper(self.room.clock() - timedelta(minutes=30), "102", 1, None, {2: "win"}, *money)
-        incidents.enter_late(self.service, floor, Signature(self.room.record("202").id, supervises=True), sheet, paper)
+        paper = paper_rounds.Paper(self.room.clock() - timedelta(minutes=30), "102", 1, None, {2: "win"}, *money)
+        paper_rounds.enter_late(
+            self.service, floor, Signature(self.room.record("202").id, supervises=True), sheet, paper
+        )
 
 
 def bet(dealer, banker):

@@ -6,7 +6,7 @@ from datetime import date
 import openpyxl
 import pytest
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import counts
 
 

@@ -10,10 +10,10 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from dealerassist.reports import apart
+from dealerassist.common.refusal import Refusal
+from dealerassist.reports import export_process
 from dealerassist.reports.exports import Job
 from dealerassist.reports.report import Scope
-from dealerassist.rules.refusal import Refusal
 from tests.cli.test_commands import run
 from tests.support import machine
 
@@ -33,17 +33,17 @@ def test_the_server_sends_what_its_child_makes(room, url):
 def test_a_child_makes_the_same_bytes_and_only_two_run_at_once(lite_office, monkeypatch):
     lite_office.eventful_day()
     service, job = lite_office.service, Job("wagers", "csv", DAY)
-    here = b"".join(apart.stream(service, job))
-    monkeypatch.setattr(apart, "FEW_ENTRIES", 0)
-    finished, abandoned = (apart.stream(service, job) for _ in range(2))
+    here = b"".join(export_process.stream(service, job))
+    monkeypatch.setattr(export_process, "FEW_ENTRIES", 0)
+    finished, abandoned = (export_process.stream(service, job) for _ in range(2))
     with pytest.raises(Refusal, match="Two exports are running"):
-        apart.stream(service, job)
+        export_process.stream(service, job)
     assert b"".join(finished) == here
     next(abandoned)
     abandoned.close()
     with pytest.raises(Refusal, match="no gaming day"):
-        apart.stream(service, Job("request", "zip", Scope(date(2020, 1, 1), date(2020, 1, 1))))
-    assert apart._AT_ONCE._value == 2
+        export_process.stream(service, Job("request", "zip", Scope(date(2020, 1, 1), date(2020, 1, 1))))
+    assert export_process._AT_ONCE._value == 2
 
 
 def test_the_command_line_imports_counts_and_writes_private_files(lite_office, tmp_path):

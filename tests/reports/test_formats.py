@@ -12,9 +12,9 @@ import orjson
 import pytest
 from pypdf import PdfReader
 
-from dealerassist.reports import formats
+from dealerassist.common.refusal import Refusal
 from dealerassist.reports.exports import FORMS, REPORTS
-from dealerassist.rules.refusal import Refusal
+from dealerassist.reports.formats import writers
 from dealerassist.service import patrons
 
 
@@ -81,12 +81,12 @@ def test_any_name_comes_out_as_it_went_in_and_never_as_a_formula(lite_office):
     assert [name for name in names if name.replace(" ", "") not in printed] == []
 
 
-@pytest.mark.parametrize("form", formats.MOST_ROWS)
+@pytest.mark.parametrize("form", writers.MAX_ROWS)
 def test_a_report_past_the_limit_is_refused_and_one_at_it_is_not(lite_office, monkeypatch, form):
     lite_office.deal()
-    monkeypatch.setitem(formats.MOST_ROWS, form, 3)
+    monkeypatch.setitem(writers.MAX_ROWS, form, 3)
     assert lite_office.file("wagers", form).read()
-    monkeypatch.setitem(formats.MOST_ROWS, form, 2)
+    monkeypatch.setitem(writers.MAX_ROWS, form, 2)
     with pytest.raises(Refusal, match=r"may have 2 rows.*as CSV"):
         lite_office.file("wagers", form)
     assert len(csv_rows(lite_office.file("wagers", "csv"))) == 3

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 from dealerassist.demo import sample
-from dealerassist.reports import rotation
+from dealerassist.reports.definitions import rotation
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.patterns import patterns
-from dealerassist.reports.report import Scope, Source
-from dealerassist.room.figures import Changes
-from dealerassist.service import reading
+from dealerassist.reports.report import ReportSource, Scope
+from dealerassist.room.corrections.figures import Changes
+from dealerassist.service import queries
 from dealerassist.store import log
 from dealerassist.store.projections import room_settings, today
 from tests.support.room import SIGNATURE, TABLE, Dealer
@@ -25,7 +25,7 @@ BY_DAY = [name for name in REPORTS if name != "access"]  # which is of now, what
 def rows(office, name, first, last, size=None, **filters):
     with office.room.database.snapshot() as conn:
         scope = Scope(first, last, patrons=(2,) if name == "patron" else (), **filters)
-        source = Source(conn, room_settings(conn), scope, reading.names(conn), size or log.head(conn).size, None)
+        source = ReportSource(conn, room_settings(conn), scope, queries.names(conn), size or log.head(conn).size, None)
         return [*map(tuple, REPORTS[name].rows(source))]
 
 

@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dealerassist.audit.checks import Fault, Unproved
-from dealerassist.audit.notes import SigningKey
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.checkpoint import SigningKey
+from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.audit.verdict import VerifyOptions
+from dealerassist.common.refusal import Refusal
 from dealerassist.demo import simulation
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import checkpoints, keys, upkeep, verifying
+from dealerassist.service import checkpoints, signing_keys, upkeep, verifying
 from dealerassist.store import search
 from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support.client import Client, app_for
@@ -31,7 +31,7 @@ def test_one_is_signed_every_minute_with_a_heartbeat_only_when_idle(room):
         sizes.append(latest(room).size)
     assert sizes == [len(room.entries()) + back for back in (-2, -1, 0)]
     assert len(room.entries("log.heartbeat")) == 2
-    assert stat.S_IMODE((room.database.folder / keys.SIGNING_KEY).stat().st_mode) == 0o600
+    assert stat.S_IMODE((room.database.folder / signing_keys.SIGNING_KEY).stat().st_mode) == 0o600
 
 
 def test_one_is_signed_at_a_tables_close_and_copied_to_the_operators_folder(room, tmp_path, monkeypatch):
@@ -48,9 +48,9 @@ def test_workers_that_write_and_sign_at_once_never_fail(room, url):
         while not playing.done():
             signing = pool.submit(checkpoints.sign, workers[1])
             held += [checkpoints.sign(workers[2]), signing.result()]
-            verifying.verify(room.service, Asked(held=held, replay=False))
+            verifying.verify(room.service, VerifyOptions(held=held, replay=False))
         playing.result()
-    assert verifying.verify(room.service, Asked(held=held)).follower.rounds == 12
+    assert verifying.verify(room.service, VerifyOptions(held=held)).replayer.rounds == 12
     assert room.entries("alarm.raised") == []
     for worker in workers:
         worker.database.close()
@@ -65,11 +65,11 @@ def test_an_old_backup_put_back_raises_the_alarm_and_dealing_goes_on(lite_room, 
     room.dealer().short_bank_round()
     held = checkpoints.sign(room.service)
     room.database.close()
-    for name in (SQLITE_FILE, *[keys.LAST_CHECKPOINT] * whole_folder):
+    for name in (SQLITE_FILE, *[signing_keys.LAST_CHECKPOINT] * whole_folder):
         shutil.copy(tmp_path / "old" / name, folder)
 
     with pytest.raises(Fault, match="older copy"):
-        verifying.verify(room.service, Asked(held=[held]))
+        verifying.verify(room.service, VerifyOptions(held=[held]))
     client = Client(app_for(room), token)
     if whole_folder:
         assert checkpoints.sign(room.service)
@@ -93,7 +93,7 @@ def test_nobody_raises_the_alarm_without_the_rooms_key(lite_room):
 
 
 def test_a_host_with_another_key_signs_nothing(lite_room):
-    (lite_room.database.folder / keys.SIGNING_KEY).write_text(SigningKey("other", bytes(32)).secret_text())
+    (lite_room.database.folder / signing_keys.SIGNING_KEY).write_text(SigningKey("other", bytes(32)).secret_text())
     with pytest.raises(Refusal, match="not this room's"):
         checkpoints.sign(lite_room.service)
 
@@ -141,7 +141,7 @@ def test_verify_reads_the_log_with_no_snapshot_while_tables_play_on(room):
         upkeep.tick(room.service)
         held.append(holds_up_tidying(room))
 
-    verdict = verifying.verify(room.service, Asked(progress=play_on))
+    verdict = verifying.verify(room.service, VerifyOptions(progress=play_on))
     assert (verdict.tree.size, verdict.notes) == (before, ["Every derived table is what the log gives."])
     assert held == [False, False]
 
@@ -151,4 +151,6 @@ def test_a_rebuild_during_a_verify_raises_no_false_alarm(room, monkeypatch):
     upkeep.tick(room.service)
     monkeypatch.setattr(search, "catch_up", lambda *_, **__: None)
     with pytest.raises(Unproved, match="Verify it again"):
-        verifying.verify(room.service, Asked(progress=lambda done, total: done and verifying.rebuild(room.service)))
+        verifying.verify(
+            room.service, VerifyOptions(progress=lambda done, total: done and verifying.rebuild(room.service))
+        )

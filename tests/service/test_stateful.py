@@ -11,15 +11,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
-from dealerassist.rules.games import GAMES
-from dealerassist.rules.games.base import Turn
-from dealerassist.rules.request_schema import read_request
-from dealerassist.rules.ruling import rule as rule_on
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.games.base import Turn
+from dealerassist.rules.banked.request_schema import read_request
+from dealerassist.rules.banked.ruling import rule as rule_on
 from dealerassist.service import rooms, verifying
-from dealerassist.service.orders import write_command
-from dealerassist.table import standing
-from dealerassist.table.commands import Context
-from dealerassist.table.state import total_of
+from dealerassist.table.banked import live_ruling
+from dealerassist.table.commands import Context, write_command
+from dealerassist.table.wagers import total_of
 from tests.support.felt import rules
 from tests.support.room import SIGNATURE
 
@@ -160,7 +159,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
         @invariant()
         def no_bank_passes_its_stake_and_nobody_banks_a_third_hand(self):
             table = self.dealer.table
-            if reckoning := standing.reckon(table):
+            if reckoning := live_ruling.reckon(table):
                 for bank, net in zip(table.round.banks, reckoning.bank_nets, strict=False):
                     assert abs(net) <= total_of(bank.parts)
             assert not table.play.past.run or max(table.play.past.run.hands, table.play.past.run.seat_hands) <= 2

@@ -4,7 +4,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
-from dealerassist.audit.checks import Fault
+from dealerassist.audit.hash_checks import Fault
 from dealerassist.service import verifying
 from dealerassist.store import log, prepared
 

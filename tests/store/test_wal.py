@@ -56,7 +56,7 @@ def test_no_other_server_can_write_during_a_commit_which_may_itself_checkpoint(l
 
 def test_a_checkpoint_under_the_lock_copies_every_commit_into_the_file(lite_room):
     lite_room.dealer().short_bank_round()
-    lite_room.database.tidy()
+    lite_room.database.checkpoint_wal()
     without_the_wal = f"{(lite_room.database.folder / SQLITE_FILE).as_uri()}?immutable=1"
     with closing(sqlite3.connect(without_the_wal, uri=True)) as conn:
         assert conn.execute("SELECT count(*) FROM log_entry").fetchone() == (len(lite_room.entries()),)

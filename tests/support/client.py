@@ -3,8 +3,8 @@
 import re
 from uuid import uuid4
 
-from dealerassist.web.access import LOGIN_COOKIE
 from dealerassist.web.app import create_app
+from dealerassist.web.auth import LOGIN_COOKIE
 
 
 def app_for(room, **how):

@@ -6,12 +6,12 @@ import zipfile
 import orjson
 
 from dealerassist.audit import bundle, proofs
+from dealerassist.audit.checkpoint import written
 from dealerassist.audit.merkle import Tree, split_hashes
-from dealerassist.audit.notes import written
-from dealerassist.audit.verdict import Asked
+from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.demo import sample
 from dealerassist.reports import exports
-from dealerassist.service import keys, rooms
+from dealerassist.service import rooms, signing_keys
 from dealerassist.store.projections import today
 from tests.support.client import Client, app_for
 
@@ -71,7 +71,7 @@ def _done(answer):
     return answer.json
 
 
-def said(content, folder, asked=Asked()):  # noqa: B008
+def said(content, folder, asked=VerifyOptions()):  # noqa: B008
     """What `verify` says of a file."""
     (folder / "evidence").write_bytes(content)
     return "\n".join(bundle.verify_file(folder / "evidence", asked).lines(asked))
@@ -82,7 +82,7 @@ class Forger:
 
     def __init__(self, room):
         with room.database.read() as conn:
-            self.origin, self.key = keys.current(conn, room.database.folder)
+            self.origin, self.key = signing_keys.current(conn, room.database.folder)
         self.honest = [entry.line() for entry in room.entries()]
         self.rewrite({})
 

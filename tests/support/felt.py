@@ -5,19 +5,19 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
-from dealerassist.room.tables import checked
+from dealerassist.room.table_setup import checked
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service.orders import read_order
-from dealerassist.table import standing
+from dealerassist.service.command_schemas import read_command_request
 from dealerassist.table.any_table import advance, decide, prompt
+from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import Box, Dealer
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.event import Names
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Table
-from dealerassist.table.station import Box, Dealer
 
 DEALER, SUPERVISOR = Dealer(1, 1), 2
 ELSEWHERE = RoomSettings("Test room", "UTC", "other")
@@ -26,14 +26,14 @@ FEES = Schedule(((0, 100),), ((0, 200),))
 
 def rules(game="pai-gow-tiles", most=10_000, room=ELSEWHERE, house=False, **options):
     fees = replace(FEES, banker=()) if house else FEES
-    return checked(TableRules(1, game, "", Limits(1000, most, 100), fees, options, house), room)
+    return checked(BankedRules(1, game, "", Limits(1000, most, 100), fees, options, house), room)
 
 
 class Felt:
     """The patron in seat N has the id 100 + N."""
 
     def __init__(self, *seats, **settings):
-        self.table = advance(Table("1", rules(**settings), dealer=DEALER, box=Box("A", 0)), [])
+        self.table = advance(BankedTable("1", rules(**settings), dealer=DEALER, box=Box("A", 0)), [])
         self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
         for seat in seats:
             self.do("sit", seat=seat, patron=100 + seat)
@@ -49,7 +49,7 @@ class Felt:
         return self
 
     def do(self, name, signed=False, **body):
-        command = read_order(name, {"version": 0, **body}).command
+        command = read_command_request(name, {"version": 0, **body}).command
         signer = SUPERVISOR if signed else None
         self.events = decide(self.table, command, replace(self.context, signer=signer, witness=signer))
         self.table = advance(self.table, self.events)
@@ -86,7 +86,7 @@ class Felt:
     def finish(self):
         """Every seat pushes."""
         self.deal()
-        while seat := standing.reckon(self.table).waiting_for:
+        while seat := live_ruling.reckon(self.table).waiting_for:
             self.do("read", seat=seat, hand="push")
         return self.do("close")
 

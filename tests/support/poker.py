@@ -3,17 +3,17 @@
 from datetime import UTC, datetime
 
 from dealerassist.audit.entry import FORMAT, Entry
-from dealerassist.audit.follow import Follower
-from dealerassist.room.tables import checked
+from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.room.table_setup import checked
 from dealerassist.rules.limits import Limits
-from dealerassist.service.orders import write_command
-from dealerassist.store import tables
+from dealerassist.store import table_state
 from dealerassist.table.any_table import advance
+from dealerassist.table.base import Box
+from dealerassist.table.commands import write_command
 from dealerassist.table.events import TableAdded
-from dealerassist.table.poker import standing
+from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.station import Box
 from tests.support.felt import DEALER, ELSEWHERE, Felt
 
 STAKES = Limits(400, 800, 100)
@@ -28,7 +28,7 @@ class PokerFelt(Felt):
 
     def __init__(self, game, *seats, **settings):
         rules = poker_rules(game, **settings)
-        self.follower, self.entries, self.events = Follower(), [], [TableAdded(rules)]
+        self.replayer, self.entries, self.events = Replayer(), [], [TableAdded(rules)]
         self.table = advance(PokerTable("1", rules, dealer=DEALER, box=Box("A", 0)), self.events)
         self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
         self._log(1)
@@ -39,8 +39,8 @@ class PokerFelt(Felt):
         for event in self.events:
             kind, data = event.write()
             self.entries.append(Entry(len(self.entries), "", kind, FORMAT, 1, 1, "1", number, self.table.version, data))
-            self.follower(self.entries[-1].seq, self.entries[-1].line())
-        assert tables.read(tables.written(self.table)) == self.table
+            self.replayer(self.entries[-1].seq, self.entries[-1].line())
+        assert table_state.read(table_state.written(self.table)) == self.table
 
     def do(self, name, signed=False, **body):
         number = self.table.number
@@ -52,7 +52,7 @@ class PokerFelt(Felt):
 
     @property
     def hand(self):
-        return standing.opened(self.table).hand
+        return live_ruling.opened(self.table).hand
 
     @property
     def forced(self):

@@ -7,13 +7,14 @@ from uuid import uuid4
 import pytest
 from argon2 import PasswordHasher
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample
 from dealerassist.room.events import RoomChanged
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, play, sign_in, staff, tablets
-from dealerassist.service.core import Service
-from dealerassist.service.orders import read_order
-from dealerassist.store import log, tables
+from dealerassist.service import commands, staff, tablets
+from dealerassist.service.auth import logins, sign_in
+from dealerassist.service.command_schemas import read_command_request
+from dealerassist.service.transaction import Service
+from dealerassist.store import log, table_state
 from dealerassist.store.projections import room_settings
 
 PEOPLE = {person.badge: person for person in (sample.ADMIN, *sample.STAFF)}
@@ -87,7 +88,7 @@ class Room:
 
     def table(self, table=TABLE):
         with self.database.read() as conn:
-            return tables.load(conn, table)
+            return table_state.load(conn, table)
 
     def entries(self, *types):
         with self.database.read() as conn:
@@ -103,8 +104,8 @@ class Dealer:
         return self.room.table(self.id)
 
     def send(self, name, key=None, **body):
-        order = read_order(name, {"version": self.table.version, **body})
-        return play.submit(self.room.service, self.actor, self.id, order, key or uuid4().hex)
+        order = read_command_request(name, {"version": self.table.version, **body})
+        return commands.submit(self.room.service, self.actor, self.id, order, key or uuid4().hex)
 
     def do(self, name, **body):
         reply = self.send(name, **body)

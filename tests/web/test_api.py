@@ -1,8 +1,9 @@
 import pytest
 
+from dealerassist.common.fields import MAX_BYTES
 from dealerassist.demo import simulation
-from dealerassist.rules.reading import MOST_BYTES
-from dealerassist.service import logins, reading, tablets
+from dealerassist.service import queries, tablets
+from dealerassist.service.auth import logins
 from dealerassist.store import database
 from dealerassist.web.api import schemas
 from tests.support.client import Client, app_for
@@ -37,7 +38,7 @@ def test_bad_input_gets_a_problem_that_names_the_cause_and_changes_nothing(deali
         ("dice", {"data": b"\xff\xfe{}"}, 400, "bad-request", "UTF-8"),
         ("dice", {"data": "[]"}, 400, "bad-request", "object"),
         ("dice", {"data": "[" * 100_000}, 400, "bad-request", "not JSON"),
-        ("dice", {"data": " " * (MOST_BYTES + 1)}, 413, "too-large", "256 KiB"),
+        ("dice", {"data": " " * (MAX_BYTES + 1)}, 413, "too-large", "256 KiB"),
         ("shuffle", {"json": now}, 404, "not-found", "nothing"),
     ]:
         response = client.open("POST", f"{AT}/commands/{path}", **sent)
@@ -82,7 +83,7 @@ def test_answers_have_the_shapes_that_the_document_gives(dealing):
     settled = done["events"][0]["data"]
     assert client.post("/api/v1/rulings", settled["request"]).json == settled["ruling"]
     assert schemas.RulingSchema().validate(settled["ruling"]) == {}
-    assert schemas.schema_of(reading.RoundSummary)(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
+    assert schemas.schema_of(queries.RoundSummary)(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
     assert client.get("/api/v1/tables/1").json["code"] == "not-your-table"
 
 

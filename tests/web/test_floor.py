@@ -9,7 +9,7 @@ from dealerassist.demo import simulation
 from dealerassist.service import staff, upkeep
 from dealerassist.store import search
 from dealerassist.table.closing import PAPER
-from dealerassist.web.pages import live
+from dealerassist.web.pages import floor_board
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
 
@@ -116,7 +116,7 @@ def test_what_needs_attention_comes_first(room, floor):
 
 
 def test_the_floors_rows_follow_changes_that_come_with_no_tap(room, floor, monkeypatch):
-    monkeypatch.setattr(live, "FRESH_SECONDS", -1)
+    monkeypatch.setattr(floor_board, "FRESH_SECONDS", -1)
     room.dealer("101", "7").to_the_dice()
     tag = floor.get("/floor/live").headers["ETag"]
     assert floor.get("/floor/live", headers={"If-None-Match": tag}).status_code == 304

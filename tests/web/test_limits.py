@@ -12,9 +12,9 @@ from pathlib import Path
 import orjson
 import pytest
 
+from dealerassist.common.fields import MAX_BYTES
 from dealerassist.demo import sample
-from dealerassist.reports import sheets
-from dealerassist.rules.reading import MOST_BYTES
+from dealerassist.reports.formats import spreadsheets
 from dealerassist.store.database import Database
 from tests.support import machine
 from tests.support.room import TABLE, Room, quick_service
@@ -78,7 +78,7 @@ def test_a_body_with_no_end_is_refused(capped, path):
 
 
 def test_a_body_with_no_declared_length_is_never_cut_to_fit(capped):
-    fits = orjson.dumps(ROUND).ljust(MOST_BYTES)
+    fits = orjson.dumps(ROUND).ljust(MAX_BYTES)
     assert capped.send("POST", "/api/v1/rulings", iter([fits]))[0] == 200
     assert capped.refusal("/api/v1/rulings", iter([fits, b"x"])) == (413, "too-large")
 
@@ -129,7 +129,7 @@ def test_deep_nesting_is_refused_wherever_it_is_put(capped, depth, opens, closes
 
 def workbook(part, start, piece, times):
     """A true workbook, with one of its parts swollen."""
-    plain, out = zipfile.ZipFile(io.BytesIO(sheets.write_sheet("xlsx", ["Card", "Name"], []))), io.BytesIO()
+    plain, out = zipfile.ZipFile(io.BytesIO(spreadsheets.write_sheet("xlsx", ["Card", "Name"], []))), io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as swollen:
         for name in plain.namelist():
             swollen.writestr(name, start + piece * times if name == f"xl/{part}.xml" else plain.read(name))
@@ -150,7 +150,7 @@ FILES = {
     "endless cell": (_TOO_LARGE, lambda: workbook(_SHEET, _ROWS + b"<row><c><v>", b"1" * 2**20, 190)),
     "endless strings": (_TOO_LARGE, lambda: workbook("sharedStrings", _STRINGS, b"<si><t>ab</t></si>", 10_000_000)),
     "endless styles": (_TOO_LARGE, lambda: workbook("styles", b"<styleSheet><cellXfs>", b"<xf/>", 3_000_000)),
-    "endless line": (_TOO_LARGE, lambda: b"ab," * (sheets.MOST_BYTES // 3)),
+    "endless line": (_TOO_LARGE, lambda: b"ab," * (spreadsheets.MAX_BYTES // 3)),
 }
 
 

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.settings import RoomSettings
 from dealerassist.room.weak_secrets import password_weakness, pin_weakness
-from dealerassist.service import credentials, secrets, sign_in, signatures, staff
-from dealerassist.service.staff import Secrets
-from dealerassist.web.access import LOGIN_COOKIE, TABLET_COOKIE
+from dealerassist.service import staff
+from dealerassist.service.auth import credentials, secrets, sign_in, signatures
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.web.auth import LOGIN_COOKIE, TABLET_COOKIE
 from tests.reports.office import Office
 from tests.support.client import Client, app_for
 from tests.support.room import code, is_live

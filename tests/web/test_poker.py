@@ -11,11 +11,11 @@ from random import Random
 import orjson
 import pytest
 
-from dealerassist.audit.checks import Fault
-from dealerassist.audit.follow import Follower
+from dealerassist.audit.hash_checks import Fault
+from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.demo import sample, simulation
-from dealerassist.rules import any_game
-from dealerassist.rules.poker_room import game_file
+from dealerassist.rules import registry
+from dealerassist.rules.poker import game_file
 from dealerassist.service import verifying
 from dealerassist.web.api.schemas import TableSchema
 from tests.support.client import Client, app_for
@@ -78,7 +78,7 @@ def test_a_correction_a_void_and_a_restoring_each_say_who_is_over_or_short(room)
     assert "2 of Ks" in put_right(room, "11", 1, "corrections", changes=waived)["detail"]
     assert "no dice" in put_right(room, "11", 1, "corrections", changes={"dice": 9})["detail"]
     assert [(row["Waived"], row["Collected"]) for row in report(room, "collections")] == [("2.00", "0.00")]
-    assert verifying.verify(room.service).follower.rounds == 3
+    assert verifying.verify(room.service).replayer.rounds == 3
 
 
 def test_a_hand_that_was_tapped_twice_is_voided_and_one_in_dispute_is_ruled_afterwards(room):
@@ -144,10 +144,10 @@ def test_a_hand_that_is_open_when_the_day_ends_is_followed_from_the_next_days_op
     dealer.do("board", cards="2d 5c 7h")
     room.clock.advance(days=1)
     a_ruled_hand(dealer)
-    follower, opened = Follower(), room.entries("day.opened")[-1].seq
+    replayer, opened = Replayer(), room.entries("day.opened")[-1].seq
     for entry in room.entries()[opened:]:
-        follower(entry.seq, entry.line())
-    assert follower.rounds == verifying.verify(room.service).follower.rounds == 1
+        replayer(entry.seq, entry.line())
+    assert replayer.rounds == verifying.verify(room.service).replayer.rounds == 1
 
 
 @pytest.mark.parametrize(
@@ -167,13 +167,13 @@ def test_a_hand_that_is_open_when_the_day_ends_is_followed_from_the_next_days_op
     ],
 )
 def test_the_verifier_catches_a_rewritten_hand(room, kind, old, new, finding):
-    dealer, follower = seated(room, "11"), Follower()
+    dealer, replayer = seated(room, "11"), Replayer()
     a_ruled_hand(dealer)
     dealer.do("close")
     with pytest.raises(Fault, match=finding):
         for entry in room.entries():
             data = orjson.dumps(entry.data).decode()
-            follower(
+            replayer(
                 entry.seq,
                 replace(entry, data=json.loads(data.replace(old, new) if entry.type in kind else data)).line(),
             )
@@ -192,7 +192,7 @@ def test_a_table_keeps_its_copy_of_a_rooms_game_until_it_is_saved_again(room):
     a_ruled_hand(dealer)
     settled = [entry.data for entry in room.entries("round.settled")]
     assert [data["ruling"]["pots"][0]["winners"][0]["seat"] for data in settled] == [1, 2]
-    assert all(any_game.rule(data["request"]) == data["ruling"] for data in settled)
+    assert all(registry.rule(data["request"]) == data["ruling"] for data in settled)
     assert admin.get("/api/v1/games/ours/file").text.startswith('wild = "J"')
     assert {"id": "ours", "name": "Hold'em", "kind": "own"} in admin.get("/api/v1/games").json["items"]
     verifying.verify(room.service)

@@ -5,9 +5,9 @@ from ipaddress import ip_network
 
 import pytest
 
-from dealerassist.service.orders import COMMANDS
-from dealerassist.web.access import LOGIN_COOKIE
+from dealerassist.service.command_schemas import COMMANDS
 from dealerassist.web.actions import ACTIONS
+from dealerassist.web.auth import LOGIN_COOKIE
 from tests.support.client import Client, app_for
 from tests.support.room import BADGES, TABLE
 

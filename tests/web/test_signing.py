@@ -4,8 +4,9 @@ from itertools import product
 
 import pytest
 
-from dealerassist.room.figures import Changes
-from dealerassist.service import closed_rounds, incidents, signatures, staff
+from dealerassist.room.corrections.figures import Changes
+from dealerassist.service import corrections, paper_rounds, staff
+from dealerassist.service.auth import signatures
 from dealerassist.table.signing import RULES, Signer, supervisor_for
 from tests.support.client import Client, app_for
 from tests.support.room import PEOPLE, SIGNATURE, TABLE, code
@@ -95,7 +96,7 @@ def test_a_supervisor_neither_settles_differences_nor_decides_disputes_over_thei
 
 @pytest.mark.parametrize("table", [TABLE, "11"], ids=["round", "tally"])
 def test_the_dealer_on_a_paper_sheet_supervises_neither_its_entry_nor_its_void(lite_room, table):
-    sheet = incidents.issue_sheets(lite_room.service, lite_room.token("201").actor, table, 1).first
+    sheet = paper_rounds.issue_sheets(lite_room.service, lite_room.token("201").actor, table, 1).first
     lite_room.clock.advance(minutes=2)
     wager, bank = {"seat": 2, "parts": [{"amount": 2000}]}, {"parts": [{"patron": 1, "amount": 5000}]}
     played = {"dice": 9, "hands": [{"seat": 2, "hand": "win"}], "wagers": [wager], "banks": [bank]}
@@ -113,4 +114,4 @@ def test_a_signature_does_not_slip_past_its_signers_dismissal(lite_room, change)
     signature = signatures.check(lite_room.service, dealer, SIGNATURE, "correct")
     staff.change(lite_room.service, None, signature.staff, **change)
     correction = TABLE, 1, lite_room.entries("round.settled")[0].seq, "The camera", Changes(hands={3: "push"}), {}
-    assert code(closed_rounds.correct, lite_room.service, dealer, signature, *correction) == "cannot-sign"
+    assert code(corrections.correct, lite_room.service, dealer, signature, *correction) == "cannot-sign"

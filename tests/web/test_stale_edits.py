@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import pytest
 
 from dealerassist.demo import sample
-from dealerassist.room.figures import Changes
+from dealerassist.room.corrections.figures import Changes
 from dealerassist.room.lock_outs import MAX_WRONG_TRIES
-from dealerassist.rules.poker_room import game_file
-from dealerassist.service import counts, sign_in
+from dealerassist.rules.poker import game_file
+from dealerassist.service import counts
+from dealerassist.service.auth import sign_in
+from dealerassist.service.imports import box_counts
 from dealerassist.web.actions import ACTIONS
 from tests.reports.office import Office
 from tests.support.room import TABLE, code
@@ -231,7 +233,7 @@ def test_an_import_of_counts_replaces_none_that_its_preview_did_not_show(office)
     person, file = office.client(), f"Box,Count,Counters\n{TABLE}-A,5,Bo\n"
     etag = person.post(f"{API}/counts/import?preview=1", data=file).json["etag"]
     with office.room.database.read() as conn:
-        _, read_earlier = counts.preview(conn, [(2, (f"{TABLE}-A", "5", "Bo", "", "", ""))])
+        _, read_earlier = box_counts.preview(conn, [(2, (f"{TABLE}-A", "5", "Bo", "", "", ""))])
     counts.record(office.service, None, [replace(read_earlier[0], amount=400)])
     assert code(counts.record, office.service, None, read_earlier) == "stale-edit"
     assert (

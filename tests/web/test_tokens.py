@@ -3,8 +3,10 @@
 import pytest
 
 from dealerassist.audit.entry import read_entry
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import logins, staff, verifying
+from dealerassist.common.refusal import Refusal
+from dealerassist.service import staff, verifying
+from dealerassist.service.auth import logins
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store import log
 from tests.reports.office import Office
 from tests.support.client import Client, app_for
@@ -19,7 +21,7 @@ def issued(room, badge, by="901"):
 
 
 def second_admin(room):
-    staff.add(room.service, None, "902", "Second Admin", "admin", staff.Secrets())
+    staff.add(room.service, None, "902", "Second Admin", "admin", Secrets())
     return room.record("902")
 
 

@@ -7,8 +7,8 @@ from dealerassist.table import closing, events, floor_events
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker.state import WIN, Forced, Hand, PokerPlay, PokerTable, UpCard
-from dealerassist.table.stepping import apply_to_station, now_told, replay, stepped
+from dealerassist.table.poker.state import WIN, Forced, PokerHand, PokerPlay, PokerTable, UpCard
+from dealerassist.table.undo import apply_to_base, now_told, replay, stepped
 
 _NEWS = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
 
@@ -45,7 +45,7 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case events.Undone():
             table = replace(table, play=before_last_step(table))
         case closing.RoundClosed():
-            play = replace(table.play, hand=Hand())
+            play = replace(table.play, hand=PokerHand())
             table = replace(table, play=play, base=play)
         case events.RulesChanged(rules=PokerRules() as rules):
             return replace(table, next_rules=rules)
@@ -53,7 +53,7 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
             table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False, told=())
         case e.CarryRestated(_, carried):
             return replace(table, play=replace(table.play, carried=carried), base=replace(table.base, carried=carried))
-    return apply_to_station(table, event)
+    return apply_to_base(table, event)
 
 
 def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
@@ -73,7 +73,7 @@ def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
         case e.ButtonPassed(seat, blinds, missed, carried):
             return replace(play, button=seat, blinds=blinds, missed=missed, carried=carried)
         case e.HandOpened(game, _, button, players, blinds, forced, collection, dead, legs):
-            return replace(play, hand=Hand(game, button, players, blinds, forced, collection, legs, dead=dead))
+            return replace(play, hand=PokerHand(game, button, players, blinds, forced, collection, legs, dead=dead))
         case e.Awarded(ruling):
             return replace(play, hand=replace(play.hand, ruling=ruling))
         case e.HandEvent() | floor_events.FeeWaived():
@@ -81,7 +81,7 @@ def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
     return play
 
 
-def _apply_to_hand(hand: Hand, event: Event) -> Hand:
+def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
     match event:
         case e.StreetDealt(street):
             return replace(hand, street=street)

@@ -1,8 +1,8 @@
 """Chinese Poker at the table."""
 
-from dealerassist.rules.poker_room import chinese
-from dealerassist.table.calls import seats_in_words
+from dealerassist.rules.poker import chinese
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker.procedure import Json, Procedure
 
 HANDS = 4
@@ -18,7 +18,7 @@ class Chinese(Procedure):
 
     def show(self, seat: int, text: str) -> tuple[str, str]:
         hand = chinese.read_hand(text, f"Seat {seat}")
-        self.need_supply(seat, hand.cards)
+        self.require_supply(seat, hand.cards)
         rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
         return " / ".join(map(" ".join, rows)), str(hand)
 

@@ -1,29 +1,29 @@
 """Deciding what is entered during a hand. Each is given the game with its hand open."""
 
-from dealerassist.rules.poker_room import hands, pieces
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.poker import hands, pieces
 from dealerassist.table import events
-from dealerassist.table.calls import changes
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.floor import need_supervisor
-from dealerassist.table.guards import need_seat, out_of_order
+from dealerassist.table.floor import require_supervisor
+from dealerassist.table.guards import out_of_order, require_seat
+from dealerassist.table.payouts import changes
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker import showing, standing
+from dealerassist.table.poker import live_ruling, up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import WIN
 
 
-def _need_dealt_in(game: Procedure, seat: int) -> None:
-    need_seat(game.table, seat)
+def _require_dealt_in(game: Procedure, seat: int) -> None:
+    require_seat(game.table, seat)
     if seat not in game.hand.players:
         raise Refusal("bad-request", f"Seat {seat} is not dealt in.")
 
 
-def _need_live(game: Procedure, seat: int) -> None:
-    _need_dealt_in(game, seat)
+def _require_live(game: Procedure, seat: int) -> None:
+    _require_dealt_in(game, seat)
     if seat in game.hand.folded:
         raise out_of_order(f"Seat {seat} is out of this hand.")
 
@@ -33,7 +33,7 @@ def _need(game: Pot, has: object, what: str) -> None:
         raise Refusal("bad-request", f"{game.game.name} has no {what}.")
 
 
-def _need_change(now: object, wanted: object) -> None:
+def _require_change(now: object, wanted: object) -> None:
     if now == wanted:
         raise Refusal("no-change", "That is entered already.")
 
@@ -48,24 +48,24 @@ def street(game: Dealt, command: c.NextStreet) -> list[Event]:
 def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     variant, seat, whose = game.game, command.seat, f"Seat {command.seat}"
     _need(game, variant.keeps_up_cards, "cards that stay face up")
-    (_need_dealt_in if command.replaces else _need_live)(game, seat)
+    (_require_dealt_in if command.replaces else _require_live)(game, seat)
     cards, old = game.read(command.card, whose), game.read(command.replaces, whose)
-    pieces.need_count(cards, whose, 1, 1)
+    pieces.require_count(cards, whose, 1, 1)
     card, up = cards[0], game.hand.up_cards(seat)
     if old and (old[1:] or old[0] not in up):
         raise Refusal("bad-request", f"{whose} has no {' '.join(old)} face up.")
-    _need_change(old, cards)
+    _require_change(old, cards)
     now_up = [each for each in up if each not in old] + cards
     most = variant.cards if variant.does("beat", "match") else sum(street.shows for street in variant.streets)
     if len(now_up) > most + variant.extra_cards:
         raise out_of_order(f"{whose} has all of its up cards.")
-    game.need_supply(seat, now_up)
-    if variant.does("match") and (showing.holder(game.hand, card) not in (None, seat) or now_up[0][0] != card[0]):
+    game.require_supply(seat, now_up)
+    if variant.does("match") and (up_cards.holder(game.hand, card) not in (None, seat) or now_up[0][0] != card[0]):
         raise pieces.impossible(whose, f"{card} is not of a rank that is this seat's alone. Bury it, and deal another.")
     if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
         raise pieces.impossible(whose, f"{card} is not in the hand that it has shown.")
     happened: list[Event] = [e.CardShown(seat, card, "".join(old))]
-    was_out, is_out, live = showing.strikes_out(variant, up), showing.strikes_out(variant, now_up), game.hand.live
+    was_out, is_out, live = up_cards.strikes_out(variant, up), up_cards.strikes_out(variant, now_up), game.hand.live
     if is_out and seat in live and live[1:]:
         happened.append(e.Folded(seat, "is struck out"))
     elif was_out and not is_out and seat not in live:
@@ -75,66 +75,66 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
 
 def nothing_follows(game: Pot, command: c.NothingFollows) -> list[Event]:
     _need(game, game.game.follow, "card that is followed")
-    _need_change(showing.wild_is_open(game.game, game.hand), False)
+    _require_change(up_cards.wild_is_open(game.game, game.hand), False)
     return [e.NothingFollows()]
 
 
 def set_leg(game: Procedure, command: c.SetLeg, context: Context) -> list[Event]:
     if not (isinstance(game, Pot) and game.game.two_legs):
         raise Refusal("bad-request", "This game has no legs.")
-    _need_dealt_in(game, command.seat)
-    _need_change(command.seat in game.hand.legs, command.has)
-    return [e.LegSet(command.seat, command.has, need_supervisor(game.table, context))]
+    _require_dealt_in(game, command.seat)
+    _require_change(command.seat in game.hand.legs, command.has)
+    return [e.LegSet(command.seat, command.has, require_supervisor(game.table, context))]
 
 
 def board(game: Dealt, command: c.Board) -> list[Event]:
     cards = game.read(command.cards, "The board")
     if not game.board_cards:
         raise Refusal("bad-request", f"{game.game.name} has no board.")
-    pieces.need_count(cards, "The board", 0, game.board_cards)
-    game.need_supply(0, cards)
-    _need_change(game.hand.board, " ".join(cards))
+    pieces.require_count(cards, "The board", 0, game.board_cards)
+    game.require_supply(0, cards)
+    _require_change(game.hand.board, " ".join(cards))
     return [e.BoardSet(" ".join(cards))]
 
 
 def put_in(game: Pot, command: c.PutIn) -> list[Event]:
-    _need_dealt_in(game, command.seat)
+    _require_dealt_in(game, command.seat)
     if command.amount:
         game.rules.limits.check_chips(command.amount, f"What seat {command.seat} put in")
-    _need_change(game.hand.put_in.get(command.seat, 0), command.amount)
+    _require_change(game.hand.put_in.get(command.seat, 0), command.amount)
     return [e.PutInSet(command.seat, command.amount)]
 
 
 def dead_money(game: Pot, command: c.DeadMoney) -> list[Event]:
-    _need_change(game.hand.dead, command.amount)
+    _require_change(game.hand.dead, command.amount)
     return [e.DeadSet(command.amount)]
 
 
 def penalty(game: Pot, command: c.PayPenalty) -> list[Event]:
     _need(game, game.game.face_up or game.game.draw_costs, "penalties")
-    _need_live(game, command.seat)
+    _require_live(game, command.seat)
     game.rules.limits.check_chips(command.amount, "A penalty")
     return [e.PenaltyPaid(command.seat, command.amount)]
 
 
 def fold(game: Procedure, command: c.Fold) -> list[Event]:
-    _need_live(game, command.seat)
-    game.need_may_fold(command.seat)
+    _require_live(game, command.seat)
+    game.require_may_fold(command.seat)
     if len(game.hand.live) == 1:
         raise out_of_order(f"Seat {command.seat} is the last one left.")
     return [e.Folded(command.seat, game.folds)]
 
 
 def show(game: Procedure, command: c.Show) -> list[Event]:
-    _need_dealt_in(game, command.seat)
+    _require_dealt_in(game, command.seat)
     text, makes = game.show(command.seat, command.hand)
-    _need_change(game.hand.shown.get(command.seat, ""), text)
+    _require_change(game.hand.shown.get(command.seat, ""), text)
     return [e.HandShown(command.seat, text, makes)]
 
 
 def kill(game: Pot, command: c.Kill) -> list[Event]:
     _need(game, game.game.kills, "kills")
-    _need_live(game, command.seat)
+    _require_live(game, command.seat)
     if game.hand.street or game.hand.killed:
         raise out_of_order("A pot is killed once, before the first betting round.")
     return [e.PotKilled(command.seat, 2 * game.rules.blinds(game.game.blinds)[-1])]
@@ -142,10 +142,10 @@ def kill(game: Pot, command: c.Kill) -> list[Event]:
 
 def checked(game: Pot, command: c.Checked) -> list[Event]:
     _need(game, game.game.sevens_rule, "rule of sevens")
-    _need_dealt_in(game, command.seat)
+    _require_dealt_in(game, command.seat)
     if command.amount:
         game.rules.limits.check_chips(command.amount, "What was put in before the draw")
-    _need_change(game.hand.before_draw * (command.seat in game.hand.checked), command.amount)
+    _require_change(game.hand.before_draw * (command.seat in game.hand.checked), command.amount)
     return [e.CheckedSet(command.seat, command.amount)]
 
 
@@ -165,7 +165,7 @@ def redeal(game: Pot, command: c.Redeal) -> list[Event]:
 def award(game: Procedure, command: c.Award) -> list[Event]:
     if game.hand.ruling:
         raise Refusal("no-change", "Nothing has changed since that was worked out.")
-    ruling = standing.rule(game)
+    ruling = live_ruling.rule(game)
     now = {(each["seat"], 1): each["cents"] for each in ruling["awards"]}
     changed = changes(game.table.told, now) if game.table.paid else ()
     return [e.Awarded(ruling), *([events.PaymentsChanged(changed)] if changed else [])]

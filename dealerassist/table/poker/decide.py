@@ -3,20 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as shared
 from dealerassist.table import events, floor_commands, floor_events
+from dealerassist.table.banked.seating import sit_anywhere
 from dealerassist.table.commands import Command, Context
+from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.guards import need_not_barred, need_open_table, out_of_order, supervisor_at
-from dealerassist.table.handling import Handlers, call_answered, handle
+from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, supervisor_at
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import dealing, ending, seating, standing
+from dealerassist.table.poker import dealing, ending, live_ruling, seating
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.seating import sit_anywhere
 
 _Handler = Callable[[PokerTable, Any, Context], list[Event]]
 
@@ -25,21 +25,21 @@ def _in_a_hand(act: Callable[[Procedure, Any, Context], list[Event]]) -> _Handle
     """The first thing entered opens the hand, so that the dealer never has to."""
 
     def handler(table: PokerTable, command: Command, context: Context) -> list[Event]:
-        need_open_table(table)
-        opening = standing.opening(table)
+        require_open_table(table)
+        opening = live_ruling.opening(table)
         for event in opening:
             if not isinstance(command, floor_commands.FloorCommand):
-                _need_nobody_barred(event, context)
+                _require_nobody_barred(event, context)
             table = with_event(table, event)
-        return [*opening, *act(standing.procedure(table), command, context)]
+        return [*opening, *act(live_ruling.procedure(table), command, context)]
 
     return handler
 
 
-def _need_nobody_barred(opened: e.HandOpened, context: Context) -> None:
+def _require_nobody_barred(opened: e.HandOpened, context: Context) -> None:
     for seat, patron in opened.players.items():
         try:
-            need_not_barred(context, [patron])
+            require_not_barred(context, [patron])
         except Refusal as refusal:
             raise Refusal(refusal.code, f"Seat {seat}: {refusal.detail}") from None
 

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.refusal import Refusal
-from dealerassist.rules.ruling import REVISION
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.table import commands as c
-from dealerassist.table import floor, floor_commands, floor_events, settling
+from dealerassist.table import floor, floor_commands, floor_events
+from dealerassist.table.banked import settling
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, supervisor_at
 from dealerassist.table.poker import blinds
 from dealerassist.table.poker.events import ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import Carried, Hand, PokerTable, around
-from dealerassist.table.state import Part, Wager
+from dealerassist.table.poker.state import Carried, PokerHand, PokerTable, around
+from dealerassist.table.wagers import Part, Wager
 
 PENALTIES = 2  # the spot that a seat's penalties are filed under
 
@@ -53,7 +54,7 @@ def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
     """At dealer's choice the button picks the game, so there the blinds follow the button."""
     table, hand = game.table, game.hand
     posted = hand.blinds if table.rules.game_id == hand.game else ()
-    play = replace(table.play, hand=Hand(), button=game.next_button(), blinds=posted)
+    play = replace(table.play, hand=PokerHand(), button=game.next_button(), blinds=posted)
     following, missed = replace(table, play=play), [seat for seat in play.missed if seat not in hand.players]
     button = blinds.button(following) or hand.button
     if hand.blinds and play.ready[1:]:
@@ -76,10 +77,10 @@ def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Eve
 def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) -> list[Event]:
     if command.seat or command.spot > 1:
         raise Refusal("bad-request", "A poker hand has one collection, so give no seat or spot.")
-    floor.need_published(command.reason, context)
+    floor.require_published(command.reason, context)
     if not game.hand.fee:
         raise Refusal("no-change", "No collection is due on this hand.")
-    return [floor_events.FeeWaived(0, 1, command.reason, floor.need_supervisor(game.table, context))]
+    return [floor_events.FeeWaived(0, 1, command.reason, floor.require_supervisor(game.table, context))]
 
 
 def hold(game: Procedure, command: floor_commands.HoldRound, context: c.Context) -> list[Event]:

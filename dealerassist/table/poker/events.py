@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dealerassist.rules.money import dollars
-from dealerassist.table.calls import seats_in_words
+from dealerassist.common.money import dollars
 from dealerassist.table.closing import awards_in_words
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
+from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker.state import WIN, Carried, Forced
 
 

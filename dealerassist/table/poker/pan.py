@@ -1,9 +1,9 @@
 """Pan at the table. A condition is paid when it is melded, so going out leaves only the rest to pay."""
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import pan, pieces
-from dealerassist.table.calls import seats_in_words
+from dealerassist.common.money import dollars
+from dealerassist.rules.poker import pan, pieces
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.procedure import Json, Procedure
 from dealerassist.table.poker.state import around
@@ -41,8 +41,8 @@ class Pan(Procedure):
             raise out_of_order(f"Seat {self.out} has gone out.")
         melds = [cards for meld in text.split("/") if (cards := self.read(meld, whose))]
         cards = [card for meld in melds for card in meld]
-        pieces.need_count(cards, whose, 0, pan.OUT)
-        self.need_supply(seat, cards)
+        pieces.require_count(cards, whose, 0, pan.OUT)
+        self.require_supply(seat, cards)
         more = sum(self.price(" ".join(meld), seat) for meld in melds) - self.held(seat)
         others = [other for other in sorted(self.hand.live) if other != seat]
         moves = f"collects {dollars(more)} from" if more > 0 else f"gives {dollars(-more)} back to"
@@ -50,7 +50,7 @@ class Pan(Procedure):
             map(" ".join, melds)
         ), f"{moves} {'each of ' * (len(others) > 1)}{seats_in_words(others)}" if more and others else ""
 
-    def need_may_fold(self, seat: int) -> None:
+    def require_may_fold(self, seat: int) -> None:
         if seat in self.hand.shown:
             raise out_of_order(f"Seat {seat} has melded, so it is in this hand to its end.")
 

@@ -1,18 +1,18 @@
 """A pot game at the table."""
 
+from dealerassist.common.money import dollars
 from dealerassist.rules.cards import RANK, rank_name
-from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import hands, pieces, pots
-from dealerassist.rules.poker_room.streets import FIRST, Street
-from dealerassist.table.calls import seats_in_words
+from dealerassist.rules.poker import hands, pieces, pots
+from dealerassist.rules.poker.streets import FIRST, Street
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import showing
+from dealerassist.table.poker import up_cards as poker_up_cards
 from dealerassist.table.poker.events import forced_in_words
 from dealerassist.table.poker.procedure import Json, Procedure
 from dealerassist.table.poker.state import WIN, Forced, PokerTable
 
-MOST_CALLS = 3  # in the prompt's line
+MAX_CALLS = 3  # in the prompt's line
 
 
 class Dealt(Procedure):
@@ -59,18 +59,18 @@ class Pot(Dealt):
         return *antes, *(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
 
     @property
-    def due(self) -> list[showing.Due]:
-        return showing.due(self.game, self.hand, self.rules.limits.chip)
+    def due(self) -> list[poker_up_cards.Due]:
+        return poker_up_cards.due(self.game, self.hand, self.rules.limits.chip)
 
     def show(self, seat: int, text: str) -> tuple[str, str]:
-        if seat in self.hand.folded and showing.strikes_out(self.game, self.hand.up_cards(seat)):
+        if seat in self.hand.folded and poker_up_cards.strikes_out(self.game, self.hand.up_cards(seat)):
             raise out_of_order(f"Seat {seat} was struck out. If that card is wrong, put it right first.")
         if text.strip().lower() == WIN:
             return WIN, ""
         game, whose, common = self.game, f"Seat {seat}", int(self.game.may_share_a_card and bool(self.hand.board))
-        cards, own = self.read(text, whose), showing.own_wild(game, self.hand, seat)
-        pieces.need_count(cards, whose, game.cards - common, game.cards - common + game.extra_cards)
-        self.need_supply(seat, cards)
+        cards, own = self.read(text, whose), poker_up_cards.own_wild(game, self.hand, seat)
+        pieces.require_count(cards, whose, game.cards - common, game.cards - common + game.extra_cards)
+        self.require_supply(seat, cards)
         if missing := [card for card in self.hand.up_cards(seat) if card not in cards]:
             raise pieces.impossible(whose, f"{missing[0]} was entered as face up, and is not in this hand.")
         if own and game.wild_card:  # its place is all that the order is for
@@ -78,12 +78,16 @@ class Pot(Dealt):
             cards.insert(game.wild_card - 1, own)
         return " ".join(cards), ""
 
-    def made(self) -> dict[int, hands.Hand]:
+    def made(self) -> dict[int, hands.ShownCards]:
         """The hands that have been shown, once the board is whole."""
-        game, board, wild = self.game, self.hand.board.split(), showing.wild_for_all(self.game, self.hand)
+        game, board, wild = self.game, self.hand.board.split(), poker_up_cards.wild_for_all(self.game, self.hand)
         shown = {seat: text.split() for seat, text in self.hand.shown.items() if text != WIN}
         whole = {seat: cards for seat, cards in shown.items() if len(cards + board) >= game.cards + game.board}
-        return {seat: hands.Hand(game, cards, board, wild) for seat, cards in whole.items() if len(board) >= game.board}
+        return {
+            seat: hands.ShownCards(game, cards, board, wild)
+            for seat, cards in whole.items()
+            if len(board) >= game.board
+        }
 
     def leaders(self) -> list[tuple[str, list[int], str, str]]:
         """For high and for low: who has the best hand shown, what it is, and its cards. It needs no amounts."""
@@ -131,7 +135,7 @@ class Pot(Dealt):
             raise out_of_order(f"Seat {owing[0]} has a penalty to pay, or must drop.")
         if len(shown) > 1 and len(hand.board.split()) < game.board:
             raise out_of_order("Enter the whole board.")
-        if len(shown) > 1 and showing.wild_is_open(game, hand):
+        if len(shown) > 1 and poker_up_cards.wild_is_open(game, hand):
             led = rank_name(RANK[game.follow or ""])
             raise out_of_order(f"Enter the last {led} up and the next card, or confirm none.")
         optional: Json = {
@@ -154,7 +158,7 @@ class Pot(Dealt):
         paid = [f"{dollars(award['cents'])} to seat {award['seat']}" for award in ruling["awards"] if award["cents"]]
         said = (
             f"PAY {len(paid)} seats, as listed"
-            if paid[MOST_CALLS:]
+            if paid[MAX_CALLS:]
             else f"PAY {' · '.join(paid)}"
             if paid
             else "The pot stays"
@@ -172,7 +176,7 @@ class Pot(Dealt):
         if len(hand.live) == 1:
             return f"Seat {hand.live[0]} is the last one left", "Push the pot, and go on to the next hand."
         if street.does("beat"):
-            roller, leader = showing.roller(self.game, hand), showing.first_to_act(self.game, hand)
+            roller, leader = poker_up_cards.roller(self.game, hand), poker_up_cards.first_to_act(self.game, hand)
             if leader:
                 return self._opener().rstrip("."), f"Then seat {roller} turns cards up. {street.say}".strip()
             return f"Seat {roller} turns cards up until it leads", street.say
@@ -181,7 +185,7 @@ class Pot(Dealt):
         return str(street), f"{self._opener()} {street.say}".strip()
 
     def _opener(self) -> str:
-        street, seat = self.street, showing.first_to_act(self.game, self.hand)
+        street, seat = self.street, poker_up_cards.first_to_act(self.game, self.hand)
         if street.first in ("low-card", "high-card"):
             who = f"Seat {seat} brings it in" if seat else FIRST[street.first]
             return f"{who}, for {dollars(self.rules.bring_in)}."

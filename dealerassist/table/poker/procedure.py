@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Any, ClassVar
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import pieces
-from dealerassist.rules.poker_room.variant import SEATS
+from dealerassist.common.money import dollars
+from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.variant import SEATS
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker.commands import Fold
@@ -44,16 +44,16 @@ class Procedure(ABC):
         shown = {seat: text.replace("/", " ").split() for seat, text in hand.shown.items() if text != WIN}
         return {0: hand.board.split(), **{seat: shown.get(seat) or hand.up_cards(seat) for seat in hand.players}}
 
-    def need_supply(self, seat: int, cards: list[str]) -> None:
+    def require_supply(self, seat: int, cards: list[str]) -> None:
         """That these could be this seat's cards, with all the others that have been entered."""
         held = {n: each for n, each in self.seen().items() if n != seat} | {seat: cards}
-        pieces.need_supply(((f"Seat {n}" if n else "The board", each) for n, each in held.items()), self.deck)
+        pieces.require_supply(((f"Seat {n}" if n else "The board", each) for n, each in held.items()), self.deck)
 
     @abstractmethod
     def show(self, seat: int, text: str) -> tuple[str, str]:
         """A hand as the log writes it, and what it makes."""
 
-    def need_may_fold(self, seat: int) -> None:
+    def require_may_fold(self, seat: int) -> None:
         if Fold not in self.takes:
             raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
 

@@ -1,12 +1,12 @@
 """The one line that says what to do now, at a poker table."""
 
-from dealerassist.rules.any_game import DEALERS_CHOICE
-from dealerassist.rules.money import dollars
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import closing, events
-from dealerassist.table.calls import seats_in_words
 from dealerassist.table.commands import Context
-from dealerassist.table.poker import blinds, ending, showing, standing
+from dealerassist.table.payouts import seats_in_words
+from dealerassist.table.poker import blinds, ending, live_ruling, up_cards
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -20,7 +20,7 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
     if not table.opened and len(table.play.ready) < 2:
         return Prompt("seating", "Seat the players", "Tap an empty seat. A hand needs two.")
     try:
-        game = standing.procedure(standing.opened(table))
+        game = live_ruling.procedure(live_ruling.opened(table))
     except Refusal as refusal:
         if table.game_id == DEALERS_CHOICE:
             return Prompt(
@@ -56,7 +56,7 @@ def _plain(game: Procedure) -> Prompt:
     leaders = game.leaders() if isinstance(game, Pot) and len(hand.shown) > 1 else []
     best = " · ".join(f"{side.capitalize()}: {seats_in_words(seats)}" for side, seats, *_ in leaders)
     try:
-        standing.rule(game)
+        live_ruling.rule(game)
     except Refusal as refusal:
         if best:
             return Prompt("showdown", best, f"That is of the hands entered. For each pot: {refusal.detail}")
@@ -91,14 +91,14 @@ def _with_news(table: PokerTable, game: Procedure, plain: Prompt) -> Prompt:
 
 def _about_a_card(game: Pot, seat: int, card: str) -> str | None:
     variant, hand = game.game, game.hand
-    penalty = showing.penalty_for(variant, card)
+    penalty = up_cards.penalty_for(variant, card)
     if game.due:
         return None
     if penalty and penalty.kind.startswith("extra"):
         when = "now" if game.street.repeats else "after the others"
         return f"Seat {seat} gets an extra card {penalty.kind.split()[1]}, {when}"
-    if showing.follows_next(variant, hand):
+    if up_cards.follows_next(variant, hand):
         return "The next card up will be wild"
     if hand.up[1:] and hand.up[-2].card[0] == variant.follow and hand.up[-1].card == card:
-        return f"Wild now: {showing.wild_now(variant, hand)}"
+        return f"Wild now: {up_cards.wild_now(variant, hand)}"
     return None

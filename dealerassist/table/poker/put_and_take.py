@@ -1,10 +1,10 @@
 """Put-and-Take at the table: the button banks."""
 
-from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import pieces
-from dealerassist.rules.refusal import Refusal
-from dealerassist.table.calls import seats_in_words
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.poker import pieces
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.pot import Dealt
 from dealerassist.table.poker.procedure import Json
@@ -17,8 +17,8 @@ class PutAndTake(Dealt):
         if seat == self.hand.button:
             raise Refusal("bad-request", f"Seat {seat} banks, and has no hand.")
         cards = self.read(text, f"Seat {seat}")
-        pieces.need_count(cards, f"Seat {seat}", self.game.cards, self.game.cards)
-        self.need_supply(seat, cards)
+        pieces.require_count(cards, f"Seat {seat}", self.game.cards, self.game.cards)
+        self.require_supply(seat, cards)
         return " ".join(cards), ""
 
     def terms(self) -> Json:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from dealerassist.rules.any_game import DEALERS_CHOICE
+from dealerassist.common.money import dollars
 from dealerassist.rules.cards import RANK, RANKS, rank_name
-from dealerassist.rules.money import dollars
-from dealerassist.rules.poker_room import chinese, pan
-from dealerassist.rules.poker_room.streets import FIRST
-from dealerassist.rules.poker_room.variant import Variant
+from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker.streets import FIRST
+from dealerassist.rules.poker.variant import Variant
+from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker.showing import ranks_in_words
+from dealerassist.table.poker.up_cards import ranks_in_words
 
 Card = dict[str, list[str]]
 _JOKERS = {

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dealerassist.rules.any_game import DEALERS_CHOICE
+from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.fees import Bands, Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.rules.money import MOST_CENTS, dollars, down_to_chip, read_dollars
-from dealerassist.rules.poker_room import chinese, game_file, pan
-from dealerassist.rules.poker_room.variant import SEATS, Variant
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.rules.poker import chinese, game_file, pan
+from dealerassist.rules.poker.variant import SEATS, Variant
+from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.rules.settings import Setting, choice, number, spelt_out
 
-MOST_GAMES = 48  # at a dealer's-choice table: as many as fit on the tablet
+MAX_GAMES = 48  # at a dealer's-choice table: as many as fit on the tablet
 _NOT_POT_GAMES = {chinese.ID: "Chinese Poker", pan.ID: "Pan", DEALERS_CHOICE: "Dealer's Choice"}
 IDS = (*game_file.IDS, *_NOT_POT_GAMES)
 
@@ -110,7 +110,7 @@ _GAMES = Setting(
     "games",
     "Games",
     None,
-    f"a list of up to {MOST_GAMES} different games, or null for all",
+    f"a list of up to {MAX_GAMES} different games, or null for all",
     lambda value: (
         value is None
         or (isinstance(value, list) and all(type(each) is str for each in value) and 0 < len(set(value)) == len(value))
@@ -125,7 +125,7 @@ def _forced(name: str) -> Setting:
         _FORCED[name],
         None,
         "whole cents, or null to follow the limits",
-        lambda value: value is None or (type(value) is int and 0 <= value <= MOST_CENTS),
+        lambda value: value is None or (type(value) is int and 0 <= value <= MAX_CENTS),
         lambda text: read_dollars(text) if text.lower() not in ("", "usual") else None,
     )
 
@@ -164,8 +164,8 @@ def checked(rules: PokerRules) -> PokerRules:
     """The rules with every setting spelt out. `files` may hold all of the room's games: the rest are dropped."""
     rules = replace(rules, options=spelt_out(rules.settings(), rules.options))
     games, limits = rules.pot_games, rules.limits
-    if len([*map(rules.variant, games)]) > MOST_GAMES:
-        raise Refusal("bad-request", f"A table may choose from {MOST_GAMES} games. Name them in the setting games.")
+    if len([*map(rules.variant, games)]) > MAX_GAMES:
+        raise Refusal("bad-request", f"A table may choose from {MAX_GAMES} games. Name them in the setting games.")
     if limits.max is not None and limits.min > limits.max and not rules.by_points:
         raise Refusal("bad-request", f"The small bet, {dollars(limits.min)}, is over the big, {dollars(limits.max)}.")
     limits = replace(limits, max=None) if rules.by_points else limits

@@ -1,13 +1,13 @@
 """Deciding what happens between hands: who sits where, the button, and the next game."""
 
-from dealerassist.rules.any_game import DEALERS_CHOICE
-from dealerassist.rules.money import dollars
-from dealerassist.rules.refusal import Refusal, quoted
+from dealerassist.common.money import dollars
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import commands, events
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.guards import need_empty, need_player, out_of_order
-from dealerassist.table.poker import blinds, dealing, standing
+from dealerassist.table.guards import out_of_order, require_empty, require_player
+from dealerassist.table.poker import blinds, dealing, live_ruling
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.state import PokerTable
@@ -18,39 +18,39 @@ def _in_the_hand(table: PokerTable, seat: int) -> bool:
 
 
 def leave(table: PokerTable, command: commands.Leave, context: Context) -> list[Event]:
-    seat, patron = command.seat, need_player(table, command.seat)
+    seat, patron = command.seat, require_player(table, command.seat)
     folds = _in_the_hand(table, seat) and not table.hand.ruling
     if folds and seat in table.hand.shown:
         raise out_of_order(f"Seat {seat} has cards on the table. Finish the hand first.")
     return [
-        *(dealing.fold(standing.procedure(table), c.Fold(seat)) if folds else []),
+        *(dealing.fold(live_ruling.procedure(table), c.Fold(seat)) if folds else []),
         events.PlayerLeft(seat, patron, ()),
     ]
 
 
 def move(table: PokerTable, command: commands.Move, context: Context) -> list[Event]:
-    patron = need_player(table, command.seat)
-    need_empty(table, command.to)
+    patron = require_player(table, command.seat)
+    require_empty(table, command.to)
     if _in_the_hand(table, command.seat):
         raise out_of_order(f"Seat {command.seat} is in this hand. Move the player when it has closed.")
     return [events.PlayerMoved(command.seat, command.to, patron)]
 
 
 def sit_out(table: PokerTable, command: c.SitOut, context: Context) -> list[Event]:
-    need_player(table, command.seat)
+    require_player(table, command.seat)
     if command.away == (command.seat in table.play.away):
         raise Refusal("no-change", f"Seat {command.seat} is {'' if command.away else 'not '}sitting out.")
     return [e.AwaySet(command.seat, command.away)]
 
 
-def _need_between_hands(table: PokerTable) -> None:
+def _require_between_hands(table: PokerTable) -> None:
     if table.opened:
         raise out_of_order("This hand has begun. Undo back to its start, or wait for the next.")
 
 
 def set_button(table: PokerTable, command: c.SetButton, context: Context) -> list[Event]:
-    need_player(table, command.seat)
-    _need_between_hands(table)
+    require_player(table, command.seat)
+    _require_between_hands(table)
     if command.seat in table.play.away:
         raise out_of_order(f"Seat {command.seat} is sitting out.")
     if command.seat == blinds.button(table):
@@ -64,7 +64,7 @@ def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> l
         raise Refusal("bad-request", f"Table {table.id} deals only {rules.title}.")
     if command.game not in rules.pot_games:
         raise Refusal("bad-request", f"{quoted(command.game)} is not one of this table's games.")
-    _need_between_hands(table)
+    _require_between_hands(table)
     if command.game == table.play.choice:
         raise Refusal("no-change", "That is the game already.")
     if carried:

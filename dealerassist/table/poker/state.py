@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from dealerassist.table.base import BaseTable
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.station import Station
 
 WIN = "win"  # in place of cards, for the last player left
 
@@ -25,7 +25,7 @@ class UpCard:
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
+class PokerHand:
     game: str = ""  # empty until the hand opens
     button: int = 0
     players: dict[int, int] = field(default_factory=dict)  # the patron in each seat that is dealt in
@@ -103,7 +103,7 @@ class PokerPlay:
     blinds: tuple[int, ...] = ()  # the last hand's, where the next go on from them
     choice: str | None = None  # at a dealer's-choice table, the last game chosen
     carried: Carried = Carried()
-    hand: Hand = Hand()
+    hand: PokerHand = PokerHand()
 
     @property
     def ready(self) -> list[int]:
@@ -111,7 +111,7 @@ class PokerPlay:
 
 
 @dataclass(frozen=True, slots=True)
-class PokerTable(Station):
+class PokerTable(BaseTable):
     rules: PokerRules
     _: KW_ONLY
     next_rules: PokerRules | None = None
@@ -119,7 +119,7 @@ class PokerTable(Station):
     base: PokerPlay = PokerPlay()  # `play` is this, with `steps` applied
 
     @property
-    def hand(self) -> Hand:
+    def hand(self) -> PokerHand:
         return self.play.hand
 
     @property

@@ -7,22 +7,22 @@ from typing import Any
 from marshmallow import Schema, fields
 from werkzeug.datastructures import MultiDict
 
+from dealerassist.common.fields import load
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.roles import Right
-from dealerassist.rules.reading import load
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import signatures
-from dealerassist.service.actors import Actor
-from dealerassist.service.core import Service
-from dealerassist.service.once import Key, Reply, once
-from dealerassist.service.orders import SignatureSchema
-from dealerassist.service.signatures import Signature
-from dealerassist.service.versions import Seen
+from dealerassist.service.auth import signatures
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.signatures import Signature
+from dealerassist.service.command_schemas import SignatureSchema
+from dealerassist.service.edit_versions import Seen
+from dealerassist.service.idempotency import IdempotencyKey, Reply, run_once
+from dealerassist.service.transaction import Service
 
 Form = MultiDict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ActionCall:
     service: Service
     actor: Actor
     signature: Signature | None
@@ -83,17 +83,17 @@ def perform(
     given = load(chosen.schema, body)
     second = given.pop("supervisor", None)
     sent = {field: value for field, value in body.items() if field != "supervisor"}
-    key = None if chosen.secret or key_text is None else Key(actor, key_text, name, in_path, sent)
+    key = None if chosen.secret or key_text is None else IdempotencyKey(actor, key_text, name, in_path, sent)
     with service.database.read() as conn:
         if key and (first := key.first_reply(conn)):
             return first
     signature = signatures.check(service, actor, second, name) if second else None
 
     def run(within: Service) -> Reply:
-        return chosen.run(Call(within, actor, signature, seen), **in_path, **given)
+        return chosen.run(ActionCall(within, actor, signature, seen), **in_path, **given)
 
     try:
-        return once(service, actor, chosen.right, key, run) if key else run(service)
+        return run_once(service, actor, chosen.right, key, run) if key else run(service)
     except Refusal as refusal:
         if refusal.code != "sign-in-needed":  # its detail may quote a name or a card, which the log must not hold
             signatures.deny(

@@ -4,12 +4,12 @@ from datetime import date
 
 from marshmallow import fields, validate
 
-from dealerassist.audit.notes import MOST_BYTES
+from dealerassist.audit.checkpoint import MAX_BYTES
+from dealerassist.common.fields import cents, one_of, text, whole
 from dealerassist.reports.exports import REPORTS
-from dealerassist.rules.reading import cents, one_of, text, whole
 from dealerassist.service import alarms, checkpoints, counts
-from dealerassist.service.once import Reply
-from dealerassist.web.actions.base import Call, action
+from dealerassist.service.idempotency import Reply
+from dealerassist.web.actions.base import ActionCall, action
 
 
 @action(
@@ -19,7 +19,7 @@ from dealerassist.web.actions.base import Call, action
     status=201,
     edits=True,
 )
-def count_box(call: Call, table: str, placed: int, amount: int, counters: str) -> Reply:
+def count_box(call: ActionCall, table: str, placed: int, amount: int, counters: str) -> Reply:
     """Record the count of a box that has come off. A recount leaves the first figure visible."""
     count = counts.Count(table, placed, amount, counts.counters_in(counters), call.seen)
     counts.record(call.service, call.actor, [count])
@@ -38,16 +38,16 @@ def count_box(call: Call, table: str, placed: int, amount: int, counters: str) -
     },
     status=201,
 )
-def sign_off(call: Call, report: str, first: date, last: date, size: int, note: str) -> Reply:
+def sign_off(call: ActionCall, report: str, first: date, last: date, size: int, note: str) -> Reply:
     """Sign a report off, as its reviewer."""
     counts.sign_off(call.service, call.actor, report, first, last, size, note)
     return {"message": "It is signed off."}
 
 
 @action(
-    "POST /alarms", "signed-in", {"checkpoint": fields.String(required=True, validate=validate.Length(1, MOST_BYTES))}
+    "POST /alarms", "signed-in", {"checkpoint": fields.String(required=True, validate=validate.Length(1, MAX_BYTES))}
 )
-def check_checkpoint(call: Call, checkpoint: str) -> Reply:
+def check_checkpoint(call: ActionCall, checkpoint: str) -> Reply:
     """Hand in a checkpoint that you hold. If the room signed it and the log contradicts it, the alarm is raised."""
     contradicted = checkpoints.report(call.service, call.actor, checkpoint)
     return {"message": f"The log {'contradicts' if contradicted else 'agrees with'} it.", "contradicted": contradicted}
@@ -58,7 +58,7 @@ def check_checkpoint(call: Call, checkpoint: str) -> Reply:
     "read",
     {"note": text(500, "What was found, or is being done", required=True)},
 )
-def acknowledge_alarm(call: Call, alarm: int, note: str) -> Reply:
+def acknowledge_alarm(call: ActionCall, alarm: int, note: str) -> Reply:
     """Acknowledge an alarm. Its checkpoint stays, to download."""
     alarms.acknowledge(call.service, call.actor, alarm, note)
     return {"message": "The alarm is acknowledged."}

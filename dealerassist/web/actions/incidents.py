@@ -6,14 +6,14 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from dealerassist.rules.reading import Several, cents, text, whole
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import incidents
-from dealerassist.service.once import Reply
+from dealerassist.common.fields import Several, cents, text, whole
+from dealerassist.common.refusal import Refusal
+from dealerassist.service import defective_decks, paper_rounds
+from dealerassist.service.idempotency import Reply
 from dealerassist.store.projections import room_settings
-from dealerassist.table.state import Bank, Part, Wager
-from dealerassist.web.actions.base import Call, Form, action
-from dealerassist.web.actions.changes import HandChangeSchema, named, parts_form, some, typed_hands
+from dealerassist.table.wagers import Bank, Part, Wager
+from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.actions.correction_changes import HandChangeSchema, named, parts_form, some, typed_hands
 from dealerassist.web.forms import Moment, number, signature
 
 
@@ -23,16 +23,16 @@ from dealerassist.web.forms import Moment, number, signature
     {"deck": text(40, "Deck or tile set number", required=True), "note": text(200, "What is wrong", required=True)},
     status=201,
 )
-def report_defect(call: Call, deck: str, note: str) -> Reply:
+def report_defect(call: ActionCall, deck: str, note: str) -> Reply:
     """Record that a deck or tile set is defective."""
-    found = incidents.report_defect(call.service, call.actor, deck, note)
+    found = defective_decks.report_defect(call.service, call.actor, deck, note)
     return {"message": f"It touched {len(found.rounds)} rounds and {len(found.patrons)} patrons.", "deck": found.deck}
 
 
 @action("POST /tables/<table>/sheets", "sign", {"count": whole(1, 200, "How many", required=True)}, status=201)
-def issue_sheets(call: Call, table: str, count: int) -> Reply:
+def issue_sheets(call: ActionCall, table: str, count: int) -> Reply:
     """Issue numbered paper round sheets, to print and keep for an outage."""
-    issued = incidents.issue_sheets(call.service, call.actor, table, count)
+    issued = paper_rounds.issue_sheets(call.service, call.actor, table, count)
     return {"message": f"Sheets {issued.first} to {issued.last} are issued.", **asdict(issued)}
 
 
@@ -84,7 +84,7 @@ def _paper_form(form: Form) -> dict[str, Any]:
     from_form=_paper_form,
 )
 def enter_late(
-    call: Call, sheet: int, played_at: datetime, dealer: str, banker_seat: int, dice: int | None, **lists: Any
+    call: ActionCall, sheet: int, played_at: datetime, dealer: str, banker_seat: int, dice: int | None, **lists: Any
 ) -> Reply:
     """Enter a round that was dealt on paper. It is marked as late, with both times."""
 
@@ -96,12 +96,12 @@ def enter_late(
         raise Refusal("bad-request", "One spot is given twice.")
     with call.service.database.read() as conn:
         when = room_settings(conn).at(played_at)
-    paper = incidents.Paper(
+    paper = paper_rounds.Paper(
         *(when, dealer, banker_seat, dice, {each["seat"]: each["hand"] for each in lists["hands"]}),
         tuple(Wager(*at, each) for at, each in sorted(wagers.items())),
         tuple(Bank(None if n else banker_seat, parts(each)) for n, each in enumerate(lists["banks"])),
     )
-    table, round = incidents.enter_late(call.service, call.actor, call.second, sheet, paper)
+    table, round = paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper)
     return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}
 
 
@@ -117,9 +117,9 @@ def enter_late(
     status=201,
     signed=True,
 )
-def enter_tally(call: Call, sheet: int, played_at: datetime, dealer: str, hands: int, players: int) -> Reply:
+def enter_tally(call: ActionCall, sheet: int, played_at: datetime, dealer: str, hands: int, players: int) -> Reply:
     """Enter a poker table's paper sheet: how many hands were dealt, for their collection."""
     with call.service.database.read() as conn:
         when = room_settings(conn).at(played_at)
-    table, round = incidents.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, hands, players)
+    table, round = paper_rounds.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, hands, players)
     return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}

@@ -5,11 +5,13 @@ from typing import Any
 
 from marshmallow import fields
 
+from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.room.roles import ROLES, Role
-from dealerassist.rules.reading import one_of, text, whole, yes_or_no
-from dealerassist.service import credentials, logins, patrons, staff
-from dealerassist.service.once import Reply
-from dealerassist.web.actions.base import Call, action
+from dealerassist.service import patrons, staff
+from dealerassist.service.auth import credentials, logins
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.idempotency import Reply
+from dealerassist.web.actions.base import ActionCall, action
 
 _CHOSEN = {
     "pin": text(8, "One-time PIN (empty to have one made)"),
@@ -26,29 +28,29 @@ def _person(required: bool) -> dict[str, fields.Field[Any]]:
     }
 
 
-def _issued(badge: str, secrets: staff.Secrets, message: str = _ONE_TIME) -> Reply:
+def _issued(badge: str, secrets: Secrets, message: str = _ONE_TIME) -> Reply:
     given = {name: value for name, value in asdict(secrets).items() if value}
     return {"message": message, "secrets": {"badge": badge, **given}}
 
 
 @action("POST /staff", "set-up", _person(True) | _CHOSEN, status=201, secret=True)
-def add_staff(call: Call, badge: str, name: str, role: Role, **chosen: str) -> Reply:
+def add_staff(call: ActionCall, badge: str, name: str, role: Role, **chosen: str) -> Reply:
     """Add a staff member, and get the one-time secrets with which they choose their own."""
-    return _issued(badge, staff.add(call.service, call.actor, badge, name, role, staff.Secrets(**chosen)))
+    return _issued(badge, staff.add(call.service, call.actor, badge, name, role, Secrets(**chosen)))
 
 
 @action("PATCH /staff/<int:person>", "set-up", _person(False) | {"active": yes_or_no("May sign in")}, edits=True)
-def change_staff(call: Call, person: int, **changes: Any) -> Reply:
+def change_staff(call: ActionCall, person: int, **changes: Any) -> Reply:
     """Change a staff record. A new role, or being switched off, ends their logins and the tokens that they issued."""
     return {"message": f"Saved: {staff.change(call.service, call.actor, person, call.seen, **changes)}."}
 
 
 @action("POST /staff/<int:person>/secrets", "set-up", _CHOSEN, secret=True, edits=True)
-def reset_secrets(call: Call, person: int, **chosen: str) -> Reply:
+def reset_secrets(call: ActionCall, person: int, **chosen: str) -> Reply:
     """Give someone new one-time secrets. It ends their logins and lifts any lock-out."""
     with call.service.database.read() as conn:
         record = staff.by_id(conn, person)
-    secrets = staff.reset(call.service, call.actor, record, staff.Secrets(**chosen), call.seen)
+    secrets = staff.reset(call.service, call.actor, record, Secrets(**chosen), call.seen)
     own = staff.resets_own(call.actor, record)
     return _issued(record.badge, secrets, "Sign in with these. They are not shown again." if own else _ONE_TIME)
 
@@ -59,7 +61,7 @@ def reset_secrets(call: Call, person: int, **chosen: str) -> Reply:
     {"pin": text(200, "Current PIN", required=True), "new_pin": text(200, "New PIN", required=True)},
     secret=True,
 )
-def change_pin(call: Call, pin: str, new_pin: str) -> Reply:
+def change_pin(call: ActionCall, pin: str, new_pin: str) -> Reply:
     """Change your own PIN. Other sessions that were opened with the old one end."""
     credentials.change_own(call.service, call.actor, "pin", pin, new_pin)
     return {"message": "Your PIN is changed."}
@@ -74,14 +76,14 @@ def change_pin(call: Call, pin: str, new_pin: str) -> Reply:
     },
     secret=True,
 )
-def change_password(call: Call, password: str, new_password: str) -> Reply:
+def change_password(call: ActionCall, password: str, new_password: str) -> Reply:
     """Change your own password. Other sessions that were opened with the old one end."""
     credentials.change_own(call.service, call.actor, "password", password, new_password)
     return {"message": "Your password is changed."}
 
 
 @action("DELETE /staff/<int:person>/lock-outs", "set-up", {}, edits=True)
-def lift_lock_out(call: Call, person: int) -> Reply:
+def lift_lock_out(call: ActionCall, person: int) -> Reply:
     """Lift someone's lock-outs, on every device."""
     staff.unlock(call.service, call.actor, person, call.seen)
     return {"message": "The lock-out is lifted."}
@@ -93,12 +95,12 @@ def lift_lock_out(call: Call, person: int) -> Reply:
     {
         "badge": text(40, "Acts as badge", required=True),
         "label": text(200, "What it is for", required=True),
-        "days": whole(1, logins.MOST_TOKEN_DAYS, "Days (90 if empty)", load_default=90),
+        "days": whole(1, logins.MAX_TOKEN_DAYS, "Days (90 if empty)", load_default=90),
     },
     status=201,
     secret=True,
 )
-def issue_token(call: Call, badge: str, label: str, days: int) -> Reply:
+def issue_token(call: ActionCall, badge: str, label: str, days: int) -> Reply:
     """Issue an API token that acts as a staff member.
 
     One for someone else names you wherever it is used, ends if you are switched off, and cannot sign or count.
@@ -110,7 +112,7 @@ def issue_token(call: Call, badge: str, label: str, days: int) -> Reply:
 
 
 @action("DELETE /logins/<int:login>", "set-up", {})
-def revoke_login(call: Call, login: int) -> Reply:
+def revoke_login(call: ActionCall, login: int) -> Reply:
     """End a token or a session at once."""
     logins.revoke(call.service, call.actor, login)
     return {"message": "It is revoked."}
@@ -127,13 +129,13 @@ def _identity(required: bool) -> dict[str, fields.Field[Any]]:
 
 
 @action("POST /patrons", "patrons", _identity(True), status=201)
-def add_patron(call: Call, **given: Any) -> Reply:
+def add_patron(call: ActionCall, **given: Any) -> Reply:
     """Add a patron."""
     return {"message": "The patron is added.", "id": patrons.add(call.service, call.actor, **given).id}
 
 
 @action("PATCH /patrons/<int:patron>", "patrons", _identity(False), edits=True)
-def identify_patron(call: Call, patron: int, **changes: Any) -> Reply:
+def identify_patron(call: ActionCall, patron: int, **changes: Any) -> Reply:
     """Identify a placeholder, or correct a record. A card already on record links a placeholder to its holder."""
     record = patrons.identify(call.service, call.actor, patron, call.seen, **changes)
     return {"message": "The record is saved.", "id": record.id, "same_as": record.same_as}
@@ -145,7 +147,7 @@ def identify_patron(call: Call, patron: int, **changes: Any) -> Reply:
     {"barred": yes_or_no(required=True), "reason": text(200, "Reason", required=True)},
     edits=True,
 )
-def bar_patron(call: Call, patron: int, barred: bool, reason: str) -> Reply:
+def bar_patron(call: ActionCall, patron: int, barred: bool, reason: str) -> Reply:
     """Bar a patron, who can then neither sit, bet nor bank; or lift the bar."""
     patrons.bar(call.service, call.actor, patron, barred, reason, call.seen)
     return {"message": "The patron is barred." if barred else "The bar is lifted."}

@@ -5,13 +5,13 @@ from typing import Any
 
 from marshmallow import fields
 
-from dealerassist.room.figures import RESOLUTIONS, Changes, Resolution
+from dealerassist.common.fields import one_of, text, whole, yes_or_no
+from dealerassist.room.corrections.figures import RESOLUTIONS, Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
-from dealerassist.rules.reading import one_of, text, whole, yes_or_no
-from dealerassist.service import closed_rounds
-from dealerassist.service.once import Reply
-from dealerassist.web.actions.base import Call, Form, action
-from dealerassist.web.actions.changes import ChangesSchema, changes_form
+from dealerassist.service import corrections
+from dealerassist.service.idempotency import Reply
+from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.actions.correction_changes import ChangesSchema, changes_form
 from dealerassist.web.forms import number, signature
 
 _ROUND = "/tables/<table>/rounds/<int:round>"
@@ -34,8 +34,8 @@ def _correction() -> dict[str, fields.Field[Any]]:
     }
 
 
-def _correct(call: Call, table: str, round: int, changes: Changes | None = None, **given: Any) -> Reply:
-    done = closed_rounds.correct(call.service, call.actor, call.second, table, round, changes=changes, **given)
+def _correct(call: ActionCall, table: str, round: int, changes: Changes | None = None, **given: Any) -> Reply:
+    done = corrections.correct(call.service, call.actor, call.second, table, round, changes=changes, **given)
     return {
         "message": f"The round is {'corrected' if changes else 'void'}.",
         "differences": [asdict(each) | {"short": each.short} for each in done.differences],
@@ -50,7 +50,7 @@ def _correct(call: Call, table: str, round: int, changes: Changes | None = None,
     signed=True,
     from_form=_correction_form,
 )
-def correct_round(call: Call, **given: Any) -> Reply:
+def correct_round(call: ActionCall, **given: Any) -> Reply:
     """Correct a closed round, or restore a voided one, with two signatures. The original stays in the log."""
     return _correct(call, **given)
 
@@ -63,7 +63,7 @@ def correct_round(call: Call, **given: Any) -> Reply:
     signed=True,
     from_form=_correction_form,
 )
-def void_round(call: Call, **given: Any) -> Reply:
+def void_round(call: ActionCall, **given: Any) -> Reply:
     """Void a closed round, with two signatures."""
     return _correct(call, **given)
 
@@ -78,9 +78,9 @@ def void_round(call: Call, **given: Any) -> Reply:
     },
     edits=True,
 )
-def resolve_difference(call: Call, correction: int, who: str, resolution: Resolution, note: str) -> Reply:
+def resolve_difference(call: ActionCall, correction: int, who: str, resolution: Resolution, note: str) -> Reply:
     """Record how one difference of a correction was settled. `correction` is its entry's number."""
-    closed_rounds.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
+    corrections.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
     return {"message": "That is recorded."}
 
 
@@ -94,7 +94,7 @@ def resolve_difference(call: Call, correction: int, who: str, resolution: Resolu
     },
     status=201,
 )
-def record_dispute(call: Call, table: str, round: int, **dispute: Any) -> Reply:
+def record_dispute(call: ActionCall, table: str, round: int, **dispute: Any) -> Reply:
     """Record a complaint about a closed round and its decision, whether or not money moves."""
-    closed_rounds.record_dispute(call.service, call.actor, table, round, DisputeRecorded(**dispute))
+    corrections.record_dispute(call.service, call.actor, table, round, DisputeRecorded(**dispute))
     return {"message": "The dispute is recorded."}

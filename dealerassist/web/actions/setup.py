@@ -7,18 +7,18 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
+from dealerassist.common.fields import Several, one_of, text, yes_or_no
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.settings import JURISDICTIONS
-from dealerassist.room.tables import changed
-from dealerassist.rules.money import read_dollars
-from dealerassist.rules.reading import Several, one_of, text, yes_or_no
-from dealerassist.rules.refusal import Refusal, quoted
-from dealerassist.rules.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.room.table_setup import changed
+from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.service import rooms, tablets
-from dealerassist.service.once import Reply
+from dealerassist.service.idempotency import Reply
 from dealerassist.table.any_table import AnyRules
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.web.access import service
-from dealerassist.web.actions.base import Call, Form, action
+from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.auth import service
 from dealerassist.web.forms import number
 
 
@@ -56,7 +56,7 @@ def _room_form(form: Form) -> dict[str, Any]:
     edits=True,
     from_form=_room_form,
 )
-def change_room(call: Call, **changes: Any) -> Reply:
+def change_room(call: ActionCall, **changes: Any) -> Reply:
     """Change the room's settings. The gaming day that is open keeps its end and its shifts."""
     if "shifts" in changes:
         changes["shifts"] = tuple((shift["name"], shift["starts"]) for shift in changes["shifts"])
@@ -108,7 +108,7 @@ def _changed(rules: AnyRules, **given: Any) -> AnyRules:
 
 
 @action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
-def add_table(call: Call, id: str, game: str, **given: Any) -> Reply:
+def add_table(call: ActionCall, id: str, game: str, **given: Any) -> Reply:
     """Add a table."""
     with call.service.database.read() as conn:
         rules = _changed(rooms.starting_rules(conn, None, game), **given)
@@ -117,7 +117,7 @@ def add_table(call: Call, id: str, game: str, **given: Any) -> Reply:
 
 
 @action("PATCH /tables/<table>/rules", "set-up", _rules(False), edits=True, from_form=_rules_form)
-def change_rules(call: Call, table: str, game: str | None = None, **given: Any) -> Reply:
+def change_rules(call: ActionCall, table: str, game: str | None = None, **given: Any) -> Reply:
     """Change a table's rules, as a new version. A round that is open keeps the old one."""
     after = rooms.edit_table(call.service, call.actor, table, game, partial(_changed, **given), call.seen)
     when = "once its open round closes" if after.next_rules else "now"
@@ -126,7 +126,7 @@ def change_rules(call: Call, table: str, game: str | None = None, **given: Any) 
 
 
 @action("POST /tablets", "set-up", {"name": text(200, "The tablet's name", required=True)}, status=201, secret=True)
-def add_tablet(call: Call, name: str) -> Reply:
+def add_tablet(call: ActionCall, name: str) -> Reply:
     """Make a one-time code that enrols a tablet."""
     tablet, code = tablets.add(call.service, call.actor, name)
     message = (
@@ -137,7 +137,7 @@ def add_tablet(call: Call, name: str) -> Reply:
 
 
 @action("DELETE /tablets/<int:tablet>", "set-up", {})
-def revoke_tablet(call: Call, tablet: int) -> Reply:
+def revoke_tablet(call: ActionCall, tablet: int) -> Reply:
     """Shut a tablet out, and end its session."""
     tablets.revoke(call.service, call.actor, tablet)
     return {"message": "The tablet is revoked."}

@@ -6,10 +6,10 @@ import flask_swagger_ui
 from flask import Blueprint, Flask, Response, render_template, send_from_directory
 from flask_smorest import Api
 
-from dealerassist.web.access import needs
 from dealerassist.web.api import actions, charts, floor, games, log, patrons, proof, rulings, sessions, setup, tables
 from dealerassist.web.api.bodies import WholeRequest
 from dealerassist.web.api.schemas import ProblemSchema
+from dealerassist.web.auth import requires
 
 PREFIX = "/api/v1"
 docs = Blueprint("docs", __name__, url_prefix=f"{PREFIX}/docs")
@@ -28,13 +28,13 @@ class _Api(Api):  # type: ignore[misc]
 
 
 @docs.get("")
-@needs("nothing")
+@requires("nothing")
 def page() -> str:
     return render_template("api_docs.html")
 
 
 @docs.get("/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
-@needs("nothing")
+@requires("nothing")
 def asset(name: str) -> Response:
     return send_from_directory(Path(flask_swagger_ui.__file__).parent / "dist", name)
 

@@ -7,17 +7,17 @@ from flask import request
 from flask_smorest import Blueprint
 from marshmallow import INCLUDE, Schema, fields
 
-from dealerassist.reports import sheets
-from dealerassist.service.once import Reply
-from dealerassist.web.access import actor, service
+from dealerassist.reports.formats import spreadsheets
+from dealerassist.service.idempotency import Reply
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
 from dealerassist.web.api.bodies import shallow
 from dealerassist.web.api.routing import FILE, body, route
 from dealerassist.web.api.schemas import anything, words
 from dealerassist.web.api.tables import KEY
-from dealerassist.web.imports import bring_in, bring_in_counts
-from dealerassist.web.versions import IF_MATCH, if_match
+from dealerassist.web.auth import actor, service
+from dealerassist.web.etags import IF_MATCH, if_match
+from dealerassist.web.imports import import_box_counts, import_people
 
 routes = Blueprint("changes", __name__, description="Set-up, corrections and incidents.")
 
@@ -53,20 +53,20 @@ for _name, _action in ACTIONS.items():
 
 
 def _upload() -> bytes:
-    request.max_content_length = sheets.MOST_BYTES
+    request.max_content_length = spreadsheets.MAX_BYTES
     return request.get_data()
 
 
 @route(routes, "POST /staff/import", "set-up", ChangedSchema, takes=FILE, query=ImportQuerySchema())
 def import_staff(preview: bool) -> Reply:
     """Add staff from a CSV or XLSX body with Badge, Name and Role: all of them, or none."""
-    return bring_in("staff", _upload(), preview)
+    return import_people("staff", _upload(), preview)
 
 
 @route(routes, "POST /patrons/import", "patrons", ChangedSchema, takes=FILE, query=ImportQuerySchema())
 def import_patrons(preview: bool) -> Reply:
     """Add patrons from a CSV or XLSX body with Card and Name, and perhaps Company, Badge and Staff: all, or none."""
-    return bring_in("patrons", _upload(), preview)
+    return import_people("patrons", _upload(), preview)
 
 
 @route(
@@ -74,4 +74,4 @@ def import_patrons(preview: bool) -> Reply:
 )
 def import_counts(preview: bool) -> Reply:
     """Record counts from a CSV or XLSX body with Box, Count and Counters, and if need be Day, Table and Shift."""
-    return bring_in_counts(_upload(), preview, if_match())
+    return import_box_counts(_upload(), preview, if_match())

@@ -5,9 +5,9 @@ from typing import Any
 from flask import Request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from dealerassist.rules.refusal import Refusal
+from dealerassist.common.refusal import Refusal
 
-MOST_DEPTH = 32
+MAX_DEPTH = 32
 
 
 class WholeRequest(Request):
@@ -24,7 +24,7 @@ class WholeRequest(Request):
 def shallow(body: Any) -> Any:
     """A body with a free-form part is written out again to be hashed, and orjson reads deeper than it writes."""
     level = [body]
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         inner = (part.values() if isinstance(part, dict) else part for part in level if isinstance(part, dict | list))
         level = [value for values in inner for value in values]
     if level:

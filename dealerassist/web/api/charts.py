@@ -6,13 +6,13 @@ from flask import Response, request
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
-from dealerassist.reports import charts as files
-from dealerassist.reports import sheets
-from dealerassist.rules.reading import text
-from dealerassist.service import charts
-from dealerassist.web.access import actor, service
+from dealerassist.common.fields import text
+from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports.formats import spreadsheets
+from dealerassist.service import house_way_charts
 from dealerassist.web.api.routing import FILE, route
 from dealerassist.web.api.schemas import many, number, words
+from dealerassist.web.auth import actor, service
 
 routes = Blueprint("house ways", __name__, description="A room's own charts for setting tiles.")
 
@@ -34,27 +34,27 @@ class ChartNameSchema(Schema):
 
 class ChartQuerySchema(Schema):
     chart = text(200, "A loaded chart's name or id, in place of our own way.", load_default=None)
-    format = fields.String(load_default="csv", validate=validate.OneOf(sheets.TYPES))
+    format = fields.String(load_default="csv", validate=validate.OneOf(spreadsheets.TYPES))
 
 
 @route(routes, "GET /house-ways", "read", ChartsSchema)
 def list_charts() -> dict[str, Any]:
     """List the room's charts."""
     with service().database.read() as conn:
-        return {"items": charts.everything(conn)}
+        return {"items": house_way_charts.everything(conn)}
 
 
 @route(routes, "GET /house-ways/download", "read", FILE, query=ChartQuerySchema())
 def download_chart(chart: str | None, format: str) -> Response:
     """Download a chart: by default our own, to start from."""
     with service().database.read() as conn:
-        stored = chart and charts.find(conn, charts.id_of(conn, chart))
+        stored = chart and house_way_charts.find(conn, house_way_charts.id_of(conn, chart))
     saving = {"Content-Disposition": f"attachment; filename=house-way.{format}"}
-    return Response(files.write(format, stored), mimetype=sheets.TYPES[format], headers=saving)
+    return Response(files.write(format, stored), mimetype=spreadsheets.TYPES[format], headers=saving)
 
 
 @route(routes, "POST /house-ways", "set-up", ChartSchema, takes=FILE, query=ChartNameSchema(), status=201)
-def load_chart(name: str) -> charts.Loaded:
+def load_chart(name: str) -> house_way_charts.Loaded:
     """Load a chart from a CSV or XLSX body. A bad one is refused whole, with its rows named."""
-    request.max_content_length = sheets.MOST_BYTES
-    return charts.load(service(), actor(), name, files.read(request.get_data()))
+    request.max_content_length = spreadsheets.MAX_BYTES
+    return house_way_charts.load(service(), actor(), name, files.read(request.get_data()))

@@ -7,31 +7,31 @@ from flask_smorest import Blueprint
 from marshmallow import Schema
 from sqlalchemy import select
 
+from dealerassist.common.fields import load, text
 from dealerassist.reports import patterns
-from dealerassist.reports.live import Glance
-from dealerassist.rules.reading import load, text
-from dealerassist.service import closed_rounds, incidents, reading
+from dealerassist.reports.table_status import TableStatus
+from dealerassist.service import corrections, defective_decks, queries
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
-from dealerassist.web import queries
-from dealerassist.web.access import actor, service
-from dealerassist.web.actions.changes import ChangesSchema
+from dealerassist.web import floor_queries
+from dealerassist.web.actions.correction_changes import ChangesSchema
 from dealerassist.web.api import table_view
 from dealerassist.web.api.log import ENTRIES, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route
 from dealerassist.web.api.schemas import RulingSchema, TableSchema, anything, many, number, one, schema_of
-from dealerassist.web.versions import etag
+from dealerassist.web.auth import actor, service
+from dealerassist.web.etags import etag
 
 routes = Blueprint("the floor", __name__, description="The room as a supervisor sees it.")
 _ROUND = "/tables/<table>/rounds/<int:round>"
 
 
-class SearchQuerySchema(queries.SearchSchema, PageSchema):
+class SearchQuerySchema(floor_queries.SearchSchema, PageSchema):
     pass
 
 
 class RoundDetailSchema(Schema):
-    round = one(schema_of(reading.RoundSummary))
+    round = one(schema_of(queries.RoundSummary))
     original = anything("Its wagers, banks, collection, request and ruling, as it was played.")
     current = anything("The same, as last corrected.")
     differences = many(anything(), "Of every correction, with how each was settled, and its `etag`.")
@@ -51,11 +51,11 @@ class DeckQuerySchema(Schema):
     deck = text(40, required=True)
 
 
-@route(routes, "GET /floor", "read", list_schema(schema_of(Glance)))
+@route(routes, "GET /floor", "read", list_schema(schema_of(TableStatus)))
 def live_floor() -> dict[str, Any]:
     """Every table at a glance, with what needs attention first."""
     with service().database.read() as conn:
-        return {"items": queries.glances(conn)}
+        return {"items": floor_queries.glances(conn)}
 
 
 @route(routes, "GET /search", "read", ENTRIES, query=SearchQuerySchema())
@@ -64,7 +64,7 @@ def search(limit: int, **query: Any) -> dict[str, Any]:
 
     In a long log a page may be short or empty, and still have a `next`.
     """
-    found, before = queries.find(limit, **query)
+    found, before = floor_queries.find(limit, **query)
     with service().database.read() as conn:
         return entries_page(conn, found, limit) | {"next": before}
 
@@ -73,7 +73,7 @@ def search(limit: int, **query: Any) -> dict[str, Any]:
 def get_round(table: str, round: int) -> dict[str, Any]:
     """A closed round, as it was played and as it stands. A dealer sees only the table that they hold."""
     with service().database.read() as conn:
-        found = reading.closed_round(conn, reading.table_for(conn, actor(), table).id, round)
+        found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
         rows = conn.execute(
             select(DIFFERENCES).filter_by(table_id=found.table, number=round).order_by(DIFFERENCES.c.seq)
         )
@@ -82,12 +82,12 @@ def get_round(table: str, round: int) -> dict[str, Any]:
             "differences": [
                 {
                     **{"correction": r.seq, "who": r.who, "short": r.short, "resolution": r.resolution},
-                    "etag": etag(closed_rounds.editable_difference(r.who, r.resolution)),
+                    "etag": etag(corrections.editable_difference(r.who, r.resolution)),
                 }
                 for r in rows
             ],
-            "original": closed_rounds.figures_at(conn, found.seq),
-            "current": closed_rounds.figures_at(conn, found.latest),
+            "original": corrections.figures_at(conn, found.seq),
+            "current": corrections.figures_at(conn, found.latest),
         }
 
 
@@ -96,8 +96,8 @@ def replay_round(table: str, round: int) -> dict[str, Any]:
     """The table after each step of a round."""
     with service().database.read() as conn:
         frames, names = (
-            closed_rounds.frames(conn, reading.table_with_round(conn, table, round).id, round),
-            reading.names(conn),
+            corrections.frames(conn, queries.table_with_round(conn, table, round).id, round),
+            queries.names(conn),
         )
         return {
             "items": [
@@ -115,20 +115,20 @@ def what_if(table: str, round: int) -> dict[str, Any]:
     """Rule on a changed copy of a closed round, and store nothing."""
     changes = load(ChangesSchema(), body())
     with service().database.read() as conn:
-        found = reading.closed_round(conn, reading.table_for(conn, actor(), table).id, round)
-        after, differences = closed_rounds.what_if(conn, found, changes)
+        found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
+        after, differences = corrections.what_if(conn, found, changes)
     return {"ruling": after.ruling, "differences": [asdict(each) | {"short": each.short} for each in differences]}
 
 
-@route(routes, "GET /decks", "read", schema_of(incidents.Touched), query=DeckQuerySchema())
-def deck_history(deck: str) -> incidents.Touched:
+@route(routes, "GET /decks", "read", schema_of(defective_decks.Touched), query=DeckQuerySchema())
+def deck_history(deck: str) -> defective_decks.Touched:
     """Every round and patron that a deck or tile set has touched."""
     with service().database.read() as conn:
-        return incidents.touched(conn, deck)
+        return defective_decks.touched(conn, deck)
 
 
-@route(routes, "GET /patterns", "read", schema_of(patterns.Patterns), query=queries.DaysSchema())
+@route(routes, "GET /patterns", "read", schema_of(patterns.Patterns), query=floor_queries.DaysSchema())
 def get_patterns(**days: Any) -> patterns.Patterns:
     """Patterns worth a look, by default over the last seven gaming days."""
     with service().database.snapshot() as conn:
-        return patterns.patterns(conn, *queries.days(conn, **days, span=7))
+        return patterns.patterns(conn, *floor_queries.days(conn, **days, span=7))

@@ -5,15 +5,15 @@ from typing import Any
 from flask import Response, request
 from flask_smorest import Blueprint
 
-from dealerassist.rules.reading import text
+from dealerassist.common.fields import text
 from dealerassist.service import games
-from dealerassist.service.once import Reply
-from dealerassist.web.access import service
+from dealerassist.service.idempotency import Reply
 from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
 from dealerassist.web.api.routing import FILE, list_schema, route
 from dealerassist.web.api.schemas import schema_of
-from dealerassist.web.imports import bring_in_game
-from dealerassist.web.versions import IF_MATCH, if_match
+from dealerassist.web.auth import service
+from dealerassist.web.etags import IF_MATCH, if_match
+from dealerassist.web.imports import import_game_file
 
 routes = Blueprint("games", __name__, description="What a table can deal.")
 
@@ -39,4 +39,4 @@ def get_game_file(game: str) -> Response:
 @route(routes, "POST /games", "set-up", ChangedSchema, takes=FILE, query=GameQuerySchema(), parameters=[IF_MATCH])
 def load_game(name: str, preview: bool) -> Reply:
     """Load a pot game of the room's own from a TOML body. A faulty one is refused with its cause."""
-    return bring_in_game(name, request.get_data(), preview, if_match())
+    return import_game_file(name, request.get_data(), preview, if_match())

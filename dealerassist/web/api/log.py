@@ -8,13 +8,13 @@ from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
-from dealerassist.reports.story import tell
-from dealerassist.service import reading
+from dealerassist.reports.entry_wording import tell
+from dealerassist.service import queries
 from dealerassist.store import log
-from dealerassist.web.access import actor, service
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
 from dealerassist.web.api.schemas import EntrySchema, number, schema_of, words
-from dealerassist.web.queries import position
+from dealerassist.web.auth import actor, service
+from dealerassist.web.floor_queries import position
 
 routes = Blueprint("log", __name__, description="What has happened.")
 
@@ -36,7 +36,7 @@ ENTRIES = page_schema(EntrySchema, fields.Integer())
 
 
 def entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict[str, Any]:
-    items = [told.entry.as_dict() | {"words": told.words} for told in tell(entries, reading.names(conn))]
+    items = [told.entry.as_dict() | {"words": told.words} for told in tell(entries, queries.names(conn))]
     return page_of(items, limit, lambda entry: entry["seq"])
 
 
@@ -44,7 +44,7 @@ def entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict
     routes,
     "GET /tables/<table>/rounds",
     "signed-in",
-    page_schema(schema_of(reading.RoundSummary), fields.Integer()),
+    page_schema(schema_of(queries.RoundSummary), fields.Integer()),
     query=RoundsQuerySchema(),
 )
 def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, Any]:
@@ -53,7 +53,7 @@ def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, 
     A dealer sees only the table that they hold.
     """
     with service().database.read() as conn:
-        found = reading.rounds(conn, reading.table_for(conn, actor(), table).id, limit + 1, before)
+        found = queries.rounds(conn, queries.table_for(conn, actor(), table).id, limit + 1, before)
     return page_of(found, limit, lambda round: round.seq)
 
 
@@ -61,7 +61,7 @@ def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, 
 def list_round_entries(table: str, round: int, limit: int, after: int = -1) -> dict[str, Any]:
     """One round's entries, oldest first."""
     with service().database.read() as conn:
-        found = log.entries(conn, after, limit + 1, reading.table_with_round(conn, table, round).id, round)
+        found = log.entries(conn, after, limit + 1, queries.table_with_round(conn, table, round).id, round)
         return entries_page(conn, found, limit)
 
 

@@ -7,13 +7,13 @@ from flask import Response
 from flask_smorest import Blueprint
 from marshmallow import fields
 
-from dealerassist.rules.reading import text
+from dealerassist.common.fields import text
 from dealerassist.service import patrons
-from dealerassist.web.access import need, service
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
 from dealerassist.web.api.schemas import flag, schema_of
-from dealerassist.web.queries import position
-from dealerassist.web.versions import with_etag
+from dealerassist.web.auth import require_right, service
+from dealerassist.web.etags import with_etag
+from dealerassist.web.floor_queries import position
 
 routes = Blueprint("patrons", __name__, description="Who the ids in the log are.")
 
@@ -31,7 +31,7 @@ _PAGE = page_schema(schema_of(patrons.PatronRecord), fields.Integer())
 def list_patrons(limit: int, placeholders: bool, card: str = "", after: int = 0) -> dict[str, Any]:
     """Find a patron by card number, or list them."""
     if not card:
-        need("read")
+        require_right("read")
     with service().database.read() as conn:
         holder = patrons.by_card(conn, card) if card else None
         found = [holder] if holder else [] if card else patrons.page(conn, after, limit + 1, placeholders)

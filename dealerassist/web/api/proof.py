@@ -7,16 +7,16 @@ from flask_smorest import Blueprint
 from marshmallow import INCLUDE, Schema, fields, validate
 
 from dealerassist.audit import proofs
-from dealerassist.audit.notes import written
+from dealerassist.audit.checkpoint import written
+from dealerassist.common.refusal import Refusal
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.report import Column
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import alarms, checkpoints, keys
+from dealerassist.service import alarms, checkpoints, signing_keys
 from dealerassist.store import log
-from dealerassist.web import exporting
-from dealerassist.web.access import service
+from dealerassist.web import downloads
 from dealerassist.web.api.routing import FILE, list_schema, route
 from dealerassist.web.api.schemas import anything, many, number, schema_of, words
+from dealerassist.web.auth import service
 
 routes = Blueprint("proof", __name__, description="What makes the record provable, and its exports.")
 
@@ -83,14 +83,14 @@ def get_checkpoint() -> Response:
 def get_key() -> Response:
     """The public key that signs checkpoints."""
     with service().database.read() as conn:
-        return Response(f"{keys.public_key(conn)}\n", mimetype="text/plain")
+        return Response(f"{signing_keys.public_key(conn)}\n", mimetype="text/plain")
 
 
 @route(routes, "GET /proofs/inclusion", "signed-in", ProofSchema, query=InclusionQuerySchema())
 def prove_inclusion(seq: int, size: int) -> dict[str, Any]:
     """That an entry is in the tree of this size."""
     with service().database.read() as conn:
-        _need_order(seq + 1, size, log.head(conn).size)
+        _require_order(seq + 1, size, log.head(conn).size)
         return {"proof": [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]}
 
 
@@ -98,11 +98,11 @@ def prove_inclusion(seq: int, size: int) -> dict[str, Any]:
 def prove_consistency(old: int, size: int) -> dict[str, Any]:
     """That the smaller tree is the start of the larger."""
     with service().database.read() as conn:
-        _need_order(old, size, log.head(conn).size)
+        _require_order(old, size, log.head(conn).size)
         return {"proof": [*map(written, proofs.consistency(log.nodes(conn), old, size))]}
 
 
-def _need_order(inner: int, size: int, head: int) -> None:
+def _require_order(inner: int, size: int, head: int) -> None:
     if not inner <= size <= head:
         raise Refusal("bad-request", f"That is not within a tree of {size} entries, in a log of {head}.")
 
@@ -124,26 +124,26 @@ def list_reports() -> dict[str, Any]:
     }
 
 
-@route(routes, "GET /reports/<name>", "read", FILE, query=exporting.ReportSchema())
+@route(routes, "GET /reports/<name>", "read", FILE, query=downloads.ReportSchema())
 @routes.doc(responses={"200": {"content": {"application/json": {"schema": TakenReportSchema}}}})  # type: ignore[untyped-decorator]
 def get_report(name: str, **asked: Any) -> Response:
     """A report, by default of today. In JSON money is cents, and in the other forms dollars."""
-    return exporting.report(name, **asked)
+    return downloads.report(name, **asked)
 
 
-@route(routes, "GET /evidence", "read", FILE, query=exporting.RangeSchema())
+@route(routes, "GET /evidence", "read", FILE, query=downloads.RangeSchema())
 def get_evidence(**days: Any) -> Response:
     """An evidence bundle of the whole log, or of some gaming days."""
-    return exporting.evidence(**days)
+    return downloads.evidence(**days)
 
 
-@route(routes, "GET /regulator-request", "read", FILE, query=exporting.RequestSchema())
+@route(routes, "GET /regulator-request", "read", FILE, query=downloads.RequestSchema())
 def get_regulators_request(**asked: Any) -> Response:
     """The evidence, the reports, the rules and fees, and a separate roster, in one zip."""
-    return exporting.regulators_request(**asked)
+    return downloads.regulators_request(**asked)
 
 
 @route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", ReceiptSchema)
 def get_receipt(table: str, round: int) -> Response:
     """A round's receipt, which verifies alone."""
-    return exporting.receipt(table, round)
+    return downloads.receipt(table, round)

@@ -8,20 +8,20 @@ from flask import Response, request
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
+from dealerassist.common.fields import load, read_json
 from dealerassist.room.roles import RIGHTS, Right
-from dealerassist.rules.reading import load, read_json
-from dealerassist.web.access import needs
 from dealerassist.web.api.schemas import ProblemSchema
+from dealerassist.web.auth import requires
+from dealerassist.web.etags import IF_MATCH
 from dealerassist.web.problems import json_response
-from dealerassist.web.versions import IF_MATCH
 
-MOST_A_PAGE = 500
+MAX_A_PAGE = 500
 FILE = {"type": "string", "format": "binary"}
 T = TypeVar("T")
 
 
 class PageSchema(Schema):
-    limit = fields.Integer(load_default=100, validate=validate.Range(1, MOST_A_PAGE))
+    limit = fields.Integer(load_default=100, validate=validate.Range(1, MAX_A_PAGE))
 
 
 def page_of(items: Sequence[T], limit: int, key: Callable[[T], object]) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def route(
                 return Response(status=status)
             return result if isinstance(result, Response) else json_response(result, status)
 
-        documented = routes.doc(operationId=view.__name__, **doc)(needs(right)(answered))
+        documented = routes.doc(operationId=view.__name__, **doc)(requires(right)(answered))
         routes.route(path, methods=[method])(documented)
 
     return register

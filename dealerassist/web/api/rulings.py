@@ -4,16 +4,16 @@ from typing import Any
 
 from flask_smorest import Blueprint
 
-from dealerassist.rules import any_game
-from dealerassist.rules.poker_room.chinese import ChineseRequestSchema
-from dealerassist.rules.poker_room.pan import PanRequestSchema
-from dealerassist.rules.poker_room.put_and_take import PutAndTakeRequestSchema
-from dealerassist.rules.poker_room.showdown import PotRequestSchema
-from dealerassist.rules.request_schema import RulingRequestSchema
-from dealerassist.service import charts, games
-from dealerassist.web.access import service
+from dealerassist.rules import registry
+from dealerassist.rules.banked.request_schema import RulingRequestSchema
+from dealerassist.rules.poker.chinese import ChineseRequestSchema
+from dealerassist.rules.poker.pan import PanRequestSchema
+from dealerassist.rules.poker.put_and_take import PutAndTakeRequestSchema
+from dealerassist.rules.poker.showdown import PotRequestSchema
+from dealerassist.service import games, house_way_charts
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import RulingSchema
+from dealerassist.web.auth import service
 
 routes = Blueprint("rulings", __name__, description="Who gets what, for any round.")
 _REQUESTS: dict[str, Any] = {
@@ -27,12 +27,12 @@ def rule() -> dict[str, Any]:
 
     In a banked game with no seats, the answer is the banker's hand set the house way.
     """
-    return any_game.rule(body(), _chart, _own_game)
+    return registry.rule(body(), _chart, _own_game)
 
 
 def _chart(chart_id: str) -> str | None:
     with service().database.read() as conn:
-        return charts.find(conn, chart_id)
+        return house_way_charts.find(conn, chart_id)
 
 
 def _own_game(game_id: str) -> str | None:

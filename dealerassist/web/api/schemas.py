@@ -7,7 +7,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from marshmallow import Schema, fields, validate
 
-from dealerassist.rules.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.table.poker.state import Forced
 from dealerassist.table.prompt import Stage
 

@@ -5,14 +5,15 @@ from typing import Any
 from flask_smorest import Blueprint
 from marshmallow import Schema, ValidationError, validates_schema
 
+from dealerassist.common.fields import load, text
 from dealerassist.room.roles import ROLES, issuer_name
-from dealerassist.rules.reading import load, text
-from dealerassist.service import logins, reading, sign_in, tablets
-from dealerassist.service.actors import Actor
-from dealerassist.service.credentials import Secrets
-from dealerassist.web.access import actor, address, service
+from dealerassist.service import queries, tablets
+from dealerassist.service.auth import logins, sign_in
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import number, one, words
+from dealerassist.web.auth import actor, address, service
 
 routes = Blueprint("sessions", __name__, description="Tokens for people and tablets.")
 
@@ -57,7 +58,7 @@ class TabletTokenSchema(Schema):
 
 def _person(who: Actor) -> dict[str, Any]:
     with service().database.read() as conn:
-        name = None if who.issuer is None else issuer_name(who.issuer, reading.names(conn))
+        name = None if who.issuer is None else issuer_name(who.issuer, queries.names(conn))
     person = {"id": who.id, "badge": who.badge, "name": who.name, "role": who.role, "tablet": who.tablet}
     return person | {"issuer": who.issuer, "issuer_name": name}
 

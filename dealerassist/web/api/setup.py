@@ -9,14 +9,15 @@ from sqlalchemy import Connection
 
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.settings import RoomSettings
-from dealerassist.service import attempts, counts, credentials, logins, reading, rooms, staff, tablets
-from dealerassist.store import tables
+from dealerassist.service import counts, queries, rooms, staff, tablets
+from dealerassist.service.auth import attempts, credentials, logins
+from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
-from dealerassist.web.access import service
 from dealerassist.web.api.routing import list_schema, route
 from dealerassist.web.api.schemas import RulesSchema, flag, schema_of, words
 from dealerassist.web.api.table_view import rules_view
-from dealerassist.web.versions import etag, with_etag
+from dealerassist.web.auth import service
+from dealerassist.web.etags import etag, with_etag
 
 routes = Blueprint("set-up", __name__, description="What can be edited, with the version to send as `If-Match`.")
 
@@ -44,7 +45,7 @@ def get_room() -> Response:
 def get_rules(table: str) -> Response:
     """A table's latest rules, which may be waiting for its open round to close."""
     with service().database.read() as conn:
-        found = tables.load(conn, table)
+        found = table_state.load(conn, table)
     return with_etag(rules_view(found.next_rules or found.rules), rooms.editable_rules(found))
 
 
@@ -92,7 +93,7 @@ def list_tablets() -> dict[str, Any]:
 def list_logins() -> dict[str, Any]:
     """List the tokens and sessions in force. An `issuer` of 0 is the command line."""
     with service().database.read() as conn:
-        return {"items": logins.in_force(service(), conn, reading.names(conn))}
+        return {"items": logins.in_force(service(), conn, queries.names(conn))}
 
 
 _COUNTS = list_schema(schema_of(counts.RecordedCount))
@@ -102,7 +103,7 @@ _COUNTS = list_schema(schema_of(counts.RecordedCount))
 def list_counts(table: str, placed: int) -> Response:
     """Every count of a box that has come off, oldest first."""
     with service().database.snapshot() as conn:
-        box = counts.box_that_came_off(conn, tables.load(conn, table).id, placed)
+        box = counts.box_that_came_off(conn, table_state.load(conn, table).id, placed)
         return with_etag(
             {"items": counts.history(conn, box.table_id, placed)}, counts.editable_box(conn, box.table_id, placed)
         )

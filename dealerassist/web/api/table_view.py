@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from dealerassist.rules.request import fees_json, limits_json
-from dealerassist.table import clock, moves, rotation, standing
+from dealerassist.rules.banked.request import fees_json, limits_json
 from dealerassist.table.any_table import AnyRules, AnyTable, last_tap, prompt
+from dealerassist.table.banked import legal_commands, live_ruling, rotation, rotation_clock
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
-from dealerassist.table.poker import ending, showing
-from dealerassist.table.poker import standing as poker
+from dealerassist.table.poker import ending, up_cards
+from dealerassist.table.poker import live_ruling as poker
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.rules import TableRules
-from dealerassist.table.state import Table
 
 
 def rules_view(rules: AnyRules) -> dict[str, Any]:
     shared = {"version": rules.version, "game": rules.game_id, "title": rules.title, "options": rules.options}
     shared["limits"] = limits_json(rules.limits)
-    if isinstance(rules, TableRules):
+    if isinstance(rules, BankedRules):
         return shared | {"fees": fees_json(rules.fees), "house_bank": rules.house_bank}
     return shared | {"collection": [{"from": players, "fee": fee} for players, fee in rules.collection]}
 
@@ -42,9 +42,9 @@ def view(table: AnyTable, context: Context, names: Names) -> dict[str, Any]:
         "call": table.call,
         "hold": table.hold,
         "prompt": prompt(table, context),
-        "actions": moves.legal(table, context),
+        "actions": legal_commands.legal(table, context),
         "undo": last_tap(table) if table.steps else None,
-        **(_banked(table, context, names) if isinstance(table, Table) else _poker(table, names)),
+        **(_banked(table, context, names) if isinstance(table, BankedTable) else _poker(table, names)),
     }
 
 
@@ -66,24 +66,24 @@ def _poker(table: PokerTable, names: Names) -> dict[str, Any]:
             **{name: getattr(hand, name) for name in ("game", "button", "forced", "board", "dead", "ruling")},
             "players": players,
             "street": game.street.name if isinstance(game, Dealt) else None,
-            "first_to_act": variant and showing.first_to_act(variant, hand),
-            "wild": variant and showing.wild_now(variant, hand),
+            "first_to_act": variant and up_cards.first_to_act(variant, hand),
+            "wild": variant and up_cards.wild_now(variant, hand),
             "penalties_due": [each.seat for each in game.due] if isinstance(game, Pot) else [],
             "collection": ending.collection(game),
         },
     }
 
 
-def _banked(table: Table, context: Context, names: Names) -> dict[str, Any]:
+def _banked(table: BankedTable, context: Context, names: Names) -> dict[str, Any]:
     round, banker = table.round, table.round.banker
-    reckoning, fees = standing.reckon(table), standing.collection(table)
+    reckoning, fees = live_ruling.reckon(table), live_ruling.collection(table)
     return {
         "seats": [_seat(table, seat, fees.spots, names) for seat in range(1, table.game.seats + 1)],
         "offers": [] if banker else rotation.offers(table, context),
         "banker": banker and {"seat": banker.seat, "patron": banker.patron, "hand": banker.hand},
         "banks": round.banks,
         "collection": {"players": fees.players, "banks": fees.banks},
-        "rotation_due": clock.deadline(table),
+        "rotation_due": rotation_clock.deadline(table),
         "dice": round.dice,
         "first_seat": reckoning and reckoning.first_seat,
         "next_seat": reckoning and reckoning.waiting_for,
@@ -92,10 +92,10 @@ def _banked(table: Table, context: Context, names: Names) -> dict[str, Any]:
     }
 
 
-def _seat(table: Table, seat: int, fees: dict[tuple[int, int], int], names: Names) -> dict[str, Any]:
+def _seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int], names: Names) -> dict[str, Any]:
     round, patron = table.round, table.play.seats.get(seat)
     wagers = round.wagers_at(seat)
-    cover = standing.sure_cover(table, seat) if wagers and seat not in round.results else None
+    cover = live_ruling.sure_cover(table, seat) if wagers and seat not in round.results else None
     return {
         "seat": seat,
         "patron": patron,
@@ -111,7 +111,7 @@ def _seat(table: Table, seat: int, fees: dict[tuple[int, int], int], names: Name
             for w in wagers
         ],
         "cover": cover and {"sure": cover[0], "in_play": cover[1]},
-        "decides": standing.decider(table, seat),
+        "decides": live_ruling.decider(table, seat),
         "hand": round.hands.get(seat),
         "result": round.results.get(seat),
     }

@@ -7,17 +7,17 @@ from flask import Response, request
 from flask_smorest import Blueprint
 from marshmallow import fields
 
-from dealerassist.rules.reading import text
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, play, reading
-from dealerassist.service.once import Reply
-from dealerassist.service.orders import COMMANDS, SCHEMAS, read_order
-from dealerassist.store import tables
+from dealerassist.common.fields import text
+from dealerassist.common.refusal import Refusal
+from dealerassist.service import commands, decision_context, queries
+from dealerassist.service.command_schemas import COMMANDS, SCHEMAS, read_command_request
+from dealerassist.service.idempotency import Reply
+from dealerassist.store import table_state
 from dealerassist.table.any_table import rule_card
-from dealerassist.web.access import actor, service, taps
 from dealerassist.web.api import table_view
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
 from dealerassist.web.api.schemas import DoneSchema, RuleCardSchema, TableSchema, TableSummarySchema
+from dealerassist.web.auth import actor, service, taps
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("tables", __name__, description="Live tables, and every command that a tablet sends.")
@@ -39,7 +39,11 @@ class TablesQuerySchema(PageSchema):
 def list_tables(limit: int, after: str = "") -> dict[str, Any]:
     """List the tables."""
     with service().database.read() as conn:
-        found = [table for table in tables.load_all(conn) if tables.floor_order(table.id) > tables.floor_order(after)]
+        found = [
+            table
+            for table in table_state.load_all(conn)
+            if table_state.floor_order(table.id) > table_state.floor_order(after)
+        ]
     return page_of([*map(table_view.summary, found[: limit + 1])], limit, lambda table: table["id"])
 
 
@@ -56,22 +60,22 @@ def get_table(table: str) -> Response:
 def get_rule_card(table: str) -> dict[str, Any]:
     """The table's rules and fees in plain words."""
     with service().database.read() as conn:
-        rules = tables.load(conn, table).rules
+        rules = table_state.load(conn, table).rules
     return {"rules": table_view.rules_view(rules), "sections": rule_card(rules)}
 
 
 def _view(table_id: str) -> dict[str, Any]:
     with service().database.read() as conn:
-        table = reading.table_for(conn, actor(), table_id)
-        context = facts.context(service(), conn, actor(), table)
-        return table_view.view(table, context, reading.names(conn, table.seats.values()))
+        table = queries.table_for(conn, actor(), table_id)
+        context = decision_context.context(service(), conn, actor(), table)
+        return table_view.view(table, context, queries.names(conn, table.seats.values()))
 
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:
     @taps
     def view(table: str) -> Reply | Response:
-        order = read_order(name, body())
-        reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+        order = read_command_request(name, body())
+        reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
         if "error" not in reply:
             return reply
         try:

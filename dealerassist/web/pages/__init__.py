@@ -4,16 +4,16 @@ from datetime import datetime
 
 from flask import Flask, g
 
-from dealerassist.room.figures import RESOLUTIONS
+from dealerassist.common.money import dollars, signed_dollars
+from dealerassist.room.corrections.figures import RESOLUTIONS
 from dealerassist.room.round_events import RESOLVED, over_or_short
 from dealerassist.room.settings import RoomSettings
-from dealerassist.rules.money import dollars, signed_dollars
-from dealerassist.service.orders import SCHEMAS
-from dealerassist.table.calls import verdict, verdict_of
+from dealerassist.service.command_schemas import SCHEMAS
 from dealerassist.table.closing import round_name
+from dealerassist.table.payouts import verdict, verdict_of
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
-from dealerassist.web.pages import doing, floor, home, login, reports, rounds, setup, tablet
+from dealerassist.web.pages import floor, form_posts, home, login, reports, rounds, setup, tablet
 
 
 def install(app: Flask) -> None:
@@ -32,7 +32,7 @@ def install(app: Flask) -> None:
         inputs_of=lambda name: forms.inputs(schemas[name]), RESOLUTIONS=RESOLUTIONS, RESOLVED=RESOLVED
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
-    for module in (home, login, tablet, floor, rounds, reports, setup, doing):
+    for module in (home, login, tablet, floor, rounds, reports, setup, form_posts):
         app.register_blueprint(module.routes)
 
 

@@ -6,13 +6,13 @@ from flask import render_template, request
 from marshmallow import EXCLUDE, Schema
 from sqlalchemy import Connection
 
-from dealerassist.rules.reading import load
-from dealerassist.service import reading
+from dealerassist.common.fields import load
+from dealerassist.service import queries
 from dealerassist.store.projections import room_settings
 
 
 def page(conn: Connection, template: str, **context: Any) -> str:
-    return render_template(f"{template}.html", room=room_settings(conn), names=reading.names(conn), **context)
+    return render_template(f"{template}.html", room=room_settings(conn), names=queries.names(conn), **context)
 
 
 def position(name: str) -> int | None:

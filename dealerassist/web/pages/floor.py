@@ -4,24 +4,24 @@ from flask import Blueprint, Response, request
 from marshmallow import Schema
 
 from dealerassist.audit.entry import Entry
+from dealerassist.common.fields import load, text
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal
 from dealerassist.reports import patterns as report
+from dealerassist.reports.entry_wording import tell
 from dealerassist.reports.search import same_person
-from dealerassist.reports.story import tell
-from dealerassist.rules.money import read_dollars
-from dealerassist.rules.reading import load, text
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import incidents as service_incidents
+from dealerassist.service import defective_decks, queries, staff
+from dealerassist.service import paper_rounds as service_incidents
 from dealerassist.service import patrons as people
-from dealerassist.service import reading, staff
 from dealerassist.store import log
-from dealerassist.store import tables as store
+from dealerassist.store import table_state as store
 from dealerassist.store.projections import room_settings
 from dealerassist.table.event import KINDS
-from dealerassist.web import queries
-from dealerassist.web.access import needs, service
+from dealerassist.web import floor_queries
+from dealerassist.web.auth import requires, service
 from dealerassist.web.forms import Moment
 from dealerassist.web.pages.common import page, position, typed_in
-from dealerassist.web.pages.live import board
+from dealerassist.web.pages.floor_board import board
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
@@ -30,7 +30,7 @@ _WHEN = Schema.from_dict({"played_at": Moment()})
 
 
 @routes.get("")
-@needs("read")
+@requires("read")
 def tables() -> str:
     drawn = board().draw()
     with service().database.read() as conn:
@@ -38,7 +38,7 @@ def tables() -> str:
 
 
 @routes.get("/live")
-@needs("read")
+@requires("read")
 def live() -> Response:
     html, tag = board().shared()
     response = Response(status=304) if request.if_none_match.contains_weak(tag) else Response(html)
@@ -47,44 +47,44 @@ def live() -> Response:
 
 
 @routes.get("/search")
-@needs("read")
+@requires("read")
 def search() -> str:
     found, before, fault = list[Entry](), None, None
     try:
         amount = request.args.get("amount", "").strip()
-        found, before = queries.find(
-            A_PAGE, **typed_in(queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
+        found, before = floor_queries.find(
+            A_PAGE, **typed_in(floor_queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
         )
     except Refusal as refusal:
         fault = refusal.detail
     onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
-        story = tell(found, reading.names(conn))
+        story = tell(found, queries.names(conn))
         reached = log.entries(conn, before - 1, 1)[0].at if before and len(found) < A_PAGE else None
         shown = {"kinds": sorted(KINDS), "staff": staff.everyone(conn), "head": log.head(conn)}
         return page(conn, "floor/search", story=story, fault=fault, onward=onward, reached=reached, **shown)
 
 
 @routes.get("/patterns")
-@needs("read")
+@requires("read")
 def patterns() -> str:
     with service().database.snapshot() as conn:
-        first, last = queries.days(conn, **typed_in(queries.DaysSchema), span=7)
+        first, last = floor_queries.days(conn, **typed_in(floor_queries.DaysSchema), span=7)
         found = report.patterns(conn, first, last)
         return page(conn, "floor/patterns", found=found, measures=report.MEASURES, first=first, last=last)
 
 
 @routes.get("/incidents")
-@needs("read")
+@requires("read")
 def incidents() -> str:
     deck = typed_in(_WORDS).get("deck")
     with service().database.read() as conn:
-        touched = service_incidents.touched(conn, deck) if deck else None
+        touched = defective_decks.touched(conn, deck) if deck else None
         return page(conn, "floor/incidents", touched=touched, tables=store.load_all(conn))
 
 
 @routes.get("/sheets")
-@needs("sign")
+@requires("sign")
 def sheets() -> str:
     first = position("first") or 1
     last = min(position("last") or first, first + 199)
@@ -94,7 +94,7 @@ def sheets() -> str:
 
 
 @routes.get("/sheets/enter")
-@needs("sign")
+@requires("sign")
 def enter_sheet() -> str:
     """Asks when the round was dealt, and then for what the game of that time needs."""
     sheet, rules, fault = position("sheet") or 0, None, None
@@ -110,7 +110,7 @@ def enter_sheet() -> str:
 
 
 @routes.get("/patrons")
-@needs("read")
+@requires("read")
 def patrons() -> str:
     words = typed_in(_WORDS).get("q")
     with service().database.read() as conn:
@@ -119,7 +119,7 @@ def patrons() -> str:
 
 
 @routes.get("/patrons/<int:number>")
-@needs("read")
+@requires("read")
 def patron(number: int) -> str:
     with service().database.snapshot() as conn:
         found, ids = people.get(conn, number), same_person(conn, number)

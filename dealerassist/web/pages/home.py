@@ -4,18 +4,22 @@ from flask import Blueprint, Response, current_app, redirect, render_template, u
 from sqlalchemy import select
 from werkzeug.wrappers import Response as BaseResponse
 
-from dealerassist.store import tables
+from dealerassist.store import table_state
 from dealerassist.store.projections import ROUNDS
-from dealerassist.web.access import actor, needs, service
+from dealerassist.web.auth import actor, requires, service
 
 routes = Blueprint("home", __name__)
 
 
 @routes.get("/")
-@needs("signed-in")
+@requires("signed-in")
 def start() -> BaseResponse:
     with service().database.read() as conn:
-        held = [t for t in tables.load_all(conn, tables.TABLES.c.dealer_id == actor().id) if t.dealer == actor().dealer]
+        held = [
+            t
+            for t in table_state.load_all(conn, table_state.TABLES.c.dealer_id == actor().id)
+            if t.dealer == actor().dealer
+        ]
         unused = actor().may("set-up") and conn.scalar(select(ROUNDS.c.seq).limit(1)) is None
     if held:
         return redirect(url_for("tablet.page", table=held[0].id, hello=1))
@@ -23,13 +27,13 @@ def start() -> BaseResponse:
 
 
 @routes.get("/offline")
-@needs("nothing")
+@requires("nothing")
 def offline() -> str:
     return render_template("offline.html")
 
 
 @routes.get("/worker.js")
-@needs("nothing")
+@requires("nothing")
 def worker() -> Response:
     """At the top, because a service worker looks after only the addresses below its own."""
     return current_app.send_static_file("worker.js")

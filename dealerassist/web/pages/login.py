@@ -7,20 +7,21 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from marshmallow import EXCLUDE, Schema
 from werkzeug.wrappers import Response as BaseResponse
 
+from dealerassist.common.fields import load, text
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.roles import SECRET_NAMES
-from dealerassist.rules.reading import load, text
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import credentials, logins, sign_in, staff, tablets
-from dealerassist.service.credentials import Secrets
+from dealerassist.service import staff, tablets
+from dealerassist.service.auth import credentials, logins, sign_in
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store.projections import room_settings
 from dealerassist.web import problems
-from dealerassist.web.access import LOGIN_COOKIE, TABLET_COOKIE, actor, address, needs, service, set_cookie
+from dealerassist.web.auth import LOGIN_COOKIE, TABLET_COOKIE, actor, address, requires, service, set_cookie
 from dealerassist.web.pages.common import page
 
 routes = Blueprint("login", __name__)
 
 _TABLET_SECONDS = 400 * 86_400  # the longest that Chromium keeps a cookie; each sign-in renews it
-MOST_SAMPLE_TABLETS = 500
+MAX_SAMPLE_TABLETS = 500
 _BOXES = ("badge", "pin", "password", "code", "new_pin", "new_pin_again", "new_password", "new_password_again")
 _FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in _BOXES})(unknown=EXCLUDE)
 
@@ -43,7 +44,7 @@ def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
 
 
 @routes.get("/login")
-@needs("nothing")
+@requires("nothing")
 def form(refusal: Refusal | None = None) -> Response:
     return _door("login.html", refusal, asked=request.args.get("with"))
 
@@ -68,7 +69,7 @@ def _has_one_time_pin(badge: str) -> bool:
 
 
 @routes.post("/login")
-@needs("nothing")
+@requires("nothing")
 def submit() -> BaseResponse:
     tablet_token, given = request.cookies.get(TABLET_COOKIE, ""), None
     try:
@@ -94,14 +95,14 @@ def submit() -> BaseResponse:
 
 
 @routes.get("/pin")
-@needs("nothing")
+@requires("nothing")
 def pin_form() -> Response:
     """On an enrolled tablet anyone can change their PIN, and whoever is signed in there stays so."""
     return _door("change_pin.html", None, badge="", done=False)
 
 
 @routes.post("/pin")
-@needs("nothing")
+@requires("nothing")
 def change_pin() -> Response:
     try:
         given = load(_FORM, request.form.to_dict())
@@ -113,14 +114,14 @@ def change_pin() -> Response:
 
 
 @routes.get("/account")
-@needs("signed-in")
+@requires("signed-in")
 def account() -> str:
     with service().database.read() as conn:
         return page(conn, "floor/account", origins=credentials.origins(conn, actor().id)[actor().id])
 
 
 @routes.post("/enrol")
-@needs("nothing")
+@requires("nothing")
 def enrol() -> BaseResponse:
     try:
         code = _sample_code() if "sample" in request.form else load(_FORM, request.form.to_dict())["code"]
@@ -135,13 +136,13 @@ def enrol() -> BaseResponse:
 def _sample_code() -> str:
     with service().database.read() as conn:
         sample, number = room_settings(conn).sample, tablets.next_id(conn)
-    if not sample or number > MOST_SAMPLE_TABLETS:
+    if not sample or number > MAX_SAMPLE_TABLETS:
         raise Refusal("not-enrolled", "A tablet in this room is enrolled by a one-time code.")
     return tablets.add(service(), None, f"Sample tablet {number}")[1]
 
 
 @routes.post("/logout")
-@needs("signed-in")
+@requires("signed-in")
 def logout() -> BaseResponse:
     logins.sign_out(service(), actor())
     response = redirect(url_for("login.form"), 303)

@@ -1,54 +1,54 @@
 """The dealer's pages: choosing a table, its screen, and its taps."""
 
+from dataclasses import dataclass
 from uuid import uuid4
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
+from sqlalchemy import Connection
 from werkzeug.wrappers import Response as BaseResponse
 
-from dealerassist.rules.reading import read_json
-from dealerassist.rules.refusal import Refusal
-from dealerassist.service import facts, keys, losses, play, reading
-from dealerassist.service.orders import read_order
-from dealerassist.store import tables
+from dealerassist.common.fields import read_json
+from dealerassist.common.refusal import Refusal
+from dealerassist.screen.build import build
+from dealerassist.screen.focus import read_focus
+from dealerassist.screen.view import Page
+from dealerassist.service import commands, decision_context, losses, patrons, queries, signing_keys
+from dealerassist.service.command_schemas import read_command_request
+from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
-from dealerassist.table import clock
 from dealerassist.table.any_table import rule_card
-from dealerassist.table.handling import need_standing
-from dealerassist.table.state import Table
-from dealerassist.web.access import actor, needs, service, taps
+from dealerassist.table.banked import rotation_clock
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.dispatch import require_authority
+from dealerassist.web.auth import actor, requires, service, taps
 from dealerassist.web.problems import problem
-from dealerassist.web.screen.build import build
-from dealerassist.web.screen.focus import read_focus
-from dealerassist.web.screen.poker import build as poker
-from dealerassist.web.screen.poker.view import PokerView
-from dealerassist.web.screen.view import View
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
 
 
 @routes.get("")
-@needs("deal")
+@requires("deal")
 def choose() -> str:
     with service().database.read() as conn:
         return render_template(
-            "table/choose.html", tables=tables.load_all(conn), names=reading.names(conn), key=uuid4()
+            "table/choose.html", tables=table_state.load_all(conn), names=queries.names(conn), key=uuid4()
         )
 
 
 @routes.post("/<table>/take")
-@needs("deal")
+@requires("deal")
 def take(table: str) -> BaseResponse:
-    reply = play.submit(service(), actor(), table, read_order("take", {}), request.form.get("key", ""))
+    reply = commands.submit(service(), actor(), table, read_command_request("take", {}), request.form.get("key", ""))
     if "error" in reply and reply["error"]["code"] != "no-change":
         raise Refusal(**reply["error"])
     return redirect(url_for("tablet.page", table=table, hello=1), 303)
 
 
 @routes.get("/<table>")
-@needs("deal")
+@requires("deal")
 def page(table: str) -> BaseResponse:
     with service().database.read() as conn:
-        room_id = keys.first_origin(conn)  # so that a tablet does not hold one room's tables against another's
+        room_id = signing_keys.first_origin(conn)  # so that a tablet does not hold one room's tables against another's
     try:
         return _render("table/page.html", table, room_id=room_id)
     except Refusal as refusal:
@@ -58,30 +58,50 @@ def page(table: str) -> BaseResponse:
 
 
 @routes.get("/<table>/screen")
-@needs("deal")
+@requires("deal")
 def screen(table: str) -> Response:
     return _render("table/screen.html", table)
 
 
 @routes.post("/<table>/commands/<name>")
-@needs("deal")
+@requires("deal")
 @taps
 def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
     read_focus(request.args)  # whatever can be refused is refused before the command is taken
-    order = read_order(name, read_json(request.get_data()))
-    reply = play.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+    order = read_command_request(name, read_json(request.get_data()))
+    reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
     return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
 
 
 @routes.get("/<table>/rule-card")
-@needs("signed-in")
+@requires("signed-in")
 def card(table: str) -> str:
     with service().database.read() as conn:
-        found, room = tables.load(conn, table), room_settings(conn)
+        found, room = table_state.load(conn, table), room_settings(conn)
     return render_template(
         "table/rule_card.html", table=found, room=room, sections=rule_card(found.rules, request.args.get("game"))
     )
+
+
+@dataclass(frozen=True, slots=True)
+class _RoomLookups:
+    conn: Connection
+    table_id: str
+
+    def card_holder(self, card: str) -> patrons.PatronRecord | None:
+        try:
+            return patrons.by_card(self.conn, card)
+        except Refusal:  # it is not a card's number at all
+            return None
+
+    def last_rounds(self, count: int) -> list[queries.RoundSummary]:
+        return queries.rounds(self.conn, self.table_id, count)
+
+    def address_of(self, page: Page) -> str:
+        if page == "change-pin":
+            return url_for("login.pin_form")
+        return url_for("rounds.desk" if page == "floor-commands" else "rounds.listing", table=self.table_id)
 
 
 def _seen(what: str) -> int | None:
@@ -92,20 +112,17 @@ def _seen(what: str) -> int | None:
 
 def _render(template: str, table_id: str, **more: str) -> Response:
     with service().database.read() as conn:
-        table = tables.load(conn, table_id)
+        table = table_state.load(conn, table_id)
         losses.require_client_not_ahead(service(), actor(), table, _seen("Version"), _seen("Round"))
-        context = facts.context(service(), conn, actor(), table)
-        need_standing(table, context)
-        tag = f"{table.version}{'-overdue' if isinstance(table, Table) and clock.overdue(table, context.now) else ''}"
+        context = decision_context.context(service(), conn, actor(), table)
+        require_authority(table, context)
+        overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)
+        tag = f"{table.version}-overdue" if overdue else str(table.version)
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
-            seen = context, read_focus(request.args), reading.names(conn, table.seats.values())
-            drawn = (
-                build(View(conn, table, *seen))
-                if isinstance(table, Table)
-                else poker.build(PokerView(conn, table, *seen))
-            )
-            response = Response(render_template(template, focus=seen[1], table=table, screen=drawn, tag=tag, **more))
+            focus, names = read_focus(request.args), queries.names(conn, table.seats.values())
+            drawn = build(table, context, focus, names, _RoomLookups(conn, table.id))
+            response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **more))
     response.set_etag(tag)
     return response

@@ -1,0 +1,193 @@
+"""A correction, worked out again from the entry that it corrects."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from dealerassist.audit.hash_checks import Fault, Json, same
+from dealerassist.audit.replay import figures as replay_figures
+from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
+from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
+from dealerassist.audit.replay.poker import players_in
+from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
+from dealerassist.room.corrections.banked import fees_paid
+from dealerassist.room.corrections.figures import (
+    RESOLUTIONS,
+    Difference,
+    Figures,
+    differences,
+    nets,
+    payer_name,
+    voided,
+)
+from dealerassist.room.corrections.poker import collection_due
+from dealerassist.rules.banked.request import from_json
+from dealerassist.rules.revisions import REVISIONS, Revision
+
+_FIGURES, _DIFFERENCES = TypeAdapter(Figures), TypeAdapter(tuple[Difference, ...])
+
+
+def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
+    """It does all that needs no earlier entry before it raises `Missing`."""
+    data = entry["data"]
+    after, found = _FIGURES.validate_python(data["figures"]), _DIFFERENCES.validate_python(data["differences"])
+    replay_figures.check_signatures(data["signatures"])
+    referee.reach(data["revision"])
+    replay_figures.check(referee, entry, data["figures"])
+    if after.request:
+        same("who paid the collection", sorted(_paid(after, data["revision"])), sorted(after.paid), BY_THE_RULES)
+    if len(data["resolutions"]) != len(found) or not set(data["resolutions"]) <= set(RESOLUTIONS):
+        raise Fault(f"It needs one resolution for each of its {len(found)} differences.")
+
+    history = earlier.of_round(entry, *CLOSES, "round.corrected")
+    if not history:
+        _check_differences_alone(after, found)
+        raise Missing(f"entry {data['corrects']}, which it corrects")
+    same("the entry that held the round's figures", history[-1]["seq"], data["corrects"])
+    if after.request and history[0]["type"] == "round.voided":
+        raise Fault("That round was a misdeal, so there is nothing to rule on.")
+    before = _figures_in(history[-1])
+    if history[-1]["type"] == "round.voided" and before.collection:
+        before = replace(before, paid=_said_to_be_paid(before, found))
+    if after.request is None:
+        same("a void's figures", asdict(voided(before, not after.collection)), asdict(after))
+    same("the differences", _by_party(differences(before, after)), _by_party(found))
+    if after.request:
+        _check_change(_last_ruled(history), after, data["figures"])
+    elif history[-1]["type"] == "round.voided":
+        by_any_revision(1, partial(_check_misdeals_payers, earlier, history[-1], before))
+
+
+def _by_party(found: tuple[Difference, ...]) -> Json:
+    parties = {each.who: {"was": each.was, "now": each.now, "patrons": each.patrons} for each in found}
+    if len(parties) < len(found):
+        raise Fault("It has two differences for one party.")
+    return parties
+
+
+def _check_differences_alone(after: Figures, found: tuple[Difference, ...]) -> None:
+    if sum(each.short for each in found):
+        raise Fault("Its differences do not sum to zero.")
+    # If a hand had no result until now, its differences are of the collection alone.
+    readings = [nets(after)[0], nets(replace(after, ruling=None))[0]] if after.is_poker else [nets(after)[0]]
+    if not any(all(gains.get(each.who, 0) == each.now for each in found) for gains in readings):
+        raise Fault("Its differences do not end at its own figures.")
+
+
+def _paid(figures: Figures, revision: int) -> tuple[tuple[int, int, int], ...]:
+    if figures.request is None or figures.is_poker:
+        return ()
+    request = from_json(figures.request)
+    return fees_paid(request, REVISIONS[revision].collection(request))
+
+
+def _figures_in(entry: Json) -> Figures:
+    data = entry["data"]
+    if entry["type"] == "round.corrected":
+        return _FIGURES.validate_python(data["figures"])
+    figures = _FIGURES.validate_python({"request": None, "ruling": None, **data, "paid": ()})
+    if entry["type"] == "round.settled":
+        return replace(figures, paid=_paid(figures, data["revision"]))
+    return figures
+
+
+def _said_to_be_paid(misdeal: Figures, found: tuple[Difference, ...]) -> tuple[tuple[int, int, int], ...]:
+    """A misdeal's entry has the rates of its collection, but not who paid which. This is what a correction says."""
+    payers = [*((w.seat, w.spot) for w in misdeal.wagers), *((0, n) for n in range(1, len(misdeal.banks) + 1))]
+    said = {each.who: -each.was for each in found}
+    paid = tuple((*at, fee) for at in payers if (fee := said.get(f"{payer_name(*at)} (collection)")))
+    same("the fees given back", sorted(misdeal.rates), sorted(Counter(fee for _, _, fee in paid).items()))
+    return paid
+
+
+def _check_misdeals_payers(earlier: Earlier, entry: Json, misdeal: Figures, revision: Revision) -> None:
+    """By a request that is made from its money and its table's rules."""
+    data = entry["data"]
+    rules = earlier.rules(entry["table"], data["rules_version"])
+    round = BankedRound({}, NO_PAST)
+    round.wagers, round.banks, round.banker_seat = wagers_in(data), banks_in(data), data["banker"]["seat"]
+    round.waived = {(each["seat"] or 0, each["spot"]) for each in data["forgone"]}
+    request = from_json(terms_of(rules) | round.request(rules))
+    same("who paid the collection", sorted(fees_paid(request, revision.collection(request))), sorted(misdeal.paid))
+
+
+def _last_ruled(history: list[Json]) -> Figures:
+    """What new figures are a change of: those that stand, or the last before a void."""
+    for entry in reversed(history):
+        if (figures := _figures_in(entry)).request:
+            return figures
+    raise Missing("the round's figures from before it was voided")
+
+
+def _check_change(start: Figures, after: Figures, written: Json) -> None:
+    """Two people may restate hands and amounts. They may not change the game, its terms, or whose money it was."""
+    assert start.request and after.request
+    same("the request", replay_figures.terms_in(start.request), replay_figures.terms_in(after.request))
+    if start.is_poker:
+        same("the players", {str(w.seat): w.parts[0].patron for w in start.wagers}, players_in(written))
+        _check_poker_collection(start, after)
+        return
+    same("the banker's seat", start.request["banker"]["seat"], after.request["banker"]["seat"])
+    same("whose the banks are", _bank_owners(start), _bank_owners(after))
+    owners = {(wager.seat, wager.spot): [part.patron for part in wager.parts] for wager in start.wagers}
+    for wager in after.wagers:
+        if any(known := owners.get((wager.seat, wager.spot), [])):
+            same(f"whose the wager on seat {wager.seat} is", known, [part.patron for part in wager.parts])
+
+
+def _bank_owners(figures: Figures) -> list[Any]:
+    return [(bank.seat, [part.patron for part in bank.parts], bank.third_parties) for bank in figures.banks]
+
+
+def _check_poker_collection(start: Figures, after: Figures) -> None:
+    assert start.request and after.request
+    due = collection_due(start)
+    fee = 0 if after.forgone else due
+    same("the collection not taken", [due] if after.forgone else [], [each.fee for each in after.forgone])
+    if after.ruling is None:
+        if start.ruling:
+            raise Fault("It takes the hand's result out, and does not void the hand.")
+        # Its request stays as it was, though the collection in it may follow a waiver.
+        if after.request not in (start.request, start.request | {"collection": fee}):
+            same("the request", start.request, after.request)
+    elif "limits" in after.request:
+        same("the request (collection)", fee, after.request.get("collection"))
+    taken = (after.ruling or {}).get("collection", fee)
+    same("the collection", taken, after.collection)
+    same("the rates", start.rates if taken == start.collection else ((taken, 1),) if taken else (), after.rates)
+
+
+def check_resolution(earlier: Earlier, entry: Json) -> None:
+    data, history = entry["data"], earlier.of_round(entry, "round.corrected", "difference.resolved")
+    if data["resolution"] not in RESOLUTIONS:
+        raise Fault(f"There is no resolution {data['resolution']}.")
+    corrections = [each for each in history if (each["seq"], each["type"]) == (data["correction"], "round.corrected")]
+    if not corrections:
+        raise Missing(f"the correction in entry {data['correction']}")
+    correction = corrections[0]["data"]
+    standing = dict(zip((each["who"] for each in correction["differences"]), correction["resolutions"], strict=True))
+    for each in history:
+        if each["type"] == "difference.resolved" and each["data"]["correction"] == data["correction"]:
+            standing[each["data"]["who"]] = each["data"]["resolution"]
+    if data["who"] not in standing:
+        raise Fault(f"Entry {data['correction']} has no difference for {data['who']}.")
+    same("how it was resolved before", standing[data["who"]], data["was"])
+
+
+def check_carry(earlier: Earlier, correction: Json, carried: Json) -> None:
+    """What a hand of poker leaves to the next, once it is corrected. A void leaves what was carried into it."""
+    figures = correction["data"]["figures"]
+    players, ruling = players_in(figures), figures["ruling"] or {}
+    if figures["request"]:
+        amount = ruling.get("carried", 0)
+        seats = [*figures["request"].get("legs", ()), ruling.get("leg")] if amount else []
+    elif opened := earlier.of_round(correction, "deal.opened"):
+        amount, seats = opened[-1]["data"]["dead"], opened[-1]["data"]["legs"]
+    else:
+        raise Missing("the opening of the hand that was voided")
+    same("the pot carried on", amount, carried["amount"])
+    legs = {players[str(seat)] for seat in seats if seat}
+    same("who has a leg", legs, {patron for patron in carried["legs"] if patron in players.values()})

@@ -1,0 +1,72 @@
+"""The earlier entries that a correction, a paper round or a recount has to be held against.
+
+They may lie any distance back. So they are put aside in a temporary file, and not in memory. Of the rounds, only
+those are put aside that a first look through the log has found to be corrected.
+"""
+
+import sqlite3
+import weakref
+from collections.abc import Container
+
+import orjson
+
+from dealerassist.audit.hash_checks import Json
+from dealerassist.table.closing import PAPER
+
+Round = tuple[str, int]  # a table, and a round's number
+CLOSES = ("round.settled", "round.collected", "round.voided")
+PUT_RIGHT = ("round.corrected", "difference.resolved")
+OF_A_ROUND = frozenset({"deal.opened", *CLOSES, *PUT_RIGHT})
+SET_RULES = ("table.added", "table.rules_changed")
+KEPT = frozenset({*OF_A_ROUND, *SET_RULES, "box.counted", "day.opened"})
+
+
+class Missing(Exception):
+    """An earlier entry that is needed is not here. It says which."""
+
+
+class Earlier:
+    def __init__(self, corrected: Container[Round] | None) -> None:
+        """With no list of the corrected rounds, every round is put aside."""
+        self._corrected = corrected
+        self._file = sqlite3.connect("", check_same_thread=False)  # no name makes a file that deletes itself
+        weakref.finalize(self, self._file.close)
+        self._file.execute("CREATE TABLE kept (what TEXT, table_id TEXT, number INTEGER, json BLOB)")
+        self._file.execute("CREATE INDEX by_subject ON kept (what, table_id, number)")
+
+    def keep(self, entry: Json) -> None:
+        kind, table, data = entry["type"], entry["table"], entry["data"]
+        if kind in OF_A_ROUND:
+            if self._corrected is None or (table, entry["round"]) in self._corrected or entry["round"] > PAPER:
+                self._add("round", table, entry["round"], entry)
+        elif kind == "box.counted":
+            self._add("box", table, data["placed"], entry)
+        elif kind in SET_RULES:
+            self._keep_rules(table, data["rules"])
+        elif kind == "day.opened":
+            for state in data["tables"]:
+                for rules in filter(None, (state["rules"], state["next_rules"])):
+                    self._keep_rules(state["id"], rules)
+
+    def _keep_rules(self, table: str, rules: Json) -> None:
+        if not self._find("rules", table, rules["version"]):
+            self._add("rules", table, rules["version"], rules)
+
+    def of_round(self, entry: Json, *kinds: str) -> list[Json]:
+        """The entries of these types that this one's round has had, oldest first."""
+        return [each for each in self._find("round", entry["table"], entry["round"]) if each["type"] in kinds]
+
+    def counts(self, table: str, placed: int) -> list[Json]:
+        return self._find("box", table, placed)
+
+    def rules(self, table: str, version: int) -> Json:
+        for rules in self._find("rules", table, version):
+            return rules
+        raise Missing(f"version {version} of its table's rules")
+
+    def _add(self, what: str, table: str, number: int, value: Json) -> None:
+        self._file.execute("INSERT INTO kept VALUES (?, ?, ?, ?)", (what, str(table), int(number), orjson.dumps(value)))
+
+    def _find(self, what: str, table: str, number: int) -> list[Json]:
+        query = "SELECT json FROM kept WHERE what = ? AND table_id = ? AND number = ? ORDER BY rowid"
+        return [orjson.loads(value) for (value,) in self._file.execute(query, (what, str(table), int(number)))]

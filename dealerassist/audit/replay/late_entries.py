@@ -1,0 +1,45 @@
+"""What is entered away from the table, and later: paper rounds, and the counts of drop boxes."""
+
+from dealerassist.audit.hash_checks import Fault, Json, same
+from dealerassist.audit.replay import figures
+from dealerassist.audit.replay.banked_round import terms_of
+from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
+from dealerassist.audit.replay.rulings import Referee
+from dealerassist.table.closing import PAPER
+
+
+def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
+    """It does all that needs no earlier entry before it raises `Missing`."""
+    data, late = entry["data"], entry["data"].get("late")
+    if not late or entry["type"] == "round.voided" or entry["round"] != PAPER + late["sheet"] or late["sheet"] < 1:
+        raise Fault("It closes a round, but neither at its table nor from a paper sheet.")
+    if earlier.of_round(entry, *CLOSES):
+        raise Fault(f"Sheet {late['sheet']} has been entered already.")
+    figures.check_signatures(late["signatures"])
+    figures.check(referee, entry, data)
+    same("the fees not taken", [], data["forgone"], "a sheet gives")
+    rules = earlier.rules(entry["table"], data["rules_version"])
+    if ("files" in rules) != (entry["type"] == "round.collected"):
+        raise Fault("A poker table's sheet is a tally, and a banked table's is a whole round.")
+    if "files" in rules:
+        _check_tally(rules, data)
+        return
+    request = data["request"]
+    same("the request", figures.terms_in(request | terms_of(rules)), figures.terms_in(request))
+    same("whether the house banks", rules["house_bank"], not data["banks"])
+
+
+def _check_tally(rules: Json, data: Json) -> None:
+    same("the request", {"game": rules["game_id"], "seats": []}, data["request"])
+    same("the wagers", [], data["wagers"], "a tally gives")
+    fees = [fee for _, fee in rules["collection"]]
+    if len(data["rates"]) > 1 or any(fee not in fees or hands < 1 for fee, hands in data["rates"]):
+        raise Fault(f"Its hands are not counted at one of its table's collections, {fees}.")
+
+
+def check_count(earlier: Earlier, entry: Json) -> None:
+    data = entry["data"]
+    if counts := earlier.counts(entry["table"], data["placed"]):
+        same("the box's count before", counts[-1]["data"]["amount"], data["was"])
+    elif data["was"] is not None:
+        raise Missing("the count that it replaces")

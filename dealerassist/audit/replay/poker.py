@@ -1,0 +1,151 @@
+"""A poker table's entries, each held against those before it."""
+
+from pydantic import TypeAdapter
+
+from dealerassist.audit.hash_checks import Fault, Json, same
+from dealerassist.audit.replay import poker_hand, rulings
+from dealerassist.audit.replay.poker_hand import NO_HAND
+from dealerassist.audit.replay.replayed_table import Instruction, Nets, ReplayedTable, nonzero
+from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee
+from dealerassist.rules.revisions import Revision
+from dealerassist.table.poker.rules import PokerRules
+
+NOTHING_CARRIED: Json = {"amount": 0, "legs": []}
+_RULES = TypeAdapter(PokerRules)
+
+
+class FollowedPoker(ReplayedTable):
+    def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
+        super().__init__(referee, rules, version, number)
+        self._rules = _RULES.validate_python(rules)
+        self._told_before: Nets = {}  # the latest `pots.awarded`
+        self.start_from(None)
+
+    def start_from(self, play: Json | None) -> None:
+        self._start = poker_hand.read(play["hand"]) if play else NO_HAND
+        self._carried: Json = play["carried"] if play else NOTHING_CARRIED  # the pot, with who has a leg
+        self.must_close = False  # its pot was given up because it is closing
+        self.add_up()
+
+    def _after(self, steps: int) -> Json:
+        hand = self._start
+        for _, kind, data in self.steps[:steps]:
+            hand = poker_hand.after(hand, kind, data)
+        return hand
+
+    def add_up(self) -> None:
+        self._hand = self._after(len(self.steps))
+
+    def gist(self, steps: int) -> Json:
+        return self._after(steps) | {"carried": self._carried}
+
+    def keeps_its_rules(self) -> bool:
+        return bool(self._hand["game"] or self._carried["amount"])
+
+    def take_up(self, rules: Json) -> None:
+        super().take_up(rules)
+        self._rules = _RULES.validate_python(rules)
+
+    def hear(self, seq: int, kind: str, data: Json) -> None:
+        hand = self._hand
+        if kind == "deal.opened":
+            self._open(data)
+        elif kind == "pots.awarded":
+            self.wait_to_check(seq, kind, data)
+            self._told_before, self.told = self.told, self.told | _awards(data["ruling"])
+        elif kind == "button.passed":
+            self._carry_on(data["carried"])
+        elif kind == "payments.changed":
+            before = self._told_before if self.steps and self.steps[-1][:2] == (self.version, "pots.awarded") else None
+            self.change_payments(
+                data["changes"], dict(self.told) if before is None else before, _awards(hand["ruling"])
+            )
+        elif kind == "carry.restated":
+            same("the pot that was carried", self._carried, data["was"])
+            self._carried = data["carried"]
+        elif kind == "pot.killed":
+            big_blind = self._rules.blinds(self._rules.variant(hand["game"]).blinds)[-1]
+            same("the kill", 2 * big_blind, data["amount"], BY_THE_RULES)
+        elif kind == "deal.repeated":
+            self._deal_again(data)
+        elif kind == "player.left":
+            same("the wagers given back", [], data["returned"])
+        self._hand = poker_hand.after(hand, kind, data)
+
+    def _open(self, data: Json) -> None:
+        rules, had, players = self._rules, self._carried, [*map(int, data["players"])]
+        if data["game"] not in (rules.pot_games or [rules.game_id]):
+            raise Fault(f"Its table does not deal {data['game']}.")
+        if self.must_close:
+            raise Fault("The pot that was carried was taken off, but the table did not close.")
+        legs = [int(seat) for seat, patron in data["players"].items() if patron in had["legs"]]
+        same("the pot carried in", [had["amount"], legs], [data["dead"], data["legs"]])
+        same("the collection", rules.fee(len(players)), data["collection"], BY_THE_RULES)
+        forced = poker_hand.forced(rules, data["game"], players, data["blinds"], had["amount"])
+        same("the forced bets", forced, data["forced"], BY_THE_RULES)
+
+    def _deal_again(self, data: Json) -> None:
+        hand, variant = self._hand, self._rules.variant(self._hand["game"])
+        again = [seat for seat in map(int, hand["players"]) if seat not in data["folded"]]
+        antes = (
+            [] if variant.losers_match or variant.blinds else poker_hand.forced(self._rules, hand["game"], again, [], 0)
+        )
+        same("the forced bets", antes, data["forced"], BY_THE_RULES)
+
+    def _carry_on(self, logged: Json) -> None:
+        ruling, players = self._hand["ruling"] or {}, self._hand["players"]
+        legs = [patron for patron in self._carried["legs"] if patron not in players.values()]
+        legs += [players[str(seat)] for seat in (*self._hand["legs"], ruling.get("leg")) if seat]
+        self._carried = {"amount": ruling["carried"], "legs": legs} if ruling.get("carried") else NOTHING_CARRIED
+        same("the pot carried on", self._carried, logged)
+
+    def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
+        request = poker_hand.request(self._after(instruction.steps), self._rules)
+        rulings.check_awards(rules, request, instruction.data["ruling"])
+
+    def close(self, entry: Json) -> None:
+        hand, kind, data = self._hand, entry["type"], entry["data"]
+        if not hand["game"]:
+            raise Fault("Its hand was never opened.")
+        same("the players", hand["players"], players_in(data))
+        waived = hand["collection"] if hand["waived"] else 0
+        if kind == "round.voided":
+            check_collection(data, 0, 0)
+            same("what the dealer was told", nonzero(self.told), {})
+        elif kind == "round.collected":
+            if self.told and not data["signed_by"]:
+                raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
+            check_collection(data, poker_hand.fee(hand), waived)
+            same("the request", poker_hand.terms(hand, self._rules) | {"seats": []}, data["request"])
+        else:
+            same("the request", poker_hand.request(hand, self._rules), data["request"])
+            self.referee.rule_again(entry, data)
+            same("what the dealer was told", hand["ruling"], data["ruling"])
+            check_collection(data, data["ruling"].get("collection", poker_hand.fee(hand)), waived)
+            self.waiting = [each for each in self.waiting if each.data["ruling"] != data["ruling"]]
+        amounts = poker_hand.amounts(hand) if kind == "round.settled" else {}
+        same("the wagers", nonzero(amounts), nonzero(amounts_in(data)))
+        self.check_waiting()
+        self._start = NO_HAND
+
+
+def players_in(figures: Json) -> Json:
+    return {str(wager["seat"]): wager["parts"][0]["patron"] for wager in figures["wagers"]}
+
+
+def amounts_in(figures: Json) -> Nets:
+    """Each seat has one amount for what it put in, and may have one for its penalties."""
+    amounts = {(w["seat"], w["spot"]): w["parts"][0]["amount"] for w in figures["wagers"] if len(w["parts"]) == 1}
+    if len(amounts) != len(figures["wagers"]) or figures["banks"]:
+        raise Fault("A hand of poker has no banks, no pools, and no spot twice.")
+    return amounts
+
+
+def check_collection(figures: Json, taken: int, waived: int) -> None:
+    same("the collection", taken, figures["collection"])
+    same("the collection's rates", [[taken, 1]] if taken else [], figures["rates"])
+    same("the collection not taken", waived, sum(each["fee"] for each in figures["forgone"]))
+
+
+def _awards(ruling: Json | None) -> Nets:
+    return {(award["seat"], 1): award["cents"] for award in ruling["awards"]} if ruling else {}

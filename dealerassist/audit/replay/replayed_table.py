@@ -1,0 +1,101 @@
+"""What the verifier keeps of one table, whatever it deals."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+from typing import NamedTuple
+
+from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
+from dealerassist.audit.replay.rulings import Referee, by_any_revision
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.revisions import Revision
+
+Step = tuple[int, str, Json]  # an entry's version, type and data
+Nets = dict[tuple[int, int], int]  # cents, by seat and spot
+
+
+class Instruction(NamedTuple):
+    """An entry that told the dealer to move chips."""
+
+    seq: int
+    kind: str
+    data: Json
+    steps: int  # how many the round had, with this one
+    revision: int  # the latest that the log had used
+
+
+class ReplayedTable(ABC):
+    """A table's open round.
+
+    Most instructions only say what the round's ruling will say, and ruling is slow. So they wait for the round to
+    close, and only those that differ from its ruling are worked out on their own.
+    """
+
+    def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
+        self.referee, self.rules, self.version, self.number = referee, rules, version, number
+        self.next_rules: Json | None = None
+        self.steps: list[Step] = []  # less those that were undone
+        self.told: Nets = {}
+        self.waiting: list[Instruction] = []
+        self.latest: dict[str, Json] = {}  # the data of the latest entry of each type
+
+    @abstractmethod
+    def start_from(self, play: Json | None) -> None:
+        """Take this, as a `day.opened` has it, for what came before `steps`. None is an empty table."""
+
+    @abstractmethod
+    def add_up(self) -> None:
+        """Work the open round out again from `steps`."""
+
+    @abstractmethod
+    def gist(self, steps: int) -> Json:
+        """All that money depends on, after so many of the steps."""
+
+    @abstractmethod
+    def keeps_its_rules(self) -> bool:
+        """Whether new rules have to wait."""
+
+    @abstractmethod
+    def hear(self, seq: int, kind: str, data: Json) -> None:
+        """Check an entry of the open round, and add it in."""
+
+    @abstractmethod
+    def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
+        """Against the round as it stood then."""
+
+    @abstractmethod
+    def close(self, entry: Json) -> None:
+        """Check the entry that closes the round, and get ready for the next."""
+
+    def take_up(self, rules: Json) -> None:
+        self.rules, self.next_rules = rules, None
+
+    def wait_to_check(self, seq: int, kind: str, data: Json) -> None:
+        self.waiting.append(Instruction(seq, kind, data, len(self.steps) + 1, self.referee.revision))
+
+    def check_waiting(self, after: int = 0) -> None:
+        """Those that came after so many steps."""
+        for each in (each for each in self.waiting if each.steps > after):
+            try:
+                by_any_revision(each.revision, partial(self.check_instruction, each))
+            except (Fault, Refusal) as fault:
+                raise FaultAt(each.seq, fault) from None
+        self.waiting = [each for each in self.waiting if each.steps <= after]
+
+    def undo(self, version: int) -> None:
+        self.check_waiting(after=sum(step[0] < version for step in self.steps))
+        self.steps = [step for step in self.steps if step[0] != version]
+        self.add_up()
+
+    def change_payments(self, changes: list[Json], before: Nets, due: Nets) -> None:
+        """From what the dealer had been told, to what is due; or to nothing at all, as a misdeal does."""
+        if not any(change["now"] for change in changes):
+            due = {}
+        for change in changes:
+            at = change["seat"], change["spot"]
+            same("what the dealer had been told", before.get(at, 0), change["was"])
+            same("what is now due", due.get(at, 0), change["now"])
+            self.told[at] = change["now"]
+
+
+def nonzero(nets: Nets) -> Nets:
+    return {at: net for at, net in nets.items() if net}

@@ -1,0 +1,215 @@
+"""Following every round through the log, to show that each was ruled on what its entries say, and ruled rightly.
+
+This reads the entries' JSON by itself, and shares no code with the tables' own `apply`: a second opinion, and a
+quick one. It holds only each table's open round in memory. What it may need later goes to `Earlier`.
+"""
+
+from collections.abc import Callable, Container
+from functools import partial
+
+import orjson
+
+from dealerassist.audit.entry import FORMAT
+from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
+from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
+from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Earlier, Missing, Round
+from dealerassist.audit.replay.poker import NOTHING_CARRIED, FollowedPoker
+from dealerassist.audit.replay.replayed_table import ReplayedTable
+from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
+from dealerassist.common.refusal import Refusal
+from dealerassist.table.closing import PAPER
+from dealerassist.table.event import KINDS
+from dealerassist.table.events import PlayEvent
+
+# An entry that was filed on the wrong side would escape its checks.
+_AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", "day.opened"})
+_AT_TABLES = frozenset(
+    {kind for kind, event in KINDS.items() if issubclass(event, PlayEvent)}
+    | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
+)
+_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
+
+
+class Replayer:
+    def __init__(self, corrected: Container[Round] | None = None, has_all_earlier: bool = True) -> None:
+        """`corrected` are the rounds that will be put right, if that is known.
+
+        Unless it `has_all_earlier` entries, one that is missing is no fault, and is listed in `unchecked`.
+        """
+        self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
+        self._tables: dict[str, ReplayedTable] = {}
+        self._started = False
+        self._last_correction: Json | None = None
+        self.unchecked: list[str] = []
+        self.days_name_a_revision = False
+
+    @property
+    def rounds(self) -> int:
+        return self._referee.rounds
+
+    @property
+    def notes(self) -> list[str]:
+        return self._referee.notes
+
+    def __call__(self, seq: int, line: bytes) -> None:
+        """The next entry of the replay."""
+        self._read(seq, line, self._follow)
+
+    def check_alone(self, seq: int, line: bytes) -> None:
+        """An entry that comes without those around it, as in a receipt. Give them in the log's order."""
+        self._read(seq, line, self._check_alone)
+
+    def recall(self, seq: int, line: bytes) -> None:
+        """An entry from before the replay, which has been verified already."""
+        self._read(seq, line, lambda entry: None)
+
+    def finish(self) -> None:
+        """The replay has ended, perhaps in the middle of some rounds."""
+        for name, table in self._tables.items():
+            try:
+                table.check_waiting()
+            except FaultAt as fault:
+                raise Fault(f"Entry {fault.seq} (table {name}, round {table.number}): {fault}") from None
+            except _UNREADABLE as error:
+                raise Fault(f"The open round of table {name} cannot be followed: {error!r}.") from None
+
+    def _read(self, seq: int, line: bytes, check: Callable[[Json], None]) -> None:
+        entry: Json = {}
+        try:
+            entry = orjson.loads(line)
+            if entry["v"] != FORMAT:
+                raise Fault(f"It is in format {entry['v']}, which this verifier does not know.")
+            check(entry)
+            if entry["type"] in KEPT:
+                self._earlier.keep(entry)
+        except (Fault, Refusal) as fault:
+            seq = fault.seq if isinstance(fault, FaultAt) else seq
+            where = f" (table {entry['table']}, round {entry.get('round')})" if entry.get("table") else ""
+            raise Fault(f"Entry {seq}{where}: {fault}") from None
+        except _UNREADABLE as error:
+            raise Fault(f"Entry {seq} cannot be followed: {error!r}.") from None
+
+    def _follow(self, entry: Json) -> None:
+        kind = entry["type"]
+        if entry["version"] is not None:
+            if kind in _AWAY_FROM_TABLES:
+                raise Fault(f"A {kind} changes no table, so it has no version.")
+            self._at_a_table(entry)
+        elif kind in _AT_TABLES:
+            raise Fault(f"A {kind} changes its table, so it needs a version.")
+        elif kind == "day.opened":
+            self._open_day(entry["data"])
+        else:
+            if kind in PUT_RIGHT and self._tables[entry["table"]].number <= entry["round"] <= PAPER:
+                raise Fault("That round has not closed.")
+            self._away_from_tables(entry)
+
+    def _check_alone(self, entry: Json) -> None:
+        if entry["version"] is None or entry["type"] in _AWAY_FROM_TABLES:
+            self._away_from_tables(entry)
+        elif entry["type"] in CLOSES:
+            figures.check(self._referee, entry, entry["data"])
+
+    def _away_from_tables(self, entry: Json) -> None:
+        kind, referee, earlier = entry["type"], self._referee, self._earlier
+        if kind == "round.corrected":
+            self._last_correction = entry
+            self._looking_back(entry, partial(corrections.check_correction, referee, earlier, entry))
+        elif kind == "difference.resolved":
+            self._looking_back(entry, partial(corrections.check_resolution, earlier, entry))
+        elif kind == "box.counted":
+            self._looking_back(entry, partial(late_entries.check_count, earlier, entry))
+        elif kind in CLOSES:
+            self._looking_back(entry, partial(late_entries.check_paper_round, referee, earlier, entry))
+
+    def _looking_back(self, entry: Json, check: Callable[[], None]) -> None:
+        try:
+            check()
+        except Missing as missing:
+            if self._has_all_earlier:
+                raise Fault(f"It rests on {missing}, but there is no such earlier entry for it.") from None
+            if len(self.unchecked) < MAX_NOTES:
+                self.unchecked.append(
+                    f"Entry {entry['seq']} ({entry['type']}, table {entry['table']}, round {entry['round']}) "
+                    f"is not proved: it rests on {missing}, and that is not here."
+                )
+
+    def _open_day(self, data: Json) -> None:
+        self.finish()
+        if data.get("revision") is not None:
+            self._referee.reach(data["revision"])
+            self.days_name_a_revision = True
+        theirs = {state["id"]: day_opening.read_table(self._referee, state) for state in data["tables"]}
+        if self._started or self._tables:
+            same("the tables", sorted(self._tables), sorted(state["id"] for state in data["tables"]))
+            for name, table in theirs.items():
+                day_opening.check_table(name, self._with_its_new_rules(name), table)
+        else:
+            self._tables = theirs
+        self._started = True
+
+    def _with_its_new_rules(self, name: str) -> ReplayedTable:
+        """New rules wait until no round is open."""
+        table = self._tables[name]
+        if table.next_rules and not table.keeps_its_rules():
+            kind = day_opening.kind_for(table.next_rules)
+            if type(table) is kind:
+                table.take_up(table.next_rules)
+            else:
+                table = self._tables[name] = kind(self._referee, table.next_rules, table.version, table.number)
+        return table
+
+    def _at_a_table(self, entry: Json) -> None:
+        kind, data, version, name = entry["type"], entry["data"], entry["version"], entry["table"]
+        if kind == "table.added":
+            if name in self._tables:
+                raise Fault("That table had been added already.")
+            self._tables[name] = day_opening.kind_for(data["rules"])(self._referee, data["rules"])
+        table = self._tables[name]
+        if version != table.version:
+            if version != table.version + 1:
+                raise Fault(f"It is version {version} of its table, which was at {table.version}.")
+            if table.next_rules:
+                table = self._with_its_new_rules(name)
+            table.version = version
+        if entry["round"] != table.number:
+            raise Fault(f"Its table was at round {table.number}.")
+        table.latest[kind] = data
+        if kind in CLOSES:
+            return _close(table, entry)
+        if kind == "tap.undone":
+            table.undo(data["version"])
+        elif kind == "table.rules_changed":
+            same("the rules before", table.next_rules or table.rules, data["before"])
+            same("the rules' version", data["before"]["version"] + 1, data["rules"]["version"])
+            table.next_rules = data["rules"]
+        elif kind == "table.closed":
+            table.check_waiting()
+            table.steps, table.told = [], {}
+            table.start_from(None)
+        else:
+            if kind == "carry.restated":
+                self._check_new_carry(table, entry)
+            table.hear(entry["seq"], kind, data)
+        return table.steps.append((version, kind, data))
+
+    def _check_new_carry(self, table: ReplayedTable, entry: Json) -> None:
+        """It comes straight after a correction of the last hand, or else the table is closing."""
+        correction, carried = self._last_correction, entry["data"]["carried"]
+        if not isinstance(table, FollowedPoker):
+            raise Fault("A banked table carries no pot.")
+        place = entry["seq"] - 1, entry["table"], entry["round"] - 1
+        if correction and (correction["seq"], correction["table"], correction["round"]) == place:
+            self._looking_back(entry, partial(corrections.check_carry, self._earlier, correction, carried))
+        else:
+            same("the pot carried on", NOTHING_CARRIED, carried)
+            table.must_close = True
+
+
+def _close(table: ReplayedTable, entry: Json) -> None:
+    if entry["data"].get("late"):
+        raise Fault("A paper round changes no table, so it has no version.")
+    same("the rules' version", table.rules["version"], entry["data"]["rules_version"])
+    table.close(entry)
+    table.number, table.steps, table.told = table.number + 1, [], {}
+    table.add_up()

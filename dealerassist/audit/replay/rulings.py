@@ -1,0 +1,152 @@
+"""Ruling a logged round again, by the revision of the rules that it names. Wording is never compared."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
+
+from dealerassist.audit.hash_checks import Fault, Json, same
+from dealerassist.common.money import dollars, shares
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked.request import Request, from_json
+from dealerassist.rules.revisions import REVISIONS, Revision
+from dealerassist.table.payouts import place
+
+MAX_NOTES = 1000
+BY_THE_RULES = "the rules give"
+_FIELDS = ("seat", "spot", "hand", "outcome", "cover", "net", "commission", "shares", "in_play", "bank_left")
+_fields_of = attrgetter(*_FIELDS)
+
+Row = tuple[object, ...]
+
+
+class Referee:
+    """Rules rounds again in the log's order, and keeps the revisions from going backwards."""
+
+    def __init__(self) -> None:
+        self.revision = 1  # the latest that the log has used
+        self.rounds = 0
+        self.notes: list[str] = []
+
+    def reach(self, revision: int) -> None:
+        if revision not in REVISIONS:
+            raise Fault(f"It names revision {revision} of the rules, and this verifier knows up to {ruling.REVISION}.")
+        if revision < self.revision:
+            raise Fault(f"It names revision {revision} of the rules, but the log had already reached {self.revision}.")
+        self.revision = revision
+
+    def rule_again(self, entry: Json, figures: Json) -> None:
+        """A fault unless its revision gives just these figures. If today's rules give others, that is noted."""
+        revision = entry["data"]["revision"]
+        self.reach(revision)
+        self.rounds += 1
+        check = _check_banked if "banker" in figures["request"] else _check_poker
+        check(REVISIONS[revision], figures)
+        if revision < ruling.REVISION and len(self.notes) < MAX_NOTES:
+            try:
+                check(REVISIONS[ruling.REVISION], figures)
+            except (Fault, Refusal) as difference:
+                self.notes.append(
+                    f"Entry {entry['seq']} (table {entry['table']}, round {entry['round']}): {difference} "
+                    f"It was paid as revision {revision} of the rules gave, which has since been fixed."
+                )
+
+
+def by_any_revision(oldest: int, check: Callable[[Revision], None]) -> None:
+    """For an entry that names no revision. It holds if any does that the log had not yet left behind."""
+    for revision in range(oldest, ruling.REVISION):
+        try:
+            return check(REVISIONS[revision])
+        except (Fault, Refusal):
+            continue
+    return check(REVISIONS[ruling.REVISION])
+
+
+def ruled_row(settlement: ruling.Settlement) -> Row:
+    return _fields_of(settlement)
+
+
+def logged_row(row: Json) -> Row:
+    """As `ruled_row`. A ruling leaves out what is empty, and a `seat.read` spells it out."""
+    get, shared = row.get, row.get("shares")
+    return (
+        *(row["seat"], row["spot"], row["hand"], get("outcome"), row["cover"], row["net"], get("commission", 0)),
+        *(shared and tuple(shared), row["in_play"], get("bank_left")),
+    )
+
+
+def check_rows(settlements: tuple[ruling.Settlement, ...], rows: list[Json]) -> None:
+    if len(settlements) != len(rows):
+        raise Fault(f"The rules give {len(settlements)} settlements, and the log has {len(rows)}.")
+    for ours, row in zip(settlements, rows, strict=True):
+        if ruled_row(ours) != logged_row(row):
+            raise Fault(
+                f"For {place(ours.seat, ours.spot)} the rules give {_shown(ruled_row(ours))}, "
+                f"and the log has {_shown(logged_row(row))}{_over_or_short(row['net'] - ours.net)}."
+            )
+
+
+def _shown(row: Row) -> str:
+    return ", ".join(f"{name} {value}" for name, value in zip(_FIELDS, row, strict=True) if value is not None)
+
+
+def _over_or_short(cents: int) -> str:
+    return f": {'over' if cents > 0 else 'short'} {dollars(abs(cents))}" if cents else ""
+
+
+def _check_banked(rules: Revision, figures: Json) -> None:
+    request, logged = from_json(figures["request"]), figures["ruling"]
+    reckoning = rules.reckon(request)
+    if reckoning.waiting_for:
+        raise Fault(f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
+    if "awards" in logged:
+        raise Fault("A banked round has no awards.")
+    check_rows(reckoning.settlements, logged["settlements"])
+    banks = [
+        {"net": net} if isinstance(stake, int) else {"net": net, "shares": [*shares(net, stake, request.limits.chip)]}
+        for net, stake in zip(reckoning.bank_nets, request.banks or (0,), strict=True)
+    ]
+    same("the banks", banks, logged["banks"], BY_THE_RULES)
+    fees = check_fees(rules, request, figures)
+    same("the fees", {"players": fees.players, "banks": fees.banks}, logged["fees"], BY_THE_RULES)
+
+
+def check_fees(rules: Revision, request: Request, figures: Json) -> ruling.Collection:
+    """A banked round's collection, its rates, and the fees that were not taken."""
+    fees = rules.collection(request)
+    same("the collection", fees.total, figures["collection"])
+    same("the rates", fees.rates, tuple(map(tuple, figures["rates"])))
+    unpaid = [(seat.seat, spot) for seat in request.seats for spot in seat.free]
+    if unpaid or request.free_banks or figures["forgone"]:
+        due = rules.collection(replace(request, seats=tuple(replace(seat, free=()) for seat in request.seats)))
+        forgone = [(*at, due.spots[at]) for at in unpaid] + [(0, bank, due.each_bank) for bank in request.free_banks]
+        found = [(each["seat"] or 0, each["spot"], each["fee"]) for each in figures["forgone"]]
+        same("the fees not taken", sorted(forgone), sorted(found))
+    return fees
+
+
+def _check_poker(rules: Revision, figures: Json) -> None:
+    check_awards(rules, figures["request"], figures["ruling"])
+    same("the collection", figures["ruling"].get("collection", figures["collection"]), figures["collection"])
+
+
+def check_awards(rules: Revision, request: Json, logged: Json) -> None:
+    ours = rules.rule_poker(request)
+    if ours == logged:
+        return
+    due, paid = ({award["seat"]: award["cents"] for award in each["awards"]} for each in (ours, logged))
+    for seat in due | paid:
+        if off := paid.get(seat, 0) - due.get(seat, 0):
+            raise Fault(
+                f"For seat {seat} the rules give {dollars(due.get(seat, 0))}, and the log has "
+                f"{dollars(paid.get(seat, 0))}{_over_or_short(off)}."
+            )
+    same("the ruling", _without_wording(ours), _without_wording(logged), BY_THE_RULES)
+
+
+def _without_wording(value: object) -> object:
+    if isinstance(value, dict):
+        return {
+            name: _without_wording(each) for name, each in value.items() if name not in ("reason", "cards", "flags")
+        }
+    return [*map(_without_wording, value)] if isinstance(value, list) else value

@@ -1,0 +1,106 @@
+"""`dealerassist backup`, `restore`, `move`, `upgrade`, `key` and `refile`."""
+
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from dealerassist import paths
+from dealerassist.audit import checkpoint as checkpoint_format
+from dealerassist.audit.merkle import Tree
+from dealerassist.cli.common import open_room, storage
+from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
+from dealerassist.service import backup as service_backup
+from dealerassist.service import gaming_days, rooms, signing_keys
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store.database import Database
+
+
+def _in_words(head: Tree) -> str:
+    return f"{head.size:,} entries, with the root {head.root().hex()}"
+
+
+def _public_key(database: Database) -> str:
+    with database.read() as conn:
+        return str(signing_keys.public_key(conn))
+
+
+@click.command()
+@click.argument("out", type=click.Path(path_type=Path))
+def backup(out: Path) -> None:
+    """Copy the room to the file OUT, or to a dated file in the folder OUT, while tables play. It has no signing key."""
+    if not out.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
+    with open_room() as service:
+        out = out / f"room-{service.clock():%Y%m%dT%H%M%SZ}.backup" if out.is_dir() else out
+        head = service_backup.back_up(service, out, lambda warning: click.echo(warning, err=True))
+    click.echo(f"{out} has {_in_words(head)}.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--signing-key", type=NOTE_FILE, help="The room's signing.key. Without it, a new key is made.")
+@click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="A later checkpoint, to record how much is lost.")
+def restore(file: Path, signing_key: TextIO | None, checkpoint: tuple[TextIO, ...]) -> None:
+    """Restore a backup into an empty data folder, and an empty database if it is PostgreSQL."""
+    with faults_as_errors("Nothing is restored. "), storage() as database:
+        key = checkpoint_format.read_signing_key(signing_key.read(checkpoint_format.MAX_BYTES)) if signing_key else None
+        head, lost = service_backup.restore(Service(database), file, key, read_checkpoints(checkpoint))
+        click.echo(f"Restored {_in_words(head)}. Their hashes hold.")
+        click.echo("The room goes on under a new origin. Whatever came after the backup is not here.")
+        for why in lost:
+            click.echo(f"{why} The floor has the alarm.")
+        click.echo("Every session and API token has ended. Repeat any bar, revocation or change of PIN made since.")
+        if not key:
+            click.echo(f"It has a new key. Give it to your auditor:\n{_public_key(database)}")
+
+
+@click.command()
+@click.argument("url", envvar="DEALERASSIST_DATABASE_URL")
+def move(url: str) -> None:
+    """Move the room from SQLite to the empty PostgreSQL database at URL or DEALERASSIST_DATABASE_URL."""
+    folder = paths.data_folder()
+    with (
+        faults_as_errors("Nothing is moved. "),
+        storage(Database(folder)) as old,
+        storage(Database(folder, url)) as new,
+    ):
+        rooms.require_schema(old)
+        click.echo(f"Moved {_in_words(service_backup.move(old, new))}.")
+    click.echo("The SQLite file is sealed. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
+
+
+@click.command()
+def upgrade() -> None:
+    """Bring the room's schema up to this version's, in one transaction. Back up first, with the old version."""
+    with storage() as database:
+        click.echo("The room is upgraded." if rooms.upgrade(database) else "The room is up to date.")
+
+
+@click.command()
+@click.option("--yes", is_flag=True, help="Do not ask whether the clock is right.")
+def refile(yes: bool) -> None:
+    """File play under its true gaming days, when the clock is right and the open day is still ahead of it."""
+    with open_room() as service:
+        if not yes:
+            click.confirm(f"This machine's clock says {service.clock():%Y-%m-%d %H:%M} UTC. Is that right?", abort=True)
+        with service.database.write(whole_room=True, long=True) as conn:
+            tx = Transaction(service, conn)
+            day = gaming_days.refile_by_the_clock(tx)
+            tx.finish()
+    click.echo(f"Play is refiled. The latest is under gaming day {day.date}.")
+
+
+@click.group()
+def key() -> None:
+    """The key that signs checkpoints."""
+
+
+@key.command()
+@click.confirmation_option(prompt="The old private key is destroyed, and auditors will need the new one. Go on?")
+def replace() -> None:
+    """Make a new key, if the old one is lost or exposed. Old checkpoints still verify with the old public key."""
+    with open_room() as service:
+        service_backup.replace_key(service)
+        click.echo(f"Copy {service.database.folder / signing_keys.SIGNING_KEY} to every other host. Give your auditor:")
+        click.echo(_public_key(service.database))

@@ -1,0 +1,1 @@
+"""What every layer uses: money, refusals, and reading fields from outside."""

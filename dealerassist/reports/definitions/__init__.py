@@ -1,0 +1,1 @@
+"""Each report's columns and rows."""

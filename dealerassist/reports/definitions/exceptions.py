@@ -1,0 +1,108 @@
+"""The exceptions report: whatever a reviewer should look at."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import select
+
+from dealerassist.audit.entry import Entry
+from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.service import queries
+from dealerassist.store.projections import ROUNDS, SIGN_OFFS
+
+_EXCEPTIONS = {
+    "void": ("round.voided",),
+    "correction": ("round.corrected", "difference.resolved"),
+    "late entry": ("round.settled", "round.collected", "play.resumed"),
+    "signed change": ("wager.set", "stake.set", "tap.undone"),
+    "floor ruling": (
+        "fee.waived",
+        "wager.forfeited",
+        "hand.ruled",
+        "leg.set",
+        "carry.restated",
+        "patron.barred",
+        "deck.defective",
+    ),
+    "dispute": ("dispute.opened", "dispute.decided", "dispute.recorded"),
+    "refusal": ("command.refused", "refusals.summarised"),
+    "failed login": ("login.failed",),
+    "setting change": (
+        *(
+            "room.changed",
+            "table.added",
+            "table.rules_changed",
+            "chart.loaded",
+            "game.loaded",
+            "staff.added",
+            "staff.changed",
+        ),
+        *(
+            "staff.secrets_reset",
+            "staff.secret_chosen",
+            "staff.unlocked",
+            "tablet.added",
+            "tablet.revoked",
+            "login.started",
+        ),
+    ),
+    "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt", "days.refiled"),
+}
+_KIND = {kind: name for name, kinds in _EXCEPTIONS.items() for kind in kinds}
+
+
+def _is_routine(entry: Entry) -> bool:
+    if entry.type == "login.started":
+        return bool(entry.data["how"] != "token")
+    if entry.type in ("round.settled", "round.collected") or _KIND[entry.type] == "signed change":
+        return not (entry.data.get("late") or entry.data.get("signed_by"))
+    return False
+
+
+def _kind(entry: Entry) -> str:
+    if entry.type == "round.corrected" and not entry.data["figures"]["request"]:
+        return "void"
+    return "signed change" if entry.type == "round.collected" and entry.data["signed_by"] else _KIND[entry.type]
+
+
+def _dealer_of(source: ReportSource, entry: Entry) -> int | None:
+    """The floor enters a correction or a late round, but it belongs in the report of whoever dealt, too."""
+    if not (source.scope.dealer and entry.round):
+        return None
+    dealt = select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=entry.round)
+    dealer: int | None = source.conn.scalar(dealt)
+    return dealer
+
+
+def _exceptions(source: ReportSource) -> Iterator[Row]:
+    overlapping = (SIGN_OFFS.c.first <= str(source.scope.last)) & (SIGN_OFFS.c.last >= str(source.scope.first))
+    reviews = source.conn.execute(
+        select(SIGN_OFFS).filter_by(report="exceptions").where(overlapping).order_by(SIGN_OFFS.c.seq)
+    ).all()
+    reviewers = {review.seq: queries.who_made(source.conn, review.seq, source.names) for review in reviews}
+    for day, entry in source.entries(_KIND):
+        if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
+            review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
+            yield (
+                *(day.date, day.shift_at(entry.time), entry.table, entry.round, entry.seq, source.local(entry.at)),
+                *(_kind(entry), entry.who(source.names), entry.event.words(source.names)),
+                reviewers[review.seq] if review else "",
+            )
+
+
+EXCEPTIONS = Report(
+    "Exceptions",
+    "Voids, corrections, late entries, rulings, refusals, failed logins and setting changes.",
+    (
+        *(DAY_COLUMN, SHIFT, TABLE, ROUND, ENTRY, TIME),
+        Column("Kind", "text", "What sort of exception it is.", width=14),
+        Column(
+            "By",
+            "text",
+            "Who was signed in, and who issued their token. Empty for the command line and for strangers.",
+            width=17,
+        ),
+        Column("What happened", "text", "The entry in plain words.", width=62),
+        Column("Signed off by", "text", "The first reviewer whose sign-off covers it.", width=17),
+    ),
+    _exceptions,
+)

@@ -1,0 +1,114 @@
+"""The rotation report: every offer of the bank, and its answer."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from sqlalchemy import or_, select
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.room.days import Day
+from dealerassist.store.log import ENTRIES
+from dealerassist.table.banked.rotation import MAX_HANDS
+from dealerassist.table.events import PASSED_OVER
+
+_ANSWERS = {
+    "bank.declined": "declined",
+    "bank.passed_over": "passed over",
+    "bank.accepted": "accepted",
+    "bank.unclaimed": "nobody took it",
+    "bank.withdrawn": "withdrew",
+    "game.restarted": "new game",
+    "play.resumed": "resumed after paper",
+    "stake.set": "staked",  # only when it is flagged
+}
+MAX_OFFERS_A_BATCH = 500  # what became of them is asked in one query
+
+
+@dataclass
+class _Fates:
+    """What later entries did to some offers."""
+
+    undone: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its version
+    misdealt: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its round
+
+    def of(self, offer: Entry) -> str:
+        if (offer.table, offer.version) in self.undone:
+            return "undone"
+        return "misdeal" if (offer.table, offer.round) in self.misdealt else ""
+
+
+def _rotation(source: ReportSource) -> Iterator[Row]:
+    offers = (
+        (day, entry)
+        for day, entry in source.entries(_ANSWERS)
+        if source.covers(day, entry) and (entry.type != "stake.set" or entry.data["flags"])
+    )
+    while batch := list(islice(offers, MAX_OFFERS_A_BATCH)):
+        fates = _fates(source, [entry for _, entry in batch])
+        for day, entry in batch:
+            yield _offer(source, day, entry, fates.of(entry))
+
+
+def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
+    """Looked up by round and not by day, since an offer can be undone or misdealt after the report's last day."""
+    rounds: dict[str | None, set[int | None]] = defaultdict(set)
+    for offer in offers:
+        rounds[offer.table].add(offer.round)
+    in_their_rounds = or_(
+        *((ENTRIES.c.table_id == table) & ENTRIES.c.round_no.in_(numbers) for table, numbers in rounds.items())
+    )
+    query = select(ENTRIES.c.line).where(in_their_rounds, ENTRIES.c.type.in_(("tap.undone", "round.voided")))
+    fates = _Fates()
+    for entry in map(read_entry, source.conn.scalars(query)):
+        if entry.seq >= source.size:  # past the point of the log that the report is taken from
+            continue
+        if entry.type == "tap.undone":
+            fates.undone.add((entry.table, entry.data["version"]))
+        else:
+            fates.misdealt.add((entry.table, entry.round))
+    return fates
+
+
+def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
+    who = entry.data.get("banker", entry.data)
+    hand, company = who.get("hand") or who.get("hands"), who.get("third_party")
+    breaches = [*entry.data.get("flags", ()), *([f"over {MAX_HANDS} hands"] if (hand or 0) > MAX_HANDS else [])]
+    notes = (
+        PASSED_OVER.get(who.get("why")),
+        who.get("seated") is False and "backliner",
+        company and "{company}, badge {badge}".format(**company),
+        fate,
+    )
+    return (
+        *(
+            day.date,
+            entry.table,
+            entry.round,
+            entry.seq,
+            source.local(entry.at),
+            entry.who(source.names),
+            who.get("seat"),
+        ),
+        *(source.patron(who.get("patron")), _ANSWERS[entry.type], hand, "; ".join(note for note in notes if note)),
+        "" if fate == "undone" else ", ".join(breaches),
+    )
+
+
+ROTATION = Report(
+    "Rotation",
+    "Every offer of the bank and its answer, each banker's run of hands, and breaches.",
+    (
+        *(DAY_COLUMN, TABLE, ROUND, ENTRY, TIME),
+        Column("Dealer", "text", "Who made the offer.", width=17),
+        Column("Seat", "number", "The seat that it was made to.", width=5),
+        Column("Patron", "text", "To whom.", width=15),
+        Column("Answer", "text", "accepted, declined, passed over, and so on.", width=12),
+        Column("Hand", "number", "For a banker, which hand running this is.", width=5),
+        Column("Note", "text", "Why they were passed over; a third party's company; undone; misdeal.", width=32),
+        Column("Breach", "text", "What was flagged, such as rotation-overdue, resumed or new-game.", width=16),
+    ),
+    _rotation,
+)

@@ -1,0 +1,1 @@
+"""Reading and writing CSV, XLSX, JSON and PDF."""

@@ -1,0 +1,96 @@
+"""Opening a workbook from outside. A small file can hold XML that openpyxl would spend gigabytes on."""
+
+import io
+import zipfile
+from contextlib import suppress
+from typing import IO, Any
+from xml.parsers import expat
+
+from openpyxl import Workbook
+from openpyxl.reader.excel import ExcelReader
+
+from dealerassist.common.refusal import Refusal
+
+# openpyxl lets go of each row and shared string once it is read, and keeps everything else.
+MAX_ITEMS = 1_200_000
+MAX_KEPT_ELEMENTS = 200_000
+MAX_KEPT_BYTES = 16 * 2**20
+MAX_STRING_BYTES = 64 * 2**20
+MAX_DEPTH = 64
+_ITEMS = {(3, "row"), (2, "si")}
+
+
+def open_workbook(data: bytes) -> Workbook:
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    reader.archive = _Archive(data)
+    try:
+        reader.read()
+    except ValueError as error:
+        raise error.__cause__ if isinstance(error.__cause__, Refusal) else error from None
+    return reader.wb
+
+
+class _Archive(zipfile.ZipFile):
+    """Measures each part when it is first asked for, so that one that is never read costs nothing."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(io.BytesIO(data))
+        self._measured: set[object] = set()
+        self._measure = _Measure()
+
+    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
+        self._require_small(name, streamed=False)
+        return super().read(name, pwd)
+
+    def open(self, name: Any, *args: Any, **kwargs: Any) -> IO[bytes]:
+        self._require_small(name, streamed=True)
+        return super().open(name, *args, **kwargs)
+
+    def _require_small(self, name: Any, streamed: bool) -> None:
+        if name not in self._measured:
+            self._measured.add(name)
+            with super().open(name) as part:
+                self._measure.add(part, self.getinfo(name).file_size, streamed)
+
+
+class _Measure:
+    def __init__(self) -> None:
+        self._items = self._kept = 0
+
+    def add(self, part: IO[bytes], size: int, streamed: bool) -> None:
+        parser, depth, kept_before, item_ended = expat.ParserCreate(), 0, self._kept, 0
+
+        def start(tag: str, attributes: object) -> None:
+            nonlocal depth, kept_before
+            depth += 1
+            if depth <= 3 and (depth, tag.rpartition(":")[2]) in _ITEMS:
+                kept_before = self._kept
+            self._kept += 1
+            if depth > MAX_DEPTH or self._kept > MAX_KEPT_ELEMENTS:
+                raise _too_much()
+
+        def end(tag: str) -> None:
+            nonlocal depth, item_ended
+            if depth <= 3 and streamed and (depth, tag.rpartition(":")[2]) in _ITEMS:
+                self._items, self._kept, item_ended = self._items + 1, kept_before, parser.CurrentByteIndex
+                if self._items > MAX_ITEMS or (depth == 2 and size > MAX_STRING_BYTES):
+                    raise _too_much()
+            depth -= 1
+
+        parser.StartElementHandler, parser.EndElementHandler = start, end
+        parser.StartDoctypeDeclHandler = _no_doctype
+        if not streamed and size > MAX_KEPT_BYTES:
+            raise _too_much()
+        with suppress(expat.ExpatError):  # openpyxl stops at the same place, if it reads the part as XML
+            while chunk := part.read(2**20):
+                parser.Parse(chunk)
+                if part.tell() - item_ended > MAX_KEPT_BYTES:
+                    raise _too_much()
+
+
+def _no_doctype(*declared: object) -> None:
+    raise Refusal("bad-file", "The workbook declares a document type, which no spreadsheet program writes.")
+
+
+def _too_much() -> Refusal:
+    return Refusal("too-large", "The workbook holds more than can be read. Save the sheet as CSV UTF-8.")

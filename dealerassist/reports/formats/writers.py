@@ -1,0 +1,169 @@
+"""A report as CSV, XLSX or JSON. Every form has the same rows, the same totals and the same account of itself."""
+
+import csv
+import io
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime
+from itertools import islice
+from typing import IO, Any
+
+import orjson
+import xlsxwriter
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.reports.report import Column, Report, ReportSource, Row
+
+MAX_ROWS = {"xlsx": 500_000, "pdf": 20_000, "json": 100_000}
+ON_SCREEN = 500
+NOT_SIGNED = "NOT SIGNED: signing has stopped, so no checkpoint covers this."
+
+
+class ReportRun:
+    """A report's rows on their way out, adding themselves up."""
+
+    def __init__(self, report: Report, source: ReportSource) -> None:
+        self.report, self.source, self.count = report, source, 0
+        self.totals: list[Any] = [0 if column.totalled else None for column in report.columns]
+
+    def rows(self, form: str = "") -> Iterator[Row]:
+        summed = [i for i, total in enumerate(self.totals) if total is not None]
+        for row in self.report.rows(self.source):
+            self.count += 1
+            if self.count > MAX_ROWS.get(form, self.count):
+                raise too_many(form)
+            for i in summed:
+                self.totals[i] += row[i] or 0
+            yield row
+
+    def about(self) -> list[str]:
+        source, scope = self.source, self.source.scope
+        within = [
+            f"gaming day {scope.first}" if scope.first == scope.last else f"gaming days {scope.first} to {scope.last}",
+            scope.shift and f"{scope.shift} shift",
+            scope.tables and f"table {', '.join(scope.tables)}",
+            scope.dealer and f"dealer {source.staff(scope.dealer)}",
+            scope.patrons and f"patron {source.patron(scope.patrons[0])}",
+        ]
+        signed = ["The checkpoint at that point:", *source.checkpoint.note.splitlines()] if source.checkpoint else []
+        taken = (
+            f"Taken from the log at {source.size:,} entries. Times are {source.room.time_zone}, and money is dollars."
+        )
+        return [
+            f"{self.report.title}: {source.room.name}, {', '.join(each for each in within if isinstance(each, str))}",
+            self.report.about,
+            taken if signed else f"{NOT_SIGNED} {taken}",
+            *signed,
+        ]
+
+    def described(self) -> str:
+        columns = [f"{column.name}: {column.means}" for column in self.report.columns]
+        totals = [
+            f"{c.name}: {plain(t, c)}" for c, t in zip(self.report.columns, self.totals, strict=True) if t is not None
+        ]
+        quoting = "Text that a spreadsheet would take for a formula has a ' before it."
+        return "\n".join([*self.about(), "", "Columns", *columns, quoting, "", f"Rows: {self.count}", *totals, ""])
+
+
+def too_many(form: str) -> Refusal:
+    return Refusal(
+        "too-large",
+        f"As {form.upper()} a report may have {MAX_ROWS[form]:,} rows. Take fewer days, or take it as CSV.",
+    )
+
+
+def plain(value: Any, column: Column) -> str:
+    if value is None:
+        return ""
+    if column.kind == "money":
+        return f"{'-' * (value < 0)}{abs(value) // 100}.{abs(value) % 100:02}"
+    return value.isoformat(" ", "seconds") if isinstance(value, datetime) else str(value)
+
+
+def as_text(text: str) -> str:
+    return f"'{text}" if text.lstrip()[:1] in tuple("=+-@") or text[:1] in ("\t", "\r") else text
+
+
+def member(files: zipfile.ZipFile, name: str) -> IO[bytes]:
+    """To stream into. One that is opened by its name alone is dated 1980."""
+    info = zipfile.ZipInfo(name, time.localtime()[:6])
+    info.compress_type = files.compression
+    return files.open(info, "w", force_zip64=True)
+
+
+def write_csv(taken: ReportRun, out: IO[bytes]) -> None:
+    columns, text = taken.report.columns, io.TextIOWrapper(out, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    warning = [] if taken.source.checkpoint else ["NOT SIGNED"]  # a column, since a CSV has no other place for it
+    writer.writerow([*(column.name for column in columns), "Log size", *warning])
+    for row in taken.rows():
+        cells = (as_text(v or "") if c.kind == "text" else plain(v, c) for v, c in zip(row, columns, strict=True))
+        writer.writerow([*cells, taken.source.size, *warning])
+    text.detach()
+
+
+def write_json(taken: ReportRun, out: IO[bytes], form: str = "json") -> None:
+    """For the screen, the first rows and the totals of them all. Money is cents."""
+    source, rows = taken.source, taken.rows(form)
+    with tempfile.TemporaryFile() as aside:  # so that a refusal comes before the first byte
+        for number, row in enumerate(islice(rows, ON_SCREEN if form == "screen" else None)):
+            aside.write(b"," * bool(number) + orjson.dumps(row, option=orjson.OPT_OMIT_MICROSECONDS))
+        for _ in rows:
+            continue
+        head = {
+            "about": taken.about()[:3],
+            "size": source.size,
+            "checkpoint": source.checkpoint and source.checkpoint.note,
+            "columns": [{"name": c.name, "kind": c.kind, "means": c.means} for c in taken.report.columns],
+            "count": taken.count,
+            "totals": taken.totals,
+        }
+        out.write(orjson.dumps(head)[:-1] + b',"rows":[')
+        aside.seek(0)
+        while chunk := aside.read(2**16):
+            out.write(chunk)
+        out.write(b"]}")
+
+
+def write_xlsx(taken: ReportRun, out: IO[bytes]) -> None:
+    columns, options = taken.report.columns, {"constant_memory": True, "remove_timezone": True}
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as aside:
+        with xlsxwriter.Workbook(aside, options | {"tmpdir": folder}) as book:
+            looks = {
+                "money": "#,##0.00",
+                "time": "yyyy-mm-dd hh:mm:ss",
+                "day": "yyyy-mm-dd",
+                "number": "0",
+                "text": "@",
+            }
+            formats = {kind: book.add_format({"num_format": look}) for kind, look in looks.items()}
+            sheet, about = book.add_worksheet("Report"), book.add_worksheet("About")
+            sheet.freeze_panes(1, 0)
+            for i, column in enumerate(columns):
+                sheet.set_column(i, i, max(column.width, len(column.name)) + 2, formats[column.kind])
+                sheet.write_string(0, i, column.name, book.add_format({"bold": True}))
+            for number, row in enumerate(taken.rows("xlsx"), 1):
+                for i, (value, column) in enumerate(zip(row, columns, strict=True)):
+                    if isinstance(value, str):
+                        sheet.write_string(number, i, value)
+                    elif isinstance(value, date):
+                        sheet.write_datetime(
+                            number,
+                            i,
+                            value.replace(microsecond=0) if isinstance(value, datetime) else value,
+                            formats[column.kind],
+                        )
+                    elif value is not None:
+                        sheet.write_number(
+                            number, i, value / 100 if column.kind == "money" else value, formats[column.kind]
+                        )
+            about.set_column(0, 0, 120)
+            if not taken.source.checkpoint:
+                about.activate()  # so that the warning is the first thing seen
+            for number, line in enumerate(taken.described().splitlines()):
+                about.write_string(number, 0, line)
+        aside.seek(0)
+        while chunk := aside.read(2**16):
+            out.write(chunk)

@@ -1,0 +1,1 @@
+"""Ruling a closed round again, and finding who is then over or short."""

@@ -1,0 +1,121 @@
+"""Ruling a closed round of a banked game again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room.corrections.figures import Changes, Figures, Payer, payer_name
+from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked.request import UNREAD, Request, Seat
+from dealerassist.rules.banked.request_schema import read_request
+from dealerassist.rules.banked.showdown import show_down
+from dealerassist.rules.settings import Charts, with_chart
+from dealerassist.table.closing import Forgone
+from dealerassist.table.payouts import place
+from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
+
+
+def _with_amounts(owners: Sequence[int | None], amounts: tuple[int, ...], whose: str) -> Parts:
+    if amounts and len(amounts) != len(owners):
+        raise Refusal("bad-request", f"Give {whose} one amount for each person in it: {len(owners)} in all.")
+    return tuple(map(Part, owners, amounts))
+
+
+def _owners(before: Figures, at: tuple[int, int], named: tuple[int, ...], player: int | None) -> Sequence[int | None]:
+    """A wager keeps its owners. One that is added is the seated player's on spot 1, and otherwise names them."""
+    known = [part.patron for wager in before.wagers if (wager.seat, wager.spot) == at for part in wager.parts]
+    if any(known) and named and [*named] != known:
+        raise Refusal("bad-request", f"The wager on {place(*at)} keeps its owners. Give only its amounts.")
+    if any(known) or (known and not named):
+        return known
+    owners = named or ((player,) if player and at[1] == 1 else ())
+    if not owners:
+        raise Refusal("name-needed", f"Say whose wager is added on {place(*at)}.")
+    if len(set(owners)) < len(owners):
+        raise Refusal("bad-request", "One patron is in that pool twice.")
+    if any(part.patron in owners for bank in before.banks for part in bank.parts):
+        raise Refusal("bad-request", "Nobody can wager against a bank that holds their own money.")
+    return owners
+
+
+def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts: Charts) -> Figures:
+    """The whole round, since one changed hand can move every later seat's cover."""
+    if before.request is None:
+        raise Refusal("out-of-order", "That round was a misdeal, so there is nothing to rule on.")
+    if changes.poker:
+        raise Refusal("bad-request", f"A banked round has no {min(changes.poker)}.")
+    request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}
+    for at, amounts in changes.wagers.items():
+        if amounts or at in parts:
+            owners = _owners(before, at, changes.owners.get(at, ()), seated.get(at[0]))
+            parts[at] = _with_amounts(owners, amounts, place(*at))
+    wagers = tuple(Wager(*at, each) for at, each in sorted(parts.items()) if each)
+    _require_money(changes, request, {*parts})
+    if not wagers or not changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) or () in changes.stakes.values():
+        raise Refusal("bad-request", "A round keeps at least one wager, and the banks that it had. Void it instead.")
+    banks = tuple(
+        replace(bank, parts=_with_amounts([part.patron for part in bank.parts], changes.stakes[n], f"bank {n}"))
+        if n in changes.stakes
+        else bank
+        for n, bank in enumerate(before.banks, 1)
+    )
+    old = {seat.seat: seat for seat in request.seats}
+    waivers = {payer: reason for payer, reason in (before.waivers | changes.waivers).items() if reason}
+    seats = tuple(
+        _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, waivers)
+        for n in dict.fromkeys(w.seat for w in wagers)
+    )
+    banker_hand = changes.hands.get(request.banker_seat, request.banker_hand) or None
+    stakes = tuple(amount_of(bank.parts) for bank in banks)
+    changed = replace(request, dice=changes.dice or request.dice, banker_hand=banker_hand, banks=stakes, seats=seats)
+    changed = replace(changed, free_banks=tuple(number for seat, number in waivers if not seat))
+    after = figures(changed.to_json(), wagers, banks, charts)
+    due = ruling.collection(replace(changed, seats=tuple(replace(seat, free=()) for seat in seats)))
+    fees = due.spots | {(0, number): due.each_bank for number in range(1, len(banks) + 1)}
+    forgone = (Forgone(at[0] or None, at[1], reason, fees[at]) for at, reason in waivers.items() if at in fees)
+    return replace(after, forgone=tuple(forgone))
+
+
+def _require_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:
+    """Every change is to a seat, a spot or a bank that has money in the round."""
+    ruled = {seat for seat, call in changes.rulings.items() if call}
+    if strays := (changes.hands.keys() - {request.banker_seat} | ruled) - {seat for seat, _ in spots}:
+        raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
+    banks = {(0, number) for number in range(1, len(request.banks) + 1)}
+    if empty := {*changes.forfeited, *changes.follows, *changes.waivers} - spots - banks:
+        raise Refusal("bad-request", f"No money is on {payer_name(*min(empty))} in this round.")
+    if any(
+        not follows and (spot == 1 or request.game.most_hands == 1) for (_, spot), follows in changes.follows.items()
+    ):
+        raise Refusal("bad-request", "Only a backliner can stay out, and only of a split or a double.")
+
+
+def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, waivers: Mapping[Payer, str]) -> Seat:
+    n, amounts = seat.seat, {wager.spot: amount_of(wager.parts) for wager in wagers if wager.seat == seat.seat}
+    return Seat(
+        n,
+        changes.hands.get(n, seat.hand) or UNREAD,
+        amounts,
+        tuple(spot for spot in amounts if (n, spot) in waivers),
+        tuple(spot for spot in amounts if not changes.follows.get((n, spot), spot not in seat.not_following)),
+        tuple(spot for spot in amounts if changes.forfeited.get((n, spot), spot in seat.forfeited)),
+        changes.rulings.get(n, seat.floor),
+    )
+
+
+def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[tuple[int, int, int], ...]:
+    """Who pays how much of the collection. By default, that is the collection that today's rules give."""
+    fees = fees or ruling.collection(request)
+    banks = {(0, n): fees.each_bank for n in range(1, len(request.banks) + 1) if n not in request.free_banks}
+    return tuple((*payer, fee) for payer, fee in (fees.spots | banks).items() if fee)
+
+
+def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank, ...], charts: Charts) -> Figures:
+    """Rule on a request. Its hands are kept as they were set, so that it can be ruled again with no chart."""
+    request = read_request(given)
+    shown = show_down(request, with_chart(request.options, charts))
+    seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
+    request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
+    fees = ruling.collection(request)
+    return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates, fees_paid(request))

@@ -1,0 +1,105 @@
+"""Ruling a closed hand of poker again."""
+
+from dataclasses import replace
+from typing import Any
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room.corrections.figures import Changes, Figures
+from dealerassist.rules import registry
+from dealerassist.rules.poker import game_file, pan
+from dealerassist.table.closing import Forgone
+from dealerassist.table.poker.ending import PENALTIES
+from dealerassist.table.wagers import Part, Wager, total_of
+
+Json = dict[str, Any]
+FOLD, NO_MELDS = "fold", "none"
+_HAND = 0, 1  # who pays a hand's collection, among a round's payers
+
+
+def written(request: Json, seat: int) -> str:
+    """A seat's hand, as a correction gives it."""
+    own: Json = next((each for each in request["seats"] if each["seat"] == seat), {})
+    if request["game"] == pan.ID and not own.get("retired"):
+        return " / ".join(own.get("melds", ())) or NO_MELDS
+    return str(own.get("hand", FOLD))
+
+
+def other_chips(figures: Figures) -> int:
+    """What was in the pot that was no seat's bet or penalty."""
+    penalties = sum(total_of(wager.parts) for wager in figures.wagers if wager.spot == PENALTIES)
+    return int((figures.request or {}).get("dead", 0)) - penalties
+
+
+def collection_due(figures: Figures) -> int:
+    """What the hand owes unless it is waived. A small pot may have given less."""
+    if figures.forgone:
+        return figures.forgone[0].fee
+    return int((figures.request or {}).get("collection", figures.collection))
+
+
+def has_sevens_rule(request: Json) -> bool:
+    game = request["game"]
+    source = request.get("file") or (game in game_file.IDS and game_file.shipped_file(game))
+    return bool(source) and game_file.read_variant(game, str(source)).sevens_rule
+
+
+def rule_again(before: Figures, changes: Changes) -> Figures:
+    assert before.request
+    players, is_pot = {wager.seat: wager.parts[0].patron for wager in before.wagers}, "limits" in before.request
+    _require_to_apply(changes, players, is_pot)
+    amounts = {(w.seat, w.spot): total_of(w.parts) for w in before.wagers} | {
+        at: sum(c) for at, c in changes.wagers.items()
+    }
+    hands = {seat: changes.hands.get(seat, written(before.request, seat)).strip() for seat in sorted(players)}
+    due = collection_due(before)
+    waived = (before.waivers | changes.waivers).get(_HAND)
+    fee, request = 0 if waived else due, before.request | changes.poker
+    if is_pot:
+        dead = changes.poker.get("dead", other_chips(before)) + sum(
+            c for at, c in amounts.items() if at[1] == PENALTIES
+        )
+        request |= {"collection": fee, "dead": dead}
+        request |= {} if request.get("checked") else {"before_draw": 0}
+    seats = [_seat(request, seat, text, amounts[seat, 1]) for seat, text in hands.items()]
+    needed = ("collection", "up_cards")
+    request = {name: value for name, value in request.items() if value or name in needed} | {
+        "seats": [*filter(None, seats)]
+    }
+    entered = before.ruling or any(amounts.values()) or any(hands[s] != written(before.request, s) for s in hands)
+    ruling = registry.rule(request) if entered else None
+    if not entered:
+        request = before.request | ({"collection": fee} if is_pot else {})
+    fee = (ruling or {}).get("collection", fee)
+    return replace(
+        before,
+        wagers=tuple(Wager(*at, (Part(players[at[0]], c),)) for at, c in sorted(amounts.items()) if c or at[1] == 1),
+        collection=fee,
+        request=request,
+        ruling=ruling,
+        rates=before.rates if fee == before.collection else ((fee, 1),) if fee else (),
+        forgone=(Forgone(None, 1, waived, due),) if waived else (),
+    )
+
+
+def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: bool) -> None:
+    banked = changes.dice or changes.stakes or changes.rulings or changes.forfeited or changes.follows
+    if banked or changes.waivers.keys() - {_HAND} or any(changes.owners.values()):
+        raise Refusal("bad-request", "A poker hand has no dice, banks, backlines or floor rulings, and one collection.")
+    if strays := {*changes.hands, *(seat for seat, _ in changes.wagers)} - players.keys():
+        raise Refusal("bad-request", f"Seat {min(strays)} was not dealt in.")
+    if any(not is_pot or spot > PENALTIES or amounts[1:] for (_, spot), amounts in changes.wagers.items()):
+        raise Refusal(
+            "bad-request", "Only a pot game has amounts: one for what a seat put in, and one for its penalties."
+        )
+
+
+def _seat(request: Json, seat: int, text: str, put_in: int) -> Json | None:
+    folded = text.lower() in (FOLD, "retired")
+    if request["game"] == pan.ID:
+        melds = [] if text.lower() == NO_MELDS else [meld.strip() for meld in text.split("/")]
+        return {"seat": seat} | ({"retired": True} if folded else {"melds": melds})
+    hand = {} if folded else {"hand": text}
+    if "limits" not in request:
+        return hand and {"seat": seat, **hand}
+    was_in = any(each["seat"] == seat and not each["put_in"] for each in request["seats"])  # for a pot carried in
+    return {"seat": seat, "put_in": put_in, **hand} if put_in or hand or was_in else None

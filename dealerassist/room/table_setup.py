@@ -1,0 +1,84 @@
+"""Setting a table up: what the game allows, and what the room's law does."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room import naming
+from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.games import GAMES, find_game
+from dealerassist.rules.fees import Schedule
+from dealerassist.rules.limits import Limits
+from dealerassist.table.any_table import AnyRules, AnyTable
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.events import RulesChanged
+from dealerassist.table.poker import rules as poker_rules
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import PokerTable
+
+
+def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> AnyRules:
+    """The rules to start from. A new game keeps the limits, and the fees if it is of the same kind."""
+    limits, same = before.limits if before else Limits(chip=100), before is not None and before.game_id == game_id
+    if game_id in GAMES:
+        kept = before if isinstance(before, BankedRules) else BankedRules(1, game_id, "", limits, Schedule(), {})
+        return kept if same else replace(kept, game_id=game_id, title="", options={})
+    poker = before if isinstance(before, PokerRules) else PokerRules(1, game_id, "", limits, (), {}, {})
+    return replace(poker, files=files) if same else replace(poker, game_id=game_id, title="", options={}, files=files)
+
+
+def changed(rules: AnyRules, options: dict[str, Any] | None = None, **given: Any) -> AnyRules:
+    """Settings that are left out stay as they are."""
+    if strays := given.keys() - {each.name for each in fields(rules)}:
+        has = (
+            "a collection for each hand, and no bank" if isinstance(rules, PokerRules) else "fees for wagers and banks"
+        )
+        raise Refusal("bad-request", f"A table for this game takes no {min(strays).replace('_', ' ')}. It has {has}.")
+    return replace(rules, options=rules.options | (options or {}), **given)
+
+
+def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
+    """The rules with every setting spelt out, if this room may deal them."""
+    if isinstance(rules, PokerRules):
+        title = naming.name(rules.title or rules.name_of(rules.game_id), "a game")
+        return replace(poker_rules.checked(rules), title=title)
+    game = find_game(rules.game_id)
+    rules.limits.check()
+    rules.fees.check()
+    rules = replace(rules, title=naming.name(rules.title or game.name, "a game"), options=game.options(rules.options))
+    if room.jurisdiction == "california":
+        _require_californian(rules)
+    if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):
+        raise Refusal(
+            "bad-request", "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee."
+        )
+    return rules
+
+
+def _require_californian(rules: BankedRules) -> None:
+    forbidden = {
+        "bank a game: the players must (Penal Code 330.11)": rules.house_bank,
+        "take a commission: a fee is never a part of a win (Penal Code 337j(f))": rules.options["commission_bp"],
+        "let the last banker resume: the bank must rotate (Penal Code 330.11)": rules.options["all_decline"] != "pause",
+    }
+    if why := next((why for why, asked in forbidden.items() if asked), None):
+        raise Refusal("not-lawful", f"A California room may not {why}.")
+
+
+def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged:
+    before = table.next_rules or table.rules
+    rules = checked(replace(rules, version=before.version), room)
+    if rules == before:
+        raise Refusal("no-change", f"Table {table.id} already has those rules.")
+    if _seating(rules) != _seating(table.rules) and (table.seats or table.opened):
+        raise Refusal(
+            "out-of-order", f"Table {table.id} can change its game, its seats or its bank only when nobody is seated."
+        )
+    unfinished = isinstance(table, PokerTable) and (table.paid or table.play.carried.amount)
+    if _seating(rules) != _seating(table.rules) and unfinished:
+        raise Refusal("out-of-order", f"Table {table.id} has a pot that is not settled. Close the table first.")
+    return RulesChanged(before, replace(rules, version=before.version + 1))
+
+
+def _seating(rules: AnyRules) -> tuple[str, object]:
+    return rules.game_id, rules.house_bank if isinstance(rules, BankedRules) else rules.options["seats"]

@@ -1,0 +1,1 @@
+"""The banked games, and the ruling on one round."""

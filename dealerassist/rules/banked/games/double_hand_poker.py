@@ -1,0 +1,142 @@
+"""Double Hand Poker: seven cards set as a back of five and a front of two."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules import poker_strength
+from dealerassist.rules.banked.games.base import BankedHand, Draft, Game, Result, Turn, set_draft, two_hands
+from dealerassist.rules.banked.games.double_hand_house_way import Split, Way, foxwoods, split
+from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
+from dealerassist.rules.poker_strength import Strength
+from dealerassist.rules.settings import Options, Setting, choice
+
+_DECK = shoe(1, jokers=1)
+_FROM = RANK | {"never": ACE + 1}
+_THRESHOLDS = {
+    "pairs_always_split": ("Always split two pairs from", "J"),
+    "pairs_need_ace": ("Two pairs need an ace from", "7"),
+    "quads_always_split": ("Always split quads from", "J"),
+    "quads_need_king": ("Quads need a king or ace from", "7"),
+}
+_HINTS = ("Tap the two cards of the front hand", "Now the five of the back hand", "Tap all seven cards, in any order")
+
+
+def _threshold(name: str, label: str, default: str) -> Setting:
+    spellings = {rank.lower(): rank for rank in _FROM} | {"10": "T"}
+    return Setting(
+        name,
+        label,
+        default,
+        f"one of {', '.join(RANKS)} or never, as text",
+        lambda value: isinstance(value, str) and value in _FROM,
+        lambda text: spellings.get(text.lower(), text),
+        choices=tuple(_FROM),
+    )
+
+
+def way_of(options: Options) -> Way:
+    return Way(
+        options["joker"] == "wild", options["wheel"] == "second", *(_FROM[options[name]] for name in _THRESHOLDS)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetHand(BankedHand):
+    split: Split
+
+
+class DoubleHandPoker(Game[SetHand]):
+    id = "double-hand-poker"
+    name = "Double Hand Poker"
+    seats = 7
+    piece = "card"
+    example = "Kh Kd 9c 7s 2d / As Qd"
+    picker = "rank and suit"
+    own_settings = (
+        choice("joker", "The joker", "bug", "wild"),
+        choice("wheel", "A-2-3-4-5 ranks", "lowest", "second"),
+        choice("house_way", "House way", "foxwoods"),
+        *(_threshold(name, *rest) for name, rest in _THRESHOLDS.items()),
+    )
+
+    def supply(self, options: Options) -> Mapping[str, int]:
+        return _DECK
+
+    def read_piece(self, text: str) -> str:
+        card = read_card(text)
+        if card[1] == ANY_SUIT:
+            raise Refusal("impossible-hand", f"Suits matter in this game, and {card} has none.")
+        return card
+
+    def read(self, text: str, options: Options, is_banker: bool = False) -> SetHand:
+        back, *front = self.read_halves(text, (5, 2))
+        pieces, way = (*back, *(front[0] if front else ())), way_of(options)
+        self.check_seen(Counter(pieces), options)
+        as_set = split(front[0], back, way) if front else foxwoods(pieces, way)
+        plays = foxwoods(pieces, way) if as_set.foul and is_banker else as_set
+        words = f"{poker_strength.name(plays.back_strength)}, with {poker_strength.name(plays.front_strength)} in front"
+        return SetHand(
+            text=_written(as_set),
+            pieces=pieces,
+            words=f"{'a foul hand, reset to' if is_banker else 'a foul hand:'} {words}" if as_set.foul else words,
+            house_set=not front,
+            flags=("foul-hand",) if as_set.foul else (),
+            reset_to=None if plays is as_set else _written(plays),
+            split=plays,
+        )
+
+    def compare(self, player: SetHand, banker: SetHand, options: Options) -> tuple[Result, ...]:
+        mine, theirs = player.split, banker.split
+        if mine.foul:
+            front, back = poker_strength.name(mine.front_strength), poker_strength.name(mine.back_strength)
+            return (Result("lose", f"A foul hand loses: the front, {front}, outranks the back, {back}."),)
+        halves = (mine.back_strength, theirs.back_strength), (mine.front_strength, theirs.front_strength)
+        reason = "Back: {}. Front: {}.".format(*(_against(*half) for half in halves))
+        return (Result(two_hands([ours > banks for ours, banks in halves]), reason),)
+
+    def draft(self, taps: Sequence[str], turn: Turn[SetHand]) -> Draft:
+        return set_draft(taps, turn, 7, _HINTS)
+
+    def rule_card(self, options: Options) -> list[str]:
+        way = way_of(options)
+        joker = "wild" if way.wild else "an ace, unless it completes a straight or a flush"
+
+        def upward(rank: int) -> str:
+            return "no rank" if rank > ACE else f"{rank_name(rank, plural=True)} up"
+
+        return [
+            "Each seat sets seven cards, of 52 and a joker, as a back hand of five and a front hand of two.",
+            "Beat both of the banker's hands to win, and neither to lose. One of each pushes. Copies are the banker's.",
+            f"The joker is {joker}. Five of a kind is the best hand, and suits break no ties. A-2-3-4-5 is the "
+            f"{'second highest' if way.wheel_second else 'lowest'} straight.",
+            "A front that outranks its back is foul. A player's foul hand loses, and the banker's is set again.",
+            "The house way is after Foxwoods. It always splits two pairs from "
+            f"{upward(way.pairs_always_split)}, and keeps lower ones with a king or ace in front (only an ace, from "
+            f"{upward(way.pairs_need_ace)}). It always splits four of a kind from {upward(way.quads_always_split)}, "
+            f"and from {upward(way.quads_need_king)} with no king or ace.",
+        ]
+
+
+def _written(s: Split) -> str:
+    return f"{_in_order(s.back)} / {_in_order(s.front)}"
+
+
+def _in_order(cards: Sequence[str]) -> str:
+    """Groups first and high cards first, as a dealer spreads a hand. The joker comes last."""
+    naturals = [card for card in cards if card != JOKER]
+    counts = Counter(card[0] for card in naturals)
+    naturals.sort(key=lambda card: (-counts[card[0]], -RANK[card[0]], SUITS.index(card[1])))
+    return " ".join(naturals + [JOKER] * (len(cards) - len(naturals)))
+
+
+def _against(mine: Strength, theirs: Strength) -> str:
+    my_name, their_name = poker_strength.name(mine), poker_strength.name(theirs)
+    if my_name != their_name:
+        return f"{my_name} {'beats' if mine > theirs else 'loses to'} the banker's {their_name}"
+    if mine == theirs:
+        return f"both have {my_name}, and a copy is the banker's"
+    high, low = next(sorted(ranks, reverse=True) for ranks in zip(mine, theirs, strict=True) if ranks[0] != ranks[1])
+    whose = "player's" if mine > theirs else "banker's"
+    return f"both have {my_name}; the {whose} {rank_name(high)} outranks the {rank_name(low)}"

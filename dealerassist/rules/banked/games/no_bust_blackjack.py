@@ -1,0 +1,74 @@
+"""No Bust Blackjack: a joker makes 21, and a player who goes over may still push."""
+
+from collections.abc import Mapping, Sequence
+
+from dealerassist.rules.banked.games.base import Outcome, Turn
+from dealerassist.rules.banked.games.drawn import (
+    CHOOSES,
+    MUST_DRAW,
+    MUST_STAND,
+    NATURAL_PAYS,
+    DrawnGame,
+    DrawnHand,
+    May,
+    Total,
+    counting_high,
+    higher_total,
+    natural_pays,
+    pips,
+)
+from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.settings import Options, number
+
+BEST = 21
+
+
+class NoBustBlackjack(DrawnGame):
+    id = "no-bust-blackjack"
+    name = "No Bust Blackjack"
+    dice = has_house_way = False
+    dealt_as = "card"
+    has_naturals = True
+    own_settings = (number("decks", "Decks", 6, 1, 24), NATURAL_PAYS)
+
+    def supply(self, options: Options) -> Mapping[str, int]:
+        return shoe(options["decks"], jokers=options["decks"])
+
+    def total(self, cards: Sequence[str]) -> Total:
+        if JOKER in cards:
+            return Total(BEST)
+        return counting_high(sum(map(pips, cards)), sum(card[0] == "A" for card in cards), BEST)
+
+    def is_natural(self, cards: Sequence[str]) -> bool:
+        return tuple(cards) == (JOKER, JOKER)
+
+    def may(self, cards: Sequence[str], turn: Turn[DrawnHand], split: bool) -> May:
+        total = self.total(cards)
+        if turn.is_banker:
+            return MUST_DRAW if total.points <= 16 or total == Total(17, soft=True) else MUST_STAND
+        if turn.banker and turn.banker.pieces[0] == JOKER:
+            return MUST_STAND._replace(why="the banker's up card is a joker")
+        return MUST_DRAW if total.points <= 11 else MUST_STAND if total.points >= 20 else CHOOSES
+
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
+        if mine > BEST and theirs > BEST:
+            both = f"{mine} against {theirs}, both over"
+            if mine < theirs:
+                return "push", f"{both}: the player is closer, so it pushes."
+            return "lose", f"{both}: the banker {'takes the tie' if mine == theirs else 'is closer'}."
+        if mine > BEST:
+            return "lose", f"{mine} is over, and the banker has {theirs}."
+        return (
+            ("win", f"{mine} wins: the banker is over, with {theirs}.") if theirs > BEST else higher_total(mine, theirs)
+        )
+
+    def rule_card(self, options: Options) -> list[str]:
+        return [
+            f"The shoe has {options['decks']} decks, with one joker each. An ace is 1 or 11, and a face card 10.",
+            "Any hand with a joker is 21. Two jokers as the first two cards are the natural, which beats every other "
+            f"hand and pays {natural_pays(options)}. Two naturals push.",
+            "If the banker's up card is a joker, nobody draws. Otherwise players draw on 11 or less and stand on 20 or "
+            "more. The banker draws last, on 16 or less and on soft 17. There are no splits or doubles.",
+            "The higher total wins, and a tie pushes. One side over 21 loses.",
+            "With both over, it is a push if the player is closer to 21. Otherwise the banker wins, ties included.",
+        ]

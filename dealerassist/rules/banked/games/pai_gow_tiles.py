@@ -1,0 +1,120 @@
+"""Pai Gow tiles: four tiles set as two hands of two."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games.base import (
+    COUNTER_CLOCKWISE,
+    BankedHand,
+    Draft,
+    Game,
+    Result,
+    Turn,
+    set_draft,
+    two_hands,
+)
+from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
+from dealerassist.rules.banked.games.tiles_house_way import Half, Split, foxwoods, split
+from dealerassist.rules.settings import CHART, Options, Setting, choice
+from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
+
+_SUPPLY = Counter(tile.text for tile in SET)
+_HINTS = ("Tap the two tiles of one hand", "Now the two of the other hand", "Tap all four tiles, in any order")
+_HOUSE_WAY = Setting(
+    "house_way",
+    "House way",
+    "foxwoods",
+    "foxwoods, or the sha256: id of a room's chart",
+    lambda value: value == "foxwoods" or (isinstance(value, str) and bool(CHART_ID.fullmatch(value))),
+    takes_chart=True,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TileHand(BankedHand):
+    split: Split
+
+
+class PaiGowTiles(Game[TileHand]):
+    id = "pai-gow-tiles"
+    name = "Pai Gow Tiles"
+    seats = 8
+    direction = COUNTER_CLOCKWISE
+    dealt_as = "stack"
+    piece = "tile"
+    example = "6-6 3-6 / 4-4 5-6"
+    picker = "set"
+    own_settings = (choice("gee_joon", "Where Gee Joon tiles rank", "last", "split"), _HOUSE_WAY)
+
+    def supply(self, options: Options) -> Mapping[str, int]:
+        return _SUPPLY
+
+    def read_piece(self, text: str) -> str:
+        return read_tile(text).text
+
+    def read(self, text: str, options: Options, is_banker: bool = False) -> TileHand:
+        if "/" not in text and options["house_way"] != "foxwoods" and not options.get(CHART):
+            raise Refusal("bad-request", f"The chart {options['house_way']} is not here, so the hand cannot be set.")
+        return _read(self, text, options["gee_joon"], options.get(CHART))
+
+    def compare(self, player: TileHand, banker: TileHand, options: Options) -> tuple[Result, ...]:
+        mine, theirs = player.split, banker.split
+        high, high_reason = _against(mine.high, mine.high_strength, theirs.high, theirs.high_strength)
+        low, low_reason = _against(mine.low, mine.low_strength, theirs.low, theirs.low_strength)
+        return (Result(two_hands((high, low)), f"High: {high_reason}. Low: {low_reason}."),)
+
+    def draft(self, taps: Sequence[str], turn: Turn[TileHand]) -> Draft:
+        return set_draft(taps, turn, 4, _HINTS)
+
+    def rule_card(self, options: Options) -> list[str]:
+        order = ", ".join(dict.fromkeys(tile.name for tile in SET))
+        split_up = " The 2-4 ranks just above Chop Ng." if options["gee_joon"] == "split" else ""
+        way = (
+            "after Foxwoods"
+            if options["house_way"] == "foxwoods"
+            else f"this room's chart {options['house_way'][7:15]}"
+        )
+        return [
+            "Each seat sets four of the 32 tiles as two hands of two. The banker sets last.",
+            "Beat both of the banker's hands to win, and neither to lose. One of each pushes.",
+            "Pairs are best, with Gee Joon on top. Then Wongs (Teen or Day with a 9), Gongs (with an 8), and the last "
+            "digit of the spots. A Gee Joon tile counts 3 or 6.",
+            f"Equal points go to the strongest tile: {order}.{split_up}",
+            f"A copy is the banker's, and so is zero against zero. The house way is {way}.",
+        ]
+
+
+# A live table reads the same hands again at every tap.
+@lru_cache(maxsize=4096)
+def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> TileHand:
+    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2)))
+    if other:
+        made = split(one, other[0], gee_joon)
+    else:
+        game.check_seen(Counter(tile.text for tile in one), {})
+        made = set_by(chart, one, gee_joon) if chart else foxwoods(one, gee_joon)
+    pieces = tuple(tile.text for tile in made.high + made.low)
+    words = f"{_name(made.high, made.high_strength)} high, {_name(made.low, made.low_strength)} low"
+    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, words=words, house_set=not other, split=made)
+
+
+def _name(half: Half, strength: Strength) -> str:
+    kind = {PAIR: "pair", WONG: "Wong", GONG: "Gong"}.get(strength.points)
+    return f"{half[0].name} {kind}" if kind else str(strength.points)
+
+
+def _against(mine: Half, my_strength: Strength, theirs: Half, their_strength: Strength) -> tuple[bool, str]:
+    won = beats(my_strength, their_strength)
+    my_name, their_name = _name(mine, my_strength), _name(theirs, their_strength)
+    if my_name != their_name:
+        return won, f"{my_name} {'beats' if won else 'loses to'} the banker's {their_name}"
+    if my_strength.points == 0:
+        return won, "zero against zero is the banker's"
+    if my_strength == their_strength:
+        return won, f"both make {my_name} with a {mine[0].name}, and a copy is the banker's"
+    winner, loser = (mine, theirs) if won else (theirs, mine)
+    whose = "player's" if won else "banker's"
+    return won, f"both make {my_name}; the {whose} {winner[0].name} outranks the {loser[0].name}"

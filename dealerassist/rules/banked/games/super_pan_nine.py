@@ -1,0 +1,56 @@
+"""Super Pan Nine: three cards and at most one more, to a last digit of nine."""
+
+from collections.abc import Mapping, Sequence
+
+from dealerassist.rules.banked.games.base import Outcome, Turn
+from dealerassist.rules.banked.games.drawn import (
+    CHOOSES,
+    MUST_DRAW,
+    MUST_STAND,
+    DrawnGame,
+    DrawnHand,
+    May,
+    Total,
+    higher_total,
+    pips,
+)
+from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.settings import Options, number
+
+HOUSE_DRAWS_TO = 5
+
+
+class SuperPanNine(DrawnGame):
+    id = "super-pan-nine"
+    name = "Super Pan Nine"
+    dealt, most_cards = 3, 4
+    largest_wager_decides = True
+    own_settings = (number("decks", "Decks", 8, 1, 24),)
+
+    def supply(self, options: Options) -> Mapping[str, int]:
+        return shoe(options["decks"], jokers=0, ranks="A23456JQK")
+
+    def total(self, cards: Sequence[str]) -> Total:
+        return Total(sum(pips(card) for card in cards if card != JOKER) % 10)
+
+    def may(self, cards: Sequence[str], turn: Turn[DrawnHand], split: bool) -> May:
+        points = self.total(cards).points
+        if len(cards) == self.most_cards or (turn.is_banker and points >= 7):
+            return MUST_STAND
+        return MUST_DRAW if turn.is_banker and points <= 3 else CHOOSES
+
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
+        return higher_total(mine, theirs)
+
+    def advise(self, hand: DrawnHand) -> tuple[str, bool]:
+        points = self.total(hand.pieces).points
+        draws = len(hand.pieces) == self.dealt and points <= HOUSE_DRAWS_TO
+        return f"{'draw' if draws else 'stand'} on {points}", not draws
+
+    def rule_card(self, options: Options) -> list[str]:
+        return [
+            f"The shoe has {options['decks']} decks, with no 7s, 8s, 9s, 10s or jokers. An ace is 1 and a face card 0.",
+            "Each hand is three cards, and may draw one more. Only the last digit of the total counts, and 9 is best.",
+            "Players choose freely. The banker opens last, draws on 0 to 3, chooses on 4 to 6, and stands on 7 to 9.",
+            f"The higher total wins even money, and a tie pushes. The house way draws on 0 to {HOUSE_DRAWS_TO}.",
+        ]

@@ -1,0 +1,197 @@
+"""The ruling: what was on the table goes in, and who gets what comes out."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from dealerassist.common.money import dollars, down_to_chip, shares, total
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.banks import Banks
+from dealerassist.rules.banked.games.base import BankedHand, Outcome, Result
+from dealerassist.rules.banked.request import Request, Seat
+from dealerassist.rules.banked.showdown import Showdown, show_down
+from dealerassist.rules.settings import Charts, no_charts, with_chart
+
+# Logged with every round. Raise it whenever a fix changes what any request pays, and see `revisions.py`.
+REVISION = 1
+
+_FORFEIT = "The floor forfeited this wager."
+
+Cover = Literal["full", "partial", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    seat: int
+    spot: int
+    hand: int
+    outcome: Outcome | None
+    cover: Cover
+    in_play: int
+    net: int
+    commission: int
+    shares: tuple[int, ...] | None
+    bank_left: int | None
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        written = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
+        if self.shares is not None:
+            written["shares"] = list(self.shares)
+        if not self.commission:
+            del written["commission"]
+        return written
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    spots: dict[tuple[int, int], int]  # by seat and spot
+    each_bank: int
+    banks_paying: int
+
+    @property
+    def banks(self) -> int:
+        return self.each_bank * self.banks_paying
+
+    @property
+    def rates(self) -> tuple[tuple[int, int], ...]:
+        """Each fee, and how many pay it."""
+        counts = Counter([*self.spots.values(), *[self.each_bank] * self.banks_paying])
+        return tuple(sorted((fee, count) for fee, count in counts.items() if fee))
+
+    @property
+    def players(self) -> int:
+        return sum(self.spots.values())
+
+    @property
+    def total(self) -> int:
+        return self.players + self.banks
+
+
+@dataclass(frozen=True, slots=True)
+class Reckoning:
+    """A round settled as far as its hands are known."""
+
+    first_seat: int
+    showdown: Showdown
+    settlements: tuple[Settlement, ...]
+    bank_nets: tuple[int, ...]
+    bank_left: int | None
+    waiting_for: int | None  # the first unread seat that a bank reaches
+
+
+def collection(request: Request) -> Collection:
+    in_play = {(s.seat, spot): request.limits.in_play(w) for s in request.seats for spot, w in s.wagers.items()}
+    free = {(seat.seat, spot) for seat in request.seats for spot in seat.free}
+    spots = {spot: 0 if spot in free else request.fees.for_spot(cents) for spot, cents in in_play.items()}
+    return Collection(spots, request.fees.for_bank(in_play.values()), len(request.banks) - len(set(request.free_banks)))
+
+
+def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
+    first_seat = request.game.first_seat(request.banker_seat, request.dice)
+    showdown = show_down(request, with_chart(request.options, charts))
+    banks = Banks([total(stake) for stake in request.banks], offsetting=request.options["bank_use"] == "net")
+    seats = {seat.seat: seat for seat in request.seats if seat.wagers}
+    settlements: list[Settlement] = []
+    waiting_for = None
+    for number in filter(seats.__contains__, request.game.around_from(first_seat)):
+        seat, results = seats[number], showdown.results.get(number)
+        if results is None and not seat.floor and not banks.used_up:
+            waiting_for = number
+            break
+        for hand, result in enumerate(results or (None,), 1):
+            for spot in seat.wagers:
+                if hand == 1 or spot not in seat.not_following:
+                    settlements.append(_settle(request, banks, seat, spot, hand, _as_ruled(seat, spot, result)))
+    return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
+
+
+def _as_ruled(seat: Seat, spot: int, result: Result | None) -> Result | None:
+    """The floor changes a hand's outcome, and never how much is riding on it."""
+    doubled = result is not None and result.doubled
+    if spot in seat.forfeited:
+        return Result("lose", _FORFEIT, doubled)
+    if seat.floor:
+        return Result(seat.floor.outcome, seat.floor.reason, doubled) if seat.floor.outcome else None
+    return result
+
+
+def _due(request: Request, in_play: int, result: Result) -> int:
+    if result.natural:
+        pays, to = request.options["natural_pays"]
+        return down_to_chip(in_play * pays // to, request.limits.chip)
+    return {"win": in_play, "push": 0, "lose": -in_play}[result.outcome]
+
+
+def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, result: Result | None) -> Settlement:
+    chip, wager = request.limits.chip, seat.wagers[spot]
+    within = request.limits.in_play(wager)
+    in_play = 2 * within if result and result.doubled and spot not in seat.not_following else within
+    reasons = [result.reason] if result else []
+    cover: Cover = "none"
+    moved = 0
+    if result is None and seat.floor:
+        reasons.append(seat.floor.reason)
+    elif result is None or banks.used_up:
+        reasons.append("No action: the bank was used up before this wager's turn.")
+    else:
+        due = _due(request, in_play, result)
+        moved = banks.settle(due)
+        cover = "full" if moved == due else "partial"
+        if cover == "partial":
+            reasons.append(f"The bank covers {dollars(abs(moved))} of {dollars(abs(due))}; the rest has no action.")
+        if within < total(wager) and hand == 1:
+            reasons.append(f"The {dollars(total(wager) - within)} over the maximum has no action.")
+    commission = down_to_chip(max(moved, 0) * request.options["commission_bp"] // 10_000, chip)
+    net = moved - commission
+    if commission:
+        reasons.append(f"A commission of {dollars(commission)} comes out of the {dollars(moved)} win.")
+    return Settlement(
+        seat=seat.seat,
+        spot=spot,
+        hand=hand,
+        outcome=result.outcome if result else None,
+        cover=cover,
+        in_play=in_play,
+        net=net,
+        commission=commission,
+        shares=None if isinstance(wager, int) else shares(net, wager, chip),
+        bank_left=banks.left(),
+        reason=" ".join(reasons),
+    )
+
+
+def _shown(hand: BankedHand) -> dict[str, str]:
+    return {"hand": hand.reset_to or hand.text}
+
+
+def rule(request: Request, charts: Charts = no_charts) -> dict[str, Any]:
+    if not request.seats:
+        banker = show_down(request, with_chart(request.options, charts)).banker
+        if banker is None:
+            raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
+        return {"banker": _shown(banker)}
+    reckoning = reckon(request, charts)
+    if reckoning.waiting_for:
+        raise Refusal("bad-request", f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
+    showdown, fees = reckoning.showdown, collection(request)
+    hands = ({request.banker_seat: showdown.banker} if showdown.banker else {}) | showdown.hands
+    return {
+        "first_seat": reckoning.first_seat,
+        "banker": _shown(showdown.banker) if showdown.banker else {},
+        "seats": [{"seat": seat, **_shown(hand)} for seat, hand in showdown.hands.items()],
+        "settlements": [settlement.to_json() for settlement in reckoning.settlements],
+        "banks": [
+            {"net": net} | ({} if isinstance(stake, int) else {"shares": [*shares(net, stake, request.limits.chip)]})
+            for net, stake in zip(reckoning.bank_nets, request.banks or (0,), strict=True)
+        ],
+        "fees": {"players": fees.players, "banks": fees.banks},
+        "flags": [
+            {"flag": flag, "seat": seat.seat, "spot": spot}
+            for seat in request.seats
+            for spot, wager in seat.wagers.items()
+            for flag in request.limits.flags(wager)
+        ]
+        + [{"flag": flag, "seat": seat} for seat, hand in hands.items() for flag in hand.flags]
+        + [{"flag": f"ruled-{seat.floor.call}", "seat": seat.seat} for seat in request.seats if seat.floor],
+    }

@@ -1,0 +1,101 @@
+"""Reading every hand in a request, and finding each seat's results."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games.base import BankedHand, Game, Outcome, Result, Turn, illegal
+from dealerassist.rules.banked.request import UNREAD, Request
+from dealerassist.rules.settings import Options
+
+OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
+NATURAL = "natural"
+_READ: dict[str, Result] = {o: Result(o, f"The dealer read a {'loss' if o == 'lose' else o}.") for o in OUTCOMES}
+_READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL))})\s*", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Showdown:
+    banker: BankedHand | None
+    hands: dict[int, BankedHand]  # of the seats whose pieces are known
+    results: dict[int, tuple[Result, ...]]  # of the seats that are not unread
+
+
+def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
+    """The results, if the text is the dealer's own reading and not pieces."""
+    parts = [_READING.fullmatch(part) for part in text.split("|")]
+    read = [(part[2].lower(), bool(part[1])) for part in parts if part]
+    if len(read) < len(parts):
+        return None
+    raised, natural = len(read) > 1 or read[0][1], any(word == NATURAL for word, _ in read)
+    if natural and not game.has_naturals:
+        raise Refusal("impossible-hand", f"{game.name} has no naturals.")
+    if raised and game.most_hands == 1:
+        raise illegal(f"{game.name} has no splits or doubles.")
+    if len(read) > game.most_hands:
+        raise illegal(f"A seat splits to at most {game.most_hands} hands.")
+    if natural and raised:
+        raise illegal("A natural is never split or doubled, and after a split it is an ordinary hand.")
+    if natural:
+        return (Result("win", "The dealer read a natural.", natural=True),)
+    return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
+
+
+def written_reading(results: Sequence[Result]) -> str:
+    return " | ".join(NATURAL if r.natural else f"{'+' if r.doubled else ''}{r.outcome}" for r in results)
+
+
+def show_down(request: Request, options: Options) -> Showdown:
+    game, banker_seat = request.game, request.banker_seat
+    texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
+    readings: dict[int, tuple[Result, ...]] = {}
+    for seat in request.seats:
+        with _naming(seat.seat, banker_seat):
+            if reading := dealers_reading(game, seat.hand):
+                readings[seat.seat] = reading
+            elif seat.hand.strip().lower() != UNREAD:
+                texts[seat.seat] = seat.hand
+    hands = read_hands(game, options, texts, banker_seat)
+    if hands and banker_seat not in hands:
+        raise Refusal("bad-request", f"Seat {min(hands)}'s hand cannot be compared until the banker's is given.")
+    if request.seats:  # an unread seat may hold a natural, for all that anyone has said
+        naturals = [
+            *(h.natural for s, h in hands.items() if s != banker_seat),
+            *(r[0].natural for r in readings.values()),
+        ]
+        check_draws(game, options, hands, banker_seat, all(naturals))
+    banker = hands.pop(banker_seat, None)
+    return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
+
+
+def read_hands(game: Game[Any], options: Options, texts: Mapping[int, str], banker_seat: int) -> dict[int, BankedHand]:
+    """The hands by seat, if one set or shoe could have dealt them all."""
+    hands: dict[int, BankedHand] = {}
+    seen: Counter[str] = Counter()
+    for seat, text in texts.items():
+        with _naming(seat, banker_seat):
+            hands[seat] = game.read(text, options, seat == banker_seat)
+            seen.update(hands[seat].pieces)
+            game.check_seen(seen, options)
+    return hands
+
+
+def check_draws(
+    game: Game[Any], options: Options, hands: Mapping[int, BankedHand], banker_seat: int, all_naturals: bool
+) -> None:
+    for seat, hand in hands.items():
+        with _naming(seat, banker_seat):
+            game.check_draws(hand, Turn(options, seat == banker_seat, False, hands.get(banker_seat), all_naturals))
+
+
+@contextmanager
+def _naming(seat: int, banker_seat: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        whose = f"The banker's hand in seat {seat}" if seat == banker_seat else f"Seat {seat}"
+        raise Refusal(refusal.code, f"{whose}: {refusal.detail}") from None

@@ -1,0 +1,79 @@
+"""One player's cards at a showdown: what is wild for them, and their best five."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from dealerassist.rules.cards import ACE, JOKER, RANK, SUITS
+from dealerassist.rules.poker import ranking
+from dealerassist.rules.poker.pieces import JOKER_UP
+from dealerassist.rules.poker.variant import Variant
+from dealerassist.rules.poker_strength import PAIR, Strength
+
+
+def wild_for_all(game: Variant, up_cards: Sequence[str]) -> set[str]:
+    after = [place + 1 for place, card in enumerate(up_cards) if card[0] == game.follow and not is_joker(card)]
+    followed = up_cards[after[-1] : after[-1] + 1] if after else []
+    return {*game.wild, *(card[0] for card in followed if not is_joker(card))}
+
+
+def is_joker(card: str) -> bool:
+    return card.startswith(JOKER)
+
+
+@dataclass(frozen=True)
+class ShownCards:
+    game: Variant
+    cards: list[str]
+    board: list[str]
+    wild_for_all: set[str]
+
+    @cached_property
+    def wild_ranks(self) -> set[str]:
+        game, held = self.game, {card[0] for card in self.cards if not is_joker(card)}
+        own = self.cards[game.wild_card - 1 : game.wild_card] if game.wild_card else []
+        together = game.wild_together if held >= set(game.wild_together) else ""
+        return {*self.wild_for_all, *together, *(card[0] for card in own if not is_joker(card))}
+
+    def _of(self, cards: Sequence[str], side: str) -> Strength:
+        naturals = [card for card in cards if not is_joker(card) and card[0] not in self.wild_ranks]
+        others = len(cards) - len(naturals)
+        if side == "low" and self.game.aces_pair_high and [card[0] for card in naturals] == ["A", "A"]:
+            return -PAIR, -ACE
+        if side == "low":
+            return self.game.ranking.low(naturals, others)
+        has_bug = (JOKER if self.game.joker == "bug" else JOKER_UP) in cards
+        return self.game.ranking.high(naturals, others - has_bug, [RANK[rank] for rank in self.game.bug if has_bug])
+
+    def _fives(self) -> Iterator[Sequence[str]]:
+        if own := self.game.from_hand:
+            return (a + b for a in combinations(self.cards, own) for b in combinations(self.board, 5 - own))
+        return combinations(self.cards + self.board, min(5, len(self.cards + self.board)))
+
+    def strength(self, side: str) -> Strength | None:
+        """None for a low that does not qualify."""
+        best = max(
+            self._of(cards, side) for cards in (self._fives() if self.game.from_hand else [self.cards + self.board])
+        )
+        highest = self.game.low_qualifier if side == "low" else None
+        return None if highest and not ranking.qualifies(best, highest) else best
+
+    def best_five(self, side: str, strength: Strength) -> list[str]:
+        return [*next(five for five in self._fives() if self._of(five, side) == strength)]
+
+    def name(self, side: str, strength: Strength) -> str:
+        return ranking.low_name(strength) if side == "low" else self.game.ranking.name(strength)
+
+    def showing(self, side: str) -> Strength:
+        """Of a few cards that are face up, which are not yet a hand."""
+        return self._of(self.cards, side)
+
+    def odd_chip_order(self, side: str) -> tuple[int, int]:
+        """In stud, the smallest goes first: by the highest card held, or for a low the lowest."""
+        faces = [(RANK[card[0]], SUITS.index(card[1])) for card in self.cards if not is_joker(card)]
+        if not faces:
+            return ACE, 0
+        if side == "low":
+            return min((1 if rank == ACE else rank, -suit) for rank, suit in faces)
+        return min((-rank, suit) for rank, suit in faces)

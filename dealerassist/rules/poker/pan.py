@@ -1,0 +1,102 @@
+"""Pan: melds, their conditions, forfeits, and going out."""
+
+from collections import Counter
+from itertools import permutations
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.cards import shoe
+from dealerassist.rules.poker import pieces
+
+ID = "pan"
+OUT = 11
+LINE = "A234567JQK"
+DECK = shoe(8, 0, LINE)
+PAYS = {
+    "valle_mixed": 1,
+    "valle_suited": 2,
+    "valle_spades": 4,
+    "set_suited": 1,
+    "set_spades": 2,
+    "end_run": 1,
+    "end_run_spades": 2,
+    "forfeit": 2,
+    "going_out": 2,
+}
+
+
+class PanSeatSchema(Schema):
+    seat = whole(1, 10, required=True)
+    melds = Several(text(1000, least=0), 0, 3)
+    retired = yes_or_no()
+
+
+class PanRequestSchema(Schema):
+    game = fields.String(required=True, metadata={"enum": [ID]})
+    point = cents(1, "What one chip is worth.", required=True)
+    pays = fields.Nested(Schema.from_dict({name: whole(0, 100) for name in PAYS}, name="PanPays"))
+    seats = Several(fields.Nested(PanSeatSchema), 2, 10, required=True)
+
+
+def rule(data: dict[str, Any]) -> dict[str, Any]:
+    """Until someone goes out, the forfeits are nobody's and are left out."""
+    given = load(PanRequestSchema(), data)
+    pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
+    pays, melds = PAYS | given.get("pays", {}), _melds(given["seats"])
+    out = [seat for seat, own in melds.items() if sum(map(len, own)) == OUT or len(melds) == 1]
+    if len(out) > 1:
+        raise Refusal("bad-request", f"Seats {out[0]} and {out[1]} have both gone out, and only one can.")
+    priced = {seat: [pays.get(condition(m, f"Seat {seat}") or "", 0) for m in own] for seat, own in melds.items()}
+    owed = Counter[tuple[int, int]]()
+    for payer, paid in permutations(melds, 2):
+        owed[payer, paid] = 2 * sum(priced[paid]) + pays["going_out"] if paid in out else sum(priced[paid])
+    seats = [seat["seat"] for seat in given["seats"]]
+    owed.update({(seat, winner): pays["forfeit"] for seat in seats if seat not in melds for winner in out})
+    awards = []
+    for seat in seats:
+        chips = sum(owed[other, seat] - owed[seat, other] for other in seats)
+        held = ", ".join(
+            f"{' '.join(m)} pays {n} chip{'s' * (n != 1)}"
+            for m, n in zip(melds.get(seat, []), priced.get(seat, []), strict=True)
+        )
+        reason = ("Goes out. " * (seat in out) + (held or "No melds") + ".") if seat in melds else "Retired."
+        awards.append({"seat": seat, "cents": chips * given["point"], "reason": reason})
+    nets = ((a, b, owed[a, b] - owed[b, a]) for a, b in permutations(seats, 2))
+    return {
+        "awards": awards,
+        "payments": [{"from": a, "to": b, "cents": n * given["point"]} for a, b, n in nets if n > 0],
+    }
+
+
+def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
+    """Of each active player."""
+    melds, held = {}, []
+    for seat in seats:
+        whose = f"Seat {seat['seat']}"
+        own = [pieces.read_cards(meld, whose, DECK) for meld in seat.get("melds", [])]
+        if own and seat.get("retired"):
+            raise Refusal("bad-request", f"{whose} has retired, and cannot meld.")
+        held.append((whose, [card for meld in own for card in meld]))
+        pieces.require_count(held[-1][1], whose, 0, OUT)
+        if not seat.get("retired"):
+            melds[seat["seat"]] = own
+    pieces.require_supply(held, DECK)
+    if not melds:
+        raise Refusal("bad-request", "Every seat has retired.")
+    return melds
+
+
+def condition(meld: list[str], whose: str) -> str | None:
+    """Which of the pays a meld earns, if any. A set of more than three is priced as its best three."""
+    ranks, suits = "".join(sorted((card[0] for card in meld), key=LINE.index)), Counter(card[1] for card in meld)
+    is_set = len(set(ranks)) == 1
+    if len(meld) >= 3 and len(suits) == 1 and ranks in LINE:
+        return f"end_run{'_spades' * ('s' in suits)}" if ranks[0] == "A" or ranks[-1] == "K" else None
+    if is_set and max(suits.values()) >= 3:
+        return f"{'valle' if ranks[0] in '357' else 'set'}_{'spades' if suits['s'] >= 3 else 'suited'}"
+    if is_set and (len(suits) >= 3 or (len(meld) >= 3 and ranks[0] in "AK")):
+        return "valle_mixed" if ranks[0] in "357" else None
+    raise pieces.impossible(whose, f"{' '.join(meld) or 'an empty meld'} is neither a set nor a run.")

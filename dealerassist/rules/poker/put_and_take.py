@@ -1,0 +1,55 @@
+"""Put-and-Take: the button banks, and players pay and collect as its cards match theirs."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from dealerassist.common.fields import Several, cents, load, text, whole
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.variant import SEATS, Variant
+
+
+class PutAndTakeSeatSchema(Schema):
+    seat = whole(1, SEATS, required=True)
+    hand = text(1000, least=0, required=True)
+
+
+class PutAndTakeRequestSchema(Schema):
+    game = fields.String(required=True)
+    file = fields.String(metadata={"description": "For a game that is not ours, the text of its file."})
+    point = cents(1, "What one chip is worth.", required=True)
+    button = whole(1, SEATS, "The banker, who has no hand.", required=True)
+    board = text(1000, "The put cards and then the take cards, in the order turned.", least=0, required=True)
+    seats = Several(fields.Nested(PutAndTakeSeatSchema), 1, SEATS - 1, required=True)
+
+
+def rule(game: Variant, data: dict[str, Any]) -> dict[str, Any]:
+    given, rates = load(PutAndTakeRequestSchema(), data), game.put_and_take
+    banker, point = given["button"], given["point"]
+    if banker in (seats := [seat["seat"] for seat in given["seats"]]):
+        raise Refusal("bad-request", f"Seat {banker} holds the button and banks, so it has no hand.")
+    pieces.require_distinct_seats(seats)
+    board = pieces.read_cards(given["board"], "The board", game.deck)
+    pieces.require_count(board, "The board", game.board, game.board)
+    held = {s["seat"]: pieces.read_cards(s["hand"], f"Seat {s['seat']}", game.deck) for s in given["seats"]}
+    pieces.require_supply([("The board", board), *((f"Seat {seat}", cards) for seat, cards in held.items())], game.deck)
+    awards: list[dict[str, Any]] = []
+    for seat, cards in held.items():
+        pieces.require_count(cards, f"Seat {seat}", game.cards, game.cards)
+        ranks = {card[0] for card in cards}
+        put, take = (
+            sum(rate for rate, card in zip(rates, turned, strict=True) if card[0] in ranks)
+            for turned in (board[: len(rates)], board[len(rates) :])
+        )
+        reason = f"In chips: antes 1, puts {put} and takes {take}."
+        awards.append({"seat": seat, "cents": (take - put - 1) * point, "reason": reason})
+    payments = [
+        {"from": banker, "to": award["seat"], "cents": net}
+        if net > 0
+        else {"from": award["seat"], "to": banker, "cents": -net}
+        for award in awards
+        if (net := award["cents"])
+    ]
+    banks = {"seat": banker, "cents": -sum(award["cents"] for award in awards), "reason": "Banks."}
+    return {"awards": [*awards, banks], "payments": payments}

@@ -1,0 +1,95 @@
+"""A pot game as data: its deck, its deal, its wild cards, how five cards are chosen, and which hands win."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dealerassist.rules.cards import RANKS, SUITS, shoe
+from dealerassist.rules.poker.ranking import Ranking
+from dealerassist.rules.poker.streets import Penalty, Street
+
+MAX_CARDS, SEATS = 11, 10
+_STUD_SEATS = 8
+
+
+@dataclass(frozen=True)
+class Variant:
+    """docs/poker.md says what each field means, under the key of the same name."""
+
+    id: str
+    name: str
+    family: str
+    streets: tuple[Street, ...]
+    blinds: int = 0  # with none, everyone antes
+    kills: bool = False
+    from_hand: int | None = None
+    ranks: str = RANKS
+    joker: str = "none"
+    bug: str = "A"
+    flush_beats_full_house: bool = False
+    wins: str = "high"
+    low_qualifier: int | None = None
+    aces_pair_high: bool = False
+    sevens_rule: bool = False
+    wild: str = ""
+    wild_together: str = ""
+    wild_card: int | None = None
+    follow: str | None = None
+    face_up: dict[str, Penalty] = field(default_factory=dict)
+    draw_costs: tuple[int, ...] = ()
+    redeal: str = ""
+    two_legs: bool = False
+    losers_match: bool = False
+    put_and_take: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    ours: tuple[str, ...] = ()
+
+    def _count(self, *verbs: str) -> int:
+        return sum(street.count(*verbs) for street in self.streets)
+
+    def does(self, *verbs: str) -> bool:
+        return any(street.does(*verbs) for street in self.streets)
+
+    @cached_property
+    def cards(self) -> int:
+        """In a hand at the showdown."""
+        return self._count("down", "up", "either") - self._count("discard")
+
+    @cached_property
+    def board(self) -> int:
+        return self._count("board")
+
+    @cached_property
+    def extra_cards(self) -> int:
+        ranks = sum(each.kind.startswith("extra") for each in self.face_up.values())
+        return len(SUITS) - 1 if self.does("match") else min(ranks * len(SUITS), MAX_CARDS - self.cards)
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return ("high", "low") if self.wins == "both" else (self.wins,)
+
+    @property
+    def may_share_a_card(self) -> bool:
+        """When a stud game's deck runs out, its last card is one for all."""
+        return self.family == "stud" and not self.board and self.cards >= 5
+
+    @property
+    def keeps_up_cards(self) -> bool:
+        """A card that is face up stays in that player's hand."""
+        showing = [street.does("up", "either", "roll", "beat", "match") for street in self.streets]
+        return any(showing) and not any(s.does("draw", "discard", "pass") for s in self.streets[showing.index(True) :])
+
+    @cached_property
+    def most_players(self) -> int:
+        dealt, deck = self._count("down", "up", "either"), self.deck.total() - self.board
+        at_once = deck // max(1, self.streets[0].count("down", "up", "either"))
+        in_all = (deck - 1) // (dealt - 1) if self.may_share_a_card else deck // dealt
+        return min(at_once, in_all, SEATS if self.family == "board" else _STUD_SEATS)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(self.ranks, self.flush_beats_full_house)
+
+    @cached_property
+    def deck(self) -> Counter[str]:
+        return shoe(1, int(self.joker != "none"), self.ranks)

@@ -1,0 +1,55 @@
+"""What the dealer has opened on the screen. It lives in the address, so that a reload comes back to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from marshmallow import EXCLUDE, Schema, fields, validate
+
+from dealerassist.common.fields import load, text
+from dealerassist.table.commands import NEW_PATRON
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    panel: str | None = None
+    seat: int | None = None
+    spot: int | None = None
+    bank: int | None = None
+    part: int | None = None  # which partner in a pool, from 1
+    patron: int | None = None
+    card: str | None = None
+    pieces: str | None = None  # those tapped so far
+    rank: str | None = None  # of a card whose suit is to come
+    hands: int | None = None  # how many a seat has split to, in the dealer's reading
+    double: int | None = None
+    then: int | None = None  # the seat to pick after the banker's hand
+    reason: str | None = None
+    house: int | None = None  # the hand is to be set the house way
+    keys: int | None = None  # digits in place of chips
+    hello: int | None = None  # the dealer has just arrived
+
+    def but(self, **changes: Any) -> "Focus":
+        return replace(self, **changes)
+
+    def __str__(self) -> str:
+        return urlencode({name: value for name in self.__slots__ if (value := getattr(self, name))}, safe="$")
+
+
+def _number(most: int) -> fields.Integer:
+    return fields.Integer(validate=validate.Range(1, most))
+
+
+_SCHEMA = Schema.from_dict(
+    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason")}
+    | {
+        name: _number(99)
+        for name in ("seat", "spot", "bank", "part", "hands", "double", "then", "house", "keys", "hello")
+    }
+    | {"patron": _number(NEW_PATRON)}
+)(unknown=EXCLUDE)
+
+
+def read_focus(query: Mapping[str, str]) -> Focus:
+    return Focus(**load(_SCHEMA, dict(query.items())))

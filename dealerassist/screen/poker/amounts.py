@@ -1,0 +1,104 @@
+"""The chip pad at a poker table: what a seat put in, a penalty, and the pot's other chips."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from dealerassist.common.money import dollars
+from dealerassist.screen import chip_pad
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.poker import cards
+from dealerassist.screen.poker.view import PokerView
+from dealerassist.screen.view import DONE, ENTRY, Button, Panel, link
+from dealerassist.table.commands import Command, Leave
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker.pot import Pot
+from dealerassist.table.poker.state import WIN
+
+
+def _pad(
+    view: PokerView,
+    title: str,
+    whose: str,
+    command: Callable[[int], Command],
+    now: int,
+    likely: Iterable[int],
+    onward: Focus,
+    tabs: list[Button | None],
+    actions: list[Button | None],
+) -> Panel:
+    """`likely` amounts come before the multiples of the bet."""
+    limits, focus = view.table.rules.limits, view.focus
+    usual = (limits.min * times for times in (1, 2, 3, 4, 5, 6, 8, 10))
+    presets = sorted([*dict.fromkeys(filter(None, [*likely, *usual]))][: chip_pad.PRESETS])
+    keyed = view.offer(command(now + limits.chip - now % limits.chip), "Set", focus=onward, about=f"for {title}")
+    shows = {
+        "tabs": tabs,
+        "whose": whose,
+        "now": now,
+        "presets": [(cents, view.offer(command(cents), dollars(cents), focus=onward)) for cents in presets],
+        "chips": chip_pad.chips(limits.chip),
+        "switch": link("Chips" if focus.keys else "123", focus.but(keys=None if focus.keys else 1), style="switch"),
+        "barred": None if keyed else "No amount can be entered here now.",
+        "actions": actions,
+    }
+    return Panel(
+        "pad",
+        title,
+        shows,
+        main=DONE,
+        on_entry=keyed and replace(keyed, body=keyed.body | {"amount": ENTRY}),
+        seat=focus.seat,
+    )
+
+
+def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
+    hand, here = game.hand, Focus(seat=seat)
+    up_card = game.game.keeps_up_cards and (seat in hand.live or hand.up_cards(seat))
+    tabs = [
+        link("Shows", cards.hand_focus(game, seat)),
+        view.offer(c.Fold(seat), "Folds"),
+        view.offer(c.Show(seat, WIN), "Wins", "unseen"),
+        *([link("Up card", Focus("up", seat))] if up_card else []),
+    ]
+    pays = (game.game.face_up or game.game.draw_costs) and view.offer(c.PayPenalty(seat, game.rules.limits.chip), "")
+    special = view.offer(c.Kill(seat), "Kills") or (link("Pays", Focus("penalty", seat)) if pays else None)
+    actions = [
+        view.offer(c.PutIn(seat, 0), "Remove", focus=here) or view.offer(c.SetButton(seat), "Button"),
+        *([link("Checked", Focus("checked", seat))] if game.game.sevens_rule else []),
+        *([special] if special else []),
+        view.offer(Leave(seat), "Leaves") if view.table.seats.get(seat) == hand.players[seat] else None,
+        link("Seat…", Focus("about", seat)),
+    ]
+    likely, now = reversed(hand.put_in.values()), hand.put_in.get(seat, 0)
+    title = f"Seat {seat} · {view.name(hand.players[seat])}"
+    return _pad(view, title, "In all", lambda cents: c.PutIn(seat, cents), now, likely, here, tabs, actions)
+
+
+def price_due(game: Pot, seat: int) -> int:
+    """Of the seat's next penalty or draw. 0 where it is as much as the pot."""
+    draws = (chips * game.rules.limits.chip for chips in game.game.draw_costs[len(game.hand.paid(seat)) :])
+    return [*(each.cents for each in game.due if each.seat == seat), *draws, 0][0]
+
+
+def penalty(view: PokerView, game: Pot, seat: int) -> Panel:
+    title, likely = (
+        f"Seat {seat} pays the pot",
+        [price_due(game, seat), game.dead + sum(map(game.hand.staked, game.hand.players))],
+    )
+    actions = [view.offer(c.Fold(seat), "Drops instead")]
+    return _pad(view, title, "This time", lambda cents: c.PayPenalty(seat, cents), 0, likely, Focus(), [], actions)
+
+
+def checked(view: PokerView, game: Pot, seat: int) -> Panel:
+    now, here = game.hand.before_draw * (seat in game.hand.checked), Focus(seat=seat)
+    title, actions = (
+        f"Seat {seat} checked after the draw",
+        [view.offer(c.Checked(seat, 0), "Did not check", focus=here)],
+    )
+    likely = [game.hand.before_draw]
+    return _pad(view, title, "In before it", lambda cents: c.Checked(seat, cents), now, likely, here, [], actions)
+
+
+def dead(view: PokerView, game: Pot) -> Panel:
+    actions = [view.offer(c.DeadMoney(0), "Remove")]
+    return _pad(view, "Other chips in the main pot", "In all", c.DeadMoney, game.hand.dead, [], Focus(), [], actions)

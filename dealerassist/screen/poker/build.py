@@ -1,0 +1,117 @@
+"""A poker table's screen: the panel for the step and the focus, and the main button."""
+
+from collections import Counter
+from dataclasses import replace
+
+from dealerassist.common.money import dollars
+from dealerassist.rules.registry import DEALERS_CHOICE
+from dealerassist.screen import panels
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.poker import amounts, cards, hand, seats
+from dealerassist.screen.poker.felt import felt
+from dealerassist.screen.poker.view import PokerView
+from dealerassist.screen.view import DONE, Button, Panel, Screen, link, screen
+from dealerassist.table import commands as shared
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import ending, up_cards
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.prompt import changed_payments
+
+
+def build(view: PokerView) -> Screen:
+    table, game, prompt = view.table, view.game, view.prompt
+    panel, drawing = _chosen(view) or _for_step(view), felt(table, game, view.names)
+    if table.hold and prompt.step != "held":
+        prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
+    if panel.line:
+        wild = f" Wild: {drawing.wild}." if drawing.wild else ""
+        said = prompt.line if view.focus.panel == "up" and table.news else drawing.game
+        joker = " ★ Jk is a joker dealt down." if game and game.joker_up else ""
+        prompt = replace(prompt, line=panel.line, detail=f"{said}.{wild}{joker}")
+    main = panel.main or (_main(view, game) if game and panel.keeps_main else None)
+    street = _next_street(view, game) if isinstance(game, Dealt) and not panel.wide else None
+    middle = cards.board_focus(game) if isinstance(game, Dealt) and game.game.board else Focus()
+    return screen(view, prompt, drawing, panel, middle, street, main)
+
+
+def _close(view: PokerView, game: Procedure) -> Button | None:
+    fee = ending.collection(game)
+    return view.offer(shared.Close(), "Next hand", f"{dollars(fee)} dropped" if fee else "no collection")
+
+
+def _main(view: PokerView, game: Procedure) -> Button | None:
+    """Closing cannot be undone, so it asks first where a result is half entered."""
+    hand, close = game.hand, _close(view, game)
+    if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
+        close = link("Next hand…", Focus("unruled"), "with no result")
+    return view.offer(c.Award(), game.awarding) or close
+
+
+def _unruled(view: PokerView, game: Procedure) -> Panel:
+    facts = ["No result has been worked out for this hand.", "Once it is closed, it cannot be taken up again here."]
+    return Panel(
+        "choices", "Close it with no result?", {"facts": facts, "buttons": [_close(view, game)], "actions": []}, DONE
+    )
+
+
+def _next_street(view: PokerView, game: Dealt) -> Button | None:
+    """For a dealer who is entering the up cards, it leads straight to the first."""
+    following = game.game.streets[game.hand.street + 1 :]
+    if not following or game.hand.ruling:
+        return None
+    entering = following[0].shows and game.hand.up and not up_cards.short_of_cards(game.game, game.hand)
+    return view.offer(
+        c.NextStreet(), "Next street", following[0].name, focus=Focus("up", game.hand.live[0]) if entering else Focus()
+    )
+
+
+def _chosen(view: PokerView) -> Panel | None:
+    """What the dealer opened, if it still makes sense."""
+    table, game, seat = view.table, view.game, view.focus.seat
+    if seat and (seat > table.seat_count or not table.box):
+        return None
+    match view.focus.panel:
+        case "more":
+            unruled = view.offer(c.Award(), "") and view.offer(shared.Close(), "Next hand", "with no result")
+            return panels.more(view, unruled)
+        case "unruled" if game and not game.hand.ruling:
+            return _unruled(view, game)
+        case "rounds":
+            return panels.last_rounds(view)
+        case "misdeal" if game:
+            return panels.misdeal(view, but="dice")
+        case "games" if table.rules.game_id == DEALERS_CHOICE and table.box:
+            return _games(view)
+        case "board" if isinstance(game, Dealt) and game.board_cards:
+            return cards.board(view, game)
+        case "dead" if isinstance(game, Pot):
+            return amounts.dead(view, game)
+    return seats.panel(view, seat) if seat else None
+
+
+def _games(view: PokerView) -> Panel:
+    rules, chosen = view.table.rules, view.table.play.choice
+    games = sorted((rules.name_of(game), game) for game in rules.pot_games)
+    alike = Counter(name for name, _ in games)
+    labels = {game: name if alike[name] == 1 else game for name, game in games}
+    buttons = [
+        link(label, Focus(), current=True) if game == chosen else view.offer(c.ChooseGame(game), label)
+        for game, label in labels.items()
+    ]
+    return Panel("games", "The game for this hand", {"buttons": buttons}, keeps_main=False, wide=True)
+
+
+def _for_step(view: PokerView) -> Panel:
+    step, game = view.prompt.step, view.game
+    if step in ("closed", "held"):
+        return panels.closed(view) if step == "closed" else panels.held(view)
+    if game is None:
+        choosing = view.table.rules.game_id == DEALERS_CHOICE and view.table.play.ready[1:]
+        return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)
+    if game.hand.ruling:
+        shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": changed_payments(view.table)}
+        return Panel("awards", "Put it right" if shows["changes"] else "The result", shows)
+    if changed_payments(view.table):
+        return panels.last_rounds(view)
+    return hand.panel(view, game)

@@ -1,0 +1,221 @@
+"""Entering cards from the whole deck, at one tap each."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.cards import JOKER, RANKS, SUITS
+from dealerassist.rules.poker import pan
+from dealerassist.rules.poker.pieces import JOKER_UP
+from dealerassist.screen.banked.picker import Key
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.poker.view import PokerView
+from dealerassist.screen.view import Button, Panel, link
+from dealerassist.table.any_table import decide, refusal_of
+from dealerassist.table.commands import Command
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import up_cards
+from dealerassist.table.poker.apply import with_event
+from dealerassist.table.poker.chinese import Chinese
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.procedure import Procedure
+
+_ROWS = ("front", "middle", "back")
+
+
+def _keys(game: Procedure, used: list[str], button: Callable[[str], Button | None]) -> list[Key]:
+    """By rank and then suit, which the page lays out in columns."""
+    left = game.deck - Counter(card[:2] for card in used)
+    cards = [rank + suit for rank in (RANKS[-1], *RANKS[:-1]) for suit in SUITS if rank + suit in game.deck]
+    cards += [JOKER] * (JOKER in game.deck) + [JOKER_UP] * game.joker_up
+    return [Key(card, card, button(card) if left[card[:2]] else None) for card in cards]
+
+
+@dataclass
+class _Picking:
+    """Several cards, which are sent when the last is tapped."""
+
+    view: PokerView
+    game: Procedure
+    elsewhere: list[str]  # the cards that cannot be these
+    least: int
+    most: int
+    command: Callable[[list[str]], Command]
+    onward: Focus
+
+    def __post_init__(self) -> None:
+        self.picked: list[str] = []
+        with suppress(Refusal):  # the address no longer makes sense
+            self.picked = self.game.read(self.view.focus.pieces or "", "")[: self.most]
+
+    def _send(self, cards: list[str], label: str) -> Button | None:
+        return self.view.offer(self.command(cards), label, focus=self.onward)
+
+    def _key(self, card: str) -> Button | None:
+        cards = [*self.picked, card]
+        send = self._send(cards, "the cards") if len(cards) == self.most else None
+        return send or (link(card, self.view.focus.but(pieces=" ".join(cards))) if len(cards) <= self.most else None)
+
+    def panel(self, title: str, line: str, shown: str, done: str, *actions: Button | None) -> Panel:
+        view, picked = self.view, self.picked
+        enough = len(picked) >= self.least and (picked or not self.least)
+        main = self._send(picked, done) if enough else None
+        refusal = refusal_of(view.table, self.command(picked), view.context) if enough and not main else None
+        back = link("Take one back", view.focus.but(pieces=" ".join(picked[:-1]))) if picked else None
+        shows = {
+            "picked": shown,
+            "keys": _keys(self.game, self.elsewhere + picked, self._key),
+            "actions": [back, *actions],
+            "fault": refusal.detail if refusal and refusal.code != "no-change" and picked else "",
+        }
+        return Panel("deck", title, shows, main=main, seat=view.focus.seat, line=line, keeps_main=False, wide=True)
+
+
+def _elsewhere(game: Procedure, seat: int) -> list[str]:
+    return [card for other, cards in game.seen().items() if other != seat for card in cards]
+
+
+def _in_order(game: Procedure, seat: int) -> bool:
+    """Only the order of the hand can say which card is this seat's wild one."""
+    return isinstance(game, Dealt) and bool(game.game.wild_card) and not up_cards.own_wild(game.game, game.hand, seat)
+
+
+def hand_focus(game: Procedure, seat: int) -> Focus:
+    """The cards that are face up are there already."""
+    return Focus("hand", seat, pieces=None if _in_order(game, seat) else " ".join(game.hand.up_cards(seat)))
+
+
+def board_focus(game: Procedure) -> Focus:
+    return Focus("board", pieces=game.hand.board)
+
+
+def next_to_show(game: Procedure, after: int | None = None) -> Focus:
+    """Where every hand has to be entered, each leads on to the next."""
+    banker = game.hand.button if isinstance(game, Dealt) else None
+    waiting = [seat for seat in game.hand.live if seat not in (*game.hand.shown, after, banker)]
+    if waiting and not isinstance(game, Pot):
+        return Focus("hand", waiting[0])
+    return Focus("board") if banker and not isinstance(game, Pot) and not game.hand.board else Focus()
+
+
+def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
+    variant, up = game.game, game.hand.up_cards(seat)
+    least = variant.cards - int(variant.may_share_a_card and bool(game.hand.board))
+    earned = up_cards.extras_earned(variant, up)
+    most = least + variant.extra_cards
+    picking = _Picking(
+        view,
+        game,
+        _elsewhere(game, seat),
+        least,
+        most,
+        lambda cards: c.Show(seat, " ".join(cards)),
+        next_to_show(game, seat),
+    )
+    left = least + earned - len(picking.picked)
+    order = ", in the order dealt" if _in_order(game, seat) else ""
+    line = (
+        f"Seat {seat}: tap {left} more{order}"
+        if left > 0
+        else f"Seat {seat}: {'tap any extra cards, then Done' if most > least else 'check these cards'}"
+    )
+    return picking.panel(
+        view.seat_title(seat), line, " ".join(picking.picked), "Done", view.offer(c.Fold(seat), "Folds")
+    )
+
+
+def set_hand(view: PokerView, game: Chinese, seat: int) -> Panel:
+    unset = bool(view.focus.house)
+
+    def written(cards: list[str]) -> str:
+        return " / ".join(" ".join(row) for row in ([cards] if unset else [cards[:3], cards[3:8], cards[8:]]) if row)
+
+    picking = _Picking(
+        view, game, _elsewhere(game, seat), 13, 13, lambda cards: c.Show(seat, written(cards)), next_to_show(game, seat)
+    )
+    count = len(picking.picked)
+    line = (
+        f"Seat {seat}: {13 - count} more, in any order"
+        if unset
+        else f"Seat {seat}: the {_ROWS[(count >= 3) + (count >= 8)]}"
+    )
+    automatic = link("Automatic win", view.focus.but(house=None if unset else 1), current=unset)
+    return picking.panel(view.seat_title(seat), line, written(picking.picked), "Done", automatic)
+
+
+def meld(view: PokerView, game: Pan, seat: int) -> Panel:
+    melds = game.melds(seat)
+    at = min((view.focus.part or len(melds) + 1) - 1, len(melds))
+    others = [card for each in (*melds[:at], *melds[at + 1 :]) for card in each.split()]
+
+    def command(cards: list[str]) -> Command:
+        return c.Show(seat, " / ".join(filter(None, (*melds[:at], " ".join(cards), *melds[at + 1 :]))))
+
+    picking = _Picking(view, game, _elsewhere(game, seat) + others, 3, pan.OUT - len(others), command, Focus())
+    remove = view.offer(command([]), "Remove this meld")
+    return picking.panel(
+        view.seat_title(seat), f"Seat {seat}: tap the meld's cards", " ".join(picking.picked), "Meld", remove
+    )
+
+
+def board(view: PokerView, game: Dealt) -> Panel:
+    picking = _Picking(
+        view, game, _elsewhere(game, 0), 0, game.board_cards, lambda cards: c.Board(" ".join(cards)), Focus()
+    )
+    what = (
+        "the put cards, then the take cards"
+        if game.game.put_and_take
+        else "the board"
+        if game.game.board
+        else "the card that all share"
+    )
+    return picking.panel("The board", f"Tap {what}", " ".join(picking.picked), "Done")
+
+
+def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
+    """One card, which leads on to the next seat of the deal."""
+    own = game.hand.up_cards(seat)
+    wrong = view.focus.card if view.focus.card in own else ""
+    by_rank = game.street.does("match") and own and not wrong
+
+    def button(card: str) -> Button | None:
+        to = up_cards.holder(game.hand, card) if by_rank else seat
+        command = c.CardUp(to or 0, card, wrong or "")
+        return view.offer(
+            command, "the card", focus=Focus() if wrong else _after(view, command), about=f"for seat {to}"
+        )
+
+    used = _elsewhere(game, seat) + own
+    changes = [link(f"Not {card}", view.focus.but(card=card), current=card == wrong) for card in own[-5:]]
+    folds = None if by_rank else view.offer(c.Fold(seat), "Folds", focus=_after(view, c.Fold(seat)))
+    shows = {
+        "picked": "" if by_rank else " ".join(own),
+        "keys": _keys(game, used, button),
+        "actions": [folds, *changes],
+        "fault": "",
+    }
+    line = f"Seat {seat}: tap the card {f'in place of {wrong}' if wrong else 'that is up'}"
+    title, line = ("The match", "Tap the card that matches a player") if by_rank else (view.seat_title(seat), line)
+    return Panel("deck", title, shows, seat=seat, line=line, keeps_main=False, wide=True)
+
+
+def _after(view: PokerView, command: c.CardUp | c.Fold) -> Focus:
+    """Back to the table when there is betting to come, or a penalty to be paid."""
+    table = view.table
+    try:
+        for event in decide(table, command, view.context):
+            table = with_event(table, event)
+    except Refusal:
+        return Focus()
+    game = Pot(table)
+    following = up_cards.next_up(game.game, game.hand)
+    if (
+        game.due
+        or not game.hand.live[1:]
+        or (game.street.repeats and (following != command.seat or game.street.does("match")))
+    ):
+        return Focus()
+    return Focus("up", following) if following else Focus()

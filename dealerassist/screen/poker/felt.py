@@ -1,0 +1,82 @@
+"""A poker table as the dealer sees it."""
+
+from dataclasses import dataclass
+
+from dealerassist.common.money import dollars, signed_dollars
+from dealerassist.rules.cards import RANK, rank_name
+from dealerassist.rules.poker.hands import is_joker
+from dealerassist.screen.felt import Drawing, Line, SeatView, short
+from dealerassist.table.event import Names
+from dealerassist.table.poker import blinds, ending, up_cards
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Pot
+from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.poker.state import WIN, PokerTable
+
+
+@dataclass(frozen=True, slots=True)
+class PokerFelt(Drawing):
+    middle = "pot"
+    game: str = ""
+    board: str = ""
+    wild: str = ""
+    dead: int = 0
+    collection: int | None = None
+    carried: bool = False
+
+
+def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
+    first = up_cards.first_to_act(game.game, game.hand) if isinstance(game, Pot) and _betting(game) else None
+    seats = [_seat(table, game, seat, names, seat == first) for seat in range(1, table.seat_count + 1)]
+    if game is None:
+        return PokerFelt(seats, table.rules.title)
+    wild, dead = (up_cards.wild_now(game.game, game.hand), game.dead) if isinstance(game, Pot) else ("", 0)
+    return PokerFelt(
+        seats,
+        table.rules.name_of(table.game_id),
+        game.hand.board,
+        wild,
+        dead,
+        ending.collection(game),
+        bool(table.play.carried.amount),
+    )
+
+
+def _betting(game: Pot) -> bool:
+    return not (game.hand.shown or game.hand.put_in) and len(game.hand.live) > 1
+
+
+def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is_next: bool) -> SeatView:
+    hand = game.hand if game else table.hand
+    patron = table.seats.get(seat) or hand.players.get(seat)
+    marks = ("BUTTON",) * (seat == blinds.button(table)) + ("LEG",) * (seat in hand.legs)
+    name = short(names.patron(patron)) if patron else None
+    if game is None or hand.players.get(seat) != patron or not patron:
+        return SeatView(seat, name, marks, (), "Sitting out" if seat in table.play.away else "", False)
+    cards = hand.shown.get(seat, WIN)
+    cards = " ".join(hand.up_cards(seat)) if cards == WIN else cards
+    return SeatView(
+        seat, name, marks, _money(game, seat), _note(game, seat), is_next, "" if seat in hand.folded else cards
+    )
+
+
+def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
+    hand = game.hand
+    if hand.ruling and not isinstance(game, Pot):
+        net = sum(p["cents"] * ((p["to"] == seat) - (p["from"] == seat)) for p in game.payments())
+        return (Line(signed_dollars(net), style="win" if net > 0 else "lose" if net else "push"),)
+    if won := sum(award["cents"] for award in (hand.ruling or {}).get("awards", ()) if award["seat"] == seat):
+        return (Line(f"PAY {dollars(won)}", style="win"),)
+    for match in (each for each in (hand.ruling or {}).get("matches", ()) if each["seat"] == seat):
+        return (Line(f"TAKE {dollars(match['cents'])}", style="lose"),)
+    forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
+    return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
+
+
+def _note(game: Procedure, seat: int) -> str:
+    if seat in game.hand.folded:
+        return "Retired" if isinstance(game, Pan) else "Folded"
+    own = up_cards.own_wild(game.game, game.hand, seat) if isinstance(game, Pot) else None
+    if own and not is_joker(own):
+        return f"Wild: {rank_name(RANK[own[0]], plural=True)}"
+    return "Last one left" if game.hand.shown.get(seat) == WIN else "Checked" if seat in game.hand.checked else ""

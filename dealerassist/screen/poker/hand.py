@@ -1,0 +1,79 @@
+"""The panel for a hand in play: its steps, its pots so far, and what may be entered."""
+
+from dealerassist.common.money import dollars
+from dealerassist.rules.poker.showdown import pot_name
+from dealerassist.rules.registry import DEALERS_CHOICE
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.poker import amounts, cards
+from dealerassist.screen.poker.view import PokerView
+from dealerassist.screen.view import Button, Panel, link
+from dealerassist.table.poker import commands as c
+from dealerassist.table.poker import up_cards
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Dealt, Pot
+from dealerassist.table.poker.procedure import Procedure
+
+
+def panel(view: PokerView, game: Procedure) -> Panel:
+    choosing = (
+        view.table.rules.game_id == DEALERS_CHOICE and not view.table.opened and not view.table.play.carried.amount
+    )
+    actions: list[Button | None] = [link("Pick the game", Focus("games"))] if choosing else []
+    shows = {
+        "streets": [],
+        "at": game.hand.street,
+        "pots": [],
+        "leaders": [],
+        "owing": [],
+        "hint": "Tap a seat to enter its hand.",
+    }
+    if isinstance(game, Dealt):
+        shows["streets"] = game.game.streets
+    if isinstance(game, Pot):
+        middle = game.middle()
+        pots = [(pot_name(n, len(middle.pots)), pot) for n, pot in enumerate(middle.pots)] if middle else []
+        shows |= {
+            "pots": pots,
+            "leaders": game.leaders() if len(game.hand.shown) > 1 else [],
+            "owing": _owing(view, game),
+        }
+        shows["hint"] = "For a ruling, tap each seat to enter what it put in and shows."
+        actions += _pot_actions(view, game)
+    elif isinstance(game, Pan):
+        shows["hint"] = "Tap a seat to retire it, or to check and price a meld."
+    else:
+        waiting = cards.next_to_show(game)
+        actions += [link("Enter the hands", waiting)] if waiting.seat else []
+        actions += [link("Board", cards.board_focus(game))] if game.board_cards else []
+    return Panel("hand", view.table.rules.name_of(view.table.game_id), shows | {"actions": actions})
+
+
+def _owing(view: PokerView, game: Pot) -> list[Button | None]:
+    for seat, _, _ in game.due[:1]:
+        price = amounts.price_due(game, seat)
+        pays = (
+            view.offer(c.PayPenalty(seat, price), f"Pays {dollars(price)}")
+            if price
+            else link("Matches the pot", Focus("penalty", seat))
+        )
+        return [pays, view.offer(c.Fold(seat), "Drops")]
+    return []
+
+
+def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
+    variant, hand = game.game, game.hand
+    up = up_cards.next_up(variant, hand) if variant.keeps_up_cards else None
+    if not up and hand.shown and up_cards.wild_is_open(variant, hand):
+        up = hand.live[0]
+    full_table = hand.street + 1 == len(variant.streets) and len(hand.players) >= game.most_players
+    shared_card = game.board_cards and (hand.board or full_table)
+    buttons = [
+        link("Up cards", Focus("up", up)) if up else None,
+        link("Board" if game.game.board else "Shared card", cards.board_focus(game))
+        if game.game.board or shared_card
+        else None,
+        view.offer(c.Redeal(), "Redeal"),
+        view.offer(c.NothingFollows(), "Nothing follows") if len(game.hand.shown) > 1 else None,
+        link("Other chips", Focus("dead")),
+    ]
+    return [*filter(None, buttons)]

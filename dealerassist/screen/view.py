@@ -1,0 +1,157 @@
+"""What every panel is built from: the table, the focus, and buttons that ask the validator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Protocol
+
+import orjson
+
+from dealerassist.rules.banked.ruling import Reckoning
+from dealerassist.rules.settings import Options, with_chart
+from dealerassist.screen.felt import Drawing, short
+from dealerassist.screen.focus import Focus
+from dealerassist.table import floor_commands as f
+from dealerassist.table.any_table import AnyTable, last_tap, prompt, refusal_of
+from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.commands import NEW_PATRON, Command, Context, Undo, write_command
+from dealerassist.table.event import Names
+from dealerassist.table.prompt import Prompt
+
+# Where the browser puts what the dealer has keyed in.
+ENTRY = "$entry"
+_ANY_SUPERVISOR = -1
+Page = Literal["floor-commands", "closed-rounds", "change-pin"]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    note: str = ""
+    style: str = ""
+    focus: Focus = field(default_factory=Focus)  # what is open afterwards
+    command: str | None = None
+    body: dict[str, Any] = field(default_factory=dict)
+    signed: bool = False  # it takes a supervisor's PIN
+    current: bool = False
+    href: str = ""  # another page
+    about: str = ""  # whom it is for, when it is not confirmed or is signed for
+
+    @property
+    def json(self) -> str:
+        return orjson.dumps(self.body).decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    template: str
+    title: str
+    shows: dict[str, Any] = field(default_factory=dict)
+    main: Button | None = None  # in place of the step's own main button
+    on_entry: Button | None = None  # the main button while something is keyed in
+    seat: int | None = None  # the seat that it is about
+    line: str = ""  # in place of the table's prompt
+    keeps_main: bool = True  # the step's main button, if it has none of its own
+    wide: bool = False  # it covers the table too
+
+
+class CardHolder(Protocol):
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def label(self) -> str: ...
+
+
+class RoomLookups(Protocol):
+    """What a screen may need from beyond its table. Each is asked only when a panel shows it."""
+
+    def card_holder(self, card: str) -> CardHolder | None: ...
+
+    def last_rounds(self, count: int) -> Sequence[object]:
+        """The table's closed rounds, newest first, for the template to list."""
+
+    def address_of(self, page: Page) -> str: ...
+
+
+@dataclass
+class BaseView:
+    table: AnyTable
+    context: Context
+    focus: Focus
+    names: Names
+    room: RoomLookups
+
+    @cached_property
+    def prompt(self) -> Prompt:
+        return prompt(self.table, self.context)
+
+    def name(self, patron: int | None) -> str:
+        return "New guest" if patron == NEW_PATRON else short(self.names.patron(patron)) if patron else "Not named"
+
+    def seat_title(self, seat: int) -> str:
+        patron = self.table.seats.get(seat)
+        return f"Seat {seat} · {self.name(patron) if patron else 'empty'}"
+
+    def offer(self, command: Command, label: str, note: str = "", style: str = "", **more: Any) -> Button | None:
+        """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""
+        refusal = refusal_of(self.table, command, self.context)
+        if refusal and (
+            refusal.code not in ("needs-supervisor", "on-hold")
+            or refusal_of(self.table, command, replace(self.context, signer=_ANY_SUPERVISOR))
+        ):
+            return None
+        body = write_command(command)
+        return Button(label, note, style, command=command.name, body=body, signed=bool(refusal), **more)
+
+
+@dataclass
+class BankedView(BaseView):
+    """Of a banked table."""
+
+    table: BankedTable
+
+    @cached_property
+    def reckoning(self) -> Reckoning | None:
+        return live_ruling.reckon(self.table)
+
+    @property
+    def options(self) -> Options:
+        return with_chart(self.table.rules.options, self.context.charts)
+
+    def seat_title(self, seat: int) -> str:
+        house = self.table.rules.house_bank and self.table.round.is_banker(seat)
+        return f"Seat {seat} · the house" if house else super().seat_title(seat)
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    prompt: Prompt
+    felt: Drawing
+    panel: Panel
+    middle: Focus  # what a tap on the middle of the table opens
+    call: Button | None
+    undo: Button | None
+    more: Button
+    second: Button | None  # beside the main button
+    main: Button | None
+
+
+def screen(
+    view: BaseView, said: Prompt, felt: Drawing, panel: Panel, middle: Focus, second: Button | None, main: Button | None
+) -> Screen:
+    """With the buttons that never move."""
+    table, here = view.table, view.focus.but(hello=None)
+    call = view.offer(f.CallFloor(), "Call floor", focus=here)
+    call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
+    undo = view.offer(Undo(), "Undo", last_tap(table)) if table.steps else None
+    more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
+    return Screen(said, felt, panel, middle, call, undo, more, second, main)
+
+
+def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False) -> Button:
+    return Button(label, note, style, focus, current=current)
+
+
+DONE = link("Done", Focus())

@@ -1,0 +1,1 @@
+"""Who someone is: logins, PINs and passwords, lock-outs and signatures."""

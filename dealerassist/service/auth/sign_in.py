@@ -1,0 +1,85 @@
+"""Signing in: with a PIN on an enrolled tablet, or with a password anywhere."""
+
+from sqlalchemy import select
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room.lock_outs import Source
+from dealerassist.room.roles import SECRET_NAMES
+from dealerassist.service import tablets
+from dealerassist.service.auth import credentials, logins
+from dealerassist.service.auth.actors import LOGINS, Actor
+from dealerassist.service.auth.credentials import Choice, Secrets
+from dealerassist.service.auth.secrets import Proof, check_secret, wrong_secret
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import table_state
+from dealerassist.store.table_state import TABLES
+from dealerassist.table.any_table import AnyTable, decide
+from dealerassist.table.commands import Context, Take
+
+
+def with_password(
+    service: Service, badge: str, password: str, address: str, tablet_token: str = "", new: Secrets | None = None
+) -> logins.Issued:
+    """`new` replaces the secret as they sign in, here and with a PIN."""
+    proof = check_secret(service, badge, password, "password", Source(address))
+    return _start(service, proof, _choice(service, proof, password, new), tablet_token)
+
+
+def with_pin(service: Service, badge: str, pin: str, tablet_token: str, new: Secrets | None = None) -> logins.Issued:
+    proof = check_secret(service, badge, pin, "pin", Source(tablet=enrolled_tablet(service, tablet_token)))
+    return _start(service, proof, _choice(service, proof, pin, new), tablet_token)
+
+
+def enrolled_tablet(service: Service, tablet_token: str) -> int:
+    with service.database.read() as conn:
+        tablet = tablets.find(conn, tablet_token)
+    if tablet is None:
+        raise _not_enrolled()
+    return tablet.id
+
+
+def _choice(service: Service, proof: Proof, typed: str, new: Secrets | None) -> Choice | None:
+    if new and new.given():
+        return credentials.prepare(service, proof, typed, new)
+    if proof.origin == "one-time":
+        name, field = SECRET_NAMES[proof.secret], f"new_{proof.secret}"
+        raise Refusal("choose-secret", f"Someone else set that {name}. Send it again, with your own as {field}.")
+    return None
+
+
+def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: str) -> logins.Issued:
+    """On a tablet, a sign-in ends the last one, and a dealer takes over the tablet's table."""
+    staff, how = proof.staff, proof.secret
+    with service.transaction(None, "signed-in", whole_room=True) as tx:
+        tablet = tablets.find(tx.conn, tablet_token)
+        tx.by, tx.device = staff, tablet.id if tablet else None
+        if not proof.still_holds(tx.conn):
+            raise wrong_secret(how)
+        if choice:
+            credentials.adopt(tx, choice)
+        if tablet is None:
+            if how == "pin":
+                raise _not_enrolled()
+            return logins.start(tx, staff, None, how, logins.SESSION)
+        logins.end(tx, LOGINS.c.tablet_id == tablet.id, "the next sign-in on its tablet")
+        issued = logins.start(tx, staff, tablet.id, how, logins.SESSION)
+        table = table_state.load(tx.conn, tablet.table_id) if tablet.table_id else None
+        if table and table.dealer != issued.actor.dealer:
+            if issued.actor.role == "dealer":
+                tx.advance(table, decide(table, Take(), Context(issued.actor.dealer, service.clock())))
+                hand_over(tx, issued.actor, table)
+            else:
+                logins.vacate(tx, TABLES.c.tablet_id == tablet.id)
+        return issued
+
+
+def hand_over(tx: Transaction, actor: Actor, taken: AnyTable) -> None:
+    """One dealer, one tablet, one table: end what taking a table leaves behind. The caller holds the whole room."""
+    elsewhere = (TABLES.c.dealer_id == actor.id) & (TABLES.c.id != taken.id)
+    left = {*tx.conn.scalars(select(TABLES.c.tablet_id).where(elsewhere)), taken.dealer and taken.dealer.tablet}
+    logins.vacate(tx, elsewhere)
+    logins.end(tx, LOGINS.c.tablet_id.in_(left - {None, actor.tablet}), "its dealer or its table has moved on")
+
+
+def _not_enrolled() -> Refusal:
+    return Refusal("not-enrolled", "A PIN works only on an enrolled tablet, and this one is not enrolled.")

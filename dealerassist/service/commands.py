@@ -1,0 +1,170 @@
+"""A tap, from its arrival to its commit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from typing import Any
+
+from sqlalchemy.exc import IntegrityError
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room import naming
+from dealerassist.service import checkpoints, decision_context, floor_form_versions, losses, patrons
+from dealerassist.service.auth import signatures
+from dealerassist.service.auth.actors import Actor, find_actor, find_actors
+from dealerassist.service.auth.sign_in import hand_over
+from dealerassist.service.command_schemas import CommandRequest
+from dealerassist.service.idempotency import IdempotencyKey, Reply, clash, first_replies, store_replies
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import table_state
+from dealerassist.table import commands as c
+from dealerassist.table.any_table import AnyTable, decide, prompt
+from dealerassist.table.commands import NEW_PATRON
+from dealerassist.table.dispatch import require_authority
+from dealerassist.table.event import Event
+from dealerassist.table.floor_commands import CloseTable
+
+
+@dataclass(frozen=True, slots=True)
+class _Tap:
+    actor: Actor
+    table: str
+    order: CommandRequest
+    key: IdempotencyKey
+    signature: signatures.Signature | None
+
+
+def submit(service: Service, actor: Actor, table_id: str, order: CommandRequest, key_text: str) -> Reply:
+    """Carry an order out once, however often it is sent.
+
+    What the table refuses is returned, having been logged and stored under the key. A `Refusal` is raised only
+    where nothing is stored, so that the same key can be tried again.
+    """
+    name = naming.table_id(table_id)
+    key = IdempotencyKey(actor, key_text, name, order.command.name, order.arguments)
+    service.database.require_writable()  # before queueing behind other taps
+    try:
+        tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
+        reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_commit_batch, service))
+        reply = reply or _commit_one(service, tap)
+    except IntegrityError as error:
+        raise clash(error) from None
+    if isinstance(order.command, CloseTable) and "error" not in reply:
+        checkpoints.sign_if_possible(service)
+    return reply
+
+
+def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
+    """One commit for the first tap at each table that is free, so that a table that is held stalls no other."""
+    with service.transaction(None, "deal") as tx:
+        free = table_state.lock_available(tx.conn, [tap.table for tap in taps])
+        ready = {n: (tap, free.pop(tap.table)) for n, tap in enumerate(taps) if tap.table in free}
+        replies = dict(zip(ready, _answer_taps(tx, [*ready.values()]), strict=True)) if ready else {}
+    return [replies.get(n) for n in range(len(taps))]
+
+
+def _commit_one(service: Service, tap: _Tap) -> Reply:
+    with service.transaction(tap.actor, "deal", whole_room=isinstance(tap.order.command, c.Take)) as tx:
+        return _answer_taps(tx, [(tap, table_state.load(tx.conn, tap.table, lock=True))])[0]
+
+
+def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
+    """Each tap is at a different table, which the transaction holds."""
+    now, replies, to_keep, changed = tx.service.now(), [], [], []
+    # Again, so that no tap slips past a revocation.
+    actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], tx.service.login_time())
+    firsts = first_replies(tx.conn, [tap.key for tap, _ in taps])
+    for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
+        actor.require("deal")
+        if reply is None:
+            tx.act_as(actor)
+            if tap.order.seen is not None:
+                floor_form_versions.require_unchanged(table, actor, tap.order)
+            after, reply = _execute(tx, actor, tap, table)
+            changed += [after] if after else []
+            if after or reply["error"]["code"] != "needs-supervisor":  # so that the same key may come back signed
+                to_keep.append((tap.key, reply))
+        replies.append(reply)
+    table_state.save(tx.conn, changed, now)
+    store_replies(tx, to_keep)
+    return replies
+
+
+def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
+    if lost := losses.check_client(tx, table, tap.order.version, tap.order.round):
+        return None, {"error": {"code": lost.code, "detail": lost.detail}}
+    context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
+    try:
+        command, events = _decide(table, tap.order, context)
+    except Refusal as refusal:
+        tx.refused(tap.order.command.name, _redacted(context, tap.order.arguments), refusal, table)
+        return None, {"error": {"code": refusal.code, "detail": refusal.detail}}
+    return _apply(tx, actor, table, command, events, context)
+
+
+def _decide(table: AnyTable, order: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
+    """Writes nothing, so stand-ins take the place of any placeholders."""
+    require_authority(table, context, order.command)
+    if order.version not in (None, table.version) or order.round not in (None, table.number):
+        raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
+    stand_ins = count(NEW_PATRON)
+
+    def checked(patron: int) -> int:
+        if patron != NEW_PATRON and not context.facts(patron).on_record:
+            raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
+        return next(stand_ins) if patron == NEW_PATRON else patron
+
+    command = _with_patrons(order.command, checked)
+    return command, decide(table, command, context)
+
+
+def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A number that is no patron's id may be their card's, which the log must not hold."""
+    patron, kept = arguments.get("patron"), dict(arguments)
+    if type(patron) is int and not context.facts(patron).on_record:
+        kept["patron"] = "unknown"
+    if "pool" in arguments:
+        kept["pool"] = [_redacted(context, part) for part in arguments["pool"]]
+    return kept
+
+
+def _apply(
+    tx: Transaction, actor: Actor, table: AnyTable, command: c.Command, events: list[Event], context: c.Context
+) -> tuple[AnyTable, Reply]:
+    named = _with_patrons(command, lambda p: patrons.placeholder(tx, table) if p >= NEW_PATRON else p)
+    if named != command:
+        events = decide(table, named, context)
+    after = tx.stage_events(table, events)
+    if isinstance(command, c.Take):
+        hand_over(tx, actor, table)
+    said = prompt(after, context)
+    return after, {
+        "table": table.id,
+        "version": after.version,
+        "round": table.number,
+        "prompt": {"step": said.step, "line": said.line, "detail": said.detail},
+        "events": [{"type": kind, "data": data} for kind, data in (event.write() for event in events)],
+    }
+
+
+def _with_patrons(command: c.Command, swap: Callable[[int], int]) -> c.Command:
+    match command:
+        case c.Sit(patron=int(patron)) | c.Accept(patron=int(patron)):
+            return replace(command, patron=swap(patron))
+        case c.Stake(parts=parts) | c.Bet(parts=parts):
+            return replace(command, parts=tuple(replace(p, patron=p.patron and swap(p.patron)) for p in parts))
+    return command
+
+
+def _signature(
+    service: Service, actor: Actor, table_id: str, order: CommandRequest, key: IdempotencyKey
+) -> signatures.Signature | None:
+    if order.signature is None:
+        return None
+    with service.database.read() as conn:
+        find_actor(conn, actor.digest, service.login_time())
+        # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
+        if key.first_reply(conn) or not (actor.may("sign") or table_state.load(conn, table_id).dealer == actor.dealer):
+            return None
+    return signatures.check(service, actor, order.signature, order.command.name)

@@ -1,0 +1,207 @@
+"""A closed round: replaying it, ruling it again, and putting it right."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.entry import Entry
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.room.corrections import banked, poker
+from dealerassist.room.corrections.figures import Changes, Difference, Figures, Resolution, differences, voided
+from dealerassist.room.round_events import RESOLVED, DifferenceResolved, DisputeRecorded, RoundCorrected
+from dealerassist.rules.banked.request import from_json
+from dealerassist.rules.banked.ruling import REVISION
+from dealerassist.service import house_way_charts, patrons, queries
+from dealerassist.service.auth import signatures
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.signatures import Signature
+from dealerassist.service.edit_versions import Editable, Seen
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import log, table_state
+from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings
+from dealerassist.table.any_table import AnyTable, advance, new_table
+from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.closing import RoundClosed
+from dealerassist.table.dispatch import require_to_hold
+from dealerassist.table.events import TableAdded
+from dealerassist.table.floor_events import BankRecounted
+from dealerassist.table.poker.events import CarryRestated
+from dealerassist.table.poker.state import Carried, PokerTable
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """The table as one command left it."""
+
+    entries: list[Entry]
+    table: AnyTable
+
+
+def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
+    """A round step by step, from its entries and the table as the round before left it."""
+    start = conn.scalar(select(ROUNDS.c.state).filter_by(table_id=table_id, number=number - 1))
+    table, found = table_state.read(start) if start else None, []
+    moves = (entry for entry in log.entries(conn, table=table_id, round=number) if entry.version)
+    for _, command in groupby(moves, lambda entry: entry.version):
+        entries = list(command)
+        events = [entry.event for entry in entries]
+        table = new_table(table_id, events[0].rules) if isinstance(events[0], TableAdded) else table
+        assert table
+        # The last frame keeps the round on the felt, which closing it would clear.
+        table = table if isinstance(events[-1], RoundClosed) else advance(table, events)
+        found.append(Frame(entries, table))
+    return found
+
+
+def dealers_of(conn: Connection, round: queries.RoundSummary) -> set[int]:
+    """Everyone who held the table while the round was open; for a round on paper, the dealer on its sheet."""
+    relieved = {staff for frame in frames(conn, round.table, round.number) for staff in frame.table.dealt_by}
+    return relieved | ({round.dealer} if round.dealer else set())
+
+
+def figures_at(conn: Connection, seq: int) -> Figures:
+    entry = log.entries(conn, seq - 1, 1)[0]
+    event = entry.event
+    if isinstance(event, RoundCorrected):
+        return event.figures
+    assert isinstance(event, RoundClosed)
+    figures = figures_of(event)
+    if not figures.collection or figures.is_poker:
+        return figures
+    if figures.request:
+        return replace(figures, paid=banked.fees_paid(from_json(figures.request)))
+    assert entry.table and entry.round
+    misdealt = frames(conn, entry.table, entry.round)[-1].table
+    assert isinstance(misdealt, BankedTable)  # a misdeal in poker has no collection
+    return replace(figures, paid=banked.fees_paid(live_ruling.request(misdealt)))
+
+
+def last_ruled(conn: Connection, seq: int) -> Figures:
+    """The figures that a correction starts from: those that stand, or the last before a void."""
+    while isinstance(event := log.entries(conn, seq - 1, 1)[0].event, RoundCorrected) and not event.figures.request:
+        seq = event.corrects
+    return figures_at(conn, seq)
+
+
+def what_if(conn: Connection, round: queries.RoundSummary, changes: Changes) -> tuple[Figures, tuple[Difference, ...]]:
+    """Stores nothing."""
+    start, played = last_ruled(conn, round.latest), frames(conn, round.table, round.number)
+    seated = played[-1].table.seats if played else {}
+    for patron in {patron for owners in changes.owners.values() for patron in owners}:
+        patrons.get(conn, patron)
+    for payer, reason in changes.waivers.items():
+        if reason not in (None, start.waivers.get(payer), *room_settings(conn).waiver_reasons):
+            raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
+    if start.is_poker:
+        after = poker.rule_again(start, changes)
+    else:
+        after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
+    return after, differences(figures_at(conn, round.latest), after)
+
+
+def require_latest(conn: Connection, round: queries.RoundSummary, seen: int) -> None:
+    if round.latest != seen:
+        since = log.entries(conn, round.latest - 1, 1)[0].event.words(queries.names(conn))
+        raise Refusal("stale", f"Someone else has just corrected this round. Look at it again. {since}")
+
+
+def correct(
+    service: Service,
+    actor: Actor,
+    signature: Signature,
+    table_id: str,
+    number: int,
+    latest: int,
+    reason: str,
+    changes: Changes | None,
+    resolutions: Mapping[str, Resolution],
+    return_collection: bool = False,
+) -> RoundCorrected:
+    """With no changes, void it. `latest` is the entry whose figures the two people were looking at."""
+    with service.transaction(actor, "deal") as tx:
+        table = table_state.load(tx.conn, table_id, lock=True)
+        if not actor.may("sign"):
+            require_to_hold(table, actor.dealer)
+        round = queries.closed_round(tx.conn, table.id, number)
+        signatures.require(tx.conn, "correction", actor, signature, dealers_of(tx.conn, round))
+        require_latest(tx.conn, round, latest)
+        before = figures_at(tx.conn, latest)
+        after = what_if(tx.conn, round, changes)[0] if changes else voided(before, return_collection)
+        if after == before:
+            raise Refusal("no-change", "That is how the round stands already.")
+        found = differences(before, after)
+        if strays := resolutions.keys() - {each.who for each in found}:
+            raise Refusal("bad-request", f"{quoted(min(strays))} is neither over nor short after this correction.")
+        settled = tuple(resolutions.get(each.who, "open") for each in found)
+        event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
+        tx.record(event, table, number)
+        if bool(before.request) != bool(after.request) and isinstance(table, BankedTable):
+            _recount(tx, table, number, counts=bool(after.request))
+        elif isinstance(table, PokerTable):
+            _carry_again(tx, table, number, after)
+        return event
+
+
+def _recount(tx: Transaction, table: BankedTable, number: int, counts: bool) -> None:
+    """A void round is no hand of its banker's. Once the bank has been taken again, the count is left as it is."""
+    if number != table.number - 1 or table.round.opened or not table.box:
+        return
+    closed = table_state.read(
+        tx.conn.execute(select(ROUNDS.c.state).filter_by(table_id=table.id, number=number)).scalar_one()
+    )
+    played = frames(tx.conn, table.id, number)[-1].table
+    if not (
+        isinstance(played, BankedTable) and isinstance(closed, BankedTable)
+    ):  # the table has changed its game since
+        return
+    without, counted = played.play.past, closed.play.past
+    was, now = (without, counted) if counts else (counted, without)
+    if was.run != now.run and table.play.past.run == was.run:
+        tx.advance(table, [BankRecounted(number, counts, now.run, now.clock)])
+
+
+def _carry_again(tx: Transaction, table: PokerTable, number: int, figures: Figures) -> None:
+    """What the latest hand leaves to the next. Once that has opened, the table's own entries put it right."""
+    if number != table.number - 1 or table.opened or not table.box:
+        return
+    played = frames(tx.conn, table.id, number)[-1].table
+    if not isinstance(played, PokerTable) or played.game_id != table.game_id:
+        return
+    carried = played.play.carried if figures.request is None else Carried()
+    if figures.request and figures.ruling:
+        players = {wager.seat: wager.parts[0].patron or 0 for wager in figures.wagers}
+        carried = played.play.carried.after(players, figures.request.get("legs", ()), figures.ruling)
+    if carried != table.play.carried:
+        tx.advance(table, [CarryRestated(table.play.carried, carried, f"Round {number} is put right")])
+
+
+def editable_difference(who: str, resolution: Resolution) -> Editable:
+    return Editable(f"The difference of {who}", {"it": RESOLVED[resolution]})
+
+
+def resolve(
+    service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str, seen: Seen = None
+) -> None:
+    with service.transaction(actor, "sign", whole_room=True) as tx:
+        row = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction, who=who)).first()
+        if row is None:
+            raise Refusal("not-found", f"Entry {correction} has no difference for {quoted(who)}.")
+        round = queries.closed_round(tx.conn, row.table_id, row.number)
+        signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
+        editable_difference(who, row.resolution).require_unchanged(seen)
+        if row.resolution == resolution:
+            raise Refusal("no-change", "That is recorded already.")
+        event = DifferenceResolved(correction, who, row.resolution, resolution, note)
+        tx.record(event, table_state.load(tx.conn, row.table_id), row.number)
+
+
+def record_dispute(service: Service, actor: Actor, table_id: str, number: int, dispute: DisputeRecorded) -> None:
+    with service.transaction(actor, "sign") as tx:
+        table = table_state.load(tx.conn, table_id)
+        round = queries.closed_round(tx.conn, table.id, number)
+        signatures.require(tx.conn, "dispute", actor, None, dealers_of(tx.conn, round))
+        tx.record(dispute, table, round.number)

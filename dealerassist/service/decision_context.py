@@ -1,0 +1,63 @@
+"""What a table's decisions are told of the rest of the room."""
+
+from functools import partial
+
+from sqlalchemy import Connection, exists, func, select
+
+from dealerassist.service import house_way_charts
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.auth.signatures import Signature
+from dealerassist.service.patrons import PATRONS
+from dealerassist.service.transaction import Service
+from dealerassist.store.prepared import PreparedForMany
+from dealerassist.store.projections import BARS, room_settings
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.commands import NEW_PATRON, Context, Facts
+from dealerassist.table.wagers import ThirdParty
+
+_UNKNOWN = Facts()
+_BARRED = exists().where(BARS.c.patron_id == func.coalesce(PATRONS.c.same_as, PATRONS.c.id)).label("barred")
+_PATRONS = PreparedForMany(
+    lambda ids: select(*PATRONS.c["id", "company", "badge", "is_staff", "same_as"], _BARRED).where(
+        PATRONS.c.id.in_(ids)
+    )
+)
+
+
+def context(
+    service: Service,
+    conn: Connection,
+    actor: Actor | None,
+    table: AnyTable | None = None,
+    signature: Signature | None = None,
+) -> Context:
+    """Looks things up only when asked, and only once, for as long as the connection is open."""
+    known: dict[int, Facts] = {}
+    if signature:
+        signature.require_still_good(conn)
+
+    def facts(patron: int) -> Facts:
+        if patron not in known and patron < NEW_PATRON:  # whoever asks about one soon asks about the whole table
+            wanted = {patron, *(table.seats.values() if table else ())} - known.keys()
+            known.update(dict.fromkeys(wanted, _UNKNOWN))
+            known.update({row[0]: _facts(conn, *row) for row in _PATRONS.all(conn, [*wanted])})
+        return known.get(patron, _UNKNOWN)
+
+    return Context(
+        dealer=actor.dealer if actor and actor.may("deal") else None,
+        now=service.clock_watch.cautious_now(),  # so that a wrong clock makes no rotation overdue
+        facts=facts,
+        charts=partial(house_way_charts.find, conn),
+        signer=signature.staff if signature and signature.supervises else None,
+        witness=signature.staff if signature else None,
+        supervises=bool(actor and actor.may("sign")),
+        waiver_reasons=lambda: room_settings(conn).waiver_reasons,
+    )
+
+
+def _facts(
+    conn: Connection, id: int, company: str | None, badge: str, is_staff: int, same_as: int | None, barred: int
+) -> Facts:
+    third_party = ThirdParty(id, company, badge) if company else None
+    may_not_bank = bool(is_staff) and room_settings(conn).jurisdiction == "california"
+    return Facts(third_party, may_not_bank, bool(barred), same_as, on_record=True)

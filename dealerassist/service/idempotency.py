@@ -1,0 +1,83 @@
+"""Idempotency keys. The key, a hash of the request and the reply are stored in the command's own transaction."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from hashlib import sha256
+from typing import Any
+
+import orjson
+from sqlalchemy import Connection, or_, select
+from sqlalchemy.exc import IntegrityError
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.room.roles import Right
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store.models import StoredReply, core
+from dealerassist.store.prepared import Prepared, PreparedForMany
+
+REPLIES = core(StoredReply)
+KEY_LASTS = timedelta(days=7)
+_FIND = PreparedForMany(
+    lambda pairs: select(*REPLIES.c["staff_id", "key", "digest", "reply"]).where(
+        or_(
+            *(
+                (REPLIES.c.staff_id == staff) & (REPLIES.c.key == key)
+                for staff, key in zip(pairs[::2], pairs[1::2], strict=True)
+            )
+        )
+    )
+)
+_STORE = Prepared(REPLIES.insert())
+
+# What was done, or {"error": {"code": ..., "detail": ...}}.
+Reply = dict[str, Any]
+
+
+class IdempotencyKey:
+    def __init__(self, actor: Actor, text: str, *request: object) -> None:
+        if not re.fullmatch(r"[\x21-\x7e]{1,128}", text):
+            raise Refusal("bad-request", "A command needs an Idempotency-Key header of 1 to 128 visible characters.")
+        self.id = actor.id, text
+        self.digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
+
+    def first_reply(self, conn: Connection) -> Reply | None:
+        return first_replies(conn, [self])[0]
+
+
+def first_replies(conn: Connection, keys: Sequence[IdempotencyKey]) -> list[Reply | None]:
+    found = {row[:2]: row[2:] for row in _FIND.all(conn, [part for key in keys for part in key.id])}
+    if any(key.id in found and found[key.id][0] != key.digest for key in keys):
+        raise _reused()
+    return [orjson.loads(found[key.id][1]) if key.id in found else None for key in keys]
+
+
+def store_replies(tx: Transaction, replies: Sequence[tuple[IdempotencyKey, Reply]]) -> None:
+    now = tx.service.now()
+    rows = [
+        {"staff_id": key.id[0], "key": key.id[1], "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
+        for key, reply in replies
+    ]
+    _STORE.run_each(tx.conn, rows)
+
+
+def clash(error: IntegrityError) -> Exception:
+    """What to raise for it. A key that is sent to two tables at the same moment is caught only as it is stored."""
+    return _reused() if REPLIES.name in str(error.orig) else error
+
+
+def _reused() -> Refusal:
+    return Refusal("key-reused", "That Idempotency-Key was used for a different command.")
+
+
+def run_once(
+    service: Service, actor: Actor, right: Right, key: IdempotencyKey, act: Callable[[Service], Reply]
+) -> Reply:
+    """Carry out a use case that has a transaction of its own, inside one that also keeps its reply."""
+    with service.transaction(actor, right, whole_room=True) as tx:
+        reply = key.first_reply(tx.conn)
+        if reply is None:
+            reply = act(service.joined(tx))
+            store_replies(tx, [(key, reply)])
+        return reply

@@ -1,0 +1,1 @@
+"""Importing spreadsheets: all of a file, or none of it."""

@@ -1,0 +1,113 @@
+"""Remaking the derived tables from the log, and holding them against it."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, groupby
+from pathlib import Path
+
+from sqlalchemy import Connection, bindparam, create_engine, exists, func, select
+from sqlalchemy import Table as Rows
+from sqlmodel import SQLModel
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.room.proof_events import Rebuilt
+from dealerassist.store import log, search, table_state
+from dealerassist.store.database import Database
+from dealerassist.store.models import DERIVED, core
+from dealerassist.store.prepared import Prepared
+from dealerassist.store.projections import project
+from dealerassist.table.any_table import AnyTable, advance, new_table
+from dealerassist.table.events import TableAdded
+
+
+def remake(conn: Connection, entries: Iterable[Entry]) -> None:
+    """By applying the log's events, and never by deciding again. The search index is left empty, to catch up."""
+    for model in DERIVED:
+        conn.execute(core(model).delete())
+    conn.execute(search.TERMS.delete())
+    conn.execute(search.MARK.update().values(size=0))
+    known: dict[str, tuple[AnyTable, str]] = {}
+    for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
+        if name is None or version is None:
+            for entry in command:
+                project(conn, entry, entry.event, None)
+            continue
+        steps = [(entry, entry.event) for entry in command]
+        first = steps[0][1]
+        before = new_table(name, first.rules) if isinstance(first, TableAdded) else known[name][0]
+        known[name] = advance(before, [event for _, event in steps]), steps[0][0].at
+        for entry, event in steps:
+            project(conn, entry, event, known[name][0])
+    for table, at in known.values():
+        table_state.add(conn, table)
+        table_state.save(conn, [table], at)
+
+
+@contextmanager
+def _scratch() -> Iterator[Connection]:
+    with tempfile.TemporaryDirectory(prefix="dealerassist-") as folder:
+        engine = create_engine(f"sqlite:///{Path(folder) / 'derived'}")
+        try:
+            with engine.connect() as conn:
+                conn.exec_driver_sql("PRAGMA journal_mode=OFF")
+                SQLModel.metadata.create_all(conn)
+                yield conn
+        finally:
+            engine.dispose()
+
+
+def compare(database: Database, progress: Callable[[int], None]) -> None:
+    """Only the rows that change are read from a snapshot, which is taken late and so is short."""
+    with database.read() as conn:
+        size, indexed, expected = log.head(conn).size, search.indexed(conn), 0
+
+        def entries() -> Iterator[Entry]:
+            nonlocal expected
+            for row in chain(log.stored(conn, 0, size), log.stored(moment, size)):
+                entry = read_entry(row.line)
+                if entry.seq < indexed:
+                    expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
+                if entry.seq % 2000 == 0:
+                    progress(entry.seq)
+                yield entry
+
+        with _scratch() as remade, database.snapshot() as moment:  # which starts at its first read
+            remake(remade, entries())
+            for model in DERIVED:
+                _compare_rows(core(model), moment, remade)
+        if sum(map(hash, search.everything(conn, indexed))) != expected:
+            if conn.scalar(select(exists().where(log.ENTRIES.c.seq >= size, log.ENTRIES.c.type == Rebuilt.type))):
+                raise Unproved("The room was rebuilt while it was being verified. Verify it again.")
+            raise Fault("The search index is not what the log gives. `dealerassist rebuild` remakes it.")
+
+
+def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
+    def fault(what: str) -> Fault:
+        return Fault(f"The derived table {rows.name} {what}. `dealerassist rebuild` remakes it from the log.")
+
+    keys, columns = [column.name for column in rows.primary_key], rows.c.keys()
+    by_key = Prepared(select(rows).filter_by(**{key: bindparam(key) for key in keys}))
+    for values in real.execute(select(rows).execution_options(yield_per=200)):
+        row = dict(zip(columns, values, strict=True))
+        should = by_key.first(remade, row)
+        if should == tuple(values):
+            continue
+        name = ", ".join(str(row[key]) for key in keys)
+        if should is None:
+            raise fault(f"has a row ({name}) that the log does not give")
+        for column, value, right in zip(columns, values, should, strict=True):
+            if value != right and not _says_the_same(column, value, right):
+                raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {right!r:.200}")
+    counts = [each.scalar(select(func.count()).select_from(rows)) for each in (real, remade)]
+    if counts[0] != counts[1]:
+        raise fault(f"has {counts[0]} rows, where the log gives {counts[1]}")
+
+
+def _says_the_same(column: str, stored: object, remade: object) -> bool:
+    """`touched` is the moment of saving, not of the entry. An earlier version may have spelt a state otherwise."""
+    if column == "state" and isinstance(stored, bytes) and isinstance(remade, bytes):
+        with suppress(ValueError):
+            return table_state.read(stored) == table_state.read(remade)
+    return column == "touched"

@@ -1,0 +1,173 @@
+"""Stakes, wagers, and the call of no more bets."""
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table.banked import live_ruling, rotation
+from dealerassist.table.banked.apply import advance, with_event
+from dealerassist.table.banked.state import BankedTable, backliner
+from dealerassist.table.event import Event
+from dealerassist.table.guards import (
+    out_of_order,
+    require_banker,
+    require_not_barred,
+    require_open_bets,
+    require_open_table,
+    require_player,
+    require_player_bank,
+    second_third_party,
+    signature_for_money,
+)
+from dealerassist.table.payouts import place
+from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
+
+MAX_BANKS = 4
+MAX_PARTNERS = 8
+
+
+def stake(table: BankedTable, command: c.Stake, context: c.Context) -> list[Event]:
+    return [_stake(table, command, context)]
+
+
+def wager(table: BankedTable, command: c.Bet, context: c.Context) -> list[Event]:
+    return [_wager(table, command, context)]
+
+
+def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeSet:
+    require_player_bank(table)
+    banker, round, number = require_banker(table), table.round, command.bank
+    signer = signature_for_money(table, context, "a stake")
+    if number > MAX_BANKS:
+        raise Refusal("bad-request", f"A round has at most {MAX_BANKS} banks.")
+    if number > len(round.banks) + 1:
+        raise out_of_order(f"Enter bank {len(round.banks) + 1} before bank {number}.")
+    parts = _checked(table, command.parts, banker.patron if number == 1 else None, f"The stake of bank {number}")
+    require_not_barred(context, (part.patron for part in parts))
+    for part in parts:
+        if part.patron is None:
+            raise Refusal("name-needed", "Everyone with money in a bank must be named.")
+        if context.facts(part.patron).may_not_bank:
+            raise Refusal("cannot-bank", "In California, the room's staff may have no money in a bank.")
+        second_third_party(with_event(table, e.StakeSet(number, None, parts, (), (), None)), context, part.patron)
+    if number == 1 and (parts or len(round.banks) > 1 or round.bets_closed) and not _has(parts, banker.patron):
+        raise Refusal("name-needed", f"The first bank must hold the banker's own money, from seat {banker.seat}.")
+    if parts == round.stake(number):
+        raise Refusal("no-change", f"Bank {number} already has that stake." if parts else f"There is no bank {number}.")
+    seat = banker.seat if number == 1 else table.play.seat_of(parts[0].patron) if parts else None
+    third_parties = tuple(filter(None, (context.facts(part.patron).third_party for part in parts if part.patron)))
+    partners = (part.patron for part in parts if number == 1 and part.patron != banker.patron)
+    stays_in = any(rotation.hands_banked(table, context, patron) >= rotation.MAX_HANDS for patron in partners)
+    flags = ("last-banker-in-first-bank",) if stays_in else ()
+    return e.StakeSet(number, seat, parts, third_parties, round.stake(number), signer, flags)
+
+
+def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet:
+    banker = require_banker(table)
+    seat, spot, round = command.seat, command.spot, table.round
+    player, where = require_player(table, seat), place(seat, spot)
+    signer = signature_for_money(table, context, "a wager")
+    if round.is_banker(seat):
+        raise Refusal("bad-request", f"Seat {seat} is the banker's, and cannot hold a wager.")
+    if spot > table.rules.options["spots"]:
+        raise Refusal("bad-request", f"A seat at this table has {table.rules.options['spots']} spots.")
+    parts = _checked(table, command.parts, player if spot == 1 else None, f"The wager on {where}")
+    if parts and spot == 1 and not _has(parts, player):
+        raise Refusal("name-needed", f"Spot 1 of seat {seat} is the seated player's. Use a backline spot.")
+    require_not_barred(context, (part.patron for part in parts))
+    if _has(parts, banker.patron):
+        raise Refusal("bad-request", "The banker cannot wager against their own bank.")
+    if parts == round.wager(seat, spot):
+        raise Refusal("no-change", f"That is already the wager on {where}." if parts else f"No wager is on {where}.")
+    if not parts and round.bets_closed and len(round.wagers) == 1:
+        raise out_of_order("That is the round's only wager. Call a misdeal instead.")
+    if spot > 1 and not signer:
+        _require_admitted(table, seat, spot, parts)
+    flags = table.rules.limits.flags(amount_of(parts)) if parts else ()
+    return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer)
+
+
+def _has(parts: Parts, patron: int | None) -> bool:
+    return patron is not None and any(part.patron == patron for part in parts)
+
+
+def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: str) -> Parts:
+    """The parts, in whole chips and properly named. One amount with no name is the owner's."""
+    if not parts:
+        return parts
+    table.rules.limits.check_chips(amount_of(parts), whose)
+    if len(parts) == 1:
+        return (Part(parts[0].patron or owner, parts[0].amount),)
+    if len(parts) > MAX_PARTNERS:
+        raise Refusal("bad-request", f"A pool has at most {MAX_PARTNERS} partners.")
+    patrons = {part.patron for part in parts}
+    if None in patrons:
+        raise Refusal("name-needed", "Every partner in a pool must be named.")
+    if len(patrons) < len(parts):
+        raise Refusal("bad-request", "One patron is in that pool twice.")
+    return parts
+
+
+def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) -> None:
+    """A player who is betting may refuse backliners, but one once admitted may stay until the bank moves."""
+    round = table.round
+    if seat not in table.play.no_backline or not round.wager(seat, 1):
+        return
+    present = [backliner(seat, w.spot, part) for w in round.wagers_at(seat) if w.spot > 1 for part in w.parts]
+    admitted = {*table.play.past.admitted, *present}
+    being_named = len(parts) == 1 and (seat, -spot) in admitted
+    if not being_named and any(backliner(seat, spot, part) not in admitted for part in parts):
+        raise Refusal("backline-refused", f"Seat {seat} refuses new backliners.")
+
+
+def repeat(table: BankedTable, command: c.Repeat, context: c.Context) -> list[Event]:
+    require_open_bets(table)
+    events: list[Event] = []
+    if table.round.banker is None:
+        last = rotation.staying(table, context)
+        if last is None or table.round.unclaimed:
+            raise out_of_order("The bank has to be offered first.")
+        events = rotation.accept(table, c.Accept(last.seat, last.patron), context)
+        table = advance(table, events)
+    banks, wagers = _last_banks(table, context), _last_wagers(table, context)
+    if not banks and not wagers:
+        raise Refusal("no-change", "Nothing from the last round is left to repeat.")
+    return [*events, e.WagersRepeated(banks, wagers)]
+
+
+def _last_banks(table: BankedTable, context: c.Context) -> tuple[Bank, ...]:
+    """The last round's banks, if the same banker has not staked yet, as far as they are still allowed."""
+    if table.round.banks:
+        return ()
+    for number, bank in enumerate(table.play.past.banks, 1):
+        try:
+            table = with_event(table, _stake(table, c.Stake(number, bank.parts), context))
+        except Refusal:
+            break
+    return table.round.banks
+
+
+def _last_wagers(table: BankedTable, context: c.Context) -> tuple[Wager, ...]:
+    """The last round's wagers on spots that the dealer has not touched, less any that is no longer allowed."""
+    repeated = []
+    for last in table.play.past.wagers:
+        if table.round.wager(last.seat, last.spot) or (last.seat, last.spot) in table.round.cleared:
+            continue
+        try:
+            table = with_event(table, _wager(table, c.Bet(last.seat, last.spot, last.parts), context))
+        except Refusal:
+            continue
+        repeated.append(last)
+    return tuple(repeated)
+
+
+def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> list[Event]:
+    require_banker(table)
+    require_open_bets(table)
+    if not table.round.banks and not table.rules.house_bank:
+        raise out_of_order("Enter the bank's stake first.")
+    if not table.round.wagers:
+        raise out_of_order("There is no wager yet.")
+    money: list[Wager | Bank] = [*table.round.wagers, *table.round.banks]
+    require_not_barred(context, (part.patron for each in money for part in each.parts))
+    fees = live_ruling.collection(table)
+    return [e.BetsClosed(fees.players, fees.banks, require_open_table(table).placed)]

@@ -1,0 +1,65 @@
+"""Players sit, leave and move."""
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import BaseTable
+from dealerassist.table.event import Event
+from dealerassist.table.guards import (
+    out_of_order,
+    require_empty,
+    require_not_barred,
+    require_player,
+    second_third_party,
+)
+
+
+def sit(table: BankedTable, command: c.Sit, context: c.Context) -> list[Event]:
+    _require_not_the_houses(table, command.seat)
+    events = sit_anywhere(table, command, context)
+    second_third_party(table, context, command.patron)
+    return events
+
+
+def sit_anywhere(table: BaseTable, command: c.Sit, context: c.Context) -> list[Event]:
+    require_empty(table, command.seat)
+    if seat := table.seat_of(command.patron):
+        raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
+    require_not_barred(context, [command.patron])
+    return [e.PlayerSat(command.seat, command.patron)]
+
+
+def leave(table: BankedTable, command: c.Leave, context: c.Context) -> list[Event]:
+    seat, banker = command.seat, table.round.banker
+    patron = _require_free_to_go(table, seat)
+    withdrawn = [e.BankWithdrawn(seat, banker.patron)] if banker and banker.seat == seat else []
+    return [*withdrawn, e.PlayerLeft(seat, patron, tuple(table.round.wagers_at(seat)))]
+
+
+def move(table: BankedTable, command: c.Move, context: c.Context) -> list[Event]:
+    patron = _require_free_to_go(table, command.seat)
+    _require_not_the_houses(table, command.to)
+    require_empty(table, command.to)
+    if table.round.is_banker(command.seat):
+        raise out_of_order(f"Seat {command.seat} has the bank. Move the player when the round has closed.")
+    return [e.PlayerMoved(command.seat, command.to, patron)]
+
+
+def backline(table: BankedTable, command: c.Backline, context: c.Context) -> list[Event]:
+    require_player(table, command.seat)
+    if command.allowed != (command.seat in table.play.no_backline):
+        raise Refusal("no-change", f"Seat {command.seat} already {'allows' if command.allowed else 'refuses'} them.")
+    return [e.BacklineSet(command.seat, command.allowed)]
+
+
+def _require_not_the_houses(table: BankedTable, seat: int) -> None:
+    if table.rules.house_bank and table.round.is_banker(seat):
+        raise Refusal("seat-taken", f"Seat {seat} is the house's.")
+
+
+def _require_free_to_go(table: BankedTable, seat: int) -> int:
+    patron = require_player(table, seat)
+    if table.round.bets_closed and table.round.in_play(seat):
+        raise out_of_order(f"Seat {seat} has money in play. Close the round first.")
+    return patron

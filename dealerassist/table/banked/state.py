@@ -1,0 +1,131 @@
+"""A banked table's state. Every value is immutable; `apply` makes new ones from events."""
+
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from dealerassist.rules.banked.games.base import Game
+from dealerassist.rules.banked.request import FloorCall
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.base import BaseTable
+from dealerassist.table.wagers import Bank, Banker, Part, Parts, Wager
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    started: datetime
+    banked: tuple[tuple[int, datetime], ...]  # the last two people who count, newest first, and when
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Who banked the last hand, and for how many hands running that person and that seat have banked."""
+
+    seat: int
+    patron: int
+    hands: int
+    seat_hands: int
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    opened: bool = False  # from then on it keeps its rules
+    unclaimed: bool = False  # everyone declined the bank
+    withdrawn: bool = False  # its first banker gave it up
+    banker: Banker | None = None
+    banks: tuple[Bank, ...] = ()
+    wagers: tuple[Wager, ...] = ()  # by seat and spot
+    cleared: tuple[tuple[int, int], ...] = ()  # the seats and spots whose wagers were taken off
+    bets_closed: bool = False
+    dice: int | None = None
+    hands: dict[int, str] = field(default_factory=dict)  # pieces that have been entered, by seat
+    results: dict[int, str] = field(default_factory=dict)  # what each settled seat was settled on
+    not_following: tuple[tuple[int, int], ...] = ()  # seats and spots
+    waived: tuple[tuple[int, int, str], ...] = ()  # seat (0 for a bank), spot and reason
+    forfeited: tuple[tuple[int, int], ...] = ()
+    ruled: dict[int, FloorCall] = field(default_factory=dict)
+    box: int | None = None  # the one that the collection was dropped in
+
+    def wagers_at(self, seat: int) -> list[Wager]:
+        return [wager for wager in self.wagers if wager.seat == seat]
+
+    def wager(self, seat: int, spot: int) -> Parts:
+        return next((wager.parts for wager in self.wagers_at(seat) if wager.spot == spot), ())
+
+    def stake(self, bank: int) -> Parts:
+        return self.banks[bank - 1].parts if bank <= len(self.banks) else ()
+
+    def is_banker(self, seat: int) -> bool:
+        return self.banker is not None and self.banker.seat == seat
+
+    def in_play(self, seat: int) -> bool:
+        return self.is_banker(seat) or bool(self.wagers_at(seat))
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What earlier rounds leave to this one."""
+
+    holder: Banker | None = None  # who last accepted the bank
+    run: Run | None = None
+    wagered: tuple[int, ...] | None = None  # the seats with money on the last hand; none before a game's first
+    banks: tuple[Bank, ...] = ()
+    wagers: tuple[Wager, ...] = ()
+    admitted: tuple[tuple[int, int], ...] = ()  # see `backliner`
+    free: tuple[tuple[int, int], ...] = ()  # see `fee_payer`
+    clock: Clock | None = None
+    recent_wagers: tuple[int, ...] = ()  # newest first
+    recent_stakes: tuple[int, ...] = ()
+
+
+def backliner(seat: int, spot: int, part: Part) -> tuple[int, int]:
+    """A backliner is known at a seat by name, or failing that by spot."""
+    return seat, part.patron or -spot
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """All that undo can take back."""
+
+    seats: dict[int, int] = field(default_factory=dict)  # the patron in each occupied seat
+    no_backline: tuple[int, ...] = ()
+    round: Round = Round()
+    past: Past = Past()
+
+    def seat_of(self, patron: int | None) -> int | None:
+        return next((seat for seat, seated in self.seats.items() if seated == patron), None)
+
+
+@dataclass(frozen=True, slots=True)
+class BankedTable(BaseTable):
+    rules: BankedRules
+    _: KW_ONLY
+    next_rules: BankedRules | None = None  # waiting for the open round to close
+    resume_due: bool = False
+    play: Play = Play()
+    base: Play = Play()  # `play` is this, with `steps` applied
+    dealt: bool = False  # the dice or a hand have been entered this round, even if that was undone
+
+    @property
+    def round(self) -> Round:
+        return self.play.round
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.rules.game
+
+    @property
+    def seats(self) -> dict[int, int]:
+        return self.play.seats
+
+    @property
+    def seat_count(self) -> int:
+        return self.game.seats
+
+    @property
+    def opened(self) -> bool:
+        return self.round.opened
+
+    @property
+    def dealing(self) -> bool:
+        return self.round.bets_closed

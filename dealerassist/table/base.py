@@ -1,0 +1,76 @@
+"""What every table has, whatever it deals: a dealer, a drop box, and taps that can be undone."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from dealerassist.table.event import Written
+
+
+@dataclass(frozen=True, slots=True)
+class Dealer:
+    staff: int
+    tablet: int | None  # none for a client with an API token
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    label: str
+    placed: int  # the table's version then: boxes come round again, but this does not
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    approval: bool
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The events of one command that can still be undone."""
+
+    version: int
+    events: tuple[Written, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class BaseTable:
+    id: str
+    _: KW_ONLY
+    version: int = 0  # how many commands have changed the table
+    dealer: Dealer | None = None
+    dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
+    box: Box | None = None  # none while the table is closed
+    deck: str | None = None
+    call: Call | None = None
+    hold: str | None = None  # the complaint
+    undos: int = 0  # this round
+    number: int = 1  # of the round being played or offered
+    steps: tuple[Step, ...] = ()
+    paid: bool = False  # the dealer has been told a result this round, even if that was undone
+    told: tuple[tuple[int, int, int], ...] = ()  # each seat and spot, and the cents that the dealer was last told
+    news: tuple[Written, ...] = ()  # what the last tap has to tell the dealer
+
+    @property
+    def seats(self) -> dict[int, int]:
+        """The patron in each occupied seat."""
+        raise NotImplementedError
+
+    @property
+    def seat_count(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def opened(self) -> bool:
+        """A round is open, and keeps its rules."""
+        raise NotImplementedError
+
+    @property
+    def dealing(self) -> bool:
+        """Cards or tiles may be out."""
+        raise NotImplementedError
+
+    def seat_of(self, patron: int | None) -> int | None:
+        return next((seat for seat, seated in self.seats.items() if seated == patron), None)
+
+    def has_dealt(self, staff: int) -> bool:
+        """Whether they hold the table, or have held it during this round."""
+        return staff in self.dealt_by or (self.dealer is not None and self.dealer.staff == staff)

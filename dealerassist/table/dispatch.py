@@ -1,0 +1,78 @@
+"""Who may give a command, and the commands that are the same at every table."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table import floor, floor_events
+from dealerassist.table import floor_commands as f
+from dealerassist.table.base import BaseTable, Dealer
+from dealerassist.table.event import Event
+from dealerassist.table.guards import require_open_table, supervisor_at
+
+Handlers = Mapping[type[c.Command], Callable[[Any, Any, c.Context], list[Event]]]
+
+
+def _take(table: BaseTable, command: c.Take, context: c.Context) -> list[Event]:
+    dealer = context.dealer
+    assert dealer
+    if table.dealer == dealer:
+        raise Refusal("no-change", f"You already hold table {table.id}.")
+    relieves = table.dealer.staff if table.dealer and table.dealer.staff != dealer.staff else None
+    return [e.DealerArrived(dealer.staff, dealer.tablet, relieves)]
+
+
+def _release(table: BaseTable, command: c.Release, context: c.Context) -> list[Event]:
+    require_to_hold(table, context.dealer)  # a hold lets the floor act for the dealer, but not send them away
+    assert table.dealer
+    return [e.DealerLeft(table.dealer.staff)]
+
+
+_SHARED: Handlers = {
+    c.Take: _take,
+    c.Release: _release,
+    f.OpenTable: floor.open_table,
+    f.SwapBox: floor.swap_box,
+    f.CloseTable: floor.close_table,
+    f.MoveChips: floor.move_chips,
+    f.ChangeDeck: floor.change_deck,
+    f.CallFloor: floor.call_floor,
+    f.AnswerCall: floor.answer_call,
+    f.HoldRound: floor.hold,
+    f.DecideDispute: floor.decide_dispute,
+}
+
+
+def require_to_hold(table: BaseTable, dealer: Dealer | None) -> None:
+    if dealer is None or table.dealer != dealer:
+        raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
+
+
+def require_authority(table: BaseTable, context: c.Context, command: c.Command | None = None) -> None:
+    """The dealer acts at their own table. A supervisor gives the floor's commands at any, and all during a hold."""
+    from_the_floor = context.supervises and (table.hold or isinstance(command, f.FloorCommand))
+    if not (context.dealer and (from_the_floor or isinstance(command, c.Take))):
+        require_to_hold(table, context.dealer)
+
+
+def handle(table: BaseTable, command: c.Command, context: c.Context, own: Handlers) -> list[Event]:
+    """`own` are the handlers of this kind of table."""
+    require_authority(table, context, command)
+    handler = own.get(type(command)) or _SHARED.get(type(command))
+    if handler is None:
+        raise Refusal("bad-request", f"The game at table {table.id} has no use for {command.name}.")
+    if not isinstance(command, c.Take | c.Release | f.FloorCommand):
+        require_open_table(table)
+        if table.hold and not supervisor_at(table, context):
+            raise Refusal("on-hold", "The round is on hold, until the floor has decided the dispute.")
+        if table.hold and not table.opened:  # or the floor could deal new rounds as their own supervisor
+            raise Refusal("on-hold", "Record the decision on the dispute before the next round.")
+    return handler(table, command, context)
+
+
+def call_answered(table: BaseTable, command: c.Command, context: c.Context) -> list[Event]:
+    """Whatever a supervisor does at a table shows that they came."""
+    came = table.call and supervisor_at(table, context) and not isinstance(command, f.AnswerCall | f.CallFloor | c.Take)
+    return [floor_events.CallAnswered()] if came else []

@@ -1,0 +1,58 @@
+"""Where a poker table stands: its game, and the hand that is open or would be dealt now."""
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules import registry
+from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.registry import DEALERS_CHOICE
+from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker import blinds
+from dealerassist.table.poker.apply import with_event
+from dealerassist.table.poker.chinese import Chinese
+from dealerassist.table.poker.events import HandOpened
+from dealerassist.table.poker.pan import Pan
+from dealerassist.table.poker.pot import Pot
+from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.put_and_take import PutAndTake
+from dealerassist.table.poker.state import PokerTable
+
+
+def procedure(table: PokerTable) -> Procedure:
+    if table.rules.by_points:
+        return {chinese.ID: Chinese(table), pan.ID: Pan(table)}[table.game_id]
+    if table.game_id == DEALERS_CHOICE:
+        raise out_of_order("Pick the game first.")
+    return PutAndTake(table) if table.rules.variant(table.game_id).put_and_take else Pot(table)
+
+
+def opening(table: PokerTable) -> list[HandOpened]:
+    """Nothing, if the hand is open already."""
+    if table.opened:
+        return []
+    play, at = table.play, blinds.button(table)
+    if len(play.ready) < 2 or not at:
+        raise out_of_order("A hand needs two players.")
+    game, name = procedure(table), table.rules.name_of(table.game_id)
+    players = game.players(at)
+    if len(players) > game.most_players:
+        raise out_of_order(f"{name} takes {game.most_players} players at most. Someone must sit out.")
+    legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
+    posting = blinds.seats(table, at)
+    dealt = {seat: play.seats[seat] for seat in players}, posting, game.forced(players, posting)
+    return [HandOpened(table.game_id, name, at, *dealt, table.rules.fee(len(players)), play.carried.amount, legs)]
+
+
+def opened(table: PokerTable) -> PokerTable:
+    """With the hand that would be dealt now, if none is open."""
+    return table if table.opened else with_event(table, opening(table)[0])
+
+
+def in_play(table: PokerTable) -> Procedure | None:
+    """None while no hand can be dealt."""
+    try:
+        return procedure(opened(table))
+    except Refusal:
+        return None
+
+
+def rule(game: Procedure) -> Json:
+    return registry.rule(game.request())

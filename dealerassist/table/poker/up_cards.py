@@ -1,0 +1,178 @@
+"""What the cards that are face up mean in a pot game: who acts first, what is wild, and what is due."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from dealerassist.rules.cards import ACE, RANK, SUITS, rank_name
+from dealerassist.rules.poker import hands
+from dealerassist.rules.poker.streets import Penalty
+from dealerassist.rules.poker.variant import Variant
+from dealerassist.table.poker.state import PokerHand, around
+
+
+def ranks_in_words(ranks: set[str] | str) -> str:
+    *most, last = (rank_name(value, plural=True) for value in sorted(RANK[rank] for rank in ranks))
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def wild_for_all(game: Variant, hand: PokerHand) -> set[str]:
+    return hands.wild_for_all(game, [each.card for each in hand.up])
+
+
+def follows_next(game: Variant, hand: PokerHand) -> bool:
+    """The next card up will be wild."""
+    return bool(hand.up) and hand.up[-1].card[0] == game.follow and not hands.is_joker(hand.up[-1].card)
+
+
+def own_wild(game: Variant, hand: PokerHand, seat: int) -> str | None:
+    """The card whose rank is wild for this seat alone, if it has been entered."""
+    faces = [
+        verb
+        for street in game.streets
+        for verb, n in street.steps
+        if verb in ("down", "up", "either")
+        for _ in range(n)
+    ]
+    before = faces[: game.wild_card or 0]
+    if before[-1:] != ["up"] or "either" in before or game.does("roll"):
+        return None
+    return next(iter(hand.up_cards(seat)[before.count("up") - 1 :]), None)
+
+
+def wild_is_open(game: Variant, hand: PokerHand) -> bool:
+    """In a Follow game nothing follows so far, but that may only be because the up cards were not entered."""
+    if not game.follow or hand.nothing_follows or wild_for_all(replace(game, wild=""), hand):
+        return False
+    return bool(short_of_cards(game, replace(hand, street=len(game.streets) - 1))) or game.does("beat")
+
+
+def wild_now(game: Variant, hand: PokerHand) -> str:
+    """In a few words. Empty in a game where nothing ever is."""
+    ranks = wild_for_all(game, hand)
+    said = {
+        ranks_in_words(ranks or "2"): ranks,
+        "the next card up": follows_next(game, hand),
+        f"{ranks_in_words(game.wild_together or '2')}, held together": game.wild_together,
+        f"each player's card {game.wild_card}": game.wild_card,
+        "the joker": game.joker == "wild",
+        "the joker, in part": game.joker == "bug",
+        "a joker dealt down": game.joker == "wild-if-down",
+    }
+    return "; ".join(words for words, applies in said.items() if applies) or ("nothing" if game.follow else "")
+
+
+def penalty_for(game: Variant, card: str) -> Penalty | None:
+    return None if hands.is_joker(card) else game.face_up.get(card[0])
+
+
+def extras_earned(game: Variant, cards: list[str]) -> int:
+    return sum(penalty.kind.startswith("extra") for card in cards if (penalty := penalty_for(game, card)))
+
+
+def strikes_out(game: Variant, cards: list[str]) -> bool:
+    return any(penalty_for(game, card) == Penalty("out") for card in cards)
+
+
+class Due(NamedTuple):
+    seat: int
+    card: str
+    cents: int  # 0 for as much as the pot
+
+
+def due(game: Variant, hand: PokerHand, chip: int) -> list[Due]:
+    """Each seat that has to pay or drop, with the first card that it has not paid for."""
+    found = []
+    for seat in hand.live:
+        paid, spare = hand.paid(seat)[dict(hand.excused).get(seat, 0) :], 0
+        for card, penalty in ((c, p) for c in hand.up_cards(seat) if (p := penalty_for(game, c)) and p.costs):
+            price = penalty.chips * chip
+            while paid and spare < (price or 1):
+                spare += paid.pop(0)
+            if spare < (price or 1):
+                found.append(Due(seat, card, price and price - spare))
+                break
+            spare -= price or spare
+    return found
+
+
+def short_of_cards(game: Variant, hand: PokerHand) -> list[int]:
+    """The seats whose up cards have not all been entered so far, in the order of the deal. Extra cards come last."""
+    dealt = sum(street.shows for street in game.streets[: hand.street + 1])
+    regular, extra = [], []
+    for seat in hand.live:
+        earning = [up for up in hand.up if up.seat == seat and penalty_for(game, up.card) == Penalty("extra up")]
+        has, earlier = len(hand.up_cards(seat)), sum(up.street < hand.street for up in earning)
+        if has < dealt + earlier:
+            regular.append(seat)
+        elif has < dealt + len(earning):
+            extra.append(seat)
+    return regular + extra
+
+
+def _last_up(hand: PokerHand) -> int | None:
+    return next((each.seat for each in hand.up[-1:] if each.street == hand.street), None)
+
+
+def roller(game: Variant, hand: PokerHand) -> int:
+    """Who turns the next card, where each rolls until they lead or run out."""
+    last, live = _last_up(hand), hand.live
+    if last is None:
+        return live[0]
+    side, cards = "low" if game.wins == "low" else "high", hand.up_cards(last)
+    best = {seat: _showing(game, hand, seat).showing(side) for seat in live if hand.up_cards(seat)}
+    leads = last not in live or all(best[last] > other for seat, other in best.items() if seat != last)
+    dealt = game.cards + extras_earned(game, cards)
+    return around(live, last)[0] if leads or len(cards) >= dealt else last
+
+
+def next_up(game: Variant, hand: PokerHand) -> int | None:
+    """Whose up card comes next: the deal goes on from the last one entered. None once the street has gone round."""
+    street, last, short = game.streets[hand.street], _last_up(hand), short_of_cards(game, hand)
+    if street.repeats:
+        return roller(game, hand) if street.does("beat") else hand.live[0]
+    if last is None:
+        return next(iter(short), None)
+    if last in short and sum((up.seat, up.street) == (last, hand.street) for up in hand.up) < street.shows:
+        return last
+    order = around(hand.players, hand.button)
+    later = [seat for seat in short if seat in order[order.index(last) + 1 :]]
+    owed = [
+        seat for seat in short if any(penalty_for(game, card) == Penalty("extra up") for card in hand.up_cards(seat))
+    ]
+    return next(iter(later + owed), None)
+
+
+def holder(hand: PokerHand, card: str) -> int | None:
+    """Who has this card's rank, in a game where each player collects one."""
+    return next((each.seat for each in hand.up if each.card[0] == card[0]), None)
+
+
+def first_to_act(game: Variant, hand: PokerHand) -> int | None:
+    """None where it depends on cards that have not been entered."""
+    first, live = game.streets[hand.street].first, hand.live
+    if first == "after-blinds":
+        killers = [each.seat for each in hand.forced if each.what == "kill"]
+        return next((seat for seat in around(live, hand.blinds[-1]) if seat not in killers), None)
+    if first == "after-button":
+        return live[0]
+    if first == "last-dealt":
+        last = _last_up(hand)
+        return last if last in live and (last != roller(game, hand) or not game.does("beat")) else None
+    if first == "none" or short_of_cards(game, hand) or not all(map(hand.up_cards, live)):
+        return None
+    if first in ("low-card", "high-card"):
+        cards = {seat: _order(hand.up_cards(seat)[-1], ace_low=game.wins == "low") for seat in live}
+        return (min if first == "low-card" else max)(cards, key=cards.__getitem__)
+    return max(live, key=lambda seat: _showing(game, hand, seat).showing("high" if first == "best-hand" else "low"))
+
+
+def _order(card: str, ace_low: bool) -> tuple[int, int]:
+    """By rank, and then clubs, diamonds, hearts and spades. A joker is an ace."""
+    rank, suit = (ACE, 0) if hands.is_joker(card) else (RANK[card[0]], SUITS.index(card[1]))
+    return 1 if rank == ACE and ace_low else rank, -suit
+
+
+def _showing(game: Variant, hand: PokerHand, seat: int) -> hands.ShownCards:
+    own = own_wild(game, hand, seat)
+    wild = wild_for_all(game, hand) | ({own[0]} if own and not hands.is_joker(own) else set())
+    return hands.ShownCards(replace(game, wild_card=None), hand.up_cards(seat), [], wild)

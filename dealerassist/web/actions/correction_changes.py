@@ -1,0 +1,176 @@
+"""The changes that a correction makes to a round, as JSON and as a form."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from marshmallow import Schema, fields, post_load
+
+from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.room import naming
+from dealerassist.room.corrections.figures import Changes
+from dealerassist.rules.banked.request import FLOOR_CALLS, FloorCall
+from dealerassist.rules.banked.showdown import OUTCOMES
+from dealerassist.service import patrons
+from dealerassist.web.actions.base import Form
+from dealerassist.web.auth import service
+from dealerassist.web.forms import number
+
+
+def some(schema: type[Schema], most: int = 40) -> Several:
+    return Several(fields.Nested(schema), 0, most, load_default=list)
+
+
+def _amounts() -> Several:
+    return Several(cents(1), 0, 8, required=True, metadata={"description": "One for each person in it."})
+
+
+class HandChangeSchema(Schema):
+    seat = whole(1, 99, "The banker's too.", required=True)
+    hand = text(200, "In poker, `fold` too.", required=True)
+
+
+class WagerChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(1, 4, "In poker, 1 is what the seat put in, and 2 its penalties.", load_default=1)
+    amounts = _amounts()
+    patrons = Several(
+        whole(1, 2**31 - 1), 0, 8, metadata={"description": "Whose each amount is, for a wager that is added."}
+    )
+
+
+class RulingChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    call = one_of(FLOOR_CALLS, "Null lifts the floor's ruling.", required=True, allow_none=True)
+    outcome = one_of(OUTCOMES, "After an illegal draw.", load_default=None)
+
+
+class ForfeitChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(1, 4, load_default=1)
+    forfeited = yes_or_no(required=True)
+
+
+class FollowChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(2, 4, required=True)
+    follows = yes_or_no(required=True)
+
+
+class WaiverChangeSchema(Schema):
+    seat = whole(1, 99, "Left out for a bank.", load_default=None)
+    spot = whole(1, 4, "The spot, or the bank.", load_default=1)
+    reason = text(200, "A published reason. Null charges the collection.", required=True, allow_none=True)
+
+
+class StakeChangeSchema(Schema):
+    bank = whole(1, 99, required=True)
+    amounts = _amounts()
+
+
+class PokerChangeSchema(Schema):
+    board = text(200, least=0)
+    up_cards = text(400, least=0)
+    button = whole(1, 10)
+    dead = cents(0, "The pot's other chips, apart from penalties.")
+    legs = Several(whole(1, 10), 0, 10)
+    checked = Several(whole(1, 10), 0, 10)
+    before_draw = cents()
+
+
+class ChangesSchema(Schema):
+    dice = whole(3, 18, load_default=None)
+    hands = some(HandChangeSchema)
+    wagers = some(WagerChangeSchema)
+    stakes = some(StakeChangeSchema)
+    rulings = some(RulingChangeSchema)
+    forfeits = some(ForfeitChangeSchema)
+    follows = some(FollowChangeSchema)
+    waivers = some(WaiverChangeSchema)
+    poker = fields.Nested(PokerChangeSchema, load_default=dict)
+
+    @post_load
+    def make(self, data: dict[str, Any], **_: Any) -> Changes:
+        return Changes(
+            data["dice"],
+            {each["seat"]: each["hand"] for each in data["hands"]},
+            {(each["seat"], each["spot"]): tuple(each["amounts"]) for each in data["wagers"]},
+            {each["bank"]: tuple(each["amounts"]) for each in data["stakes"]},
+            {(each["seat"], each["spot"]): tuple(each.get("patrons", ())) for each in data["wagers"]},
+            {
+                each["seat"]: each["call"] and FloorCall.checked(each["call"], each["outcome"])
+                for each in data["rulings"]
+            },
+            {(each["seat"], each["spot"]): each["forfeited"] for each in data["forfeits"]},
+            {(each["seat"], each["spot"]): each["follows"] for each in data["follows"]},
+            {(each["seat"] or 0, each["spot"]): each["reason"] for each in data["waivers"]},
+            data["poker"],
+        )
+
+
+def named(form: Form, prefix: str) -> list[tuple[list[int], str]]:
+    """The inputs called prefix-1 or prefix-1-2, each with its numbers."""
+    found = ((re.fullmatch(rf"{prefix}((?:-[0-9]{{1,2}})+)", name), value) for name, value in form.items())
+    return [([*map(int, match[1].split("-")[1:])], value.strip()) for match, value in found if match]
+
+
+def typed_hands(form: Form) -> list[dict[str, Any]]:
+    return [{"seat": at[0], "hand": hand} for at, hand in named(form, "hand") if hand]
+
+
+def changes_form(form: Form) -> dict[str, Any]:
+    def amounts(typed: str) -> list[int]:
+        return [read_dollars(part) for part in typed.split("+")] if typed else []
+
+    def wager(typed: str) -> dict[str, Any]:
+        parts = parts_form(typed) if typed else []
+        return {"amounts": [part["amount"] for part in parts], "patrons": [p["patron"] for p in parts if p["patron"]]}
+
+    def ruling(chosen: str) -> dict[str, Any]:
+        call, _, outcome = chosen.partition(" ")
+        return {"call": call or None, "outcome": outcome or None}
+
+    def by_spot(prefix: str, read: Callable[[str], dict[str, Any]]) -> list[dict[str, Any]]:
+        return [{"seat": at[0] or None, "spot": at[-1], **read(typed)} for at, typed in named(form, prefix)]
+
+    return {
+        **({"dice": number(form["dice"], "The dice total")} if form.get("dice") else {}),
+        "hands": typed_hands(form),
+        "wagers": by_spot("wager", wager),
+        "stakes": [{"bank": at[0], "amounts": amounts(typed)} for at, typed in named(form, "stake")],
+        "rulings": [{"seat": at[0], **ruling(chosen)} for at, chosen in named(form, "ruling")],
+        "forfeits": by_spot("forfeit", lambda chosen: {"forfeited": chosen == "yes"}),
+        "follows": by_spot("follows", lambda chosen: {"follows": chosen == "yes"}),
+        "waivers": by_spot("waiver", lambda chosen: {"reason": chosen or None}),
+        "poker": _poker_form(form),
+    }
+
+
+def _poker_form(form: Form) -> dict[str, Any]:
+    readers: dict[str, Callable[[str], Any]] = {
+        **dict.fromkeys(("board", "up_cards"), str),
+        **dict.fromkeys(("dead", "before_draw"), lambda typed: read_dollars(typed or "0")),
+        "button": lambda typed: number(typed, "The button"),
+        "checked": lambda typed: [number(seat, "A seat") for seat in typed.replace(",", " ").split()],
+    }
+    return {name: read(form[f"poker-{name}"].strip()) for name, read in readers.items() if f"poker-{name}" in form}
+
+
+def parts_form(typed: str) -> list[dict[str, Any]]:
+    """`25`, `25 card 1001`, or for a pool `20 card 1001 + 10 guest 17`."""
+    parts: list[dict[str, Any]] = []
+    for part in typed.split("+"):
+        match = re.fullmatch(r"\s*(\S+)(?:\s+(card|guest)\s*([0-9 -]+?))?\s*", part, re.IGNORECASE)
+        if not match:
+            raise Refusal("bad-request", f"{quoted(part)} is not like 25, or 25 card 1001, or 25 guest 17.")
+        patron = number(match[3], "A guest's number") if (match[2] or "").lower() == "guest" else None
+        if match[2] and not patron:
+            with service().database.read() as conn:
+                holder = patrons.by_card(conn, match[3])
+            if holder is None:
+                raise Refusal("not-found", f"No patron has card {naming.card(match[3])}.")
+            patron = holder.id
+        parts.append({"amount": read_dollars(match[1]), "patron": patron})
+    return parts

@@ -1,0 +1,115 @@
+"""Who is asking, and whether they may. A route that names no right is closed to everyone."""
+
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+from flask import Flask, Request, current_app, g, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.wrappers import Response
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.reports.formats import spreadsheets
+from dealerassist.room.roles import Right
+from dealerassist.service.auth import logins, signatures
+from dealerassist.service.auth.actors import Actor
+from dealerassist.service.transaction import Service
+from dealerassist.web import server_log
+
+LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"
+_OPEN = ("static", "api-docs.openapi_json")
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+def requires(right: Right | Literal["nothing"]) -> Callable[[View], View]:
+    def mark(view: View) -> View:
+        vars(view)["right"] = right
+        return view
+
+    return mark
+
+
+def taps(view: View) -> View:
+    """For a view that shows nothing until `commands.submit`, which checks the login again, has returned."""
+    vars(view)["taps"] = True
+    return view
+
+
+def service() -> Service:
+    found: Service = current_app.extensions["service"]
+    return found
+
+
+def actor() -> Actor:
+    found: Actor = g.actor
+    return found
+
+
+def address() -> str:
+    return (request.remote_addr or "unknown")[:45]
+
+
+def is_api() -> bool:
+    return request.path.startswith("/api/")
+
+
+def set_cookie(response: Response, name: str, value: str, seconds: int) -> None:
+    secure = current_app.config["SESSION_COOKIE_SECURE"]
+    response.set_cookie(name, value, max_age=seconds, httponly=True, secure=secure, samesite="Lax")
+
+
+class _PagesOnly(SecureCookieSessionInterface):
+    """The cookie only guards forms, so the API and a page's polls are spared the opening of it."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        polling = request.method == "GET" and request.environ.get("HTTP_X_REQUESTED_WITH") == "fetch"
+        unused = request.path.startswith("/api/v1/") or (polling and request.path.endswith(("/screen", "/live")))
+        return None if unused else super().open_session(app, request)
+
+
+def install(app: Flask) -> None:
+    app.session_interface = _PagesOnly()
+    # A tablet's page stays open for a whole shift, so its token lasts as long as its cookie.
+    app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
+    csrf = CSRFProtect(app)
+
+    @app.before_request
+    def guard() -> None:
+        endpoint = request.endpoint
+        if endpoint is None or endpoint in _OPEN:
+            return
+        marks = vars(app.view_functions[endpoint])
+        right = marks["right"]
+        if right != "nothing":
+            find = logins.recall if marks.get("taps") else logins.authenticate
+            g.actor = who = find(service(), _token())
+            request.environ[server_log.STAFF] = who.id
+        if not is_api():  # the API takes no cookies, so no other site can borrow a login there
+            try:
+                if endpoint.startswith("form_posts.import"):  # a file's own limit, before anything reads it
+                    request.max_content_length = spreadsheets.MAX_BYTES
+                csrf.protect()
+            except CSRFError:
+                raise Refusal("page-expired", "This page is out of date. Load it again.") from None
+        if right != "nothing":
+            require_right(right)
+
+
+def require_right(right: Right) -> None:
+    try:
+        actor().require(right)
+    except Refusal as refusal:
+        signatures.deny(service(), actor(), f"{request.method} {request.url_rule}", refusal)
+        raise
+
+
+def _token() -> str:
+    if is_api():
+        given = request.authorization
+        token = given.token if given and given.type == "bearer" else None
+    else:
+        token = request.cookies.get(LOGIN_COOKIE)
+    if not token:
+        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else "Sign in to go on."
+        raise Refusal("sign-in-needed", how)
+    return token

@@ -1,0 +1,75 @@
+"""Exports over HTTP, for the pages and the API alike."""
+
+from typing import Any
+
+from flask import Response, request
+from marshmallow import Schema, fields
+
+from dealerassist.common.fields import one_of, text
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.reports import export_process, exports
+from dealerassist.reports.exports import FORMS, REPORTS, Job
+from dealerassist.reports.formats import spreadsheets
+from dealerassist.room import naming
+from dealerassist.web.auth import actor, service
+from dealerassist.web.floor_queries import position
+
+_TYPES = spreadsheets.TYPES | {"zip": "application/zip", "pdf": "application/pdf", "json": "application/json"}
+
+
+class RangeSchema(Schema):
+    first = fields.Date(metadata={"description": "A gaming day, or the first of several."})
+    last = fields.Date(metadata={"description": "The last of them."})
+
+
+class RequestSchema(RangeSchema):
+    table = text(2000, "One, or several with commas.")
+    requester = text(200, required=True)
+    case = text(200, required=True)
+
+
+class ReportSchema(RangeSchema):
+    shift = text(40)
+    table = text(2000, "One, or several with commas.")
+    dealer = text(40, "A badge number.")
+    card = text(40, "A patron's card, for the `patron` report.")
+    patron = position("Or their id.")
+    format = one_of(FORMS, "zip is a CSV with its description.", load_default="json")
+
+
+def job_for(what: str, form: str, filters: dict[str, Any], **more: Any) -> Job:
+    with service().database.read() as conn:
+        job = Job(what, form, exports.scope_of(conn, **filters), **more)
+    exports.begin(service(), actor(), job)
+    return job
+
+
+def download(job: Job) -> Response:
+    days = "" if job.whole else f"-{job.scope.first}" + f"-to-{job.scope.last}" * (job.scope.last != job.scope.first)
+    name = f"table-{job.scope.tables[0]}-round-{job.round}" if job.round else f"{job.what}{days}"
+    headers = {"Content-Disposition": f"attachment; filename={name}.{job.form}"}
+    if job.what in REPORTS:
+        headers["Link"] = f'<{request.script_root}/api/v1/reports>; rel="describedby"'
+    return Response(export_process.stream(service(), job), mimetype=_TYPES[job.form], headers=headers)
+
+
+def require_report(name: str) -> str:
+    if name not in REPORTS:
+        raise Refusal("not-found", f"There is no report {quoted(name)}. There are {', '.join(REPORTS)}.")
+    return name
+
+
+def report(name: str, format: str, **filters: Any) -> Response:
+    return download(job_for(require_report(name), format, filters))
+
+
+def evidence(**days: Any) -> Response:
+    return download(job_for("evidence", "zip", days, whole=not days))
+
+
+def regulators_request(requester: str, case: str, **filters: Any) -> Response:
+    return download(job_for("request", "zip", filters, requester=requester, case=case))
+
+
+def receipt(table: str, round: int) -> Response:
+    return download(job_for("receipt", "json", {"table": naming.table_id(table)}, round=round))

@@ -1,0 +1,82 @@
+"""Where the pages' forms are sent. Each answers in JSON, so that a refusal leaves the form as it was typed."""
+
+import re
+from dataclasses import replace
+
+from flask import Blueprint, Response, request
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.reports import house_way_sheets as files
+from dealerassist.service import commands, house_way_charts
+from dealerassist.service.command_schemas import SCHEMAS, read_command_request
+from dealerassist.table.floor_commands import FloorCommand
+from dealerassist.web import forms
+from dealerassist.web.actions import ACTIONS
+from dealerassist.web.actions.base import perform
+from dealerassist.web.auth import actor, require_right, requires, service
+from dealerassist.web.etags import if_match, seen_by_form
+from dealerassist.web.imports import import_box_counts, import_game_file, import_people
+from dealerassist.web.problems import json_response, problem
+
+routes = Blueprint("form_posts", __name__, url_prefix="/do")
+
+
+@routes.post("/<name>")
+@requires("signed-in")
+def act(name: str) -> Response:
+    if name not in ACTIONS:
+        raise Refusal("not-found", "There is no such form.")
+    action = ACTIONS[name]
+    require_right(action.right)
+    in_path = {
+        part: min(forms.number(request.args.get(part, ""), part), 2**31 - 1) if numeric else request.args.get(part, "")
+        for numeric, part in re.findall(r"<(int:)?(\w+)>", action.where)
+    }
+    body = action.from_form(request.form) if action.from_form else forms.as_json(action.schema, request.form)
+    key, seen = request.headers.get("Idempotency-Key"), seen_by_form() if action.edits else None
+    return json_response(perform(service(), actor(), name, in_path, body, key, seen))
+
+
+@routes.post("/tables/<table>/<name>")
+@requires("deal")
+def command(table: str, name: str) -> Response:
+    order = read_command_request(name, forms.as_json(SCHEMAS[name], request.form) if name in SCHEMAS else {})
+    if isinstance(order.command, FloorCommand):
+        order = replace(order, seen=seen_by_form())
+    reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+    return problem(**reply["error"]) if "error" in reply else json_response({"message": "That is recorded."})
+
+
+@routes.post("/import/staff")
+@requires("set-up")
+def import_staff() -> Response:
+    return json_response(import_people("staff", request.get_data(), "preview" in request.args))
+
+
+@routes.post("/import/patrons")
+@requires("patrons")
+def import_patrons() -> Response:
+    return json_response(import_people("patrons", request.get_data(), "preview" in request.args))
+
+
+@routes.post("/import/chart")
+@requires("set-up")
+def import_chart() -> Response:
+    chart = files.read(request.get_data())
+    if "preview" not in request.args:
+        house_way_charts.load(service(), actor(), request.args.get("name") or "House way", chart)
+    return json_response({"message": files.summary(chart)})
+
+
+@routes.post("/import/game")
+@requires("set-up")
+def import_game() -> Response:
+    return json_response(
+        import_game_file(request.args.get("name", ""), request.get_data(), "preview" in request.args, if_match())
+    )
+
+
+@routes.post("/import/counts")
+@requires("count")
+def import_counts() -> Response:
+    return json_response(import_box_counts(request.get_data(), "preview" in request.args, if_match()))

@@ -1,0 +1,53 @@
+"""What an upgrade makes of the tokens and secrets of a room that did not record who issued or set them."""
+
+from dealerassist.service import queries, rooms, staff
+from dealerassist.service.auth import credentials, logins, sign_in, signatures
+from dealerassist.service.auth.credentials import Origins, Secrets
+from tests.support.room import SIGNATURE, code, is_live
+
+
+def upgrade_from_the_earlier_schema(room):
+    with room.database.write(whole_room=True) as conn:
+        for table, column in (("login", "issuer"), ("credential", "pin_origin"), ("credential", "password_origin")):
+            conn.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
+        conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
+    assert rooms.upgrade(room.database)
+
+
+def test_each_token_gets_its_issuer_from_the_log_and_those_of_a_dismissed_admin_end(room):
+    service, compliance = room.service, room.record("301").id
+    staff.add(service, None, "902", "Second Admin", "admin", Secrets())
+    admin, dismissed = room.token("901").actor, room.token("902").actor
+    tokens = {
+        label: logins.issue_token(service, issuer, whose, label, 730)
+        for label, issuer, whose in [
+            ("for another", admin, compliance),
+            ("own", admin, admin.id),
+            ("a program's", None, compliance),
+            ("orphan", dismissed, compliance),
+        ]
+    }
+    with service.transaction(None, "set-up") as tx:  # the earlier version left it running
+        tx.conn.execute(logins.LOGINS.update().values(issuer=None))
+    staff.change(service, None, dismissed.id, active=False)
+    upgrade_from_the_earlier_schema(room)
+    with room.database.read() as conn:
+        listed = {each.label: each.issuer for each in logins.in_force(service, conn, queries.names(conn))}
+    assert listed == {"test": 0, "for another": admin.id, "own": None, "a program's": 0}
+    assert code(logins.authenticate, service, tokens["orphan"].token) == "sign-in-needed"
+    counts = [
+        logins.authenticate(service, tokens[label].token).may("count") for label in ("for another", "a program's")
+    ]
+    assert counts == [False, True]
+
+
+def test_secrets_keep_working_and_are_marked_until_their_owners_change_them(room):
+    upgrade_from_the_earlier_schema(room)
+    dealer = room.sign_in("101", room.tablet())
+    assert signatures.check(room.service, dealer.actor, SIGNATURE, "undo").supervises
+    assert is_live(room, sign_in.with_password(room.service, "301", "sample-compliance", "here"))
+    credentials.change_own(room.service, dealer.actor, "pin", "1111", "582039")
+    with room.database.read() as conn:
+        origins = credentials.origins(conn)
+    assert [origins[room.record(badge).id] for badge in ("901", "101")] == [Origins(None, "own"), Origins("own", None)]
+    assert origins[room.record("201").id].in_words() == "PIN (still in use), password (still in use)"
