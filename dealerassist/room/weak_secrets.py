@@ -40,12 +40,14 @@ def pin_weakness(pin: str, badge: str) -> str | None:
     if len(set(pin)) <= 2 or _repeats(pin) or doubled or mirrored:
         return "it repeats itself"
     if len(steps) == 1:
-        return "its digits are a run"
+        return "its digits go up or down in even steps"
     if badge.lstrip("0") in (pin.lstrip("0"), pin[::-1].lstrip("0")) or (
         len(badge) >= 3 and (badge in pin or pin in badge)
     ):
         return "it is made from the badge number"
-    if pin in _COMMON_PINS or re.fullmatch(_YEAR, pin):
+    if re.fullmatch(_YEAR, pin):
+        return "it looks like a year"
+    if pin in _COMMON_PINS:
         return "it is one of the commonest"
     return None
 

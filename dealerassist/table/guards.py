@@ -10,6 +10,10 @@ from dealerassist.table.signing import Signer, supervisor_for
 from dealerassist.table.wagers import Banker
 
 
+def needs_supervisor(what: str) -> Refusal:
+    return Refusal("needs-supervisor", f"{what} takes the PIN of a supervisor who has dealt no part of this round.")
+
+
 def out_of_order(detail: str) -> Refusal:
     return Refusal("out-of-order", detail)
 
@@ -93,7 +97,7 @@ def signature_for_money(table: BankedTable, context: Context, what: str) -> int 
     if supervisor := supervisor_at(table, context):
         return supervisor
     if table.dealt:
-        raise Refusal("needs-supervisor", f"The deal has begun, so changing {what} takes a supervisor's PIN.")
+        raise needs_supervisor(f"The deal has begun, so changing {what}")
     raise Refusal(
         "bets-closed", f"No more bets has been called, so {what} cannot change. If that was a mis-tap, undo it."
     )

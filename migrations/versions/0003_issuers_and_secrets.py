@@ -37,25 +37,38 @@ def upgrade() -> None:
 
 
 def _fill_in_from_the_log(conn: sa.Connection) -> None:
-    tokens = set(conn.scalars(sa.text("SELECT id FROM login WHERE how = 'token'")))
-    issuers: dict[int, int] = {}
-    orphaned: set[int] = set()  # tokens whose issuer has stopped being an admin since
+    """An entry says whose name it was made in, and not with which login.
+
+    So while someone else held a token in an admin's name, what that admin did may have been the holder's doing. A token
+    from such a time ends, since its issuer cannot be named.
+    """
+    issuers: dict[int, int] = {}  # of the tokens in force at this point of the log, by login
+    held_by_another: dict[int, int] = {}  # whose name each such token is in
+    to_end: set[int] = set()
     own_secrets = {FIRST_ADMIN}
     for entry in _entries(conn):
-        by, data = entry["by"], entry["data"]
-        if entry["type"] == "login.started":
-            if data["login"] in tokens and by != data["staff"]:
+        kind, by, data = entry["type"], entry["by"], entry["data"]
+        may_be_another = by in held_by_another.values()
+        if kind == "login.started" and data["how"] == "token":
+            if by != data["staff"]:
                 issuers[data["login"]] = by or COMMAND_LINE
-        elif entry["type"] == "staff.secrets_reset":
+            if may_be_another or by not in (None, data["staff"]):
+                held_by_another[data["login"]] = data["staff"]
+            if may_be_another:
+                to_end.add(data["login"])
+        elif kind == "login.ended":
+            issuers.pop(data["login"], None)
+            held_by_another.pop(data["login"], None)
+        elif kind == "staff.secrets_reset":
             own_secrets.discard(data["staff"])
-            if by == data["staff"]:
+            if by == data["staff"] and not may_be_another:
                 own_secrets.add(by)
-        elif not (data["staff"]["active"] and data["staff"]["role"] == "admin"):
-            orphaned |= {login for login, issuer in issuers.items() if issuer == data["staff"]["id"]}
+        elif kind == "staff.changed" and not (data["staff"]["active"] and data["staff"]["role"] == "admin"):
+            to_end |= {login for login, issuer in issuers.items() if issuer == data["staff"]["id"]}
 
     for login, issuer in issuers.items():
         conn.execute(sa.text("UPDATE login SET issuer = :issuer WHERE id = :id"), {"issuer": issuer, "id": login})
-    for login in orphaned:  # the server logs the end of an expired login, which a migration cannot
+    for login in to_end:  # the server logs the end of an expired login, which a migration cannot
         conn.execute(sa.text("UPDATE login SET expires = :at WHERE id = :id"), {"at": LONG_AGO, "id": login})
     for staff in own_secrets:
         own = sa.text("UPDATE credential SET pin_origin = 'own', password_origin = 'own' WHERE staff_id = :id")
@@ -65,7 +78,8 @@ def _fill_in_from_the_log(conn: sa.Connection) -> None:
 def _entries(conn: sa.Connection) -> Iterator[dict[str, Any]]:
     query = sa.text(
         "SELECT seq, line FROM log_entry WHERE seq > :after "
-        "AND type IN ('login.started', 'staff.changed', 'staff.secrets_reset') ORDER BY seq LIMIT 1000"
+        "AND type IN ('login.started', 'login.ended', 'staff.changed', 'staff.secrets_reset') "
+        "ORDER BY seq LIMIT 1000"
     )
     after = -1
     while rows := conn.execute(query, {"after": after}).all():

@@ -74,6 +74,33 @@ def test_a_rules_form_that_was_opened_earlier_does_not_put_the_old_fee_back(desk
     assert (lite_room.table().rules.limits.max, lite_room.table().rules.fees.player) == (20_000, ((0, 300),))
 
 
+def test_where_two_people_changed_one_fee_schedule_neither_is_mixed_into_the_other(desk, open_page, lite_room):
+    other = open_page(Browser, desk.url)
+    for admin in (desk, other):
+        admin.sign_in_with_password("901").click("Tables").click(f"Table {TABLE}")
+    band = "Each wager's fee, band 2, "
+    other.fill({f"{band}from": "50", f"{band}fee": "2"}).click("Save, from the next round")
+    desk.fill({f"{band}fee": "4", "Maximum": "200"}).click("Save, from the next round")
+    with desk.page.expect_navigation():
+        desk.click("Load the latest, and keep my edits")
+    expect(desk.page.get_by_role("status")).to_contain_text("You both changed “Each wager's fee”, so it shows theirs")
+    desk.look("clashing-edits").click("Save, from the next round")
+    expect(desk.page.get_by_role("status")).to_contain_text("rules version 3")
+    rules = lite_room.table().rules
+    assert (rules.limits.max, rules.fees.player) == (20_000, ((0, 100), (5000, 200)))
+
+
+def test_a_supervisor_who_chose_a_pin_first_gives_it_to_choose_a_password(desk, lite_room):
+    first = staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", Secrets())
+    sign_in.with_pin(lite_room.service, "555", first.pin, lite_room.tablet(), Secrets(PIN))
+    desk.sign_in_with_password("555", first.password).look("choose-password-with-pin")
+    expect(desk.page.locator("main")).to_contain_text("Test Newcomer:")
+    for again in ("a slip of the finger", PASSWORD):
+        desk.fill({"New password": PASSWORD, "New password again": again, "The PIN that you chose": PIN})
+        desk.click("Save, and sign in")
+    expect(desk.page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
 def test_set_up_shows_lock_outs_one_time_secrets_and_issuers(desk, lite_room):
     staff.add(lite_room.service, None, "555", "Test Newcomer", "supervisor", Secrets())
     logins.issue_token(lite_room.service, lite_room.token("901").actor, lite_room.record("301").id, "A program", 9)

@@ -22,6 +22,13 @@ def newcomer(room, chosen=None, role="supervisor"):
     return staff.add(room.service, room.token("901").actor, "555", "Test Newcomer", role, chosen or Secrets())
 
 
+def test_a_one_time_pin_does_not_outlive_the_password_that_came_with_it(lite_room):
+    sent = {"badge": "555", "password": newcomer(lite_room).password, "new_password": PASSWORD}
+    client = Client(app_for(lite_room))
+    assert "Choose a new PIN" in client.post(f"{API}/sessions", sent).json["detail"]
+    assert client.post(f"{API}/sessions", sent | {"new_pin": PIN}).status_code == 201
+
+
 def set_by_someone_else(room):
     return {name: said for name, said in Office(room).rows("access", "Name", "Secret set by someone else") if said}
 
@@ -47,9 +54,12 @@ def test_a_secret_that_someone_else_set_is_good_only_for_choosing_ones_own(room,
     assert set_by_someone_else(room) == {"Test Newcomer": "password (one-time)"}
 
     # Whoever saw the one-time password cannot use it to replace the PIN that its owner has chosen.
-    both = {"new_password": PASSWORD, "new_pin": "927461"}
+    both = {"new_password": PASSWORD, "new_pin": "927461", "current_pin": PIN}
     assert client.post(f"{API}/sessions", by_password | both).status_code == 400
-    assert client.post(f"{API}/sessions", by_password | {"new_password": PASSWORD}).status_code == 201
+    assert client.post(f"{API}/sessions", by_password | {"new_password": PASSWORD}).json["code"] == "bad-request"
+    chosen = by_password | {"new_password": PASSWORD}
+    assert client.post(f"{API}/sessions", chosen | {"current_pin": first.pin}).json["code"] == "wrong-secret"
+    assert client.post(f"{API}/sessions", chosen | {"current_pin": PIN}).status_code == 201
     assert set_by_someone_else(room) == {}
     assert [entry.data["secret"] for entry in room.entries("staff.secret_chosen")] == ["pin", "password"]
 

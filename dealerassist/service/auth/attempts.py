@@ -4,6 +4,8 @@ The clock may jump, so a try's time is never overwritten. While that time is in 
 was first noticed stands in for it. A lock-out thus outlives a jump either way, and lasts no longer for it.
 """
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from math import ceil
@@ -24,6 +26,7 @@ from dealerassist.store.models import Attempt, Tablet, Tally, core
 
 ATTEMPTS, _TABLETS = core(Attempt), core(Tablet)
 MAX_TRIES_KEPT = 1000  # at one secret
+MAX_SOURCES_NAMED = 10  # in an alarm
 MAX_ENTRIES_FOR_THE_TIME = 200
 
 
@@ -107,23 +110,33 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
             locked = bool(minutes or lock_outs.in_force(earlier, now))
             tx.record(LoginFailed(target.staff_id, how, str(source), locked))
         if minutes and (before := lock_outs.lock_outs_so_far(earlier)):
-            _raise_alarm(tx, target, source, before + 1, minutes)
+            sources = [*(each.source for each in earlier if not each.excused), source]
+            _raise_alarm(tx, target, sources, before + 1, minutes)
 
 
-def _raise_alarm(tx: Transaction, target: Target, source: Source, times: int, minutes: int) -> None:
-    def name_of(staff: int) -> str:
-        return str(tx.conn.scalar(select(STAFF.c.name).filter_by(id=staff)))
-
-    tablet = source.tablet and tx.conn.scalar(select(_TABLETS.c.name).filter_by(id=source.tablet))
-    where = [f"the tablet {tablet}" if tablet else source.address]
-    if source.guesser:
-        where.append(f"a login of {name_of(source.guesser)}")
+def _raise_alarm(tx: Transaction, target: Target, sources: Iterable[Source], times: int, minutes: int) -> None:
     why = (
-        f"Someone may be guessing the {SECRET_NAMES[target.secret]} of {name_of(target.staff_id)}. It has been locked "
-        f"out {times} times, now for {lock_outs.length_in_words(minutes)}. "
-        f"The last wrong try came from {', under '.join(filter(None, where))}."
+        f"Someone may be guessing the {SECRET_NAMES[target.secret]} of {_name_of(tx.conn, target.staff_id)}. It has "
+        f"been locked out {times} times, now for {lock_outs.length_in_words(minutes)}. "
+        f"The wrong tries came from {'; '.join(_in_words(tx.conn, sources)[:MAX_SOURCES_NAMED])}."
     )
     alarms.raise_alarm(tx, "lock-out", why, f"{target.secret} of staff {target.staff_id}")
+
+
+def _name_of(conn: Connection, staff: int) -> str:
+    return str(conn.scalar(select(STAFF.c.name).filter_by(id=staff)))
+
+
+def _in_words(conn: Connection, sources: Iterable[Source]) -> list[str]:
+    """Those with the most tries come first."""
+
+    def described(source: Source) -> str:
+        tablet = source.tablet and conn.scalar(select(_TABLETS.c.name).filter_by(id=source.tablet))
+        device = f"the tablet {tablet}" if tablet else source.address
+        login = f"a login of {_name_of(conn, source.guesser)}" if source.guesser else None
+        return ", under ".join(filter(None, (device, login)))
+
+    return [described(source) for source, _ in Counter(sources).most_common()]
 
 
 def note_right(service: Service, target: Target, source: Source) -> None:
@@ -141,7 +154,7 @@ def lock_outs_of(service: Service, conn: Connection, staff: int) -> list[ListedL
     now = service.clock_watch.cautious_now()
     found = {secret: lock_outs.in_force(_tries(conn, Target(staff, secret), now), now) for secret in SECRET_NAMES}
     return [
-        ListedLockOut(secret, stamp(each.until), sorted({str(source) for source in each.sources}))
+        ListedLockOut(secret, stamp(each.until), _in_words(conn, each.sources))
         for secret, each in found.items()
         if each
     ]

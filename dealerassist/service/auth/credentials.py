@@ -135,6 +135,8 @@ def adopt(tx: Transaction, choice: Choice, keep: int | None = None) -> None:
     both_one_time = origins(tx.conn, staff)[staff] == Origins("one-time", "one-time")
     if len(choice.secrets) > 1 and not both_one_time:
         raise Refusal("bad-request", "A PIN is changed by giving the current PIN, unless it came with this password.")
+    if both_one_time and choice.secrets == ("password",):  # or whoever handed both over could still choose the PIN
+        raise Refusal("bad-request", "Choose a new PIN with the new password, since someone else set that too.")
     tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff).values(choice.columns))
     for secret in choice.secrets:
         tx.record(SecretChosen(staff, secret))

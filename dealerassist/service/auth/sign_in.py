@@ -18,11 +18,28 @@ from dealerassist.table.commands import Context, Take
 
 
 def with_password(
-    service: Service, badge: str, password: str, address: str, tablet_token: str = "", new: Secrets | None = None
+    service: Service,
+    badge: str,
+    password: str,
+    address: str,
+    tablet_token: str = "",
+    new: Secrets | None = None,
+    current_pin: str = "",
 ) -> logins.Issued:
     """`new` replaces the secret as they sign in, here and with a PIN."""
     proof = check_secret(service, badge, password, "password", Source(address))
-    return _start(service, proof, _choice(service, proof, password, new), tablet_token)
+    choice = _choice(service, proof, password, new)
+    if proof.origin == "one-time" and _has_chosen_a_pin(service, proof.staff):
+        # Whoever handed the password over could otherwise use it, and its owner, who has their PIN, never notice.
+        if not current_pin:
+            raise Refusal("bad-request", "You have chosen your PIN already, so give that too, as current_pin.")
+        check_secret(service, badge, current_pin, "pin", Source(address))
+    return _start(service, proof, choice, tablet_token)
+
+
+def _has_chosen_a_pin(service: Service, staff: int) -> bool:
+    with service.database.read() as conn:
+        return credentials.origins(conn, staff)[staff].pin == "own"
 
 
 def with_pin(service: Service, badge: str, pin: str, tablet_token: str, new: Secrets | None = None) -> logins.Issued:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor, floor_events
@@ -12,7 +11,7 @@ from dealerassist.table.banked.apply import advance, before_last_step
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.guards import out_of_order, supervisor_at
+from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
 from dealerassist.table.payouts import changes, nets, place
 
 
@@ -28,7 +27,7 @@ def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event
     )
     if needs_signer and not supervisor:
         why = "The floor ruled that" if overrules else "The bets are in play"
-        raise Refusal("needs-supervisor", f"{why}, so undoing it takes a supervisor's PIN.")
+        raise needs_supervisor(f"{why}, so undoing it")
     return [e.Undone(table.steps[-1].version, last_tap(table), supervisor if needs_signer else None)]
 
 

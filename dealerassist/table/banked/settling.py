@@ -17,7 +17,7 @@ from dealerassist.table.banked.apply import with_event
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event
-from dealerassist.table.guards import out_of_order, require_banker, require_seat, supervisor_at
+from dealerassist.table.guards import needs_supervisor, out_of_order, require_banker, require_seat, supervisor_at
 from dealerassist.table.payouts import changes, place
 from dealerassist.table.wagers import Bank, Banker, Wager
 
@@ -153,7 +153,7 @@ def void(table: BaseTable, command: c.Misdeal, context: c.Context, money: Closin
         raise Refusal("bad-request", "Say in a note what the other reason is.")
     supervisor = supervisor_at(table, context)
     if table.paid and not supervisor:  # or a dealer alone could void any result
-        raise Refusal("needs-supervisor", "A result has been given, so a misdeal takes a supervisor's PIN.")
+        raise needs_supervisor("A result has been given, so a misdeal")
     voided = closing.RoundVoided(*money, command.reason, command.note.strip(), supervisor)
     paid = changes(table.told, {})
     return [e.PaymentsChanged(paid), voided] if paid else [voided]

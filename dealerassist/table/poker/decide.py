@@ -10,7 +10,13 @@ from dealerassist.table.banked.seating import sit_anywhere
 from dealerassist.table.commands import Command, Context
 from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, supervisor_at
+from dealerassist.table.guards import (
+    needs_supervisor,
+    out_of_order,
+    require_not_barred,
+    require_open_table,
+    supervisor_at,
+)
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import dealing, ending, live_ruling, seating
 from dealerassist.table.poker import events as e
@@ -60,7 +66,7 @@ def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Eve
     overrules = any(isinstance(event, floor_events.FeeWaived | e.LegSet) for event in undone)
     supervisor = supervisor_at(table, context)
     if overrules and not supervisor:
-        raise Refusal("needs-supervisor", "The floor ruled that, so undoing it takes a supervisor's PIN.")
+        raise needs_supervisor("The floor ruled that, so undoing it")
     return [events.Undone(table.steps[-1].version, last_tap(table), supervisor if overrules else None)]
 
 

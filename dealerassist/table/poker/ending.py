@@ -10,7 +10,7 @@ from dealerassist.table import floor, floor_commands, floor_events
 from dealerassist.table.banked import settling
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
-from dealerassist.table.guards import out_of_order, supervisor_at
+from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
 from dealerassist.table.poker import blinds
 from dealerassist.table.poker.events import ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
@@ -45,7 +45,7 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
         raise out_of_order(f"{dollars(hand.dead)} was carried into this pot, so enter who wins it.")
     signer = supervisor_at(table, context) if table.paid else None
     if table.paid and not signer:  # or a dealer alone could take a result out of the record
-        raise Refusal("needs-supervisor", "A result was given, so closing without one takes a supervisor's PIN.")
+        raise needs_supervisor("A result was given, so closing without one")
     request = {**game.terms(), "seats": []}
     return [_passed(game, Carried()), RoundCollected(*_closing(game, False, fee), request, signer)]
 

@@ -25,6 +25,7 @@ class SignInSchema(Schema):
     tablet = text(200, "The enrolled tablet's own token.", load_default="")
     new_password = text(200, "Replaces `password`. Needed if someone else set that.")
     new_pin = text(200, "Replaces `pin`, or a one-time PIN that came with a one-time `password`.")
+    current_pin = text(200, "With a one-time `password`, from someone who has chosen their PIN.", load_default="")
 
     @validates_schema
     def one_secret(self, data: dict[str, str], **_: Any) -> None:
@@ -75,7 +76,9 @@ def start_session() -> dict[str, Any]:
     if "pin" in given:
         issued = sign_in.with_pin(service(), given["badge"], given["pin"], given["tablet"], new)
     else:
-        issued = sign_in.with_password(service(), given["badge"], given["password"], address(), new=new)
+        issued = sign_in.with_password(
+            service(), given["badge"], given["password"], address(), new=new, current_pin=given["current_pin"]
+        )
     return {"token": issued.token, "expires": issued.expires, "staff": _person(issued.actor)}
 
 

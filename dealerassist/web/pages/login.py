@@ -23,7 +23,10 @@ routes = Blueprint("login", __name__)
 _TABLET_SECONDS = 400 * 86_400  # the longest that Chromium keeps a cookie; each sign-in renews it
 MAX_SAMPLE_TABLETS = 500
 _BOXES = ("badge", "pin", "password", "code", "new_pin", "new_pin_again", "new_password", "new_password_again")
-_FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in _BOXES})(unknown=EXCLUDE)
+_BOXES_FOR_CHOOSING = ("current_pin", "name", "pin_origin")
+_FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in _BOXES + _BOXES_FOR_CHOOSING})(
+    unknown=EXCLUDE
+)
 
 
 def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
@@ -56,16 +59,17 @@ def _new_secrets(given: dict[str, str]) -> Secrets:
     return Secrets(given["new_pin"] or None, given["new_password"] or None)
 
 
-def _choose(given: dict[str, str], refusal: Refusal | None, pin_too: bool) -> Response:
+def _choose(given: dict[str, str], refusal: Refusal | None, name: str, pin_origin: str | None) -> Response:
     """The second step of a first sign-in. Its form carries the one-time secret, so no session is needed for it."""
     secret = "pin" if "pin" in request.form else "password"
-    return _door("choose.html", refusal, secret=secret, badge=given["badge"], one_time=given[secret], pin_too=pin_too)
+    shown = {"badge": given["badge"], "name": name, "pin_origin": pin_origin}
+    return _door("choose.html", refusal, secret=secret, one_time=given[secret], **shown)
 
 
-def _has_one_time_pin(badge: str) -> bool:
+def _name_and_pin_origin(badge: str) -> tuple[str, str | None]:
     with service().database.read() as conn:
         person = staff.by_badge(conn, badge)
-        return credentials.origins(conn, person.id)[person.id].pin == "one-time"
+        return person.name, credentials.origins(conn, person.id)[person.id].pin
 
 
 @routes.post("/login")
@@ -78,12 +82,15 @@ def submit() -> BaseResponse:
         if "pin" in request.form:
             issued = sign_in.with_pin(service(), badge, given["pin"], tablet_token, new)
         else:
-            issued = sign_in.with_password(service(), badge, given["password"], address(), tablet_token, new)
+            issued = sign_in.with_password(
+                service(), badge, given["password"], address(), tablet_token, new, given["current_pin"]
+            )
     except Refusal as refusal:
         if given and refusal.code == "choose-secret":
-            return _choose(given, None, _has_one_time_pin(given["badge"]))
+            return _choose(given, None, *_name_and_pin_origin(given["badge"]))
         if given and refusal.code in ("weak-secret", "bad-request"):
-            return _choose(given, refusal, "new_pin" in request.form)
+            # The secret may not have been checked yet, so nothing is looked up: the form is shown as it was sent.
+            return _choose(given, refusal, given["name"], given["pin_origin"])
         return form(refusal)
     wanted = request.args.get("next", "")
     follow = issued.actor.may("read") and re.fullmatch(r"/\w[\w/?&=%.,:+-]*", wanted, re.ASCII)

@@ -1,5 +1,7 @@
 // The floor's forms are sent from here, so that a refusal leaves everything as it was typed.
 
+import { reloadButton, restoreEdits } from "./kept-edits.js";
+
 const csrf = document.querySelector("meta[name=csrf]").content;
 const keys = new WeakMap();
 const previewed = new WeakMap(); // the version of what an upload would replace, as its preview found it
@@ -9,49 +11,6 @@ const element = (tag, ...children) => {
   made.append(...children);
   return made;
 };
-
-const boxesOf = (form) => [...form.querySelectorAll("input:not([type=hidden], [type=password]), select, textarea")];
-
-// Boxes may share a name, as a fee's bands do.
-const placeOf = (box) => `${box.name} ${boxesOf(box.form).filter(({ name }) => name === box.name).indexOf(box)}`;
-
-function wasEdited(box) {
-  if (box.type === "checkbox") return box.checked !== box.defaultChecked;
-  if (box.options) return box.selectedIndex !== Math.max(0, [...box.options].findIndex((each) => each.defaultSelected));
-  return box.value !== box.defaultValue;
-}
-
-// A form is known again, after a reload, by where it is sent and by its hidden boxes other than the version.
-const nameOf = (form) =>
-  [form.getAttribute("action"), ...[...form.querySelectorAll("[type=hidden]:not([name=seen])")].map(({ value }) => value)].join();
-
-// Only the boxes that this person edited are carried over, so the rest show what someone else has saved.
-function reloadButton(form) {
-  const button = Object.assign(element("button", "Load the latest, and keep my edits"), { type: "button" });
-  button.addEventListener("click", () => {
-    const edits = boxesOf(form).filter(wasEdited).map((box) => [placeOf(box), { value: box.value, checked: box.checked }]);
-    sessionStorage.setItem("edits", JSON.stringify({ form: nameOf(form), edits }));
-    location.reload();
-  });
-  return button;
-}
-
-// What to tell them, if there were edits to restore.
-function restoreEdits() {
-  const kept = JSON.parse(sessionStorage.getItem("edits"));
-  sessionStorage.removeItem("edits");
-  if (!kept) return null;
-  const form = [...document.querySelectorAll("form[data-send]")].find((each) => nameOf(each) === kept.form);
-  if (!form) return "This is the latest, and that form no longer applies. Nothing of yours is saved.";
-  const edits = new Map(kept.edits);
-  for (const box of boxesOf(form)) {
-    const edit = edits.get(placeOf(box));
-    if (edit && box.type === "checkbox") box.checked = edit.checked;
-    else if (edit) box.value = edit.value;
-  }
-  for (let fold = form.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-  return "This is the latest, with your edits on top. They are not saved yet.";
-}
 
 // The reply, or null once the form has been told why there is none.
 async function post(form, url, body) {
@@ -68,7 +27,7 @@ async function post(form, url, body) {
     if (response.status < 500) keys.delete(form);
     error.hidden = response.ok;
     error.textContent = reply.detail;
-    if (reply.code === "stale-edit" && "send" in form.dataset) error.append("\n", reloadButton(form));
+    if (reply.code === "stale-edit" && "send" in form.dataset) error.append("\n", reloadButton(form, reply.detail));
     if (!response.ok) error.scrollIntoView({ block: "nearest" });
     return response.ok ? reply : null;
   } catch {

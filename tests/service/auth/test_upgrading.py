@@ -51,3 +51,15 @@ def test_secrets_keep_working_and_are_marked_until_their_owners_change_them(room
         origins = credentials.origins(conn)
     assert [origins[room.record(badge).id] for badge in ("901", "101")] == [Origins(None, "own"), Origins("own", None)]
     assert origins[room.record("201").id].in_words() == "PIN (still in use), password (still in use)"
+
+
+def test_tokens_that_may_have_been_made_with_a_borrowed_one_end_too(room):
+    service, admin = room.service, room.record("901").id
+    staff.add(service, None, "902", "Second Admin", "admin", Secrets())
+    dismissed = room.token("902").actor
+    before = logins.issue_token(service, room.token("901").actor, admin, "their own, from before", 730)
+    borrowed = logins.issue_token(service, dismissed, admin, "in another admin's name", 730)
+    laundered = [logins.issue_token(service, before.actor, whose, "x", 730) for whose in (admin, room.record("301").id)]
+    staff.change(service, None, dismissed.id, active=False)
+    upgrade_from_the_earlier_schema(room)
+    assert [is_live(room, token) for token in (before, borrowed, *laundered)] == [True, False, False, False]
