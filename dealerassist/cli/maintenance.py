@@ -79,14 +79,15 @@ def upgrade() -> None:
 
 @click.command()
 @click.option("--yes", is_flag=True, help="Do not ask whether the clock is right.")
-def refile(yes: bool) -> None:
+@click.option("--undo", is_flag=True, help="The last refiling was by a wrong clock: file that play by its own times.")
+def refile(yes: bool, undo: bool) -> None:
     """File play under its true gaming days, when the clock is right and the open day is still ahead of it."""
     with open_room() as service:
         if not yes:
             click.confirm(f"This machine's clock says {service.clock():%Y-%m-%d %H:%M} UTC. Is that right?", abort=True)
         with service.database.write(whole_room=True, long=True) as conn:
             tx = Transaction(service, conn)
-            day = gaming_days.refile_by_the_clock(tx)
+            day = gaming_days.refile_by_the_clock(tx, undo)
             tx.finish()
     click.echo(f"Play is refiled. The latest is under gaming day {day.date}.")
 

@@ -7,6 +7,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import open_room
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import signing_keys
 from dealerassist.store.projections import room_settings
 from dealerassist.web.server import Listener, run
@@ -34,7 +35,10 @@ def serve(
         raise click.BadParameter(str(error), param_hint="--proxy") from None
     with open_room() as service, service.database.read() as conn:
         settings = room_settings(conn)
-        signing_keys.current(conn, service.database.folder)
+        try:
+            signing_keys.current(conn, service.database.folder)
+        except Refusal as no_key:  # the floor gets an alarm, and tables must not stop for it
+            click.echo(f"No checkpoint will be signed. {no_key.detail}", err=True)
     listening = listener.bind(loopback_only=settings.sample)
     folder, url = paths.data_folder(), paths.database_url()
 

@@ -82,7 +82,7 @@ def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
     beside = signing_keys.last_signed(folder)
     for earlier in filter(None, {beside, latest(tx.conn)}):
         if why := contradiction(tx.conn, earlier):
-            alarms.raise_for_checkpoint(tx, earlier.note, f"{why} Signing has stopped; dealing goes on.")
+            _signing_has_stopped(tx, earlier, why)
             return None
     size = size or log.head(tx.conn).size
     checkpoint = key.sign(origin, size, proofs.root_of(log.nodes(tx.conn), 0, size))
@@ -96,6 +96,16 @@ def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
     if not tx.conn.scalar(select(CHECKPOINTS.c.size).filter_by(size=size)):
         tx.conn.execute(CHECKPOINTS.insert(), {"size": size, "at": tx.service.now(), "note": checkpoint.note})
     return checkpoint
+
+
+def _signing_has_stopped(tx: Transaction, contradicted: Checkpoint, why: str) -> None:
+    """The floor goes on seeing it for as long as it lasts, though they acknowledge the checkpoint's own alarm."""
+    advice = "Dealing goes on. Find out why, and then run `dealerassist key replace`."
+    raised = [alarm for alarm in alarms.everything(tx.conn) if alarm.checkpoint == contradicted.note]
+    if not raised:
+        alarms.raise_for_checkpoint(tx, contradicted.note, f"{why} Signing has stopped. {advice}")
+    elif raised[0].acknowledged:
+        alarms.raise_alarm(tx, "key", f"Checkpoints are still not being signed. {advice}", subject="signing stopped")
 
 
 def _put_aside_an_unusable_checkpoint(service: Service) -> None:

@@ -16,6 +16,7 @@ from dealerassist.service.auth.actors import Actor, find_actor, find_actors
 from dealerassist.service.auth.sign_in import hand_over
 from dealerassist.service.command_schemas import CommandRequest
 from dealerassist.service.idempotency import IdempotencyKey, Reply, clash, first_replies, store_replies
+from dealerassist.service.losses import ClientView
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
 from dealerassist.table import commands as c
@@ -33,9 +34,12 @@ class _Tap:
     order: CommandRequest
     key: IdempotencyKey
     signature: signatures.Signature | None
+    previous_key: str | None
 
 
-def submit(service: Service, actor: Actor, table_id: str, order: CommandRequest, key_text: str) -> Reply:
+def submit(
+    service: Service, actor: Actor, table_id: str, order: CommandRequest, key_text: str, previous_key: str | None = None
+) -> Reply:
     """Carry an order out once, however often it is sent.
 
     What the table refuses is returned, having been logged and stored under the key. A `Refusal` is raised only
@@ -45,7 +49,7 @@ def submit(service: Service, actor: Actor, table_id: str, order: CommandRequest,
     key = IdempotencyKey(actor, key_text, name, order.command.name, order.arguments)
     service.database.require_writable()  # before queueing behind other taps
     try:
-        tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key))
+        tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key), previous_key)
         reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_commit_batch, service))
         reply = reply or _commit_one(service, tap)
     except IntegrityError as error:
@@ -92,7 +96,7 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
 
 
 def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
-    if lost := losses.check_client(tx, table, tap.order.version, tap.order.round):
+    if lost := losses.check_client(tx, actor, table, ClientView(tap.order.version, tap.order.round, tap.previous_key)):
         return None, {"error": {"code": lost.code, "detail": lost.detail}}
     context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
     try:

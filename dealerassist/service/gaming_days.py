@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, select
 
-from dealerassist.audit.entry import stamp
+from dealerassist.audit.entry import Entry, stamp
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.proof_events import DaysRefiled
@@ -55,8 +55,8 @@ def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     if since is not None:
         false_date, day = day.date, _refile(tx, since, now)
         why = (
-            f"A wrong clock had opened gaming day {false_date}. It now says {_in_room(conn, now)}, "
-            "and play is refiled by that. Check that it is right."
+            f"Gaming day {false_date} was open, but the server's clock now says {_in_room(conn, now)}, so play is "
+            "refiled by that. Check that it is right. If it is not, set it, and run `dealerassist refile --undo`."
         )
         alarms.raise_alarm(tx, "clock", why, subject="refiled")
     elif ahead:
@@ -78,9 +78,17 @@ def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     return tx.open_day(room_settings(conn), day.date) if now >= day.ends else day
 
 
-def refile_by_the_clock(tx: Transaction) -> Day:
-    """The operator says that the clock is right, so every day that is ahead of it is false."""
+def refile_by_the_clock(tx: Transaction, undo: bool = False) -> Day:
+    """The operator says that the clock is right, so every day that is ahead of it is false.
+
+    With `undo` they say that the last refiling was by a wrong clock, so that the times which it disowned were true.
+    """
     now = tx.service.clock()
+    if undo:
+        latest = _latest_refiling(tx.conn, 0)
+        if latest is None or now < latest[1].clock_was:
+            raise Refusal("no-change", "No refiling has disowned times that the clock has reached since.")
+        return _refile(tx, latest[1].since, now)
     ahead = _days_ahead(tx.conn, now, None)
     if not ahead:
         raise Refusal("no-change", f"Gaming day {today(tx.conn).date} is open, and is not ahead of the clock.")
@@ -112,33 +120,43 @@ def _time_before(conn: Connection, seq: int, day: _Opened) -> datetime:
 
 
 def _first_false_entry(conn: Connection, ahead: list[_Opened], now: datetime) -> int | None:
-    """Where the clock skipped at least as much time as it has now gone back, if it did."""
-    for false_day in ahead:
-        for true_day in _newest_days(conn, 1, before=false_day.first):
-            played_since = ahead[-1].began - false_day.began
-            if _time_before(conn, false_day.first, true_day) + played_since <= now + CLOCK_TOLERANCE:
-                return false_day.first
+    """The earliest place where the clock skipped ahead, if there has been time since for all the play after it."""
+    found, played_since = None, timedelta()
+    for false_day in reversed(ahead):
+        for day_before in _newest_days(conn, 1, before=false_day.first):
+            last_played = _time_before(conn, false_day.first, day_before)
+            if last_played + played_since <= now + CLOCK_TOLERANCE:
+                found = false_day.first
+            played_since += max(last_played - day_before.began, timedelta())
+    return found
+
+
+def _latest_refiling(conn: Connection, start: int) -> tuple[Entry, DaysRefiled] | None:
+    for entry in search.find(conn, [[f"k{DaysRefiled.type}"]], start, log.head(conn).size, 1):
+        refiled = entry.event
+        assert isinstance(refiled, DaysRefiled)
+        return entry, refiled
     return None
 
 
 def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int | None:
-    """Where a recent refiling began, if the clock has now jumped ahead by as much as it had then gone back.
+    """Where a recent refiling began, if it now seems that it was the clock's step back that was wrong.
 
-    It was then the step back that was wrong, as can happen just after the room has been shut.
+    That can happen just after the room has been shut. The clock then jumps past the times that it disowned: by as much
+    as it went back if the server kept running, and by more if it did not. In that case the room could also have been
+    shut again, so the disowned times are believed only if they cover a fair share of the play in question.
     """
-    if now < day.ends:
+    latest = _latest_refiling(conn, _newest_days(conn, 2)[-1].first) if now >= day.ends else None
+    if latest is None or now < latest[1].clock_was:
         return None
-    recently, size = _newest_days(conn, 2)[-1].first, log.head(conn).size
-    for entry in search.find(conn, [[f"k{DaysRefiled.type}"]], recently, size, 1):
-        refiled = entry.event
-        assert isinstance(refiled, DaysRefiled)
-        if now >= refiled.clock_was:
-            stamps = (each.at for each in entry_times.stamped(conn, entry.seq, size))
-            back = refiled.clock_was - entry.time
-            ahead = now - max((at for at in stamps if at < day.ends), default=entry.time)
-            if abs(ahead - back) <= min(back / 4, _SAME_JUMP):
-                return refiled.since
-    return None
+    (entry, refiled), size = latest, log.head(conn).size
+    stamps = (each.at for each in entry_times.stamped(conn, entry.seq, size))
+    last_played = max((at for at in stamps if at < day.ends), default=entry.time)
+    back, ahead = refiled.clock_was - entry.time, now - last_played
+    jumps_match = abs(ahead - back) <= min(back / 4, _SAME_JUMP)
+    skipped_over = last_played + CLOCK_TOLERANCE < refiled.clock_was and ahead > 2 * CLOCK_TOLERANCE
+    fair_share = 3 * (entry.seq - refiled.since) >= size - entry.seq
+    return refiled.since if jumps_match or (skipped_over and fair_share) else None
 
 
 def _refile(tx: Transaction, since: int, now: datetime) -> Day:

@@ -35,11 +35,15 @@ _STORE = Prepared(REPLIES.insert())
 Reply = dict[str, Any]
 
 
+def checked_key(text: str, header: str) -> str:
+    if not re.fullmatch(r"[\x21-\x7e]{1,128}", text):
+        raise Refusal("bad-request", f"A command's {header} header needs 1 to 128 visible characters.")
+    return text
+
+
 class IdempotencyKey:
     def __init__(self, actor: Actor, text: str, *request: object) -> None:
-        if not re.fullmatch(r"[\x21-\x7e]{1,128}", text):
-            raise Refusal("bad-request", "A command needs an Idempotency-Key header of 1 to 128 visible characters.")
-        self.id = actor.id, text
+        self.id = actor.id, checked_key(text, "Idempotency-Key")
         self.digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
 
     def first_reply(self, conn: Connection) -> Reply | None:
@@ -51,6 +55,10 @@ def first_replies(conn: Connection, keys: Sequence[IdempotencyKey]) -> list[Repl
     if any(key.id in found and found[key.id][0] != key.digest for key in keys):
         raise _reused()
     return [orjson.loads(found[key.id][1]) if key.id in found else None for key in keys]
+
+
+def is_stored(conn: Connection, actor: Actor, text: str) -> bool:
+    return bool(_FIND.all(conn, [actor.id, text]))
 
 
 def store_replies(tx: Transaction, replies: Sequence[tuple[IdempotencyKey, Reply]]) -> None:

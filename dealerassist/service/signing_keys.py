@@ -43,8 +43,9 @@ def _read(file: Path) -> SigningKey:
     try:
         return read_signing_key(file.read_text(encoding="utf-8"))
     except (OSError, ValueError, Fault) as error:
+        why = str(error).rstrip(".")
         raise Refusal(
-            "no-key", f"The signing key cannot be read: {error}. Copy it there, or run `dealerassist key replace`."
+            "no-key", f"The signing key cannot be read: {why}. Copy it there, or run `dealerassist key replace`."
         ) from None
 
 

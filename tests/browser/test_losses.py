@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.store.database import SQLITE_FILE
+from tests.support.room import TABLE, Dealer
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def is_told(tablet, room):
     notice = tablet.page.get_by_role("alertdialog")
     expect(notice).to_contain_text("lost the last 7 taps at this table, with the close of round 1", timeout=15_000)
     expect(tablet.page.locator("header")).to_contain_text("Round 1")
-    assert "table 9" in [entry.data["subject"] for entry in room.entries("alarm.raised")]
+    assert "table 9, round 1" in [entry.data["subject"] for entry in room.entries("alarm.raised")]
     return notice
 
 
@@ -63,3 +64,16 @@ def test_so_does_one_whose_dealer_taps_first(tablet, lite_room, lose_a_round):
     tablet.find("Same as last round").tap()
     is_told(tablet, lite_room)
     assert lite_room.entries("bank.accepted") == []
+
+
+def test_so_does_one_whose_lost_versions_were_used_again_while_it_was_cut_off(tablet, lite_room, lose_a_round):
+    seen = lite_room.table().version
+    tablet.page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    lose_a_round()
+    floor = Dealer(lite_room, lite_room.token("201").actor, TABLE)
+    while floor.table.version < seen:
+        floor.do("change-deck", deck=f"SET-{floor.table.version}-B")
+    tablet.find("Same as last round").tap()
+    expect(tablet.page.get_by_role("alertdialog")).to_contain_text("The server has lost the last taps", timeout=15_000)
+    expect(tablet.page.locator("header")).to_contain_text("Round 1")
+    assert lite_room.table().version == seen

@@ -84,6 +84,12 @@ class Floor(Room):
         with self.database.read() as conn:
             self.true_days.append(str(day_at(room_settings(conn), self.clock.true).date))
 
+    def refile(self, undo=False):
+        with self.database.write(whole_room=True) as conn:
+            tx = Transaction(self.service, conn)
+            gaming_days.refile_by_the_clock(tx, undo)
+            tx.finish()
+
     def column(self, query):
         with self.database.read() as conn:
             return conn.scalars(query).all()
@@ -246,6 +252,35 @@ def test_a_wrong_step_back_into_the_time_that_the_room_was_shut_is_undone_too(fl
     floor.check_filing()
 
 
+@pytest.mark.parametrize("shut_for", [timedelta(hours=20), timedelta(days=31)])
+@pytest.mark.parametrize("rounds_meanwhile", [1, 6], ids=["by itself", "on the operator's word"])
+def test_so_is_one_across_restarts_as_when_a_machine_boots_with_its_old_time(tmp_path, shut_for, rounds_meanwhile):
+    floor = Floor(tmp_path / "data")
+    for down_for, wrong_by, rounds in (
+        (shut_for, 0, 1),
+        (timedelta(), -1, rounds_meanwhile),
+        (timedelta(hours=3), 0, 1),
+    ):
+        floor.clock.true += down_for + timedelta(minutes=10)
+        floor.clock.wrong_by = wrong_by * shut_for
+        floor.restart()
+        for _ in range(rounds):
+            floor.play()
+    if rounds_meanwhile > 1:
+        assert floor.filed_days() != floor.true_days
+        floor.refile(undo=True)
+    floor.check_filing()
+    floor.database.close()
+
+
+def test_two_jumps_ahead_are_undone_by_one_return(floor):
+    for days in (3, 40, 0):
+        floor.set_wrong(timedelta(days=days))
+        floor.wait(minutes=5)
+        floor.play()
+    floor.check_filing()
+
+
 def test_a_clock_that_goes_back_over_days_that_were_played_reopens_none(floor):
     for _ in range(3):
         floor.wait(hours=17, minutes=59, seconds=30)
@@ -264,10 +299,7 @@ def test_a_room_that_was_made_by_a_fast_clock_is_refiled_when_the_operator_says_
     floor.set_wrong(timedelta())
     floor.play()
     assert "dealerassist refile" in floor.alarms()[0]
-    with floor.database.write(whole_room=True) as conn:
-        tx = Transaction(floor.service, conn)
-        gaming_days.refile_by_the_clock(tx)
-        tx.finish()
+    floor.refile()
     floor.wait(days=1)
     floor.play()
     floor.check_filing()

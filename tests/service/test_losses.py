@@ -35,7 +35,7 @@ def test_a_tap_from_further_on_is_logged_raises_the_alarm_and_tells_the_dealer(a
     assert (refused.json["table"]["version"], room.table()) == (before.version, before)
     assert [e.data["arguments"]["version"] for e in room.entries("command.refused")] == [seen.version] * 2
     [alarm] = floor.get("/api/v1/alarms").json["items"]
-    assert (alarm["kind"], alarm["subject"]) == ("loss", f"table {TABLE}")
+    assert (alarm["kind"], alarm["subject"]) == ("loss", f"table {TABLE}, round 1")
     assert "the log no longer holds" in floor.get("/floor").text
     assert (
         dealer.post(
@@ -76,4 +76,33 @@ def test_the_server_itself_finds_that_its_commits_are_gone_even_when_others_have
     for _ in range(2):
         upkeep.tick(room.service)
     [alarm] = floor.get("/api/v1/alarms").json["items"]
-    assert (alarm["kind"], alarm["subject"]) == ("loss", "the database")
+    assert (alarm["kind"], alarm["subject"][:12]) == ("loss", "the database")
+
+
+def test_a_command_that_names_a_confirmed_one_which_is_gone_is_refused_at_any_version(room):
+    login = room.token("101")
+    dealer, client = room.dealer(actor=login.actor), Client(app_for(room), login.token)
+    dealer.do("sit", key="kept", seat=1, patron=1)
+
+    def sit_after(key):
+        body = {"version": dealer.table.version, "seat": 2, "patron": 2}
+        return client.post(f"/api/v1/tables/{TABLE}/commands/sit", body, headers={"Previous-Idempotency-Key": key})
+
+    assert [sit_after(key).json.get("code") for key in ("lost", "not a key", "kept")] == [
+        "records-lost",
+        "bad-request",
+        None,
+    ]
+
+
+def test_a_later_loss_has_an_alarm_of_its_own_while_the_first_is_still_waiting(after_a_loss, tmp_path):
+    room, _, floor, _ = after_a_loss
+    upkeep.tick(room.service)
+    room.database.close()
+    shutil.copy(room.database.folder / SQLITE_FILE, tmp_path)
+    room.clock.advance(minutes=2)
+    room.token("102")
+    room.database.close()
+    shutil.copy(tmp_path / SQLITE_FILE, room.database.folder)
+    upkeep.tick(room.service)
+    assert [alarm["kind"] for alarm in floor.get("/api/v1/alarms").json["items"]].count("loss") == 2

@@ -1,6 +1,7 @@
 """The files beside the database can go missing or be damaged. That raises the alarm, and fails nothing else."""
 
 import shutil
+from urllib.request import urlopen
 
 import pytest
 
@@ -9,6 +10,7 @@ from dealerassist.audit.hash_checks import Unproved
 from dealerassist.service import alarms, backup, checkpoints, signing_keys, upkeep, verifying
 from dealerassist.store import log
 from dealerassist.store.database import SQLITE_FILE, Database
+from tests.support import machine
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, TABLE, quick_service
 
@@ -98,3 +100,23 @@ def test_a_second_host_signs_again_once_it_is_given_the_new_key(lite_room, tmp_p
     shutil.copy(folder / signing_keys.SIGNING_KEY, other)
     assert checkpoints.sign(second).size == checkpoints.sign(room.service).size == len(room.entries())
     assert lost.note in [alarm.checkpoint for alarm in waiting(room)]
+
+
+def test_the_floor_is_told_again_for_as_long_as_signing_stays_stopped(lite_room):
+    room, folder = lite_room, lite_room.database.folder
+    with room.database.read() as conn:
+        origin, key = signing_keys.current(conn, folder)
+    (folder / signing_keys.LAST_CHECKPOINT).write_text(key.sign(origin, 10**6, bytes(32)).note, "utf-8")
+    for kind in ("checkpoint", "key", "key"):
+        assert [checkpoints.sign(room.service), checkpoints.sign(room.service)] == [None, None]
+        [alarm] = waiting(room)
+        assert (alarm.kind, "key replace" in alarm.why) == (kind, True)
+        alarms.acknowledge(room.service, room.token("201").actor, alarm.seq, "Seen")
+
+
+def test_a_server_starts_without_its_key_so_that_tables_can_deal(lite_room):
+    (lite_room.database.folder / signing_keys.SIGNING_KEY).unlink()
+    with machine.Server(machine.environment(lite_room.database.folder)) as server:
+        assert urlopen(f"{server.url}/readyz", timeout=60).status == 200
+        server.errors.seek(0)
+        assert "No checkpoint will be signed" in server.errors.read()

@@ -29,6 +29,11 @@ KEY = {
     "description": "New for each command, and the same for each repeat of it. It is yours for seven days.",
     "schema": {"type": "string", "pattern": "^[!-~]{1,128}$"},
 }
+PREVIOUS_KEY: dict[str, Any] = KEY | {
+    "name": "Previous-Idempotency-Key",
+    "required": False,
+    "description": "The key of your last command that was confirmed. If the server has lost it, you are told.",
+}
 
 
 class TablesQuerySchema(PageSchema):
@@ -75,7 +80,8 @@ def _command_view(name: str) -> Callable[[str], Reply | Response]:
     @taps
     def view(table: str) -> Reply | Response:
         order = read_command_request(name, body())
-        reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+        key, previous = request.headers.get("Idempotency-Key", ""), request.headers.get(PREVIOUS_KEY["name"])
+        reply = commands.submit(service(), actor(), table, order, key, previous)
         if "error" not in reply:
             return reply
         try:
@@ -90,4 +96,4 @@ def _command_view(name: str) -> Callable[[str], Reply | Response]:
 
 for _name, _schema in SCHEMAS.items():
     _where = f"POST /tables/<table>/commands/{_name}"
-    route(routes, _where, "deal", DoneSchema, takes=_schema, parameters=[KEY])(_command_view(_name))
+    route(routes, _where, "deal", DoneSchema, takes=_schema, parameters=[KEY, PREVIOUS_KEY])(_command_view(_name))

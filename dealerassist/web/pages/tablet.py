@@ -60,7 +60,7 @@ def page(table: str) -> BaseResponse:
 @routes.get("/<table>/screen")
 @requires("deal")
 def screen(table: str) -> Response:
-    return _render("table/screen.html", table)
+    return _render("table/screen.html", table, _client_view())
 
 
 @routes.post("/<table>/commands/<name>")
@@ -70,7 +70,8 @@ def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
     read_focus(request.args)  # whatever can be refused is refused before the command is taken
     order = read_command_request(name, read_json(request.get_data()))
-    reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+    key = request.headers.get("Idempotency-Key", "")
+    reply = commands.submit(service(), actor(), table, order, key, _client_view().previous_key)
     return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
 
 
@@ -104,16 +105,22 @@ class _RoomLookups:
         return url_for("rounds.desk" if page == "floor-commands" else "rounds.listing", table=self.table_id)
 
 
-def _seen(what: str) -> int | None:
-    """The furthest that the tablet has seen this table go, which it sends with each look at its screen."""
-    seen = request.headers.get(f"X-Seen-{what}", type=int)
-    return seen if seen is not None and 0 <= seen < 2**53 else None
+def _client_view() -> losses.ClientView:
+    """The furthest that the tablet has seen this table go, which it sends with each request."""
+
+    def number(header: str) -> int | None:
+        seen = request.headers.get(header, type=int)
+        return seen if seen is not None and 0 <= seen < 2**53 else None
+
+    previous_key = request.headers.get("Previous-Idempotency-Key")
+    return losses.ClientView(number("X-Seen-Version"), number("X-Seen-Round"), previous_key)
 
 
-def _render(template: str, table_id: str, **more: str) -> Response:
+def _render(template: str, table_id: str, seen: losses.ClientView | None = None, **more: str) -> Response:
     with service().database.read() as conn:
         table = table_state.load(conn, table_id)
-        losses.require_client_not_ahead(service(), actor(), table, _seen("Version"), _seen("Round"))
+        if seen:
+            losses.require_client_not_ahead(service(), conn, actor(), table, seen)
         context = decision_context.context(service(), conn, actor(), table)
         require_authority(table, context)
         overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)

@@ -15,9 +15,10 @@ export class Wire {
     try {
       const response = await fetch(`${this.url}/${path}?${focus}`, {
         ...options,
-        headers: { "X-Requested-With": "fetch", ...this.losses.headers(), ...headers },
+        headers: { "X-Requested-With": "fetch", ...this.losses.headers(path !== "screen"), ...headers },
         signal: timeoutSignal(TIME_OUT),
       });
+      if (response.status < 400) this.losses.heard();
       if (response.status === 304) return {};
       // Anything else that answers 200, such as a network's own sign-in page, is not our screen.
       if (response.ok) return response.headers.has("ETag") ? { html: await response.text() } : null;
@@ -44,6 +45,7 @@ export class Wire {
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(`commands/${tap.command}`, tap.focus, request);
       if (answer) {
+        if (answer.html) this.losses.confirmed(tap.key);
         // A tap that met an ended login or page is kept, for when this dealer is back.
         if (!["sign-in-needed", "page-expired"].includes(answer.problem?.code)) this.forget();
         return answer;
