@@ -60,6 +60,21 @@ def test_links_lead_somewhere():
                 )
 
 
+def test_every_source_path_that_the_docs_name_exists():
+    """A path is given from the top of the project, or from inside the package."""
+    bases = ROOT, ROOT / "dealerassist"
+    folders = {folder.name for base in bases for folder in base.iterdir() if folder.is_dir()} - {".venv"}
+    named = {
+        path
+        for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+        for path in re.findall(r"`([\w.-]+/[\w./-]*)`", file.read_text(encoding="utf-8"))
+        if path.split("/")[0] in folders or path.endswith(".py")
+    }
+    named -= {"deploy/.env", "deploy/tls"}  # the operator makes these
+    assert "service/commands.py" in named
+    assert sorted(path for path in named if not any((base / path).exists() for base in bases)) == []
+
+
 def test_the_example_rulings_are_right():
     examples = [*map(json.loads, blocks("rulings", "json"))]
     for request, answer in zip(examples[::2], examples[1::2], strict=True):
