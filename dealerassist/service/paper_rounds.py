@@ -1,4 +1,4 @@
-"""Defective decks, and rounds that were dealt on paper."""
+"""Rounds that were dealt on paper: issuing their sheets, and entering them afterwards."""
 
 from dataclasses import dataclass
 from datetime import datetime

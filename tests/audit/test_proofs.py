@@ -11,6 +11,7 @@ from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import SigningKey, read_checkpoint, read_key, read_signing_key
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import Tree, leaf_hash, split_hashes
+from tests.support import machine
 
 VECTORS = Path(__file__).parents[3] / "shared" / "outside" / "merkle"
 
@@ -25,8 +26,9 @@ def holds(case):
     return proofs.extends(case["size2"], raw("root2"), case["size1"], raw("root1"), proof)
 
 
-@pytest.mark.skipif(not VECTORS.exists(), reason="the published Merkle vectors are not beside the project")
 def test_the_published_vectors_agree():
+    if not VECTORS.exists():
+        machine.missing("The published Merkle vectors are not beside the project")
     cases = {str(file): json.loads(file.read_bytes()) for file in VECTORS.rglob("*.json")}
     assert len(cases) == 196
     assert [name for name, case in cases.items() if holds(case) == case["wantErr"]] == []

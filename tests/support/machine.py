@@ -17,7 +17,7 @@ COMMAND = [sys.executable, "-m", "dealerassist"]
 
 
 def missing(reason):
-    """A user's run skips what it cannot start. CI may not."""
+    """A user's run skips what it cannot start or find. CI may not."""
     if os.environ.get("DEALERASSIST_TEST_EVERYTHING"):
         pytest.fail(reason)
     pytest.skip(reason)
