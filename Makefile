@@ -3,13 +3,16 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-all lint bench
 
 demo: .venv/.run
 	@$(BIN)/dealerassist demo --port $(PORT)
 
 test: .venv/.test
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 -m 'not slow'
+
+test-all: test
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -18,6 +18,8 @@ from tests.support.client import Client, app_for
 from tests.support.evidence import FloorOffice, Forger, said
 from tests.support.room import TABLE
 
+pytestmark = pytest.mark.slow
+
 
 def lose_the_key(room):
     (room.database.folder / signing_keys.SIGNING_KEY).unlink()

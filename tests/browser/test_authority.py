@@ -1,5 +1,6 @@
 """Choosing and changing secrets, and forms that have gone stale."""
 
+import pytest
 from playwright.sync_api import expect
 
 from dealerassist.service import staff
@@ -7,6 +8,8 @@ from dealerassist.service.auth import logins, sign_in
 from dealerassist.service.auth.credentials import Secrets
 from tests.support.room import TABLE, code, is_live
 from tests.support.tablet import Browser
+
+pytestmark = pytest.mark.slow
 
 PIN, PASSWORD = "582039", "quartz lantern river"
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from dealerassist.service import tablets
 from tests.support.room import TABLE
 
+pytestmark = pytest.mark.slow
+
 SLOW_FETCH = """(ms) => {
   const real = fetch;
   fetch = (...request) => new Promise((resolve) => setTimeout(resolve, ms)).then(() => real(...request));

@@ -15,6 +15,8 @@ from tests.support import machine
 from tests.support.room import SIGNATURE, TABLE
 from tests.support.tablet import Browser, Tablet
 
+pytestmark = pytest.mark.slow
+
 
 def what_if_seat_3_pushed(browser):
     browser.click("What if, or correct").fill({"Seat 3's hand": "push"}).click("Rule it again")

@@ -10,6 +10,8 @@ from dealerassist.rules.banked.games import GAMES
 from dealerassist.service import rooms
 from tests.support.felt import rules
 
+pytestmark = pytest.mark.slow
+
 TABLES = {"double-hand-poker": "3", "super-pan-nine": "5", "blackjack-22": "6", "no-bust-blackjack": "7"}
 
 

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from dealerassist.store.database import SQLITE_FILE
 from tests.support.room import TABLE, Dealer
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def lose_a_round(tablet, server, lite_room, tmp_path):

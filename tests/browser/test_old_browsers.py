@@ -10,6 +10,8 @@ from tests.support.room import TABLE
 from tests.support.tablet import Tablet
 from tests.test_docs import page as doc
 
+pytestmark = pytest.mark.slow
+
 STATIC = Path(__file__).parents[2] / "dealerassist" / "web" / "static"
 
 # What iPadOS 15.5 or Chrome 105 lacks.

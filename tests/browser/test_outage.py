@@ -8,6 +8,8 @@ from tests.support import machine
 from tests.support.room import TABLE
 from tests.support.tablet import Tablet
 
+pytestmark = pytest.mark.slow
+
 SOON = {"timeout": 30_000}
 
 

@@ -6,6 +6,8 @@ from dealerassist.demo import sample
 from dealerassist.service import rooms, verifying
 from tests.support.poker import poker_rules
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def seated(lite_room, new_tablet):

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from dealerassist.reports.exports import REPORTS
 from tests.reports.office import Office
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(desk, lite_room):

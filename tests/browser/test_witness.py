@@ -9,6 +9,8 @@ from dealerassist.service import checkpoints
 from tests.support import machine
 from tests.support.tablet import Browser
 
+pytestmark = pytest.mark.slow
+
 LACKS = {
     "Ed25519": "if (crypto.subtle) crypto.subtle.importKey = () => Promise.reject({ name: 'NotSupportedError' })",
     "any cryptography": "delete Crypto.prototype.subtle",

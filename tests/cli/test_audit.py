@@ -4,8 +4,12 @@ import os
 import shlex
 import subprocess
 
+import pytest
+
 from tests.support import machine
 from tests.test_docs import blocks
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_auditors_steps_run_with_no_room_and_fail_on_another_rooms_evidence(tmp_path):

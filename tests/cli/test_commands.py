@@ -16,6 +16,8 @@ import pytest
 from dealerassist.web.server import THREADS
 from tests.support import machine
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -19,6 +19,8 @@ from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support import machine
 from tests.support.room import quick_service
 
+pytestmark = pytest.mark.slow
+
 OLDEST_ROOM = Path(__file__).parents[1] / "rooms" / "1" / "room.backup.gz"
 
 

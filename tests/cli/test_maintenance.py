@@ -10,6 +10,8 @@ import pytest
 from tests.cli.test_commands import run
 from tests.support import machine
 
+pytestmark = pytest.mark.slow
+
 STORED = sorted((Path(__file__).parents[1] / "rooms").iterdir())
 
 

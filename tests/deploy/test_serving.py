@@ -24,6 +24,8 @@ from tests.support import machine
 from tests.support.room import TABLE
 from tests.test_docs import blocks
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_round_through_nginx_over_tls_with_secure_cookies_and_the_right_address(lite_room, tmp_path):
     env = machine.environment(lite_room.database.folder)

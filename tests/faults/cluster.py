@@ -110,7 +110,7 @@ class Cluster:
         """The primary dies, the standby takes over with whatever it has, and a new standby is made from it."""
         self.primary.crash()
         self.standby.start()
-        assert self.standby.sql("SELECT pg_promote()") == [(True,)]
+        assert self.standby.run("pg_ctl", "promote").wait() == 0
         self.primary, self.standby = self.standby, self.primary
         self._make_standby()
 

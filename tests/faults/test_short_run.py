@@ -3,6 +3,8 @@ import pytest
 from tests.faults.failures import ON_EITHER, ON_POSTGRESQL
 from tests.faults.harness import KILLS, run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_what_was_acknowledged_is_logged_once_through_every_fault(tmp_path, database):

@@ -22,6 +22,8 @@ from dealerassist.table.wagers import total_of
 from tests.support.felt import rules
 from tests.support.room import SIGNATURE
 
+pytestmark = pytest.mark.slow
+
 SEATS, PATRONS = st.integers(1, 9), st.integers(1, 12) | st.just("new")
 CENTS = st.sampled_from([100, 500, 1000, 2500, 2550, 6000, 15_000])
 MONEY = st.fixed_dictionaries({"amount": CENTS | st.just(0)}, optional={"patron": PATRONS}) | st.fixed_dictionaries(

@@ -19,6 +19,8 @@ from dealerassist.store.database import Database
 from tests.support import machine
 from tests.support.room import TABLE, Room, quick_service
 
+pytestmark = pytest.mark.slow
+
 HEADROOM = 256 * 2**20  # what the worker may take, beyond what it holds at rest
 COMMAND = f"/api/v1/tables/{TABLE}/commands/sit"
 UPLOADS = [f"/api/v1/{path}" for path in ("staff/import", "patrons/import", "house-ways")]

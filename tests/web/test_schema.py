@@ -14,6 +14,8 @@ from dealerassist.service import checkpoints
 from tests.support.client import app_for
 from tests.support.room import BADGES, TABLE
 
+pytestmark = pytest.mark.slow
+
 LONG = not settings().derandomize
 EXAMPLES = 25 if LONG else 3  # of each operation, valid and invalid
 CHECKS = [

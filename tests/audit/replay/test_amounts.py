@@ -7,12 +7,15 @@ verifier checks it, or it is put on one of the lists.
 from functools import partial
 
 import orjson
+import pytest
 from pydantic import TypeAdapter
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.table.event import KINDS
 from tests.support.evidence import SECOND, Forger, said
 from tests.test_docs import page
+
+pytestmark = pytest.mark.slow
 
 # What someone saw or asked for, with nothing else in the log to check it against. docs/audit.md lists the same.
 OBSERVED = {

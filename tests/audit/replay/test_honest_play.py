@@ -21,6 +21,8 @@ from tests.support.evidence import SECOND, FloorOffice, said
 from tests.support.felt import rules
 from tests.support.poker import poker_rules
 
+pytestmark = pytest.mark.slow
+
 POKER = ("guts", "two-leg-stud", "california-lowball", "woolworth", "follow-mary", "pan", "chinese-poker")
 WAIVER = sample.WAIVERS[0]
 
