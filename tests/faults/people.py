@@ -92,9 +92,15 @@ class Dealer:
     def _alone(self, command):
         status, reply = self._post(self._login, command, next(self._keys))
         if reply.get("code") == "records-lost":
-            raise RecordsLost(reply["table"]["version"])
+            raise RecordsLost((reply.get("table") or self._table_as_the_relief_sees_it())["version"])
         assert status == 200, (command, reply)
         self._note(self._login, reply)
+
+    def _table_as_the_relief_sees_it(self):
+        """The table may have gone back to a moment when they held it."""
+        status, table = self._wire.send(self._relief.token, f"/tables/{self.table.id}", key=next(self._keys))
+        assert status == 200, table
+        return orjson.loads(table)
 
     def _double_tap(self, command):
         """Two tablets with one login send one command, each under its own key."""
