@@ -5,9 +5,11 @@ import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 
 from dealerassist.service import checkpoints, signing_keys
 from dealerassist.store import log
+from dealerassist.store.projections import today
 from tests.faults import reckoning
 from tests.faults.processes import ROOT
 from tests.support import machine
@@ -93,16 +95,15 @@ def clock_stepped_back(run):
 
 
 def clock_jumped_ahead(run):
-    """And came back."""
+    """And came back. A jump that repeats the last one reopens its false day, so watch the day and not the entries."""
     run.acknowledge("clock")
-    opened, refiled = (len(run.room.entries(kind)) for kind in ("day.opened", "days.refiled"))
-    seconds = run.luck.choice((30 * 86_400, A_YEAR, 10 * A_YEAR))
+    seconds = run.luck.choice((60 * 86_400, A_YEAR, 10 * A_YEAR))
     run.wire.clock_may_be_ahead = True
     run.clock.step_back(-seconds)
-    run.wait_for("a false day", lambda: len(run.room.entries("day.opened")) > opened)
+    run.wait_for("a false day", lambda: _open_day_is_false(run))
     run.await_play()
     run.clock.step_back(seconds)
-    run.wait_for("its play to be refiled", lambda: len(run.room.entries("days.refiled")) > refiled)
+    run.wait_for("its play to be refiled", lambda: not _open_day_is_false(run))
     run.wire.clock_may_be_ahead = False
     assert run.alarms("clock"), "The jump raised no alarm."
 
@@ -129,6 +130,11 @@ def _outage(run):
     yield
     run.await_everyone()
     assert [instance.workers() for instance in run.instances] == workers, "A worker did not outlast the outage."
+
+
+def _open_day_is_false(run):
+    with run.room.database.read() as conn:
+        return today(conn).ends > run.began + timedelta(days=3)
 
 
 def _await_not_confirmed(run):
