@@ -1,5 +1,5 @@
-# nginx, the app and PostgreSQL. docs/deploying.md has the steps.
-# The `local` logging driver rotates its files. Docker's default one would fill the disk.
+# This runs nginx, the app and PostgreSQL. docs/deploying.md has the steps.
+# Each service uses the `local` logging driver, which rotates its files. Docker's default driver would fill the disk.
 name: dealerassist
 
 services:
@@ -23,7 +23,7 @@ services:
     restart: unless-stopped
     logging: {driver: local}
     stop_grace_period: 20s
-    # It shares nginx's network, so only nginx can reach it.
+    # The app listens on loopback inside nginx's network, so only nginx can reach it.
     network_mode: service:nginx
     environment:
       DEALERASSIST_DATABASE_URL: postgresql://dealerassist@database/dealerassist
@@ -35,13 +35,14 @@ services:
     security_opt: ["no-new-privileges:true"]
     depends_on:
       database: {condition: service_healthy}
-      nginx: {condition: service_started, restart: true}  # a restarted nginx has a new network
+      # A restarted nginx gets a new network, so the app must restart to join it.
+      nginx: {condition: service_started, restart: true}
 
   nginx:
     image: nginx:1.28
     restart: unless-stopped
     logging: {driver: local}
-    # Its request log goes to `docker compose logs`, and not to a file in the container that nothing would rotate.
+    # Send the request log to `docker compose logs`. Nothing would rotate a file inside the container.
     command: [sh, -c, "ln -sf /dev/stdout /var/log/nginx/dealerassist.log && exec nginx -g 'daemon off;'"]
     ports: ["443:443"]
     volumes:
