@@ -18,15 +18,12 @@ from gunicorn.workers import gthread
 from openpyxl import Workbook
 from packaging.requirements import Requirement
 
-from dealerassist.reports.formats import pdf, workbooks
+from dealerassist.reports.formats import pdf_fonts, workbooks
 from dealerassist.web.gunicorn_worker import Worker
 from tests.support.client import app_for
 
 ROOT = Path(__file__).parents[2]
-BOUNDED = (
-    *("flask-smorest", "flask-swagger-ui", "fontpkg-noto-sans", "gunicorn", "justmytype-intl-cjk"),
-    *("openpyxl", "reportlab", "sqlalchemy", "werkzeug"),
-)
+BOUNDED = ("flask-smorest", "flask-swagger-ui", "gunicorn", "openpyxl", "reportlab", "sqlalchemy", "werkzeug")
 
 
 @pytest.mark.parametrize("name", BOUNDED)
@@ -134,5 +131,15 @@ def test_openpyxl_reads_a_workbook_only_through_the_archive_that_measures_it(mon
         workbooks.open_workbook(file.getvalue())
 
 
-def test_the_fonts_are_where_we_look_and_reportlab_lists_their_letters():
-    assert [font for font in pdf._FONTS if ord("A") not in pdf._letters(font)] == [], "reports/pdf.py uses these."
+@pytest.mark.parametrize(
+    ("font", "character"), [("NotoSans", "ễ"), ("NotoSansDevanagari", "र"), ("NotoSansCJK", "陈")], ids=pdf_fonts.FONTS
+)
+def test_reportlab_lists_the_characters_of_each_font(font, character):
+    listed = pdf_fonts.load_font(font)
+    assert ord(character) in listed, "reports/formats/pdf_fonts.py uses this."
+    assert ord("ก") not in listed, "reports/formats/pdf_fonts.py uses this."
+
+
+def test_reportlab_still_needs_our_fix_for_characters_above_ffff():
+    unfixed = pdf_fonts._reportlab_unicode_map("font", [0x20BB7])
+    assert "<20BB7>" in unfixed, "reports/formats/pdf_fonts.py may no longer need _unicode_map."

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from datetime import datetime
 from decimal import Decimal
@@ -14,7 +15,7 @@ from pypdf import PdfReader
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.exports import FORMS, REPORTS
-from dealerassist.reports.formats import writers
+from dealerassist.reports.formats import pdf_fonts, writers
 from dealerassist.service import patrons
 
 
@@ -79,6 +80,40 @@ def test_any_name_comes_out_as_it_went_in_and_never_as_a_formula(lite_office):
     assert {(cell.value, cell.data_type) for cell in sheet["K"][1:]} == {(name, "s") for name in names}
     printed = "".join(pdf_text(lite_office.file("wagers", "pdf")).split())
     assert [name for name in names if name.replace(" ", "") not in printed] == []
+
+
+def pdf_naming(office, name):
+    patrons.identify(office.service, None, 1, name=name)
+    office.room.dealer().short_bank_round()
+    return office.file("wagers", "pdf")
+
+
+@pytest.mark.parametrize("name", ["Đặng Thị Hường", "陳𨋢邨", "𠮷田 髙﨑 さくら", "Νίκος", "राम"])
+def test_a_name_in_a_pdf_can_be_searched_for_and_needs_no_font_of_the_readers(lite_office, name):
+    file = pdf_naming(lite_office, name)
+    assert name.replace(" ", "") in "".join(pdf_text(file).split())
+
+    not_embedded = set()
+
+    def note_font(text, _matrix, _text_matrix, font, _size):
+        if text.strip() and "/FontFile2" not in font.get("/FontDescriptor", {}):
+            not_embedded.add(font["/BaseFont"])
+
+    PdfReader(file).pages[0].extract_text(visitor_text=note_font)
+    assert not_embedded == set()
+
+
+def test_a_character_that_no_font_has_is_spelt_out_in_a_pdf(lite_office):
+    text = pdf_text(pdf_naming(lite_office, "Aก陈🂡"))
+    assert "A[U+0E01]陈[U+1F0A1]" in "".join(text.split())
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "big5hkscs", "shift_jis_2004", "cp949"])
+def test_a_pdf_can_print_every_letter_of_a_national_character_set(encoding):
+    characters = map(chr, range(0x30000))
+    letters = [each for each in characters if unicodedata.category(each) == "Lo" and each.encode(encoding, "ignore")]
+    assert len(letters) > 10_000
+    assert [letter for letter in letters if pdf_fonts.printed(letter).text != letter] == []
 
 
 @pytest.mark.parametrize("form", writers.MAX_ROWS)

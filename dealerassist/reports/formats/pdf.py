@@ -1,50 +1,25 @@
-"""A report to print. ReportLab's own fonts garble most of the world's names, so each letter gets a font that has it."""
+"""A report to print: a table on landscape pages, with its headings repeated on each."""
 
 import textwrap
 from collections.abc import Sequence
-from functools import cache
-from importlib.metadata import distribution
 from itertools import groupby
 from typing import IO, Any
 
 from reportlab.lib.pagesizes import landscape, letter
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from dealerassist.reports.formats.pdf_fonts import printed
 from dealerassist.reports.formats.writers import ReportRun, plain
 from dealerassist.reports.report import Column
 
 WIDTH, HEIGHT = landscape(letter)
-MARGIN, SIZE, LINE = 30, 6.5, 8.5
-_FONTS = {
-    "sans": ("fontpkg-noto-sans", "fontpkg_noto_sans/files/NotoSans[wdth,wght].ttf"),
-    **{
-        name: ("justmytype-intl-cjk", f"justmytype_intl_cjk/fonts/ofl/notosans{name}/NotoSans{name.upper()}[wght].ttf")
-        for name in ("sc", "kr", "tc", "jp")
-    },
-}
-
-
-@cache
-def _letters(font: str) -> Any:
-    """Loads the font, the first time that a letter needs it."""
-    package, path = _FONTS[font]
-    loaded = TTFont(font, str(distribution(package).locate_file(path)))
-    pdfmetrics.registerFont(loaded)
-    return loaded.face.charToGlyph
-
-
-@cache
-def _drawn(letter: str) -> tuple[str, str, float]:
-    """Its font, its text and its width. One that no font has is spelt out, and never dropped."""
-    font = next((font for font in _FONTS if ord(letter) in _letters(font)), None)
-    font, text = (font, letter) if font else ("sans", f"[U+{ord(letter):04X}]")
-    return font, text, pdfmetrics.stringWidth(text, font, 1)
+MARGIN = 30  # points, as are all lengths here
+FONT_SIZE = 6.5
+LINE_HEIGHT = 8.5
 
 
 def _width(text: str) -> float:
-    return SIZE * sum(_drawn(letter)[2] for letter in text)
+    return FONT_SIZE * sum(printed(character).width for character in text)
 
 
 def _wrapped(text: str, room: float) -> list[str]:
@@ -56,21 +31,20 @@ def _wrapped(text: str, room: float) -> list[str]:
 
 class _Pages:
     def __init__(self, out: IO[bytes], title: str, footer: str) -> None:
-        self.canvas, self.y, self._footer = Canvas(out, (WIDTH, HEIGHT), pageCompression=1), HEIGHT - MARGIN, footer
+        self.canvas = Canvas(out, (WIDTH, HEIGHT), pageCompression=1)
         self.canvas.setTitle(title)
+        self.y = HEIGHT - MARGIN
+        self._footer = footer
 
-    def draw(self, x: float, text: str, size: float = SIZE) -> None:
+    def draw(self, x: float, text: str, size: float = FONT_SIZE) -> None:
         line = self.canvas.beginText(x, self.y)
-        for font, letters in groupby(map(_drawn, text), lambda drawn: drawn[0]):
+        for font, run in groupby(map(printed, text), key=lambda character: character.font):
             line.setFont(font, size)
-            line.setTextRenderMode(0 if font == "sans" else 2)  # those fonts' default weight is a hairline
-            line.textOut("".join(drawn[1] for drawn in letters))
-        line.setTextRenderMode(0)
-        self.canvas.setLineWidth(size / 28)
+            line.textOut("".join(character.text for character in run))
         self.canvas.drawText(line)
 
     def make_room(self, lines: int) -> bool:
-        if self.y - lines * LINE > MARGIN:
+        if self.y - lines * LINE_HEIGHT > MARGIN:
             return False
         self.finish_page()
         return True
@@ -85,11 +59,12 @@ class _Pages:
         for line in (line for text in texts for line in _wrapped(text, WIDTH - 2 * MARGIN)):
             self.make_room(1)
             self.draw(MARGIN, line)
-            self.y -= LINE
+            self.y -= LINE_HEIGHT
 
 
 def write_pdf(taken: ReportRun, out: IO[bytes]) -> None:
-    columns, (title, *about) = taken.report.columns, taken.about()
+    columns = taken.report.columns
+    title, *about = taken.about()
     scale = (WIDTH - 2 * MARGIN) / sum(column.width for column in columns)
     footer = f"{taken.report.title}, from the log at {taken.source.size:,} entries."
     pages = _Pages(out, title, footer if taken.source.checkpoint else f"{footer} NOT SIGNED.")
@@ -104,13 +79,13 @@ def write_pdf(taken: ReportRun, out: IO[bytes]) -> None:
         top, x = pages.y, float(MARGIN)
         for lines, column in zip(wrapped, columns, strict=True):
             for n, line in enumerate(filter(None, lines)):
-                pages.y = top - n * LINE
+                pages.y = top - n * LINE_HEIGHT
                 right = column.kind in ("money", "number")
                 pages.draw(x + (column.width * scale - 6 - _width(line) if right else 0), line)
             x += column.width * scale
-        pages.y = top - max(map(len, wrapped)) * LINE - 1.5
+        pages.y = top - max(map(len, wrapped)) * LINE_HEIGHT - 1.5
         pages.canvas.setLineWidth(0.6 if heading else 0.1)
-        pages.canvas.line(MARGIN, pages.y + LINE - 1, WIDTH - MARGIN, pages.y + LINE - 1)
+        pages.canvas.line(MARGIN, pages.y + LINE_HEIGHT - 1, WIDTH - MARGIN, pages.y + LINE_HEIGHT - 1)
 
     pages.draw(MARGIN, title, 11)
     pages.y -= 14
