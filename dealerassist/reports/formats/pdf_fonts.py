@@ -49,7 +49,7 @@ def load_font(name: str) -> Container[int]:
 _reportlab_unicode_map = ttfonts.makeToUnicodeCMap
 
 
-def _unicode_map(font_name: str, code_points: Sequence[int]) -> str:
+def _unicode_map(fontname: str, subset: Sequence[int]) -> str:
     """The table that lets a PDF's text be searched and copied, with one of ReportLab's mistakes put right.
 
     The table must be in UTF-16, but ReportLab writes a code point above U+FFFF as five hex digits. Some Hong Kong and
@@ -60,7 +60,7 @@ def _unicode_map(font_name: str, code_points: Sequence[int]) -> str:
         character = chr(int(match[1], 16))
         return f"<{character.encode('utf-16-be').hex()}>"
 
-    return re.sub(r"<([0-9A-F]{5})>", as_utf16, _reportlab_unicode_map(font_name, code_points))
+    return re.sub(r"<([0-9A-F]{5})>", as_utf16, _reportlab_unicode_map(fontname, subset))
 
 
 ttfonts.makeToUnicodeCMap = _unicode_map
