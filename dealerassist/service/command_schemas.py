@@ -1,35 +1,22 @@
-"""The JSON form of each command, which the tablet and the REST API share."""
+"""The JSON form of each command, made from its dataclass. The tablet and the REST API share it."""
 
+import dataclasses
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-from marshmallow import Schema, ValidationError, fields, post_load
+from marshmallow import Schema, ValidationError, fields, missing, post_load
 
-from dealerassist.common.fields import Several, cents, load, one_of, text, whole, yes_or_no
+from dealerassist.common.fields import Several, cents, load, text, whole
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.rules.banked.request import FLOOR_CALLS
-from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.service.edit_versions import Seen
-from dealerassist.table import commands as c
-from dealerassist.table import floor_commands as f
+from dealerassist.table import commands, floor_commands
 from dealerassist.table.banked.betting import MAX_PARTNERS
-from dealerassist.table.closing import MISDEALS
-from dealerassist.table.commands import NEW_PATRON
-from dealerassist.table.poker import commands as p
-from dealerassist.table.wagers import Part
-
-
-class PatronField(fields.Field[int]):
-    _id = whole(1, NEW_PATRON - 1)
-
-    def __init__(self, doc: str, **kwargs: Any) -> None:
-        either = [{"type": "integer", "minimum": 1}, {"type": "string", "enum": ["new"]}]
-        super().__init__(
-            metadata={"description": f'{doc} An id, or "new" for a placeholder.', "oneOf": either}, **kwargs
-        )
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
-        return NEW_PATRON if value == "new" else self._id.deserialize(value)
+from dealerassist.table.command_fields import PatronField
+from dealerassist.table.commands import Command, Take
+from dealerassist.table.floor_commands import FloorCommand
+from dealerassist.table.poker import commands as poker_commands
+from dealerassist.table.wagers import Part, Parts
 
 
 class SignatureSchema(Schema):
@@ -48,6 +35,10 @@ class OrderSchema(Schema):
         SignatureSchema,
         metadata={"description": "The second signature: a supervisor's, or anyone's if the sender is one."},
     )
+
+
+class _TakeSchema(OrderSchema):
+    version = whole(0, 2**53, "May be left out by a dealer who has not seen the table yet.")
 
 
 class _FloorSchema(OrderSchema):
@@ -71,121 +62,48 @@ class MoneySchema(OrderSchema):
         }
 
 
-def _seat(doc: str = "") -> fields.Integer:
-    return whole(1, 99, doc, required=True)
+def command_schema(command: type[Command]) -> Schema:
+    own = {field.name: _json_field(command, field) for field in dataclasses.fields(command) if field.type != Parts}
+    return _base_schema(command).from_dict(own, name=f"{command.__name__}Command")()
 
 
-def _hand(doc: str) -> fields.String:
-    return text(200, doc, required=True)
+def _base_schema(command: type[Command]) -> type[OrderSchema]:
+    """What is sent beside the command's own fields."""
+    if command is Take:
+        return _TakeSchema
+    if issubclass(command, FloorCommand):
+        return _FloorSchema
+    if any(field.type == Parts for field in dataclasses.fields(command)):
+        return MoneySchema
+    return OrderSchema
 
 
-def _box() -> fields.String:
-    return text(40, "Drop box number", required=True)
+def _json_field(command: type[Command], declared: dataclasses.Field[Any]) -> fields.Field[Any]:
+    found = [each for each in get_args(declared.type) if isinstance(each, fields.Field)]
+    if not found:
+        raise TypeError(f"{command.__name__}.{declared.name} must be Annotated with a marshmallow field.")
+    field = copy(found[0])  # since commands share types such as `Seat`
+    field.required = declared.default is dataclasses.MISSING and field.load_default is missing
+    return field
 
 
-def _tray() -> fields.Integer:
-    return cents(0, "Tray count", required=True)
+def _declared_commands() -> dict[str, type[Command]]:
+    """Every command in the three modules, by its name."""
+    found = {}
+    for module in (commands, poker_commands, floor_commands):
+        for each in vars(module).values():
+            if isinstance(each, type) and issubclass(each, Command) and each not in (Command, FloorCommand):
+                found[each.name] = each
+    return found
 
 
-def _base(kind: type[c.Command]) -> type[OrderSchema]:
-    return (
-        MoneySchema if kind in (c.Stake, c.Bet) else _FloorSchema if issubclass(kind, f.FloorCommand) else OrderSchema
-    )
-
-
-_FIELDS: dict[type[c.Command], dict[str, fields.Field[Any]]] = {
-    c.Take: {"version": whole(0, 2**53, "May be left out by a dealer who has not seen the table yet.")},
-    c.Release: {},
-    c.Sit: {"seat": _seat(), "patron": PatronField("Who sits.", required=True)},
-    c.Leave: {"seat": _seat()},
-    c.Move: {"seat": _seat(), "to": _seat()},
-    c.Backline: {"seat": _seat(), "allowed": yes_or_no(required=True)},
-    c.Accept: {"seat": _seat(), "patron": PatronField("A backliner, in place of the seated player.")},
-    c.AllDecline: {},
-    c.NewGame: {},
-    c.Withdraw: {},
-    c.Stake: {"bank": whole(1, 99, "1 is the banker's own; the others bank behind it.", load_default=1)},
-    c.Bet: {"seat": _seat(), "spot": whole(1, 99, "1 is the seated player's; then the backline.", load_default=1)},
-    c.Repeat: {},
-    c.CloseBets: {},
-    c.Dice: {"total": whole(3, 18, required=True)},
-    c.EnterHand: {"seat": _seat(), "hand": _hand("The pieces, as the player set or drew them.")},
-    c.HouseWay: {"seat": _seat(), "hand": _hand("The pieces as dealt.")},
-    c.Follow: {"seat": _seat(), "spot": whole(2, 99, required=True), "follows": yes_or_no(required=True)},
-    c.Read: {
-        "seat": _seat(),
-        "hand": _hand(
-            "The dealer's reading, such as win or `win | +lose`; or the pieces, once the banker's are entered."
-        ),
-    },
-    c.Close: {},
-    c.Misdeal: {"reason": one_of(MISDEALS, required=True), "note": text(200, least=0)},
-    c.Undo: {},
-    p.SetButton: {"seat": _seat()},
-    p.SitOut: {"seat": _seat(), "away": yes_or_no(required=True)},
-    p.ChooseGame: {"game": text(40, required=True)},
-    p.NextStreet: {},
-    p.CardUp: {
-        "seat": _seat(),
-        "card": text(10, required=True),
-        "replaces": text(10, "One entered by mistake.", least=0),
-    },
-    p.Board: {"cards": text(200, least=0, required=True)},
-    p.PutIn: {"seat": _seat(), "amount": cents(0, "0 clears it.", required=True)},
-    p.DeadMoney: {"amount": cents(0, required=True)},
-    p.PayPenalty: {"seat": _seat(), "amount": cents(1, required=True)},
-    p.Fold: {"seat": _seat()},
-    p.Show: {
-        "seat": _seat(),
-        "hand": text(200, "Its cards, with / between rows or melds; or `win` for the last one left.", 0, required=True),
-    },
-    p.Kill: {"seat": _seat()},
-    p.Checked: {"seat": _seat(), "amount": cents(0, "What it had put in before the draw; 0 clears it.", required=True)},
-    p.Redeal: {},
-    p.NothingFollows: {},
-    p.SetLeg: {"seat": _seat(), "has": yes_or_no(required=True)},
-    p.Award: {},
-    f.OpenTable: {"box": _box(), "tray": _tray(), "deck": text(40, "Deck or tile set number", least=0)},
-    f.SwapBox: {"box": _box(), "tray": _tray()},
-    f.CloseTable: {"tray": _tray()},
-    f.MoveChips: {
-        "kind": one_of(("fill", "credit"), "Fill or credit", required=True),
-        "amount": cents(1, "Amount", required=True),
-        "tray": _tray(),
-        "slip": text(40, "Slip number", least=0),
-    },
-    f.ChangeDeck: {"deck": text(40, "Deck or tile set number", required=True)},
-    f.CallFloor: {"approval": yes_or_no(), "note": text(200, least=0)},
-    f.AnswerCall: {},
-    f.HoldRound: {"complaint": text(500, "The complaint", required=True), "seat": whole(1, 99, "From seat")},
-    f.DecideDispute: {"decision": text(500, "The decision", required=True)},
-    f.Waive: {
-        "seat": whole(1, 99, "Seat (empty for a bank)"),
-        "spot": whole(1, 99, "Spot or bank (1 if empty)"),
-        "reason": text(200, "Published reason", required=True),
-    },
-    f.Forfeit: {"seat": _seat("Seat"), "spot": whole(1, 99, "Spot (1 if empty)"), "note": text(200, "Note", least=0)},
-    f.RuleHand: {
-        "seat": _seat("Seat"),
-        "call": one_of(FLOOR_CALLS, "Ruling", required=True),
-        "outcome": one_of(OUTCOMES, "Outcome, after an illegal draw"),
-        "note": text(200, "Note", least=0),
-    },
-    f.Resume: {
-        "seat": whole(1, 99, "Left out if they have gone.", load_default=None),
-        "hands": whole(1, 99, load_default=1),
-    },
-}
-
-COMMANDS = {kind.name: kind for kind in _FIELDS}
-SCHEMAS: dict[str, Schema] = {
-    kind.name: _base(kind).from_dict(own, name=f"{kind.__name__}Command")() for kind, own in _FIELDS.items()
-}
+COMMANDS = _declared_commands()
+SCHEMAS = {name: command_schema(command) for name, command in COMMANDS.items()}
 
 
 @dataclass(frozen=True, slots=True)
 class CommandRequest:
-    command: c.Command
+    command: Command
     version: int | None
     round: int | None
     signature: dict[str, str] | None

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
+from dealerassist.common.fields import one_of, text, whole
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.base import Dealer
+from dealerassist.table.closing import MISDEALS
+from dealerassist.table.command_fields import NEW_PATRON as NEW_PATRON
+from dealerassist.table.command_fields import Note, PatronField, Seat, YesOrNo
 from dealerassist.table.wagers import Parts, ThirdParty
-
-# Stands for a placeholder that the command is to make. Real patrons' ids are lower.
-NEW_PATRON = 2**31
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,12 @@ class Context:
 
 @dataclass(frozen=True)
 class Command:
+    """A subclass is a command's whole declaration: `service/command_schemas.py` makes its JSON schema from it.
+
+    Each field is `Annotated` with the marshmallow field that reads it. A sender may leave it out if it has a default,
+    or if its marshmallow field has a `load_default`. `parts: Parts` is the exception: it is sent as `amount` or `pool`.
+    """
+
     name: ClassVar[str]
 
     def __init_subclass__(cls, name: str) -> None:
@@ -63,39 +70,39 @@ class Release(Command, name="release"):
 class Sit(Command, name="sit"):
     """Seat a patron."""
 
-    seat: int
-    patron: int
+    seat: Seat
+    patron: Annotated[int, PatronField("Who sits.")]
 
 
 @dataclass(frozen=True)
 class Leave(Command, name="leave"):
     """Empty a seat."""
 
-    seat: int
+    seat: Seat
 
 
 @dataclass(frozen=True)
 class Move(Command, name="move"):
     """Move a player, with the seat's wagers, to an empty seat."""
 
-    seat: int
-    to: int
+    seat: Seat
+    to: Seat
 
 
 @dataclass(frozen=True)
 class Backline(Command, name="backline"):
     """Record whether a seated player allows new backliners."""
 
-    seat: int
-    allowed: bool
+    seat: Seat
+    allowed: YesOrNo
 
 
 @dataclass(frozen=True)
 class Accept(Command, name="accept-bank"):
     """A seat takes the bank. Everyone who is offered it earlier is recorded as declining."""
 
-    seat: int
-    patron: int | None = None  # a backliner, in place of the seated player
+    seat: Seat
+    patron: Annotated[int | None, PatronField("A backliner, in place of the seated player.")] = None
 
 
 @dataclass(frozen=True)
@@ -117,7 +124,7 @@ class Withdraw(Command, name="withdraw-bank"):
 class Stake(Command, name="stake"):
     """Set, change or remove a bank's stake."""
 
-    bank: int
+    bank: Annotated[int, whole(1, 99, "1 is the banker's own; the others bank behind it.", load_default=1)]
     parts: Parts
 
 
@@ -125,8 +132,8 @@ class Stake(Command, name="stake"):
 class Bet(Command, name="wager"):
     """Set, change or remove the wager on a spot."""
 
-    seat: int
-    spot: int
+    seat: Seat
+    spot: Annotated[int, whole(1, 99, "1 is the seated player's; then the backline.", load_default=1)]
     parts: Parts
 
 
@@ -144,40 +151,43 @@ class CloseBets(Command, name="no-more-bets"):
 class Dice(Command, name="dice"):
     """Enter the total of the three dice."""
 
-    total: int
+    total: Annotated[int, whole(3, 18)]
 
 
 @dataclass(frozen=True)
 class EnterHand(Command, name="hand"):
     """Enter the banker's hand, or a player's ahead of its turn."""
 
-    seat: int
-    hand: str
+    seat: Seat
+    hand: Annotated[str, text(200, "The pieces, as the player set or drew them.")]
 
 
 @dataclass(frozen=True)
 class HouseWay(Command, name="house-way"):
     """Ask for the house way. The request is recorded, and the hand is entered as the house plays it."""
 
-    seat: int
-    hand: str
+    seat: Seat
+    hand: Annotated[str, text(200, "The pieces as dealt.")]
 
 
 @dataclass(frozen=True)
 class Follow(Command, name="follow"):
     """Record whether a backliner follows the seat's split or double. They do unless this says otherwise."""
 
-    seat: int
-    spot: int
-    follows: bool
+    seat: Seat
+    spot: Annotated[int, whole(2, 99)]
+    follows: YesOrNo
 
 
 @dataclass(frozen=True)
 class Read(Command, name="read"):
     """Settle the next seat in order of action, or correct an earlier one."""
 
-    seat: int
-    hand: str
+    seat: Seat
+    hand: Annotated[
+        str,
+        text(200, "The dealer's reading, such as win or `win | +lose`; or the pieces, once the banker's are entered."),
+    ]
 
 
 @dataclass(frozen=True)
@@ -189,8 +199,8 @@ class Close(Command, name="close"):
 class Misdeal(Command, name="misdeal"):
     """Void the round. It does not count toward the banker's hands, and does not move the button."""
 
-    reason: str
-    note: str = ""
+    reason: Annotated[str, one_of(MISDEALS)]
+    note: Note = ""
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,19 @@
-"""What the floor does at a table. A supervisor sends these from anywhere, or signs for them on the dealer's tablet."""
+"""What the floor does at a table. A supervisor sends these from anywhere, or signs for them on the dealer's tablet.
+
+A field's description is also its label on the floor's form.
+"""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from dealerassist.common.fields import cents, one_of, text, whole
+from dealerassist.rules.banked.request import FLOOR_CALLS
+from dealerassist.rules.banked.showdown import OUTCOMES
+from dealerassist.table.command_fields import Note, YesOrNo
 from dealerassist.table.commands import Command
+
+BoxNumber = Annotated[str, text(40, "Drop box number")]
+TrayCount = Annotated[int, cents(0, "Tray count")]
 
 
 @dataclass(frozen=True)
@@ -14,49 +25,49 @@ class FloorCommand(Command, name=""):
 class OpenTable(FloorCommand, name="open-table"):
     """Open the table, with its drop box and its tray count. It takes two signatures."""
 
-    box: str
-    tray: int
-    deck: str = ""
+    box: BoxNumber
+    tray: TrayCount
+    deck: Annotated[str, text(40, "Deck or tile set number", least=0)] = ""
 
 
 @dataclass(frozen=True)
 class SwapBox(FloorCommand, name="swap-box"):
     """Swap the drop box. It takes two signatures."""
 
-    box: str
-    tray: int
+    box: BoxNumber
+    tray: TrayCount
 
 
 @dataclass(frozen=True)
 class CloseTable(FloorCommand, name="close-table"):
     """Close the table, and take its drop box off. It takes two signatures."""
 
-    tray: int
+    tray: TrayCount
 
 
 @dataclass(frozen=True)
 class MoveChips(FloorCommand, name="fill-or-credit"):
     """Record a fill from the cage, or a credit to it. It takes two signatures."""
 
-    kind: str
-    amount: int
-    tray: int
-    slip: str = ""
+    kind: Annotated[str, one_of(("fill", "credit"), "Fill or credit")]
+    amount: Annotated[int, cents(1, "Amount")]
+    tray: TrayCount
+    slip: Annotated[str, text(40, "Slip number", least=0)] = ""
 
 
 @dataclass(frozen=True)
 class ChangeDeck(FloorCommand, name="change-deck"):
     """Record a new deck, shoe or tile set."""
 
-    deck: str
+    deck: Annotated[str, text(40, "Deck or tile set number")]
 
 
 @dataclass(frozen=True)
 class CallFloor(FloorCommand, name="call-floor"):
     """Call a supervisor, to help or to approve something."""
 
-    approval: bool = False
-    note: str = ""
+    approval: YesOrNo = False
+    note: Note = ""
 
 
 @dataclass(frozen=True)
@@ -68,48 +79,48 @@ class AnswerCall(FloorCommand, name="answer-call"):
 class HoldRound(FloorCommand, name="hold"):
     """Freeze the round over a dispute. Until it is decided, only the floor can act on it."""
 
-    complaint: str
-    seat: int | None = None
+    complaint: Annotated[str, text(500, "The complaint")]
+    seat: Annotated[int | None, whole(1, 99, "From seat")] = None
 
 
 @dataclass(frozen=True)
 class DecideDispute(FloorCommand, name="decide"):
     """Record the floor's decision, and let the round go on."""
 
-    decision: str
+    decision: Annotated[str, text(500, "The decision")]
 
 
 @dataclass(frozen=True)
 class Waive(FloorCommand, name="waive"):
     """Waive one collection, for one of the room's published reasons."""
 
-    reason: str
-    seat: int | None = None  # none for a bank
-    spot: int = 1
+    reason: Annotated[str, text(200, "Published reason")]
+    seat: Annotated[int | None, whole(1, 99, "Seat (empty for a bank)")] = None
+    spot: Annotated[int, whole(1, 99, "Spot or bank (1 if empty)")] = 1
 
 
 @dataclass(frozen=True)
 class Forfeit(FloorCommand, name="forfeit"):
     """Forfeit a wager that was changed after no more bets, as far as the bank covers it."""
 
-    seat: int
-    spot: int = 1
-    note: str = ""
+    seat: Annotated[int, whole(1, 99, "Seat")]
+    spot: Annotated[int, whole(1, 99, "Spot (1 if empty)")] = 1
+    note: Annotated[str, text(200, "Note", least=0)] = ""
 
 
 @dataclass(frozen=True)
 class RuleHand(FloorCommand, name="rule-hand"):
     """Rule on a hand: a foul one loses, a dead one has no action, and after an illegal draw the floor says."""
 
-    seat: int
-    call: str
-    outcome: str | None = None
-    note: str = ""
+    seat: Annotated[int, whole(1, 99, "Seat")]
+    call: Annotated[str, one_of(FLOOR_CALLS, "Ruling")]
+    outcome: Annotated[str | None, one_of(OUTCOMES, "Outcome, after an illegal draw")] = None
+    note: Annotated[str, text(200, "Note", least=0)] = ""
 
 
 @dataclass(frozen=True)
 class Resume(FloorCommand, name="resume"):
     """After rounds were dealt on paper: say who banked last, and for how many hands running."""
 
-    seat: int | None
-    hands: int
+    seat: Annotated[int | None, whole(1, 99, "Left out if they have gone.", load_default=None)]
+    hands: Annotated[int, whole(1, 99, load_default=1)]

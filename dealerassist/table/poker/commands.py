@@ -1,7 +1,10 @@
 """What a dealer can ask of a poker table. Each docstring is the command's line in the API's documentation."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from dealerassist.common.fields import cents, text
+from dealerassist.table.command_fields import Cents, Seat, YesOrNo
 from dealerassist.table.commands import Command
 
 
@@ -9,22 +12,22 @@ from dealerassist.table.commands import Command
 class SetButton(Command, name="button"):
     """Poker: put the button on a seat, between hands."""
 
-    seat: int
+    seat: Seat
 
 
 @dataclass(frozen=True)
 class SitOut(Command, name="sit-out"):
     """Poker: a player keeps their seat but is not dealt in, or comes back."""
 
-    seat: int
-    away: bool
+    seat: Seat
+    away: YesOrNo
 
 
 @dataclass(frozen=True)
 class ChooseGame(Command, name="choose-game"):
     """Poker: pick the next hand's game, at a dealer's-choice table."""
 
-    game: str
+    game: Annotated[str, text(40)]
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,74 @@ class NextStreet(Command, name="street"):
 class CardUp(Command, name="up-card"):
     """Poker: enter a card dealt face up, or put right one that was entered."""
 
-    seat: int
-    card: str
-    replaces: str = ""
+    seat: Seat
+    card: Annotated[str, text(10)]
+    replaces: Annotated[str, text(10, "One entered by mistake.", least=0)] = ""
+
+
+@dataclass(frozen=True)
+class Board(Command, name="board"):
+    """Poker: enter the whole board so far."""
+
+    cards: Annotated[str, text(200, least=0)]
+
+
+@dataclass(frozen=True)
+class PutIn(Command, name="put-in"):
+    """Poker: enter all that a seat has bet this hand, with its blind or ante."""
+
+    seat: Seat
+    amount: Annotated[int, cents(0, "0 clears it.")]
+
+
+@dataclass(frozen=True)
+class DeadMoney(Command, name="dead-money"):
+    """Poker: enter the chips in the main pot that are no seat's bet, such as a pot carried in."""
+
+    amount: Cents
+
+
+@dataclass(frozen=True)
+class PayPenalty(Command, name="penalty"):
+    """Poker: a seat pays the pot a penalty, or for a draw. Nobody has to match it."""
+
+    seat: Seat
+    amount: Annotated[int, cents(1)]
+
+
+@dataclass(frozen=True)
+class Fold(Command, name="fold"):
+    """Poker: a seat folds, mucks or has a foul hand. In Pan, it retires."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Show(Command, name="show"):
+    """Poker: enter a seat's hand, or in Pan all of its melds."""
+
+    seat: Seat
+    hand: Annotated[str, text(200, "Its cards, with / between rows or melds; or `win` for the last one left.", least=0)]
+
+
+@dataclass(frozen=True)
+class Kill(Command, name="kill"):
+    """Lowball: a seat kills the pot, which doubles the limits."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Checked(Command, name="checked"):
+    """Lowball: a seat checked after the draw, for the rule of sevens."""
+
+    seat: Seat
+    amount: Annotated[int, cents(0, "What it had put in before the draw; 0 clears it.")]
+
+
+@dataclass(frozen=True)
+class Redeal(Command, name="redeal"):
+    """Poker: deal the hand again for the same pot, where the game calls for it."""
 
 
 @dataclass(frozen=True)
@@ -50,73 +118,8 @@ class NothingFollows(Command, name="nothing-follows"):
 class SetLeg(Command, name="leg"):
     """Two-Leg Stud: with a supervisor, say whether a seat has won a leg."""
 
-    seat: int
-    has: bool
-
-
-@dataclass(frozen=True)
-class Board(Command, name="board"):
-    """Poker: enter the whole board so far."""
-
-    cards: str
-
-
-@dataclass(frozen=True)
-class PutIn(Command, name="put-in"):
-    """Poker: enter all that a seat has bet this hand, with its blind or ante."""
-
-    seat: int
-    amount: int
-
-
-@dataclass(frozen=True)
-class DeadMoney(Command, name="dead-money"):
-    """Poker: enter the chips in the main pot that are no seat's bet, such as a pot carried in."""
-
-    amount: int
-
-
-@dataclass(frozen=True)
-class PayPenalty(Command, name="penalty"):
-    """Poker: a seat pays the pot a penalty, or for a draw. Nobody has to match it."""
-
-    seat: int
-    amount: int
-
-
-@dataclass(frozen=True)
-class Fold(Command, name="fold"):
-    """Poker: a seat folds, mucks or has a foul hand. In Pan, it retires."""
-
-    seat: int
-
-
-@dataclass(frozen=True)
-class Show(Command, name="show"):
-    """Poker: enter a seat's hand, or in Pan all of its melds."""
-
-    seat: int
-    hand: str
-
-
-@dataclass(frozen=True)
-class Kill(Command, name="kill"):
-    """Lowball: a seat kills the pot, which doubles the limits."""
-
-    seat: int
-
-
-@dataclass(frozen=True)
-class Checked(Command, name="checked"):
-    """Lowball: a seat checked after the draw, for the rule of sevens."""
-
-    seat: int
-    amount: int
-
-
-@dataclass(frozen=True)
-class Redeal(Command, name="redeal"):
-    """Poker: deal the hand again for the same pot, where the game calls for it."""
+    seat: Seat
+    has: YesOrNo
 
 
 @dataclass(frozen=True)
