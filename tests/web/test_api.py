@@ -6,6 +6,9 @@ from dealerassist.service import queries, tablets
 from dealerassist.service.auth import logins
 from dealerassist.store import database
 from dealerassist.web.api import schemas
+from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.problem_schema import ProblemSchema
+from dealerassist.web.api.table_answers import TableAnswer
 from tests.support.client import Client, app_for
 from tests.support.room import TABLE
 
@@ -45,7 +48,7 @@ def test_bad_input_gets_a_problem_that_names_the_cause_and_changes_nothing(deali
         assert (response.status_code, response.json["code"]) == (status, code), response.json
         assert cause in response.json["detail"]
         assert response.mimetype == "application/problem+json"
-        assert schemas.ProblemSchema().validate(response.json) == {}
+        assert ProblemSchema().validate(response.json) == {}
     assert dealer.table == before
 
 
@@ -79,11 +82,11 @@ def test_answers_have_the_shapes_that_the_document_gives(dealing):
     ]:
         done = client.post(f"{AT}/commands/{name}", {"version": dealer.table.version, **body}).json
         assert schemas.DoneSchema().validate(done) == {}
-        assert schemas.TableSchema().validate(client.get(AT).json) == {}
+        assert schema_of(TableAnswer)().validate(client.get(AT).json) == {}
     settled = done["events"][0]["data"]
     assert client.post("/api/v1/rulings", settled["request"]).json == settled["ruling"]
     assert schemas.RulingSchema().validate(settled["ruling"]) == {}
-    assert schemas.schema_of(queries.RoundSummary)(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
+    assert schema_of(queries.RoundSummary)(many=True).validate(client.get(f"{AT}/rounds").json["items"]) == {}
     assert client.get("/api/v1/tables/1").json["code"] == "not-your-table"
 
 

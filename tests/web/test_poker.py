@@ -17,7 +17,8 @@ from dealerassist.demo import sample, simulation
 from dealerassist.rules import registry
 from dealerassist.rules.poker import game_file
 from dealerassist.service import verifying
-from dealerassist.web.api.schemas import TableSchema
+from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.table_answers import TableAnswer
 from tests.support.client import Client, app_for
 
 SECOND = {"supervisor": {"badge": "202", "pin": "4444"}}
@@ -249,7 +250,7 @@ def test_every_page_and_report_takes_simulated_poker(room):
         for page in (f"/floor{path}", f"/floor{path}/what-if", f"/floor{path}/print", f"/api/v1{path}"):
             assert floor.get(page).status_code == 200, page
         for frame in floor.get(f"/api/v1{path}/replay").json["items"][-2:]:
-            assert TableSchema().validate(frame["table"]) == {}
+            assert schema_of(TableAnswer)().validate(frame["table"]) == {}
     for table in sample.POKER_TABLES:
         for page in (f"/floor/tables/{table}", f"/floor/tables/{table}/desk", f"/tables/{table}/rule-card"):
             assert floor.get(page).status_code == 200, page

@@ -8,7 +8,7 @@ from flask_smorest import Api
 
 from dealerassist.web.api import actions, charts, floor, games, log, patrons, proof, rulings, sessions, setup, tables
 from dealerassist.web.api.bodies import WholeRequest
-from dealerassist.web.api.schemas import ProblemSchema
+from dealerassist.web.api.problem_schema import ProblemSchema
 from dealerassist.web.auth import requires
 
 PREFIX = "/api/v1"

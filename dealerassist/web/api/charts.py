@@ -10,22 +10,12 @@ from dealerassist.common.fields import text
 from dealerassist.reports import house_way_sheets as files
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.service import house_way_charts
-from dealerassist.web.api.routing import FILE, route
-from dealerassist.web.api.schemas import many, number, words
+from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.routing import FILE, list_schema, route
 from dealerassist.web.auth import actor, service
 
 routes = Blueprint("house ways", __name__, description="A room's own charts for setting tiles.")
-
-
-class ChartSchema(Schema):
-    id = words("What a table's `house_way` names.")
-    name = words()
-    version = number()
-    at = words()
-
-
-class ChartsSchema(Schema):
-    items = many(ChartSchema)
+_CHART = schema_of(house_way_charts.Loaded)
 
 
 class ChartNameSchema(Schema):
@@ -37,9 +27,9 @@ class ChartQuerySchema(Schema):
     format = fields.String(load_default="csv", validate=validate.OneOf(spreadsheets.TYPES))
 
 
-@route(routes, "GET /house-ways", "read", ChartsSchema)
+@route(routes, "GET /house-ways", "read", list_schema(_CHART))
 def list_charts() -> dict[str, Any]:
-    """List the room's charts."""
+    """List the room's charts. A table's `house_way` names one by its `id`."""
     with service().database.read() as conn:
         return {"items": house_way_charts.everything(conn)}
 
@@ -53,7 +43,7 @@ def download_chart(chart: str | None, format: str) -> Response:
     return Response(files.write(format, stored), mimetype=spreadsheets.TYPES[format], headers=saving)
 
 
-@route(routes, "POST /house-ways", "set-up", ChartSchema, takes=FILE, query=ChartNameSchema(), status=201)
+@route(routes, "POST /house-ways", "set-up", _CHART, takes=FILE, query=ChartNameSchema(), status=201)
 def load_chart(name: str) -> house_way_charts.Loaded:
     """Load a chart from a CSV or XLSX body. A bad one is refused whole, with its rows named."""
     request.max_content_length = spreadsheets.MAX_BYTES

@@ -1,7 +1,7 @@
 """What the floor reads: the live room, search, replay and patterns."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from flask_smorest import Blueprint
 from marshmallow import Schema
@@ -10,15 +10,17 @@ from sqlalchemy import select
 from dealerassist.common.fields import load, text
 from dealerassist.reports import patterns
 from dealerassist.reports.table_status import TableStatus
+from dealerassist.room.corrections.figures import Figures
 from dealerassist.service import corrections, defective_decks, queries
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
 from dealerassist.web import floor_queries
 from dealerassist.web.actions.correction_changes import ChangesSchema
 from dealerassist.web.api import table_view
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.log import ENTRIES, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route
-from dealerassist.web.api.schemas import RulingSchema, TableSchema, anything, many, number, one, schema_of
+from dealerassist.web.api.table_answers import RulingJson, TableAnswer
 from dealerassist.web.auth import actor, service
 from dealerassist.web.etags import etag
 
@@ -30,21 +32,21 @@ class SearchQuerySchema(floor_queries.SearchSchema, PageSchema):
     pass
 
 
-class RoundDetailSchema(Schema):
-    round = one(schema_of(queries.RoundSummary))
-    original = anything("Its wagers, banks, collection, request and ruling, as it was played.")
-    current = anything("The same, as last corrected.")
-    differences = many(anything(), "Of every correction, with how each was settled, and its `etag`.")
+class RoundDetailAnswer(TypedDict):
+    round: queries.RoundSummary
+    differences: Annotated[list[dict[str, Any]], "Of every correction, with how each was settled, and its `etag`."]
+    original: Annotated[Figures, dict, "Its wagers, banks, collection, request and ruling, as it was played."]
+    current: Annotated[Figures, dict, "The same, as last corrected."]
 
 
-class FrameSchema(Schema):
-    entries = many(number(), "Those of this step.")
-    table = one(TableSchema)
+class FrameAnswer(TypedDict):
+    entries: Annotated[list[int], "Those of this step."]
+    table: TableAnswer
 
 
-class WhatIfSchema(Schema):
-    ruling = one(RulingSchema)
-    differences = many(anything(), "Who would be `short`, or over if that is negative.")
+class WhatIfAnswer(TypedDict):
+    ruling: RulingJson | None
+    differences: Annotated[list[dict[str, Any]], "Who would be `short`, or over if that is negative."]
 
 
 class DeckQuerySchema(Schema):
@@ -69,55 +71,56 @@ def search(limit: int, **query: Any) -> dict[str, Any]:
         return entries_page(conn, found, limit) | {"next": before}
 
 
-@route(routes, f"GET {_ROUND}", "signed-in", RoundDetailSchema)
-def get_round(table: str, round: int) -> dict[str, Any]:
+@route(routes, f"GET {_ROUND}", "signed-in", schema_of(RoundDetailAnswer))
+def get_round(table: str, round: int) -> RoundDetailAnswer:
     """A closed round, as it was played and as it stands. A dealer sees only the table that they hold."""
     with service().database.read() as conn:
         found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
         rows = conn.execute(
             select(DIFFERENCES).filter_by(table_id=found.table, number=round).order_by(DIFFERENCES.c.seq)
         )
-        return {
-            "round": found,
-            "differences": [
-                {
-                    **{"correction": r.seq, "who": r.who, "short": r.short, "resolution": r.resolution},
-                    "etag": etag(corrections.editable_difference(r.who, r.resolution)),
-                }
-                for r in rows
-            ],
-            "original": corrections.figures_at(conn, found.seq),
-            "current": corrections.figures_at(conn, found.latest),
-        }
+        differences = [
+            {
+                "correction": row.seq,
+                "who": row.who,
+                "short": row.short,
+                "resolution": row.resolution,
+                "etag": etag(corrections.editable_difference(row.who, row.resolution)),
+            }
+            for row in rows
+        ]
+        return RoundDetailAnswer(
+            round=found,
+            differences=differences,
+            original=corrections.figures_at(conn, found.seq),
+            current=corrections.figures_at(conn, found.latest),
+        )
 
 
-@route(routes, f"GET {_ROUND}/replay", "read", list_schema(FrameSchema))
+@route(routes, f"GET {_ROUND}/replay", "read", list_schema(schema_of(FrameAnswer)))
 def replay_round(table: str, round: int) -> dict[str, Any]:
     """The table after each step of a round."""
     with service().database.read() as conn:
-        frames, names = (
-            corrections.frames(conn, queries.table_with_round(conn, table, round).id, round),
-            queries.names(conn),
-        )
-        return {
-            "items": [
-                {
-                    "entries": [e.seq for e in f.entries],
-                    "table": table_view.view(f.table, Context(None, f.entries[0].time), names),
-                }
-                for f in frames
-            ]
-        }
+        frames = corrections.frames(conn, queries.table_with_round(conn, table, round).id, round)
+        names = queries.names(conn)
+        items = [
+            FrameAnswer(
+                entries=[entry.seq for entry in frame.entries],
+                table=table_view.view(frame.table, Context(None, frame.entries[0].time), names),
+            )
+            for frame in frames
+        ]
+    return {"items": items}
 
 
-@route(routes, f"POST {_ROUND}/what-if", "signed-in", WhatIfSchema, takes=ChangesSchema())
-def what_if(table: str, round: int) -> dict[str, Any]:
+@route(routes, f"POST {_ROUND}/what-if", "signed-in", schema_of(WhatIfAnswer), takes=ChangesSchema())
+def what_if(table: str, round: int) -> WhatIfAnswer:
     """Rule on a changed copy of a closed round, and store nothing."""
     changes = load(ChangesSchema(), body())
     with service().database.read() as conn:
         found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
         after, differences = corrections.what_if(conn, found, changes)
-    return {"ruling": after.ruling, "differences": [asdict(each) | {"short": each.short} for each in differences]}
+    return WhatIfAnswer(ruling=after.ruling, differences=[asdict(each) | {"short": each.short} for each in differences])
 
 
 @route(routes, "GET /decks", "read", schema_of(defective_decks.Touched), query=DeckQuerySchema())

@@ -9,8 +9,8 @@ from dealerassist.common.fields import text
 from dealerassist.service import games
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import FILE, list_schema, route
-from dealerassist.web.api.schemas import schema_of
 from dealerassist.web.auth import service
 from dealerassist.web.etags import IF_MATCH, if_match
 from dealerassist.web.imports import import_game_file

@@ -1,6 +1,6 @@
 """Patrons."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from flask import Response
@@ -9,8 +9,8 @@ from marshmallow import fields
 
 from dealerassist.common.fields import text
 from dealerassist.service import patrons
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
-from dealerassist.web.api.schemas import flag, schema_of
 from dealerassist.web.auth import require_right, service
 from dealerassist.web.etags import with_etag
 from dealerassist.web.floor_queries import position
@@ -38,13 +38,15 @@ def list_patrons(limit: int, placeholders: bool, card: str = "", after: int = 0)
     return page_of(found, limit, lambda patron: patron.id)
 
 
-_PATRON = schema_of(patrons.PatronRecord).from_dict({"barred": flag()}, name="Patron")
+@dataclass(frozen=True, slots=True)
+class PatronAnswer(patrons.PatronRecord):
+    barred: bool
 
 
-@route(routes, "GET /patrons/<int:patron>", "read", _PATRON, etag=True)
+@route(routes, "GET /patrons/<int:patron>", "read", schema_of(PatronAnswer), etag=True)
 def get_patron(patron: int) -> Response:
     """One patron's record, and whether they are barred."""
     with service().database.snapshot() as conn:
         found = patrons.get(conn, patron)
         barred = patrons.is_barred(conn, found.same_as or found.id)
-        return with_etag(asdict(found) | {"barred": barred}, patrons.editable(conn, found))
+        return with_etag(PatronAnswer(**asdict(found), barred=barred), patrons.editable(conn, found))

@@ -1,6 +1,6 @@
 """Checkpoints, proofs, reports and exports."""
 
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from flask import Response
 from flask_smorest import Blueprint
@@ -14,8 +14,9 @@ from dealerassist.reports.report import Column
 from dealerassist.service import alarms, checkpoints, signing_keys
 from dealerassist.store import log
 from dealerassist.web import downloads
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import FILE, list_schema, route
-from dealerassist.web.api.schemas import anything, many, number, schema_of, words
+from dealerassist.web.api.schemas import anything, many, number, words
 from dealerassist.web.auth import service
 
 routes = Blueprint("proof", __name__, description="What makes the record provable, and its exports.")
@@ -35,11 +36,12 @@ class ConsistencyQuerySchema(Schema):
     size = _size("The size of the later one.")
 
 
-class ProofSchema(Schema):
+class ProofAnswer(TypedDict):
+    proof: Annotated[list[str], "RFC 6962, in base64."]
+
+
+class ProvenEntrySchema(Schema):
     proof = many(words(), "RFC 6962, in base64.")
-
-
-class ProvenEntrySchema(ProofSchema):
     line = words("The entry, as it was hashed.")
 
 
@@ -62,11 +64,11 @@ class TakenReportSchema(Schema):
         unknown = INCLUDE
 
 
-class DescribedReportSchema(Schema):
-    name = words()
-    title = words()
-    about = words()
-    columns = many(schema_of(Column))
+class DescribedReportAnswer(TypedDict):
+    name: str
+    title: str
+    about: str
+    columns: tuple[Column, ...]
 
 
 @route(routes, "GET /checkpoint", "signed-in", FILE)
@@ -86,20 +88,20 @@ def get_key() -> Response:
         return Response(f"{signing_keys.public_key(conn)}\n", mimetype="text/plain")
 
 
-@route(routes, "GET /proofs/inclusion", "signed-in", ProofSchema, query=InclusionQuerySchema())
-def prove_inclusion(seq: int, size: int) -> dict[str, Any]:
+@route(routes, "GET /proofs/inclusion", "signed-in", schema_of(ProofAnswer), query=InclusionQuerySchema())
+def prove_inclusion(seq: int, size: int) -> ProofAnswer:
     """That an entry is in the tree of this size."""
     with service().database.read() as conn:
         _require_order(seq + 1, size, log.head(conn).size)
-        return {"proof": [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]}
+        return ProofAnswer(proof=[written(node) for node in proofs.inclusion(log.nodes(conn), seq, size)])
 
 
-@route(routes, "GET /proofs/consistency", "signed-in", ProofSchema, query=ConsistencyQuerySchema())
-def prove_consistency(old: int, size: int) -> dict[str, Any]:
+@route(routes, "GET /proofs/consistency", "signed-in", schema_of(ProofAnswer), query=ConsistencyQuerySchema())
+def prove_consistency(old: int, size: int) -> ProofAnswer:
     """That the smaller tree is the start of the larger."""
     with service().database.read() as conn:
         _require_order(old, size, log.head(conn).size)
-        return {"proof": [*map(written, proofs.consistency(log.nodes(conn), old, size))]}
+        return ProofAnswer(proof=[written(node) for node in proofs.consistency(log.nodes(conn), old, size)])
 
 
 def _require_order(inner: int, size: int, head: int) -> None:
@@ -114,14 +116,14 @@ def list_alarms() -> dict[str, Any]:
         return {"items": alarms.everything(conn)}
 
 
-@route(routes, "GET /reports", "read", list_schema(DescribedReportSchema))
+@route(routes, "GET /reports", "read", list_schema(schema_of(DescribedReportAnswer)))
 def list_reports() -> dict[str, Any]:
     """The reports, and what each column means."""
-    return {
-        "items": [
-            {"name": name, "title": r.title, "about": r.about, "columns": r.columns} for name, r in REPORTS.items()
-        ]
-    }
+    items = [
+        DescribedReportAnswer(name=name, title=report.title, about=report.about, columns=report.columns)
+        for name, report in REPORTS.items()
+    ]
+    return {"items": items}
 
 
 @route(routes, "GET /reports/<name>", "read", FILE, query=downloads.ReportSchema())

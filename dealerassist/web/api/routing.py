@@ -10,7 +10,7 @@ from marshmallow import Schema, fields, validate
 
 from dealerassist.common.fields import load, read_json
 from dealerassist.room.roles import RIGHTS, Right
-from dealerassist.web.api.schemas import ProblemSchema
+from dealerassist.web.api.problem_schema import ProblemSchema
 from dealerassist.web.auth import requires
 from dealerassist.web.etags import IF_MATCH
 from dealerassist.web.problems import json_response

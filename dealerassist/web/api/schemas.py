@@ -1,15 +1,14 @@
-"""The shapes of the API's answers, for the OpenAPI document. A test holds real answers to them."""
+"""The schemas of answers that other packages build as plain JSON. A test holds real answers to them.
 
-from collections.abc import Callable
-from functools import cache
-from types import NoneType
-from typing import Any, get_args, get_origin, get_type_hints
+An answer that is built in `web/api/` has a type instead: see `answer_schema.py`.
+"""
+
+from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
-from dealerassist.table.poker.state import Forced
-from dealerassist.table.prompt import Stage
+from dealerassist.table.prompt import Prompt
+from dealerassist.web.api.answer_schema import schema_of as schema_of
 
 
 def _of(kind: Any, *args: Any, doc: str = "", null: bool = False, always: bool = True, **kwargs: Any) -> Any:
@@ -38,24 +37,6 @@ def one(schema: type[Schema], doc: str = "", **kwargs: Any) -> Any:
 
 def many(item: Any, doc: str = "", **kwargs: Any) -> Any:
     return _of(fields.List, fields.Nested(item) if isinstance(item, type) else item, doc=doc, **kwargs)
-
-
-@cache
-def schema_of(record: Any) -> type[Schema]:
-    """The shape of a dataclass as JSON."""
-    return Schema.from_dict({name: _field(hint) for name, hint in get_type_hints(record).items()}, name=record.__name__)
-
-
-def _field(hint: Any) -> Any:
-    null = NoneType in get_args(hint)
-    hint = get_args(hint)[0] if null else hint
-    if hasattr(hint, "__dataclass_fields__"):
-        return one(schema_of(hint), null=null)
-    if get_origin(hint) in (list, tuple):
-        return many(_field(get_args(hint)[0]), null=null)
-    plain: dict[Any, Callable[..., Any]] = {int: number, bool: flag, dict: anything}
-    make: Callable[..., Any] = plain.get(get_origin(hint) or hint) or words
-    return make(null=null)
 
 
 class SettlementSchema(Schema):
@@ -132,134 +113,6 @@ class RulingSchema(Schema):
     flags = many(FlagSchema, always=False)
 
 
-class PromptSchema(Schema):
-    step = words(among=get_args(Stage))
-    line = words("What to do now.")
-    detail = words()
-
-
-class MoneySchema(Schema):
-    patron = number(null=True)
-    amount = number()
-
-
-class WagerSchema(Schema):
-    spot = number()
-    parts = many(MoneySchema)
-    fee = number()
-    follows = flag("Whether it follows a split or a double.")
-
-
-class CoverSchema(Schema):
-    sure = number("How much of it the banks cover, whatever comes first.")
-    in_play = number()
-
-
-class SeatStateSchema(Schema):
-    seat = number()
-    patron = number(null=True)
-    name = words(null=True)
-    away = flag("Only at a poker table, which has none of the fields that follow.", always=False)
-    allows_backline = flag(always=False)
-    wagers = many(WagerSchema, always=False)
-    cover = one(CoverSchema, "Until the seat is settled.", null=True, always=False)
-    decides = number("The patron with the last word on the hand.", null=True, always=False)
-    hand = words(null=True, always=False)
-    result = words(null=True, always=False)
-
-
-class BankSchema(Schema):
-    seat = number(null=True)
-    parts = many(MoneySchema)
-    third_parties = many(anything())
-
-
-class BankerStateSchema(Schema):
-    seat = number()
-    patron = number("Null for the house.", null=True)
-    hand = number("Which hand running this is.")
-
-
-class OfferSchema(Schema):
-    seat = number()
-    patron = number(null=True)
-    seated = flag("False for a backliner.")
-    passed_over = words("Why the bank is not offered here.", null=True)
-
-
-class RulesSchema(Schema):
-    version = number()
-    game = words()
-    title = words()
-    limits = one(LimitsSchema)
-    fees = one(FeesSchema, "At a banked table.", always=False)
-    collection = many(BandSchema, "At a poker table, by the number of players.", always=False)
-    options = anything()
-    house_bank = flag(always=False)
-
-
-class RuleCardSchema(Schema):
-    rules = one(RulesSchema)
-    sections = anything("Each heading, and its sentences.")
-
-
-class TableSummarySchema(Schema):
-    id = words()
-    version = number("Send this with the next command.")
-    round = number()
-    dealer = number("The staff member who holds the table.", null=True)
-    rules = one(RulesSchema)
-
-
-class PlayerSchema(Schema):
-    seat = number()
-    put_in = number("As entered, or else its forced bets.")
-    penalties = number()
-    folded = flag()
-    up_cards = words()
-    shown = words(null=True)
-
-
-class HandSchema(Schema):
-    open = flag("False until something is entered: this is then the hand that would be dealt.")
-    game = words()
-    button = number()
-    forced = many(schema_of(Forced))
-    players = many(PlayerSchema)
-    street = words(null=True)
-    first_to_act = number("Null where it depends on cards that have not been entered.", null=True)
-    wild = words(null=True)
-    penalties_due = many(number(), "Seats.")
-    board = words()
-    dead = number()
-    collection = number()
-    ruling = one(RulingSchema, "After `award`, until anything changes.", null=True)
-
-
-class TableSchema(TableSummarySchema):
-    box = words("The drop box; null while the table is closed.", null=True)
-    deck = words(null=True)
-    call = anything("The dealer's call for the floor.", null=True)
-    hold = words("The complaint that the round is held over.", null=True)
-    prompt = one(PromptSchema)
-    actions = many(words(), "The commands that the validator would take from you now.")
-    undo = words("What `undo` would take back.", null=True)
-    seats = many(SeatStateSchema)
-    offers = many(OfferSchema, "The order of the offer, until somebody takes the bank.", always=False)
-    banker = one(BankerStateSchema, null=True, always=False)
-    banks = many(BankSchema, always=False)
-    collection = one(CollectionSchema, always=False)
-    rotation_due = words("When the rotation clock runs out.", null=True, always=False)
-    dice = number(null=True, always=False)
-    first_seat = number(null=True, always=False)
-    next_seat = number("The seat to read next.", null=True, always=False)
-    bank_left = number(null=True, always=False)
-    settlements = many(SettlementSchema, always=False)
-    hand = one(
-        HandSchema, "Only at a poker table, which has none of the fields from `offers` on.", null=True, always=False
-    )
-
-
 class EventSchema(Schema):
     type = words()
     data = anything()
@@ -269,17 +122,8 @@ class DoneSchema(Schema):
     table = words()
     version = number("Send this with the next command.")
     round = number("The round that the command was part of.")
-    prompt = one(PromptSchema)
+    prompt = one(schema_of(Prompt), "What to do now.")
     events = many(EventSchema, "What was logged.")
-
-
-class ProblemSchema(Schema):
-    type = words()
-    title = words()
-    status = number()
-    code = words("Stable; see docs/api.md.")
-    detail = words("A sentence that a dealer can read.")
-    table = one(TableSchema, "With `stale`: the table as it is now.", always=False)
 
 
 class EntrySchema(EventSchema):

@@ -1,18 +1,18 @@
 """Signing in and out, and enrolling a tablet."""
 
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from flask_smorest import Blueprint
 from marshmallow import Schema, ValidationError, validates_schema
 
 from dealerassist.common.fields import load, text
-from dealerassist.room.roles import ROLES, issuer_name
+from dealerassist.room.roles import Role, issuer_name
 from dealerassist.service import queries, tablets
 from dealerassist.service.auth import logins, sign_in
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import body, route
-from dealerassist.web.api.schemas import number, one, words
 from dealerassist.web.auth import actor, address, service
 
 routes = Blueprint("sessions", __name__, description="Tokens for people and tablets.")
@@ -33,39 +33,40 @@ class SignInSchema(Schema):
             raise ValidationError("Give a password, or a PIN with the tablet's token.")
 
 
-class PersonSchema(Schema):
-    id = number()
-    badge = words()
-    name = words()
-    role = words(among=ROLES)
-    tablet = number(null=True)
-    issuer = number("Who issued this token, unless they did themselves; 0 is the command line.", null=True)
-    issuer_name = words(null=True)
+class PersonAnswer(TypedDict):
+    id: int
+    badge: str
+    name: str
+    role: Role
+    tablet: int | None
+    issuer: Annotated[int | None, "Who issued this token, unless they did themselves; 0 is the command line."]
+    issuer_name: str | None
 
 
-class SessionSchema(Schema):
-    token = words("Shown once.")
-    expires = words()
-    staff = one(PersonSchema)
+class SessionAnswer(TypedDict):
+    token: Annotated[str, "Shown once."]
+    expires: str
+    staff: PersonAnswer
 
 
 class EnrolmentSchema(Schema):
     code = text(200, "The one-time code.", required=True)
 
 
-class TabletTokenSchema(Schema):
-    tablet = words("Send this with each PIN. Shown once.")
+class TabletTokenAnswer(TypedDict):
+    tablet: Annotated[str, "Send this with each PIN. Shown once."]
 
 
-def _person(who: Actor) -> dict[str, Any]:
+def _person(who: Actor) -> PersonAnswer:
     with service().database.read() as conn:
         name = None if who.issuer is None else issuer_name(who.issuer, queries.names(conn))
-    person = {"id": who.id, "badge": who.badge, "name": who.name, "role": who.role, "tablet": who.tablet}
-    return person | {"issuer": who.issuer, "issuer_name": name}
+    return PersonAnswer(
+        id=who.id, badge=who.badge, name=who.name, role=who.role, tablet=who.tablet, issuer=who.issuer, issuer_name=name
+    )
 
 
-@route(routes, "POST /sessions", "nothing", SessionSchema, takes=SignInSchema(), status=201)
-def start_session() -> dict[str, Any]:
+@route(routes, "POST /sessions", "nothing", schema_of(SessionAnswer), takes=SignInSchema(), status=201)
+def start_session() -> SessionAnswer:
     """Sign in for twelve hours.
 
     On a tablet this ends the last sign-in, and a dealer takes over the tablet's table.
@@ -79,11 +80,11 @@ def start_session() -> dict[str, Any]:
         issued = sign_in.with_password(
             service(), given["badge"], given["password"], address(), new=new, current_pin=given["current_pin"]
         )
-    return {"token": issued.token, "expires": issued.expires, "staff": _person(issued.actor)}
+    return SessionAnswer(token=issued.token, expires=issued.expires, staff=_person(issued.actor))
 
 
-@route(routes, "GET /sessions/current", "signed-in", PersonSchema)
-def who_am_i() -> dict[str, Any]:
+@route(routes, "GET /sessions/current", "signed-in", schema_of(PersonAnswer))
+def who_am_i() -> PersonAnswer:
     """Whose token this is."""
     return _person(actor())
 
@@ -94,7 +95,8 @@ def end_session() -> None:
     logins.sign_out(service(), actor())
 
 
-@route(routes, "POST /enrolments", "nothing", TabletTokenSchema, takes=EnrolmentSchema(), status=201)
-def enrol_tablet() -> dict[str, str]:
+@route(routes, "POST /enrolments", "nothing", schema_of(TabletTokenAnswer), takes=EnrolmentSchema(), status=201)
+def enrol_tablet() -> TabletTokenAnswer:
     """Enrol a tablet by its one-time code."""
-    return {"tablet": tablets.enrol(service(), load(EnrolmentSchema(), body())["code"], address())}
+    code = load(EnrolmentSchema(), body())["code"]
+    return TabletTokenAnswer(tablet=tablets.enrol(service(), code, address()))

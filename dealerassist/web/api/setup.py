@@ -1,7 +1,7 @@
 """Reading what can be edited: the room, its tables' rules, staff, tablets, logins and boxes' counts."""
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
 
 from flask import Response
 from flask_smorest import Blueprint
@@ -13,8 +13,9 @@ from dealerassist.service import counts, queries, rooms, staff, tablets
 from dealerassist.service.auth import attempts, credentials, logins
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import list_schema, route
-from dealerassist.web.api.schemas import RulesSchema, flag, schema_of, words
+from dealerassist.web.api.table_answers import RulesAnswer
 from dealerassist.web.api.table_view import rules_view
 from dealerassist.web.auth import service
 from dealerassist.web.etags import etag, with_etag
@@ -22,15 +23,14 @@ from dealerassist.web.etags import etag, with_etag
 routes = Blueprint("set-up", __name__, description="What can be edited, with the version to send as `If-Match`.")
 
 _ORIGIN = "`own`, `one-time`, or `inherited` if someone else set it and it still works. Null if they have none."
-_LISTED_STAFF = schema_of(StaffRecord).from_dict(
-    {
-        "locked_out": flag(),
-        "pin_origin": words(_ORIGIN, null=True),
-        "password_origin": words(_ORIGIN, null=True),
-        "etag": words("Send it as `If-Match` with an edit."),
-    },
-    name="ListedStaff",
-)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListedStaffAnswer(StaffRecord):
+    locked_out: bool
+    pin_origin: Annotated[str | None, _ORIGIN]
+    password_origin: Annotated[str | None, _ORIGIN]
+    etag: Annotated[str, "Send it as `If-Match` with an edit."]
 
 
 @route(routes, "GET /room", "signed-in", schema_of(RoomSettings), etag=True)
@@ -41,7 +41,7 @@ def get_room() -> Response:
     return with_etag(room, rooms.editable_room(room))
 
 
-@route(routes, "GET /tables/<table>/rules", "signed-in", RulesSchema, etag=True)
+@route(routes, "GET /tables/<table>/rules", "signed-in", schema_of(RulesAnswer), etag=True)
 def get_rules(table: str) -> Response:
     """A table's latest rules, which may be waiting for its open round to close."""
     with service().database.read() as conn:
@@ -49,24 +49,25 @@ def get_rules(table: str) -> Response:
     return with_etag(rules_view(found.next_rules or found.rules), rooms.editable_rules(found))
 
 
-def _listed(conn: Connection, person: StaffRecord) -> dict[str, Any]:
+def _listed(conn: Connection, person: StaffRecord) -> ListedStaffAnswer:
     origins = credentials.origins(conn, person.id)[person.id]
-    return asdict(person) | {
-        "locked_out": bool(attempts.lock_outs_of(service(), conn, person.id)),
-        "pin_origin": origins.pin,
-        "password_origin": origins.password,
-        "etag": etag(staff.editable(conn, person)),
-    }
+    return ListedStaffAnswer(
+        **asdict(person),
+        locked_out=bool(attempts.lock_outs_of(service(), conn, person.id)),
+        pin_origin=origins.pin,
+        password_origin=origins.password,
+        etag=etag(staff.editable(conn, person)),
+    )
 
 
-@route(routes, "GET /staff", "read", list_schema(_LISTED_STAFF))
+@route(routes, "GET /staff", "read", list_schema(schema_of(ListedStaffAnswer)))
 def list_staff() -> dict[str, Any]:
     """List the staff."""
     with service().database.snapshot() as conn:
         return {"items": [_listed(conn, person) for person in staff.everyone(conn)]}
 
 
-@route(routes, "GET /staff/<int:person>", "read", _LISTED_STAFF, etag=True)
+@route(routes, "GET /staff/<int:person>", "read", schema_of(ListedStaffAnswer), etag=True)
 def get_staff(person: int) -> Response:
     """One staff member."""
     with service().database.snapshot() as conn:

@@ -15,8 +15,10 @@ from dealerassist.service.idempotency import Reply
 from dealerassist.store import table_state
 from dealerassist.table.any_table import rule_card
 from dealerassist.web.api import table_view
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
-from dealerassist.web.api.schemas import DoneSchema, RuleCardSchema, TableSchema, TableSummarySchema
+from dealerassist.web.api.schemas import DoneSchema
+from dealerassist.web.api.table_answers import RuleCardAnswer, TableAnswer, TableSummaryAnswer
 from dealerassist.web.auth import actor, service, taps
 from dealerassist.web.problems import json_response, problem
 
@@ -40,7 +42,10 @@ class TablesQuerySchema(PageSchema):
     after = text(12, "The `next` of the page before.")
 
 
-@route(routes, "GET /tables", "signed-in", page_schema(TableSummarySchema, fields.String()), query=TablesQuerySchema())
+_PAGE = page_schema(schema_of(TableSummaryAnswer), fields.String())
+
+
+@route(routes, "GET /tables", "signed-in", _PAGE, query=TablesQuerySchema())
 def list_tables(limit: int, after: str = "") -> dict[str, Any]:
     """List the tables."""
     with service().database.read() as conn:
@@ -52,7 +57,7 @@ def list_tables(limit: int, after: str = "") -> dict[str, Any]:
     return page_of([*map(table_view.summary, found[: limit + 1])], limit, lambda table: table["id"])
 
 
-@route(routes, "GET /tables/<table>", "signed-in", TableSchema)
+@route(routes, "GET /tables/<table>", "signed-in", schema_of(TableAnswer))
 def get_table(table: str) -> Response:
     """A table as it stands, with what to do next.
 
@@ -61,15 +66,15 @@ def get_table(table: str) -> Response:
     return json_response(_view(table))
 
 
-@route(routes, "GET /tables/<table>/rule-card", "signed-in", RuleCardSchema)
-def get_rule_card(table: str) -> dict[str, Any]:
+@route(routes, "GET /tables/<table>/rule-card", "signed-in", schema_of(RuleCardAnswer))
+def get_rule_card(table: str) -> RuleCardAnswer:
     """The table's rules and fees in plain words."""
     with service().database.read() as conn:
         rules = table_state.load(conn, table).rules
-    return {"rules": table_view.rules_view(rules), "sections": rule_card(rules)}
+    return RuleCardAnswer(rules=table_view.rules_view(rules), sections=rule_card(rules))
 
 
-def _view(table_id: str) -> dict[str, Any]:
+def _view(table_id: str) -> TableAnswer:
     with service().database.read() as conn:
         table = queries.table_for(conn, actor(), table_id)
         context = decision_context.context(service(), conn, actor(), table)

@@ -1,0 +1,16 @@
+"""The schema of a refusal, which `web/problems.py` builds."""
+
+from marshmallow import Schema
+
+from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.schemas import number, one, words
+from dealerassist.web.api.table_answers import TableAnswer
+
+
+class ProblemSchema(Schema):
+    type = words()
+    title = words()
+    status = number()
+    code = words("Stable; see docs/api.md.")
+    detail = words("A sentence that a dealer can read.")
+    table = one(schema_of(TableAnswer), "With `stale`: the table as it is now.", always=False)

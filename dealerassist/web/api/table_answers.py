@@ -1,0 +1,130 @@
+"""The fields of a table's state in the API. `table_view.py` fills them in."""
+
+from datetime import datetime
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.rules.settings import Options
+from dealerassist.table.banked.rotation import Offer
+from dealerassist.table.base import Call
+from dealerassist.table.poker.state import Forced
+from dealerassist.table.prompt import Prompt
+from dealerassist.table.wagers import Bank, Parts
+from dealerassist.web.api.schemas import RulingSchema, SettlementSchema
+
+RulingJson = Annotated[dict[str, Any], RulingSchema]
+SettlementJson = Annotated[dict[str, Any], SettlementSchema]
+BandJson = Annotated[dict[str, int], BandSchema]
+
+
+class RulesAnswer(TypedDict):
+    version: int
+    game: str
+    title: str
+    options: Options
+    limits: Annotated[dict[str, Any], LimitsSchema]
+    fees: NotRequired[Annotated[dict[str, Any], FeesSchema, "At a banked table."]]
+    house_bank: NotRequired[bool]
+    collection: NotRequired[Annotated[list[BandJson], "At a poker table, by the number of players."]]
+
+
+class RuleCardAnswer(TypedDict):
+    rules: RulesAnswer
+    sections: Annotated[dict[str, list[str]], "Each heading, and its sentences."]
+
+
+class TableSummaryAnswer(TypedDict):
+    id: str
+    version: Annotated[int, "Send this with the next command."]
+    round: int
+    dealer: Annotated[int | None, "The staff member who holds the table."]
+    rules: RulesAnswer
+
+
+class WagerAnswer(TypedDict):
+    spot: int
+    parts: Parts
+    fee: int
+    follows: Annotated[bool, "Whether it follows a split or a double."]
+
+
+class CoverAnswer(TypedDict):
+    sure: Annotated[int, "How much of it the banks cover, whatever comes first."]
+    in_play: int
+
+
+class SeatStateAnswer(TypedDict):
+    seat: int
+    patron: int | None
+    name: str | None
+    away: NotRequired[Annotated[bool, "Only at a poker table, which has none of the fields that follow."]]
+    allows_backline: NotRequired[bool]
+    wagers: NotRequired[list[WagerAnswer]]
+    cover: NotRequired[Annotated[CoverAnswer | None, "Until the seat is settled."]]
+    decides: NotRequired[Annotated[int | None, "The patron with the last word on the hand."]]
+    hand: NotRequired[str | None]
+    result: NotRequired[str | None]
+
+
+class BankerStateAnswer(TypedDict):
+    seat: int
+    patron: Annotated[int | None, "Null for the house."]
+    hand: Annotated[int, "Which hand running this is."]
+
+
+class CollectionDueAnswer(TypedDict):
+    players: int
+    banks: int
+
+
+class PlayerAnswer(TypedDict):
+    seat: int
+    put_in: Annotated[int, "As entered, or else its forced bets."]
+    penalties: int
+    folded: bool
+    up_cards: str
+    shown: str | None
+
+
+class HandAnswer(TypedDict):
+    open: Annotated[bool, "False until something is entered: this is then the hand that would be dealt."]
+    game: str
+    button: int
+    forced: tuple[Forced, ...]
+    board: str
+    dead: int
+    ruling: Annotated[RulingJson | None, "After `award`, until anything changes."]
+    players: list[PlayerAnswer]
+    street: str | None
+    first_to_act: Annotated[int | None, "Null where it depends on cards that have not been entered."]
+    wild: str | None
+    penalties_due: Annotated[list[int], "Seats."]
+    collection: int
+
+
+_OFFERS = """The order of the offer, until somebody takes the bank. `seated` is false for a backliner, \
+and `passed_over` says why the bank is not offered there."""
+
+
+class TableAnswer(TableSummaryAnswer):
+    box: Annotated[str | None, "The drop box; null while the table is closed."]
+    deck: str | None
+    call: Annotated[Call | None, "The dealer's call for the floor."]
+    hold: Annotated[str | None, "The complaint that the round is held over."]
+    prompt: Annotated[Prompt, "What to do now."]
+    actions: Annotated[list[str], "The commands that the validator would take from you now."]
+    undo: Annotated[str | None, "What `undo` would take back."]
+    seats: list[SeatStateAnswer]
+    offers: NotRequired[Annotated[list[Offer], _OFFERS]]
+    banker: NotRequired[BankerStateAnswer | None]
+    banks: NotRequired[tuple[Bank, ...]]
+    collection: NotRequired[CollectionDueAnswer]
+    rotation_due: NotRequired[Annotated[datetime | None, "When the rotation clock runs out."]]
+    dice: NotRequired[int | None]
+    first_seat: NotRequired[int | None]
+    next_seat: NotRequired[Annotated[int | None, "The seat to read next."]]
+    bank_left: NotRequired[int | None]
+    settlements: NotRequired[list[SettlementJson]]
+    hand: NotRequired[
+        Annotated[HandAnswer | None, "Only at a poker table, which has none of the fields from `offers` on."]
+    ]
