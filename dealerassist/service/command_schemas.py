@@ -64,6 +64,8 @@ class MoneySchema(OrderSchema):
 
 def command_schema(command: type[Command]) -> Schema:
     own = {field.name: _json_field(command, field) for field in dataclasses.fields(command) if field.type != Parts}
+    if command.asked_last:
+        own[command.asked_last] = own.pop(command.asked_last)
     return _base_schema(command).from_dict(own, name=f"{command.__name__}Command")()
 
 

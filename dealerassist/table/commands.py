@@ -51,6 +51,7 @@ class Command:
     """
 
     name: ClassVar[str]
+    asked_last: ClassVar[str | None] = None  # a field that comes last on the form, wherever it is declared
 
     def __init_subclass__(cls, name: str) -> None:
         cls.name = name

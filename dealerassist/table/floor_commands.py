@@ -94,6 +94,8 @@ class DecideDispute(FloorCommand, name="decide"):
 class Waive(FloorCommand, name="waive"):
     """Waive one collection, for one of the room's published reasons."""
 
+    asked_last = "reason"
+
     reason: Annotated[str, text(200, "Published reason")]
     seat: Annotated[int | None, whole(1, 99, "Seat (empty for a bank)")] = None
     spot: Annotated[int, whole(1, 99, "Spot or bank (1 if empty)")] = 1
