@@ -49,7 +49,7 @@ class Service:
         self.hashing = threading.Lock()
         self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
         self.unlogged_refusals, self.taps, self.traffic = UnloggedRefusals(), GroupCommit(), Traffic()
-        self.actors: dict[bytes, Actor] = {}  # see `logins.recall`
+        self.actors: dict[bytes, Actor] = {}
         self.tablets_seen: dict[int, str] = {}
         self.clock_watch, self.recent_commits = ClockWatch(clock), RecentCommits()
         self._day_holds: tuple[datetime, datetime] | None = None  # from and until when the gaming day needs no check

@@ -29,12 +29,6 @@ def requires(right: Right | Literal["nothing"]) -> Callable[[View], View]:
     return mark
 
 
-def taps(view: View) -> View:
-    """For a view that shows nothing until `commands.submit`, which checks the login again, has returned."""
-    vars(view)["taps"] = True
-    return view
-
-
 def service() -> Service:
     found: Service = current_app.extensions["service"]
     return found
@@ -78,12 +72,10 @@ def install(app: Flask) -> None:
         endpoint = request.endpoint
         if endpoint is None or endpoint in _OPEN:
             return
-        marks = vars(app.view_functions[endpoint])
-        right = marks["right"]
+        right = vars(app.view_functions[endpoint])["right"]
         if right != "nothing":
-            find = logins.recall if marks.get("taps") else logins.authenticate
-            g.actor = who = find(service(), _token())
-            request.environ[server_log.STAFF] = who.id
+            g.actor = logins.authenticate(service(), _token())
+            request.environ[server_log.STAFF] = actor().id
         if not is_api():  # the API takes no cookies, so no other site can borrow a login there
             try:
                 if endpoint.startswith("form_posts.import"):  # a file's own limit, before anything reads it

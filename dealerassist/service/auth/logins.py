@@ -18,7 +18,6 @@ from dealerassist.table.events import DealerLeft
 
 SESSION = timedelta(hours=12)
 MAX_TOKEN_DAYS = 730
-MAX_RECALLED = 2000  # logins, in one worker
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,28 +54,11 @@ def in_force(service: Service, conn: Connection, names: Names) -> list[InForce]:
 
 
 def authenticate(service: Service, token: str) -> Actor:
-    hashed, now = digest(token), service.now()
-    try:
-        with service.database.read() as conn:
-            actor = find_actor(conn, hashed, service.login_time())
-    except Refusal:
-        service.actors.pop(hashed, None)
-        raise
-    if len(service.actors) >= MAX_RECALLED:
-        service.actors.clear()
-    service.actors[hashed] = actor
-    return _heard_from(service, actor, now)
-
-
-def recall(service: Service, token: str) -> Actor:
-    """Whose login this was when last checked. It may have ended since, so it is only for a transaction to check."""
-    actor = service.actors.get(digest(token))
-    return _heard_from(service, actor, service.now()) if actor else authenticate(service, token)
-
-
-def _heard_from(service: Service, actor: Actor, now: str) -> Actor:
+    """Whose login this is. It may end at any moment, so a transaction checks it again under the room's lock."""
+    with service.database.read() as conn:
+        actor = find_actor(conn, digest(token), service.login_time())
     if actor.tablet:
-        service.tablets_seen[actor.tablet] = now
+        service.tablets_seen[actor.tablet] = service.now()
     if not service.requests.allows(actor.login):
         raise Refusal("too-many-requests", "This login has sent too many requests this minute.")
     return actor

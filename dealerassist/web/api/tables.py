@@ -19,7 +19,7 @@ from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, body, page_of, page_schema, route
 from dealerassist.web.api.schemas import DoneSchema
 from dealerassist.web.api.table_answers import RuleCardAnswer, TableAnswer, TableSummaryAnswer
-from dealerassist.web.auth import actor, service, taps
+from dealerassist.web.auth import actor, service
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("tables", __name__, description="Live tables, and every command that a tablet sends.")
@@ -82,7 +82,6 @@ def _view(table_id: str) -> TableAnswer:
 
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:
-    @taps
     def view(table: str) -> Reply | Response:
         order = read_command_request(name, body())
         key, previous = request.headers.get("Idempotency-Key", ""), request.headers.get(PREVIOUS_KEY["name"])

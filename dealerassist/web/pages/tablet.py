@@ -20,7 +20,7 @@ from dealerassist.table.any_table import rule_card
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import require_authority
-from dealerassist.web.auth import actor, requires, service, taps
+from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.problems import problem
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
@@ -65,7 +65,6 @@ def screen(table: str) -> Response:
 
 @routes.post("/<table>/commands/<name>")
 @requires("deal")
-@taps
 def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
     read_focus(request.args)  # whatever can be refused is refused before the command is taken
