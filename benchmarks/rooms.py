@@ -139,17 +139,30 @@ def _first_day(service: Service) -> list[_Tap]:
 def _repeat(service: Service, taps: list[_Tap], later: timedelta, enough: int) -> datetime:
     """One day in one transaction. Each round's entries are appended together, at the time that it closed."""
     with service.transaction(None, "signed-in") as tx:
-        size, pending = log.head(tx.conn).size, list[log.Pending]()
+        size = log.head(tx.conn).size
+        pending: list[log.Pending] = []
         known: dict[str | None, BankedTable] = {table.id: table for table in table_state.load_all(tx.conn)}
         for tap in taps:
-            first, before = tap.first, known[tap.first.table]
+            first = tap.first
+            before = known[first.table]
             events = tap.events(later, before.version + 1 - (first.version or 0))
             after = known[before.id] = advance(before, events)
-            filing = first.by, first.device, before.id, before.number, after.version, after
-            pending += [log.Pending(each, *filing) for each in events]
+            pending += [
+                log.Pending(
+                    event,
+                    by=first.by,
+                    device=first.device,
+                    table=before.id,
+                    round=before.number,
+                    version=after.version,
+                    after=after,
+                )
+                for event in events
+            ]
             if tap.closes or tap is taps[-1]:
                 log.append(tx.conn, pending, lambda: tap.time + later)  # noqa: B023
-                size, pending = size + len(pending), []
+                size += len(pending)
+                pending = []
                 if size >= enough:
                     break
         table_state.save(tx.conn, known.values(), service.now())

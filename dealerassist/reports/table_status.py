@@ -4,9 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import compress
-from operator import itemgetter
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -16,14 +14,14 @@ from dealerassist.service import queries
 from dealerassist.service.auth.actors import STAFF
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import table_state
-from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS, TOTALS, today
 from dealerassist.store.table_state import TABLES
 from dealerassist.table.any_table import AnyTable, stage
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.state import BankedTable
 
-STALLED, SILENT = timedelta(minutes=5), timedelta(seconds=60)
+STALLED = timedelta(minutes=5)
+SILENT = timedelta(seconds=60)
 ATTENTION = ("On hold", "Dealer's call", "Approval waiting", "Rotation overdue", "Stalled", "Tablet silent")
 
 
@@ -44,8 +42,7 @@ class TableStatus:
     note: str
 
 
-_Ranked = tuple[tuple[int, bool, tuple[int, str]], TableStatus]
-_ROWS = Prepared(
+_ROWS = (
     select(TABLES.c.id, TABLES.c.version, TABLES.c.touched, STAFF.c.name, SECRETS.c.seen)
     .outerjoin(STAFF, STAFF.c.id == TABLES.c.dealer_id)
     .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
@@ -53,44 +50,61 @@ _ROWS = Prepared(
 # Grouped by an expression, or SQLite would read every round ever closed, to have them in the order of their tables.
 _LATELY = ROUNDS.c.at.between(bindparam("since"), bindparam("until"))  # a wrong clock may have left times in the future
 _RECENT = select(func.trim(ROUNDS.c.table_id).label("id")).where(_LATELY).subquery()
-_PACES = Prepared(select(_RECENT.c.id, func.count()).group_by(_RECENT.c.id))
-_TOTALS = Prepared(
-    select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
-)
+_PACES = select(_RECENT.c.id, func.count().label("rounds")).group_by(_RECENT.c.id)
+_TOTALS = select(TOTALS.c.table_id, TOTALS.c.collection).filter_by(day=bindparam("day"), shift=bindparam("shift"))
+
+
+class _Circumstances(NamedTuple):
+    """What a table's status depends on, besides the table's own state."""
+
+    dealer: str | None
+    banker: str | None
+    rounds_an_hour: int
+    collection: int
+    overdue: bool
+    stalled: bool
+    silent: bool
 
 
 class _Known:
-    """One version of a table, and the last glance at it."""
+    """One version of a table, and the last status that was made of it."""
 
     def __init__(self, table: AnyTable) -> None:
-        self.table, self.step = table, stage(table)
+        self.table = table
+        self.step = stage(table)
         self.seat, self.patron, self.hands = _banker(table)
         self.due = rotation_clock.deadline(table) if isinstance(table, BankedTable) and table.seats else None
-        self._last: tuple[object, _Ranked] | None = None
+        self._last: tuple[_Circumstances, TableStatus] | None = None
 
-    def ranked(self, *seen: Any) -> _Ranked:
-        if self._last is None or self._last[0] != seen:
-            glance = self._glance(*seen)
-            self._last = seen, (_most_pressing(glance), glance)
+    def status(self, now: _Circumstances) -> TableStatus:
+        if self._last is None or self._last[0] != now:
+            self._last = now, self._make_status(now)
         return self._last[1]
 
-    def _glance(
-        self, dealer: str | None, banker: str | None, pace: int, cents: int, overdue: bool, stalled: bool, silent: bool
-    ) -> TableStatus:
+    def _make_status(self, now: _Circumstances) -> TableStatus:
         table = self.table
-        raised = (
-            table.hold,
-            table.call and not table.call.approval,
-            table.call and table.call.approval,
-            overdue,
-            table.opened and stalled,
-            table.dealer and table.dealer.tablet is not None and silent,
-        )
+        raised = {
+            "On hold": table.hold,
+            "Dealer's call": table.call and not table.call.approval,
+            "Approval waiting": table.call and table.call.approval,
+            "Rotation overdue": now.overdue,
+            "Stalled": table.opened and now.stalled,
+            "Tablet silent": table.dealer and table.dealer.tablet is not None and now.silent,
+        }
         return TableStatus(
-            *(table.id, table.rules.title, table.rules.stakes, dealer, table.number, self.step, self.seat),
-            "The house" if isinstance(table, BankedTable) and table.rules.house_bank else banker,
-            *(self.hands, pace, cents, tuple(compress(ATTENTION, raised))),
-            table.hold or (table.call.note if table.call else ""),
+            table=table.id,
+            game=table.rules.title,
+            limits=table.rules.stakes,
+            dealer=now.dealer,
+            round=table.number,
+            step=self.step,
+            banker_seat=self.seat,
+            banker="The house" if isinstance(table, BankedTable) and table.rules.house_bank else now.banker,
+            hands=self.hands,
+            rounds_an_hour=now.rounds_an_hour,
+            collection=now.collection,
+            attention=tuple(reason for reason in ATTENTION if raised[reason]),
+            note=table.hold or (table.call.note if table.call else ""),
         )
 
 
@@ -102,13 +116,16 @@ class Floor:
         self._lock = threading.Lock()
 
     def glances(self, conn: Connection, now: datetime, give_way: Callable[[], None]) -> list[TableStatus]:
-        """A table that looks as it did gives the very same object."""
-        rows, day = _ROWS.all(conn), today(conn)
-        paces = dict(
-            _PACES.all(conn, {"since": stamp(now - timedelta(hours=1)), "until": stamp(now + CLOCK_TOLERANCE)})
-        )
-        collections = dict(_TOTALS.all(conn, {"day": str(day.date), "shift": day.shift_at(now)}))
-        stalled, silent, ranked = stamp(now - STALLED), stamp(now - SILENT), []
+        """A table whose status has not changed gives the same object as last time, which is quick to compare."""
+        rows = conn.execute(_ROWS).all()
+        day = today(conn)
+        last_hour = {"since": stamp(now - timedelta(hours=1)), "until": stamp(now + CLOCK_TOLERANCE)}
+        paces = {row.id: row.rounds for row in conn.execute(_PACES, last_hour)}
+        this_shift = {"day": str(day.date), "shift": day.shift_at(now)}
+        collections = {row.table_id: row.collection for row in conn.execute(_TOTALS, this_shift)}
+        stalled_before = stamp(now - STALLED)
+        silent_before = stamp(now - SILENT)
+        statuses = []
         with self._lock:
             for id, version, *_ in rows:
                 if id not in self._known or self._known[id].table.version != version:
@@ -118,17 +135,25 @@ class Floor:
             for id, _, touched, dealer, seen in rows:
                 give_way()
                 known = self._known[id]
-                flags = bool(known.due and now > known.due), touched < stalled, max(touched, seen or "") < silent
-                figures = paces.get(id, 0), collections.get(id, 0)
-                banker = names.patron(known.patron) if known.patron else None
-                ranked.append(known.ranked(dealer, banker, *figures, *flags))
-        return [glance for _, glance in sorted(ranked, key=itemgetter(0))]
+                circumstances = _Circumstances(
+                    dealer=dealer,
+                    banker=names.patron(known.patron) if known.patron else None,
+                    rounds_an_hour=paces.get(id, 0),
+                    collection=collections.get(id, 0),
+                    overdue=bool(known.due and now > known.due),
+                    stalled=touched < stalled_before,
+                    silent=max(touched, seen or "") < silent_before,
+                )
+                statuses.append(known.status(circumstances))
+        return sorted(statuses, key=_most_pressing)
 
 
 def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
+    """The seat and patron who hold the bank, and how many hands they have banked."""
     if not isinstance(table, BankedTable):
         return None, None, 0
-    banker, run = table.round.banker, table.play.past.run
+    banker = table.round.banker
+    run = table.play.past.run
     if banker:
         return banker.seat, banker.patron, banker.hand if banker.patron else 0
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)

@@ -50,8 +50,11 @@ def submit(
     service.database.require_writable()  # before queueing behind other taps
     try:
         tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key), previous_key)
-        reply = None if isinstance(order.command, c.Take) else service.taps.do(tap, partial(_commit_batch, service))
-        reply = reply or _commit_one(service, tap)
+        reply = None
+        if not isinstance(order.command, c.Take):  # taking a table locks the whole room, so it joins no batch
+            reply = service.taps.do(tap, partial(_commit_batch, service))
+        if reply is None:
+            reply = _commit_one(service, tap)
     except IntegrityError as error:
         raise clash(error) from None
     if isinstance(order.command, CloseTable) and "error" not in reply:
@@ -60,12 +63,19 @@ def submit(
 
 
 def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
-    """One commit for the first tap at each table that is free, so that a table that is held stalls no other."""
+    """One commit for the first tap at each table that is not locked, so that a locked table delays no other.
+
+    Each tap that is left out has None for its reply.
+    """
     with service.transaction(None, "deal") as tx:
         free = table_state.lock_available(tx.conn, [tap.table for tap in taps])
-        ready = {n: (tap, free.pop(tap.table)) for n, tap in enumerate(taps) if tap.table in free}
-        replies = dict(zip(ready, _answer_taps(tx, [*ready.values()]), strict=True)) if ready else {}
-    return [replies.get(n) for n in range(len(taps))]
+        ready: dict[int, tuple[_Tap, AnyTable]] = {}  # by the tap's place in the batch
+        for place, tap in enumerate(taps):
+            if tap.table in free:
+                ready[place] = tap, free.pop(tap.table)
+        answers = _answer_taps(tx, list(ready.values())) if ready else []
+    replies = dict(zip(ready, answers, strict=True))
+    return [replies.get(place) for place in range(len(taps))]
 
 
 def _commit_one(service: Service, tap: _Tap) -> Reply:
@@ -75,8 +85,11 @@ def _commit_one(service: Service, tap: _Tap) -> Reply:
 
 def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Reply]:
     """Each tap is at a different table, which the transaction holds."""
-    now, replies, to_keep, changed = tx.service.now(), [], [], []
-    # Again, so that no tap slips past a revocation.
+    now = tx.service.now()
+    replies: list[Reply] = []
+    to_keep: list[tuple[IdempotencyKey, Reply]] = []
+    changed: list[AnyTable] = []
+    # Each login is checked again under the room's lock, so that no tap slips past a revocation.
     actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], tx.service.login_time())
     firsts = first_replies(tx.conn, [tap.key for tap, _ in taps])
     for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
@@ -86,7 +99,8 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
             if tap.order.seen is not None:
                 floor_form_versions.require_unchanged(table, actor, tap.order)
             after, reply = _execute(tx, actor, tap, table)
-            changed += [after] if after else []
+            if after:
+                changed.append(after)
             if after or reply["error"]["code"] != "needs-supervisor":  # so that the same key may come back signed
                 to_keep.append((tap.key, reply))
         replies.append(reply)
@@ -108,7 +122,7 @@ def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple
 
 
 def _decide(table: AnyTable, order: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
-    """Writes nothing, so stand-ins take the place of any placeholders."""
+    """Writes nothing. A new patron has no record yet, so each gets a stand-in id until `_apply` makes one."""
     require_authority(table, context, order.command)
     if order.version not in (None, table.version) or order.round not in (None, table.number):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
@@ -125,7 +139,8 @@ def _decide(table: AnyTable, order: CommandRequest, context: c.Context) -> tuple
 
 def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
     """A number that is no patron's id may be their card's, which the log must not hold."""
-    patron, kept = arguments.get("patron"), dict(arguments)
+    kept = dict(arguments)
+    patron = arguments.get("patron")
     if type(patron) is int and not context.facts(patron).on_record:
         kept["patron"] = "unknown"
     if "pool" in arguments:

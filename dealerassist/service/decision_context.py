@@ -37,10 +37,12 @@ def context(
         signature.require_still_good(conn)
 
     def facts(patron: int) -> Facts:
-        if patron not in known and patron < NEW_PATRON:  # whoever asks about one soon asks about the whole table
-            wanted = {patron, *(table.seats.values() if table else ())} - known.keys()
+        if patron not in known and patron < NEW_PATRON:
+            # A decision that asks about one patron soon asks about the others, so fetch everyone at the table.
+            seated = table.seats.values() if table else ()
+            wanted = {patron, *seated} - known.keys()
             known.update(dict.fromkeys(wanted, _UNKNOWN))
-            known.update({row[0]: _facts(conn, *row) for row in _PATRONS.all(conn, [*wanted])})
+            known.update(_facts_of(conn, list(wanted)))
         return known.get(patron, _UNKNOWN)
 
     return Context(
@@ -55,9 +57,15 @@ def context(
     )
 
 
-def _facts(
-    conn: Connection, id: int, company: str | None, badge: str, is_staff: int, same_as: int | None, barred: int
-) -> Facts:
-    third_party = ThirdParty(id, company, badge) if company else None
-    may_not_bank = bool(is_staff) and room_settings(conn).jurisdiction == "california"
-    return Facts(third_party, may_not_bank, bool(barred), same_as, on_record=True)
+def _facts_of(conn: Connection, patrons: list[int]) -> dict[int, Facts]:
+    """For those of these patrons who are on record."""
+    found = {}
+    for id, company, badge, is_staff, same_as, barred in _PATRONS.all(conn, patrons):
+        found[id] = Facts(
+            third_party=ThirdParty(id, company, badge) if company else None,
+            may_not_bank=bool(is_staff) and room_settings(conn).jurisdiction == "california",
+            barred=bool(barred),
+            same_as=same_as,
+            on_record=True,
+        )
+    return found

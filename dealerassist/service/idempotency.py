@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import BindParameter, ClauseElement, Connection, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from dealerassist.common.refusal import Refusal
@@ -19,16 +19,16 @@ from dealerassist.store.prepared import Prepared, PreparedForMany
 
 REPLIES = core(StoredReply)
 KEY_LASTS = timedelta(days=7)
-_FIND = PreparedForMany(
-    lambda pairs: select(*REPLIES.c["staff_id", "key", "digest", "reply"]).where(
-        or_(
-            *(
-                (REPLIES.c.staff_id == staff) & (REPLIES.c.key == key)
-                for staff, key in zip(pairs[::2], pairs[1::2], strict=True)
-            )
-        )
-    )
-)
+
+
+def _select_replies(ids_and_keys: list[BindParameter[Any]]) -> ClauseElement:
+    """The parameters alternate: a staff id, its key, the next staff id, and so on."""
+    pairs = zip(ids_and_keys[::2], ids_and_keys[1::2], strict=True)
+    matches = [(REPLIES.c.staff_id == staff) & (REPLIES.c.key == key) for staff, key in pairs]
+    return select(REPLIES.c.staff_id, REPLIES.c.key, REPLIES.c.digest, REPLIES.c.reply).where(or_(*matches))
+
+
+_FIND = PreparedForMany(_select_replies)
 _STORE = Prepared(REPLIES.insert())
 
 # What was done, or {"error": {"code": ..., "detail": ...}}.
@@ -43,7 +43,8 @@ def checked_key(text: str, header: str) -> str:
 
 class IdempotencyKey:
     def __init__(self, actor: Actor, text: str, *request: object) -> None:
-        self.id = actor.id, checked_key(text, "Idempotency-Key")
+        self.staff_id = actor.id
+        self.text = checked_key(text, "Idempotency-Key")
         self.digest = sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).digest()
 
     def first_reply(self, conn: Connection) -> Reply | None:
@@ -51,10 +52,19 @@ class IdempotencyKey:
 
 
 def first_replies(conn: Connection, keys: Sequence[IdempotencyKey]) -> list[Reply | None]:
-    found = {row[:2]: row[2:] for row in _FIND.all(conn, [part for key in keys for part in key.id])}
-    if any(key.id in found and found[key.id][0] != key.digest for key in keys):
-        raise _reused()
-    return [orjson.loads(found[key.id][1]) if key.id in found else None for key in keys]
+    """The reply stored under each key, or None. A key that was used for a different request is refused."""
+    ids_and_keys = [part for key in keys for part in (key.staff_id, key.text)]
+    stored = {(staff_id, text): (digest, reply) for staff_id, text, digest, reply in _FIND.all(conn, ids_and_keys)}
+    replies: list[Reply | None] = []
+    for key in keys:
+        if (key.staff_id, key.text) not in stored:
+            replies.append(None)
+            continue
+        digest, reply = stored[key.staff_id, key.text]
+        if digest != key.digest:
+            raise _reused()
+        replies.append(orjson.loads(reply))
+    return replies
 
 
 def is_stored(conn: Connection, actor: Actor, text: str) -> bool:
@@ -64,14 +74,14 @@ def is_stored(conn: Connection, actor: Actor, text: str) -> bool:
 def store_replies(tx: Transaction, replies: Sequence[tuple[IdempotencyKey, Reply]]) -> None:
     now = tx.service.now()
     rows = [
-        {"staff_id": key.id[0], "key": key.id[1], "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
+        {"staff_id": key.staff_id, "key": key.text, "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
         for key, reply in replies
     ]
     _STORE.run_each(tx.conn, rows)
 
 
 def clash(error: IntegrityError) -> Exception:
-    """What to raise for it. A key that is sent to two tables at the same moment is caught only as it is stored."""
+    """The exception to raise. A key that is sent to two tables at the same moment is caught only as it is stored."""
     return _reused() if REPLIES.name in str(error.orig) else error
 
 

@@ -59,18 +59,21 @@ class _Named:
             if id not in known:
                 if len(known) > _MAX_NAMES:
                     known.clear()
-                wanted = dict.fromkeys({id, *likely} - known.keys())
-                known.update(wanted | dict(self._find.all(conn, [*wanted])))
+                wanted = list({id, *likely} - known.keys())
+                found = dict(self._find.all(conn, wanted))
+                known.update({each: found.get(each) for each in wanted})
             return known[id] or f"{self._otherwise} {id}"
 
         return name
 
 
-_PATRON, _STAFF, _TABLET = _Named(PATRONS, "Guest"), _Named(STAFF, "Staff member"), _Named(TABLETS, "Tablet")
+_PATRON = _Named(PATRONS, "Guest")
+_STAFF = _Named(STAFF, "Staff member")
+_TABLET = _Named(TABLETS, "Tablet")
 
 
 def names(conn: Connection, likely: Iterable[int] = ()) -> Names:
-    """Looks each name up once, for as long as the connection is open; those of the `likely` patrons, together."""
+    """Looks each name up once, while the connection is open. The `likely` patrons are fetched in one query."""
     return Names(_PATRON.over(conn, likely), _STAFF.over(conn), _TABLET.over(conn))
 
 
@@ -94,8 +97,34 @@ def table_with_round(conn: Connection, table_id: str, round: int) -> AnyTable:
 
 
 def summaries(conn: Connection, query: Select[Any]) -> list[RoundSummary]:
-    rows = conn.execute(query.with_only_columns(*ROUNDS.c[:-2]))
-    return [RoundSummary(*(*row[:-1], orjson.loads(row.seats))) for row in rows]
+    """The closed rounds that a query of `ROUNDS` selects, without their bulky columns."""
+    columns = [column for column in ROUNDS.c if column.name not in ("fees", "state")]
+    return [_summary(row) for row in conn.execute(query.with_only_columns(*columns))]
+
+
+def _summary(row: Any) -> RoundSummary:
+    return RoundSummary(
+        table=row.table_id,
+        number=row.number,
+        seq=row.seq,
+        latest=row.latest,
+        at=row.at,
+        played_at=row.played_at,
+        day=row.day,
+        shift=row.shift,
+        status=row.status,
+        dealer=row.dealer_id,
+        banker_seat=row.banker_seat,
+        banker=row.banker_id,
+        box=row.box,
+        deck=row.deck,
+        undos=row.undos,
+        waivers=row.waivers,
+        wagered=row.wagered,
+        bank_net=row.bank_net,
+        collection=row.collection,
+        seats=orjson.loads(row.seats),
+    )
 
 
 def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:

@@ -47,11 +47,15 @@ class Service:
         self.clock = clock
         self.hasher = hasher or PasswordHasher()
         self.hashing = threading.Lock()
-        self.pins_waiting, self.passwords_waiting = threading.BoundedSemaphore(6), threading.BoundedSemaphore(3)
-        self.unlogged_refusals, self.taps, self.traffic = UnloggedRefusals(), GroupCommit(), Traffic()
+        self.pins_waiting = threading.BoundedSemaphore(6)
+        self.passwords_waiting = threading.BoundedSemaphore(3)
+        self.unlogged_refusals = UnloggedRefusals()
+        self.taps = GroupCommit()
+        self.traffic = Traffic()
         self.actors: dict[bytes, Actor] = {}
         self.tablets_seen: dict[int, str] = {}
-        self.clock_watch, self.recent_commits = ClockWatch(clock), RecentCommits()
+        self.clock_watch = ClockWatch(clock)
+        self.recent_commits = RecentCommits()
         self._day_holds: tuple[datetime, datetime] | None = None  # from and until when the gaming day needs no check
         self._outer: Transaction | None = None
         self.requests = Rate(REQUESTS_A_LOGIN, clock)
@@ -73,13 +77,17 @@ class Service:
         return joined
 
     def _keep_the_day(self) -> None:
-        """In a transaction of its own, with every table at rest. It is seldom that there is anything to do."""
+        """Open the next gaming day if it is due, and repair the days after a jump of the clock.
+
+        That is seldom needed. It takes a transaction of its own, which locks the whole room.
+        """
         now = self.clock()
         if self._day_holds and self._day_holds[0] <= now < self._day_holds[1]:
             return
         jump = self.clock_watch.unreported_jump()
         with self.database.read() as conn:
-            day, in_order = today(conn), gaming_days.are_in_order(conn, self.clock)
+            day = today(conn)
+            in_order = gaming_days.are_in_order(conn, self.clock)
         if jump or not in_order:
             with self.database.write(whole_room=True, long=True) as conn:
                 tx = Transaction(self, conn)
@@ -111,18 +119,26 @@ class Service:
 
 class Transaction:
     def __init__(self, service: Service, conn: Connection, by: int | None = None, device: int | None = None) -> None:
-        self.service, self.conn, self.by, self.device = service, conn, by, device
+        self.service = service
+        self.conn = conn
+        self.by = by
+        self.device = device
         self.issuer: int | None = None
         self._pending: list[log.Pending] = []
 
     def act_as(self, actor: Actor) -> None:
         """The entries that follow are theirs."""
-        self.by, self.device, self.issuer = actor.id, actor.tablet, actor.issuer
+        self.by = actor.id
+        self.device = actor.tablet
+        self.issuer = actor.issuer
 
     def record(self, event: Event, at: AnyTable | None = None, round: int | None = None) -> None:
         """An entry that changes no table, though it may be filed under a round of one: by default, the open one."""
-        table, number = at.id if at else None, round or (at.number if at else None)
-        self._pending.append(log.Pending(event, self.by, self.device, table, number, issuer=self.issuer))
+        table = at.id if at else None
+        number = round or (at.number if at else None)
+        self._pending.append(
+            log.Pending(event, by=self.by, device=self.device, table=table, round=number, issuer=self.issuer)
+        )
 
     def advance(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """Apply one command's events to a table that this transaction has locked."""
@@ -133,8 +149,19 @@ class Transaction:
     def stage_events(self, table: AnyTable, events: Sequence[Event]) -> AnyTable:
         """As `advance`, but it is for the caller to save the table."""
         after = advance(table, events)
-        filing = self.by, self.device, table.id, table.number, after.version, after, self.issuer
-        self._pending += [log.Pending(event, *filing) for event in events]
+        for event in events:
+            self._pending.append(
+                log.Pending(
+                    event,
+                    by=self.by,
+                    device=self.device,
+                    table=table.id,
+                    round=table.number,
+                    version=after.version,
+                    after=after,
+                    issuer=self.issuer,
+                )
+            )
         return after
 
     def open_day(self, settings: RoomSettings, after: date | None) -> Day:

@@ -18,23 +18,23 @@ from dealerassist.service.tablets import SECRETS
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import search
 from dealerassist.store.models import Tally, core
-from dealerassist.store.prepared import Prepared
 
 TALLY = core(Tally)
 EVERY_SECONDS = 5
 MAX_REPLIES_FORGOTTEN = 2000  # at a time: more than come between two ticks, and few enough to hold up no tap
-_SEEN = Prepared(SECRETS.update().where(SECRETS.c.tablet_id == bindparam("tablet")).values(seen=bindparam("now")))
 
 
 def tick(service: Service) -> None:
-    noise, seen, service.tablets_seen = service.unlogged_refusals.drain(), service.tablets_seen, {}
+    refusals = service.unlogged_refusals.drain()
+    seen = service.tablets_seen
+    service.tablets_seen = {}
     try:
         with service.transaction(None, "signed-in") as tx:
-            _summarise(tx, noise)  # first, since its lock lets one worker through at a time
-            _SEEN.run_each(tx.conn, [{"tablet": tablet, "now": at} for tablet, at in seen.copy().items()])
+            _summarise(tx, refusals)  # first, since its lock lets one worker through at a time
+            _save_tablets_seen(tx, seen.copy())  # a copy, since a request may still be adding to it
             _forget_what_is_old(tx)
     except Exception:
-        for code, count in noise.items():
+        for code, count in refusals.items():
             service.unlogged_refusals.add(code, count)
         raise
     losses.check_own_commits(service)
@@ -43,14 +43,22 @@ def tick(service: Service) -> None:
     service.database.checkpoint_wal()
 
 
-def _summarise(tx: Transaction, noise: Counter[str]) -> None:
+def _summarise(tx: Transaction, refusals: Counter[str]) -> None:
     waiting, summarised = tx.conn.execute(select(TALLY.c.counts, TALLY.c.summarised).with_for_update()).one()
-    counts, now = noise + Counter(orjson.loads(waiting)), tx.service.now()
-    if counts and not tx.service.now(-timedelta(minutes=1)) < summarised <= now:
+    counts = refusals + Counter(orjson.loads(waiting))
+    now = tx.service.now()
+    summarised_this_minute = tx.service.now(-timedelta(minutes=1)) < summarised <= now
+    if counts and not summarised_this_minute:
         tx.record(RefusalsSummarised(dict(counts)))
         tx.conn.execute(TALLY.update().values(counts=b"{}", summarised=now))
-    elif noise:
+    elif refusals:
         tx.conn.execute(TALLY.update().values(counts=orjson.dumps(counts)))
+
+
+def _save_tablets_seen(tx: Transaction, seen: dict[int, str]) -> None:
+    if seen:
+        update = SECRETS.update().where(SECRETS.c.tablet_id == bindparam("tablet")).values(seen=bindparam("at"))
+        tx.conn.execute(update, [{"tablet": tablet, "at": at} for tablet, at in seen.items()])
 
 
 def _forget_what_is_old(tx: Transaction) -> None:

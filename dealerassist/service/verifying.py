@@ -19,14 +19,13 @@ from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, search
 from dealerassist.store import rebuild as store_rebuild
-from dealerassist.store.prepared import Pages
+from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
-
-_NOTES = Pages(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
 
 
 def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
-    beside = signing_keys.last_signed(service.database.folder)  # before the head is read, or it could be of a later one
+    # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
+    beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
         verdict = check(conn, asked, beside)
     if asked.replay and not verdict.first:
@@ -37,17 +36,20 @@ def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:
 
 
 def check(conn: Connection, asked: VerifyOptions, beside: Checkpoint | None = None) -> Verdict:
-    """Of the log as it is now. Tables may play on meanwhile."""
+    """Checks the log as it is now. Tables may play on meanwhile."""
     last = conn.execute(LATEST).first()
     newest = read_checkpoint(last.note) if last else None
-    (head, past), own = log.extent(conn), signing_keys.public_keys(conn)
+    head, past = log.extent(conn)
+    own = signing_keys.public_keys(conn)
     held = asked.held_marks(own)
     if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
         raise Fault("The log is not signed by the key that you gave.")
     # A replay has to start where a gaming day does.
     days = select(DAYS.c.opened).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
-    tree, kept = (Tree(first, proofs.edge_of(log.nodes(conn), 0, first)) for _ in range(2))
+    # One tree is checked against the checkpoints, and the other against the hashes stored with each entry.
+    tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
+    kept = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
     replayer = _replayer(conn, first, head) if asked.replay else None
@@ -82,7 +84,8 @@ def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
     except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise Fault(f"An entry is not in the log's format: {error!r}. Without --resume, it is named.") from None
     for seq in needed:
-        line, proof = earlier_entries.line_at(conn, seq), proofs.inclusion(log.nodes(conn), seq, head.size)
+        line = earlier_entries.line_at(conn, seq)
+        proof = proofs.inclusion(log.nodes(conn), seq, head.size)
         if not proofs.includes(head.size, head.root(), seq, leaf_hash(line), proof):
             raise Fault(f"Entry {seq} does not match the hashes stored with it.")
         replayer.recall(seq, line)
@@ -90,8 +93,9 @@ def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:
-    """Up to the one that was the last when the head was read."""
-    earlier = (note for page in _NOTES.read(conn, first, last.size) for _, note in page)
+    """The stored checkpoints, up to `last`, which was the newest when the head was read."""
+    notes = select(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
+    earlier = (row.note for page in pages(conn, notes, CHECKPOINTS.c.size, first, last.size) for row in page)
     for note in chain(earlier, [last.note]):
         if not (checkpoint := read_checkpoint(note)).signed_by(own):
             raise Fault(
@@ -110,7 +114,8 @@ def _counted(rows: Iterator[Stored], asked: VerifyOptions, total: int) -> Iterat
 def rebuild(service: Service, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Refuses a log whose hashes do not hold. Every table waits until it is done."""
     with service.database.write(whole_room=True, long=True) as conn:
-        tree, head = Tree(), log.head(conn)
+        tree = Tree()
+        head = log.head(conn)
         lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
         store_rebuild.remake(conn, map(read_entry, lines))
         if (tree.size, tree.edge) != (head.size, head.edge):

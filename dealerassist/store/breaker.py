@@ -18,7 +18,7 @@ class Busy(Exception):
 
 
 def is_stall(error: BaseException) -> bool:
-    """The database was waited for in vain or was lost, where any other error is an answer from it."""
+    """Whether a wait for the database timed out, or its connection was lost. Any other error means that it answered."""
     if isinstance(error, exc.DBAPIError):
         return error.connection_invalidated or getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE
     return isinstance(error, Busy | exc.TimeoutError)
@@ -26,8 +26,10 @@ def is_stall(error: BaseException) -> bool:
 
 class Breaker:
     def __init__(self, test: Callable[[], None]) -> None:
-        self._test, self._tripped = test, False
-        self._testing, self._test_started = threading.Lock(), 0.0
+        self._test = test
+        self._tripped = False
+        self._testing = threading.Lock()
+        self._test_started = 0.0
 
     def trip(self) -> None:
         self._tripped = True

@@ -38,7 +38,8 @@ class Database:
         self.url = url
         self.is_sqlite = url is None
         self._writers = threading.Lock()
-        self._reads, self._writes = Breaker(self._test_reading), Breaker(self.test_writing)
+        self._reads = Breaker(self._test_reading)
+        self._writes = Breaker(self.test_writing)
         self._postgresql: PostgreSQL | None = None
         if url is not None:
             from dealerassist.store import postgresql  # with psycopg, which a room on SQLite need not load
@@ -58,9 +59,9 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Many reads from the moment of the first, with no time limit.
+        """Every read sees the database as it was at the first one. There is no time limit.
 
-        It holds up no writer, but what they replace is kept meanwhile.
+        It holds up no writer, but the database has to keep old versions of rows until it ends.
         """
         with self.read() as conn:
             if self._postgresql:
@@ -82,7 +83,7 @@ class Database:
             yield conn
 
     def require_writable(self) -> None:
-        """Fails, and in most threads at once, if the database has stalled and has not come back."""
+        """Raises if the database has stalled and has not come back. Only one thread waits to find out."""
         self._reads.check()
         self._writes.check()
 

@@ -11,12 +11,12 @@ from dealerassist.room.events import DayOpened
 from dealerassist.room.refiling import Stamped
 from dealerassist.store import log
 from dealerassist.store.log import ENTRIES, HEAD
-from dealerassist.store.prepared import Pages
+from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAY, DAYS
 from dealerassist.table.floor_events import BoxSwapped, TableOpened
 
 _START_OF_LINE = func.substr(ENTRIES.c.line, 1, 60)  # which holds its `seq` and its `at`
-_STARTS = Pages(ENTRIES.c.seq, ENTRIES.c.type, _START_OF_LINE)
+_STARTS = select(ENTRIES.c.seq, ENTRIES.c.type, _START_OF_LINE)
 _AT = re.compile(rb'"at":"([^"]+)"')
 _LONGEST_DAY = timedelta(hours=50)  # as when the room's time zone is changed
 
@@ -36,7 +36,7 @@ def of_head(conn: Connection) -> datetime:
 
 
 def stamped(conn: Connection, first: int, stop: int) -> Iterator[Stamped]:
-    for page in _STARTS.read(conn, first, stop):
+    for page in pages(conn, _STARTS, ENTRIES.c.seq, first, stop):
         for seq, kind, start_of_line in page:
             box = _box_put_on(conn, seq) if kind in (TableOpened.type, BoxSwapped.type) else None
             yield Stamped(seq, _time_in(start_of_line), kind == DayOpened.type, box)
@@ -49,7 +49,7 @@ def _box_put_on(conn: Connection, seq: int) -> tuple[str, int]:
 
 
 def first_at(conn: Connection, moment: datetime) -> int:
-    """The first entry at or after a time, by halving within its gaming day. Times outside that day are passed over."""
+    """The first entry at or after a time, by binary search in its gaming day. Times outside that day are ignored."""
     nearby = select(DAYS).where(DAYS.c.date >= str((moment - _LONGEST_DAY - timedelta(days=1)).date()))
     rows = conn.execute(nearby.order_by(DAYS.c.date).limit(8)).all()
     firsts = [*(row.seq for row in rows), log.head(conn).size]
@@ -62,9 +62,13 @@ def first_at(conn: Connection, moment: datetime) -> int:
 def _halve(conn: Connection, moment: datetime, low: int, high: int, earliest: datetime, latest: datetime) -> int:
     while low < high:
         middle = (low + high) // 2
-        seq, at = middle, of_entry(conn, middle)
-        if not earliest <= at <= latest:
+        seq = middle
+        at = of_entry(conn, middle)
+        if not earliest <= at <= latest:  # a wrong clock stamped it, so go by the next entry with a believable time
             believable = (each for each in stamped(conn, middle, high) if earliest <= each.at <= latest)
             seq, at = next(((each.seq, each.at) for each in believable), (middle, moment))
-        low, high = (seq + 1, high) if at < moment else (low, middle)
+        if at < moment:
+            low = seq + 1
+        else:
+            high = middle
     return low

@@ -13,16 +13,18 @@ from dealerassist.audit.hash_checks import Fault, Stored
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
 from dealerassist.store.models import LogEntry, LogHead, core
-from dealerassist.store.prepared import Pages, Prepared
+from dealerassist.store.paging import pages
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
 
-ENTRIES, HEAD = core(LogEntry), core(LogHead)
+ENTRIES = core(LogEntry)
+HEAD = core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
-_LOCK_HEAD, _MOVE_HEAD = Prepared(_READ_HEAD.with_for_update()), Prepared(HEAD.update(), "size", "edge", "at")
+_LOCK_HEAD = Prepared(_READ_HEAD.with_for_update())
+_MOVE_HEAD = Prepared(HEAD.update(), "size", "edge", "at")
 _INSERT = Prepared(ENTRIES.insert())
-_STORED, _LINES = Pages(*ENTRIES.c), Pages(ENTRIES.c.seq, ENTRIES.c.line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class Appended:
 
 
 def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
-    """Those that the log does not hold, or holds another entry in the place of."""
+    """The commits whose last entry is absent from the log, or has been replaced by another."""
     query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([commit.seq for commit in commits]))
     found = {row.seq: row.hashes for row in conn.execute(query)}
     return [commit for commit in commits if found.get(commit.seq) != commit.hashes]
@@ -57,21 +59,40 @@ def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> Appended:
     """The last thing that a transaction does, since every other writer waits for the head until it commits."""
-    data = [p.event.write()[1] for p in pending]
+    data = [each.event.write()[1] for each in pending]
     size, edge, last_at = _LOCK_HEAD.one(conn)
-    tree, at = Tree(size, split_hashes(edge)), stamp(clock())
+    tree = Tree(size, split_hashes(edge))
+    at = stamp(clock())
     if at < last_at:
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
     rows = []
-    for p, written in zip(pending, data, strict=True):
+    for each, written in zip(pending, data, strict=True):
         entry = Entry(
-            tree.size, at, p.event.type, FORMAT, p.by, p.device, p.table, p.round, p.version, written, p.issuer
+            seq=tree.size,
+            at=at,
+            type=each.event.type,
+            v=FORMAT,
+            by=each.by,
+            device=each.device,
+            table=each.table,
+            round=each.round,
+            version=each.version,
+            data=written,
+            issuer=each.issuer,
         )
         line = entry.line()
-        filing = {"seq": entry.seq, "type": entry.type, "table_id": entry.table, "round_no": entry.round}
         hashes = tree.add(line)
-        rows.append({**filing, "line": line, "hashes": hashes})
-        project(conn, entry, p.event, p.after)
+        rows.append(
+            {
+                "seq": entry.seq,
+                "type": entry.type,
+                "table_id": entry.table,
+                "round_no": entry.round,
+                "line": line,
+                "hashes": hashes,
+            }
+        )
+        project(conn, entry, each.event, each.after)
     _INSERT.run_each(conn, rows)
     _MOVE_HEAD.run(conn, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
     return Appended(tree.size - 1, at, hashes)
@@ -97,22 +118,28 @@ def nodes(conn: Connection) -> Nodes:
 
 
 def extent(conn: Connection) -> tuple[Tree, int | None]:
-    """The head, and the first entry that was stored past it at that same moment, of which there should be none."""
+    """The head, and the `seq` of the first entry stored past it, read at one moment. A sound log has no such entry."""
     beyond = select(func.min(ENTRIES.c.seq)).where(ENTRIES.c.seq >= HEAD.c.size).scalar_subquery()
     size, edge, past = conn.execute(select(HEAD.c.size, HEAD.c.edge, beyond)).one()
     return Tree(size, split_hashes(edge)), past
 
 
 def stored(conn: Connection, first: int = 0, stop: int = 2**63 - 1) -> Iterator[Stored]:
-    for page in _STORED.read(conn, first, stop):
-        for *filing, line, hashes in page:
-            # SQLite lets a hand edit put text where bytes were.
-            yield Stored._make((*filing, *(v if isinstance(v, bytes) else str(v).encode() for v in (line, hashes))))
+    query = select(*ENTRIES.c["seq", "type", "table_id", "round_no", "line", "hashes"])
+    for page in pages(conn, query, ENTRIES.c.seq, first, stop):
+        for seq, kind, table, round, line, hashes in page:
+            yield Stored(seq, kind, table, round, _as_bytes(line), _as_bytes(hashes))
+
+
+def _as_bytes(value: object) -> bytes:
+    """SQLite lets a hand edit put text where bytes were."""
+    return value if isinstance(value, bytes) else str(value).encode()
 
 
 def lines(conn: Connection, first: int, stop: int) -> Iterator[list[bytes]]:
-    """Some at a time."""
-    return ([line for _, line in page] for page in _LINES.read(conn, first, stop))
+    """The stored lines, a page at a time."""
+    for page in pages(conn, select(ENTRIES.c.seq, ENTRIES.c.line), ENTRIES.c.seq, first, stop):
+        yield [line for _, line in page]
 
 
 def entries(

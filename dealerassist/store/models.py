@@ -214,8 +214,22 @@ class SignOff(SQLModel, table=True):
 
 
 DERIVED: tuple[type[SQLModel], ...] = (
-    *(Room, Staff, Tablet, Chart, GamingTable, GamingDay, ClosedRound, ShiftTotal, DropBox, RoundDifference),
-    *(Bar, PaperSheet, Origin, Alarm, BoxCount, SignOff),
+    Room,
+    Staff,
+    Tablet,
+    Chart,
+    GamingTable,
+    GamingDay,
+    ClosedRound,
+    ShiftTotal,
+    DropBox,
+    RoundDifference,
+    Bar,
+    PaperSheet,
+    Origin,
+    Alarm,
+    BoxCount,
+    SignOff,
 )
 
 

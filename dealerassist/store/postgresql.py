@@ -26,7 +26,8 @@ _SERVER_KEEPALIVES = "; ".join(f"SET LOCAL tcp_{k.removeprefix('tcp_')} = {v}" f
 class PostgreSQL:
     def __init__(self, url: str, pool: Mapping[str, Any], lock_seconds: float, on_silence: Callable[[], None]) -> None:
         """`on_silence` is called when the server cannot be reached, or does not answer in time."""
-        self._on_silence, self._watchdog = on_silence, Watchdog(on_silence)
+        self._on_silence = on_silence
+        self._watchdog = Watchdog(on_silence)
         self._begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{lock_seconds}s'"
         self.engine = create_engine(
             _parsed(url),

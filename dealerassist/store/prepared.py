@@ -1,16 +1,28 @@
-"""Statements that run often. SQLAlchemy writes each once, and from then on it goes straight to the driver."""
+"""The statements that a tap runs. SQLAlchemy compiles each once, and from then on it goes straight to the driver.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+That spares each tap SQLAlchemy's work on every execution. Anything that a tap does not run uses plain SQLAlchemy Core.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, cast
 
-from sqlalchemy import BindParameter, ClauseElement, ColumnElement, Connection, bindparam, select
+from sqlalchemy import BindParameter, ClauseElement, Connection, bindparam
 from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
-A_PAGE = 500
 Rows = list[Any]  # of tuples
+
+
+@dataclass(frozen=True, slots=True)
+class _Compiled:
+    sql: str
+    parameter_names: Sequence[str]  # in the order of their placeholders
+    constants: dict[str, Any]  # the parameters whose values are part of the statement, such as a LIMIT
+
+    def parameters(self, values: Mapping[str, Any]) -> list[Any]:
+        return [self.constants[name] if name in self.constants else values[name] for name in self.parameter_names]
 
 
 class Prepared:
@@ -18,8 +30,9 @@ class Prepared:
 
     def __init__(self, statement: ClauseElement, *columns: str) -> None:
         """`columns` are those that an insert or an update sets."""
-        self._statement, self._columns = statement, list(columns) or None
-        self._written: dict[str, tuple[str, Sequence[str], dict[str, Any]]] = {}
+        self._statement = statement
+        self._columns = list(columns) or None
+        self._by_dialect: dict[str, _Compiled] = {}
 
     def all(self, conn: Connection, values: Mapping[str, Any] = {}) -> Rows:
         return self._send(conn, [values], fetch=True)
@@ -40,57 +53,60 @@ class Prepared:
             self._send(conn, rows, fetch=False)
 
     def _send(self, conn: Connection, rows: Sequence[Mapping[str, Any]], fetch: bool) -> Rows:
-        dialect, pooled = conn.dialect, conn.connection
-        sql, order, fixed = self._written.get(dialect.name) or self._write(conn)
-        given = [[fixed[name] if name in fixed else values[name] for name in order] for values in rows]
-        driver: Any = pooled.dbapi_connection  # sqlite3's or psycopg's
+        if conn.dialect.name not in self._by_dialect:
+            self._by_dialect[conn.dialect.name] = self._compile(conn)
+        compiled = self._by_dialect[conn.dialect.name]
+        parameters = [compiled.parameters(values) for values in rows]
+        driver: Any = conn.connection.dbapi_connection  # sqlite3's or psycopg's
         try:
             cursor = driver.cursor()
-            if len(given) == 1:
-                cursor.execute(sql, given[0])
+            if len(parameters) == 1:
+                cursor.execute(compiled.sql, parameters[0])
             else:
-                cursor.executemany(sql, given)
+                cursor.executemany(compiled.sql, parameters)
             return cursor.fetchall() if fetch else []
-        except dialect.loaded_dbapi.Error as error:
-            if lost := dialect.is_disconnect(error, pooled, None):
-                conn.invalidate(error)
-                conn.engine.dispose()  # the idle connections went with it
-            base = dialect.loaded_dbapi.Error
-            raise DBAPIError.instance(sql, None, error, base, connection_invalidated=lost, dialect=dialect) from error
+        except conn.dialect.loaded_dbapi.Error as error:
+            raise _handle_driver_error(conn, compiled.sql, error) from error
 
-    def _write(self, conn: Connection) -> tuple[str, Sequence[str], dict[str, Any]]:
-        name, kind = conn.dialect.name, cast(type[DefaultDialect], type(conn.dialect))
-        dialect = conn.dialect if name == "sqlite" else kind(paramstyle="format")
+    def _compile(self, conn: Connection) -> _Compiled:
+        dialect = conn.dialect
+        if dialect.name != "sqlite":  # psycopg's placeholders are named unless positional ones are asked for
+            dialect = cast(type[DefaultDialect], type(dialect))(paramstyle="format")
         compiled = self._statement.compile(dialect=dialect, column_keys=self._columns)
         assert isinstance(compiled, SQLCompiler)
-        fixed = {key: bind.value for bind, key in compiled.bind_names.items() if not bind.required}
-        self._written[name] = compiled.string, compiled.positiontup or (), fixed
-        return self._written[name]
+        constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+        return _Compiled(compiled.string, compiled.positiontup or (), constants)
+
+
+def _handle_driver_error(conn: Connection, sql: str, error: Any) -> Exception:
+    """As SQLAlchemy does for its own statements: discard a lost connection, and give the exception to raise."""
+    dialect = conn.dialect
+    lost = dialect.is_disconnect(error, conn.connection, None)
+    if lost:
+        conn.invalidate(error)
+        conn.engine.dispose()  # the pool's idle connections will have been lost too
+    wrapped: Exception = DBAPIError.instance(
+        sql, None, error, dialect.loaded_dbapi.Error, connection_invalidated=lost, dialect=dialect
+    )
+    return wrapped
 
 
 class PreparedForMany:
-    """A query for any of a few values. They are repeated up to a power of two, so that few forms are prepared."""
+    """A query that takes a list of values, as for `IN`.
+
+    Each length of list needs a statement of its own. To keep those few, the values are repeated until their number
+    is a power of two.
+    """
 
     def __init__(self, query: Callable[[list[BindParameter[Any]]], ClauseElement]) -> None:
-        self._for = cache(lambda count: Prepared(query([bindparam(f"among{n}") for n in range(count)])))
+        self._query = query
+        self._by_length: dict[int, Prepared] = {}
 
     def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> Rows:
-        count = 1 << (len(among) - 1).bit_length()
-        return self._for(count).all(conn, values | {f"among{n}": among[n % len(among)] for n in range(count)})
-
-
-class Pages:
-    """Rows that never change, in the order of the first column. It needs no snapshot, however long it takes."""
-
-    def __init__(self, key: ColumnElement[int], *others: ColumnElement[Any]) -> None:
-        within = select(key, *others).where(key >= bindparam("first"), key < bindparam("stop"))
-        self._query = Prepared(within.order_by(key).limit(A_PAGE))
-
-    def read(self, conn: Connection, first: int, stop: int) -> Iterator[Rows]:
-        page = self._query.all(conn, {"first": first, "stop": stop})
-        while page:
-            yield page
-            if page[-1][0] == first:
-                return
-            first = page[-1][0]  # from the last row again, so that a forged twin of it is not passed over
-            page = self._query.all(conn, {"first": first, "stop": stop})[1:]
+        length = 1
+        while length < len(among):
+            length *= 2
+        listed = {f"among{n}": among[n % len(among)] for n in range(length)}
+        if length not in self._by_length:
+            self._by_length[length] = Prepared(self._query([bindparam(name) for name in listed]))
+        return self._by_length[length].all(conn, values | listed)

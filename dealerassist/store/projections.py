@@ -24,15 +24,25 @@ from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
 from dealerassist.table.wagers import total_of
 
-STAFF, TABLETS, DAYS = core(models.Staff), core(models.Tablet), core(models.GamingDay)
-ROUNDS, TOTALS, DIFFERENCES = core(models.ClosedRound), core(models.ShiftTotal), core(models.RoundDifference)
-BOXES, BARS, SHEETS = core(models.DropBox), core(models.Bar), core(models.PaperSheet)
-ORIGINS, ALARMS = core(models.Origin), core(models.Alarm)
-COUNTS, SIGN_OFFS = core(models.BoxCount), core(models.SignOff)
-DAY, _SETTINGS = TypeAdapter(Day), TypeAdapter(RoomSettings)
+STAFF = core(models.Staff)
+TABLETS = core(models.Tablet)
+DAYS = core(models.GamingDay)
+ROUNDS = core(models.ClosedRound)
+TOTALS = core(models.ShiftTotal)
+DIFFERENCES = core(models.RoundDifference)
+BOXES = core(models.DropBox)
+BARS = core(models.Bar)
+SHEETS = core(models.PaperSheet)
+ORIGINS = core(models.Origin)
+ALARMS = core(models.Alarm)
+COUNTS = core(models.BoxCount)
+SIGN_OFFS = core(models.SignOff)
+DAY = TypeAdapter(Day)
+_SETTINGS = TypeAdapter(RoomSettings)
 _STATUSES = {closing.RoundSettled: "settled", closing.RoundCollected: "collected", closing.RoundVoided: "misdeal"}
 _TODAY = Prepared(select(DAYS.c.day).order_by(DAYS.c.date.desc()).limit(1))
-_ROOM, _ADD_ROUND = Prepared(select(core(models.Room).c.settings)), Prepared(ROUNDS.insert())
+_ROOM = Prepared(select(core(models.Room).c.settings))
+_ADD_ROUND = Prepared(ROUNDS.insert())
 _ADD_TO_TOTAL = Prepared(
     text(
         "INSERT INTO shift_total (day, shift, table_id, collection) VALUES (:day, :shift, :table_id, :cents) "
@@ -75,24 +85,23 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
 
 
 def _proof(conn: Connection, entry: Entry, event: Event) -> None:
-    seq = {"seq": entry.seq}
     match event:
         case proof.OriginStarted(name, key, why):
-            conn.execute(ORIGINS.insert().values(**seq, name=name, key=key, why=why))
+            conn.execute(ORIGINS.insert().values(seq=entry.seq, name=name, key=key, why=why))
         case proof.AlarmRaised():
-            conn.execute(ALARMS.insert().values(**seq, **asdict(event), at=entry.at, acknowledged=False))
+            conn.execute(ALARMS.insert().values(seq=entry.seq, **asdict(event), at=entry.at, acknowledged=False))
         case proof.AlarmAcknowledged(alarm):
             conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
         case proof.BoxCounted(placed, _, amount, counters):
             conn.execute(
                 COUNTS.insert().values(
-                    **seq, table_id=entry.table, placed=placed, amount=amount, counters=", ".join(counters)
+                    seq=entry.seq, table_id=entry.table, placed=placed, amount=amount, counters=", ".join(counters)
                 )
             )
         case proof.SignedOff(report, first, last, size):
             conn.execute(
                 SIGN_OFFS.insert().values(
-                    **seq, report=report, first=str(first), last=str(last), size=size, staff_id=entry.by
+                    seq=entry.seq, report=report, first=str(first), last=str(last), size=size, staff_id=entry.by
                 )
             )
 
@@ -159,12 +168,21 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
 
 
 def figures_of(event: closing.RoundClosed) -> Figures:
-    request, ruling = getattr(event, "request", None), getattr(event, "ruling", None)
-    return Figures(event.wagers, event.banks, event.collection, request, ruling, event.rates, forgone=event.forgone)
+    return Figures(
+        wagers=event.wagers,
+        banks=event.banks,
+        collection=event.collection,
+        request=getattr(event, "request", None),
+        ruling=getattr(event, "ruling", None),
+        rates=event.rates,
+        forgone=event.forgone,
+    )
 
 
 def _money(figures: Figures) -> dict[str, Any]:
     seats = {str(seat): net for seat, net in figures.seat_nets().items()}
+    # Each fee is stored as why it was waived (empty if it was not), its rate, and how many there were.
+    charged = [("", rate, count) for rate, count in figures.rates]
     waived = [(each.reason, each.fee, 1) for each in figures.forgone]
     wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
@@ -173,12 +191,13 @@ def _money(figures: Figures) -> dict[str, Any]:
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
-        "fees": orjson.dumps([*(("", *rate) for rate in figures.rates), *waived]),
+        "fees": orjson.dumps([*charged, *waived]),
     }
 
 
 def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, after: AnyTable | None) -> None:
-    when, late = _when(conn, entry), getattr(event, "late", None)
+    when = _when(conn, entry)
+    late = getattr(event, "late", None)
     row = {
         "table_id": entry.table,
         "number": entry.round,

@@ -1,4 +1,4 @@
-"""Remaking the derived tables from the log, and holding them against it."""
+"""Remaking the derived tables from the log, and checking the stored ones against it."""
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +16,6 @@ from dealerassist.room.proof_events import Rebuilt
 from dealerassist.store import log, search, table_state
 from dealerassist.store.database import Database
 from dealerassist.store.models import DERIVED, core
-from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.events import TableAdded
@@ -28,7 +27,7 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
         conn.execute(core(model).delete())
     conn.execute(search.TERMS.delete())
     conn.execute(search.MARK.update().values(size=0))
-    known: dict[str, tuple[AnyTable, str]] = {}
+    known: dict[str, tuple[AnyTable, str]] = {}  # each table's state, and the time of its last command
     for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
         if name is None or version is None:
             for entry in command:
@@ -37,9 +36,10 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
         steps = [(entry, entry.event) for entry in command]
         first = steps[0][1]
         before = new_table(name, first.rules) if isinstance(first, TableAdded) else known[name][0]
-        known[name] = advance(before, [event for _, event in steps]), steps[0][0].at
+        after = advance(before, [event for _, event in steps])
+        known[name] = after, steps[0][0].at
         for entry, event in steps:
-            project(conn, entry, event, known[name][0])
+            project(conn, entry, event, after)
     for table, at in known.values():
         table_state.add(conn, table)
         table_state.save(conn, [table], at)
@@ -61,7 +61,9 @@ def _scratch() -> Iterator[Connection]:
 def compare(database: Database, progress: Callable[[int], None]) -> None:
     """Only the rows that change are read from a snapshot, which is taken late and so is short."""
     with database.read() as conn:
-        size, indexed, expected = log.head(conn).size, search.indexed(conn), 0
+        size = log.head(conn).size
+        indexed = search.indexed(conn)
+        expected = 0  # the sum of the hashes of the rows that the search index should have
 
         def entries() -> Iterator[Entry]:
             nonlocal expected
@@ -87,12 +89,13 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
     def fault(what: str) -> Fault:
         return Fault(f"The derived table {rows.name} {what}. `dealerassist rebuild` remakes it from the log.")
 
-    keys, columns = [column.name for column in rows.primary_key], rows.c.keys()
-    by_key = Prepared(select(rows).filter_by(**{key: bindparam(key) for key in keys}))
+    keys = [column.name for column in rows.primary_key]
+    columns = rows.c.keys()
+    by_key = select(rows).filter_by(**{key: bindparam(key) for key in keys})
     for values in real.execute(select(rows).execution_options(yield_per=200)):
         row = dict(zip(columns, values, strict=True))
-        should = by_key.first(remade, row)
-        if should == tuple(values):
+        should = remade.execute(by_key, {key: row[key] for key in keys}).first()
+        if should == values:
             continue
         name = ", ".join(str(row[key]) for key in keys)
         if should is None:
@@ -100,9 +103,11 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
         for column, value, right in zip(columns, values, should, strict=True):
             if value != right and not _says_the_same(column, value, right):
                 raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {right!r:.200}")
-    counts = [each.scalar(select(func.count()).select_from(rows)) for each in (real, remade)]
-    if counts[0] != counts[1]:
-        raise fault(f"has {counts[0]} rows, where the log gives {counts[1]}")
+    count = select(func.count()).select_from(rows)
+    stored_count = real.scalar(count)
+    remade_count = remade.scalar(count)
+    if stored_count != remade_count:
+        raise fault(f"has {stored_count} rows, where the log gives {remade_count}")
 
 
 def _says_the_same(column: str, stored: object, remade: object) -> bool:

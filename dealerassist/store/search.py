@@ -4,43 +4,32 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, exists, select, text, tuple_
+from sqlalchemy import Connection, exists, select, text, tuple_
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.store import log
 from dealerassist.store.database import Database
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.models import SearchMark, SearchTerm, core
-from dealerassist.store.prepared import Prepared
 
-TERMS, MARK = core(SearchTerm), core(SearchMark)
+TERMS = core(SearchTerm)
+MARK = core(SearchMark)
 BATCH = 100  # small, since writing it holds up taps on SQLite
-_SIP, _BREATH = 12, 0.02  # entries, and seconds between them, while taps are being taken
+_MIN_BATCH = 12  # entries, while taps are being taken
+_SECONDS_BETWEEN_BATCHES = 0.02
 _STRETCHES = (2_000, 20_000, 300_000)  # how many entries of its rarest filter a search looks at, in turn
-_ADD = Prepared(TERMS.insert())
-# One statement, in place of one for each row. No term has a space.
-_ADD_ALL = Prepared(
-    text(
-        "INSERT INTO search_term "
-        "SELECT * FROM unnest(string_to_array(:terms, ' '), string_to_array(:seqs, ' ')::bigint[])"
-    )
+# For PostgreSQL: one statement, in place of one for each row. No term has a space.
+_ADD_ALL = text(
+    "INSERT INTO search_term SELECT * FROM unnest(string_to_array(:terms, ' '), string_to_array(:seqs, ' ')::bigint[])"
 )
-_MOVE_MARK = Prepared(MARK.update().where(MARK.c.size == bindparam("was")).returning(MARK.c.size), "size")
-_SIZES = Prepared(select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery()))
-_LINES = Prepared(select(ENTRIES.c.line).where(ENTRIES.c.seq >= bindparam("start"), ENTRIES.c.seq < bindparam("stop")))
-_PAGE = Prepared(
-    select(TERMS)
-    .where(tuple_(TERMS.c.term, TERMS.c.seq) > tuple_(bindparam("term"), bindparam("seq", type_=TERMS.c.seq.type)))
-    .where((TERMS.c.seq < bindparam("before")) | (TERMS.c.seq >= select(MARK.c.size).scalar_subquery()))
-    .order_by(TERMS.c.term, TERMS.c.seq)
-    .limit(5000)
-)
+_SIZES = select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery())
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
 
 
 def terms_of(entry: Entry) -> set[str]:
+    """Each starts with a letter: k for the kind of entry, s staff, t table, r round, p patron and a amount."""
     found = {f"k{entry.type}", *_inside(entry.data)}
     found |= {f"s{staff}" for staff in (entry.by, entry.issuer) if staff}
     return found | ({f"t{entry.table}", f"r{entry.round}"} if entry.table else set())
@@ -69,10 +58,12 @@ def indexed(conn: Connection) -> int:
 
 def everything(conn: Connection, before: int) -> Iterator[tuple[str, int]]:
     """The rows of the entries before this one, and any of entries that the index does not claim to have reached."""
-    last = "", -1
-    while page := _PAGE.all(conn, {"term": last[0], "seq": last[1], "before": before}):
-        yield from page
-        last = page[-1]
+    wanted = (TERMS.c.seq < before) | (TERMS.c.seq >= select(MARK.c.size).scalar_subquery())
+    query = select(TERMS.c.term, TERMS.c.seq).where(wanted).order_by(TERMS.c.term, TERMS.c.seq).limit(5000)
+    last = ("", -1)
+    while page := conn.execute(query.where(tuple_(TERMS.c.term, TERMS.c.seq) > last)).all():
+        yield from ((term, seq) for term, seq in page)
+        last = (page[-1].term, page[-1].seq)
 
 
 def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
@@ -81,27 +72,30 @@ def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
 
 
 def keep_up(database: Database, give_way: Callable[[], None]) -> None:
-    """A little at a time, so that no tap waits long, and more the further behind it is. One worker is enough."""
-    behind = _index(database, _SIP, 0, give_way)
-    while behind and behind > _SIP:
-        time.sleep(_BREATH)
-        behind = _index(database, min(BATCH, max(_SIP, behind // 30)), 0, give_way)
+    """Index in small batches, so that no tap waits long. They grow when the index is far behind.
+
+    It stops when it finds that another worker is doing the same.
+    """
+    behind = _index(database, _MIN_BATCH, 0, give_way)
+    while behind and behind > _MIN_BATCH:
+        time.sleep(_SECONDS_BETWEEN_BATCHES)
+        behind = _index(database, min(BATCH, max(_MIN_BATCH, behind // 30)), 0, give_way)
 
 
 def _index(database: Database, batch: int, leave: int, give_way: Callable[[], None] = lambda: None) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
     give_way()
     with database.read() as conn:
-        start, size = _SIZES.one(conn)
+        start, size = conn.execute(_SIZES).one()
         behind = max(0, size - start - leave)
-        lines = _LINES.all(conn, {"start": start, "stop": start + batch}) if behind else []
-    entries = [read_entry(line) for (line,) in lines]
+        entries = log.entries(conn, after=start - 1, limit=batch) if behind else []
     if not entries:
         return 0
     rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
     give_way()
     with database.write() as conn:
-        if not _MOVE_MARK.first(conn, {"was": start, "size": start + len(entries)}):
+        moved = conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries)))
+        if not moved.rowcount:
             return None
         _add(conn, rows)
     return behind
@@ -109,9 +103,11 @@ def _index(database: Database, batch: int, leave: int, give_way: Callable[[], No
 
 def _add(conn: Connection, rows: list[tuple[str, int]]) -> None:
     if conn.dialect.name == "sqlite":
-        _ADD.run_each(conn, [{"term": term, "seq": seq} for term, seq in rows])
+        conn.execute(TERMS.insert(), [{"term": term, "seq": seq} for term, seq in rows])
     else:
-        _ADD_ALL.run(conn, {"terms": " ".join(term for term, _ in rows), "seqs": " ".join(str(seq) for _, seq in rows)})
+        terms = " ".join(term for term, _ in rows)
+        seqs = " ".join(str(seq) for _, seq in rows)
+        conn.execute(_ADD_ALL, {"terms": terms, "seqs": seqs})
 
 
 def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int) -> list[Entry]:
@@ -119,8 +115,12 @@ def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: in
     if not wanted:
         return [entry for entry in log.latest(conn, limit, stop) if entry.seq >= start]
     edge = min(indexed(conn), stop)
-    rest = reversed(log.entries(conn, max(edge, start) - 1, max(0, stop - max(edge, start))))
-    found = [entry for entry in rest for has in [terms_of(entry)] if all(has.intersection(group) for group in wanted)]
+    unindexed_from = max(edge, start)
+    found = []
+    for entry in reversed(log.entries(conn, after=unindexed_from - 1, limit=max(0, stop - unindexed_from))):
+        terms = terms_of(entry)
+        if all(terms.intersection(group) for group in wanted):
+            found.append(entry)
     rarest, *others = sorted(wanted, key=lambda group: _reach(conn, group, edge))
     seqs: set[int] = set()
     for term in rarest:
@@ -139,7 +139,8 @@ def find_some(
     """As `find`, with a bound on its work. If that is reached, it also gives the entry to go on from."""
     if len(wanted) < 2:
         return find(conn, wanted, start, stop, limit), None
-    found, rarest = list[Entry](), min(wanted, key=lambda group: _reach(conn, group, stop))
+    found: list[Entry] = []
+    rarest = min(wanted, key=lambda group: _reach(conn, group, stop))
     for entries in _STRETCHES:
         back_to = max(start, _reach(conn, rarest, stop, entries))
         found += find(conn, wanted, back_to, stop, limit - len(found))
@@ -150,6 +151,6 @@ def find_some(
 
 
 def _reach(conn: Connection, group: Sequence[str], edge: int, entries: int = _PROBE) -> int:
-    """How far back this many of its entries go: the further, the rarer."""
+    """The `seq` reached by going back this many matching entries from `edge`. The lower it is, the rarer the group."""
     newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(entries).limit(1)
     return max(conn.scalar(newest.where(TERMS.c.term == term)) or -1 for term in group)

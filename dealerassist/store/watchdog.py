@@ -26,7 +26,8 @@ class Watchdog:
     def __init__(self, on_time_out: Callable[[], None]) -> None:
         self._on_time_out = on_time_out
         self._deadlines: dict[WatchedConnection, float] = {}
-        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
+        self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:

@@ -16,7 +16,8 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
 from dealerassist.web import server_log
 
-LOGIN_COOKIE, TABLET_COOKIE = "dealerassist_login", "dealerassist_tablet"
+LOGIN_COOKIE = "dealerassist_login"
+TABLET_COOKIE = "dealerassist_tablet"
 _OPEN = ("static", "api-docs.openapi_json")
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -53,7 +54,7 @@ def set_cookie(response: Response, name: str, value: str, seconds: int) -> None:
 
 
 class _PagesOnly(SecureCookieSessionInterface):
-    """The cookie only guards forms, so the API and a page's polls are spared the opening of it."""
+    """The session cookie holds only what forms need, so the API and a page's polls do not decode it."""
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         polling = request.method == "GET" and request.environ.get("HTTP_X_REQUESTED_WITH") == "fetch"

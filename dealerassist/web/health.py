@@ -20,7 +20,8 @@ from dealerassist.web.problems import json_response
 
 routes = Blueprint("health", __name__)
 PASS_LASTS_SECONDS = 1
-# For a tap or a health check. One may first have queued this long for a thread, and both together are under 15.
+# How long a tap or a health check may wait for the database in all. It may first have queued as long again for a
+# thread, and must still be answered within 15 seconds.
 DATABASE_SECONDS = 7
 
 
@@ -28,7 +29,8 @@ class _HealthCheck:
     """Anyone may ask and the test commits a write, so it runs one at a time, and a pass stands for a second."""
 
     def __init__(self, test: Callable[[], None]) -> None:
-        self._breaker, self._passed_until = Breaker(test), 0.0
+        self._breaker = Breaker(test)
+        self._passed_until = 0.0
 
     def require_pass(self) -> None:
         if time.monotonic() > self._passed_until:
@@ -57,12 +59,14 @@ def install(app: Flask, meter: metrics.Meter) -> None:
 def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
-            seconds, code = time.perf_counter() - started, int(status[:3])
+            seconds = time.perf_counter() - started
+            code = int(status[:3])
             meter.observe(is_tap, code, seconds)
             server_log.answered(environ, code, seconds)
             return start_response(status, [*headers, ("X-Request-ID", environ[server_log.REQUEST_ID])], *error)
 
-        started, environ[server_log.REQUEST_ID] = time.perf_counter(), server_log.request_id(environ)
+        started = time.perf_counter()
+        environ[server_log.REQUEST_ID] = server_log.request_id(environ)
         is_tap = "/commands/" in environ["PATH_INFO"]
         if not is_tap:
             return app(environ, start)

@@ -6,7 +6,7 @@ from sqlmodel import SQLModel
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.service import verifying
-from dealerassist.store import log, prepared
+from dealerassist.store import log, paging
 
 
 def run(room, *statements):
@@ -84,8 +84,7 @@ def test_verify_sees_an_entry_that_was_slipped_in_past_the_head(room, past):
 
 @pytest.mark.parametrize("seq", [0, 8, 9, 10, "(SELECT max(seq) FROM log_entry)"])
 def test_verify_sees_an_entry_that_is_there_twice_wherever_a_page_ends(room, monkeypatch, seq):
-    monkeypatch.setattr(prepared, "A_PAGE", 10)
-    monkeypatch.setattr(log, "_STORED", prepared.Pages(*log.ENTRIES.c))
+    monkeypatch.setattr(paging, "ROWS_A_PAGE", 10)
     assert verifying.verify(room.service).tree.size == len(room.entries())
     drop_guards(room)
     run(

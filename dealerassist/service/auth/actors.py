@@ -11,7 +11,8 @@ from dealerassist.store.models import Login, Staff, core
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.table.base import Dealer
 
-LOGINS, STAFF = core(Login), core(Staff)
+LOGINS = core(Login)
+STAFF = core(Staff)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,10 @@ _ACTORS = PreparedForMany(
 
 
 def find_actors(conn: Connection, digests: Sequence[bytes], now: str) -> list[Actor]:
-    found = {row[0]: Actor(*row) for row in _ACTORS.all(conn, digests, now=now)}
+    """The actor of each login, in order. Refused if any of the logins has ended."""
+    found = {}
+    for digest, login, tablet, id, badge, name, role, issuer in _ACTORS.all(conn, digests, now=now):
+        found[digest] = Actor(digest, login, tablet, id, badge, name, role, issuer)
     if not found.keys() >= set(digests):
         raise Refusal("sign-in-needed", "Sign in to go on. A login ends when it expires or the next dealer signs in.")
     return [found[digest] for digest in digests]

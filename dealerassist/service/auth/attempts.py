@@ -24,7 +24,8 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log
 from dealerassist.store.models import Attempt, Tablet, Tally, core
 
-ATTEMPTS, _TABLETS = core(Attempt), core(Tablet)
+ATTEMPTS = core(Attempt)
+_TABLETS = core(Tablet)
 MAX_TRIES_KEPT = 1000  # at one secret
 MAX_SOURCES_NAMED = 10  # in an alarm
 MAX_ENTRIES_FOR_THE_TIME = 200
@@ -66,7 +67,7 @@ def notice_the_future(tx: Transaction) -> None:
 
 
 def _take_turn(tx: Transaction) -> None:
-    """One count at a time, across workers."""
+    """Lock one shared row, so that only one worker at a time changes the wrong tries."""
     tx.conn.execute(select(core(Tally).c.id).with_for_update())
 
 
@@ -96,7 +97,8 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
         _take_turn(tx)
         now = service.clock_watch.cautious_now()
         earlier = _tries(tx.conn, target, now)
-        number, minutes = earlier[-1].number + 1 if earlier else 1, lock_outs.minutes_for_next(earlier)
+        number = earlier[-1].number + 1 if earlier else 1
+        minutes = lock_outs.minutes_for_next(earlier)
         row = {"number": number, "at": max(stamp(now), logged), "excused": False, "lock_minutes": minutes}
         tx.conn.execute(ATTEMPTS.insert(), asdict(target) | asdict(source) | row | {"noticed": None})
         tx.conn.execute(

@@ -115,9 +115,10 @@ class Choice:
 def prepare(service: Service, proof: Proof, typed: str, new: Secrets) -> Choice:
     """`typed` is the secret that was proved. A one-time PIN comes with a one-time password, and may go with it."""
     with service.database.read() as conn:
-        person = StaffRecord(*conn.execute(select(STAFF).filter_by(id=proof.staff)).one())
+        person = StaffRecord(**conn.execute(select(STAFF).filter_by(id=proof.staff)).mappings().one())
         new.check(person, room_settings(conn))
-    given, name = new.given(), SECRET_NAMES[proof.secret]
+    given = new.given()
+    name = SECRET_NAMES[proof.secret]
     if proof.secret not in given:
         raise Refusal("bad-request", f"A new {name} is needed too.")
     if given[proof.secret] == typed:
@@ -159,5 +160,6 @@ def change_pin_on_tablet(service: Service, tablet: int, badge: str, current: str
     proof = check_secret(service, badge, current, "pin", Source(tablet=tablet))
     choice = prepare(service, proof, current, Secrets(pin=new))
     with service.transaction(None, "signed-in", whole_room=True) as tx:
-        tx.by, tx.device = proof.staff, tablet
+        tx.by = proof.staff
+        tx.device = tablet
         adopt(tx, choice)

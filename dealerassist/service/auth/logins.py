@@ -73,7 +73,9 @@ def start(
     label: str = "",
     issuer: int | None = None,
 ) -> Issued:
-    token, now, expires = new_token(), tx.service.now(), tx.service.now(lasts)
+    token = new_token()
+    now = tx.service.now()
+    expires = tx.service.now(lasts)
     row = {"digest": digest(token), "staff_id": staff, "tablet_id": tablet, "how": how, "label": label}
     tx.conn.execute(LOGINS.insert(), {**row, "started": now, "expires": expires, "issuer": issuer})
     actor = find_actor(tx.conn, digest(token), now)
@@ -96,7 +98,7 @@ def vacate(tx: Transaction, which: ColumnElement[bool]) -> None:
 
 
 def issue_token(service: Service, actor: Actor | None, staff: int, label: str, days: int) -> Issued:
-    """A token for someone else names its issuer, and can issue no other, so that the name cannot be shed."""
+    """A token for someone else names its issuer, and can issue no other, so its use can always be traced to them."""
     if actor:
         actor.require_own_login("issue tokens")
     if not 1 <= days <= MAX_TOKEN_DAYS:
@@ -104,7 +106,9 @@ def issue_token(service: Service, actor: Actor | None, staff: int, label: str, d
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if not tx.conn.scalar(select(STAFF.c.active).where(STAFF.c.id == staff)):
             raise Refusal("bad-request", "That staff member is switched off.")
-        issuer = COMMAND_LINE if actor is None else actor.issuer if actor.id == staff else actor.id
+        issuer: int | None = COMMAND_LINE
+        if actor:
+            issuer = actor.issuer if actor.id == staff else actor.id
         return start(tx, staff, None, "token", timedelta(days=days), naming.name(label, "a token"), issuer)
 
 

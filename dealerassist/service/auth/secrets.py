@@ -89,9 +89,8 @@ def check_secret(
         query = query.join_from(STAFF, CREDENTIALS, CREDENTIALS.c.staff_id == STAFF.c.id)
         usable = STAFF.c.active & CREDENTIALS.c[secret].is_not(None)
         found = conn.execute(query.where(STAFF.c.badge == badge.strip(), usable)).first()
-    # An unknown badge is locked out as a real one is. It may be a secret in the wrong box, so 12 bits of it are kept.
     origin: Origin
-    staff, hashed, origin = found or (-1 - int.from_bytes(digest(badge.strip())) % 4096, "", "own")
+    staff, hashed, origin = found or (_stand_in_id(badge), "", "own")
     target = attempts.Target(staff, secret)
     attempts.require_not_locked_out(service, target, source)
     with _turn_to_hash(service, at_a_table=secret == "pin"):
@@ -102,6 +101,14 @@ def check_secret(
         service.failures.allows(str(source))
         attempts.note_wrong(service, target, source, how)
     raise wrong_secret(secret)
+
+
+def _stand_in_id(unknown_badge: str) -> int:
+    """A negative id to count its wrong tries under, so that an unknown badge is locked out as a real one is.
+
+    What was typed may be a secret in the wrong box, so the id keeps only 12 bits of its hash.
+    """
+    return -1 - int.from_bytes(digest(unknown_badge.strip())) % 4096
 
 
 def forget_old_attempts(tx: Transaction, before: str) -> None:

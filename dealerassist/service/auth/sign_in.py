@@ -59,17 +59,20 @@ def _choice(service: Service, proof: Proof, typed: str, new: Secrets | None) -> 
     if new and new.given():
         return credentials.prepare(service, proof, typed, new)
     if proof.origin == "one-time":
-        name, field = SECRET_NAMES[proof.secret], f"new_{proof.secret}"
+        name = SECRET_NAMES[proof.secret]
+        field = f"new_{proof.secret}"
         raise Refusal("choose-secret", f"Someone else set that {name}. Send it again, with your own as {field}.")
     return None
 
 
 def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: str) -> logins.Issued:
     """On a tablet, a sign-in ends the last one, and a dealer takes over the tablet's table."""
-    staff, how = proof.staff, proof.secret
+    staff = proof.staff
+    how = proof.secret
     with service.transaction(None, "signed-in", whole_room=True) as tx:
         tablet = tablets.find(tx.conn, tablet_token)
-        tx.by, tx.device = staff, tablet.id if tablet else None
+        tx.by = staff
+        tx.device = tablet.id if tablet else None
         if not proof.still_holds(tx.conn):
             raise wrong_secret(how)
         if choice:

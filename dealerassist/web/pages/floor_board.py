@@ -20,14 +20,17 @@ class Board:
     def __init__(self) -> None:
         self._rows: dict[str, tuple[TableStatus, str]] = {}
         self._lock = threading.Lock()
-        self._drawn, self._html, self._tag = 0.0, b"", ""
+        self._drawn_at = 0.0
+        self._html = b""
+        self._tag = ""
 
     def shared(self) -> tuple[bytes, str]:
         """A recent drawing, and its tag."""
         with self._lock:
-            if (now := time.monotonic()) - self._drawn > FRESH_SECONDS:
-                html = self.draw().encode()
-                self._drawn, self._html, self._tag = now, html, sha256(html).hexdigest()[:16]
+            if (now := time.monotonic()) - self._drawn_at > FRESH_SECONDS:
+                self._html = self.draw().encode()
+                self._tag = sha256(self._html).hexdigest()[:16]
+                self._drawn_at = now
             return self._html, self._tag
 
     def draw(self) -> Markup:
@@ -47,12 +50,13 @@ class Board:
         return Markup(drawn)
 
     def _row(self, glance: TableStatus, give_way: Callable[[], None]) -> str:
-        last = self._rows.get(glance.table)
-        if last is None or (last[0] is not glance and last[0] != glance):
+        """Drawn again only if the table's status has changed."""
+        drawn_from, html = self._rows.get(glance.table, (None, ""))
+        if drawn_from is not glance and drawn_from != glance:  # the first test is the quick one
             give_way()
-            last = glance, current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
-        self._rows[glance.table] = glance, last[1]
-        return last[1]
+            html = current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
+        self._rows[glance.table] = glance, html
+        return html
 
 
 def board() -> Board:

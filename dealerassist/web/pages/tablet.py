@@ -48,7 +48,7 @@ def take(table: str) -> BaseResponse:
 @requires("deal")
 def page(table: str) -> BaseResponse:
     with service().database.read() as conn:
-        room_id = signing_keys.first_origin(conn)  # so that a tablet does not hold one room's tables against another's
+        room_id = signing_keys.first_origin(conn)  # the tablet keeps the versions that it has seen by room
     try:
         return _render("table/page.html", table, room_id=room_id)
     except Refusal as refusal:
@@ -78,7 +78,8 @@ def tap(table: str, name: str) -> Response:
 @requires("signed-in")
 def card(table: str) -> str:
     with service().database.read() as conn:
-        found, room = table_state.load(conn, table), room_settings(conn)
+        found = table_state.load(conn, table)
+        room = room_settings(conn)
     return render_template(
         "table/rule_card.html", table=found, room=room, sections=rule_card(found.rules, request.args.get("game"))
     )
@@ -127,7 +128,8 @@ def _render(template: str, table_id: str, seen: losses.ClientView | None = None,
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
-            focus, names = read_focus(request.args), queries.names(conn, table.seats.values())
+            focus = read_focus(request.args)
+            names = queries.names(conn, table.seats.values())
             drawn = build(table, context, focus, names, _RoomLookups(conn, table.id))
             response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **more))
     response.set_etag(tag)
