@@ -1,7 +1,6 @@
 """Every table at a glance, with what needs attention first."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -115,7 +114,7 @@ class Floor:
         self._known: dict[str, _Known] = {}
         self._lock = threading.Lock()
 
-    def glances(self, conn: Connection, now: datetime, give_way: Callable[[], None]) -> list[TableStatus]:
+    def glances(self, conn: Connection, now: datetime) -> list[TableStatus]:
         """A table whose status has not changed gives the same object as last time, which is quick to compare."""
         rows = conn.execute(_ROWS).all()
         day = today(conn)
@@ -129,11 +128,9 @@ class Floor:
         with self._lock:
             for id, version, *_ in rows:
                 if id not in self._known or self._known[id].table.version != version:
-                    give_way()
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
             for id, _, touched, dealer, seen in rows:
-                give_way()
                 known = self._known[id]
                 circumstances = _Circumstances(
                     dealer=dealer,

@@ -22,7 +22,6 @@ from dealerassist.service.clock_watch import ClockWatch
 from dealerassist.service.group_commit import GroupCommit
 from dealerassist.service.rate_limits import Rate, UnloggedRefusals
 from dealerassist.service.recent_commits import RecentCommits
-from dealerassist.service.traffic import Traffic
 from dealerassist.store import log, table_state
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
@@ -51,7 +50,6 @@ class Service:
         self.passwords_waiting = threading.BoundedSemaphore(3)
         self.unlogged_refusals = UnloggedRefusals()
         self.taps = GroupCommit()
-        self.traffic = Traffic()
         self.actors: dict[bytes, Actor] = {}
         self.tablets_seen: dict[int, str] = {}
         self.clock_watch = ClockWatch(clock)

@@ -39,7 +39,7 @@ def tick(service: Service) -> None:
         raise
     losses.check_own_commits(service)
     checkpoints.sign_if_due(service)
-    search.keep_up(service.database, service.traffic.courtesy())
+    search.keep_up(service.database)
     service.database.checkpoint_wal()
 
 

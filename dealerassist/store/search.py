@@ -1,7 +1,7 @@
 """The search index. It is brought up to date beside the taps, not inside them, and a search reads the rest directly."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, exists, select, text, tuple_
@@ -71,20 +71,19 @@ def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
         pass
 
 
-def keep_up(database: Database, give_way: Callable[[], None]) -> None:
+def keep_up(database: Database) -> None:
     """Index in small batches, so that no tap waits long. They grow when the index is far behind.
 
     It stops when it finds that another worker is doing the same.
     """
-    behind = _index(database, _MIN_BATCH, 0, give_way)
+    behind = _index(database, _MIN_BATCH, leave=0)
     while behind and behind > _MIN_BATCH:
         time.sleep(_SECONDS_BETWEEN_BATCHES)
-        behind = _index(database, min(BATCH, max(_MIN_BATCH, behind // 30)), 0, give_way)
+        behind = _index(database, min(BATCH, max(_MIN_BATCH, behind // 30)), leave=0)
 
 
-def _index(database: Database, batch: int, leave: int, give_way: Callable[[], None] = lambda: None) -> int | None:
+def _index(database: Database, batch: int, leave: int) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
-    give_way()
     with database.read() as conn:
         start, size = conn.execute(_SIZES).one()
         behind = max(0, size - start - leave)
@@ -92,7 +91,6 @@ def _index(database: Database, batch: int, leave: int, give_way: Callable[[], No
     if not entries:
         return 0
     rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
-    give_way()
     with database.write() as conn:
         moved = conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries)))
         if not moved.rowcount:

@@ -57,4 +57,4 @@ def days(conn: Connection, first: date | None = None, last: date | None = None, 
 
 def glances(conn: Connection) -> list[table_status.TableStatus]:
     floor: table_status.Floor = current_app.extensions.setdefault("floor", table_status.Floor())
-    return floor.glances(conn, service().clock(), service().traffic.courtesy())
+    return floor.glances(conn, service().clock())

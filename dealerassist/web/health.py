@@ -10,7 +10,6 @@ from flask import Blueprint, Flask, Response, current_app
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.service.traffic import Traffic
 from dealerassist.store import copying, deadline, schema
 from dealerassist.store.breaker import Breaker
 from dealerassist.store.database import Database
@@ -53,10 +52,10 @@ def install(app: Flask, meter: metrics.Meter) -> None:
     app.extensions["readiness"] = _HealthCheck(partial(_test_readiness, database))
     app.extensions["meter"] = meter
     app.register_blueprint(routes)
-    app.wsgi_app = _watched(app.wsgi_app, meter, app.extensions["service"].traffic)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = _watched(app.wsgi_app, meter)  # type: ignore[method-assign, assignment]
 
 
-def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WSGIApplication:
+def _watched(app: WSGIApplication, meter: metrics.Meter) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             seconds = time.perf_counter() - started
@@ -70,7 +69,7 @@ def _watched(app: WSGIApplication, meter: metrics.Meter, traffic: Traffic) -> WS
         is_tap = "/commands/" in environ["PATH_INFO"]
         if not is_tap:
             return app(environ, start)
-        with traffic, deadline.within(DATABASE_SECONDS):
+        with deadline.within(DATABASE_SECONDS):
             return app(environ, start)
 
     return answer

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from hashlib import sha256
 
 from flask import current_app, render_template
@@ -37,11 +36,10 @@ class Board:
         with service().database.read() as conn:
             glances = floor_queries.glances(conn)
             waiting = alarms.waiting(conn)
-        give_way = service().traffic.courtesy()
         drawn = render_template(
             "floor/live.html",
             alarms=waiting,
-            rows=Markup("\n".join(self._row(glance, give_way) for glance in glances)),
+            rows=Markup("\n".join(self._row(glance) for glance in glances)),
             tables=len(glances),
             open=sum(glance.step != "closed" for glance in glances),
             collected=sum(glance.collection for glance in glances),
@@ -49,11 +47,10 @@ class Board:
         )
         return Markup(drawn)
 
-    def _row(self, glance: TableStatus, give_way: Callable[[], None]) -> str:
+    def _row(self, glance: TableStatus) -> str:
         """Drawn again only if the table's status has changed."""
         drawn_from, html = self._rows.get(glance.table, (None, ""))
         if drawn_from is not glance and drawn_from != glance:  # the first test is the quick one
-            give_way()
             html = current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
         self._rows[glance.table] = glance, html
         return html
