@@ -9,10 +9,9 @@ from pathlib import Path
 import pytest
 
 from dealerassist.cli import main
+from dealerassist.rules import registry
 from dealerassist.rules.banked.games import GAMES
-from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
-from dealerassist.table.event import KINDS
+from dealerassist.table.event import EVENT_TYPES
 from dealerassist.web.problems import STATUS
 from tests.rules.banked.test_cases import like
 from tests.support import machine
@@ -32,7 +31,7 @@ def blocks(name, language):
     ("name", "words"),
     [
         ("api", STATUS),
-        ("log", KINDS),
+        ("log", EVENT_TYPES),
         ("games", [*GAMES, *(setting for game in GAMES.values() for setting in game.options({}))]),
         ("operating", main.list_commands(None)),
     ],
@@ -78,7 +77,7 @@ def test_every_source_path_that_the_docs_name_exists():
 def test_the_example_rulings_are_right():
     examples = [*map(json.loads, blocks("rulings", "json"))]
     for request, answer in zip(examples[::2], examples[1::2], strict=True):
-        assert like(rule(read_request(request)), answer) == answer
+        assert like(registry.answer(request), answer) == answer
 
 
 def test_the_walk_through_plays_a_round_with_curl(lite_room):

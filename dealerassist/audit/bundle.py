@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from dealerassist.audit.hash_checks import Fault, Mark, Unproved, walk
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Round
 from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.upcast import upcast
 from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
 
 ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
@@ -102,13 +103,15 @@ def _corrected_rounds(bundle: zipfile.ZipFile) -> set[Round]:
     return found
 
 
-def _proved(checkpoint: Checkpoint, given: Iterable[dict[str, Any]], stop: int) -> Iterator[tuple[int, bytes]]:
+def _proved(
+    checkpoint: Checkpoint, given: Iterable[dict[str, Any]], stop: int, leaf_of: Callable[[bytes], bytes] = leaf_hash
+) -> Iterator[tuple[int, bytes]]:
     """Entries that come singly, each with its proof. They must be in the log's order, and before `stop`."""
     last = -1
     for each in given:
         line = each["line"].encode()
         seq, proof = orjson.loads(line)["seq"], [*map(unwritten, each["proof"])]
-        if not proofs.includes(checkpoint.size, checkpoint.root, seq, leaf_hash(line), proof):
+        if not proofs.includes(checkpoint.size, checkpoint.root, seq, leaf_of(line), proof):
             raise Fault(f"Entry {seq} is not in the log that the checkpoint signs.")
         if not last < seq < stop:
             raise Fault(f"Entry {seq} is out of place.")
@@ -133,17 +136,17 @@ def _bundle(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Verdict:
     marks = [mark for mark in held if first <= mark.size <= stop or not part]
     verdict.anchored_to = max((mark.size for mark in marks), default=0)
     untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
-    own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] * (stop == checkpoint.size)
+    own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] if stop == checkpoint.size else []
 
     replayer = Replayer(_corrected_rounds(bundle), has_all_earlier=not first) if asked.replay else None
     verdict.replayer, brought = replayer, 0
-    for seq, line in _proved(checkpoint, _earlier(bundle), first):
+    for seq, line in _proved(checkpoint, _earlier(bundle), first, verdict.withheld.leaf_of):
         brought += 1
         if replayer:
             replayer.check_alone(seq, line)
     start = _day_before(bundle, asked, first) if replayer and asked.resumes_at else first
     days = _Days(replayer, start)
-    walk(_lines(bundle, asked), tree, sorted(marks + own), days)
+    walk(_lines(bundle, asked), tree, sorted(marks + own), days, verdict.withheld.leaf_of)
     verdict.notes += days.origins
     if tree.size != stop:
         raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
@@ -165,9 +168,9 @@ def _bundle(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Verdict:
 
 
 def _require_earlier_entries(replayer: Replayer, claims_to_have_them: bool) -> None:
-    """The first version exported days without the earlier entries, and such a bundle passes with its gaps named.
+    """Days of format 1 were once exported without the earlier entries, and such a bundle passes with its gaps named.
 
-    A forger would gladly pass a bundle off as one of those. But a later version's `day.opened` names a revision, and
+    A forger would gladly pass a bundle off as one of those. But a later format's `day.opened` names a revision, and
     that is signed with the rest of the log.
     """
     if replayer.unchecked and (claims_to_have_them or replayer.days_name_a_revision):
@@ -219,7 +222,7 @@ class _Days:
             refiled = orjson.loads(line)["data"]
             self._dates = {first: date for first, date in self._dates.items() if first < refiled["since"]}
             self._dates |= {each["first"]: each["day"]["date"] for each in refiled["days"]}
-        elif _ORIGIN in start and (why := orjson.loads(line)["data"]["why"]) != "opened":
+        elif _ORIGIN in start and (why := upcast(orjson.loads(line))["data"]["why"]) != "opened":
             self.origins.append(new_origin(seq, why))
         if self._replayer and seq >= self._start:
             self._replayer(seq, line)

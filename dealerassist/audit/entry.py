@@ -1,40 +1,35 @@
 """One line of the log. It is serialised once, and those bytes are what is stored and hashed."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 import orjson
 
+from dealerassist.audit.notes import Note
+from dealerassist.audit.upcast import upcast
 from dealerassist.room.roles import issuer_name
-from dealerassist.table.event import Event, Names, read_event
+from dealerassist.table.event import LEFT_OUT, Event, Names, read_event, typed_fields
 
-FORMAT = 1
+DAMAGED = "[this note is missing, or has been changed]"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
     seq: int
     at: str
     type: str
-    v: int
+    v: int  # the format that its line is in
     by: int | None  # the staff member; none for the command line and the service itself
     device: int | None  # the enrolled tablet
     table: str | None
     round: int | None
     version: int | None  # of the table after the command; none if the table did not change
-    data: dict[str, Any]
+    data: dict[str, Any]  # in today's format, whatever its line is in
     issuer: int | None = None  # who issued the token that it was made with, unless that was `by` themselves
-
-    def as_dict(self) -> dict[str, Any]:
-        """The fields of its line, which has an `issuer` only if there is one."""
-        found = {name: getattr(self, name) for name in _FIELDS}
-        if self.issuer is None:
-            del found["issuer"]
-        return found
-
-    def line(self) -> bytes:
-        return orjson.dumps(self.as_dict())
+    line: bytes = field(repr=False)
+    notes: Mapping[str, Note] | None = None  # those that match their hashes, once `store/notes.py` has looked them up
 
     def who(self, names: Names) -> str:
         """Who made it, in words. Empty for the command line and the service itself."""
@@ -44,19 +39,33 @@ class Entry:
         return names.staff(self.by) + token
 
     @property
+    def hashed_fields(self) -> list[str]:
+        """Those that stand for a note."""
+        return [name for name in typed_fields(self.type) if isinstance(self.data[name], dict)]
+
+    @property
     def event(self) -> Event:
-        return read_event(self.type, self.data)
+        """Its typed text is left out, unless its notes have been looked up."""
+        texts = {name: self._text(name) for name in typed_fields(self.type)}
+        return read_event(self.type, self.data | texts if texts else self.data)
+
+    def _text(self, name: str) -> str:
+        logged = self.data[name]
+        if not logged:
+            return ""
+        if self.notes is None:
+            return LEFT_OUT
+        if isinstance(logged, str):  # format 1 has the text itself
+            return logged
+        return self.notes[name].text if name in self.notes else DAMAGED
 
     @property
     def time(self) -> datetime:
         return datetime.fromisoformat(self.at)
 
 
-_FIELDS = tuple(field.name for field in fields(Entry))
-
-
 def read_entry(line: bytes) -> Entry:
-    return Entry(**orjson.loads(line))
+    return Entry(**upcast(orjson.loads(line)), line=line)
 
 
 def stamp(moment: datetime) -> str:

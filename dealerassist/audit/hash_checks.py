@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from dealerassist.audit.merkle import HASH_BYTES, Tree
+from dealerassist.audit.merkle import HASH_BYTES, Tree, leaf_hash
 
 Json = dict[str, Any]
 
@@ -56,9 +56,15 @@ class Mark(NamedTuple):
     name: str
 
 
-def walk(lines: Iterable[bytes], tree: Tree, marks: Iterable[Mark], each: Callable[[int, bytes], None] | None) -> None:
+def walk(
+    lines: Iterable[bytes],
+    tree: Tree,
+    marks: Iterable[Mark],
+    each: Callable[[int, bytes], None] | None,
+    leaf_of: Callable[[bytes], bytes] = leaf_hash,
+) -> None:
     """Grow the tree by these lines. The marks are in order of size, and none is smaller than the tree."""
-    marks, good, add = iter(marks), tree.size, tree.add
+    marks, good, add = iter(marks), tree.size, tree.add_leaf
     mark = next(marks, None)
 
     def check_marks() -> int:
@@ -78,7 +84,7 @@ def walk(lines: Iterable[bytes], tree: Tree, marks: Iterable[Mark], each: Callab
             raise Fault(
                 f"Entry {seq} is missing or out of place: the line there begins {line[:24].decode(errors='replace')}"
             )
-        add(line)
+        add(leaf_of(line))
         if each:
             each(seq, line)
         seq += 1

@@ -27,7 +27,10 @@ class Tree:
 
     def add(self, line: bytes) -> bytes:
         """Add a leaf. Returns its hash, then that of each subtree it completes: all that proofs will need."""
-        completed = digest = leaf_hash(line)
+        return self.add_leaf(leaf_hash(line))
+
+    def add_leaf(self, leaf: bytes) -> bytes:
+        completed = digest = leaf
         below = self.size
         while below & 1:
             digest = node_hash(self.edge.pop(), digest)

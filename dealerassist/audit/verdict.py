@@ -7,6 +7,8 @@ from dealerassist.audit.checkpoint import Checkpoint, PublicKey
 from dealerassist.audit.hash_checks import Fault, Mark
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.withheld import Withheld
+from dealerassist.room.proof_events import WHY_STARTED, WhyStarted
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +38,16 @@ class Verdict:
     anchored_to: int = 0
     replayer: Replayer | None = None
     notes: list[str] = field(default_factory=list)
+    withheld: Withheld = field(default_factory=Withheld)
 
     def lines(self, asked: VerifyOptions) -> list[str]:
         size, first = self.tree.size, self.first
         which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
-        said = [f"The log holds: {which}, with the root {self.tree.root().hex()}.", *self.notes]
+        has_gaps = self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
+        holds = "holds only as far as it could be checked" if has_gaps else "holds"
+        said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.notes]
+        said += self.withheld.in_words()
         if self.replayer and self.replayer.unchecked:
-            said[0] = said[0].replace("The log holds:", "The log holds only as far as it could be checked:")
             said += [*self.replayer.unchecked, "To prove those, ask for this evidence to be exported again."]
         if self.replayer:
             said += [f"Replayed, and {self.replayer.rounds:,} rounds were ruled again.", *self.replayer.notes]
@@ -66,6 +71,6 @@ class Verdict:
         return said
 
 
-def new_origin(seq: int, why: str) -> str:
+def new_origin(seq: int, why: WhyStarted) -> str:
     gap = " Whatever came after its backup is not in this log." if why == "restored" else ""
-    return f"Entry {seq:,} starts a new origin: the room was {why}.{gap}"
+    return f"Entry {seq:,} starts a new origin: the room was {WHY_STARTED[why]}.{gap}"

@@ -56,18 +56,20 @@ def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **
 
 @click.group()
 def export() -> None:
-    """Export evidence, reports, receipts, or all that a regulator asks for. Each is logged."""
+    """Export evidence, reports, receipts, or all that a regulator asks for. Each of those is logged."""
 
 
 @export.command()
 @_out
 @_days
 @click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to.")
-def evidence(out: Path, checkpoint: tuple[TextIO, ...], **days: Any) -> None:
+@click.option(
+    "--old-notes", is_flag=True, help="Keep the entries of format 1 that hold typed text, such as complaints."
+)
+def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days: Any) -> None:
     """The whole log, or some gaming days of it, as a zip that verifies offline."""
-    _export(
-        "evidence", out, days, whole=not any(days.values()), held=tuple(c.size for c in read_checkpoints(checkpoint))
-    )
+    held = tuple(each.size for each in read_checkpoints(checkpoint))
+    _export("evidence", out, days, whole=not any(days.values()), held=held, old_notes=old_notes)
 
 
 @export.command()

@@ -29,7 +29,7 @@ def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) 
     refused, charts, own = False, dict(map(_chart, chart)), dict(map(_game, game))
     for line in _lines(file):
         try:
-            answer = registry.rule(read_json(line), charts.get, own.get)
+            answer = registry.answer(read_json(line), charts.get, own.get)
         except Refusal as refusal:
             answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
         click.echo(json.dumps(answer))

@@ -15,8 +15,8 @@ from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, pan
 from dealerassist.service import rooms
 from dealerassist.store import table_state
-from dealerassist.table.any_table import AnyRules
 from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.events import AnyRules
 
 _FEE = "FEE, or FROM:FEE for each band, in dollars."
 

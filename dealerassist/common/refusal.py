@@ -1,15 +1,24 @@
 """The one way in which the product says no."""
 
 import reprlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # messages write money, and reading money can be refused
+    from dealerassist.common.messages import Message
 
 
 class Refusal(Exception):
     """A stable code for programs, and a sentence that a dealer can read aloud."""
 
-    def __init__(self, code: str, detail: str) -> None:
-        super().__init__(code, detail)
+    def __init__(self, code: str, message: "Message | str") -> None:
+        super().__init__(code, message)
         self.code = code
-        self.detail = detail
+        self.message = message
+
+    @property
+    def detail(self) -> str:
+        """In English."""
+        return str(self.message)
 
     def __str__(self) -> str:
         return self.detail

@@ -13,10 +13,11 @@ from dealerassist.service.auth import logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
 from dealerassist.store import table_state
-from dealerassist.table.any_table import AnyRules, decide
+from dealerassist.table.any_table import decide
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Dealer
 from dealerassist.table.commands import Context
+from dealerassist.table.events import AnyRules
 from dealerassist.table.floor_commands import OpenTable
 from dealerassist.table.poker.rules import PokerRules
 

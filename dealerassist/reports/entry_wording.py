@@ -16,7 +16,7 @@ class WordedEntry:
     undone: bool  # by a later entry among these
 
 
-def tell(entries: Sequence[Entry], names: Names) -> list[WordedEntry]:
+def in_words(entries: Sequence[Entry], names: Names) -> list[WordedEntry]:
     undone = {(entry.table, entry.data["version"]) for entry in entries if entry.type == Undone.type}
     return [
         WordedEntry(

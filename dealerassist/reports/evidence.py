@@ -1,7 +1,9 @@
 """Evidence bundles and receipts: the log's own bytes, with what proves them."""
 
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from functools import cache
 from typing import IO
 
 import orjson
@@ -10,6 +12,8 @@ from sqlalchemy import Connection, func, select
 from dealerassist.audit import bundle, proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, written
 from dealerassist.audit.replay.earlier_entries import CLOSES
+from dealerassist.audit.withheld import without_typed_text
+from dealerassist.common.messages import LOGGED
 from dealerassist.common.refusal import Refusal
 from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats.writers import member
@@ -19,7 +23,7 @@ from dealerassist.service import earlier_entries, queries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
 from dealerassist.store import log, search
 from dealerassist.store.projections import DAYS
-from dealerassist.table.event import KINDS
+from dealerassist.table.event import EVENT_TYPES
 
 MAX_REFILINGS = 10_000
 TIED = 300  # recent checkpoints, any of which an auditor may be holding
@@ -77,13 +81,19 @@ def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
     return sorted(signing_keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
 
 
-def _with_proof(conn: Connection, seq: int, size: int) -> dict[str, object]:
+def _with_proof(conn: Connection, seq: int, size: int, shown: Callable[[bytes], bytes] = bytes) -> dict[str, object]:
     proof = [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]
-    return {"line": earlier_entries.line_at(conn, seq).decode(), "proof": proof}
+    return {"line": shown(earlier_entries.line_at(conn, seq)).decode(), "proof": proof}
 
 
-def write_bundle(source: ReportSource, out: IO[bytes], whole: bool, held: Iterable[int] = ()) -> None:
-    """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete."""
+def write_bundle(
+    source: ReportSource, out: IO[bytes], whole: bool, held: Iterable[int] = (), old_notes: bool = False
+) -> None:
+    """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete.
+
+    Entries of format 1 that hold typed text are withheld, unless `old_notes` are asked for.
+    """
+    shown: Callable[[bytes], bytes] = bytes if old_notes else without_typed_text
     conn, checkpoint = source.conn, checkpoint_for(source, whole)
     first, stop = (0, source.size) if whole else _span(source)
     if not whole:
@@ -98,10 +108,10 @@ def write_bundle(source: ReportSource, out: IO[bytes], whole: bool, held: Iterab
             files.writestr(bundle.PROOF, proof)
             with member(files, bundle.EARLIER) as file:
                 for seq in earlier:
-                    file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size)) + b"\n")
+                    file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size, shown)) + b"\n")
         with member(files, bundle.ENTRIES) as entries:
             for some in log.lines(conn, first, stop):
-                entries.write(b"\n".join(some) + b"\n")
+                entries.write(b"\n".join(map(shown, some)) + b"\n")
 
 
 def _proof(conn: Connection, first: int, stop: int, size: int, held: Iterable[int]) -> bytes:
@@ -118,12 +128,15 @@ def _proof(conn: Connection, first: int, stop: int, size: int, held: Iterable[in
     return orjson.dumps({"first": first, "stop": stop, "edge": edge, "consistency": tie(stop), "ties": ties})
 
 
+@cache
 def _readme() -> str:
-    fields = (
-        f"{kind}\n    {', '.join(event.__dataclass_fields__).removeprefix('type').strip(', ') or '(no fields)'}"
-        for kind, event in sorted(KINDS.items())
-    )
-    return (TEMPLATES / "evidence.txt").read_text(encoding="utf-8") + "\n".join(fields) + "\n"
+    types = [
+        f"{name}\n    {', '.join(each.name for each in fields(event)) or '(no fields)'}"
+        for name, event in sorted(EVENT_TYPES.items())
+    ]
+    messages = [f"{code}\n    {wording.plural or wording.text}" for code, wording in sorted(LOGGED.items())]
+    introduction = (TEMPLATES / "evidence.txt").read_text(encoding="utf-8")
+    return introduction + "\n".join([*types, "", "MESSAGES, BY CODE", "", *messages, ""])
 
 
 def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int) -> None:

@@ -46,6 +46,7 @@ class Job:
     scope: Scope
     whole: bool = False  # evidence of the whole log
     held: tuple[int, ...] = ()  # the sizes of checkpoints to tie evidence to
+    old_notes: bool = False  # evidence keeps the entries of format 1 that hold typed text
     round: int | None = None
     requester: str | None = None
     case: str | None = None
@@ -95,9 +96,9 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
     if job.scope.patrons and job.what not in ("patron", "wagers"):
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
     asked = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
-    more = {name: value for name in ("round", "requester", "case") if (value := getattr(job, name))}
+    more = {name: value for name in ("round", "old_notes") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:
-        tx.record(Exported(job.what, job.form, asked | more))
+        tx.record(Exported(job.what, job.form, asked | more, job.requester or "", job.case or ""))
 
 
 def signed(service: Service, size: int) -> Checkpoint | str:
@@ -130,7 +131,7 @@ def write(
 
 def _evidence(source: ReportSource, job: Job, out: IO[bytes]) -> None:
     if job.what == "evidence":
-        evidence.write_bundle(source, out, job.whole, job.held)
+        evidence.write_bundle(source, out, job.whole, job.held, job.old_notes)
     elif job.what == "receipt":
         evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
     else:

@@ -1,4 +1,4 @@
-"""A regulator's request, answered in one file. Only its roster has patrons' names."""
+"""A regulator's request, answered in one file. Only its roster has patrons' names, and it has no typed notes."""
 
 import io
 from collections.abc import Iterator
@@ -15,9 +15,9 @@ from dealerassist.reports.report import Column, Report, ReportSource, Row
 from dealerassist.room.events import DayOpened
 from dealerassist.service import staff
 from dealerassist.service.patrons import PATRONS
-from dealerassist.table.any_table import AnyRules, rule_card
+from dealerassist.table.any_table import rule_card
 from dealerassist.table.event import Names
-from dealerassist.table.events import RulesChanged, TableAdded
+from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 
 
 def write_request(source: ReportSource, out: IO[bytes], reports: dict[str, Report], requester: str, case: str) -> None:
@@ -28,7 +28,7 @@ def write_request(source: ReportSource, out: IO[bytes], reports: dict[str, Repor
         seen.add(patron)
         return f"patron {patron}"
 
-    source = replace(source, names=Names(patron=by_id))
+    source = replace(source, names=Names(patron=by_id), with_notes=False)
     with evidence.archive(out) as files:
         with writers.member(files, "evidence.zip") as inner:
             evidence.write_bundle(source, inner, whole=False)

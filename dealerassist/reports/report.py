@@ -11,6 +11,7 @@ from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
+from dealerassist.store import notes
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import DAY, DAYS, ROUNDS
 from dealerassist.table.event import Names
@@ -49,6 +50,7 @@ class ReportSource:
     size: int
     checkpoint: Checkpoint | None
     earlier: Checkpoint | None = None  # the last that there was before
+    with_notes: bool = True  # whether what people typed is given
     days: list[tuple[Day, int, int]] = field(init=False)  # each with its first entry, and the one after its last
 
     def __post_init__(self) -> None:
@@ -69,6 +71,9 @@ class ReportSource:
 
     def patron(self, patron: int | None) -> str:
         return self.names.patron(patron) if patron else ""
+
+    def words(self, entry: Entry) -> str:
+        return (notes.attach(self.conn, entry) if self.with_notes else entry).event.words(self.names)
 
     def rounds(self, *columns: Any) -> Select[Any]:
         scope = self.scope

@@ -6,13 +6,13 @@ from datetime import datetime
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
+from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.service import patrons, staff
 from dealerassist.service.patrons import PATRONS
 from dealerassist.store import entry_times, log, search
 from dealerassist.store.database import Database
-from dealerassist.table.event import KINDS
 
 MAX_UNINDEXED = 2000
 
@@ -56,7 +56,7 @@ def patron_of(conn: Connection, patron: int | None, card: str | None) -> int | N
 
 
 def _terms(conn: Connection, query: Query) -> list[list[str]]:
-    if query.kind and query.kind not in KINDS:
+    if query.kind and query.kind not in EVENT_TYPES:
         raise Refusal("bad-request", f"There is no kind of entry {quoted(query.kind)}.")
     patron = patron_of(conn, query.patron, query.card)
     single = {

@@ -1,13 +1,14 @@
 """What can happen away from the felt, and how the log says it in plain words."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
+from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
+from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, issuer_name
 from dealerassist.room.settings import RoomSettings
-from dealerassist.table.any_table import AnyTable
-from dealerassist.table.event import Event, Names
+from dealerassist.table.event import LEFT_OUT, Event, Names, TypedText
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class StaffRecord:
 
 
 @dataclass(frozen=True)
-class RoomOpened(Event, kind="room.opened"):
+class RoomOpened(Event, logged_as="room.opened"):
     settings: RoomSettings
 
     def words(self, names: Names) -> str:
@@ -32,7 +33,7 @@ class RoomOpened(Event, kind="room.opened"):
 
 
 @dataclass(frozen=True)
-class RoomChanged(Event, kind="room.changed"):
+class RoomChanged(Event, logged_as="room.changed"):
     before: RoomSettings
     settings: RoomSettings
 
@@ -44,20 +45,20 @@ class RoomChanged(Event, kind="room.changed"):
 
 
 @dataclass(frozen=True)
-class DayOpened(Event, kind="day.opened"):
+class DayOpened(Event, logged_as="day.opened"):
     """It carries all that the day's entries depend on, so that the day can be replayed alone."""
 
     day: Day
     settings: RoomSettings
-    tables: tuple[AnyTable, ...]
-    revision: int | None = None  # of our rules; the first version named none
+    tables: tuple[AnySnapshot, ...]
+    revision: int | None  # of our rules; none in format 1
 
     def words(self, names: Names) -> str:
         return f"Gaming day {self.day.date} begins, with {sum(bool(table.box) for table in self.tables)} tables open."
 
 
 @dataclass(frozen=True)
-class LockOutLifted(Event, kind="staff.unlocked"):
+class LockOutLifted(Event, logged_as="staff.unlocked"):
     staff: int
 
     def words(self, names: Names) -> str:
@@ -65,7 +66,7 @@ class LockOutLifted(Event, kind="staff.unlocked"):
 
 
 @dataclass(frozen=True)
-class StaffAdded(Event, kind="staff.added"):
+class StaffAdded(Event, logged_as="staff.added"):
     staff: StaffRecord
 
     def words(self, names: Names) -> str:
@@ -73,7 +74,7 @@ class StaffAdded(Event, kind="staff.added"):
 
 
 @dataclass(frozen=True)
-class StaffChanged(Event, kind="staff.changed"):
+class StaffChanged(Event, logged_as="staff.changed"):
     before: StaffRecord
     staff: StaffRecord
 
@@ -82,7 +83,7 @@ class StaffChanged(Event, kind="staff.changed"):
 
 
 @dataclass(frozen=True)
-class SecretsReset(Event, kind="staff.secrets_reset"):
+class SecretsReset(Event, logged_as="staff.secrets_reset"):
     staff: int
 
     def words(self, names: Names) -> str:
@@ -90,7 +91,7 @@ class SecretsReset(Event, kind="staff.secrets_reset"):
 
 
 @dataclass(frozen=True)
-class SecretChosen(Event, kind="staff.secret_chosen"):
+class SecretChosen(Event, logged_as="staff.secret_chosen"):
     staff: int
     secret: SecretKind
 
@@ -99,7 +100,7 @@ class SecretChosen(Event, kind="staff.secret_chosen"):
 
 
 @dataclass(frozen=True)
-class TabletAdded(Event, kind="tablet.added"):
+class TabletAdded(Event, logged_as="tablet.added"):
     tablet: int
     name: str
 
@@ -108,7 +109,7 @@ class TabletAdded(Event, kind="tablet.added"):
 
 
 @dataclass(frozen=True)
-class TabletEnrolled(Event, kind="tablet.enrolled"):
+class TabletEnrolled(Event, logged_as="tablet.enrolled"):
     tablet: int
 
     def words(self, names: Names) -> str:
@@ -116,7 +117,7 @@ class TabletEnrolled(Event, kind="tablet.enrolled"):
 
 
 @dataclass(frozen=True)
-class TabletRevoked(Event, kind="tablet.revoked"):
+class TabletRevoked(Event, logged_as="tablet.revoked"):
     tablet: int
 
     def words(self, names: Names) -> str:
@@ -124,7 +125,7 @@ class TabletRevoked(Event, kind="tablet.revoked"):
 
 
 @dataclass(frozen=True)
-class ChartLoaded(Event, kind="chart.loaded"):
+class ChartLoaded(Event, logged_as="chart.loaded"):
     id: str
     name: str
     version: int
@@ -135,7 +136,7 @@ class ChartLoaded(Event, kind="chart.loaded"):
 
 
 @dataclass(frozen=True)
-class GameLoaded(Event, kind="game.loaded"):
+class GameLoaded(Event, logged_as="game.loaded"):
     id: str
     name: str
     file: str
@@ -145,10 +146,10 @@ class GameLoaded(Event, kind="game.loaded"):
 
 
 @dataclass(frozen=True)
-class LoginStarted(Event, kind="login.started"):
+class LoginStarted(Event, logged_as="login.started"):
     login: int
     staff: int
-    how: str  # pin, password or token
+    how: Literal["pin", "password", "token"]
     issuer: int | None = None  # of a token, unless they issued it themselves
 
     def words(self, names: Names) -> str:
@@ -158,21 +159,49 @@ class LoginStarted(Event, kind="login.started"):
         return f"{names.staff(self.staff)} signs in with a {'PIN' if self.how == 'pin' else self.how}."
 
 
+WhyEnded = Literal[
+    "signed-out",
+    "revoked",
+    "expired",
+    "next-sign-in",
+    "moved-on",
+    "tablet-revoked",
+    "staff-changed",
+    "secrets-reset",
+    "secret-changed",
+    "issuer-ended",
+    "restored",
+]
+_WHY_ENDED: dict[WhyEnded, str] = {
+    "signed-out": "signed out",
+    "revoked": "revoked",
+    "expired": "it expired",
+    "next-sign-in": "the next sign-in on its tablet",
+    "moved-on": "its dealer or its table has moved on",
+    "tablet-revoked": "its tablet was revoked",
+    "staff-changed": "the staff record changed",
+    "secrets-reset": "the secrets were reset",
+    "secret-changed": "its secret was changed",
+    "issuer-ended": "its issuer is switched off or no longer an admin",
+    "restored": "the room was restored",
+}
+
+
 @dataclass(frozen=True)
-class LoginEnded(Event, kind="login.ended"):
+class LoginEnded(Event, logged_as="login.ended"):
     login: int
     staff: int
-    why: str
+    why: WhyEnded
 
     def words(self, names: Names) -> str:
-        return f"A login of {names.staff(self.staff)} ends: {self.why}."
+        return f"A login of {names.staff(self.staff)} ends: {_WHY_ENDED[self.why]}."
 
 
 @dataclass(frozen=True)
-class LoginFailed(Event, kind="login.failed"):
+class LoginFailed(Event, logged_as="login.failed"):
     staff: int
     how: str  # pin, password or signature
-    source: str
+    source: Source
     locked_out: bool
 
     def words(self, names: Names) -> str:
@@ -181,7 +210,7 @@ class LoginFailed(Event, kind="login.failed"):
 
 
 @dataclass(frozen=True)
-class PatronAdded(Event, kind="patron.added"):
+class PatronAdded(Event, logged_as="patron.added"):
     patron: int
     placeholder: bool
 
@@ -189,13 +218,22 @@ class PatronAdded(Event, kind="patron.added"):
         return f"{names.patron(self.patron)} is added{' as a placeholder' if self.placeholder else ''}."
 
 
+@dataclass(frozen=True, slots=True)
+class Affiliation:
+    """The part of a patron's record that the rules depend on."""
+
+    company: str | None
+    badge: str | None
+    is_staff: bool
+
+
 @dataclass(frozen=True)
-class PatronIdentified(Event, kind="patron.identified"):
+class PatronIdentified(Event, logged_as="patron.identified"):
     patron: int
     same_as: int | None
     changed: tuple[str, ...]  # which fields; a name or a card could never be erased from here
-    before: dict[str, Any]  # the rest
-    after: dict[str, Any]
+    before: Affiliation
+    after: Affiliation
 
     def words(self, names: Names) -> str:
         if self.same_as:
@@ -204,7 +242,7 @@ class PatronIdentified(Event, kind="patron.identified"):
 
 
 @dataclass(frozen=True)
-class PatronsImported(Event, kind="patrons.imported"):
+class PatronsImported(Event, logged_as="patrons.imported"):
     first: int
     last: int
     count: int
@@ -214,29 +252,41 @@ class PatronsImported(Event, kind="patrons.imported"):
 
 
 @dataclass(frozen=True)
-class PatronBarred(Event, kind="patron.barred"):
+class PatronBarred(Event, logged_as="patron.barred"):
     patron: int
     barred: bool
-    reason: str
+    reason: TypedText
+    as_guest: int | None = None  # where the bar passes on from a guest who turned out to be this patron
 
     def words(self, names: Names) -> str:
-        return f"{names.patron(self.patron)} is {'barred' if self.barred else 'no longer barred'}: {self.reason}"
+        why = f"They were barred as Guest {self.as_guest}." if self.as_guest else self.reason
+        return f"{names.patron(self.patron)} is {'barred' if self.barred else 'no longer barred'}: {why}"
 
 
 @dataclass(frozen=True)
-class CommandRefused(Event, kind="command.refused"):
+class CommandRefused(Event, logged_as="command.refused"):
     command: str
-    arguments: dict[str, Any]
     code: str
-    detail: str
+    arguments: dict[str, Any]  # all but those that are text
+    text_arguments: TypedText
+    detail: TypedText  # what they were told, which may quote them
 
     def words(self, names: Names) -> str:
-        asked = ", ".join(f"{name} {value}" for name, value in self.arguments.items() if isinstance(value, int | str))
-        return f"Refused, {self.command}{f' ({asked})' if asked else ''}: {self.detail}"
+        asked = [f"{name} {value}" for name, value in self.arguments.items() if isinstance(value, int | str)]
+        asked += [self.text_arguments] if self.text_arguments else []
+        why = self.code if self.detail in ("", LEFT_OUT) else self.detail
+        return f"Refused, {self.command} ({', '.join(asked)}): {why}" if asked else f"Refused, {self.command}: {why}"
+
+
+def split_arguments(given: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """A refused command's `arguments` and its `text_arguments`. A patron is an id or one of two codes, never text."""
+    texts = {name: value for name, value in given.items() if isinstance(value, str) and name != "patron"}
+    others = {name: value for name, value in given.items() if name not in texts}
+    return others, ", ".join(f"{name} {value}" for name, value in texts.items() if value)
 
 
 @dataclass(frozen=True)
-class RefusalsSummarised(Event, kind="refusals.summarised"):
+class RefusalsSummarised(Event, logged_as="refusals.summarised"):
     counts: dict[str, int]
 
     def words(self, names: Names) -> str:

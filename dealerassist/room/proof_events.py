@@ -4,74 +4,86 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
+from dealerassist.common.messages import Sentences
 from dealerassist.common.money import dollars
 from dealerassist.room.refiling import RefiledDay, Stretch
-from dealerassist.table.event import Event, Names
+from dealerassist.table.event import Event, Names, TypedText
 
 AlarmKind = Literal["checkpoint", "loss", "clock", "key", "lock-out"]
 
 
+WhyStarted = Literal["opened", "restored", "new-key"]
+WHY_STARTED: dict[WhyStarted, str] = {"opened": "opened", "restored": "restored", "new-key": "given a new key"}
+
+
+@dataclass(frozen=True, slots=True)
+class EarlierOrigin:
+    origin: str
+    size: int
+    root: str  # in base64
+
+
 @dataclass(frozen=True)
-class OriginStarted(Event, kind="origin.started"):
+class OriginStarted(Event, logged_as="origin.started"):
     name: str
     key: str  # public
-    why: str  # opened, restored, or given a new key
-    earlier: dict[str, Any]  # the origin, size and root that it goes on from
+    why: WhyStarted
+    earlier: EarlierOrigin | None  # that it goes on from
 
     def words(self, names: Names) -> str:
-        after = (
-            f" It goes on from {self.earlier['size']:,} entries of {self.earlier['origin']}." if self.earlier else ""
-        )
+        after = f" It goes on from {self.earlier.size:,} entries of {self.earlier.origin}." if self.earlier else ""
         lost = " Whatever came after the backup is not here." if self.why == "restored" else ""
-        return f"The room is {self.why}, and its checkpoints are now of {self.name}.{after}{lost}"
+        return f"The room is {WHY_STARTED[self.why]}, and its checkpoints are now of {self.name}.{after}{lost}"
 
 
 @dataclass(frozen=True)
-class Heartbeat(Event, kind="log.heartbeat"):
+class Heartbeat(Event, logged_as="log.heartbeat"):
     def words(self, names: Names) -> str:
         return "Nothing has happened for a minute."
 
 
 @dataclass(frozen=True)
-class Rebuilt(Event, kind="derived.rebuilt"):
+class Rebuilt(Event, logged_as="derived.rebuilt"):
     def words(self, names: Names) -> str:
         return "The derived tables are remade from the log."
 
 
 @dataclass(frozen=True)
-class AlarmRaised(Event, kind="alarm.raised"):
-    why: str
-    checkpoint: str  # the one that the log contradicts; empty for the other kinds
-    kind: AlarmKind = "checkpoint"
+class AlarmRaised(Event, logged_as="alarm.raised"):
+    kind: AlarmKind
+    why: Sentences
     subject: str = ""  # which table, host or person, where a kind can have several at once
+    checkpoint: str = ""  # the one that the log contradicts; empty for the other kinds
 
     def words(self, names: Names) -> str:
         return f"Alarm: {self.why}"
 
 
 @dataclass(frozen=True)
-class AlarmAcknowledged(Event, kind="alarm.acknowledged"):
+class AlarmAcknowledged(Event, logged_as="alarm.acknowledged"):
     alarm: int
-    note: str
+    note: TypedText
 
     def words(self, names: Names) -> str:
         return f"The alarm of entry {self.alarm} is acknowledged: {self.note}"
 
 
 @dataclass(frozen=True)
-class Exported(Event, kind="export.made"):
-    what: str
+class Exported(Event, logged_as="export.made"):
+    what: str  # a report's name, or evidence, receipt, request or room
     form: str
-    scope: dict[str, Any]
+    scope: dict[str, Any]  # any of first, last, shift, tables, dealer, patrons, round and old_notes
+    requester: TypedText = ""
+    case: TypedText = ""
 
     def words(self, names: Names) -> str:
-        return (
-            f"Exported as {self.form}: {self.what} ({', '.join(f'{k} {v}' for k, v in self.scope.items()) or 'all'})."
-        )
+        asked = self.scope | {"requester": self.requester, "case": self.case}
+        scope = ", ".join(f"{name} {value}" for name, value in asked.items() if value) or "all"
+        return f"Exported as {self.form}: {'the whole room' if self.what == 'room' else self.what} ({scope})."
 
 
 @dataclass(frozen=True)
-class BoxCounted(Event, kind="box.counted"):
+class BoxCounted(Event, logged_as="box.counted"):
     placed: int
     box: str
     amount: int
@@ -84,12 +96,12 @@ class BoxCounted(Event, kind="box.counted"):
 
 
 @dataclass(frozen=True)
-class SignedOff(Event, kind="report.signed_off"):
+class SignedOff(Event, logged_as="report.signed_off"):
     report: str
     first: date
     last: date
     size: int
-    note: str
+    note: TypedText
 
     def words(self, names: Names) -> str:
         note = f": {self.note}" if self.note else "."
@@ -99,7 +111,7 @@ class SignedOff(Event, kind="report.signed_off"):
 
 
 @dataclass(frozen=True)
-class DaysRefiled(Event, kind="days.refiled"):
+class DaysRefiled(Event, logged_as="days.refiled"):
     """Entries from `since` on are filed under these days and shifts, in place of those that a wrong clock opened."""
 
     since: int

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from dealerassist.common.money import dollars
 from dealerassist.room.corrections.figures import Difference, Figures, Resolution
-from dealerassist.table.event import Event, Names
+from dealerassist.table.event import Event, Names, TypedText
+from dealerassist.table.parties import Party
 
 RESOLVED: dict[Resolution, str] = {
     "open": "not yet settled",
@@ -19,9 +20,9 @@ def over_or_short(difference: Difference) -> str:
 
 
 @dataclass(frozen=True)
-class RoundCorrected(Event, kind="round.corrected"):
+class RoundCorrected(Event, logged_as="round.corrected"):
     corrects: int  # the entry that held the figures until now
-    reason: str
+    reason: TypedText
     signatures: tuple[int, int]
     revision: int
     figures: Figures
@@ -30,29 +31,29 @@ class RoundCorrected(Event, kind="round.corrected"):
 
     def words(self, names: Names) -> str:
         each = zip(self.differences, self.resolutions, strict=True)
-        money = "; ".join(f"{d.who} is {over_or_short(d)}, {RESOLVED[how]}" for d, how in each) or "no money moves"
+        money = "; ".join(f"{d.party} is {over_or_short(d)}, {RESOLVED[how]}" for d, how in each) or "no money moves"
         signed = " and ".join(map(names.staff, self.signatures))
         done = "corrected" if self.figures.request else "voided"
         return f"The round is {done}, in place of entry {self.corrects} ({self.reason}): {money}. Signed by {signed}."
 
 
 @dataclass(frozen=True)
-class DifferenceResolved(Event, kind="difference.resolved"):
+class DifferenceResolved(Event, logged_as="difference.resolved"):
     correction: int
-    who: str
+    party: Party
     was: Resolution
     resolution: Resolution
-    note: str
+    note: TypedText
 
     def words(self, names: Names) -> str:
         note = f" ({self.note})" if self.note else ""
-        return f"The difference of {self.who} in entry {self.correction} is {RESOLVED[self.resolution]}{note}."
+        return f"The difference of {self.party} in entry {self.correction} is {RESOLVED[self.resolution]}{note}."
 
 
 @dataclass(frozen=True)
-class DisputeRecorded(Event, kind="dispute.recorded"):
-    complaint: str
-    decision: str
+class DisputeRecorded(Event, logged_as="dispute.recorded"):
+    complaint: TypedText
+    decision: TypedText
     seat: int | None
 
     def words(self, names: Names) -> str:
@@ -61,9 +62,9 @@ class DisputeRecorded(Event, kind="dispute.recorded"):
 
 
 @dataclass(frozen=True)
-class DeckDefective(Event, kind="deck.defective"):
+class DeckDefective(Event, logged_as="deck.defective"):
     deck: str
-    note: str
+    note: TypedText
     rounds: int
 
     def words(self, names: Names) -> str:
@@ -71,7 +72,7 @@ class DeckDefective(Event, kind="deck.defective"):
 
 
 @dataclass(frozen=True)
-class SheetsPrinted(Event, kind="sheets.printed"):
+class SheetsPrinted(Event, logged_as="sheets.printed"):
     first: int
     last: int
 

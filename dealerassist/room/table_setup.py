@@ -9,9 +9,9 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES, find_game
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.table.any_table import AnyRules, AnyTable
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
-from dealerassist.table.events import RulesChanged
+from dealerassist.table.events import AnyRules, RulesChanged
 from dealerassist.table.poker import rules as poker_rules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable

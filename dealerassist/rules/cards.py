@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from functools import partial
 
+from dealerassist.common.messages import STYLES, Message, say
 from dealerassist.common.refusal import Refusal, quoted
 
 RANKS, SUITS = "23456789TJQKA", "shdc"
@@ -12,7 +14,21 @@ RANK = {rank: value for value, rank in enumerate(RANKS, 2)}
 ACE, KING = RANK["A"], RANK["K"]
 
 _SYMBOLS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
-_NAMES = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+_NAMES = (
+    (say("two"), say("twos")),
+    (say("three"), say("threes")),
+    (say("four"), say("fours")),
+    (say("five"), say("fives")),
+    (say("six"), say("sixes")),
+    (say("seven"), say("sevens")),
+    (say("eight"), say("eights")),
+    (say("nine"), say("nines")),
+    (say("ten"), say("tens")),
+    (say("jack"), say("jacks")),
+    (say("queen"), say("queens")),
+    (say("king"), say("kings")),
+    (say("ace"), say("aces")),
+)
 
 
 def read_card(text: str) -> str:
@@ -29,6 +45,9 @@ def shoe(decks: int, jokers: int, ranks: str = RANKS) -> Counter[str]:
     return +Counter({rank + suit: decks for rank in ranks for suit in SUITS} | {JOKER: jokers})
 
 
-def rank_name(value: int, plural: bool = False) -> str:
-    name = _NAMES[value - 2]
-    return name if not plural else "sixes" if name == "six" else f"{name}s"
+def rank_name(value: int, plural: bool = False) -> Message:
+    one, many = _NAMES[value - 2]
+    return many if plural else one
+
+
+STYLES.update(rank=rank_name, ranks=partial(rank_name, plural=True))

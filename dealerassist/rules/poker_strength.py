@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from dealerassist.rules.cards import ACE, JOKER, RANK, rank_name
+from dealerassist.common.messages import Message, logged
+from dealerassist.rules.cards import ACE, JOKER, RANK
 
 # The kind of hand, then the ranks that break ties. Tuples compare as hands do, two cards against five too.
 Strength = tuple[int, ...]
@@ -47,15 +48,30 @@ def _groups(ranks: tuple[int, ...]) -> Strength:
     return (_KINDS.get(tuple(count for count, _ in groups if count > 1), NOTHING), *(rank for _, rank in groups))
 
 
-def name(hand: Strength) -> str:
-    kind, top = hand[:2]
+_WHEEL = logged("wheel", "ace-to-five straight")
+_STEEL_WHEEL = logged("wheel-flush", "ace-to-five straight flush")
+_STRAIGHT = logged("straight", "{top:rank}-high straight")
+_STRAIGHT_FLUSH = logged("straight-flush", "{top:rank}-high straight flush")
+_BY_ONE_RANK = {
+    NOTHING: logged("one-card", "{top:rank}"),
+    PAIR: logged("pair", "pair of {top:ranks}"),
+    TRIPS: logged("trips", "three {top:ranks}"),
+    FLUSH: logged("flush", "{top:rank}-high flush"),
+    QUADS: logged("quads", "four {top:ranks}"),
+    FIVE_OF_A_KIND: logged("five-of-a-kind", "five {top:ranks}"),
+}
+_BY_TWO_RANKS = {
+    NOTHING: logged("high-card", "{top:rank}-{second:rank}"),
+    TWO_PAIR: logged("two-pair", "{top:ranks} and {second:ranks}"),
+    FULL_HOUSE: logged("full-house", "{top:ranks} full of {second:ranks}"),
+}
+
+
+def name(hand: Strength) -> Message:
+    kind, top, *others = hand
     if kind in (STRAIGHT, STRAIGHT_FLUSH):
-        run = "straight" if kind == STRAIGHT else "straight flush"
-        return f"ace-to-five {run}" if top in (10, _WHEEL_SECOND) else f"{rank_name(top // 2)}-high {run}"
-    one, many = rank_name(top), rank_name(top, plural=True)
-    if kind in (TWO_PAIR, FULL_HOUSE):
-        return f"{many} {'and' if kind == TWO_PAIR else 'full of'} {rank_name(hand[2], plural=True)}"
-    if kind == NOTHING:
-        return f"{one}-{rank_name(hand[2])}" if hand[2:] else one
-    counts = {PAIR: "pair of", TRIPS: "three", QUADS: "four", FIVE_OF_A_KIND: "five"}
-    return f"{one}-high flush" if kind == FLUSH else f"{counts[kind]} {many}"
+        wheel, straight = (_WHEEL, _STRAIGHT) if kind == STRAIGHT else (_STEEL_WHEEL, _STRAIGHT_FLUSH)
+        return wheel() if top in (2 * 5, _WHEEL_SECOND) else straight(top=top // 2)
+    if kind in _BY_TWO_RANKS and others:
+        return _BY_TWO_RANKS[kind](top=top, second=others[0])
+    return _BY_ONE_RANK[kind](top=top)

@@ -7,6 +7,7 @@ from typing import Any
 from dealerassist.rules import registry
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.request import Request
+from dealerassist.rules.poker.answer import PokerRuling
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,7 @@ class Revision:
 
     reckon: Callable[[Request], ruling.Reckoning] = ruling.reckon
     collection: Callable[[Request], ruling.Collection] = ruling.collection
-    rule_poker: Callable[[dict[str, Any]], dict[str, Any]] = registry.rule
+    rule_poker: Callable[[dict[str, Any]], PokerRuling] = registry.rule_poker
 
 
 # Every revision from 1 to `ruling.REVISION`. When a fix raises that, give the earlier ones functions that still

@@ -33,6 +33,8 @@ class Setting:
     from_text: Callable[[str], Any] = str.lower  # as a person types it
     choices: tuple[str, ...] = ()
     takes_chart: bool = False
+    # Only for a setting whose default is not how the game was dealt before the setting existed: the value that was.
+    earlier_value: Any = None
 
     def in_words(self, value: Any) -> str:
         if self.name == "commission_bp":
@@ -77,3 +79,13 @@ def spelt_out(known: Mapping[str, Setting], given: Options) -> dict[str, Any]:
         if not known[name].allows(value):
             raise Refusal("bad-request", f"The setting {name} must be {known[name].expected}, not {quoted(value)}.")
     return {name: given.get(name, setting.default) for name, setting in known.items()}
+
+
+def as_logged(known: Mapping[str, Setting], logged: Options) -> dict[str, Any]:
+    """Settings from the log. One that did not exist yet gets the value that says how the game was dealt then."""
+    missing = {
+        name: setting.default if setting.earlier_value is None else setting.earlier_value
+        for name, setting in known.items()
+        if name not in logged
+    }
+    return {**logged, **missing}

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from marshmallow import EXCLUDE, Schema, fields, validate
 
 from dealerassist.common.fields import load, text
-from dealerassist.table.commands import NEW_PATRON
+from dealerassist.table.command_fields import NEW_PATRON
 
 
 @dataclass(frozen=True, slots=True)

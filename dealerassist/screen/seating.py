@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
-from dealerassist.table.commands import NEW_PATRON
+from dealerassist.table.command_fields import NEW_PATRON
 
 
 def empty_seat(view: BaseView, seat: int) -> Panel:

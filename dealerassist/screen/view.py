@@ -12,12 +12,14 @@ from dealerassist.rules.settings import Options, with_chart
 from dealerassist.screen.felt import Drawing, short
 from dealerassist.screen.focus import Focus
 from dealerassist.table import floor_commands as f
-from dealerassist.table.any_table import AnyTable, last_tap, prompt, refusal_of
+from dealerassist.table.any_table import AnyTable, prompt, refusal_of
 from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.commands import NEW_PATRON, Command, Context, Undo, write_command
+from dealerassist.table.command_fields import NEW_PATRON
+from dealerassist.table.commands import Command, Context, Undo, write_command
 from dealerassist.table.event import Names
 from dealerassist.table.prompt import Prompt
+from dealerassist.table.undo_wording import last_tap
 
 # Where the browser puts what the dealer has keyed in.
 ENTRY = "$entry"
@@ -145,7 +147,7 @@ def screen(
     table, here = view.table, view.focus.but(hello=None)
     call = view.offer(f.CallFloor(), "Call floor", focus=here)
     call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
-    undo = view.offer(Undo(), "Undo", last_tap(table)) if table.steps else None
+    undo = view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None
     more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
     return Screen(said, felt, panel, middle, call, undo, more, second, main)
 

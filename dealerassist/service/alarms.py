@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, select
+import orjson
+from sqlalchemy import Connection, Row, select
 
+from dealerassist.common.messages import Message, Sentences, read_message
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.proof_events import AlarmAcknowledged, AlarmKind, AlarmRaised
 from dealerassist.service.auth.actors import Actor
@@ -29,28 +32,38 @@ class Alarm:
     subject: str
 
 
+def _alarm(row: Row[Any]) -> Alarm:
+    why = Sentences(map(read_message, orjson.loads(row.why)))
+    return replace(Alarm(*row), why=str(why))
+
+
 def everything(conn: Connection) -> list[Alarm]:
-    return [Alarm(*row) for row in conn.execute(select(ALARMS).order_by(ALARMS.c.seq.desc()))]
+    return [_alarm(row) for row in conn.execute(select(ALARMS).order_by(ALARMS.c.seq.desc()))]
 
 
 def waiting(conn: Connection) -> list[Alarm]:
     query = select(ALARMS).filter_by(acknowledged=False).order_by(ALARMS.c.seq.desc())
-    return [Alarm(*row) for row in conn.execute(query)]
+    return [_alarm(row) for row in conn.execute(query)]
 
 
-def raise_alarm(tx: Transaction, kind: AlarmKind, why: str, subject: str = "", at: AnyTable | None = None) -> None:
+def raise_alarm(
+    tx: Transaction, kind: AlarmKind, why: Iterable[Message], subject: str = "", at: AnyTable | None = None
+) -> None:
     """Unless one of this kind and subject is waiting already, so that a lasting fault is one alarm."""
     same = select(ALARMS.c.seq).filter_by(kind=kind, subject=subject, acknowledged=False)
     if tx.conn.scalar(same.limit(1)) is None:
-        logging.getLogger(__name__).error(why)
-        tx.record(AlarmRaised(why, "", kind, subject), at)
+        _record(tx, AlarmRaised(kind, Sentences(why), subject), at)
 
 
-def raise_for_checkpoint(tx: Transaction, note: str, why: str) -> None:
+def raise_for_checkpoint(tx: Transaction, note: str, why: Iterable[Message]) -> None:
     """Once for each checkpoint, since the log will contradict it for ever."""
     if tx.conn.scalar(select(ALARMS.c.seq).filter_by(checkpoint=note).limit(1)) is None:
-        logging.getLogger(__name__).error(why)
-        tx.record(AlarmRaised(why, note))
+        _record(tx, AlarmRaised("checkpoint", Sentences(why), checkpoint=note), None)
+
+
+def _record(tx: Transaction, alarm: AlarmRaised, at: AnyTable | None) -> None:
+    logging.getLogger(__name__).error("%s", alarm.why)
+    tx.record(alarm, at)
 
 
 def acknowledge(service: Service, actor: Actor, alarm: int, note: str) -> None:

@@ -11,11 +11,11 @@ from dealerassist.audit.checkpoint import Checkpoint, SigningKey, written
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.proof_events import Exported
+from dealerassist.room.proof_events import EarlierOrigin, Exported, WhyStarted
 from dealerassist.service import alarms, checkpoints, rooms, signing_keys, verifying
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import copying, log, schema
+from dealerassist.store import copying, log, schema, search
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.files import written_whole
 from dealerassist.store.projections import ORIGINS, room_settings
@@ -30,7 +30,7 @@ def back_up(service: Service, out: Path, warn: Callable[[str], None] = logging.w
     with written_whole(out) as file:
         try:
             with service.transaction(None, "read") as tx:
-                tx.record(Exported("the whole room", "backup", {}))
+                tx.record(Exported("room", "backup", {}))
             checkpoints.sign_if_possible(service)  # a room that has lost its key needs its backup no less
         except DatabaseError as error:  # and so does one whose disk is full
             if error.connection_invalidated or getattr(error.orig, "sqlstate", None) in _ONLY_BUSY:
@@ -55,7 +55,9 @@ def restore(
             (folder / SQLITE_FILE).touch(mode=0o600)
         with database.write(whole_room=True, long=True) as conn:
             _require_empty(conn, database)
-            _copy_backup(backup, conn)
+            is_older = _copy_backup(backup, conn) != schema.our_revision()
+            if is_older:
+                verifying.remake_if_sound(conn)
             head = verifying.check(conn, VerifyOptions(replay=False)).tree
             if key:
                 if key.public != signing_keys.public_key(conn):
@@ -65,7 +67,7 @@ def restore(
             tx = Transaction(service, conn)
             lost = _alarms(tx, held)
             _start_origin(tx, "restored", new_key=not key)
-            logins.end(tx, true(), "the room was restored")
+            logins.end(tx, true(), "restored")
             logins.vacate(tx, true())
             tx.finish()
     except BaseException:
@@ -73,12 +75,15 @@ def restore(
         for file in (file for file in folder.iterdir() if file.is_file()):  # all ours: it was empty
             file.unlink()
         raise
+    if is_older:
+        search.catch_up(database, batch=search.BULK)
     rooms.cookie_key(folder)
     checkpoints.sign_if_possible(service)
     return head, lost
 
 
-def _copy_backup(backup: Path, target: Connection) -> None:
+def _copy_backup(backup: Path, target: Connection) -> str | None:
+    """Returns the schema that the backup had."""
     try:
         with copying.sqlite_file(backup, read_only=True) as source:
             if not schema.is_known(found := schema.revision(source)):
@@ -88,6 +93,7 @@ def _copy_backup(backup: Path, target: Connection) -> None:
     except (DatabaseError, NoResultFound) as error:
         cause = getattr(error, "orig", error)
         raise Refusal("bad-file", f"{backup} cannot be restored. It may be damaged, or no backup: {cause}") from None
+    return found
 
 
 def _require_empty(conn: Connection, database: Database) -> None:
@@ -98,23 +104,22 @@ def _require_empty(conn: Connection, database: Database) -> None:
 def _alarms(tx: Transaction, held: Sequence[Checkpoint]) -> list[str]:
     found = {each.note: why for each in held if (why := checkpoints.contradiction(tx.conn, each))}
     for note, why in found.items():
-        alarms.raise_for_checkpoint(tx, note, why)
-    return [*found.values()]
+        alarms.raise_for_checkpoint(tx, note, [why])
+    return [*map(str, found.values())]
 
 
-def _start_origin(tx: Transaction, why: str, new_key: bool) -> None:
+def _start_origin(tx: Transaction, why: WhyStarted, new_key: bool) -> None:
     head, name = log.head(tx.conn), room_settings(tx.conn).name
     origin = tx.conn.execute(select(ORIGINS.c.name).order_by(ORIGINS.c.seq.desc()).limit(1)).scalar_one()
     folder = tx.service.database.folder
-    tx.record(
-        signing_keys.new_origin(folder, name, why, new_key, origin=origin, size=head.size, root=written(head.root()))
-    )
+    earlier = EarlierOrigin(origin, head.size, written(head.root()))
+    tx.record(signing_keys.new_origin(folder, name, why, new_key, earlier))
 
 
 def replace_key(service: Service) -> None:
     """It also lets signing start again after an alarm, which stays in the log with its checkpoint."""
     with service.transaction(None, "set-up", whole_room=True) as tx:
-        _start_origin(tx, "given a new key", new_key=True)
+        _start_origin(tx, "new-key", new_key=True)
     checkpoints.sign(service)
 
 

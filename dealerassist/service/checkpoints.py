@@ -13,7 +13,9 @@ from dealerassist import paths
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint
 from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.common.messages import Message
 from dealerassist.common.refusal import Refusal
+from dealerassist.room import alarm_messages as says
 from dealerassist.room.proof_events import Heartbeat
 from dealerassist.service import alarms, signing_keys
 from dealerassist.service.auth.actors import Actor
@@ -33,17 +35,17 @@ def latest(conn: Connection) -> Checkpoint | None:
     return read_checkpoint(row.note) if row else None
 
 
-def contradiction(conn: Connection, earlier: Checkpoint) -> str | None:
+def contradiction(conn: Connection, earlier: Checkpoint) -> Message | None:
     head = log.head(conn)
     if earlier.size > head.size:
-        return f"A checkpoint was signed at {earlier.size:,} entries, and the log now has {head.size:,}."
+        return says.LOG_IS_SHORTER(signed=earlier.size, size=head.size)
     try:
         proof = proofs.consistency(log.nodes(conn), earlier.size, head.size)
     except Fault:
         proof = []
     if proofs.extends(head.size, head.root(), earlier.size, earlier.root, proof):
         return None
-    return f"The log's first {earlier.size:,} entries are not those that a checkpoint signed."
+    return says.LOG_DIFFERS(signed=earlier.size)
 
 
 def _one_at_a_time(tx: Transaction) -> None:
@@ -61,7 +63,10 @@ def sign(service: Service, size: int | None = None) -> Checkpoint | None:
             _one_at_a_time(tx)
             checkpoint = _sign(tx, size)
     except Refusal as no_key:
-        _raise_key_alarm(service, signing_keys.SIGNING_KEY, f"Checkpoints are not being signed. {no_key.detail}")
+        if no_key.code != "no-key":
+            raise
+        assert isinstance(no_key.message, Message)
+        _raise_key_alarm(service, signing_keys.SIGNING_KEY, says.NOT_SIGNING(host=socket.gethostname()), no_key.message)
         raise
     if checkpoint:
         _copy_out(checkpoint, service.now()[:10])
@@ -90,22 +95,20 @@ def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
         try:
             signing_keys.write_privately(folder / signing_keys.LAST_CHECKPOINT, checkpoint.note)
         except OSError as error:
-            raise Refusal(
-                "no-key", f"{folder / signing_keys.LAST_CHECKPOINT} cannot be written: {error.strerror}."
-            ) from None
+            file = str(folder / signing_keys.LAST_CHECKPOINT)
+            raise Refusal("no-key", says.UNWRITABLE(file=file, cause=str(error.strerror))) from None
     if not tx.conn.scalar(select(CHECKPOINTS.c.size).filter_by(size=size)):
         tx.conn.execute(CHECKPOINTS.insert(), {"size": size, "at": tx.service.now(), "note": checkpoint.note})
     return checkpoint
 
 
-def _signing_has_stopped(tx: Transaction, contradicted: Checkpoint, why: str) -> None:
+def _signing_has_stopped(tx: Transaction, contradicted: Checkpoint, why: Message) -> None:
     """The floor goes on seeing it for as long as it lasts, though they acknowledge the checkpoint's own alarm."""
-    advice = "Dealing goes on. Find out why, and then run `dealerassist key replace`."
     raised = [alarm for alarm in alarms.everything(tx.conn) if alarm.checkpoint == contradicted.note]
     if not raised:
-        alarms.raise_for_checkpoint(tx, contradicted.note, f"{why} Signing has stopped. {advice}")
+        alarms.raise_for_checkpoint(tx, contradicted.note, [why, says.SIGNING_STOPPED(), says.REPLACE_THE_KEY()])
     elif raised[0].acknowledged:
-        alarms.raise_alarm(tx, "key", f"Checkpoints are still not being signed. {advice}", subject="signing stopped")
+        alarms.raise_alarm(tx, "key", [says.STILL_NOT_SIGNING(), says.REPLACE_THE_KEY()], subject="signing-stopped")
 
 
 def _put_aside_an_unusable_checkpoint(service: Service) -> None:
@@ -117,8 +120,9 @@ def _put_aside_an_unusable_checkpoint(service: Service) -> None:
     folder = service.database.folder
     try:
         beside = signing_keys.last_signed(folder)
-    except Unproved as damaged:
-        _raise_key_alarm(service, signing_keys.LAST_CHECKPOINT, f"{damaged} It is put aside.")
+    except Unproved:
+        damaged = says.PUT_ASIDE(host=socket.gethostname(), file=str(folder / signing_keys.LAST_CHECKPOINT))
+        _raise_key_alarm(service, signing_keys.LAST_CHECKPOINT, damaged)
     else:
         with service.database.read() as conn:
             _, key = signing_keys.current(conn, folder)
@@ -126,15 +130,14 @@ def _put_aside_an_unusable_checkpoint(service: Service) -> None:
                 return
         with service.transaction(None, "signed-in") as tx:
             _one_at_a_time(tx)
-            alarms.raise_for_checkpoint(tx, beside.note, f"{why} Signing goes on with the new key.")
+            alarms.raise_for_checkpoint(tx, beside.note, [why, says.SIGNING_GOES_ON()])
     signing_keys.put_last_signed_aside(folder)
 
 
-def _raise_key_alarm(service: Service, file: str, why: str) -> None:
-    host = socket.gethostname()
+def _raise_key_alarm(service: Service, file: str, *why: Message) -> None:
     with service.transaction(None, "signed-in") as tx:
         _one_at_a_time(tx)
-        alarms.raise_alarm(tx, "key", f"On the server {host}: {why}", subject=f"{file} on {host}")
+        alarms.raise_alarm(tx, "key", why, subject=f"{socket.gethostname()}/{file}")
 
 
 def _copy_out(checkpoint: Checkpoint, date: str) -> None:
@@ -178,5 +181,5 @@ def report(service: Service, actor: Actor, note: str) -> bool:
         except Fault as fault:
             raise Refusal("bad-request", str(fault)) from None
         if why := contradiction(tx.conn, checkpoint):
-            alarms.raise_for_checkpoint(tx, checkpoint.note, f"{why} It was held on a device of the room's.")
+            alarms.raise_for_checkpoint(tx, checkpoint.note, [why, says.HELD_ON_A_DEVICE()])
         return bool(why)

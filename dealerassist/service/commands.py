@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy.exc import IntegrityError
 
+from dealerassist.common.messages import ENGLISH
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, decision_context, floor_form_versions, losses, patrons
@@ -21,7 +22,7 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import AnyTable, decide, prompt
-from dealerassist.table.commands import NEW_PATRON
+from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.dispatch import require_authority
 from dealerassist.table.event import Event
 from dealerassist.table.floor_commands import CloseTable
@@ -163,7 +164,7 @@ def _apply(
         "version": after.version,
         "round": table.number,
         "prompt": {"step": said.step, "line": said.line, "detail": said.detail},
-        "events": [{"type": kind, "data": data} for kind, data in (event.write() for event in events)],
+        "events": [{"type": kind, "data": data} for kind, data in (event.write(ENGLISH) for event in events)],
     }
 
 

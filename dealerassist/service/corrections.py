@@ -10,10 +10,19 @@ from sqlalchemy import Connection, select
 from dealerassist.audit.entry import Entry
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.corrections import banked, poker
-from dealerassist.room.corrections.figures import Changes, Difference, Figures, Resolution, differences, voided
+from dealerassist.room.corrections.figures import (
+    Changes,
+    Difference,
+    Figures,
+    Resolution,
+    differences,
+    figures_of,
+    voided,
+)
 from dealerassist.room.round_events import RESOLVED, DifferenceResolved, DisputeRecorded, RoundCorrected
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.service import house_way_charts, patrons, queries
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
@@ -21,7 +30,7 @@ from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
-from dealerassist.store.projections import DIFFERENCES, ROUNDS, figures_of, room_settings
+from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
@@ -29,6 +38,7 @@ from dealerassist.table.closing import RoundClosed
 from dealerassist.table.dispatch import require_to_hold
 from dealerassist.table.events import TableAdded
 from dealerassist.table.floor_events import BankRecounted
+from dealerassist.table.parties import Party, party_with_id
 from dealerassist.table.poker.events import CarryRestated
 from dealerassist.table.poker.state import Carried, PokerTable
 
@@ -70,7 +80,7 @@ def figures_at(conn: Connection, seq: int) -> Figures:
         return event.figures
     assert isinstance(event, RoundClosed)
     figures = figures_of(event)
-    if not figures.collection or figures.is_poker:
+    if not figures.collection or event.kind == "poker":
         return figures
     if figures.request:
         return replace(figures, paid=banked.fees_paid(from_json(figures.request)))
@@ -94,9 +104,9 @@ def what_if(conn: Connection, round: queries.RoundSummary, changes: Changes) -> 
     for patron in {patron for owners in changes.owners.values() for patron in owners}:
         patrons.get(conn, patron)
     for payer, reason in changes.waivers.items():
-        if reason not in (None, start.waivers.get(payer), *room_settings(conn).waiver_reasons):
+        if reason not in (None, start.unpaid.get(payer), *room_settings(conn).waiver_reasons):
             raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
-    if start.is_poker:
+    if start.kind == "poker":
         after = poker.rule_again(start, changes)
     else:
         after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
@@ -134,9 +144,7 @@ def correct(
         if after == before:
             raise Refusal("no-change", "That is how the round stands already.")
         found = differences(before, after)
-        if strays := resolutions.keys() - {each.who for each in found}:
-            raise Refusal("bad-request", f"{quoted(min(strays))} is neither over nor short after this correction.")
-        settled = tuple(resolutions.get(each.who, "open") for each in found)
+        settled = _resolution_of_each(found, resolutions)
         event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
         tx.record(event, table, number)
         if bool(before.request) != bool(after.request) and isinstance(table, BankedTable):
@@ -144,6 +152,16 @@ def correct(
         elif isinstance(table, PokerTable):
             _carry_again(tx, table, number, after)
         return event
+
+
+def _resolution_of_each(found: tuple[Difference, ...], given: Mapping[str, Resolution]) -> tuple[Resolution, ...]:
+    by_party: dict[Party, Resolution] = {each.party: "open" for each in found}
+    for name, resolution in given.items():
+        party = next((party for party in by_party if party.is_called(name)), None)
+        if party is None:
+            raise Refusal("bad-request", f"{quoted(name)} is neither over nor short after this correction.")
+        by_party[party] = resolution
+    return tuple(by_party.values())
 
 
 def _recount(tx: Transaction, table: BankedTable, number: int, counts: bool) -> None:
@@ -172,30 +190,32 @@ def _carry_again(tx: Transaction, table: PokerTable, number: int, figures: Figur
     if not isinstance(played, PokerTable) or played.game_id != table.game_id:
         return
     carried = played.play.carried if figures.request is None else Carried()
-    if figures.request and figures.ruling:
+    if figures.request and isinstance(figures.ruling, PokerRuling):
         players = {wager.seat: wager.parts[0].patron or 0 for wager in figures.wagers}
         carried = played.play.carried.after(players, figures.request.get("legs", ()), figures.ruling)
     if carried != table.play.carried:
-        tx.advance(table, [CarryRestated(table.play.carried, carried, f"Round {number} is put right")])
+        tx.advance(table, [CarryRestated(table.play.carried, carried, corrected_round=number)])
 
 
-def editable_difference(who: str, resolution: Resolution) -> Editable:
-    return Editable(f"The difference of {who}", {"it": RESOLVED[resolution]})
+def editable_difference(party: Party, resolution: Resolution) -> Editable:
+    return Editable(f"The difference of {party}", {"it": RESOLVED[resolution]})
 
 
 def resolve(
     service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str, seen: Seen = None
 ) -> None:
     with service.transaction(actor, "sign", whole_room=True) as tx:
-        row = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction, who=who)).first()
+        rows = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction)).all()
+        row = next((row for row in rows if party_with_id(row.party).is_called(who)), None)
         if row is None:
             raise Refusal("not-found", f"Entry {correction} has no difference for {quoted(who)}.")
         round = queries.closed_round(tx.conn, row.table_id, row.number)
         signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
-        editable_difference(who, row.resolution).require_unchanged(seen)
+        party = party_with_id(row.party)
+        editable_difference(party, row.resolution).require_unchanged(seen)
         if row.resolution == resolution:
             raise Refusal("no-change", "That is recorded already.")
-        event = DifferenceResolved(correction, who, row.resolution, resolution, note)
+        event = DifferenceResolved(correction, party, row.resolution, resolution, note)
         tx.record(event, table_state.load(tx.conn, row.table_id), row.number)
 
 

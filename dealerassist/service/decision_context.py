@@ -12,7 +12,8 @@ from dealerassist.service.transaction import Service
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import BARS, room_settings
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.commands import NEW_PATRON, Context, Facts
+from dealerassist.table.command_fields import NEW_PATRON
+from dealerassist.table.commands import Context, Facts
 from dealerassist.table.wagers import ThirdParty
 
 _UNKNOWN = Facts()

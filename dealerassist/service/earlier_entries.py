@@ -15,7 +15,7 @@ MAX_SCANNED = 50_000  # entries in one statement, so that none runs for long
 MAX_RULES_VERSIONS = 500  # how far back a table's rules are looked for
 
 
-def _scan(conn: Connection, first: int, stop: int, wanted: ColumnElement[bool]) -> Iterator[tuple[int, str, int]]:
+def scan(conn: Connection, first: int, stop: int, wanted: ColumnElement[bool]) -> Iterator[tuple[int, str, int]]:
     """The place, table and round of each entry that is wanted."""
     for start in range(first, stop, MAX_SCANNED):
         within = ENTRIES.c.seq >= start, ENTRIES.c.seq < min(start + MAX_SCANNED, stop)
@@ -24,7 +24,7 @@ def _scan(conn: Connection, first: int, stop: int, wanted: ColumnElement[bool]) 
 
 
 def corrected_rounds(conn: Connection, first: int, stop: int) -> set[Round]:
-    return {(table, number) for _, table, number in _scan(conn, first, stop, ENTRIES.c.type.in_(PUT_RIGHT))}
+    return {(table, number) for _, table, number in scan(conn, first, stop, ENTRIES.c.type.in_(PUT_RIGHT))}
 
 
 def line_at(conn: Connection, seq: int) -> bytes:
@@ -38,7 +38,7 @@ def before(conn: Connection, first: int, stop: int) -> list[int]:
         return []
     on_paper = ENTRIES.c.type.in_(CLOSES) & (ENTRIES.c.round_no > PAPER)
     needed: set[int] = set()
-    for seq, table, number in _scan(conn, first, stop, ENTRIES.c.type.in_((*PUT_RIGHT, "box.counted")) | on_paper):
+    for seq, table, number in scan(conn, first, stop, ENTRIES.c.type.in_((*PUT_RIGHT, "box.counted")) | on_paper):
         entry = read_entry(line_at(conn, seq))
         if entry.type == "box.counted":
             needed.update(conn.scalars(select(COUNTS.c.seq).filter_by(table_id=table, placed=entry.data["placed"])))

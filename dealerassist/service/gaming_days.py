@@ -16,6 +16,7 @@ from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.common.refusal import Refusal
+from dealerassist.room import alarm_messages as says
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.refiling import refile, true_times
@@ -54,27 +55,17 @@ def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
     if since is not None:
         false_date, day = day.date, _refile(tx, since, now)
-        why = (
-            f"Gaming day {false_date} was open, but the server's clock now says {_in_room(conn, now)}, so play is "
-            "refiled by that. Check that it is right. If it is not, set it, and run `dealerassist refile --undo`."
-        )
+        why = [says.REFILED(day=str(false_date), now=_in_room(conn, now))]
         alarms.raise_alarm(tx, "clock", why, subject="refiled")
     elif ahead:
-        says = f"{_what_moved(jump)} It says" if jump else "The server's clock says"
-        why = (
-            f"{says} {_in_room(conn, now)}, but gaming day {day.date} is open, and play is still "
-            "filed under it. Set the clock right. If it is right, run `dealerassist refile`."
-        )
-        alarms.raise_alarm(tx, "clock", why, subject="behind the day")
+        why = [says.clock_jumped(jump)] if jump else []
+        why.append(says.BEHIND_THE_DAY(day=str(day.date), now=_in_room(conn, now)))
+        alarms.raise_alarm(tx, "clock", why, subject="behind-the-day")
     elif jump or last_entry > now + CLOCK_TOLERANCE:
-        why = f"{_what_moved(jump or now - last_entry)} It then said {_in_room(conn, now)}. Check every server's clock."
+        why = [says.clock_jumped(jump or now - last_entry), says.CHECK_THE_CLOCKS(now=_in_room(conn, now))]
         alarms.raise_alarm(tx, "clock", why)
     elif now - last_entry > LONG_SILENCE:
-        why = (
-            f"Nothing was logged from {_in_room(conn, last_entry)} to {_in_room(conn, now)}. "
-            "If the room was not shut for that long, the server's clock is wrong."
-        )
-        alarms.raise_alarm(tx, "clock", why)
+        alarms.raise_alarm(tx, "clock", [says.LONG_SILENCE(since=_in_room(conn, last_entry), now=_in_room(conn, now))])
     return tx.open_day(room_settings(conn), day.date) if now >= day.ends else day
 
 
@@ -179,14 +170,6 @@ def _bring_back_expiries(conn: Connection, now: datetime) -> None:
         conn.execute(LOGINS.update().filter_by(id=login.id).values(started=stamp(now), expires=stamp(now + lasts)))
     codes, latest = core(TabletSecret), stamp(now + timedelta(days=1))
     conn.execute(codes.update().where(codes.c.code_expires > latest).values(code_expires=latest))
-
-
-def _what_moved(jump: timedelta) -> str:
-    moved = f"The server's clock jumped {'ahead' if jump > timedelta() else 'back'} by"
-    for unit, length in (("days", timedelta(days=1)), ("hours", timedelta(hours=1)), ("minutes", timedelta(minutes=1))):
-        if abs(jump) >= 2 * length:
-            return f"{moved} {abs(jump) / length:,.0f} {unit}."
-    return f"{moved} {abs(jump).seconds} seconds."
 
 
 def _in_room(conn: Connection, moment: datetime) -> str:

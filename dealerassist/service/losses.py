@@ -8,7 +8,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from dealerassist.common.messages import Message
 from dealerassist.common.refusal import Refusal
+from dealerassist.room import alarm_messages as says
 from dealerassist.service import alarms
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.idempotency import checked_key, is_stored
@@ -41,15 +43,12 @@ def check_client(tx: Transaction, actor: Actor, table: AnyTable, seen: ClientVie
     if not _is_ahead(tx.conn, actor, table, seen):
         return None
     what = _what_is_lost(table, seen.version, seen.round)
-    lost = f"The server has lost {what}, and has gone back to round {table.number}."
+    lost = says.WENT_BACK(what=what, round=table.number)
     refusal = Refusal("records-lost", f"{lost} Pay nothing again. Leave the chips as they lie, and call the floor.")
     claimed = {name: value for name, value in (("version", seen.version), ("round", seen.round)) if value is not None}
-    tx.refused("a later view of the table", {**claimed, "server_version": table.version}, refusal, table)
-    why = (
-        f"Table {table.id}: a device was shown play that the log no longer holds. {lost} "
-        "Put that round right, and enter any others from paper."
-    )
-    alarms.raise_alarm(tx, "loss", why, subject=f"table {table.id}, round {table.number}", at=table)
+    tx.refused("view-table", {**claimed, "server_version": table.version}, refusal, table)
+    why = says.TABLE_LOST_PLAY(table=table.id), lost, says.PUT_THE_ROUND_RIGHT()
+    alarms.raise_alarm(tx, "loss", why, subject=f"table/{table.id}/{table.number}", at=table)
     return refusal
 
 
@@ -74,21 +73,16 @@ def check_own_commits(service: Service) -> None:
     if lost:
         with service.transaction(None, "signed-in", whole_room=True) as tx:
             when = datetime.fromisoformat(lost[-1].at).astimezone(room_settings(tx.conn).zone)
-            why = (
-                f"The database has lost changes that it had confirmed, up to at least entry {lost[-1].seq:,} of "
-                f"{when:%b %-d, %H:%M:%S}. Check each table, and repeat any bar, count or change of settings."
-            )
-            alarms.raise_alarm(
-                tx, "loss", why, subject=f"the database, {when:%Y-%m-%d %H:%M}"
-            )  # as every worker has it
+            why = says.DATABASE_LOST_COMMITS(seq=lost[-1].seq, when=f"{when:%Y-%m-%d %H:%M:%S}")
+            # To the minute, so that every worker that notices raises the same alarm.
+            alarms.raise_alarm(tx, "loss", [why], subject=f"database/{when:%Y-%m-%dT%H:%M}")
     # The newest is kept, since a standby may lag by longer than the time between two checks.
     service.recent_commits.forget([*commits[:-1], *lost])
 
 
-def _what_is_lost(table: AnyTable, version: int | None, round: int | None) -> str:
-    taps = max(0, (version or 0) - table.version)
-    lost = "the last tap" if taps == 1 else f"the last {taps:,} taps" if taps else "the last taps"
+def _what_is_lost(table: AnyTable, version: int | None, round: int | None) -> Message:
+    count = (version or 0) - table.version
+    taps = says.TAPS(count=count) if count > 0 else says.SOME_TAPS()
     if round is None or round <= table.number:
-        return f"{lost} at this table"
-    closed = f"round {table.number}" if round == table.number + 1 else f"rounds {table.number} to {round - 1}"
-    return f"{lost} at this table, with the close of {closed}"
+        return taps
+    return says.AND_ROUNDS(taps=taps, first=table.number, last=round - 1, count=round - table.number)

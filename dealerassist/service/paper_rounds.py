@@ -21,11 +21,11 @@ from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, search, table_state
 from dealerassist.store.projections import BOXES, ROUNDS, SHEETS, room_settings
-from dealerassist.table.any_table import AnyRules, AnyTable
+from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import PAPER, Late, RoundCollected, RoundSettled
-from dealerassist.table.events import RulesChanged, TableAdded
+from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.wagers import HOUSE, Bank, Banker, Wager, amount_of
@@ -110,8 +110,22 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         )
         assert figures.request and figures.ruling
         late = Late(sheet, paper.played_at, dealer, (actor.id, signature.staff), _flags(tx.conn, paper))
-        closing = rules.version, banker, paper.banks, paper.wagers, figures.collection, box, deck, 0, (), figures.rates
-        tx.record(RoundSettled(*closing, REVISION, figures.request, figures.ruling, late), table, PAPER + sheet)
+        settled = RoundSettled(
+            kind="banked",
+            rules_version=rules.version,
+            banker=banker,
+            banks=paper.banks,
+            wagers=paper.wagers,
+            collection=figures.collection,
+            rates=figures.rates,
+            box=box,
+            deck=deck,
+            revision=REVISION,
+            request=figures.request,
+            ruling=figures.ruling,
+            late=late,
+        )
+        tx.record(settled, table, PAPER + sheet)
         later = _DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at > stamp(paper.played_at))
         rotates = isinstance(table, BankedTable) and not (table.rules.house_bank or table.resume_due)
         if rotates and table.box and not (tx.conn.execute(later).first() or table.opened):
@@ -138,8 +152,17 @@ def enter_tally(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
             )
         fee, late = rules.fee(players), Late(sheet, played_at, dealer, (actor.id, signature.staff))
-        closing = rules.version, None, (), (), fee * hands, box, deck, 0, (), ((fee, hands),) if fee else ()
-        tx.record(RoundCollected(*closing, {"game": rules.game_id, "seats": []}, late=late), table, PAPER + sheet)
+        tally = RoundCollected(
+            kind="poker",
+            rules_version=rules.version,
+            collection=fee * hands,
+            rates=((fee, hands),) if fee else (),
+            box=box,
+            deck=deck,
+            request={"game": rules.game_id, "seats": []},
+            late=late,
+        )
+        tx.record(tally, table, PAPER + sheet)
         return table.id, PAPER + sheet
 
 
@@ -181,6 +204,14 @@ def _request(rules: BankedRules, paper: Paper, banker: Banker) -> dict[str, obje
         Seat(seat, paper.hands.get(seat, UNREAD), {w.spot: amount_of(w.parts) for w in paper.wagers if w.seat == seat})
         for seat in dict.fromkeys(wager.seat for wager in paper.wagers)
     )
-    stakes, hand = tuple(amount_of(bank.parts) for bank in paper.banks), paper.hands.get(banker.seat)
-    table = rules.game, rules.options, rules.limits, rules.fees
-    return Request(*table, paper.dice, banker.seat, hand, stakes, seats).to_json()
+    return Request(
+        game=rules.game,
+        options=rules.options,
+        limits=rules.limits,
+        fees=rules.fees,
+        dice=paper.dice,
+        banker_seat=banker.seat,
+        banker_hand=paper.hands.get(banker.seat),
+        banks=tuple(amount_of(bank.parts) for bank in paper.banks),
+        seats=seats,
+    ).to_json()

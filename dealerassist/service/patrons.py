@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
-from dealerassist.room.events import PatronAdded, PatronBarred, PatronIdentified
+from dealerassist.room.events import Affiliation, PatronAdded, PatronBarred, PatronIdentified
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service, Transaction
@@ -118,10 +118,10 @@ def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = No
         changed = tuple(name for name in row if row[name] != was[name])
         if not changed:
             raise Refusal("no-change", "That changes nothing.")
-        before, after = ({name: each[name] for name in ("company", "badge", "is_staff")} for each in (was, row))
+        before, after = (Affiliation(each["company"], each["badge"], each["is_staff"]) for each in (was, row))
         tx.record(PatronIdentified(patron, linked.id if linked else None, changed, before, after))
         if linked and is_barred(tx.conn, patron) and not is_barred(tx.conn, linked.id):
-            tx.record(PatronBarred(linked.id, True, f"They were barred as Guest {patron}."))
+            tx.record(PatronBarred(linked.id, barred=True, reason="", as_guest=patron))
         return get(tx.conn, patron)
 
 

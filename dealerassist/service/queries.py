@@ -15,7 +15,7 @@ from dealerassist.store import log, table_state
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.closing import round_name
+from dealerassist.table.closing import RoundKind, round_name
 from dealerassist.table.dispatch import require_to_hold
 from dealerassist.table.event import Names
 
@@ -30,6 +30,7 @@ class RoundSummary:
     played_at: str | None
     day: str
     shift: str
+    kind: RoundKind
     status: str
     dealer: int | None
     banker_seat: int | None
@@ -112,6 +113,7 @@ def _summary(row: Any) -> RoundSummary:
         played_at=row.played_at,
         day=row.day,
         shift=row.shift,
+        kind=row.kind,
         status=row.status,
         dealer=row.dealer_id,
         banker_seat=row.banker_seat,

@@ -22,12 +22,12 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import copying, schema, table_state
+from dealerassist.store import copying, log, rebuild, schema, search, table_state
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
-from dealerassist.table.any_table import AnyRules, AnyTable, new_table
+from dealerassist.table.any_table import AnyTable, new_table
 from dealerassist.table.banked.rules import BankedRules
-from dealerassist.table.events import TableAdded
+from dealerassist.table.events import AnyRules, TableAdded
 
 COOKIE_KEY = "cookie.key"
 
@@ -88,11 +88,14 @@ def _known_schema(database: Database) -> str:
 
 
 def upgrade(database: Database) -> bool:
-    """Whether there was anything to do."""
-    before = _known_schema(database)
+    """Whether there was anything to do. The derived tables are remade, so that no migration has to convert them."""
+    if _known_schema(database) == schema.our_revision():
+        return False
     with database.write(whole_room=True, long=True) as conn:
         schema.upgrade(conn)
-    return before != schema.our_revision()
+        rebuild.remake(conn, (log.read(conn, row.line) for row in log.stored(conn)))
+    search.catch_up(database, batch=search.BULK)
+    return True
 
 
 def where(database: Database) -> str:

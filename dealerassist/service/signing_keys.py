@@ -10,7 +10,8 @@ from sqlalchemy import Connection, select
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, SigningKey, read_checkpoint, read_key, read_signing_key
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.proof_events import OriginStarted
+from dealerassist.room import alarm_messages as says
+from dealerassist.room.proof_events import EarlierOrigin, OriginStarted, WhyStarted
 from dealerassist.store.files import rename_durably, written_whole
 from dealerassist.store.projections import ORIGINS
 
@@ -27,7 +28,9 @@ def _new_name(room: str) -> str:
     return f"dealerassist/{'-'.join(re.findall('[a-z0-9]+', room.lower()))[:40] or 'room'}/{secrets.token_hex(6)}"
 
 
-def new_origin(folder: Path, room: str, why: str, new_key: bool = False, **earlier: str | int) -> OriginStarted:
+def new_origin(
+    folder: Path, room: str, why: WhyStarted, new_key: bool = False, earlier: EarlierOrigin | None = None
+) -> OriginStarted:
     """A new name for the log. A key that is in the folder is kept, unless a new one is asked for.
 
     Even then the old key stays until `current` finds the new one in the log, so a failed commit destroys nothing.
@@ -36,17 +39,15 @@ def new_origin(folder: Path, room: str, why: str, new_key: bool = False, **earli
     file = folder / (NEXT_KEY if has_key and new_key else SIGNING_KEY)
     if new_key or not has_key:
         write_privately(file, SigningKey(name, secrets.token_bytes(32)).secret_text())
-    return OriginStarted(name, str(_read(file).public), why, dict(earlier))
+    return OriginStarted(name, str(_read(file).public), why, earlier)
 
 
 def _read(file: Path) -> SigningKey:
     try:
         return read_signing_key(file.read_text(encoding="utf-8"))
     except (OSError, ValueError, Fault) as error:
-        why = str(error).rstrip(".")
-        raise Refusal(
-            "no-key", f"The signing key cannot be read: {why}. Copy it there, or run `dealerassist key replace`."
-        ) from None
+        cause = str(error) if isinstance(error, OSError) else says.KEY_DAMAGED()
+        raise Refusal("no-key", says.KEY_UNREADABLE(cause=cause)) from None
 
 
 def current(conn: Connection, folder: Path) -> tuple[str, SigningKey]:
@@ -57,9 +58,7 @@ def current(conn: Connection, folder: Path) -> tuple[str, SigningKey]:
             rename_durably(folder / NEXT_KEY, folder / SIGNING_KEY)
     key = _read(folder / SIGNING_KEY)
     if str(key.public) != public:
-        raise Refusal(
-            "no-key", f"The {SIGNING_KEY} in {folder} is not this room's. Copy the one that the other hosts use."
-        )
+        raise Refusal("no-key", says.WRONG_KEY(file=SIGNING_KEY, folder=str(folder)))
     return origin, key
 
 

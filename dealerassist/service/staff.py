@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
-from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord
+from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord, WhyEnded
 from dealerassist.room.roles import SECRET_NAMES, Role, has_password, has_pin
 from dealerassist.service.auth import attempts, logins
 from dealerassist.service.auth.actors import LOGINS, STAFF, Actor
@@ -93,8 +93,8 @@ def change(service: Service, actor: Actor | None, staff: int, seen: Seen = None,
         if not (wanted.role == "admin" and wanted.active) and not tx.conn.scalar(others.limit(1)):
             raise Refusal("last-admin", "The room must keep one admin.")
         if (wanted.role, wanted.active) != (before.role, before.active):
-            _shut_out(tx, staff, "the staff record changed")
-            logins.end_and_vacate(tx, LOGINS.c.issuer == staff, "its issuer is switched off or no longer an admin")
+            _shut_out(tx, staff, "staff-changed")
+            logins.end_and_vacate(tx, LOGINS.c.issuer == staff, "issuer-ended")
         for column, kept in (("pin", has_pin(wanted.role)), ("password", has_password(wanted.role))):
             if not kept:
                 tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff).values({column: None}))
@@ -119,7 +119,7 @@ def reset(service: Service, actor: Actor | None, staff: StaffRecord, chosen: Sec
         editable(tx.conn, now).require_unchanged([editable(tx.conn, staff).version])  # the secrets were made to fit it
         tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff.id).values(NO_SECRETS | hashed))
         attempts.forget(tx, staff.id)
-        _shut_out(tx, staff.id, "the secrets were reset")
+        _shut_out(tx, staff.id, "secrets-reset")
         tx.record(SecretsReset(staff.id))
     return secrets
 
@@ -146,7 +146,7 @@ def unlock(service: Service, actor: Actor | None, staff: int, seen: Seen = None)
         tx.record(LockOutLifted(staff))
 
 
-def _shut_out(tx: Transaction, staff: int, why: str) -> None:
+def _shut_out(tx: Transaction, staff: int, why: WhyEnded) -> None:
     logins.end(tx, LOGINS.c.staff_id == staff, why)
     logins.vacate(tx, TABLES.c.dealer_id == staff)
 

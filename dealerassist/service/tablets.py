@@ -91,7 +91,7 @@ def revoke(service: Service, actor: Actor | None, tablet: int) -> None:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if not tx.conn.execute(SECRETS.delete().where(SECRETS.c.tablet_id == tablet)).rowcount:
             raise Refusal("not-found", f"There is no tablet {tablet} to revoke.")
-        logins.end(tx, LOGINS.c.tablet_id == tablet, "its tablet was revoked")
+        logins.end(tx, LOGINS.c.tablet_id == tablet, "tablet-revoked")
         logins.vacate(tx, TABLES.c.tablet_id == tablet)
         tx.record(TabletRevoked(tablet))
 

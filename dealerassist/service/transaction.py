@@ -11,8 +11,9 @@ from sqlalchemy import Connection
 
 from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal
+from dealerassist.room.day_snapshot import snapshot
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
-from dealerassist.room.events import CommandRefused, DayOpened
+from dealerassist.room.events import CommandRefused, DayOpened, split_arguments
 from dealerassist.room.roles import Right
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked import ruling
@@ -50,7 +51,6 @@ class Service:
         self.passwords_waiting = threading.BoundedSemaphore(3)
         self.unlogged_refusals = UnloggedRefusals()
         self.taps = GroupCommit()
-        self.actors: dict[bytes, Actor] = {}
         self.tablets_seen: dict[int, str] = {}
         self.clock_watch = ClockWatch(clock)
         self.recent_commits = RecentCommits()
@@ -164,12 +164,13 @@ class Transaction:
 
     def open_day(self, settings: RoomSettings, after: date | None) -> Day:
         day = day_at(settings, self.service.clock(), after)
-        self.record(DayOpened(day, settings, tuple(table_state.load_all(self.conn)), ruling.REVISION))
+        self.record(DayOpened(day, settings, tuple(map(snapshot, table_state.load_all(self.conn))), ruling.REVISION))
         return day
 
     def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: AnyTable | None = None) -> None:
         if self.service.logged_refusals.allows(self.by):
-            self.record(CommandRefused(command, arguments, refusal.code, refusal.detail), at)
+            numbers, texts = split_arguments(arguments)
+            self.record(CommandRefused(command, refusal.code, numbers, texts, refusal.detail), at)
         else:
             self.service.unlogged_refusals.add(refusal.code)
 

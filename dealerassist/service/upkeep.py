@@ -70,7 +70,7 @@ def _forget_what_is_old(tx: Transaction) -> None:
     long_ago = min(tx.service.now(-KEY_LASTS), gaming_days.ended_long_ago(tx.conn, KEY_LASTS.days))
     now = tx.service.login_time()
     just_now = LOGINS.c.expires.between(stamp(datetime.fromisoformat(now) - CLOCK_TOLERANCE), now)
-    logins.end(tx, just_now | (LOGINS.c.expires < long_ago), "it expired")
+    logins.end(tx, just_now | (LOGINS.c.expires < long_ago), "expired")
     forget_old_attempts(tx, long_ago)
     old = select(REPLIES.c.staff_id, REPLIES.c.key).where(REPLIES.c.at < long_ago).order_by(REPLIES.c.at)
     tx.conn.execute(

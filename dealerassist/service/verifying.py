@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, select
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.audit.hash_checks import Fault, Mark, Stored, Unproved, as_stored, walk
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.replay.replayer import Replayer
@@ -17,10 +18,11 @@ from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, search
+from dealerassist.store import log, notes, search
 from dealerassist.store import rebuild as store_rebuild
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
+from dealerassist.table.event import typed_fields
 
 
 def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
@@ -28,6 +30,7 @@ def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:
     beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
         verdict = check(conn, asked, beside)
+        _check_notes(conn, verdict.first, verdict.tree.size)
     if asked.replay and not verdict.first:
         size = verdict.tree.size
         store_rebuild.compare(service.database, lambda done: asked.progress(size + min(done, size), 2 * size))
@@ -76,6 +79,15 @@ def check(conn: Connection, asked: VerifyOptions, beside: Checkpoint | None = No
     return verdict
 
 
+def _check_notes(conn: Connection, first: int, stop: int) -> None:
+    may_have_notes = log.ENTRIES.c.type.in_([name for name in EVENT_TYPES if typed_fields(name)])
+    for seq, _, _ in earlier_entries.scan(conn, first, stop, may_have_notes):
+        try:
+            notes.check(conn, read_entry(earlier_entries.line_at(conn, seq)))
+        except (ValueError, TypeError, LookupError) as error:
+            raise Fault(f"Entry {seq} is not in the log's format: {error!r}.") from None
+
+
 def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
     """Ready to replay from `first`. What it needs from before there is first proved to be in the log."""
     replayer = Replayer(earlier_entries.corrected_rounds(conn, first, head.size), has_all_earlier=not first)
@@ -112,16 +124,21 @@ def _counted(rows: Iterator[Stored], asked: VerifyOptions, total: int) -> Iterat
 
 
 def rebuild(service: Service, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
-    """Refuses a log whose hashes do not hold. Every table waits until it is done."""
+    """Every table waits until it is done."""
     with service.database.write(whole_room=True, long=True) as conn:
-        tree = Tree()
-        head = log.head(conn)
-        lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
-        store_rebuild.remake(conn, map(read_entry, lines))
-        if (tree.size, tree.edge) != (head.size, head.edge):
-            raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
+        size = remake_if_sound(conn, asked)
         tx = Transaction(service, conn)
         tx.record(Rebuilt())
         tx.finish()
-    search.catch_up(service.database, batch=2000)
+    search.catch_up(service.database, batch=search.BULK)
+    return size
+
+
+def remake_if_sound(conn: Connection, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
+    """Remake the derived tables, unless the log's hashes do not hold. Returns its size."""
+    tree, head = Tree(), log.head(conn)
+    lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
+    store_rebuild.remake(conn, (log.read(conn, line) for line in lines))
+    if (tree.size, tree.edge) != (head.size, head.edge):
+        raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
     return head.size

@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from typing import Any
 
+import orjson
 from sqlalchemy import Connection, func, select
 
-from dealerassist.audit.entry import FORMAT, Entry, read_entry, stamp
+from dealerassist.audit.entry import Entry, read_entry, stamp
+from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.hash_checks import Fault, Stored
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
+from dealerassist.store import notes
 from dealerassist.store.models import LogEntry, LogHead, core
 from dealerassist.store.paging import pages
 from dealerassist.store.prepared import Prepared
@@ -59,28 +63,31 @@ def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> Appended:
     """The last thing that a transaction does, since every other writer waits for the head until it commits."""
-    data = [each.event.write()[1] for each in pending]
+    written = [notes.split(each.event) for each in pending]
     size, edge, last_at = _LOCK_HEAD.one(conn)
     tree = Tree(size, split_hashes(edge))
     at = stamp(clock())
     if at < last_at:
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
     rows = []
-    for each, written in zip(pending, data, strict=True):
-        entry = Entry(
-            seq=tree.size,
-            at=at,
-            type=each.event.type,
-            v=FORMAT,
-            by=each.by,
-            device=each.device,
-            table=each.table,
-            round=each.round,
-            version=each.version,
-            data=written,
-            issuer=each.issuer,
-        )
-        line = entry.line()
+    for each, (data, typed) in zip(pending, written, strict=True):
+        fields: dict[str, Any] = {
+            "seq": tree.size,
+            "at": at,
+            "type": each.event.type,
+            "v": FORMAT,
+            "by": each.by,
+            "device": each.device,
+            "table": each.table,
+            "round": each.round,
+            "version": each.version,
+            "data": data,
+        }
+        if each.issuer is not None:
+            fields["issuer"] = each.issuer
+        line = orjson.dumps(fields)
+        entry = Entry(**fields, line=line)
+        notes.save(conn, entry.seq, typed)
         hashes = tree.add(line)
         rows.append(
             {
@@ -142,6 +149,11 @@ def lines(conn: Connection, first: int, stop: int) -> Iterator[list[bytes]]:
         yield [line for _, line in page]
 
 
+def read(conn: Connection, line: bytes) -> Entry:
+    """A stored line as an entry, with its notes."""
+    return notes.attach(conn, read_entry(line))
+
+
 def entries(
     conn: Connection, after: int = -1, limit: int | None = None, table: str | None = None, round: int | None = None
 ) -> list[Entry]:
@@ -150,9 +162,11 @@ def entries(
         query = query.where(ENTRIES.c.table_id == table)
     if round is not None:
         query = query.where(ENTRIES.c.round_no == round)
-    return [read_entry(line) for line in conn.scalars(query)]
+    return [read(conn, line) for line in conn.scalars(query).all()]
 
 
 def latest(conn: Connection, limit: int, before: int | None = None) -> list[Entry]:
     query = select(ENTRIES.c.line).order_by(ENTRIES.c.seq.desc()).limit(limit)
-    return [read_entry(line) for line in conn.scalars(query if before is None else query.where(ENTRIES.c.seq < before))]
+    if before is not None:
+        query = query.where(ENTRIES.c.seq < before)
+    return [read(conn, line) for line in conn.scalars(query).all()]

@@ -115,6 +115,7 @@ class ClosedRound(SQLModel, table=True):
     played_at: str | None  # for a round that was entered late
     day: str
     shift: str
+    kind: str  # banked or poker
     status: str  # settled, collected, misdeal, corrected or voided
     dealer_id: int | None
     banker_seat: int | None
@@ -156,7 +157,7 @@ class RoundDifference(SQLModel, table=True):
     __tablename__ = "round_difference"
 
     seq: int = _given(sa_type=BigInteger)
-    who: str = Field(primary_key=True)
+    party: str = Field(primary_key=True)  # its `Party.id`
     table_id: str
     number: int
     short: int = _big()
@@ -185,7 +186,7 @@ class Origin(SQLModel, table=True):
 class Alarm(SQLModel, table=True):
     seq: int = _given(sa_type=BigInteger)
     at: str
-    why: str
+    why: str  # JSON: its messages
     checkpoint: str
     acknowledged: bool
     kind: str
@@ -248,6 +249,17 @@ class SearchMark(SQLModel, table=True):
 
 
 # Beside the log: a rebuild leaves these alone
+
+
+class StoredNote(SQLModel, table=True):
+    """What someone typed. Its entry holds the hash of the salt and the text."""
+
+    __tablename__ = "note"
+
+    seq: int = _given(sa_type=BigInteger)
+    field: str = Field(primary_key=True)
+    salt: bytes
+    text: str
 
 
 class Credential(SQLModel, table=True):

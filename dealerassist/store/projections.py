@@ -11,7 +11,7 @@ from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
 from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
-from dealerassist.room.corrections.figures import Figures
+from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import models, table_state
@@ -68,8 +68,8 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _close_round(conn, entry, event, after)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
-        case later.DifferenceResolved(correction, who, _, resolution):
-            conn.execute(DIFFERENCES.update().filter_by(seq=correction, who=who).values(resolution=resolution))
+        case later.DifferenceResolved(correction, party, _, resolution):
+            conn.execute(DIFFERENCES.update().filter_by(seq=correction, party=party.id).values(resolution=resolution))
         case proof.DaysRefiled():
             _refile(conn, event)
         case floor.TableOpened() | floor.BoxSwapped() | floor.TableClosed():
@@ -89,7 +89,8 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
         case proof.OriginStarted(name, key, why):
             conn.execute(ORIGINS.insert().values(seq=entry.seq, name=name, key=key, why=why))
         case proof.AlarmRaised():
-            conn.execute(ALARMS.insert().values(seq=entry.seq, **asdict(event), at=entry.at, acknowledged=False))
+            raised = entry.data | {"why": orjson.dumps(entry.data["why"]).decode()}
+            conn.execute(ALARMS.insert().values(seq=entry.seq, **raised, at=entry.at, acknowledged=False))
         case proof.AlarmAcknowledged(alarm):
             conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
         case proof.BoxCounted(placed, _, amount, counters):
@@ -167,27 +168,15 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
         conn.execute(BOXES.insert(), placed | _when(conn, entry))
 
 
-def figures_of(event: closing.RoundClosed) -> Figures:
-    return Figures(
-        wagers=event.wagers,
-        banks=event.banks,
-        collection=event.collection,
-        request=getattr(event, "request", None),
-        ruling=getattr(event, "ruling", None),
-        rates=event.rates,
-        forgone=event.forgone,
-    )
-
-
 def _money(figures: Figures) -> dict[str, Any]:
     seats = {str(seat): net for seat, net in figures.seat_nets().items()}
-    # Each fee is stored as why it was waived (empty if it was not), its rate, and how many there were.
+    # Each is why it was waived (empty if it was paid, and null if it was free), the rate, and how many there were.
     charged = [("", rate, count) for rate, count in figures.rates]
     waived = [(each.reason, each.fee, 1) for each in figures.forgone]
     wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
         "wagered": wagered,
-        "waivers": sum(each.reason != closing.FREE for each in figures.forgone),
+        "waivers": sum(each.reason is not None for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
@@ -205,6 +194,7 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "latest": entry.seq,
         "at": entry.at,
         "played_at": late and stamp(late.played_at),
+        "kind": event.kind,
         "status": _STATUSES[type(event)],
         "dealer_id": late.dealer if late else after and after.dealer and after.dealer.staff,
         "banker_seat": event.banker and event.banker.seat,
@@ -227,5 +217,5 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}
     _ADD_TO_TOTAL.run(conn, {**total, "cents": event.figures.collection - was.collection})
     for each, resolution in zip(event.differences, event.resolutions, strict=True):
-        row = {"seq": entry.seq, "who": each.who, "short": each.short, "resolution": resolution}
+        row = {"seq": entry.seq, "party": each.party.id, "short": each.short, "resolution": resolution}
         conn.execute(DIFFERENCES.insert(), {**key, **row, "patrons": orjson.dumps(each.patrons)})

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, create_engine, exists, func, selec
 from sqlalchemy import Table as Rows
 from sqlmodel import SQLModel
 
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import Entry
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.room.proof_events import Rebuilt
 from dealerassist.store import log, search, table_state
@@ -68,7 +68,7 @@ def compare(database: Database, progress: Callable[[int], None]) -> None:
         def entries() -> Iterator[Entry]:
             nonlocal expected
             for row in chain(log.stored(conn, 0, size), log.stored(moment, size)):
-                entry = read_entry(row.line)
+                entry = log.read(conn, row.line)
                 if entry.seq < indexed:
                     expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
                 if entry.seq % 2000 == 0:
@@ -113,6 +113,6 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
 def _says_the_same(column: str, stored: object, remade: object) -> bool:
     """`touched` is the moment of saving, not of the entry. An earlier version may have spelt a state otherwise."""
     if column == "state" and isinstance(stored, bytes) and isinstance(remade, bytes):
-        with suppress(ValueError):
+        with suppress(ValueError, LookupError):
             return table_state.read(stored) == table_state.read(remade)
     return column == "touched"

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, exists, select, text, tuple_
 
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import Entry
 from dealerassist.store import log
 from dealerassist.store.database import Database
 from dealerassist.store.log import ENTRIES
@@ -14,6 +14,7 @@ from dealerassist.store.models import SearchMark, SearchTerm, core
 
 TERMS = core(SearchTerm)
 MARK = core(SearchMark)
+BULK = 2000  # entries in a batch, when a whole log is indexed
 BATCH = 100  # small, since writing it holds up taps on SQLite
 _MIN_BATCH = 12  # entries, while taps are being taken
 _SECONDS_BETWEEN_BATCHES = 0.02
@@ -25,7 +26,7 @@ _ADD_ALL = text(
 _SIZES = select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery())
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
-_SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced")
+_SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced", "reason", "why", "source")
 
 
 def terms_of(entry: Entry) -> set[str]:
@@ -128,7 +129,7 @@ def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: in
             query = query.where(exists().where(other.c.term.in_(group), other.c.seq == TERMS.c.seq))
         seqs.update(conn.scalars(query.order_by(TERMS.c.seq.desc()).limit(limit)))
     lines = select(ENTRIES.c.line).where(ENTRIES.c.seq.in_(sorted(seqs)[-limit:])).order_by(ENTRIES.c.seq.desc())
-    return [*found, *map(read_entry, conn.scalars(lines))][:limit]
+    return [*found, *(log.read(conn, line) for line in conn.scalars(lines).all())][:limit]
 
 
 def find_some(

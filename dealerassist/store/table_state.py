@@ -51,7 +51,7 @@ def read(state: bytes) -> AnyTable:
 
 
 def written(table: AnyTable) -> bytes:
-    return _KINDS[type(table)].dump_json(table)
+    return _KINDS[type(table)].dump_json(table, by_alias=True)
 
 
 def load_all(conn: Connection, where: ColumnElement[bool] | None = None) -> list[AnyTable]:

@@ -14,17 +14,15 @@ from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
 from dealerassist.table.commands import Command, Context
 from dealerassist.table.event import Event
-from dealerassist.table.events import RulesChanged
+from dealerassist.table.events import AnyRules, RulesChanged
 from dealerassist.table.poker import apply as poker_apply
 from dealerassist.table.poker import decide as poker
 from dealerassist.table.poker import prompt as poker_prompt
 from dealerassist.table.poker import rule_card as poker_card
-from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.prompt import Prompt, Stage
 
 AnyTable = BankedTable | PokerTable
-AnyRules = BankedRules | PokerRules
 
 
 def new_table(table_id: str, rules: AnyRules) -> AnyTable:
@@ -36,7 +34,9 @@ def advance(table: AnyTable, events: Sequence[Event]) -> AnyTable:
         table.rules
     ):
         kept = {
-            each.name: getattr(table, each.name) for each in fields(BaseTable) if each.name not in ("steps", "news")
+            each.name: getattr(table, each.name)
+            for each in fields(BaseTable)
+            if each.name not in ("steps", "last_events")
         }
         table = replace(new_table(table.id, change.rules), **kept)
     return banked_apply.advance(table, events) if isinstance(table, BankedTable) else poker_apply.advance(table, events)
@@ -57,7 +57,7 @@ def refusal_of(table: AnyTable, command: Command, context: Context) -> Refusal |
         else:
             poker.handled(table, command, context)
     except Refusal as refusal:
-        return Refusal(refusal.code, refusal.detail)  # with no traceback, which would keep the caller's frames alive
+        return Refusal(refusal.code, refusal.message)  # with no traceback, which would keep the caller's frames alive
     return None
 
 
@@ -70,10 +70,6 @@ def prompt(table: AnyTable, context: Context) -> Prompt:
 def stage(table: AnyTable) -> Stage:
     """The step alone, which needs to know nothing of the room."""
     return prompt(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
-
-
-def last_tap(table: AnyTable) -> str:
-    return banked.last_tap(table) if isinstance(table, BankedTable) else poker.last_tap(table)
 
 
 def rule_card(rules: AnyRules, game_id: str | None = None) -> dict[str, list[str]]:

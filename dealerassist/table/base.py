@@ -46,8 +46,8 @@ class BaseTable:
     number: int = 1  # of the round being played or offered
     steps: tuple[Step, ...] = ()
     paid: bool = False  # the dealer has been told a result this round, even if that was undone
-    told: tuple[tuple[int, int, int], ...] = ()  # each seat and spot, and the cents that the dealer was last told
-    news: tuple[Written, ...] = ()  # what the last tap has to tell the dealer
+    announced_payouts: tuple[tuple[int, int, int], ...] = ()  # seat, spot, and the cents that the dealer was last told
+    last_events: tuple[Written, ...] = ()  # those of the last tap that the screen has to mention
 
     @property
     def seats(self) -> dict[int, int]:

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from dealerassist.common.money import dollars, signed_dollars
-from dealerassist.table.event import Event, Names
+from dealerassist.rules.poker.answer import PokerRuling
+from dealerassist.rules.registry import Ruling
+from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import signed
+from dealerassist.table.parties import Party
 from dealerassist.table.wagers import Bank, Banker, Wager
 
 MISDEALS = {
@@ -19,7 +24,6 @@ MISDEALS = {
 }
 # A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
 PAPER = 900_000_000
-FREE = "a free collection"
 # What a live table refuses, but a sheet may truly record.
 IRREGULAR = {
     "barred": "a barred patron had money in the round",
@@ -36,10 +40,13 @@ def round_name(number: int) -> str:
 class Forgone:
     """A collection that was not taken."""
 
-    seat: int | None  # none for a bank
-    spot: int
-    reason: str
+    payer: Party
+    reason: str | None  # for a waiver, one that the room has published; none for a free collection
     fee: int
+
+
+def why_forgone(reason: str | None) -> str:
+    return reason or "a free collection"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,51 +67,59 @@ class Late:
         return f"Entered late from sheet {self.sheet}, dealt by {dealer}. {result}{flagged} Signed by {signers}."
 
 
-@dataclass(frozen=True)
+RequestJson = Annotated[dict[str, Any], Field(description="As `POST /rulings` takes it, with every setting spelt out.")]
+RoundKind = Literal["banked", "poker"]
+
+
+@dataclass(frozen=True, kw_only=True)
 class RoundClosed(Event):
+    """The defaults are those of a round that took no money."""
+
+    kind: RoundKind
     rules_version: int
-    banker: Banker | None
-    banks: tuple[Bank, ...]
-    wagers: tuple[Wager, ...]
-    collection: int
-    box: int | None
-    deck: str | None
-    undos: int
-    forgone: tuple[Forgone, ...]
-    rates: tuple[tuple[int, int], ...]  # each fee, and how many paid it
+    banker: Banker | None = None
+    banks: tuple[Bank, ...] = ()
+    wagers: tuple[Wager, ...] = ()
+    collection: int = 0
+    box: int | None = None  # the `placed` of the one that the collection went into
+    deck: str | None = None
+    undos: int = 0
+    forgone: tuple[Forgone, ...] = ()
+    rates: tuple[tuple[int, int], ...] = ()  # each fee, and how many paid it
 
 
-@dataclass(frozen=True)
-class RoundSettled(RoundClosed, kind="round.settled"):
+@dataclass(frozen=True, kw_only=True)
+class RoundSettled(RoundClosed, logged_as="round.settled"):
     revision: int  # of our rules
-    request: dict[str, Any]
-    ruling: dict[str, Any]
+    request: RequestJson
+    ruling: Ruling
     late: Late | None = None
 
     def words(self, names: Names) -> str:
-        if "awards" in self.ruling:
+        if isinstance(self.ruling, PokerRuling):
             result = f"{awards_in_words(self.ruling)} The collection is {dollars(self.collection)}."
         else:
-            bank = signed_dollars(sum(bank["net"] for bank in self.ruling["banks"]))
+            bank = signed_dollars(self.ruling.bank_net)
             result = f"The bank's result is {bank}, and the collection {dollars(self.collection)}."
         return self.late.around(result, names) if self.late else f"The round closes. {result}"
 
 
-def awards_in_words(ruling: dict[str, Any]) -> str:
+def awards_in_words(ruling: PokerRuling) -> str:
     each = [
-        f"seat {a['seat']} {'gets' if a['cents'] > 0 else 'pays'} {dollars(abs(a['cents']))}"
-        for a in ruling["awards"]
-        if a["cents"]
+        f"seat {award.seat} {'gets' if award.cents > 0 else 'pays'} {dollars(abs(award.cents))}"
+        for award in ruling.awards
+        if award.cents
     ]
-    each += [f"{dollars(ruling['carried'])} stays for the next hand"] if ruling.get("carried") else []
+    if ruling.carried:
+        each.append(f"{dollars(ruling.carried)} stays for the next hand")
     return f"{', '.join(each).capitalize() or 'No chips move'}."
 
 
-@dataclass(frozen=True)
-class RoundCollected(RoundClosed, kind="round.collected"):
+@dataclass(frozen=True, kw_only=True)
+class RoundCollected(RoundClosed, logged_as="round.collected"):
     """A poker hand whose result was not entered, or a paper sheet's tally of such hands."""
 
-    request: dict[str, Any]  # with no seats
+    request: RequestJson  # with no seats
     signed_by: int | None = None  # if a result had been given
     late: Late | None = None
 
@@ -113,10 +128,10 @@ class RoundCollected(RoundClosed, kind="round.collected"):
         return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
 
 
-@dataclass(frozen=True)
-class RoundVoided(RoundClosed, kind="round.voided"):
-    reason: str
-    note: str
+@dataclass(frozen=True, kw_only=True)
+class RoundVoided(RoundClosed, logged_as="round.voided"):
+    reason: str  # one of `MISDEALS`
+    note: TypedText
     signed_by: int | None
 
     @property

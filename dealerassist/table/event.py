@@ -1,14 +1,32 @@
 """What every kind of event has: a type, a JSON form, and plain words."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, ClassVar
+from gettext import NullTranslations
+from typing import Annotated, Any, ClassVar
 
-from pydantic import TypeAdapter
+from pydantic import WithJsonSchema
 
-# An event as the log holds it: its type and its data.
+from dealerassist.common.json_forms import read_json_as, write_json
+
+# An event's type and its data.
 Written = tuple[str, dict[str, Any]]
+
+# For a field that holds what a person typed, or may quote it. The log can never be erased, so the text is kept beside
+# it, and the entry has only a hash in this field. See `audit/notes.py`.
+TypedText = Annotated[
+    str,
+    WithJsonSchema(
+        {
+            "description": "The salted hash of a note that is kept beside the log, or null if nothing was typed.",
+            "type": ["object", "null"],
+            "properties": {"sha256": {"type": "string"}},
+            "required": ["sha256"],
+        }
+    ),
+]
+LEFT_OUT = "[note left out]"  # what such a field reads as, where its text is not given
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,29 +38,30 @@ class Names:
     tablet: Callable[[int], str] = "tablet {}".format
 
 
-KINDS: dict[str, type["Event"]] = {}
+EVENT_TYPES: dict[str, type["Event"]] = {}
 
 
 @dataclass(frozen=True)
 class Event:
     type: ClassVar[str]
 
-    def __init_subclass__(cls, kind: str | None = None) -> None:
-        if kind:
-            cls.type = kind
-            KINDS[kind] = cls
+    def __init_subclass__(cls, logged_as: str | None = None) -> None:
+        if logged_as:
+            cls.type = logged_as
+            EVENT_TYPES[logged_as] = cls
 
     def words(self, names: Names) -> str:
         raise NotImplementedError
 
-    def write(self) -> Written:
-        return self.type, _adapter(self.type).dump_python(self, mode="json")
+    def write(self, language: NullTranslations | None = None) -> Written:
+        """Typed text is still in it. With a language, its messages are put into words."""
+        return self.type, write_json(self, language)
 
 
-def read_event(kind: str, data: dict[str, Any]) -> Event:
-    return _adapter(kind).validate_python(data)
+def read_event(event_type: str, data: dict[str, Any]) -> Event:
+    return read_json_as(EVENT_TYPES[event_type], data)
 
 
 @cache
-def _adapter(kind: str) -> TypeAdapter[Event]:
-    return TypeAdapter(KINDS[kind])
+def typed_fields(event_type: str) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(EVENT_TYPES[event_type]) if each.type is TypedText)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
-from dealerassist.rules.banked.ruling import Settlement
+from dealerassist.rules.banked.answer import Settlement, all_reasons
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.event import Event, Names
 from dealerassist.table.payouts import Change, call, place
@@ -22,6 +25,9 @@ PASSED_OVER: dict[Why, str] = {
     "staff": "the room's staff may not bank",
     "stopped": "the game has stopped until a different person banks, who is not the third party",
 }
+
+
+AnyRules = Annotated[BankedRules | PokerRules, Field(discriminator="kind")]
 
 
 class PlayEvent(Event):
@@ -55,24 +61,24 @@ def _who(seat: int, patron: int | None, seated: bool, names: Names) -> str:
 
 
 @dataclass(frozen=True)
-class TableAdded(Event, kind="table.added"):
-    rules: BankedRules | PokerRules
+class TableAdded(Event, logged_as="table.added"):
+    rules: AnyRules
 
     def words(self, names: Names) -> str:
         return f"The table is set up: {self.rules}."
 
 
 @dataclass(frozen=True)
-class RulesChanged(Event, kind="table.rules_changed"):
-    before: BankedRules | PokerRules
-    rules: BankedRules | PokerRules
+class RulesChanged(Event, logged_as="table.rules_changed"):
+    before: AnyRules
+    rules: AnyRules
 
     def words(self, names: Names) -> str:
         return f"From the next round to open, the rules are: {self.rules}. They were: {self.before}."
 
 
 @dataclass(frozen=True)
-class DealerArrived(Event, kind="dealer.arrived"):
+class DealerArrived(Event, logged_as="dealer.arrived"):
     staff: int
     tablet: int | None
     relieves: int | None
@@ -84,7 +90,7 @@ class DealerArrived(Event, kind="dealer.arrived"):
 
 
 @dataclass(frozen=True)
-class DealerLeft(Event, kind="dealer.left"):
+class DealerLeft(Event, logged_as="dealer.left"):
     staff: int
 
     def words(self, names: Names) -> str:
@@ -92,7 +98,7 @@ class DealerLeft(Event, kind="dealer.left"):
 
 
 @dataclass(frozen=True)
-class PlayerSat(PlayEvent, kind="player.sat"):
+class PlayerSat(PlayEvent, logged_as="player.sat"):
     seat: int
     patron: int
 
@@ -101,7 +107,7 @@ class PlayerSat(PlayEvent, kind="player.sat"):
 
 
 @dataclass(frozen=True)
-class PlayerLeft(PlayEvent, kind="player.left"):
+class PlayerLeft(PlayEvent, logged_as="player.left"):
     seat: int
     patron: int
     returned: tuple[Wager, ...]  # with nobody to play the hand, the backline comes off too
@@ -116,7 +122,7 @@ class PlayerLeft(PlayEvent, kind="player.left"):
 
 
 @dataclass(frozen=True)
-class PlayerMoved(PlayEvent, kind="player.moved"):
+class PlayerMoved(PlayEvent, logged_as="player.moved"):
     seat: int
     to: int
     patron: int
@@ -126,7 +132,7 @@ class PlayerMoved(PlayEvent, kind="player.moved"):
 
 
 @dataclass(frozen=True)
-class BacklineSet(PlayEvent, kind="backline.set"):
+class BacklineSet(PlayEvent, logged_as="backline.set"):
     seat: int
     allowed: bool
 
@@ -135,7 +141,7 @@ class BacklineSet(PlayEvent, kind="backline.set"):
 
 
 @dataclass(frozen=True)
-class BankDeclined(PlayEvent, kind="bank.declined"):
+class BankDeclined(PlayEvent, logged_as="bank.declined"):
     seat: int
     patron: int | None
     seated: bool
@@ -145,7 +151,7 @@ class BankDeclined(PlayEvent, kind="bank.declined"):
 
 
 @dataclass(frozen=True)
-class BankPassed(PlayEvent, kind="bank.passed_over"):
+class BankPassed(PlayEvent, logged_as="bank.passed_over"):
     seat: int
     patron: int | None
     seated: bool
@@ -156,19 +162,19 @@ class BankPassed(PlayEvent, kind="bank.passed_over"):
 
 
 @dataclass(frozen=True)
-class BankUnclaimed(PlayEvent, kind="bank.unclaimed"):
+class BankUnclaimed(PlayEvent, logged_as="bank.unclaimed"):
     def words(self, names: Names) -> str:
         return "Nobody takes the bank."
 
 
 @dataclass(frozen=True)
-class GameRestarted(PlayEvent, kind="game.restarted"):
+class GameRestarted(PlayEvent, logged_as="game.restarted"):
     def words(self, names: Names) -> str:
         return "With everyone declining, a new game starts: a seat needs no earlier wager to bank."
 
 
 @dataclass(frozen=True)
-class BankAccepted(PlayEvent, kind="bank.accepted"):
+class BankAccepted(PlayEvent, logged_as="bank.accepted"):
     banker: Banker
     rules_version: int
     flags: tuple[str, ...] = ()
@@ -180,7 +186,7 @@ class BankAccepted(PlayEvent, kind="bank.accepted"):
 
 
 @dataclass(frozen=True)
-class BankWithdrawn(PlayEvent, kind="bank.withdrawn"):
+class BankWithdrawn(PlayEvent, logged_as="bank.withdrawn"):
     seat: int
     patron: int | None
 
@@ -189,7 +195,7 @@ class BankWithdrawn(PlayEvent, kind="bank.withdrawn"):
 
 
 @dataclass(frozen=True)
-class StakeSet(PlayEvent, kind="stake.set"):
+class StakeSet(PlayEvent, logged_as="stake.set"):
     bank: int
     seat: int | None
     parts: Parts
@@ -205,7 +211,7 @@ class StakeSet(PlayEvent, kind="stake.set"):
 
 
 @dataclass(frozen=True)
-class WagerSet(PlayEvent, kind="wager.set"):
+class WagerSet(PlayEvent, logged_as="wager.set"):
     seat: int
     spot: int
     parts: Parts
@@ -221,7 +227,7 @@ class WagerSet(PlayEvent, kind="wager.set"):
 
 
 @dataclass(frozen=True)
-class WagersRepeated(PlayEvent, kind="wagers.repeated"):
+class WagersRepeated(PlayEvent, logged_as="wagers.repeated"):
     banks: tuple[Bank, ...]
     wagers: tuple[Wager, ...]
 
@@ -232,7 +238,7 @@ class WagersRepeated(PlayEvent, kind="wagers.repeated"):
 
 
 @dataclass(frozen=True)
-class BetsClosed(PlayEvent, kind="bets.closed"):
+class BetsClosed(PlayEvent, logged_as="bets.closed"):
     players_fees: int
     banks_fees: int
     box: int
@@ -245,7 +251,7 @@ class BetsClosed(PlayEvent, kind="bets.closed"):
 
 
 @dataclass(frozen=True)
-class DiceEntered(PlayEvent, kind="dice.entered"):
+class DiceEntered(PlayEvent, logged_as="dice.entered"):
     total: int
     first_seat: int
 
@@ -254,20 +260,20 @@ class DiceEntered(PlayEvent, kind="dice.entered"):
 
 
 @dataclass(frozen=True)
-class HandEntered(PlayEvent, kind="hand.entered"):
+class HandEntered(PlayEvent, logged_as="hand.entered"):
     seat: int
     hand: str
-    makes: str  # with any choice that the banker made in drawing
+    makes: Message  # with any choice that the banker made in drawing
 
     def words(self, names: Names) -> str:
         return f"Seat {self.seat} holds {self.hand}: {self.makes}."
 
 
 @dataclass(frozen=True)
-class HouseWayShown(PlayEvent, kind="house_way.shown"):
+class HouseWayShown(PlayEvent, logged_as="house_way.shown"):
     seat: int
     hand: str
-    advice: str
+    advice: Message
     whole: bool  # or else a card is still to be drawn
 
     def words(self, names: Names) -> str:
@@ -275,7 +281,7 @@ class HouseWayShown(PlayEvent, kind="house_way.shown"):
 
 
 @dataclass(frozen=True)
-class FollowSet(PlayEvent, kind="follow.set"):
+class FollowSet(PlayEvent, logged_as="follow.set"):
     seat: int
     spot: int
     follows: bool
@@ -286,18 +292,18 @@ class FollowSet(PlayEvent, kind="follow.set"):
 
 
 @dataclass(frozen=True)
-class SeatRead(PlayEvent, kind="seat.read"):
+class SeatRead(PlayEvent, logged_as="seat.read"):
     seat: int
     hand: str  # the pieces, or the dealer's reading
     calls: tuple[Settlement, ...]  # what the screen said
 
     def words(self, names: Names) -> str:
-        reasons = " ".join(dict.fromkeys(row.reason for row in self.calls))
+        reasons = all_reasons(self.calls)
         return f"Seat {self.seat}, {self.hand}: {', '.join(map(call, self.calls)) or 'waits its turn'}. {reasons}"
 
 
 @dataclass(frozen=True)
-class PaymentsChanged(Event, kind="payments.changed"):
+class PaymentsChanged(Event, logged_as="payments.changed"):
     changes: tuple[Change, ...]
 
     def words(self, names: Names) -> str:
@@ -305,9 +311,9 @@ class PaymentsChanged(Event, kind="payments.changed"):
 
 
 @dataclass(frozen=True)
-class Undone(Event, kind="tap.undone"):
+class Undone(Event, logged_as="tap.undone"):
     version: int  # of the entries that no longer count
-    what: str
+    what: Message
     signed_by: int | None
 
     def words(self, names: Names) -> str:

@@ -16,6 +16,7 @@ from dealerassist.table.guards import (
     signers,
     supervisor_at,
 )
+from dealerassist.table.parties import bank_number, wager_at
 from dealerassist.table.payouts import place
 from dealerassist.table.signing import supervisor_for
 
@@ -104,13 +105,13 @@ def decide_dispute(table: BaseTable, command: c.DecideDispute, context: Context)
 
 def waive(table: BankedTable, command: c.Waive, context: Context) -> list[Event]:
     seat, spot, round = command.seat, command.spot, table.round
-    whose = place(seat, spot) if seat else f"bank {spot}"
+    payer = wager_at(seat, spot) if seat else bank_number(spot)
     if not (round.wager(seat, spot) if seat else round.stake(spot)):
-        raise Refusal("bad-request", f"No money is on {whose}.")
+        raise Refusal("bad-request", f"No money is on {payer}.")
     require_published(command.reason, context)
-    if any(waiver[:2] == (seat or 0, spot) for waiver in round.waived):
-        raise Refusal("no-change", f"The collection of {whose} is already waived.")
-    return [e.FeeWaived(seat, spot, command.reason, require_supervisor(table, context))]
+    if payer in dict(round.waived):
+        raise Refusal("no-change", f"The collection of {payer} is already waived.")
+    return [e.FeeWaived(payer, command.reason, require_supervisor(table, context))]
 
 
 def require_published(reason: str, context: Context) -> None:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked.state import Clock, Run
-from dealerassist.table.event import Event, Names
+from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import PlayEvent
+from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.payouts import place
 
 
@@ -25,13 +26,13 @@ class Counted(Event):
 
 
 @dataclass(frozen=True)
-class TableOpened(Counted, kind="table.opened"):
+class TableOpened(Counted, logged_as="table.opened"):
     def words(self, names: Names) -> str:
         return f"The table opens with drop box {self.box}. {self.count(names)}"
 
 
 @dataclass(frozen=True)
-class BoxSwapped(Counted, kind="box.swapped"):
+class BoxSwapped(Counted, logged_as="box.swapped"):
     was: str
 
     def words(self, names: Names) -> str:
@@ -39,13 +40,13 @@ class BoxSwapped(Counted, kind="box.swapped"):
 
 
 @dataclass(frozen=True)
-class TableClosed(Counted, kind="table.closed"):
+class TableClosed(Counted, logged_as="table.closed"):
     def words(self, names: Names) -> str:
         return f"The table closes, and drop box {self.box} comes off. {self.count(names)}"
 
 
 @dataclass(frozen=True)
-class ChipsMoved(Counted, kind="chips.moved"):
+class ChipsMoved(Counted, logged_as="chips.moved"):
     kind: str  # fill or credit
     amount: int
     slip: str
@@ -56,7 +57,7 @@ class ChipsMoved(Counted, kind="chips.moved"):
 
 
 @dataclass(frozen=True)
-class DeckChanged(Event, kind="deck.changed"):
+class DeckChanged(Event, logged_as="deck.changed"):
     deck: str
     was: str | None
 
@@ -65,23 +66,23 @@ class DeckChanged(Event, kind="deck.changed"):
 
 
 @dataclass(frozen=True)
-class FloorCalled(Event, kind="floor.called"):
+class FloorCalled(Event, logged_as="floor.called"):
     approval: bool
-    note: str
+    note: TypedText
 
     def words(self, names: Names) -> str:
         return f"The dealer calls the floor{' for an approval' if self.approval else ''}{_noted(self.note)}."
 
 
 @dataclass(frozen=True)
-class CallAnswered(Event, kind="floor.answered"):
+class CallAnswered(Event, logged_as="floor.answered"):
     def words(self, names: Names) -> str:
         return "The call for the floor is cleared."
 
 
 @dataclass(frozen=True)
-class RoundHeld(Event, kind="dispute.opened"):
-    complaint: str
+class RoundHeld(Event, logged_as="dispute.opened"):
+    complaint: TypedText
     seat: int | None
     patron: int | None
 
@@ -91,9 +92,9 @@ class RoundHeld(Event, kind="dispute.opened"):
 
 
 @dataclass(frozen=True)
-class DisputeDecided(Event, kind="dispute.decided"):
-    complaint: str
-    decision: str
+class DisputeDecided(Event, logged_as="dispute.decided"):
+    complaint: TypedText
+    decision: TypedText
     supervisor: int
 
     def words(self, names: Names) -> str:
@@ -101,22 +102,21 @@ class DisputeDecided(Event, kind="dispute.decided"):
 
 
 @dataclass(frozen=True)
-class FeeWaived(PlayEvent, kind="fee.waived"):
-    seat: int | None  # none for a bank, and 0 for a hand of poker
-    spot: int
-    reason: str
+class FeeWaived(PlayEvent, logged_as="fee.waived"):
+    payer: Party
+    reason: str  # one that the room has published
     supervisor: int
 
     def words(self, names: Names) -> str:
-        whose = place(self.seat, self.spot) if self.seat else f"bank {self.spot}" if self.seat is None else "the hand"
+        whose = "the hand" if self.payer == THE_TABLE else self.payer
         return f"{names.staff(self.supervisor)} waives the collection of {whose}: {self.reason}."
 
 
 @dataclass(frozen=True)
-class WagerForfeited(PlayEvent, kind="wager.forfeited"):
+class WagerForfeited(PlayEvent, logged_as="wager.forfeited"):
     seat: int
     spot: int
-    note: str
+    note: TypedText
     supervisor: int
 
     def words(self, names: Names) -> str:
@@ -124,10 +124,10 @@ class WagerForfeited(PlayEvent, kind="wager.forfeited"):
 
 
 @dataclass(frozen=True)
-class HandRuled(PlayEvent, kind="hand.ruled"):
+class HandRuled(PlayEvent, logged_as="hand.ruled"):
     seat: int
     ruling: FloorCall
-    note: str
+    note: TypedText
     supervisor: int
 
     def words(self, names: Names) -> str:
@@ -135,13 +135,13 @@ class HandRuled(PlayEvent, kind="hand.ruled"):
 
 
 @dataclass(frozen=True)
-class OutageNoted(Event, kind="outage.noted"):
+class OutageNoted(Event, logged_as="outage.noted"):
     def words(self, names: Names) -> str:
         return "Rounds were dealt on paper since the last one here, so the dealer is asked who banks."
 
 
 @dataclass(frozen=True)
-class BankRecounted(Event, kind="bank.recounted"):
+class BankRecounted(Event, logged_as="bank.recounted"):
     round: int
     counts: bool
     run: Run | None
@@ -153,7 +153,7 @@ class BankRecounted(Event, kind="bank.recounted"):
 
 
 @dataclass(frozen=True)
-class PlayResumed(Event, kind="play.resumed"):
+class PlayResumed(Event, logged_as="play.resumed"):
     seat: int | None
     patron: int | None
     hands: int

@@ -1,24 +1,19 @@
 """What the dealer is told to do with a wager: PAY, TAKE, PUSH or NO ACTION."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
+from dealerassist.common.messages import STYLES
 from dealerassist.common.money import dollars
-from dealerassist.rules.banked.ruling import Settlement
-
-
-def verdict_of(row: Mapping[str, Any]) -> str:
-    """Of a settlement as a ruling writes it."""
-    if row["cover"] == "none":
-        return "NO ACTION"
-    if row["outcome"] == "push":
-        return "PUSH"
-    return f"{'PAY' if row['outcome'] == 'win' else 'TAKE'} {dollars(abs(row['net']))}"
+from dealerassist.rules.banked.answer import Nets, Settlement
 
 
 def verdict(row: Settlement) -> str:
-    return verdict_of({"cover": row.cover, "outcome": row.outcome, "net": row.net})
+    if row.cover == "none":
+        return "NO ACTION"
+    if row.outcome == "push":
+        return "PUSH"
+    return f"{'PAY' if row.outcome == 'win' else 'TAKE'} {dollars(abs(row.net))}"
 
 
 def call(row: Settlement) -> str:
@@ -32,6 +27,9 @@ def place(seat: int, spot: int) -> str:
 def seats_in_words(seats: Iterable[int]) -> str:
     *most, last = map(str, seats)
     return f"seats {', '.join(most)} and {last}" if most else f"seat {last}"
+
+
+STYLES.update(seats=seats_in_words, place=lambda seat_and_spot: place(*seat_and_spot))
 
 
 def payment(net: int) -> str:
@@ -59,16 +57,6 @@ class Change:
         return f"{place(self.seat, self.spot)} was {payment(self.was)}, and is now {payment(self.now)}"
 
 
-Nets = dict[tuple[int, int], int]
-
-
-def nets(rows: Iterable[Settlement]) -> Nets:
-    found: Nets = {}
-    for row in rows:
-        found[row.seat, row.spot] = found.get((row.seat, row.spot), 0) + row.net
-    return found
-
-
-def changes(told: Iterable[tuple[int, int, int]], now: Nets) -> tuple[Change, ...]:
-    was = {(seat, spot): net for seat, spot, net in told}
+def changes(announced: Iterable[tuple[int, int, int]], now: Nets) -> tuple[Change, ...]:
+    was = {(seat, spot): net for seat, spot, net in announced}
     return tuple(Change(*at, was.get(at, 0), now.get(at, 0)) for at in was | now if was.get(at, 0) != now.get(at, 0))

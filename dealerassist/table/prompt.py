@@ -34,12 +34,12 @@ class Prompt:
     detail: str
 
 
-def news(table: BaseTable) -> list[Event]:
-    return [read_event(*written) for written in table.news]
+def last_events(table: BaseTable) -> list[Event]:
+    return [read_event(*written) for written in table.last_events]
 
 
 def changed_payments(table: BaseTable) -> tuple[Change, ...]:
-    return next((event.changes for event in news(table) if isinstance(event, e.PaymentsChanged)), ())
+    return next((event.changes for event in last_events(table) if isinstance(event, e.PaymentsChanged)), ())
 
 
 def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:

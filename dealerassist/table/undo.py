@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from dealerassist.rules.banked.answer import Nets
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
 from dealerassist.table.base import BaseTable, Box, Call, Dealer, Step
 from dealerassist.table.event import Event, read_event
-from dealerassist.table.payouts import Nets
 
 MAX_UNDOS = 100
 _Table = TypeVar("_Table", bound=BaseTable)
@@ -28,31 +28,38 @@ def stepped(
     events: Sequence[Event],
     base: _Play,
     apply: Callable[[_Play, Event], _Play],
-    news: tuple[type, ...],
+    shown_next: tuple[type, ...],
 ) -> dict[str, Any]:
-    """The fields that change once a command's events have been applied. `news` are the kinds to tell the dealer."""
-    version, dealt_by, told = table.version + 1, table.dealt_by, table.news
+    """The fields that change once a command's events have been applied.
+
+    `shown_next` are the events that this kind of table mentions on the next screen.
+    """
+    version, dealt_by, last_events = table.version + 1, table.dealt_by, table.last_events
     closes = any(isinstance(event, closing.RoundClosed) for event in events)
     undoable = tuple(event.write() for event in events if isinstance(event, e.PlayEvent))
     steps = (*table.steps, Step(version, undoable)) if undoable and not closes else table.steps
     if len(steps) > MAX_UNDOS:
         base, steps = replay(base, steps[:1], apply), steps[1:]
     if closes or any(isinstance(event, e.PlayEvent | e.Undone) for event in events):
-        kinds = (*news, e.PaymentsChanged, e.Undone, closing.RoundVoided)
-        told = tuple(event.write() for event in events if isinstance(event, kinds))
+        shown = (*shown_next, e.PaymentsChanged, e.Undone, closing.RoundVoided)
+        last_events = tuple(event.write() for event in events if isinstance(event, shown))
     if table.dealer and table.opened and table.dealer.staff not in dealt_by:
         dealt_by = (*dealt_by, table.dealer.staff)
-    return {"version": version, "base": base, "steps": steps, "news": told, "dealt_by": dealt_by}
+    return {"version": version, "base": base, "steps": steps, "last_events": last_events, "dealt_by": dealt_by}
 
 
 def apply_to_base(table: _Table, event: Event) -> _Table:
     match event:
         case e.PaymentsChanged(changes):
-            return replace(table, told=now_told(table, {(change.seat, change.spot): change.now for change in changes}))
+            return replace(
+                table, announced_payouts=announce(table, {(change.seat, change.spot): change.now for change in changes})
+            )
         case e.Undone():
             return replace(table, steps=table.steps[:-1], undos=table.undos + 1)
         case closing.RoundClosed():
-            return replace(table, number=table.number + 1, steps=(), dealt_by=(), paid=False, told=(), undos=0)
+            return replace(
+                table, number=table.number + 1, steps=(), dealt_by=(), paid=False, announced_payouts=(), undos=0
+            )
         case e.DealerArrived(staff, tablet):
             return replace(table, dealer=Dealer(staff, tablet))
         case e.DealerLeft():
@@ -60,7 +67,7 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
         case floor.TableOpened(label) | floor.BoxSwapped(label):
             return replace(table, box=Box(label, table.version + 1))
         case floor.TableClosed():
-            return replace(table, dealt_by=(), steps=(), news=(), box=None, call=None)
+            return replace(table, dealt_by=(), steps=(), last_events=(), box=None, call=None)
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):
@@ -74,5 +81,7 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
     return table
 
 
-def now_told(table: BaseTable, latest: Nets) -> tuple[tuple[int, int, int], ...]:
-    return tuple((*at, net) for at, net in ({(seat, spot): net for seat, spot, net in table.told} | latest).items())
+def announce(table: BaseTable, latest: Nets) -> tuple[tuple[int, int, int], ...]:
+    """The table's `announced_payouts`, once the dealer has been told these too."""
+    nets = {(seat, spot): net for seat, spot, net in table.announced_payouts} | latest
+    return tuple((seat, spot, net) for (seat, spot), net in nets.items())

@@ -48,10 +48,18 @@ class Bank:
     third_parties: tuple[ThirdParty, ...] = ()
 
 
-def fee_payer(money: Wager | Bank) -> tuple[int, int]:
-    """A free collection goes with the spot and the person on it, or with the seat if nobody was named."""
-    spot = money.spot if isinstance(money, Wager) else 0
-    return spot, money.parts[0].patron or -(money.seat or 0)
+@dataclass(frozen=True, slots=True)
+class FeePayer:
+    """Whom a free collection is owed to. It goes with the spot and its patron, or with the seat if nobody was named."""
+
+    spot: int | None  # none for a bank
+    patron: int | None
+    seat: int | None  # only where there is no patron
+
+
+def fee_payer(money: Wager | Bank) -> FeePayer:
+    patron = money.parts[0].patron
+    return FeePayer(money.spot if isinstance(money, Wager) else None, patron, None if patron else money.seat)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from dealerassist.web import server_log
 
 LOGIN_COOKIE = "dealerassist_login"
 TABLET_COOKIE = "dealerassist_tablet"
-_OPEN = ("static", "api-docs.openapi_json")
+_OPEN = ("static",)
 View = TypeVar("View", bound=Callable[..., Any])
 
 

@@ -22,6 +22,10 @@ class RangeSchema(Schema):
     last = fields.Date(metadata={"description": "The last of them."})
 
 
+class EvidenceSchema(RangeSchema):
+    old_notes = fields.Boolean(metadata={"description": "Keep the entries of format 1 that hold typed text."})
+
+
 class RequestSchema(RangeSchema):
     table = text(2000, "One, or several with commas.")
     requester = text(200, required=True)
@@ -45,7 +49,8 @@ def job_for(what: str, form: str, filters: dict[str, Any], **more: Any) -> Job:
 
 
 def download(job: Job) -> Response:
-    days = "" if job.whole else f"-{job.scope.first}" + f"-to-{job.scope.last}" * (job.scope.last != job.scope.first)
+    first, last = job.scope.first, job.scope.last
+    days = "" if job.whole else f"-{first}" if first == last else f"-{first}-to-{last}"
     name = f"table-{job.scope.tables[0]}-round-{job.round}" if job.round else f"{job.what}{days}"
     headers = {"Content-Disposition": f"attachment; filename={name}.{job.form}"}
     if job.what in REPORTS:
@@ -63,8 +68,8 @@ def report(name: str, format: str, **filters: Any) -> Response:
     return download(job_for(require_report(name), format, filters))
 
 
-def evidence(**days: Any) -> Response:
-    return download(job_for("evidence", "zip", days, whole=not days))
+def evidence(old_notes: bool = False, **days: Any) -> Response:
+    return download(job_for("evidence", "zip", days, whole=not days, old_notes=old_notes))
 
 
 def regulators_request(requester: str, case: str, **filters: Any) -> Response:

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 import orjson
-from flask import Flask, Response, current_app, g, redirect, render_template, request, url_for
+from flask import Flask, Response, current_app, redirect, render_template, request, url_for
 from sqlalchemy import exc
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Response as BaseResponse
@@ -88,8 +88,6 @@ def count(refusal: Refusal) -> None:
 
 
 def _refused(refusal: Refusal) -> BaseResponse:
-    if "actor" in g:  # whose login may have ended since it was last checked
-        service().actors.pop(g.actor.digest, None)
     for_program = is_api() or request.blueprint == "health" or request.headers.get("X-Requested-With") == "fetch"
     if refusal.code == "sign-in-needed" and not for_program:
         return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))

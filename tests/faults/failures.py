@@ -84,8 +84,10 @@ def failed_over_to_a_lagging_standby(run):
             _forget_what_the_clerk_lost(run)
         run.wait_for("every dealer to be told", lambda: all(d.losses == expected[d] for d in run.dealers))
     run.wait_for("each host's alarm", lambda: _each_host_has_stopped(run))
-    places = {"the database", *(f"table {dealer.table.id}" for dealer in run.dealers)}
-    run.wait_for("each loss's alarm", lambda: places == {each["subject"].split(",")[0] for each in run.alarms("loss")})
+    places = {"database", *(f"table/{dealer.table.id}" for dealer in run.dealers)}
+    run.wait_for(
+        "each loss's alarm", lambda: places == {each["subject"].rpartition("/")[0] for each in run.alarms("loss")}
+    )
     _replace_the_key_as_documented(run)
     run.acknowledge("loss", "checkpoint", "key")
 

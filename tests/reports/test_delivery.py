@@ -81,5 +81,5 @@ def test_a_regulator_gets_evidence_that_verifies_and_patrons_names_only_in_the_r
     assert "For Agent Ng, case C-17." in text("README.txt")
     assert text("rules-and-fees.txt").startswith("Table 9, version 1")
     assert "Collected: 11.00" in text("reports/collections.txt")
-    assert office.room.entries("export.made")[0].data["scope"]["case"] == "C-17"
+    assert office.room.entries("export.made")[0].event.case == "C-17"
     assert min(member.date_time[0] for member in files.infolist()) > 1980

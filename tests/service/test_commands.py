@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from dealerassist.common.json_forms import write_json
+from dealerassist.common.messages import ENGLISH
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample, simulation
 from dealerassist.reports import house_way_sheets as chart_files
@@ -97,7 +99,7 @@ def test_a_signature_is_a_different_supervisors_and_its_pin_is_kept_nowhere(room
     assert reply["events"][0]["data"]["signed_by"] == room.record("201").id
     assert dealer.do("wager", version=version, **change) == reply
     assert dealer.refused("close", supervisor=SIGNATURE) == "out-of-order"
-    assert not [entry for entry in room.entries() if b'"3333"' in entry.line()]
+    assert not [entry for entry in room.entries() if b'"3333"' in entry.line]
 
 
 def test_workers_racing_on_tables_and_on_keys_leave_one_unforked_log(room, url):
@@ -129,7 +131,7 @@ def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room)
     assert any("shares" in row for row in rows)
     assert any(len(data["banks"]) > 1 for data in settled)
     assert any(data["ruling"]["seats"] for data in settled)
-    assert all(rule(read_request(data["request"])) == data["ruling"] for data in settled)
+    assert all(write_json(rule(read_request(data["request"]))) == data["ruling"] for data in settled)
     assert {data["request"]["game"] for data in settled} == set(GAMES)
     assert verifying.verify(room.service).replayer.rounds == 60
 
@@ -140,7 +142,7 @@ def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
     patrons.identify(room.service, None, 7, name="Nguyễn 陈")
     with room.database.read() as conn:
         assert queries.names(conn).patron(guest) == "Nguyễn 陈"
-    assert not [e for e in room.entries() if "陈".encode() in e.line() or b'"1007"' in e.line()]
+    assert not [e for e in room.entries() if "陈".encode() in e.line or b'"1007"' in e.line()]
 
 
 def test_one_key_sent_to_two_tables_at_once_acts_once(room):
@@ -177,7 +179,7 @@ def test_a_round_is_set_by_the_chart_that_it_opened_with_and_rules_again_without
         first.id,
         second.id,
     )
-    assert rule(read_request(settled["request"])) == settled["ruling"]
+    assert write_json(rule(read_request(settled["request"])), ENGLISH) == settled["ruling"]
 
 
 def test_in_california_a_patron_who_is_staff_cannot_bank(room):

@@ -330,7 +330,7 @@ def test_a_login_that_expires_as_the_server_runs_is_ended_then(floor):
     floor.wait(days=29, hours=23, minutes=59)
     assert floor.entries("login.ended") == []
     floor.wait(seconds=65)
-    assert [entry.data["why"] for entry in floor.entries("login.ended")] == ["it expired"]
+    assert [entry.data["why"] for entry in floor.entries("login.ended")] == ["expired"]
 
 
 JUMPS = st.sampled_from([timedelta(days=days) for days in (-3650, -365, -2, 1, 3, 40, 365, 3650)])

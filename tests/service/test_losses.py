@@ -35,7 +35,7 @@ def test_a_tap_from_further_on_is_logged_raises_the_alarm_and_tells_the_dealer(a
     assert (refused.json["table"]["version"], room.table()) == (before.version, before)
     assert [e.data["arguments"]["version"] for e in room.entries("command.refused")] == [seen.version] * 2
     [alarm] = floor.get("/api/v1/alarms").json["items"]
-    assert (alarm["kind"], alarm["subject"]) == ("loss", f"table {TABLE}, round 1")
+    assert (alarm["kind"], alarm["subject"]) == ("loss", f"table/{TABLE}/1")
     assert "the log no longer holds" in floor.get("/floor").text
     assert (
         dealer.post(
@@ -76,7 +76,7 @@ def test_the_server_itself_finds_that_its_commits_are_gone_even_when_others_have
     for _ in range(2):
         upkeep.tick(room.service)
     [alarm] = floor.get("/api/v1/alarms").json["items"]
-    assert (alarm["kind"], alarm["subject"][:12]) == ("loss", "the database")
+    assert (alarm["kind"], alarm["subject"][:9]) == ("loss", "database/")
 
 
 def test_a_command_that_names_a_confirmed_one_which_is_gone_is_refused_at_any_version(room):

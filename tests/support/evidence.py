@@ -42,7 +42,7 @@ class FloorOffice:
         return _done(self.put_right("void", table, number, return_collection=return_collection))
 
     def resolve(self, correction, resolution):
-        body = {"who": correction.data["differences"][0]["who"], "resolution": resolution}
+        body = {"who": correction.event.differences[0].party.id, "resolution": resolution}
         _done(self.client.open("PUT", f"/api/v1/corrections/{correction.seq}/resolution", json=body))
 
     def paper(self, table, how, **body):
@@ -83,7 +83,7 @@ class Forger:
     def __init__(self, room):
         with room.database.read() as conn:
             self.origin, self.key = signing_keys.current(conn, room.database.folder)
-        self.honest = [entry.line() for entry in room.entries()]
+        self.honest = [entry.line for entry in room.entries()]
         self.rewrite({})
 
     def entry(self, seq):
@@ -139,3 +139,11 @@ class Forger:
             for name, content in (files | {bundle.ENTRIES: b"\n".join(lines) + b"\n"} | more).items():
                 archive.writestr(name, content)
         return out.getvalue()
+
+
+def unpacked(content):
+    """All the bytes of a file, with those of any zips inside it."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as files:
+        return b"".join(unpacked(files.read(name)) for name in files.namelist())

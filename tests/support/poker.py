@@ -2,11 +2,14 @@
 
 from datetime import UTC, datetime
 
-from dealerassist.audit.entry import FORMAT, Entry
+import orjson
+
+from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.room.table_setup import checked
 from dealerassist.rules.limits import Limits
-from dealerassist.store import table_state
+from dealerassist.store import notes, table_state
 from dealerassist.table.any_table import advance
 from dealerassist.table.base import Box
 from dealerassist.table.commands import write_command
@@ -37,9 +40,10 @@ class PokerFelt(Felt):
 
     def _log(self, number):
         for event in self.events:
-            kind, data = event.write()
-            self.entries.append(Entry(len(self.entries), "", kind, FORMAT, 1, 1, "1", number, self.table.version, data))
-            self.replayer(self.entries[-1].seq, self.entries[-1].line())
+            line = {"seq": len(self.entries), "at": "", "type": event.type, "v": FORMAT, "by": 1, "device": 1}
+            line |= {"table": "1", "round": number, "version": self.table.version, "data": notes.split(event)[0]}
+            self.entries.append(read_entry(orjson.dumps(line)))
+            self.replayer(self.entries[-1].seq, self.entries[-1].line)
         assert table_state.read(table_state.written(self.table)) == self.table
 
     def do(self, name, signed=False, **body):
@@ -74,4 +78,4 @@ class PokerFelt(Felt):
 
     def award(self):
         """Dollars by seat, for those who get any."""
-        return {each["seat"]: each["cents"] / 100 for each in self.do("award").hand.ruling["awards"] if each["cents"]}
+        return {each.seat: each.cents / 100 for each in self.do("award").hand.ruling.awards if each.cents}

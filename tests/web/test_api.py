@@ -174,10 +174,10 @@ def test_health_checks_answer_in_json_while_the_database_is_down(lite_room, monk
     assert [client.get(path).json["code"] for path in ("/healthz", "/readyz")] == ["unavailable"] * 2
 
 
-@pytest.mark.parametrize(("table", "body", "codes"), [("ZZ", {"version": 1}, [401, 401]), (TABLE, {}, [400, 401])])
-def test_an_ended_login_is_forgotten_at_its_first_refusal(lite_room, table, body, codes):
+@pytest.mark.parametrize(("table", "body"), [("ZZ", {"version": 1}), (TABLE, {})])
+def test_a_tap_with_an_ended_login_is_refused_as_that_whatever_else_is_wrong_with_it(lite_room, table, body):
     token = lite_room.token("101")
     client = Client(app_for(lite_room), token.token)
     assert client.get("/api/v1/tables").status_code == 200
     logins.revoke(lite_room.service, None, token.actor.login)
-    assert [client.post(f"/api/v1/tables/{table}/commands/undo", body).status_code for _ in codes] == codes
+    assert [client.post(f"/api/v1/tables/{table}/commands/undo", body).status_code for _ in range(2)] == [401, 401]

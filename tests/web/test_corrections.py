@@ -165,7 +165,9 @@ def test_the_what_if_form_sent_as_it_is_shown_changes_nothing(floor, ruled_round
 
 def test_an_added_backline_wager_has_its_owner(room, floor, ruled_round):
     correct(floor, BLACKJACK, wagers=[{"seat": 3, "spot": 2, "amounts": [1000], "patrons": [5]}])
-    found = {each.who: (each.patrons, each.short) for each in room.entries("round.corrected")[0].event.differences}
+    found = {
+        str(each.party): (each.patrons, each.short) for each in room.entries("round.corrected")[0].event.differences
+    }
     assert (found["seat 3, backline 1"], found["seat 3, backline 1 (collection)"]) == (((5,), -1000), ((5,), -50))
 
 
@@ -173,7 +175,9 @@ def test_a_misdeals_returned_collection_names_who_paid_it(room, floor):
     room.dealer().to_the_dice().do("misdeal", reason="dice")
     assert correct(floor) == "out-of-order"
     put_right(floor, "void", return_collection=True)
-    assert [(each.who, each.patrons, each.short) for each in room.entries("round.corrected")[0].event.differences] == [
+    assert [
+        (str(each.party), each.patrons, each.short) for each in room.entries("round.corrected")[0].event.differences
+    ] == [
         ("seat 2 (collection)", (2,), 100),
         ("seat 3 (collection)", (3,), 100),
         ("bank 1 (collection)", (1,), 200),
@@ -266,7 +270,7 @@ def test_a_card_number_given_as_a_patron_stays_out_of_the_log(room):
     assert dealer.refused("sit", seat=1, patron=card, version=0) == "stale"
     dealer.refused("wager", seat=1, pool=[{"patron": 1, "amount": 1000}, {"patron": card, "amount": 1000}])
     refused = room.entries("command.refused")
-    assert [str(card).encode() in entry.line() for entry in refused] == [False] * 3
+    assert [str(card).encode() in entry.line for entry in refused] == [False] * 3
     assert [part["patron"] for part in refused[-1].data["arguments"]["pool"]] == [1, "unknown"]
 
 

@@ -149,7 +149,7 @@ def test_a_search_finds_what_a_look_at_every_entry_would(room, floor):
         ({"since": middle.isoformat()}, lambda e: e.time > middle),
         ({"until": middle.isoformat(), "kind": "bets.closed"}, lambda e: e.time < middle and e.type == "bets.closed"),
         ({"card": "1002", "kind": "player.sat"}, lambda e: e.type == "player.sat" and e.data["patron"] == 2),
-        ({"amount": 1500, "table": TABLE}, lambda e: e.table == TABLE and b"-1500" in e.line()),
+        ({"amount": 1500, "table": TABLE}, lambda e: e.table == TABLE and b"-1500" in e.line),
     ]:
         assert found(**query) == [entry.seq for entry in entries if holds(entry)] != [], query
     search.catch_up(room.database)
@@ -236,7 +236,7 @@ def test_a_new_gaming_day_opens_by_itself_and_carries_every_table(room):
     dealer.do("dice", total=9)
     *_, opened, dice = room.entries("day.opened", "dice.entered")
     assert (opened.seq, len(room.entries("day.opened"))) == (dice.seq - 1, 2)
-    assert next(table for table in opened.event.tables if table.id == TABLE).round.bets_closed
+    assert next(table for table in opened.event.tables if table.id == TABLE).position.bets_closed
 
 
 @pytest.mark.parametrize(

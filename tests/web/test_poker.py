@@ -5,14 +5,13 @@ import html
 import io
 import json
 import re
-from dataclasses import replace
 from random import Random
 
-import orjson
 import pytest
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.common.json_forms import write_json
 from dealerassist.demo import sample, simulation
 from dealerassist.rules import registry
 from dealerassist.rules.poker import game_file
@@ -147,7 +146,7 @@ def test_a_hand_that_is_open_when_the_day_ends_is_followed_from_the_next_days_op
     a_ruled_hand(dealer)
     replayer, opened = Replayer(), room.entries("day.opened")[-1].seq
     for entry in room.entries()[opened:]:
-        replayer(entry.seq, entry.line())
+        replayer(entry.seq, entry.line)
     assert replayer.rounds == verifying.verify(room.service).replayer.rounds == 1
 
 
@@ -173,11 +172,7 @@ def test_the_verifier_catches_a_rewritten_hand(room, kind, old, new, finding):
     dealer.do("close")
     with pytest.raises(Fault, match=finding):
         for entry in room.entries():
-            data = orjson.dumps(entry.data).decode()
-            replayer(
-                entry.seq,
-                replace(entry, data=json.loads(data.replace(old, new) if entry.type in kind else data)).line(),
-            )
+            replayer(entry.seq, entry.line.replace(old.encode(), new.encode()) if entry.type in kind else entry.line)
 
 
 def test_a_table_keeps_its_copy_of_a_rooms_game_until_it_is_saved_again(room):
@@ -193,7 +188,7 @@ def test_a_table_keeps_its_copy_of_a_rooms_game_until_it_is_saved_again(room):
     a_ruled_hand(dealer)
     settled = [entry.data for entry in room.entries("round.settled")]
     assert [data["ruling"]["pots"][0]["winners"][0]["seat"] for data in settled] == [1, 2]
-    assert all(registry.rule(data["request"]) == data["ruling"] for data in settled)
+    assert all(write_json(registry.rule_poker(data["request"])) == data["ruling"] for data in settled)
     assert admin.get("/api/v1/games/ours/file").text.startswith('wild = "J"')
     assert {"id": "ours", "name": "Hold'em", "kind": "own"} in admin.get("/api/v1/games").json["items"]
     verifying.verify(room.service)

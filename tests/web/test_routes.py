@@ -179,7 +179,7 @@ def test_behind_a_proxy_only_the_proxy_is_heard_and_cookies_are_secure(lite_room
     assert client.get("/healthz", environ_base={"REMOTE_ADDR": "127.0.0.2"}).status_code == 403
     forwarded = {"X-Forwarded-For": "192.0.2.1, 192.0.2.7"}
     client.post("/login", data={"badge": "301", "password": "wrong"}, headers=forwarded)
-    assert lite_room.entries("login.failed")[0].data["source"] == "192.0.2.7"
+    assert lite_room.entries("login.failed")[0].data["source"]["address"] == "192.0.2.7"
     client.post("/login", data={"badge": "301", "password": "sample-compliance"})
     cookie = client.http.get_cookie(LOGIN_COOKIE)
     assert (cookie.secure, cookie.http_only, cookie.same_site) == (True, True, "Lax")
@@ -188,7 +188,7 @@ def test_behind_a_proxy_only_the_proxy_is_heard_and_cookies_are_secure(lite_room
 def test_with_no_proxy_a_forwarded_address_is_not_believed(lite_room):
     client = Client(app_for(lite_room))
     client.post("/api/v1/sessions", {"badge": "301", "password": "wrong"}, headers={"X-Forwarded-For": "192.0.2.7"})
-    assert lite_room.entries("login.failed")[0].data["source"] == "127.0.0.1"
+    assert lite_room.entries("login.failed")[0].data["source"]["address"] == "127.0.0.1"
 
 
 @pytest.mark.parametrize("role", BADGES)

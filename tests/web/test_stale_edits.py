@@ -195,7 +195,10 @@ def test_lifting_a_lock_out_does_not_lift_a_later_one_unseen(lite_room):
         code(sign_in.with_pin, lite_room.service, "101", "0001", tablet)
     seen, path = admin.seen("/setup/staff", "lift_lock_out"), f"/staff/{DEALER}/lock-outs"
     code(sign_in.with_pin, lite_room.service, "101", "0001", lite_room.tablet())
-    assert "tablet 1, tablet 2" in admin.send_form(f"/do/lift_lock_out?person={DEALER}", seen=seen).json["detail"]
+    assert (
+        "the tablet Test tablet, the tablet Test tablet"
+        in admin.send_form(f"/do/lift_lock_out?person={DEALER}", seen=seen).json["detail"]
+    )
     assert admin.open("DELETE", API + path, {"If-Match": admin.get(API + path).headers["ETag"]}).status_code == 200
 
 

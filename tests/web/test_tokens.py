@@ -56,7 +56,7 @@ def test_a_line_has_an_issuer_only_if_there_is_one(lite_room):
     lite_room.dealer(actor=issued(lite_room, "101").actor)
     with lite_room.database.read() as conn:
         lines = [row.line for row in log.stored(conn)]
-    assert all(line.startswith(b'{"seq":') and read_entry(line).line() == line for line in lines)
+    assert all(line.startswith(b'{"seq":') and read_entry(line).line == line for line in lines)
     assert [line for line in lines if not line.endswith(b"}}")] == [lines[-1]]
     assert lines[-1].endswith(b'},"issuer":1}')
 
@@ -116,7 +116,7 @@ def test_it_ends_for_good_when_its_issuer_is_no_longer_an_admin(room, change):
     staff.change(room.service, None, admin.id, **change)
     staff.change(room.service, None, admin.id, active=True, role="admin")
     assert (is_live(room, theirs), is_live(room, anothers), room.table().dealer) == (False, True, None)
-    assert "its issuer" in room.entries("login.ended")[-1].data["why"]
+    assert room.entries("login.ended")[-1].data["why"] == "issuer-ended"
 
 
 def test_a_token_from_the_command_line_keeps_the_roles_rights_and_says_where_it_came_from(lite_room):

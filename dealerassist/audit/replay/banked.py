@@ -5,27 +5,28 @@ from functools import partial
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import rulings
 from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
-from dealerassist.audit.replay.replayed_table import Instruction, Nets, ReplayedTable, nonzero
+from dealerassist.audit.replay.replayed_table import Instruction, ReplayedTable, nonzero
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
+from dealerassist.rules.banked.answer import Nets, spot_nets
 from dealerassist.rules.banked.request import Request, from_json
 from dealerassist.rules.revisions import Revision
 
 _CHANGE_THE_FEES = frozenset({"wager.set", "stake.set", "fee.waived"})
 
 
-class FollowedBanked(ReplayedTable):
+class ReplayedBanked(ReplayedTable):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
         super().__init__(referee, rules, version, number)
         self._terms = terms_of(rules)
         self.start_from(None)
 
-    def start_from(self, play: Json | None) -> None:
-        # What the steps are added to: a `day.opened`'s state, or else an empty round with these seats and this past.
-        self._play, self._seats, self._past = play, dict[int, int](), NO_PAST
+    def start_from(self, position: Json | None) -> None:
+        # What the steps are added to: a `day.opened`'s position, or else an empty round with these seats and this past.
+        self._position, self._seats, self._past = position, dict[int, int](), NO_PAST
         self.add_up()
 
     def _after(self, steps: int) -> BankedRound:
-        round = BankedRound.read(self._play) if self._play else BankedRound(dict(self._seats), self._past)
+        round = BankedRound.read(self._position) if self._position else BankedRound(dict(self._seats), self._past)
         for _, kind, data in self.steps[:steps]:
             round.add(kind, data)
         return round
@@ -55,7 +56,7 @@ class FollowedBanked(ReplayedTable):
         if kind == "seat.read":
             self.wait_to_check(seq, kind, data)
             if data["seat"] not in round.results:
-                self.told |= _nets(data["calls"])
+                self.announced_payouts |= _nets(data["calls"])
         elif kind == "wager.set":
             same("what the wager was", round.wagers.get((data["seat"], data["spot"]), []), data["was"])
         elif kind == "bets.closed":
@@ -71,12 +72,14 @@ class FollowedBanked(ReplayedTable):
             returned = {at: parts for at, parts in round.wagers.items() if at[0] == data["seat"]}
             same("the wagers given back", returned, wagers_in({"wagers": data["returned"]}))
         elif kind == "payments.changed":
-            by_any_revision(self.referee.revision, partial(self._change_payments, data["changes"], dict(self.told)))
+            by_any_revision(
+                self.referee.revision, partial(self._change_payments, data["changes"], dict(self.announced_payouts))
+            )
         round.add(kind, data)
 
     def _change_payments(self, changes: list[Json], before: Nets, rules: Revision) -> None:
         settled = rules.reckon(self._request(self._round)).settlements if self._round.results else ()
-        self.change_payments(changes, before, _nets([row.to_json() for row in settled]))
+        self.change_payments(changes, before, spot_nets(settled))
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
         request, data = self._request(self._after(instruction.steps)), instruction.data
@@ -98,7 +101,7 @@ class FollowedBanked(ReplayedTable):
             self._settle(entry)
         else:
             self._void(data)
-        self._play, self._seats, self._past = None, round.seats, round.left_to_the_next(data)
+        self._position, self._seats, self._past = None, round.seats, round.left_to_the_next(entry)
 
     def _settle(self, entry: Json) -> None:
         request, ruling = entry["data"]["request"], entry["data"]["ruling"]
@@ -108,7 +111,7 @@ class FollowedBanked(ReplayedTable):
         self.referee.rule_again(entry, entry["data"])
         self.waiting = [each for each in self.waiting if not _agrees(each, ruling)]
         self.check_waiting()
-        same("what the dealer was told", nonzero(self.told), nonzero(_nets(ruling["settlements"])))
+        same("what the dealer was told", nonzero(self.announced_payouts), nonzero(_nets(ruling["settlements"])))
 
     def _void(self, data: Json) -> None:
         def check_fees(rules: Revision) -> None:
@@ -119,7 +122,7 @@ class FollowedBanked(ReplayedTable):
             by_any_revision(self.referee.revision, check_fees)
         else:
             same("the collection", [0, [], []], [data["collection"], data["rates"], data["forgone"]])
-        same("what the dealer was told", nonzero(self.told), {})
+        same("what the dealer was told", nonzero(self.announced_payouts), {})
 
 
 def _agrees(instruction: Instruction, ruling: Json) -> bool:

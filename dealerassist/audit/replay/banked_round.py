@@ -4,22 +4,25 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from dealerassist.audit.hash_checks import Json
-from dealerassist.table.banked.apply import RECENT_AMOUNTS
+from dealerassist.table.parties import Party, bank_number, wager_at
 
 Parts = list[Json]
 Wagers = dict[tuple[int, int], Parts]  # by seat and spot
 
 
+# Whom a free collection is owed to: a spot, or None for a bank; and its patron, or with none its seat.
+FeePayer = tuple[int | None, int | None, int | None]
+
+
 class Past(NamedTuple):
     """What earlier rounds leave to this one."""
 
-    free: set[tuple[int, int]]  # who is owed a free collection
+    free: set[FeePayer]
     wagers: Wagers  # the last round's, which may be repeated
     banks: list[Parts]
-    recent: tuple[list[int], list[int]]  # the wagers and the stakes that the keypad offers
 
 
-NO_PAST = Past(set(), {}, [], ([], []))
+NO_PAST = Past(set(), {}, [])
 
 
 class BankedRound:
@@ -35,21 +38,25 @@ class BankedRound:
         self.ruled: dict[int, Json] = {}
         self.not_following: set[tuple[int, int]] = set()
         self.forfeited: set[tuple[int, int]] = set()
-        self.waived: set[tuple[int, int]] = set()
+        self.waived: set[Party] = set()
 
     @classmethod
-    def read(cls, play: Json) -> "BankedRound":
-        """From a table's state in a `day.opened`."""
-        given, past = play["round"], play["past"]
-        free, recent = {*map(tuple, past["free"])}, (past["recent_wagers"], past["recent_stakes"])
-        round = cls(_by_seat(play["seats"]), Past(free, wagers_in(past), banks_in(past), recent))
-        round.opened, round.bets_closed, round.dice = given["opened"], given["bets_closed"], given["dice"]
-        round.banker_seat = given["banker"] and given["banker"]["seat"]
-        round.banks, round.wagers = banks_in(given), wagers_in(given)
-        round.hands, round.results, round.ruled = (_by_seat(given[name]) for name in ("hands", "results", "ruled"))
-        round.not_following, round.forfeited, round.waived = (
-            {(at[0], at[1]) for at in given[name]} for name in ("not_following", "forfeited", "waived")
+    def read(cls, position: Json) -> "BankedRound":
+        """From a table's snapshot in a `day.opened`."""
+        past = Past(
+            {(each["spot"], each["patron"], each["seat"]) for each in position["owed_free_collection"]},
+            wagers_in({"wagers": position["last_wagers"]}),
+            banks_in({"banks": position["last_banks"]}),
         )
+        round = cls(_by_seat(position["seats"]), past)
+        round.opened, round.bets_closed = position["opened"], position["bets_closed"]
+        round.banker_seat, round.dice = position["banker_seat"], position["dice"]
+        round.banks, round.wagers = banks_in(position), wagers_in(position)
+        round.hands, round.results = _by_seat(position["hands"]), _by_seat(position["results"])
+        round.ruled = _by_seat(position["floor_rulings"])
+        round.not_following = {(seat, spot) for seat, spot in position["not_following"]}
+        round.forfeited = {(seat, spot) for seat, spot in position["forfeited"]}
+        round.waived = {Party(**payer) for payer in position["waived"]}
         return round
 
     def add(self, kind: str, d: Json) -> None:
@@ -80,8 +87,10 @@ class BankedRound:
             self.banker_seat, self.banks = None, []
         elif kind == "follow.set":
             (self.not_following.discard if d["follows"] else self.not_following.add)((d["seat"], d["spot"]))
-        elif kind in ("fee.waived", "wager.forfeited"):
-            (self.waived if kind == "fee.waived" else self.forfeited).add((d["seat"] or 0, d["spot"]))
+        elif kind == "fee.waived":
+            self.waived.add(Party(**d["payer"]))
+        elif kind == "wager.forfeited":
+            self.forfeited.add((d["seat"], d["spot"]))
         elif kind == "hand.ruled":
             self.ruled[d["seat"]] = d["ruling"]
 
@@ -93,22 +102,21 @@ class BankedRound:
         else:  # their money is not to be repeated, wherever it was
             wagers = {at: parts for at, parts in wagers.items() if all(part["patron"] != patron for part in parts)}
             banks = [parts for parts in banks if all(part["patron"] != patron for part in parts)]
-        self.past = Past(past.free, wagers, banks, past.recent) if self.seats else Past(set(), wagers, [], past.recent)
+        self.past = Past(past.free, wagers, banks) if self.seats else Past(set(), wagers, [])
 
-    def left_to_the_next(self, closing: Json) -> Past:
-        """Once this entry's data has closed the round."""
-        past, wagers = self.past, sorted(self.wagers.items())
+    def left_to_the_next(self, entry: Json) -> Past:
+        """Once this entry has closed the round."""
+        past, wagers, closing = self.past, self.wagers.items(), entry["data"]
         if not self.bets_closed:
             return past
-        if "ruling" in closing:
+        if entry["type"] == "round.settled":
             acted = {(row["seat"], row["spot"]) for row in closing["ruling"]["settlements"] if row["cover"] != "none"}
             free = {_payer(*at, parts) for at, parts in wagers if at not in acted}
         elif closing["collection"]:
-            free = past.free | {_payer(*at, parts) for at, parts in wagers} | {_payer(0, 0, p) for p in self.banks}
+            free = past.free | {_payer(*at, parts) for at, parts in wagers} | {*map(_banks_payer, self.banks)}
         else:
             free = past.free
-        recent = _recent([parts for _, parts in wagers], past.recent[0]), _recent(self.banks, past.recent[1])
-        return Past(free, self.wagers, self.banks, recent)
+        return Past(free, self.wagers, self.banks)
 
     def request(self, rules: Json) -> Json:
         """The banker, the dice and the seats, as the round's request must have them."""
@@ -125,7 +133,9 @@ class BankedRound:
             seat = seats[number]
             seat["wagers"].append(amount_of(parts))
             seat["spots"].append(spot)
-            if at in self.waived or (free and _payer(number, spot, parts) in free):
+            if (self.waived and wager_at(number, spot) in self.waived) or (
+                free and _payer(number, spot, parts) in free
+            ):
                 seat.setdefault("free", []).append(spot)
             if at in self.not_following:
                 seat.setdefault("not_following", []).append(spot)
@@ -137,11 +147,13 @@ class BankedRound:
         dice = {} if self.dice is None else {"dice": self.dice}
         return {**dice, "banker": self._banker(rules["house_bank"], free), "seats": [*seats.values()]}
 
-    def _banker(self, house: bool, free: Collection[tuple[int, int]]) -> Json:
+    def _banker(self, house: bool, free: Collection[FeePayer]) -> Json:
         banker: Json = {"seat": 1 if house else self.banker_seat, "banks": [*map(amount_of, self.banks)] or "house"}
         if banker["seat"] in self.hands:
             banker["hand"] = self.hands[banker["seat"]]
-        unpaid = [n for n, parts in enumerate(self.banks, 1) if (0, n) in self.waived or _payer(0, 0, parts) in free]
+        unpaid = [
+            n for n, parts in enumerate(self.banks, 1) if bank_number(n) in self.waived or _banks_payer(parts) in free
+        ]
         return banker | ({"free": unpaid} if unpaid else {})
 
 
@@ -172,10 +184,10 @@ def _moved(wagers: Wagers, seat: int, to: int | None) -> Wagers:
     return staying | {(to, at[1]): parts for at, parts in wagers.items() if at[0] == seat} if to else staying
 
 
-def _payer(seat: int, spot: int, parts: Parts) -> tuple[int, int]:
-    return spot, parts[0]["patron"] or -seat
+def _payer(seat: int, spot: int, parts: Parts) -> FeePayer:
+    patron = parts[0]["patron"]
+    return spot, patron, None if patron else seat
 
 
-def _recent(money: list[Parts], earlier: list[int]) -> list[int]:
-    totals = [parts[0]["amount"] if len(parts) == 1 else sum(amount_of(parts)) for parts in money]
-    return [*dict.fromkeys(totals + earlier)][:RECENT_AMOUNTS]
+def _banks_payer(parts: Parts) -> FeePayer:
+    return None, parts[0]["patron"], None

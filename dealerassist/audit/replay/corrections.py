@@ -1,7 +1,8 @@
 """A correction, worked out again from the entry that it corrects."""
 
 from collections import Counter
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,19 +14,22 @@ from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_i
 from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
 from dealerassist.audit.replay.poker import players_in
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
+from dealerassist.common.json_forms import write_json
 from dealerassist.room.corrections.banked import fees_paid
 from dealerassist.room.corrections.figures import (
     RESOLUTIONS,
     Difference,
+    FeePaid,
     Figures,
     differences,
-    nets,
-    payer_name,
+    gains,
     voided,
 )
-from dealerassist.room.corrections.poker import collection_due
+from dealerassist.room.corrections.poker import collection_due, pot_game
 from dealerassist.rules.banked.request import from_json
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.revisions import REVISIONS, Revision
+from dealerassist.table.parties import Party, bank_number, wager_at
 
 _FIGURES, _DIFFERENCES = TypeAdapter(Figures), TypeAdapter(tuple[Difference, ...])
 
@@ -38,7 +42,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
     referee.reach(data["revision"])
     replay_figures.check(referee, entry, data["figures"])
     if after.request:
-        same("who paid the collection", sorted(_paid(after, data["revision"])), sorted(after.paid), BY_THE_RULES)
+        same("who paid the collection", _in_order(_paid(after, data["revision"])), _in_order(after.paid), BY_THE_RULES)
     if len(data["resolutions"]) != len(found) or not set(data["resolutions"]) <= set(RESOLUTIONS):
         raise Fault(f"It needs one resolution for each of its {len(found)} differences.")
 
@@ -53,7 +57,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
     if history[-1]["type"] == "round.voided" and before.collection:
         before = replace(before, paid=_said_to_be_paid(before, found))
     if after.request is None:
-        same("a void's figures", asdict(voided(before, not after.collection)), asdict(after))
+        same("a void's figures", write_json(voided(before, not after.collection)), write_json(after))
     same("the differences", _by_party(differences(before, after)), _by_party(found))
     if after.request:
         _check_change(_last_ruled(history), after, data["figures"])
@@ -62,7 +66,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
 
 
 def _by_party(found: tuple[Difference, ...]) -> Json:
-    parties = {each.who: {"was": each.was, "now": each.now, "patrons": each.patrons} for each in found}
+    parties = {str(each.party): {"was": each.was, "now": each.now, "patrons": each.patrons} for each in found}
     if len(parties) < len(found):
         raise Fault("It has two differences for one party.")
     return parties
@@ -72,34 +76,40 @@ def _check_differences_alone(after: Figures, found: tuple[Difference, ...]) -> N
     if sum(each.short for each in found):
         raise Fault("Its differences do not sum to zero.")
     # If a hand had no result until now, its differences are of the collection alone.
-    readings = [nets(after)[0], nets(replace(after, ruling=None))[0]] if after.is_poker else [nets(after)[0]]
-    if not any(all(gains.get(each.who, 0) == each.now for each in found) for gains in readings):
+    readings = [after, replace(after, ruling=None)] if after.kind == "poker" else [after]
+    if not any(all(gained.get(each.party, 0) == each.now for each in found) for gained in map(gains, readings)):
         raise Fault("Its differences do not end at its own figures.")
 
 
-def _paid(figures: Figures, revision: int) -> tuple[tuple[int, int, int], ...]:
-    if figures.request is None or figures.is_poker:
+def _paid(figures: Figures, revision: int) -> tuple[FeePaid, ...]:
+    if figures.kind != "banked" or figures.request is None:
         return ()
     request = from_json(figures.request)
     return fees_paid(request, REVISIONS[revision].collection(request))
+
+
+def _in_order(paid: Iterable[FeePaid]) -> list[tuple[str, int]]:
+    return sorted((each.payer.id, each.fee) for each in paid)
 
 
 def _figures_in(entry: Json) -> Figures:
     data = entry["data"]
     if entry["type"] == "round.corrected":
         return _FIGURES.validate_python(data["figures"])
-    figures = _FIGURES.validate_python({"request": None, "ruling": None, **data, "paid": ()})
+    kind = "void" if entry["type"] == "round.voided" else data["kind"]
+    figures = _FIGURES.validate_python({"request": None, "ruling": None, **data, "kind": kind, "paid": ()})
     if entry["type"] == "round.settled":
         return replace(figures, paid=_paid(figures, data["revision"]))
     return figures
 
 
-def _said_to_be_paid(misdeal: Figures, found: tuple[Difference, ...]) -> tuple[tuple[int, int, int], ...]:
+def _said_to_be_paid(misdeal: Figures, found: tuple[Difference, ...]) -> tuple[FeePaid, ...]:
     """A misdeal's entry has the rates of its collection, but not who paid which. This is what a correction says."""
-    payers = [*((w.seat, w.spot) for w in misdeal.wagers), *((0, n) for n in range(1, len(misdeal.banks) + 1))]
-    said = {each.who: -each.was for each in found}
-    paid = tuple((*at, fee) for at in payers if (fee := said.get(f"{payer_name(*at)} (collection)")))
-    same("the fees given back", sorted(misdeal.rates), sorted(Counter(fee for _, _, fee in paid).items()))
+    payers = [wager_at(wager.seat, wager.spot) for wager in misdeal.wagers]
+    payers += map(bank_number, range(1, len(misdeal.banks) + 1))
+    said = {each.party: -each.was for each in found}
+    paid = tuple(FeePaid(payer, fee) for payer in payers if (fee := said.get(payer.fee)))
+    same("the fees given back", sorted(misdeal.rates), sorted(Counter(each.fee for each in paid).items()))
     return paid
 
 
@@ -109,9 +119,11 @@ def _check_misdeals_payers(earlier: Earlier, entry: Json, misdeal: Figures, revi
     rules = earlier.rules(entry["table"], data["rules_version"])
     round = BankedRound({}, NO_PAST)
     round.wagers, round.banks, round.banker_seat = wagers_in(data), banks_in(data), data["banker"]["seat"]
-    round.waived = {(each["seat"] or 0, each["spot"]) for each in data["forgone"]}
+    round.waived = {Party(**each["payer"]) for each in data["forgone"]}
     request = from_json(terms_of(rules) | round.request(rules))
-    same("who paid the collection", sorted(fees_paid(request, revision.collection(request))), sorted(misdeal.paid))
+    same(
+        "who paid the collection", _in_order(fees_paid(request, revision.collection(request))), _in_order(misdeal.paid)
+    )
 
 
 def _last_ruled(history: list[Json]) -> Figures:
@@ -125,8 +137,13 @@ def _last_ruled(history: list[Json]) -> Figures:
 def _check_change(start: Figures, after: Figures, written: Json) -> None:
     """Two people may restate hands and amounts. They may not change the game, its terms, or whose money it was."""
     assert start.request and after.request
-    same("the request", replay_figures.terms_in(start.request), replay_figures.terms_in(after.request))
-    if start.is_poker:
+    same("the kind of round", start.kind, after.kind)
+    same(
+        "the request",
+        replay_figures.terms_in(start.kind, start.request),
+        replay_figures.terms_in(after.kind, after.request),
+    )
+    if start.kind == "poker":
         same("the players", {str(w.seat): w.parts[0].patron for w in start.wagers}, players_in(written))
         _check_poker_collection(start, after)
         return
@@ -153,9 +170,9 @@ def _check_poker_collection(start: Figures, after: Figures) -> None:
         # Its request stays as it was, though the collection in it may follow a waiver.
         if after.request not in (start.request, start.request | {"collection": fee}):
             same("the request", start.request, after.request)
-    elif "limits" in after.request:
+    elif pot_game(after.request):
         same("the request (collection)", fee, after.request.get("collection"))
-    taken = (after.ruling or {}).get("collection", fee)
+    taken = after.ruling.collection_taken(fee) if isinstance(after.ruling, PokerRuling) else fee
     same("the collection", taken, after.collection)
     same("the rates", start.rates if taken == start.collection else ((taken, 1),) if taken else (), after.rates)
 
@@ -168,13 +185,16 @@ def check_resolution(earlier: Earlier, entry: Json) -> None:
     if not corrections:
         raise Missing(f"the correction in entry {data['correction']}")
     correction = corrections[0]["data"]
-    standing = dict(zip((each["who"] for each in correction["differences"]), correction["resolutions"], strict=True))
+    standing = dict(
+        zip((Party(**each["party"]) for each in correction["differences"]), correction["resolutions"], strict=True)
+    )
     for each in history:
         if each["type"] == "difference.resolved" and each["data"]["correction"] == data["correction"]:
-            standing[each["data"]["who"]] = each["data"]["resolution"]
-    if data["who"] not in standing:
-        raise Fault(f"Entry {data['correction']} has no difference for {data['who']}.")
-    same("how it was resolved before", standing[data["who"]], data["was"])
+            standing[Party(**each["data"]["party"])] = each["data"]["resolution"]
+    party = Party(**data["party"])
+    if party not in standing:
+        raise Fault(f"Entry {data['correction']} has no difference for {party}.")
+    same("how it was resolved before", standing[party], data["was"])
 
 
 def check_carry(earlier: Earlier, correction: Json, carried: Json) -> None:

@@ -44,9 +44,9 @@ class Earlier:
         elif kind in SET_RULES:
             self._keep_rules(table, data["rules"])
         elif kind == "day.opened":
-            for state in data["tables"]:
-                for rules in filter(None, (state["rules"], state["next_rules"])):
-                    self._keep_rules(state["id"], rules)
+            for snapshot in data["tables"]:
+                for rules in filter(None, (snapshot["rules"], snapshot["next_rules"])):
+                    self._keep_rules(snapshot["id"], rules)
 
     def _keep_rules(self, table: str, rules: Json) -> None:
         if not self._find("rules", table, rules["version"]):

@@ -15,9 +15,9 @@ def check_signatures(signatures: list[int]) -> None:
         raise Fault("It is not signed by two different people.")
 
 
-def terms_in(request: Json) -> Json:
+def terms_in(kind: str, request: Json) -> Json:
     """What a request takes from its table's rules, spelt the same way whoever wrote it."""
-    spelt = read_request(request).to_json() if "banker" in request else request
+    spelt = read_request(request).to_json() if kind == "banked" else request
     return {name: spelt.get(name) for name in ("game", "options", "limits", "fees", "file", "point", "pays")}
 
 
@@ -28,10 +28,11 @@ def check(referee: Referee, entry: Json, figures: Json) -> None:
     same("the collection", rates, figures["collection"], "its rates give")
     if request is None:
         same("the ruling of a void round", None, ruling, "the rules give")
-    elif "banker" in request:
+    elif figures["kind"] == "banked":
         _check_banked(request, figures)
         referee.rule_again(entry, figures)
     else:
+        same("the kind of round", "poker", figures["kind"], _BY_THE_REQUEST)
         _check_poker(request, figures)
         if ruling is not None:
             referee.rule_again(entry, figures)

@@ -19,13 +19,14 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
     figures.check(referee, entry, data)
     same("the fees not taken", [], data["forgone"], "a sheet gives")
     rules = earlier.rules(entry["table"], data["rules_version"])
-    if ("files" in rules) != (entry["type"] == "round.collected"):
+    same("the kind of round", rules["kind"], data["kind"])
+    if (rules["kind"] == "poker") != (entry["type"] == "round.collected"):
         raise Fault("A poker table's sheet is a tally, and a banked table's is a whole round.")
-    if "files" in rules:
+    if rules["kind"] == "poker":
         _check_tally(rules, data)
         return
     request = data["request"]
-    same("the request", figures.terms_in(request | terms_of(rules)), figures.terms_in(request))
+    same("the request", figures.terms_in("banked", request | terms_of(rules)), figures.terms_in("banked", request))
     same("whether the house banks", rules["house_bank"], not data["banks"])
 
 

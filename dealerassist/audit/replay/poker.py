@@ -1,29 +1,28 @@
 """A poker table's entries, each held against those before it."""
 
-from pydantic import TypeAdapter
-
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import poker_hand, rulings
 from dealerassist.audit.replay.poker_hand import NO_HAND
-from dealerassist.audit.replay.replayed_table import Instruction, Nets, ReplayedTable, nonzero
+from dealerassist.audit.replay.replayed_table import Instruction, ReplayedTable, nonzero
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee
+from dealerassist.common.json_forms import read_json_as
+from dealerassist.rules.banked.answer import Nets
 from dealerassist.rules.revisions import Revision
 from dealerassist.table.poker.rules import PokerRules
 
 NOTHING_CARRIED: Json = {"amount": 0, "legs": []}
-_RULES = TypeAdapter(PokerRules)
 
 
-class FollowedPoker(ReplayedTable):
+class ReplayedPoker(ReplayedTable):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
         super().__init__(referee, rules, version, number)
-        self._rules = _RULES.validate_python(rules)
-        self._told_before: Nets = {}  # the latest `pots.awarded`
+        self._rules = read_json_as(PokerRules, rules)
+        self._announced_before: Nets = {}  # the latest `pots.awarded`
         self.start_from(None)
 
-    def start_from(self, play: Json | None) -> None:
-        self._start = poker_hand.read(play["hand"]) if play else NO_HAND
-        self._carried: Json = play["carried"] if play else NOTHING_CARRIED  # the pot, with who has a leg
+    def start_from(self, position: Json | None) -> None:
+        self._start = poker_hand.read(position) if position else NO_HAND
+        self._carried: Json = position["carried"] if position else NOTHING_CARRIED  # the pot, with who has a leg
         self.must_close = False  # its pot was given up because it is closing
         self.add_up()
 
@@ -44,7 +43,7 @@ class FollowedPoker(ReplayedTable):
 
     def take_up(self, rules: Json) -> None:
         super().take_up(rules)
-        self._rules = _RULES.validate_python(rules)
+        self._rules = read_json_as(PokerRules, rules)
 
     def hear(self, seq: int, kind: str, data: Json) -> None:
         hand = self._hand
@@ -52,13 +51,18 @@ class FollowedPoker(ReplayedTable):
             self._open(data)
         elif kind == "pots.awarded":
             self.wait_to_check(seq, kind, data)
-            self._told_before, self.told = self.told, self.told | _awards(data["ruling"])
+            self._announced_before, self.announced_payouts = (
+                self.announced_payouts,
+                self.announced_payouts | _awards(data["ruling"]),
+            )
         elif kind == "button.passed":
             self._carry_on(data["carried"])
         elif kind == "payments.changed":
-            before = self._told_before if self.steps and self.steps[-1][:2] == (self.version, "pots.awarded") else None
+            before = (
+                self._announced_before if self.steps and self.steps[-1][:2] == (self.version, "pots.awarded") else None
+            )
             self.change_payments(
-                data["changes"], dict(self.told) if before is None else before, _awards(hand["ruling"])
+                data["changes"], dict(self.announced_payouts) if before is None else before, _awards(hand["ruling"])
             )
         elif kind == "carry.restated":
             same("the pot that was carried", self._carried, data["was"])
@@ -111,16 +115,21 @@ class FollowedPoker(ReplayedTable):
         waived = hand["collection"] if hand["waived"] else 0
         if kind == "round.voided":
             check_collection(data, 0, 0)
-            same("what the dealer was told", nonzero(self.told), {})
+            same("what the dealer was told", nonzero(self.announced_payouts), {})
         elif kind == "round.collected":
-            if self.told and not data["signed_by"]:
+            if self.announced_payouts and not data["signed_by"]:
                 raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
             check_collection(data, poker_hand.fee(hand), waived)
             same("the request", poker_hand.terms(hand, self._rules) | {"seats": []}, data["request"])
         else:
             same("the request", poker_hand.request(hand, self._rules), data["request"])
             self.referee.rule_again(entry, data)
-            same("what the dealer was told", hand["ruling"], data["ruling"])
+            if hand["ruling"] != data["ruling"]:
+                same(
+                    "what the dealer was told",
+                    rulings.without_wording(hand["ruling"]),
+                    rulings.without_wording(data["ruling"]),
+                )
             check_collection(data, data["ruling"].get("collection", poker_hand.fee(hand)), waived)
             self.waiting = [each for each in self.waiting if each.data["ruling"] != data["ruling"]]
         amounts = poker_hand.amounts(hand) if kind == "round.settled" else {}

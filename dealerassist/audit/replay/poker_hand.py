@@ -10,7 +10,7 @@ from dealerassist.audit.hash_checks import Json
 from dealerassist.rules.poker import chinese, pan
 from dealerassist.table.poker.rules import PokerRules
 
-NO_HAND: Json = {"game": "", "button": 0, "players": {}, "forced": [], "collection": 0, "legs": [], "up": []}
+NO_HAND: Json = {"game": "", "button": None, "players": {}, "forced": [], "collection": 0, "legs": [], "up_cards": []}
 NO_HAND |= {"board": "", "put_in": {}, "dead": 0, "penalties": [], "folded": [], "shown": {}, "checked": []}
 NO_HAND |= {"before_draw": 0, "waived": None, "ruling": None}
 _CHANGES = {"street.dealt", "card.up", "board.set", "put_in.set", "dead.set", "penalty.paid", "seat.folded"}
@@ -18,9 +18,9 @@ _CHANGES |= {"hand.shown", "pot.killed", "seat.checked", "deal.repeated", "fee.w
 _CHANGES |= {"follow.none", "seat.reinstated", "leg.set"}
 
 
-def read(written: Json) -> Json:
-    """From a table's state in a `day.opened`."""
-    return {name: written[name] for name in NO_HAND} | {"up": [(each["seat"], each["card"]) for each in written["up"]]}
+def read(position: Json) -> Json:
+    """From a table's snapshot in a `day.opened`."""
+    return {name: position[name] for name in NO_HAND} | {"up_cards": [*map(tuple, position["up_cards"])]}
 
 
 def after(hand: Json, kind: str, data: Json) -> Json:
@@ -35,9 +35,9 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
     seat = d.get("seat")
     match kind:
         case "card.up" if d["replaces"]:
-            return {"up": [(s, d["card"] if card == d["replaces"] else card) for s, card in hand["up"]]}
+            return {"up_cards": [(s, d["card"] if card == d["replaces"] else card) for s, card in hand["up_cards"]]}
         case "card.up":
-            return {"up": [*hand["up"], (seat, d["card"])]}
+            return {"up_cards": [*hand["up_cards"], (seat, d["card"])]}
         case "board.set":
             return {"board": d["cards"]}
         case "put_in.set":
@@ -55,23 +55,28 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
         case "seat.reinstated":
             return {"folded": [each for each in hand["folded"] if each != seat]}
         case "leg.set":
-            return {"legs": [each for each in hand["legs"] if each != seat] + [seat] * d["has"]}
+            return {"legs": _with(hand["legs"], seat, d["has"])}
         case "pot.killed":
             kill = {"seat": seat, "what": "kill", "amount": d["amount"]}
             return {
                 "forced": [*(each for each in hand["forced"] if (each["seat"], each["what"]) != (seat, "blind")), kill]
             }
         case "seat.checked":
-            checked = [each for each in hand["checked"] if each != seat] + [seat] * bool(d["amount"])
+            checked = _with(hand["checked"], seat, bool(d["amount"]))
             return {"checked": checked, "before_draw": d["amount"] or hand["before_draw"]}
         case "deal.repeated":
             antes = {str(each["seat"]): each["amount"] for each in d["forced"]}
             put_in = {s: cents + antes.get(s, 0) for s, cents in hand["put_in"].items()}
-            cleared = {name: NO_HAND[name] for name in ("up", "board", "shown", "checked")}
+            cleared = {name: NO_HAND[name] for name in ("up_cards", "board", "shown", "checked")}
             return cleared | {"folded": d["folded"], "forced": hand["forced"] + d["forced"], "put_in": put_in}
         case "fee.waived":
             return {"waived": d["reason"]}
     return {}
+
+
+def _with(seats: list[int], seat: Any, included: bool) -> list[int]:
+    others = [each for each in seats if each != seat]
+    return [*others, seat] if included else others
 
 
 def _without(by_seat: Json, seat: Any) -> Json:
@@ -120,7 +125,7 @@ def terms(hand: Json, rules: PokerRules) -> Json:
         return named | {"point": limits.min, "pays": {name: rules.options[name] for name in pan.PAYS}}
     if not is_pot_game(rules, game):
         return named | {"point": limits.chip, "button": hand["button"]}
-    up_cards = {"up_cards": " ".join(card for _, card in hand["up"])} if rules.variant(game).follow else {}
+    up_cards = {"up_cards": " ".join(card for _, card in hand["up_cards"])} if rules.variant(game).follow else {}
     return named | {"limits": {"chip": limits.chip}, "collection": fee(hand), "button": hand["button"]} | up_cards
 
 

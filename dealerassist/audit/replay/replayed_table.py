@@ -7,10 +7,10 @@ from typing import NamedTuple
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay.rulings import Referee, by_any_revision
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.answer import Nets
 from dealerassist.rules.revisions import Revision
 
 Step = tuple[int, str, Json]  # an entry's version, type and data
-Nets = dict[tuple[int, int], int]  # cents, by seat and spot
 
 
 class Instruction(NamedTuple):
@@ -34,12 +34,11 @@ class ReplayedTable(ABC):
         self.referee, self.rules, self.version, self.number = referee, rules, version, number
         self.next_rules: Json | None = None
         self.steps: list[Step] = []  # less those that were undone
-        self.told: Nets = {}
+        self.announced_payouts: Nets = {}
         self.waiting: list[Instruction] = []
-        self.latest: dict[str, Json] = {}  # the data of the latest entry of each type
 
     @abstractmethod
-    def start_from(self, play: Json | None) -> None:
+    def start_from(self, position: Json | None) -> None:
         """Take this, as a `day.opened` has it, for what came before `steps`. None is an empty table."""
 
     @abstractmethod
@@ -94,7 +93,7 @@ class ReplayedTable(ABC):
             at = change["seat"], change["spot"]
             same("what the dealer had been told", before.get(at, 0), change["was"])
             same("what is now due", due.get(at, 0), change["now"])
-            self.told[at] = change["now"]
+            self.announced_payouts[at] = change["now"]
 
 
 def nonzero(nets: Nets) -> Nets:

@@ -9,22 +9,22 @@ from functools import partial
 
 import orjson
 
-from dealerassist.audit.entry import FORMAT
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Earlier, Missing, Round
-from dealerassist.audit.replay.poker import NOTHING_CARRIED, FollowedPoker
+from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
+from dealerassist.audit.upcast import upcast
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.closing import PAPER
-from dealerassist.table.event import KINDS
+from dealerassist.table.event import EVENT_TYPES
 from dealerassist.table.events import PlayEvent
 
 # An entry that was filed on the wrong side would escape its checks.
 _AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", "day.opened"})
 _AT_TABLES = frozenset(
-    {kind for kind, event in KINDS.items() if issubclass(event, PlayEvent)}
+    {kind for kind, event in EVENT_TYPES.items() if issubclass(event, PlayEvent)}
     | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
 )
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
@@ -39,6 +39,7 @@ class Replayer:
         self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
         self._tables: dict[str, ReplayedTable] = {}
         self._started = False
+        self._format = 1  # the latest that the log has used
         self._last_correction: Json | None = None
         self.unchecked: list[str] = []
         self.days_name_a_revision = False
@@ -77,9 +78,11 @@ class Replayer:
         entry: Json = {}
         try:
             entry = orjson.loads(line)
-            if entry["v"] != FORMAT:
-                raise Fault(f"It is in format {entry['v']}, which this verifier does not know.")
-            check(entry)
+            check(upcast(entry))
+            if entry["v"] != self._format and "withheld" not in entry:
+                if entry["v"] < self._format:
+                    raise Fault(f"It is in format {entry['v']}, but the log had already reached {self._format}.")
+                self._format = entry["v"]
             if entry["type"] in KEPT:
                 self._earlier.keep(entry)
         except (Fault, Refusal) as fault:
@@ -98,7 +101,7 @@ class Replayer:
         elif kind in _AT_TABLES:
             raise Fault(f"A {kind} changes its table, so it needs a version.")
         elif kind == "day.opened":
-            self._open_day(entry["data"])
+            self._open_day(entry)
         else:
             if kind in PUT_RIGHT and self._tables[entry["table"]].number <= entry["round"] <= PAPER:
                 raise Fault("That round has not closed.")
@@ -134,9 +137,10 @@ class Replayer:
                     f"is not proved: it rests on {missing}, and that is not here."
                 )
 
-    def _open_day(self, data: Json) -> None:
+    def _open_day(self, entry: Json) -> None:
+        data = entry["data"]
         self.finish()
-        if data.get("revision") is not None:
+        if entry["v"] > 1 and "withheld" not in entry:
             self._referee.reach(data["revision"])
             self.days_name_a_revision = True
         theirs = {state["id"]: day_opening.read_table(self._referee, state) for state in data["tables"]}
@@ -174,7 +178,6 @@ class Replayer:
             table.version = version
         if entry["round"] != table.number:
             raise Fault(f"Its table was at round {table.number}.")
-        table.latest[kind] = data
         if kind in CLOSES:
             return _close(table, entry)
         if kind == "tap.undone":
@@ -185,7 +188,7 @@ class Replayer:
             table.next_rules = data["rules"]
         elif kind == "table.closed":
             table.check_waiting()
-            table.steps, table.told = [], {}
+            table.steps, table.announced_payouts = [], {}
             table.start_from(None)
         else:
             if kind == "carry.restated":
@@ -196,7 +199,7 @@ class Replayer:
     def _check_new_carry(self, table: ReplayedTable, entry: Json) -> None:
         """It comes straight after a correction of the last hand, or else the table is closing."""
         correction, carried = self._last_correction, entry["data"]["carried"]
-        if not isinstance(table, FollowedPoker):
+        if not isinstance(table, ReplayedPoker):
             raise Fault("A banked table carries no pot.")
         place = entry["seq"] - 1, entry["table"], entry["round"] - 1
         if correction and (correction["seq"], correction["table"], correction["round"]) == place:
@@ -210,6 +213,7 @@ def _close(table: ReplayedTable, entry: Json) -> None:
     if entry["data"].get("late"):
         raise Fault("A paper round changes no table, so it has no version.")
     same("the rules' version", table.rules["version"], entry["data"]["rules_version"])
+    same("the kind of round", table.rules["kind"], entry["data"]["kind"])
     table.close(entry)
-    table.number, table.steps, table.told = table.number + 1, [], {}
+    table.number, table.steps, table.announced_payouts = table.number + 1, [], {}
     table.add_up()

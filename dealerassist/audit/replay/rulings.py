@@ -1,20 +1,24 @@
 """Ruling a logged round again, by the revision of the rules that it names. Wording is never compared."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from operator import attrgetter
 
 from dealerassist.audit.hash_checks import Fault, Json, same
-from dealerassist.common.money import dollars, shares
+from dealerassist.common.json_forms import write_json
+from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked.answer import BankedRuling, Settlement
 from dealerassist.rules.banked.request import Request, from_json
 from dealerassist.rules.revisions import REVISIONS, Revision
+from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.table.payouts import place
 
 MAX_NOTES = 1000
 BY_THE_RULES = "the rules give"
 _FIELDS = ("seat", "spot", "hand", "outcome", "cover", "net", "commission", "shares", "in_play", "bank_left")
+_BANKED_RULING = {each.name for each in fields(BankedRuling)}
 _fields_of = attrgetter(*_FIELDS)
 
 Row = tuple[object, ...]
@@ -40,7 +44,8 @@ class Referee:
         revision = entry["data"]["revision"]
         self.reach(revision)
         self.rounds += 1
-        check = _check_banked if "banker" in figures["request"] else _check_poker
+        same("the kind of ruling", figures["kind"], figures["ruling"]["kind"], "its round gives")
+        check = _check_banked if figures["kind"] == "banked" else _check_poker
         check(REVISIONS[revision], figures)
         if revision < ruling.REVISION and len(self.notes) < MAX_NOTES:
             try:
@@ -62,20 +67,28 @@ def by_any_revision(oldest: int, check: Callable[[Revision], None]) -> None:
     return check(REVISIONS[ruling.REVISION])
 
 
-def ruled_row(settlement: ruling.Settlement) -> Row:
+def ruled_row(settlement: Settlement) -> Row:
     return _fields_of(settlement)
 
 
 def logged_row(row: Json) -> Row:
-    """As `ruled_row`. A ruling leaves out what is empty, and a `seat.read` spells it out."""
-    get, shared = row.get, row.get("shares")
+    """As `ruled_row`. The log leaves out what is empty."""
+    shared = row.get("shares")
     return (
-        *(row["seat"], row["spot"], row["hand"], get("outcome"), row["cover"], row["net"], get("commission", 0)),
-        *(shared and tuple(shared), row["in_play"], get("bank_left")),
+        row["seat"],
+        row["spot"],
+        row["hand"],
+        row.get("outcome"),
+        row["cover"],
+        row["net"],
+        row.get("commission", 0),
+        shared and tuple(shared),
+        row["in_play"],
+        row.get("bank_left"),
     )
 
 
-def check_rows(settlements: tuple[ruling.Settlement, ...], rows: list[Json]) -> None:
+def check_rows(settlements: tuple[Settlement, ...], rows: list[Json]) -> None:
     if len(settlements) != len(rows):
         raise Fault(f"The rules give {len(settlements)} settlements, and the log has {len(rows)}.")
     for ours, row in zip(settlements, rows, strict=True):
@@ -99,13 +112,10 @@ def _check_banked(rules: Revision, figures: Json) -> None:
     reckoning = rules.reckon(request)
     if reckoning.waiting_for:
         raise Fault(f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
-    if "awards" in logged:
-        raise Fault("A banked round has no awards.")
+    if logged.keys() != _BANKED_RULING:
+        raise Fault(f"A banked round's ruling has {', '.join(sorted(_BANKED_RULING))}, and nothing else.")
     check_rows(reckoning.settlements, logged["settlements"])
-    banks = [
-        {"net": net} if isinstance(stake, int) else {"net": net, "shares": [*shares(net, stake, request.limits.chip)]}
-        for net, stake in zip(reckoning.bank_nets, request.banks or (0,), strict=True)
-    ]
+    banks = [*map(write_json, ruling.bank_results(request, reckoning))]
     same("the banks", banks, logged["banks"], BY_THE_RULES)
     fees = check_fees(rules, request, figures)
     same("the fees", {"players": fees.players, "banks": fees.banks}, logged["fees"], BY_THE_RULES)
@@ -119,8 +129,9 @@ def check_fees(rules: Revision, request: Request, figures: Json) -> ruling.Colle
     unpaid = [(seat.seat, spot) for seat in request.seats for spot in seat.free]
     if unpaid or request.free_banks or figures["forgone"]:
         due = rules.collection(replace(request, seats=tuple(replace(seat, free=()) for seat in request.seats)))
-        forgone = [(*at, due.spots[at]) for at in unpaid] + [(0, bank, due.each_bank) for bank in request.free_banks]
-        found = [(each["seat"] or 0, each["spot"], each["fee"]) for each in figures["forgone"]]
+        forgone = [(wager_at(*at).id, due.spots[at]) for at in unpaid]
+        forgone += [(bank_number(bank).id, due.each_bank) for bank in request.free_banks]
+        found = [(Party(**each["payer"]).id, each["fee"]) for each in figures["forgone"]]
         same("the fees not taken", sorted(forgone), sorted(found))
     return fees
 
@@ -131,7 +142,7 @@ def _check_poker(rules: Revision, figures: Json) -> None:
 
 
 def check_awards(rules: Revision, request: Json, logged: Json) -> None:
-    ours = rules.rule_poker(request)
+    ours = write_json(rules.rule_poker(request))
     if ours == logged:
         return
     due, paid = ({award["seat"]: award["cents"] for award in each["awards"]} for each in (ours, logged))
@@ -141,12 +152,10 @@ def check_awards(rules: Revision, request: Json, logged: Json) -> None:
                 f"For seat {seat} the rules give {dollars(due.get(seat, 0))}, and the log has "
                 f"{dollars(paid.get(seat, 0))}{_over_or_short(off)}."
             )
-    same("the ruling", _without_wording(ours), _without_wording(logged), BY_THE_RULES)
+    same("the ruling", without_wording(ours), without_wording(logged), BY_THE_RULES)
 
 
-def _without_wording(value: object) -> object:
+def without_wording(value: object) -> object:
     if isinstance(value, dict):
-        return {
-            name: _without_wording(each) for name, each in value.items() if name not in ("reason", "cards", "flags")
-        }
-    return [*map(_without_wording, value)] if isinstance(value, list) else value
+        return {name: without_wording(each) for name, each in value.items() if name not in ("reason", "cards", "flags")}
+    return [*map(without_wording, value)] if isinstance(value, list) else value

@@ -59,7 +59,7 @@ def _is_routine(entry: Entry) -> bool:
 
 
 def _kind(entry: Entry) -> str:
-    if entry.type == "round.corrected" and not entry.data["figures"]["request"]:
+    if entry.type == "round.corrected" and entry.data["figures"]["kind"] == "void":
         return "void"
     return "signed change" if entry.type == "round.collected" and entry.data["signed_by"] else _KIND[entry.type]
 
@@ -84,7 +84,7 @@ def _exceptions(source: ReportSource) -> Iterator[Row]:
             review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
             yield (
                 *(day.date, day.shift_at(entry.time), entry.table, entry.round, entry.seq, source.local(entry.at)),
-                *(_kind(entry), entry.who(source.names), entry.event.words(source.names)),
+                *(_kind(entry), entry.who(source.names), source.words(entry)),
                 reviewers[review.seq] if review else "",
             )
 

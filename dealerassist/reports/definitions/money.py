@@ -1,20 +1,25 @@
 """The reports of money: collections, the drop, rounds and wagers. A corrected round counts once, as corrected."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from sqlalchemy import func, select
 
-from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.common.money import dollars
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.room.corrections.figures import Figures, figures_of
+from dealerassist.room.round_events import RoundCorrected
+from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import BOXES, COUNTS, ROUNDS
 from dealerassist.store.table_state import floor_order
+from dealerassist.table.closing import RoundClosed, why_forgone
+from dealerassist.table.wagers import Parts, total_of
 
 
 def _collections(source: ReportSource) -> Iterator[Row]:
@@ -23,6 +28,7 @@ def _collections(source: ReportSource) -> Iterator[Row]:
         counts: Counter[tuple[tuple[int, str], str, str, int]] = Counter()
         for round in of_day:
             for why, rate, count in orjson.loads(round.fees):
+                why = why_forgone(why) if why != "" else ""
                 counts[floor_order(round.table_id), round.shift, why, rate] += count
         for ((_, table), shift, why, rate), count in sorted(counts.items()):
             money = (0, rate * count) if why else (rate * count, 0)
@@ -86,25 +92,42 @@ DROP = Report(
 )
 
 
+def _with_lines(source: ReportSource, seq: Any) -> Iterator[Any]:
+    """The closed rounds, each with the `line` of the entry that this column of theirs names."""
+    columns = [column for column in ROUNDS.c if column.name != "state"]
+    yield from source.conn.execute(
+        source.rounds(*columns, ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == seq)
+    )
+
+
+def _figures_in(entry: Entry) -> Figures:
+    event = entry.event
+    if isinstance(event, RoundCorrected):
+        return event.figures
+    assert isinstance(event, RoundClosed)
+    return figures_of(event)
+
+
 def _rounds(source: ReportSource) -> Iterator[Row]:
-    query = source.rounds(*ROUNDS.c[:-1], ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == ROUNDS.c.seq)
-    for r in source.conn.execute(query):
-        closing = read_entry(r.line)
-        dealer = closing.who(source.names) if closing.by == r.dealer_id else source.staff(r.dealer_id)
-        first: Any = closing.data if r.latest != r.seq else None
+    for round in _with_lines(source, ROUNDS.c.seq):
+        closing = read_entry(round.line)
+        uncorrected = _figures_in(closing) if round.latest != round.seq else None
         yield (
-            *(
-                date.fromisoformat(r.day),
-                r.table_id,
-                r.shift,
-                r.number,
-                r.latest,
-                source.local(r.at),
-                source.local(r.played_at),
-            ),
-            *(r.status, dealer, source.patron(r.banker_id), r.wagered, r.bank_net, r.collection),
-            first and sum(bank["net"] for bank in first.get("ruling", {}).get("banks", ())),
-            first and first["collection"],
+            date.fromisoformat(round.day),
+            round.table_id,
+            round.shift,
+            round.number,
+            round.latest,
+            source.local(round.at),
+            source.local(round.played_at),
+            round.status,
+            closing.who(source.names) if closing.by == round.dealer_id else source.staff(round.dealer_id),
+            source.patron(round.banker_id),
+            round.wagered,
+            round.bank_net,
+            round.collection,
+            uncorrected and uncorrected.bank_net,
+            uncorrected and uncorrected.collection,
         )
 
 
@@ -127,47 +150,77 @@ EVERY_ROUND = Report(
 )
 
 
+class _Money(NamedTuple):
+    """One person's part in a round."""
+
+    kind: str
+    seat: int | None
+    spot: int
+    patron: int | None
+    partners: int
+    amount: int | None
+    result: str
+    net: int | None
+
+
 def _wagers(source: ReportSource) -> Iterator[Row]:
-    query = source.rounds(*ROUNDS.c[:-1], ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == ROUNDS.c.latest)
-    for r in source.conn.execute(query):
-        data = orjson.loads(r.line)["data"]
-        figures = data.get("figures", data)
-        where = date.fromisoformat(r.day), r.table_id, r.number, r.latest, source.local(r.at), r.status
-        if r.banker_seat is None and (r.status != "misdeal" or not r.wagered):
-            yield from _poker(source, where, figures, orjson.loads(r.seats))
-            continue
-        ruling = figures.get("ruling") or {"settlements": [], "banks": [{"net": 0}] * len(figures["banks"])}
-        for wager in figures["wagers"]:
-            rows = [
-                row for row in ruling["settlements"] if (row["seat"], row["spot"]) == (wager["seat"], wager["spot"])
-            ]
-            result = ", ".join(
-                "no action" if row["cover"] == "none" else row["outcome"] + " (partial)" * (row["cover"] == "partial")
-                for row in rows
-            )
-            yield from _people(source, where, ("wager", wager["seat"], wager["spot"]), wager["parts"], rows, result)
-        for number, (bank, row) in enumerate(zip(figures["banks"], ruling["banks"], strict=False), 1):
-            yield from _people(source, where, ("bank", bank["seat"], number), bank["parts"], [row], "")
+    for round in _with_lines(source, ROUNDS.c.latest):
+        figures = _figures_in(read_entry(round.line))
+        day, time = date.fromisoformat(round.day), source.local(round.at)
+        for each in _poker(figures) if round.kind == "poker" else _banked(figures):
+            if not source.scope.patrons or each.patron in source.scope.patrons:
+                yield (
+                    day,
+                    round.table_id,
+                    round.number,
+                    round.latest,
+                    time,
+                    round.status,
+                    each.kind,
+                    each.seat,
+                    each.spot,
+                    each.patron,
+                    source.patron(each.patron),
+                    each.partners,
+                    each.amount,
+                    each.result,
+                    each.net,
+                )
 
 
-def _poker(source: ReportSource, where: Row, figures: dict[str, Any], nets: dict[str, int]) -> Iterator[Row]:
-    """A row for each seat that was dealt in. With no result entered, its money is not known."""
-    for seat, wagers in groupby(figures["wagers"], lambda wager: wager["seat"]):
-        parts = [wager["parts"][0] for wager in wagers]
-        patron, known, net = parts[0]["patron"], bool(figures.get("ruling")), nets.get(str(seat), 0)
-        if not source.scope.patrons or patron in source.scope.patrons:
-            result = "win" if net > 0 else "lose" if net else "push"
-            money = (sum(part["amount"] for part in parts), result, net) if known else (None, "", None)
-            yield *where, "poker", seat, 1, patron, source.patron(patron), 1, *money
+def _poker(figures: Figures) -> Iterator[_Money]:
+    """Each seat that was dealt in. With no result entered, its money is not known."""
+    nets = figures.seat_nets()
+    for seat, wagers in groupby(figures.wagers, lambda wager: wager.seat):
+        parts = [wager.parts[0] for wager in wagers]
+        unknown = _Money("poker", seat, 1, parts[0].patron, partners=1, amount=None, result="", net=None)
+        net = nets.get(seat) or 0
+        result = "win" if net > 0 else "lose" if net else "push"
+        yield unknown._replace(amount=total_of(tuple(parts)), result=result, net=net) if figures.ruling else unknown
+
+
+def _banked(figures: Figures) -> Iterator[_Money]:
+    ruling = figures.ruling if isinstance(figures.ruling, BankedRuling) else None
+    settlements = ruling.settlements if ruling else ()
+    for wager in figures.wagers:
+        rows = [row for row in settlements if (row.seat, row.spot) == (wager.seat, wager.spot)]
+        yield from _people("wager", wager.seat, wager.spot, wager.parts, rows, ", ".join(map(_result, rows)))
+    for place, bank in enumerate(figures.banks):
+        yield from _people("bank", bank.seat, place + 1, bank.parts, [ruling.banks[place]] if ruling else [], "")
+
+
+def _result(row: Settlement) -> str:
+    if row.cover == "none":
+        return "no action"
+    return f"{row.outcome} (partial)" if row.cover == "partial" else str(row.outcome)
 
 
 def _people(
-    source: ReportSource, where: Row, place: Row, parts: list[Any], rows: list[Any], result: str
-) -> Iterator[Row]:
-    for i, part in enumerate(parts):
-        if not source.scope.patrons or part["patron"] in source.scope.patrons:
-            net = sum(row["shares"][i] if "shares" in row else row["net"] for row in rows)
-            yield *where, *place, part["patron"], source.patron(part["patron"]), len(parts), part["amount"], result, net
+    kind: str, seat: int | None, spot: int, parts: Parts, rows: Sequence[Settlement | BankResult], result: str
+) -> Iterator[_Money]:
+    for place, part in enumerate(parts):
+        net = sum(row.shares[place] if row.shares else row.net for row in rows)
+        yield _Money(kind, seat, spot, part.patron, len(parts), part.amount, result, net)
 
 
 _WAGER_COLUMNS = (

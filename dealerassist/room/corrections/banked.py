@@ -1,17 +1,19 @@
 """Ruling a closed round of a banked game again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.corrections.figures import Changes, Figures, Payer, payer_name
+from dealerassist.room.corrections.figures import Changes, FeePaid, Figures
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.showdown import show_down
 from dealerassist.rules.settings import Charts, with_chart
+from dealerassist.table.banked.live_ruling import fees_due
 from dealerassist.table.closing import Forgone
+from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.table.payouts import place
 from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
 
@@ -61,19 +63,17 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
         for n, bank in enumerate(before.banks, 1)
     )
     old = {seat.seat: seat for seat in request.seats}
-    waivers = {payer: reason for payer, reason in (before.waivers | changes.waivers).items() if reason}
+    unpaid = changes.unpaid_after(before)
     seats = tuple(
-        _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, waivers)
-        for n in dict.fromkeys(w.seat for w in wagers)
+        _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, unpaid) for n in dict.fromkeys(w.seat for w in wagers)
     )
     banker_hand = changes.hands.get(request.banker_seat, request.banker_hand) or None
     stakes = tuple(amount_of(bank.parts) for bank in banks)
     changed = replace(request, dice=changes.dice or request.dice, banker_hand=banker_hand, banks=stakes, seats=seats)
-    changed = replace(changed, free_banks=tuple(number for seat, number in waivers if not seat))
+    changed = replace(changed, free_banks=tuple(payer.bank for payer in unpaid if payer.bank))
     after = figures(changed.to_json(), wagers, banks, charts)
-    due = ruling.collection(replace(changed, seats=tuple(replace(seat, free=()) for seat in seats)))
-    fees = due.spots | {(0, number): due.each_bank for number in range(1, len(banks) + 1)}
-    forgone = (Forgone(at[0] or None, at[1], reason, fees[at]) for at, reason in waivers.items() if at in fees)
+    due = fees_due(changed)
+    forgone = (Forgone(payer, reason, due[payer]) for payer, reason in unpaid.items() if payer in due)
     return replace(after, forgone=tuple(forgone))
 
 
@@ -82,33 +82,36 @@ def _require_money(changes: Changes, request: Request, spots: set[tuple[int, int
     ruled = {seat for seat, call in changes.rulings.items() if call}
     if strays := (changes.hands.keys() - {request.banker_seat} | ruled) - {seat for seat, _ in spots}:
         raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
-    banks = {(0, number) for number in range(1, len(request.banks) + 1)}
-    if empty := {*changes.forfeited, *changes.follows, *changes.waivers} - spots - banks:
-        raise Refusal("bad-request", f"No money is on {payer_name(*min(empty))} in this round.")
+    with_money = {wager_at(*spot) for spot in spots} | {bank_number(n) for n in range(1, len(request.banks) + 1)}
+    for party in [*(wager_at(*spot) for spot in (*changes.forfeited, *changes.follows)), *changes.waivers]:
+        if party not in with_money:
+            raise Refusal("bad-request", f"No money is on {party} in this round.")
     if any(
         not follows and (spot == 1 or request.game.most_hands == 1) for (_, spot), follows in changes.follows.items()
     ):
         raise Refusal("bad-request", "Only a backliner can stay out, and only of a split or a double.")
 
 
-def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, waivers: Mapping[Payer, str]) -> Seat:
+def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, unpaid: Container[Party]) -> Seat:
     n, amounts = seat.seat, {wager.spot: amount_of(wager.parts) for wager in wagers if wager.seat == seat.seat}
     return Seat(
         n,
         changes.hands.get(n, seat.hand) or UNREAD,
         amounts,
-        tuple(spot for spot in amounts if (n, spot) in waivers),
+        tuple(spot for spot in amounts if wager_at(n, spot) in unpaid),
         tuple(spot for spot in amounts if not changes.follows.get((n, spot), spot not in seat.not_following)),
         tuple(spot for spot in amounts if changes.forfeited.get((n, spot), spot in seat.forfeited)),
         changes.rulings.get(n, seat.floor),
     )
 
 
-def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[tuple[int, int, int], ...]:
+def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[FeePaid, ...]:
     """Who pays how much of the collection. By default, that is the collection that today's rules give."""
     fees = fees or ruling.collection(request)
-    banks = {(0, n): fees.each_bank for n in range(1, len(request.banks) + 1) if n not in request.free_banks}
-    return tuple((*payer, fee) for payer, fee in (fees.spots | banks).items() if fee)
+    paying_banks = (number for number in range(1, len(request.banks) + 1) if number not in request.free_banks)
+    paid = [FeePaid(wager_at(seat, spot), fee) for (seat, spot), fee in fees.spots.items()]
+    paid += [FeePaid(bank_number(number), fees.each_bank) for number in paying_banks]
+    return tuple(each for each in paid if each.fee)
 
 
 def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank, ...], charts: Charts) -> Figures:
@@ -118,4 +121,13 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
     request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
     fees = ruling.collection(request)
-    return Figures(wagers, banks, fees.total, request.to_json(), ruling.rule(request), fees.rates, fees_paid(request))
+    return Figures(
+        kind="banked",
+        wagers=wagers,
+        banks=banks,
+        collection=fees.total,
+        request=request.to_json(),
+        ruling=ruling.rule(request),
+        rates=fees.rates,
+        paid=fees_paid(request),
+    )

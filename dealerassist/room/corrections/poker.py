@@ -6,14 +6,15 @@ from typing import Any
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections.figures import Changes, Figures
 from dealerassist.rules import registry
-from dealerassist.rules.poker import game_file, pan
+from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker.variant import Variant
 from dealerassist.table.closing import Forgone
+from dealerassist.table.parties import THE_TABLE, bank_number
 from dealerassist.table.poker.ending import PENALTIES
 from dealerassist.table.wagers import Part, Wager, total_of
 
 Json = dict[str, Any]
 FOLD, NO_MELDS = "fold", "none"
-_HAND = 0, 1  # who pays a hand's collection, among a round's payers
 
 
 def written(request: Json, seat: int) -> str:
@@ -37,22 +38,29 @@ def collection_due(figures: Figures) -> int:
     return int((figures.request or {}).get("collection", figures.collection))
 
 
-def has_sevens_rule(request: Json) -> bool:
-    game = request["game"]
-    source = request.get("file") or (game in game_file.IDS and game_file.shipped_file(game))
-    return bool(source) and game_file.read_variant(game, str(source)).sevens_rule
+def pot_game(request: Json) -> Variant | None:
+    """Its game, if that is played for a pot."""
+    if request["game"] in (chinese.ID, pan.ID, registry.DEALERS_CHOICE):
+        return None
+    variant = registry.variant_of(request)
+    return None if variant.put_and_take else variant
 
 
 def rule_again(before: Figures, changes: Changes) -> Figures:
     assert before.request
-    players, is_pot = {wager.seat: wager.parts[0].patron for wager in before.wagers}, "limits" in before.request
+    players = {wager.seat: wager.parts[0].patron for wager in before.wagers}
+    is_pot = bool(players and pot_game(before.request))  # a paper tally has no players, and no pot to speak of
+    # A request names a hand's one collection as it would a first bank's: with no seat.
+    changes = replace(
+        changes, waivers={THE_TABLE if p == bank_number(1) else p: why for p, why in changes.waivers.items()}
+    )
     _require_to_apply(changes, players, is_pot)
     amounts = {(w.seat, w.spot): total_of(w.parts) for w in before.wagers} | {
         at: sum(c) for at, c in changes.wagers.items()
     }
     hands = {seat: changes.hands.get(seat, written(before.request, seat)).strip() for seat in sorted(players)}
     due = collection_due(before)
-    waived = (before.waivers | changes.waivers).get(_HAND)
+    waived = changes.unpaid_after(before).get(THE_TABLE)
     fee, request = 0 if waived else due, before.request | changes.poker
     if is_pot:
         dead = changes.poker.get("dead", other_chips(before)) + sum(
@@ -60,16 +68,16 @@ def rule_again(before: Figures, changes: Changes) -> Figures:
         )
         request |= {"collection": fee, "dead": dead}
         request |= {} if request.get("checked") else {"before_draw": 0}
-    seats = [_seat(request, seat, text, amounts[seat, 1]) for seat, text in hands.items()]
+    seats = [_seat(request, seat, text, amounts[seat, 1], is_pot) for seat, text in hands.items()]
     needed = ("collection", "up_cards")
     request = {name: value for name, value in request.items() if value or name in needed} | {
         "seats": [*filter(None, seats)]
     }
     entered = before.ruling or any(amounts.values()) or any(hands[s] != written(before.request, s) for s in hands)
-    ruling = registry.rule(request) if entered else None
+    ruling = registry.rule_poker(request) if entered else None
     if not entered:
         request = before.request | ({"collection": fee} if is_pot else {})
-    fee = (ruling or {}).get("collection", fee)
+    fee = ruling.collection_taken(fee) if ruling else fee
     return replace(
         before,
         wagers=tuple(Wager(*at, (Part(players[at[0]], c),)) for at, c in sorted(amounts.items()) if c or at[1] == 1),
@@ -77,13 +85,13 @@ def rule_again(before: Figures, changes: Changes) -> Figures:
         request=request,
         ruling=ruling,
         rates=before.rates if fee == before.collection else ((fee, 1),) if fee else (),
-        forgone=(Forgone(None, 1, waived, due),) if waived else (),
+        forgone=(Forgone(THE_TABLE, waived, due),) if waived else (),
     )
 
 
 def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: bool) -> None:
     banked = changes.dice or changes.stakes or changes.rulings or changes.forfeited or changes.follows
-    if banked or changes.waivers.keys() - {_HAND} or any(changes.owners.values()):
+    if banked or changes.waivers.keys() - {THE_TABLE} or any(changes.owners.values()):
         raise Refusal("bad-request", "A poker hand has no dice, banks, backlines or floor rulings, and one collection.")
     if strays := {*changes.hands, *(seat for seat, _ in changes.wagers)} - players.keys():
         raise Refusal("bad-request", f"Seat {min(strays)} was not dealt in.")
@@ -93,13 +101,13 @@ def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: 
         )
 
 
-def _seat(request: Json, seat: int, text: str, put_in: int) -> Json | None:
+def _seat(request: Json, seat: int, text: str, put_in: int, is_pot: bool) -> Json | None:
     folded = text.lower() in (FOLD, "retired")
     if request["game"] == pan.ID:
         melds = [] if text.lower() == NO_MELDS else [meld.strip() for meld in text.split("/")]
         return {"seat": seat} | ({"retired": True} if folded else {"melds": melds})
     hand = {} if folded else {"hand": text}
-    if "limits" not in request:
+    if not is_pot:
         return hand and {"seat": seat, **hand}
     was_in = any(each["seat"] == seat and not each["put_in"] for each in request["seats"])  # for a pot carried in
     return {"seat": seat, "put_in": put_in, **hand} if put_in or hand or was_in else None

@@ -1,20 +1,28 @@
-"""What was on the table: the input of a ruling."""
+"""What was on the table: the input of a ruling, and its JSON form."""
 
 from dataclasses import dataclass
 from typing import Any, cast
 
+from dealerassist.common.messages import Message, logged
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import find_game
 from dealerassist.rules.banked.games.base import Game, Outcome
-from dealerassist.rules.fees import Schedule
+from dealerassist.rules.fees import Bands, Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.settings import Options
 
 UNREAD = "unread"
 
 
-FLOOR_CALLS = {"foul": "a foul hand", "dead": "a dead hand", "illegal-draw": "an illegal draw"}
+FLOOR_CALLS = ("foul", "dead", "illegal-draw")
+_RULED = {
+    ("foul", "lose"): logged("ruled-foul", "The floor ruled a foul hand, and the player loses."),
+    ("dead", None): logged("ruled-dead", "The floor ruled a dead hand, and the player has no action."),
+    ("illegal-draw", "win"): logged("ruled-draw-wins", "The floor ruled an illegal draw, and the player wins."),
+    ("illegal-draw", "push"): logged("ruled-draw-pushes", "The floor ruled an illegal draw, and the player pushes."),
+    ("illegal-draw", "lose"): logged("ruled-draw-loses", "The floor ruled an illegal draw, and the player loses."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +40,8 @@ class FloorCall:
         return FloorCall(call, cast(Outcome | None, fixed))
 
     @property
-    def reason(self) -> str:
-        does = {"win": "wins", "push": "pushes", "lose": "loses", None: "has no action"}[self.outcome]
-        return f"The floor ruled {FLOOR_CALLS[self.call]}, and the player {does}."
+    def reason(self) -> Message:
+        return _RULED[self.call, self.outcome]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +69,7 @@ class Request:
     free_banks: tuple[int, ...] = ()  # the banks, from 1, that pay no fee
 
     def to_json(self) -> dict[str, Any]:
-        """The form that `read_request` takes, with nothing left to a default."""
+        """The form that `from_json` takes, with nothing left to a default."""
         banker: dict[str, Any] = {"seat": self.banker_seat, "banks": [*map(_amount, self.banks)] or "house"}
         if self.banker_hand is not None:
             banker["hand"] = self.banker_hand
@@ -106,15 +113,28 @@ def _seat(seat: Seat) -> dict[str, Any]:
 
 
 def from_json(written: dict[str, Any]) -> Request:
-    """The reverse of `to_json`, for a request that the log holds: it was checked before it was ruled on."""
-    banker, game = written["banker"], find_game(written["game"])
-    bands = (tuple([(band["from"], band["fee"]) for band in written["fees"][whose]]) for whose in ("player", "banker"))
+    """It checks nothing. A request from outside goes through `read_request`, which checks it and then calls this."""
+    banker = written["banker"]
+    banks = banker.get("banks", "house")
     return Request(
-        *(game, written["options"], Limits(**written["limits"]), Schedule(*bands), written.get("dice")),
-        *(banker["seat"], banker.get("hand"), () if banker["banks"] == "house" else _amounts(banker["banks"])),
-        tuple([_seat_from(seat) for seat in written["seats"]]),
-        tuple(banker.get("free", ())),
+        game=find_game(written["game"]),
+        options=written["options"],
+        limits=Limits(**written.get("limits", {})),
+        fees=fees_from_json(written.get("fees", {})),
+        dice=written.get("dice"),
+        banker_seat=banker.get("seat", 1),
+        banker_hand=banker.get("hand"),
+        banks=() if banks == "house" else _amounts(banks),
+        seats=tuple([_seat_from(seat) for seat in written.get("seats", ())]),
+        free_banks=tuple(banker.get("free", ())),
     )
+
+
+def fees_from_json(written: dict[str, list[dict[str, int]]]) -> Schedule:
+    def bands(whose: str) -> Bands:
+        return tuple(sorted([(band["from"], band["fee"]) for band in written.get(whose, ())]))
+
+    return Schedule(player=bands("player"), banker=bands("banker"))
 
 
 def _amounts(written: list[Any]) -> tuple[Amount, ...]:
@@ -122,17 +142,13 @@ def _amounts(written: list[Any]) -> tuple[Amount, ...]:
 
 
 def _seat_from(seat: dict[str, Any]) -> Seat:
-    wagers = _amounts(seat["wagers"])
-    if len(seat) == 3:
-        return Seat(seat["seat"], seat["hand"], dict(enumerate(wagers, 1)))
-    spots = dict(zip(seat.get("spots", range(1, len(wagers) + 1)), wagers, strict=True))
-    free, not_following, forfeited = (tuple(seat.get(name, ())) for name in ("free", "not_following", "forfeited"))
+    wagers, floor = _amounts(seat["wagers"]), seat.get("floor")
     return Seat(
-        seat["seat"],
-        seat["hand"],
-        spots,
-        free,
-        not_following,
-        forfeited,
-        FloorCall(**seat["floor"]) if "floor" in seat else None,
+        seat=seat["seat"],
+        hand=seat["hand"],
+        wagers=dict(zip(seat.get("spots") or range(1, len(wagers) + 1), wagers, strict=True)),
+        free=tuple(seat.get("free", ())),
+        not_following=tuple(seat.get("not_following", ())),
+        forfeited=tuple(seat.get("forfeited", ())),
+        floor=FloorCall.checked(floor["call"], floor.get("outcome")) if floor else None,
     )

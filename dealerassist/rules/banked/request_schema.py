@@ -1,14 +1,14 @@
-"""The JSON form of a ruling's request, and the checks that need no hand to be read."""
+"""Checking a request that comes from outside, as far as that needs no hand to be read."""
 
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
 
 from dealerassist.common.fields import Several, cents, load, text, whole
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import GAMES, find_game
-from dealerassist.rules.banked.request import FLOOR_CALLS, FloorCall, Request, Seat
+from dealerassist.rules.banked.request import FLOOR_CALLS, Request, fees_from_json, from_json
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
@@ -61,9 +61,9 @@ class FeesSchema(Schema):
     player = Several(fields.Nested(BandSchema), 0, MAX_ITEMS)
     banker = Several(fields.Nested(BandSchema), 0, MAX_ITEMS)
 
-    @post_load
-    def make(self, data: dict[str, Any], **_: Any) -> Schedule:
-        return Schedule(**{whose: tuple(sorted((b["start"], b["fee"]) for b in data[whose])) for whose in data})
+    @post_load(pass_original=True)
+    def make(self, _: object, written: dict[str, Any], **__: Any) -> Schedule:
+        return fees_from_json(written)
 
 
 class BankerSchema(Schema):
@@ -82,10 +82,6 @@ class FloorCallSchema(Schema):
     call = fields.String(required=True, validate=validate.OneOf(FLOOR_CALLS))
     outcome = fields.String(load_default=None, validate=validate.OneOf(OUTCOMES))
 
-    @post_load
-    def make(self, data: dict[str, Any], **_: Any) -> FloorCall:
-        return FloorCall.checked(**data)
-
 
 class SeatSchema(Schema):
     seat = whole(1, 99, required=True)
@@ -97,19 +93,16 @@ class SeatSchema(Schema):
     forfeited = _numbers("The spots whose wagers the floor forfeits.")
     floor = fields.Nested(FloorCallSchema, metadata={"description": "The floor's ruling on the hand."})
 
-    @post_load
-    def make(self, data: dict[str, Any], **_: Any) -> Seat:
-        wagers = data["wagers"]
-        spots = data.get("spots", [*range(1, len(wagers) + 1)])
-        if len(spots) != len(wagers) or spots != sorted(set(spots)):
+    @validates_schema
+    def check_spots(self, data: dict[str, Any], **_: Any) -> None:
+        spots = data.get("spots", [*range(1, len(data["wagers"]) + 1)])
+        if len(spots) != len(data["wagers"]) or spots != sorted(set(spots)):
             raise ValidationError("Must be one rising number for each wager.", "spots")
-        lists = {name: tuple(data.get(name, ())) for name in ("free", "not_following", "forfeited")}
-        for name, listed in lists.items():
-            if not set(listed) <= set(spots) - ({1} if name == "not_following" else set()):
-                raise ValidationError(
-                    f"Must be {'backline ' * (name == 'not_following')}spots that hold a wager.", name
-                )
-        return Seat(data["seat"], data["hand"], dict(zip(spots, wagers, strict=True)), **lists, floor=data.get("floor"))
+        for name in ("free", "forfeited"):
+            if not set(data.get(name, ())) <= set(spots):
+                raise ValidationError("Must be spots that hold a wager.", name)
+        if not set(data.get("not_following", ())) <= set(spots) - {1}:
+            raise ValidationError("Must be backline spots that hold a wager.", "not_following")
 
 
 class RulingRequestSchema(Schema):
@@ -128,20 +121,8 @@ _SCHEMA = RulingRequestSchema()
 def read_request(data: Any) -> Request:
     if isinstance(data, dict) and isinstance(data.get("game"), str):
         find_game(data["game"])  # an unknown game is a better answer than its unknown fields
-    given = load(_SCHEMA, data)
-    game, banker = find_game(given["game"]), given["banker"]
-    request = Request(
-        game=game,
-        options=game.options(given.get("options", {})),
-        limits=given.get("limits", Limits()),
-        fees=given.get("fees", Schedule()),
-        dice=given.get("dice"),
-        banker_seat=banker["seat"],
-        banker_hand=banker.get("hand"),
-        banks=banker.get("banks", ()),
-        seats=tuple(given.get("seats", ())),
-        free_banks=tuple(banker.get("free", ())),
-    )
+    load(_SCHEMA, data)
+    request = from_json(data | {"options": find_game(data["game"]).options(data.get("options", {}))})
     _check_seats(request)
     _check_money(request)
     return request

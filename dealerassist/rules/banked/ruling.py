@@ -1,13 +1,24 @@
 """The ruling: what was on the table goes in, and who gets what comes out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
 
-from dealerassist.common.money import dollars, down_to_chip, shares, total
+from dealerassist.common.messages import Sentences, logged
+from dealerassist.common.money import down_to_chip, shares, total
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.answer import (
+    BankedRuling,
+    BankersHand,
+    BankResult,
+    Cover,
+    FeesDue,
+    Flag,
+    SeatsHand,
+    Settlement,
+)
 from dealerassist.rules.banked.banks import Banks
-from dealerassist.rules.banked.games.base import BankedHand, Outcome, Result
+from dealerassist.rules.banked.games.base import BankedHand, Result
 from dealerassist.rules.banked.request import Request, Seat
 from dealerassist.rules.banked.showdown import Showdown, show_down
 from dealerassist.rules.settings import Charts, no_charts, with_chart
@@ -15,32 +26,11 @@ from dealerassist.rules.settings import Charts, no_charts, with_chart
 # Logged with every round. Raise it whenever a fix changes what any request pays, and see `revisions.py`.
 REVISION = 1
 
-_FORFEIT = "The floor forfeited this wager."
-
-Cover = Literal["full", "partial", "none"]
-
-
-@dataclass(frozen=True, slots=True)
-class Settlement:
-    seat: int
-    spot: int
-    hand: int
-    outcome: Outcome | None
-    cover: Cover
-    in_play: int
-    net: int
-    commission: int
-    shares: tuple[int, ...] | None
-    bank_left: int | None
-    reason: str
-
-    def to_json(self) -> dict[str, Any]:
-        written = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
-        if self.shares is not None:
-            written["shares"] = list(self.shares)
-        if not self.commission:
-            del written["commission"]
-        return written
+_FORFEIT = logged("forfeited", "The floor forfeited this wager.")
+_USED_UP = logged("bank-used-up", "No action: the bank was used up before this wager's turn.")
+_PARTIAL = logged("partial-cover", "The bank covers {covered:dollars} of {due:dollars}; the rest has no action.")
+_OVER_MAXIMUM = logged("over-maximum", "The {excess:dollars} over the maximum has no action.")
+_COMMISSION = logged("commission", "A commission of {commission:dollars} comes out of the {win:dollars} win.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,9 +100,9 @@ def _as_ruled(seat: Seat, spot: int, result: Result | None) -> Result | None:
     """The floor changes a hand's outcome, and never how much is riding on it."""
     doubled = result is not None and result.doubled
     if spot in seat.forfeited:
-        return Result("lose", _FORFEIT, doubled)
+        return Result("lose", (_FORFEIT(),), doubled)
     if seat.floor:
-        return Result(seat.floor.outcome, seat.floor.reason, doubled) if seat.floor.outcome else None
+        return Result(seat.floor.outcome, (seat.floor.reason,), doubled) if seat.floor.outcome else None
     return result
 
 
@@ -127,25 +117,25 @@ def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, re
     chip, wager = request.limits.chip, seat.wagers[spot]
     within = request.limits.in_play(wager)
     in_play = 2 * within if result and result.doubled and spot not in seat.not_following else within
-    reasons = [result.reason] if result else []
+    reasons = [*result.reason] if result else []
     cover: Cover = "none"
     moved = 0
     if result is None and seat.floor:
         reasons.append(seat.floor.reason)
     elif result is None or banks.used_up:
-        reasons.append("No action: the bank was used up before this wager's turn.")
+        reasons.append(_USED_UP())
     else:
         due = _due(request, in_play, result)
         moved = banks.settle(due)
         cover = "full" if moved == due else "partial"
         if cover == "partial":
-            reasons.append(f"The bank covers {dollars(abs(moved))} of {dollars(abs(due))}; the rest has no action.")
+            reasons.append(_PARTIAL(covered=abs(moved), due=abs(due)))
         if within < total(wager) and hand == 1:
-            reasons.append(f"The {dollars(total(wager) - within)} over the maximum has no action.")
+            reasons.append(_OVER_MAXIMUM(excess=total(wager) - within))
     commission = down_to_chip(max(moved, 0) * request.options["commission_bp"] // 10_000, chip)
     net = moved - commission
     if commission:
-        reasons.append(f"A commission of {dollars(commission)} comes out of the {dollars(moved)} win.")
+        reasons.append(_COMMISSION(commission=commission, win=moved))
     return Settlement(
         seat=seat.seat,
         spot=spot,
@@ -157,41 +147,52 @@ def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, re
         commission=commission,
         shares=None if isinstance(wager, int) else shares(net, wager, chip),
         bank_left=banks.left(),
-        reason=" ".join(reasons),
+        reason=Sentences(reasons),
     )
 
 
-def _shown(hand: BankedHand) -> dict[str, str]:
-    return {"hand": hand.reset_to or hand.text}
+def _as_it_plays(hand: BankedHand) -> str:
+    return hand.reset_to or hand.text
 
 
-def rule(request: Request, charts: Charts = no_charts) -> dict[str, Any]:
-    if not request.seats:
-        banker = show_down(request, with_chart(request.options, charts)).banker
-        if banker is None:
-            raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
-        return {"banker": _shown(banker)}
+def bank_results(request: Request, reckoning: Reckoning) -> tuple[BankResult, ...]:
+    if not request.banks:  # the house
+        return (BankResult(reckoning.bank_nets[0]),)
+    return tuple(
+        BankResult(net, None if isinstance(stake, int) else shares(net, stake, request.limits.chip))
+        for net, stake in zip(reckoning.bank_nets, request.banks, strict=True)
+    )
+
+
+def _flags(request: Request, showdown: Showdown) -> Iterator[Flag]:
+    for seat in request.seats:
+        for spot, wager in seat.wagers.items():
+            yield from (Flag(flag, seat.seat, spot) for flag in request.limits.flags(wager))
+    hands = ({request.banker_seat: showdown.banker} if showdown.banker else {}) | showdown.hands
+    for number, hand in hands.items():
+        yield from (Flag(flag, number) for flag in hand.flags)
+    yield from (Flag(f"ruled-{seat.floor.call}", seat.seat) for seat in request.seats if seat.floor)
+
+
+def set_the_bankers_hand(request: Request, charts: Charts = no_charts) -> str:
+    """The answer to a request with no seats, which asks for the house way."""
+    banker = show_down(request, with_chart(request.options, charts)).banker
+    if banker is None:
+        raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
+    return _as_it_plays(banker)
+
+
+def rule(request: Request, charts: Charts = no_charts) -> BankedRuling:
     reckoning = reckon(request, charts)
     if reckoning.waiting_for:
         raise Refusal("bad-request", f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
     showdown, fees = reckoning.showdown, collection(request)
-    hands = ({request.banker_seat: showdown.banker} if showdown.banker else {}) | showdown.hands
-    return {
-        "first_seat": reckoning.first_seat,
-        "banker": _shown(showdown.banker) if showdown.banker else {},
-        "seats": [{"seat": seat, **_shown(hand)} for seat, hand in showdown.hands.items()],
-        "settlements": [settlement.to_json() for settlement in reckoning.settlements],
-        "banks": [
-            {"net": net} | ({} if isinstance(stake, int) else {"shares": [*shares(net, stake, request.limits.chip)]})
-            for net, stake in zip(reckoning.bank_nets, request.banks or (0,), strict=True)
-        ],
-        "fees": {"players": fees.players, "banks": fees.banks},
-        "flags": [
-            {"flag": flag, "seat": seat.seat, "spot": spot}
-            for seat in request.seats
-            for spot, wager in seat.wagers.items()
-            for flag in request.limits.flags(wager)
-        ]
-        + [{"flag": flag, "seat": seat} for seat, hand in hands.items() for flag in hand.flags]
-        + [{"flag": f"ruled-{seat.floor.call}", "seat": seat.seat} for seat in request.seats if seat.floor],
-    }
+    return BankedRuling(
+        first_seat=reckoning.first_seat,
+        banker=BankersHand(_as_it_plays(showdown.banker) if showdown.banker else None),
+        seats=tuple(SeatsHand(seat, _as_it_plays(hand)) for seat, hand in showdown.hands.items()),
+        settlements=reckoning.settlements,
+        banks=bank_results(request, reckoning),
+        fees=FeesDue(fees.players, fees.banks),
+        flags=tuple(_flags(request, showdown)),
+    )

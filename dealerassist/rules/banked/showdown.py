@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from dealerassist.common.messages import logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import BankedHand, Game, Outcome, Result, Turn, illegal
 from dealerassist.rules.banked.request import UNREAD, Request
@@ -14,7 +15,12 @@ from dealerassist.rules.settings import Options
 
 OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
 NATURAL = "natural"
-_READ: dict[str, Result] = {o: Result(o, f"The dealer read a {'loss' if o == 'lose' else o}.") for o in OUTCOMES}
+_READ: dict[str, Result] = {
+    "win": Result("win", (logged("read-win", "The dealer read a win.")(),)),
+    "push": Result("push", (logged("read-push", "The dealer read a push.")(),)),
+    "lose": Result("lose", (logged("read-loss", "The dealer read a loss.")(),)),
+}
+_READ_NATURAL = Result("win", (logged("read-natural", "The dealer read a natural.")(),), natural=True)
 _READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL))})\s*", re.IGNORECASE | re.ASCII)
 
 
@@ -41,7 +47,7 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
     if natural and raised:
         raise illegal("A natural is never split or doubled, and after a split it is an ordinary hand.")
     if natural:
-        return (Result("win", "The dealer read a natural.", natural=True),)
+        return (_READ_NATURAL,)
     return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
 
 

@@ -8,11 +8,14 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
+from dealerassist.common.messages import Message, Sentences, Wording, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
+from dealerassist.rules.banked.answer import Flag
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.cards import RANKS, shoe
 from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 from dealerassist.rules.poker.ranking import Ranking
 
 ID = "chinese-poker"
@@ -23,7 +26,20 @@ _BONUSES = (
     {poker_strength.FULL_HOUSE: 2, poker_strength.QUADS: 8, poker_strength.STRAIGHT_FLUSH: 10},
     {poker_strength.QUADS: 4, poker_strength.STRAIGHT_FLUSH: 5},
 )
-_AUTOMATIC = {"three flushes": 3, "three straights": 3, "six pairs": 3, "the Dragon": 13}  # the best last
+_THREE_FLUSHES = logged("three-flushes", "three flushes")
+_THREE_STRAIGHTS = logged("three-straights", "three straights")
+_SIX_PAIRS = logged("six-pairs", "six pairs")
+_DRAGON = logged("dragon", "the Dragon")
+_AUTOMATIC = {_THREE_FLUSHES: 3, _THREE_STRAIGHTS: 3, _SIX_PAIRS: 3, _DRAGON: 13}  # their points, with the best last
+
+_ROW_NAMES = (logged("front-row", "front"), logged("middle-row", "middle"), logged("back-row", "back"))
+_SET = logged("set-rows", "{rows:semicolons}")
+_FOUL = logged("foul-rows", "{rows:semicolons}: foul")
+_AUTOMATIC_WIN = logged("automatic-win", "{hand}, for {points} points")
+_WITH_BONUS = logged("row-bonus", "{row} +{bonus}")
+_ROWS_WON = logged("rows-won", "{won:commas}")
+_ROWS_WON_AND_LOST = logged("rows-won-and-lost", "{won:commas}; less {lost:commas}")
+_AGAINST_A_FOUL = logged("against-a-foul", "a foul hand: {won:commas}")
 
 
 class ChineseSeatSchema(Schema):
@@ -43,17 +59,20 @@ class ChineseRequestSchema(Schema):
 class SetHand:
     cards: list[str]
     rows: tuple[poker_strength.Strength, ...] = ()
-    automatic: str | None = None
+    automatic: Wording | None = None
 
     @property
     def foul(self) -> bool:
         return bool(self.rows) and not self.rows[0] < self.rows[1] <= self.rows[2]
 
-    def __str__(self) -> str:
-        return self.automatic or "; ".join(map(poker_strength.name, self.rows)) + (": foul" if self.foul else "")
+    @property
+    def makes(self) -> Message:
+        if self.automatic:
+            return self.automatic()
+        return (_FOUL if self.foul else _SET)(rows=[*map(poker_strength.name, self.rows)])
 
 
-def rule(data: dict[str, Any]) -> dict[str, Any]:
+def rule(data: dict[str, Any]) -> PokerRuling:
     given = load(ChineseRequestSchema(), data)
     pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
     if limits := given.get("limits"):
@@ -68,33 +87,42 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
         if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
             nets[one], nets[other] = nets[one] + net, nets[other] - net
             payer, paid = (other, one) if net > 0 else (one, other)
-            payments.append({"from": payer, "to": paid, "cents": abs(net), "reason": _why(hands[paid], hands[payer])})
-    return {
-        "awards": [{"seat": seat, "cents": net, "reason": str(hands[seat])} for seat, net in nets.items()],
-        "payments": payments,
-        "flags": [{"flag": "foul-hand", "seat": seat} for seat, hand in hands.items() if hand.foul],
-    }
+            payments.append(Payment(payer, paid, abs(net), _why(hands[paid], hands[payer])))
+    return PokerRuling(
+        awards=tuple(Award(seat, net, Sentences([hands[seat].makes])) for seat, net in nets.items()),
+        payments=tuple(payments),
+        flags=tuple(Flag("foul-hand", seat) for seat, hand in hands.items() if hand.foul),
+    )
+
+
+def _rows_won(hand: SetHand, other: SetHand) -> list[tuple[int, int]]:
+    """The place of each row that this hand wins, with its bonus."""
+    if hand.foul:
+        return []
+    rows = enumerate(zip(hand.rows, other.rows, strict=True))
+    return [(row, _BONUSES[row].get(mine[0], 0)) for row, (mine, theirs) in rows if mine > theirs or other.foul]
 
 
 def _won(hand: SetHand, other: SetHand) -> int:
-    if hand.automatic or other.automatic:
-        order = [None, *_AUTOMATIC]
-        return _AUTOMATIC[hand.automatic or ""] if order.index(hand.automatic) > order.index(other.automatic) else 0
-    rows = zip(hand.rows, other.rows, _BONUSES, strict=True)
-    return 0 if hand.foul else sum(1 + bonus.get(a[0], 0) for a, b, bonus in rows if a > b or other.foul)
+    if not (hand.automatic or other.automatic):
+        return sum(1 + bonus for _, bonus in _rows_won(hand, other))
+    order = [None, *_AUTOMATIC]
+    if hand.automatic and order.index(hand.automatic) > order.index(other.automatic):
+        return _AUTOMATIC[hand.automatic]
+    return 0
 
 
-def _why(hand: SetHand, other: SetHand) -> str:
+def _why(hand: SetHand, other: SetHand) -> Message:
     if hand.automatic:
-        return f"{hand.automatic}, for {_won(hand, other)} points"
+        return _AUTOMATIC_WIN(hand=hand.automatic(), points=_won(hand, other))
 
-    def rows(one: SetHand, against: SetHand) -> str:
-        each = zip(_ROWS, one.rows, against.rows, _BONUSES, strict=True)
-        won = [(row, bonus.get(a[0], 0)) for row, a, b, bonus in each if not one.foul and (a > b or against.foul)]
-        return ", ".join(row + f" +{bonus}" * bool(bonus) for row, bonus in won)
+    def named(rows: list[tuple[int, int]]) -> list[Message]:
+        return [_WITH_BONUS(row=_ROW_NAMES[row](), bonus=bonus) if bonus else _ROW_NAMES[row]() for row, bonus in rows]
 
-    lost = rows(other, hand)
-    return f"{'a foul hand: ' * other.foul}{rows(hand, other)}{f'; less {lost}' if lost else ''}"
+    won, lost = named(_rows_won(hand, other)), named(_rows_won(other, hand))
+    if other.foul:
+        return _AGAINST_A_FOUL(won=won)
+    return _ROWS_WON_AND_LOST(won=won, lost=lost) if lost else _ROWS_WON(won=won)
 
 
 def read_hand(written: str, whose: str) -> SetHand:
@@ -109,16 +137,16 @@ def read_hand(written: str, whose: str) -> SetHand:
     return SetHand(cards, tuple(map(_RANKING.high, rows)))
 
 
-def _automatic(cards: list[str], whose: str) -> str:
+def _automatic(cards: list[str], whose: str) -> Wording:
     ranks, suits = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
     line = f"A{RANKS}"
     runs = ([line[start : start + size] for start in range(len(line) - size + 1)] for size in _ROWS.values())
     if len(ranks) == 13:
-        return "the Dragon"
+        return _DRAGON
     if sum(count // 2 for count in ranks.values()) == 6:
-        return "six pairs"
+        return _SIX_PAIRS
     if any(Counter("".join(three)) == ranks for three in product(*runs)):
-        return "three straights"
+        return _THREE_STRAIGHTS
     if sorted(suits.values()) in ([3, 5, 5], [5, 8], [3, 10]):
-        return "three flushes"
+        return _THREE_FLUSHES
     raise pieces.impossible(whose, "it is no automatic win, so set it as front / middle / back.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
+from dealerassist.common.messages import Message
 from dealerassist.rules.cards import ACE, JOKER, RANK, SUITS
 from dealerassist.rules.poker import ranking
 from dealerassist.rules.poker.pieces import JOKER_UP
@@ -62,7 +63,7 @@ class ShownCards:
     def best_five(self, side: str, strength: Strength) -> list[str]:
         return [*next(five for five in self._fives() if self._of(five, side) == strength)]
 
-    def name(self, side: str, strength: Strength) -> str:
+    def name(self, side: str, strength: Strength) -> Message:
         return ranking.low_name(strength) if side == "low" else self.game.ranking.name(strength)
 
     def showing(self, side: str) -> Strength:

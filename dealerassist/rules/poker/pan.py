@@ -7,9 +7,11 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
+from dealerassist.common.messages import Message, Sentences, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import shoe
 from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 
 ID = "pan"
 OUT = 11
@@ -28,6 +30,13 @@ PAYS = {
 }
 
 
+_GOES_OUT = logged("goes-out", "Goes out.")
+_MELD_PAYS = logged("meld-pays", "{meld} pays {count} chip", "{meld} pays {count} chips")
+_MELDS = logged("melds", "{melds:commas}.")
+_NO_MELDS = logged("no-melds", "No melds.")
+_RETIRED = logged("retired", "Retired.")
+
+
 class PanSeatSchema(Schema):
     seat = whole(1, 10, required=True)
     melds = Several(text(1000, least=0), 0, 3)
@@ -41,7 +50,7 @@ class PanRequestSchema(Schema):
     seats = Several(fields.Nested(PanSeatSchema), 2, 10, required=True)
 
 
-def rule(data: dict[str, Any]) -> dict[str, Any]:
+def rule(data: dict[str, Any]) -> PokerRuling:
     """Until someone goes out, the forfeits are nobody's and are left out."""
     given = load(PanRequestSchema(), data)
     pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
@@ -58,17 +67,17 @@ def rule(data: dict[str, Any]) -> dict[str, Any]:
     awards = []
     for seat in seats:
         chips = sum(owed[other, seat] - owed[seat, other] for other in seats)
-        held = ", ".join(
-            f"{' '.join(m)} pays {n} chip{'s' * (n != 1)}"
-            for m, n in zip(melds.get(seat, []), priced.get(seat, []), strict=True)
-        )
-        reason = ("Goes out. " * (seat in out) + (held or "No melds") + ".") if seat in melds else "Retired."
-        awards.append({"seat": seat, "cents": chips * given["point"], "reason": reason})
-    nets = ((a, b, owed[a, b] - owed[b, a]) for a, b in permutations(seats, 2))
-    return {
-        "awards": awards,
-        "payments": [{"from": a, "to": b, "cents": n * given["point"]} for a, b, n in nets if n > 0],
-    }
+        reason = _reason(melds[seat], priced[seat], seat in out) if seat in melds else [_RETIRED()]
+        awards.append(Award(seat, chips * given["point"], Sentences(reason)))
+    nets = ((payer, paid, owed[payer, paid] - owed[paid, payer]) for payer, paid in permutations(seats, 2))
+    payments = [Payment(payer, paid, chips * given["point"]) for payer, paid, chips in nets if chips > 0]
+    return PokerRuling(awards=tuple(awards), payments=tuple(payments))
+
+
+def _reason(melds: list[list[str]], prices: list[int], goes_out: bool) -> list[Message]:
+    each = [_MELD_PAYS(meld=" ".join(meld), count=chips) for meld, chips in zip(melds, prices, strict=True)]
+    held = _MELDS(melds=each) if each else _NO_MELDS()
+    return [_GOES_OUT(), held] if goes_out else [held]
 
 
 def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
@@ -94,7 +103,9 @@ def condition(meld: list[str], whose: str) -> str | None:
     ranks, suits = "".join(sorted((card[0] for card in meld), key=LINE.index)), Counter(card[1] for card in meld)
     is_set = len(set(ranks)) == 1
     if len(meld) >= 3 and len(suits) == 1 and ranks in LINE:
-        return f"end_run{'_spades' * ('s' in suits)}" if ranks[0] == "A" or ranks[-1] == "K" else None
+        if ranks[0] != "A" and ranks[-1] != "K":
+            return None
+        return "end_run_spades" if "s" in suits else "end_run"
     if is_set and max(suits.values()) >= 3:
         return f"{'valle' if ranks[0] in '357' else 'set'}_{'spades' if suits['s'] >= 3 else 'suited'}"
     if is_set and (len(suits) >= 3 or (len(meld) >= 3 and ranks[0] in "AK")):

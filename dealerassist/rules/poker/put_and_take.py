@@ -5,9 +5,14 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
+from dealerassist.common.messages import Sentences, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 from dealerassist.rules.poker.variant import SEATS, Variant
+
+_PUTS_AND_TAKES = logged("puts-and-takes", "In chips: antes 1, puts {puts} and takes {takes}.")
+_BANKS = logged("banks", "Banks.")
 
 
 class PutAndTakeSeatSchema(Schema):
@@ -24,7 +29,7 @@ class PutAndTakeRequestSchema(Schema):
     seats = Several(fields.Nested(PutAndTakeSeatSchema), 1, SEATS - 1, required=True)
 
 
-def rule(game: Variant, data: dict[str, Any]) -> dict[str, Any]:
+def rule(game: Variant, data: dict[str, Any]) -> PokerRuling:
     given, rates = load(PutAndTakeRequestSchema(), data), game.put_and_take
     banker, point = given["button"], given["point"]
     if banker in (seats := [seat["seat"] for seat in given["seats"]]):
@@ -34,7 +39,7 @@ def rule(game: Variant, data: dict[str, Any]) -> dict[str, Any]:
     pieces.require_count(board, "The board", game.board, game.board)
     held = {s["seat"]: pieces.read_cards(s["hand"], f"Seat {s['seat']}", game.deck) for s in given["seats"]}
     pieces.require_supply([("The board", board), *((f"Seat {seat}", cards) for seat, cards in held.items())], game.deck)
-    awards: list[dict[str, Any]] = []
+    awards = []
     for seat, cards in held.items():
         pieces.require_count(cards, f"Seat {seat}", game.cards, game.cards)
         ranks = {card[0] for card in cards}
@@ -42,14 +47,11 @@ def rule(game: Variant, data: dict[str, Any]) -> dict[str, Any]:
             sum(rate for rate, card in zip(rates, turned, strict=True) if card[0] in ranks)
             for turned in (board[: len(rates)], board[len(rates) :])
         )
-        reason = f"In chips: antes 1, puts {put} and takes {take}."
-        awards.append({"seat": seat, "cents": (take - put - 1) * point, "reason": reason})
+        awards.append(Award(seat, (take - put - 1) * point, Sentences([_PUTS_AND_TAKES(puts=put, takes=take)])))
     payments = [
-        {"from": banker, "to": award["seat"], "cents": net}
-        if net > 0
-        else {"from": award["seat"], "to": banker, "cents": -net}
+        Payment(banker, award.seat, award.cents) if award.cents > 0 else Payment(award.seat, banker, -award.cents)
         for award in awards
-        if (net := award["cents"])
+        if award.cents
     ]
-    banks = {"seat": banker, "cents": -sum(award["cents"] for award in awards), "reason": "Banks."}
-    return {"awards": [*awards, banks], "payments": payments}
+    banks = Award(banker, -sum(award.cents for award in awards), Sentences([_BANKS()]))
+    return PokerRuling(awards=(*awards, banks), payments=tuple(payments))

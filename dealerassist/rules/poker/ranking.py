@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
+from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.rules import poker_strength
 from dealerassist.rules.cards import ACE, RANK, RANKS, rank_name
 from dealerassist.rules.poker_strength import FLUSH, FULL_HOUSE, NOTHING, STRAIGHT, STRAIGHT_FLUSH, Strength
@@ -49,7 +50,7 @@ class Ranking:
                 made.append((STRAIGHT_FLUSH, 2 * top) if top else (FLUSH, *self._flush(suited, fillers)))
         return max(map(self._ordered, made)) if self.flush_beats_full_house else max(made)
 
-    def name(self, hand: Strength) -> str:
+    def name(self, hand: Strength) -> Message:
         return poker_strength.name(self._ordered(hand) if self.flush_beats_full_house else hand)
 
     def _straight(self, held: int, fillers: int) -> int:
@@ -83,9 +84,14 @@ def qualifies(low: Strength, highest: int) -> bool:
     return low[0] == NOTHING and -low[1] <= highest
 
 
-def low_name(low: Strength) -> str:
-    kind, *ranks = (ACE if part == -1 and place else -part for place, part in enumerate(low))
-    return "-".join(map(rank_name, ranks)) if kind == NOTHING else poker_strength.name((kind, *ranks))
+STYLES["low"] = lambda ranks: say("{ranks:dashes}", ranks=[*map(rank_name, ranks)])
+_LOW = logged("low-cards", "{ranks:low}")
+
+
+def low_name(low: Strength) -> Message:
+    kind = -low[0]
+    ranks = [ACE if part == -1 else -part for part in low[1:]]
+    return _LOW(ranks=ranks) if kind == NOTHING else poker_strength.name((kind, *ranks))
 
 
 def _groups(counts: dict[int, int], wilds: int) -> Strength:

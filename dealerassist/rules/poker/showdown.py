@@ -1,16 +1,18 @@
 """A pot game's ruling: each pot, decided on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import pots, ranking
+from dealerassist.rules.poker.answer import Award, DecidedPot, Match, PokerRuling, Winner
 from dealerassist.rules.poker.hands import ShownCards, wild_for_all
 from dealerassist.rules.poker.pieces import (
     impossible,
@@ -49,7 +51,30 @@ class PotRequestSchema(Schema):
 _SCHEMA = PotRequestSchema()
 
 
-def rule(game: Variant, data: Json) -> Json:
+_ALONE = logged("uncontested", "nobody else is left in it")
+_WINS = {
+    "high": logged("wins-high", "high with {hand}"),
+    "low": logged("wins-low", "low with {hand}"),
+}
+_TIES = {
+    "high": logged("ties-high", "ties for high with {hand}"),
+    "low": logged("ties-low", "ties for low with {hand}"),
+}
+_NO_LOW = logged("no-low", "{win}, and there is no low")
+_ONLY_POT = logged("only-pot", "the pot")
+_MAIN_POT = logged("main-pot", "the main pot")
+_SIDE_POT = logged("side-pot", "side pot {number}")
+_SHARE = logged("share", "{share:dollars} of {pot}: {why}.")
+_SHARE_SHOWN = logged("share-shown", "{share:dollars} of {pot}: {why} ({cards}).")
+_UNMATCHED = logged("unmatched", "{returned:dollars} that nobody matched goes back.")
+_SEVEN_CHECKED = logged("seven-checked", "{returned:dollars} bet after the draw goes back: a seven was checked.")
+_LEG = logged("wins-leg", "Wins a leg, and the pot stays.")
+_MATCHES = logged("matches-pot", "Matches the pot: {pot:dollars}.")
+_LOSES = logged("loses", "Loses.")
+_FOLDED = logged("folded", "Folded.")
+
+
+def rule(game: Variant, data: Json) -> PokerRuling:
     given = load(_SCHEMA, data)
     put_in = {seat["seat"]: seat["put_in"] for seat in given["seats"]}
     _check(game, given, put_in)
@@ -59,26 +84,41 @@ def rule(game: Variant, data: Json) -> Json:
     if _a_seven_was_checked(given, hands, decided):
         void = {seat: max(0, cents - given["before_draw"]) for seat, cents in put_in.items()}
         middle, decided = _decided(game, given, hands, {seat: put_in[seat] - void[seat] for seat in put_in})
-    onward = _legs(given, decided[0]) if game.two_legs else _matches(middle, decided) if game.losers_match else {}
-    awards = []
-    for seat in put_in:
-        back, reasons = middle.returned.get(seat, 0), []
-        won = [(number, w) for number, pot in enumerate(decided) for w in pot["winners"] if w["seat"] == seat]
-        for number, winner in won:
-            reasons.append(f"{dollars(winner['cents'])} of {pot_name(number, len(decided))}: {winner['reason']}.")
-        reasons += [f"{dollars(back)} that nobody matched goes back."] if back else []
-        reasons += [f"{dollars(void[seat])} bet after the draw goes back: a seven was checked."] if void[seat] else []
-        reasons += ["Wins a leg, and the pot stays."] if seat == onward.get("leg") else []
-        reasons += [f"Matches the pot: {dollars(m['cents'])}." for m in onward.get("matches", ()) if m["seat"] == seat]
-        total = back + void[seat] + sum(winner["cents"] for _, winner in won)
-        awards.append(
-            {"seat": seat, "cents": total, "reason": " ".join(reasons) or ("Loses." if seat in hands else "Folded.")}
-        )
-    return {"awards": awards, "pots": decided, "collection": middle.collection, **onward}
+    ruling = PokerRuling(awards=(), pots=decided, collection=middle.collection)
+    if game.two_legs:
+        ruling = _with_legs(ruling, decided, given.get("legs", ()))
+    elif game.losers_match:
+        ruling = _with_matches(ruling, decided, middle)
+    awards = [_award(ruling, seat, middle.returned.get(seat, 0), void[seat], seat in hands) for seat in put_in]
+    return replace(ruling, awards=tuple(awards))
 
 
-def pot_name(number: int, pots: int) -> str:
-    return f"side pot {number}" if number else "the main pot" if pots > 1 else "the pot"
+def _award(ruling: PokerRuling, seat: int, unmatched: int, void: int, showed: bool) -> Award:
+    decided, total, reasons = ruling.pots or (), unmatched + void, []
+    for number, pot in enumerate(decided):
+        for winner in (winner for winner in pot.winners if winner.seat == seat):
+            total += winner.cents
+            share = {"share": winner.cents, "pot": pot_name(number, len(decided)), "why": winner.reason}
+            reasons.append(_SHARE_SHOWN(**share, cards=winner.cards) if winner.cards else _SHARE(**share))
+    if unmatched:
+        reasons.append(_UNMATCHED(returned=unmatched))
+    if void:
+        reasons.append(_SEVEN_CHECKED(returned=void))
+    if seat == ruling.leg:
+        reasons.append(_LEG())
+    reasons += [_MATCHES(pot=match.cents) for match in ruling.matches or () if match.seat == seat]
+    return Award(seat, total, Sentences(reasons or [_LOSES() if showed else _FOLDED()]))
+
+
+def why_returned(award: Award) -> Sentences:
+    """The part of its reason that is about chips going back."""
+    return Sentences(each for each in award.reason if each.wording in (_UNMATCHED, _SEVEN_CHECKED, AS_WRITTEN))
+
+
+def pot_name(number: int, pots: int) -> Message:
+    if number:
+        return _SIDE_POT(number=number)
+    return _MAIN_POT() if pots > 1 else _ONLY_POT()
 
 
 def _check(game: Variant, given: Json, put_in: dict[int, int]) -> None:
@@ -99,37 +139,37 @@ def _check(game: Variant, given: Json, put_in: dict[int, int]) -> None:
 
 def _decided(
     game: Variant, given: Json, hands: dict[int, ShownCards], put_in: dict[int, int]
-) -> tuple[pots.Middle, list[Json]]:
+) -> tuple[pots.Middle, tuple[DecidedPot, ...]]:
     middle = pots.gather(put_in, hands, given.get("collection", 0), given.get("dead", 0))
     chip, button = given.get("limits", Limits()).chip, given.get("button")
-    return middle, [
-        {"cents": pot.cents, "seats": pot.seats, "winners": [*_winners(game, pot, hands, chip, button)]}
-        for pot in middle.pots
-    ]
+    return middle, tuple(
+        DecidedPot(pot.cents, tuple(pot.seats), tuple(_winners(game, pot, hands, chip, button))) for pot in middle.pots
+    )
 
 
-def _a_seven_was_checked(given: Json, hands: dict[int, ShownCards], decided: list[Json]) -> bool:
+def _a_seven_was_checked(given: Json, hands: dict[int, ShownCards], decided: Sequence[DecidedPot]) -> bool:
     """A seven or better that is checked and wins voids the action after the draw."""
-    winners = {winner["seat"] for pot in decided for winner in pot["winners"]} & {*given.get("checked", ())}
+    winners = {winner.seat for pot in decided for winner in pot.winners} & {*given.get("checked", ())}
     lows = (hands[seat].strength("low") for seat in winners if len(hands[seat].cards) >= 5)
     return any(low and ranking.qualifies(low, 7) for low in lows)
 
 
-def _legs(given: Json, main: Json) -> Json:
+def _with_legs(ruling: PokerRuling, decided: Sequence[DecidedPot], legs: Sequence[int]) -> PokerRuling:
     """The main pot goes only to a player's second win. A tie is nobody's leg."""
-    winner, *tied = main["winners"]
-    if not tied and winner["seat"] in given.get("legs", ()):
-        return {"carried": 0}
-    main["winners"] = []
-    return {"carried": main["cents"]} | ({} if tied else {"leg": winner["seat"]})
+    main, *side_pots = decided
+    winner, *tied = main.winners
+    if not tied and winner.seat in legs:
+        return replace(ruling, carried=0)
+    staying = replace(main, winners=())
+    return replace(ruling, pots=(staying, *side_pots), carried=main.cents, leg=None if tied else winner.seat)
 
 
-def _matches(middle: pots.Middle, decided: list[Json]) -> Json:
+def _with_matches(ruling: PokerRuling, decided: Sequence[DecidedPot], middle: pots.Middle) -> PokerRuling:
     """Whoever went in and won nothing puts up as much as was played for."""
-    winners = {winner["seat"] for pot in decided for winner in pot["winners"]}
+    winners = {winner.seat for pot in decided for winner in pot.winners}
     pot = sum(each.cents for each in middle.pots) + middle.collection
-    matches = [{"seat": seat, "cents": pot} for seat in middle.pots[0].seats if seat not in winners]
-    return {"matches": matches, "carried": pot * len(matches)}
+    matches = tuple(Match(seat, pot) for seat in middle.pots[0].seats if seat not in winners)
+    return replace(ruling, matches=matches, carried=pot * len(matches))
 
 
 def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
@@ -174,9 +214,9 @@ def _require_matched(held: dict[int, list[str]]) -> None:
 
 def _winners(
     game: Variant, pot: pots.Pot, hands: dict[int, ShownCards], chip: int, button: int | None
-) -> Iterator[Json]:
+) -> Iterator[Winner]:
     if len(pot.seats) == 1:
-        yield {"seat": pot.seats[0], "cents": pot.cents, "reason": "nobody else is left in it"}
+        yield Winner(seat=pot.seats[0], cents=pot.cents, reason=_ALONE())
         return
     sides = {
         side: ranked
@@ -195,7 +235,9 @@ def _winners(
         elif len(set(shares)) > 1:
             raise Refusal("bad-request", "Give the button: it decides who gets an odd chip.")
         for seat, share in zip(tied, shares, strict=True):
-            five, name = hands[seat].best_five(side, best), hands[seat].name(side, best)
-            why = f"{'ties for ' * (len(tied) > 1)}{side} with {name} ({' '.join(five)})"
-            no_low = ", and there is no low" if game.wins == "both" and len(sides) == 1 else ""
-            yield {"seat": seat, "cents": share, "side": side, "cards": " ".join(five), "reason": why + no_low}
+            why = (_TIES if len(tied) > 1 else _WINS)[side](hand=hands[seat].name(side, best))
+            if game.wins == "both" and len(sides) == 1:
+                why = _NO_LOW(win=why)
+            yield Winner(
+                seat=seat, cents=share, side=side, cards=" ".join(hands[seat].best_five(side, best)), reason=why
+            )

@@ -15,7 +15,7 @@ from dealerassist.table import commands as c
 from dealerassist.table.banked import live_ruling, rotation
 from dealerassist.table.banked.prompt import without_wager
 from dealerassist.table.events import HouseWayShown
-from dealerassist.table.prompt import news
+from dealerassist.table.prompt import last_events
 
 
 def build(view: BankedView) -> Screen:
@@ -28,7 +28,7 @@ def build(view: BankedView) -> Screen:
     if table.hold and prompt.step != "held":
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.line:
-        advice = [event for event in news(table) if isinstance(event, HouseWayShown) and not event.whole]
+        advice = [event for event in last_events(table) if isinstance(event, HouseWayShown) and not event.whole]
         prompt = replace(prompt, line=panel.line, detail=prompt.line if advice else panel.title)
     elif focus.hello and (table.round.banker or table.play.past.run) and not (table.hold or table.resume_due):
         # The last dealer may have moved the chips already, so their last call is not this one's order.

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from dealerassist.common.money import dollars
-from dealerassist.rules.banked.ruling import Collection, Reckoning, Settlement
+from dealerassist.rules.banked.answer import Settlement
+from dealerassist.rules.banked.ruling import Collection, Reckoning
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable

@@ -1,6 +1,7 @@
 """The panels from the dice on: what to pay, and the buttons for the dealer's own reading."""
 
 from dealerassist.common.money import shares
+from dealerassist.rules.banked.answer import all_reasons
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.banked.showdown import NATURAL, OUTCOMES
 from dealerassist.screen.banked.felt import style_of
@@ -10,7 +11,7 @@ from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling, settling
-from dealerassist.table.prompt import changed_payments, news
+from dealerassist.table.prompt import changed_payments, last_events
 from dealerassist.table.wagers import Parts
 
 
@@ -25,7 +26,7 @@ def results(view: BankedView, reckoning: Reckoning, chosen: int | None = None) -
     """Above, the seat last settled or the one chosen. Below, the buttons for the next seat or the one chosen."""
     table, round = view.table, view.table.round
     about_a_hand = (e.SeatRead, e.HouseWayShown, e.HandEntered)
-    latest = next((event.seat for event in news(table) if isinstance(event, about_a_hand)), None)
+    latest = next((event.seat for event in last_events(table) if isinstance(event, about_a_hand)), None)
     shown, seat = chosen or latest, chosen or reckoning.waiting_for
     readable = seat and (seat == reckoning.waiting_for or seat in round.results)
     shows = {
@@ -114,7 +115,7 @@ def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, objec
     return {
         "rows": [(row, style_of(row), _divided(view, round.wager(seat, row.spot), row.shares)) for row in rows],
         "split": any(row.hand > 1 for row in rows),
-        "reason": " ".join(dict.fromkeys(s for row in rows for s in row.reason.replace(". ", ".\n").split("\n"))),
+        "reason": all_reasons(rows),
         "hands": [("Banker" if round.is_banker(s) else f"Seat {s}", h.reset_to or h.text) for s, h in hands.items()],
     }
 

@@ -26,7 +26,7 @@ def build(view: PokerView) -> Screen:
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.line:
         wild = f" Wild: {drawing.wild}." if drawing.wild else ""
-        said = prompt.line if view.focus.panel == "up" and table.news else drawing.game
+        said = prompt.line if view.focus.panel == "up" and table.last_events else drawing.game
         joker = " ★ Jk is a joker dealt down." if game and game.joker_up else ""
         prompt = replace(prompt, line=panel.line, detail=f"{said}.{wild}{joker}")
     main = panel.main or (_main(view, game) if game and panel.keeps_main else None)

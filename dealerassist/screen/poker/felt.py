@@ -63,12 +63,12 @@ def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is
 def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
     hand = game.hand
     if hand.ruling and not isinstance(game, Pot):
-        net = sum(p["cents"] * ((p["to"] == seat) - (p["from"] == seat)) for p in game.payments())
+        net = sum(p.cents if p.payee == seat else -p.cents for p in game.payments() if seat in (p.payer, p.payee))
         return (Line(signed_dollars(net), style="win" if net > 0 else "lose" if net else "push"),)
-    if won := sum(award["cents"] for award in (hand.ruling or {}).get("awards", ()) if award["seat"] == seat):
+    if hand.ruling and (won := hand.ruling.spot_nets().get((seat, 1))):
         return (Line(f"PAY {dollars(won)}", style="win"),)
-    for match in (each for each in (hand.ruling or {}).get("matches", ()) if each["seat"] == seat):
-        return (Line(f"TAKE {dollars(match['cents'])}", style="lose"),)
+    if hand.ruling and (matched := hand.ruling.matched_by(seat)):
+        return (Line(f"TAKE {dollars(matched)}", style="lose"),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
     return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
 

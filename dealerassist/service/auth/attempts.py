@@ -13,7 +13,9 @@ from math import ceil
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.common.messages import Message
 from dealerassist.common.refusal import Refusal
+from dealerassist.room import alarm_messages as says
 from dealerassist.room import lock_outs
 from dealerassist.room.events import LoginFailed
 from dealerassist.room.lock_outs import Source, WrongTry
@@ -110,7 +112,7 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
         tx.device = source.tablet
         if source.tablet or service.logged_failures.allows(None):
             locked = bool(minutes or lock_outs.in_force(earlier, now))
-            tx.record(LoginFailed(target.staff_id, how, str(source), locked))
+            tx.record(LoginFailed(target.staff_id, how, source, locked))
         if minutes and (before := lock_outs.lock_outs_so_far(earlier)):
             sources = [*(each.source for each in earlier if not each.excused), source]
             _raise_alarm(tx, target, sources, before + 1, minutes)
@@ -118,25 +120,24 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
 
 def _raise_alarm(tx: Transaction, target: Target, sources: Iterable[Source], times: int, minutes: int) -> None:
     why = (
-        f"Someone may be guessing the {SECRET_NAMES[target.secret]} of {_name_of(tx.conn, target.staff_id)}. It has "
-        f"been locked out {times} times, now for {lock_outs.length_in_words(minutes)}. "
-        f"The wrong tries came from {'; '.join(_in_words(tx.conn, sources)[:MAX_SOURCES_NAMED])}."
+        says.GUESSING[target.secret](name=_name_of(tx.conn, target.staff_id)),
+        says.LOCKED_OUT(times=times, minutes=minutes, sources=_described(tx.conn, sources)[:MAX_SOURCES_NAMED]),
     )
-    alarms.raise_alarm(tx, "lock-out", why, f"{target.secret} of staff {target.staff_id}")
+    alarms.raise_alarm(tx, "lock-out", why, f"{target.secret}/{target.staff_id}")
 
 
 def _name_of(conn: Connection, staff: int) -> str:
     return str(conn.scalar(select(STAFF.c.name).filter_by(id=staff)))
 
 
-def _in_words(conn: Connection, sources: Iterable[Source]) -> list[str]:
+def _described(conn: Connection, sources: Iterable[Source]) -> list[Message | str]:
     """Those with the most tries come first."""
 
-    def described(source: Source) -> str:
+    def described(source: Source) -> Message | str:
         tablet = source.tablet and conn.scalar(select(_TABLETS.c.name).filter_by(id=source.tablet))
-        device = f"the tablet {tablet}" if tablet else source.address
-        login = f"a login of {_name_of(conn, source.guesser)}" if source.guesser else None
-        return ", under ".join(filter(None, (device, login)))
+        device = says.A_TABLET(name=tablet) if tablet else source.address
+        login = says.A_LOGIN(name=_name_of(conn, source.guesser)) if source.guesser else None
+        return says.UNDER_A_LOGIN(device=device, login=login) if device and login else device or login or ""
 
     return [described(source) for source, _ in Counter(sources).most_common()]
 
@@ -156,7 +157,7 @@ def lock_outs_of(service: Service, conn: Connection, staff: int) -> list[ListedL
     now = service.clock_watch.cautious_now()
     found = {secret: lock_outs.in_force(_tries(conn, Target(staff, secret), now), now) for secret in SECRET_NAMES}
     return [
-        ListedLockOut(secret, stamp(each.until), _in_words(conn, each.sources))
+        ListedLockOut(secret, stamp(each.until), [*map(str, _described(conn, each.sources))])
         for secret, each in found.items()
         if each
     ]

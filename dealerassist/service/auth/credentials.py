@@ -144,7 +144,7 @@ def adopt(tx: Transaction, choice: Choice, keep: int | None = None) -> None:
     others = (LOGINS.c.staff_id == staff) & LOGINS.c.how.in_(choice.secrets) & LOGINS.c.id.is_distinct_from(keep)
     if tx.device:
         others &= LOGINS.c.tablet_id.is_distinct_from(tx.device)
-    logins.end_and_vacate(tx, others, "its secret was changed")
+    logins.end_and_vacate(tx, others, "secret-changed")
 
 
 def change_own(service: Service, actor: Actor, secret: SecretKind, current: str, new: str) -> None:

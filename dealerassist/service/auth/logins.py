@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
-from dealerassist.room.events import LoginEnded, LoginStarted
+from dealerassist.room.events import LoginEnded, LoginStarted, WhyEnded
 from dealerassist.room.roles import COMMAND_LINE, issuer_name
 from dealerassist.service.auth.actors import LOGINS, STAFF, Actor, find_actor
 from dealerassist.service.auth.secrets import digest, new_token
@@ -68,7 +69,7 @@ def start(
     tx: Transaction,
     staff: int,
     tablet: int | None,
-    how: str,
+    how: Literal["pin", "password", "token"],
     lasts: timedelta,
     label: str = "",
     issuer: int | None = None,
@@ -83,7 +84,7 @@ def start(
     return Issued(token, expires, actor)
 
 
-def end(tx: Transaction, which: ColumnElement[bool], why: str) -> int:
+def end(tx: Transaction, which: ColumnElement[bool], why: WhyEnded) -> int:
     ended = tx.conn.execute(LOGINS.delete().where(which).returning(LOGINS.c.id, LOGINS.c.staff_id)).all()
     for login, staff in ended:
         tx.record(LoginEnded(login, staff, why))
@@ -114,7 +115,7 @@ def issue_token(service: Service, actor: Actor | None, staff: int, label: str, d
 
 def sign_out(service: Service, actor: Actor) -> None:
     with service.transaction(actor, "signed-in", whole_room=True) as tx:
-        _end_one(tx, actor.login, "signed out")
+        _end_one(tx, actor.login, "signed-out")
 
 
 def revoke(service: Service, actor: Actor | None, login: int) -> None:
@@ -122,13 +123,13 @@ def revoke(service: Service, actor: Actor | None, login: int) -> None:
         _end_one(tx, login, "revoked")
 
 
-def end_and_vacate(tx: Transaction, which: ColumnElement[bool], why: str) -> None:
+def end_and_vacate(tx: Transaction, which: ColumnElement[bool], why: WhyEnded) -> None:
     """End these logins, and free any table that no other login holds. The caller holds the whole room."""
     for login in tx.conn.scalars(select(LOGINS.c.id).where(which).order_by(LOGINS.c.id)).all():
         _end_one(tx, login, why)
 
 
-def _end_one(tx: Transaction, login: int, why: str) -> None:
+def _end_one(tx: Transaction, login: int, why: WhyEnded) -> None:
     row = tx.conn.execute(select(LOGINS.c.staff_id, LOGINS.c.tablet_id).where(LOGINS.c.id == login)).first()
     if row is None:
         raise Refusal("not-found", f"There is no login {login}.")

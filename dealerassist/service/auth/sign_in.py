@@ -81,7 +81,7 @@ def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: 
             if how == "pin":
                 raise _not_enrolled()
             return logins.start(tx, staff, None, how, logins.SESSION)
-        logins.end(tx, LOGINS.c.tablet_id == tablet.id, "the next sign-in on its tablet")
+        logins.end(tx, LOGINS.c.tablet_id == tablet.id, "next-sign-in")
         issued = logins.start(tx, staff, tablet.id, how, logins.SESSION)
         table = table_state.load(tx.conn, tablet.table_id) if tablet.table_id else None
         if table and table.dealer != issued.actor.dealer:
@@ -98,7 +98,7 @@ def hand_over(tx: Transaction, actor: Actor, taken: AnyTable) -> None:
     elsewhere = (TABLES.c.dealer_id == actor.id) & (TABLES.c.id != taken.id)
     left = {*tx.conn.scalars(select(TABLES.c.tablet_id).where(elsewhere)), taken.dealer and taken.dealer.tablet}
     logins.vacate(tx, elsewhere)
-    logins.end(tx, LOGINS.c.tablet_id.in_(left - {None, actor.tablet}), "its dealer or its table has moved on")
+    logins.end(tx, LOGINS.c.tablet_id.in_(left - {None, actor.tablet}), "moved-on")
 
 
 def _not_enrolled() -> Refusal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from dealerassist.rules.banked.answer import BankedRuling, spot_nets
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
@@ -10,19 +11,18 @@ from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Past, Play, Round, Run, backliner
 from dealerassist.table.event import Event
-from dealerassist.table.payouts import nets
-from dealerassist.table.undo import apply_to_base, now_told, replay, stepped
-from dealerassist.table.wagers import HOUSE, Bank, Banker, Wager, fee_payer, total_of
+from dealerassist.table.undo import announce, apply_to_base, replay, stepped
+from dealerassist.table.wagers import HOUSE, Bank, Banker, FeePayer, Wager, fee_payer, total_of
 
 RECENT_AMOUNTS = 12
-_NEWS = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown)
+_SHOWN_NEXT = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown)
 
 
 def advance(table: BankedTable, events: Sequence[Event]) -> BankedTable:
     """The table after the events of one command."""
     for event in events:
         table = _apply(table, event)
-    table = replace(table, **stepped(table, events, table.base, apply_to_play, _NEWS))
+    table = replace(table, **stepped(table, events, table.base, apply_to_play, _SHOWN_NEXT))
     if table.next_rules and not table.round.opened:
         table = replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
     if not table.round.opened and table.rules.house_bank != (table.round.banker == HOUSE):
@@ -43,8 +43,9 @@ def before_last_step(table: BankedTable) -> Play:
 def _apply(table: BankedTable, event: Event) -> BankedTable:
     match event:
         case e.SeatRead(seat, _, calls):
-            told = table.told if seat in table.round.results else now_told(table, nets(calls))
-            return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True, told=told)
+            if seat not in table.round.results:  # a correction is announced by its `PaymentsChanged`
+                table = replace(table, announced_payouts=announce(table, spot_nets(calls)))
+            return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True)
         case e.PlayEvent():
             dealt = table.dealt or isinstance(event, e.DiceEntered | e.HandEntered | e.HouseWayShown)
             return replace(table, play=apply_to_play(table.play, event), dealt=dealt)
@@ -109,8 +110,8 @@ def _apply_to_round(round: Round, event: Event) -> Round:
             return replace(round, opened=True, banks=round.banks + banks, wagers=_in_order(round.wagers + wagers))
         case e.BetsClosed(box=box):
             return replace(round, bets_closed=True, box=box)
-        case floor.FeeWaived(seat, spot, reason):
-            return replace(round, waived=(*round.waived, (seat or 0, spot, reason)))
+        case floor.FeeWaived(payer, reason):
+            return replace(round, waived=(*round.waived, (payer, reason)))
         case floor.WagerForfeited(seat, spot):
             return replace(round, forfeited=(*round.forfeited, (seat, spot)))
         case floor.HandRuled(seat, ruling):
@@ -158,7 +159,7 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
     past = play.past
     if not play.round.bets_closed:  # called off before it was a hand at all
         return past
-    admitted = [backliner(w.seat, w.spot, part) for w in closed.wagers if w.spot > 1 for part in w.parts]
+    admitted = [backliner(w.seat, w.spot, part.patron) for w in closed.wagers if w.spot > 1 for part in w.parts]
     past = replace(
         past,
         banks=closed.banks,
@@ -177,10 +178,10 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
     return replace(past, run=run, wagered=tuple(sorted(wagered)), clock=rotation_clock.after(past.clock, closed.banker))
 
 
-def _free(past: Past, closed: closing.RoundClosed) -> tuple[tuple[int, int], ...]:
+def _free(past: Past, closed: closing.RoundClosed) -> tuple[FeePayer, ...]:
     """Who paid a collection for nothing, in case the table gives them the next one free."""
-    if isinstance(closed, closing.RoundSettled):
-        acted = {(row["seat"], row["spot"]) for row in closed.ruling["settlements"] if row["cover"] != "none"}
+    if isinstance(closed, closing.RoundSettled) and isinstance(closed.ruling, BankedRuling):
+        acted = closed.ruling.spots_with_action()
         return tuple(fee_payer(wager) for wager in closed.wagers if (wager.seat, wager.spot) not in acted)
     paid = [*map(fee_payer, closed.wagers), *map(fee_payer, closed.banks)] if closed.collection else []
     return tuple(dict.fromkeys([*past.free, *paid]))

@@ -112,10 +112,10 @@ def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) ->
     round = table.round
     if seat not in table.play.no_backline or not round.wager(seat, 1):
         return
-    present = [backliner(seat, w.spot, part) for w in round.wagers_at(seat) if w.spot > 1 for part in w.parts]
+    present = [backliner(seat, w.spot, part.patron) for w in round.wagers_at(seat) if w.spot > 1 for part in w.parts]
     admitted = {*table.play.past.admitted, *present}
-    being_named = len(parts) == 1 and (seat, -spot) in admitted
-    if not being_named and any(backliner(seat, spot, part) not in admitted for part in parts):
+    being_named = len(parts) == 1 and backliner(seat, spot, None) in admitted
+    if not being_named and any(backliner(seat, spot, part.patron) not in admitted for part in parts):
         raise Refusal("backline-refused", f"Seat {seat} refuses new backliners.")
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
+from dealerassist.rules.banked.answer import spot_nets
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table import floor, floor_events
+from dealerassist.table import floor
 from dealerassist.table import floor_commands as f
 from dealerassist.table.banked import betting, live_ruling, rotation, seating, settling
 from dealerassist.table.banked.apply import advance, before_last_step
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import Handlers, call_answered, handle
-from dealerassist.table.event import Event, read_event
+from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
-from dealerassist.table.payouts import changes, nets, place
+from dealerassist.table.payouts import changes
+from dealerassist.table.undo_wording import last_tap
 
 
 def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event]:
@@ -29,36 +31,6 @@ def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event
         why = "The floor ruled that" if overrules else "The bets are in play"
         raise needs_supervisor(f"{why}, so undoing it")
     return [e.Undone(table.steps[-1].version, last_tap(table), supervisor if needs_signer else None)]
-
-
-def last_tap(table: BankedTable) -> str:
-    """What undo would take back, in a few words."""
-    match read_event(*table.steps[-1].events[-1]):
-        case e.SeatRead(seat):
-            return f"seat {seat}'s result"
-        case e.HandEntered(seat) | e.HouseWayShown(seat):
-            return f"seat {seat}'s hand"
-        case e.WagerSet(seat, spot):
-            return f"the wager on {place(seat, spot)}"
-        case e.FollowSet(seat, spot):
-            return f"whether {place(seat, spot)} follows"
-        case e.StakeSet(bank):
-            return f"the stake of bank {bank}"
-        case e.BankAccepted(banker):
-            return f"seat {banker.seat} banking"
-        case e.DiceEntered(total):
-            return f"dice {total}"
-        case e.PlayerLeft(seat):
-            return f"seat {seat} leaving"
-        case e.PlayerSat(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat):
-            return f"the change at seat {seat}"
-        case e.WagersRepeated():
-            return "same as last round"
-        case floor_events.FeeWaived() | floor_events.WagerForfeited() | floor_events.HandRuled():
-            return "the floor's ruling"
-        case e.BetsClosed():
-            return "no more bets"
-    return "the offer of the bank"
 
 
 _HANDLERS: Handlers = {
@@ -103,8 +75,8 @@ def _changed_payments(table: BankedTable, events: Sequence[Event]) -> list[Event
     if not table.paid or not isinstance(events[-1], e.PlayEvent | e.Undone):
         return []
     after = advance(table, events)
-    now = nets(live_ruling.settled(after))
+    now = spot_nets(live_ruling.settled(after))
     # Seats behind one that has still to be read keep what they were told, until it has been.
     held = {w.seat for w in after.round.wagers if w.seat in after.round.results} - {seat for seat, _ in now}
-    found = changes((each for each in after.told if each[0] not in held), now)
+    found = changes((each for each in after.announced_payouts if each[0] not in held), now)
     return [e.PaymentsChanged(found)] if found else []

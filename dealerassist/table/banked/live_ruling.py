@@ -1,36 +1,42 @@
 """Where a live round stands, by the same ruling that will close it."""
 
+from dataclasses import replace
+
 from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
-from dealerassist.rules.banked.ruling import Collection, Reckoning, Settlement
+from dealerassist.rules.banked.ruling import Collection, Reckoning
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.closing import FREE, Forgone
+from dealerassist.table.closing import Forgone
+from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.table.wagers import amount_of, fee_payer, total_of
 
 # What a seat is settled on when the floor has ruled on its hand.
 RULED = "ruled"
-# One tap asks several times, and each button looks a step ahead. So each table's last two reckonings are kept, the
-# later first, with all that they depend on.
-_LAST: dict[str, list[tuple[object, Reckoning]]] = {}
 
 
-def _unpaid(table: BankedTable) -> dict[tuple[int, int], str]:
-    """Why no collection is due, by seat (0 for a bank) and spot."""
+def _unpaid(table: BankedTable) -> dict[Party, str | None]:
+    """Who owes no collection, each with the reason for the waiver, or with None for a free collection."""
     round, free = table.round, table.play.past.free if table.rules.options["free_collection"] == "on" else ()
     if not free and not round.waived:
         return {}
-    payers = {(w.seat, w.spot): fee_payer(w) for w in round.wagers}
-    payers |= {(0, number): fee_payer(bank) for number, bank in enumerate(round.banks, 1)}
-    waived = {(seat, spot): reason for seat, spot, reason in round.waived if (seat, spot) in payers}
-    return waived | {at: FREE for at, payer in payers.items() if payer in free}
+    payers = {wager_at(wager.seat, wager.spot): fee_payer(wager) for wager in round.wagers}
+    payers |= {bank_number(number): fee_payer(bank) for number, bank in enumerate(round.banks, 1)}
+    waived: dict[Party, str | None] = {party: reason for party, reason in round.waived if party in payers}
+    return waived | {party: None for party, payer in payers.items() if payer in free}
 
 
 def forgone(table: BankedTable) -> tuple[Forgone, ...]:
-    rules = table.rules
-    in_play = {(w.seat, w.spot): rules.limits.in_play(amount_of(w.parts)) for w in table.round.wagers}
-    fees = {at: rules.fees.for_spot(cents) for at, cents in in_play.items()}
-    bank = rules.fees.for_bank(in_play.values())
-    return tuple(Forgone(at[0] or None, at[1], why, fees.get(at, bank)) for at, why in _unpaid(table).items())
+    unpaid = _unpaid(table)
+    due = fees_due(request(table)) if unpaid else {}
+    return tuple(Forgone(payer, reason, due[payer]) for payer, reason in unpaid.items())
+
+
+def fees_due(request: Request) -> dict[Party, int]:
+    """What each wager and bank would pay, if nothing were waived or free."""
+    fees = ruling.collection(replace(request, seats=tuple(replace(seat, free=()) for seat in request.seats)))
+    wagers = {wager_at(seat, spot): fee for (seat, spot), fee in fees.spots.items()}
+    return wagers | {bank_number(number): fees.each_bank for number in range(1, len(request.banks) + 1)}
 
 
 def request(table: BankedTable) -> Request:
@@ -42,7 +48,7 @@ def request(table: BankedTable) -> Request:
             seat,
             round.results.get(seat, UNREAD).replace(RULED, UNREAD),
             {wager.spot: amount_of(wager.parts) for wager in wagers},
-            tuple(wager.spot for wager in wagers if (seat, wager.spot) in unpaid),
+            tuple(wager.spot for wager in wagers if unpaid and wager_at(seat, wager.spot) in unpaid),
             tuple(wager.spot for wager in wagers if (seat, wager.spot) in round.not_following),
             tuple(wager.spot for wager in wagers if (seat, wager.spot) in round.forfeited),
             round.ruled.get(seat) if seat in round.results else None,
@@ -60,7 +66,7 @@ def request(table: BankedTable) -> Request:
         banker_hand=round.hands.get(banker),
         banks=tuple(amount_of(bank.parts) for bank in round.banks),
         seats=seats,
-        free_banks=tuple(number for seat, number in unpaid if not seat),
+        free_banks=tuple(payer.bank for payer in unpaid if payer.bank),
     )
 
 
@@ -71,12 +77,7 @@ def collection(table: BankedTable) -> Collection:
 def reckon(table: BankedTable) -> Reckoning | None:
     """The round as far as it is settled; nothing until it is known where action starts."""
     begun = table.round.dice is not None if table.game.dice else table.round.bets_closed
-    if not begun:
-        return None
-    kept, given = _LAST.get(table.id, []), (table.rules, table.round, table.play.past.free)
-    found = next((each for each in kept if each[0] == given), None) or (given, ruling.reckon(request(table)))
-    _LAST[table.id] = [found, *(each for each in kept if each is not found)][:2]
-    return found[1]
+    return ruling.reckon(request(table)) if begun else None
 
 
 def settled(table: BankedTable) -> tuple[Settlement, ...]:

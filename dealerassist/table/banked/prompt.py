@@ -8,7 +8,7 @@ from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.payouts import call, seats_in_words
-from dealerassist.table.prompt import Prompt, changed_payments, news, waiting_on_the_floor
+from dealerassist.table.prompt import Prompt, changed_payments, last_events, waiting_on_the_floor
 
 MAX_CALLS = 4  # in the line
 
@@ -22,13 +22,13 @@ def prompt(table: BankedTable, context: Context) -> Prompt:
     put_right = (
         f"If chips have moved, put {seats_in_words(dict.fromkeys(c.seat for c in changed))} right." if changed else ""
     )
-    match next((event for event in reversed(news(table)) if not isinstance(event, e.PaymentsChanged)), None):
+    match next((event for event in reversed(last_events(table)) if not isinstance(event, e.PaymentsChanged)), None):
         case e.Undone(what=what):
             return Prompt(plain.step, plain.line, f"Undone: {what}. {put_right}".strip())
         case closing.RoundVoided() as voided:
             return Prompt(plain.step, f"Misdeal. {plain.line}", f"{voided.consequence} {put_right}".strip())
         case e.SeatRead(seat, _, calls) if calls and all(change.seat != seat for change in changed):
-            said = " · ".join(f"{'back ' * (row.spot > 1)}{call(row)}" for row in calls)
+            said = " · ".join(f"back {call(row)}" if row.spot > 1 else call(row) for row in calls)
             said = said if len(calls) <= MAX_CALLS else f"{len(calls)} payments, as listed"
             return Prompt(plain.step, f"Seat {seat}: {said}", f"{put_right} {_then(table, reckoning)}".strip())
         case _ if len(changed) == 1:

@@ -1,7 +1,7 @@
 """One version of a table's rules."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.games import GAMES
@@ -20,6 +20,7 @@ class BankedRules:
     fees: Schedule
     options: dict[str, Any]  # every setting spelt out
     house_bank: bool = False
+    kind: Literal["banked"] = "banked"
 
     @property
     def game(self) -> Game[Any]:

@@ -19,20 +19,6 @@ from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, require_banker, require_seat, supervisor_at
 from dealerassist.table.payouts import changes, place
-from dealerassist.table.wagers import Bank, Banker, Wager
-
-Closing = tuple[
-    int,
-    Banker | None,
-    tuple[Bank, ...],
-    tuple[Wager, ...],
-    int,
-    int | None,
-    str | None,
-    int,
-    tuple[closing.Forgone, ...],
-    tuple[tuple[int, int], ...],
-]
 
 
 def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]:
@@ -51,7 +37,7 @@ def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]
 def enter_hand(table: BankedTable, command: c.EnterHand, context: c.Context) -> list[Event]:
     _require_unsettled(table, command.seat)
     hand = _as_played(table, context, command.seat, command.hand)
-    return [e.HandEntered(command.seat, hand.text, hand.words)]
+    return [e.HandEntered(command.seat, hand.text, hand.makes)]
 
 
 def offers_house_way(table: BankedTable, seat: int) -> bool:
@@ -99,7 +85,7 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
         if before.showdown.banker is None:
             raise out_of_order(f"Enter the banker's {table.game.piece}s first, or tap the result.")
         text = hand.text
-        events += [e.HandEntered(seat, text, hand.words)] if text != round.hands.get(seat) else []
+        events += [e.HandEntered(seat, text, hand.makes)] if text != round.hands.get(seat) else []
     if text == round.results.get(seat):
         raise Refusal("no-change", f"Seat {seat} is already settled that way.")
     after = live_ruling.settled(with_event(table, e.SeatRead(seat, text, ())))
@@ -127,17 +113,31 @@ def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Even
     if waiting_for := _require_deal(table).waiting_for:
         raise out_of_order(f"Seat {waiting_for} has not been settled.")
     request = live_ruling.request(table)
-    return [closing.RoundSettled(*_closing(table), ruling.REVISION, request.to_json(), ruling.rule(request))]
+    ruled = ruling.rule(request)
+    return [closing.RoundSettled(**_closing(table), revision=ruling.REVISION, request=request.to_json(), ruling=ruled)]
 
 
-def _closing(table: BankedTable) -> Closing:
-    """The fields of `RoundClosed`."""
+def _closing(table: BankedTable) -> dict[str, Any]:
+    """The fields of `RoundClosed`. A round that is called off before no more bets has taken no collection."""
     round = table.round
-    money = table.rules.version, round.banker, round.banks, round.wagers
+    closed = {
+        "kind": "banked",
+        "rules_version": table.rules.version,
+        "banker": round.banker,
+        "banks": round.banks,
+        "wagers": round.wagers,
+        "undos": table.undos,
+    }
     if not round.bets_closed:
-        return *money, 0, None, None, table.undos, (), ()
+        return closed
     fees = live_ruling.collection(table)
-    return *money, fees.total, round.box, table.deck, table.undos, live_ruling.forgone(table), fees.rates
+    return closed | {
+        "collection": fees.total,
+        "rates": fees.rates,
+        "forgone": live_ruling.forgone(table),
+        "box": round.box,
+        "deck": table.deck,
+    }
 
 
 def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[Event]:
@@ -146,7 +146,8 @@ def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[
     return void(table, command, context, _closing(table))
 
 
-def void(table: BaseTable, command: c.Misdeal, context: c.Context, money: Closing) -> list[Event]:
+def void(table: BaseTable, command: c.Misdeal, context: c.Context, closed: dict[str, Any]) -> list[Event]:
+    """`closed` has the fields of `RoundClosed`."""
     if command.reason not in closing.MISDEALS:
         raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(closing.MISDEALS)}.")
     if command.reason == "other" and not command.note.strip():
@@ -154,8 +155,8 @@ def void(table: BaseTable, command: c.Misdeal, context: c.Context, money: Closin
     supervisor = supervisor_at(table, context)
     if table.paid and not supervisor:  # or a dealer alone could void any result
         raise needs_supervisor("A result has been given, so a misdeal")
-    voided = closing.RoundVoided(*money, command.reason, command.note.strip(), supervisor)
-    paid = changes(table.told, {})
+    voided = closing.RoundVoided(**closed, reason=command.reason, note=command.note.strip(), signed_by=supervisor)
+    paid = changes(table.announced_payouts, {})
     return [e.PaymentsChanged(paid), voided] if paid else [voided]
 
 

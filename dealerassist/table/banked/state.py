@@ -8,7 +8,8 @@ from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
-from dealerassist.table.wagers import Bank, Banker, Part, Parts, Wager
+from dealerassist.table.parties import Party
+from dealerassist.table.wagers import Bank, Banker, FeePayer, Parts, Wager
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ class Round:
     hands: dict[int, str] = field(default_factory=dict)  # pieces that have been entered, by seat
     results: dict[int, str] = field(default_factory=dict)  # what each settled seat was settled on
     not_following: tuple[tuple[int, int], ...] = ()  # seats and spots
-    waived: tuple[tuple[int, int, str], ...] = ()  # seat (0 for a bank), spot and reason
+    waived: tuple[tuple[Party, str], ...] = ()  # each payer, and the reason
     forfeited: tuple[tuple[int, int], ...] = ()
     ruled: dict[int, FloorCall] = field(default_factory=dict)
     box: int | None = None  # the one that the collection was dropped in
@@ -63,6 +64,19 @@ class Round:
 
 
 @dataclass(frozen=True, slots=True)
+class Backliner:
+    """They are known at a seat by name, or failing that by spot."""
+
+    seat: int
+    patron: int | None
+    spot: int | None  # only where there is no patron
+
+
+def backliner(seat: int, spot: int, patron: int | None) -> Backliner:
+    return Backliner(seat, patron, None if patron else spot)
+
+
+@dataclass(frozen=True, slots=True)
 class Past:
     """What earlier rounds leave to this one."""
 
@@ -71,16 +85,11 @@ class Past:
     wagered: tuple[int, ...] | None = None  # the seats with money on the last hand; none before a game's first
     banks: tuple[Bank, ...] = ()
     wagers: tuple[Wager, ...] = ()
-    admitted: tuple[tuple[int, int], ...] = ()  # see `backliner`
-    free: tuple[tuple[int, int], ...] = ()  # see `fee_payer`
+    admitted: tuple[Backliner, ...] = ()  # who may stay until the bank moves
+    free: tuple[FeePayer, ...] = ()  # who is owed a free collection
     clock: Clock | None = None
     recent_wagers: tuple[int, ...] = ()  # newest first
     recent_stakes: tuple[int, ...] = ()
-
-
-def backliner(seat: int, spot: int, part: Part) -> tuple[int, int]:
-    """A backliner is known at a seat by name, or failing that by spot."""
-    return seat, part.patron or -spot
 
 
 @dataclass(frozen=True, slots=True)

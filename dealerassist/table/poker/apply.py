@@ -8,16 +8,16 @@ from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import WIN, Forced, PokerHand, PokerPlay, PokerTable, UpCard
-from dealerassist.table.undo import apply_to_base, now_told, replay, stepped
+from dealerassist.table.undo import announce, apply_to_base, replay, stepped
 
-_NEWS = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
+_SHOWN_NEXT = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
 
 
 def advance(table: PokerTable, happened: Sequence[Event]) -> PokerTable:
     """The table after the events of one command."""
     for event in happened:
         table = _apply(table, event)
-    table = replace(table, **stepped(table, happened, table.base, apply_to_play, _NEWS))
+    table = replace(table, **stepped(table, happened, table.base, apply_to_play, _SHOWN_NEXT))
     if (rules := table.next_rules) and not (table.opened or table.play.carried.amount):
         play = table.play
         if table.game_id not in (rules.game_id, *rules.pot_games) or rules.game_id != table.rules.game_id:
@@ -38,8 +38,7 @@ def before_last_step(table: PokerTable) -> PokerPlay:
 def _apply(table: PokerTable, event: Event) -> PokerTable:
     match event:
         case e.Awarded(ruling):
-            told = now_told(table, {(award["seat"], 1): award["cents"] for award in ruling["awards"]})
-            return replace(with_event(table, event), paid=True, told=told)
+            return replace(with_event(table, event), paid=True, announced_payouts=announce(table, ruling.spot_nets()))
         case events.PlayEvent():
             return with_event(table, event)
         case events.Undone():
@@ -50,7 +49,7 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case events.RulesChanged(rules=PokerRules() as rules):
             return replace(table, next_rules=rules)
         case floor_events.TableClosed():
-            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False, told=())
+            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False, announced_payouts=())
         case e.CarryRestated(_, carried):
             return replace(table, play=replace(table.play, carried=carried), base=replace(table.base, carried=carried))
     return apply_to_base(table, event)
@@ -118,7 +117,7 @@ def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
             return replace(
                 hand, checked=_with(hand.checked, seat, bool(amount)), before_draw=amount or hand.before_draw
             )
-        case e.Redealt(_, forced, folded):
+        case e.Redealt(forced, folded):
             put_in = {
                 seat: cents + sum(f.amount for f in forced if f.seat == seat) for seat, cents in hand.put_in.items()
             }
@@ -131,7 +130,8 @@ def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
 
 
 def _with(seats: tuple[int, ...], seat: int, included: bool) -> tuple[int, ...]:
-    return tuple(each for each in seats if each != seat) + (seat,) * included
+    others = tuple(each for each in seats if each != seat)
+    return (*others, seat) if included else others
 
 
 def _reseat(play: PokerPlay, seat: int, to: int | None) -> PokerPlay:

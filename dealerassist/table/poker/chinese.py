@@ -1,5 +1,6 @@
 """Chinese Poker at the table."""
 
+from dealerassist.common.messages import Message
 from dealerassist.rules.poker import chinese
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.payouts import seats_in_words
@@ -16,11 +17,11 @@ class Chinese(Procedure):
         ready = self.table.play.ready
         return [seat for seat in ready if seat != button or len(ready) <= HANDS]
 
-    def show(self, seat: int, text: str) -> tuple[str, str]:
+    def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         hand = chinese.read_hand(text, f"Seat {seat}")
         self.require_supply(seat, hand.cards)
         rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
-        return " / ".join(map(" ".join, rows)), str(hand)
+        return " / ".join(map(" ".join, rows)), hand.makes
 
     def terms(self) -> Json:
         return {"game": chinese.ID, "point": self.rules.limits.min}

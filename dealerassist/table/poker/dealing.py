@@ -67,7 +67,7 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     happened: list[Event] = [e.CardShown(seat, card, "".join(old))]
     was_out, is_out, live = up_cards.strikes_out(variant, up), up_cards.strikes_out(variant, now_up), game.hand.live
     if is_out and seat in live and live[1:]:
-        happened.append(e.Folded(seat, "is struck out"))
+        happened.append(e.Folded(seat, "struck-out"))
     elif was_out and not is_out and seat not in live:
         happened.append(e.Reinstated(seat))
     return happened
@@ -122,7 +122,7 @@ def fold(game: Procedure, command: c.Fold) -> list[Event]:
     game.require_may_fold(command.seat)
     if len(game.hand.live) == 1:
         raise out_of_order(f"Seat {command.seat} is the last one left.")
-    return [e.Folded(command.seat, game.folds)]
+    return [e.Folded(command.seat, game.folding_is)]
 
 
 def show(game: Procedure, command: c.Show) -> list[Event]:
@@ -159,13 +159,12 @@ def redeal(game: Pot, command: c.Redeal) -> list[Event]:
     )
     again = [seat for seat in hand.players if seat not in folded]
     forced = () if variant.losers_match or variant.blinds else game.forced(again, ())
-    return [e.Redealt(variant.redeal, forced, folded)]
+    return [e.Redealt(forced, folded)]
 
 
 def award(game: Procedure, command: c.Award) -> list[Event]:
     if game.hand.ruling:
         raise Refusal("no-change", "Nothing has changed since that was worked out.")
     ruling = live_ruling.rule(game)
-    now = {(each["seat"], 1): each["cents"] for each in ruling["awards"]}
-    changed = changes(game.table.told, now) if game.table.paid else ()
+    changed = changes(game.table.announced_payouts, ruling.spot_nets()) if game.table.paid else ()
     return [e.Awarded(ruling), *([events.PaymentsChanged(changed)] if changed else [])]

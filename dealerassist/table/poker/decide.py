@@ -23,6 +23,7 @@ from dealerassist.table.poker import events as e
 from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.undo_wording import last_tap
 
 _Handler = Callable[[PokerTable, Any, Context], list[Event]]
 
@@ -70,43 +71,6 @@ def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Eve
     return [events.Undone(table.steps[-1].version, last_tap(table), supervisor if overrules else None)]
 
 
-def last_tap(table: PokerTable) -> str:
-    """What undo would take back, in a few words."""
-    happened = [read_event(*written) for written in table.steps[-1].events]
-    match next((event for event in happened if isinstance(event, e.CardShown)), happened[-1]):
-        case e.CardShown(seat, card):
-            return f"seat {seat}'s {card}"
-        case e.HandShown(seat):
-            return f"seat {seat}'s hand"
-        case e.PutInSet(seat) | e.PenaltyPaid(seat):
-            return f"seat {seat}'s amount"
-        case e.Folded(seat):
-            return f"seat {seat} dropping out"
-        case e.StreetDealt(_, name):
-            return name.lower()
-        case e.GameChosen(_, name):
-            return name
-        case events.PlayerLeft(seat):
-            return f"seat {seat} leaving"
-        case events.PlayerSat(seat) | events.PlayerMoved(seat) | e.AwaySet(seat):
-            return f"the change at seat {seat}"
-        case event:
-            return _WHAT[type(event)]
-
-
-_WHAT: dict[type[Event], str] = {
-    e.ButtonSet: "moving the button",
-    e.HandOpened: "opening the hand",
-    e.BoardSet: "the board",
-    e.DeadSet: "the other chips",
-    e.PotKilled: "the kill",
-    e.CheckedSet: "the check",
-    e.Redealt: "the redeal",
-    e.NothingFollows: "that nothing follows",
-    e.LegSet: "the floor's ruling",
-    e.Awarded: "the result",
-    floor_events.FeeWaived: "the floor's ruling",
-}
 _HANDLERS: Handlers = {
     shared.Sit: sit_anywhere,
     shared.Leave: seating.leave,

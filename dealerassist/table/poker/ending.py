@@ -1,6 +1,7 @@
 """Closing a hand: with a ruling, with one tap, or as a misdeal."""
 
 from dataclasses import replace
+from typing import Any
 
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
@@ -11,6 +12,7 @@ from dealerassist.table.banked import settling
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
+from dealerassist.table.parties import THE_TABLE
 from dealerassist.table.poker import blinds
 from dealerassist.table.poker.events import ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
@@ -22,32 +24,45 @@ PENALTIES = 2  # the spot that a seat's penalties are filed under
 
 def collection(game: Procedure) -> int:
     """What is dropped. A pot that is smaller than the collection gives only what it has."""
-    return int((game.hand.ruling or {}).get("collection", game.hand.fee))
+    return game.hand.ruling.collection_taken(game.hand.fee) if game.hand.ruling else game.hand.fee
 
 
-def _closing(game: Procedure, ruled: bool, fee: int | None) -> settling.Closing:
-    """Every player has a wager, of 0 if the result was not entered. With no `fee` the hand is void."""
-    table, hand = game.table, game.hand
-    amounts = {(seat, 1): hand.staked(seat) * ruled for seat in hand.players}
-    amounts |= {(seat, PENALTIES): sum(hand.paid(seat)) for seat in hand.players if ruled and hand.paid(seat)}
-    wagers = tuple(Wager(*at, (Part(hand.players[at[0]], cents),)) for at, cents in sorted(amounts.items()))
-    forgone = (Forgone(None, 1, hand.waived, hand.collection),) if hand.waived and fee is not None else ()
-    box, rates = table.box.placed if table.box else None, ((fee, 1),) if fee else ()
-    return table.rules.version, None, (), wagers, fee or 0, box, table.deck, table.undos, forgone, rates
+def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
+    """The fields of `RoundClosed`. With no `fee` the hand is void.
+
+    Every player has a wager, which is 0 if the result was not entered.
+    """
+    table, hand, wagers = game.table, game.hand, []
+    for seat, patron in sorted(hand.players.items()):
+        wagers.append(Wager(seat, 1, (Part(patron, hand.staked(seat) if ruled else 0),)))
+        if ruled and hand.paid(seat):
+            wagers.append(Wager(seat, PENALTIES, (Part(patron, sum(hand.paid(seat))),)))
+    return {
+        "kind": "poker",
+        "rules_version": table.rules.version,
+        "wagers": tuple(wagers),
+        "collection": fee or 0,
+        "rates": ((fee, 1),) if fee else (),
+        "forgone": (Forgone(THE_TABLE, hand.waived, hand.collection),) if hand.waived and fee is not None else (),
+        "box": table.box.placed if table.box else None,
+        "deck": table.deck,
+        "undos": table.undos,
+    }
 
 
 def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
     table, hand, fee = game.table, game.hand, collection(game)
     if ruling := hand.ruling:
         carried = table.play.carried.after(hand.players, hand.legs, ruling)
-        return [_passed(game, carried), RoundSettled(*_closing(game, True, fee), REVISION, game.request(), ruling)]
+        settled = RoundSettled(**_closing(game, True, fee), revision=REVISION, request=game.request(), ruling=ruling)
+        return [_passed(game, carried), settled]
     if hand.dead and table.play.carried.amount:
         raise out_of_order(f"{dollars(hand.dead)} was carried into this pot, so enter who wins it.")
     signer = supervisor_at(table, context) if table.paid else None
     if table.paid and not signer:  # or a dealer alone could take a result out of the record
         raise needs_supervisor("A result was given, so closing without one")
     request = {**game.terms(), "seats": []}
-    return [_passed(game, Carried()), RoundCollected(*_closing(game, False, fee), request, signer)]
+    return [_passed(game, Carried()), RoundCollected(**_closing(game, False, fee), request=request, signed_by=signer)]
 
 
 def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
@@ -66,7 +81,7 @@ def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
 
 def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:
     closed, carried = floor.close_table(table, command, context), table.play.carried
-    return [*([CarryRestated(carried, Carried(), "The table closes")] if carried.amount else []), *closed]
+    return [*([CarryRestated(carried, Carried(), corrected_round=None)] if carried.amount else []), *closed]
 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:
@@ -80,7 +95,7 @@ def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) ->
     floor.require_published(command.reason, context)
     if not game.hand.fee:
         raise Refusal("no-change", "No collection is due on this hand.")
-    return [floor_events.FeeWaived(0, 1, command.reason, floor.require_supervisor(game.table, context))]
+    return [floor_events.FeeWaived(THE_TABLE, command.reason, floor.require_supervisor(game.table, context))]
 
 
 def hold(game: Procedure, command: floor_commands.HoldRound, context: c.Context) -> list[Event]:

@@ -1,20 +1,26 @@
 """What can happen in a hand of poker, and how the log says it in plain words."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.closing import awards_in_words
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker.state import WIN, Carried, Forced
 
+HowOut = Literal["folded", "retired", "struck-out"]
+GOES_OUT: dict[HowOut, str] = {"folded": "folds", "retired": "retires", "struck-out": "is struck out"}
+
 
 def forced_in_words(forced: tuple[Forced, ...]) -> str:
     antes = {each.amount for each in forced if each.what == "ante"}
     blinds = ", ".join(f"{dollars(each.amount)} from seat {each.seat}" for each in forced if each.what != "ante")
-    return ". ".join([f"Blinds: {blinds}"] * bool(blinds) + [f"Antes of {dollars(ante)}" for ante in antes])
+    said = [f"Blinds: {blinds}"] if blinds else []
+    return ". ".join(said + [f"Antes of {dollars(ante)}" for ante in antes])
 
 
 class HandEvent(PlayEvent):
@@ -22,7 +28,7 @@ class HandEvent(PlayEvent):
 
 
 @dataclass(frozen=True)
-class ButtonSet(PlayEvent, kind="button.set"):
+class ButtonSet(PlayEvent, logged_as="button.set"):
     seat: int
 
     def words(self, names: Names) -> str:
@@ -30,7 +36,7 @@ class ButtonSet(PlayEvent, kind="button.set"):
 
 
 @dataclass(frozen=True)
-class AwaySet(PlayEvent, kind="player.away"):
+class AwaySet(PlayEvent, logged_as="player.away"):
     seat: int
     away: bool
 
@@ -39,7 +45,7 @@ class AwaySet(PlayEvent, kind="player.away"):
 
 
 @dataclass(frozen=True)
-class GameChosen(PlayEvent, kind="game.chosen"):
+class GameChosen(PlayEvent, logged_as="game.chosen"):
     game: str
     name: str
 
@@ -48,7 +54,7 @@ class GameChosen(PlayEvent, kind="game.chosen"):
 
 
 @dataclass(frozen=True)
-class HandOpened(PlayEvent, kind="deal.opened"):
+class HandOpened(PlayEvent, logged_as="deal.opened"):
     game: str
     name: str
     button: int
@@ -67,7 +73,7 @@ class HandOpened(PlayEvent, kind="deal.opened"):
 
 
 @dataclass(frozen=True)
-class StreetDealt(HandEvent, kind="street.dealt"):
+class StreetDealt(HandEvent, logged_as="street.dealt"):
     street: int
     name: str
 
@@ -76,7 +82,7 @@ class StreetDealt(HandEvent, kind="street.dealt"):
 
 
 @dataclass(frozen=True)
-class CardShown(HandEvent, kind="card.up"):
+class CardShown(HandEvent, logged_as="card.up"):
     seat: int
     card: str
     replaces: str
@@ -86,13 +92,13 @@ class CardShown(HandEvent, kind="card.up"):
 
 
 @dataclass(frozen=True)
-class NothingFollows(HandEvent, kind="follow.none"):
+class NothingFollows(HandEvent, logged_as="follow.none"):
     def words(self, names: Names) -> str:
         return "The dealer confirms that no card came up after the one that is followed, or that it never showed."
 
 
 @dataclass(frozen=True)
-class BoardSet(HandEvent, kind="board.set"):
+class BoardSet(HandEvent, logged_as="board.set"):
     cards: str
 
     def words(self, names: Names) -> str:
@@ -100,7 +106,7 @@ class BoardSet(HandEvent, kind="board.set"):
 
 
 @dataclass(frozen=True)
-class PutInSet(HandEvent, kind="put_in.set"):
+class PutInSet(HandEvent, logged_as="put_in.set"):
     seat: int
     amount: int
 
@@ -113,7 +119,7 @@ class PutInSet(HandEvent, kind="put_in.set"):
 
 
 @dataclass(frozen=True)
-class DeadSet(HandEvent, kind="dead.set"):
+class DeadSet(HandEvent, logged_as="dead.set"):
     amount: int
 
     def words(self, names: Names) -> str:
@@ -121,7 +127,7 @@ class DeadSet(HandEvent, kind="dead.set"):
 
 
 @dataclass(frozen=True)
-class PenaltyPaid(HandEvent, kind="penalty.paid"):
+class PenaltyPaid(HandEvent, logged_as="penalty.paid"):
     seat: int
     amount: int
 
@@ -130,16 +136,16 @@ class PenaltyPaid(HandEvent, kind="penalty.paid"):
 
 
 @dataclass(frozen=True)
-class Folded(HandEvent, kind="seat.folded"):
+class Folded(HandEvent, logged_as="seat.folded"):
     seat: int
-    how: str  # folds, retires, or is struck out
+    how: HowOut
 
     def words(self, names: Names) -> str:
-        return f"Seat {self.seat} {self.how}."
+        return f"Seat {self.seat} {GOES_OUT[self.how]}."
 
 
 @dataclass(frozen=True)
-class Reinstated(HandEvent, kind="seat.reinstated"):
+class Reinstated(HandEvent, logged_as="seat.reinstated"):
     seat: int
 
     def words(self, names: Names) -> str:
@@ -147,7 +153,7 @@ class Reinstated(HandEvent, kind="seat.reinstated"):
 
 
 @dataclass(frozen=True)
-class LegSet(HandEvent, kind="leg.set"):
+class LegSet(HandEvent, logged_as="leg.set"):
     seat: int
     has: bool
     supervisor: int
@@ -157,10 +163,10 @@ class LegSet(HandEvent, kind="leg.set"):
 
 
 @dataclass(frozen=True)
-class HandShown(HandEvent, kind="hand.shown"):
+class HandShown(HandEvent, logged_as="hand.shown"):
     seat: int
     hand: str
-    makes: str
+    makes: Message | None
 
     def words(self, names: Names) -> str:
         if self.hand == WIN:
@@ -169,7 +175,7 @@ class HandShown(HandEvent, kind="hand.shown"):
 
 
 @dataclass(frozen=True)
-class PotKilled(HandEvent, kind="pot.killed"):
+class PotKilled(HandEvent, logged_as="pot.killed"):
     seat: int
     amount: int
 
@@ -178,7 +184,7 @@ class PotKilled(HandEvent, kind="pot.killed"):
 
 
 @dataclass(frozen=True)
-class CheckedSet(HandEvent, kind="seat.checked"):
+class CheckedSet(HandEvent, logged_as="seat.checked"):
     seat: int
     amount: int  # before the draw; 0 takes the check back
 
@@ -188,25 +194,25 @@ class CheckedSet(HandEvent, kind="seat.checked"):
 
 
 @dataclass(frozen=True)
-class Redealt(HandEvent, kind="deal.repeated"):
-    why: str
+class Redealt(HandEvent, logged_as="deal.repeated"):
     forced: tuple[Forced, ...]
     folded: tuple[int, ...]
 
     def words(self, names: Names) -> str:
-        return f"{self.why}, so the hand is dealt again.{f' {forced_in_words(self.forced)}.' if self.forced else ''}"
+        forced = f" {forced_in_words(self.forced)}." if self.forced else ""
+        return f"The hand is dealt again for the same pot, as the game calls for.{forced}"
 
 
 @dataclass(frozen=True)
-class Awarded(PlayEvent, kind="pots.awarded"):
-    ruling: dict[str, Any]  # what the screen said
+class Awarded(PlayEvent, logged_as="pots.awarded"):
+    ruling: PokerRuling  # what the screen said
 
     def words(self, names: Names) -> str:
         return f"The dealer is told: {awards_in_words(self.ruling)}"
 
 
 @dataclass(frozen=True)
-class ButtonPassed(PlayEvent, kind="button.passed"):
+class ButtonPassed(PlayEvent, logged_as="button.passed"):
     seat: int
     blinds: tuple[int, ...]
     missed: tuple[int, ...]
@@ -217,12 +223,13 @@ class ButtonPassed(PlayEvent, kind="button.passed"):
 
 
 @dataclass(frozen=True)
-class CarryRestated(Event, kind="carry.restated"):
+class CarryRestated(Event, logged_as="carry.restated"):
     was: Carried
     carried: Carried
-    why: str
+    corrected_round: int | None  # none if it is because the table closes
 
     def words(self, names: Names) -> str:
         legs = "".join(f" {names.patron(patron)} has a leg." for patron in self.carried.legs)
         now, was = dollars(self.carried.amount), dollars(self.was.amount)
-        return f"{self.why}, so the pot carried on is {now}. It was {was}.{legs}"
+        why = f"Round {self.corrected_round} is put right" if self.corrected_round else "The table closes"
+        return f"{why}, so the pot carried on is {now}. It was {was}.{legs}"

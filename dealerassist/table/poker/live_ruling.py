@@ -3,6 +3,7 @@
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import registry
 from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import blinds
@@ -11,7 +12,7 @@ from dealerassist.table.poker.chinese import Chinese
 from dealerassist.table.poker.events import HandOpened
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Pot
-from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.put_and_take import PutAndTake
 from dealerassist.table.poker.state import PokerTable
 
@@ -54,5 +55,5 @@ def in_play(table: PokerTable) -> Procedure | None:
         return None
 
 
-def rule(game: Procedure) -> Json:
-    return registry.rule(game.request())
+def rule(game: Procedure) -> PokerRuling:
+    return registry.rule_poker(game.request())

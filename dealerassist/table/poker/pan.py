@@ -1,17 +1,27 @@
 """Pan at the table. A condition is paid when it is melded, so going out leaves only the rest to pay."""
 
+from dealerassist.common.messages import Message, logged
 from dealerassist.common.money import dollars
 from dealerassist.rules.poker import pan, pieces
+from dealerassist.rules.poker.answer import Payment
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.procedure import Json, Procedure
 from dealerassist.table.poker.state import around
 
+_COLLECTS = logged(
+    "meld-collects", "collects {each:dollars} from {seats:seats}", "collects {each:dollars} from each of {seats:seats}"
+)
+_GIVES_BACK = logged(
+    "meld-gives-back",
+    "gives {each:dollars} back to {seats:seats}",
+    "gives {each:dollars} back to each of {seats:seats}",
+)
+
 
 class Pan(Procedure):
     takes = (c.Fold,)
-    folds = "retires"
+    folding_is = "retired"
     awarding = "Settle going out"
     deck = pan.DECK
 
@@ -33,7 +43,7 @@ class Pan(Procedure):
         live = self.hand.live
         return next((seat for seat in live if self.melded(seat) == pan.OUT or len(live) == 1), None)
 
-    def show(self, seat: int, text: str) -> tuple[str, str]:
+    def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         whose = f"Seat {seat}"
         if seat in self.hand.folded:
             raise out_of_order(f"{whose} has retired, and cannot meld.")
@@ -45,10 +55,10 @@ class Pan(Procedure):
         self.require_supply(seat, cards)
         more = sum(self.price(" ".join(meld), seat) for meld in melds) - self.held(seat)
         others = [other for other in sorted(self.hand.live) if other != seat]
-        moves = f"collects {dollars(more)} from" if more > 0 else f"gives {dollars(-more)} back to"
-        return " / ".join(
-            map(" ".join, melds)
-        ), f"{moves} {'each of ' * (len(others) > 1)}{seats_in_words(others)}" if more and others else ""
+        written = " / ".join(map(" ".join, melds))
+        if not (more and others):
+            return written, None
+        return written, (_COLLECTS if more > 0 else _GIVES_BACK)(each=abs(more), seats=others, count=len(others))
 
     def require_may_fold(self, seat: int) -> None:
         if seat in self.hand.shown:
@@ -73,15 +83,15 @@ class Pan(Procedure):
     def _chips(self, pay: str) -> int:
         return int(self.rules.options[pay]) * self.rules.limits.min
 
-    def payments(self) -> list[Json]:
+    def payments(self) -> list[Payment]:
         out = self.out
         assert out
         each = self.held(out) + self._chips("going_out")
         owed = {s: self._chips("forfeit") if s in self.hand.folded else each for s in self.hand.players if s != out}
-        return [{"from": seat, "to": out, "cents": cents} for seat, cents in owed.items() if cents]
+        return [Payment(seat, out, cents) for seat, cents in owed.items() if cents]
 
     def verdict(self) -> str:
-        return f"Seat {self.out} goes out, and collects {dollars(sum(p['cents'] for p in self.payments()))}"
+        return f"Seat {self.out} goes out, and collects {dollars(sum(p.cents for p in self.payments()))}"
 
     def guide(self) -> tuple[str, str]:
         first = around(self.hand.players, self.hand.button - 1)[-1]

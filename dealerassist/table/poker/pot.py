@@ -1,5 +1,6 @@
 """A pot game at the table."""
 
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
@@ -62,11 +63,11 @@ class Pot(Dealt):
     def due(self) -> list[poker_up_cards.Due]:
         return poker_up_cards.due(self.game, self.hand, self.rules.limits.chip)
 
-    def show(self, seat: int, text: str) -> tuple[str, str]:
+    def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         if seat in self.hand.folded and poker_up_cards.strikes_out(self.game, self.hand.up_cards(seat)):
             raise out_of_order(f"Seat {seat} was struck out. If that card is wrong, put it right first.")
         if text.strip().lower() == WIN:
-            return WIN, ""
+            return WIN, None
         game, whose, common = self.game, f"Seat {seat}", int(self.game.may_share_a_card and bool(self.hand.board))
         cards, own = self.read(text, whose), poker_up_cards.own_wild(game, self.hand, seat)
         pieces.require_count(cards, whose, game.cards - common, game.cards - common + game.extra_cards)
@@ -76,7 +77,7 @@ class Pot(Dealt):
         if own and game.wild_card:  # its place is all that the order is for
             cards.remove(own)
             cards.insert(game.wild_card - 1, own)
-        return " ".join(cards), ""
+        return " ".join(cards), None
 
     def made(self) -> dict[int, hands.ShownCards]:
         """The hands that have been shown, once the board is whole."""
@@ -89,7 +90,7 @@ class Pot(Dealt):
             if len(board) >= game.board
         }
 
-    def leaders(self) -> list[tuple[str, list[int], str, str]]:
+    def leaders(self) -> list[tuple[str, list[int], Message, str]]:
         """For high and for low: who has the best hand shown, what it is, and its cards. It needs no amounts."""
         made, found = self.made(), []
         for side in self.game.sides:
@@ -154,19 +155,18 @@ class Pot(Dealt):
         }
 
     def verdict(self) -> str:
-        ruling = self.hand.ruling or {}
-        paid = [f"{dollars(award['cents'])} to seat {award['seat']}" for award in ruling["awards"] if award["cents"]]
-        said = (
-            f"PAY {len(paid)} seats, as listed"
-            if paid[MAX_CALLS:]
-            else f"PAY {' · '.join(paid)}"
-            if paid
-            else "The pot stays"
-        )
-        if matches := ruling.get("matches"):
-            each = "each of " * (len(matches) > 1) + seats_in_words(match["seat"] for match in matches)
-            return f"{said} · TAKE {dollars(matches[0]['cents'])} from {each}"
-        return said
+        ruling = self.hand.ruling
+        assert ruling
+        paid = [f"{dollars(award.cents)} to seat {award.seat}" for award in ruling.awards if award.cents]
+        if len(paid) > MAX_CALLS:
+            said = f"PAY {len(paid)} seats, as listed"
+        else:
+            said = f"PAY {' · '.join(paid)}" if paid else "The pot stays"
+        if not ruling.matches:
+            return said
+        seats = seats_in_words(match.seat for match in ruling.matches)
+        whom = f"each of {seats}" if len(ruling.matches) > 1 else seats
+        return f"{said} · TAKE {dollars(ruling.matches[0].cents)} from {whom}"
 
     def guide(self) -> tuple[str, str]:
         hand, street = self.hand, self.street

@@ -4,12 +4,15 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Any, ClassVar
 
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
 from dealerassist.rules.poker import pieces
+from dealerassist.rules.poker.answer import Payment
 from dealerassist.rules.poker.variant import SEATS
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker.commands import Fold
+from dealerassist.table.poker.events import HowOut
 from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
 
 Json = dict[str, Any]
@@ -19,7 +22,7 @@ class Procedure(ABC):
     """Made for one table as it stands. Only `players` and `forced` may be asked before its hand is open."""
 
     takes: ClassVar[tuple[type[Command], ...]]  # beside those that every poker table takes
-    folds: ClassVar[str] = "folds"
+    folding_is: ClassVar[HowOut] = "folded"
     awarding: ClassVar[str] = "Who pays whom?"
     deck: Counter[str]
     most_players = SEATS
@@ -50,7 +53,7 @@ class Procedure(ABC):
         pieces.require_supply(((f"Seat {n}" if n else "The board", each) for n, each in held.items()), self.deck)
 
     @abstractmethod
-    def show(self, seat: int, text: str) -> tuple[str, str]:
+    def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         """A hand as the log writes it, and what it makes."""
 
     def require_may_fold(self, seat: int) -> None:
@@ -69,14 +72,14 @@ class Procedure(ABC):
     def guide(self) -> tuple[str, str]:
         """The prompt's line and its detail, until there is a ruling."""
 
-    def payments(self) -> list[Json]:
+    def payments(self) -> list[Payment]:
         """Those that are still to be made, once there is a ruling."""
-        return list((self.hand.ruling or {}).get("payments", ()))
+        return list(self.hand.ruling.payments or ()) if self.hand.ruling else []
 
     def verdict(self) -> str:
         payments = self.payments()
         if len(payments) in (1, 2):
-            return " · ".join(f"Seat {p['from']} pays seat {p['to']} {dollars(p['cents'])}" for p in payments)
+            return " · ".join(f"Seat {p.payer} pays seat {p.payee} {dollars(p.cents)}" for p in payments)
         return f"{len(payments)} payments, as listed" if payments else "No chips move"
 
     def next_button(self) -> int:

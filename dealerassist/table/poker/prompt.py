@@ -11,7 +11,7 @@ from dealerassist.table.poker import events as e
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.prompt import Prompt, changed_payments, news, waiting_on_the_floor
+from dealerassist.table.prompt import Prompt, changed_payments, last_events, waiting_on_the_floor
 
 
 def prompt(table: PokerTable, context: Context) -> Prompt:
@@ -29,7 +29,7 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
                 "It stays for later hands, until another is picked.",
             )
         return Prompt("seating", "Too many players for this game", refusal.detail)
-    return _with_news(table, game, _plain(game) if table.opened else _fresh(table, game))
+    return _with_last_event(table, game, _plain(game) if table.opened else _fresh(table, game))
 
 
 def _fresh(table: PokerTable, game: Procedure) -> Prompt:
@@ -67,21 +67,22 @@ def _plain(game: Procedure) -> Prompt:
     )
 
 
-def _with_news(table: PokerTable, game: Procedure, plain: Prompt) -> Prompt:
-    told = news(table)
-    match next((event for event in reversed(told) if not isinstance(event, events.PaymentsChanged)), None):
+def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Prompt:
+    match next(
+        (event for event in reversed(last_events(table)) if not isinstance(event, events.PaymentsChanged)), None
+    ):
         case events.Undone(what=what):
             return Prompt(plain.step, plain.line, f"Undone: {what}. {plain.detail}")
         case closing.RoundVoided():
             return Prompt(plain.step, f"Misdeal. {plain.line}", f"Every bet goes back. {plain.detail}")
-        case e.Redealt(why, forced):
+        case e.Redealt(forced) if isinstance(game, Pot):
             return Prompt(
                 plain.step,
-                f"{why}: shuffle, and deal again",
+                f"{game.game.redeal}: shuffle, and deal again",
                 f"{e.forced_in_words(forced) or 'No ante'}. The pot stays.",
             )
-        case e.Folded(seat, how) if how != "folds":
-            return Prompt(plain.step, f"Seat {seat} {how}", f"{plain.line}. {plain.detail}")
+        case e.Folded(seat, how) if how != "folded":
+            return Prompt(plain.step, f"Seat {seat} {e.GOES_OUT[how]}", f"{plain.line}. {plain.detail}")
         case e.HandShown(seat, _, makes) if makes:
             return Prompt(plain.step, f"Seat {seat}: {makes}", f"{plain.line}.")
         case e.CardShown(seat, card) if isinstance(game, Pot) and (line := _about_a_card(game, seat, card)):

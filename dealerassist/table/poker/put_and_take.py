@@ -1,5 +1,6 @@
 """Put-and-Take at the table: the button banks."""
 
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import pieces
@@ -13,13 +14,13 @@ from dealerassist.table.poker.procedure import Json
 class PutAndTake(Dealt):
     takes = (c.NextStreet, c.Board)
 
-    def show(self, seat: int, text: str) -> tuple[str, str]:
+    def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         if seat == self.hand.button:
             raise Refusal("bad-request", f"Seat {seat} banks, and has no hand.")
         cards = self.read(text, f"Seat {seat}")
         pieces.require_count(cards, f"Seat {seat}", self.game.cards, self.game.cards)
         self.require_supply(seat, cards)
-        return " ".join(cards), ""
+        return " ".join(cards), None
 
     def terms(self) -> Json:
         return {**self.named(), "point": self.rules.limits.chip, "button": self.hand.button}

@@ -1,7 +1,7 @@
 """One version of a poker table's rules, and the settings that its games take."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
 from dealerassist.common.refusal import Refusal, quoted
@@ -26,6 +26,7 @@ class PokerRules:
     collection: Bands  # by the number of players dealt in
     options: dict[str, Any]  # every setting spelt out
     files: dict[str, str]  # the text of each of the room's own games that it deals
+    kind: Literal["poker"] = "poker"
 
     @property
     def by_points(self) -> bool:

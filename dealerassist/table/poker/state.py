@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
 
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.base import BaseTable
 from dealerassist.table.poker.rules import PokerRules
 
@@ -46,7 +46,7 @@ class PokerHand:
     checked: tuple[int, ...] = ()
     before_draw: int = 0
     waived: str | None = None  # the reason
-    ruling: dict[str, Any] | None = None  # what the dealer has been told, until anything changes
+    ruling: PokerRuling | None = None  # what the dealer has been told, until anything changes
 
     @property
     def live(self) -> list[int]:
@@ -84,12 +84,12 @@ class Carried:
     amount: int = 0
     legs: tuple[int, ...] = ()  # patrons
 
-    def after(self, players: dict[int, int], legs: Iterable[int], ruling: dict[str, Any]) -> "Carried":
+    def after(self, players: dict[int, int], legs: Iterable[int], ruling: PokerRuling) -> "Carried":
         """Once a hand is ruled in which these seats had a leg. Whoever sat it out keeps theirs."""
-        if not ruling.get("carried"):
+        if not ruling.carried:
             return Carried()
-        dealt_in = [players[seat] for seat in (*legs, ruling.get("leg")) if seat]
-        return Carried(ruling["carried"], (*(p for p in self.legs if p not in players.values()), *dealt_in))
+        dealt_in = [players[seat] for seat in (*legs, ruling.leg) if seat]
+        return Carried(ruling.carried, (*(p for p in self.legs if p not in players.values()), *dealt_in))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from dealerassist.table.poker.state import PokerHand, around
 
 
 def ranks_in_words(ranks: set[str] | str) -> str:
-    *most, last = (rank_name(value, plural=True) for value in sorted(RANK[rank] for rank in ranks))
+    *most, last = (str(rank_name(value, plural=True)) for value in sorted(RANK[rank] for rank in ranks))
     return f"{', '.join(most)} and {last}" if most else last
 
 

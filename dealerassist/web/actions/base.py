@@ -97,6 +97,6 @@ def perform(
     except Refusal as refusal:
         if refusal.code != "sign-in-needed":  # its detail may quote a name or a card, which the log must not hold
             signatures.deny(
-                service, actor, name.replace("_", " "), Refusal(refusal.code, refusal.code.replace("-", " "))
+                service, actor, name.replace("_", "-"), Refusal(refusal.code, refusal.code.replace("-", " "))
             )
         raise

@@ -14,9 +14,12 @@ from dealerassist.room.corrections.figures import Changes
 from dealerassist.rules.banked.request import FLOOR_CALLS, FloorCall
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.service import patrons
+from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.web.actions.base import Form
 from dealerassist.web.auth import service
 from dealerassist.web.forms import number
+
+STILL_FREE = "(still free)"  # what the form sends for a free collection that is left as it is
 
 
 def some(schema: type[Schema], most: int = 40) -> Several:
@@ -60,7 +63,7 @@ class FollowChangeSchema(Schema):
 
 
 class WaiverChangeSchema(Schema):
-    seat = whole(1, 99, "Left out for a bank.", load_default=None)
+    seat = whole(1, 99, "Left out for a bank, and in poker.", load_default=None)
     spot = whole(1, 4, "The spot, or the bank.", load_default=1)
     reason = text(200, "A published reason. Null charges the collection.", required=True, allow_none=True)
 
@@ -105,9 +108,13 @@ class ChangesSchema(Schema):
             },
             {(each["seat"], each["spot"]): each["forfeited"] for each in data["forfeits"]},
             {(each["seat"], each["spot"]): each["follows"] for each in data["follows"]},
-            {(each["seat"] or 0, each["spot"]): each["reason"] for each in data["waivers"]},
+            {_payer(each["seat"], each["spot"]): each["reason"] for each in data["waivers"]},
             data["poker"],
         )
+
+
+def _payer(seat: int | None, spot: int) -> Party:
+    return wager_at(seat, spot) if seat else bank_number(spot)
 
 
 def named(form: Form, prefix: str) -> list[tuple[list[int], str]]:
@@ -135,6 +142,7 @@ def changes_form(form: Form) -> dict[str, Any]:
     def by_spot(prefix: str, read: Callable[[str], dict[str, Any]]) -> list[dict[str, Any]]:
         return [{"seat": at[0] or None, "spot": at[-1], **read(typed)} for at, typed in named(form, prefix)]
 
+    waivers = by_spot("waiver", lambda chosen: {"reason": chosen or None})
     return {
         **({"dice": number(form["dice"], "The dice total")} if form.get("dice") else {}),
         "hands": typed_hands(form),
@@ -143,7 +151,7 @@ def changes_form(form: Form) -> dict[str, Any]:
         "rulings": [{"seat": at[0], **ruling(chosen)} for at, chosen in named(form, "ruling")],
         "forfeits": by_spot("forfeit", lambda chosen: {"forfeited": chosen == "yes"}),
         "follows": by_spot("follows", lambda chosen: {"follows": chosen == "yes"}),
-        "waivers": by_spot("waiver", lambda chosen: {"reason": chosen or None}),
+        "waivers": [each for each in waivers if each["reason"] != STILL_FREE],
         "poker": _poker_form(form),
     }
 

@@ -1,12 +1,11 @@
 """Corrections and disputes."""
 
-from dataclasses import asdict
 from typing import Any
 
 from marshmallow import fields
 
 from dealerassist.common.fields import one_of, text, whole, yes_or_no
-from dealerassist.room.corrections.figures import RESOLUTIONS, Changes, Resolution
+from dealerassist.room.corrections.figures import RESOLUTIONS, Changes, Difference, Resolution
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import corrections
 from dealerassist.service.idempotency import Reply
@@ -29,8 +28,22 @@ def _correction() -> dict[str, fields.Field[Any]]:
         "latest": whole(0, 2**53, "The round's `latest` as you saw it.", required=True),
         "reason": text(500, required=True),
         "resolutions": fields.Dict(
-            text(60), one_of(RESOLUTIONS), load_default=dict, metadata={"description": "By `who`. The rest stay open."}
+            text(60),
+            one_of(RESOLUTIONS),
+            load_default=dict,
+            metadata={"description": "By `party` or by `who`. The rest stay open."},
         ),
+    }
+
+
+def difference_answer(difference: Difference) -> dict[str, Any]:
+    return {
+        "party": difference.party.id,
+        "who": str(difference.party),
+        "patrons": difference.patrons,
+        "was": difference.was,
+        "now": difference.now,
+        "short": difference.short,
     }
 
 
@@ -38,7 +51,7 @@ def _correct(call: ActionCall, table: str, round: int, changes: Changes | None =
     done = corrections.correct(call.service, call.actor, call.second, table, round, changes=changes, **given)
     return {
         "message": f"The round is {'corrected' if changes else 'void'}.",
-        "differences": [asdict(each) | {"short": each.short} for each in done.differences],
+        "differences": [*map(difference_answer, done.differences)],
     }
 
 
@@ -72,7 +85,7 @@ def void_round(call: ActionCall, **given: Any) -> Reply:
     "PUT /corrections/<int:correction>/resolution",
     "sign",
     {
-        "who": text(60, required=True),
+        "who": text(60, "The difference's `party`, or its `who`.", required=True),
         "resolution": one_of(RESOLUTIONS, "How it was settled", required=True),
         "note": text(200, "Note", load_default=""),
     },

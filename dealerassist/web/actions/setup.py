@@ -15,7 +15,7 @@ from dealerassist.room.table_setup import changed
 from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.service import rooms, tablets
 from dealerassist.service.idempotency import Reply
-from dealerassist.table.any_table import AnyRules
+from dealerassist.table.events import AnyRules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.web.actions.base import ActionCall, Form, action
 from dealerassist.web.auth import service

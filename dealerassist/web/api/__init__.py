@@ -6,10 +6,12 @@ import flask_swagger_ui
 from flask import Blueprint, Flask, Response, render_template, send_from_directory
 from flask_smorest import Api
 
+from dealerassist.audit import entry_types
 from dealerassist.web.api import actions, charts, floor, games, log, patrons, proof, rulings, sessions, setup, tables
 from dealerassist.web.api.bodies import WholeRequest
 from dealerassist.web.api.problem_schema import ProblemSchema
 from dealerassist.web.auth import requires
+from dealerassist.web.problems import json_response
 
 PREFIX = "/api/v1"
 docs = Blueprint("docs", __name__, url_prefix=f"{PREFIX}/docs")
@@ -45,7 +47,6 @@ def install(app: Flask) -> None:
         API_TITLE="dealerassist",
         API_VERSION="1",
         OPENAPI_VERSION="3.1.0",
-        OPENAPI_URL_PREFIX=PREFIX,
         API_SPEC_OPTIONS={"info": {"description": _ABOUT}, "security": [{"bearer": []}]},
     )
     api = _Api(app)
@@ -53,3 +54,10 @@ def install(app: Flask) -> None:
     for module in (sessions, tables, rulings, log, floor, setup, patrons, charts, games, actions, proof):
         api.register_blueprint(module.routes, url_prefix=PREFIX)
     app.register_blueprint(docs)
+
+    @app.get(f"{PREFIX}/openapi.json")
+    @requires("nothing")
+    def openapi() -> Response:
+        document = api.spec.to_dict()
+        components = document["components"] | {"schemas": document["components"]["schemas"] | entry_types.schemas()}
+        return json_response(document | {"components": components})

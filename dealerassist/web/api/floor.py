@@ -1,6 +1,5 @@
 """What the floor reads: the live room, search, replay and patterns."""
 
-from dataclasses import asdict
 from typing import Annotated, Any, TypedDict
 
 from flask_smorest import Blueprint
@@ -8,14 +7,17 @@ from marshmallow import Schema
 from sqlalchemy import select
 
 from dealerassist.common.fields import load, text
+from dealerassist.common.json_forms import write_json
+from dealerassist.common.messages import ENGLISH
 from dealerassist.reports import patterns
 from dealerassist.reports.table_status import TableStatus
-from dealerassist.room.corrections.figures import Figures
 from dealerassist.service import corrections, defective_decks, queries
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
+from dealerassist.table.parties import party_with_id
 from dealerassist.web import floor_queries
 from dealerassist.web.actions.correction_changes import ChangesSchema
+from dealerassist.web.actions.rounds import difference_answer
 from dealerassist.web.api import table_view
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.log import ENTRIES, entries_page
@@ -35,8 +37,8 @@ class SearchQuerySchema(floor_queries.SearchSchema, PageSchema):
 class RoundDetailAnswer(TypedDict):
     round: queries.RoundSummary
     differences: Annotated[list[dict[str, Any]], "Of every correction, with how each was settled, and its `etag`."]
-    original: Annotated[Figures, dict, "Its wagers, banks, collection, request and ruling, as it was played."]
-    current: Annotated[Figures, dict, "The same, as last corrected."]
+    original: Annotated[dict[str, Any], "Its wagers, banks, collection, request and ruling, as it was played."]
+    current: Annotated[dict[str, Any], "The same, as last corrected."]
 
 
 class FrameAnswer(TypedDict):
@@ -82,18 +84,19 @@ def get_round(table: str, round: int) -> RoundDetailAnswer:
         differences = [
             {
                 "correction": row.seq,
-                "who": row.who,
+                "party": row.party,
+                "who": str(party_with_id(row.party)),
                 "short": row.short,
                 "resolution": row.resolution,
-                "etag": etag(corrections.editable_difference(row.who, row.resolution)),
+                "etag": etag(corrections.editable_difference(party_with_id(row.party), row.resolution)),
             }
             for row in rows
         ]
         return RoundDetailAnswer(
             round=found,
             differences=differences,
-            original=corrections.figures_at(conn, found.seq),
-            current=corrections.figures_at(conn, found.latest),
+            original=write_json(corrections.figures_at(conn, found.seq), ENGLISH),
+            current=write_json(corrections.figures_at(conn, found.latest), ENGLISH),
         )
 
 
@@ -120,7 +123,8 @@ def what_if(table: str, round: int) -> WhatIfAnswer:
     with service().database.read() as conn:
         found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
         after, differences = corrections.what_if(conn, found, changes)
-    return WhatIfAnswer(ruling=after.ruling, differences=[asdict(each) | {"short": each.short} for each in differences])
+    ruling = write_json(after.ruling, ENGLISH) if after.ruling else None
+    return WhatIfAnswer(ruling=ruling, differences=[*map(difference_answer, differences)])
 
 
 @route(routes, "GET /decks", "read", schema_of(defective_decks.Touched), query=DeckQuerySchema())

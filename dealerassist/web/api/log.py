@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+import orjson
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
-from dealerassist.reports.entry_wording import tell
 from dealerassist.service import queries
 from dealerassist.store import log
+from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
-from dealerassist.web.api.schemas import EntrySchema, number, schema_of, words
+from dealerassist.web.api.schemas import EntrySchema, number, words
 from dealerassist.web.auth import actor, service
 from dealerassist.web.floor_queries import position
 
@@ -36,7 +37,15 @@ ENTRIES = page_schema(EntrySchema, fields.Integer())
 
 
 def entries_page(conn: Connection, entries: Sequence[Entry], limit: int) -> dict[str, Any]:
-    items = [told.entry.as_dict() | {"words": told.words} for told in tell(entries, queries.names(conn))]
+    names = queries.names(conn)
+    items = [
+        orjson.loads(entry.line)
+        | {
+            "words": entry.event.words(names),
+            "notes": {name: {"text": note.text, "salt": note.salt.hex()} for name, note in (entry.notes or {}).items()},
+        }
+        for entry in entries
+    ]
     return page_of(items, limit, lambda entry: entry["seq"])
 
 

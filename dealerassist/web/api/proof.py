@@ -111,7 +111,7 @@ def _require_order(inner: int, size: int, head: int) -> None:
 
 @route(routes, "GET /alarms", "read", list_schema(schema_of(alarms.Alarm)))
 def list_alarms() -> dict[str, Any]:
-    """Each validly signed checkpoint that the log has contradicted."""
+    """Every alarm, newest first."""
     with service().database.read() as conn:
         return {"items": alarms.everything(conn)}
 
@@ -133,7 +133,7 @@ def get_report(name: str, **asked: Any) -> Response:
     return downloads.report(name, **asked)
 
 
-@route(routes, "GET /evidence", "read", FILE, query=downloads.RangeSchema())
+@route(routes, "GET /evidence", "read", FILE, query=downloads.EvidenceSchema())
 def get_evidence(**days: Any) -> Response:
     """An evidence bundle of the whole log, or of some gaming days."""
     return downloads.evidence(**days)

@@ -27,7 +27,7 @@ def rule() -> dict[str, Any]:
 
     In a banked game with no seats, the answer is the banker's hand set the house way.
     """
-    return registry.rule(body(), _chart, _own_game)
+    return registry.answer(body(), _chart, _own_game)
 
 
 def _chart(chart_id: str) -> str | None:

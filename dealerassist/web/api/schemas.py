@@ -8,7 +8,7 @@ from typing import Any
 from marshmallow import Schema, fields, validate
 
 from dealerassist.table.prompt import Prompt
-from dealerassist.web.api.answer_schema import schema_of as schema_of
+from dealerassist.web.api.answer_schema import schema_of
 
 
 def _of(kind: Any, *args: Any, doc: str = "", null: bool = False, always: bool = True, **kwargs: Any) -> Any:
@@ -97,6 +97,7 @@ PaymentSchema = Schema.from_dict(
 
 
 class RulingSchema(Schema):
+    kind = words("Left out where only a hand is set.", ("banked", "poker"), always=False)
     awards = many(AwardSchema, "In the poker room, in the order of the request's seats.", always=False)
     pots = many(PotSchema, "The main pot first.", always=False)
     collection = number("What came out of the pots.", always=False)
@@ -123,13 +124,15 @@ class DoneSchema(Schema):
     version = number("Send this with the next command.")
     round = number("The round that the command was part of.")
     prompt = one(schema_of(Prompt), "What to do now.")
-    events = many(EventSchema, "What was logged.")
+    events = many(EventSchema, "What was logged, with its messages in words and its notes as they were typed.")
 
 
-class EntrySchema(EventSchema):
+class EntrySchema(Schema):
+    type = words()
+    data = anything("As it was logged. Its schema is `v2.wager.set` for a `v` of 2 and that `type`, and so on.")
     seq = number()
     at = words("UTC.")
-    v = number()
+    v = number("The format that it was written in.")
     by = number(null=True)
     device = number(null=True)
     issuer = number("Who issued the token that it was made with, if not `by`; 0 is the command line.", always=False)
@@ -137,3 +140,4 @@ class EntrySchema(EventSchema):
     round = number(null=True)
     version = number(null=True)
     words = words("The entry in plain words, with today's names. Not part of the log.")
+    notes = anything("The `text` and the `salt`, in hex, of each field that holds a hash. Not part of the log.")

@@ -1,16 +1,20 @@
 """A table's state as the API shows it. `table_answers.py` declares the fields."""
 
+from dealerassist.common.json_forms import write_json
+from dealerassist.common.messages import ENGLISH
 from dealerassist.rules.banked.request import fees_json, limits_json
-from dealerassist.table.any_table import AnyRules, AnyTable, last_tap, prompt
+from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked import legal_commands, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
+from dealerassist.table.events import AnyRules
 from dealerassist.table.poker import ending, up_cards
 from dealerassist.table.poker import live_ruling as poker
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.undo_wording import last_tap
 from dealerassist.web.api.table_answers import (
     BankerStateAnswer,
     CollectionDueAnswer,
@@ -65,7 +69,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         hold=table.hold,
         prompt=prompt(table, context),
         actions=legal_commands.legal(table, context),
-        undo=last_tap(table) if table.steps else None,
+        undo=str(last_tap(table)) if table.steps else None,
         seats=[],
     )
     if isinstance(table, BankedTable):
@@ -107,7 +111,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         forced=hand.forced,
         board=hand.board,
         dead=hand.dead,
-        ruling=hand.ruling,
+        ruling=write_json(hand.ruling, ENGLISH) if hand.ruling else None,
         players=players,
         street=game.street.name if isinstance(game, Dealt) else None,
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
@@ -131,7 +135,7 @@ def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names
     answer["first_seat"] = reckoning.first_seat if reckoning else None
     answer["next_seat"] = reckoning.waiting_for if reckoning else None
     answer["bank_left"] = reckoning.bank_left if reckoning else None
-    answer["settlements"] = [row.to_json() for row in reckoning.settlements] if reckoning else []
+    answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.settlements] if reckoning else []
 
 
 def _banked_seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int], names: Names) -> SeatStateAnswer:

@@ -8,9 +8,11 @@ from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.room.corrections.figures import RESOLUTIONS
 from dealerassist.room.round_events import RESOLVED, over_or_short
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.service.command_schemas import SCHEMAS
-from dealerassist.table.closing import round_name
-from dealerassist.table.payouts import verdict, verdict_of
+from dealerassist.table.closing import round_name, why_forgone
+from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
+from dealerassist.table.payouts import verdict
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.pages import floor, form_posts, home, login, reports, rounds, setup, tablet
@@ -22,14 +24,20 @@ def install(app: Flask) -> None:
         signed=signed_dollars,
         typed=lambda cents: dollars(cents).replace("$", "").replace(",", ""),
         verdict=verdict,
-        verdict_of=verdict_of,
+        why_returned=why_returned,
+        why_forgone=why_forgone,
         over_or_short=over_or_short,
         room_time=_room_time,
         round_name=round_name,
     )
     schemas = SCHEMAS | {name: action.schema for name, action in ACTIONS.items()}
     app.jinja_env.globals.update(
-        inputs_of=lambda name: forms.inputs(schemas[name]), RESOLUTIONS=RESOLUTIONS, RESOLVED=RESOLVED
+        inputs_of=lambda name: forms.inputs(schemas[name]),
+        RESOLUTIONS=RESOLUTIONS,
+        RESOLVED=RESOLVED,
+        wager_at=wager_at,
+        bank_number=bank_number,
+        THE_TABLE=THE_TABLE,
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
     for module in (home, login, tablet, floor, rounds, reports, setup, form_posts):

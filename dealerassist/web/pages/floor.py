@@ -4,11 +4,12 @@ from flask import Blueprint, Response, request
 from marshmallow import Schema
 
 from dealerassist.audit.entry import Entry
+from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.fields import load, text
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import patterns as report
-from dealerassist.reports.entry_wording import tell
+from dealerassist.reports.entry_wording import in_words
 from dealerassist.reports.search import same_person
 from dealerassist.service import defective_decks, queries, staff
 from dealerassist.service import paper_rounds as service_incidents
@@ -16,7 +17,6 @@ from dealerassist.service import patrons as people
 from dealerassist.store import log
 from dealerassist.store import table_state as store
 from dealerassist.store.projections import room_settings
-from dealerassist.table.event import KINDS
 from dealerassist.web import floor_queries
 from dealerassist.web.auth import requires, service
 from dealerassist.web.forms import Moment
@@ -59,9 +59,9 @@ def search() -> str:
         fault = refusal.detail
     onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
-        story = tell(found, queries.names(conn))
+        story = in_words(found, queries.names(conn))
         reached = log.entries(conn, before - 1, 1)[0].at if before and len(found) < A_PAGE else None
-        shown = {"kinds": sorted(KINDS), "staff": staff.everyone(conn), "head": log.head(conn)}
+        shown = {"kinds": sorted(EVENT_TYPES), "staff": staff.everyone(conn), "head": log.head(conn)}
         return page(conn, "floor/search", story=story, fault=fault, onward=onward, reached=reached, **shown)
 
 

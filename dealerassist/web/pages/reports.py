@@ -65,6 +65,7 @@ def proof() -> str:
             "checkpoint": checkpoints.latest(conn),
             "key": signing_keys.public_key(conn),
             "today": today(conn).date,
+            "has_old_entries": log.entries(conn, limit=1)[0].v == 1,
         }
         return page(conn, "floor/proof", alarms=alarms.everything(conn), **shown)
 
@@ -72,7 +73,7 @@ def proof() -> str:
 @routes.get("/proof/evidence")
 @requires("read")
 def evidence() -> Response:
-    return downloads.evidence(**typed_in(downloads.RangeSchema))
+    return downloads.evidence(**typed_in(downloads.EvidenceSchema))
 
 
 @routes.get("/proof/request")

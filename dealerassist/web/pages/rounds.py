@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from dealerassist.common.fields import load
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports.entry_wording import tell
+from dealerassist.reports.entry_wording import in_words
 from dealerassist.room.corrections import poker as corrections_poker
 from dealerassist.room.corrections.figures import Figures, differences, voided
 from dealerassist.room.round_events import RoundCorrected
@@ -28,7 +28,7 @@ from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.guards import supervisor_at
 from dealerassist.table.poker.live_ruling import in_play
-from dealerassist.web.actions.correction_changes import ChangesSchema, changes_form
+from dealerassist.web.actions.correction_changes import STILL_FREE, ChangesSchema, changes_form
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.pages.common import page, position
 
@@ -81,7 +81,7 @@ def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
     if not isinstance(state, BankedTable):
         return {"state": state, "felt": poker.felt(state, in_play(state), names)}
     reckoning = live_ruling.reckon(state)
-    rows = [row.to_json() for row in reckoning.settlements] if reckoning else []
+    rows = reckoning.settlements if reckoning else ()
     return {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
 
 
@@ -99,12 +99,13 @@ def _file(conn: Connection, table: str, number: int, open_round: int) -> dict[st
     entries = log.entries(conn, table=table, round=number)
     round = None if number == open_round else queries.closed_round(conn, table, number)
     settled = {
-        (r.seq, r.who): r.resolution for r in conn.execute(select(DIFFERENCES).filter_by(table_id=table, number=number))
+        (r.seq, r.party): r.resolution
+        for r in conn.execute(select(DIFFERENCES).filter_by(table_id=table, number=number))
     }
     return {
         "number": number,
         "round": round,
-        "story": tell(entries, queries.names(conn)),
+        "story": in_words(entries, queries.names(conn)),
         "original": round and corrections.figures_at(conn, round.seq),
         "corrections": [(entry, entry.event) for entry in entries if entry.type == RoundCorrected.type],
         "settled": settled,
@@ -138,5 +139,9 @@ def what_if(table: str, number: int) -> str:
             "after": after,
             "differences_found": after and differences(before, after),
         }
-        shown |= {"game": start.request and GAMES.get(start.request["game"]), "poker": corrections_poker}
+        shown |= {
+            "game": start.request and GAMES.get(start.request["game"]),
+            "poker": corrections_poker,
+            "STILL_FREE": STILL_FREE,
+        }
         return page(conn, "floor/what_if", table=found, round=round, fault=fault, **shown)

@@ -11,7 +11,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from dealerassist.audit.hash_checks import Fault
-from dealerassist.table.event import KINDS
+from dealerassist.table.event import EVENT_TYPES
 from tests.support.evidence import SECOND, Forger, said
 from tests.test_docs import page
 
@@ -35,10 +35,13 @@ NOT_MONEY = {
     *("legs", "leg", "folded", "checked", "no_backline", "cleared", "excused", "box", "placed", "free", "waived"),
     *("version", "rules_version", "revision", "round", "number", "sheet", "street", "dice", "total", "hand", "hands"),
     *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened", "boxes"),
-    *("not_following", "forfeited", "corrects", "correction"),
+    *("not_following", "forfeited", "corrects", "correction", "banker_seat", "up_cards", "guesser"),
+    *("as_guest", "corrected_round"),
 }
 # Lists and dicts of those, whatever is inside them.
 NO_MONEY_INSIDE = {"players", "admitted", "third_party", "third_parties", "holder", "run", "clock", "counts", "box"}
+# A message explains the figures beside it, and wording is never compared.
+NO_MONEY_INSIDE |= {"reason", "makes", "advice", "what", "why"}
 
 
 def numbers(value, path=()):
@@ -70,7 +73,7 @@ def amounts(forger):
     for entry in map(orjson.loads, forger.honest):
         for path in numbers(entry["data"]):
             field = names(path)
-            is_a_place = field[-1] == "told" and path[-1] < 2  # it is a seat, a spot and then cents
+            is_a_place = field[-1] == "announced_payouts" and path[-1] < 2  # it is a seat, a spot and then cents
             if is_money(field) and not (is_observed(entry["type"], field) or is_a_place):
                 yield entry, path, field
 
@@ -99,7 +102,7 @@ def declared(schema, definitions, field=()):
         yield field
     for name, each in schema.get("properties", {}).items():
         yield from declared(each, definitions, (*field, name))
-    inner = [*schema.get("anyOf", ()), *schema.get("prefixItems", ()), schema.get("items")]
+    inner = [*schema.get("anyOf", ()), *schema.get("oneOf", ()), *schema.get("prefixItems", ()), schema.get("items")]
     for each in (*inner, schema.get("additionalProperties")):
         if isinstance(each, dict):
             yield from declared(each, definitions, field)
@@ -109,14 +112,16 @@ def declared(schema, definitions, field=()):
 NEVER_WRITTEN = {("round.collected", ("banks", "parts", "amount"))}
 
 
+POSITIONS = ("position", "before_undoable")  # a `day.opened` has each table twice, in the same form
+
+
 def test_the_log_has_every_amount_that_an_entry_can_state(forger):
     found = {(entry["type"], field) for entry, _, field in amounts(forger)} | NEVER_WRITTEN
     missing = []
-    for kind, event in KINDS.items():
+    for kind, event in EVENT_TYPES.items():
         schema = TypeAdapter(event).json_schema()
         for field in set(declared(schema, schema.get("$defs"))):
-            # A `day.opened` has each table's play twice, in the same form.
-            twins = [tuple(other if name in ("play", "base") else name for name in field) for other in ("play", "base")]
+            twins = [tuple(other if name in POSITIONS else name for name in field) for other in POSITIONS]
             if is_money(field) and not is_observed(kind, field) and not any((kind, f) in found for f in twins):
                 missing.append((kind, ".".join(field)))
     assert not missing, f"Add these to the eventful room, or to a list above: {sorted(missing)}"

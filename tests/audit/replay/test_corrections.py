@@ -11,16 +11,18 @@ import pytest
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.verdict import VerifyOptions
+from dealerassist.common.json_forms import write_json
 from dealerassist.demo import sample
 from dealerassist.room.corrections.figures import Difference
 from dealerassist.service import checkpoints, verifying
+from dealerassist.table.parties import Party, bank_number, wager_at
 from tests.support.evidence import SECOND, FloorOffice, Forger, said
 from tests.support.poker import poker_rules
 from tests.support.room import TABLE
 
 INVENTED = [
-    {"who": "seat 3", "patrons": [3], "was": -5_002_500, "now": -2500},
-    {"who": "bank 1", "patrons": [1, 9], "was": 5_000_000, "now": 0},
+    {"party": write_json(wager_at(3, 1)), "patrons": [3], "was": -5_002_500, "now": -2500},
+    {"party": write_json(bank_number(1)), "patrons": [1, 9], "was": 5_000_000, "now": 0},
 ]
 
 
@@ -35,7 +37,7 @@ def forge(forger, entry, change):
 
 def overstate(data):
     """Seat 3 is owed $50,000 more, at the first bank's cost. The differences still sum to zero."""
-    by_party = {each["who"]: each for each in data["differences"]}
+    by_party = {str(Party(**each["party"])): each for each in data["differences"]}
     by_party["seat 3"]["was"] -= 5_000_000
     by_party["bank 1"]["was"] += 5_000_000
 
@@ -61,12 +63,16 @@ def test_honest_corrections_hold_in_every_form(eventful, forger, tmp_path):
 def another_owner(data):
     data["figures"]["wagers"][1]["parts"][0]["patron"] = 15
     for each in data["differences"]:
-        each["patrons"] = [15] if each["who"].startswith("seat 3") else each["patrons"]
+        each["patrons"] = [15] if each["party"].get("seat") == 3 else each["patrons"]
 
 
 def other_payers(data):
     """The same fees go back, but the seat's and the bank's are exchanged."""
-    seat, bank = (each for each in data["differences"] if each["who"] in ("seat 2 (collection)", "bank 1 (collection)"))
+    seat, bank = (
+        each
+        for each in data["differences"]
+        if str(Party(**each["party"])) in ("seat 2 (collection)", "bank 1 (collection)")
+    )
     seat["was"], bank["was"] = bank["was"], seat["was"]
 
 
@@ -80,7 +86,7 @@ FORGERIES = {
     ),
     "an overstated difference": (1, 0, overstate, r"the differences \(seat 3\) \(was\)"),
     "differences left out": (1, 0, lambda d: d.update(differences=[], resolutions=[]), "the differences"),
-    "another party": (1, 0, lambda d: d["differences"][0].update(who="seat 5"), "the differences"),
+    "another party": (1, 0, lambda d: d["differences"][0].update(party=write_json(wager_at(5, 1))), "the differences"),
     "another patron": (1, 0, lambda d: d["differences"][0].update(patrons=[15]), r"\(patrons\)"),
     "another owner": (1, 0, another_owner, "whose the wager on seat 3 is"),
     "a resolution too few": (1, 0, lambda d: d["resolutions"].pop(), "one resolution for each"),
@@ -132,7 +138,7 @@ def test_a_correction_is_of_its_own_table_and_round(forger, tmp_path, filing, fi
 @pytest.mark.parametrize(
     ("kind", "nth", "change", "finding"),
     [
-        ("difference.resolved", 1, lambda d: d.update(who="seat 7"), "no difference for seat 7"),
+        ("difference.resolved", 1, lambda d: d.update(party=write_json(wager_at(7, 1))), "no difference for seat 7"),
         ("difference.resolved", 1, lambda d: d.update(was="open"), "how it was resolved before"),
         ("box.counted", 1, lambda d: d.update(was=None), "the box's count before"),
         ("round.settled", -3, lambda d: d.update(late=None), "neither at its table nor from a paper sheet"),
@@ -145,32 +151,16 @@ def test_what_else_looks_back_is_held_to_an_earlier_day(eventful, forger, tmp_pa
             said(content, tmp_path)
 
 
-def days_opened_by(forger, revision):
-    """The first version's `day.opened` named no revision."""
-    days = forger.find("day.opened")
-    for entry in days:
-        entry["data"].pop("revision", None)
-        entry["data"] |= {"revision": revision} if revision else {}
-    return {entry["seq"]: entry for entry in days}
-
-
-def test_the_first_versions_bundle_of_a_day_opens_and_names_what_it_does_not_prove(eventful, forger, tmp_path):
-    honest, entry = eventful.office.export(day=eventful.second_day), corrections_of(forger, "A", 1)[0]
-    words = said(forger.rewrite(days_opened_by(forger, None)).days(honest, with_earlier=False), tmp_path)
-    assert words.startswith("The log holds only as far as it could be checked")
-    assert f"Entry {entry['seq']} (round.corrected, table A, round 1) is not proved" in words
-
-    entry["data"]["differences"][0]["now"] += 100
-    entry["data"]["differences"][1]["now"] -= 100
-    forger.rewrite(days_opened_by(forger, None) | {entry["seq"]: entry})
-    with pytest.raises(Fault, match="do not end at its own figures"):
-        said(forger.days(honest, with_earlier=False), tmp_path)
+def test_a_day_of_format_2_cannot_pass_for_an_older_one_by_naming_no_revision(eventful, forger, tmp_path):
+    forge(forger, forger.find("day.opened")[1], lambda data: data.update(revision=None))
+    with pytest.raises(Fault, match="names revision None"):
+        said(forger.days(eventful.office.export(day=eventful.second_day), with_earlier=False), tmp_path)
 
 
 def test_leaving_the_earlier_entries_out_gets_a_forger_nowhere(eventful, forger, tmp_path):
     honest, entry = eventful.office.export(day=eventful.second_day), corrections_of(forger, "A", 1)[0]
     overstate(entry["data"])
-    forger.rewrite(days_opened_by(forger, 1) | {entry["seq"]: entry})
+    forger.rewrite({entry["seq"]: entry})
     with pytest.raises(Unproved, match=f"Entry {entry['seq']} .* is not proved"):
         said(forger.days(honest, with_earlier=False), tmp_path)
 
@@ -218,7 +208,7 @@ def test_an_invented_correction_in_the_live_database_is_caught(room, tmp_path, r
     assert said(office.export(day=day), tmp_path).startswith("The log holds: ")
 
     honest, void = room.entries("round.corrected")
-    invented = Difference("seat 3", (3,), -5_000_000, 0), Difference("bank 1", (1,), 5_000_000, 0)
+    invented = Difference(wager_at(3, 1), (3,), -5_000_000, 0), Difference(bank_number(1), (1,), 5_000_000, 0)
     forged = replace(honest.event, corrects=void.seq, differences=invented, resolutions=("paid-by-house",) * 2)
     with room.service.transaction(None, "sign") as tx:
         tx.record(forged, room.table(), 1)

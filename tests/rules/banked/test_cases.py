@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules import registry
 from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
 
 FILES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
 
@@ -31,9 +31,8 @@ def like(got, want):
 def test_every_case_is_ruled_as_the_reference_rules_it(file):
     for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
         try:
-            request = read_request(case["request"])
-            answer = rule(request)
-            assert rule(read_request(request.to_json())) == answer, "a request as the log holds it rules the same"
+            answer, logged = registry.answer(case["request"]), read_request(case["request"]).to_json()
+            assert registry.answer(logged) == answer, "a request as the log holds it rules the same"
         except Refusal as refusal:
             answer = {"error": {"code": refusal.code, "detail": refusal.detail}}
         assert like(answer, case["expect"]) == case["expect"], case["name"]

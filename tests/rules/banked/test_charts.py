@@ -10,10 +10,9 @@ import pytest
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import house_way_sheets
+from dealerassist.rules import registry
 from dealerassist.rules.banked.games.tiles_chart import chart_id, kinds, rows, set_by
 from dealerassist.rules.banked.games.tiles_house_way import foxwoods
-from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
 from dealerassist.rules.tiles import SET
 
 LINES = house_way_sheets.write("csv", None).decode("utf-8-sig").splitlines()
@@ -101,6 +100,6 @@ def test_a_ruling_sets_hands_by_the_chart_that_it_names_and_never_by_another():
         "options": {"house_way": chart_id(chart)},
         "banker": {"hand": "1-1 1-1 6-6 6-6"},
     }
-    assert rule(read_request(request), {chart_id(chart): chart}.get) == {"banker": {"hand": "6-6 1-1 / 6-6 1-1"}}
+    assert registry.answer(request, {chart_id(chart): chart}.get) == {"banker": {"hand": "6-6 1-1 / 6-6 1-1"}}
     with pytest.raises(Refusal, match="is not here"):
-        rule(read_request(request))
+        registry.answer(request)

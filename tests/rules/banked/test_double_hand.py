@@ -6,12 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dealerassist.rules import poker_strength
+from dealerassist.rules import poker_strength, registry
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.double_hand_house_way import foxwoods, split
 from dealerassist.rules.banked.games.double_hand_poker import way_of
-from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
 from dealerassist.rules.cards import JOKER, RANKS, SUITS, shoe
 
 GAME = GAMES["double-hand-poker"]
@@ -99,7 +97,7 @@ def test_a_rooms_thresholds_and_the_wild_joker(options, hand, front):
 
 def ruled(player, banker):
     seats = [{"seat": 2, "hand": player, "wagers": [100]}]
-    return rule(read_request({"game": GAME.id, "dice": 9, "banker": {"hand": banker}, "seats": seats}))
+    return registry.answer({"game": GAME.id, "dice": 9, "banker": {"hand": banker}, "seats": seats})
 
 
 def test_a_players_foul_hand_loses_and_the_bankers_is_reset_and_both_are_flagged():

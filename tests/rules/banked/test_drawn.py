@@ -10,10 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules import registry
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.base import Turn
-from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
 
 PAN, BJ, NO_BUST = "super-pan-nine", "blackjack-22", "no-bust-blackjack"
 
@@ -40,7 +39,7 @@ def ruled(game, banker, *hands, wagers=(1000,), banks="house", options=None, **m
     seats = [{"seat": seat, "hand": hand, "wagers": list(wagers), **more} for seat, hand in enumerate(hands, 2)]
     request = {"game": game, "options": options or {}, "limits": {"chip": 100}, "seats": seats}
     request |= {"banker": {"hand": banker, "banks": banks}} | ({"dice": 10} if GAMES[game].dice else {})
-    return rule(read_request(request))["settlements"]
+    return registry.answer(request)["settlements"]
 
 
 @pytest.mark.parametrize(

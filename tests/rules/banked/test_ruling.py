@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.ruling import rule
+from dealerassist.rules import registry
 
 EXAMPLE = {
     "game": "pai-gow-tiles",
@@ -18,7 +17,7 @@ EXAMPLE = {
 
 
 def ruled(**changes):
-    return rule(read_request({name: value for name, value in (EXAMPLE | changes).items() if value is not None}))
+    return registry.answer({name: value for name, value in (EXAMPLE | changes).items() if value is not None})
 
 
 def seat(number=2, hand="win", wagers=(2500,), **more):
@@ -123,7 +122,7 @@ def spoilt(value, data):
 @given(st.data())
 def test_any_request_is_refused_or_sums_to_zero(data):
     try:
-        answer = rule(read_request(spoilt(EXAMPLE, data)))
+        answer = registry.answer(spoilt(EXAMPLE, data))
     except Refusal as refusal:
         assert refusal.code in ("bad-request", "impossible-hand")
     else:

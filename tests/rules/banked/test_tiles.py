@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dealerassist.common.messages import Sentences
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.tiles_house_way import foxwoods
 from dealerassist.rules.tiles import SET, TILES, beats, strength
@@ -56,7 +57,9 @@ def test_hands_rank_from_gee_joon_down_to_zero():
 )
 def test_the_reason_can_be_read_aloud(player, banker, reason):
     options = GAME.options({})
-    assert reason in GAME.compare(GAME.read(player, options), GAME.read(banker, options), options)[0].reason
+    assert reason in str(
+        Sentences(GAME.compare(GAME.read(player, options), GAME.read(banker, options), options)[0].reason)
+    )
 
 
 @given(st.permutations(SET), st.permutations(range(4)), st.sampled_from(["last", "split"]))

@@ -74,4 +74,4 @@ def test_a_wild_card_is_whatever_makes_the_best_hand(rules, wilds):
 )
 def test_hands_that_are_easy_to_get_wrong(ranks, cards, wilds, bug, name):
     rules = Ranking(ranks, ranks != RANKS)
-    assert rules.name(rules.high(cards.split(), wilds, bug)) == name
+    assert str(rules.name(rules.high(cards.split(), wilds, bug))) == name

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pokerkit import HandHistory, HoleCardsShowingOrMucking
 
-from dealerassist.rules.registry import rule
+from dealerassist.rules.registry import answer as rule
 from tests.support import machine
 
 HANDS = Path(__file__).parents[4] / "shared" / "outside" / "wsop-2023"

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import shoe
 from dealerassist.rules.poker import game_file
-from dealerassist.rules.registry import IDS, rule
+from dealerassist.rules.registry import IDS
+from dealerassist.rules.registry import answer as rule
 from dealerassist.web.api.schemas import RulingSchema
 from tests.rules.banked.test_cases import like
 from tests.support.client import Client, app_for

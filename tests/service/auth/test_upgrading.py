@@ -8,8 +8,15 @@ from tests.support.room import SIGNATURE, code, is_live
 
 def upgrade_from_the_earlier_schema(room):
     with room.database.write(whole_room=True) as conn:
-        for table, column in (("login", "issuer"), ("credential", "pin_origin"), ("credential", "password_origin")):
+        for table, column in (
+            ("login", "issuer"),
+            ("credential", "pin_origin"),
+            ("credential", "password_origin"),
+            ("closed_round", "kind"),
+        ):
             conn.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
+        conn.exec_driver_sql("ALTER TABLE round_difference RENAME COLUMN party TO who")
+        conn.exec_driver_sql("DROP TABLE note")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
 

@@ -1,5 +1,6 @@
 """The card games at a live table."""
 
+from dealerassist.common.json_forms import write_json
 from dealerassist.table.banked import live_ruling
 from tests.support.felt import Felt
 
@@ -53,6 +54,6 @@ def test_pan_nines_house_way_says_draw_and_the_largest_wager_decides():
 def test_the_dealer_is_told_to_reset_a_bankers_foul_hand_and_the_round_flags_it():
     felt = Felt(1, 2, game="double-hand-poker").bet(1).deal().do("hand", seat=1, hand="Ks Kh / Qs Jh 8d 6c 4s")
     assert felt.prompt.line == "The banker has a foul hand, reset to pair of kings, with queen-jack in front"
-    assert felt.do("read", seat=2, hand="win").do("close").events[0].ruling["flags"] == [
+    assert write_json(felt.do("read", seat=2, hand="win").do("close").events[0].ruling)["flags"] == [
         {"flag": "foul-hand", "seat": 1}
     ]

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from dealerassist.common.json_forms import write_json
 from dealerassist.room.days import day_at
 from dealerassist.room.settings import RoomSettings
 from dealerassist.table.commands import Facts
@@ -35,7 +36,7 @@ def test_a_hold_freezes_the_round_for_all_but_the_floor_until_it_is_decided():
     assert felt.refusal("decide", decision="Mine").code == "needs-supervisor"
     felt.do("read", seat=2, hand="win", signed=True).do("decide", decision="It wins", signed=True)
     assert felt.told == ["On the complaint “Misread”, staff member 2 decides: It wins"]
-    assert felt.do("close").events[0].ruling["banks"] == [{"net": -2500}]
+    assert write_json(felt.do("close").events[0].ruling)["banks"] == [{"net": -2500}]
 
 
 def test_a_waiver_needs_a_published_reason_and_a_supervisor():
@@ -67,7 +68,7 @@ def test_the_floors_ruling_settles_a_hand_in_its_turn(ruling, line):
     felt = Felt(1, 2, 3).bet(1).deal().do("rule-hand", seat=2, signed=True, **ruling).do("read", seat=3, hand="win")
     assert "floor has ruled" in felt.refusal("read", seat=2, hand="win").detail
     assert felt.do("read", seat=2, hand="ruled").prompt.line == f"Seat 2: {line}"
-    assert felt.do("close").events[0].ruling["flags"] == [{"flag": f"ruled-{ruling['call']}", "seat": 2}]
+    assert write_json(felt.do("close").events[0].ruling)["flags"] == [{"flag": f"ruled-{ruling['call']}", "seat": 2}]
 
 
 def test_a_barred_patron_can_neither_bet_nor_bank():

@@ -105,7 +105,7 @@ def test_a_house_bank_has_no_limit_no_rotation_and_takes_its_commission():
     for _ in range(3):
         assert felt.deal().do("read", seat=2, hand="win").prompt.line == "Seat 2: PAY $95"
         settled = felt.do("close").events[0]
-        assert (settled.request["banker"]["banks"], settled.ruling["banks"][0]["net"], settled.collection) == (
+        assert (settled.request["banker"]["banks"], settled.ruling.banks[0].net, settled.collection) == (
             "house",
             -10_000,
             100,

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.room.corrections import poker
-from dealerassist.room.corrections.figures import Changes, differences, voided
-from dealerassist.store.projections import figures_of
+from dealerassist.room.corrections.figures import Changes, differences, figures_of, voided
 from dealerassist.table.any_table import refusal_of, rule_card
 from dealerassist.table.banked import legal_commands
 from dealerassist.table.closing import RoundClosed, RoundSettled
@@ -25,7 +24,7 @@ def check_the_money(felt):
     """What the seats lose is in the box or the next pot, and the hand rules the same again."""
     for closed in (entry.event for entry in felt.entries if entry.type == RoundSettled.type):
         figures, request = figures_of(closed), closed.request
-        from_the_pot = closed.ruling.get("collection", 0) + closed.ruling.get("carried", 0)
+        from_the_pot = (closed.ruling.collection or 0) + (closed.ruling.carried or 0)
         assert sum(figures.seat_nets().values()) + from_the_pot == poker.other_chips(figures), request
         assert poker.rule_again(figures, Changes()) == figures
         assert sum(each.short for each in differences(figures, voided(figures, False))) == 0

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dealerassist.common.json_forms import write_json
 from dealerassist.rules.limits import Limits
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.commands import Facts
@@ -55,7 +56,7 @@ def test_blinds_that_were_not_entered_are_in_the_pot_and_each_pot_is_decided_alo
     felt.enter((1, 10, "Ah 3h Js Ts"), (4, 30, "Qc 7c Kd 9d"), (5, 30, "Kh Ks 9s 9c"), board=BOARD)
     assert felt.award() == {1: 17, 4: 17 + 40}
     assert felt.prompt.line == "PAY $17 to seat 1 · $57 to seat 4"
-    assert felt.do("close").events[-1].ruling["pots"][0]["cents"] == (30 + 2 + 4 - 2) * 100
+    assert write_json(felt.do("close").events[-1].ruling)["pots"][0]["cents"] == (30 + 2 + 4 - 2) * 100
 
 
 def test_hands_alone_say_who_is_best():

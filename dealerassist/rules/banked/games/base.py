@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from dealerassist.common.messages import Message, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import settings
 from dealerassist.rules.settings import Options, Setting
@@ -21,7 +22,7 @@ class BankedHand:
 
     text: str  # in our own notation, set if it was not
     pieces: tuple[str, ...]
-    words: str  # as a dealer would call it
+    makes: Message  # as a dealer would call it
     house_set: bool = False
     natural: bool = False
     raised: bool = False  # split or doubled
@@ -32,7 +33,7 @@ class BankedHand:
 @dataclass(frozen=True, slots=True)
 class Result:
     outcome: Outcome
-    reason: str
+    reason: tuple[Message, ...]  # one for each sentence
     doubled: bool = False
     natural: bool = False  # a win at `natural_pays`
 
@@ -104,9 +105,9 @@ class Game(ABC, Generic[H]):
     def check_draws(self, hand: H, turn: Turn[H]) -> None:
         """Refuse a draw, stand, split or double that the rules forbid."""
 
-    def advise(self, hand: H) -> tuple[str, bool]:
+    def advise(self, hand: H) -> tuple[Message, bool]:
         """The house way for this hand, and whether the hand is then whole."""
-        return hand.words, True
+        return hand.makes, True
 
     def check_seen(self, seen: Counter[str], options: Options) -> None:
         supply = self.supply(options)
@@ -158,6 +159,10 @@ def require_enough(count: int, supply: int, what: str) -> None:
 
 def illegal(detail: str) -> Refusal:
     return Refusal("illegal-draw", detail)
+
+
+BEATS = logged("beats", "{player} beats the banker's {banker}")
+LOSES_TO = logged("loses-to", "{player} loses to the banker's {banker}")
 
 
 def two_hands(wins: Sequence[bool]) -> Outcome:

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from dealerassist.common.messages import Wording, logged
 from dealerassist.rules.banked.games.base import Draft, Outcome, Turn, illegal
 from dealerassist.rules.banked.games.drawn import (
+    BANKER_CLOSER,
+    BANKER_OVER,
     CHOOSES,
     MUST_DRAW,
     MUST_STAND,
     NATURAL_PAYS,
+    PLAYER_OVER,
     DrawnGame,
     DrawnHand,
     Line,
@@ -23,6 +27,10 @@ from dealerassist.rules.settings import ALL_DECLINE, Options, choice
 
 BEST, DECKS = 22, 8
 SPLIT, DOUBLE, NEXT_HAND = "|", "+", ">"
+
+_BOTH_OVER_LOSES = logged("both-over-loses", "{player} against {banker}, both over: the player loses.")
+_BANKER_NO_CLOSER = logged("banker-no-closer", "{player} against {banker}, both over: the banker is no closer.")
+_BANKERS_TIE = logged("bankers-tie", "{player} against {banker}: the banker takes this tie.")
 
 
 def _low(cards: Sequence[str]) -> tuple[int, int]:
@@ -90,25 +98,16 @@ class Blackjack22(DrawnGame):
             if doubled and not _can_count_11_or_12(cards[:2]):
                 raise illegal(f"A double is on 11 or 12, not on {self.total(cards[:2]).points}.")
 
-    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         if mine > BEST and theirs > BEST:
-            both = f"{mine} against {theirs}, both over"
             if options["both_over"] == "player-loses":
-                return "lose", f"{both}: the player loses."
-            return (
-                ("lose", f"{both}: the banker is closer.")
-                if theirs < mine
-                else ("push", f"{both}: the banker is no closer.")
-            )
+                return "lose", _BOTH_OVER_LOSES
+            return ("lose", BANKER_CLOSER) if theirs < mine else ("push", _BANKER_NO_CLOSER)
         if mine > BEST:
-            return "lose", f"{mine} is over, and the banker has {theirs}."
+            return "lose", PLAYER_OVER
         if theirs > BEST:
-            return "win", f"{mine} wins: the banker is over, with {theirs}."
-        return (
-            ("lose", "18 against 18: the banker takes this tie.")
-            if mine == theirs == 18
-            else higher_total(mine, theirs)
-        )
+            return "win", BANKER_OVER
+        return ("lose", _BANKERS_TIE) if mine == theirs == 18 else higher_total(mine, theirs)
 
     def draft(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> Draft:
         if turn.is_banker:

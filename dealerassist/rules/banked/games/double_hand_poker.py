@@ -4,9 +4,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from dealerassist.common.messages import Message, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
-from dealerassist.rules.banked.games.base import BankedHand, Draft, Game, Result, Turn, set_draft, two_hands
+from dealerassist.rules.banked.games.base import (
+    BEATS,
+    LOSES_TO,
+    BankedHand,
+    Draft,
+    Game,
+    Result,
+    Turn,
+    set_draft,
+    two_hands,
+)
 from dealerassist.rules.banked.games.double_hand_house_way import Split, Way, foxwoods, split
 from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
@@ -21,6 +32,17 @@ _THRESHOLDS = {
     "quads_need_king": ("Quads need a king or ace from", "7"),
 }
 _HINTS = ("Tap the two cards of the front hand", "Now the five of the back hand", "Tap all seven cards, in any order")
+
+
+_SET = logged("set-cards", "{back}, with {front} in front")
+_FOUL = logged("foul-cards", "a foul hand: {hand}")
+_RESET = logged("reset-cards", "a foul hand, reset to {hand}")
+_FOUL_LOSES = logged("foul-loses", "A foul hand loses: the front, {front}, outranks the back, {back}.")
+_BACK = logged("back", "Back: {result}.")
+_FRONT = logged("front", "Front: {result}.")
+_COPY = logged("copy-of-cards", "both have {hand}, and a copy is the banker's")
+_PLAYERS_KICKER = logged("players-kicker", "both have {hand}; the player's {high:rank} outranks the {low:rank}")
+_BANKERS_KICKER = logged("bankers-kicker", "both have {hand}; the banker's {high:rank} outranks the {low:rank}")
 
 
 def _threshold(name: str, label: str, default: str) -> Setting:
@@ -76,11 +98,13 @@ class DoubleHandPoker(Game[SetHand]):
         self.check_seen(Counter(pieces), options)
         as_set = split(front[0], back, way) if front else foxwoods(pieces, way)
         plays = foxwoods(pieces, way) if as_set.foul and is_banker else as_set
-        words = f"{poker_strength.name(plays.back_strength)}, with {poker_strength.name(plays.front_strength)} in front"
+        makes = _SET(back=poker_strength.name(plays.back_strength), front=poker_strength.name(plays.front_strength))
+        if as_set.foul:
+            makes = _RESET(hand=makes) if is_banker else _FOUL(hand=makes)
         return SetHand(
             text=_written(as_set),
             pieces=pieces,
-            words=f"{'a foul hand, reset to' if is_banker else 'a foul hand:'} {words}" if as_set.foul else words,
+            makes=makes,
             house_set=not front,
             flags=("foul-hand",) if as_set.foul else (),
             reset_to=None if plays is as_set else _written(plays),
@@ -91,9 +115,9 @@ class DoubleHandPoker(Game[SetHand]):
         mine, theirs = player.split, banker.split
         if mine.foul:
             front, back = poker_strength.name(mine.front_strength), poker_strength.name(mine.back_strength)
-            return (Result("lose", f"A foul hand loses: the front, {front}, outranks the back, {back}."),)
+            return (Result("lose", (_FOUL_LOSES(front=front, back=back),)),)
         halves = (mine.back_strength, theirs.back_strength), (mine.front_strength, theirs.front_strength)
-        reason = "Back: {}. Front: {}.".format(*(_against(*half) for half in halves))
+        reason = _BACK(result=_against(*halves[0])), _FRONT(result=_against(*halves[1]))
         return (Result(two_hands([ours > banks for ours, banks in halves]), reason),)
 
     def draft(self, taps: Sequence[str], turn: Turn[SetHand]) -> Draft:
@@ -131,12 +155,11 @@ def _in_order(cards: Sequence[str]) -> str:
     return " ".join(naturals + [JOKER] * (len(cards) - len(naturals)))
 
 
-def _against(mine: Strength, theirs: Strength) -> str:
+def _against(mine: Strength, theirs: Strength) -> Message:
     my_name, their_name = poker_strength.name(mine), poker_strength.name(theirs)
     if my_name != their_name:
-        return f"{my_name} {'beats' if mine > theirs else 'loses to'} the banker's {their_name}"
+        return (BEATS if mine > theirs else LOSES_TO)(player=my_name, banker=their_name)
     if mine == theirs:
-        return f"both have {my_name}, and a copy is the banker's"
+        return _COPY(hand=my_name)
     high, low = next(sorted(ranks, reverse=True) for ranks in zip(mine, theirs, strict=True) if ranks[0] != ranks[1])
-    whose = "player's" if mine > theirs else "banker's"
-    return f"both have {my_name}; the {whose} {rank_name(high)} outranks the {rank_name(low)}"
+    return (_PLAYERS_KICKER if mine > theirs else _BANKERS_KICKER)(hand=my_name, high=high, low=low)

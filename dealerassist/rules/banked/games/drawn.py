@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dealerassist.common.messages import Message, Wording, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import BankedHand, Draft, Game, Outcome, Result, Turn, illegal, require_enough
 from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, SUITS, rank_name, read_card
@@ -65,18 +66,35 @@ def pips(card: str) -> int:
     return 1 if card[0] == "A" else min(RANK[card[0]], 10)
 
 
-def natural_pays(options: Options) -> str:
-    return "even money" if len(set(options["natural_pays"])) == 1 else "{} to {}".format(*options["natural_pays"])
+_EVEN_MONEY = logged("even-money", "even money")
+_ODDS = logged("odds", "{pays} to {to}")
+_POINTS = logged("points", "{points}")
+_SOFT = logged("soft", "soft {points}")
+_DOUBLED = logged("doubled", "{points} doubled")
+_CHOSE_TO_STAND = logged("chose-to-stand", "{hand}, chose to stand on {total}")
+_CHOSE_TO_DRAW = logged("chose-to-draw", "{hand}, chose to draw on {total}")
+_SPLIT = logged("split", "{hands:and}")
+_NATURAL = logged("natural", "a natural")
+_TWO_NATURALS = logged("two-naturals", "Two naturals push.")
+_NATURAL_WINS = logged("natural-wins", "A natural wins, and pays {odds}.")
+_BANKERS_NATURAL = logged("bankers-natural", "The banker has a natural.")
+_TIE = logged("tie", "{player} against {banker}: a tie pushes.")
+_HIGHER = logged("higher-total", "{player} beats the banker's {banker}.")
+_LOWER = logged("lower-total", "{player} loses to the banker's {banker}.")
+PLAYER_OVER = logged("player-over", "{player} is over, and the banker has {banker}.")
+BANKER_OVER = logged("banker-over", "{player} wins: the banker is over, with {banker}.")
+BANKER_CLOSER = logged("banker-closer", "{player} against {banker}, both over: the banker is closer.")
 
 
-def higher_total(mine: int, theirs: int) -> tuple[Outcome, str]:
+def natural_pays(options: Options) -> Message:
+    pays, to = options["natural_pays"]
+    return _EVEN_MONEY() if pays == to else _ODDS(pays=pays, to=to)
+
+
+def higher_total(mine: int, theirs: int) -> tuple[Outcome, Wording]:
     if mine == theirs:
-        return "push", f"{mine} against {theirs}: a tie pushes."
-    return (
-        ("win", f"{mine} beats the banker's {theirs}.")
-        if mine > theirs
-        else ("lose", f"{mine} loses to the banker's {theirs}.")
-    )
+        return "push", _TIE
+    return ("win", _HIGHER) if mine > theirs else ("lose", _LOWER)
 
 
 class DrawnGame(Game[DrawnHand]):
@@ -95,8 +113,8 @@ class DrawnGame(Game[DrawnHand]):
         """What may be done on these cards. Prompts and refusals both come from here."""
 
     @abstractmethod
-    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
-        """Two totals, neither of them a natural."""
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
+        """Two totals, neither of them a natural. The reason is given them as `player` and `banker`."""
 
     def is_natural(self, cards: Sequence[str]) -> bool:
         return False
@@ -122,7 +140,7 @@ class DrawnGame(Game[DrawnHand]):
         return DrawnHand(
             text=" | ".join(map(str, lines)),
             pieces=tuple(card for line in lines for card in line.cards),
-            words="a natural" if natural else " and ".join(self._words(line, options, is_banker) for line in lines),
+            makes=_NATURAL() if natural else self._makes(lines, options, is_banker),
             natural=natural,
             raised=len(lines) > 1 or lines[0].doubled,
             lines=lines,
@@ -138,15 +156,19 @@ class DrawnGame(Game[DrawnHand]):
             raise illegal("A double is on the first two cards, for exactly one more.")
         return Line(cards, bool(after))
 
-    def _words(self, line: Line, options: Options, is_banker: bool) -> str:
+    def _makes(self, lines: tuple[Line, ...], options: Options, is_banker: bool) -> Message:
+        each = [self._line_makes(line, options, is_banker) for line in lines]
+        return each[0] if len(each) == 1 else _SPLIT(hands=each)
+
+    def _line_makes(self, line: Line, options: Options, is_banker: bool) -> Message:
         """The total, and for the banker each choice that was made on the way."""
-        words = f"{self.total(line.cards).points}{' doubled' if line.doubled else ''}"
+        makes = (_DOUBLED if line.doubled else _POINTS)(points=self.total(line.cards).points)
         for count in range(self.dealt, len(line.cards) + 1) if is_banker else ():
             if self.may(line.cards[:count], Turn(options, is_banker=True), split=False) == CHOOSES:
-                words += (
-                    f", chose to {'stand' if count == len(line.cards) else 'draw'} on {self.total(line.cards[:count])}"
-                )
-        return words
+                total = self.total(line.cards[:count])
+                chose = _CHOSE_TO_STAND if count == len(line.cards) else _CHOSE_TO_DRAW
+                makes = chose(hand=makes, total=_SOFT(points=total.points) if total.soft else total.points)
+        return makes
 
     def check_draws(self, hand: DrawnHand, turn: Turn[DrawnHand]) -> None:
         if hand.raised:
@@ -164,15 +186,18 @@ class DrawnGame(Game[DrawnHand]):
 
     def compare(self, player: DrawnHand, banker: DrawnHand, options: Options) -> tuple[Result, ...]:
         if player.natural and banker.natural:
-            return (Result("push", "Two naturals push."),)
+            return (Result("push", (_TWO_NATURALS(),)),)
         if player.natural:
-            return (Result("win", f"A natural wins, and pays {natural_pays(options)}.", natural=True),)
+            return (Result("win", (_NATURAL_WINS(odds=natural_pays(options)),), natural=True),)
         if banker.natural:
-            return (Result("lose", "The banker has a natural."),)
+            return (Result("lose", (_BANKERS_NATURAL(),)),)
         theirs = self.total(banker.lines[0].cards).points
-        return tuple(
-            Result(*self.against(self.total(cards).points, theirs, options), doubled) for cards, doubled in player.lines
-        )
+        results = []
+        for cards, doubled in player.lines:
+            mine = self.total(cards).points
+            outcome, why = self.against(mine, theirs, options)
+            results.append(Result(outcome, (why(player=mine, banker=theirs),), doubled))
+        return tuple(results)
 
     def draft(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> Draft:
         shown = " ".join(taps)

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from dealerassist.common.messages import Wording, logged
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
+    BANKER_CLOSER,
+    BANKER_OVER,
     CHOOSES,
     MUST_DRAW,
     MUST_STAND,
     NATURAL_PAYS,
+    PLAYER_OVER,
     DrawnGame,
     DrawnHand,
     May,
@@ -21,6 +25,9 @@ from dealerassist.rules.cards import JOKER, shoe
 from dealerassist.rules.settings import Options, number
 
 BEST = 21
+
+_PLAYER_CLOSER = logged("player-closer", "{player} against {banker}, both over: the player is closer, so it pushes.")
+_TIE_OVER = logged("tie-over", "{player} against {banker}, both over: the banker takes the tie.")
 
 
 class NoBustBlackjack(DrawnGame):
@@ -50,17 +57,14 @@ class NoBustBlackjack(DrawnGame):
             return MUST_STAND._replace(why="the banker's up card is a joker")
         return MUST_DRAW if total.points <= 11 else MUST_STAND if total.points >= 20 else CHOOSES
 
-    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         if mine > BEST and theirs > BEST:
-            both = f"{mine} against {theirs}, both over"
             if mine < theirs:
-                return "push", f"{both}: the player is closer, so it pushes."
-            return "lose", f"{both}: the banker {'takes the tie' if mine == theirs else 'is closer'}."
+                return "push", _PLAYER_CLOSER
+            return "lose", _TIE_OVER if mine == theirs else BANKER_CLOSER
         if mine > BEST:
-            return "lose", f"{mine} is over, and the banker has {theirs}."
-        return (
-            ("win", f"{mine} wins: the banker is over, with {theirs}.") if theirs > BEST else higher_total(mine, theirs)
-        )
+            return "lose", PLAYER_OVER
+        return ("win", BANKER_OVER) if theirs > BEST else higher_total(mine, theirs)
 
     def rule_card(self, options: Options) -> list[str]:
         return [

@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from dealerassist.common.messages import STYLES, Message, logged
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import (
+    BEATS,
     COUNTER_CLOCKWISE,
+    LOSES_TO,
     BankedHand,
     Draft,
     Game,
@@ -31,6 +34,21 @@ _HOUSE_WAY = Setting(
     lambda value: value == "foxwoods" or (isinstance(value, str) and bool(CHART_ID.fullmatch(value))),
     takes_chart=True,
 )
+
+
+STYLES["tile"] = lambda text: TILES[text].name
+_SET = logged("set-tiles", "{high} high, {low} low")
+_NAMED_HANDS = {
+    PAIR: logged("tile-pair", "{tile:tile} pair"),
+    WONG: logged("wong", "{tile:tile} Wong"),
+    GONG: logged("gong", "{tile:tile} Gong"),
+}
+_HIGH = logged("high", "High: {result}.")
+_LOW = logged("low", "Low: {result}.")
+_ZERO = logged("zero-against-zero", "zero against zero is the banker's")
+_COPY = logged("copy-of-tiles", "both make {hand} with a {tile:tile}, and a copy is the banker's")
+_PLAYERS_TILE = logged("players-tile", "both make {hand}; the player's {high:tile} outranks the {low:tile}")
+_BANKERS_TILE = logged("bankers-tile", "both make {hand}; the banker's {high:tile} outranks the {low:tile}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +82,7 @@ class PaiGowTiles(Game[TileHand]):
         mine, theirs = player.split, banker.split
         high, high_reason = _against(mine.high, mine.high_strength, theirs.high, theirs.high_strength)
         low, low_reason = _against(mine.low, mine.low_strength, theirs.low, theirs.low_strength)
-        return (Result(two_hands((high, low)), f"High: {high_reason}. Low: {low_reason}."),)
+        return (Result(two_hands((high, low)), (_HIGH(result=high_reason), _LOW(result=low_reason))),)
 
     def draft(self, taps: Sequence[str], turn: Turn[TileHand]) -> Draft:
         return set_draft(taps, turn, 4, _HINTS)
@@ -97,24 +115,25 @@ def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> Til
         game.check_seen(Counter(tile.text for tile in one), {})
         made = set_by(chart, one, gee_joon) if chart else foxwoods(one, gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
-    words = f"{_name(made.high, made.high_strength)} high, {_name(made.low, made.low_strength)} low"
-    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, words=words, house_set=not other, split=made)
+    makes = _SET(high=_name(made.high, made.high_strength), low=_name(made.low, made.low_strength))
+    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, makes=makes, house_set=not other, split=made)
 
 
-def _name(half: Half, strength: Strength) -> str:
-    kind = {PAIR: "pair", WONG: "Wong", GONG: "Gong"}.get(strength.points)
-    return f"{half[0].name} {kind}" if kind else str(strength.points)
+def _name(half: Half, strength: Strength) -> Message | int:
+    named = _NAMED_HANDS.get(strength.points)
+    return named(tile=half[0].text) if named else strength.points
 
 
-def _against(mine: Half, my_strength: Strength, theirs: Half, their_strength: Strength) -> tuple[bool, str]:
+def _against(mine: Half, my_strength: Strength, theirs: Half, their_strength: Strength) -> tuple[bool, Message]:
     won = beats(my_strength, their_strength)
-    my_name, their_name = _name(mine, my_strength), _name(theirs, their_strength)
-    if my_name != their_name:
-        return won, f"{my_name} {'beats' if won else 'loses to'} the banker's {their_name}"
+    my_name = _name(mine, my_strength)
+    named_apart = my_strength.points in _NAMED_HANDS and mine[0].code != theirs[0].code
+    if my_strength.points != their_strength.points or named_apart:
+        return won, (BEATS if won else LOSES_TO)(player=my_name, banker=_name(theirs, their_strength))
     if my_strength.points == 0:
-        return won, "zero against zero is the banker's"
+        return won, _ZERO()
     if my_strength == their_strength:
-        return won, f"both make {my_name} with a {mine[0].name}, and a copy is the banker's"
-    winner, loser = (mine, theirs) if won else (theirs, mine)
-    whose = "player's" if won else "banker's"
-    return won, f"both make {my_name}; the {whose} {winner[0].name} outranks the {loser[0].name}"
+        return won, _COPY(hand=my_name, tile=mine[0].text)
+    if won:
+        return won, _PLAYERS_TILE(hand=my_name, high=mine[0].text, low=theirs[0].text)
+    return won, _BANKERS_TILE(hand=my_name, high=theirs[0].text, low=mine[0].text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from dealerassist.common.messages import Message, Wording, logged
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
     CHOOSES,
@@ -18,6 +19,9 @@ from dealerassist.rules.cards import JOKER, shoe
 from dealerassist.rules.settings import Options, number
 
 HOUSE_DRAWS_TO = 5
+
+_DRAW = logged("draw-on", "draw on {points}")
+_STAND = logged("stand-on", "stand on {points}")
 
 
 class SuperPanNine(DrawnGame):
@@ -39,13 +43,13 @@ class SuperPanNine(DrawnGame):
             return MUST_STAND
         return MUST_DRAW if turn.is_banker and points <= 3 else CHOOSES
 
-    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, str]:
+    def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         return higher_total(mine, theirs)
 
-    def advise(self, hand: DrawnHand) -> tuple[str, bool]:
+    def advise(self, hand: DrawnHand) -> tuple[Message, bool]:
         points = self.total(hand.pieces).points
         draws = len(hand.pieces) == self.dealt and points <= HOUSE_DRAWS_TO
-        return f"{'draw' if draws else 'stand'} on {points}", not draws
+        return (_DRAW if draws else _STAND)(points=points), not draws
 
     def rule_card(self, options: Options) -> list[str]:
         return [

@@ -1,0 +1,55 @@
+"""Reading an entry of any age as if it were written today. Everything that reads the log comes through here.
+
+The stored bytes never change. To change what an entry holds, raise `FORMAT` in `entry_types.py`, and add to
+`_TO_THE_NEXT` a function that turns the last format's data into the new one's.
+"""
+
+from collections.abc import Callable
+
+from dealerassist.audit import format_1
+from dealerassist.audit.entry_types import FORMAT
+from dealerassist.audit.hash_checks import Fault, Json
+from dealerassist.common.json_forms import read_json_as
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.settings import as_logged
+from dealerassist.table.poker.rules import PokerRules
+
+_TO_THE_NEXT: dict[int, Callable[[str, Json], Json]] = {1: format_1.to_format_2}  # given an entry's type and data
+
+
+def upcast(entry: Json) -> Json:
+    """Changes the entry's `data` in place. Its `v` still says how it was written."""
+    if entry["v"] != FORMAT:
+        if type(entry["v"]) is not int or entry["v"] not in _TO_THE_NEXT:
+            raise Fault(f"It is in format {entry['v']}, which this version does not know.")
+        for version in range(entry["v"], FORMAT):
+            entry["data"] = _TO_THE_NEXT[version](entry["type"], entry["data"])
+    _add_later_settings(entry["type"], entry["data"])
+    return entry
+
+
+def _add_later_settings(entry_type: str, data: Json) -> None:
+    """A game gains settings with no change of format. Rules and requests from before one existed are given it."""
+    if entry_type == "round.settled":
+        _add_to_request(data)
+    elif entry_type == "round.corrected":
+        _add_to_request(data["figures"])
+    elif entry_type == "table.added":
+        _add_to_rules(data["rules"])
+    elif entry_type == "table.rules_changed":
+        _add_to_rules(data["before"], data["rules"])
+    elif entry_type == "day.opened":
+        for table in data["tables"]:
+            _add_to_rules(table["rules"], table["next_rules"])
+
+
+def _add_to_request(figures: Json) -> None:
+    if figures["kind"] == "banked":  # a poker request has no settings
+        request = figures["request"]
+        request["options"] = as_logged(GAMES[request["game"]].settings(), request["options"])
+
+
+def _add_to_rules(*versions: Json | None) -> None:
+    for rules in filter(None, versions):
+        game = GAMES[rules["game_id"]] if rules["kind"] == "banked" else read_json_as(PokerRules, rules)
+        rules["options"] = as_logged(game.settings(), rules["options"])

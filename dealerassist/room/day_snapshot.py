@@ -1,0 +1,184 @@
+"""Each table as a gaming day opens: what a `day.opened` entry holds, so that the day can be replayed alone.
+
+These classes are part of the log's format. They are kept apart from the tables' own state, which may change freely.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from dealerassist.rules.banked.request import FloorCall
+from dealerassist.rules.poker.answer import PokerRuling
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.banked.state import BankedTable, Play
+from dealerassist.table.event import typed_fields
+from dealerassist.table.events import AnyRules
+from dealerassist.table.parties import Party
+from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import Carried, Forced, PokerPlay
+from dealerassist.table.wagers import Bank, FeePayer, Wager
+
+Spot = tuple[int, int]  # a seat, and a spot on it
+
+
+@dataclass(frozen=True, slots=True)
+class LastBanker:
+    seat: int
+    patron: int
+    hands: int  # running
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BankedPosition:
+    seats: dict[int, int]  # the patron in each
+    opened: bool
+    banker_seat: int | None
+    banks: tuple[Bank, ...]
+    wagers: tuple[Wager, ...]
+    bets_closed: bool
+    dice: int | None
+    hands: dict[int, str]  # that have been entered, by seat
+    results: dict[int, str]  # what each settled seat was settled on
+    floor_rulings: dict[int, FloorCall]
+    not_following: tuple[Spot, ...]
+    forfeited: tuple[Spot, ...]
+    waived: tuple[Party, ...]
+    last_banker: LastBanker | None
+    last_banks: tuple[Bank, ...]  # which "same as last round" may repeat
+    last_wagers: tuple[Wager, ...]
+    owed_free_collection: tuple[FeePayer, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PokerPosition:
+    seats: dict[int, int]
+    carried: Carried
+    game: str  # empty between hands, as is all that follows
+    button: int | None
+    players: dict[int, int]
+    forced: tuple[Forced, ...]
+    collection: int
+    legs: tuple[int, ...]
+    up_cards: tuple[tuple[int, str], ...]  # each seat and card, in the order dealt
+    board: str
+    put_in: dict[int, int]
+    dead: int
+    penalties: tuple[tuple[int, int], ...]  # each seat and what it paid
+    folded: tuple[int, ...]
+    shown: dict[int, str]
+    checked: tuple[int, ...]
+    before_draw: int
+    waived: str | None
+    ruling: PokerRuling | None
+
+
+@dataclass(frozen=True, slots=True)
+class UndoableEntry:
+    version: int
+    type: str
+    data: dict[str, Any]  # as in the entry, with null for any note
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TableSnapshot:
+    id: str
+    version: int
+    round: int
+    dealer: int | None
+    box: str | None  # none while the table is closed
+    deck: str | None
+    announced_payouts: tuple[tuple[int, int, int], ...]  # seat, spot and cents
+    undoable: tuple[UndoableEntry, ...]  # which lead from `before_undoable` to `position`
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BankedSnapshot(TableSnapshot):
+    kind: Literal["banked"] = "banked"
+    rules: BankedRules
+    next_rules: AnyRules | None
+    position: BankedPosition
+    before_undoable: BankedPosition
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PokerSnapshot(TableSnapshot):
+    kind: Literal["poker"] = "poker"
+    rules: PokerRules
+    next_rules: AnyRules | None
+    position: PokerPosition
+    before_undoable: PokerPosition
+
+
+AnySnapshot = Annotated[BankedSnapshot | PokerSnapshot, Field(discriminator="kind")]
+
+
+def snapshot(table: AnyTable) -> AnySnapshot:
+    shared: dict[str, Any] = {
+        "id": table.id,
+        "version": table.version,
+        "round": table.number,
+        "dealer": table.dealer and table.dealer.staff,
+        "box": table.box and table.box.label,
+        "deck": table.deck,
+        "rules": table.rules,
+        "next_rules": table.next_rules,
+        "announced_payouts": table.announced_payouts,
+        "undoable": tuple(
+            UndoableEntry(step.version, event_type, data | dict.fromkeys(typed_fields(event_type)))
+            for step in table.steps
+            for event_type, data in step.events
+        ),
+    }
+    if isinstance(table, BankedTable):
+        return BankedSnapshot(**shared, position=_banked(table.play), before_undoable=_banked(table.base))
+    return PokerSnapshot(**shared, position=_poker(table.play), before_undoable=_poker(table.base))
+
+
+def _banked(play: Play) -> BankedPosition:
+    round, past = play.round, play.past
+    return BankedPosition(
+        seats=play.seats,
+        opened=round.opened,
+        banker_seat=round.banker.seat if round.banker else None,
+        banks=round.banks,
+        wagers=round.wagers,
+        bets_closed=round.bets_closed,
+        dice=round.dice,
+        hands=round.hands,
+        results=round.results,
+        floor_rulings=round.ruled,
+        not_following=round.not_following,
+        forfeited=round.forfeited,
+        waived=tuple(payer for payer, _ in round.waived),
+        last_banker=LastBanker(past.run.seat, past.run.patron, past.run.hands) if past.run else None,
+        last_banks=past.banks,
+        last_wagers=past.wagers,
+        owed_free_collection=past.free,
+    )
+
+
+def _poker(play: PokerPlay) -> PokerPosition:
+    hand = play.hand
+    return PokerPosition(
+        seats=play.seats,
+        carried=play.carried,
+        game=hand.game,
+        button=hand.button or None,
+        players=hand.players,
+        forced=hand.forced,
+        collection=hand.collection,
+        legs=hand.legs,
+        up_cards=tuple((each.seat, each.card) for each in hand.up),
+        board=hand.board,
+        put_in=hand.put_in,
+        dead=hand.dead,
+        penalties=hand.penalties,
+        folded=hand.folded,
+        shown=hand.shown,
+        checked=hand.checked,
+        before_draw=hand.before_draw,
+        waived=hand.waived,
+        ruling=hand.ruling,
+    )

@@ -1,0 +1,73 @@
+"""Whoever or whatever pays or is paid in a round."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, cast
+
+from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.table.payouts import place
+
+PartyKind = Literal[
+    "wager",  # in poker, a seat
+    "bank",
+    "table",  # pays a poker hand's collection, which is no one seat's
+    "wager-fee",
+    "bank-fee",
+    "house-bank",
+    "commission",
+    "drop-box",
+    "other-chips",
+    "next-pot",
+]
+_NAMES: dict[PartyKind, str] = {
+    "table": "the table (collection)",
+    "house-bank": "the house's bank",
+    "commission": "the commission",
+    "drop-box": "the drop box",
+    "other-chips": "the other chips in the pot",
+    "next-pot": "the next pot",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    kind: PartyKind
+    seat: Annotated[int | None, OMIT_NONE] = None
+    spot: Annotated[int | None, OMIT_NONE] = None
+    bank: Annotated[int | None, OMIT_NONE] = None  # its place in line, from 1
+
+    @property
+    def id(self) -> str:
+        """As a form or a request names it: `wager-3-1`, `bank-2` or `drop-box`."""
+        return "-".join(str(part) for part in (self.kind, self.seat, self.spot, self.bank) if part)
+
+    def is_called(self, name: str) -> bool:
+        """A request may name it by its id, or in words."""
+        return name in (self.id, str(self))
+
+    @property
+    def fee(self) -> "Party":
+        """A wager's or a bank's collection, which is counted apart from what it wins or loses."""
+        return replace(self, kind="wager-fee" if self.kind == "wager" else "bank-fee")
+
+    def __str__(self) -> str:
+        if self.kind in _NAMES:
+            return _NAMES[self.kind]
+        whose = place(self.seat, self.spot) if self.seat and self.spot else f"bank {self.bank}"
+        return f"{whose} (collection)" if self.kind in ("wager-fee", "bank-fee") else whose
+
+
+THE_TABLE = Party("table")
+
+
+def wager_at(seat: int, spot: int) -> Party:
+    return Party("wager", seat, spot)
+
+
+def bank_number(number: int) -> Party:
+    return Party("bank", bank=number)
+
+
+def party_with_id(id: str) -> Party:
+    kind = cast(PartyKind, id.rstrip("-0123456789"))
+    numbers = [int(number) for number in id.removeprefix(kind).split("-") if number]
+    return Party(kind, bank=numbers[0]) if len(numbers) == 1 else Party(kind, *numbers)

@@ -1,0 +1,80 @@
+"""What an undo takes back, in a few words."""
+
+from dealerassist.common.messages import Message, Wording, logged
+from dealerassist.table import events as e
+from dealerassist.table import floor_events as floor
+from dealerassist.table.base import BaseTable
+from dealerassist.table.event import Event, read_event
+from dealerassist.table.poker import events as poker
+
+_RESULT = logged("undo-result", "seat {seat}'s result")
+_HAND = logged("undo-hand", "seat {seat}'s hand")
+_WAGER = logged("undo-wager", "the wager on {place:place}")
+_FOLLOW = logged("undo-follow", "whether {place:place} follows")
+_STAKE = logged("undo-stake", "the stake of bank {bank}")
+_BANKING = logged("undo-banking", "seat {seat} banking")
+_DICE = logged("undo-dice", "dice {total}")
+_LEAVING = logged("undo-leaving", "seat {seat} leaving")
+_SEATING = logged("undo-seating", "the change at seat {seat}")
+_CARD = logged("undo-card", "seat {seat}'s {card}")
+_AMOUNT = logged("undo-amount", "seat {seat}'s amount")
+_FOLD = logged("undo-fold", "seat {seat} dropping out")
+_NAMED = logged("undo-named", "{name}")  # a street or a game, as its file names it
+_FLOORS_RULING = logged("undo-floor", "the floor's ruling")
+_OFFER = logged("undo-offer", "the offer of the bank")
+_WITH_NO_VALUES: dict[type[Event], Wording] = {
+    e.WagersRepeated: logged("undo-repeat", "same as last round"),
+    e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
+    floor.FeeWaived: _FLOORS_RULING,
+    floor.WagerForfeited: _FLOORS_RULING,
+    floor.HandRuled: _FLOORS_RULING,
+    poker.LegSet: _FLOORS_RULING,
+    poker.ButtonSet: logged("undo-button", "moving the button"),
+    poker.HandOpened: logged("undo-opening", "opening the hand"),
+    poker.BoardSet: logged("undo-board", "the board"),
+    poker.DeadSet: logged("undo-other-chips", "the other chips"),
+    poker.PotKilled: logged("undo-kill", "the kill"),
+    poker.CheckedSet: logged("undo-check", "the check"),
+    poker.Redealt: logged("undo-redeal", "the redeal"),
+    poker.NothingFollows: logged("undo-nothing-follows", "that nothing follows"),
+    poker.Awarded: logged("undo-award", "the result"),
+}
+
+
+def last_tap(table: BaseTable) -> Message:
+    events = [read_event(*written) for written in table.steps[-1].events]
+    # An up card may strike its seat out, but it is the card that was tapped.
+    return _described(next((event for event in events if isinstance(event, poker.CardShown)), events[-1]))
+
+
+def _described(event: Event) -> Message:
+    match event:
+        case e.SeatRead(seat):
+            return _RESULT(seat=seat)
+        case e.HandEntered(seat) | e.HouseWayShown(seat) | poker.HandShown(seat):
+            return _HAND(seat=seat)
+        case e.WagerSet(seat, spot):
+            return _WAGER(place=[seat, spot])
+        case e.FollowSet(seat, spot):
+            return _FOLLOW(place=[seat, spot])
+        case e.StakeSet(bank):
+            return _STAKE(bank=bank)
+        case e.BankAccepted(banker):
+            return _BANKING(seat=banker.seat)
+        case e.DiceEntered(total):
+            return _DICE(total=total)
+        case e.PlayerLeft(seat):
+            return _LEAVING(seat=seat)
+        case e.PlayerSat(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat) | poker.AwaySet(seat):
+            return _SEATING(seat=seat)
+        case poker.CardShown(seat, card):
+            return _CARD(seat=seat, card=card)
+        case poker.PutInSet(seat) | poker.PenaltyPaid(seat):
+            return _AMOUNT(seat=seat)
+        case poker.Folded(seat):
+            return _FOLD(seat=seat)
+        case poker.StreetDealt(_, name):
+            return _NAMED(name=name.lower())
+        case poker.GameChosen(_, name):
+            return _NAMED(name=name)
+    return _WITH_NO_VALUES.get(type(event), _OFFER)()
