@@ -1,22 +1,25 @@
 """A table of either kind: each question goes to the banked round or to the poker hand."""
 
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
+from typing import Any
 
 from dealerassist.common.refusal import Refusal
+from dealerassist.table import floor_commands
 from dealerassist.table.banked import apply as banked_apply
-from dealerassist.table.banked import decide as banked
+from dealerassist.table.banked import decide as banked_decide
+from dealerassist.table.banked import legal_commands as banked_commands
 from dealerassist.table.banked import prompt as banked_prompt
 from dealerassist.table.banked import rule_card as banked_card
-from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
-from dealerassist.table.commands import Command, Context
+from dealerassist.table.commands import Command, Context, Release, Take
 from dealerassist.table.event import Event
 from dealerassist.table.events import AnyRules, RulesChanged
 from dealerassist.table.poker import apply as poker_apply
-from dealerassist.table.poker import decide as poker
+from dealerassist.table.poker import decide as poker_decide
+from dealerassist.table.poker import legal_commands as poker_commands
 from dealerassist.table.poker import prompt as poker_prompt
 from dealerassist.table.poker import rule_card as poker_card
 from dealerassist.table.poker.state import PokerTable
@@ -25,46 +28,94 @@ from dealerassist.table.prompt import Prompt, Stage
 AnyTable = BankedTable | PokerTable
 
 
+@dataclass(frozen=True, slots=True)
+class TableKind:
+    """The functions of one state machine. Each `Any` is that kind's own table, or its own rules."""
+
+    new_table: Callable[[str, Any], AnyTable]
+    advance: Callable[[Any, Sequence[Event]], AnyTable]
+    decide: Callable[[Any, Command, Context], list[Event]]
+    handled: Callable[[Any, Command, Context], list[Event]]  # refuses as `decide` does, but gives only the main events
+    prompt: Callable[[Any, Context], Prompt]
+    samples: Callable[[Any, Context], Iterable[Command]]
+    rule_card: Callable[[Any, str | None], dict[str, list[str]]]
+
+
+_KINDS = {
+    "banked": TableKind(
+        new_table=BankedTable,
+        advance=banked_apply.advance,
+        decide=banked_decide.decide,
+        handled=banked_decide.handled,
+        prompt=banked_prompt.prompt,
+        samples=banked_commands.samples,
+        rule_card=lambda rules, game_id: banked_card.rule_card(rules),  # a banked table has only one game
+    ),
+    "poker": TableKind(
+        new_table=PokerTable,
+        advance=poker_apply.advance,
+        decide=poker_decide.decide,
+        handled=poker_decide.handled,
+        prompt=poker_prompt.prompt,
+        samples=lambda table, context: poker_commands.samples(table),
+        rule_card=poker_card.rule_card,
+    ),
+}
+
+
+def _kind(rules: AnyRules) -> TableKind:
+    return _KINDS[rules.kind]
+
+
 def new_table(table_id: str, rules: AnyRules) -> AnyTable:
-    return BankedTable(table_id, rules) if isinstance(rules, BankedRules) else PokerTable(table_id, rules)
+    return _kind(rules).new_table(table_id, rules)
 
 
 def advance(table: AnyTable, events: Sequence[Event]) -> AnyTable:
-    if isinstance(change := events[-1] if events else None, RulesChanged) and type(change.rules) is not type(
-        table.rules
-    ):
-        kept = {
-            each.name: getattr(table, each.name)
-            for each in fields(BaseTable)
-            if each.name not in ("steps", "last_events")
-        }
-        table = replace(new_table(table.id, change.rules), **kept)
-    return banked_apply.advance(table, events) if isinstance(table, BankedTable) else poker_apply.advance(table, events)
+    last = events[-1] if events else None
+    if isinstance(last, RulesChanged) and last.rules.kind != table.rules.kind:
+        table = _as_other_kind(table, last.rules)
+    return _kind(table.rules).advance(table, events)
+
+
+def _as_other_kind(table: AnyTable, rules: AnyRules) -> AnyTable:
+    """It keeps what every table has, but for the events that only its old kind could read."""
+    names = [each.name for each in fields(BaseTable) if each.name not in ("steps", "last_events")]
+    return replace(new_table(table.id, rules), **{name: getattr(table, name) for name in names})
 
 
 def decide(table: AnyTable, command: Command, context: Context) -> list[Event]:
-    return (
-        banked.decide(table, command, context)
-        if isinstance(table, BankedTable)
-        else poker.decide(table, command, context)
-    )
+    return _kind(table.rules).decide(table, command, context)
 
 
 def refusal_of(table: AnyTable, command: Command, context: Context) -> Refusal | None:
     try:
-        if isinstance(table, BankedTable):
-            banked.handled(table, command, context)
-        else:
-            poker.handled(table, command, context)
+        _kind(table.rules).handled(table, command, context)
     except Refusal as refusal:
         return Refusal(refusal.code, refusal.message)  # with no traceback, which would keep the caller's frames alive
     return None
 
 
+def legal(table: AnyTable, context: Context) -> list[str]:
+    """The names of the commands that the validator would take now, in some form, with no supervisor."""
+    samples = [
+        Take(),
+        Release(),
+        *_kind(table.rules).samples(table, context),
+        floor_commands.CallFloor(),
+        floor_commands.AnswerCall(),
+        floor_commands.HoldRound("a complaint"),
+        floor_commands.ChangeDeck(f"{table.deck}2"),  # any number but that of the deck in play
+    ]
+    names: list[str] = []
+    for command in samples:
+        if command.name not in names and not refusal_of(table, command, context):
+            names.append(command.name)
+    return names
+
+
 def prompt(table: AnyTable, context: Context) -> Prompt:
-    return (
-        banked_prompt.prompt(table, context) if isinstance(table, BankedTable) else poker_prompt.prompt(table, context)
-    )
+    return _kind(table.rules).prompt(table, context)
 
 
 def stage(table: AnyTable) -> Stage:
@@ -73,4 +124,4 @@ def stage(table: AnyTable) -> Stage:
 
 
 def rule_card(rules: AnyRules, game_id: str | None = None) -> dict[str, list[str]]:
-    return banked_card.rule_card(rules) if isinstance(rules, BankedRules) else poker_card.rule_card(rules, game_id)
+    return _kind(rules).rule_card(rules, game_id)

@@ -7,11 +7,12 @@ from dealerassist.rules.banked.answer import BankedRuling, spot_nets
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
+from dealerassist.table.apply import announce, apply_to_base
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Past, Play, Round, Run, backliner
 from dealerassist.table.event import Event
-from dealerassist.table.undo import announce, apply_to_base, replay, stepped
+from dealerassist.table.undo import replay, stepped
 from dealerassist.table.wagers import HOUSE, Bank, Banker, FeePayer, Wager, fee_payer, total_of
 
 RECENT_AMOUNTS = 12

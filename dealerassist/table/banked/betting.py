@@ -5,19 +5,16 @@ from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling, rotation
 from dealerassist.table.banked.apply import advance, with_event
-from dealerassist.table.banked.state import BankedTable, backliner
-from dealerassist.table.event import Event
-from dealerassist.table.guards import (
-    out_of_order,
+from dealerassist.table.banked.guards import (
     require_banker,
-    require_not_barred,
     require_open_bets,
-    require_open_table,
-    require_player,
     require_player_bank,
     second_third_party,
     signature_for_money,
 )
+from dealerassist.table.banked.state import BankedTable, backliner
+from dealerassist.table.event import Event
+from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, require_player
 from dealerassist.table.payouts import place
 from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
 

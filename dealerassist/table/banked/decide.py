@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dealerassist.rules.banked.answer import spot_nets
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table import floor
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import betting, live_ruling, rotation, seating, settling
+from dealerassist.table.banked import betting, floor, live_ruling, rotation, seating, settling
 from dealerassist.table.banked.apply import advance, before_last_step
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import Handlers, call_answered, handle

@@ -1,4 +1,4 @@
-"""What may be done next: a sample of every command, put to the validator."""
+"""A sample of every command at a banked table, to put to the validator."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,33 +6,23 @@ from collections.abc import Iterator
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
-from dealerassist.table.any_table import AnyTable, refusal_of
 from dealerassist.table.banked import live_ruling, rotation, settling
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.poker.legal_commands import samples as poker_samples
 from dealerassist.table.wagers import Part, total_of
 
 
-def legal(table: AnyTable, context: c.Context) -> list[str]:
-    """The names of the commands that the validator would take now, in some form, with no supervisor."""
-    names: dict[str, None] = {}
-    floor = f.CallFloor(), f.AnswerCall(), f.HoldRound("a complaint"), f.ChangeDeck(f"{table.deck}2")
-    own = _samples(table, context) if isinstance(table, BankedTable) else poker_samples(table)
-    for command in (c.Take(), c.Release(), *own, *floor):
-        if command.name not in names and not refusal_of(table, command, context):
-            names[command.name] = None
-    return list(names)
-
-
-def _samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
-    round, seats = table.round, range(1, table.game.seats + 1)
-    chip, stranger = table.rules.limits.chip, max(table.play.seats.values(), default=0) + 1
+def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
+    round = table.round
+    seats = range(1, table.game.seats + 1)
+    chip = table.rules.limits.chip
+    unseated_patron = max(table.play.seats.values(), default=0) + 1
     yield from (c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
-    yield from (c.Close(), c.Misdeal("exposed"), c.Undo(), c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),)))
+    yield from (c.Close(), c.Misdeal("exposed"), c.Undo())
+    yield c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),))
     yield f.Resume(None, 0)
     yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
-        yield from (c.Sit(seat, stranger), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
+        yield from (c.Sit(seat, unseated_patron), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
         yield from (c.Move(seat, to) for to in seats)
         yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),))
         yield from (c.Read(seat, reading) for reading in (*OUTCOMES, live_ruling.RULED))

@@ -7,16 +7,10 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import rotation_clock
+from dealerassist.table.banked.guards import require_banker, require_open_bets, require_player_bank, second_third_party
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.event import Event
-from dealerassist.table.guards import (
-    out_of_order,
-    require_banker,
-    require_open_bets,
-    require_player,
-    require_player_bank,
-    second_third_party,
-)
+from dealerassist.table.guards import out_of_order, require_player
 from dealerassist.table.wagers import Banker
 
 MAX_HANDS = 2

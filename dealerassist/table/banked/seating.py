@@ -3,16 +3,11 @@
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
+from dealerassist.table.banked.guards import second_third_party
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event
-from dealerassist.table.guards import (
-    out_of_order,
-    require_empty,
-    require_not_barred,
-    require_player,
-    second_third_party,
-)
+from dealerassist.table.guards import out_of_order, require_empty, require_player
+from dealerassist.table.seating import sit_anywhere
 
 
 def sit(table: BankedTable, command: c.Sit, context: c.Context) -> list[Event]:
@@ -20,14 +15,6 @@ def sit(table: BankedTable, command: c.Sit, context: c.Context) -> list[Event]:
     events = sit_anywhere(table, command, context)
     second_third_party(table, context, command.patron)
     return events
-
-
-def sit_anywhere(table: BaseTable, command: c.Sit, context: c.Context) -> list[Event]:
-    require_empty(table, command.seat)
-    if seat := table.seat_of(command.patron):
-        raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
-    require_not_barred(context, [command.patron])
-    return [e.PlayerSat(command.seat, command.patron)]
 
 
 def leave(table: BankedTable, command: c.Leave, context: c.Context) -> list[Event]:

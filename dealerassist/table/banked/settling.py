@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.games.base import BankedHand, Turn
 from dealerassist.rules.banked.ruling import Reckoning
@@ -14,11 +14,12 @@ from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.apply import with_event
+from dealerassist.table.banked.guards import require_banker
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event
-from dealerassist.table.guards import needs_supervisor, out_of_order, require_banker, require_seat, supervisor_at
-from dealerassist.table.payouts import changes, place
+from dealerassist.table.guards import out_of_order, require_seat
+from dealerassist.table.misdeal import void
+from dealerassist.table.payouts import place
 
 
 def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]:
@@ -144,20 +145,6 @@ def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[
     if not table.opened:
         raise out_of_order("No round is open.")
     return void(table, command, context, _closing(table))
-
-
-def void(table: BaseTable, command: c.Misdeal, context: c.Context, closed: dict[str, Any]) -> list[Event]:
-    """`closed` has the fields of `RoundClosed`."""
-    if command.reason not in closing.MISDEALS:
-        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(closing.MISDEALS)}.")
-    if command.reason == "other" and not command.note.strip():
-        raise Refusal("bad-request", "Say in a note what the other reason is.")
-    supervisor = supervisor_at(table, context)
-    if table.paid and not supervisor:  # or a dealer alone could void any result
-        raise needs_supervisor("A result has been given, so a misdeal")
-    voided = closing.RoundVoided(**closed, reason=command.reason, note=command.note.strip(), signed_by=supervisor)
-    paid = changes(table.announced_payouts, {})
-    return [e.PaymentsChanged(paid), voided] if paid else [voided]
 
 
 def seen(table: BankedTable, seat: int) -> Counter[str]:

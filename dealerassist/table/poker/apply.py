@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dealerassist.table import closing, events, floor_events
+from dealerassist.table.apply import announce, apply_to_base
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import WIN, Forced, PokerHand, PokerPlay, PokerTable, UpCard
-from dealerassist.table.undo import announce, apply_to_base, replay, stepped
+from dealerassist.table.undo import replay, stepped
 
 _SHOWN_NEXT = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
 

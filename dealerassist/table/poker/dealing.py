@@ -5,8 +5,7 @@ from dealerassist.rules.poker import hands, pieces
 from dealerassist.table import events
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.floor import require_supervisor
-from dealerassist.table.guards import out_of_order, require_seat
+from dealerassist.table.guards import out_of_order, require_seat, require_supervisor
 from dealerassist.table.payouts import changes
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e

@@ -6,7 +6,6 @@ from typing import Any
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as shared
 from dealerassist.table import events, floor_commands, floor_events
-from dealerassist.table.banked.seating import sit_anywhere
 from dealerassist.table.commands import Command, Context
 from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event, read_event
@@ -23,6 +22,7 @@ from dealerassist.table.poker import events as e
 from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.seating import sit_anywhere
 from dealerassist.table.undo_wording import last_tap
 
 _Handler = Callable[[PokerTable, Any, Context], list[Event]]

@@ -8,10 +8,10 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.table import commands as c
 from dealerassist.table import floor, floor_commands, floor_events
-from dealerassist.table.banked import settling
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
-from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
+from dealerassist.table.guards import needs_supervisor, out_of_order, require_supervisor, supervisor_at
+from dealerassist.table.misdeal import void
 from dealerassist.table.parties import THE_TABLE
 from dealerassist.table.poker import blinds
 from dealerassist.table.poker.events import ButtonPassed, CarryRestated
@@ -86,7 +86,7 @@ def close_table(table: PokerTable, command: floor_commands.CloseTable, context: 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:
     """The button stays, and no collection is due."""
-    return settling.void(game.table, command, context, _closing(game, False, None))
+    return void(game.table, command, context, _closing(game, False, None))
 
 
 def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) -> list[Event]:
@@ -95,7 +95,7 @@ def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) ->
     floor.require_published(command.reason, context)
     if not game.hand.fee:
         raise Refusal("no-change", "No collection is due on this hand.")
-    return [floor_events.FeeWaived(THE_TABLE, command.reason, floor.require_supervisor(game.table, context))]
+    return [floor_events.FeeWaived(THE_TABLE, command.reason, require_supervisor(game.table, context))]
 
 
 def hold(game: Procedure, command: floor_commands.HoldRound, context: c.Context) -> list[Event]:

@@ -4,7 +4,8 @@ import pytest
 
 from dealerassist.room import table_setup
 from dealerassist.rules.fees import Schedule
-from dealerassist.table.banked import legal_commands, live_ruling
+from dealerassist.table.any_table import legal
+from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.apply import advance
 from dealerassist.table.undo import MAX_UNDOS
 from tests.support.felt import ELSEWHERE, SUPERVISOR, Felt
@@ -152,7 +153,7 @@ def test_the_largest_stake_decides_the_banks_hand():
 
 def test_only_legal_commands_are_listed():
     felt = Felt(1, 2).bet(1).deal()
-    assert set(legal_commands.legal(felt.table, felt.context)) == {
+    assert set(legal(felt.table, felt.context)) == {
         *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way", "call-floor", "hold")
     }
 

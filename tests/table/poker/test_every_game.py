@@ -11,8 +11,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.room.corrections import poker
 from dealerassist.room.corrections.figures import Changes, differences, figures_of, voided
-from dealerassist.table.any_table import refusal_of, rule_card
-from dealerassist.table.banked import legal_commands
+from dealerassist.table.any_table import legal, refusal_of, rule_card
 from dealerassist.table.closing import RoundClosed, RoundSettled
 from dealerassist.table.event import Names
 from dealerassist.table.poker.legal_commands import samples
@@ -60,7 +59,7 @@ def test_any_taps_in_any_order_are_taken_or_refused_and_undo_takes_back_just_one
         assert felt.prompt.line
         if name != "undo" and not isinstance(felt.events[-1], RoundClosed) and luck.random() < 0.15:
             assert felt.do("undo").table.play == before.play
-    assert {"close", "sit", "undo", "choose-game", "sit-out"} & {*legal_commands.legal(felt.table, felt.context)}
+    assert {"close", "sit", "undo", "choose-game", "sit-out"} & {*legal(felt.table, felt.context)}
     with suppress(Refusal):
         felt.do("award").do("close")
     check_the_money(felt)

@@ -1,0 +1,51 @@
+"""Applying the events that are the same at every table. Each kind's own `apply` passes them on to here."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from dealerassist.rules.banked.answer import Nets
+from dealerassist.table import closing
+from dealerassist.table import events as e
+from dealerassist.table import floor_events as floor
+from dealerassist.table.base import BaseTable, Box, Call, Dealer
+from dealerassist.table.event import Event
+
+_Table = TypeVar("_Table", bound=BaseTable)
+
+
+def apply_to_base(table: _Table, event: Event) -> _Table:
+    match event:
+        case e.PaymentsChanged(changes):
+            latest = {(change.seat, change.spot): change.now for change in changes}
+            return replace(table, announced_payouts=announce(table, latest))
+        case e.Undone():
+            return replace(table, steps=table.steps[:-1], undos=table.undos + 1)
+        case closing.RoundClosed():
+            return replace(
+                table, number=table.number + 1, steps=(), dealt_by=(), paid=False, announced_payouts=(), undos=0
+            )
+        case e.DealerArrived(staff, tablet):
+            return replace(table, dealer=Dealer(staff, tablet))
+        case e.DealerLeft():
+            return replace(table, dealer=None)
+        case floor.TableOpened(label) | floor.BoxSwapped(label):
+            return replace(table, box=Box(label, table.version + 1))
+        case floor.TableClosed():
+            return replace(table, dealt_by=(), steps=(), last_events=(), box=None, call=None)
+        case floor.DeckChanged(deck):
+            return replace(table, deck=deck)
+        case floor.FloorCalled(approval, note):
+            return replace(table, call=Call(approval, note))
+        case floor.CallAnswered():
+            return replace(table, call=None)
+        case floor.RoundHeld(complaint):
+            return replace(table, hold=complaint)
+        case floor.DisputeDecided():
+            return replace(table, hold=None)
+    return table
+
+
+def announce(table: BaseTable, latest: Nets) -> tuple[tuple[int, int, int], ...]:
+    """The table's `announced_payouts`, once the dealer has been told these too."""
+    nets = {(seat, spot): net for seat, spot, net in table.announced_payouts} | latest
+    return tuple((seat, spot, net) for (seat, spot), net in nets.items())

@@ -1,0 +1,26 @@
+"""Calling a round off, at a table of any kind."""
+
+from typing import Any
+
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.table import closing
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table.base import BaseTable
+from dealerassist.table.event import Event
+from dealerassist.table.guards import needs_supervisor, supervisor_at
+from dealerassist.table.payouts import changes
+
+
+def void(table: BaseTable, command: c.Misdeal, context: c.Context, closed: dict[str, Any]) -> list[Event]:
+    """`closed` has the fields of `RoundClosed`."""
+    if command.reason not in closing.MISDEALS:
+        raise Refusal("bad-request", f"{quoted(command.reason)} is not one of {', '.join(closing.MISDEALS)}.")
+    if command.reason == "other" and not command.note.strip():
+        raise Refusal("bad-request", "Say in a note what the other reason is.")
+    supervisor = supervisor_at(table, context)
+    if table.paid and not supervisor:  # or a dealer alone could void any result
+        raise needs_supervisor("A result has been given, so a misdeal")
+    voided = closing.RoundVoided(**closed, reason=command.reason, note=command.note.strip(), signed_by=supervisor)
+    paid = changes(table.announced_payouts, {})
+    return [e.PaymentsChanged(paid), voided] if paid else [voided]

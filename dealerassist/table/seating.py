@@ -1,0 +1,16 @@
+"""Seating a player, as far as that is the same at every table."""
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.table import commands as c
+from dealerassist.table import events as e
+from dealerassist.table.base import BaseTable
+from dealerassist.table.event import Event
+from dealerassist.table.guards import require_empty, require_not_barred
+
+
+def sit_anywhere(table: BaseTable, command: c.Sit, context: c.Context) -> list[Event]:
+    require_empty(table, command.seat)
+    if seat := table.seat_of(command.patron):
+        raise Refusal("seat-taken", f"That patron is already in seat {seat}. Move them instead.")
+    require_not_barred(context, [command.patron])
+    return [e.PlayerSat(command.seat, command.patron)]
