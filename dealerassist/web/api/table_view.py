@@ -3,8 +3,8 @@
 from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH
 from dealerassist.rules.banked.request import fees_json, limits_json
-from dealerassist.table.any_table import AnyTable, prompt
-from dealerassist.table.banked import legal_commands, live_ruling, rotation, rotation_clock
+from dealerassist.table.any_table import AnyTable, legal, prompt
+from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
@@ -68,7 +68,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         call=table.call,
         hold=table.hold,
         prompt=prompt(table, context),
-        actions=legal_commands.legal(table, context),
+        actions=legal(table, context),
         undo=str(last_tap(table)) if table.steps else None,
         seats=[],
     )
