@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.registry import Ruling
@@ -62,7 +63,8 @@ class Late:
         return "; ".join(IRREGULAR[flag] for flag in self.flags)
 
     def around(self, result: str, names: Names) -> str:
-        dealer, signers = names.staff(self.dealer), " and ".join(map(names.staff, self.signatures))
+        dealer = names.staff(self.dealer)
+        signers = " and ".join(map(names.staff, self.signatures))
         flagged = f" Flagged: {self.irregular}." if self.flags else ""
         return f"Entered late from sheet {self.sheet}, dealt by {dealer}. {result}{flagged} Signed by {signers}."
 
@@ -135,9 +137,10 @@ class RoundVoided(RoundClosed, logged_as="round.voided"):
     signed_by: int | None
 
     @property
-    def consequence(self) -> str:
-        kept = f"The {dollars(self.collection)} collection is kept." if self.collection else "No collection is due."
-        return f"Every wager goes back. {kept}"
+    def consequence(self) -> Message:
+        if self.collection:
+            return say("Every wager goes back. The {amount:dollars} collection is kept.", amount=self.collection)
+        return say("Every wager goes back. No collection is due.")
 
     def words(self, names: Names) -> str:
         note = f" ({self.note})" if self.note else ""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -19,7 +20,7 @@ def _take(table: BaseTable, command: c.Take, context: c.Context) -> list[Event]:
     dealer = context.dealer
     assert dealer
     if table.dealer == dealer:
-        raise Refusal("no-change", f"You already hold table {table.id}.")
+        raise Refusal("no-change", say("You already hold table {table}.", table=table.id))
     relieves = table.dealer.staff if table.dealer and table.dealer.staff != dealer.staff else None
     return [e.DealerArrived(dealer.staff, dealer.tablet, relieves)]
 
@@ -47,7 +48,7 @@ _SHARED: Handlers = {
 
 def require_to_hold(table: BaseTable, dealer: Dealer | None) -> None:
     if dealer is None or table.dealer != dealer:
-        raise Refusal("not-your-table", f"You do not hold table {table.id}. Take it first.")
+        raise Refusal("not-your-table", say("You do not hold table {table}. Take it first.", table=table.id))
 
 
 def require_authority(table: BaseTable, context: c.Context, command: c.Command | None = None) -> None:
@@ -62,17 +63,20 @@ def handle(table: BaseTable, command: c.Command, context: c.Context, own: Handle
     require_authority(table, context, command)
     handler = own.get(type(command)) or _SHARED.get(type(command))
     if handler is None:
-        raise Refusal("bad-request", f"The game at table {table.id} has no use for {command.name}.")
+        raise Refusal(
+            "bad-request",
+            say("The game at table {table} has no use for {command}.", table=table.id, command=command.name),
+        )
     if not isinstance(command, c.Take | c.Release | f.FloorCommand):
         require_open_table(table)
         if table.hold and not supervisor_at(table, context):
-            raise Refusal("on-hold", "The round is on hold, until the floor has decided the dispute.")
-        if table.hold and not table.opened:  # or the floor could deal new rounds as their own supervisor
-            raise Refusal("on-hold", "Record the decision on the dispute before the next round.")
+            raise Refusal("on-hold", say("The round is on hold, until the floor has decided the dispute."))
+        if table.hold and not table.opened:  # otherwise a supervisor could deal new rounds, and sign for them too
+            raise Refusal("on-hold", say("Record the decision on the dispute before the next round."))
     return handler(table, command, context)
 
 
 def call_answered(table: BaseTable, command: c.Command, context: c.Context) -> list[Event]:
-    """Whatever a supervisor does at a table shows that they came."""
+    """Any command from a supervisor answers the dealer's call, since it shows that they came."""
     came = table.call and supervisor_at(table, context) and not isinstance(command, f.AnswerCall | f.CallFloor | c.Take)
     return [floor_events.CallAnswered()] if came else []

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.answer import Settlement, all_reasons
 from dealerassist.table.banked.rules import BankedRules
@@ -16,14 +16,14 @@ from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.wagers import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
 Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "barred", "stopped"]
-PASSED_OVER: dict[Why, str] = {
-    "empty": "the seat is empty",
-    "no-wager": "the seat had no wager on the last hand",
-    "two-hands": "that player has banked two hands running",
-    "seat-two-hands": "the seat has banked two hands running",
-    "barred": "that patron is barred",
-    "staff": "the room's staff may not bank",
-    "stopped": "the game has stopped until a different person banks, who is not the third party",
+PASSED_OVER: dict[Why, Message] = {
+    "empty": say("the seat is empty"),
+    "no-wager": say("the seat had no wager on the last hand"),
+    "two-hands": say("that player has banked two hands running"),
+    "seat-two-hands": say("the seat has banked two hands running"),
+    "barred": say("that patron is barred"),
+    "staff": say("the room's staff may not bank"),
+    "stopped": say("the game has stopped until a different person banks, who is not the third party"),
 }
 
 
@@ -113,12 +113,16 @@ class PlayerLeft(PlayEvent, logged_as="player.left"):
     returned: tuple[Wager, ...]  # with nobody to play the hand, the backline comes off too
 
     def words(self, names: Names) -> str:
-        return f"Seat {self.seat}: {names.patron(self.patron)} leaves.{self.consequence}"
+        leaves = f"Seat {self.seat}: {names.patron(self.patron)} leaves."
+        return f"{leaves} {self.consequence}" if self.consequence else leaves
 
     @property
-    def consequence(self) -> str:
-        each = (f"{dollars(total_of(w.parts))} on {place(w.seat, w.spot)}" for w in self.returned)
-        return f" Give back {' and '.join(each)}." if self.returned else ""
+    def consequence(self) -> Message | None:
+        wagers = [
+            say("{amount:dollars} on {place:place}", amount=total_of(wager.parts), place=[wager.seat, wager.spot])
+            for wager in self.returned
+        ]
+        return say("Give back {wagers:and}.", wagers=wagers) if wagers else None
 
 
 @dataclass(frozen=True)
@@ -299,7 +303,8 @@ class SeatRead(PlayEvent, logged_as="seat.read"):
 
     def words(self, names: Names) -> str:
         reasons = all_reasons(self.calls)
-        return f"Seat {self.seat}, {self.hand}: {', '.join(map(call, self.calls)) or 'waits its turn'}. {reasons}"
+        calls = ", ".join(str(call(row)) for row in self.calls)
+        return f"Seat {self.seat}, {self.hand}: {calls or 'waits its turn'}. {reasons}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Deciding the floor's commands that are the same at every table."""
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.table import floor_commands as c
 from dealerassist.table import floor_events as e
@@ -19,20 +20,20 @@ from dealerassist.table.signing import supervisor_for
 def _two_signatures(context: Context) -> tuple[int, int]:
     sender, second = signers(context)
     if not (sender and second and supervisor_for("box or tray", sender, second)):
-        raise Refusal("needs-supervisor", "That takes two signatures, and one of them a supervisor's.")
+        raise Refusal("needs-supervisor", say("That takes two signatures, and one of them a supervisor's."))
     return sender.staff, second.staff
 
 
 def _label(text: str) -> str:
     """A box's or a deck's number is found again however it is typed."""
     if not text.strip():
-        raise Refusal("bad-request", "A box or a deck needs its number.")
+        raise Refusal("bad-request", say("A box or a deck needs its number."))
     return " ".join(text.upper().split())
 
 
 def open_table(table: BaseTable, command: c.OpenTable, context: Context) -> list[Event]:
     if table.box:
-        raise Refusal("no-change", f"Table {table.id} is already open.")
+        raise Refusal("no-change", say("Table {table} is already open.", table=table.id))
     deck = [e.DeckChanged(_label(command.deck), table.deck)] if command.deck.strip() else []
     return [e.TableOpened(_label(command.box), command.tray, _two_signatures(context)), *deck]
 
@@ -40,14 +41,14 @@ def open_table(table: BaseTable, command: c.OpenTable, context: Context) -> list
 def swap_box(table: BaseTable, command: c.SwapBox, context: Context) -> list[Event]:
     box = require_open_table(table)
     if _label(command.box) == box.label:
-        raise Refusal("no-change", f"Box {box.label} is the one that is on.")
+        raise Refusal("no-change", say("Box {box} is the one that is on.", box=box.label))
     return [e.BoxSwapped(_label(command.box), command.tray, _two_signatures(context), box.label)]
 
 
 def close_table(table: BaseTable, command: c.CloseTable, context: Context) -> list[Event]:
     box = require_open_table(table)
     if table.opened or table.hold:
-        raise out_of_order(f"Round {table.number} is open. Close it, or call a misdeal, first.")
+        raise out_of_order(say("Round {round} is open. Close it, or call a misdeal, first.", round=table.number))
     return [e.TableClosed(box.label, command.tray, _two_signatures(context))]
 
 
@@ -58,41 +59,54 @@ def move_chips(table: BaseTable, command: c.MoveChips, context: Context) -> list
 
 def change_deck(table: BaseTable, command: c.ChangeDeck, context: Context) -> list[Event]:
     if table.dealing:
-        raise out_of_order("A hand is being dealt. Change it when the round has closed.")
+        raise out_of_order(say("A hand is being dealt. Change it when the round has closed."))
     if _label(command.deck) == table.deck:
-        raise Refusal("no-change", f"{table.deck} is the one in play.")
+        raise Refusal("no-change", say("{deck} is the one in play.", deck=table.deck))
     return [e.DeckChanged(_label(command.deck), table.deck)]
 
 
 def call_floor(table: BaseTable, command: c.CallFloor, context: Context) -> list[Event]:
     if table.call and not command.approval:
-        raise Refusal("no-change", "The floor has been called.")
+        raise Refusal("no-change", say("The floor has been called."))
     return [e.FloorCalled(command.approval, command.note)]
 
 
 def answer_call(table: BaseTable, command: c.AnswerCall, context: Context) -> list[Event]:
     if not table.call:
-        raise Refusal("no-change", "No call is waiting.")
+        raise Refusal("no-change", say("No call is waiting."))
     return [e.CallAnswered()]
 
 
 def hold(table: BaseTable, command: c.HoldRound, context: Context) -> list[Event]:
     if table.hold:
-        raise Refusal("no-change", "The round is already on hold.")
+        raise Refusal("no-change", say("The round is already on hold."))
     if not table.opened:
-        raise out_of_order("No round is open. Record a dispute over a closed round on that round's page.")
+        raise out_of_order(say("No round is open. Record a dispute over a closed round on that round's page."))
+    patron = None
     if command.seat:
         require_seat(table, command.seat)
-    return [e.RoundHeld(command.complaint, command.seat, table.seats.get(command.seat or 0))]
+        patron = table.seats.get(command.seat)
+    return [e.RoundHeld(command.complaint, command.seat, patron)]
 
 
 def decide_dispute(table: BaseTable, command: c.DecideDispute, context: Context) -> list[Event]:
     if not table.hold:
-        raise out_of_order("The table is not on hold.")
+        raise out_of_order(say("The table is not on hold."))
     return [e.DisputeDecided(table.hold, command.decision, require_supervisor(table, context))]
 
 
 def require_published(reason: str, context: Context) -> None:
-    if reason not in (reasons := context.waiver_reasons()):
-        published = f"They are: {'; '.join(reasons)}." if reasons else "It has published none."
-        raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's reasons. {published}")
+    reasons = list(context.waiver_reasons())
+    if not reasons:
+        raise Refusal(
+            "bad-request", say("{given} is not one of the room's reasons. It has published none.", given=quoted(reason))
+        )
+    if reason not in reasons:
+        raise Refusal(
+            "bad-request",
+            say(
+                "{given} is not one of the room's reasons. They are: {reasons:semicolons}.",
+                given=quoted(reason),
+                reasons=reasons,
+            ),
+        )

@@ -1,39 +1,65 @@
 """What the dealer is told to do with a wager: PAY, TAKE, PUSH or NO ACTION."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
-from dealerassist.common.messages import STYLES
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import STYLES, Message, say
+from dealerassist.common.money import signed_dollars
 from dealerassist.rules.banked.answer import Nets, Settlement
 
 
-def verdict(row: Settlement) -> str:
+def verdict(row: Settlement) -> Message:
     if row.cover == "none":
-        return "NO ACTION"
+        return say("NO ACTION")
     if row.outcome == "push":
-        return "PUSH"
-    return f"{'PAY' if row.outcome == 'win' else 'TAKE'} {dollars(abs(row.net))}"
+        return say("PUSH")
+    if row.outcome == "win":
+        return say("PAY {amount:dollars}", amount=abs(row.net))
+    return say("TAKE {amount:dollars}", amount=abs(row.net))
 
 
-def call(row: Settlement) -> str:
-    return verdict(row) + (" (partial)" if row.cover == "partial" else "")
+def call(row: Settlement) -> Message:
+    return say("{verdict} (partial)", verdict=verdict(row)) if row.cover == "partial" else verdict(row)
+
+
+def _place(seat_and_spot: Sequence[int]) -> Message:
+    seat, spot = seat_and_spot
+    if spot == 1:
+        return say("seat {seat}", seat=seat)
+    return say("seat {seat}, backline {backline}", seat=seat, backline=spot - 1)
+
+
+def _seats(seats: Iterable[int]) -> Message:
+    *most, last = seats
+    if most:
+        return say("seats {most:commas} and {last}", most=most, last=last)
+    return say("seat {seat}", seat=last)
+
+
+def _between_dots(calls: Sequence[Message]) -> Message:
+    return reduce(lambda one, other: say("{one} · {other}", one=one, other=other), calls)
+
+
+STYLES.update(place=_place, seats=_seats, dots=_between_dots, signed_dollars=signed_dollars)
 
 
 def place(seat: int, spot: int) -> str:
-    return f"seat {seat}" if spot == 1 else f"seat {seat}, backline {spot - 1}"
+    """In English. A message says `{place:place}`, and gives the seat and the spot as a list."""
+    return str(_place([seat, spot]))
 
 
 def seats_in_words(seats: Iterable[int]) -> str:
-    *most, last = map(str, seats)
-    return f"seats {', '.join(most)} and {last}" if most else f"seat {last}"
+    """In English. A message says `{seats:seats}`."""
+    return str(_seats(seats))
 
 
-STYLES.update(seats=seats_in_words, place=lambda seat_and_spot: place(*seat_and_spot))
-
-
-def payment(net: int) -> str:
-    return f"{'PAY' if net > 0 else 'TAKE'} {dollars(abs(net))}" if net else "nothing"
+def payment(net: int) -> Message:
+    if net > 0:
+        return say("PAY {amount:dollars}", amount=net)
+    if net < 0:
+        return say("TAKE {amount:dollars}", amount=-net)
+    return say("nothing")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +72,29 @@ class Change:
     now: int
 
     @property
-    def put_right(self) -> str:
+    def put_right(self) -> Message:
         """What to do if the chips have already moved."""
         more = self.now - self.was
-        if self.was and not self.now:
-            return f"{'GIVE' if more > 0 else 'TAKE'} BACK {dollars(abs(more))}"
-        return payment(more)
+        if self.now or not self.was:
+            return payment(more)
+        if more > 0:
+            return say("GIVE BACK {amount:dollars}", amount=more)
+        return say("TAKE BACK {amount:dollars}", amount=-more)
+
+    @property
+    def message(self) -> Message:
+        return say(
+            "{place:place} was {was}, and is now {now}",
+            place=[self.seat, self.spot],
+            was=payment(self.was),
+            now=payment(self.now),
+        )
 
     def __str__(self) -> str:
-        return f"{place(self.seat, self.spot)} was {payment(self.was)}, and is now {payment(self.now)}"
+        return str(self.message)
 
 
 def changes(announced: Iterable[tuple[int, int, int]], now: Nets) -> tuple[Change, ...]:
     was = {(seat, spot): net for seat, spot, net in announced}
-    return tuple(Change(*at, was.get(at, 0), now.get(at, 0)) for at in was | now if was.get(at, 0) != now.get(at, 0))
+    every_spot = (Change(seat, spot, was.get((seat, spot), 0), now.get((seat, spot), 0)) for seat, spot in was | now)
+    return tuple(change for change in every_spot if change.was != change.now)

@@ -1,8 +1,11 @@
 """The one line that says what to do now: what every kind of table has of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from gettext import NullTranslations
 from typing import Literal
 
+from dealerassist.common.messages import AS_WRITTEN, ENGLISH, Message, Sentences, say
 from dealerassist.table import events as e
 from dealerassist.table.base import BaseTable
 from dealerassist.table.commands import Context
@@ -28,10 +31,48 @@ Stage = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Prompt:
+class PromptText:
+    """A prompt in the words of one language."""
+
     step: Stage
     line: str
     detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    step: Stage
+    line: Message
+    detail: Message | Sentences
+
+    def words(self, language: NullTranslations = ENGLISH) -> PromptText:
+        return PromptText(self.step, self.line.words(language), self.detail.words(language))
+
+
+class _Headline(Message):
+    def words(self, language: NullTranslations = ENGLISH) -> str:
+        return super().words(language).rstrip(".")
+
+
+def headline(sentence: Message | Sentences | str) -> Message:
+    """A sentence as the prompt's line, which has no full stop."""
+    return _Headline(AS_WRITTEN, {"text": sentence})
+
+
+def as_sentence(line: Message) -> Message:
+    """A prompt's line, for use in its detail."""
+    return say("{line}.", line=line)
+
+
+def sentences(*parts: Message | Sentences | None) -> Sentences:
+    """One after another, leaving out each None."""
+    found: list[Message] = []
+    for part in parts:
+        if isinstance(part, Sentences):
+            found.extend(part)
+        elif part:
+            found.append(part)
+    return Sentences(found)
 
 
 def last_events(table: BaseTable) -> list[Event]:
@@ -42,11 +83,23 @@ def changed_payments(table: BaseTable) -> tuple[Change, ...]:
     return next((event.changes for event in last_events(table) if isinstance(event, e.PaymentsChanged)), ())
 
 
+def last_mentioned(table: BaseTable) -> Event | None:
+    """The event of the last tap that the prompt speaks of."""
+    return next((event for event in reversed(last_events(table)) if not isinstance(event, e.PaymentsChanged)), None)
+
+
+def put_right(changed: Sequence[Change]) -> Message | None:
+    seats = list(dict.fromkeys(change.seat for change in changed))
+    return say("If chips have moved, put {seats:seats} right.", seats=seats) if seats else None
+
+
 def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:
     if table.box is None:
-        return Prompt("closed", "Open the table", "It takes the drop box's number, the tray count and a supervisor.")
+        return Prompt(
+            "closed", say("Open the table"), say("It takes the drop box's number, the tray count and a supervisor.")
+        )
     if table.hold and not supervisor_at(table, context):
-        return Prompt("held", "On hold: leave everything as it lies", "The floor is deciding a dispute.")
+        return Prompt("held", say("On hold: leave everything as it lies"), say("The floor is deciding a dispute."))
     if table.hold and not table.opened:
-        return Prompt("held", "Record the decision on the dispute", "The next round waits for it.")
+        return Prompt("held", say("Record the decision on the dispute"), say("The next round waits for it."))
     return None

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 
 Act = Literal["box or tray", "live round", "correction", "paper round", "resolution", "dispute"]
@@ -43,9 +44,9 @@ class Signer:
 def refusal_of_pair(sender: Signer, second: Signer) -> Refusal | None:
     """Why these two cannot sign anything together, if they cannot."""
     if sender.staff == second.staff:
-        return Refusal("cannot-sign", "One person cannot be both signatures. Someone else has to sign.")
+        return Refusal("cannot-sign", say("One person cannot be both signatures. Someone else has to sign."))
     if not (sender.supervises or second.supervises):
-        return Refusal("cannot-sign", "One of the two has to be a supervisor.")
+        return Refusal("cannot-sign", say("One of the two has to be a supervisor."))
     return None
 
 
@@ -67,4 +68,4 @@ def require_supervisor(act: Act, sender: Signer, second: Signer | None, dealers:
     """For what is signed away from a live table."""
     if supervisor_for(act, sender, second, dealers) is None:
         refusal = refusal_of_pair(sender, second) if second else None
-        raise refusal or Refusal("cannot-sign", "That takes a supervisor who dealt no part of this round.")
+        raise refusal or Refusal("cannot-sign", say("That takes a supervisor who dealt no part of this round."))

@@ -66,7 +66,7 @@ class Felt:
 
     @property
     def prompt(self):
-        return prompt(self.table, self.context)
+        return prompt(self.table, self.context).words()
 
     @property
     def wagers(self):

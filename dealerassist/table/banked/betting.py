@@ -1,5 +1,6 @@
 """Stakes, wagers, and the call of no more bets."""
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -15,7 +16,6 @@ from dealerassist.table.banked.guards import (
 from dealerassist.table.banked.state import BankedTable, backliner
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, require_player
-from dealerassist.table.payouts import place
 from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
 
 MAX_BANKS = 4
@@ -32,25 +32,36 @@ def wager(table: BankedTable, command: c.Bet, context: c.Context) -> list[Event]
 
 def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeSet:
     require_player_bank(table)
-    banker, round, number = require_banker(table), table.round, command.bank
-    signer = signature_for_money(table, context, "a stake")
+    banker = require_banker(table)
+    round = table.round
+    number = command.bank
+    signer = signature_for_money(table, context, "stake")
     if number > MAX_BANKS:
-        raise Refusal("bad-request", f"A round has at most {MAX_BANKS} banks.")
+        raise Refusal("bad-request", say("A round has at most {most} banks.", most=MAX_BANKS))
     if number > len(round.banks) + 1:
-        raise out_of_order(f"Enter bank {len(round.banks) + 1} before bank {number}.")
-    parts = _checked(table, command.parts, banker.patron if number == 1 else None, f"The stake of bank {number}")
+        raise out_of_order(
+            say("Enter bank {next_bank} before bank {bank}.", next_bank=len(round.banks) + 1, bank=number)
+        )
+    owner = banker.patron if number == 1 else None
+    parts = _checked(table, command.parts, owner, say("The stake of bank {bank}", bank=number))
     require_not_barred(context, (part.patron for part in parts))
     for part in parts:
         if part.patron is None:
-            raise Refusal("name-needed", "Everyone with money in a bank must be named.")
+            raise Refusal("name-needed", say("Everyone with money in a bank must be named."))
         if context.facts(part.patron).may_not_bank:
-            raise Refusal("cannot-bank", "In California, the room's staff may have no money in a bank.")
+            raise Refusal("cannot-bank", say("In California, the room's staff may have no money in a bank."))
         second_third_party(with_event(table, e.StakeSet(number, None, parts, (), (), None)), context, part.patron)
     if number == 1 and (parts or len(round.banks) > 1 or round.bets_closed) and not _has(parts, banker.patron):
-        raise Refusal("name-needed", f"The first bank must hold the banker's own money, from seat {banker.seat}.")
+        raise Refusal(
+            "name-needed", say("The first bank must hold the banker's own money, from seat {seat}.", seat=banker.seat)
+        )
     if parts == round.stake(number):
-        raise Refusal("no-change", f"Bank {number} already has that stake." if parts else f"There is no bank {number}.")
-    seat = banker.seat if number == 1 else table.play.seat_of(parts[0].patron) if parts else None
+        if parts:
+            raise Refusal("no-change", say("Bank {bank} already has that stake.", bank=number))
+        raise Refusal("no-change", say("There is no bank {bank}.", bank=number))
+    seat: int | None = banker.seat
+    if number > 1:
+        seat = table.play.seat_of(parts[0].patron) if parts else None
     third_parties = tuple(filter(None, (context.facts(part.patron).third_party for part in parts if part.patron)))
     partners = (part.patron for part in parts if number == 1 and part.patron != banker.patron)
     stays_in = any(rotation.hands_banked(table, context, patron) >= rotation.MAX_HANDS for patron in partners)
@@ -60,23 +71,29 @@ def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeS
 
 def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet:
     banker = require_banker(table)
-    seat, spot, round = command.seat, command.spot, table.round
-    player, where = require_player(table, seat), place(seat, spot)
-    signer = signature_for_money(table, context, "a wager")
+    seat, spot = command.seat, command.spot
+    round = table.round
+    player = require_player(table, seat)
+    signer = signature_for_money(table, context, "wager")
     if round.is_banker(seat):
-        raise Refusal("bad-request", f"Seat {seat} is the banker's, and cannot hold a wager.")
+        raise Refusal("bad-request", say("Seat {seat} is the banker's, and cannot hold a wager.", seat=seat))
     if spot > table.rules.options["spots"]:
-        raise Refusal("bad-request", f"A seat at this table has {table.rules.options['spots']} spots.")
-    parts = _checked(table, command.parts, player if spot == 1 else None, f"The wager on {where}")
+        raise Refusal("bad-request", say("A seat at this table has {count} spots.", count=table.rules.options["spots"]))
+    owner = player if spot == 1 else None
+    parts = _checked(table, command.parts, owner, say("The wager on {place:place}", place=[seat, spot]))
     if parts and spot == 1 and not _has(parts, player):
-        raise Refusal("name-needed", f"Spot 1 of seat {seat} is the seated player's. Use a backline spot.")
+        raise Refusal(
+            "name-needed", say("Spot 1 of seat {seat} is the seated player's. Use a backline spot.", seat=seat)
+        )
     require_not_barred(context, (part.patron for part in parts))
     if _has(parts, banker.patron):
-        raise Refusal("bad-request", "The banker cannot wager against their own bank.")
+        raise Refusal("bad-request", say("The banker cannot wager against their own bank."))
     if parts == round.wager(seat, spot):
-        raise Refusal("no-change", f"That is already the wager on {where}." if parts else f"No wager is on {where}.")
+        if parts:
+            raise Refusal("no-change", say("That is already the wager on {place:place}.", place=[seat, spot]))
+        raise Refusal("no-change", say("No wager is on {place:place}.", place=[seat, spot]))
     if not parts and round.bets_closed and len(round.wagers) == 1:
-        raise out_of_order("That is the round's only wager. Call a misdeal instead.")
+        raise out_of_order(say("That is the round's only wager. Call a misdeal instead."))
     if spot > 1 and not signer:
         _require_admitted(table, seat, spot, parts)
     flags = table.rules.limits.flags(amount_of(parts)) if parts else ()
@@ -87,7 +104,7 @@ def _has(parts: Parts, patron: int | None) -> bool:
     return patron is not None and any(part.patron == patron for part in parts)
 
 
-def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: str) -> Parts:
+def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: Message) -> Parts:
     """The parts, in whole chips and properly named. One amount with no name is the owner's."""
     if not parts:
         return parts
@@ -95,12 +112,12 @@ def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: str) ->
     if len(parts) == 1:
         return (Part(parts[0].patron or owner, parts[0].amount),)
     if len(parts) > MAX_PARTNERS:
-        raise Refusal("bad-request", f"A pool has at most {MAX_PARTNERS} partners.")
+        raise Refusal("bad-request", say("A pool has at most {most} partners.", most=MAX_PARTNERS))
     patrons = {part.patron for part in parts}
     if None in patrons:
-        raise Refusal("name-needed", "Every partner in a pool must be named.")
+        raise Refusal("name-needed", say("Every partner in a pool must be named."))
     if len(patrons) < len(parts):
-        raise Refusal("bad-request", "One patron is in that pool twice.")
+        raise Refusal("bad-request", say("One patron is in that pool twice."))
     return parts
 
 
@@ -113,7 +130,7 @@ def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) ->
     admitted = {*table.play.past.admitted, *present}
     being_named = len(parts) == 1 and backliner(seat, spot, None) in admitted
     if not being_named and any(backliner(seat, spot, part.patron) not in admitted for part in parts):
-        raise Refusal("backline-refused", f"Seat {seat} refuses new backliners.")
+        raise Refusal("backline-refused", say("Seat {seat} refuses new backliners.", seat=seat))
 
 
 def repeat(table: BankedTable, command: c.Repeat, context: c.Context) -> list[Event]:
@@ -122,12 +139,13 @@ def repeat(table: BankedTable, command: c.Repeat, context: c.Context) -> list[Ev
     if table.round.banker is None:
         last = rotation.staying(table, context)
         if last is None or table.round.unclaimed:
-            raise out_of_order("The bank has to be offered first.")
+            raise out_of_order(say("The bank has to be offered first."))
         events = rotation.accept(table, c.Accept(last.seat, last.patron), context)
         table = advance(table, events)
-    banks, wagers = _last_banks(table, context), _last_wagers(table, context)
+    banks = _last_banks(table, context)
+    wagers = _last_wagers(table, context)
     if not banks and not wagers:
-        raise Refusal("no-change", "Nothing from the last round is left to repeat.")
+        raise Refusal("no-change", say("Nothing from the last round is left to repeat."))
     return [*events, e.WagersRepeated(banks, wagers)]
 
 
@@ -161,9 +179,9 @@ def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> 
     require_banker(table)
     require_open_bets(table)
     if not table.round.banks and not table.rules.house_bank:
-        raise out_of_order("Enter the bank's stake first.")
+        raise out_of_order(say("Enter the bank's stake first."))
     if not table.round.wagers:
-        raise out_of_order("There is no wager yet.")
+        raise out_of_order(say("There is no wager yet."))
     money: list[Wager | Bank] = [*table.round.wagers, *table.round.banks]
     require_not_barred(context, (part.patron for each in money for part in each.parts))
     fees = live_ruling.collection(table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dealerassist.common.messages import say
 from dealerassist.rules.banked.answer import spot_nets
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -18,18 +19,26 @@ from dealerassist.table.undo_wording import last_tap
 
 def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event]:
     if not table.steps:
-        raise out_of_order("There is nothing to undo in this round.")
-    now, then = table.round, before_last_step(table).round
-    reopens = (now.wagers, now.banks, now.bets_closed) != (then.wagers, then.banks, then.bets_closed)
+        raise out_of_order(say("There is nothing to undo in this round."))
+    now = table.round
+    then = before_last_step(table).round
     overrules = (now.waived, now.forfeited, now.ruled) != (then.waived, then.forfeited, then.ruled)
-    needs_signer, supervisor = (
-        overrules or (reopens and (table.dealt or then.bets_closed)),
-        supervisor_at(table, context),
-    )
-    if needs_signer and not supervisor:
-        why = "The floor ruled that" if overrules else "The bets are in play"
-        raise needs_supervisor(f"{why}, so undoing it")
-    return [e.Undone(table.steps[-1].version, last_tap(table), supervisor if needs_signer else None)]
+    changes_bets = (now.wagers, now.banks, now.bets_closed) != (then.wagers, then.banks, then.bets_closed)
+    changes_bets_in_play = changes_bets and (table.dealt or then.bets_closed)
+    signer = supervisor_at(table, context) if overrules or changes_bets_in_play else None
+    if overrules and not signer:
+        raise needs_supervisor(
+            say(
+                "The floor ruled that, so undoing it takes the PIN of a supervisor who has dealt no part of this round."
+            )
+        )
+    if changes_bets_in_play and not signer:
+        raise needs_supervisor(
+            say(
+                "The bets are in play, so undoing it takes the PIN of a supervisor who has dealt no part of this round."
+            )
+        )
+    return [e.Undone(table.steps[-1].version, last_tap(table), signer)]
 
 
 _HANDLERS: Handlers = {
@@ -75,7 +84,8 @@ def _changed_payments(table: BankedTable, events: Sequence[Event]) -> list[Event
         return []
     after = advance(table, events)
     now = spot_nets(live_ruling.settled(after))
-    # Seats behind one that has still to be read keep what they were told, until it has been.
+    # A settled seat that now waits behind an unread one has no result for the moment. Its old payout stands till then.
     held = {w.seat for w in after.round.wagers if w.seat in after.round.results} - {seat for seat, _ in now}
-    found = changes((each for each in after.announced_payouts if each[0] not in held), now)
+    announced = [(seat, spot, net) for seat, spot, net in after.announced_payouts if seat not in held]
+    found = changes(announced, now)
     return [e.PaymentsChanged(found)] if found else []

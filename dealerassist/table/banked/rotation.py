@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -34,7 +35,8 @@ def offers(table: BankedTable, context: c.Context) -> list[Offer]:
 
 def staying(table: BankedTable, context: c.Context) -> Offer | None:
     """The last banker, if still here and free to bank again."""
-    play, holder = table.play, table.play.past.holder
+    play = table.play
+    holder = play.past.holder
     if holder is None or table.round.withdrawn:
         return None
     seat = play.seat_of(holder.patron) if holder.seated else holder.seat
@@ -54,7 +56,9 @@ def _wagered(table: BankedTable) -> tuple[int, ...] | None:
 
 
 def _offers(table: BankedTable, context: c.Context, wagered: tuple[int, ...] | None) -> list[Offer]:
-    holder, again, found = table.play.past.holder, staying(table, context), []
+    holder = table.play.past.holder
+    again = staying(table, context)
+    found = []
     for seat in table.game.around_from(table.game.step(holder.seat) if holder else 1):
         if seat not in table.play.seats:
             found.append(Offer(seat, None, True, "empty"))
@@ -63,7 +67,9 @@ def _offers(table: BankedTable, context: c.Context, wagered: tuple[int, ...] | N
             if not again or (again.seat, again.patron) != (seat, patron):
                 idle: e.Why | None = None if wagered is None or seat in wagered else "no-wager"
                 found.append(Offer(seat, patron, seated, _not_allowed(table, context, seat, patron) or idle))
-    return found if not again else [*found, again] if offered_every_hand(table) else [again, *found]
+    if not again:
+        return found
+    return [*found, again] if offered_every_hand(table) else [again, *found]
 
 
 def _people(table: BankedTable, seat: int) -> Iterator[tuple[int | None, bool]]:
@@ -106,40 +112,59 @@ def _has_had_turn(table: BankedTable, context: c.Context, seat: int, patron: int
 
 def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Event]:
     _require_no_banker(table)
-    seat, player = command.seat, require_player(table, command.seat)
-    patron, order = command.patron or player, offers(table, context)
+    seat = command.seat
+    player = require_player(table, seat)
+    patron = command.patron or player
+    order = offers(table, context)
     here = [offer for offer in order if offer.seat == seat]
     offer = next((o for o in here if o.patron == patron), None) or next((o for o in here if o.patron is None), None)
     if offer is None:
-        raise Refusal("cannot-bank", f"That patron neither sits in seat {seat} nor backlined it on the last hand.")
+        raise Refusal(
+            "cannot-bank", say("That patron neither sits in seat {seat} nor backlined it on the last hand.", seat=seat)
+        )
     if why := offer.passed_over or _not_allowed(table, context, seat, patron):
-        raise Refusal("cannot-bank", f"Seat {seat} cannot bank now: {e.PASSED_OVER[why]}.")
-    wagered, restarts = _wagered(table), rotation_clock.stopped(table, context.now)
-    flags = {
-        "new-game": wagered is not None and seat not in wagered and offer != staying(table, context),
-        "resumed": bool(_has_had_turn(table, context, seat, patron)),
-        "rotation-overdue": rotation_clock.overdue(table, context.now),
-        "second-third-party": second_third_party(table, context, patron),
-    }
-    hand, third_party = hands_banked(table, context, patron) + 1, context.facts(patron).third_party
-    banker = Banker(seat, patron, offer.seated, hand, context.now, third_party, restarts)
-    accepted = e.BankAccepted(banker, table.rules.version, tuple(flag for flag, raised in flags.items() if raised))
+        raise Refusal("cannot-bank", say("Seat {seat} cannot bank now: {why}.", seat=seat, why=e.PASSED_OVER[why]))
+    banker = Banker(
+        seat,
+        patron,
+        seated=offer.seated,
+        hand=hands_banked(table, context, patron) + 1,
+        since=context.now,
+        third_party=context.facts(patron).third_party,
+        restarts_clock=rotation_clock.stopped(table, context.now),
+    )
+    accepted = e.BankAccepted(banker, table.rules.version, _flags(table, context, offer, patron))
     return [*map(_answer, order[: order.index(offer)]), accepted]
+
+
+def _flags(table: BankedTable, context: c.Context, offer: Offer, patron: int) -> tuple[str, ...]:
+    """What is out of the ordinary about this patron's taking the bank."""
+    flags = []
+    wagered = _wagered(table)
+    if wagered is not None and offer.seat not in wagered and offer != staying(table, context):
+        flags.append("new-game")
+    if _has_had_turn(table, context, offer.seat, patron):
+        flags.append("resumed")
+    if rotation_clock.overdue(table, context.now):
+        flags.append("rotation-overdue")
+    if second_third_party(table, context, patron):
+        flags.append("second-third-party")
+    return tuple(flags)
 
 
 def all_decline(table: BankedTable, command: c.AllDecline, context: c.Context) -> list[Event]:
     _require_no_banker(table)
     if not table.play.seats:
-        raise out_of_order("Nobody is seated.")
+        raise out_of_order(say("Nobody is seated."))
     return [*map(_answer, offers(table, context)), e.BankUnclaimed()]
 
 
 def new_game(table: BankedTable, command: c.NewGame, context: c.Context) -> list[Event]:
     _require_no_banker(table)
     if not table.round.unclaimed:
-        raise out_of_order("A new game starts only once everyone has declined the bank.")
+        raise out_of_order(say("A new game starts only once everyone has declined the bank."))
     if all(offer.passed_over != "no-wager" for offer in offers(table, context)):
-        raise Refusal("no-change", "A new game would let nobody else bank.")
+        raise Refusal("no-change", say("A new game would let nobody else bank."))
     return [e.GameRestarted()]
 
 
@@ -153,9 +178,9 @@ def withdraw(table: BankedTable, command: c.Withdraw, context: c.Context) -> lis
 def _require_no_banker(table: BankedTable) -> None:
     require_player_bank(table)
     if table.resume_due:
-        raise out_of_order("Rounds were dealt on paper. First say who banked last, and for how many hands.")
+        raise out_of_order(say("Rounds were dealt on paper. First say who banked last, and for how many hands."))
     if table.round.banker:
-        raise out_of_order(f"Seat {table.round.banker.seat} already has the bank for this round.")
+        raise out_of_order(say("Seat {seat} already has the bank for this round.", seat=table.round.banker.seat))
 
 
 def _answer(offer: Offer) -> Event:

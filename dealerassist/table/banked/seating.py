@@ -1,5 +1,6 @@
 """Players sit, leave and move."""
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -18,7 +19,8 @@ def sit(table: BankedTable, command: c.Sit, context: c.Context) -> list[Event]:
 
 
 def leave(table: BankedTable, command: c.Leave, context: c.Context) -> list[Event]:
-    seat, banker = command.seat, table.round.banker
+    seat = command.seat
+    banker = table.round.banker
     patron = _require_free_to_go(table, seat)
     withdrawn = [e.BankWithdrawn(seat, banker.patron)] if banker and banker.seat == seat else []
     return [*withdrawn, e.PlayerLeft(seat, patron, tuple(table.round.wagers_at(seat)))]
@@ -29,24 +31,28 @@ def move(table: BankedTable, command: c.Move, context: c.Context) -> list[Event]
     _require_not_the_houses(table, command.to)
     require_empty(table, command.to)
     if table.round.is_banker(command.seat):
-        raise out_of_order(f"Seat {command.seat} has the bank. Move the player when the round has closed.")
+        raise out_of_order(
+            say("Seat {seat} has the bank. Move the player when the round has closed.", seat=command.seat)
+        )
     return [e.PlayerMoved(command.seat, command.to, patron)]
 
 
 def backline(table: BankedTable, command: c.Backline, context: c.Context) -> list[Event]:
     require_player(table, command.seat)
     if command.allowed != (command.seat in table.play.no_backline):
-        raise Refusal("no-change", f"Seat {command.seat} already {'allows' if command.allowed else 'refuses'} them.")
+        if command.allowed:
+            raise Refusal("no-change", say("Seat {seat} already allows them.", seat=command.seat))
+        raise Refusal("no-change", say("Seat {seat} already refuses them.", seat=command.seat))
     return [e.BacklineSet(command.seat, command.allowed)]
 
 
 def _require_not_the_houses(table: BankedTable, seat: int) -> None:
     if table.rules.house_bank and table.round.is_banker(seat):
-        raise Refusal("seat-taken", f"Seat {seat} is the house's.")
+        raise Refusal("seat-taken", say("Seat {seat} is the house's.", seat=seat))
 
 
 def _require_free_to_go(table: BankedTable, seat: int) -> int:
     patron = require_player(table, seat)
     if table.round.bets_closed and table.round.in_play(seat):
-        raise out_of_order(f"Seat {seat} has money in play. Close the round first.")
+        raise out_of_order(say("Seat {seat} has money in play. Close the round first.", seat=seat))
     return patron

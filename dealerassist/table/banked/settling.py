@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.games.base import BankedHand, Turn
@@ -19,19 +20,20 @@ from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_seat
 from dealerassist.table.misdeal import void
-from dealerassist.table.payouts import place
 
 
 def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]:
     if not table.game.dice:
-        raise Refusal("bad-request", f"{table.rules.title} is dealt with no dice.")
+        raise Refusal("bad-request", say("{game} is dealt with no dice.", game=table.rules.title))
     banker = require_banker(table)
     if not table.round.bets_closed:
-        raise out_of_order("Call no more bets before the dice cup is opened.")
+        raise out_of_order(say("Call no more bets before the dice cup is opened."))
     if table.round.dice:
-        raise out_of_order(f"The dice are already in, at {table.round.dice}. If that was a mis-tap, undo it.")
+        raise out_of_order(
+            say("The dice are already in, at {total}. If that was a mis-tap, undo it.", total=table.round.dice)
+        )
     if not 3 <= command.total <= 18:
-        raise Refusal("bad-request", f"Three dice cannot total {command.total}.")
+        raise Refusal("bad-request", say("Three dice cannot total {total}.", total=command.total))
     return [e.DiceEntered(command.total, table.game.first_seat(banker.seat, command.total))]
 
 
@@ -49,7 +51,7 @@ def offers_house_way(table: BankedTable, seat: int) -> bool:
 def house_way(table: BankedTable, command: c.HouseWay, context: c.Context) -> list[Event]:
     _require_unsettled(table, command.seat)
     if not offers_house_way(table, command.seat):
-        raise Refusal("house-way-off", "This table does not show a house way.")
+        raise Refusal("house-way-off", say("This table does not show a house way."))
     hands = _hands(table, context, command.seat, command.hand.replace("/", " "))
     advice, whole = table.game.advise(hands[command.seat])
     if whole:
@@ -59,23 +61,28 @@ def house_way(table: BankedTable, command: c.HouseWay, context: c.Context) -> li
 
 def follow(table: BankedTable, command: c.Follow, context: c.Context) -> list[Event]:
     _require_dealt_in(table, command.seat)
-    where = place(command.seat, command.spot)
+    seat, spot = command.seat, command.spot
     if table.game.most_hands == 1:
-        raise Refusal("bad-request", f"{table.rules.title} has no splits or doubles to follow.")
-    if command.spot == 1 or not table.round.wager(command.seat, command.spot):
-        raise Refusal("bad-request", f"No backliner is on {where}.")
-    if command.follows != ((command.seat, command.spot) in table.round.not_following):
-        raise Refusal("no-change", f"That is already recorded for {where}.")
-    return [e.FollowSet(command.seat, command.spot, command.follows)]
+        raise Refusal("bad-request", say("{game} has no splits or doubles to follow.", game=table.rules.title))
+    if spot == 1 or not table.round.wager(seat, spot):
+        raise Refusal("bad-request", say("No backliner is on {place:place}.", place=[seat, spot]))
+    if command.follows != ((seat, spot) in table.round.not_following):
+        raise Refusal("no-change", say("That is already recorded for {place:place}.", place=[seat, spot]))
+    return [e.FollowSet(seat, spot, command.follows)]
 
 
 def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]:
-    seat, round, before = command.seat, table.round, _require_dealt_in(table, command.seat)
+    seat = command.seat
+    round = table.round
+    before = _require_dealt_in(table, seat)
     if round.is_banker(seat):
-        raise Refusal("bad-request", f"Seat {seat} is the banker's, and has no result of its own.")
+        raise Refusal("bad-request", say("Seat {seat} is the banker's, and has no result of its own.", seat=seat))
     if seat != before.waiting_for and seat not in round.results:
-        turn = f"Seat {before.waiting_for} is next." if before.waiting_for else "The bank is used up."
-        raise out_of_order(f"It is not seat {seat}'s turn. {turn}")
+        if before.waiting_for:
+            raise out_of_order(
+                say("It is not seat {seat}'s turn. Seat {next_seat} is next.", seat=seat, next_seat=before.waiting_for)
+            )
+        raise out_of_order(say("It is not seat {seat}'s turn. The bank is used up.", seat=seat))
     events: list[Event] = []
     if seat in round.ruled:
         text = _as_ruled(table, seat, command.hand)
@@ -84,35 +91,48 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
     else:
         hand = _as_played(table, context, seat, command.hand)
         if before.showdown.banker is None:
-            raise out_of_order(f"Enter the banker's {table.game.piece}s first, or tap the result.")
+            if table.game.piece == "tile":
+                raise out_of_order(say("Enter the banker's tiles first, or tap the result."))
+            raise out_of_order(say("Enter the banker's cards first, or tap the result."))
         text = hand.text
-        events += [e.HandEntered(seat, text, hand.makes)] if text != round.hands.get(seat) else []
+        if text != round.hands.get(seat):
+            events.append(e.HandEntered(seat, text, hand.makes))
     if text == round.results.get(seat):
-        raise Refusal("no-change", f"Seat {seat} is already settled that way.")
+        raise Refusal("no-change", say("Seat {seat} is already settled that way.", seat=seat))
     after = live_ruling.settled(with_event(table, e.SeatRead(seat, text, ())))
     return [*events, e.SeatRead(seat, text, tuple(row for row in after if row.seat == seat))]
 
 
 def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
     """What a seat that the floor has ruled on is settled on. The dealer still says how it was split and doubled."""
-    round, outcome = table.round, table.round.ruled[seat].outcome
+    round = table.round
+    outcome = round.ruled[seat].outcome
     if given == live_ruling.RULED:
         if seat in round.results:
             return round.results[seat]
         entered = round.hands.get(seat, "")
         if "|" in entered or "+" in entered:
-            return " | ".join(f"{'+' * ('+' in hand)}{outcome or 'push'}" for hand in entered.split("|"))
+            result = outcome or "push"
+            return " | ".join(f"+{result}" if "+" in hand else result for hand in entered.split("|"))
         return live_ruling.RULED
     reading = dealers_reading(table.game, given)
     if not reading or any(result.natural or result.outcome != outcome for result in reading):
-        raised = f", or as `{outcome} | +{outcome}` for a split and a double" if table.game.most_hands > 1 else ""
-        raise out_of_order(f"The floor has ruled on seat {seat}. Settle it as `ruled`{raised if outcome else ''}.")
+        if outcome and table.game.most_hands > 1:
+            raise out_of_order(
+                say(
+                    "The floor has ruled on seat {seat}. "
+                    "Settle it as `ruled`, or as `{outcome} | +{outcome}` for a split and a double.",
+                    seat=seat,
+                    outcome=outcome,
+                )
+            )
+        raise out_of_order(say("The floor has ruled on seat {seat}. Settle it as `ruled`.", seat=seat))
     return written_reading(reading)
 
 
 def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Event]:
     if waiting_for := _require_deal(table).waiting_for:
-        raise out_of_order(f"Seat {waiting_for} has not been settled.")
+        raise out_of_order(say("Seat {seat} has not been settled.", seat=waiting_for))
     request = live_ruling.request(table)
     ruled = ruling.rule(request)
     return [closing.RoundSettled(**_closing(table), revision=ruling.REVISION, request=request.to_json(), ruling=ruled)]
@@ -143,19 +163,20 @@ def _closing(table: BankedTable) -> dict[str, Any]:
 
 def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[Event]:
     if not table.opened:
-        raise out_of_order("No round is open.")
+        raise out_of_order(say("No round is open."))
     return void(table, command, context, _closing(table))
 
 
-def seen(table: BankedTable, seat: int) -> Counter[str]:
-    """The pieces already entered for the other seats."""
-    others = (text for s, text in table.round.hands.items() if s != seat)
+def seen(table: BankedTable, but_seat: int | None = None) -> Counter[str]:
+    """The pieces that have been entered."""
+    others = (text for seat, text in table.round.hands.items() if seat != but_seat)
     return Counter(piece for text in others for piece in table.game.read(text, table.rules.options).pieces)
 
 
 def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
     """What a hand that is being entered for this seat may depend on."""
-    banker, options = require_banker(table).seat, table.rules.options
+    banker = require_banker(table).seat
+    options = table.rules.options
     hands = {s: table.game.read(text, options, s == banker) for s, text in table.round.hands.items() if s != seat}
     return Turn(options, seat == banker, house_way, hands.get(banker), _all_naturals(table, hands))
 
@@ -169,7 +190,9 @@ def _require_deal(table: BankedTable) -> Reckoning:
     require_banker(table)
     reckoning = live_ruling.reckon(table)
     if reckoning is None:
-        raise out_of_order("Enter the dice first." if table.round.bets_closed else "Call no more bets first.")
+        if table.round.bets_closed:
+            raise out_of_order(say("Enter the dice first."))
+        raise out_of_order(say("Call no more bets first."))
     return reckoning
 
 
@@ -177,14 +200,14 @@ def _require_dealt_in(table: BankedTable, seat: int) -> Reckoning:
     require_seat(table, seat)
     reckoning = _require_deal(table)
     if not table.round.in_play(seat):
-        raise Refusal("bad-request", f"Seat {seat} has no wager on this hand.")
+        raise Refusal("bad-request", say("Seat {seat} has no wager on this hand.", seat=seat))
     return reckoning
 
 
 def _require_unsettled(table: BankedTable, seat: int) -> None:
     _require_dealt_in(table, seat)
     if seat in table.round.results:
-        raise out_of_order(f"Seat {seat} is already settled. Read it again to correct it.")
+        raise out_of_order(say("Seat {seat} is already settled. Read it again to correct it.", seat=seat))
 
 
 def _hands(table: BankedTable, context: c.Context, seat: int, text: str) -> dict[int, BankedHand]:
@@ -201,6 +224,9 @@ def _check_draws(table: BankedTable, hands: dict[int, BankedHand]) -> None:
 def _as_played(table: BankedTable, context: c.Context, seat: int, text: str) -> BankedHand:
     hands = _hands(table, context, seat, text)
     if hands[seat].house_set:  # the house way is given only on a recorded request
-        raise Refusal("bad-request", f"Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.")
+        raise Refusal(
+            "bad-request",
+            say("Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.", seat=seat),
+        )
     _check_draws(table, hands)
     return hands[seat]

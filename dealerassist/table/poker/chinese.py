@@ -1,10 +1,10 @@
 """Chinese Poker at the table."""
 
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, say
 from dealerassist.rules.poker import chinese
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.payouts import seats_in_words
-from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
+from dealerassist.table.prompt import sentences
 
 HANDS = 4
 
@@ -18,7 +18,7 @@ class Chinese(Procedure):
         return [seat for seat in ready if seat != button or len(ready) <= HANDS]
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
-        hand = chinese.read_hand(text, f"Seat {seat}")
+        hand = chinese.read_hand(text, seat_named(seat))
         self.require_supply(seat, hand.cards)
         rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
         return " / ".join(map(" ".join, rows)), hand.makes
@@ -28,11 +28,12 @@ class Chinese(Procedure):
 
     def request(self) -> Json:
         if missing := [seat for seat in self.hand.live if seat not in self.hand.shown]:
-            raise out_of_order(f"Enter the hand of {seats_in_words(missing)}.")
+            raise out_of_order(say("Enter the hand of {seats:seats}.", seats=missing))
         seats = [{"seat": seat, "hand": text} for seat, text in sorted(self.hand.shown.items())]
         return {**self.terms(), "seats": seats}
 
-    def guide(self) -> tuple[str, str]:
+    def guide(self) -> Guide:
         button = self.hand.button
-        out = "" if button in self.hand.players else f"Seat {button} has the button, and sits out. "
-        return "Deal four hands of 13", f"{out}Each is set as 3 in front, 5 in the middle and 5 at the back."
+        out = None if button in self.hand.players else say("Seat {seat} has the button, and sits out.", seat=button)
+        setting = say("Each is set as 3 in front, 5 in the middle and 5 at the back.")
+        return Guide(say("Deal four hands of 13"), sentences(out, setting))

@@ -1,5 +1,6 @@
 """Deciding what is entered during a hand. Each is given the game with its hand open."""
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import hands, pieces
 from dealerassist.table import events
@@ -11,61 +12,72 @@ from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker import live_ruling, up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
-from dealerassist.table.poker.procedure import Procedure
+from dealerassist.table.poker.procedure import THE_BOARD, Procedure, seat_named
 from dealerassist.table.poker.state import WIN
 
 
 def _require_dealt_in(game: Procedure, seat: int) -> None:
     require_seat(game.table, seat)
     if seat not in game.hand.players:
-        raise Refusal("bad-request", f"Seat {seat} is not dealt in.")
+        raise Refusal("bad-request", say("Seat {seat} is not dealt in.", seat=seat))
 
 
 def _require_live(game: Procedure, seat: int) -> None:
     _require_dealt_in(game, seat)
     if seat in game.hand.folded:
-        raise out_of_order(f"Seat {seat} is out of this hand.")
+        raise out_of_order(say("Seat {seat} is out of this hand.", seat=seat))
 
 
-def _need(game: Pot, has: object, what: str) -> None:
+def _need(has: object, otherwise: Message) -> None:
     if not has:
-        raise Refusal("bad-request", f"{game.game.name} has no {what}.")
+        raise Refusal("bad-request", otherwise)
 
 
 def _require_change(now: object, wanted: object) -> None:
     if now == wanted:
-        raise Refusal("no-change", "That is entered already.")
+        raise Refusal("no-change", say("That is entered already."))
 
 
 def street(game: Dealt, command: c.NextStreet) -> list[Event]:
     following = game.hand.street + 1
     if following == len(game.game.streets):
-        raise out_of_order("The deal has no more streets.")
+        raise out_of_order(say("The deal has no more streets."))
     return [e.StreetDealt(following, game.game.streets[following].name)]
 
 
 def card_up(game: Pot, command: c.CardUp) -> list[Event]:
-    variant, seat, whose = game.game, command.seat, f"Seat {command.seat}"
-    _need(game, variant.keeps_up_cards, "cards that stay face up")
-    (_require_dealt_in if command.replaces else _require_live)(game, seat)
-    cards, old = game.read(command.card, whose), game.read(command.replaces, whose)
+    variant = game.game
+    seat = command.seat
+    whose = seat_named(seat)
+    _need(variant.keeps_up_cards, say("{game} has no cards that stay face up.", game=game.game.name))
+    if command.replaces:
+        _require_dealt_in(game, seat)
+    else:
+        _require_live(game, seat)
+    cards = game.read(command.card, whose)
+    old = game.read(command.replaces, whose)
     pieces.require_count(cards, whose, 1, 1)
-    card, up = cards[0], game.hand.up_cards(seat)
-    if old and (old[1:] or old[0] not in up):
-        raise Refusal("bad-request", f"{whose} has no {' '.join(old)} face up.")
+    card = cards[0]
+    up = game.hand.up_cards(seat)
+    if old and (len(old) > 1 or old[0] not in up):
+        raise Refusal("bad-request", say("Seat {seat} has no {card} face up.", seat=seat, card=" ".join(old)))
     _require_change(old, cards)
     now_up = [each for each in up if each not in old] + cards
     most = variant.cards if variant.does("beat", "match") else sum(street.shows for street in variant.streets)
     if len(now_up) > most + variant.extra_cards:
-        raise out_of_order(f"{whose} has all of its up cards.")
+        raise out_of_order(say("Seat {seat} has all of its up cards.", seat=seat))
     game.require_supply(seat, now_up)
     if variant.does("match") and (up_cards.holder(game.hand, card) not in (None, seat) or now_up[0][0] != card[0]):
-        raise pieces.impossible(whose, f"{card} is not of a rank that is this seat's alone. Bury it, and deal another.")
+        raise pieces.impossible(
+            whose, say("{card} is not of a rank that is this seat's alone. Bury it, and deal another.", card=card)
+        )
     if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
-        raise pieces.impossible(whose, f"{card} is not in the hand that it has shown.")
+        raise pieces.impossible(whose, say("{card} is not in the hand that it has shown.", card=card))
     happened: list[Event] = [e.CardShown(seat, card, "".join(old))]
-    was_out, is_out, live = up_cards.strikes_out(variant, up), up_cards.strikes_out(variant, now_up), game.hand.live
-    if is_out and seat in live and live[1:]:
+    was_out = up_cards.strikes_out(variant, up)
+    is_out = up_cards.strikes_out(variant, now_up)
+    live = game.hand.live
+    if is_out and seat in live and len(live) > 1:
         happened.append(e.Folded(seat, "struck-out"))
     elif was_out and not is_out and seat not in live:
         happened.append(e.Reinstated(seat))
@@ -73,25 +85,25 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
 
 
 def nothing_follows(game: Pot, command: c.NothingFollows) -> list[Event]:
-    _need(game, game.game.follow, "card that is followed")
+    _need(game.game.follow, say("{game} has no card that is followed.", game=game.game.name))
     _require_change(up_cards.wild_is_open(game.game, game.hand), False)
     return [e.NothingFollows()]
 
 
 def set_leg(game: Procedure, command: c.SetLeg, context: Context) -> list[Event]:
     if not (isinstance(game, Pot) and game.game.two_legs):
-        raise Refusal("bad-request", "This game has no legs.")
+        raise Refusal("bad-request", say("This game has no legs."))
     _require_dealt_in(game, command.seat)
     _require_change(command.seat in game.hand.legs, command.has)
     return [e.LegSet(command.seat, command.has, require_supervisor(game.table, context))]
 
 
 def board(game: Dealt, command: c.Board) -> list[Event]:
-    cards = game.read(command.cards, "The board")
+    cards = game.read(command.cards, THE_BOARD)
     if not game.board_cards:
-        raise Refusal("bad-request", f"{game.game.name} has no board.")
-    pieces.require_count(cards, "The board", 0, game.board_cards)
-    game.require_supply(0, cards)
+        raise Refusal("bad-request", say("{game} has no board.", game=game.game.name))
+    pieces.require_count(cards, THE_BOARD, 0, game.board_cards)
+    game.require_board_supply(cards)
     _require_change(game.hand.board, " ".join(cards))
     return [e.BoardSet(" ".join(cards))]
 
@@ -99,7 +111,7 @@ def board(game: Dealt, command: c.Board) -> list[Event]:
 def put_in(game: Pot, command: c.PutIn) -> list[Event]:
     _require_dealt_in(game, command.seat)
     if command.amount:
-        game.rules.limits.check_chips(command.amount, f"What seat {command.seat} put in")
+        game.rules.limits.check_chips(command.amount, say("What seat {seat} put in", seat=command.seat))
     _require_change(game.hand.put_in.get(command.seat, 0), command.amount)
     return [e.PutInSet(command.seat, command.amount)]
 
@@ -110,9 +122,9 @@ def dead_money(game: Pot, command: c.DeadMoney) -> list[Event]:
 
 
 def penalty(game: Pot, command: c.PayPenalty) -> list[Event]:
-    _need(game, game.game.face_up or game.game.draw_costs, "penalties")
+    _need(game.game.face_up or game.game.draw_costs, say("{game} has no penalties.", game=game.game.name))
     _require_live(game, command.seat)
-    game.rules.limits.check_chips(command.amount, "A penalty")
+    game.rules.limits.check_chips(command.amount, say("A penalty"))
     return [e.PenaltyPaid(command.seat, command.amount)]
 
 
@@ -120,7 +132,7 @@ def fold(game: Procedure, command: c.Fold) -> list[Event]:
     _require_live(game, command.seat)
     game.require_may_fold(command.seat)
     if len(game.hand.live) == 1:
-        raise out_of_order(f"Seat {command.seat} is the last one left.")
+        raise out_of_order(say("Seat {seat} is the last one left.", seat=command.seat))
     return [e.Folded(command.seat, game.folding_is)]
 
 
@@ -132,27 +144,29 @@ def show(game: Procedure, command: c.Show) -> list[Event]:
 
 
 def kill(game: Pot, command: c.Kill) -> list[Event]:
-    _need(game, game.game.kills, "kills")
+    _need(game.game.kills, say("{game} has no kills.", game=game.game.name))
     _require_live(game, command.seat)
     if game.hand.street or game.hand.killed:
-        raise out_of_order("A pot is killed once, before the first betting round.")
+        raise out_of_order(say("A pot is killed once, before the first betting round."))
     return [e.PotKilled(command.seat, 2 * game.rules.blinds(game.game.blinds)[-1])]
 
 
 def checked(game: Pot, command: c.Checked) -> list[Event]:
-    _need(game, game.game.sevens_rule, "rule of sevens")
+    _need(game.game.sevens_rule, say("{game} has no rule of sevens.", game=game.game.name))
     _require_dealt_in(game, command.seat)
     if command.amount:
-        game.rules.limits.check_chips(command.amount, "What was put in before the draw")
-    _require_change(game.hand.before_draw * (command.seat in game.hand.checked), command.amount)
+        game.rules.limits.check_chips(command.amount, say("What was put in before the draw"))
+    entered = game.hand.before_draw if command.seat in game.hand.checked else 0
+    _require_change(entered, command.amount)
     return [e.CheckedSet(command.seat, command.amount)]
 
 
 def redeal(game: Pot, command: c.Redeal) -> list[Event]:
     variant, hand = game.game, game.hand
-    _need(game, variant.redeal and (not variant.follow or game.rules.options["no_follow"] == "redeal"), "redeal here")
+    redeals = variant.redeal and (not variant.follow or game.rules.options["no_follow"] == "redeal")
+    _need(redeals, say("{game} has no redeal here.", game=game.game.name))
     if any(each.card[0] == variant.follow and not hands.is_joker(each.card) for each in hand.up):
-        raise out_of_order("The card that is followed has shown, so the hand is played.")
+        raise out_of_order(say("The card that is followed has shown, so the hand is played."))
     folded = (
         hand.folded if variant.follow else tuple(s for s in hand.folded if game.table.seats.get(s) != hand.players[s])
     )
@@ -163,7 +177,7 @@ def redeal(game: Pot, command: c.Redeal) -> list[Event]:
 
 def award(game: Procedure, command: c.Award) -> list[Event]:
     if game.hand.ruling:
-        raise Refusal("no-change", "Nothing has changed since that was worked out.")
+        raise Refusal("no-change", say("Nothing has changed since that was worked out."))
     ruling = live_ruling.rule(game)
     changed = changes(game.table.announced_payouts, ruling.spot_nets()) if game.table.paid else ()
-    return [e.Awarded(ruling), *([events.PaymentsChanged(changed)] if changed else [])]
+    return [e.Awarded(ruling), events.PaymentsChanged(changed)] if changed else [e.Awarded(ruling)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as shared
 from dealerassist.table import events, floor_commands, floor_events
@@ -48,13 +49,16 @@ def _require_nobody_barred(opened: e.HandOpened, context: Context) -> None:
         try:
             require_not_barred(context, [patron])
         except Refusal as refusal:
-            raise Refusal(refusal.code, f"Seat {seat}: {refusal.detail}") from None
+            raise Refusal(refusal.code, say("Seat {seat}: {why}", seat=seat, why=refusal.message)) from None
 
 
 def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
     def checked(game: Procedure, command: Command, context: Context) -> list[Event]:
         if not isinstance(command, (c.Show, c.Award, *game.takes)):
-            raise Refusal("bad-request", f"{game.rules.name_of(game.hand.game)} has no use for {command.name}.")
+            raise Refusal(
+                "bad-request",
+                say("{game} has no use for {command}.", game=game.rules.name_of(game.hand.game), command=command.name),
+            )
         return act(game, command)
 
     return _in_a_hand(checked)
@@ -62,12 +66,16 @@ def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
 
 def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Event]:
     if not table.steps:
-        raise out_of_order("There is nothing to undo in this hand.")
+        raise out_of_order(say("There is nothing to undo in this hand."))
     undone = (read_event(*written) for written in table.steps[-1].events)
     overrules = any(isinstance(event, floor_events.FeeWaived | e.LegSet) for event in undone)
     supervisor = supervisor_at(table, context)
     if overrules and not supervisor:
-        raise needs_supervisor("The floor ruled that, so undoing it")
+        raise needs_supervisor(
+            say(
+                "The floor ruled that, so undoing it takes the PIN of a supervisor who has dealt no part of this round."
+            )
+        )
     return [events.Undone(table.steps[-1].version, last_tap(table), supervisor if overrules else None)]
 
 

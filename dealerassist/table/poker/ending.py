@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.table import commands as c
@@ -32,7 +32,8 @@ def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
 
     Every player has a wager, which is 0 if the result was not entered.
     """
-    table, hand, wagers = game.table, game.hand, []
+    table, hand = game.table, game.hand
+    wagers = []
     for seat, patron in sorted(hand.players.items()):
         wagers.append(Wager(seat, 1, (Part(patron, hand.staked(seat) if ruled else 0),)))
         if ruled and hand.paid(seat):
@@ -51,16 +52,22 @@ def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
 
 
 def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
-    table, hand, fee = game.table, game.hand, collection(game)
+    table, hand = game.table, game.hand
+    fee = collection(game)
     if ruling := hand.ruling:
         carried = table.play.carried.after(hand.players, hand.legs, ruling)
         settled = RoundSettled(**_closing(game, True, fee), revision=REVISION, request=game.request(), ruling=ruling)
         return [_passed(game, carried), settled]
     if hand.dead and table.play.carried.amount:
-        raise out_of_order(f"{dollars(hand.dead)} was carried into this pot, so enter who wins it.")
+        raise out_of_order(say("{amount:dollars} was carried into this pot, so enter who wins it.", amount=hand.dead))
     signer = supervisor_at(table, context) if table.paid else None
-    if table.paid and not signer:  # or a dealer alone could take a result out of the record
-        raise needs_supervisor("A result was given, so closing without one")
+    if table.paid and not signer:  # otherwise a dealer alone could take a result out of the record
+        raise needs_supervisor(
+            say(
+                "A result was given, so closing without one "
+                "takes the PIN of a supervisor who has dealt no part of this round."
+            )
+        )
     request = {**game.terms(), "seats": []}
     return [_passed(game, Carried()), RoundCollected(**_closing(game, False, fee), request=request, signed_by=signer)]
 
@@ -70,9 +77,10 @@ def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
     table, hand = game.table, game.hand
     posted = hand.blinds if table.rules.game_id == hand.game else ()
     play = replace(table.play, hand=PokerHand(), button=game.next_button(), blinds=posted)
-    following, missed = replace(table, play=play), [seat for seat in play.missed if seat not in hand.players]
+    following = replace(table, play=play)
+    missed = [seat for seat in play.missed if seat not in hand.players]
     button = blinds.button(following) or hand.button
-    if hand.blinds and play.ready[1:]:
+    if hand.blinds and len(play.ready) > 1:
         order = around(play.seats, hand.blinds[-1])
         passed = order[: order.index(blinds.seats(following, button)[-1])]
         missed += [seat for seat in passed if seat in play.away and seat not in missed]
@@ -80,8 +88,11 @@ def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
 
 
 def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:
-    closed, carried = floor.close_table(table, command, context), table.play.carried
-    return [*([CarryRestated(carried, Carried(), corrected_round=None)] if carried.amount else []), *closed]
+    closed = floor.close_table(table, command, context)
+    carried = table.play.carried
+    if carried.amount:
+        return [CarryRestated(carried, Carried(), corrected_round=None), *closed]
+    return closed
 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:
@@ -91,10 +102,10 @@ def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Eve
 
 def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) -> list[Event]:
     if command.seat or command.spot > 1:
-        raise Refusal("bad-request", "A poker hand has one collection, so give no seat or spot.")
+        raise Refusal("bad-request", say("A poker hand has one collection, so give no seat or spot."))
     floor.require_published(command.reason, context)
     if not game.hand.fee:
-        raise Refusal("no-change", "No collection is due on this hand.")
+        raise Refusal("no-change", say("No collection is due on this hand."))
     return [floor_events.FeeWaived(THE_TABLE, command.reason, require_supervisor(game.table, context))]
 
 

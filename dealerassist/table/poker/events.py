@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, Sentences, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.closing import awards_in_words
@@ -16,11 +16,15 @@ HowOut = Literal["folded", "retired", "struck-out"]
 GOES_OUT: dict[HowOut, str] = {"folded": "folds", "retired": "retires", "struck-out": "is struck out"}
 
 
-def forced_in_words(forced: tuple[Forced, ...]) -> str:
+def forced_in_words(forced: tuple[Forced, ...]) -> Sentences:
     antes = {each.amount for each in forced if each.what == "ante"}
-    blinds = ", ".join(f"{dollars(each.amount)} from seat {each.seat}" for each in forced if each.what != "ante")
-    said = [f"Blinds: {blinds}"] if blinds else []
-    return ". ".join(said + [f"Antes of {dollars(ante)}" for ante in antes])
+    blinds = [
+        say("{amount:dollars} from seat {seat}", amount=each.amount, seat=each.seat)
+        for each in forced
+        if each.what != "ante"
+    ]
+    said = [say("Blinds: {blinds:commas}.", blinds=blinds)] if blinds else []
+    return Sentences(said + [say("Antes of {amount:dollars}.", amount=ante) for ante in antes])
 
 
 class HandEvent(PlayEvent):
@@ -66,7 +70,7 @@ class HandOpened(PlayEvent, logged_as="deal.opened"):
     legs: tuple[int, ...]
 
     def words(self, names: Names) -> str:
-        forced = f" {forced_in_words(self.forced)}." if self.forced else ""
+        forced = f" {forced_in_words(self.forced)}" if self.forced else ""
         carried = f" {dollars(self.dead)} is carried in." if self.dead else ""
         dealt = f"{self.name} is dealt to {seats_in_words(self.players)}"
         return f"{dealt}, with the button on seat {self.button}.{forced}{carried}"
@@ -199,7 +203,7 @@ class Redealt(HandEvent, logged_as="deal.repeated"):
     folded: tuple[int, ...]
 
     def words(self, names: Names) -> str:
-        forced = f" {forced_in_words(self.forced)}." if self.forced else ""
+        forced = f" {forced_in_words(self.forced)}" if self.forced else ""
         return f"The hand is dealt again for the same pot, as the game calls for.{forced}"
 
 

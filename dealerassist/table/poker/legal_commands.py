@@ -11,7 +11,8 @@ from dealerassist.table.poker.state import WIN, PokerTable
 
 
 def samples(table: PokerTable) -> Iterator[shared.Command]:
-    seats, chip = range(1, table.seat_count + 1), table.rules.limits.chip
+    seats = range(1, table.seat_count + 1)
+    chip = table.rules.limits.chip
     yield from (
         shared.Close(),
         shared.Misdeal("exposed"),
@@ -27,7 +28,8 @@ def samples(table: PokerTable) -> Iterator[shared.Command]:
         yield from (c.SitOut(seat, seat not in table.play.away), *(shared.Move(seat, to) for to in seats))
     if (game := live_ruling.in_play(table)) is None:
         return
-    hand, seen = game.hand, Counter(card[:2] for cards in game.seen().values() for card in cards)
+    hand = game.hand
+    seen = Counter(card[:2] for card in game.seen())
     unseen = [*(game.deck - seen).elements()]
     yield from (c.DeadMoney(hand.dead + chip), c.Board("" if hand.board else " ".join(unseen[:1])))
     rows = " / ".join(" ".join(unseen[start:stop]) for start, stop in ((0, 3), (3, 8), (8, 13)))

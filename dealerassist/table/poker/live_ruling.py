@@ -1,8 +1,9 @@
 """Where a poker table stands: its game, and the hand that is open or would be dealt now."""
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import registry
-from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker import chinese
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table.guards import out_of_order
@@ -19,9 +20,9 @@ from dealerassist.table.poker.state import PokerTable
 
 def procedure(table: PokerTable) -> Procedure:
     if table.rules.by_points:
-        return {chinese.ID: Chinese(table), pan.ID: Pan(table)}[table.game_id]
+        return Chinese(table) if table.game_id == chinese.ID else Pan(table)
     if table.game_id == DEALERS_CHOICE:
-        raise out_of_order("Pick the game first.")
+        raise out_of_order(say("Pick the game first."))
     return PutAndTake(table) if table.rules.variant(table.game_id).put_and_take else Pot(table)
 
 
@@ -29,17 +30,31 @@ def opening(table: PokerTable) -> list[HandOpened]:
     """Nothing, if the hand is open already."""
     if table.opened:
         return []
-    play, at = table.play, blinds.button(table)
-    if len(play.ready) < 2 or not at:
-        raise out_of_order("A hand needs two players.")
-    game, name = procedure(table), table.rules.name_of(table.game_id)
-    players = game.players(at)
+    play = table.play
+    button = blinds.button(table)
+    if len(play.ready) < 2 or not button:
+        raise out_of_order(say("A hand needs two players."))
+    game = procedure(table)
+    name = table.rules.name_of(table.game_id)
+    players = game.players(button)
     if len(players) > game.most_players:
-        raise out_of_order(f"{name} takes {game.most_players} players at most. Someone must sit out.")
+        raise out_of_order(
+            say("{game} takes {most} players at most. Someone must sit out.", game=name, most=game.most_players)
+        )
     legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
-    posting = blinds.seats(table, at)
-    dealt = {seat: play.seats[seat] for seat in players}, posting, game.forced(players, posting)
-    return [HandOpened(table.game_id, name, at, *dealt, table.rules.fee(len(players)), play.carried.amount, legs)]
+    posting = blinds.seats(table, button)
+    hand = HandOpened(
+        game=table.game_id,
+        name=name,
+        button=button,
+        players={seat: play.seats[seat] for seat in players},
+        blinds=posting,
+        forced=game.forced(players, posting),
+        collection=table.rules.fee(len(players)),
+        dead=play.carried.amount,
+        legs=legs,
+    )
+    return [hand]
 
 
 def opened(table: PokerTable) -> PokerTable:

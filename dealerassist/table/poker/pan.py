@@ -1,12 +1,11 @@
 """Pan at the table. A condition is paid when it is melded, so going out leaves only the rest to pay."""
 
-from dealerassist.common.messages import Message, logged
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import Message, logged, say
 from dealerassist.rules.poker import pan, pieces
 from dealerassist.rules.poker.answer import Payment
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
 from dealerassist.table.poker.state import around
 
 _COLLECTS = logged(
@@ -22,7 +21,7 @@ _GIVES_BACK = logged(
 class Pan(Procedure):
     takes = (c.Fold,)
     folding_is = "retired"
-    awarding = "Settle going out"
+    awarding = say("Settle going out")
     deck = pan.DECK
 
     def melds(self, seat: int) -> list[str]:
@@ -30,7 +29,8 @@ class Pan(Procedure):
 
     def price(self, meld: str, seat: int) -> int:
         """In cents, from each active player."""
-        return int(self.rules.options.get(pan.condition(meld.split(), f"Seat {seat}") or "", 0)) * self.rules.limits.min
+        condition = pan.condition(meld.split(), seat_named(seat))
+        return self._chips(condition) if condition else 0
 
     def held(self, seat: int) -> int:
         return sum(self.price(meld, seat) for meld in self.melds(seat))
@@ -44,11 +44,11 @@ class Pan(Procedure):
         return next((seat for seat in live if self.melded(seat) == pan.OUT or len(live) == 1), None)
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
-        whose = f"Seat {seat}"
+        whose = seat_named(seat)
         if seat in self.hand.folded:
-            raise out_of_order(f"{whose} has retired, and cannot meld.")
+            raise out_of_order(say("Seat {seat} has retired, and cannot meld.", seat=seat))
         if self.out not in (None, seat):
-            raise out_of_order(f"Seat {self.out} has gone out.")
+            raise out_of_order(say("Seat {seat} has gone out.", seat=self.out))
         melds = [cards for meld in text.split("/") if (cards := self.read(meld, whose))]
         cards = [card for meld in melds for card in meld]
         pieces.require_count(cards, whose, 0, pan.OUT)
@@ -58,11 +58,12 @@ class Pan(Procedure):
         written = " / ".join(map(" ".join, melds))
         if not (more and others):
             return written, None
-        return written, (_COLLECTS if more > 0 else _GIVES_BACK)(each=abs(more), seats=others, count=len(others))
+        wording = _COLLECTS if more > 0 else _GIVES_BACK
+        return written, wording(each=abs(more), seats=others, count=len(others))
 
     def require_may_fold(self, seat: int) -> None:
         if seat in self.hand.shown:
-            raise out_of_order(f"Seat {seat} has melded, so it is in this hand to its end.")
+            raise out_of_order(say("Seat {seat} has melded, so it is in this hand to its end.", seat=seat))
 
     def terms(self) -> Json:
         return {
@@ -73,7 +74,7 @@ class Pan(Procedure):
 
     def request(self) -> Json:
         if self.out is None:
-            raise out_of_order("Nobody has gone out yet.")
+            raise out_of_order(say("Nobody has gone out yet."))
         seats = [
             {"seat": seat} | ({"retired": True} if seat in self.hand.folded else {"melds": self.melds(seat)})
             for seat in self.hand.players
@@ -90,13 +91,19 @@ class Pan(Procedure):
         owed = {s: self._chips("forfeit") if s in self.hand.folded else each for s in self.hand.players if s != out}
         return [Payment(seat, out, cents) for seat, cents in owed.items() if cents]
 
-    def verdict(self) -> str:
-        return f"Seat {self.out} goes out, and collects {dollars(sum(p.cents for p in self.payments()))}"
+    def verdict(self) -> Message:
+        total = sum(each.cents for each in self.payments())
+        return say("Seat {seat} goes out, and collects {amount:dollars}", seat=self.out, amount=total)
 
-    def guide(self) -> tuple[str, str]:
+    def guide(self) -> Guide:
         first = around(self.hand.players, self.hand.button - 1)[-1]
-        forfeit = f"Whoever retires pays {dollars(self._chips('forfeit'))}, to the one who goes out."
-        return f"Deal ten each, to the right from seat {first}", f"Five at a time, then turn one up. {forfeit}"
+        return Guide(
+            say("Deal ten each, to the right from seat {seat}", seat=first),
+            say(
+                "Five at a time, then turn one up. Whoever retires pays {amount:dollars}, to the one who goes out.",
+                amount=self._chips("forfeit"),
+            ),
+        )
 
     def next_button(self) -> int:
         """The deal goes to the winner's left. With no winner entered, it goes round the way that play does."""

@@ -1,19 +1,29 @@
 """A pot game at the table."""
 
-from dealerassist.common.messages import Message
-from dealerassist.common.money import dollars
+from typing import NamedTuple
+
+from dealerassist.common.messages import AS_WRITTEN, Message, say
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
 from dealerassist.rules.poker.streets import FIRST, Street
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards as poker_up_cards
 from dealerassist.table.poker.events import forced_in_words
-from dealerassist.table.poker.procedure import Json, Procedure
+from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
 from dealerassist.table.poker.state import WIN, Forced, PokerTable
+from dealerassist.table.prompt import as_sentence, headline, sentences
 
 MAX_CALLS = 3  # in the prompt's line
+
+
+class Leader(NamedTuple):
+    """The best hand shown, for high or for low."""
+
+    side: str
+    seats: list[int]
+    makes: Message
+    cards: str
 
 
 class Dealt(Procedure):
@@ -22,12 +32,24 @@ class Dealt(Procedure):
     def __init__(self, table: PokerTable) -> None:
         super().__init__(table)
         self.game = game = table.rules.variant(table.game_id)
-        self.deck, self.most_players = game.deck, game.most_players
-        self.board_cards, self.joker_up = game.board or int(game.may_share_a_card), game.joker == "wild-if-down"
+        self.deck = game.deck
+        self.most_players = game.most_players
+        self.board_cards = game.board or (1 if game.may_share_a_card else 0)
+        self.joker_up = game.joker == "wild-if-down"
 
     @property
     def street(self) -> Street:
         return self.game.streets[self.hand.street]
+
+    @property
+    def street_line(self) -> Message:
+        """The street's name, and what is dealt on it."""
+        return AS_WRITTEN(text=self.street)
+
+    @property
+    def street_note(self) -> Message | None:
+        """What the game's file has to say about the street."""
+        return AS_WRITTEN(text=self.street.say) if self.street.say else None
 
     def named(self) -> Json:
         """A room's own game brings its file, so that the round can be ruled again from the log alone."""
@@ -50,11 +72,16 @@ class Pot(Dealt):
         c.Redeal,
         c.NothingFollows,
     )
-    awarding = "Who wins?"
+    awarding = say("Who wins?")
 
     def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
         carried_in = self.game.losers_match and self.table.play.carried.amount
-        ante = self.rules.options["ante_with_blinds"] if self.game.blinds else 0 if carried_in else self.rules.ante
+        if self.game.blinds:
+            ante = self.rules.options["ante_with_blinds"]
+        elif carried_in:
+            ante = 0
+        else:
+            ante = self.rules.ante
         amounts = zip(blinds, self.rules.blinds(self.game.blinds)[-len(blinds) :], strict=True) if blinds else ()
         antes = (Forced(seat, "ante", ante) for seat in players if ante)
         return *antes, *(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
@@ -65,23 +92,30 @@ class Pot(Dealt):
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         if seat in self.hand.folded and poker_up_cards.strikes_out(self.game, self.hand.up_cards(seat)):
-            raise out_of_order(f"Seat {seat} was struck out. If that card is wrong, put it right first.")
+            raise out_of_order(say("Seat {seat} was struck out. If that card is wrong, put it right first.", seat=seat))
         if text.strip().lower() == WIN:
             return WIN, None
-        game, whose, common = self.game, f"Seat {seat}", int(self.game.may_share_a_card and bool(self.hand.board))
-        cards, own = self.read(text, whose), poker_up_cards.own_wild(game, self.hand, seat)
-        pieces.require_count(cards, whose, game.cards - common, game.cards - common + game.extra_cards)
+        game = self.game
+        whose = seat_named(seat)
+        cards = self.read(text, whose)
+        least = game.cards - 1 if game.may_share_a_card and self.hand.board else game.cards
+        pieces.require_count(cards, whose, least, least + game.extra_cards)
         self.require_supply(seat, cards)
         if missing := [card for card in self.hand.up_cards(seat) if card not in cards]:
-            raise pieces.impossible(whose, f"{missing[0]} was entered as face up, and is not in this hand.")
-        if own and game.wild_card:  # its place is all that the order is for
+            raise pieces.impossible(
+                whose, say("{card} was entered as face up, and is not in this hand.", card=missing[0])
+            )
+        own = poker_up_cards.own_wild(game, self.hand, seat)
+        if own and game.wild_card:  # the ruling finds the seat's own wild card by its place in the hand
             cards.remove(own)
             cards.insert(game.wild_card - 1, own)
         return " ".join(cards), None
 
     def made(self) -> dict[int, hands.ShownCards]:
         """The hands that have been shown, once the board is whole."""
-        game, board, wild = self.game, self.hand.board.split(), poker_up_cards.wild_for_all(self.game, self.hand)
+        game = self.game
+        board = self.hand.board.split()
+        wild = poker_up_cards.wild_for_all(game, self.hand)
         shown = {seat: text.split() for seat, text in self.hand.shown.items() if text != WIN}
         whole = {seat: cards for seat, cards in shown.items() if len(cards + board) >= game.cards + game.board}
         return {
@@ -90,14 +124,15 @@ class Pot(Dealt):
             if len(board) >= game.board
         }
 
-    def leaders(self) -> list[tuple[str, list[int], Message, str]]:
-        """For high and for low: who has the best hand shown, what it is, and its cards. It needs no amounts."""
-        made, found = self.made(), []
+    def leaders(self) -> list[Leader]:
+        """For each side of the pot. No amounts need have been entered."""
+        made = self.made()
+        found = []
         for side in self.game.sides:
             if ranked := {seat: strength for seat, hand in made.items() if (strength := hand.strength(side))}:
                 best = [seat for seat in ranked if ranked[seat] == max(ranked.values())]
                 hand, strength = made[best[0]], ranked[best[0]]
-                found.append((side, best, hand.name(side, strength), " ".join(hand.best_five(side, strength))))
+                found.append(Leader(side, best, hand.name(side, strength), " ".join(hand.best_five(side, strength))))
         return found
 
     @property
@@ -110,41 +145,44 @@ class Pot(Dealt):
 
     def middle(self) -> pots.Middle | None:
         """The pots so far. A seat that has no amount and no hand entered counts as folded."""
-        hand, stakes = self.hand, self._stakes()
+        hand = self.hand
+        stakes = self._stakes()
         live = [seat for seat in stakes if seat not in hand.folded and (seat in hand.put_in or seat in hand.shown)]
         return pots.gather(stakes, live, hand.fee, self.dead) if len(live) > 1 else None
 
     def terms(self) -> Json:
-        hand, limits = self.hand, {"chip": self.rules.limits.chip}
+        hand = self.hand
+        limits = {"chip": self.rules.limits.chip}
         up_cards = {"up_cards": " ".join(each.card for each in hand.up)} if self.game.follow else {}
         return {**self.named(), "limits": limits, "collection": hand.fee, "button": hand.button, **up_cards}
 
     def request(self) -> Json:
-        hand, game, stakes = self.hand, self.game, self._stakes()
+        hand, game = self.hand, self.game
+        stakes = self._stakes()
         shown = {seat: text for seat, text in hand.shown.items() if text == WIN} or hand.shown
         if not hand.put_in and not game.losers_match:
-            raise out_of_order("Enter what each seat put in.")
+            raise out_of_order(say("Enter what each seat put in."))
         if WIN not in shown.values() and (open := [s for s in hand.live if s in hand.put_in and s not in shown]):
-            raise out_of_order(f"Enter the hand or the fold of {seats_in_words(open)}.")
+            raise out_of_order(say("Enter the hand or the fold of {seats:seats}.", seats=open))
         if not shown:
-            raise out_of_order("Enter the hands shown, or the last player left.")
+            raise out_of_order(say("Enter the hands shown, or the last player left."))
         if not game.losers_match and (unknown := [seat for seat in shown if seat not in hand.put_in]):
-            raise out_of_order(f"Enter what {seats_in_words(unknown)} put in.")
+            raise out_of_order(say("Enter what {seats:seats} put in.", seats=unknown))
         if len(stakes) < 2:
-            raise out_of_order("Enter what the other seats put in.")
+            raise out_of_order(say("Enter what the other seats put in."))
         if owing := [each.seat for each in self.due if each.seat in shown]:
-            raise out_of_order(f"Seat {owing[0]} has a penalty to pay, or must drop.")
+            raise out_of_order(say("Seat {seat} has a penalty to pay, or must drop.", seat=owing[0]))
         if len(shown) > 1 and len(hand.board.split()) < game.board:
-            raise out_of_order("Enter the whole board.")
+            raise out_of_order(say("Enter the whole board."))
         if len(shown) > 1 and poker_up_cards.wild_is_open(game, hand):
             led = rank_name(RANK[game.follow or ""])
-            raise out_of_order(f"Enter the last {led} up and the next card, or confirm none.")
+            raise out_of_order(say("Enter the last {rank} up and the next card, or confirm none.", rank=led))
         optional: Json = {
             "board": hand.board,
             "dead": self.dead,
             "legs": [*hand.legs],
             "checked": [*hand.checked],
-            "before_draw": hand.checked and hand.before_draw,
+            "before_draw": hand.before_draw if hand.checked else None,
         }
         return {
             **self.terms(),
@@ -154,49 +192,75 @@ class Pot(Dealt):
             ],
         }
 
-    def verdict(self) -> str:
+    def verdict(self) -> Message:
         ruling = self.hand.ruling
         assert ruling
-        paid = [f"{dollars(award.cents)} to seat {award.seat}" for award in ruling.awards if award.cents]
-        if len(paid) > MAX_CALLS:
-            said = f"PAY {len(paid)} seats, as listed"
+        paid = [
+            say("{amount:dollars} to seat {seat}", amount=award.cents, seat=award.seat)
+            for award in ruling.awards
+            if award.cents
+        ]
+        if not paid:
+            pay = say("The pot stays")
+        elif len(paid) > MAX_CALLS:
+            pay = say("PAY {count} seats, as listed", count=len(paid))
         else:
-            said = f"PAY {' · '.join(paid)}" if paid else "The pot stays"
+            pay = say("PAY {awards:dots}", awards=paid)
         if not ruling.matches:
-            return said
-        seats = seats_in_words(match.seat for match in ruling.matches)
-        whom = f"each of {seats}" if len(ruling.matches) > 1 else seats
-        return f"{said} · TAKE {dollars(ruling.matches[0].cents)} from {whom}"
+            return pay
+        seats = [match.seat for match in ruling.matches]
+        amount = ruling.matches[0].cents
+        if len(seats) > 1:
+            take = say("TAKE {amount:dollars} from each of {seats:seats}", amount=amount, seats=seats)
+        else:
+            take = say("TAKE {amount:dollars} from {seats:seats}", amount=amount, seats=seats)
+        return say("{calls:dots}", calls=[pay, take])
 
-    def guide(self) -> tuple[str, str]:
-        hand, street = self.hand, self.street
-        for seat, card, cents in self.due:
-            price = dollars(cents) if cents else "as much as the pot"
-            return f"Seat {seat} pays {price}, or drops", f"That is the penalty for {card} face up."
+    def guide(self) -> Guide:
+        hand = self.hand
+        if due := self.due:
+            return _penalty_guide(due[0])
         if len(hand.live) == 1:
-            return f"Seat {hand.live[0]} is the last one left", "Push the pot, and go on to the next hand."
-        if street.does("beat"):
-            roller, leader = poker_up_cards.roller(self.game, hand), poker_up_cards.first_to_act(self.game, hand)
-            if leader:
-                return self._opener().rstrip("."), f"Then seat {roller} turns cards up. {street.say}".strip()
-            return f"Seat {roller} turns cards up until it leads", street.say
+            return Guide(
+                say("Seat {seat} is the last one left", seat=hand.live[0]),
+                say("Push the pot, and go on to the next hand."),
+            )
+        opener = self._opener()
+        if self.street.does("beat"):
+            roller = poker_up_cards.roller(self.game, hand)
+            if opener and poker_up_cards.first_to_act(self.game, hand):
+                then = say("Then seat {seat} turns cards up.", seat=roller)
+                return Guide(headline(opener), sentences(then, self.street_note))
+            return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street_note))
         if not hand.street and not hand.up and hand.forced:
-            return forced_in_words(hand.forced), f"{street}. {self._opener()} {street.say}".strip()
-        return str(street), f"{self._opener()} {street.say}".strip()
+            detail = sentences(as_sentence(self.street_line), opener, self.street_note)
+            return Guide(headline(forced_in_words(hand.forced)), detail)
+        return Guide(self.street_line, sentences(opener, self.street_note))
 
-    def _opener(self) -> str:
-        street, seat = self.street, poker_up_cards.first_to_act(self.game, self.hand)
-        if street.first in ("low-card", "high-card"):
-            who = f"Seat {seat} brings it in" if seat else FIRST[street.first]
-            return f"{who}, for {dollars(self.rules.bring_in)}."
+    def _opener(self) -> Message | None:
+        """Who starts the betting, and for how much. None on a street that has no betting."""
+        street = self.street
         if street.first == "none":
-            return ""
-        limits, times = self.rules.limits, 2 if self.hand.killed else 1
-        who = f"Seat {seat} acts first" if seat else FIRST[street.first]
+            return None
+        seat = poker_up_cards.first_to_act(self.game, self.hand)
+        if street.first in ("low-card", "high-card"):
+            who = say("Seat {seat} brings it in", seat=seat) if seat else FIRST[street.first]
+            return say("{who_opens}, for {amount:dollars}.", who_opens=who, amount=self.rules.bring_in)
+        who = say("Seat {seat} acts first", seat=seat) if seat else FIRST[street.first]
+        times = 2 if self.hand.killed else 1
         if street.first == "after-blinds" and self.game.blinds == 3 and self.rules.options["opening"] == "straddle":
-            return f"{who}, and must open for {dollars(2 * times * self.rules.blinds(3)[-1])}."
-        return (
-            f"{who}; the bet is {dollars(times * (limits.max if street.big else limits.min))}."
-            if limits.max
-            else f"{who}."
-        )
+            straddle = 2 * times * self.rules.blinds(3)[-1]
+            return say("{who_opens}, and must open for {amount:dollars}.", who_opens=who, amount=straddle)
+        limits = self.rules.limits
+        if not limits.max:
+            return say("{who_opens}.", who_opens=who)
+        bet = times * (limits.max if street.big else limits.min)
+        return say("{who_opens}; the bet is {amount:dollars}.", who_opens=who, amount=bet)
+
+
+def _penalty_guide(due: poker_up_cards.Due) -> Guide:
+    if due.cents is None:
+        line = say("Seat {seat} pays as much as the pot, or drops", seat=due.seat)
+    else:
+        line = say("Seat {seat} pays {amount:dollars}, or drops", seat=due.seat, amount=due.cents)
+    return Guide(line, say("That is the penalty for {card} face up.", card=due.card))

@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from dealerassist.common.messages import Message
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import Message, Sentences, say
 from dealerassist.rules.poker import pieces
 from dealerassist.rules.poker.answer import Payment
 from dealerassist.rules.poker.variant import SEATS
@@ -16,6 +15,20 @@ from dealerassist.table.poker.events import HowOut
 from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
 
 Json = dict[str, Any]
+MAX_PAYMENTS = 2  # in the prompt's line
+THE_BOARD = say("The board")
+
+
+def seat_named(seat: int) -> Message:
+    """Whose cards a refusal is about."""
+    return say("Seat {seat}", seat=seat)
+
+
+class Guide(NamedTuple):
+    """The prompt, until there is a ruling."""
+
+    line: Message
+    detail: Message | Sentences
 
 
 class Procedure(ABC):
@@ -23,14 +36,16 @@ class Procedure(ABC):
 
     takes: ClassVar[tuple[type[Command], ...]]  # beside those that every poker table takes
     folding_is: ClassVar[HowOut] = "folded"
-    awarding: ClassVar[str] = "Who pays whom?"
+    awarding: ClassVar[Message] = say("Who pays whom?")  # the button that asks for the ruling
     deck: Counter[str]
     most_players = SEATS
     board_cards = 0
     joker_up = False
 
     def __init__(self, table: PokerTable) -> None:
-        self.table, self.hand, self.rules = table, table.hand, table.rules
+        self.table = table
+        self.hand = table.hand
+        self.rules = table.rules
 
     def players(self, button: int) -> list[int]:
         return self.table.play.ready
@@ -38,19 +53,31 @@ class Procedure(ABC):
     def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
         return ()
 
-    def read(self, text: str, whose: str) -> list[str]:
+    def read(self, text: str, whose: Message | str) -> list[str]:
         return pieces.read_cards(text, whose, self.deck, self.joker_up)
 
-    def seen(self) -> dict[int, list[str]]:
-        """The cards that have been entered for each seat, and under 0 the board's."""
+    def _cards_by_seat(self) -> dict[int, list[str]]:
         hand = self.hand
         shown = {seat: text.replace("/", " ").split() for seat, text in hand.shown.items() if text != WIN}
-        return {0: hand.board.split(), **{seat: shown.get(seat) or hand.up_cards(seat) for seat in hand.players}}
+        return {seat: shown.get(seat) or hand.up_cards(seat) for seat in hand.players}
+
+    def seen_in_hands(self, but_seat: int | None = None) -> list[str]:
+        """The cards that have been entered for the seats."""
+        return [card for seat, cards in self._cards_by_seat().items() if seat != but_seat for card in cards]
+
+    def seen(self, but_seat: int | None = None) -> list[str]:
+        """The cards that have been entered, on the board and for the seats."""
+        return self.hand.board.split() + self.seen_in_hands(but_seat)
 
     def require_supply(self, seat: int, cards: list[str]) -> None:
         """That these could be this seat's cards, with all the others that have been entered."""
-        held = {n: each for n, each in self.seen().items() if n != seat} | {seat: cards}
-        pieces.require_supply(((f"Seat {n}" if n else "The board", each) for n, each in held.items()), self.deck)
+        others = [(seat_named(other), held) for other, held in self._cards_by_seat().items() if other != seat]
+        pieces.require_supply([(THE_BOARD, self.hand.board.split()), *others, (seat_named(seat), cards)], self.deck)
+
+    def require_board_supply(self, cards: list[str]) -> None:
+        """That these could be the board, with the cards that have been entered for the seats."""
+        hands = [(seat_named(seat), held) for seat, held in self._cards_by_seat().items()]
+        pieces.require_supply([*hands, (THE_BOARD, cards)], self.deck)
 
     @abstractmethod
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
@@ -58,7 +85,7 @@ class Procedure(ABC):
 
     def require_may_fold(self, seat: int) -> None:
         if Fold not in self.takes:
-            raise out_of_order(f"Seat {seat} is in this hand to its end. Close it first.")
+            raise out_of_order(say("Seat {seat} is in this hand to its end. Close it first.", seat=seat))
 
     @abstractmethod
     def terms(self) -> Json:
@@ -69,18 +96,27 @@ class Procedure(ABC):
         """For a ruling. It refuses with what is still to be entered."""
 
     @abstractmethod
-    def guide(self) -> tuple[str, str]:
-        """The prompt's line and its detail, until there is a ruling."""
+    def guide(self) -> Guide:
+        """What the dealer does next."""
 
     def payments(self) -> list[Payment]:
         """Those that are still to be made, once there is a ruling."""
         return list(self.hand.ruling.payments or ()) if self.hand.ruling else []
 
-    def verdict(self) -> str:
+    def verdict(self) -> Message:
+        """The prompt's line, once there is a ruling."""
         payments = self.payments()
-        if len(payments) in (1, 2):
-            return " · ".join(f"Seat {p.payer} pays seat {p.payee} {dollars(p.cents)}" for p in payments)
-        return f"{len(payments)} payments, as listed" if payments else "No chips move"
+        if not payments:
+            return say("No chips move")
+        if len(payments) > MAX_PAYMENTS:
+            return say("{count} payments, as listed", count=len(payments))
+        calls = [
+            say(
+                "Seat {payer} pays seat {payee} {amount:dollars}", payer=each.payer, payee=each.payee, amount=each.cents
+            )
+            for each in payments
+        ]
+        return say("{calls:dots}", calls=calls)
 
     def next_button(self) -> int:
         return around(self.table.play.ready or [self.hand.button], self.hand.button)[0]

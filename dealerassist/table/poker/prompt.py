@@ -1,105 +1,140 @@
 """The one line that says what to do now, at a poker table."""
 
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import AS_WRITTEN, Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import closing, events
 from dealerassist.table.commands import Context
-from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import blinds, ending, live_ruling, up_cards
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker.pot import Pot
+from dealerassist.table.poker.pot import Leader, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
-from dealerassist.table.prompt import Prompt, changed_payments, last_events, waiting_on_the_floor
+from dealerassist.table.prompt import (
+    Prompt,
+    as_sentence,
+    changed_payments,
+    headline,
+    last_mentioned,
+    put_right,
+    sentences,
+    waiting_on_the_floor,
+)
 
 
 def prompt(table: PokerTable, context: Context) -> Prompt:
     if waiting := waiting_on_the_floor(table, context):
         return waiting
     if not table.opened and len(table.play.ready) < 2:
-        return Prompt("seating", "Seat the players", "Tap an empty seat. A hand needs two.")
+        return Prompt("seating", say("Seat the players"), say("Tap an empty seat. A hand needs two."))
     try:
         game = live_ruling.procedure(live_ruling.opened(table))
     except Refusal as refusal:
         if table.game_id == DEALERS_CHOICE:
             return Prompt(
                 "game",
-                f"Seat {blinds.button(table)} picks the game",
-                "It stays for later hands, until another is picked.",
+                say("Seat {seat} picks the game", seat=blinds.button(table)),
+                say("It stays for later hands, until another is picked."),
             )
-        return Prompt("seating", "Too many players for this game", refusal.detail)
+        return Prompt("seating", say("Too many players for this game"), AS_WRITTEN(text=refusal.message))
     return _with_last_event(table, game, _plain(game) if table.opened else _fresh(table, game))
 
 
 def _fresh(table: PokerTable, game: Procedure) -> Prompt:
-    line, detail = game.guide()
-    if back := [seat for seat in table.play.missed if seat in game.hand.players]:
-        kills = isinstance(game, Pot) and game.game.kills
-        detail = (
-            f"The big blind passed {seats_in_words(back)} while away: they wait for it{', or kill' * kills}. {detail}"
-        )
+    guide = game.guide()
+    detail = sentences(_missed_blinds(table, game), guide.detail)
     if table.rules.game_id == DEALERS_CHOICE:
-        return Prompt("game", f"{table.rules.name_of(table.game_id)}. {line}", detail)
-    return Prompt("deal", line, detail)
+        return Prompt("game", say("{game}. {line}", game=table.rules.name_of(table.game_id), line=guide.line), detail)
+    return Prompt("deal", guide.line, detail)
+
+
+def _missed_blinds(table: PokerTable, game: Procedure) -> Message | None:
+    back = [seat for seat in table.play.missed if seat in game.hand.players]
+    if not back:
+        return None
+    if isinstance(game, Pot) and game.game.kills:
+        return say("The big blind passed {seats:seats} while away: they wait for it, or kill.", seats=back)
+    return say("The big blind passed {seats:seats} while away: they wait for it.", seats=back)
 
 
 def _plain(game: Procedure) -> Prompt:
-    hand, changed = game.hand, changed_payments(game.table)
+    hand = game.hand
     if hand.ruling:
-        seats = seats_in_words(change.seat for change in changed) if changed else ""
-        fee = ending.collection(game)
-        then = f"Drop {dollars(fee)}, and go on to the next hand." if fee else "Go on to the next hand."
-        return Prompt("close", game.verdict(), f"If chips have moved, put {seats} right. {then}" if changed else then)
+        if fee := ending.collection(game):
+            then = say("Drop {amount:dollars}, and go on to the next hand.", amount=fee)
+        else:
+            then = say("Go on to the next hand.")
+        return Prompt("close", game.verdict(), sentences(put_right(changed_payments(game.table)), then))
     if not (hand.shown or hand.put_in or game.table.paid) or (isinstance(game, Pot) and game.due):
-        return Prompt("deal", *game.guide())
-    leaders = game.leaders() if isinstance(game, Pot) and len(hand.shown) > 1 else []
-    best = " · ".join(f"{side.capitalize()}: {seats_in_words(seats)}" for side, seats, *_ in leaders)
+        guide = game.guide()
+        return Prompt("deal", guide.line, guide.detail)
     try:
         live_ruling.rule(game)
     except Refusal as refusal:
-        if best:
-            return Prompt("showdown", best, f"That is of the hands entered. For each pot: {refusal.detail}")
-        onward = "A result was given, so it is needed again." if game.table.paid else "Or go on to the next hand."
-        return Prompt("showdown", refusal.detail.rstrip("."), onward)
+        return _still_to_enter(game, refusal)
     return Prompt(
-        "showdown", f"Tap “{game.awarding}”", "First check that every seat with chips in the hand is entered."
+        "showdown",
+        say("Tap “{button}”", button=game.awarding),
+        say("First check that every seat with chips in the hand is entered."),
     )
 
 
+def _still_to_enter(game: Procedure, refusal: Refusal) -> Prompt:
+    """At a showdown that cannot be ruled yet, for the reason that the refusal gives."""
+    leaders = game.leaders() if isinstance(game, Pot) and len(game.hand.shown) > 1 else []
+    if leaders:
+        line = say("{leaders:dots}", leaders=[_leading(each) for each in leaders])
+        return Prompt("showdown", line, say("That is of the hands entered. For each pot: {why}", why=refusal.message))
+    if game.table.paid:
+        return Prompt("showdown", headline(refusal.message), say("A result was given, so it is needed again."))
+    return Prompt("showdown", headline(refusal.message), say("Or go on to the next hand."))
+
+
+def _leading(leader: Leader) -> Message:
+    if leader.side == "high":
+        return say("High: {seats:seats}", seats=leader.seats)
+    return say("Low: {seats:seats}", seats=leader.seats)
+
+
 def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Prompt:
-    match next(
-        (event for event in reversed(last_events(table)) if not isinstance(event, events.PaymentsChanged)), None
-    ):
+    match last_mentioned(table):
         case events.Undone(what=what):
-            return Prompt(plain.step, plain.line, f"Undone: {what}. {plain.detail}")
+            return Prompt(plain.step, plain.line, sentences(say("Undone: {what}.", what=what), plain.detail))
         case closing.RoundVoided():
-            return Prompt(plain.step, f"Misdeal. {plain.line}", f"Every bet goes back. {plain.detail}")
+            line = say("Misdeal. {line}", line=plain.line)
+            return Prompt(plain.step, line, sentences(say("Every bet goes back."), plain.detail))
         case e.Redealt(forced) if isinstance(game, Pot):
-            return Prompt(
-                plain.step,
-                f"{game.game.redeal}: shuffle, and deal again",
-                f"{e.forced_in_words(forced) or 'No ante'}. The pot stays.",
-            )
-        case e.Folded(seat, how) if how != "folded":
-            return Prompt(plain.step, f"Seat {seat} {e.GOES_OUT[how]}", f"{plain.line}. {plain.detail}")
+            line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
+            antes = e.forced_in_words(forced) if forced else say("No ante.")
+            return Prompt(plain.step, line, sentences(antes, say("The pot stays.")))
         case e.HandShown(seat, _, makes) if makes:
-            return Prompt(plain.step, f"Seat {seat}: {makes}", f"{plain.line}.")
-        case e.CardShown(seat, card) if isinstance(game, Pot) and (line := _about_a_card(game, seat, card)):
-            return Prompt(plain.step, line, f"{plain.line}. {plain.detail}")
+            return Prompt(plain.step, say("Seat {seat}: {hand}", seat=seat, hand=makes), as_sentence(plain.line))
+        case e.Folded(seat, "retired"):
+            return _led_by(say("Seat {seat} retires", seat=seat), plain)
+        case e.Folded(seat, "struck-out"):
+            return _led_by(say("Seat {seat} is struck out", seat=seat), plain)
+        case e.CardShown(seat, card) if isinstance(game, Pot) and (about := _about_a_card(game, seat, card)):
+            return _led_by(about, plain)
     return plain
 
 
-def _about_a_card(game: Pot, seat: int, card: str) -> str | None:
+def _led_by(line: Message, plain: Prompt) -> Prompt:
+    """The plain prompt moves down into the detail."""
+    return Prompt(plain.step, line, sentences(as_sentence(plain.line), plain.detail))
+
+
+def _about_a_card(game: Pot, seat: int, card: str) -> Message | None:
     variant, hand = game.game, game.hand
-    penalty = up_cards.penalty_for(variant, card)
     if game.due:
         return None
+    penalty = up_cards.penalty_for(variant, card)
     if penalty and penalty.kind.startswith("extra"):
-        when = "now" if game.street.repeats else "after the others"
-        return f"Seat {seat} gets an extra card {penalty.kind.split()[1]}, {when}"
+        when = say("now") if game.street.repeats else say("after the others")
+        if penalty.kind == "extra up":
+            return say("Seat {seat} gets an extra card up, {when}", seat=seat, when=when)
+        return say("Seat {seat} gets an extra card down, {when}", seat=seat, when=when)
     if up_cards.follows_next(variant, hand):
-        return "The next card up will be wild"
-    if hand.up[1:] and hand.up[-2].card[0] == variant.follow and hand.up[-1].card == card:
-        return f"Wild now: {up_cards.wild_now(variant, hand)}"
+        return say("The next card up will be wild")
+    if len(hand.up) > 1 and hand.up[-2].card[0] == variant.follow and hand.up[-1].card == card:
+        return say("Wild now: {wild}", wild=up_cards.wild_now(variant, hand))
     return None

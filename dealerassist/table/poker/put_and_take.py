@@ -1,14 +1,13 @@
 """Put-and-Take at the table: the button banks."""
 
-from dealerassist.common.messages import Message
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import pieces
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.pot import Dealt
-from dealerassist.table.poker.procedure import Json
+from dealerassist.table.poker.procedure import MAX_PAYMENTS, Guide, Json, seat_named
+from dealerassist.table.prompt import as_sentence, sentences
 
 
 class PutAndTake(Dealt):
@@ -16,9 +15,9 @@ class PutAndTake(Dealt):
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         if seat == self.hand.button:
-            raise Refusal("bad-request", f"Seat {seat} banks, and has no hand.")
-        cards = self.read(text, f"Seat {seat}")
-        pieces.require_count(cards, f"Seat {seat}", self.game.cards, self.game.cards)
+            raise Refusal("bad-request", say("Seat {seat} banks, and has no hand.", seat=seat))
+        cards = self.read(text, seat_named(seat))
+        pieces.require_count(cards, seat_named(seat), self.game.cards, self.game.cards)
         self.require_supply(seat, cards)
         return " ".join(cards), None
 
@@ -28,17 +27,29 @@ class PutAndTake(Dealt):
     def request(self) -> Json:
         hand = self.hand
         if missing := [seat for seat in hand.live if seat != hand.button and seat not in hand.shown]:
-            raise out_of_order(f"Enter the cards of {seats_in_words(missing)}.")
+            raise out_of_order(say("Enter the cards of {seats:seats}.", seats=missing))
         if len(hand.board.split()) < self.game.board:
-            raise out_of_order("Enter the banker's put cards and take cards, as the board.")
+            raise out_of_order(say("Enter the banker's put cards and take cards, as the board."))
         seats = [{"seat": seat, "hand": text} for seat, text in sorted(hand.shown.items())]
         return {**self.terms(), "board": hand.board, "seats": seats}
 
-    def guide(self) -> tuple[str, str]:
-        chip, street = dollars(self.rules.limits.chip), self.street
+    def guide(self) -> Guide:
+        chip = self.rules.limits.chip
         if not self.hand.street:
-            return f"Seat {self.hand.button} banks. The others ante {chip}", f"{street}. {street.say}"
-        return str(street), f"{street.say} A chip is {chip}."
+            line = say("Seat {seat} banks. The others ante {amount:dollars}", seat=self.hand.button, amount=chip)
+            return Guide(line, sentences(as_sentence(self.street_line), self.street_note))
+        return Guide(self.street_line, sentences(self.street_note, say("A chip is {amount:dollars}.", amount=chip)))
 
-    def verdict(self) -> str:
-        return f"For the whole hand: {super().verdict().lower()}"
+    def verdict(self) -> Message:
+        payments = self.payments()
+        if not payments:
+            return say("For the whole hand: no chips move")
+        if len(payments) > MAX_PAYMENTS:
+            return say("For the whole hand: {count} payments, as listed", count=len(payments))
+        calls = [
+            say(
+                "seat {payer} pays seat {payee} {amount:dollars}", payer=each.payer, payee=each.payee, amount=each.cents
+            )
+            for each in payments
+        ]
+        return say("For the whole hand: {calls:dots}", calls=calls)

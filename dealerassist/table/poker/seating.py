@@ -1,6 +1,6 @@
 """Deciding what happens between hands: who sits where, the button, and the next game."""
 
-from dealerassist.common.money import dollars
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import commands, events
@@ -18,58 +18,62 @@ def _in_the_hand(table: PokerTable, seat: int) -> bool:
 
 
 def leave(table: PokerTable, command: commands.Leave, context: Context) -> list[Event]:
-    seat, patron = command.seat, require_player(table, command.seat)
+    seat = command.seat
+    patron = require_player(table, seat)
     folds = _in_the_hand(table, seat) and not table.hand.ruling
     if folds and seat in table.hand.shown:
-        raise out_of_order(f"Seat {seat} has cards on the table. Finish the hand first.")
-    return [
-        *(dealing.fold(live_ruling.procedure(table), c.Fold(seat)) if folds else []),
-        events.PlayerLeft(seat, patron, ()),
-    ]
+        raise out_of_order(say("Seat {seat} has cards on the table. Finish the hand first.", seat=seat))
+    folded = dealing.fold(live_ruling.procedure(table), c.Fold(seat)) if folds else []
+    return [*folded, events.PlayerLeft(seat, patron, ())]
 
 
 def move(table: PokerTable, command: commands.Move, context: Context) -> list[Event]:
     patron = require_player(table, command.seat)
     require_empty(table, command.to)
     if _in_the_hand(table, command.seat):
-        raise out_of_order(f"Seat {command.seat} is in this hand. Move the player when it has closed.")
+        raise out_of_order(say("Seat {seat} is in this hand. Move the player when it has closed.", seat=command.seat))
     return [events.PlayerMoved(command.seat, command.to, patron)]
 
 
 def sit_out(table: PokerTable, command: c.SitOut, context: Context) -> list[Event]:
     require_player(table, command.seat)
     if command.away == (command.seat in table.play.away):
-        raise Refusal("no-change", f"Seat {command.seat} is {'' if command.away else 'not '}sitting out.")
+        if command.away:
+            raise Refusal("no-change", say("Seat {seat} is sitting out.", seat=command.seat))
+        raise Refusal("no-change", say("Seat {seat} is not sitting out.", seat=command.seat))
     return [e.AwaySet(command.seat, command.away)]
 
 
 def _require_between_hands(table: PokerTable) -> None:
     if table.opened:
-        raise out_of_order("This hand has begun. Undo back to its start, or wait for the next.")
+        raise out_of_order(say("This hand has begun. Undo back to its start, or wait for the next."))
 
 
 def set_button(table: PokerTable, command: c.SetButton, context: Context) -> list[Event]:
     require_player(table, command.seat)
     _require_between_hands(table)
     if command.seat in table.play.away:
-        raise out_of_order(f"Seat {command.seat} is sitting out.")
+        raise out_of_order(say("Seat {seat} is sitting out.", seat=command.seat))
     if command.seat == blinds.button(table):
-        raise Refusal("no-change", f"Seat {command.seat} has the button.")
+        raise Refusal("no-change", say("Seat {seat} has the button.", seat=command.seat))
     return [e.ButtonSet(command.seat)]
 
 
 def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> list[Event]:
-    rules, carried = table.rules, table.play.carried.amount
+    rules = table.rules
+    carried = table.play.carried.amount
     if rules.game_id != DEALERS_CHOICE:
-        raise Refusal("bad-request", f"Table {table.id} deals only {rules.title}.")
+        raise Refusal("bad-request", say("Table {table} deals only {game}.", table=table.id, game=rules.title))
     if command.game not in rules.pot_games:
-        raise Refusal("bad-request", f"{quoted(command.game)} is not one of this table's games.")
+        raise Refusal("bad-request", say("{given} is not one of this table's games.", given=quoted(command.game)))
     _require_between_hands(table)
     if command.game == table.play.choice:
-        raise Refusal("no-change", "That is the game already.")
+        raise Refusal("no-change", say("That is the game already."))
     if carried:
-        raise out_of_order(f"{dollars(carried)} is still to be won at {rules.name_of(table.game_id)}.")
+        raise out_of_order(
+            say("{amount:dollars} is still to be won at {game}.", amount=carried, game=rules.name_of(table.game_id))
+        )
     game = rules.variant(command.game)
     if len(table.play.ready) > game.most_players:
-        raise out_of_order(f"{game.name} takes {game.most_players} players at most.")
+        raise out_of_order(say("{game} takes {most} players at most.", game=game.name, most=game.most_players))
     return [e.GameChosen(game.id, game.name)]

@@ -3,16 +3,23 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from dealerassist.common.messages import Message, say
 from dealerassist.rules.cards import ACE, RANK, SUITS, rank_name
 from dealerassist.rules.poker import hands
 from dealerassist.rules.poker.streets import Penalty
 from dealerassist.rules.poker.variant import Variant
 from dealerassist.table.poker.state import PokerHand, around
 
+_WILD_JOKERS = {"wild": say("the joker"), "bug": say("the joker, in part"), "wild-if-down": say("a joker dealt down")}
+
+
+def _ranks(ranks: set[str] | str) -> Message:
+    *most, last = (rank_name(value, plural=True) for value in sorted(RANK[rank] for rank in ranks))
+    return say("{most:commas} and {last}", most=most, last=last) if most else last
+
 
 def ranks_in_words(ranks: set[str] | str) -> str:
-    *most, last = (str(rank_name(value, plural=True)) for value in sorted(RANK[rank] for rank in ranks))
-    return f"{', '.join(most)} and {last}" if most else last
+    return str(_ranks(ranks))
 
 
 def wild_for_all(game: Variant, hand: PokerHand) -> set[str]:
@@ -40,25 +47,28 @@ def own_wild(game: Variant, hand: PokerHand, seat: int) -> str | None:
 
 
 def wild_is_open(game: Variant, hand: PokerHand) -> bool:
-    """In a Follow game nothing follows so far, but that may only be because the up cards were not entered."""
+    """Whether a Follow game's wild rank is unknown: none has shown, but some up cards have not been entered."""
     if not game.follow or hand.nothing_follows or wild_for_all(replace(game, wild=""), hand):
         return False
     return bool(short_of_cards(game, replace(hand, street=len(game.streets) - 1))) or game.does("beat")
 
 
-def wild_now(game: Variant, hand: PokerHand) -> str:
-    """In a few words. Empty in a game where nothing ever is."""
-    ranks = wild_for_all(game, hand)
-    said = {
-        ranks_in_words(ranks or "2"): ranks,
-        "the next card up": follows_next(game, hand),
-        f"{ranks_in_words(game.wild_together or '2')}, held together": game.wild_together,
-        f"each player's card {game.wild_card}": game.wild_card,
-        "the joker": game.joker == "wild",
-        "the joker, in part": game.joker == "bug",
-        "a joker dealt down": game.joker == "wild-if-down",
-    }
-    return "; ".join(words for words, applies in said.items() if applies) or ("nothing" if game.follow else "")
+def wild_now(game: Variant, hand: PokerHand) -> Message:
+    """In a few words. It has none in a game where nothing is ever wild."""
+    wild = []
+    if ranks := wild_for_all(game, hand):
+        wild.append(_ranks(ranks))
+    if follows_next(game, hand):
+        wild.append(say("the next card up"))
+    if game.wild_together:
+        wild.append(say("{ranks}, held together", ranks=_ranks(game.wild_together)))
+    if game.wild_card:
+        wild.append(say("each player's card {number}", number=game.wild_card))
+    if game.joker in _WILD_JOKERS:
+        wild.append(_WILD_JOKERS[game.joker])
+    if game.follow and not wild:
+        return say("nothing")
+    return say("{wild:semicolons}", wild=wild)
 
 
 def penalty_for(game: Variant, card: str) -> Penalty | None:
@@ -76,23 +86,35 @@ def strikes_out(game: Variant, cards: list[str]) -> bool:
 class Due(NamedTuple):
     seat: int
     card: str
-    cents: int  # 0 for as much as the pot
+    cents: int | None  # none for as much as the pot
 
 
 def due(game: Variant, hand: PokerHand, chip: int) -> list[Due]:
     """Each seat that has to pay or drop, with the first card that it has not paid for."""
-    found = []
-    for seat in hand.live:
-        paid, spare = hand.paid(seat)[dict(hand.excused).get(seat, 0) :], 0
-        for card, penalty in ((c, p) for c in hand.up_cards(seat) if (p := penalty_for(game, c)) and p.costs):
-            price = penalty.chips * chip
-            while paid and spare < (price or 1):
-                spare += paid.pop(0)
-            if spare < (price or 1):
-                found.append(Due(seat, card, price and price - spare))
-                break
-            spare -= price or spare
-    return found
+    return [unpaid for seat in hand.live if (unpaid := _first_unpaid(game, hand, seat, chip))]
+
+
+def _first_unpaid(game: Variant, hand: PokerHand, seat: int, chip: int) -> Due | None:
+    """The seat's payments since any redeal are set against its up cards, each in order."""
+    payments = hand.paid(seat)[dict(hand.excused).get(seat, 0) :]
+    credit = 0
+    for card in hand.up_cards(seat):
+        penalty = penalty_for(game, card)
+        if not (penalty and penalty.costs):
+            continue
+        if price := penalty.chips * chip:
+            while payments and credit < price:
+                credit += payments.pop(0)
+            if credit < price:
+                return Due(seat, card, price - credit)
+            credit -= price
+        elif credit:  # the table does not know the size of the pot, so any amount counts as matching it
+            credit = 0
+        elif payments:
+            payments.pop(0)
+        else:
+            return Due(seat, card, None)
+    return None
 
 
 def short_of_cards(game: Variant, hand: PokerHand) -> list[int]:
@@ -101,7 +123,8 @@ def short_of_cards(game: Variant, hand: PokerHand) -> list[int]:
     regular, extra = [], []
     for seat in hand.live:
         earning = [up for up in hand.up if up.seat == seat and penalty_for(game, up.card) == Penalty("extra up")]
-        has, earlier = len(hand.up_cards(seat)), sum(up.street < hand.street for up in earning)
+        has = len(hand.up_cards(seat))
+        earlier = sum(up.street < hand.street for up in earning)
         if has < dealt + earlier:
             regular.append(seat)
         elif has < dealt + len(earning):
@@ -115,10 +138,12 @@ def _last_up(hand: PokerHand) -> int | None:
 
 def roller(game: Variant, hand: PokerHand) -> int:
     """Who turns the next card, where each rolls until they lead or run out."""
-    last, live = _last_up(hand), hand.live
+    last = _last_up(hand)
+    live = hand.live
     if last is None:
         return live[0]
-    side, cards = "low" if game.wins == "low" else "high", hand.up_cards(last)
+    side = "low" if game.wins == "low" else "high"
+    cards = hand.up_cards(last)
     best = {seat: _showing(game, hand, seat).showing(side) for seat in live if hand.up_cards(seat)}
     leads = last not in live or all(best[last] > other for seat, other in best.items() if seat != last)
     dealt = game.cards + extras_earned(game, cards)
@@ -127,7 +152,9 @@ def roller(game: Variant, hand: PokerHand) -> int:
 
 def next_up(game: Variant, hand: PokerHand) -> int | None:
     """Whose up card comes next: the deal goes on from the last one entered. None once the street has gone round."""
-    street, last, short = game.streets[hand.street], _last_up(hand), short_of_cards(game, hand)
+    street = game.streets[hand.street]
+    last = _last_up(hand)
+    short = short_of_cards(game, hand)
     if street.repeats:
         return roller(game, hand) if street.does("beat") else hand.live[0]
     if last is None:
@@ -149,7 +176,8 @@ def holder(hand: PokerHand, card: str) -> int | None:
 
 def first_to_act(game: Variant, hand: PokerHand) -> int | None:
     """None where it depends on cards that have not been entered."""
-    first, live = game.streets[hand.street].first, hand.live
+    first = game.streets[hand.street].first
+    live = hand.live
     if first == "after-blinds":
         killers = [each.seat for each in hand.forced if each.what == "kill"]
         return next((seat for seat in around(live, hand.blinds[-1]) if seat not in killers), None)
