@@ -82,7 +82,7 @@ class Player(Seated[BankedTable]):
         table, banker = self.table, self.table.round.banker
         assert banker
         game, options = table.game, table.rules.options
-        stock = [*(Counter(game.supply(options)) - settling.seen(table, 0)).elements()]
+        stock = [*(Counter(game.supply(options)) - settling.seen(table)).elements()]
         self._luck.shuffle(stock)
         seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
         turn = replace(settling.turn(table, banker.seat), all_naturals=False)

@@ -18,7 +18,7 @@ from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.commands import Command, Context, Undo, write_command
 from dealerassist.table.event import Names
-from dealerassist.table.prompt import Prompt
+from dealerassist.table.prompt import PromptText
 from dealerassist.table.undo_wording import last_tap
 
 # Where the browser puts what the dealer has keyed in.
@@ -86,8 +86,8 @@ class BaseView:
     room: RoomLookups
 
     @cached_property
-    def prompt(self) -> Prompt:
-        return prompt(self.table, self.context)
+    def prompt(self) -> PromptText:
+        return prompt(self.table, self.context).words()
 
     def name(self, patron: int | None) -> str:
         return "New guest" if patron == NEW_PATRON else short(self.names.patron(patron)) if patron else "Not named"
@@ -129,7 +129,7 @@ class BankedView(BaseView):
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    prompt: Prompt
+    prompt: PromptText
     felt: Drawing
     panel: Panel
     middle: Focus  # what a tap on the middle of the table opens
@@ -141,7 +141,13 @@ class Screen:
 
 
 def screen(
-    view: BaseView, said: Prompt, felt: Drawing, panel: Panel, middle: Focus, second: Button | None, main: Button | None
+    view: BaseView,
+    said: PromptText,
+    felt: Drawing,
+    panel: Panel,
+    middle: Focus,
+    second: Button | None,
+    main: Button | None,
 ) -> Screen:
     """With the buttons that never move."""
     table, here = view.table, view.focus.but(hello=None)

@@ -158,7 +158,7 @@ def _apply(
     after = tx.stage_events(table, events)
     if isinstance(command, c.Take):
         hand_over(tx, actor, table)
-    said = prompt(after, context)
+    said = prompt(after, context).words()
     return after, {
         "table": table.id,
         "version": after.version,

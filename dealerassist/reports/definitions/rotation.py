@@ -77,7 +77,7 @@ def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
     hand, company = who.get("hand") or who.get("hands"), who.get("third_party")
     breaches = [*entry.data.get("flags", ()), *([f"over {MAX_HANDS} hands"] if (hand or 0) > MAX_HANDS else [])]
     notes = (
-        PASSED_OVER.get(who.get("why")),
+        str(PASSED_OVER.get(who.get("why"), "")),
         who.get("seated") is False and "backliner",
         company and "{company}, badge {badge}".format(**company),
         fate,

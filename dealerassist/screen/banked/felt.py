@@ -106,14 +106,14 @@ def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
         return Line(amount, note, "flagged" if flags else "")
     row, net, alone = rows[0], sum(row.net for row in rows), len(table.round.wagers_at(wager.seat)) == 1
     if rows[1:]:
-        return Line(payment(net) if net else "EVEN", "in all", "win" if net > 0 else "lose" if net else "push")
+        return Line(str(payment(net)) if net else "EVEN", "in all", "win" if net > 0 else "lose" if net else "push")
     notes = {
         "partial": row.cover == "partial",
         "to max": row.cover == "full" and row.in_play < total_of(wager.parts),
         "back": wager.spot > 1 and row.cover != "none",
         amount: alone and not net,
     }
-    return Line(verdict(row), next((note for note, applies in notes.items() if applies), ""), style_of(row))
+    return Line(str(verdict(row)), next((note for note, applies in notes.items() if applies), ""), style_of(row))
 
 
 def style_of(row: Settlement) -> str:

@@ -77,7 +77,7 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
 def price_due(game: Pot, seat: int) -> int:
     """Of the seat's next penalty or draw. 0 where it is as much as the pot."""
     draws = (chips * game.rules.limits.chip for chips in game.game.draw_costs[len(game.hand.paid(seat)) :])
-    return [*(each.cents for each in game.due if each.seat == seat), *draws, 0][0]
+    return [*(each.cents or 0 for each in game.due if each.seat == seat), *draws, 0][0]
 
 
 def penalty(view: PokerView, game: Pot, seat: int) -> Panel:

@@ -45,7 +45,7 @@ def _main(view: PokerView, game: Procedure) -> Button | None:
     hand, close = game.hand, _close(view, game)
     if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
         close = link("Next hand…", Focus("unruled"), "with no result")
-    return view.offer(c.Award(), game.awarding) or close
+    return view.offer(c.Award(), str(game.awarding)) or close
 
 
 def _unruled(view: PokerView, game: Procedure) -> Panel:

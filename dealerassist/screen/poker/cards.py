@@ -75,7 +75,7 @@ class _Picking:
 
 
 def _elsewhere(game: Procedure, seat: int) -> list[str]:
-    return [card for other, cards in game.seen().items() if other != seat for card in cards]
+    return game.seen(but_seat=seat)
 
 
 def _in_order(game: Procedure, seat: int) -> bool:
@@ -163,7 +163,7 @@ def meld(view: PokerView, game: Pan, seat: int) -> Panel:
 
 def board(view: PokerView, game: Dealt) -> Panel:
     picking = _Picking(
-        view, game, _elsewhere(game, 0), 0, game.board_cards, lambda cards: c.Board(" ".join(cards)), Focus()
+        view, game, game.seen_in_hands(), 0, game.board_cards, lambda cards: c.Board(" ".join(cards)), Focus()
     )
     what = (
         "the put cards, then the take cards"

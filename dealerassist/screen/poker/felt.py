@@ -30,7 +30,7 @@ def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
     seats = [_seat(table, game, seat, names, seat == first) for seat in range(1, table.seat_count + 1)]
     if game is None:
         return PokerFelt(seats, table.rules.title)
-    wild, dead = (up_cards.wild_now(game.game, game.hand), game.dead) if isinstance(game, Pot) else ("", 0)
+    wild, dead = (str(up_cards.wild_now(game.game, game.hand)), game.dead) if isinstance(game, Pot) else ("", 0)
     return PokerFelt(
         seats,
         table.rules.name_of(table.game_id),

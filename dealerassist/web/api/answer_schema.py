@@ -18,10 +18,11 @@ from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_or
 from marshmallow import Schema, fields, validate
 
 from dealerassist.service.house_way_charts import Loaded
+from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Part
 
 # Classes whose own names would be taken, or unclear, in the OpenAPI document.
-_RENAMED = {Part: "Money", Loaded: "Chart"}
+_RENAMED = {Part: "Money", Loaded: "Chart", PromptText: "Prompt"}
 
 
 @cache

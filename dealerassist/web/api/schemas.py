@@ -7,7 +7,7 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from dealerassist.table.prompt import Prompt
+from dealerassist.table.prompt import PromptText
 from dealerassist.web.api.answer_schema import schema_of
 
 
@@ -123,7 +123,7 @@ class DoneSchema(Schema):
     table = words()
     version = number("Send this with the next command.")
     round = number("The round that the command was part of.")
-    prompt = one(schema_of(Prompt), "What to do now.")
+    prompt = one(schema_of(PromptText), "What to do now.")
     events = many(EventSchema, "What was logged, with its messages in words and its notes as they were typed.")
 
 

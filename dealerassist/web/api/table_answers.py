@@ -8,7 +8,7 @@ from dealerassist.rules.settings import Options
 from dealerassist.table.banked.rotation import Offer
 from dealerassist.table.base import Call
 from dealerassist.table.poker.state import Forced
-from dealerassist.table.prompt import Prompt
+from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Bank, Parts
 from dealerassist.web.api.schemas import RulingSchema, SettlementSchema
 
@@ -111,7 +111,7 @@ class TableAnswer(TableSummaryAnswer):
     deck: str | None
     call: Annotated[Call | None, "The dealer's call for the floor."]
     hold: Annotated[str | None, "The complaint that the round is held over."]
-    prompt: Annotated[Prompt, "What to do now."]
+    prompt: Annotated[PromptText, "What to do now."]
     actions: Annotated[list[str], "The commands that the validator would take from you now."]
     undo: Annotated[str | None, "What `undo` would take back."]
     seats: list[SeatStateAnswer]

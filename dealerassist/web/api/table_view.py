@@ -67,7 +67,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         deck=table.deck,
         call=table.call,
         hold=table.hold,
-        prompt=prompt(table, context),
+        prompt=prompt(table, context).words(),
         actions=legal(table, context),
         undo=str(last_tap(table)) if table.steps else None,
         seats=[],
@@ -115,7 +115,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         players=players,
         street=game.street.name if isinstance(game, Dealt) else None,
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
-        wild=up_cards.wild_now(variant, hand) if variant else None,
+        wild=str(up_cards.wild_now(variant, hand)) if variant else None,
         penalties_due=[each.seat for each in game.due] if isinstance(game, Pot) else [],
         collection=ending.collection(game),
     )

@@ -43,7 +43,7 @@ def listing(table: str) -> str:
         found = queries.table_for(conn, actor(), table)
         closed, now = (
             queries.rounds(conn, found.id, A_PAGE + 1, position("before")),
-            prompt(found, decision_context.context(service(), conn, None, found)),
+            prompt(found, decision_context.context(service(), conn, None, found)).words(),
         )
         return page(conn, "floor/rounds", table=found, rounds=closed[:A_PAGE], more=bool(closed[A_PAGE:]), prompt=now)
 
