@@ -85,13 +85,21 @@ def say(text: str, /, **values: Any) -> Message:
     return Message(Wording(None, text), values)
 
 
+def say_count(one: str, many: str, /, count: int, **values: Any) -> Message:
+    """Like `say`, for a text that depends on `count`: `one` is the singular, and `many` the plural."""
+    return Message(Wording(None, one, many), {"count": count, **values})
+
+
 # Entries of format 1 hold finished sentences, which are read as this message.
 AS_WRITTEN = logged("as-written", "{text}")
 _AND = logged("and", "{one} and {other}")
 
 
 def _joined_by_and(items: list[Any]) -> Any:
-    return items[0] if len(items) == 1 else _AND(one=items[0], other=_joined_by_and(items[1:]))
+    if len(items) == 1:
+        return items[0]
+    half = len(items) // 2  # so that a long list does not nest past Python's recursion limit
+    return _AND(one=_joined_by_and(items[:half]), other=_joined_by_and(items[half:]))
 
 
 # What may follow the colon in a wording's braces. Each takes the value, and gives a text or a message.

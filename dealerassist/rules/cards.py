@@ -37,7 +37,8 @@ def read_card(text: str) -> str:
         return JOKER
     match = re.fullmatch(r"([2-9tjqka]|10)([shdc?])", plain)
     if not match:
-        raise Refusal("impossible-hand", f"{quoted(text)} is not a card. Write a card as As, Td or Jk.")
+        why = say("{typed} is not a card. Write a card as As, Td or Jk.", typed=quoted(text))
+        raise Refusal("impossible-hand", why)
     return ("T" if match[1] == "10" else match[1].upper()) + match[2]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import MAX_CENTS, Amount, dollars, parts, total
 from dealerassist.common.refusal import Refusal
 
@@ -17,17 +18,20 @@ class Limits:
             raise Refusal("bad-request", f"A chip is at least a cent, and no limit is over {dollars(MAX_CENTS)}.")
         if self.max is None:
             return
-        self.check_chips(self.max, "The maximum")
+        self.check_chips(self.max, say("The maximum"))
         if self.min > self.max:
             raise Refusal("bad-request", f"The minimum, {dollars(self.min)}, is over the maximum, {dollars(self.max)}.")
 
-    def check_chips(self, amount: Amount, whose: str) -> None:
+    def check_chips(self, amount: Amount, whose: Message | str) -> None:
         for cents in parts(amount):
             if cents <= 0 or cents % self.chip:
-                raise Refusal(
-                    "bad-request",
-                    f"{whose}, {dollars(cents)}, is not a positive whole number of {dollars(self.chip)} chips.",
+                why = say(
+                    "{whose}, {amount:dollars}, is not a positive whole number of {chip:dollars} chips.",
+                    whose=whose,
+                    amount=cents,
+                    chip=self.chip,
                 )
+                raise Refusal("bad-request", why)
 
     def in_play(self, wager: Amount) -> int:
         """What is over the maximum gets no action."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 
 
@@ -52,7 +53,8 @@ class Strength(NamedTuple):
 def read_tile(text: str) -> Tile:
     match = re.fullmatch(r"([1-6])-([1-6])", text)
     if not match:
-        raise Refusal("impossible-hand", f"{quoted(text)} is not a tile. Write a tile as its two ends, such as 3-6.")
+        why = say("{typed} is not a tile. Write a tile as its two ends, such as 3-6.", typed=quoted(text))
+        raise Refusal("impossible-hand", why)
     return TILES["-".join(sorted(match.groups()))]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from dealerassist.common.messages import Message, logged
+from dealerassist.common.messages import Message, logged, say
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import find_game
@@ -33,10 +33,10 @@ class FloorCall:
     @staticmethod
     def checked(call: str, outcome: Any) -> "FloorCall":
         if call == "illegal-draw" and outcome is None:
-            raise Refusal("bad-request", "After an illegal draw, say whether the player wins, pushes or loses.")
+            raise Refusal("bad-request", say("After an illegal draw, say whether the player wins, pushes or loses."))
         fixed = {"foul": "lose", "dead": None}.get(call, outcome)
         if outcome not in (None, fixed):
-            raise Refusal("bad-request", "A foul hand loses, and a dead hand has no action.")
+            raise Refusal("bad-request", say("A foul hand loses, and a dead hand has no action."))
         return FloorCall(call, cast(Outcome | None, fixed))
 
     @property

@@ -5,6 +5,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
 
 from dealerassist.common.fields import Several, cents, load, text, whole
+from dealerassist.common.messages import say
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import GAMES, find_game
@@ -148,8 +149,9 @@ def _check_money(request: Request) -> None:
     if max(request.free_banks, default=0) > len(request.banks):
         raise Refusal("bad-request", f"There is no bank {max(request.free_banks)} to have a free collection.")
     for number, stake in enumerate(request.banks, 1):
-        request.limits.check_chips(stake, f"The stake of bank {number}")
+        request.limits.check_chips(stake, say("The stake of bank {bank}", bank=number))
     for seat in request.seats:
         for spot, wager in seat.wagers.items():
-            request.limits.check_chips(wager, f"The wager on seat {seat.seat}, spot {spot}")
+            whose = say("The wager on seat {seat}, spot {spot}", seat=seat.seat, spot=spot)
+            request.limits.check_chips(wager, whose)
     request.fees.check()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from dealerassist.common.messages import Sentences, logged
+from dealerassist.common.messages import Sentences, logged, say
 from dealerassist.common.money import down_to_chip, shares, total
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.answer import (
@@ -185,7 +185,7 @@ def set_the_bankers_hand(request: Request, charts: Charts = no_charts) -> str:
 def rule(request: Request, charts: Charts = no_charts) -> BankedRuling:
     reckoning = reckon(request, charts)
     if reckoning.waiting_for:
-        raise Refusal("bad-request", f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
+        raise Refusal("bad-request", say("Seat {seat} is unread, but a bank reaches it.", seat=reckoning.waiting_for))
     showdown, fees = reckoning.showdown, collection(request)
     return BankedRuling(
         first_seat=reckoning.first_seat,

@@ -7,9 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dealerassist.common.messages import logged
+from dealerassist.common.messages import logged, say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games.base import BankedHand, Game, Outcome, Result, Turn, illegal
+from dealerassist.rules.banked.games.base import (
+    BankedHand,
+    Game,
+    Outcome,
+    Result,
+    Turn,
+    illegal,
+    no_splits_or_doubles,
+    too_many_splits,
+)
 from dealerassist.rules.banked.request import UNREAD, Request
 from dealerassist.rules.settings import Options
 
@@ -39,13 +48,13 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
         return None
     raised, natural = len(read) > 1 or read[0][1], any(word == NATURAL for word, _ in read)
     if natural and not game.has_naturals:
-        raise Refusal("impossible-hand", f"{game.name} has no naturals.")
+        raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.name))
     if raised and game.most_hands == 1:
-        raise illegal(f"{game.name} has no splits or doubles.")
+        raise no_splits_or_doubles(game)
     if len(read) > game.most_hands:
-        raise illegal(f"A seat splits to at most {game.most_hands} hands.")
+        raise too_many_splits(game)
     if natural and raised:
-        raise illegal("A natural is never split or doubled, and after a split it is an ordinary hand.")
+        raise illegal(say("A natural is never split or doubled, and after a split it is an ordinary hand."))
     if natural:
         return (_READ_NATURAL,)
     return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
@@ -67,7 +76,8 @@ def show_down(request: Request, options: Options) -> Showdown:
                 texts[seat.seat] = seat.hand
     hands = read_hands(game, options, texts, banker_seat)
     if hands and banker_seat not in hands:
-        raise Refusal("bad-request", f"Seat {min(hands)}'s hand cannot be compared until the banker's is given.")
+        why = say("Seat {seat}'s hand cannot be compared until the banker's is given.", seat=min(hands))
+        raise Refusal("bad-request", why)
     if request.seats:  # an unread seat may hold a natural, for all that anyone has said
         naturals = [
             *(h.natural for s, h in hands.items() if s != banker_seat),
@@ -100,8 +110,12 @@ def check_draws(
 
 @contextmanager
 def _naming(seat: int, banker_seat: int) -> Iterator[None]:
+    """Put the seat in front of any refusal."""
     try:
         yield
     except Refusal as refusal:
-        whose = f"The banker's hand in seat {seat}" if seat == banker_seat else f"Seat {seat}"
-        raise Refusal(refusal.code, f"{whose}: {refusal.detail}") from None
+        if seat == banker_seat:
+            named = say("The banker's hand in seat {seat}: {why}", seat=seat, why=refusal.message)
+        else:
+            named = say("Seat {seat}: {why}", seat=seat, why=refusal.message)
+        raise Refusal(refusal.code, named) from None

@@ -8,7 +8,7 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import Message, Sentences, Wording, logged
+from dealerassist.common.messages import Message, Sentences, Wording, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
 from dealerassist.rules.banked.answer import Flag
@@ -77,11 +77,11 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
     if limits := given.get("limits"):
         limits.check()
-        limits.check_chips(given["point"], "A point")
-    hands = {seat["seat"]: read_hand(seat["hand"], f"Seat {seat['seat']}") for seat in given["seats"]}
+        limits.check_chips(given["point"], say("A point"))
+    hands = {seat["seat"]: read_hand(seat["hand"], pieces.seat_name(seat["seat"])) for seat in given["seats"]}
     if given.get("button") in hands:
-        raise Refusal("bad-request", f"Seat {given['button']} holds the button, and sits out.")
-    pieces.require_supply(((f"Seat {seat}", hand.cards) for seat, hand in hands.items()), DECK)
+        raise Refusal("bad-request", say("Seat {seat} holds the button, and sits out.", seat=given["button"]))
+    pieces.require_supply(((pieces.seat_name(seat), hand.cards) for seat, hand in hands.items()), DECK)
     nets, payments = dict.fromkeys(hands, 0), []
     for one, other in combinations(hands, 2):
         if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
@@ -125,7 +125,7 @@ def _why(hand: SetHand, other: SetHand) -> Message:
     return _ROWS_WON_AND_LOST(won=won, lost=lost) if lost else _ROWS_WON(won=won)
 
 
-def read_hand(written: str, whose: str) -> SetHand:
+def read_hand(written: str, whose: Message | str) -> SetHand:
     rows = [pieces.read_cards(row, whose, DECK) for row in written.split("/")]
     cards = [card for row in rows for card in row]
     pieces.require_count(cards, whose, 13, 13)
@@ -133,11 +133,11 @@ def read_hand(written: str, whose: str) -> SetHand:
     if len(rows) == 1:
         return SetHand(cards, automatic=_automatic(cards, whose))
     if [*map(len, rows)] != [*_ROWS.values()]:
-        raise pieces.impossible(whose, "write it as front / middle / back, of 3, 5 and 5 cards.")
+        raise pieces.impossible(whose, say("write it as front / middle / back, of 3, 5 and 5 cards."))
     return SetHand(cards, tuple(map(_RANKING.high, rows)))
 
 
-def _automatic(cards: list[str], whose: str) -> Wording:
+def _automatic(cards: list[str], whose: Message | str) -> Wording:
     ranks, suits = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
     line = f"A{RANKS}"
     runs = ([line[start : start + size] for start in range(len(line) - size + 1)] for size in _ROWS.values())
@@ -149,4 +149,4 @@ def _automatic(cards: list[str], whose: str) -> Wording:
         return _THREE_STRAIGHTS
     if sorted(suits.values()) in ([3, 5, 5], [5, 8], [3, 10]):
         return _THREE_FLUSHES
-    raise pieces.impossible(whose, "it is no automatic win, so set it as front / middle / back.")
+    raise pieces.impossible(whose, say("it is no automatic win, so set it as front / middle / back."))

@@ -7,15 +7,16 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
-from dealerassist.common.messages import Message, Sentences, logged
+from dealerassist.common.messages import Message, Sentences, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import shoe
 from dealerassist.rules.poker import pieces
 from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 
 ID = "pan"
-OUT = 11
-LINE = "A234567JQK"
+OUT = 11  # the cards that a player must meld to go out
+LINE = "A234567JQK"  # the ranks, in the order of a run
+_VALLE_RANKS = "357"
 DECK = shoe(8, 0, LINE)
 PAYS = {
     "valle_mixed": 1,
@@ -57,8 +58,9 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     pays, melds = PAYS | given.get("pays", {}), _melds(given["seats"])
     out = [seat for seat, own in melds.items() if sum(map(len, own)) == OUT or len(melds) == 1]
     if len(out) > 1:
-        raise Refusal("bad-request", f"Seats {out[0]} and {out[1]} have both gone out, and only one can.")
-    priced = {seat: [pays.get(condition(m, f"Seat {seat}") or "", 0) for m in own] for seat, own in melds.items()}
+        why = say("Seats {one} and {other} have both gone out, and only one can.", one=out[0], other=out[1])
+        raise Refusal("bad-request", why)
+    priced = {seat: [_price(meld, seat, pays) for meld in own] for seat, own in melds.items()}
     owed = Counter[tuple[int, int]]()
     for payer, paid in permutations(melds, 2):
         owed[payer, paid] = 2 * sum(priced[paid]) + pays["going_out"] if paid in out else sum(priced[paid])
@@ -74,6 +76,12 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     return PokerRuling(awards=tuple(awards), payments=tuple(payments))
 
 
+def _price(meld: list[str], seat: int, pays: dict[str, int]) -> int:
+    """In chips."""
+    earned = condition(meld, pieces.seat_name(seat))
+    return pays[earned] if earned else 0
+
+
 def _reason(melds: list[list[str]], prices: list[int], goes_out: bool) -> list[Message]:
     each = [_MELD_PAYS(meld=" ".join(meld), count=chips) for meld, chips in zip(melds, prices, strict=True)]
     held = _MELDS(melds=each) if each else _NO_MELDS()
@@ -81,24 +89,25 @@ def _reason(melds: list[list[str]], prices: list[int], goes_out: bool) -> list[M
 
 
 def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
-    """Of each active player."""
+    """The melds of each seat that has not retired."""
     melds, held = {}, []
     for seat in seats:
-        whose = f"Seat {seat['seat']}"
+        whose = pieces.seat_name(seat["seat"])
         own = [pieces.read_cards(meld, whose, DECK) for meld in seat.get("melds", [])]
         if own and seat.get("retired"):
-            raise Refusal("bad-request", f"{whose} has retired, and cannot meld.")
-        held.append((whose, [card for meld in own for card in meld]))
-        pieces.require_count(held[-1][1], whose, 0, OUT)
+            raise Refusal("bad-request", say("Seat {seat} has retired, and cannot meld.", seat=seat["seat"]))
+        cards = [card for meld in own for card in meld]
+        pieces.require_count(cards, whose, 0, OUT)
+        held.append((whose, cards))
         if not seat.get("retired"):
             melds[seat["seat"]] = own
     pieces.require_supply(held, DECK)
     if not melds:
-        raise Refusal("bad-request", "Every seat has retired.")
+        raise Refusal("bad-request", say("Every seat has retired."))
     return melds
 
 
-def condition(meld: list[str], whose: str) -> str | None:
+def condition(meld: list[str], whose: Message | str) -> str | None:
     """Which of the pays a meld earns, if any. A set of more than three is priced as its best three."""
     ranks, suits = "".join(sorted((card[0] for card in meld), key=LINE.index)), Counter(card[1] for card in meld)
     is_set = len(set(ranks)) == 1
@@ -107,7 +116,12 @@ def condition(meld: list[str], whose: str) -> str | None:
             return None
         return "end_run_spades" if "s" in suits else "end_run"
     if is_set and max(suits.values()) >= 3:
-        return f"{'valle' if ranks[0] in '357' else 'set'}_{'spades' if suits['s'] >= 3 else 'suited'}"
+        in_spades = suits["s"] >= 3
+        if ranks[0] in _VALLE_RANKS:
+            return "valle_spades" if in_spades else "valle_suited"
+        return "set_spades" if in_spades else "set_suited"
     if is_set and (len(suits) >= 3 or (len(meld) >= 3 and ranks[0] in "AK")):
-        return "valle_mixed" if ranks[0] in "357" else None
-    raise pieces.impossible(whose, f"{' '.join(meld) or 'an empty meld'} is neither a set nor a run.")
+        return "valle_mixed" if ranks[0] in _VALLE_RANKS else None
+    if not meld:
+        raise pieces.impossible(whose, say("an empty meld is neither a set nor a run."))
+    raise pieces.impossible(whose, say("{meld} is neither a set nor a run.", meld=" ".join(meld)))

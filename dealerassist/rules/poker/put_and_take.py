@@ -5,11 +5,13 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import Sentences, logged
+from dealerassist.common.messages import Sentences, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import pieces
 from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 from dealerassist.rules.poker.variant import SEATS, Variant
+
+_ANTE = 1  # in chips
 
 _PUTS_AND_TAKES = logged("puts-and-takes", "In chips: antes 1, puts {puts} and takes {takes}.")
 _BANKS = logged("banks", "Banks.")
@@ -32,22 +34,21 @@ class PutAndTakeRequestSchema(Schema):
 def rule(game: Variant, data: dict[str, Any]) -> PokerRuling:
     given, rates = load(PutAndTakeRequestSchema(), data), game.put_and_take
     banker, point = given["button"], given["point"]
-    if banker in (seats := [seat["seat"] for seat in given["seats"]]):
-        raise Refusal("bad-request", f"Seat {banker} holds the button and banks, so it has no hand.")
+    seats = [seat["seat"] for seat in given["seats"]]
+    if banker in seats:
+        raise Refusal("bad-request", say("Seat {seat} holds the button and banks, so it has no hand.", seat=banker))
     pieces.require_distinct_seats(seats)
-    board = pieces.read_cards(given["board"], "The board", game.deck)
-    pieces.require_count(board, "The board", game.board, game.board)
-    held = {s["seat"]: pieces.read_cards(s["hand"], f"Seat {s['seat']}", game.deck) for s in given["seats"]}
-    pieces.require_supply([("The board", board), *((f"Seat {seat}", cards) for seat, cards in held.items())], game.deck)
+    board = pieces.read_cards(given["board"], pieces.THE_BOARD, game.deck)
+    pieces.require_count(board, pieces.THE_BOARD, game.board, game.board)
+    held = {s["seat"]: pieces.read_cards(s["hand"], pieces.seat_name(s["seat"]), game.deck) for s in given["seats"]}
+    hands = [(pieces.seat_name(seat), cards) for seat, cards in held.items()]
+    pieces.require_supply([(pieces.THE_BOARD, board), *hands], game.deck)
     awards = []
     for seat, cards in held.items():
-        pieces.require_count(cards, f"Seat {seat}", game.cards, game.cards)
-        ranks = {card[0] for card in cards}
-        put, take = (
-            sum(rate for rate, card in zip(rates, turned, strict=True) if card[0] in ranks)
-            for turned in (board[: len(rates)], board[len(rates) :])
-        )
-        awards.append(Award(seat, (take - put - 1) * point, Sentences([_PUTS_AND_TAKES(puts=put, takes=take)])))
+        pieces.require_count(cards, pieces.seat_name(seat), game.cards, game.cards)
+        put = _chips_matched(cards, board[: len(rates)], rates)
+        take = _chips_matched(cards, board[len(rates) :], rates)
+        awards.append(Award(seat, (take - put - _ANTE) * point, Sentences([_PUTS_AND_TAKES(puts=put, takes=take)])))
     payments = [
         Payment(banker, award.seat, award.cents) if award.cents > 0 else Payment(award.seat, banker, -award.cents)
         for award in awards
@@ -55,3 +56,9 @@ def rule(game: Variant, data: dict[str, Any]) -> PokerRuling:
     ]
     banks = Award(banker, -sum(award.cents for award in awards), Sentences([_BANKS()]))
     return PokerRuling(awards=(*awards, banks), payments=tuple(payments))
+
+
+def _chips_matched(hand: list[str], turned: list[str], rates: tuple[int, ...]) -> int:
+    """Each turned card has a rate, which counts once if the hand holds its rank."""
+    ranks = {card[0] for card in hand}
+    return sum(rate for rate, card in zip(rates, turned, strict=True) if card[0] in ranks)

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, logged
+from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.limits import Limits
@@ -15,11 +15,14 @@ from dealerassist.rules.poker import pots, ranking
 from dealerassist.rules.poker.answer import Award, DecidedPot, Match, PokerRuling, Winner
 from dealerassist.rules.poker.hands import ShownCards, wild_for_all
 from dealerassist.rules.poker.pieces import (
+    THE_BOARD,
+    THE_UP_CARDS,
     impossible,
     read_cards,
     require_count,
     require_distinct_seats,
     require_supply,
+    seat_name,
 )
 from dealerassist.rules.poker.variant import SEATS, Variant
 
@@ -127,14 +130,14 @@ def _check(game: Variant, given: Json, put_in: dict[int, int]) -> None:
     limits.check()
     for seat, amount in put_in.items():
         if amount or not (game.losers_match and given.get("dead")):
-            limits.check_chips(amount, f"What seat {seat} put in")
+            limits.check_chips(amount, say("What seat {seat} put in", seat=seat))
     if given.get("before_draw"):
-        limits.check_chips(given["before_draw"], "What was put in before the draw")
+        limits.check_chips(given["before_draw"], say("What was put in before the draw"))
     for field, belongs in (("legs", game.two_legs), ("checked", game.sevens_rule), ("up_cards", game.follow)):
         if field in given and not belongs:
             raise Refusal("bad-request", f"{game.name} takes no {field}.")
     if bool(given.get("checked")) != ("before_draw" in given):
-        raise Refusal("bad-request", "Give both who checked and what was put in before the draw, or neither.")
+        raise Refusal("bad-request", say("Give both who checked and what was put in before the draw, or neither."))
 
 
 def _decided(
@@ -176,26 +179,30 @@ def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     shown = {seat["seat"]: seat["hand"] for seat in given["seats"] if "hand" in seat}
     contested = len(shown) > 1
     if not shown:
-        raise Refusal("bad-request", "Every seat has folded. Give the last one left a hand, or `win`.")
+        raise Refusal("bad-request", say("Every seat has folded. Give the last one left a hand, or `win`."))
     if "up_cards" not in given and game.follow and contested:
         raise Refusal("bad-request", f"{game.name} needs up_cards, to know what is wild.")
 
-    def read(text: str, whose: str) -> list[str]:
-        return read_cards(text, whose, game.deck, game.joker == "wild-if-down")
+    def read(text: str, whose: Message) -> list[str]:
+        return read_cards(text, whose, game.deck, joker_up=game.joker == "wild-if-down")
 
-    board, up_cards = read(given.get("board", ""), "The board"), read(given.get("up_cards", ""), "The up cards")
-    common = int(game.may_share_a_card and len(board) == 1)
-    if board and not (game.board or common):
-        raise Refusal("bad-request", f"{game.name} has no board.")
-    require_count(board, "The board", game.board * contested, game.board + common)
+    board = read(given.get("board", ""), THE_BOARD)
+    up_cards = read(given.get("up_cards", ""), THE_UP_CARDS)
+    shared_cards = 1 if game.may_share_a_card and len(board) == 1 else 0
+    if board and not (game.board or shared_cards):
+        raise Refusal("bad-request", say("{game} has no board.", game=game.name))
+    # A pot that nobody contests may be won before all the cards are dealt.
+    require_count(board, THE_BOARD, least=game.board if contested else 0, most=game.board + shared_cards)
+    own_cards = game.cards - shared_cards
     held = {}
     for seat, written in shown.items():
-        held[seat] = [] if written.strip().lower() in _NOT_SHOWN and not contested else read(written, f"Seat {seat}")
-        require_count(
-            held[seat], f"Seat {seat}", (game.cards - common) * contested, game.cards - common + game.extra_cards
-        )
-    require_supply([("The board", board), *((f"Seat {seat}", cards) for seat, cards in held.items())], game.deck)
-    require_supply([("The up cards", up_cards)], game.deck)
+        whose = seat_name(seat)
+        wins_unseen = not contested and written.strip().lower() in _NOT_SHOWN
+        held[seat] = [] if wins_unseen else read(written, whose)
+        require_count(held[seat], whose, least=own_cards if contested else 0, most=own_cards + game.extra_cards)
+    hands = [(seat_name(seat), cards) for seat, cards in held.items()]
+    require_supply([(THE_BOARD, board), *hands], game.deck)
+    require_supply([(THE_UP_CARDS, up_cards)], game.deck)
     if game.does("match") and contested:
         _require_matched(held)
     return {seat: ShownCards(game, cards, board, wild_for_all(game, up_cards)) for seat, cards in held.items()}
@@ -206,10 +213,10 @@ def _require_matched(held: dict[int, list[str]]) -> None:
     taken: set[str] = set()
     for seat, cards in held.items():
         if len({card[0] for card in cards}) > 1 or cards[0][0] in taken:
-            raise impossible(f"Seat {seat}", "its cards must be of one rank, which no other player has.")
+            raise impossible(seat_name(seat), say("its cards must be of one rank, which no other player has."))
         taken.add(cards[0][0])
     if sum(len(cards) == 4 for cards in held.values()) != 1:
-        raise Refusal("impossible-hand", "The hand ends when one player, and only one, has four of a kind.")
+        raise Refusal("impossible-hand", say("The hand ends when one player, and only one, has four of a kind."))
 
 
 def _winners(
@@ -233,7 +240,7 @@ def _winners(
         elif button:
             tied.sort(key=lambda seat: (seat <= button, seat))
         elif len(set(shares)) > 1:
-            raise Refusal("bad-request", "Give the button: it decides who gets an odd chip.")
+            raise Refusal("bad-request", say("Give the button: it decides who gets an odd chip."))
         for seat, share in zip(tied, shares, strict=True):
             why = (_TIES if len(tied) > 1 else _WINS)[side](hand=hands[seat].name(side, best))
             if game.wins == "both" and len(sides) == 1:

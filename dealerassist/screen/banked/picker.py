@@ -105,7 +105,7 @@ def picker(view: BankedView, seat: int) -> Panel:
         "picked": draft.shown,
         "keys": picking.keys(),
         "suits": picking.suits(),
-        "choices": [picking.button(mark, label) for label, mark in draft.choices],
+        "choices": [picking.button(mark, str(label)) for label, mark in draft.choices],
         "actions": [
             link("Take one back", focus.but(pieces=" ".join(taps[:-1]), rank=None)) if taps else None,
             house_way if settling.offers_house_way(table, seat) else None,
@@ -113,4 +113,5 @@ def picker(view: BankedView, seat: int) -> Panel:
     }
     title = f"The banker's {table.game.piece}s" if picking.turn.is_banker else f"Seat {seat}'s {table.game.piece}s"
     stand = draft.hand and picking.enter(draft.hand, "Stand")
-    return Panel("picker", title, shows, main=stand or None, seat=seat, line=draft.hint, keeps_main=False)
+    hint = str(draft.hint) if draft.hint else ""
+    return Panel("picker", title, shows, main=stand or None, seat=seat, line=hint, keeps_main=False)

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from dealerassist.common.messages import Message, logged
+from dealerassist.common.messages import Message, logged, say, say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import settings
 from dealerassist.rules.settings import Options, Setting
@@ -52,15 +52,22 @@ class Turn(Generic[H]):
     all_naturals: bool = False  # among the players
 
 
+class DraftChoice(NamedTuple):
+    """A tap that is not a piece, such as a split."""
+
+    label: Message
+    mark: str  # what stands for it among the taps
+
+
 @dataclass(frozen=True, slots=True)
 class Draft:
     """A hand while the dealer is entering it, tap by tap."""
 
-    hint: str
+    hint: Message | None  # none once there is nothing more to tap
     shown: str  # the pieces so far
     hand: str | None = None  # the hand, if it may end here
     finished: bool = False  # it must end here
-    choices: tuple[tuple[str, str], ...] = ()  # other taps than a piece: each one's label and its mark
+    choices: tuple[DraftChoice, ...] = ()
 
 
 class Game(ABC, Generic[H]):
@@ -112,7 +119,8 @@ class Game(ABC, Generic[H]):
     def check_seen(self, seen: Counter[str], options: Options) -> None:
         supply = self.supply(options)
         for piece, count in seen.items():
-            require_enough(count, supply.get(piece, 0), f"the {piece}")
+            if count > supply.get(piece, 0):
+                raise too_many_pieces(say("the {piece}", piece=piece), count, supply.get(piece, 0))
 
     @property
     def way_round(self) -> str:
@@ -137,28 +145,51 @@ class Game(ABC, Generic[H]):
     def read_pieces(self, text: str) -> list[str]:
         return [self.read_piece(word) for word in re.findall(r"[^\s,]+", text)]
 
-    def read_halves(self, text: str, sizes: tuple[int, int]) -> list[list[str]]:
-        """The two halves of a set hand, larger first, or all its pieces as one list if it is not set."""
+    def read_halves(self, text: str, sizes: tuple[int, int], whole_hand: Message) -> list[list[str]]:
+        """The two halves of a set hand, larger first, or all its pieces as one list if it is not set.
+
+        `whole_hand` says how many pieces a hand has, as "7 cards", for a refusal.
+        """
         halves = sorted((self.read_pieces(half) for half in text.split("/")), key=len, reverse=True)
-        found = tuple(map(len, halves))
-        if found not in (sizes, (sum(sizes),)):
-            raise Refusal(
-                "impossible-hand",
-                f"A hand is {sum(sizes)} {self.piece}s, set as {sizes[0]} and {sizes[1]}, "
-                f"but this one has {' and '.join(map(str, found))}.",
+        found = [len(half) for half in halves]
+        larger, smaller = sizes
+        if found not in ([larger, smaller], [larger + smaller]):
+            why = say(
+                "A hand is {whole_hand}, set as {larger} and {smaller}, but this one has {found:and}.",
+                whole_hand=whole_hand,
+                larger=larger,
+                smaller=smaller,
+                found=found,
             )
+            raise Refusal("impossible-hand", why)
         return halves
 
 
-def require_enough(count: int, supply: int, what: str) -> None:
+def too_many_pieces(piece: Message, count: int, supply: int) -> Refusal:
+    """The refusal when there are more of a piece on the table than the set or shoe holds."""
     if not supply:
-        raise Refusal("impossible-hand", f"This game is played without {what}.")
-    if count > supply:
-        raise Refusal("impossible-hand", f"That puts {count} of {what} on the table, and the game has only {supply}.")
+        return Refusal("impossible-hand", say("This game is played without {piece}.", piece=piece))
+    why = say(
+        "That puts {count} of {piece} on the table, and the game has only {supply}.",
+        count=count,
+        piece=piece,
+        supply=supply,
+    )
+    return Refusal("impossible-hand", why)
 
 
-def illegal(detail: str) -> Refusal:
-    return Refusal("illegal-draw", detail)
+def no_splits_or_doubles(game: Game[Any]) -> Refusal:
+    return illegal(say("{game} has no splits or doubles.", game=game.name))
+
+
+def too_many_splits(game: Game[Any]) -> Refusal:
+    return illegal(
+        say_count("A seat splits to at most {count} hand.", "A seat splits to at most {count} hands.", game.most_hands)
+    )
+
+
+def illegal(why: Message | str) -> Refusal:
+    return Refusal("illegal-draw", why)
 
 
 BEATS = logged("beats", "{player} beats the banker's {banker}")
@@ -170,9 +201,26 @@ def two_hands(wins: Sequence[bool]) -> Outcome:
     return "win" if all(wins) else "push" if any(wins) else "lose"
 
 
-def set_draft(taps: Sequence[str], turn: Turn[Any], size: int, hints: tuple[str, str, str]) -> Draft:
-    """A hand to be set, whose first two pieces are one half. The hints are for that half, the rest, and all."""
-    shown = " ".join(taps if turn.house_way or len(taps) < 2 else (*taps[:2], "/", *taps[2:]))
+@dataclass(frozen=True, slots=True)
+class SettingHints:
+    """What the dealer is told to tap, in a game whose hands are set as two halves."""
+
+    first_half: Message
+    second_half: Message
+    house_way: Message
+
+
+def set_draft(taps: Sequence[str], turn: Turn[Any], size: int, hints: SettingHints) -> Draft:
+    """A hand of `size` pieces. The first two taps are one half, unless the house way is to set it."""
+    if turn.house_way:
+        hint = hints.house_way
+        shown = " ".join(taps)
+    elif len(taps) < 2:
+        hint = hints.first_half
+        shown = " ".join(taps)
+    else:
+        hint = hints.second_half
+        shown = " ".join([*taps[:2], "/", *taps[2:]])
     if len(taps) >= size:
-        return Draft("", shown, shown, finished=True)
-    return Draft(hints[2 if turn.house_way else len(taps) >= 2], shown)
+        return Draft(None, shown, hand=shown, finished=True)
+    return Draft(hint, shown)

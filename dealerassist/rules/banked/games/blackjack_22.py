@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import Wording, logged
-from dealerassist.rules.banked.games.base import Draft, Outcome, Turn, illegal
+from dealerassist.common.messages import Message, Wording, logged, say
+from dealerassist.rules.banked.games.base import Draft, DraftChoice, Outcome, Turn, illegal, too_many_splits
 from dealerassist.rules.banked.games.drawn import (
     BANKER_CLOSER,
     BANKER_OVER,
@@ -35,7 +35,9 @@ _BANKERS_TIE = logged("bankers-tie", "{player} against {banker}: the banker take
 
 def _low(cards: Sequence[str]) -> tuple[int, int]:
     """The lowest total, and how many of the cards may count ten more."""
-    return sum(2 if card == JOKER else pips(card) for card in cards), sum(c == JOKER or c[0] == "A" for c in cards)
+    low = sum(2 if card == JOKER else pips(card) for card in cards)
+    flexible = sum(card == JOKER or card[0] == "A" for card in cards)
+    return low, flexible
 
 
 def _are_a_pair(cards: Sequence[str]) -> bool:
@@ -65,7 +67,8 @@ class Blackjack22(DrawnGame):
         return shoe(DECKS, jokers=4 * DECKS)
 
     def total(self, cards: Sequence[str]) -> Total:
-        return counting_high(*_low(cards), BEST)
+        low, flexible = _low(cards)
+        return counting_high(low, flexible, BEST)
 
     def is_natural(self, cards: Sequence[str]) -> bool:
         return len(cards) == 2 and self.total(cards).points == BEST
@@ -73,30 +76,31 @@ class Blackjack22(DrawnGame):
     def may(self, cards: Sequence[str], turn: Turn[DrawnHand], split: bool) -> May:
         total = self.total(cards)
         if self.is_natural(cards) and not split:
-            return MUST_STAND._replace(why="it is a natural")
+            return MUST_STAND._replace(why=say("it is a natural"))
         if not turn.is_banker:
             if turn.banker and turn.banker.natural:
-                return MUST_STAND._replace(why="the banker has a natural")
+                return MUST_STAND._replace(why=say("the banker has a natural"))
             return CHOOSES if total.points <= BEST else MUST_STAND
         if total.points <= 17:
-            return CHOOSES._replace(why="every player has a natural") if turn.all_naturals else MUST_DRAW
+            return CHOOSES._replace(why=say("every player has a natural")) if turn.all_naturals else MUST_DRAW
         return CHOOSES if total == Total(18, soft=True) else MUST_STAND
 
     def check_raises(self, hand: DrawnHand, turn: Turn[DrawnHand]) -> None:
         firsts = [line.cards[0] for line in hand.lines]
         if turn.is_banker:
-            raise illegal("The banker neither splits nor doubles.")
+            raise illegal(say("The banker neither splits nor doubles."))
         if turn.banker and turn.banker.natural:
-            raise illegal("The banker has a natural, so nobody splits or doubles.")
+            raise illegal(say("The banker has a natural, so nobody splits or doubles."))
         if len(firsts) > self.most_hands:
-            raise illegal(f"A seat splits to at most {self.most_hands} hands.")
+            raise too_many_splits(self)
         if not _are_a_pair(firsts):
-            raise illegal(f"Only a pair is split, and {' and '.join(firsts)} are not one.")
+            raise illegal(say("Only a pair is split, and {cards:and} are not one.", cards=firsts))
         if self.is_natural(firsts[:2]):
-            raise illegal("Two aces are a natural, and are not split.")
+            raise illegal(say("Two aces are a natural, and are not split."))
         for cards, doubled in hand.lines:
             if doubled and not _can_count_11_or_12(cards[:2]):
-                raise illegal(f"A double is on 11 or 12, not on {self.total(cards[:2]).points}.")
+                points = self.total(cards[:2]).points
+                raise illegal(say("A double is on 11 or 12, not on {points}.", points=points))
 
     def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         if mine > BEST and theirs > BEST:
@@ -113,22 +117,28 @@ class Blackjack22(DrawnGame):
         if turn.is_banker:
             return super().draft(taps, turn)
         lines, at = self._played(taps, turn)
-        shown, split = " | ".join(map(str, lines)), len(lines) > 1
+        shown = " | ".join(map(str, lines))
         if at == len(lines):
-            return Draft("", shown, shown, finished=True)
+            return Draft(None, shown, hand=shown, finished=True)
+
+        def numbered(hint: Message) -> Message:
+            return say("Hand {number}. {hint}", number=at + 1, hint=hint) if len(lines) > 1 else hint
+
         cards, doubled = lines[at]
-        which = f"Hand {at + 1}. " if split else ""
-        if len(cards) < 2 or doubled:
-            return Draft(
-                which + ("Tap the double's one card" if doubled else "Tap the cards in the order dealt"), shown
-            )
-        choices = {
-            ("Split", SPLIT): len(cards) == 2 and _are_a_pair(cards) and len(lines) < self.most_hands,
-            ("Double", DOUBLE): len(cards) == 2 and _can_count_11_or_12(cards),
-            ("Next hand", NEXT_HAND): at < len(lines) - 1,
-        }
-        hand, offered = shown if at == len(lines) - 1 else None, tuple(c for c, legal in choices.items() if legal)
-        return Draft(which + self.hint(cards, CHOOSES, turn), shown, hand, choices=offered)
+        if doubled:
+            return Draft(numbered(say("Tap the double's one card")), shown)
+        if len(cards) < 2:
+            return Draft(numbered(say("Tap the cards in the order dealt")), shown)
+        is_last = at == len(lines) - 1
+        choices = []
+        if len(cards) == 2 and _are_a_pair(cards) and len(lines) < self.most_hands:
+            choices.append(DraftChoice(say("Split"), SPLIT))
+        if len(cards) == 2 and _can_count_11_or_12(cards):
+            choices.append(DraftChoice(say("Double"), DOUBLE))
+        if not is_last:
+            choices.append(DraftChoice(say("Next hand"), NEXT_HAND))
+        hint = numbered(self.hint(cards, CHOOSES, turn))
+        return Draft(hint, shown, hand=shown if is_last else None, choices=tuple(choices))
 
     def _played(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> tuple[list[Line], int]:
         """The seat's hands after these taps, and which of them is being played."""
@@ -143,7 +153,9 @@ class Blackjack22(DrawnGame):
                 at += 1
             else:
                 lines[at] = Line((*cards, tap), doubled)
-                at += doubled or (bool(cards) and not self.may(lines[at].cards, turn, len(lines) > 1).draw)
+                must_stand = bool(cards) and not self.may(lines[at].cards, turn, split=len(lines) > 1).draw
+                if doubled or must_stand:
+                    at += 1
         return lines, at
 
     def rule_card(self, options: Options) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dealerassist.common.messages import Message, logged
+from dealerassist.common.messages import Message, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
 from dealerassist.rules.banked.games.base import (
@@ -14,6 +14,7 @@ from dealerassist.rules.banked.games.base import (
     Draft,
     Game,
     Result,
+    SettingHints,
     Turn,
     set_draft,
     two_hands,
@@ -31,7 +32,12 @@ _THRESHOLDS = {
     "quads_always_split": ("Always split quads from", "J"),
     "quads_need_king": ("Quads need a king or ace from", "7"),
 }
-_HINTS = ("Tap the two cards of the front hand", "Now the five of the back hand", "Tap all seven cards, in any order")
+_WHOLE_HAND = say("7 cards")
+_HINTS = SettingHints(
+    first_half=say("Tap the two cards of the front hand"),
+    second_half=say("Now the five of the back hand"),
+    house_way=say("Tap all seven cards, in any order"),
+)
 
 
 _SET = logged("set-cards", "{back}, with {front} in front")
@@ -89,11 +95,11 @@ class DoubleHandPoker(Game[SetHand]):
     def read_piece(self, text: str) -> str:
         card = read_card(text)
         if card[1] == ANY_SUIT:
-            raise Refusal("impossible-hand", f"Suits matter in this game, and {card} has none.")
+            raise Refusal("impossible-hand", say("Suits matter in this game, and {card} has none.", card=card))
         return card
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> SetHand:
-        back, *front = self.read_halves(text, (5, 2))
+        back, *front = self.read_halves(text, (5, 2), _WHOLE_HAND)
         pieces, way = (*back, *(front[0] if front else ())), way_of(options)
         self.check_seen(Counter(pieces), options)
         as_set = split(front[0], back, way) if front else foxwoods(pieces, way)

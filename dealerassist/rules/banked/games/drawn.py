@@ -7,10 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dealerassist.common.messages import Message, Wording, logged
+from dealerassist.common.messages import Message, Wording, logged, say, say_count
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games.base import BankedHand, Draft, Game, Outcome, Result, Turn, illegal, require_enough
-from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, SUITS, rank_name, read_card
+from dealerassist.rules.banked.games.base import (
+    BankedHand,
+    Draft,
+    Game,
+    Outcome,
+    Result,
+    Turn,
+    illegal,
+    no_splits_or_doubles,
+    too_many_pieces,
+)
+from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, SUITS, read_card
 from dealerassist.rules.settings import Options, Setting
 
 NATURAL_PAYS = Setting(
@@ -27,9 +37,6 @@ class Total(NamedTuple):
     points: int
     soft: bool = False
 
-    def __str__(self) -> str:
-        return f"soft {self.points}" if self.soft else str(self.points)
-
 
 class Line(NamedTuple):
     """One hand of a seat's, in the order dealt."""
@@ -44,10 +51,10 @@ class Line(NamedTuple):
 class May(NamedTuple):
     draw: bool
     stand: bool
-    why: str = ""  # when it is not plain from the total
+    why: Message | None = None  # when it is not plain from the total
 
 
-MUST_DRAW, MUST_STAND, CHOOSES = May(True, False), May(False, True), May(True, True)
+MUST_DRAW, MUST_STAND, CHOOSES = May(draw=True, stand=False), May(draw=False, stand=True), May(draw=True, stand=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +104,20 @@ def higher_total(mine: int, theirs: int) -> tuple[Outcome, Wording]:
     return ("win", _HIGHER) if mine > theirs else ("lose", _LOWER)
 
 
+def _what_may_be_done(total: Message | int, may: May, is_banker: bool) -> Message:
+    if is_banker:
+        if may.draw and may.stand:
+            return say("{total}: the banker chooses", total=total)
+        if may.draw:
+            return say("{total}: the banker must draw", total=total)
+        return say("{total}: the banker must stand", total=total)
+    if may.draw and may.stand:
+        return say("{total}: the player chooses", total=total)
+    if may.draw:
+        return say("{total}: the player must draw", total=total)
+    return say("{total}: the player must stand", total=total)
+
+
 class DrawnGame(Game[DrawnHand]):
     seats = 8
     piece = "card"
@@ -120,7 +141,7 @@ class DrawnGame(Game[DrawnHand]):
         return False
 
     def check_raises(self, hand: DrawnHand, turn: Turn[DrawnHand]) -> None:
-        raise illegal(f"{self.name} has no splits or doubles.")
+        raise no_splits_or_doubles(self)
 
     def read_piece(self, text: str) -> str:
         return read_card(text)
@@ -128,11 +149,15 @@ class DrawnGame(Game[DrawnHand]):
     def check_seen(self, seen: Counter[str], options: Options) -> None:
         supply = self.supply(options)
         for card, count in seen.items():
-            if card[1] != ANY_SUIT:
-                require_enough(count, supply.get(card, 0), "the joker" if card == JOKER else f"the {card}")
+            if card[1] != ANY_SUIT and count > supply.get(card, 0):
+                piece = say("the joker") if card == JOKER else say("the {piece}", piece=card)
+                raise too_many_pieces(piece, count, supply.get(card, 0))
             if card != JOKER:
-                of_rank = sum(seen[card[0] + suit] for suit in SUITS + ANY_SUIT)
-                require_enough(of_rank, 4 * supply.get(card[0] + SUITS[0], 0), f"the {rank_name(RANK[card[0]], True)}")
+                rank = card[0]
+                seen_of_rank = sum(seen[rank + suit] for suit in SUITS + ANY_SUIT)
+                supply_of_rank = len(SUITS) * supply.get(rank + SUITS[0], 0)
+                if seen_of_rank > supply_of_rank:
+                    raise too_many_pieces(say("the {rank:ranks}", rank=RANK[rank]), seen_of_rank, supply_of_rank)
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> DrawnHand:
         lines = tuple(map(self._line, text.split("|")))
@@ -150,10 +175,15 @@ class DrawnGame(Game[DrawnHand]):
         before, *after = text.split("+")
         first, cards = self.read_pieces(before), tuple(self.read_pieces(text.replace("+", " ")))
         if not self.dealt <= len(cards) <= self.most_cards:
-            many = f"{self.dealt} to {self.most_cards}"
-            raise Refusal("impossible-hand", f"A hand is {many} cards, but this one has {len(cards)}.")
-        if after and (len(first), len(cards), len(after)) != (2, 3, 1):
-            raise illegal("A double is on the first two cards, for exactly one more.")
+            why = say(
+                "A hand is {least} to {most} cards, but this one has {count}.",
+                least=self.dealt,
+                most=self.most_cards,
+                count=len(cards),
+            )
+            raise Refusal("impossible-hand", why)
+        if after and not (len(after) == 1 and len(first) == 2 and len(cards) == 3):
+            raise illegal(say("A double is on the first two cards, for exactly one more."))
         return Line(cards, bool(after))
 
     def _makes(self, lines: tuple[Line, ...], options: Options, is_banker: bool) -> Message:
@@ -163,7 +193,9 @@ class DrawnGame(Game[DrawnHand]):
     def _line_makes(self, line: Line, options: Options, is_banker: bool) -> Message:
         """The total, and for the banker each choice that was made on the way."""
         makes = (_DOUBLED if line.doubled else _POINTS)(points=self.total(line.cards).points)
-        for count in range(self.dealt, len(line.cards) + 1) if is_banker else ():
+        if not is_banker:
+            return makes
+        for count in range(self.dealt, len(line.cards) + 1):
             if self.may(line.cards[:count], Turn(options, is_banker=True), split=False) == CHOOSES:
                 total = self.total(line.cards[:count])
                 chose = _CHOSE_TO_STAND if count == len(line.cards) else _CHOSE_TO_DRAW
@@ -175,14 +207,18 @@ class DrawnGame(Game[DrawnHand]):
             self.check_raises(hand, turn)
         for cards, _ in hand.lines:
             for count in range(self.dealt, len(cards) + 1):
-                may, drew = self.may(cards[:count], turn, len(hand.lines) > 1), count < len(cards)
-                if not (may.draw if drew else may.stand):
-                    raise illegal(f"{self.hint(cards[:count], may, turn)}, but {'drew' if drew else 'stood'}.")
+                may = self.may(cards[:count], turn, split=len(hand.lines) > 1)
+                drew = count < len(cards)
+                if drew and not may.draw:
+                    raise illegal(say("{rule}, but drew.", rule=self.hint(cards[:count], may, turn)))
+                if not drew and not may.stand:
+                    raise illegal(say("{rule}, but stood.", rule=self.hint(cards[:count], may, turn)))
 
-    def hint(self, cards: Sequence[str], may: May, turn: Turn[DrawnHand]) -> str:
-        does = "chooses" if may.draw and may.stand else "must draw" if may.draw else "must stand"
-        why = f" ({may.why})" if may.why else ""
-        return f"{str(self.total(cards)).capitalize()}: the {'banker' if turn.is_banker else 'player'} {does}{why}"
+    def hint(self, cards: Sequence[str], may: May, turn: Turn[DrawnHand]) -> Message:
+        points, soft = self.total(cards)
+        total = say("Soft {points}", points=points) if soft else points
+        rule = _what_may_be_done(total, may, turn.is_banker)
+        return say("{rule} ({why})", rule=rule, why=may.why) if may.why else rule
 
     def compare(self, player: DrawnHand, banker: DrawnHand, options: Options) -> tuple[Result, ...]:
         if player.natural and banker.natural:
@@ -202,6 +238,7 @@ class DrawnGame(Game[DrawnHand]):
     def draft(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> Draft:
         shown = " ".join(taps)
         if len(taps) < self.dealt:
-            return Draft(f"Tap the {self.dealt} cards, in the order dealt", shown)
+            hint = say_count("Tap the {count} card", "Tap the {count} cards, in the order dealt", self.dealt)
+            return Draft(hint, shown)
         may = MUST_STAND if turn.house_way else self.may(taps, turn, split=False)
-        return Draft(self.hint(taps, may, turn), shown, shown if may.stand else None, finished=not may.draw)
+        return Draft(self.hint(taps, may, turn), shown, hand=shown if may.stand else None, finished=not may.draw)

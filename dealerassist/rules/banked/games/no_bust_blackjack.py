@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import Wording, logged
+from dealerassist.common.messages import Wording, logged, say
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
     BANKER_CLOSER,
@@ -54,7 +54,7 @@ class NoBustBlackjack(DrawnGame):
         if turn.is_banker:
             return MUST_DRAW if total.points <= 16 or total == Total(17, soft=True) else MUST_STAND
         if turn.banker and turn.banker.pieces[0] == JOKER:
-            return MUST_STAND._replace(why="the banker's up card is a joker")
+            return MUST_STAND._replace(why=say("the banker's up card is a joker"))
         return MUST_DRAW if total.points <= 11 else MUST_STAND if total.points >= 20 else CHOOSES
 
     def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:

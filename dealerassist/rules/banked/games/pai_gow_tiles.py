@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dealerassist.common.messages import STYLES, Message, logged
+from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import (
     BEATS,
@@ -15,6 +15,7 @@ from dealerassist.rules.banked.games.base import (
     Draft,
     Game,
     Result,
+    SettingHints,
     Turn,
     set_draft,
     two_hands,
@@ -25,7 +26,12 @@ from dealerassist.rules.settings import CHART, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
 
 _SUPPLY = Counter(tile.text for tile in SET)
-_HINTS = ("Tap the two tiles of one hand", "Now the two of the other hand", "Tap all four tiles, in any order")
+_WHOLE_HAND = say("4 tiles")
+_HINTS = SettingHints(
+    first_half=say("Tap the two tiles of one hand"),
+    second_half=say("Now the two of the other hand"),
+    house_way=say("Tap all four tiles, in any order"),
+)
 _HOUSE_WAY = Setting(
     "house_way",
     "House way",
@@ -75,7 +81,8 @@ class PaiGowTiles(Game[TileHand]):
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> TileHand:
         if "/" not in text and options["house_way"] != "foxwoods" and not options.get(CHART):
-            raise Refusal("bad-request", f"The chart {options['house_way']} is not here, so the hand cannot be set.")
+            why = say("The chart {chart} is not here, so the hand cannot be set.", chart=options["house_way"])
+            raise Refusal("bad-request", why)
         return _read(self, text, options["gee_joon"], options.get(CHART))
 
     def compare(self, player: TileHand, banker: TileHand, options: Options) -> tuple[Result, ...]:
@@ -108,7 +115,7 @@ class PaiGowTiles(Game[TileHand]):
 # A live table reads the same hands again at every tap.
 @lru_cache(maxsize=4096)
 def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> TileHand:
-    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2)))
+    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2), _WHOLE_HAND))
     if other:
         made = split(one, other[0], gee_joon)
     else:
