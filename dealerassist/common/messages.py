@@ -37,7 +37,8 @@ class Message:
     values: Mapping[str, Any]
 
     def words(self, language: NullTranslations = ENGLISH) -> str:
-        text, plural = self.wording.text, self.wording.plural
+        text = self.wording.text
+        plural = self.wording.plural
         translated = language.ngettext(text, plural, self.values["count"]) if plural else language.gettext(text)
         return _Filler(language).vformat(translated, (), self.values) if self.values else translated
 

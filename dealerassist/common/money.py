@@ -24,7 +24,8 @@ def parts(amount: Amount) -> tuple[int, ...]:
 
 def dollars(cents: int) -> str:
     whole, odd = divmod(abs(cents), 100)
-    return f"{'-' if cents < 0 else ''}${whole:,}{f'.{odd:02}' if odd else ''}"
+    sign = "-" if cents < 0 else ""
+    return f"{sign}${whole:,}.{odd:02}" if odd else f"{sign}${whole:,}"
 
 
 def signed_dollars(cents: int) -> str:
@@ -45,7 +46,8 @@ def down_to_chip(cents: int, chip: int) -> int:
 
 def shares(net: int, contributions: Sequence[int], chip: int) -> tuple[int, ...]:
     """Divide a pool's result in proportion, in whole chips. Odd chips go by largest remainder, then by order."""
-    chips, pool = abs(net) // chip, sum(contributions)
+    chips = abs(net) // chip
+    pool = sum(contributions)
     cut = [divmod(chips * contribution, pool) for contribution in contributions]
     odd_chips = chips - sum(whole for whole, _ in cut)
     lucky = set(sorted(range(len(cut)), key=lambda i: -cut[i][1])[:odd_chips])

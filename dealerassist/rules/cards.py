@@ -7,7 +7,8 @@ from functools import partial
 from dealerassist.common.messages import STYLES, Message, say
 from dealerassist.common.refusal import Refusal, quoted
 
-RANKS, SUITS = "23456789TJQKA", "shdc"
+RANKS = "23456789TJQKA"
+SUITS = "shdc"
 JOKER = "Jk"
 ANY_SUIT = "?"  # where suits do not matter the dealer does not enter them, and the log does not make them up
 RANK = {rank: value for value, rank in enumerate(RANKS, 2)}
@@ -43,7 +44,10 @@ def read_card(text: str) -> str:
 
 
 def shoe(decks: int, jokers: int, ranks: str = RANKS) -> Counter[str]:
-    return +Counter({rank + suit: decks for rank in ranks for suit in SUITS} | {JOKER: jokers})
+    counts = Counter({rank + suit: decks for rank in ranks for suit in SUITS})
+    if jokers:
+        counts[JOKER] = jokers
+    return counts
 
 
 def rank_name(value: int, plural: bool = False) -> Message:

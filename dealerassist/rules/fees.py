@@ -38,7 +38,9 @@ class Schedule:
 
 
 def _fee(bands: Bands, amount: int) -> int:
-    return max((band for band in bands if band[0] <= amount), default=(0, 0))[1]
+    reached = [(start, fee) for start, fee in bands if start <= amount]
+    _, fee = max(reached, default=(0, 0))
+    return fee
 
 
 def bands_in_words(bands: Bands) -> str:

@@ -39,8 +39,12 @@ class Limits:
 
     def flags(self, wager: Amount) -> tuple[str, ...]:
         """A wager outside the limits still plays. Each partner in a pool owes the minimum."""
-        short = ("below-minimum",) if min(parts(wager)) < self.min else ()
-        return (*short, "above-maximum") if self.in_play(wager) < total(wager) else short
+        flags = []
+        if min(parts(wager)) < self.min:
+            flags.append("below-minimum")
+        if self.in_play(wager) < total(wager):
+            flags.append("above-maximum")
+        return tuple(flags)
 
     def __str__(self) -> str:
         return f"{dollars(self.min)}, no limit" if self.max is None else f"{dollars(self.min)} to {dollars(self.max)}"

@@ -13,25 +13,34 @@ NOTHING, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLU
 
 _KINDS = {(2,): PAIR, (2, 2): TWO_PAIR, (3,): TRIPS, (3, 2): FULL_HOUSE, (4,): QUADS, (5,): FIVE_OF_A_KIND}
 _RUNS = {top: frozenset(ACE if rank == 1 else rank for rank in range(top - 4, top + 1)) for top in range(5, ACE + 1)}
-_WHEEL_SECOND = 2 * ACE - 1  # straights count double their top card, which leaves room under the ace
+# A straight's strength is twice its top card. That leaves an odd number between the king-high and the ace-high
+# straights, for A-2-3-4-5 where it ranks second.
+_WHEEL_SECOND = 2 * ACE - 1
 
 
 def strength(cards: Sequence[str], wild: bool, wheel_second: bool) -> Strength:
-    ranks, suits = [], set()
+    ranks = []
+    suits = set()
     for card in cards:
         if card != JOKER:
             ranks.append(RANK[card[0]])
             suits.add(card[1])
     ranks.sort(reverse=True)
-    return of_ranks(tuple(ranks), len(ranks) < len(cards), len(suits) == 1 and len(cards) == 5, wild, wheel_second)
+    has_joker = len(ranks) < len(cards)
+    suited = len(suits) == 1 and len(cards) == 5
+    return of_ranks(tuple(ranks), has_joker, suited, wild, wheel_second)
 
 
 # Filled as hands are met, so that nothing waits for a table to be built.
 @cache
 def of_ranks(ranks: tuple[int, ...], joker: bool, suited: bool, wild: bool, wheel_second: bool) -> Strength:
     """A joker that is not wild is the bug: an ace, unless it completes a straight or a flush."""
-    as_groups = max(_groups((*ranks, rank)) for rank in (ranks if wild else (ACE,))) if joker else _groups(ranks)
-    if len(set(ranks)) + joker < 5:
+    if joker:
+        may_be = ranks if wild else (ACE,)
+        as_groups = max(_groups((*ranks, rank)) for rank in may_be)
+    else:
+        as_groups = _groups(ranks)
+    if len(set(ranks)) < (4 if joker else 5):  # too few different ranks for a straight or a flush
         return as_groups
     tops = [top for top, run in _RUNS.items() if run.issuperset(ranks)]
     if tops:

@@ -40,7 +40,7 @@ _PAIRS = (
 SET = tuple(Tile(text, code, name, int(text[0]) + int(text[2])) for code, name, *texts in _PAIRS for text in texts)
 TILES = {tile.text: tile for tile in SET}
 
-# Ranks step by two, which leaves room for the 2-4 just above the fives.
+# Ranks go up in twos. That leaves an odd rank just above the fives, for the 2-4 when `gee_joon` is "split".
 _RANK = {code: 2 * (len(_PAIRS) - i) for i, (code, *_) in enumerate(_PAIRS)}
 GONG, WONG, PAIR = 10, 11, 12
 

@@ -26,14 +26,17 @@ class Banks:
         if not self._stakes:
             self.nets[0] -= due
             return due
-        way = -1 if due > 0 else 1
+        sign = -1 if due > 0 else 1  # of the change in a bank's net
         owing = abs(due)
         while owing and not self.used_up:
-            i, stake = self._current, self._stakes[self._current]
-            moved = min(owing, stake - (way * self.nets[i] if self._offsetting else self._used[i]))
+            bank = self._current
+            stake = self._stakes[bank]
+            # Where wins and losses offset, a bank can go until it has lost its stake, or won as much.
+            used = sign * self.nets[bank] if self._offsetting else self._used[bank]
+            moved = min(owing, stake - used)
             owing -= moved
-            self.nets[i] += way * moved
-            self._used[i] = abs(self.nets[i]) if self._offsetting else self._used[i] + moved
-            if self._used[i] == stake:
+            self.nets[bank] += sign * moved
+            self._used[bank] = abs(self.nets[bank]) if self._offsetting else used + moved
+            if self._used[bank] == stake:
                 self._current += 1
-        return due + way * owing
+        return due + sign * owing

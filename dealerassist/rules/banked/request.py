@@ -107,9 +107,13 @@ def _seat(seat: Seat) -> dict[str, Any]:
         written["spots"] = list(seat.wagers)
     if seat.floor:
         written["floor"] = {"call": seat.floor.call, "outcome": seat.floor.outcome}
-    return written | {
-        name: [*spots] for name in ("free", "not_following", "forfeited") if (spots := getattr(seat, name))
-    }
+    if seat.free:
+        written["free"] = list(seat.free)
+    if seat.not_following:
+        written["not_following"] = list(seat.not_following)
+    if seat.forfeited:
+        written["forfeited"] = list(seat.forfeited)
+    return written
 
 
 def from_json(written: dict[str, Any]) -> Request:
@@ -142,7 +146,8 @@ def _amounts(written: list[Any]) -> tuple[Amount, ...]:
 
 
 def _seat_from(seat: dict[str, Any]) -> Seat:
-    wagers, floor = _amounts(seat["wagers"]), seat.get("floor")
+    wagers = _amounts(seat["wagers"])
+    floor = seat.get("floor")
     return Seat(
         seat=seat["seat"],
         hand=seat["hand"],

@@ -130,7 +130,8 @@ def read_request(data: Any) -> Request:
 
 
 def _check_seats(request: Request) -> None:
-    game, numbers = request.game, [seat.seat for seat in request.seats]
+    game = request.game
+    numbers = [seat.seat for seat in request.seats]
     for number in (request.banker_seat, *numbers):
         if number > game.seats:
             raise Refusal("bad-request", f"There is no seat {number}: {game.name} has {game.seats} seats.")

@@ -46,7 +46,9 @@ class Collection:
     @property
     def rates(self) -> tuple[tuple[int, int], ...]:
         """Each fee, and how many pay it."""
-        counts = Counter([*self.spots.values(), *[self.each_bank] * self.banks_paying])
+        counts = Counter(self.spots.values())
+        if self.banks_paying > 0:
+            counts[self.each_bank] += self.banks_paying
         return tuple(sorted((fee, count) for fee, count in counts.items() if fee))
 
     @property
@@ -74,7 +76,8 @@ def collection(request: Request) -> Collection:
     in_play = {(s.seat, spot): request.limits.in_play(w) for s in request.seats for spot, w in s.wagers.items()}
     free = {(seat.seat, spot) for seat in request.seats for spot in seat.free}
     spots = {spot: 0 if spot in free else request.fees.for_spot(cents) for spot, cents in in_play.items()}
-    return Collection(spots, request.fees.for_bank(in_play.values()), len(request.banks) - len(set(request.free_banks)))
+    banks_paying = len(request.banks) - len(set(request.free_banks))
+    return Collection(spots, each_bank=request.fees.for_bank(in_play.values()), banks_paying=banks_paying)
 
 
 def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
@@ -84,8 +87,11 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
     seats = {seat.seat: seat for seat in request.seats if seat.wagers}
     settlements: list[Settlement] = []
     waiting_for = None
-    for number in filter(seats.__contains__, request.game.around_from(first_seat)):
-        seat, results = seats[number], showdown.results.get(number)
+    for number in request.game.around_from(first_seat):
+        if number not in seats:
+            continue
+        seat = seats[number]
+        results = showdown.results.get(number)
         if results is None and not seat.floor and not banks.used_up:
             waiting_for = number
             break
@@ -114,7 +120,8 @@ def _due(request: Request, in_play: int, result: Result) -> int:
 
 
 def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, result: Result | None) -> Settlement:
-    chip, wager = request.limits.chip, seat.wagers[spot]
+    chip = request.limits.chip
+    wager = seat.wagers[spot]
     within = request.limits.in_play(wager)
     in_play = 2 * within if result and result.doubled and spot not in seat.not_following else within
     reasons = [*result.reason] if result else []
@@ -186,7 +193,8 @@ def rule(request: Request, charts: Charts = no_charts) -> BankedRuling:
     reckoning = reckon(request, charts)
     if reckoning.waiting_for:
         raise Refusal("bad-request", say("Seat {seat} is unread, but a bank reaches it.", seat=reckoning.waiting_for))
-    showdown, fees = reckoning.showdown, collection(request)
+    showdown = reckoning.showdown
+    fees = collection(request)
     return BankedRuling(
         first_seat=reckoning.first_seat,
         banker=BankersHand(_as_it_plays(showdown.banker) if showdown.banker else None),

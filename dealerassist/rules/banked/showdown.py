@@ -46,7 +46,8 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
     read = [(part[2].lower(), bool(part[1])) for part in parts if part]
     if len(read) < len(parts):
         return None
-    raised, natural = len(read) > 1 or read[0][1], any(word == NATURAL for word, _ in read)
+    raised = len(read) > 1 or any(doubled for _, doubled in read)
+    natural = any(word == NATURAL for word, _ in read)
     if natural and not game.has_naturals:
         raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.name))
     if raised and game.most_hands == 1:
@@ -65,7 +66,8 @@ def written_reading(results: Sequence[Result]) -> str:
 
 
 def show_down(request: Request, options: Options) -> Showdown:
-    game, banker_seat = request.game, request.banker_seat
+    game = request.game
+    banker_seat = request.banker_seat
     texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
     readings: dict[int, tuple[Result, ...]] = {}
     for seat in request.seats:
@@ -78,11 +80,10 @@ def show_down(request: Request, options: Options) -> Showdown:
     if hands and banker_seat not in hands:
         why = say("Seat {seat}'s hand cannot be compared until the banker's is given.", seat=min(hands))
         raise Refusal("bad-request", why)
-    if request.seats:  # an unread seat may hold a natural, for all that anyone has said
-        naturals = [
-            *(h.natural for s, h in hands.items() if s != banker_seat),
-            *(r[0].natural for r in readings.values()),
-        ]
+    if request.seats:
+        # An unread seat is left out of this list: it may hold a natural, so it cannot make a banker's stand illegal.
+        naturals = [hand.natural for seat, hand in hands.items() if seat != banker_seat]
+        naturals += [results[0].natural for results in readings.values()]
         check_draws(game, options, hands, banker_seat, all(naturals))
     banker = hands.pop(banker_seat, None)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
@@ -105,7 +106,10 @@ def check_draws(
 ) -> None:
     for seat, hand in hands.items():
         with _naming(seat, banker_seat):
-            game.check_draws(hand, Turn(options, seat == banker_seat, False, hands.get(banker_seat), all_naturals))
+            turn = Turn(
+                options, is_banker=seat == banker_seat, banker=hands.get(banker_seat), all_naturals=all_naturals
+            )
+            game.check_draws(hand, turn)
 
 
 @contextmanager

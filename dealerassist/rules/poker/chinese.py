@@ -19,7 +19,8 @@ from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 from dealerassist.rules.poker.ranking import Ranking
 
 ID = "chinese-poker"
-DECK, _RANKING = shoe(1, 0), Ranking()
+DECK = shoe(decks=1, jokers=0)
+_RANKING = Ranking()
 _ROWS = {"front": 3, "middle": 5, "back": 5}
 _BONUSES = (
     {poker_strength.TRIPS: 3},
@@ -82,10 +83,13 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     if given.get("button") in hands:
         raise Refusal("bad-request", say("Seat {seat} holds the button, and sits out.", seat=given["button"]))
     pieces.require_supply(((pieces.seat_name(seat), hand.cards) for seat, hand in hands.items()), DECK)
-    nets, payments = dict.fromkeys(hands, 0), []
+    nets = dict.fromkeys(hands, 0)
+    payments = []
     for one, other in combinations(hands, 2):
-        if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
-            nets[one], nets[other] = nets[one] + net, nets[other] - net
+        points = _won(hands[one], hands[other]) - _won(hands[other], hands[one])
+        if net := points * given["point"]:
+            nets[one] += net
+            nets[other] -= net
             payer, paid = (other, one) if net > 0 else (one, other)
             payments.append(Payment(payer, paid, abs(net), _why(hands[paid], hands[payer])))
     return PokerRuling(
@@ -119,7 +123,8 @@ def _why(hand: SetHand, other: SetHand) -> Message:
     def named(rows: list[tuple[int, int]]) -> list[Message]:
         return [_WITH_BONUS(row=_ROW_NAMES[row](), bonus=bonus) if bonus else _ROW_NAMES[row]() for row, bonus in rows]
 
-    won, lost = named(_rows_won(hand, other)), named(_rows_won(other, hand))
+    won = named(_rows_won(hand, other))
+    lost = named(_rows_won(other, hand))
     if other.foul:
         return _AGAINST_A_FOUL(won=won)
     return _ROWS_WON_AND_LOST(won=won, lost=lost) if lost else _ROWS_WON(won=won)
@@ -138,7 +143,8 @@ def read_hand(written: str, whose: Message | str) -> SetHand:
 
 
 def _automatic(cards: list[str], whose: Message | str) -> Wording:
-    ranks, suits = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
+    ranks = Counter(card[0] for card in cards)
+    suits = Counter(card[1] for card in cards)
     line = f"A{RANKS}"
     runs = ([line[start : start + size] for start in range(len(line) - size + 1)] for size in _ROWS.values())
     if len(ranks) == 13:

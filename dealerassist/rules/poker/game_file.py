@@ -39,14 +39,21 @@ class _Ranks(fields.String):
 
 class _Steps(fields.String):
     def _deserialize(self, *args: Any, **kwargs: Any) -> Any:
-        steps = []
-        for step in re.split(r"[,;]", super()._deserialize(*args, **kwargs).lower()):
-            match = re.fullmatch(r"\s*([1-9]?)\s*([a-z]+)\s*([1-9]?)\s*", step)
-            if not match or match[2] not in STEPS or len(match[1] + match[3]) != (match[2] not in UNCOUNTED):
-                forms = ", ".join(verb if verb in UNCOUNTED else f"{verb} N" for verb in STEPS)
-                raise ValidationError(f"{quoted(step.strip())} is not one of {forms}.")
-            steps.append((match[2], int(match[1] + match[3] or 0)))
-        return tuple(steps)
+        typed = super()._deserialize(*args, **kwargs).lower()
+        return tuple(_read_step(step) for step in re.split(r"[,;]", typed))
+
+
+def _read_step(step: str) -> tuple[str, int]:
+    """A verb and its number of cards, which may be written before it or after it. An uncounted verb has 0."""
+    if match := re.fullmatch(r"\s*([1-9]?)\s*([a-z]+)\s*([1-9]?)\s*", step):
+        before, verb, after = match.groups()
+        digits = before + after
+        if verb in UNCOUNTED and not digits:
+            return verb, 0
+        if verb in STEPS and verb not in UNCOUNTED and len(digits) == 1:
+            return verb, int(digits)
+    forms = ", ".join(verb if verb in UNCOUNTED else f"{verb} N" for verb in STEPS)
+    raise ValidationError(f"{quoted(step.strip())} is not one of {forms}.")
 
 
 class _Penalty(fields.String):
@@ -99,7 +106,7 @@ class _VariantSchema(Schema):
 
 
 def _tidy(table: Any) -> Any:
-    """Keys as people type them."""
+    """Accept a key in any case, and with spaces or dashes in place of underscores."""
     if not isinstance(table, dict):
         return table
     tidied = {re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in table.items()}
@@ -139,55 +146,93 @@ def _unusable(game_id: str, why: str) -> Refusal:
     return Refusal("bad-file", f"The game {game_id} cannot be used. {why}")
 
 
-def _check(v: Variant) -> None:
-    _check_streets(v)
-    own, named = v.from_hand or 0, {*v.wild, *v.wild_together, *(v.follow or ""), *v.face_up}
-    named |= {*v.bug} if v.joker in ("bug", "wild-if-down") else set()
-    anything_wild, rates = named - {*v.face_up} or v.wild_card or v.joker != "none", len(v.put_and_take)
-    faults = {
-        f"A hand may have {MAX_CARDS} cards at most.": v.cards > MAX_CARDS,
-        "A board game needs a board.": v.family == "board" and not v.board,
-        "A board may have 5 cards at most.": v.board > 5 and not rates,
-        "from_hand and the board must be able to make five.": own and not 5 - v.board <= own <= v.cards,
-        "low_qualifier is for a game where both high and low win.": v.low_qualifier and v.wins != "both",
-        "low_qualifier needs five cards or more.": v.low_qualifier and v.cards + v.board < 5,
-        "aces_pair_high is for a hand of two cards.": v.aces_pair_high and v.cards + v.board != 2,
-        "sevens_rule is for a draw game that low wins.": v.sevens_rule and (v.family, v.wins) != ("draw", "low"),
-        "wild_card is past the last card of a hand.": (v.wild_card or 0) > v.cards,
-        "It names a rank that its deck does not have.": not named <= set(v.ranks),
-        "follow and face_up need up cards that stay.": (v.follow or v.face_up) and not v.keeps_up_cards,
-        "draw_costs needs a draw.": v.draw_costs and not v.does("draw"),
-        "kills needs blinds.": v.kills and not v.blinds,
-        "two_legs and losers_match are for a game with antes, where high or low alone wins, and do not go together.": (
-            (v.two_legs or v.losers_match) and (v.wins == "both" or v.blinds or v.two_legs == v.losers_match)
-        ),
-        "match is for a game of one card each, with nothing wild.": (
-            v.does("match") and (v.cards + v.board != 1 or anything_wild)
-        ),
-        "put_and_take needs a board of twice as many cards as it has rates, antes, and nothing wild.": (
-            rates and (v.board != 2 * rates or v.blinds or anything_wild or v.two_legs or v.losers_match)
-        ),
-        "Its deck is too small for two players.": v.most_players < 2,
-    }
-    for fault in (fault for fault, found in faults.items() if found):
-        raise ValueError(fault)
+def _check(game: Variant) -> None:
+    """Refuse keys that are each valid, but do not make a game together."""
+    _check_streets(game)
+    _check_hand_and_board(game)
+    _check_named_cards(game)
+    _check_special_rules(game)
+    if game.most_players < 2:
+        raise ValueError("Its deck is too small for two players.")
 
 
-def _check_streets(v: Variant) -> None:
+def _check_hand_and_board(game: Variant) -> None:
+    if game.cards > MAX_CARDS:
+        raise ValueError(f"A hand may have {MAX_CARDS} cards at most.")
+    if game.family == "board" and not game.board:
+        raise ValueError("A board game needs a board.")
+    if game.board > 5 and not game.put_and_take:
+        raise ValueError("A board may have 5 cards at most.")
+    if game.from_hand and not 5 - game.board <= game.from_hand <= game.cards:
+        raise ValueError("from_hand and the board must be able to make five.")
+    if game.low_qualifier and game.wins != "both":
+        raise ValueError("low_qualifier is for a game where both high and low win.")
+    if game.low_qualifier and game.cards + game.board < 5:
+        raise ValueError("low_qualifier needs five cards or more.")
+    if game.aces_pair_high and game.cards + game.board != 2:
+        raise ValueError("aces_pair_high is for a hand of two cards.")
+    if game.sevens_rule and not (game.family == "draw" and game.wins == "low"):
+        raise ValueError("sevens_rule is for a draw game that low wins.")
+
+
+def _wild_ranks(game: Variant) -> set[str]:
+    """The ranks that the file names in saying what is wild."""
+    ranks = set(game.wild + game.wild_together + (game.follow or ""))
+    if game.joker in ("bug", "wild-if-down"):
+        ranks.update(game.bug)
+    return ranks
+
+
+def _check_named_cards(game: Variant) -> None:
+    if game.wild_card and game.wild_card > game.cards:
+        raise ValueError("wild_card is past the last card of a hand.")
+    named_ranks = _wild_ranks(game) | set(game.face_up)
+    if not named_ranks <= set(game.ranks):
+        raise ValueError("It names a rank that its deck does not have.")
+    if (game.follow or game.face_up) and not game.keeps_up_cards:
+        raise ValueError("follow and face_up need up cards that stay.")
+
+
+def _check_special_rules(game: Variant) -> None:
+    anything_wild = _wild_ranks(game) - set(game.face_up) or game.wild_card or game.joker != "none"
+    carries_a_pot = game.two_legs or game.losers_match
+    if game.draw_costs and not game.does("draw"):
+        raise ValueError("draw_costs needs a draw.")
+    if game.kills and not game.blinds:
+        raise ValueError("kills needs blinds.")
+    if carries_a_pot and (game.wins == "both" or game.blinds or (game.two_legs and game.losers_match)):
+        raise ValueError(
+            "two_legs and losers_match are for a game with antes, where high or low alone wins, and do not go together."
+        )
+    if game.does("match") and (game.cards + game.board != 1 or anything_wild):
+        raise ValueError("match is for a game of one card each, with nothing wild.")
+    rates = len(game.put_and_take)
+    if rates and (game.board != 2 * rates or game.blinds or anything_wild or carries_a_pot):
+        raise ValueError("put_and_take needs a board of twice as many cards as it has rates, antes, and nothing wild.")
+
+
+def _check_streets(game: Variant) -> None:
     held = showing = 0
-    for number, street in enumerate(v.streets, 1):
+    for number, street in enumerate(game.streets, 1):
         for verb, cards in street.steps:
-            if verb in ("draw", "discard", "pass", "roll") and cards + (verb == "discard") > held - showing * (
-                verb == "roll"
-            ):
+            available = {
+                "draw": held,
+                "pass": held,
+                "discard": held - 1,  # a player keeps at least one card
+                "roll": held - showing,  # only a face-down card can be turned up
+            }
+            if verb in available and cards > available[verb]:
                 raise ValueError(f"In {street.name}, the players have too few cards to {verb} {cards}.")
-            held += cards * ((verb in ("down", "up", "either")) - (verb == "discard"))
+            if verb in ("down", "up", "either"):
+                held += cards
+            elif verb == "discard":
+                held -= cards
         showing += street.shows
         if street.first in ("low-card", "high-card", "best-hand", "lowest-hand") and not showing:
             raise ValueError(f"In {street.name}, no card is showing to say who acts first.")
-        if street.first == "after-blinds" and not v.blinds:
+        if street.first == "after-blinds" and not game.blinds:
             raise ValueError(f"In {street.name}, the seat after the blinds acts first, but the game has no blinds.")
-        if street.repeats and number < len(v.streets):
+        if street.repeats and number < len(game.streets):
             raise ValueError(f"{street.name} goes on until the hand ends, so it must be the last street.")
     if not held:
         raise ValueError("Its streets deal the players no cards.")

@@ -14,9 +14,14 @@ from dealerassist.rules.poker_strength import PAIR, Strength
 
 
 def wild_for_all(game: Variant, up_cards: Sequence[str]) -> set[str]:
-    after = [place + 1 for place, card in enumerate(up_cards) if card[0] == game.follow and not is_joker(card)]
-    followed = up_cards[after[-1] : after[-1] + 1] if after else []
-    return {*game.wild, *(card[0] for card in followed if not is_joker(card))}
+    """The game's wild ranks, and the rank dealt face up just after the last card of the rank that it follows."""
+    wild = set(game.wild)
+    places = [place for place, card in enumerate(up_cards) if card[0] == game.follow and not is_joker(card)]
+    if places and places[-1] + 1 < len(up_cards):
+        follower = up_cards[places[-1] + 1]
+        if not is_joker(follower):
+            wild.add(follower[0])
+    return wild
 
 
 def is_joker(card: str) -> bool:
@@ -32,7 +37,8 @@ class ShownCards:
 
     @cached_property
     def wild_ranks(self) -> set[str]:
-        game, held = self.game, {card[0] for card in self.cards if not is_joker(card)}
+        game = self.game
+        held = {card[0] for card in self.cards if not is_joker(card)}
         own = self.cards[game.wild_card - 1 : game.wild_card] if game.wild_card else []
         together = game.wild_together if held >= set(game.wild_together) else ""
         return {*self.wild_for_all, *together, *(card[0] for card in own if not is_joker(card))}
@@ -45,7 +51,9 @@ class ShownCards:
         if side == "low":
             return self.game.ranking.low(naturals, others)
         has_bug = (JOKER if self.game.joker == "bug" else JOKER_UP) in cards
-        return self.game.ranking.high(naturals, others - has_bug, [RANK[rank] for rank in self.game.bug if has_bug])
+        if has_bug:
+            return self.game.ranking.high(naturals, wilds=others - 1, bug=[RANK[rank] for rank in self.game.bug])
+        return self.game.ranking.high(naturals, wilds=others)
 
     def _fives(self) -> Iterator[Sequence[str]]:
         if own := self.game.from_hand:
@@ -54,9 +62,10 @@ class ShownCards:
 
     def strength(self, side: str) -> Strength | None:
         """None for a low that does not qualify."""
-        best = max(
-            self._of(cards, side) for cards in (self._fives() if self.game.from_hand else [self.cards + self.board])
-        )
+        if self.game.from_hand:
+            best = max(self._of(five, side) for five in self._fives())
+        else:
+            best = self._of(self.cards + self.board, side)
         highest = self.game.low_qualifier if side == "low" else None
         return None if highest and not ranking.qualifies(best, highest) else best
 
@@ -71,7 +80,7 @@ class ShownCards:
         return self._of(self.cards, side)
 
     def odd_chip_order(self, side: str) -> tuple[int, int]:
-        """In stud, the smallest goes first: by the highest card held, or for a low the lowest."""
+        """A sort key for stud's odd chip. It goes to the highest card held, or for a low to the lowest."""
         faces = [(RANK[card[0]], SUITS.index(card[1])) for card in self.cards if not is_joker(card)]
         if not faces:
             return ACE, 0

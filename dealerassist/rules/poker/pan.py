@@ -17,7 +17,7 @@ ID = "pan"
 OUT = 11  # the cards that a player must meld to go out
 LINE = "A234567JQK"  # the ranks, in the order of a run
 _VALLE_RANKS = "357"
-DECK = shoe(8, 0, LINE)
+DECK = shoe(decks=8, jokers=0, ranks=LINE)
 PAYS = {
     "valle_mixed": 1,
     "valle_suited": 2,
@@ -55,7 +55,8 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     """Until someone goes out, the forfeits are nobody's and are left out."""
     given = load(PanRequestSchema(), data)
     pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
-    pays, melds = PAYS | given.get("pays", {}), _melds(given["seats"])
+    pays = PAYS | given.get("pays", {})
+    melds = _melds(given["seats"])
     out = [seat for seat, own in melds.items() if sum(map(len, own)) == OUT or len(melds) == 1]
     if len(out) > 1:
         why = say("Seats {one} and {other} have both gone out, and only one can.", one=out[0], other=out[1])
@@ -90,7 +91,8 @@ def _reason(melds: list[list[str]], prices: list[int], goes_out: bool) -> list[M
 
 def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
     """The melds of each seat that has not retired."""
-    melds, held = {}, []
+    melds = {}
+    held = []
     for seat in seats:
         whose = pieces.seat_name(seat["seat"])
         own = [pieces.read_cards(meld, whose, DECK) for meld in seat.get("melds", [])]
@@ -109,7 +111,8 @@ def _melds(seats: list[dict[str, Any]]) -> dict[int, list[list[str]]]:
 
 def condition(meld: list[str], whose: Message | str) -> str | None:
     """Which of the pays a meld earns, if any. A set of more than three is priced as its best three."""
-    ranks, suits = "".join(sorted((card[0] for card in meld), key=LINE.index)), Counter(card[1] for card in meld)
+    ranks = "".join(sorted((card[0] for card in meld), key=LINE.index))
+    suits = Counter(card[1] for card in meld)
     is_set = len(set(ranks)) == 1
     if len(meld) >= 3 and len(suits) == 1 and ranks in LINE:
         if ranks[0] != "A" and ranks[-1] != "K":

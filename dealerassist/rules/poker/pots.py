@@ -18,15 +18,18 @@ class Middle(NamedTuple):
 
 
 def gather(put_in: Mapping[int, int], live: Collection[int], collection: int, dead: int) -> Middle:
-    matched = sorted(put_in.values())[-2]
+    matched = sorted(put_in.values())[-2]  # nobody can be in for more than the second largest amount
     returned = {seat: cents - matched for seat, cents in put_in.items() if cents > matched}
     staked = {seat: min(cents, matched) for seat, cents in put_in.items()}
-    levels, below, owed = sorted({staked[seat] for seat in live}), 0, collection
+    levels = sorted({staked[seat] for seat in live})
+    below = 0
+    owed = collection
     pots: list[Pot] = []
     for level in levels:
         upto = matched if level == levels[-1] else level  # folded chips make no pot of their own
         cents = sum(min(each, upto) - min(each, below) for each in staked.values())
-        cents += 0 if pots else dead
+        if not pots:  # dead money goes into the main pot
+            cents += dead
         taken = min(owed, cents)
         pots.append(Pot(cents - taken, [seat for seat in live if staked[seat] >= level]))
         below, owed = level, owed - taken
@@ -34,13 +37,16 @@ def gather(put_in: Mapping[int, int], live: Collection[int], collection: int, de
 
 
 def halves(cents: int, chip: int) -> tuple[int, int]:
-    """High, which has the odd chip, and low."""
+    """The high half, which gets any odd chip, and the low half."""
     low = down_to_chip(cents // 2, chip)
     return cents - low, low
 
 
 def divide(cents: int, ways: int, chip: int) -> list[int]:
-    """Odd chips go one each, from the first. Less than a chip, which a collection may leave, is the last of them."""
+    """Equal shares in whole chips. The chips left over go one to a share, from the first.
+
+    A collection may leave less than a chip in the pot. That goes to the next share in turn.
+    """
     even = down_to_chip(cents // ways, chip)
     odd = cents - even * ways
     return [even + min(chip, max(0, odd - place * chip)) for place in range(ways)]

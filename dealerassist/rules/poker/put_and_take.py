@@ -32,8 +32,10 @@ class PutAndTakeRequestSchema(Schema):
 
 
 def rule(game: Variant, data: dict[str, Any]) -> PokerRuling:
-    given, rates = load(PutAndTakeRequestSchema(), data), game.put_and_take
-    banker, point = given["button"], given["point"]
+    given = load(PutAndTakeRequestSchema(), data)
+    rates = game.put_and_take
+    banker = given["button"]
+    point = given["point"]
     seats = [seat["seat"] for seat in given["seats"]]
     if banker in seats:
         raise Refusal("bad-request", say("Seat {seat} holds the button and banks, so it has no hand.", seat=banker))

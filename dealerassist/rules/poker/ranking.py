@@ -11,6 +11,7 @@ from dealerassist.rules.cards import ACE, RANK, RANKS, rank_name
 from dealerassist.rules.poker_strength import FLUSH, FULL_HOUSE, NOTHING, STRAIGHT, STRAIGHT_FLUSH, Strength
 
 _SWAPPED = {FLUSH: FULL_HOUSE, FULL_HOUSE: FLUSH}
+_KIND_BY_COUNT = {1: NOTHING, 2: poker_strength.PAIR, 3: poker_strength.TRIPS, 4: poker_strength.QUADS}
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class Ranking:
     def high(self, cards: Sequence[str], wilds: int = 0, bug: Sequence[int] = ()) -> Strength:
         """`cards` are the natural ones. A `bug` is one more: any of those ranks, or it fills a straight or flush."""
         counts: dict[int, int] = {}
-        suits, held, fillers = dict.fromkeys("shdc", 0), 0, wilds + bool(bug)
+        suits = dict.fromkeys("shdc", 0)
+        held = 0
+        fillers = wilds + 1 if bug else wilds
         for card in cards:
             rank = RANK[card[0]]
             counts[rank] = counts.get(rank, 0) + 1
@@ -73,7 +76,8 @@ class Ranking:
         ranks = [_low_value(RANK[card[0]]) for card in cards]
         ranks += [rank for rank in sorted(map(_low_value, self._downwards)) if rank not in ranks][:wilds]
         fives = [sorted(set(ranks))[:5]] if len(set(ranks)) >= 5 else combinations(ranks, min(5, len(ranks)))
-        return tuple(-part for part in min(_groups({rank: five.count(rank) for rank in five}, 0) for five in fives))
+        weakest = min(_groups({rank: five.count(rank) for rank in five}, wilds=0) for five in fives)
+        return tuple(-part for part in weakest)  # negated, so that a better low is a greater strength
 
 
 def _low_value(rank: int) -> int:
@@ -97,20 +101,18 @@ def low_name(low: Strength) -> Message:
 def _groups(counts: dict[int, int], wilds: int) -> Strength:
     """The best hand that needs no straight or flush. Wild cards do most by all joining one rank."""
     groups = sorted([(count, rank) for rank, count in counts.items()], reverse=True) or [(0, ACE)]
-    if wilds >= 5 or groups[0][0] + wilds >= 5:
-        return poker_strength.FIVE_OF_A_KIND, ACE if wilds >= 5 else max(
-            rank for count, rank in groups if count + wilds >= 5
-        )
-    (count, top), rest = groups[0], groups[1:]
+    count, top = groups[0]
     count += wilds
-    pairs, others = [rank for many, rank in rest if many > 1], sorted([rank for _, rank in rest], reverse=True)
+    if wilds >= 5:
+        return poker_strength.FIVE_OF_A_KIND, ACE
+    if count >= 5:
+        return poker_strength.FIVE_OF_A_KIND, max(rank for many, rank in groups if many + wilds >= 5)
+    rest = groups[1:]
+    pairs = [rank for many, rank in rest if many > 1]
+    others = sorted([rank for _, rank in rest], reverse=True)
     if count == 3 and pairs:
         return FULL_HOUSE, top, max(pairs)
     if count == 2 and pairs:
         others.remove(pairs[0])
         return poker_strength.TWO_PAIR, top, pairs[0], *others[:1]
-    return (
-        (NOTHING, poker_strength.PAIR, poker_strength.TRIPS, poker_strength.QUADS)[count - 1],
-        top,
-        *others[: 5 - count],
-    )
+    return _KIND_BY_COUNT[count], top, *others[: 5 - count]

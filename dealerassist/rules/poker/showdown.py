@@ -97,9 +97,13 @@ def rule(game: Variant, data: Json) -> PokerRuling:
 
 
 def _award(ruling: PokerRuling, seat: int, unmatched: int, void: int, showed: bool) -> Award:
-    decided, total, reasons = ruling.pots or (), unmatched + void, []
+    decided = ruling.pots or ()
+    total = unmatched + void
+    reasons = []
     for number, pot in enumerate(decided):
-        for winner in (winner for winner in pot.winners if winner.seat == seat):
+        for winner in pot.winners:
+            if winner.seat != seat:
+                continue
             total += winner.cents
             share = {"share": winner.cents, "pot": pot_name(number, len(decided)), "why": winner.reason}
             reasons.append(_SHARE_SHOWN(**share, cards=winner.cards) if winner.cards else _SHARE(**share))
@@ -144,7 +148,8 @@ def _decided(
     game: Variant, given: Json, hands: dict[int, ShownCards], put_in: dict[int, int]
 ) -> tuple[pots.Middle, tuple[DecidedPot, ...]]:
     middle = pots.gather(put_in, hands, given.get("collection", 0), given.get("dead", 0))
-    chip, button = given.get("limits", Limits()).chip, given.get("button")
+    chip = given.get("limits", Limits()).chip
+    button = given.get("button")
     return middle, tuple(
         DecidedPot(pot.cents, tuple(pot.seats), tuple(_winners(game, pot, hands, chip, button))) for pot in middle.pots
     )
@@ -225,11 +230,11 @@ def _winners(
     if len(pot.seats) == 1:
         yield Winner(seat=pot.seats[0], cents=pot.cents, reason=_ALONE())
         return
-    sides = {
-        side: ranked
-        for side in game.sides
-        if (ranked := {seat: strength for seat in pot.seats if (strength := hands[seat].strength(side))})
-    }
+    sides = {}  # for high, and for low if any hand qualifies: each seat's strength
+    for side in game.sides:
+        ranked = {seat: strength for seat in pot.seats if (strength := hands[seat].strength(side))}
+        if ranked:
+            sides[side] = ranked
     amounts = pots.halves(pot.cents, chip) if len(sides) == 2 else (pot.cents,)
     for (side, ranked), amount in zip(sides.items(), amounts, strict=True):
         best = max(ranked.values())

@@ -8,7 +8,8 @@ from dealerassist.rules.cards import RANKS, SUITS, shoe
 from dealerassist.rules.poker.ranking import Ranking
 from dealerassist.rules.poker.streets import Penalty, Street
 
-MAX_CARDS, SEATS = 11, 10
+MAX_CARDS = 11
+SEATS = 10
 _STUD_SEATS = 8
 
 
@@ -61,8 +62,11 @@ class Variant:
 
     @cached_property
     def extra_cards(self) -> int:
+        """How many more cards than `cards` a hand may come to hold."""
+        if self.does("match"):
+            return len(SUITS) - 1
         ranks = sum(each.kind.startswith("extra") for each in self.face_up.values())
-        return len(SUITS) - 1 if self.does("match") else min(ranks * len(SUITS), MAX_CARDS - self.cards)
+        return min(ranks * len(SUITS), MAX_CARDS - self.cards)
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -81,7 +85,8 @@ class Variant:
 
     @cached_property
     def most_players(self) -> int:
-        dealt, deck = self._count("down", "up", "either"), self.deck.total() - self.board
+        dealt = self._count("down", "up", "either")
+        deck = self.deck.total() - self.board
         at_once = deck // max(1, self.streets[0].count("down", "up", "either"))
         in_all = (deck - 1) // (dealt - 1) if self.may_share_a_card else deck // dealt
         return min(at_once, in_all, SEATS if self.family == "board" else _STUD_SEATS)
@@ -92,4 +97,4 @@ class Variant:
 
     @cached_property
     def deck(self) -> Counter[str]:
-        return shoe(1, int(self.joker != "none"), self.ranks)
+        return shoe(decks=1, jokers=0 if self.joker == "none" else 1, ranks=self.ranks)

@@ -25,8 +25,11 @@ from dealerassist.rules.banked.games.drawn import (
 from dealerassist.rules.cards import JOKER, shoe
 from dealerassist.rules.settings import ALL_DECLINE, Options, choice
 
-BEST, DECKS = 22, 8
-SPLIT, DOUBLE, NEXT_HAND = "|", "+", ">"
+BEST = 22
+DECKS = 8
+SPLIT = "|"
+DOUBLE = "+"
+NEXT_HAND = ">"
 
 _BOTH_OVER_LOSES = logged("both-over-loses", "{player} against {banker}, both over: the player loses.")
 _BANKER_NO_CLOSER = logged("banker-no-closer", "{player} against {banker}, both over: the banker is no closer.")
@@ -142,7 +145,8 @@ class Blackjack22(DrawnGame):
 
     def _played(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> tuple[list[Line], int]:
         """The seat's hands after these taps, and which of them is being played."""
-        lines, at = [Line(())], 0
+        lines = [Line(())]
+        at = 0
         for tap in taps:
             cards, doubled = lines[at]
             if tap == SPLIT:

@@ -11,7 +11,8 @@ from dealerassist.rules.poker_strength import Strength
 
 Front = tuple[str, str]
 _RANK_OF = {rank + suit: RANK[rank] for rank in RANKS for suit in SUITS} | {JOKER: ACE}
-_RUNS = [0b11111 << low for low in range(2, 11)] + [0b111100 | 1 << ACE]  # a bit for each rank
+# Each straight as a number, in which bit n stands for rank n. The last is A-2-3-4-5.
+_RUNS = [0b11111 << low for low in range(2, 11)] + [0b111100 | 1 << ACE]
 _MADE = (poker_strength.STRAIGHT, poker_strength.FLUSH, poker_strength.STRAIGHT_FLUSH)
 
 
@@ -25,7 +26,7 @@ class Way(NamedTuple):
 
 
 class Split(NamedTuple):
-    """In this order, so that the greatest has the strongest front and then the strongest back."""
+    """Seven cards as a front and a back. The fields are in this order so that `max` prefers the stronger front."""
 
     front_strength: Strength
     back_strength: Strength
@@ -38,7 +39,8 @@ class Split(NamedTuple):
 
 
 def split(front: Sequence[str], back: Sequence[str], way: Way) -> Split:
-    wild, wheel = way.wild, way.wheel_second
+    wild = way.wild
+    wheel = way.wheel_second
     return Split(
         poker_strength.strength(front, wild, wheel),
         poker_strength.strength(back, wild, wheel),
@@ -53,7 +55,7 @@ def foxwoods(hand: Iterable[str], way: Way) -> Split:
     chosen = _by_the_table(cards, _grouped(cards, wild), way)
     if not wild:
         return chosen
-    # The table knows nothing of a wild card, so take any split that loses nothing in either hand.
+    # The house way's table does not allow for a wild card. Take the best front that leaves the back no weaker.
     splits = _splits(cards, combinations(cards, 2), way)
     return max(s for s in splits if not s.foul and s.back_strength >= chosen.back_strength)
 
@@ -120,8 +122,10 @@ def _runs_within(held: int, needed: int) -> list[int]:
 
 
 def _best_made(cards: list[str], way: Way) -> Split | None:
-    """Of the splits with a straight or a flush behind, the strongest front. Most hands have none, and say so fast."""
-    needed, held, suits = 5, 0, ""
+    """The strongest front that leaves a straight or a flush behind. Most hands have neither, so that is found first."""
+    needed = 5
+    held = 0
+    suits = ""
     for card in cards:
         if card == JOKER:
             needed = 4

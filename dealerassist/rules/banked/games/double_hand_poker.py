@@ -26,12 +26,6 @@ from dealerassist.rules.settings import Options, Setting, choice
 
 _DECK = shoe(1, jokers=1)
 _FROM = RANK | {"never": ACE + 1}
-_THRESHOLDS = {
-    "pairs_always_split": ("Always split two pairs from", "J"),
-    "pairs_need_ace": ("Two pairs need an ace from", "7"),
-    "quads_always_split": ("Always split quads from", "J"),
-    "quads_need_king": ("Quads need a king or ace from", "7"),
-}
 _WHOLE_HAND = say("7 cards")
 _HINTS = SettingHints(
     first_half=say("Tap the two cards of the front hand"),
@@ -66,7 +60,12 @@ def _threshold(name: str, label: str, default: str) -> Setting:
 
 def way_of(options: Options) -> Way:
     return Way(
-        options["joker"] == "wild", options["wheel"] == "second", *(_FROM[options[name]] for name in _THRESHOLDS)
+        wild=options["joker"] == "wild",
+        wheel_second=options["wheel"] == "second",
+        pairs_always_split=_FROM[options["pairs_always_split"]],
+        pairs_need_ace=_FROM[options["pairs_need_ace"]],
+        quads_always_split=_FROM[options["quads_always_split"]],
+        quads_need_king=_FROM[options["quads_need_king"]],
     )
 
 
@@ -86,7 +85,10 @@ class DoubleHandPoker(Game[SetHand]):
         choice("joker", "The joker", "bug", "wild"),
         choice("wheel", "A-2-3-4-5 ranks", "lowest", "second"),
         choice("house_way", "House way", "foxwoods"),
-        *(_threshold(name, *rest) for name, rest in _THRESHOLDS.items()),
+        _threshold("pairs_always_split", "Always split two pairs from", "J"),
+        _threshold("pairs_need_ace", "Two pairs need an ace from", "7"),
+        _threshold("quads_always_split", "Always split quads from", "J"),
+        _threshold("quads_need_king", "Quads need a king or ace from", "7"),
     )
 
     def supply(self, options: Options) -> Mapping[str, int]:
@@ -99,10 +101,12 @@ class DoubleHandPoker(Game[SetHand]):
         return card
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> SetHand:
-        back, *front = self.read_halves(text, (5, 2), _WHOLE_HAND)
-        pieces, way = (*back, *(front[0] if front else ())), way_of(options)
+        halves = self.read_halves(text, (5, 2), _WHOLE_HAND)
+        house_set = len(halves) == 1
+        pieces = tuple(card for half in halves for card in half)
+        way = way_of(options)
         self.check_seen(Counter(pieces), options)
-        as_set = split(front[0], back, way) if front else foxwoods(pieces, way)
+        as_set = foxwoods(pieces, way) if house_set else split(front=halves[1], back=halves[0], way=way)
         plays = foxwoods(pieces, way) if as_set.foul and is_banker else as_set
         makes = _SET(back=poker_strength.name(plays.back_strength), front=poker_strength.name(plays.front_strength))
         if as_set.foul:
@@ -111,7 +115,7 @@ class DoubleHandPoker(Game[SetHand]):
             text=_written(as_set),
             pieces=pieces,
             makes=makes,
-            house_set=not front,
+            house_set=house_set,
             flags=("foul-hand",) if as_set.foul else (),
             reset_to=None if plays is as_set else _written(plays),
             split=plays,
@@ -122,9 +126,12 @@ class DoubleHandPoker(Game[SetHand]):
         if mine.foul:
             front, back = poker_strength.name(mine.front_strength), poker_strength.name(mine.back_strength)
             return (Result("lose", (_FOUL_LOSES(front=front, back=back),)),)
-        halves = (mine.back_strength, theirs.back_strength), (mine.front_strength, theirs.front_strength)
-        reason = _BACK(result=_against(*halves[0])), _FRONT(result=_against(*halves[1]))
-        return (Result(two_hands([ours > banks for ours, banks in halves]), reason),)
+        wins = [mine.back_strength > theirs.back_strength, mine.front_strength > theirs.front_strength]
+        reason = (
+            _BACK(result=_against(mine.back_strength, theirs.back_strength)),
+            _FRONT(result=_against(mine.front_strength, theirs.front_strength)),
+        )
+        return (Result(two_hands(wins), reason),)
 
     def draft(self, taps: Sequence[str], turn: Turn[SetHand]) -> Draft:
         return set_draft(taps, turn, 7, _HINTS)
@@ -149,8 +156,8 @@ class DoubleHandPoker(Game[SetHand]):
         ]
 
 
-def _written(s: Split) -> str:
-    return f"{_in_order(s.back)} / {_in_order(s.front)}"
+def _written(hand: Split) -> str:
+    return f"{_in_order(hand.back)} / {_in_order(hand.front)}"
 
 
 def _in_order(cards: Sequence[str]) -> str:
@@ -158,7 +165,8 @@ def _in_order(cards: Sequence[str]) -> str:
     naturals = [card for card in cards if card != JOKER]
     counts = Counter(card[0] for card in naturals)
     naturals.sort(key=lambda card: (-counts[card[0]], -RANK[card[0]], SUITS.index(card[1])))
-    return " ".join(naturals + [JOKER] * (len(cards) - len(naturals)))
+    jokers = [card for card in cards if card == JOKER]
+    return " ".join(naturals + jokers)
 
 
 def _against(mine: Strength, theirs: Strength) -> Message:

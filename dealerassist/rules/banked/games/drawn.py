@@ -54,7 +54,9 @@ class May(NamedTuple):
     why: Message | None = None  # when it is not plain from the total
 
 
-MUST_DRAW, MUST_STAND, CHOOSES = May(draw=True, stand=False), May(draw=False, stand=True), May(draw=True, stand=True)
+MUST_DRAW = May(draw=True, stand=False)
+MUST_STAND = May(draw=False, stand=True)
+CHOOSES = May(draw=True, stand=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,7 +175,8 @@ class DrawnGame(Game[DrawnHand]):
 
     def _line(self, text: str) -> Line:
         before, *after = text.split("+")
-        first, cards = self.read_pieces(before), tuple(self.read_pieces(text.replace("+", " ")))
+        first = self.read_pieces(before)
+        cards = tuple(self.read_pieces(text.replace("+", " ")))
         if not self.dealt <= len(cards) <= self.most_cards:
             why = say(
                 "A hand is {least} to {most} cards, but this one has {count}.",

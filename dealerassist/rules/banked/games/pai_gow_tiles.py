@@ -115,15 +115,18 @@ class PaiGowTiles(Game[TileHand]):
 # A live table reads the same hands again at every tap.
 @lru_cache(maxsize=4096)
 def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> TileHand:
-    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2), _WHOLE_HAND))
-    if other:
-        made = split(one, other[0], gee_joon)
+    halves = [[TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2), _WHOLE_HAND)]
+    house_set = len(halves) == 1
+    if house_set:
+        tiles = halves[0]
+        game.check_seen(Counter(tile.text for tile in tiles), {})
+        made = set_by(chart, tiles, gee_joon) if chart else foxwoods(tiles, gee_joon)
     else:
-        game.check_seen(Counter(tile.text for tile in one), {})
-        made = set_by(chart, one, gee_joon) if chart else foxwoods(one, gee_joon)
+        made = split(halves[0], halves[1], gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
     makes = _SET(high=_name(made.high, made.high_strength), low=_name(made.low, made.low_strength))
-    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, makes=makes, house_set=not other, split=made)
+    written = f"{' '.join(pieces[:2])} / {' '.join(pieces[2:])}"
+    return TileHand(text=written, pieces=pieces, makes=makes, house_set=house_set, split=made)
 
 
 def _name(half: Half, strength: Strength) -> Message | int:

@@ -27,7 +27,8 @@ _STAND = logged("stand-on", "stand on {points}")
 class SuperPanNine(DrawnGame):
     id = "super-pan-nine"
     name = "Super Pan Nine"
-    dealt, most_cards = 3, 4
+    dealt = 3
+    most_cards = 4
     largest_wager_decides = True
     own_settings = (number("decks", "Decks", 8, 1, 24),)
 

@@ -45,7 +45,7 @@ def set_by(chart: str, tiles: Sequence[Tile], gee_joon: str) -> Split:
     together = sorted((kind[0], kind[int(chart[kinds()[kind]])]))
     a, b, c, d = sorted(tiles, key=SET.index)
     halves = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
-    # More than one fits only where a pair is split, and they differ only where the two Gee Joon tiles do.
+    # Two ways fit when the chart splits a pair. They are equal unless the pair is Gee Joon, whose tiles may rank apart.
     return best_low(split(one, other, gee_joon) for one, other in halves if sorted(t.code for t in one) == together)
 
 
@@ -59,7 +59,8 @@ def rows(chart: str | None, gee_joon: str = "last") -> Iterator[tuple[str, ...]]
 def read_chart(numbered: Iterable[tuple[int, Sequence[str]]]) -> str:
     """A chart from its rows and their numbers, or a refusal that names every row at fault."""
     found: dict[Kind, tuple[int, str]] = {}
-    faults, faulty = [], set()
+    faults = []
+    faulty = set()
     for number, cells in numbered:
         kind = None
         try:

@@ -108,7 +108,8 @@ def _exception(splits: list[Split]) -> Split | None:
 
 
 def _balance(tiles: Sequence[Tile], splits: list[Split], gee_joon: str) -> Split:
-    chosen, best_high = best_low(splits), _best_high(splits)
+    chosen = best_low(splits)
+    best_high = _best_high(splits)
     if chosen.low_strength < Strength(3, rank(TILES["3-3"], gee_joon)) and best_high.high_strength.points >= 7:
         chosen = best_high
     points = _points(chosen)
