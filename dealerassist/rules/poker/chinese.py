@@ -57,7 +57,7 @@ class ChineseRequestSchema(Schema):
 
 
 @dataclass(frozen=True, slots=True)
-class SetHand:
+class ChineseHand:
     cards: list[str]
     rows: tuple[poker_strength.Strength, ...] = ()
     automatic: Wording | None = None
@@ -99,7 +99,7 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     )
 
 
-def _rows_won(hand: SetHand, other: SetHand) -> list[tuple[int, int]]:
+def _rows_won(hand: ChineseHand, other: ChineseHand) -> list[tuple[int, int]]:
     """The place of each row that this hand wins, with its bonus."""
     if hand.foul:
         return []
@@ -107,7 +107,7 @@ def _rows_won(hand: SetHand, other: SetHand) -> list[tuple[int, int]]:
     return [(row, _BONUSES[row].get(mine[0], 0)) for row, (mine, theirs) in rows if mine > theirs or other.foul]
 
 
-def _won(hand: SetHand, other: SetHand) -> int:
+def _won(hand: ChineseHand, other: ChineseHand) -> int:
     if not (hand.automatic or other.automatic):
         return sum(1 + bonus for _, bonus in _rows_won(hand, other))
     order = [None, *_AUTOMATIC]
@@ -116,7 +116,7 @@ def _won(hand: SetHand, other: SetHand) -> int:
     return 0
 
 
-def _why(hand: SetHand, other: SetHand) -> Message:
+def _why(hand: ChineseHand, other: ChineseHand) -> Message:
     if hand.automatic:
         return _AUTOMATIC_WIN(hand=hand.automatic(), points=_won(hand, other))
 
@@ -130,16 +130,16 @@ def _why(hand: SetHand, other: SetHand) -> Message:
     return _ROWS_WON_AND_LOST(won=won, lost=lost) if lost else _ROWS_WON(won=won)
 
 
-def read_hand(written: str, whose: Message | str) -> SetHand:
+def read_hand(written: str, whose: Message | str) -> ChineseHand:
     rows = [pieces.read_cards(row, whose, DECK) for row in written.split("/")]
     cards = [card for row in rows for card in row]
     pieces.require_count(cards, whose, 13, 13)
     pieces.require_supply([(whose, cards)], DECK)
     if len(rows) == 1:
-        return SetHand(cards, automatic=_automatic(cards, whose))
+        return ChineseHand(cards, automatic=_automatic(cards, whose))
     if [*map(len, rows)] != [*_ROWS.values()]:
         raise pieces.impossible(whose, say("write it as front / middle / back, of 3, 5 and 5 cards."))
-    return SetHand(cards, tuple(map(_RANKING.high, rows)))
+    return ChineseHand(cards, tuple(map(_RANKING.high, rows)))
 
 
 def _automatic(cards: list[str], whose: Message | str) -> Wording:

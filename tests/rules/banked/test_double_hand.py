@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from dealerassist.rules import poker_strength, registry
 from dealerassist.rules.banked.games import GAMES
-from dealerassist.rules.banked.games.double_hand_house_way import foxwoods, split
+from dealerassist.rules.banked.games.double_hand_house_way import arrange, foxwoods
 from dealerassist.rules.banked.games.double_hand_poker import way_of
 from dealerassist.rules.cards import JOKER, RANKS, SUITS, shoe
 
@@ -74,7 +74,7 @@ def test_no_other_split_of_a_wild_hand_is_better_in_both_hands(cards, way):
     way = way._replace(wild=True)
     chosen = foxwoods(cards, way)
     for front in combinations(cards, 2):
-        other = split(front, [card for card in cards if card not in front], way)
+        other = arrange(front, [card for card in cards if card not in front], way)
         assert not (other.front_strength > chosen.front_strength and other.back_strength > chosen.back_strength)
 
 

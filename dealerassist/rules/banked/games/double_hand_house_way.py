@@ -25,7 +25,7 @@ class Way(NamedTuple):
     quads_need_king: int
 
 
-class Split(NamedTuple):
+class CardArrangement(NamedTuple):
     """Seven cards as a front and a back. The fields are in this order so that `max` prefers the stronger front."""
 
     front_strength: Strength
@@ -38,10 +38,10 @@ class Split(NamedTuple):
         return self.front_strength > self.back_strength
 
 
-def split(front: Sequence[str], back: Sequence[str], way: Way) -> Split:
+def arrange(front: Sequence[str], back: Sequence[str], way: Way) -> CardArrangement:
     wild = way.wild
     wheel = way.wheel_second
-    return Split(
+    return CardArrangement(
         poker_strength.strength(front, wild, wheel),
         poker_strength.strength(back, wild, wheel),
         tuple(front),
@@ -49,15 +49,15 @@ def split(front: Sequence[str], back: Sequence[str], way: Way) -> Split:
     )
 
 
-def foxwoods(hand: Iterable[str], way: Way) -> Split:
+def foxwoods(hand: Iterable[str], way: Way) -> CardArrangement:
     cards = sorted(hand)
     wild = way.wild and JOKER in cards
     chosen = _by_the_table(cards, _grouped(cards, wild), way)
     if not wild:
         return chosen
     # The house way's table does not allow for a wild card. Take the best front that leaves the back no weaker.
-    splits = _splits(cards, combinations(cards, 2), way)
-    return max(s for s in splits if not s.foul and s.back_strength >= chosen.back_strength)
+    candidates = _with_fronts(cards, combinations(cards, 2), way)
+    return max(each for each in candidates if not each.foul and each.back_strength >= chosen.back_strength)
 
 
 def _grouped(cards: list[str], wild: bool) -> dict[int, list[str]]:
@@ -71,11 +71,11 @@ def _grouped(cards: list[str], wild: bool) -> dict[int, list[str]]:
     return groups
 
 
-def _splits(cards: list[str], fronts: Iterable[Front], way: Way) -> Iterator[Split]:
-    return (split(front, [card for card in cards if card not in front], way) for front in fronts)
+def _with_fronts(cards: list[str], fronts: Iterable[Front], way: Way) -> Iterator[CardArrangement]:
+    return (arrange(front, [card for card in cards if card not in front], way) for front in fronts)
 
 
-def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> Split:
+def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> CardArrangement:
     by_size: list[list[int]] = [[], [], [], [], [], []]
     for rank in sorted(groups, reverse=True):
         by_size[len(groups[rank])].append(rank)
@@ -85,7 +85,7 @@ def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> S
         return made
     high, low = _front_ranks(singles, pairs, trips, quads, bool(five), way)
     fronts = combinations(groups[high], 2) if high == low else product(groups[high], groups[low])
-    chosen = max(_splits(cards, fronts, way), key=lambda s: (not s.foul, s.back_strength, s))
+    chosen = max(_with_fronts(cards, fronts, way), key=lambda each: (not each.foul, each.back_strength, each))
     return made if made and made.front_strength >= chosen.front_strength else chosen
 
 
@@ -121,7 +121,7 @@ def _runs_within(held: int, needed: int) -> list[int]:
     return [run for run in _RUNS if (held & run).bit_count() >= needed]
 
 
-def _best_made(cards: list[str], way: Way) -> Split | None:
+def _best_made(cards: list[str], way: Way) -> CardArrangement | None:
     """The strongest front that leaves a straight or a flush behind. Most hands have neither, so that is found first."""
     needed = 5
     held = 0
@@ -137,5 +137,5 @@ def _best_made(cards: list[str], way: Way) -> Split | None:
     if not pools:
         return None
     backs = {back for pool in pools for back in combinations(pool, 5)}
-    splits = (split([card for card in cards if card not in back], back, way) for back in backs)
-    return max(s for s in splits if s.back_strength[0] in _MADE)
+    candidates = (arrange([card for card in cards if card not in back], back, way) for back in backs)
+    return max(each for each in candidates if each.back_strength[0] in _MADE)

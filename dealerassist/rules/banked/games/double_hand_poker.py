@@ -19,7 +19,7 @@ from dealerassist.rules.banked.games.base import (
     set_draft,
     two_hands,
 )
-from dealerassist.rules.banked.games.double_hand_house_way import Split, Way, foxwoods, split
+from dealerassist.rules.banked.games.double_hand_house_way import CardArrangement, Way, arrange, foxwoods
 from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
 from dealerassist.rules.settings import Options, Setting, choice
@@ -70,11 +70,11 @@ def way_of(options: Options) -> Way:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetHand(BankedHand):
-    split: Split
+class DoubleHand(BankedHand):
+    arrangement: CardArrangement
 
 
-class DoubleHandPoker(Game[SetHand]):
+class DoubleHandPoker(Game[DoubleHand]):
     id = "double-hand-poker"
     name = "Double Hand Poker"
     seats = 7
@@ -100,29 +100,29 @@ class DoubleHandPoker(Game[SetHand]):
             raise Refusal("impossible-hand", say("Suits matter in this game, and {card} has none.", card=card))
         return card
 
-    def read(self, text: str, options: Options, is_banker: bool = False) -> SetHand:
+    def read(self, text: str, options: Options, is_banker: bool = False) -> DoubleHand:
         halves = self.read_halves(text, (5, 2), _WHOLE_HAND)
         house_set = len(halves) == 1
         pieces = tuple(card for half in halves for card in half)
         way = way_of(options)
         self.check_seen(Counter(pieces), options)
-        as_set = foxwoods(pieces, way) if house_set else split(front=halves[1], back=halves[0], way=way)
+        as_set = foxwoods(pieces, way) if house_set else arrange(front=halves[1], back=halves[0], way=way)
         plays = foxwoods(pieces, way) if as_set.foul and is_banker else as_set
         makes = _SET(back=poker_strength.name(plays.back_strength), front=poker_strength.name(plays.front_strength))
         if as_set.foul:
             makes = _RESET(hand=makes) if is_banker else _FOUL(hand=makes)
-        return SetHand(
+        return DoubleHand(
             text=_written(as_set),
             pieces=pieces,
             makes=makes,
             house_set=house_set,
             flags=("foul-hand",) if as_set.foul else (),
             reset_to=None if plays is as_set else _written(plays),
-            split=plays,
+            arrangement=plays,
         )
 
-    def compare(self, player: SetHand, banker: SetHand, options: Options) -> tuple[Result, ...]:
-        mine, theirs = player.split, banker.split
+    def compare(self, player: DoubleHand, banker: DoubleHand, options: Options) -> tuple[Result, ...]:
+        mine, theirs = player.arrangement, banker.arrangement
         if mine.foul:
             front, back = poker_strength.name(mine.front_strength), poker_strength.name(mine.back_strength)
             return (Result("lose", (_FOUL_LOSES(front=front, back=back),)),)
@@ -133,7 +133,7 @@ class DoubleHandPoker(Game[SetHand]):
         )
         return (Result(two_hands(wins), reason),)
 
-    def draft(self, taps: Sequence[str], turn: Turn[SetHand]) -> Draft:
+    def draft(self, taps: Sequence[str], turn: Turn[DoubleHand]) -> Draft:
         return set_draft(taps, turn, 7, _HINTS)
 
     def rule_card(self, options: Options) -> list[str]:
@@ -156,7 +156,7 @@ class DoubleHandPoker(Game[SetHand]):
         ]
 
 
-def _written(hand: Split) -> str:
+def _written(hand: CardArrangement) -> str:
     return f"{_in_order(hand.back)} / {_in_order(hand.front)}"
 
 

@@ -21,7 +21,7 @@ from dealerassist.rules.banked.games.base import (
     two_hands,
 )
 from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
-from dealerassist.rules.banked.games.tiles_house_way import Half, Split, foxwoods, split
+from dealerassist.rules.banked.games.tiles_house_way import Half, TileArrangement, arrange, foxwoods
 from dealerassist.rules.settings import CHART, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
 
@@ -59,7 +59,7 @@ _BANKERS_TILE = logged("bankers-tile", "both make {hand}; the banker's {high:til
 
 @dataclass(frozen=True, kw_only=True)
 class TileHand(BankedHand):
-    split: Split
+    arrangement: TileArrangement
 
 
 class PaiGowTiles(Game[TileHand]):
@@ -86,7 +86,7 @@ class PaiGowTiles(Game[TileHand]):
         return _read(self, text, options["gee_joon"], options.get(CHART))
 
     def compare(self, player: TileHand, banker: TileHand, options: Options) -> tuple[Result, ...]:
-        mine, theirs = player.split, banker.split
+        mine, theirs = player.arrangement, banker.arrangement
         high, high_reason = _against(mine.high, mine.high_strength, theirs.high, theirs.high_strength)
         low, low_reason = _against(mine.low, mine.low_strength, theirs.low, theirs.low_strength)
         return (Result(two_hands((high, low)), (_HIGH(result=high_reason), _LOW(result=low_reason))),)
@@ -122,11 +122,11 @@ def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> Til
         game.check_seen(Counter(tile.text for tile in tiles), {})
         made = set_by(chart, tiles, gee_joon) if chart else foxwoods(tiles, gee_joon)
     else:
-        made = split(halves[0], halves[1], gee_joon)
+        made = arrange(halves[0], halves[1], gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
     makes = _SET(high=_name(made.high, made.high_strength), low=_name(made.low, made.low_strength))
     written = f"{' '.join(pieces[:2])} / {' '.join(pieces[2:])}"
-    return TileHand(text=written, pieces=pieces, makes=makes, house_set=house_set, split=made)
+    return TileHand(text=written, pieces=pieces, makes=makes, house_set=house_set, arrangement=made)
 
 
 def _name(half: Half, strength: Strength) -> Message | int:

@@ -11,7 +11,7 @@ from hashlib import sha256
 from itertools import combinations_with_replacement
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games.tiles_house_way import Split, best_low, foxwoods, split
+from dealerassist.rules.banked.games.tiles_house_way import TileArrangement, arrange, best_low, foxwoods
 from dealerassist.rules.tiles import SET, Tile, read_tile
 
 CHART_ID = re.compile(r"sha256:[0-9a-f]{64}")
@@ -40,13 +40,13 @@ def _example(kind: Kind) -> list[Tile]:
     return [SET[2 * _CODES.index(code) + kind[:i].count(code)] for i, code in enumerate(kind)]
 
 
-def set_by(chart: str, tiles: Sequence[Tile], gee_joon: str) -> Split:
+def set_by(chart: str, tiles: Sequence[Tile], gee_joon: str) -> TileArrangement:
     kind = _kind(tile.code for tile in tiles)
     together = sorted((kind[0], kind[int(chart[kinds()[kind]])]))
     a, b, c, d = sorted(tiles, key=SET.index)
     halves = [((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))]
     # Two ways fit when the chart splits a pair. They are equal unless the pair is Gee Joon, whose tiles may rank apart.
-    return best_low(split(one, other, gee_joon) for one, other in halves if sorted(t.code for t in one) == together)
+    return best_low(arrange(one, other, gee_joon) for one, other in halves if sorted(t.code for t in one) == together)
 
 
 def rows(chart: str | None, gee_joon: str = "last") -> Iterator[tuple[str, ...]]:

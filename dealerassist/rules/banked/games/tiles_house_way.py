@@ -9,7 +9,9 @@ from dealerassist.rules.tiles import PAIR, SET, TILES, Strength, Tile, rank, str
 Half = tuple[Tile, Tile]
 
 
-class Split(NamedTuple):
+class TileArrangement(NamedTuple):
+    """Four tiles as a high hand and a low hand."""
+
     high: Half
     low: Half
     high_strength: Strength
@@ -41,17 +43,30 @@ _EXCEPTIONS = (
 )
 
 
-def split(one: Iterable[Tile], other: Iterable[Tile], gee_joon: str) -> Split:
+def arrange(one: Iterable[Tile], other: Iterable[Tile], gee_joon: str) -> TileArrangement:
     """Two hands, with the stronger as the high hand and each with its stronger tile first."""
     (a, b), (c, d) = (sorted(half, key=lambda tile: (-rank(tile, gee_joon), tile.text)) for half in (one, other))
     ab, cd = strength(a, b, gee_joon), strength(c, d, gee_joon)
-    return Split((a, b), (c, d), ab, cd) if (ab, a.text) >= (cd, c.text) else Split((c, d), (a, b), cd, ab)
+    return (
+        TileArrangement((a, b), (c, d), ab, cd)
+        if (ab, a.text) >= (cd, c.text)
+        else TileArrangement((c, d), (a, b), cd, ab)
+    )
 
 
-def foxwoods(tiles: Sequence[Tile], gee_joon: str) -> Split:
+def foxwoods(tiles: Sequence[Tile], gee_joon: str) -> TileArrangement:
     a, b, c, d = sorted(tiles, key=SET.index)
-    splits = [split((a, b), (c, d), gee_joon), split((a, c), (b, d), gee_joon), split((a, d), (b, c), gee_joon)]
-    return _pairs(splits) or _teen_or_day(tiles, splits) or _exception(splits) or _balance(tiles, splits, gee_joon)
+    candidates = [
+        arrange((a, b), (c, d), gee_joon),
+        arrange((a, c), (b, d), gee_joon),
+        arrange((a, d), (b, c), gee_joon),
+    ]
+    return (
+        _pairs(candidates)
+        or _teen_or_day(tiles, candidates)
+        or _exception(candidates)
+        or _balance(tiles, candidates, gee_joon)
+    )
 
 
 def _is(tile: Tile, kind: str) -> bool:
@@ -66,19 +81,19 @@ def _fits(half: Half, kinds: str) -> bool:
     return any(all(map(_is, order, kinds.split())) for order in permutations(half))
 
 
-def best_low(splits: Iterable[Split]) -> Split:
-    return max(splits, key=lambda s: (s.low_strength, s.high_strength))
+def best_low(candidates: Iterable[TileArrangement]) -> TileArrangement:
+    return max(candidates, key=lambda each: (each.low_strength, each.high_strength))
 
 
-def _best_high(splits: Iterable[Split]) -> Split:
-    return max(splits, key=lambda s: (s.high_strength, s.low_strength))
+def _best_high(candidates: Iterable[TileArrangement]) -> TileArrangement:
+    return max(candidates, key=lambda each: (each.high_strength, each.low_strength))
 
 
-def _pairs(splits: list[Split]) -> Split | None:
-    kept = _best_high(splits)
+def _pairs(candidates: list[TileArrangement]) -> TileArrangement | None:
+    kept = _best_high(candidates)
     if kept.high_strength.points != PAIR:
         return None
-    broken = best_low(s for s in splits if s is not kept)
+    broken = best_low(each for each in candidates if each is not kept)
     if broken.low_strength <= kept.low_strength:  # as it always is with two pairs
         return kept
     paired = kept.high[0]
@@ -88,7 +103,7 @@ def _pairs(splits: list[Split]) -> Split | None:
     return broken if any(_fits(kept.low, kinds) for kinds in others) else kept
 
 
-def _teen_or_day(tiles: Sequence[Tile], splits: list[Split]) -> Split | None:
+def _teen_or_day(tiles: Sequence[Tile], candidates: list[TileArrangement]) -> TileArrangement | None:
     held = [kind for kind in "789" if _holds(tiles, kind)]
     if not held or not _holds(tiles, "T|D"):
         return None
@@ -100,23 +115,26 @@ def _teen_or_day(tiles: Sequence[Tile], splits: list[Split]) -> Split | None:
         kinds = "T|D 8"
     else:
         kinds = f"T|D {held[0]}"
-    return best_low(s for s in splits if _fits(s.high, kinds) or _fits(s.low, kinds))
+    return best_low(each for each in candidates if _fits(each.high, kinds) or _fits(each.low, kinds))
 
 
-def _exception(splits: list[Split]) -> Split | None:
-    return next((s for s in splits for high, low in _EXCEPTIONS if _fits(s.high, high) and _fits(s.low, low)), None)
+def _exception(candidates: list[TileArrangement]) -> TileArrangement | None:
+    return next(
+        (each for each in candidates for high, low in _EXCEPTIONS if _fits(each.high, high) and _fits(each.low, low)),
+        None,
+    )
 
 
-def _balance(tiles: Sequence[Tile], splits: list[Split], gee_joon: str) -> Split:
-    chosen = best_low(splits)
-    best_high = _best_high(splits)
+def _balance(tiles: Sequence[Tile], candidates: list[TileArrangement], gee_joon: str) -> TileArrangement:
+    chosen = best_low(candidates)
+    best_high = _best_high(candidates)
     if chosen.low_strength < Strength(3, rank(TILES["3-3"], gee_joon)) and best_high.high_strength.points >= 7:
         chosen = best_high
     points = _points(chosen)
     if points in ((8, 9), (9, 9)) or (points == (7, 8) and _holds(tiles, "T") and _holds(tiles, "D")):
-        return _best_high(s for s in splits if _points(s) == points)
+        return _best_high(each for each in candidates if _points(each) == points)
     return chosen
 
 
-def _points(s: Split) -> tuple[int, int]:
-    return s.low_strength.points, s.high_strength.points
+def _points(each: TileArrangement) -> tuple[int, int]:
+    return each.low_strength.points, each.high_strength.points
