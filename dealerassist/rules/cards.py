@@ -7,7 +7,8 @@ from functools import partial
 from dealerassist.common.messages import STYLES, Message, say
 from dealerassist.common.refusal import Refusal, quoted
 
-RANKS, SUITS = "23456789TJQKA", "shdc"
+RANKS = "23456789TJQKA"
+SUITS = "shdc"
 JOKER = "Jk"
 ANY_SUIT = "?"  # where suits do not matter the dealer does not enter them, and the log does not make them up
 RANK = {rank: value for value, rank in enumerate(RANKS, 2)}
@@ -37,12 +38,16 @@ def read_card(text: str) -> str:
         return JOKER
     match = re.fullmatch(r"([2-9tjqka]|10)([shdc?])", plain)
     if not match:
-        raise Refusal("impossible-hand", f"{quoted(text)} is not a card. Write a card as As, Td or Jk.")
+        why = say("{typed} is not a card. Write a card as As, Td or Jk.", typed=quoted(text))
+        raise Refusal("impossible-hand", why)
     return ("T" if match[1] == "10" else match[1].upper()) + match[2]
 
 
 def shoe(decks: int, jokers: int, ranks: str = RANKS) -> Counter[str]:
-    return +Counter({rank + suit: decks for rank in ranks for suit in SUITS} | {JOKER: jokers})
+    counts = Counter({rank + suit: decks for rank in ranks for suit in SUITS})
+    if jokers:
+        counts[JOKER] = jokers
+    return counts
 
 
 def rank_name(value: int, plural: bool = False) -> Message:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 
 
@@ -39,7 +40,7 @@ _PAIRS = (
 SET = tuple(Tile(text, code, name, int(text[0]) + int(text[2])) for code, name, *texts in _PAIRS for text in texts)
 TILES = {tile.text: tile for tile in SET}
 
-# Ranks step by two, which leaves room for the 2-4 just above the fives.
+# Ranks go up in twos. That leaves an odd rank just above the fives, for the 2-4 when `gee_joon` is "split".
 _RANK = {code: 2 * (len(_PAIRS) - i) for i, (code, *_) in enumerate(_PAIRS)}
 GONG, WONG, PAIR = 10, 11, 12
 
@@ -52,7 +53,8 @@ class Strength(NamedTuple):
 def read_tile(text: str) -> Tile:
     match = re.fullmatch(r"([1-6])-([1-6])", text)
     if not match:
-        raise Refusal("impossible-hand", f"{quoted(text)} is not a tile. Write a tile as its two ends, such as 3-6.")
+        why = say("{typed} is not a tile. Write a tile as its two ends, such as 3-6.", typed=quoted(text))
+        raise Refusal("impossible-hand", why)
     return TILES["-".join(sorted(match.groups()))]
 
 

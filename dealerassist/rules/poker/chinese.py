@@ -8,7 +8,7 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import Message, Sentences, Wording, logged
+from dealerassist.common.messages import Message, Sentences, Wording, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
 from dealerassist.rules.banked.answer import Flag
@@ -19,7 +19,8 @@ from dealerassist.rules.poker.answer import Award, Payment, PokerRuling
 from dealerassist.rules.poker.ranking import Ranking
 
 ID = "chinese-poker"
-DECK, _RANKING = shoe(1, 0), Ranking()
+DECK = shoe(decks=1, jokers=0)
+_RANKING = Ranking()
 _ROWS = {"front": 3, "middle": 5, "back": 5}
 _BONUSES = (
     {poker_strength.TRIPS: 3},
@@ -56,7 +57,7 @@ class ChineseRequestSchema(Schema):
 
 
 @dataclass(frozen=True, slots=True)
-class SetHand:
+class ChineseHand:
     cards: list[str]
     rows: tuple[poker_strength.Strength, ...] = ()
     automatic: Wording | None = None
@@ -77,15 +78,18 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     pieces.require_distinct_seats([seat["seat"] for seat in given["seats"]])
     if limits := given.get("limits"):
         limits.check()
-        limits.check_chips(given["point"], "A point")
-    hands = {seat["seat"]: read_hand(seat["hand"], f"Seat {seat['seat']}") for seat in given["seats"]}
+        limits.check_chips(given["point"], say("A point"))
+    hands = {seat["seat"]: read_hand(seat["hand"], pieces.seat_name(seat["seat"])) for seat in given["seats"]}
     if given.get("button") in hands:
-        raise Refusal("bad-request", f"Seat {given['button']} holds the button, and sits out.")
-    pieces.require_supply(((f"Seat {seat}", hand.cards) for seat, hand in hands.items()), DECK)
-    nets, payments = dict.fromkeys(hands, 0), []
+        raise Refusal("bad-request", say("Seat {seat} holds the button, and sits out.", seat=given["button"]))
+    pieces.require_supply(((pieces.seat_name(seat), hand.cards) for seat, hand in hands.items()), DECK)
+    nets = dict.fromkeys(hands, 0)
+    payments = []
     for one, other in combinations(hands, 2):
-        if net := (_won(hands[one], hands[other]) - _won(hands[other], hands[one])) * given["point"]:
-            nets[one], nets[other] = nets[one] + net, nets[other] - net
+        points = _won(hands[one], hands[other]) - _won(hands[other], hands[one])
+        if net := points * given["point"]:
+            nets[one] += net
+            nets[other] -= net
             payer, paid = (other, one) if net > 0 else (one, other)
             payments.append(Payment(payer, paid, abs(net), _why(hands[paid], hands[payer])))
     return PokerRuling(
@@ -95,7 +99,7 @@ def rule(data: dict[str, Any]) -> PokerRuling:
     )
 
 
-def _rows_won(hand: SetHand, other: SetHand) -> list[tuple[int, int]]:
+def _rows_won(hand: ChineseHand, other: ChineseHand) -> list[tuple[int, int]]:
     """The place of each row that this hand wins, with its bonus."""
     if hand.foul:
         return []
@@ -103,7 +107,7 @@ def _rows_won(hand: SetHand, other: SetHand) -> list[tuple[int, int]]:
     return [(row, _BONUSES[row].get(mine[0], 0)) for row, (mine, theirs) in rows if mine > theirs or other.foul]
 
 
-def _won(hand: SetHand, other: SetHand) -> int:
+def _won(hand: ChineseHand, other: ChineseHand) -> int:
     if not (hand.automatic or other.automatic):
         return sum(1 + bonus for _, bonus in _rows_won(hand, other))
     order = [None, *_AUTOMATIC]
@@ -112,33 +116,35 @@ def _won(hand: SetHand, other: SetHand) -> int:
     return 0
 
 
-def _why(hand: SetHand, other: SetHand) -> Message:
+def _why(hand: ChineseHand, other: ChineseHand) -> Message:
     if hand.automatic:
         return _AUTOMATIC_WIN(hand=hand.automatic(), points=_won(hand, other))
 
     def named(rows: list[tuple[int, int]]) -> list[Message]:
         return [_WITH_BONUS(row=_ROW_NAMES[row](), bonus=bonus) if bonus else _ROW_NAMES[row]() for row, bonus in rows]
 
-    won, lost = named(_rows_won(hand, other)), named(_rows_won(other, hand))
+    won = named(_rows_won(hand, other))
+    lost = named(_rows_won(other, hand))
     if other.foul:
         return _AGAINST_A_FOUL(won=won)
     return _ROWS_WON_AND_LOST(won=won, lost=lost) if lost else _ROWS_WON(won=won)
 
 
-def read_hand(written: str, whose: str) -> SetHand:
+def read_hand(written: str, whose: Message | str) -> ChineseHand:
     rows = [pieces.read_cards(row, whose, DECK) for row in written.split("/")]
     cards = [card for row in rows for card in row]
     pieces.require_count(cards, whose, 13, 13)
     pieces.require_supply([(whose, cards)], DECK)
     if len(rows) == 1:
-        return SetHand(cards, automatic=_automatic(cards, whose))
+        return ChineseHand(cards, automatic=_automatic(cards, whose))
     if [*map(len, rows)] != [*_ROWS.values()]:
-        raise pieces.impossible(whose, "write it as front / middle / back, of 3, 5 and 5 cards.")
-    return SetHand(cards, tuple(map(_RANKING.high, rows)))
+        raise pieces.impossible(whose, say("write it as front / middle / back, of 3, 5 and 5 cards."))
+    return ChineseHand(cards, tuple(map(_RANKING.high, rows)))
 
 
-def _automatic(cards: list[str], whose: str) -> Wording:
-    ranks, suits = Counter(card[0] for card in cards), Counter(card[1] for card in cards)
+def _automatic(cards: list[str], whose: Message | str) -> Wording:
+    ranks = Counter(card[0] for card in cards)
+    suits = Counter(card[1] for card in cards)
     line = f"A{RANKS}"
     runs = ([line[start : start + size] for start in range(len(line) - size + 1)] for size in _ROWS.values())
     if len(ranks) == 13:
@@ -149,4 +155,4 @@ def _automatic(cards: list[str], whose: str) -> Wording:
         return _THREE_STRAIGHTS
     if sorted(suits.values()) in ([3, 5, 5], [5, 8], [3, 10]):
         return _THREE_FLUSHES
-    raise pieces.impossible(whose, "it is no automatic win, so set it as front / middle / back.")
+    raise pieces.impossible(whose, say("it is no automatic win, so set it as front / middle / back."))
