@@ -66,7 +66,8 @@ def _apply(table: BankedTable, event: Event) -> BankedTable:
             play, base = (replace(p, past=replace(p.past, run=run, clock=counted)) for p in (table.play, table.base))
             return replace(table, play=play, base=base)
         case floor.PlayResumed(seat, patron, hands):
-            run, holder = (Run(seat, patron, hands, hands), Banker(seat, patron)) if seat and patron else (None, None)
+            run = Run(seat, patron, hands, hands) if seat and patron else None
+            holder = Banker(seat, patron) if seat and patron else None
             play = replace(table.play, past=replace(table.play.past, run=run, holder=holder, wagered=None, clock=None))
             return replace(table, resume_due=False, play=play, base=play, steps=())
     return apply_to_base(table, event)
@@ -142,14 +143,14 @@ def _reseat(play: Play, seat: int, to: int | None) -> Play:
 
     seats = {s: patron for s, patron in play.seats.items() if s != seat} | ({to: play.seats[seat]} if to else {})
     no_backline = tuple(filter(None, (to if s == seat else s for s in play.no_backline)))
-    gone = None if to else play.seats[seat]  # whose money is not to be repeated, wherever it was
+    gone = None if to else play.seats[seat]  # "Same as last round" must leave out all of their money
     past = replace(
         play.past,
         wagers=tuple(w for w in follow(play.past.wagers) if to or all(part.patron != gone for part in w.parts)),
         banks=tuple(bank for bank in play.past.banks if to or all(part.patron != gone for part in bank.parts)),
     )
     banks = tuple(replace(bank, seat=to) if bank.seat == seat else bank for bank in play.round.banks)
-    if not seats:  # the game has broken: the next hand is a first hand, though a person's count stands
+    if not seats:  # the next hand starts a new game, but the last banker's run of hands still counts
         past = replace(
             past, wagered=None, banks=(), free=(), clock=None, run=past.run and replace(past.run, seat_hands=0)
         )
@@ -172,7 +173,8 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
     )
     if isinstance(closed, closing.RoundVoided) or closed.banker is None or closed.banker.patron is None:
         return past
-    seat, patron, last = closed.banker.seat, closed.banker.patron, past.run
+    seat, patron = closed.banker.seat, closed.banker.patron
+    last = past.run
     run = Run(seat, patron, closed.banker.hand, last.seat_hands + 1 if last and last.seat == seat else 1)
     banking = (play.seat_of(part.patron) for bank in closed.banks for part in bank.parts)
     wagered = {seat, *(wager.seat for wager in closed.wagers), *filter(None, banking)}

@@ -34,7 +34,8 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
 
 def _sample_hand(table: BankedTable, seat: int, house_way: bool) -> str:
     unseen = (Counter(table.game.supply(table.rules.options)) - settling.seen(table, seat)).elements()
-    turn, pieces = settling.turn(table, seat, house_way), list[str]()
+    turn = settling.turn(table, seat, house_way)
+    pieces: list[str] = []
     while (hand := table.game.draft(pieces, turn).hand) is None:
         pieces.append(next(unseen))
     return hand

@@ -17,7 +17,8 @@ RULED = "ruled"
 
 def _unpaid(table: BankedTable) -> dict[Party, str | None]:
     """Who owes no collection, each with the reason for the waiver, or with None for a free collection."""
-    round, free = table.round, table.play.past.free if table.rules.options["free_collection"] == "on" else ()
+    round = table.round
+    free = table.play.past.free if table.rules.options["free_collection"] == "on" else ()
     if not free and not round.waived:
         return {}
     payers = {wager_at(wager.seat, wager.spot): fee_payer(wager) for wager in round.wagers}
@@ -86,27 +87,30 @@ def settled(table: BankedTable) -> tuple[Settlement, ...]:
 
 
 def sure_cover(table: BankedTable, seat: int) -> tuple[int, int]:
-    """How much of a seat's wagers the banks cover at even money whatever comes first, and how much is in play."""
-    round, reckoning = table.round, reckon(table)
+    """How much of a seat's wagers is covered even if every seat ahead wins even money, and how much is in play."""
+    round = table.round
+    reckoning = reckon(table)
     in_play = dict.fromkeys(range(1, table.game.seats + 1), 0)
     for wager in round.wagers:
         in_play[wager.seat] += table.rules.limits.in_play(amount_of(wager.parts))
     if table.rules.house_bank:
         return in_play[seat], in_play[seat]
-    left, ahead = sum(total_of(bank.parts) for bank in round.banks), [s for s in in_play if s != seat]
+    left = sum(total_of(bank.parts) for bank in round.banks)
+    ahead = [s for s in in_play if s != seat]
     if round.banker and (reckoning or not table.game.dice):  # until the dice are in, any seat may come first
         order = table.game.around_from(table.game.first_seat(round.banker.seat, round.dice))
-        done = {row.seat for row in reckoning.settlements} if reckoning else ()
-        left, ahead = (
-            (reckoning.bank_left or 0) if reckoning else left,
-            [s for s in order[: order.index(seat)] if s not in done],
-        )
+        ahead = order[: order.index(seat)]
+        if reckoning:
+            done = {row.seat for row in reckoning.settlements}
+            ahead = [s for s in ahead if s not in done]
+            left = reckoning.bank_left or 0
     return max(0, min(in_play[seat], left - sum(in_play[s] for s in ahead))), in_play[seat]
 
 
 def decider(table: BankedTable, seat: int) -> int | None:
     """Who has the last word on how a hand is played. None for the house, or a backliner who was not named."""
-    round, wagers = table.round, table.round.wagers_at(seat)
+    round = table.round
+    wagers = round.wagers_at(seat)
     if round.is_banker(seat) and round.banks:
         parts = round.banks[0].parts
     elif wagers and table.game.largest_wager_decides:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dealerassist.common.messages import Message, Sentences, say
+from dealerassist.common.messages import Message, Sentences, say, say_count
 from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
@@ -46,7 +46,7 @@ def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Pro
         case _ if len(changed) == 1:
             line = say("Corrected: {change}", change=changed[0].message)
         case _ if changed:
-            line = say("{count} payments have changed", count=len(changed))
+            line = say_count("{count} payment has changed", "{count} payments have changed", count=len(changed))
         case e.PlayerLeft(seat) as left if left.returned:
             return Prompt(plain.step, plain.line, sentences(say("Seat {seat} has left.", seat=seat), left.consequence))
         case e.HandEntered(seat, _, makes) if table.round.is_banker(seat):
@@ -62,7 +62,12 @@ def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Pro
 
 def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
     if len(rows) > MAX_CALLS:
-        return say("Seat {seat}: {count} payments, as listed", seat=seat, count=len(rows))
+        return say_count(
+            "Seat {seat}: {count} payment, as listed",
+            "Seat {seat}: {count} payments, as listed",
+            seat=seat,
+            count=len(rows),
+        )
     calls = [say("back {call}", call=call(row)) if row.spot > 1 else call(row) for row in rows]
     return say("Seat {seat}: {calls:dots}", seat=seat, calls=calls)
 

@@ -21,7 +21,8 @@ def after(clock: Clock | None, banker: Banker) -> Clock | None:
 
 def deadline(table: BankedTable) -> datetime | None:
     """When the last 40 minutes will no longer hold two such people, counting the hand in play."""
-    clock, banker = table.play.past.clock, table.round.banker
+    clock = table.play.past.clock
+    banker = table.round.banker
     clock = after(clock, banker) if banker else clock
     if clock is None or table.rules.options["rotation_clock"] == "off":
         return None

@@ -8,8 +8,10 @@ def _count(table: PokerTable) -> int:
 
 
 def _moved_on(table: PokerTable) -> tuple[int, ...]:
-    """Each seat takes the blind below its last one. If its player has gone, nobody posts that."""
-    ready, last, count = table.play.ready, table.play.blinds, _count(table)
+    """The blinds' seats, a hand later: each seat posts the next smaller blind, which is dead if its player left."""
+    ready = table.play.ready
+    last = table.play.blinds
+    count = _count(table)
     big = around(ready, last[-1])[0]
     smaller = last[len(last) - count + 1 :]
     if len(ready) == 2 or len(last) < count or big in smaller:
@@ -18,11 +20,12 @@ def _moved_on(table: PokerTable) -> tuple[int, ...]:
 
 
 def button(table: PokerTable) -> int | None:
-    """If its seat has been left, it stays with the player before."""
-    play, ready = table.play, table.play.ready
+    """The button's seat. If that has been left empty, the player before it has the button."""
+    play = table.play
+    ready = play.ready
     if table.opened or not ready:
         return table.hand.button or None
-    if play.blinds and ready[1:] and (count := _count(table)):
+    if play.blinds and len(ready) > 1 and (count := _count(table)):
         first = _moved_on(table)[0]
         return around(ready, first if _button_posts(count, ready) else first - 1)[-1]
     return around(ready, play.button)[-1] if play.button else ready[0]
@@ -34,7 +37,8 @@ def _button_posts(count: int, ready: list[int]) -> bool:
 
 def seats(table: PokerTable, at: int) -> tuple[int, ...]:
     """Of the next hand's blinds, smallest first, with the button `at` this seat."""
-    count, order = _count(table), around(table.play.ready, at)
+    count = _count(table)
+    order = around(table.play.ready, at)
     if count and table.play.blinds:
         return _moved_on(table)
     return tuple((order[-1:] + order[:-1] if _button_posts(count, order) else order)[:count])

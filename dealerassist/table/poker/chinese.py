@@ -1,9 +1,9 @@
 """Chinese Poker at the table."""
 
 from dealerassist.common.messages import Message, say
-from dealerassist.rules.poker import chinese
+from dealerassist.rules.poker import chinese, pieces
 from dealerassist.table.guards import out_of_order
-from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
+from dealerassist.table.poker.procedure import Guide, Json, Procedure
 from dealerassist.table.prompt import sentences
 
 HANDS = 4
@@ -18,7 +18,7 @@ class Chinese(Procedure):
         return [seat for seat in ready if seat != button or len(ready) <= HANDS]
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
-        hand = chinese.read_hand(text, seat_named(seat))
+        hand = chinese.read_hand(text, pieces.seat_name(seat))
         self.require_supply(seat, hand.cards)
         rows = [hand.cards] if hand.automatic else [hand.cards[:3], hand.cards[3:8], hand.cards[8:]]
         return " / ".join(map(" ".join, rows)), hand.makes

@@ -12,7 +12,7 @@ from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker import live_ruling, up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
-from dealerassist.table.poker.procedure import THE_BOARD, Procedure, seat_named
+from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import WIN
 
 
@@ -48,7 +48,7 @@ def street(game: Dealt, command: c.NextStreet) -> list[Event]:
 def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     variant = game.game
     seat = command.seat
-    whose = seat_named(seat)
+    whose = pieces.seat_name(seat)
     _need(variant.keeps_up_cards, say("{game} has no cards that stay face up.", game=game.game.name))
     if command.replaces:
         _require_dealt_in(game, seat)
@@ -99,10 +99,10 @@ def set_leg(game: Procedure, command: c.SetLeg, context: Context) -> list[Event]
 
 
 def board(game: Dealt, command: c.Board) -> list[Event]:
-    cards = game.read(command.cards, THE_BOARD)
+    cards = game.read(command.cards, pieces.THE_BOARD)
     if not game.board_cards:
         raise Refusal("bad-request", say("{game} has no board.", game=game.game.name))
-    pieces.require_count(cards, THE_BOARD, 0, game.board_cards)
+    pieces.require_count(cards, pieces.THE_BOARD, 0, game.board_cards)
     game.require_board_supply(cards)
     _require_change(game.hand.board, " ".join(cards))
     return [e.BoardSet(" ".join(cards))]

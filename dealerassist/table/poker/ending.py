@@ -28,7 +28,7 @@ def collection(game: Procedure) -> int:
 
 
 def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
-    """The fields of `RoundClosed`. With no `fee` the hand is void.
+    """The fields of `RoundClosed`. `fee` is None for a misdeal.
 
     Every player has a wager, which is 0 if the result was not entered.
     """
@@ -56,7 +56,9 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
     fee = collection(game)
     if ruling := hand.ruling:
         carried = table.play.carried.after(hand.players, hand.legs, ruling)
-        settled = RoundSettled(**_closing(game, True, fee), revision=REVISION, request=game.request(), ruling=ruling)
+        settled = RoundSettled(
+            **_closing(game, ruled=True, fee=fee), revision=REVISION, request=game.request(), ruling=ruling
+        )
         return [_passed(game, carried), settled]
     if hand.dead and table.play.carried.amount:
         raise out_of_order(say("{amount:dollars} was carried into this pot, so enter who wins it.", amount=hand.dead))
@@ -69,7 +71,8 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
             )
         )
     request = {**game.terms(), "seats": []}
-    return [_passed(game, Carried()), RoundCollected(**_closing(game, False, fee), request=request, signed_by=signer)]
+    collected = RoundCollected(**_closing(game, ruled=False, fee=fee), request=request, signed_by=signer)
+    return [_passed(game, Carried()), collected]
 
 
 def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
@@ -97,7 +100,7 @@ def close_table(table: PokerTable, command: floor_commands.CloseTable, context: 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:
     """The button stays, and no collection is due."""
-    return void(game.table, command, context, _closing(game, False, None))
+    return void(game.table, command, context, _closing(game, ruled=False, fee=None))
 
 
 def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) -> list[Event]:

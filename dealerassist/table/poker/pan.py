@@ -5,7 +5,7 @@ from dealerassist.rules.poker import pan, pieces
 from dealerassist.rules.poker.answer import Payment
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
+from dealerassist.table.poker.procedure import Guide, Json, Procedure
 from dealerassist.table.poker.state import around
 
 _COLLECTS = logged(
@@ -29,7 +29,7 @@ class Pan(Procedure):
 
     def price(self, meld: str, seat: int) -> int:
         """In cents, from each active player."""
-        condition = pan.condition(meld.split(), seat_named(seat))
+        condition = pan.condition(meld.split(), pieces.seat_name(seat))
         return self._chips(condition) if condition else 0
 
     def held(self, seat: int) -> int:
@@ -44,7 +44,7 @@ class Pan(Procedure):
         return next((seat for seat in live if self.melded(seat) == pan.OUT or len(live) == 1), None)
 
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
-        whose = seat_named(seat)
+        whose = pieces.seat_name(seat)
         if seat in self.hand.folded:
             raise out_of_order(say("Seat {seat} has retired, and cannot meld.", seat=seat))
         if self.out not in (None, seat):

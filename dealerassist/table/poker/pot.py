@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dealerassist.common.messages import AS_WRITTEN, Message, say
+from dealerassist.common.messages import AS_WRITTEN, Message, say, say_count
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
 from dealerassist.rules.poker.streets import FIRST, Street
@@ -10,7 +10,7 @@ from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards as poker_up_cards
 from dealerassist.table.poker.events import forced_in_words
-from dealerassist.table.poker.procedure import Guide, Json, Procedure, seat_named
+from dealerassist.table.poker.procedure import Guide, Json, Procedure
 from dealerassist.table.poker.state import WIN, Forced, PokerTable
 from dealerassist.table.prompt import as_sentence, headline, sentences
 
@@ -96,7 +96,7 @@ class Pot(Dealt):
         if text.strip().lower() == WIN:
             return WIN, None
         game = self.game
-        whose = seat_named(seat)
+        whose = pieces.seat_name(seat)
         cards = self.read(text, whose)
         least = game.cards - 1 if game.may_share_a_card and self.hand.board else game.cards
         pieces.require_count(cards, whose, least, least + game.extra_cards)
@@ -203,7 +203,7 @@ class Pot(Dealt):
         if not paid:
             pay = say("The pot stays")
         elif len(paid) > MAX_CALLS:
-            pay = say("PAY {count} seats, as listed", count=len(paid))
+            pay = say_count("PAY {count} seat, as listed", "PAY {count} seats, as listed", count=len(paid))
         else:
             pay = say("PAY {awards:dots}", awards=paid)
         if not ruling.matches:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Any, ClassVar, NamedTuple
 
-from dealerassist.common.messages import Message, Sentences, say
+from dealerassist.common.messages import Message, Sentences, say, say_count
 from dealerassist.rules.poker import pieces
 from dealerassist.rules.poker.answer import Payment
 from dealerassist.rules.poker.variant import SEATS
@@ -16,12 +16,6 @@ from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
 
 Json = dict[str, Any]
 MAX_PAYMENTS = 2  # in the prompt's line
-THE_BOARD = say("The board")
-
-
-def seat_named(seat: int) -> Message:
-    """Whose cards a refusal is about."""
-    return say("Seat {seat}", seat=seat)
 
 
 class Guide(NamedTuple):
@@ -71,13 +65,15 @@ class Procedure(ABC):
 
     def require_supply(self, seat: int, cards: list[str]) -> None:
         """That these could be this seat's cards, with all the others that have been entered."""
-        others = [(seat_named(other), held) for other, held in self._cards_by_seat().items() if other != seat]
-        pieces.require_supply([(THE_BOARD, self.hand.board.split()), *others, (seat_named(seat), cards)], self.deck)
+        others = [(pieces.seat_name(other), held) for other, held in self._cards_by_seat().items() if other != seat]
+        pieces.require_supply(
+            [(pieces.THE_BOARD, self.hand.board.split()), *others, (pieces.seat_name(seat), cards)], self.deck
+        )
 
     def require_board_supply(self, cards: list[str]) -> None:
         """That these could be the board, with the cards that have been entered for the seats."""
-        hands = [(seat_named(seat), held) for seat, held in self._cards_by_seat().items()]
-        pieces.require_supply([*hands, (THE_BOARD, cards)], self.deck)
+        hands = [(pieces.seat_name(seat), held) for seat, held in self._cards_by_seat().items()]
+        pieces.require_supply([*hands, (pieces.THE_BOARD, cards)], self.deck)
 
     @abstractmethod
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
@@ -109,7 +105,7 @@ class Procedure(ABC):
         if not payments:
             return say("No chips move")
         if len(payments) > MAX_PAYMENTS:
-            return say("{count} payments, as listed", count=len(payments))
+            return say_count("{count} payment, as listed", "{count} payments, as listed", count=len(payments))
         calls = [
             say(
                 "Seat {payer} pays seat {payee} {amount:dollars}", payer=each.payer, payee=each.payee, amount=each.cents

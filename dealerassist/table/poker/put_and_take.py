@@ -1,12 +1,12 @@
 """Put-and-Take at the table: the button banks."""
 
-from dealerassist.common.messages import Message, say
+from dealerassist.common.messages import Message, say, say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.poker import pieces
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.pot import Dealt
-from dealerassist.table.poker.procedure import MAX_PAYMENTS, Guide, Json, seat_named
+from dealerassist.table.poker.procedure import MAX_PAYMENTS, Guide, Json
 from dealerassist.table.prompt import as_sentence, sentences
 
 
@@ -16,8 +16,8 @@ class PutAndTake(Dealt):
     def show(self, seat: int, text: str) -> tuple[str, Message | None]:
         if seat == self.hand.button:
             raise Refusal("bad-request", say("Seat {seat} banks, and has no hand.", seat=seat))
-        cards = self.read(text, seat_named(seat))
-        pieces.require_count(cards, seat_named(seat), self.game.cards, self.game.cards)
+        cards = self.read(text, pieces.seat_name(seat))
+        pieces.require_count(cards, pieces.seat_name(seat), self.game.cards, self.game.cards)
         self.require_supply(seat, cards)
         return " ".join(cards), None
 
@@ -45,7 +45,11 @@ class PutAndTake(Dealt):
         if not payments:
             return say("For the whole hand: no chips move")
         if len(payments) > MAX_PAYMENTS:
-            return say("For the whole hand: {count} payments, as listed", count=len(payments))
+            return say_count(
+                "For the whole hand: {count} payment, as listed",
+                "For the whole hand: {count} payments, as listed",
+                count=len(payments),
+            )
         calls = [
             say(
                 "seat {payer} pays seat {payee} {amount:dollars}", payer=each.payer, payee=each.payee, amount=each.cents

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dealerassist.common.money import dollars
 from dealerassist.rules.cards import RANK, RANKS, rank_name
 from dealerassist.rules.poker import chinese, pan
-from dealerassist.rules.poker.streets import FIRST
+from dealerassist.rules.poker.streets import FIRST, Street
 from dealerassist.rules.poker.variant import Variant
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table.poker.rules import PokerRules
@@ -39,11 +39,13 @@ def rule_card(rules: PokerRules, game_id: str | None = None) -> Card:
     return own | {"Betting": [*_betting(rules, games)]} | collection
 
 
+def _street(street: Street) -> str:
+    limit = ", at the higher limit" if street.big else ""
+    return f"{street}. {FIRST[street.first]}{limit}. {street.say}".strip()
+
+
 def game_card(game: Variant) -> Card:
-    deal = [
-        f"{street}. {FIRST[street.first]}{', at the higher limit' * street.big}. {street.say}".strip()
-        for street in game.streets
-    ]
+    deal = [_street(street) for street in game.streets]
     card = {game.name: [*_cards(game), *_showdown(game), *game.notes], "The deal": deal, "Our defaults": [*game.ours]}
     return {heading: lines for heading, lines in card.items() if lines}
 
@@ -75,17 +77,17 @@ def _showdown(game: Variant) -> Iterator[str]:
         yield "The banker keeps what is left in the pot, and makes good any shortfall."
         return
     low = f" of five different ranks, {rank_name(game.low_qualifier)} or under" if game.low_qualifier else ""
-    both = f"The best high and the best low{low} split each pot.{' With no such low, high takes it all.' * bool(low)}"
+    both = f"The best high and the best low{low} split each pot."
+    if low:
+        both += " With no such low, high takes it all."
     yield {"high": "The best high hand wins.", "low": "The best low hand wins.", "both": both}[game.wins]
     if game.from_hand:
         yield f"A hand is exactly {game.from_hand} of the player's cards and {5 - game.from_hand} of the board."
     elif game.cards + game.board > 5:
         yield "A hand is the best five cards."
     if game.wins != "high":
-        yield (
-            "A low counts the ace as one, and ignores straights and flushes."
-            + " Two aces are the worst low." * game.aces_pair_high
-        )
+        two_aces = " Two aces are the worst low." if game.aces_pair_high else ""
+        yield f"A low counts the ace as one, and ignores straights and flushes.{two_aces}"
     if game.flush_beats_full_house:
         yield "A flush beats a full house."
     in_order = "".join(rank for rank in RANKS if rank in game.ranks)

@@ -78,9 +78,11 @@ class PokerRules:
 
     @property
     def collection_in_words(self) -> str:
-        first, *more = self.collection or [(0, 0)]
-        bands = [f"{dollars(fee)} with {players} or more players" for players, fee in ([first] * (first[0] > 2) + more)]
-        return ", ".join([dollars(first[1])] * (first[0] <= 2) + bands)
+        bands = []
+        for players, fee in self.collection:
+            covers_any_hand = not bands and players <= 2
+            bands.append(dollars(fee) if covers_any_hand else f"{dollars(fee)} with {players} or more players")
+        return ", ".join(bands) or dollars(0)
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in _settings(self)}

@@ -100,7 +100,7 @@ class PokerPlay:
     away: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # seats that were away when the big blind passed
     button: int | None = None
-    blinds: tuple[int, ...] = ()  # the last hand's, where the next go on from them
+    blinds: tuple[int, ...] = ()  # the last hand's seats, if the next hand's blinds move on from them
     choice: str | None = None  # at a dealer's-choice table, the last game chosen
     carried: Carried = Carried()
     hand: PokerHand = PokerHand()
