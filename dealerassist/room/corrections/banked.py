@@ -87,7 +87,7 @@ def _require_money(changes: Changes, request: Request, spots: set[tuple[int, int
         if party not in with_money:
             raise Refusal("bad-request", f"No money is on {party} in this round.")
     if any(
-        not follows and (spot == 1 or request.game.most_hands == 1) for (_, spot), follows in changes.follows.items()
+        not follows and (spot == 1 or request.game.max_hands == 1) for (_, spot), follows in changes.follows.items()
     ):
         raise Refusal("bad-request", "Only a backliner can stay out, and only of a split or a double.")
 

@@ -50,9 +50,9 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
     natural = any(word == NATURAL for word, _ in read)
     if natural and not game.has_naturals:
         raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.name))
-    if raised and game.most_hands == 1:
+    if raised and game.max_hands == 1:
         raise no_splits_or_doubles(game)
-    if len(read) > game.most_hands:
+    if len(read) > game.max_hands:
         raise too_many_splits(game)
     if natural and raised:
         raise illegal(say("A natural is never split or doubled, and after a split it is an ordinary hand."))

@@ -152,7 +152,7 @@ def _check(game: Variant) -> None:
     _check_hand_and_board(game)
     _check_named_cards(game)
     _check_special_rules(game)
-    if game.most_players < 2:
+    if game.max_players < 2:
         raise ValueError("Its deck is too small for two players.")
 
 

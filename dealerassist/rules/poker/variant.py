@@ -84,7 +84,7 @@ class Variant:
         return any(showing) and not any(s.does("draw", "discard", "pass") for s in self.streets[showing.index(True) :])
 
     @cached_property
-    def most_players(self) -> int:
+    def max_players(self) -> int:
         dealt = self._count("down", "up", "either")
         deck = self.deck.total() - self.board
         at_once = deck // max(1, self.streets[0].count("down", "up", "either"))

@@ -43,7 +43,7 @@ def results(view: BankedView, reckoning: Reckoning, chosen: int | None = None) -
 def _has_a_choice(view: BankedView, seat: int) -> bool:
     """After the floor's ruling, only whether the hand was split or doubled is left to say."""
     ruled = view.table.round.ruled.get(seat)
-    return ruled is None or (ruled.outcome is not None and view.table.game.most_hands > 1)
+    return ruled is None or (ruled.outcome is not None and view.table.game.max_hands > 1)
 
 
 class _Reading:
@@ -51,9 +51,9 @@ class _Reading:
 
     def __init__(self, view: BankedView, seat: int) -> None:
         self._view, self._seat, focus = view, seat, view.focus
-        self._hands = min(focus.hands or 1, view.table.game.most_hands)
+        self._hands = min(focus.hands or 1, view.table.game.max_hands)
         self._done = (focus.pieces or "").split()[: self._hands - 1]
-        self._doubled = bool(focus.double) and view.table.game.most_hands > 1
+        self._doubled = bool(focus.double) and view.table.game.max_hands > 1
 
     @property
     def question(self) -> str:
@@ -77,11 +77,11 @@ class _Reading:
     def others(self) -> list[Button | None]:
         game, focus, hands = self._view.table.game, self._view.focus, self._hands
         natural = self._button(NATURAL) if game.has_naturals and hands == 1 and not self._doubled else None
-        if game.most_hands == 1:
+        if game.max_hands == 1:
             return [natural] if game.has_naturals else []
         double = link("Double", focus.but(double=None if self._doubled else 1), current=self._doubled)
         split = link("Split again" if hands > 1 else "Split", focus.but(hands=hands + 1))
-        return [natural, double, split if hands < game.most_hands else None]
+        return [natural, double, split if hands < game.max_hands else None]
 
     @property
     def following(self) -> list[Button | None]:

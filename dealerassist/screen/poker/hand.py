@@ -65,7 +65,7 @@ def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
     up = up_cards.next_up(variant, hand) if variant.keeps_up_cards else None
     if not up and hand.shown and up_cards.wild_is_open(variant, hand):
         up = hand.live[0]
-    full_table = hand.street + 1 == len(variant.streets) and len(hand.players) >= game.most_players
+    full_table = hand.street + 1 == len(variant.streets) and len(hand.players) >= game.max_players
     shared_card = game.board_cards and (hand.board or full_table)
     buttons = [
         link("Up cards", Focus("up", up)) if up else None,

@@ -59,7 +59,7 @@ def house_way(table: BankedTable, command: c.HouseWay, context: c.Context) -> li
 def follow(table: BankedTable, command: c.Follow, context: c.Context) -> list[Event]:
     _require_dealt_in(table, command.seat)
     where = place(command.seat, command.spot)
-    if table.game.most_hands == 1:
+    if table.game.max_hands == 1:
         raise Refusal("bad-request", f"{table.rules.title} has no splits or doubles to follow.")
     if command.spot == 1 or not table.round.wager(command.seat, command.spot):
         raise Refusal("bad-request", f"No backliner is on {where}.")
@@ -104,7 +104,7 @@ def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
         return live_ruling.RULED
     reading = dealers_reading(table.game, given)
     if not reading or any(result.natural or result.outcome != outcome for result in reading):
-        raised = f", or as `{outcome} | +{outcome}` for a split and a double" if table.game.most_hands > 1 else ""
+        raised = f", or as `{outcome} | +{outcome}` for a split and a double" if table.game.max_hands > 1 else ""
         raise out_of_order(f"The floor has ruled on seat {seat}. Settle it as `ruled`{raised if outcome else ''}.")
     return written_reading(reading)
 

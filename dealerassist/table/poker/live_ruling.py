@@ -34,8 +34,8 @@ def opening(table: PokerTable) -> list[HandOpened]:
         raise out_of_order("A hand needs two players.")
     game, name = procedure(table), table.rules.name_of(table.game_id)
     players = game.players(at)
-    if len(players) > game.most_players:
-        raise out_of_order(f"{name} takes {game.most_players} players at most. Someone must sit out.")
+    if len(players) > game.max_players:
+        raise out_of_order(f"{name} takes {game.max_players} players at most. Someone must sit out.")
     legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
     posting = blinds.seats(table, at)
     dealt = {seat: play.seats[seat] for seat in players}, posting, game.forced(players, posting)

@@ -22,7 +22,7 @@ class Dealt(Procedure):
     def __init__(self, table: PokerTable) -> None:
         super().__init__(table)
         self.game = game = table.rules.variant(table.game_id)
-        self.deck, self.most_players = game.deck, game.most_players
+        self.deck, self.max_players = game.deck, game.max_players
         self.board_cards, self.joker_up = game.board or int(game.may_share_a_card), game.joker == "wild-if-down"
 
     @property

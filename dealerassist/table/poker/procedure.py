@@ -25,7 +25,7 @@ class Procedure(ABC):
     folding_is: ClassVar[HowOut] = "folded"
     awarding: ClassVar[str] = "Who pays whom?"
     deck: Counter[str]
-    most_players = SEATS
+    max_players = SEATS
     board_cards = 0
     joker_up = False
 

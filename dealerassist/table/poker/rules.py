@@ -139,7 +139,7 @@ def _settings(rules: PokerRules) -> list[Setting]:
         return [number("seats", "Seats", 8, 2, SEATS), *pays]
     choosing = rules.game_id == DEALERS_CHOICE
     games = [*map(rules.variant, game_file.IDS if choosing else rules.pot_games)]
-    most = max(game.most_players for game in games)
+    most = max(game.max_players for game in games)
     blinds, openers = any(g.blinds for g in games), {street.first for g in games for street in g.streets}
     applies = [
         (number("seats", "Seats", min(most, 7 if choosing else 9), 2, most), True),

@@ -70,6 +70,6 @@ def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> l
     if carried:
         raise out_of_order(f"{dollars(carried)} is still to be won at {rules.name_of(table.game_id)}.")
     game = rules.variant(command.game)
-    if len(table.play.ready) > game.most_players:
-        raise out_of_order(f"{game.name} takes {game.most_players} players at most.")
+    if len(table.play.ready) > game.max_players:
+        raise out_of_order(f"{game.name} takes {game.max_players} players at most.")
     return [e.GameChosen(game.id, game.name)]

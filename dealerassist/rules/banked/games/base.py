@@ -82,7 +82,7 @@ class Game(ABC, Generic[H]):
     picker: Literal["set", "rank and suit", "rank"]
     has_house_way = True
     has_naturals = False
-    most_hands = 1  # more where a seat may split and double
+    max_hands = 1  # more where a seat may split and double
     largest_wager_decides = False
     own_settings: tuple[Setting, ...] = ()
 
@@ -184,7 +184,7 @@ def no_splits_or_doubles(game: Game[Any]) -> Refusal:
 
 def too_many_splits(game: Game[Any]) -> Refusal:
     return illegal(
-        say_count("A seat splits to at most {count} hand.", "A seat splits to at most {count} hands.", game.most_hands)
+        say_count("A seat splits to at most {count} hand.", "A seat splits to at most {count} hands.", game.max_hands)
     )
 
 

@@ -58,7 +58,7 @@ class Blackjack22(DrawnGame):
     dice = has_house_way = False
     dealt_as = "card"
     has_naturals = True
-    most_hands = 3
+    max_hands = 3
     # Its filed rules move the bank after two hands, whatever anyone answers.
     own_settings = (
         choice("all_decline", ALL_DECLINE, "pause"),
@@ -94,7 +94,7 @@ class Blackjack22(DrawnGame):
             raise illegal(say("The banker neither splits nor doubles."))
         if turn.banker and turn.banker.natural:
             raise illegal(say("The banker has a natural, so nobody splits or doubles."))
-        if len(firsts) > self.most_hands:
+        if len(firsts) > self.max_hands:
             raise too_many_splits(self)
         if not _are_a_pair(firsts):
             raise illegal(say("Only a pair is split, and {cards:and} are not one.", cards=firsts))
@@ -134,7 +134,7 @@ class Blackjack22(DrawnGame):
             return Draft(numbered(say("Tap the cards in the order dealt")), shown)
         is_last = at == len(lines) - 1
         choices = []
-        if len(cards) == 2 and _are_a_pair(cards) and len(lines) < self.most_hands:
+        if len(cards) == 2 and _are_a_pair(cards) and len(lines) < self.max_hands:
             choices.append(DraftChoice(say("Split"), SPLIT))
         if len(cards) == 2 and _can_count_11_or_12(cards):
             choices.append(DraftChoice(say("Double"), DOUBLE))

@@ -126,7 +126,7 @@ class DrawnGame(Game[DrawnHand]):
     example = "Ks 4d 2c"
     picker = "rank"
     dealt = 2  # cards, before any draw
-    most_cards = 40
+    max_cards = 40
 
     @abstractmethod
     def total(self, cards: Sequence[str]) -> Total: ...
@@ -177,11 +177,11 @@ class DrawnGame(Game[DrawnHand]):
         before, *after = text.split("+")
         first = self.read_pieces(before)
         cards = tuple(self.read_pieces(text.replace("+", " ")))
-        if not self.dealt <= len(cards) <= self.most_cards:
+        if not self.dealt <= len(cards) <= self.max_cards:
             why = say(
                 "A hand is {least} to {most} cards, but this one has {count}.",
                 least=self.dealt,
-                most=self.most_cards,
+                most=self.max_cards,
                 count=len(cards),
             )
             raise Refusal("impossible-hand", why)

@@ -28,7 +28,7 @@ class SuperPanNine(DrawnGame):
     id = "super-pan-nine"
     name = "Super Pan Nine"
     dealt = 3
-    most_cards = 4
+    max_cards = 4
     largest_wager_decides = True
     own_settings = (number("decks", "Decks", 8, 1, 24),)
 
@@ -40,7 +40,7 @@ class SuperPanNine(DrawnGame):
 
     def may(self, cards: Sequence[str], turn: Turn[DrawnHand], split: bool) -> May:
         points = self.total(cards).points
-        if len(cards) == self.most_cards or (turn.is_banker and points >= 7):
+        if len(cards) == self.max_cards or (turn.is_banker and points >= 7):
             return MUST_STAND
         return MUST_DRAW if turn.is_banker and points <= 3 else CHOOSES
 
