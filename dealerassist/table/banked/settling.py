@@ -62,7 +62,7 @@ def house_way(table: BankedTable, command: c.HouseWay, context: c.Context) -> li
 def follow(table: BankedTable, command: c.Follow, context: c.Context) -> list[Event]:
     _require_dealt_in(table, command.seat)
     seat, spot = command.seat, command.spot
-    if table.game.most_hands == 1:
+    if table.game.max_hands == 1:
         raise Refusal("bad-request", say("{game} has no splits or doubles to follow.", game=table.rules.title))
     if spot == 1 or not table.round.wager(seat, spot):
         raise Refusal("bad-request", say("No backliner is on {place:place}.", place=[seat, spot]))
@@ -117,7 +117,7 @@ def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
         return live_ruling.RULED
     reading = dealers_reading(table.game, given)
     if not reading or any(result.natural or result.outcome != outcome for result in reading):
-        if outcome and table.game.most_hands > 1:
+        if outcome and table.game.max_hands > 1:
             raise out_of_order(
                 say(
                     "The floor has ruled on seat {seat}. "

@@ -37,9 +37,9 @@ def opening(table: PokerTable) -> list[HandOpened]:
     game = procedure(table)
     name = table.rules.name_of(table.game_id)
     players = game.players(button)
-    if len(players) > game.most_players:
+    if len(players) > game.max_players:
         raise out_of_order(
-            say("{game} takes {most} players at most. Someone must sit out.", game=name, most=game.most_players)
+            say("{game} takes {most} players at most. Someone must sit out.", game=name, most=game.max_players)
         )
     legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
     posting = blinds.seats(table, button)

@@ -33,7 +33,7 @@ class Dealt(Procedure):
         super().__init__(table)
         self.game = game = table.rules.variant(table.game_id)
         self.deck = game.deck
-        self.most_players = game.most_players
+        self.max_players = game.max_players
         self.board_cards = game.board or (1 if game.may_share_a_card else 0)
         self.joker_up = game.joker == "wild-if-down"
 

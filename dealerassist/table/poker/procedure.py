@@ -32,7 +32,7 @@ class Procedure(ABC):
     folding_is: ClassVar[HowOut] = "folded"
     awarding: ClassVar[Message] = say("Who pays whom?")  # the button that asks for the ruling
     deck: Counter[str]
-    most_players = SEATS
+    max_players = SEATS
     board_cards = 0
     joker_up = False
 

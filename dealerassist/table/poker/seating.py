@@ -74,6 +74,6 @@ def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> l
             say("{amount:dollars} is still to be won at {game}.", amount=carried, game=rules.name_of(table.game_id))
         )
     game = rules.variant(command.game)
-    if len(table.play.ready) > game.most_players:
-        raise out_of_order(say("{game} takes {most} players at most.", game=game.name, most=game.most_players))
+    if len(table.play.ready) > game.max_players:
+        raise out_of_order(say("{game} takes {most} players at most.", game=game.name, most=game.max_players))
     return [e.GameChosen(game.id, game.name)]
