@@ -61,7 +61,7 @@ def test_undoing_the_dice_does_not_get_round_the_supervisor():
 def test_a_correction_says_how_every_later_payment_moves():
     felt = Felt(1, 2, 3).bet(1, stake=4000).deal().do("read", seat=3, hand="win").do("read", seat=2, hand="lose")
     changes = felt.do("read", seat=3, hand="push").events[-1].changes
-    assert [(change.seat, change.put_right) for change in changes] == [(3, "TAKE BACK $25"), (2, "TAKE $10")]
+    assert [(change.seat, str(change.put_right)) for change in changes] == [(3, "TAKE BACK $25"), (2, "TAKE $10")]
 
 
 def test_undo_does_not_tell_the_dealer_to_pay_again():
@@ -179,7 +179,7 @@ def test_once_a_seat_has_been_read_a_misdeal_takes_a_supervisor():
 def test_adding_a_missed_wager_moves_no_payment_until_that_seat_is_read():
     felt = Felt(1, 2, 3).bet(1, stake=4000, players=[2]).deal().do("read", seat=2, hand="win")
     assert len(felt.do("wager", seat=3, amount=2500, signed=True).events) == 1
-    assert [change.put_right for change in felt.do("read", seat=3, hand="win").events[-1].changes] == ["TAKE $10"]
+    assert [str(change.put_right) for change in felt.do("read", seat=3, hand="win").events[-1].changes] == ["TAKE $10"]
     assert felt.prompt.line.startswith("Seat 3: PAY $25")
 
 

@@ -87,7 +87,10 @@ def test_a_change_after_the_award_asks_again_and_says_what_to_put_right():
     assert felt.award() == {1: 14}
     assert felt.do("show", seat=2, hand="Ad Qh").hand.ruling is None
     assert felt.award() == {2: 14}
-    assert [(each.seat, each.put_right) for each in felt.events[-1].changes] == [(1, "TAKE BACK $14"), (2, "PAY $14")]
+    assert [(each.seat, str(each.put_right)) for each in felt.events[-1].changes] == [
+        (1, "TAKE BACK $14"),
+        (2, "PAY $14"),
+    ]
     assert felt.refusal("misdeal", reason="exposed").code == "needs-supervisor"
 
 
