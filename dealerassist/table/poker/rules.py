@@ -78,7 +78,7 @@ class PokerRules:
 
     @property
     def collection_in_words(self) -> str:
-        bands = []
+        bands: list[str] = []
         for players, fee in self.collection:
             covers_any_hand = not bands and players <= 2
             bands.append(dollars(fee) if covers_any_hand else f"{dollars(fee)} with {players} or more players")
