@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-from dealerassist.common.messages import Message, logged
+from dealerassist.common.messages import Message, logged, say
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import find_game
@@ -33,10 +33,10 @@ class FloorCall:
     @staticmethod
     def checked(call: str, outcome: Any) -> "FloorCall":
         if call == "illegal-draw" and outcome is None:
-            raise Refusal("bad-request", "After an illegal draw, say whether the player wins, pushes or loses.")
+            raise Refusal("bad-request", say("After an illegal draw, say whether the player wins, pushes or loses."))
         fixed = {"foul": "lose", "dead": None}.get(call, outcome)
         if outcome not in (None, fixed):
-            raise Refusal("bad-request", "A foul hand loses, and a dead hand has no action.")
+            raise Refusal("bad-request", say("A foul hand loses, and a dead hand has no action."))
         return FloorCall(call, cast(Outcome | None, fixed))
 
     @property
@@ -107,9 +107,13 @@ def _seat(seat: Seat) -> dict[str, Any]:
         written["spots"] = list(seat.wagers)
     if seat.floor:
         written["floor"] = {"call": seat.floor.call, "outcome": seat.floor.outcome}
-    return written | {
-        name: [*spots] for name in ("free", "not_following", "forfeited") if (spots := getattr(seat, name))
-    }
+    if seat.free:
+        written["free"] = list(seat.free)
+    if seat.not_following:
+        written["not_following"] = list(seat.not_following)
+    if seat.forfeited:
+        written["forfeited"] = list(seat.forfeited)
+    return written
 
 
 def from_json(written: dict[str, Any]) -> Request:
@@ -142,7 +146,8 @@ def _amounts(written: list[Any]) -> tuple[Amount, ...]:
 
 
 def _seat_from(seat: dict[str, Any]) -> Seat:
-    wagers, floor = _amounts(seat["wagers"]), seat.get("floor")
+    wagers = _amounts(seat["wagers"])
+    floor = seat.get("floor")
     return Seat(
         seat=seat["seat"],
         hand=seat["hand"],

@@ -7,9 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dealerassist.common.messages import logged
+from dealerassist.common.messages import logged, say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games.base import BankedHand, Game, Outcome, Result, Turn, illegal
+from dealerassist.rules.banked.games.base import (
+    BankedHand,
+    Game,
+    Outcome,
+    Result,
+    Turn,
+    illegal,
+    no_splits_or_doubles,
+    too_many_splits,
+)
 from dealerassist.rules.banked.request import UNREAD, Request
 from dealerassist.rules.settings import Options
 
@@ -37,15 +46,16 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
     read = [(part[2].lower(), bool(part[1])) for part in parts if part]
     if len(read) < len(parts):
         return None
-    raised, natural = len(read) > 1 or read[0][1], any(word == NATURAL for word, _ in read)
+    raised = len(read) > 1 or any(doubled for _, doubled in read)
+    natural = any(word == NATURAL for word, _ in read)
     if natural and not game.has_naturals:
-        raise Refusal("impossible-hand", f"{game.name} has no naturals.")
-    if raised and game.most_hands == 1:
-        raise illegal(f"{game.name} has no splits or doubles.")
-    if len(read) > game.most_hands:
-        raise illegal(f"A seat splits to at most {game.most_hands} hands.")
+        raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.name))
+    if raised and game.max_hands == 1:
+        raise no_splits_or_doubles(game)
+    if len(read) > game.max_hands:
+        raise too_many_splits(game)
     if natural and raised:
-        raise illegal("A natural is never split or doubled, and after a split it is an ordinary hand.")
+        raise illegal(say("A natural is never split or doubled, and after a split it is an ordinary hand."))
     if natural:
         return (_READ_NATURAL,)
     return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
@@ -56,7 +66,8 @@ def written_reading(results: Sequence[Result]) -> str:
 
 
 def show_down(request: Request, options: Options) -> Showdown:
-    game, banker_seat = request.game, request.banker_seat
+    game = request.game
+    banker_seat = request.banker_seat
     texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
     readings: dict[int, tuple[Result, ...]] = {}
     for seat in request.seats:
@@ -67,12 +78,12 @@ def show_down(request: Request, options: Options) -> Showdown:
                 texts[seat.seat] = seat.hand
     hands = read_hands(game, options, texts, banker_seat)
     if hands and banker_seat not in hands:
-        raise Refusal("bad-request", f"Seat {min(hands)}'s hand cannot be compared until the banker's is given.")
-    if request.seats:  # an unread seat may hold a natural, for all that anyone has said
-        naturals = [
-            *(h.natural for s, h in hands.items() if s != banker_seat),
-            *(r[0].natural for r in readings.values()),
-        ]
+        why = say("Seat {seat}'s hand cannot be compared until the banker's is given.", seat=min(hands))
+        raise Refusal("bad-request", why)
+    if request.seats:
+        # An unread seat is left out of this list: it may hold a natural, so it cannot make a banker's stand illegal.
+        naturals = [hand.natural for seat, hand in hands.items() if seat != banker_seat]
+        naturals += [results[0].natural for results in readings.values()]
         check_draws(game, options, hands, banker_seat, all(naturals))
     banker = hands.pop(banker_seat, None)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
@@ -95,13 +106,20 @@ def check_draws(
 ) -> None:
     for seat, hand in hands.items():
         with _naming(seat, banker_seat):
-            game.check_draws(hand, Turn(options, seat == banker_seat, False, hands.get(banker_seat), all_naturals))
+            turn = Turn(
+                options, is_banker=seat == banker_seat, banker=hands.get(banker_seat), all_naturals=all_naturals
+            )
+            game.check_draws(hand, turn)
 
 
 @contextmanager
 def _naming(seat: int, banker_seat: int) -> Iterator[None]:
+    """Put the seat in front of any refusal."""
     try:
         yield
     except Refusal as refusal:
-        whose = f"The banker's hand in seat {seat}" if seat == banker_seat else f"Seat {seat}"
-        raise Refusal(refusal.code, f"{whose}: {refusal.detail}") from None
+        if seat == banker_seat:
+            named = say("The banker's hand in seat {seat}: {why}", seat=seat, why=refusal.message)
+        else:
+            named = say("Seat {seat}: {why}", seat=seat, why=refusal.message)
+        raise Refusal(refusal.code, named) from None

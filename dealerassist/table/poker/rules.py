@@ -78,9 +78,11 @@ class PokerRules:
 
     @property
     def collection_in_words(self) -> str:
-        first, *more = self.collection or [(0, 0)]
-        bands = [f"{dollars(fee)} with {players} or more players" for players, fee in ([first] * (first[0] > 2) + more)]
-        return ", ".join([dollars(first[1])] * (first[0] <= 2) + bands)
+        bands: list[str] = []
+        for players, fee in self.collection:
+            covers_any_hand = not bands and players <= 2
+            bands.append(dollars(fee) if covers_any_hand else f"{dollars(fee)} with {players} or more players")
+        return ", ".join(bands) or dollars(0)
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in _settings(self)}
@@ -139,7 +141,7 @@ def _settings(rules: PokerRules) -> list[Setting]:
         return [number("seats", "Seats", 8, 2, SEATS), *pays]
     choosing = rules.game_id == DEALERS_CHOICE
     games = [*map(rules.variant, game_file.IDS if choosing else rules.pot_games)]
-    most = max(game.most_players for game in games)
+    most = max(game.max_players for game in games)
     blinds, openers = any(g.blinds for g in games), {street.first for g in games for street in g.streets}
     applies = [
         (number("seats", "Seats", min(most, 7 if choosing else 9), 2, most), True),

@@ -3,8 +3,8 @@
 from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH
 from dealerassist.rules.banked.request import fees_json, limits_json
-from dealerassist.table.any_table import AnyTable, prompt
-from dealerassist.table.banked import legal_commands, live_ruling, rotation, rotation_clock
+from dealerassist.table.any_table import AnyTable, legal, prompt
+from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
@@ -67,8 +67,8 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         deck=table.deck,
         call=table.call,
         hold=table.hold,
-        prompt=prompt(table, context),
-        actions=legal_commands.legal(table, context),
+        prompt=prompt(table, context).words(),
+        actions=legal(table, context),
         undo=str(last_tap(table)) if table.steps else None,
         seats=[],
     )
@@ -115,7 +115,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         players=players,
         street=game.street.name if isinstance(game, Dealt) else None,
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
-        wild=up_cards.wild_now(variant, hand) if variant else None,
+        wild=str(up_cards.wild_now(variant, hand)) if variant else None,
         penalties_due=[each.seat for each in game.due] if isinstance(game, Pot) else [],
         collection=ending.collection(game),
     )

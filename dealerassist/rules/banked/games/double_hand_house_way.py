@@ -11,7 +11,8 @@ from dealerassist.rules.poker_strength import Strength
 
 Front = tuple[str, str]
 _RANK_OF = {rank + suit: RANK[rank] for rank in RANKS for suit in SUITS} | {JOKER: ACE}
-_RUNS = [0b11111 << low for low in range(2, 11)] + [0b111100 | 1 << ACE]  # a bit for each rank
+# Each straight as a number, in which bit n stands for rank n. The last is A-2-3-4-5.
+_RUNS = [0b11111 << low for low in range(2, 11)] + [0b111100 | 1 << ACE]
 _MADE = (poker_strength.STRAIGHT, poker_strength.FLUSH, poker_strength.STRAIGHT_FLUSH)
 
 
@@ -24,8 +25,8 @@ class Way(NamedTuple):
     quads_need_king: int
 
 
-class Split(NamedTuple):
-    """In this order, so that the greatest has the strongest front and then the strongest back."""
+class CardArrangement(NamedTuple):
+    """Seven cards as a front and a back. The fields are in this order so that `max` prefers the stronger front."""
 
     front_strength: Strength
     back_strength: Strength
@@ -37,9 +38,10 @@ class Split(NamedTuple):
         return self.front_strength > self.back_strength
 
 
-def split(front: Sequence[str], back: Sequence[str], way: Way) -> Split:
-    wild, wheel = way.wild, way.wheel_second
-    return Split(
+def arrange(front: Sequence[str], back: Sequence[str], way: Way) -> CardArrangement:
+    wild = way.wild
+    wheel = way.wheel_second
+    return CardArrangement(
         poker_strength.strength(front, wild, wheel),
         poker_strength.strength(back, wild, wheel),
         tuple(front),
@@ -47,15 +49,15 @@ def split(front: Sequence[str], back: Sequence[str], way: Way) -> Split:
     )
 
 
-def foxwoods(hand: Iterable[str], way: Way) -> Split:
+def foxwoods(hand: Iterable[str], way: Way) -> CardArrangement:
     cards = sorted(hand)
     wild = way.wild and JOKER in cards
     chosen = _by_the_table(cards, _grouped(cards, wild), way)
     if not wild:
         return chosen
-    # The table knows nothing of a wild card, so take any split that loses nothing in either hand.
-    splits = _splits(cards, combinations(cards, 2), way)
-    return max(s for s in splits if not s.foul and s.back_strength >= chosen.back_strength)
+    # The house way's table does not allow for a wild card. Take the best front that leaves the back no weaker.
+    candidates = _with_fronts(cards, combinations(cards, 2), way)
+    return max(each for each in candidates if not each.foul and each.back_strength >= chosen.back_strength)
 
 
 def _grouped(cards: list[str], wild: bool) -> dict[int, list[str]]:
@@ -69,11 +71,11 @@ def _grouped(cards: list[str], wild: bool) -> dict[int, list[str]]:
     return groups
 
 
-def _splits(cards: list[str], fronts: Iterable[Front], way: Way) -> Iterator[Split]:
-    return (split(front, [card for card in cards if card not in front], way) for front in fronts)
+def _with_fronts(cards: list[str], fronts: Iterable[Front], way: Way) -> Iterator[CardArrangement]:
+    return (arrange(front, [card for card in cards if card not in front], way) for front in fronts)
 
 
-def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> Split:
+def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> CardArrangement:
     by_size: list[list[int]] = [[], [], [], [], [], []]
     for rank in sorted(groups, reverse=True):
         by_size[len(groups[rank])].append(rank)
@@ -83,7 +85,7 @@ def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> S
         return made
     high, low = _front_ranks(singles, pairs, trips, quads, bool(five), way)
     fronts = combinations(groups[high], 2) if high == low else product(groups[high], groups[low])
-    chosen = max(_splits(cards, fronts, way), key=lambda s: (not s.foul, s.back_strength, s))
+    chosen = max(_with_fronts(cards, fronts, way), key=lambda each: (not each.foul, each.back_strength, each))
     return made if made and made.front_strength >= chosen.front_strength else chosen
 
 
@@ -119,9 +121,11 @@ def _runs_within(held: int, needed: int) -> list[int]:
     return [run for run in _RUNS if (held & run).bit_count() >= needed]
 
 
-def _best_made(cards: list[str], way: Way) -> Split | None:
-    """Of the splits with a straight or a flush behind, the strongest front. Most hands have none, and say so fast."""
-    needed, held, suits = 5, 0, ""
+def _best_made(cards: list[str], way: Way) -> CardArrangement | None:
+    """The strongest front that leaves a straight or a flush behind. Most hands have neither, so that is found first."""
+    needed = 5
+    held = 0
+    suits = ""
     for card in cards:
         if card == JOKER:
             needed = 4
@@ -133,5 +137,5 @@ def _best_made(cards: list[str], way: Way) -> Split | None:
     if not pools:
         return None
     backs = {back for pool in pools for back in combinations(pool, 5)}
-    splits = (split([card for card in cards if card not in back], back, way) for back in backs)
-    return max(s for s in splits if s.back_strength[0] in _MADE)
+    candidates = (arrange([card for card in cards if card not in back], back, way) for back in backs)
+    return max(each for each in candidates if each.back_strength[0] in _MADE)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dealerassist.common.messages import Message, logged
+from dealerassist.common.messages import Message, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
 from dealerassist.rules.banked.games.base import (
@@ -14,24 +14,24 @@ from dealerassist.rules.banked.games.base import (
     Draft,
     Game,
     Result,
+    SettingHints,
     Turn,
     set_draft,
     two_hands,
 )
-from dealerassist.rules.banked.games.double_hand_house_way import Split, Way, foxwoods, split
+from dealerassist.rules.banked.games.double_hand_house_way import CardArrangement, Way, arrange, foxwoods
 from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
 from dealerassist.rules.settings import Options, Setting, choice
 
 _DECK = shoe(1, jokers=1)
 _FROM = RANK | {"never": ACE + 1}
-_THRESHOLDS = {
-    "pairs_always_split": ("Always split two pairs from", "J"),
-    "pairs_need_ace": ("Two pairs need an ace from", "7"),
-    "quads_always_split": ("Always split quads from", "J"),
-    "quads_need_king": ("Quads need a king or ace from", "7"),
-}
-_HINTS = ("Tap the two cards of the front hand", "Now the five of the back hand", "Tap all seven cards, in any order")
+_WHOLE_HAND = say("7 cards")
+_HINTS = SettingHints(
+    first_half=say("Tap the two cards of the front hand"),
+    second_half=say("Now the five of the back hand"),
+    house_way=say("Tap all seven cards, in any order"),
+)
 
 
 _SET = logged("set-cards", "{back}, with {front} in front")
@@ -60,16 +60,21 @@ def _threshold(name: str, label: str, default: str) -> Setting:
 
 def way_of(options: Options) -> Way:
     return Way(
-        options["joker"] == "wild", options["wheel"] == "second", *(_FROM[options[name]] for name in _THRESHOLDS)
+        wild=options["joker"] == "wild",
+        wheel_second=options["wheel"] == "second",
+        pairs_always_split=_FROM[options["pairs_always_split"]],
+        pairs_need_ace=_FROM[options["pairs_need_ace"]],
+        quads_always_split=_FROM[options["quads_always_split"]],
+        quads_need_king=_FROM[options["quads_need_king"]],
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetHand(BankedHand):
-    split: Split
+class DoubleHand(BankedHand):
+    arrangement: CardArrangement
 
 
-class DoubleHandPoker(Game[SetHand]):
+class DoubleHandPoker(Game[DoubleHand]):
     id = "double-hand-poker"
     name = "Double Hand Poker"
     seats = 7
@@ -80,7 +85,10 @@ class DoubleHandPoker(Game[SetHand]):
         choice("joker", "The joker", "bug", "wild"),
         choice("wheel", "A-2-3-4-5 ranks", "lowest", "second"),
         choice("house_way", "House way", "foxwoods"),
-        *(_threshold(name, *rest) for name, rest in _THRESHOLDS.items()),
+        _threshold("pairs_always_split", "Always split two pairs from", "J"),
+        _threshold("pairs_need_ace", "Two pairs need an ace from", "7"),
+        _threshold("quads_always_split", "Always split quads from", "J"),
+        _threshold("quads_need_king", "Quads need a king or ace from", "7"),
     )
 
     def supply(self, options: Options) -> Mapping[str, int]:
@@ -89,38 +97,43 @@ class DoubleHandPoker(Game[SetHand]):
     def read_piece(self, text: str) -> str:
         card = read_card(text)
         if card[1] == ANY_SUIT:
-            raise Refusal("impossible-hand", f"Suits matter in this game, and {card} has none.")
+            raise Refusal("impossible-hand", say("Suits matter in this game, and {card} has none.", card=card))
         return card
 
-    def read(self, text: str, options: Options, is_banker: bool = False) -> SetHand:
-        back, *front = self.read_halves(text, (5, 2))
-        pieces, way = (*back, *(front[0] if front else ())), way_of(options)
+    def read(self, text: str, options: Options, is_banker: bool = False) -> DoubleHand:
+        halves = self.read_halves(text, (5, 2), _WHOLE_HAND)
+        house_set = len(halves) == 1
+        pieces = tuple(card for half in halves for card in half)
+        way = way_of(options)
         self.check_seen(Counter(pieces), options)
-        as_set = split(front[0], back, way) if front else foxwoods(pieces, way)
+        as_set = foxwoods(pieces, way) if house_set else arrange(front=halves[1], back=halves[0], way=way)
         plays = foxwoods(pieces, way) if as_set.foul and is_banker else as_set
         makes = _SET(back=poker_strength.name(plays.back_strength), front=poker_strength.name(plays.front_strength))
         if as_set.foul:
             makes = _RESET(hand=makes) if is_banker else _FOUL(hand=makes)
-        return SetHand(
+        return DoubleHand(
             text=_written(as_set),
             pieces=pieces,
             makes=makes,
-            house_set=not front,
+            house_set=house_set,
             flags=("foul-hand",) if as_set.foul else (),
             reset_to=None if plays is as_set else _written(plays),
-            split=plays,
+            arrangement=plays,
         )
 
-    def compare(self, player: SetHand, banker: SetHand, options: Options) -> tuple[Result, ...]:
-        mine, theirs = player.split, banker.split
+    def compare(self, player: DoubleHand, banker: DoubleHand, options: Options) -> tuple[Result, ...]:
+        mine, theirs = player.arrangement, banker.arrangement
         if mine.foul:
             front, back = poker_strength.name(mine.front_strength), poker_strength.name(mine.back_strength)
             return (Result("lose", (_FOUL_LOSES(front=front, back=back),)),)
-        halves = (mine.back_strength, theirs.back_strength), (mine.front_strength, theirs.front_strength)
-        reason = _BACK(result=_against(*halves[0])), _FRONT(result=_against(*halves[1]))
-        return (Result(two_hands([ours > banks for ours, banks in halves]), reason),)
+        wins = [mine.back_strength > theirs.back_strength, mine.front_strength > theirs.front_strength]
+        reason = (
+            _BACK(result=_against(mine.back_strength, theirs.back_strength)),
+            _FRONT(result=_against(mine.front_strength, theirs.front_strength)),
+        )
+        return (Result(two_hands(wins), reason),)
 
-    def draft(self, taps: Sequence[str], turn: Turn[SetHand]) -> Draft:
+    def draft(self, taps: Sequence[str], turn: Turn[DoubleHand]) -> Draft:
         return set_draft(taps, turn, 7, _HINTS)
 
     def rule_card(self, options: Options) -> list[str]:
@@ -143,8 +156,8 @@ class DoubleHandPoker(Game[SetHand]):
         ]
 
 
-def _written(s: Split) -> str:
-    return f"{_in_order(s.back)} / {_in_order(s.front)}"
+def _written(hand: CardArrangement) -> str:
+    return f"{_in_order(hand.back)} / {_in_order(hand.front)}"
 
 
 def _in_order(cards: Sequence[str]) -> str:
@@ -152,7 +165,8 @@ def _in_order(cards: Sequence[str]) -> str:
     naturals = [card for card in cards if card != JOKER]
     counts = Counter(card[0] for card in naturals)
     naturals.sort(key=lambda card: (-counts[card[0]], -RANK[card[0]], SUITS.index(card[1])))
-    return " ".join(naturals + [JOKER] * (len(cards) - len(naturals)))
+    jokers = [card for card in cards if card == JOKER]
+    return " ".join(naturals + jokers)
 
 
 def _against(mine: Strength, theirs: Strength) -> Message:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dealerassist.common.messages import STYLES, Message, logged
+from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import (
     BEATS,
@@ -15,17 +15,23 @@ from dealerassist.rules.banked.games.base import (
     Draft,
     Game,
     Result,
+    SettingHints,
     Turn,
     set_draft,
     two_hands,
 )
 from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
-from dealerassist.rules.banked.games.tiles_house_way import Half, Split, foxwoods, split
+from dealerassist.rules.banked.games.tiles_house_way import Half, TileArrangement, arrange, foxwoods
 from dealerassist.rules.settings import CHART, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
 
 _SUPPLY = Counter(tile.text for tile in SET)
-_HINTS = ("Tap the two tiles of one hand", "Now the two of the other hand", "Tap all four tiles, in any order")
+_WHOLE_HAND = say("4 tiles")
+_HINTS = SettingHints(
+    first_half=say("Tap the two tiles of one hand"),
+    second_half=say("Now the two of the other hand"),
+    house_way=say("Tap all four tiles, in any order"),
+)
 _HOUSE_WAY = Setting(
     "house_way",
     "House way",
@@ -53,7 +59,7 @@ _BANKERS_TILE = logged("bankers-tile", "both make {hand}; the banker's {high:til
 
 @dataclass(frozen=True, kw_only=True)
 class TileHand(BankedHand):
-    split: Split
+    arrangement: TileArrangement
 
 
 class PaiGowTiles(Game[TileHand]):
@@ -75,11 +81,12 @@ class PaiGowTiles(Game[TileHand]):
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> TileHand:
         if "/" not in text and options["house_way"] != "foxwoods" and not options.get(CHART):
-            raise Refusal("bad-request", f"The chart {options['house_way']} is not here, so the hand cannot be set.")
+            why = say("The chart {chart} is not here, so the hand cannot be set.", chart=options["house_way"])
+            raise Refusal("bad-request", why)
         return _read(self, text, options["gee_joon"], options.get(CHART))
 
     def compare(self, player: TileHand, banker: TileHand, options: Options) -> tuple[Result, ...]:
-        mine, theirs = player.split, banker.split
+        mine, theirs = player.arrangement, banker.arrangement
         high, high_reason = _against(mine.high, mine.high_strength, theirs.high, theirs.high_strength)
         low, low_reason = _against(mine.low, mine.low_strength, theirs.low, theirs.low_strength)
         return (Result(two_hands((high, low)), (_HIGH(result=high_reason), _LOW(result=low_reason))),)
@@ -108,15 +115,18 @@ class PaiGowTiles(Game[TileHand]):
 # A live table reads the same hands again at every tap.
 @lru_cache(maxsize=4096)
 def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> TileHand:
-    one, *other = ([TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2)))
-    if other:
-        made = split(one, other[0], gee_joon)
+    halves = [[TILES[piece] for piece in half] for half in game.read_halves(text, (2, 2), _WHOLE_HAND)]
+    house_set = len(halves) == 1
+    if house_set:
+        tiles = halves[0]
+        game.check_seen(Counter(tile.text for tile in tiles), {})
+        made = set_by(chart, tiles, gee_joon) if chart else foxwoods(tiles, gee_joon)
     else:
-        game.check_seen(Counter(tile.text for tile in one), {})
-        made = set_by(chart, one, gee_joon) if chart else foxwoods(one, gee_joon)
+        made = arrange(halves[0], halves[1], gee_joon)
     pieces = tuple(tile.text for tile in made.high + made.low)
     makes = _SET(high=_name(made.high, made.high_strength), low=_name(made.low, made.low_strength))
-    return TileHand(text="{} {} / {} {}".format(*pieces), pieces=pieces, makes=makes, house_set=not other, split=made)
+    written = f"{' '.join(pieces[:2])} / {' '.join(pieces[2:])}"
+    return TileHand(text=written, pieces=pieces, makes=makes, house_set=house_set, arrangement=made)
 
 
 def _name(half: Half, strength: Strength) -> Message | int:
