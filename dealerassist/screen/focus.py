@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from marshmallow import EXCLUDE, Schema, fields, validate
 
 from dealerassist.common.fields import load, text
-from dealerassist.table.command_fields import NEW_PATRON
+from dealerassist.table.new_patron import MAX_PATRON_ID, NEW_PATRON, write_patron
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,18 @@ class Focus:
         return replace(self, **changes)
 
     def __str__(self) -> str:
-        return urlencode({name: value for name in self.__slots__ if (value := getattr(self, name))}, safe="$")
+        query = {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        if self.patron:
+            query["patron"] = write_patron(self.patron)
+        return urlencode(query, safe="$")
 
 
 def _number(most: int) -> fields.Integer:
     return fields.Integer(validate=validate.Range(1, most))
+
+
+def _read_patron(typed: str) -> int:
+    return NEW_PATRON if typed == "new" else _number(MAX_PATRON_ID).deserialize(typed)
 
 
 _SCHEMA = Schema.from_dict(
@@ -47,7 +54,7 @@ _SCHEMA = Schema.from_dict(
         name: _number(99)
         for name in ("seat", "spot", "bank", "part", "hands", "double", "then", "house", "keys", "hello")
     }
-    | {"patron": _number(NEW_PATRON)}
+    | {"patron": fields.Function(deserialize=_read_patron)}
 )(unknown=EXCLUDE)
 
 

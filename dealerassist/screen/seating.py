@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
-from dealerassist.table.command_fields import NEW_PATRON
+from dealerassist.table.new_patron import NEW_PATRON, NewPatron
 
 
 def empty_seat(view: BaseView, seat: int) -> Panel:
     def sit(patron: int) -> Button | None:
-        return view.offer(c.Sit(seat, patron), f"Seat {view.name(patron) if patron != NEW_PATRON else 'a new guest'}")
+        who = "a new guest" if isinstance(patron, NewPatron) else view.name(patron)
+        return view.offer(c.Sit(seat, patron), f"Seat {who}")
 
     moves = [view.offer(c.Move(other, seat), str(other)) for other in sorted(view.table.seats)]
     return by_card(view, view.seat_title(seat), sit, seat, [*filter(None, moves)])

@@ -15,14 +15,15 @@ from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable, prompt, refusal_of
 from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.commands import Command, Context, Undo, write_command
 from dealerassist.table.event import Names
+from dealerassist.table.new_patron import NewPatron
 from dealerassist.table.prompt import Prompt
 from dealerassist.table.undo_wording import last_tap
 
 # Where the browser puts what the dealer has keyed in.
 ENTRY = "$entry"
+# No staff member's id. It is used only to ask whether a signature would get a command accepted.
 _ANY_SUPERVISOR = -1
 Page = Literal["floor-commands", "closed-rounds", "change-pin"]
 
@@ -90,7 +91,9 @@ class BaseView:
         return prompt(self.table, self.context)
 
     def name(self, patron: int | None) -> str:
-        return "New guest" if patron == NEW_PATRON else short(self.names.patron(patron)) if patron else "Not named"
+        if isinstance(patron, NewPatron):
+            return "New guest"
+        return short(self.names.patron(patron)) if patron else "Not named"
 
     def seat_title(self, seat: int) -> str:
         patron = self.table.seats.get(seat)

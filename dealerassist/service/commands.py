@@ -22,10 +22,10 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import AnyTable, decide, prompt
-from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.dispatch import require_authority
 from dealerassist.table.event import Event
 from dealerassist.table.floor_commands import CloseTable
+from dealerassist.table.new_patron import NewPatron
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class _Tap:
 def submit(
     service: Service, actor: Actor, table_id: str, order: CommandRequest, key_text: str, previous_key: str | None = None
 ) -> Reply:
-    """Carry an order out once, however often it is sent.
+    """Carry a command out once, however often it is sent.
 
     What the table refuses is returned, having been logged and stored under the key. A `Refusal` is raised only
     where nothing is stored, so that the same key can be tried again.
@@ -123,19 +123,35 @@ def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple
 
 
 def _decide(table: AnyTable, order: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
-    """Writes nothing. A new patron has no record yet, so each gets a stand-in id until `_apply` makes one."""
+    """Writes nothing. A new patron's record is made by `_apply`, once the table has accepted the command."""
     require_authority(table, context, order.command)
     if order.version not in (None, table.version) or order.round not in (None, table.number):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
-    stand_ins = count(NEW_PATRON)
+    command = _check_patrons(order.command, context)
+    return command, decide(table, command, context)
+
+
+def _check_patrons(command: c.Command, context: c.Context) -> c.Command:
+    """Refuse an id that is not on record, and give each new patron a stand-in of their own."""
+    numbers = count(1)
 
     def checked(patron: int) -> int:
-        if patron != NEW_PATRON and not context.facts(patron).on_record:
+        if isinstance(patron, NewPatron):
+            return NewPatron.numbered(next(numbers))
+        if not context.facts(patron).on_record:
             raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
-        return next(stand_ins) if patron == NEW_PATRON else patron
+        return patron
 
-    command = _with_patrons(order.command, checked)
-    return command, decide(table, command, context)
+    return _with_patrons(command, checked)
+
+
+def _record_new_patrons(tx: Transaction, table: AnyTable, command: c.Command) -> c.Command:
+    """Make a placeholder's record for each new patron, and put its id in the stand-in's place."""
+
+    def real_id(patron: int) -> int:
+        return patrons.placeholder(tx, table) if isinstance(patron, NewPatron) else patron
+
+    return _with_patrons(command, real_id)
 
 
 def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -152,7 +168,7 @@ def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
 def _apply(
     tx: Transaction, actor: Actor, table: AnyTable, command: c.Command, events: list[Event], context: c.Context
 ) -> tuple[AnyTable, Reply]:
-    named = _with_patrons(command, lambda p: patrons.placeholder(tx, table) if p >= NEW_PATRON else p)
+    named = _record_new_patrons(tx, table, command)
     if named != command:
         events = decide(table, named, context)
     after = tx.stage_events(table, events)

@@ -12,8 +12,8 @@ from dealerassist.service.transaction import Service
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import BARS, room_settings
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.commands import Context, Facts
+from dealerassist.table.new_patron import NewPatron
 from dealerassist.table.wagers import ThirdParty
 
 _UNKNOWN = Facts()
@@ -38,7 +38,7 @@ def context(
         signature.require_still_good(conn)
 
     def facts(patron: int) -> Facts:
-        if patron not in known and patron < NEW_PATRON:
+        if patron not in known and not isinstance(patron, NewPatron):
             # A decision that asks about one patron soon asks about the others, so fetch everyone at the table.
             seated = table.seats.values() if table else ()
             wanted = {patron, *seated} - known.keys()

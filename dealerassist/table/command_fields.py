@@ -5,9 +5,7 @@ from typing import Annotated, Any
 from marshmallow import fields
 
 from dealerassist.common.fields import cents, text, whole, yes_or_no
-
-# Stands for a placeholder that the command is to make. Real patrons' ids are lower.
-NEW_PATRON = 2**31
+from dealerassist.table.new_patron import MAX_PATRON_ID, NEW_PATRON
 
 Seat = Annotated[int, whole(1, 99)]
 Cents = Annotated[int, cents()]
@@ -16,7 +14,7 @@ Note = Annotated[str, text(200, least=0)]
 
 
 class PatronField(fields.Field[int]):
-    _id = whole(1, NEW_PATRON - 1)
+    _id = whole(1, MAX_PATRON_ID)
 
     def __init__(self, doc: str, **kwargs: Any) -> None:
         either = [{"type": "integer", "minimum": 1}, {"type": "string", "enum": ["new"]}]

@@ -9,8 +9,8 @@ from dealerassist.common.fields import one_of, text, whole
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.base import Dealer
 from dealerassist.table.closing import MISDEALS
-from dealerassist.table.command_fields import NEW_PATRON as NEW_PATRON
 from dealerassist.table.command_fields import Note, PatronField, Seat, YesOrNo
+from dealerassist.table.new_patron import write_patron
 from dealerassist.table.wagers import Parts, ThirdParty
 
 
@@ -213,11 +213,18 @@ def write_command(command: Command) -> dict[str, Any]:
     """A command's own fields, in the form that the API takes."""
 
     def as_sent(given: dict[str, Any]) -> dict[str, Any]:
-        new = {"patron": "new"} if given.get("patron") == NEW_PATRON else {}
-        return {name: value for name, value in given.items() if value is not None} | new
+        sent = {name: value for name, value in given.items() if value is not None}
+        if "patron" in sent:
+            sent["patron"] = write_patron(sent["patron"])
+        return sent
 
     body = as_sent(asdict(command))
     if "parts" in body:
-        parts = [*map(as_sent, body.pop("parts"))]
-        body |= {"pool": parts} if len(parts) > 1 else parts[0] if parts else {"amount": 0}
+        parts = [as_sent(part) for part in body.pop("parts")]
+        if not parts:
+            body["amount"] = 0
+        elif len(parts) == 1:
+            body |= parts[0]
+        else:
+            body["pool"] = parts
     return body

@@ -10,8 +10,8 @@ from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import live_ruling, rotation
-from dealerassist.table.command_fields import NEW_PATRON
 from dealerassist.table.events import PASSED_OVER
+from dealerassist.table.new_patron import NEW_PATRON
 from dealerassist.table.payouts import seats_in_words
 from dealerassist.table.wagers import Bank, Wager
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from math import ceil
+from typing import Self
 
 from sqlalchemy import Connection, select
 
@@ -27,6 +28,7 @@ from dealerassist.store import log
 from dealerassist.store.models import Attempt, Tablet, Tally, core
 
 ATTEMPTS = core(Attempt)
+_OF_REAL_STAFF = ATTEMPTS.c.staff_id > 0  # see `Target.unknown_badge`
 _TABLETS = core(Tablet)
 MAX_TRIES_KEPT = 1000  # at one secret
 MAX_SOURCES_NAMED = 10  # in an alarm
@@ -37,8 +39,21 @@ MAX_ENTRIES_FOR_THE_TIME = 200
 class Target:
     """The secret that is being tried."""
 
-    staff_id: int  # negative for a badge that nobody has, or that has no such secret
+    staff_id: int
     secret: SecretKind
+
+    @classmethod
+    def unknown_badge(cls, badge_hash: bytes, secret: SecretKind) -> Self:
+        """For a badge that nobody has, or that has no such secret. It is locked out as a real one is.
+
+        Its tries are stored under a negative id, which no staff member has. What was typed may be a secret in the
+        wrong box, so the id keeps only 12 bits of its hash.
+        """
+        return cls(-1 - int.from_bytes(badge_hash) % 2**12, secret)
+
+    @property
+    def is_unknown_badge(self) -> bool:
+        return self.staff_id < 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +122,7 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
             ATTEMPTS.delete().filter_by(**asdict(target)).where(ATTEMPTS.c.number <= number - MAX_TRIES_KEPT)
         )
         notice_the_future(tx)
-        if target.staff_id < 0:
+        if target.is_unknown_badge:
             return
         tx.device = source.tablet
         if source.tablet or service.logged_failures.allows(None):
@@ -165,7 +180,7 @@ def lock_outs_of(service: Service, conn: Connection, staff: int) -> list[ListedL
 
 def locked_out(service: Service, conn: Connection) -> dict[int, list[ListedLockOut]]:
     """The lock-outs of each staff member who has one."""
-    lately = select(ATTEMPTS.c.staff_id).where(ATTEMPTS.c.staff_id > 0, ATTEMPTS.c.lock_minutes > 0).distinct()
+    lately = select(ATTEMPTS.c.staff_id).where(_OF_REAL_STAFF, ATTEMPTS.c.lock_minutes > 0).distinct()
     return {staff: found for staff in conn.scalars(lately).all() if (found := lock_outs_of(service, conn, staff))}
 
 

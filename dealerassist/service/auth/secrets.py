@@ -90,25 +90,22 @@ def check_secret(
         usable = STAFF.c.active & CREDENTIALS.c[secret].is_not(None)
         found = conn.execute(query.where(STAFF.c.badge == badge.strip(), usable)).first()
     origin: Origin
-    staff, hashed, origin = found or (_stand_in_id(badge), "", "own")
-    target = attempts.Target(staff, secret)
+    if found:
+        staff, hashed, origin = found
+        target = attempts.Target(staff, secret)
+    else:
+        hashed = ""  # which nothing matches
+        origin = "own"
+        target = attempts.Target.unknown_badge(digest(badge.strip()), secret)
     attempts.require_not_locked_out(service, target, source)
     with _turn_to_hash(service, at_a_table=secret == "pin"):
         attempts.require_not_locked_out(service, target, source)  # again, after the tries that were ahead in the queue
         if _matches(service, hashed, typed):
             attempts.note_right(service, target, source)
-            return Proof(staff, secret, hashed, origin)
+            return Proof(target.staff_id, secret, hashed, origin)
         service.failures.allows(str(source))
         attempts.note_wrong(service, target, source, how)
     raise wrong_secret(secret)
-
-
-def _stand_in_id(unknown_badge: str) -> int:
-    """A negative id to count its wrong tries under, so that an unknown badge is locked out as a real one is.
-
-    What was typed may be a secret in the wrong box, so the id keeps only 12 bits of its hash.
-    """
-    return -1 - int.from_bytes(digest(unknown_badge.strip())) % 4096
 
 
 def forget_old_attempts(tx: Transaction, before: str) -> None:
