@@ -30,7 +30,8 @@ _REAL_ROOM_VARIABLES = ("DEALERASSIST_DATA", "DEALERASSIST_DATABASE_URL", "DEALE
 @click.option("--fresh", is_flag=True, help="Start the sample room again.")
 def demo(port: int, folder: Path | None, fresh: bool) -> None:
     """Serve a sample room with some history, from a folder of its own, on loopback."""
-    listener, folder = Listener("127.0.0.1", port), (folder or paths.demo_folder()).expanduser().absolute()
+    listener = Listener("127.0.0.1", port)
+    folder = (folder or paths.demo_folder()).expanduser().absolute()
     _ignore_the_real_room(folder)
     listening = listener.bind()
     with storage(Database(folder)) as database:

@@ -16,7 +16,7 @@ from dealerassist.reports.formats import spreadsheets
 from dealerassist.reports.formats.writers import NOT_SIGNED
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, signing_keys
-from dealerassist.service import counts as drop
+from dealerassist.service import counts as count_service
 from dealerassist.service.imports import box_counts
 from dealerassist.store.files import written_whole
 
@@ -44,13 +44,13 @@ def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **
         with service.database.read() as conn:
             job = Job(what, form, exports.scope_of(conn, **filters), **more)
         exports.begin(service, None, job)
-        taken = exports.write(service, job, file)
-    click.echo(f"Wrote {out}{f', of {taken.count:,} rows' if taken else ''}.")
-    if taken and not taken.source.checkpoint:
+        run = exports.write(service, job, file)
+    click.echo(f"Wrote {out}, of {run.count:,} rows." if run else f"Wrote {out}.")
+    if run and not run.source.checkpoint:
         click.echo(NOT_SIGNED, err=True)
-    if taken and form == "csv":
+    if run and form == "csv":
         with whole_file(out.with_name(f"{out.name}.txt")) as file:
-            file.write(taken.described().encode())
+            file.write(run.described().encode())
         click.echo(f"Its columns, totals and checkpoint are in {out}.txt.")
 
 
@@ -140,7 +140,7 @@ def counts(file: BinaryIO, preview: bool) -> None:
             )
         found.require_clean()
         if not preview:
-            drop.record(service, None, new)
+            count_service.record(service, None, new)
     if found.new:
         show_rows(list(found.new[0]), [list(row.values()) for row in found.new])
     click.echo(f"{len(new)} {'would be' if preview else 'are'} recorded; {found.unchanged} are on record already.")

@@ -63,7 +63,8 @@ def show(id: str, as_file: bool) -> None:
 @click.option("--check", is_flag=True, help="Only check the file, and print its rule card. This needs no room.")
 def load(file: BinaryIO, check: bool) -> None:
     """Load a pot game from a TOML file, whose name is the game's id. A faulty one is refused with its cause."""
-    name, source = Path(file.name).stem, file.read(game_file.MAX_BYTES + 1)
+    name = Path(file.name).stem
+    source = file.read(game_file.MAX_BYTES + 1)
     if check:
         return _print_card(game_file.read_variant(*registry.own_game(name, source)))
     with open_room() as service:

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from dealerassist.cli.common import open_room, show_rows
-from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats.spreadsheets import MAX_BYTES, TYPES
 from dealerassist.service import house_way_charts
 
@@ -21,7 +21,8 @@ def house_way() -> None:
 @click.option("--chart", help="A loaded chart's name or id, in place of our own way.")
 def download(out: Path, chart: str | None) -> None:
     """Write a chart to OUT, a new .csv or .xlsx file."""
-    form, stored = out.suffix[1:].lower(), None
+    form = out.suffix[1:].lower()
+    stored = None
     if form not in TYPES:
         raise click.UsageError("OUT must end in .csv or .xlsx.")
     if chart:
@@ -29,7 +30,7 @@ def download(out: Path, chart: str | None) -> None:
             stored = house_way_charts.find(conn, house_way_charts.id_of(conn, chart))
     try:
         with out.open("xb") as file:
-            file.write(files.write(form, stored))
+            file.write(house_way_sheets.write(form, stored))
     except OSError as error:
         raise click.FileError(str(out), error.strerror) from None
 
@@ -40,12 +41,12 @@ def download(out: Path, chart: str | None) -> None:
 @click.option("--check", is_flag=True, help="Only check the file, and print its id. This needs no room.")
 def load(file: BinaryIO, name: str, check: bool) -> None:
     """Load a chart from CSV or XLSX. A bad one is refused whole, with its rows named."""
-    chart = files.read(file.read(MAX_BYTES + 1))
+    chart = house_way_sheets.read(file.read(MAX_BYTES + 1))
     if check:
-        return click.echo(files.summary(chart))
+        return click.echo(house_way_sheets.summary(chart))
     with open_room() as service:
         loaded = house_way_charts.load(service, None, name, chart)
-    click.echo(f"{loaded.name}, version {loaded.version}. {files.summary(chart)}")
+    click.echo(f"{loaded.name}, version {loaded.version}. {house_way_sheets.summary(chart)}")
     return click.echo(f'To deal by it: dealerassist table set TABLE --set house_way="{loaded.name}"')
 
 

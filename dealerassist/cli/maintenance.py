@@ -10,7 +10,7 @@ from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
-from dealerassist.service import backup as service_backup
+from dealerassist.service import backup as backup_service
 from dealerassist.service import gaming_days, rooms, signing_keys
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.database import Database
@@ -33,7 +33,7 @@ def backup(out: Path) -> None:
         raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
     with open_room() as service:
         out = out / f"room-{service.clock():%Y%m%dT%H%M%SZ}.backup" if out.is_dir() else out
-        head = service_backup.back_up(service, out, lambda warning: click.echo(warning, err=True))
+        head = backup_service.back_up(service, out, lambda warning: click.echo(warning, err=True))
     click.echo(f"{out} has {_in_words(head)}.")
 
 
@@ -45,7 +45,7 @@ def restore(file: Path, signing_key: TextIO | None, checkpoint: tuple[TextIO, ..
     """Restore a backup into an empty data folder, and an empty database if it is PostgreSQL."""
     with faults_as_errors("Nothing is restored. "), storage() as database:
         key = checkpoint_format.read_signing_key(signing_key.read(checkpoint_format.MAX_BYTES)) if signing_key else None
-        head, lost = service_backup.restore(Service(database), file, key, read_checkpoints(checkpoint))
+        head, lost = backup_service.restore(Service(database), file, key, read_checkpoints(checkpoint))
         click.echo(f"Restored {_in_words(head)}. Their hashes hold.")
         click.echo("The room goes on under a new origin. Whatever came after the backup is not here.")
         for why in lost:
@@ -66,7 +66,7 @@ def move(url: str) -> None:
         storage(Database(folder, url)) as new,
     ):
         rooms.require_schema(old)
-        click.echo(f"Moved {_in_words(service_backup.move(old, new))}.")
+        click.echo(f"Moved {_in_words(backup_service.move(old, new))}.")
     click.echo("The SQLite file is sealed. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
 
 
@@ -102,6 +102,6 @@ def key() -> None:
 def replace() -> None:
     """Make a new key, if the old one is lost or exposed. Old checkpoints still verify with the old public key."""
     with open_room() as service:
-        service_backup.replace_key(service)
+        backup_service.replace_key(service)
         click.echo(f"Copy {service.database.folder / signing_keys.SIGNING_KEY} to every other host. Give your auditor:")
         click.echo(_public_key(service.database))

@@ -26,12 +26,15 @@ def rule(file: TextIO, chart: tuple[BinaryIO, ...], game: tuple[BinaryIO, ...]) 
 
     Reads standard input if there is no FILE. Goes on after a refusal, and exits with 1 if there was one.
     """
-    refused, charts, own = False, dict(map(_chart, chart)), dict(map(_game, game))
+    refused = False
+    charts = dict(map(_chart, chart))
+    own = dict(map(_game, game))
     for line in _lines(file):
         try:
             answer = registry.answer(read_json(line), charts.get, own.get)
         except Refusal as refusal:
-            answer, refused = {"error": {"code": refusal.code, "detail": refusal.detail}}, True
+            answer = {"error": {"code": refusal.code, "detail": refusal.detail}}
+            refused = True
         click.echo(json.dumps(answer))
     sys.exit(refused)
 

@@ -40,7 +40,8 @@ def serve(
         except Refusal as no_key:  # the floor gets an alarm, and tables must not stop for it
             click.echo(f"No checkpoint will be signed. {no_key.detail}", err=True)
     listening = listener.bind(loopback_only=settings.sample)
-    folder, url = paths.data_folder(), paths.database_url()
+    folder = paths.data_folder()
+    url = paths.database_url()
 
     def ready(address: str) -> None:
         click.echo(f"{settings.name} is at {address}")

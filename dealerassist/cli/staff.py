@@ -8,7 +8,7 @@ from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.roles import ROLES, Role, has_password, has_pin
 from dealerassist.service import queries
-from dealerassist.service import staff as people
+from dealerassist.service import staff as staff_service
 from dealerassist.service.auth import credentials, logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
@@ -30,7 +30,7 @@ def staff() -> None:
 def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
     """Add someone, and print the one-time secrets with which they choose their own."""
     with open_room() as service:
-        secrets = people.add(service, None, badge, name, role, _chosen(role, ask))
+        secrets = staff_service.add(service, None, badge, name, role, _chosen(role, ask))
     click.echo(f"{name} is added as {role}.")
     _show_one_time(badge, Secrets() if ask else secrets)
 
@@ -39,7 +39,8 @@ def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
 def list_staff() -> None:
     """List everyone."""
     with open_room() as service, service.database.read() as conn:
-        everyone, origins = people.everyone(conn), credentials.origins(conn)
+        everyone = staff_service.everyone(conn)
+        origins = credentials.origins(conn)
     rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), "" if s.active else "switched off") for s in everyone]
     show_rows(("Badge", "Name", "Role", "Secret set by someone else", ""), rows)
 
@@ -55,8 +56,8 @@ def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | 
     given = {"name": name, "role": role, "badge": new_badge, "active": active}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value not in (None, "")}
     with open_room() as service, service.transaction(None, "set-up", whole_room=True) as tx:
-        was = people.by_badge(tx.conn, badge)
-        now = people.change(service.joined(tx), None, was.id, **changes)
+        was = staff_service.by_badge(tx.conn, badge)
+        now = staff_service.change(service.joined(tx), None, was.id, **changes)
     click.echo(f"Now: {now}.")
     if has_pin(now.role) > has_pin(was.role) or has_password(now.role) > has_password(was.role):
         click.echo(f"That role signs in differently. Run `dealerassist staff reset {now.badge}`.")
@@ -69,7 +70,7 @@ def reset(badge: str, ask: bool) -> None:
     """Give someone new one-time secrets. This ends their logins and lifts any lock-out."""
     with open_room() as service:
         person = _find(service, badge)
-        secrets = people.reset(service, None, person, _chosen(person.role, ask))
+        secrets = staff_service.reset(service, None, person, _chosen(person.role, ask))
     _show_one_time(badge, Secrets() if ask else secrets)
 
 
@@ -113,7 +114,7 @@ def _show_one_time(badge: str, secrets: Secrets) -> None:
 
 def _find(service: Service, badge: str) -> StaffRecord:
     with service.database.read() as conn:
-        return people.by_badge(conn, badge)
+        return staff_service.by_badge(conn, badge)
 
 
 def _chosen(role: Role, ask: bool) -> Secrets:

@@ -112,7 +112,8 @@ def _changed(
         given["fees"] = Schedule(_bands(player_fee) or fees.player, bankers)
     given |= {"house_bank": bank == "house"} if bank else {}
     given |= {"collection": _bands(collection, _players)} if collection else {}
-    known, typed = rules.settings(), (setting.partition("=") for setting in settings)
+    known = rules.settings()
+    typed = (setting.partition("=") for setting in settings)
     options = {name: known[name].from_text(value) if name in known else value for name, _, value in typed}
     return changed(rules, options, **given)
 

@@ -65,18 +65,18 @@ def verify(
             for file in key
             for line in file.read(checkpoint_format.MAX_BYTES).split() or [""]
         ]
-    asked = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
+    options = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
     with faults_as_errors("The log does not hold. "):
         if bundle:
-            verdict = verify_file(bundle, asked)
+            verdict = verify_file(bundle, options)
         else:
             from dealerassist.cli.common import open_room  # a bundle needs no database, nor the wait for its drivers
             from dealerassist.service import verifying
 
             os.nice(10)  # since tables may be playing on this machine
             with open_room() as service:
-                verdict = verifying.verify(service, asked)
-    click.echo("\n".join(verdict.lines(asked)))
+                verdict = verifying.verify(service, options)
+    click.echo("\n".join(verdict.lines(options)))
 
 
 @click.command()

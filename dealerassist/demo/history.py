@@ -90,7 +90,8 @@ def _actor(service: Service, badge: str) -> Actor:
 
 def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
     """One dealer pays one player on a losing hand three times, and the floor puts it right."""
-    sender, witness = Sender(service, dealer, "1"), Signature(dealer.id, supervises=False)
+    sender = Sender(service, dealer, "1")
+    witness = Signature(dealer.id, supervises=False)
     table = sender.take()
     for seat in table.seats:
         sender.send(c.Leave(seat))
@@ -116,7 +117,8 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
             sender.send(command)
         with service.database.read() as conn:
             latest = queries.closed_round(conn, "1", table.number).latest
-        why, changes = "Sample: the camera shows a push at seat 2", Changes(hands={2: "push"})
+        why = "Sample: the camera shows a push at seat 2"
+        changes = Changes(hands={2: "push"})
         corrections.correct(service, floor, witness, "1", table.number, latest, why, changes, {"seat 2": resolution})
     dispute = DisputeRecorded("Sample: says that the tiles were misread", "The camera agrees with the dealer.", 2)
     corrections.record_dispute(service, floor, "1", 2, dispute)
@@ -146,8 +148,8 @@ def _count_the_drop(service: Service) -> None:
             BOXES.c.table_id == ROUNDS.c.table_id, BOXES.c.placed == ROUNDS.c.box, BOXES.c.removed.is_not(None)
         )
         found = [
-            counts.Count(*row, ("Sample Counter A", "Sample Counter B"))
-            for row in conn.execute(off.order_by(ROUNDS.c.table_id))
+            counts.Count(table, placed, amount, ("Sample Counter A", "Sample Counter B"))
+            for table, placed, amount in conn.execute(off.order_by(ROUNDS.c.table_id))
         ]
     counts.record(service, None, [replace(count, amount=count.amount - 500) for count in found[:2]])
     counts.record(service, None, [found[0], *found[2:-1]])

@@ -53,7 +53,8 @@ class Player(Seated[BankedTable]):
         return limits.min, limits.max or 20 * max(limits.min, limits.chip)
 
     def _stake(self) -> None:
-        banker, (_, most) = self.table.round.banker, self._spread()
+        banker = self.table.round.banker
+        _, most = self._spread()
         assert banker
         self._do(c.Stake(1, self._money(banker.patron, most // 2, most * 5, pooled=0.15)))
         if self._chance(0.25):
@@ -79,9 +80,11 @@ class Player(Seated[BankedTable]):
     def _settle(self) -> None:
         if self._chance(0.015) and self._try(c.Misdeal(self._luck.choice([*MISDEALS]))):
             return
-        table, banker = self.table, self.table.round.banker
+        table = self.table
+        banker = self.table.round.banker
         assert banker
-        game, options = table.game, table.rules.options
+        game = table.game
+        options = table.rules.options
         stock = [*(Counter(game.supply(options)) - settling.seen(table, 0)).elements()]
         self._luck.shuffle(stock)
         seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
@@ -113,7 +116,8 @@ class Player(Seated[BankedTable]):
     def _deal(self, stock: list[str], seat: int, turn: Turn[Any]) -> str:
         if seat in self.table.round.hands:
             return self.table.round.hands[seat]
-        game, taps = self.table.game, list[str]()
+        game = self.table.game
+        taps = list[str]()
         turn = replace(turn, house_way=game.picker != "rank" and self._chance(0.9))
         while True:
             draft = game.draft(taps, turn)

@@ -4,7 +4,7 @@ from dealerassist.demo.seated import Seated
 from dealerassist.rules.cards import JOKER, RANK, SUITS
 from dealerassist.rules.poker.pan import LINE
 from dealerassist.rules.poker.pieces import JOKER_UP
-from dealerassist.table import commands as shared
+from dealerassist.table import commands as shared_commands
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.pan import Pan
@@ -16,8 +16,8 @@ from dealerassist.table.poker.state import WIN, PokerTable
 class PokerPlayer(Seated[PokerTable]):
     def settle_a_round(self) -> None:
         """Plays on until a hand closes with a ruling. Misdeals and one-tap hands on the way do not count."""
-        if self.table.opened and not self._try(shared.Close()):
-            self._do(shared.Misdeal("exposed"))
+        if self.table.opened and not self._try(shared_commands.Close()):
+            self._do(shared_commands.Misdeal("exposed"))
         self._come_and_go()
         for seat in self.table.play.away:
             self._do(c.SitOut(seat, False))
@@ -28,12 +28,12 @@ class PokerPlayer(Seated[PokerTable]):
             if self._try(c.ChooseGame(game)):
                 break
         if self._chance(0.02):
-            self._do(shared.Misdeal("exposed"))
+            self._do(shared_commands.Misdeal("exposed"))
         while self._chance(0.2):
-            self._try(shared.Close())
+            self._try(shared_commands.Close())
         self._play(live_ruling.procedure(live_ruling.opened(self.table)))
         self._do(c.Award())
-        self._do(shared.Close())
+        self._do(shared_commands.Close())
 
     def _play(self, game: Procedure) -> None:
         stock = [*game.deck.elements()]
@@ -52,8 +52,10 @@ class PokerPlayer(Seated[PokerTable]):
                 self._do(c.Show(seat, " / ".join(map(" ".join, (cards[:3], cards[3:8], cards[8:])))))
 
     def _pot(self, game: Pot, stock: list[str]) -> None:
-        variant, everyone = game.game, game.hand.live
-        board, room = _take(stock, variant.board), len(stock) // (variant.cards + variant.extra_cards)
+        variant = game.game
+        everyone = game.hand.live
+        board = _take(stock, variant.board)
+        room = len(stock) // (variant.cards + variant.extra_cards)
         staying = self._luck.sample(everyone, min(len(everyone), room, self._luck.choice((1, 2, 2, 3, 4))))
         held = {seat: _take(stock, variant.cards).split() for seat in everyone if seat in staying}
         if variant.does("match"):
@@ -117,7 +119,8 @@ class PokerPlayer(Seated[PokerTable]):
             melds.append(meld)
 
     def _meld(self, size: int) -> str:
-        suit, start = self._luck.choice(SUITS), self._luck.randint(0, len(LINE) - size)
+        suit = self._luck.choice(SUITS)
+        start = self._luck.randint(0, len(LINE) - size)
         kinds = (
             [rank + suit for rank in LINE[start : start + size]],
             [LINE[start] + suit] * size,

@@ -44,9 +44,11 @@ THIRD_PARTY_CARD = "2001"
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
 _BANDED = Schedule(player=((0, 200), (20_000, 300)), banker=((0, 400), (50_000, 500)))
-_LOW, _HIGH = Limits(1000, 10_000, 100), Limits(5000, 30_000, 500)
+_LOW = Limits(1000, 10_000, 100)
+_HIGH = Limits(5000, 30_000, 500)
 
-_BLACKJACK, _SMALL = Schedule(player=((0, 50),), banker=((0, 100),)), Limits(500, 5000, 50)
+_BLACKJACK = Schedule(player=((0, 50),), banker=((0, 100),))
+_SMALL = Limits(500, 5000, 50)
 _NO_LIMIT = Limits(10_000, None, 500)
 
 TABLES = {
@@ -60,7 +62,9 @@ TABLES = {
     "6": BankedRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
     "7": BankedRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
 }
-_STAKES, _POINTS, _A_HAND = Limits(400, 800, 100), Limits(500, None, 100), ((2, 200), (6, 400))
+_STAKES = Limits(400, 800, 100)
+_POINTS = Limits(500, None, 100)
+_A_HAND = ((2, 200), (6, 400))
 POKER_TABLES = {
     "11": PokerRules(1, "holdem", "", Limits(300, None, 100), _A_HAND, {}, {}),
     "12": PokerRules(1, "omaha-8", "", _STAKES, _A_HAND, {}, {}),
@@ -69,7 +73,8 @@ POKER_TABLES = {
     "15": PokerRules(1, "pan", "", replace(_POINTS, min=200), ((2, 200),), {}, {}),
 }
 # Never simulated, so that they start empty.
-PRACTICE_TABLE, POKER_PRACTICE_TABLE = "9", "19"
+PRACTICE_TABLE = "9"
+POKER_PRACTICE_TABLE = "19"
 
 
 WAIVERS = ("The first hand of a new game", "A hand after a dealer's error")
@@ -101,6 +106,7 @@ def open_table(service: Service, table_id: str) -> None:
     """As the two sample supervisors would, without the wait for a PIN to be checked."""
     with service.transaction(None, "sign", whole_room=True) as tx:
         first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
-        tx.by, table = first, table_state.load(tx.conn, table_id)
+        tx.by = first
+        table = table_state.load(tx.conn, table_id)
         context = Context(Dealer(first, None), service.clock(), witness=second, supervises=True)
         tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))

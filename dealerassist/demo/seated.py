@@ -24,7 +24,10 @@ class Seated(Generic[_Table]):
         luck: Random,
     ) -> None:
         self.table: _Table = table
-        self._context, self._send, self._crowd, self._luck = context, send, crowd, luck
+        self._context = context
+        self._send = send
+        self._crowd = crowd
+        self._luck = luck
 
     def _do(self, command: c.Command) -> None:
         self.table = self._send(command)
@@ -49,6 +52,7 @@ class Seated(Generic[_Table]):
         if self._chance(0.12):
             self._try(c.Leave(self._luck.choice(seats)))
         if self._chance(0.1):
-            self._try(c.Move(*self._luck.sample(seats, 2)))
+            seat, to = self._luck.sample(seats, 2)
+            self._try(c.Move(seat, to))
         while len(self.table.seats) < min(5, len(seats) - 1) or self._chance(0.2):
             self._try(c.Sit(self._luck.choice(seats), self._stranger()))

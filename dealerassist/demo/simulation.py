@@ -41,7 +41,8 @@ def simulate(
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
         among = [table.id for table in table_state.load_all(conn, table_state.TABLES.c.id.in_(among))]
-    luck, share = Random(seed), len(crowd) // len(among)
+    luck = Random(seed)
+    share = len(crowd) // len(among)
     crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
     down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))
     dealers = [sample.own_token(service, robot, "simulation", 30).actor for robot in robots]
@@ -49,10 +50,8 @@ def simulate(
         for table_id, played in zip(cycle(among), range(0, rounds, down), strict=False):
             dealer = luck.choice(dealers)
             with service.database.read() as conn:
-                sender, context = (
-                    Sender(service, dealer, table_id),
-                    partial(decision_context.context, service, conn, dealer),
-                )
+                sender = Sender(service, dealer, table_id)
+                context = partial(decision_context.context, service, conn, dealer)
                 if (
                     not (table := sender.take()).box
                     or table.hold
@@ -61,8 +60,11 @@ def simulate(
                     raise Refusal(
                         "out-of-order", f"Table {table_id} is closed or waiting for the floor, so it cannot be played."
                     )
-                playing = context, sender.send, crowds[table_id], luck
-                player = Player(table, *playing) if isinstance(table, BankedTable) else PokerPlayer(table, *playing)
+                player: Player | PokerPlayer
+                if isinstance(table, BankedTable):
+                    player = Player(table, context, sender.send, crowds[table_id], luck)
+                else:
+                    player = PokerPlayer(table, context, sender.send, crowds[table_id], luck)
                 for _ in islice(range(played, rounds), down):
                     player.settle_a_round()
                     after_each()
@@ -75,7 +77,8 @@ def simulate(
 
 class Sender:
     def __init__(self, service: Service, dealer: Actor, table_id: str) -> None:
-        self._service, self._dealer = service, dealer
+        self._service = service
+        self._dealer = dealer
         self._table = self._load(table_id)
 
     def _load(self, table_id: str) -> AnyTable:
@@ -86,8 +89,8 @@ class Sender:
         return self._table if self._table.dealer == self._dealer.dealer else self.send(c.Take())
 
     def send(self, command: c.Command, **more: Any) -> AnyTable:
-        order = read_command_request(command.name, {**write_command(command), "version": self._table.version, **more})
-        reply = commands.submit(self._service, self._dealer, self._table.id, order, uuid4().hex)
+        request = read_command_request(command.name, {**write_command(command), "version": self._table.version, **more})
+        reply = commands.submit(self._service, self._dealer, self._table.id, request, uuid4().hex)
         if "error" in reply:
             raise Refusal(**reply["error"])
         self._table = self._load(self._table.id)

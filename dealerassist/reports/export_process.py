@@ -93,7 +93,8 @@ def _from_a_child(service: Service, job: Job) -> Generator[bytes, None, None]:
 def _check(status: int, said: IO[bytes]) -> None:
     said.seek(0)
     if status == _REFUSED:
-        raise Refusal(*orjson.loads(said.read().splitlines()[-1]))
+        code, detail = orjson.loads(said.read().splitlines()[-1])
+        raise Refusal(code, detail)
     if status:
         raise RuntimeError(f"An export failed: {said.read().decode(errors='replace')}")
 

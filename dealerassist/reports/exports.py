@@ -95,10 +95,10 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
     if job.scope.patrons and job.what not in ("patron", "wagers"):
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
-    asked = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
+    filters = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
     more = {name: value for name in ("round", "old_notes") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:
-        tx.record(Exported(job.what, job.form, asked | more, job.requester or "", job.case or ""))
+        tx.record(Exported(job.what, job.form, filters | more, job.requester or "", job.case or ""))
 
 
 def signed(service: Service, size: int) -> Checkpoint | str:
@@ -114,7 +114,8 @@ def write(
 ) -> ReportRun | None:
     """From one moment, with a checkpoint signed at just that point. Evidence is only entries, which never change."""
     with service.database.read() if job.what == "evidence" else service.database.snapshot() as conn:
-        earlier, size = checkpoints.latest(conn), log.head(conn).size
+        earlier = checkpoints.latest(conn)
+        size = log.head(conn).size
         signing = sign(service, size)
         checkpoint = signing if isinstance(signing, Checkpoint) else None
         source = ReportSource(conn, room_settings(conn), job.scope, queries.names(conn), size, checkpoint, earlier)
@@ -141,20 +142,20 @@ def _evidence(source: ReportSource, job: Job, out: IO[bytes]) -> None:
         write_request(source, out, wanted, job.requester or "", job.case or "")
 
 
-def _report(taken: ReportRun, job: Job, out: IO[bytes]) -> ReportRun:
+def _report(run: ReportRun, job: Job, out: IO[bytes]) -> ReportRun:
     if job.form == "csv":
-        writers.write_csv(taken, out)
+        writers.write_csv(run, out)
     elif job.form == "xlsx":
-        writers.write_xlsx(taken, out)
+        writers.write_xlsx(run, out)
     elif job.form == "pdf":
         from dealerassist.reports.formats.pdf import write_pdf
 
-        write_pdf(taken, out)
+        write_pdf(run, out)
     elif job.form == "zip":
         with evidence.archive(out) as files:
             with writers.member(files, f"{job.what}.csv") as file:
-                writers.write_csv(taken, file)
-            files.writestr(f"{job.what}.txt", taken.described())
+                writers.write_csv(run, file)
+            files.writestr(f"{job.what}.txt", run.described())
     else:
-        writers.write_json(taken, out, job.form)
-    return taken
+        writers.write_json(run, out, job.form)
+    return run

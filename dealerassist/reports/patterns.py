@@ -56,7 +56,8 @@ class Patterns:
 
 
 def patterns(conn: Connection, first: date, last: date) -> Patterns:
-    within, names = ROUNDS.c.day.between(str(first), str(last)), queries.names(conn)
+    within = ROUNDS.c.day.between(str(first), str(last))
+    names = queries.names(conn)
     sums = (
         func.sum(case((ROUNDS.c.latest != ROUNDS.c.seq, 1), else_=0)),
         func.sum(ROUNDS.c.undos),

@@ -33,18 +33,16 @@ def write_request(source: ReportSource, out: IO[bytes], reports: dict[str, Repor
         with writers.member(files, "evidence.zip") as inner:
             evidence.write_bundle(source, inner, whole=False)
         for name, report in reports.items():
-            taken = ReportRun(report, source)
+            run = ReportRun(report, source)
             with writers.member(files, f"reports/{name}.csv") as file:
-                writers.write_csv(taken, file)
-            files.writestr(f"reports/{name}.txt", taken.described())
-            if taken.count <= writers.MAX_ROWS["pdf"]:
+                writers.write_csv(run, file)
+            files.writestr(f"reports/{name}.txt", run.described())
+            if run.count <= writers.MAX_ROWS["pdf"]:
                 with writers.member(files, f"reports/{name}.pdf") as file:
                     write_pdf(ReportRun(report, source), file)
         files.writestr("rules-and-fees.txt", _rules(source))
-        roster, listed = (
-            ReportRun(Report("Roster", "Who the ids are.", _ROSTER, lambda _: _roster(source, seen)), source),
-            io.BytesIO(),
-        )
+        roster = ReportRun(Report("Roster", "Who the ids are.", _ROSTER, lambda _: _roster(source, seen)), source)
+        listed = io.BytesIO()
         writers.write_csv(roster, listed)
         files.writestr("roster/names.csv", listed.getvalue())
         files.writestr("roster/names.txt", roster.described())

@@ -114,7 +114,7 @@ class Floor:
         self._known: dict[str, _Known] = {}
         self._lock = threading.Lock()
 
-    def glances(self, conn: Connection, now: datetime) -> list[TableStatus]:
+    def statuses(self, conn: Connection, now: datetime) -> list[TableStatus]:
         """A table whose status has not changed gives the same object as last time, which is quick to compare."""
         rows = conn.execute(_ROWS).all()
         day = today(conn)
@@ -156,6 +156,6 @@ def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
 
 
-def _most_pressing(glance: TableStatus) -> tuple[int, bool, tuple[int, str]]:
-    rank = min(map(ATTENTION.index, glance.attention), default=len(ATTENTION))
-    return rank, glance.step == "closed", table_state.floor_order(glance.table)
+def _most_pressing(status: TableStatus) -> tuple[int, bool, tuple[int, str]]:
+    rank = min(map(ATTENTION.index, status.attention), default=len(ATTENTION))
+    return rank, status.step == "closed", table_state.floor_order(status.table)

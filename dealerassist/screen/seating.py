@@ -20,7 +20,8 @@ def by_card(
     view: BaseView, title: str, choose: Callable[[int], Button | None], seat: int | None, moves: list[Button]
 ) -> Panel:
     """A keypad for a card number. The name is shown before anything is recorded."""
-    main, found = choose(NEW_PATRON), ""
+    main = choose(NEW_PATRON)
+    found = ""
     if view.focus.card:
         patron = view.room.card_holder(view.focus.card)
         chosen = choose(patron.id) if patron else None

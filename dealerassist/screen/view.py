@@ -147,7 +147,8 @@ def screen(
     view: BaseView, said: Prompt, felt: Drawing, panel: Panel, middle: Focus, second: Button | None, main: Button | None
 ) -> Screen:
     """With the buttons that never move."""
-    table, here = view.table, view.focus.but(hello=None)
+    table = view.table
+    here = view.focus.but(hello=None)
     call = view.offer(f.CallFloor(), "Call floor", focus=here)
     call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
     undo = view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None

@@ -34,7 +34,7 @@ class Alarm:
 
 def _alarm(row: Row[Any]) -> Alarm:
     why = Sentences(map(read_message, orjson.loads(row.why)))
-    return replace(Alarm(*row), why=str(why))
+    return replace(Alarm(**row._asdict()), why=str(why))
 
 
 def everything(conn: Connection) -> list[Alarm]:

@@ -20,7 +20,8 @@ class ClockWatch:
     """It sees nothing until it is started, as it is in a server. A command does not run for long enough."""
 
     def __init__(self, clock: Callable[[], datetime]) -> None:
-        self._clock, self._lock = clock, threading.Lock()
+        self._clock = clock
+        self._lock = threading.Lock()
         self._steady: Callable[[], float] | None = None
 
     def start(self, steady: Callable[[], float] = _seconds_since_boot) -> None:
@@ -49,12 +50,14 @@ class ClockWatch:
         if self._steady is None:
             return self._clock()
         with self._lock:
-            now, seconds = self._clock(), self._steady()
+            now = self._clock()
+            seconds = self._steady()
             without_jump = self._settled_boot + timedelta(seconds=seconds)
             if now - without_jump > CLOCK_TOLERANCE:
                 if self._unsettled_since is None:
                     self._unsettled_since = seconds
                 if seconds - self._unsettled_since < SETTLING_SECONDS:
                     return without_jump
-            self._settled_boot, self._unsettled_since = now - timedelta(seconds=seconds), None
+            self._settled_boot = now - timedelta(seconds=seconds)
+            self._unsettled_since = None
             return now

@@ -29,7 +29,7 @@ class PartSchema(Schema):
     amount = cents(1, required=True)
 
 
-class OrderSchema(Schema):
+class CommandRequestSchema(Schema):
     version = whole(0, 2**53, "The table's version as the sender last saw it.", required=True)
     supervisor = fields.Nested(
         SignatureSchema,
@@ -37,23 +37,25 @@ class OrderSchema(Schema):
     )
 
 
-class _TakeSchema(OrderSchema):
+class _TakeSchema(CommandRequestSchema):
     version = whole(0, 2**53, "May be left out by a dealer who has not seen the table yet.")
 
 
-class _FloorSchema(OrderSchema):
+class _FloorSchema(CommandRequestSchema):
     version = whole(0, 2**53, "May be left out, since the floor does not follow a table tap by tap.")
     round = whole(1, 2**31 - 1, "If given, the command is refused once this round has closed.")
 
 
-class MoneySchema(OrderSchema):
+class MoneySchema(CommandRequestSchema):
     amount = cents(0, "One person's cents; 0 takes the money off.")
     patron = PatronField("Whose `amount` it is, if not the seated player's or the banker's.")
     pool = Several(fields.Nested(PartSchema), 1, MAX_PARTNERS, metadata={"description": "In place of `amount`."})
 
     @post_load
     def as_parts(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        amount, patron, pool = data.pop("amount", None), data.pop("patron", None), data.pop("pool", None)
+        amount = data.pop("amount", None)
+        patron = data.pop("patron", None)
+        pool = data.pop("pool", None)
         if (amount is None) == (pool is None) or (pool and patron):
             raise ValidationError("Give either an amount, or a pool with each partner's.")
         return {
@@ -69,7 +71,7 @@ def command_schema(command: type[Command]) -> Schema:
     return _base_schema(command).from_dict(own, name=f"{command.__name__}Command")()
 
 
-def _base_schema(command: type[Command]) -> type[OrderSchema]:
+def _base_schema(command: type[Command]) -> type[CommandRequestSchema]:
     """What is sent beside the command's own fields."""
     if command is Take:
         return _TakeSchema
@@ -77,7 +79,7 @@ def _base_schema(command: type[Command]) -> type[OrderSchema]:
         return _FloorSchema
     if any(field.type == Parts for field in dataclasses.fields(command)):
         return MoneySchema
-    return OrderSchema
+    return CommandRequestSchema
 
 
 def _json_field(command: type[Command], declared: dataclasses.Field[Any]) -> fields.Field[Any]:

@@ -32,14 +32,19 @@ from dealerassist.table.new_patron import NewPatron
 class _Tap:
     actor: Actor
     table: str
-    order: CommandRequest
+    request: CommandRequest
     key: IdempotencyKey
     signature: signatures.Signature | None
     previous_key: str | None
 
 
 def submit(
-    service: Service, actor: Actor, table_id: str, order: CommandRequest, key_text: str, previous_key: str | None = None
+    service: Service,
+    actor: Actor,
+    table_id: str,
+    request: CommandRequest,
+    key_text: str,
+    previous_key: str | None = None,
 ) -> Reply:
     """Carry a command out once, however often it is sent.
 
@@ -47,18 +52,18 @@ def submit(
     where nothing is stored, so that the same key can be tried again.
     """
     name = naming.table_id(table_id)
-    key = IdempotencyKey(actor, key_text, name, order.command.name, order.arguments)
+    key = IdempotencyKey(actor, key_text, name, request.command.name, request.arguments)
     service.database.require_writable()  # before queueing behind other taps
     try:
-        tap = _Tap(actor, name, order, key, _signature(service, actor, name, order, key), previous_key)
+        tap = _Tap(actor, name, request, key, _signature(service, actor, name, request, key), previous_key)
         reply = None
-        if not isinstance(order.command, c.Take):  # taking a table locks the whole room, so it joins no batch
+        if not isinstance(request.command, c.Take):  # taking a table locks the whole room, so it joins no batch
             reply = service.taps.do(tap, partial(_commit_batch, service))
         if reply is None:
             reply = _commit_one(service, tap)
     except IntegrityError as error:
         raise clash(error) from None
-    if isinstance(order.command, CloseTable) and "error" not in reply:
+    if isinstance(request.command, CloseTable) and "error" not in reply:
         checkpoints.sign_if_possible(service)
     return reply
 
@@ -80,7 +85,7 @@ def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
 
 
 def _commit_one(service: Service, tap: _Tap) -> Reply:
-    with service.transaction(tap.actor, "deal", whole_room=isinstance(tap.order.command, c.Take)) as tx:
+    with service.transaction(tap.actor, "deal", whole_room=isinstance(tap.request.command, c.Take)) as tx:
         return _answer_taps(tx, [(tap, table_state.load(tx.conn, tap.table, lock=True))])[0]
 
 
@@ -97,8 +102,8 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
         actor.require("deal")
         if reply is None:
             tx.act_as(actor)
-            if tap.order.seen is not None:
-                floor_form_versions.require_unchanged(table, actor, tap.order)
+            if tap.request.seen is not None:
+                floor_form_versions.require_unchanged(table, actor, tap.request)
             after, reply = _execute(tx, actor, tap, table)
             if after:
                 changed.append(after)
@@ -111,23 +116,25 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
 
 
 def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
-    if lost := losses.check_client(tx, actor, table, ClientView(tap.order.version, tap.order.round, tap.previous_key)):
+    if lost := losses.check_client(
+        tx, actor, table, ClientView(tap.request.version, tap.request.round, tap.previous_key)
+    ):
         return None, {"error": {"code": lost.code, "detail": lost.detail}}
     context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
     try:
-        command, events = _decide(table, tap.order, context)
+        command, events = _decide(table, tap.request, context)
     except Refusal as refusal:
-        tx.refused(tap.order.command.name, _redacted(context, tap.order.arguments), refusal, table)
+        tx.refused(tap.request.command.name, _redacted(context, tap.request.arguments), refusal, table)
         return None, {"error": {"code": refusal.code, "detail": refusal.detail}}
     return _apply(tx, actor, table, command, events, context)
 
 
-def _decide(table: AnyTable, order: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
+def _decide(table: AnyTable, request: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing. A new patron's record is made by `_apply`, once the table has accepted the command."""
-    require_authority(table, context, order.command)
-    if order.version not in (None, table.version) or order.round not in (None, table.number):
+    require_authority(table, context, request.command)
+    if request.version not in (None, table.version) or request.round not in (None, table.number):
         raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
-    command = _check_patrons(order.command, context)
+    command = _check_patrons(request.command, context)
     return command, decide(table, command, context)
 
 
@@ -194,13 +201,13 @@ def _with_patrons(command: c.Command, swap: Callable[[int], int]) -> c.Command:
 
 
 def _signature(
-    service: Service, actor: Actor, table_id: str, order: CommandRequest, key: IdempotencyKey
+    service: Service, actor: Actor, table_id: str, request: CommandRequest, key: IdempotencyKey
 ) -> signatures.Signature | None:
-    if order.signature is None:
+    if request.signature is None:
         return None
     with service.database.read() as conn:
         find_actor(conn, actor.digest, service.login_time())
         # A dealer can try PINs only at their own table, and a repeat gets its first reply however busy hashing is.
         if key.first_reply(conn) or not (actor.may("sign") or table_state.load(conn, table_id).dealer == actor.dealer):
             return None
-    return signatures.check(service, actor, order.signature, order.command.name)
+    return signatures.check(service, actor, request.signature, request.command.name)

@@ -54,7 +54,8 @@ class Frame:
 def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
     """A round step by step, from its entries and the table as the round before left it."""
     start = conn.scalar(select(ROUNDS.c.state).filter_by(table_id=table_id, number=number - 1))
-    table, found = table_state.read(start) if start else None, []
+    table = table_state.read(start) if start else None
+    found = []
     moves = (entry for entry in log.entries(conn, table=table_id, round=number) if entry.version)
     for _, command in groupby(moves, lambda entry: entry.version):
         entries = list(command)
@@ -99,7 +100,8 @@ def last_ruled(conn: Connection, seq: int) -> Figures:
 
 def what_if(conn: Connection, round: queries.RoundSummary, changes: Changes) -> tuple[Figures, tuple[Difference, ...]]:
     """Stores nothing."""
-    start, played = last_ruled(conn, round.latest), frames(conn, round.table, round.number)
+    start = last_ruled(conn, round.latest)
+    played = frames(conn, round.table, round.number)
     seated = played[-1].table.seats if played else {}
     for patron in {patron for owners in changes.owners.values() for patron in owners}:
         patrons.get(conn, patron)
@@ -176,7 +178,8 @@ def _recount(tx: Transaction, table: BankedTable, number: int, counts: bool) -> 
         isinstance(played, BankedTable) and isinstance(closed, BankedTable)
     ):  # the table has changed its game since
         return
-    without, counted = played.play.past, closed.play.past
+    without = played.play.past
+    counted = closed.play.past
     was, now = (without, counted) if counts else (counted, without)
     if was.run != now.run and table.play.past.run == was.run:
         tx.advance(table, [BankRecounted(number, counts, now.run, now.clock)])

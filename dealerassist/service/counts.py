@@ -52,7 +52,7 @@ class RecordedCount:
 def history(conn: Connection, table: str, placed: int) -> list[RecordedCount]:
     """Every count of one use of a box, oldest first."""
     query = select(COUNTS.c.amount, COUNTS.c.counters).filter_by(table_id=table, placed=placed)
-    return [RecordedCount(*row) for row in conn.execute(query.order_by(COUNTS.c.seq))]
+    return [RecordedCount(**row._asdict()) for row in conn.execute(query.order_by(COUNTS.c.seq))]
 
 
 def editable(amount: int | None, counters: str) -> Editable:

@@ -24,10 +24,8 @@ class Touched:
 
 def touched(conn: Connection, deck: str) -> Touched:
     deck = " ".join(deck.upper().split())
-    rounds, counts = (
-        queries.summaries(conn, select(ROUNDS).filter_by(deck=deck).order_by(ROUNDS.c.seq)),
-        dict[str, int](),
-    )
+    rounds = queries.summaries(conn, select(ROUNDS).filter_by(deck=deck).order_by(ROUNDS.c.seq))
+    counts = dict[str, int]()
     for round in rounds:
         figures = corrections.figures_at(conn, round.latest)
         money: list[Wager | Bank] = [*figures.wagers, *figures.banks]

@@ -31,7 +31,7 @@ def editable(table: AnyTable, command: str) -> Editable:
     return Editable(f"Table {table.id}", fields)
 
 
-def require_unchanged(table: AnyTable, actor: Actor, order: CommandRequest) -> None:
+def require_unchanged(table: AnyTable, actor: Actor, request: CommandRequest) -> None:
     if not actor.may("read"):  # the refusal describes the table, and a dealer sees only their own
         require_to_hold(table, actor.dealer)
-    editable(table, order.command.name).require_unchanged(order.seen)
+    editable(table, request.command.name).require_unchanged(request.seen)

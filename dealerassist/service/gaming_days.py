@@ -44,17 +44,22 @@ class _Opened:
 
 
 def are_in_order(conn: Connection, clock: Callable[[], datetime]) -> bool:
-    last_entry, now = entry_times.of_head(conn), clock()  # in this order, or an entry could be made between the two
+    last_entry = entry_times.of_head(conn)
+    now = clock()  # read second, or an entry could be made between the two
     return last_entry <= now + CLOCK_TOLERANCE and now < today(conn).ends and not _days_ahead(conn, now, 1)
 
 
 def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     """Refile, open a day and raise the alarm, as need be. The caller holds the whole room."""
-    conn, now = tx.conn, tx.service.clock()
-    day, last_entry, ahead = today(conn), entry_times.of_head(conn), _days_ahead(conn, now, MAX_FALSE_DAYS)
+    conn = tx.conn
+    now = tx.service.clock()
+    day = today(conn)
+    last_entry = entry_times.of_head(conn)
+    ahead = _days_ahead(conn, now, MAX_FALSE_DAYS)
     since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
     if since is not None:
-        false_date, day = day.date, _refile(tx, since, now)
+        false_date = day.date
+        day = _refile(tx, since, now)
         why = [says.REFILED(day=str(false_date), now=_in_room(conn, now))]
         alarms.raise_alarm(tx, "clock", why, subject="refiled")
     elif ahead:
@@ -112,7 +117,8 @@ def _time_before(conn: Connection, seq: int, day: _Opened) -> datetime:
 
 def _first_false_entry(conn: Connection, ahead: list[_Opened], now: datetime) -> int | None:
     """The earliest place where the clock skipped ahead, if there has been time since for all the play after it."""
-    found, played_since = None, timedelta()
+    found = None
+    played_since = timedelta()
     for false_day in reversed(ahead):
         for day_before in _newest_days(conn, 1, before=false_day.first):
             last_played = _time_before(conn, false_day.first, day_before)
@@ -140,10 +146,12 @@ def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int 
     latest = _latest_refiling(conn, _newest_days(conn, 2)[-1].first) if now >= day.ends else None
     if latest is None or now < latest[1].clock_was:
         return None
-    (entry, refiled), size = latest, log.head(conn).size
+    entry, refiled = latest
+    size = log.head(conn).size
     stamps = (each.at for each in entry_times.stamped(conn, entry.seq, size))
     last_played = max((at for at in stamps if at < day.ends), default=entry.time)
-    back, ahead = refiled.clock_was - entry.time, now - last_played
+    back = refiled.clock_was - entry.time
+    ahead = now - last_played
     jumps_match = abs(ahead - back) <= min(back / 4, _SAME_JUMP)
     skipped_over = last_played + CLOCK_TOLERANCE < refiled.clock_was and ahead > 2 * CLOCK_TOLERANCE
     fair_share = 3 * (entry.seq - refiled.since) >= size - entry.seq
@@ -152,8 +160,10 @@ def _refiled_by_a_wrong_clock(conn: Connection, day: Day, now: datetime) -> int 
 
 def _refile(tx: Transaction, since: int, now: datetime) -> Day:
     """Returns the day that the last entry is now filed under."""
-    conn, size = tx.conn, log.head(tx.conn).size
-    settings, entries = room_settings(conn), true_times(lambda: entry_times.stamped(conn, since, size), now)
+    conn = tx.conn
+    size = log.head(tx.conn).size
+    settings = room_settings(conn)
+    entries = true_times(lambda: entry_times.stamped(conn, since, size), now)
     if earlier := _newest_days(conn, 1, before=since):
         filing = refile(settings, entries, earlier[0].day, earlier[0].opened, _time_before(conn, since, earlier[0]))
     else:  # the room was made by a wrong clock
@@ -168,7 +178,8 @@ def _bring_back_expiries(conn: Connection, now: datetime) -> None:
     for login in conn.execute(select(LOGINS).where(LOGINS.c.started > stamp(now + CLOCK_TOLERANCE))).all():
         lasts = datetime.fromisoformat(login.expires) - datetime.fromisoformat(login.started)
         conn.execute(LOGINS.update().filter_by(id=login.id).values(started=stamp(now), expires=stamp(now + lasts)))
-    codes, latest = core(TabletSecret), stamp(now + timedelta(days=1))
+    codes = core(TabletSecret)
+    latest = stamp(now + timedelta(days=1))
     conn.execute(codes.update().where(codes.c.code_expires > latest).values(code_expires=latest))
 
 

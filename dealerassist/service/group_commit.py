@@ -14,7 +14,9 @@ Result = TypeVar("Result")
 
 class _Waiting:
     def __init__(self, job: Any) -> None:
-        self.job, self.result, self.leads = job, None, False
+        self.job = job
+        self.result = None
+        self.leads = False
         self.stall: Exception | None = None
         self.woken = threading.Lock()
         self.woken.acquire()

@@ -39,7 +39,7 @@ def load(service: Service, actor: Actor | None, name: str, chart: str) -> Loaded
 
 def everything(conn: Connection) -> list[Loaded]:
     columns = CHARTS.c.id, CHARTS.c.name, CHARTS.c.version, CHARTS.c.at
-    return [Loaded(*row) for row in conn.execute(select(*columns).order_by(CHARTS.c.at, CHARTS.c.version))]
+    return [Loaded(**row._asdict()) for row in conn.execute(select(*columns).order_by(CHARTS.c.at, CHARTS.c.version))]
 
 
 def find(conn: Connection, chart: str) -> str | None:

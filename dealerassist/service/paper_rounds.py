@@ -72,7 +72,8 @@ def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime)
     """The rules and the drop box of a time when a round could have been dealt."""
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.")
-    rules, at = rules_at(conn, table_id, moment), stamp(moment)
+    rules = rules_at(conn, table_id, moment)
+    at = stamp(moment)
     on = select(BOXES.c.placed).where(BOXES.c.at <= at, BOXES.c.removed.is_(None) | (BOXES.c.removed >= at))
     box = conn.scalar(on.filter_by(table_id=table_id).order_by(BOXES.c.placed.desc()).limit(1))
     if box is None:
@@ -90,7 +91,8 @@ def _sheet(
     table = table_state.load(tx.conn, sheet_table(tx.conn, sheet), lock=True)
     if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
         raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
-    (rules, box), dealer = table_then(tx.conn, table.id, played_at, tx.service.clock()), staff.by_badge(tx.conn, badge)
+    rules, box = table_then(tx.conn, table.id, played_at, tx.service.clock())
+    dealer = staff.by_badge(tx.conn, badge)
     if "deal" not in RIGHTS[dealer.role]:
         raise Refusal("bad-request", f"Badge {dealer.badge} is neither a dealer's nor a supervisor's.")
     deck = tx.conn.scalar(_DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at <= stamp(played_at))) or table.deck
@@ -151,7 +153,8 @@ def enter_tally(
             raise Refusal(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
             )
-        fee, late = rules.fee(players), Late(sheet, played_at, dealer, (actor.id, signature.staff))
+        fee = rules.fee(players)
+        late = Late(sheet, played_at, dealer, (actor.id, signature.staff))
         tally = RoundCollected(
             kind="poker",
             rules_version=rules.version,

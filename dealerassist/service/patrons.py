@@ -37,17 +37,19 @@ def get(conn: Connection, patron: int) -> PatronRecord:
     row = conn.execute(select(PATRONS).where(PATRONS.c.id == patron)).first()
     if row is None:
         raise Refusal("not-found", f"There is no patron {patron}.")
-    return PatronRecord(*row)
+    return PatronRecord(**row._asdict())
 
 
 def by_card(conn: Connection, card: str) -> PatronRecord | None:
     row = conn.execute(select(PATRONS).where(PATRONS.c.card == naming.card(card))).first()
-    return PatronRecord(*row) if row else None
+    return PatronRecord(**row._asdict()) if row else None
 
 
 def page(conn: Connection, after: int, limit: int | None, unidentified: bool = False) -> list[PatronRecord]:
     query = select(PATRONS).where(PATRONS.c.id > after).order_by(PATRONS.c.id).limit(limit)
-    return [PatronRecord(*row) for row in conn.execute(query.filter_by(name=None) if unidentified else query)]
+    return [
+        PatronRecord(**row._asdict()) for row in conn.execute(query.filter_by(name=None) if unidentified else query)
+    ]
 
 
 def placeholder(tx: Transaction, at: AnyTable) -> int:
@@ -77,7 +79,8 @@ def enter(tx: Transaction, **given: Any) -> PatronRecord:
     row = checked(replace(PatronRecord(0, None, None, None, None, None, False), **given))
     if row["card"] and (holder := by_card(tx.conn, row["card"])):
         raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
-    record = PatronRecord(*tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one())
+    inserted = tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one()
+    record = PatronRecord(**inserted._asdict())
     tx.record(PatronAdded(record.id, placeholder=False))
     return record
 
@@ -143,9 +146,12 @@ def matching(conn: Connection, text: str, limit: int) -> list[PatronRecord]:
     """By card, by id, or by part of a name."""
     number = int(text) if text.isdecimal() and len(text) < 10 else 0
     fits = (PATRONS.c.card == text) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
-    return [PatronRecord(*row) for row in conn.execute(select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit))]
+    return [
+        PatronRecord(**row._asdict())
+        for row in conn.execute(select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit))
+    ]
 
 
 def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:
     query = select(PATRONS).filter_by(name=None).order_by(PATRONS.c.id.desc()).limit(limit)
-    return [PatronRecord(*row) for row in conn.execute(query)]
+    return [PatronRecord(**row._asdict()) for row in conn.execute(query)]

@@ -8,7 +8,8 @@ from datetime import datetime
 
 class Rate:
     def __init__(self, most: int, clock: Callable[[], datetime]) -> None:
-        self._most, self._clock = most, clock
+        self._most = most
+        self._clock = clock
         self._minute = 0
         self._counts: Counter[Hashable] = Counter()
         self._lock = threading.Lock()
@@ -17,7 +18,8 @@ class Rate:
         minute = int(self._clock().timestamp() // 60)
         with self._lock:
             if minute != self._minute:
-                self._minute, self._counts = minute, Counter()
+                self._minute = minute
+                self._counts = Counter()
             allowed = self._counts[who] < self._most
             if spend:
                 self._counts[who] += spend
@@ -37,5 +39,6 @@ class UnloggedRefusals:
 
     def drain(self) -> Counter[str]:
         with self._lock:
-            counts, self._counts = self._counts, Counter()
+            counts = self._counts
+            self._counts = Counter()
         return counts

@@ -15,7 +15,8 @@ from dealerassist.room.proof_events import EarlierOrigin, OriginStarted, WhyStar
 from dealerassist.store.files import rename_durably, written_whole
 from dealerassist.store.projections import ORIGINS
 
-SIGNING_KEY, LAST_CHECKPOINT = "signing.key", "last.checkpoint"
+SIGNING_KEY = "signing.key"
+LAST_CHECKPOINT = "last.checkpoint"
 NEXT_KEY = "signing.key.next"  # a replacement, until the log is known to name it
 
 
@@ -35,7 +36,8 @@ def new_origin(
 
     Even then the old key stays until `current` finds the new one in the log, so a failed commit destroys nothing.
     """
-    name, has_key = _new_name(room), (folder / SIGNING_KEY).exists()
+    name = _new_name(room)
+    has_key = (folder / SIGNING_KEY).exists()
     file = folder / (NEXT_KEY if has_key and new_key else SIGNING_KEY)
     if new_key or not has_key:
         write_privately(file, SigningKey(name, secrets.token_bytes(32)).secret_text())

@@ -20,14 +20,14 @@ from dealerassist.store.table_state import TABLES
 
 
 def everyone(conn: Connection) -> list[StaffRecord]:
-    return [StaffRecord(*row) for row in conn.execute(select(STAFF).order_by(STAFF.c.id))]
+    return [StaffRecord(**row._asdict()) for row in conn.execute(select(STAFF).order_by(STAFF.c.id))]
 
 
 def by_badge(conn: Connection, badge: str) -> StaffRecord:
     row = conn.execute(select(STAFF).where(STAFF.c.badge == naming.badge(badge))).first()
     if row is None:
         raise Refusal("not-found", f"Nobody has badge {quoted(badge)}.")
-    return StaffRecord(*row)
+    return StaffRecord(**row._asdict())
 
 
 def editable(conn: Connection, person: StaffRecord) -> Editable:
@@ -128,7 +128,7 @@ def by_id(conn: Connection, staff: int) -> StaffRecord:
     row = conn.execute(select(STAFF).where(STAFF.c.id == staff)).first()
     if row is None:
         raise Refusal("not-found", f"There is no staff member {staff}.")
-    return StaffRecord(*row)
+    return StaffRecord(**row._asdict())
 
 
 def editable_lock_outs(lock_outs: list[attempts.ListedLockOut]) -> Editable:

@@ -17,7 +17,8 @@ from dealerassist.service.transaction import Service
 from dealerassist.store.models import Tablet, TabletSecret, core
 from dealerassist.store.table_state import TABLES
 
-TABLETS, SECRETS = core(Tablet), core(TabletSecret)
+TABLETS = core(Tablet)
+SECRETS = core(TabletSecret)
 CODE_LASTS = timedelta(hours=24)
 
 
@@ -34,7 +35,7 @@ def find(conn: Connection, token: str) -> Enrolled | None:
         .join_from(TABLETS, SECRETS, SECRETS.c.tablet_id == TABLETS.c.id)
         .where(SECRETS.c.digest == digest(token), TABLETS.c.status == "enrolled")
     ).first()
-    return Enrolled(*row) if row else None
+    return Enrolled(**row._asdict()) if row else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,8 @@ class Listed:
 
 def everything(conn: Connection) -> list[Listed]:
     query = select(TABLETS, SECRETS.c.seen).outerjoin(SECRETS, SECRETS.c.tablet_id == TABLETS.c.id)
-    return [Listed(*row) for row in conn.execute(query.order_by(TABLETS.c.id))]
+    rows = conn.execute(query.order_by(TABLETS.c.id))
+    return [Listed(row.id, row.name, row.status, row.table_id, row.seen) for row in rows]
 
 
 def next_id(conn: Connection) -> int:
@@ -59,7 +61,8 @@ def add(service: Service, actor: Actor | None, name: str) -> tuple[int, str]:
     """A new tablet's id, and the code to type on it."""
     if actor:
         actor.require_own_login("enrol tablets")
-    code, name = new_code(3), naming.name(name, "a tablet")
+    code = new_code(3)
+    name = naming.name(name, "a tablet")
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         tablet = next_id(tx.conn)
         row = {"tablet_id": tablet, "digest": _code_digest(code), "code_expires": service.now(CODE_LASTS)}

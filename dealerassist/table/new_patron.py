@@ -8,8 +8,8 @@ MAX_PATRON_ID = 2**31 - 1  # the most that the database's column holds
 class NewPatron(int):
     """Stands in for the id of a patron who has no record yet. Ask `isinstance(patron, NewPatron)` to tell.
 
-    It is an int that equals no real id, so a handler decides on it as on any other patron. It is never stored: once the
-    table accepts the command, `service/commands.py` makes the record and has the command decided again with the real id.
+    It is an int that equals no real id, so a handler decides on it as on any other patron. It is never stored.
+    Once the table accepts the command, `service/commands.py` makes the record, and the table decides again on its id.
     """
 
     @classmethod

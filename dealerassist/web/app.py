@@ -69,7 +69,8 @@ def create_app(
 def _with_headers(app: WSGIApplication) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
-            usual, own = _SECURE_HEADERS if environ["wsgi.url_scheme"] == "https" else _HEADERS, dict(headers)
+            usual = _SECURE_HEADERS if environ["wsgi.url_scheme"] == "https" else _HEADERS
+            own = dict(headers)
             return start_response(status, [*headers, *(each for each in usual.items() if each[0] not in own)], *error)
 
         return app(environ, start)
@@ -81,7 +82,8 @@ class _BehindProxy:
     """Believes forwarded headers, and so answers nobody but the proxy."""
 
     def __init__(self, app: Any, proxies: Sequence[IPv4Network | IPv6Network]) -> None:
-        self._app, self._proxies = ProxyFix(app, x_for=1, x_proto=1), proxies
+        self._app = ProxyFix(app, x_for=1, x_proto=1)
+        self._proxies = proxies
 
     def __call__(self, environ: Any, start_response: Any) -> Iterable[bytes]:
         peer = ip_address(environ["REMOTE_ADDR"])

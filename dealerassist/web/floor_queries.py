@@ -55,6 +55,6 @@ def days(conn: Connection, first: date | None = None, last: date | None = None, 
     return first, last
 
 
-def glances(conn: Connection) -> list[table_status.TableStatus]:
+def table_statuses(conn: Connection) -> list[table_status.TableStatus]:
     floor: table_status.Floor = current_app.extensions.setdefault("floor", table_status.Floor())
-    return floor.glances(conn, service().clock())
+    return floor.statuses(conn, service().clock())

@@ -32,10 +32,12 @@ def import_people(kind: str, data: bytes, preview: bool) -> Reply:
     ignored: list[str] = []
     if kind == "staff":
         rows = read_sheet(data, people.STAFF_COLUMNS, (), ignored)
-        look, add = people.preview_staff, people.add_staff
+        look = people.preview_staff
+        add = people.add_staff
     else:
         rows = read_sheet(data, people.PATRON_COLUMNS, people.OPTIONAL_FOR_PATRONS, ignored)
-        look, add = people.preview_patrons, people.add_patrons
+        look = people.preview_patrons
+        add = people.add_patrons
     if preview:
         with service().database.read() as conn:
             found = look(conn, rows)

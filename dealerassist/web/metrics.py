@@ -20,7 +20,8 @@ from dealerassist.store.table_state import TABLES
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _SERIES = {labels: number for number, labels in enumerate(product(("tap", "other"), range(1, 6)))}
 _WIDTH = len(_BOUNDS) + 2  # one count for what is slower still, and the sum
-_SLOTS, _SLOT = 256, len(_SERIES) * _WIDTH
+_SLOTS = 256
+_SLOT = len(_SERIES) * _WIDTH
 
 
 class Meter:
@@ -31,7 +32,8 @@ class Meter:
 
     def __init__(self) -> None:
         self._counts = memoryview(mmap.mmap(-1, _SLOTS * _SLOT * 8)).cast("d")
-        self._start, self._lock = 0, threading.Lock()
+        self._start = 0
+        self._lock = threading.Lock()
 
     def use_slot(self, worker: int) -> None:
         self._start = worker % _SLOTS * _SLOT
@@ -54,12 +56,14 @@ class Meter:
 
 class _Room(Collector):
     def __init__(self, service: Service, meter: Meter) -> None:
-        self._service, self._meter = service, meter
+        self._service = service
+        self._meter = meter
 
     def collect(self) -> Iterator[Metric]:
         yield self._meter.requests()
         with self._service.database.read() as conn:
-            size, signed = log.head(conn).size, checkpoints.CHECKPOINTS
+            size = log.head(conn).size
+            signed = checkpoints.CHECKPOINTS
             last = conn.scalar(select(signed.c.at).order_by(signed.c.size.desc()).limit(1))
             gauges = {
                 "log_entries": ("Entries in the log.", size),

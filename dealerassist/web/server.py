@@ -82,7 +82,8 @@ def run(
 ) -> None:
     host, port = listening.getsockname()[:2]
     address = f"{'https' if listener.tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
-    cookie_key, meter = rooms.cookie_key(folder), Meter()
+    cookie_key = rooms.cookie_key(folder)
+    meter = Meter()
     settings = {
         "workers": workers,
         "threads": THREADS,

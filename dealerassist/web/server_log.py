@@ -13,7 +13,9 @@ from flask import has_request_context, request
 
 from dealerassist.audit.entry import stamp
 
-REQUEST_ID, STAFF = "dealerassist.request_id", "dealerassist.staff"  # keys of a request's environ
+# Keys of a request's environ.
+REQUEST_ID = "dealerassist.request_id"
+STAFF = "dealerassist.staff"
 _REQUESTS = logging.getLogger("dealerassist.requests")
 _ID = re.compile(r"[\w-]{8,64}", re.ASCII)
 

@@ -81,6 +81,23 @@ def test_an_old_or_odd_address_still_draws_the_table(lite_room, table):
             assert client.get(f"/tables/{table}/screen", query_string=query).status_code == 200, query
 
 
+def test_a_new_guest_who_is_chosen_for_a_bank_stays_new_until_the_stake_is_set(lite_room):
+    issued = lite_room.token("101")
+    client = Client(app_for(lite_room), issued.token)
+    dealer = lite_room.dealer(actor=issued.actor)
+    dealer.do("sit", seat=1, patron=1)
+    dealer.do("accept-bank", seat=1)
+    dealer.do("stake", amount=50_000)
+    choices = Buttons(client.get(f"/tables/{TABLE}/screen?panel=who&bank=2").text).found
+    (new_guest,) = [button["data-focus"] for button in choices if "patron=new" in button["data-focus"]]
+    pad = client.get(f"/tables/{TABLE}/screen?{new_guest}").text
+    assert "New guest" in pad
+    stakes = [json.loads(button["data-body"]) for button in Buttons(pad).found if button.get("data-command") == "stake"]
+    assert {stake["patron"] for stake in stakes} == {"new"}
+    for odd in ("0", "old", str(2**31)):
+        assert client.get(f"/tables/{TABLE}/screen?panel=money&bank=2&patron={odd}").status_code == 400
+
+
 def test_a_name_stays_text_and_an_unchanged_screen_costs_nothing(lite_room):
     issued = lite_room.token("201")
     client, dealer = Client(app_for(lite_room), issued.token), lite_room.dealer(actor=issued.actor)

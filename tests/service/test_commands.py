@@ -7,7 +7,7 @@ from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample, simulation
-from dealerassist.reports import house_way_sheets as chart_files
+from dealerassist.reports import house_way_sheets
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.ruling import rule
@@ -145,6 +145,21 @@ def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
     assert not [e for e in room.entries() if "陈".encode() in e.line or b'"1007"' in e.line()]
 
 
+def test_new_partners_in_one_pool_are_different_people_and_a_refused_one_gets_no_record(room):
+    dealer = room.dealer()
+    dealer.do("sit", seat=1, patron=1)
+    dealer.do("accept-bank", seat=1)
+    pool = [{"patron": patron, "amount": 10_000} for patron in (1, "new", "new")]
+    with room.database.read() as conn:
+        before = patrons.page(conn, 0, None)
+    assert dealer.refused("sit", seat=1, patron="new") == "seat-taken"
+    dealer.do("stake", pool=pool)
+    with room.database.read() as conn:
+        added = [patron.id for patron in patrons.page(conn, before[-1].id, None)]
+    assert len(added) == 2
+    assert [part.patron for part in dealer.table.round.stake(1)] == [1, *added]
+
+
 def test_one_key_sent_to_two_tables_at_once_acts_once(room):
     dealer = room.dealer()
 
@@ -160,7 +175,7 @@ def test_one_key_sent_to_two_tables_at_once_acts_once(room):
 
 
 def test_a_round_is_set_by_the_chart_that_it_opened_with_and_rules_again_without_it(room):
-    ours = chart_files.read(chart_files.write("csv", None))
+    ours = house_way_sheets.read(house_way_sheets.write("csv", None))
     first, second = (house_way_charts.load(room.service, None, "Ours", digit + ours[1:]) for digit in "21")
     assert (first.version, second.version, house_way_charts.load(room.service, None, "Again", ours)) == (1, 2, second)
 

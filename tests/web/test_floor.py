@@ -22,7 +22,7 @@ def floor(room):
     return Client(app_for(room), room.token("201").token)
 
 
-def glance(floor, table=TABLE):
+def table_status(floor, table=TABLE):
     return next(each for each in floor.get("/api/v1/floor").json["items"] if each["table"] == table)
 
 
@@ -60,11 +60,11 @@ def test_a_correction_rules_the_whole_round_again_and_counts_once(room, floor):
     ]
     assert (round["original"]["ruling"]["banks"], round["round"]["bank_net"]) == ([{"net": -1000}], 2500)
 
-    assert glance(floor)["collection"] == 400
+    assert table_status(floor)["collection"] == 400
     void = {"latest": entry.seq, "reason": "A marked tile", "return_collection": True, **SECOND}
     differences = floor.post(f"{AT}/rounds/1/void", void).json["differences"]
     assert sum(each["short"] for each in differences) == 0
-    assert (glance(floor)["collection"], floor.get(f"{AT}/rounds").json["items"][0]["status"]) == (0, "voided")
+    assert (table_status(floor)["collection"], floor.get(f"{AT}/rounds").json["items"][0]["status"]) == (0, "voided")
 
 
 def test_a_correction_takes_two_different_people_one_of_them_a_supervisor(room, floor):
@@ -102,17 +102,17 @@ def test_what_needs_attention_comes_first(room, floor):
         *(("7", ["Approval waiting"]), ("1", []))
     ]
     room.clock.advance(minutes=6)
-    assert glance(floor)["attention"] == ["Stalled", "Tablet silent"]
+    assert table_status(floor)["attention"] == ["Stalled", "Tablet silent"]
     Client(app_for(room), session.token).get(f"/tables/{TABLE}/screen")
     upkeep.tick(room.service)
-    assert glance(floor) | {"table": 0} == glance(floor) | {
+    assert table_status(floor) | {"table": 0} == table_status(floor) | {
         "table": 0,
         "attention": ["Stalled"],
         "banker_seat": 1,
         "hands": 1,
     }
     floor.post("/api/v1/tables/7/commands/answer-call", {})
-    assert glance(floor, "7")["attention"] == []
+    assert table_status(floor, "7")["attention"] == []
 
 
 def test_the_floors_rows_follow_changes_that_come_with_no_tap(room, floor, monkeypatch):

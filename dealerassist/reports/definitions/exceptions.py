@@ -27,23 +27,19 @@ _EXCEPTIONS = {
     "refusal": ("command.refused", "refusals.summarised"),
     "failed login": ("login.failed",),
     "setting change": (
-        *(
-            "room.changed",
-            "table.added",
-            "table.rules_changed",
-            "chart.loaded",
-            "game.loaded",
-            "staff.added",
-            "staff.changed",
-        ),
-        *(
-            "staff.secrets_reset",
-            "staff.secret_chosen",
-            "staff.unlocked",
-            "tablet.added",
-            "tablet.revoked",
-            "login.started",
-        ),
+        "room.changed",
+        "table.added",
+        "table.rules_changed",
+        "chart.loaded",
+        "game.loaded",
+        "staff.added",
+        "staff.changed",
+        "staff.secrets_reset",
+        "staff.secret_chosen",
+        "staff.unlocked",
+        "tablet.added",
+        "tablet.revoked",
+        "login.started",
     ),
     "the log": ("alarm.raised", "alarm.acknowledged", "origin.started", "derived.rebuilt", "days.refiled"),
 }
@@ -83,8 +79,15 @@ def _exceptions(source: ReportSource) -> Iterator[Row]:
         if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
             review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
             yield (
-                *(day.date, day.shift_at(entry.time), entry.table, entry.round, entry.seq, source.local(entry.at)),
-                *(_kind(entry), entry.who(source.names), source.words(entry)),
+                day.date,
+                day.shift_at(entry.time),
+                entry.table,
+                entry.round,
+                entry.seq,
+                source.local(entry.at),
+                _kind(entry),
+                entry.who(source.names),
+                source.words(entry),
                 reviewers[review.seq] if review else "",
             )
 
@@ -93,7 +96,12 @@ EXCEPTIONS = Report(
     "Exceptions",
     "Voids, corrections, late entries, rulings, refusals, failed logins and setting changes.",
     (
-        *(DAY_COLUMN, SHIFT, TABLE, ROUND, ENTRY, TIME),
+        DAY_COLUMN,
+        SHIFT,
+        TABLE,
+        ROUND,
+        ENTRY,
+        TIME,
         Column("Kind", "text", "What sort of exception it is.", width=14),
         Column(
             "By",

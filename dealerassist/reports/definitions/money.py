@@ -39,7 +39,9 @@ COLLECTIONS = Report(
     "Collections",
     "Fees by table, shift and rate, with those that were waived or free.",
     (
-        *(DAY_COLUMN, TABLE, SHIFT),
+        DAY_COLUMN,
+        TABLE,
+        SHIFT,
         Column("Rate", "money", "One fee."),
         Column("Waived for", "text", "Why these were not taken. Empty for those that were.", width=30),
         Column("Fees", "number", "How many.", totalled=True),
@@ -51,7 +53,8 @@ COLLECTIONS = Report(
 
 
 def _drop(source: ReportSource) -> Iterator[Row]:
-    scope, conn = source.scope, source.conn
+    scope = source.scope
+    conn = source.conn
     boxes = select(BOXES).where(BOXES.c.day.between(str(scope.first), str(scope.last)))
     # Boxes that went on at the same moment come in the order of their tables, with 9 before 10.
     boxes = boxes.order_by(BOXES.c.day, BOXES.c.at, func.length(BOXES.c.table_id), BOXES.c.table_id, BOXES.c.placed)
@@ -65,8 +68,15 @@ def _drop(source: ReportSource) -> Iterator[Row]:
             ).all()
             counted = counts[-1].amount if counts else None
             yield (
-                *(date.fromisoformat(box.day), box.table_id, box.shift, box.label, box.placed),
-                *(source.local(box.at), source.local(box.removed), computed, counted),
+                date.fromisoformat(box.day),
+                box.table_id,
+                box.shift,
+                box.label,
+                box.placed,
+                source.local(box.at),
+                source.local(box.removed),
+                computed,
+                counted,
                 None if counted is None else counted - computed,
                 counts[-1].counters if counts else "",
                 "; ".join(f"{dollars(count.amount)} by {count.counters}" for count in counts[:-1]),
@@ -77,7 +87,9 @@ DROP = Report(
     "Drop reconciliation",
     "Each box's count against the collection computed for it, under the day and shift that it went on.",
     (
-        *(DAY_COLUMN, TABLE, SHIFT),
+        DAY_COLUMN,
+        TABLE,
+        SHIFT,
         Column("Box", "text", "The box's number.", width=8),
         Column("Placed", "number", "With the table, this names one use of the box.", width=7),
         Column("On", "time", "When it went on.", width=22),
@@ -135,7 +147,12 @@ EVERY_ROUND = Report(
     "Rounds",
     "Every closed round.",
     (
-        *(DAY_COLUMN, TABLE, SHIFT, ROUND, ENTRY, TIME),
+        DAY_COLUMN,
+        TABLE,
+        SHIFT,
+        ROUND,
+        ENTRY,
+        TIME,
         Column("Dealt on paper", "time", "For a round that was entered late, when it was dealt.", width=22),
         Column("Status", "text", "settled, collected (no result entered), misdeal, corrected or voided."),
         Column("Dealer", "text", "Who dealt it, and who issued their token.", width=17),
@@ -166,7 +183,8 @@ class _Money(NamedTuple):
 def _wagers(source: ReportSource) -> Iterator[Row]:
     for round in _with_lines(source, ROUNDS.c.latest):
         figures = _figures_in(read_entry(round.line))
-        day, time = date.fromisoformat(round.day), source.local(round.at)
+        day = date.fromisoformat(round.day)
+        time = source.local(round.at)
         for each in _poker(figures) if round.kind == "poker" else _banked(figures):
             if not source.scope.patrons or each.patron in source.scope.patrons:
                 yield (
@@ -224,7 +242,11 @@ def _people(
 
 
 _WAGER_COLUMNS = (
-    *(DAY_COLUMN, TABLE, ROUND, ENTRY, TIME),
+    DAY_COLUMN,
+    TABLE,
+    ROUND,
+    ENTRY,
+    TIME,
     Column("Status", "text", "The round's: settled, collected (no result entered), misdeal, corrected or voided."),
     Column("Kind", "text", "wager, bank or poker.", width=6),
     Column("Seat", "number", "Empty for someone who banked behind without one.", width=5),

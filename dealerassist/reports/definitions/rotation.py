@@ -74,7 +74,8 @@ def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
 
 def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
     who = entry.data.get("banker", entry.data)
-    hand, company = who.get("hand") or who.get("hands"), who.get("third_party")
+    hand = who.get("hand") or who.get("hands")
+    company = who.get("third_party")
     breaches = [*entry.data.get("flags", ()), *([f"over {MAX_HANDS} hands"] if (hand or 0) > MAX_HANDS else [])]
     notes = (
         PASSED_OVER.get(who.get("why")),
@@ -83,16 +84,17 @@ def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
         fate,
     )
     return (
-        *(
-            day.date,
-            entry.table,
-            entry.round,
-            entry.seq,
-            source.local(entry.at),
-            entry.who(source.names),
-            who.get("seat"),
-        ),
-        *(source.patron(who.get("patron")), _ANSWERS[entry.type], hand, "; ".join(note for note in notes if note)),
+        day.date,
+        entry.table,
+        entry.round,
+        entry.seq,
+        source.local(entry.at),
+        entry.who(source.names),
+        who.get("seat"),
+        source.patron(who.get("patron")),
+        _ANSWERS[entry.type],
+        hand,
+        "; ".join(note for note in notes if note),
         "" if fate == "undone" else ", ".join(breaches),
     )
 
@@ -101,7 +103,11 @@ ROTATION = Report(
     "Rotation",
     "Every offer of the bank and its answer, each banker's run of hands, and breaches.",
     (
-        *(DAY_COLUMN, TABLE, ROUND, ENTRY, TIME),
+        DAY_COLUMN,
+        TABLE,
+        ROUND,
+        ENTRY,
+        TIME,
         Column("Dealer", "text", "Who made the offer.", width=17),
         Column("Seat", "number", "The seat that it was made to.", width=5),
         Column("Patron", "text", "To whom.", width=15),

@@ -38,9 +38,9 @@ class _Pages:
 
     def draw(self, x: float, text: str, size: float = FONT_SIZE) -> None:
         line = self.canvas.beginText(x, self.y)
-        for font, run in groupby(map(printed, text), key=lambda character: character.font):
+        for font, characters in groupby(map(printed, text), key=lambda character: character.font):
             line.setFont(font, size)
-            line.textOut("".join(character.text for character in run))
+            line.textOut("".join(character.text for character in characters))
         self.canvas.drawText(line)
 
     def make_room(self, lines: int) -> bool:
@@ -62,12 +62,12 @@ class _Pages:
             self.y -= LINE_HEIGHT
 
 
-def write_pdf(taken: ReportRun, out: IO[bytes]) -> None:
-    columns = taken.report.columns
-    title, *about = taken.about()
+def write_pdf(run: ReportRun, out: IO[bytes]) -> None:
+    columns = run.report.columns
+    title, *about = run.about()
     scale = (WIDTH - 2 * MARGIN) / sum(column.width for column in columns)
-    footer = f"{taken.report.title}, from the log at {taken.source.size:,} entries."
-    pages = _Pages(out, title, footer if taken.source.checkpoint else f"{footer} NOT SIGNED.")
+    footer = f"{run.report.title}, from the log at {run.source.size:,} entries."
+    pages = _Pages(out, title, footer if run.source.checkpoint else f"{footer} NOT SIGNED.")
 
     def row(cells: Sequence[str], heading: bool = False) -> None:
         wrapped = [
@@ -76,7 +76,8 @@ def write_pdf(taken: ReportRun, out: IO[bytes]) -> None:
         ]
         if pages.make_room(max(map(len, wrapped))) and not heading:
             row([column.name for column in columns], heading=True)
-        top, x = pages.y, float(MARGIN)
+        top = pages.y
+        x = float(MARGIN)
         for lines, column in zip(wrapped, columns, strict=True):
             for n, line in enumerate(filter(None, lines)):
                 pages.y = top - n * LINE_HEIGHT
@@ -91,11 +92,11 @@ def write_pdf(taken: ReportRun, out: IO[bytes]) -> None:
     pages.y -= 14
     pages.paragraphs([*about, ""])
     row([column.name for column in columns], heading=True)
-    for cells in taken.rows("pdf"):
+    for cells in run.rows("pdf"):
         row([*map(_cell, cells, columns)])
     if any(column.totalled for column in columns):
-        row(["Total" if i == 0 else _cell(total, columns[i]) for i, total in enumerate(taken.totals)], heading=True)
-    pages.paragraphs(["", f"{taken.count:,} rows. Columns:", *(f"{column.name}: {column.means}" for column in columns)])
+        row(["Total" if i == 0 else _cell(total, columns[i]) for i, total in enumerate(run.totals)], heading=True)
+    pages.paragraphs(["", f"{run.count:,} rows. Columns:", *(f"{column.name}: {column.means}" for column in columns)])
     pages.finish_page()
     pages.canvas.save()
 

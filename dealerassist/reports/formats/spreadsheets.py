@@ -115,10 +115,8 @@ def _text(data: bytes) -> Iterator[Rows]:
 
 
 def _separated(text: str, separator: str) -> Rows:
-    number, reader = (
-        0,
-        csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True),
-    )
+    number = 0
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, cells in enumerate(reader, 1):
             yield number, cells[:MAX_COLUMNS]

@@ -58,7 +58,10 @@ class _Measure:
         self._items = self._kept = 0
 
     def add(self, part: IO[bytes], size: int, streamed: bool) -> None:
-        parser, depth, kept_before, item_ended = expat.ParserCreate(), 0, self._kept, 0
+        parser = expat.ParserCreate()
+        depth = 0
+        kept_before = self._kept
+        item_ended = 0
 
         def start(tag: str, attributes: object) -> None:
             nonlocal depth, kept_before
@@ -72,12 +75,15 @@ class _Measure:
         def end(tag: str) -> None:
             nonlocal depth, item_ended
             if depth <= 3 and streamed and (depth, tag.rpartition(":")[2]) in _ITEMS:
-                self._items, self._kept, item_ended = self._items + 1, kept_before, parser.CurrentByteIndex
+                self._items += 1
+                self._kept = kept_before
+                item_ended = parser.CurrentByteIndex
                 if self._items > MAX_ITEMS or (depth == 2 and size > MAX_STRING_BYTES):
                     raise _too_much()
             depth -= 1
 
-        parser.StartElementHandler, parser.EndElementHandler = start, end
+        parser.StartElementHandler = start
+        parser.EndElementHandler = end
         parser.StartDoctypeDeclHandler = _no_doctype
         if not streamed and size > MAX_KEPT_BYTES:
             raise _too_much()

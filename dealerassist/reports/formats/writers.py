@@ -25,7 +25,9 @@ class ReportRun:
     """A report's rows on their way out, adding themselves up."""
 
     def __init__(self, report: Report, source: ReportSource) -> None:
-        self.report, self.source, self.count = report, source, 0
+        self.report = report
+        self.source = source
+        self.count = 0
         self.totals: list[Any] = [0 if column.totalled else None for column in report.columns]
 
     def rows(self, form: str = "") -> Iterator[Row]:
@@ -39,7 +41,8 @@ class ReportRun:
             yield row
 
     def about(self) -> list[str]:
-        source, scope = self.source, self.source.scope
+        source = self.source
+        scope = self.source.scope
         within = [
             f"gaming day {scope.first}" if scope.first == scope.last else f"gaming days {scope.first} to {scope.last}",
             scope.shift and f"{scope.shift} shift",
@@ -48,13 +51,13 @@ class ReportRun:
             scope.patrons and f"patron {source.patron(scope.patrons[0])}",
         ]
         signed = ["The checkpoint at that point:", *source.checkpoint.note.splitlines()] if source.checkpoint else []
-        taken = (
+        provenance = (
             f"Taken from the log at {source.size:,} entries. Times are {source.room.time_zone}, and money is dollars."
         )
         return [
             f"{self.report.title}: {source.room.name}, {', '.join(each for each in within if isinstance(each, str))}",
             self.report.about,
-            taken if signed else f"{NOT_SIGNED} {taken}",
+            provenance if signed else f"{NOT_SIGNED} {provenance}",
             *signed,
         ]
 
@@ -78,7 +81,9 @@ def plain(value: Any, column: Column) -> str:
     if value is None:
         return ""
     if column.kind == "money":
-        return f"{'-' * (value < 0)}{abs(value) // 100}.{abs(value) % 100:02}"
+        sign = "-" if value < 0 else ""
+        dollars, cents = divmod(abs(value), 100)
+        return f"{sign}{dollars}.{cents:02}"
     return value.isoformat(" ", "seconds") if isinstance(value, datetime) else str(value)
 
 
@@ -93,32 +98,36 @@ def member(files: zipfile.ZipFile, name: str) -> IO[bytes]:
     return files.open(info, "w", force_zip64=True)
 
 
-def write_csv(taken: ReportRun, out: IO[bytes]) -> None:
-    columns, text = taken.report.columns, io.TextIOWrapper(out, encoding="utf-8-sig", newline="")
+def write_csv(run: ReportRun, out: IO[bytes]) -> None:
+    columns = run.report.columns
+    text = io.TextIOWrapper(out, encoding="utf-8-sig", newline="")
     writer = csv.writer(text)
-    warning = [] if taken.source.checkpoint else ["NOT SIGNED"]  # a column, since a CSV has no other place for it
+    warning = [] if run.source.checkpoint else ["NOT SIGNED"]  # a column, since a CSV has no other place for it
     writer.writerow([*(column.name for column in columns), "Log size", *warning])
-    for row in taken.rows():
+    for row in run.rows():
         cells = (as_text(v or "") if c.kind == "text" else plain(v, c) for v, c in zip(row, columns, strict=True))
-        writer.writerow([*cells, taken.source.size, *warning])
+        writer.writerow([*cells, run.source.size, *warning])
     text.detach()
 
 
-def write_json(taken: ReportRun, out: IO[bytes], form: str = "json") -> None:
+def write_json(run: ReportRun, out: IO[bytes], form: str = "json") -> None:
     """For the screen, the first rows and the totals of them all. Money is cents."""
-    source, rows = taken.source, taken.rows(form)
+    source = run.source
+    rows = run.rows(form)
     with tempfile.TemporaryFile() as aside:  # so that a refusal comes before the first byte
         for number, row in enumerate(islice(rows, ON_SCREEN if form == "screen" else None)):
-            aside.write(b"," * bool(number) + orjson.dumps(row, option=orjson.OPT_OMIT_MICROSECONDS))
+            if number > 0:
+                aside.write(b",")
+            aside.write(orjson.dumps(row, option=orjson.OPT_OMIT_MICROSECONDS))
         for _ in rows:
             continue
         head = {
-            "about": taken.about()[:3],
+            "about": run.about()[:3],
             "size": source.size,
             "checkpoint": source.checkpoint and source.checkpoint.note,
-            "columns": [{"name": c.name, "kind": c.kind, "means": c.means} for c in taken.report.columns],
-            "count": taken.count,
-            "totals": taken.totals,
+            "columns": [{"name": c.name, "kind": c.kind, "means": c.means} for c in run.report.columns],
+            "count": run.count,
+            "totals": run.totals,
         }
         out.write(orjson.dumps(head)[:-1] + b',"rows":[')
         aside.seek(0)
@@ -127,8 +136,9 @@ def write_json(taken: ReportRun, out: IO[bytes], form: str = "json") -> None:
         out.write(b"]}")
 
 
-def write_xlsx(taken: ReportRun, out: IO[bytes]) -> None:
-    columns, options = taken.report.columns, {"constant_memory": True, "remove_timezone": True}
+def write_xlsx(run: ReportRun, out: IO[bytes]) -> None:
+    columns = run.report.columns
+    options = {"constant_memory": True, "remove_timezone": True}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as aside:
         with xlsxwriter.Workbook(aside, options | {"tmpdir": folder}) as book:
             looks = {
@@ -139,12 +149,13 @@ def write_xlsx(taken: ReportRun, out: IO[bytes]) -> None:
                 "text": "@",
             }
             formats = {kind: book.add_format({"num_format": look}) for kind, look in looks.items()}
-            sheet, about = book.add_worksheet("Report"), book.add_worksheet("About")
+            sheet = book.add_worksheet("Report")
+            about = book.add_worksheet("About")
             sheet.freeze_panes(1, 0)
             for i, column in enumerate(columns):
                 sheet.set_column(i, i, max(column.width, len(column.name)) + 2, formats[column.kind])
                 sheet.write_string(0, i, column.name, book.add_format({"bold": True}))
-            for number, row in enumerate(taken.rows("xlsx"), 1):
+            for number, row in enumerate(run.rows("xlsx"), 1):
                 for i, (value, column) in enumerate(zip(row, columns, strict=True)):
                     if isinstance(value, str):
                         sheet.write_string(number, i, value)
@@ -160,9 +171,9 @@ def write_xlsx(taken: ReportRun, out: IO[bytes]) -> None:
                             number, i, value / 100 if column.kind == "money" else value, formats[column.kind]
                         )
             about.set_column(0, 0, 120)
-            if not taken.source.checkpoint:
+            if not run.source.checkpoint:
                 about.activate()  # so that the warning is the first thing seen
-            for number, line in enumerate(taken.described().splitlines()):
+            for number, line in enumerate(run.described().splitlines()):
                 about.write_string(number, 0, line)
         aside.seek(0)
         while chunk := aside.read(2**16):

@@ -43,7 +43,9 @@ def build(view: BankedView) -> Screen:
 
 def _chosen(view: BankedView) -> Panel | None:
     """What the dealer opened, if it still makes sense."""
-    table, focus, seat = view.table, view.focus, view.focus.seat
+    table = view.table
+    focus = view.focus
+    seat = view.focus.seat
     if seat and (seat > table.game.seats or not table.box):
         return None
     if seat and table.rules.house_bank and table.round.is_banker(seat):
@@ -115,7 +117,8 @@ def _main(view: BankedView) -> Button | None:
 
 
 def _take_the_bank(view: BankedView) -> Button | None:
-    table, again = view.table, rotation.staying(view.table, view.context)
+    table = view.table
+    again = rotation.staying(view.table, view.context)
     hands = rotation.hands_banked(table, view.context, again.patron) if again else 0
     if table.round.unclaimed and hands < rotation.MAX_HANDS:
         return view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")

@@ -39,7 +39,8 @@ class Felt(Drawing):
 
 def banking(table: BankedTable, names: Names) -> str:
     """Who banks, and for how many hands."""
-    banker, run = table.round.banker, table.play.past.run
+    banker = table.round.banker
+    run = table.play.past.run
     if banker and banker.patron is None:
         return "The house banks"
     if banker and banker.patron:
@@ -53,7 +54,8 @@ def banking(table: BankedTable, names: Names) -> str:
 
 
 def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, names: Names) -> Felt:
-    round, due = table.round, rotation_clock.deadline(table)
+    round = table.round
+    due = rotation_clock.deadline(table)
     offers = [] if round.banker else rotation.offers(table, context)
     up_next = reckoning.waiting_for if reckoning else next((o.seat for o in offers if not o.passed_over), None)
     passed = {o.seat: _PASSED.get(o.passed_over or "", "") for o in offers if o.seated}
@@ -76,7 +78,8 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
 def _seat(
     table: BankedTable, seat: int, reckoning: Reckoning | None, names: Names, note: str, is_next: bool
 ) -> SeatView:
-    round, patron = table.round, table.play.seats.get(seat)
+    round = table.round
+    patron = table.play.seats.get(seat)
     rows = [row for row in reckoning.settlements if row.seat == seat] if reckoning else []
     marks = {"BANK": round.is_banker(seat), "ACTION": bool(reckoning and reckoning.first_seat == seat)}
     lines = [
@@ -104,7 +107,9 @@ def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
         kinds = {"back": wager.spot > 1, "pool": len(wager.parts) > 1}
         note = ", ".join(flags or [kind for kind, applies in kinds.items() if applies])
         return Line(amount, note, "flagged" if flags else "")
-    row, net, alone = rows[0], sum(row.net for row in rows), len(table.round.wagers_at(wager.seat)) == 1
+    row = rows[0]
+    net = sum(each.net for each in rows)
+    alone = len(table.round.wagers_at(wager.seat)) == 1
     if rows[1:]:
         return Line(payment(net) if net else "EVEN", "in all", "win" if net > 0 else "lose" if net else "push")
     notes = {

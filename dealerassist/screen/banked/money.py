@@ -42,7 +42,8 @@ def place_of(focus: Focus) -> Place:
 
 
 def panel(view: BankedView, place: Place) -> Panel | None:
-    parts, focus = place.parts(view.table), view.focus
+    parts = place.parts(view.table)
+    focus = view.focus
     if len(parts) > 1 and not focus.part:
         return _pool(view, place, parts)
     index = min((focus.part or 1) - 1, len(parts))
@@ -146,7 +147,8 @@ def _pool(view: BankedView, place: Place, parts: Parts) -> Panel:
 
 def for_patron(view: BankedView, place: Place, patron: int) -> Button | None:
     """What picking this patron does: it names a wager that is already there, or opens the pad for them."""
-    parts, name = place.parts(view.table), view.name(patron)
+    parts = place.parts(view.table)
+    name = view.name(patron)
     if len(parts) == 1 and not view.focus.part:
         return view.offer(place.command((Part(patron, parts[0].amount),)), name, focus=place.focus)
     trial = view.offer(place.command((*parts, Part(patron, view.table.rules.limits.chip))), name)
@@ -155,7 +157,8 @@ def for_patron(view: BankedView, place: Place, patron: int) -> Button | None:
 
 def _presets(table: BankedTable, place: Place) -> list[int]:
     """Recent amounts, then round ones; in rising order and fixed for the round, so that the hand finds them."""
-    limits, past = table.rules.limits, table.play.past
+    limits = table.rules.limits
+    past = table.play.past
     least = max(-(-limits.min // limits.chip) * limits.chip, limits.chip)
     if place.seat:
         recent = [*past.recent_wagers]

@@ -16,7 +16,8 @@ def collection(view: BankedView) -> Panel:
 
 def resume(view: BankedView) -> Panel:
     """Who banked last on paper, and then for how many hands."""
-    seat, seats = view.focus.then, sorted(view.table.play.seats)
+    seat = view.focus.then
+    seats = sorted(view.table.play.seats)
     if seat in seats:
         question = f"For how many hands running did seat {seat} bank?"
         buttons = [view.offer(f.Resume(seat, hands), label) for hands, label in ((1, "One hand"), (2, "Two hands"))]

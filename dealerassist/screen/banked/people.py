@@ -20,7 +20,8 @@ MAX_KNOWN = 12
 
 def who(view: BankedView) -> Panel:
     """Pick a patron: for a wager or a bank, or as the backliner who takes the bank."""
-    table, focus = view.table, view.focus
+    table = view.table
+    focus = view.focus
 
     def choose(patron: int) -> Button | None:
         if table.round.banker is None:
@@ -31,7 +32,8 @@ def who(view: BankedView) -> Panel:
 
     if focus.keys:
         return by_card(view, "Whose card is it?", choose, focus.seat, [])
-    round, past = table.round, table.play.past
+    round = table.round
+    past = table.play.past
     around: list[Wager | Bank] = [*round.wagers, *round.banks, *past.wagers, *past.banks]
     seated = [patron for _, patron in sorted(table.play.seats.items())]
     known = dict.fromkeys([*seated, *(part.patron for each in around for part in each.parts if part.patron)])
@@ -88,7 +90,8 @@ def _offer(view: BankedView, seat: int) -> tuple[list[str], Button | None, list[
 
 
 def _questions(view: BankedView, seat: int) -> list[str]:
-    table, facts = view.table, []
+    table = view.table
+    facts = []
     if table.round.wagers_at(seat) and table.round.banks and seat not in table.round.results:
         sure, in_play = live_ruling.sure_cover(table, seat)
         reach = "all" if sure == in_play else f"at least {dollars(sure)}" if sure else "perhaps none"

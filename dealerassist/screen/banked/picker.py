@@ -25,7 +25,9 @@ def _piece(tap: str) -> str:
 
 class _Picking:
     def __init__(self, view: BankedView, seat: int) -> None:
-        self.view, self.seat, self.game = view, seat, view.table.game
+        self.view = view
+        self.seat = seat
+        self.game = view.table.game
         self.supply = self.game.supply(view.table.rules.options)
         self.turn = settling.turn(view.table, seat, bool(view.focus.house))
         self.seen, self.taps = settling.seen(view.table, seat), list[str]()
@@ -84,8 +86,11 @@ class _Picking:
         return link(label or tap, self.view.focus.but(pieces=" ".join(taps), rank=None))
 
     def enter(self, text: str, label: str) -> Button | None:
-        view, seat, round = self.view, self.seat, self.view.table.round
-        hand, about = self.game.read(text, view.options, self.turn.is_banker), f"for seat {seat}"
+        view = self.view
+        seat = self.seat
+        round = self.view.table.round
+        hand = self.game.read(text, view.options, self.turn.is_banker)
+        about = f"for seat {seat}"
         if self.turn.house_way:
             draws = not self.game.advise(hand)[1]
             onward = view.focus.but(pieces=text, house=None) if draws else Focus()
@@ -98,8 +103,11 @@ class _Picking:
 
 
 def picker(view: BankedView, seat: int) -> Panel:
-    picking, focus, table = _Picking(view, seat), view.focus, view.table
-    draft, taps = picking.draft, picking.taps
+    picking = _Picking(view, seat)
+    focus = view.focus
+    table = view.table
+    draft = picking.draft
+    taps = picking.taps
     house_way = link("House way", focus.but(house=None if focus.house else 1), current=bool(focus.house))
     shows = {
         "picked": draft.shown,

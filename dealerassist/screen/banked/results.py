@@ -16,7 +16,8 @@ from dealerassist.table.wagers import Parts
 
 
 def dice(view: BankedView) -> Panel:
-    banker, game = view.table.round.banker, view.table.game
+    banker = view.table.round.banker
+    game = view.table.game
     assert banker
     totals = [view.offer(c.Dice(n), str(n), f"seat {game.first_seat(banker.seat, n)}") for n in range(3, 19)]
     return Panel("dice", "Dice total", {"totals": totals})
@@ -24,10 +25,12 @@ def dice(view: BankedView) -> Panel:
 
 def results(view: BankedView, reckoning: Reckoning, chosen: int | None = None) -> Panel:
     """Above, the seat last settled or the one chosen. Below, the buttons for the next seat or the one chosen."""
-    table, round = view.table, view.table.round
+    table = view.table
+    round = view.table.round
     about_a_hand = (e.SeatRead, e.HouseWayShown, e.HandEntered)
     latest = next((event.seat for event in last_events(table) if isinstance(event, about_a_hand)), None)
-    shown, seat = chosen or latest, chosen or reckoning.waiting_for
+    shown = chosen or latest
+    seat = chosen or reckoning.waiting_for
     readable = seat and (seat == reckoning.waiting_for or seat in round.results)
     shows = {
         "changes": () if chosen else changed_payments(table),
@@ -50,7 +53,9 @@ class _Reading:
     """A seat's result as the dealer taps it: one tap, or one for each hand of a split."""
 
     def __init__(self, view: BankedView, seat: int) -> None:
-        self._view, self._seat, focus = view, seat, view.focus
+        self._view = view
+        self._seat = seat
+        focus = view.focus
         self._hands = min(focus.hands or 1, view.table.game.most_hands)
         self._done = (focus.pieces or "").split()[: self._hands - 1]
         self._doubled = bool(focus.double) and view.table.game.most_hands > 1
@@ -75,7 +80,9 @@ class _Reading:
 
     @property
     def others(self) -> list[Button | None]:
-        game, focus, hands = self._view.table.game, self._view.focus, self._hands
+        game = self._view.table.game
+        focus = self._view.focus
+        hands = self._hands
         natural = self._button(NATURAL) if game.has_naturals and hands == 1 and not self._doubled else None
         if game.most_hands == 1:
             return [natural] if game.has_naturals else []
@@ -86,7 +93,8 @@ class _Reading:
     @property
     def following(self) -> list[Button | None]:
         """Asked before the seat is paid, and only when there is something to follow."""
-        table, seat = self._view.table, self._seat
+        table = self._view.table
+        seat = self._seat
         known = table.round.results.get(seat) or table.round.hands.get(seat, "")
         if not (self._hands > 1 or self._doubled or "|" in known or "+" in known):
             return []
@@ -104,7 +112,8 @@ class _Reading:
 
 
 def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, object]:
-    table, round = view.table, view.table.round
+    table = view.table
+    round = view.table.round
     assert round.banker
     rows = [row for row in reckoning.settlements if row.seat == seat]
     by_pieces = seat in round.hands and round.results.get(seat, round.hands[seat]) == round.hands[seat]
@@ -125,7 +134,8 @@ def _divided(view: BankedView, parts: Parts, amounts: tuple[int, ...] | None) ->
 
 
 def _banks(view: BankedView, reckoning: Reckoning) -> list[tuple[str, int, list[tuple[str, int]]]]:
-    found, chip = [], view.table.rules.limits.chip
+    found = []
+    chip = view.table.rules.limits.chip
     for number, (bank, net) in enumerate(zip(view.table.round.banks, reckoning.bank_nets, strict=False), 1):
         amounts = shares(net, [part.amount for part in bank.parts], chip) if len(bank.parts) > 1 else None
         found.append((f"Bank {number}", net, _divided(view, bank.parts, amounts)))
@@ -134,7 +144,8 @@ def _banks(view: BankedView, reckoning: Reckoning) -> list[tuple[str, int, list[
 
 def _pick(view: BankedView, seat: int) -> Button:
     """A player's pieces settle nothing without the banker's, so those are picked first."""
-    round, pieces = view.table.round, f"{view.table.game.piece}s"
+    round = view.table.round
+    pieces = f"{view.table.game.piece}s"
     assert round.banker
     if round.banker.seat not in round.hands:
         return link(f"Pick {pieces}", Focus("pick", round.banker.seat, then=seat), "the banker's first")
@@ -150,7 +161,8 @@ def _main(view: BankedView, seat: int, chosen: int | None) -> Button | None:
 
 
 def _actions(view: BankedView, seat: int, chosen: int | None) -> list[Button | None]:
-    table, round = view.table, view.table.round
+    table = view.table
+    round = view.table.round
     actions = [link("House way", Focus("pick", seat, house=1))] if settling.offers_house_way(table, seat) else []
     own = link(f"Seat {seat}'s {table.game.piece}s", Focus("pick", seat))
     if not chosen:

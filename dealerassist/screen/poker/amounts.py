@@ -27,7 +27,8 @@ def _pad(
     actions: list[Button | None],
 ) -> Panel:
     """`likely` amounts come before the multiples of the bet."""
-    limits, focus = view.table.rules.limits, view.focus
+    limits = view.table.rules.limits
+    focus = view.focus
     usual = (limits.min * times for times in (1, 2, 3, 4, 5, 6, 8, 10))
     presets = sorted([*dict.fromkeys(filter(None, [*likely, *usual]))][: chip_pad.PRESETS])
     keyed = view.offer(command(now + limits.chip - now % limits.chip), "Set", focus=onward, about=f"for {title}")
@@ -52,7 +53,8 @@ def _pad(
 
 
 def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
-    hand, here = game.hand, Focus(seat=seat)
+    hand = game.hand
+    here = Focus(seat=seat)
     up_card = game.game.keeps_up_cards and (seat in hand.live or hand.up_cards(seat))
     tabs = [
         link("Shows", cards.hand_focus(game, seat)),
@@ -69,7 +71,8 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
         view.offer(Leave(seat), "Leaves") if view.table.seats.get(seat) == hand.players[seat] else None,
         link("Seat…", Focus("about", seat)),
     ]
-    likely, now = reversed(hand.put_in.values()), hand.put_in.get(seat, 0)
+    likely = reversed(hand.put_in.values())
+    now = hand.put_in.get(seat, 0)
     title = f"Seat {seat} · {view.name(hand.players[seat])}"
     return _pad(view, title, "In all", lambda cents: c.PutIn(seat, cents), now, likely, here, tabs, actions)
 
@@ -81,20 +84,17 @@ def price_due(game: Pot, seat: int) -> int:
 
 
 def penalty(view: PokerView, game: Pot, seat: int) -> Panel:
-    title, likely = (
-        f"Seat {seat} pays the pot",
-        [price_due(game, seat), game.dead + sum(map(game.hand.staked, game.hand.players))],
-    )
+    title = f"Seat {seat} pays the pot"
+    likely = [price_due(game, seat), game.dead + sum(map(game.hand.staked, game.hand.players))]
     actions = [view.offer(c.Fold(seat), "Drops instead")]
     return _pad(view, title, "This time", lambda cents: c.PayPenalty(seat, cents), 0, likely, Focus(), [], actions)
 
 
 def checked(view: PokerView, game: Pot, seat: int) -> Panel:
-    now, here = game.hand.before_draw * (seat in game.hand.checked), Focus(seat=seat)
-    title, actions = (
-        f"Seat {seat} checked after the draw",
-        [view.offer(c.Checked(seat, 0), "Did not check", focus=here)],
-    )
+    now = game.hand.before_draw if seat in game.hand.checked else 0
+    here = Focus(seat=seat)
+    title = f"Seat {seat} checked after the draw"
+    actions = [view.offer(c.Checked(seat, 0), "Did not check", focus=here)]
     likely = [game.hand.before_draw]
     return _pad(view, title, "In before it", lambda cents: c.Checked(seat, cents), now, likely, here, [], actions)
 

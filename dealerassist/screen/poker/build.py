@@ -42,7 +42,8 @@ def _close(view: PokerView, game: Procedure) -> Button | None:
 
 def _main(view: PokerView, game: Procedure) -> Button | None:
     """Closing cannot be undone, so it asks first where a result is half entered."""
-    hand, close = game.hand, _close(view, game)
+    hand = game.hand
+    close = _close(view, game)
     if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
         close = link("Next hand…", Focus("unruled"), "with no result")
     return view.offer(c.Award(), game.awarding) or close
@@ -68,7 +69,9 @@ def _next_street(view: PokerView, game: Dealt) -> Button | None:
 
 def _chosen(view: PokerView) -> Panel | None:
     """What the dealer opened, if it still makes sense."""
-    table, game, seat = view.table, view.game, view.focus.seat
+    table = view.table
+    game = view.game
+    seat = view.focus.seat
     if seat and (seat > table.seat_count or not table.box):
         return None
     match view.focus.panel:
@@ -91,7 +94,8 @@ def _chosen(view: PokerView) -> Panel | None:
 
 
 def _games(view: PokerView) -> Panel:
-    rules, chosen = view.table.rules, view.table.play.choice
+    rules = view.table.rules
+    chosen = view.table.play.choice
     games = sorted((rules.name_of(game), game) for game in rules.pot_games)
     alike = Counter(name for name, _ in games)
     labels = {game: name if alike[name] == 1 else game for name, game in games}

@@ -30,7 +30,10 @@ def _keys(game: Procedure, used: list[str], button: Callable[[str], Button | Non
     """By rank and then suit, which the page lays out in columns."""
     left = game.deck - Counter(card[:2] for card in used)
     cards = [rank + suit for rank in (RANKS[-1], *RANKS[:-1]) for suit in SUITS if rank + suit in game.deck]
-    cards += [JOKER] * (JOKER in game.deck) + [JOKER_UP] * game.joker_up
+    if JOKER in game.deck:
+        cards.append(JOKER)
+    if game.joker_up:
+        cards.append(JOKER_UP)
     return [Key(card, card, button(card) if left[card[:2]] else None) for card in cards]
 
 
@@ -60,7 +63,8 @@ class _Picking:
         return send or (link(card, self.view.focus.but(pieces=" ".join(cards))) if len(cards) <= self.most else None)
 
     def panel(self, title: str, line: str, shown: str, done: str, *actions: Button | None) -> Panel:
-        view, picked = self.view, self.picked
+        view = self.view
+        picked = self.picked
         enough = len(picked) >= self.least and (picked or not self.least)
         main = self._send(picked, done) if enough else None
         refusal = refusal_of(view.table, self.command(picked), view.context) if enough and not main else None
@@ -102,7 +106,8 @@ def next_to_show(game: Procedure, after: int | None = None) -> Focus:
 
 
 def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
-    variant, up = game.game, game.hand.up_cards(seat)
+    variant = game.game
+    up = game.hand.up_cards(seat)
     least = variant.cards - int(variant.may_share_a_card and bool(game.hand.board))
     earned = up_cards.extras_earned(variant, up)
     most = least + variant.extra_cards

@@ -49,7 +49,11 @@ def _betting(game: Pot) -> bool:
 def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is_next: bool) -> SeatView:
     hand = game.hand if game else table.hand
     patron = table.seats.get(seat) or hand.players.get(seat)
-    marks = ("BUTTON",) * (seat == blinds.button(table)) + ("LEG",) * (seat in hand.legs)
+    marks: tuple[str, ...] = ()
+    if seat == blinds.button(table):
+        marks += ("BUTTON",)
+    if seat in hand.legs:
+        marks += ("LEG",)
     name = short(names.patron(patron)) if patron else None
     if game is None or hand.players.get(seat) != patron or not patron:
         return SeatView(seat, name, marks, (), "Sitting out" if seat in table.play.away else "", False)

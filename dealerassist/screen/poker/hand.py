@@ -61,7 +61,8 @@ def _owing(view: PokerView, game: Pot) -> list[Button | None]:
 
 
 def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
-    variant, hand = game.game, game.hand
+    variant = game.game
+    hand = game.hand
     up = up_cards.next_up(variant, hand) if variant.keeps_up_cards else None
     if not up and hand.shown and up_cards.wild_is_open(variant, hand):
         up = hand.live[0]

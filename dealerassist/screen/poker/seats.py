@@ -5,7 +5,7 @@ from dealerassist.screen.focus import Focus
 from dealerassist.screen.poker import amounts, cards
 from dealerassist.screen.poker.view import PokerView
 from dealerassist.screen.view import DONE, Panel, link
-from dealerassist.table import commands as shared
+from dealerassist.table import commands as shared_commands
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.chinese import Chinese
 from dealerassist.table.poker.pan import Pan
@@ -14,7 +14,8 @@ from dealerassist.table.poker.procedure import Procedure
 
 
 def panel(view: PokerView, seat: int) -> Panel:
-    table, game = view.table, view.game
+    table = view.table
+    game = view.game
     dealt_in = game and seat in game.hand.players and table.seats.get(seat) in (None, game.hand.players[seat])
     in_the_hand = _at_a_seat(view, game, seat) if game and dealt_in and view.focus.panel != "about" else None
     return in_the_hand or (_about(view, seat) if seat in table.seats else seating.empty_seat(view, seat))
@@ -42,8 +43,10 @@ def _at_a_seat(view: PokerView, game: Procedure, seat: int) -> Panel | None:
 
 
 def _about(view: PokerView, seat: int) -> Panel:
-    table, game, away = view.table, view.game, seat in view.table.play.away
-    moves = [view.offer(shared.Move(seat, to), str(to)) for to in range(1, table.seat_count + 1)]
+    table = view.table
+    game = view.game
+    away = seat in view.table.play.away
+    moves = [view.offer(shared_commands.Move(seat, to), str(to)) for to in range(1, table.seat_count + 1)]
     sits = view.offer(c.SitOut(seat, not away), "Is back" if away else "Sits out")
     has_leg = bool(game and seat in game.hand.legs)
     leg = view.offer(c.SetLeg(seat, not has_leg), "Has no leg" if has_leg else "Has a leg")
@@ -56,7 +59,7 @@ def _about(view: PokerView, seat: int) -> Panel:
         "facts": [fact for fact, holds in facts.items() if holds],
         "buttons": [*filter(None, [leg])],
         "moves": [*filter(None, moves)],
-        "actions": [view.offer(shared.Leave(seat), "Leaves"), sits, view.offer(c.SetButton(seat), "Button")],
+        "actions": [view.offer(shared_commands.Leave(seat), "Leaves"), sits, view.offer(c.SetButton(seat), "Button")],
     }
     banks = isinstance(game, Dealt) and seat == game.hand.button
     enters = game and not isinstance(game, Pot | Pan) and seat in game.hand.players and not banks

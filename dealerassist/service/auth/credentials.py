@@ -27,7 +27,8 @@ from dealerassist.service.auth.secrets import (
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.projections import room_settings
 
-MIN_PASSWORD, MAX_PASSWORD = 12, 200
+MIN_PASSWORD = 12
+MAX_PASSWORD = 200
 Columns = dict[str, str | None]  # of a row of `CREDENTIALS`
 
 

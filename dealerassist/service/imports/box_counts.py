@@ -47,7 +47,8 @@ def editable_by_import(conn: Connection, counts: Iterable[Count]) -> Editable:
 
 
 def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Preview, list[Count]]:
-    found, counts = Preview(), dict[tuple[str, int], tuple[int, Count]]()
+    found = Preview()
+    counts = dict[tuple[str, int], tuple[int, Count]]()
     for number, (label, amount, counters, day, table, shift) in rows:
         if not counters and any(re.fullmatch(r"(?i)(grand )?totals?:?", cell) for cell in (label, day, table, shift)):
             continue
@@ -114,7 +115,8 @@ def _box(conn: Connection, label: str, day: str, table: str, shift: str) -> Row[
 
 
 def _date(text: str) -> date:
-    words, found = " ".join(re.findall(r"[A-Za-z]+|\d+", re.sub(r"[ T]0?0:00(:00)?$", "", text))), set()
+    words = " ".join(re.findall(r"[A-Za-z]+|\d+", re.sub(r"[ T]0?0:00(:00)?$", "", text)))
+    found = set()
     for spelling in _SPELLINGS:
         try:
             found.add(datetime.strptime(words, spelling).date())  # noqa: DTZ007

@@ -50,7 +50,8 @@ class Preview:
 
 
 def _preview(rows: Rows, read: Callable[..., Person], on_record: Iterable[Person], key: str) -> Preview:
-    preview, known = Preview(), {person[key]: (person, "is on record") for person in on_record}
+    preview = Preview()
+    known = {person[key]: (person, "is on record") for person in on_record}
     for number, cells in rows:
         try:
             person = read(*cells)

@@ -97,9 +97,13 @@ def enter_late(
     with call.service.database.read() as conn:
         when = room_settings(conn).at(played_at)
     paper = paper_rounds.Paper(
-        *(when, dealer, banker_seat, dice, {each["seat"]: each["hand"] for each in lists["hands"]}),
-        tuple(Wager(*at, each) for at, each in sorted(wagers.items())),
-        tuple(Bank(None if n else banker_seat, parts(each)) for n, each in enumerate(lists["banks"])),
+        played_at=when,
+        dealer_badge=dealer,
+        banker_seat=banker_seat,
+        dice=dice,
+        hands={each["seat"]: each["hand"] for each in lists["hands"]},
+        wagers=tuple(Wager(seat, spot, each) for (seat, spot), each in sorted(wagers.items())),
+        banks=tuple(Bank(None if n else banker_seat, parts(each)) for n, each in enumerate(lists["banks"])),
     )
     table, round = paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper)
     return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}

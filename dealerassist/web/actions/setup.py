@@ -72,7 +72,8 @@ def _rules_form(form: Form) -> dict[str, Any]:
         return [{"from": read(start or "0"), "fee": read_dollars(fee)} for start, fee in pairs if fee.strip()]
 
     with service().database.read() as conn:
-        rules, most = rooms.starting_rules(conn, None, form.get("game")), form.get("max", "").strip()
+        rules = rooms.starting_rules(conn, None, form.get("game"))
+        most = form.get("max", "").strip()
     limits = {"min": read_dollars(form.get("min", "")), "chip": read_dollars(form.get("chip", ""))}
     typed = {name: ",".join(form.getlist(name)).strip() for name in rules.settings() if name in form}
     given = {

@@ -40,7 +40,8 @@ def _view(name: str) -> Callable[..., Reply]:
         given = shallow(body()) if ACTIONS[name].schema.fields else {}
         return perform(service(), actor(), name, in_path, given, request.headers.get("Idempotency-Key"), if_match())
 
-    view.__name__, view.__doc__ = name, ACTIONS[name].run.__doc__
+    view.__name__ = name
+    view.__doc__ = ACTIONS[name].run.__doc__
     return view
 
 

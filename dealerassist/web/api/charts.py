@@ -7,7 +7,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
 from dealerassist.common.fields import text
-from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.service import house_way_charts
 from dealerassist.web.api.answer_schema import schema_of
@@ -40,11 +40,11 @@ def download_chart(chart: str | None, format: str) -> Response:
     with service().database.read() as conn:
         stored = chart and house_way_charts.find(conn, house_way_charts.id_of(conn, chart))
     saving = {"Content-Disposition": f"attachment; filename=house-way.{format}"}
-    return Response(files.write(format, stored), mimetype=spreadsheets.TYPES[format], headers=saving)
+    return Response(house_way_sheets.write(format, stored), mimetype=spreadsheets.TYPES[format], headers=saving)
 
 
 @route(routes, "POST /house-ways", "set-up", _CHART, takes=FILE, query=ChartNameSchema(), status=201)
 def load_chart(name: str) -> house_way_charts.Loaded:
     """Load a chart from a CSV or XLSX body. A bad one is refused whole, with its rows named."""
     request.max_content_length = spreadsheets.MAX_BYTES
-    return house_way_charts.load(service(), actor(), name, files.read(request.get_data()))
+    return house_way_charts.load(service(), actor(), name, house_way_sheets.read(request.get_data()))

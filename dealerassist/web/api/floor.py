@@ -59,7 +59,7 @@ class DeckQuerySchema(Schema):
 def live_floor() -> dict[str, Any]:
     """Every table at a glance, with what needs attention first."""
     with service().database.read() as conn:
-        return {"items": floor_queries.glances(conn)}
+        return {"items": floor_queries.table_statuses(conn)}
 
 
 @route(routes, "GET /search", "read", ENTRIES, query=SearchQuerySchema())

@@ -128,9 +128,9 @@ def list_reports() -> dict[str, Any]:
 
 @route(routes, "GET /reports/<name>", "read", FILE, query=downloads.ReportSchema())
 @routes.doc(responses={"200": {"content": {"application/json": {"schema": TakenReportSchema}}}})  # type: ignore[untyped-decorator]
-def get_report(name: str, **asked: Any) -> Response:
+def get_report(name: str, **query: Any) -> Response:
     """A report, by default of today. In JSON money is cents, and in the other forms dollars."""
-    return downloads.report(name, **asked)
+    return downloads.report(name, **query)
 
 
 @route(routes, "GET /evidence", "read", FILE, query=downloads.EvidenceSchema())
@@ -140,9 +140,9 @@ def get_evidence(**days: Any) -> Response:
 
 
 @route(routes, "GET /regulator-request", "read", FILE, query=downloads.RequestSchema())
-def get_regulators_request(**asked: Any) -> Response:
+def get_regulators_request(**query: Any) -> Response:
     """The evidence, the reports, the rules and fees, and a separate roster, in one zip."""
-    return downloads.regulators_request(**asked)
+    return downloads.regulators_request(**query)
 
 
 @route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", ReceiptSchema)

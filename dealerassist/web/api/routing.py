@@ -30,7 +30,8 @@ def page_of(items: Sequence[T], limit: int, key: Callable[[T], object]) -> dict[
 
 
 def page_schema(item: type[Schema], key: fields.Field[Any]) -> type[Schema]:
-    key.allow_none, key.metadata = True, {"description": "Where the next page starts; null on the last."}
+    key.allow_none = True
+    key.metadata = {"description": "Where the next page starts; null on the last."}
     name = item.__name__.removesuffix("Schema") + "Page"
     return Schema.from_dict({"items": fields.List(fields.Nested(item), required=True), "next": key}, name=name)
 

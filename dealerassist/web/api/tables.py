@@ -83,9 +83,10 @@ def _view(table_id: str) -> TableAnswer:
 
 def _command_view(name: str) -> Callable[[str], Reply | Response]:
     def view(table: str) -> Reply | Response:
-        order = read_command_request(name, body())
-        key, previous = request.headers.get("Idempotency-Key", ""), request.headers.get(PREVIOUS_KEY["name"])
-        reply = commands.submit(service(), actor(), table, order, key, previous)
+        command_request = read_command_request(name, body())
+        key = request.headers.get("Idempotency-Key", "")
+        previous = request.headers.get(PREVIOUS_KEY["name"])
+        reply = commands.submit(service(), actor(), table, command_request, key, previous)
         if "error" not in reply:
             return reply
         try:
@@ -94,7 +95,8 @@ def _command_view(name: str) -> Callable[[str], Reply | Response]:
             now = {}
         return problem(**reply["error"] | now)
 
-    view.__name__, view.__doc__ = name.replace("-", "_"), COMMANDS[name].__doc__
+    view.__name__ = name.replace("-", "_")
+    view.__doc__ = COMMANDS[name].__doc__
     return view
 
 

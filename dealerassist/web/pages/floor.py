@@ -8,14 +8,12 @@ from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.fields import load, text
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports import patterns as report
+from dealerassist.reports import patterns as patterns_report
 from dealerassist.reports.entry_wording import in_words
 from dealerassist.reports.search import same_person
-from dealerassist.service import defective_decks, queries, staff
-from dealerassist.service import paper_rounds as service_incidents
-from dealerassist.service import patrons as people
-from dealerassist.store import log
-from dealerassist.store import table_state as store
+from dealerassist.service import defective_decks, paper_rounds, queries, staff
+from dealerassist.service import patrons as patron_service
+from dealerassist.store import log, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.web import floor_queries
 from dealerassist.web.auth import requires, service
@@ -49,7 +47,9 @@ def live() -> Response:
 @routes.get("/search")
 @requires("read")
 def search() -> str:
-    found, before, fault = list[Entry](), None, None
+    found = list[Entry]()
+    before = None
+    fault = None
     try:
         amount = request.args.get("amount", "").strip()
         found, before = floor_queries.find(
@@ -70,8 +70,8 @@ def search() -> str:
 def patterns() -> str:
     with service().database.snapshot() as conn:
         first, last = floor_queries.days(conn, **typed_in(floor_queries.DaysSchema), span=7)
-        found = report.patterns(conn, first, last)
-        return page(conn, "floor/patterns", found=found, measures=report.MEASURES, first=first, last=last)
+        found = patterns_report.patterns(conn, first, last)
+        return page(conn, "floor/patterns", found=found, measures=patterns_report.MEASURES, first=first, last=last)
 
 
 @routes.get("/incidents")
@@ -80,7 +80,7 @@ def incidents() -> str:
     deck = typed_in(_WORDS).get("deck")
     with service().database.read() as conn:
         touched = defective_decks.touched(conn, deck) if deck else None
-        return page(conn, "floor/incidents", touched=touched, tables=store.load_all(conn))
+        return page(conn, "floor/incidents", touched=touched, tables=table_state.load_all(conn))
 
 
 @routes.get("/sheets")
@@ -89,7 +89,7 @@ def sheets() -> str:
     first = position("first") or 1
     last = min(position("last") or first, first + 199)
     with service().database.read() as conn:
-        tables = {n: store.load(conn, service_incidents.sheet_table(conn, n)) for n in range(first, last + 1)}
+        tables = {n: table_state.load(conn, paper_rounds.sheet_table(conn, n)) for n in range(first, last + 1)}
         return page(conn, "floor/sheets", tables=tables)
 
 
@@ -97,13 +97,15 @@ def sheets() -> str:
 @requires("sign")
 def enter_sheet() -> str:
     """Asks when the round was dealt, and then for what the game of that time needs."""
-    sheet, rules, fault = position("sheet") or 0, None, None
+    sheet = position("sheet") or 0
+    rules = None
+    fault = None
     with service().database.read() as conn:
-        table = service_incidents.sheet_table(conn, sheet)
+        table = paper_rounds.sheet_table(conn, sheet)
         try:
             if typed := request.args.get("played_at"):
                 moment = room_settings(conn).at(load(_WHEN(), {"played_at": typed})["played_at"])
-                rules, _ = service_incidents.table_then(conn, table, moment, service().clock())
+                rules, _ = paper_rounds.table_then(conn, table, moment, service().clock())
         except Refusal as refusal:
             fault = refusal.detail
         return page(conn, "floor/paper", sheet=sheet, table_id=table, rules=rules, fault=fault)
@@ -114,7 +116,9 @@ def enter_sheet() -> str:
 def patrons() -> str:
     words = typed_in(_WORDS).get("q")
     with service().database.read() as conn:
-        found = people.matching(conn, words, A_PAGE) if words else people.newest_placeholders(conn, A_PAGE)
+        found = (
+            patron_service.matching(conn, words, A_PAGE) if words else patron_service.newest_placeholders(conn, A_PAGE)
+        )
         return page(conn, "floor/patrons", found=found, words=words)
 
 
@@ -122,6 +126,7 @@ def patrons() -> str:
 @requires("read")
 def patron(number: int) -> str:
     with service().database.snapshot() as conn:
-        found, ids = people.get(conn, number), same_person(conn, number)
-        shown = {"barred": people.is_barred(conn, ids[0]), "editable": people.editable(conn, found)}
+        found = patron_service.get(conn, number)
+        ids = same_person(conn, number)
+        shown = {"barred": patron_service.is_barred(conn, ids[0]), "editable": patron_service.editable(conn, found)}
         return page(conn, "floor/patron", patron=found, ids=ids, **shown)

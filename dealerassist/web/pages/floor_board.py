@@ -34,25 +34,25 @@ class Board:
 
     def draw(self) -> Markup:
         with service().database.read() as conn:
-            glances = floor_queries.glances(conn)
+            statuses = floor_queries.table_statuses(conn)
             waiting = alarms.waiting(conn)
         drawn = render_template(
             "floor/live.html",
             alarms=waiting,
-            rows=Markup("\n".join(self._row(glance) for glance in glances)),
-            tables=len(glances),
-            open=sum(glance.step != "closed" for glance in glances),
-            collected=sum(glance.collection for glance in glances),
-            pressing=sum(bool(glance.attention) for glance in glances),
+            rows=Markup("\n".join(self._row(status) for status in statuses)),
+            tables=len(statuses),
+            open=sum(status.step != "closed" for status in statuses),
+            collected=sum(status.collection for status in statuses),
+            pressing=sum(bool(status.attention) for status in statuses),
         )
         return Markup(drawn)
 
-    def _row(self, glance: TableStatus) -> str:
+    def _row(self, status: TableStatus) -> str:
         """Drawn again only if the table's status has changed."""
-        drawn_from, html = self._rows.get(glance.table, (None, ""))
-        if drawn_from is not glance and drawn_from != glance:  # the first test is the quick one
-            html = current_app.jinja_env.get_template("floor/glance.html").render(g=glance)
-        self._rows[glance.table] = glance, html
+        drawn_from, html = self._rows.get(status.table, (None, ""))
+        if drawn_from is not status and drawn_from != status:  # the first test is the quick one
+            html = current_app.jinja_env.get_template("floor/table_status.html").render(status=status)
+        self._rows[status.table] = status, html
         return html
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, request
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports import house_way_sheets
 from dealerassist.service import commands, house_way_charts
 from dealerassist.service.command_schemas import SCHEMAS, read_command_request
 from dealerassist.table.floor_commands import FloorCommand
@@ -33,17 +33,18 @@ def act(name: str) -> Response:
         for numeric, part in re.findall(r"<(int:)?(\w+)>", action.where)
     }
     body = action.from_form(request.form) if action.from_form else forms.as_json(action.schema, request.form)
-    key, seen = request.headers.get("Idempotency-Key"), seen_by_form() if action.edits else None
+    key = request.headers.get("Idempotency-Key")
+    seen = seen_by_form() if action.edits else None
     return json_response(perform(service(), actor(), name, in_path, body, key, seen))
 
 
 @routes.post("/tables/<table>/<name>")
 @requires("deal")
 def command(table: str, name: str) -> Response:
-    order = read_command_request(name, forms.as_json(SCHEMAS[name], request.form) if name in SCHEMAS else {})
-    if isinstance(order.command, FloorCommand):
-        order = replace(order, seen=seen_by_form())
-    reply = commands.submit(service(), actor(), table, order, request.headers.get("Idempotency-Key", ""))
+    command_request = read_command_request(name, forms.as_json(SCHEMAS[name], request.form) if name in SCHEMAS else {})
+    if isinstance(command_request.command, FloorCommand):
+        command_request = replace(command_request, seen=seen_by_form())
+    reply = commands.submit(service(), actor(), table, command_request, request.headers.get("Idempotency-Key", ""))
     return problem(**reply["error"]) if "error" in reply else json_response({"message": "That is recorded."})
 
 
@@ -62,10 +63,10 @@ def import_patrons() -> Response:
 @routes.post("/import/chart")
 @requires("set-up")
 def import_chart() -> Response:
-    chart = files.read(request.get_data())
+    chart = house_way_sheets.read(request.get_data())
     if "preview" not in request.args:
         house_way_charts.load(service(), actor(), request.args.get("name") or "House way", chart)
-    return json_response({"message": files.summary(chart)})
+    return json_response({"message": house_way_sheets.summary(chart)})
 
 
 @routes.post("/import/game")

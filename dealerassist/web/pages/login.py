@@ -31,7 +31,8 @@ _FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in 
 
 def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
     with service().database.read() as conn:
-        room, tablet = room_settings(conn), tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
+        room = room_settings(conn)
+        tablet = tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
     html = render_template(
         template,
         room=room,
@@ -49,7 +50,7 @@ def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
 @routes.get("/login")
 @requires("nothing")
 def form(refusal: Refusal | None = None) -> Response:
-    return _door("login.html", refusal, asked=request.args.get("with"))
+    return _door("login.html", refusal, chosen_way=request.args.get("with"))
 
 
 def _new_secrets(given: dict[str, str]) -> Secrets:
@@ -75,10 +76,12 @@ def _name_and_pin_origin(badge: str) -> tuple[str, str | None]:
 @routes.post("/login")
 @requires("nothing")
 def submit() -> BaseResponse:
-    tablet_token, given = request.cookies.get(TABLET_COOKIE, ""), None
+    tablet_token = request.cookies.get(TABLET_COOKIE, "")
+    given = None
     try:
         given = load(_FORM, request.form.to_dict())
-        badge, new = given["badge"], _new_secrets(given)
+        badge = given["badge"]
+        new = _new_secrets(given)
         if "pin" in request.form:
             issued = sign_in.with_pin(service(), badge, given["pin"], tablet_token, new)
         else:
@@ -142,7 +145,8 @@ def enrol() -> BaseResponse:
 
 def _sample_code() -> str:
     with service().database.read() as conn:
-        sample, number = room_settings(conn).sample, tablets.next_id(conn)
+        sample = room_settings(conn).sample
+        number = tablets.next_id(conn)
     if not sample or number > MAX_SAMPLE_TABLETS:
         raise Refusal("not-enrolled", "A tablet in this room is enrolled by a one-time code.")
     return tablets.add(service(), None, f"Sample tablet {number}")[1]

@@ -25,18 +25,24 @@ routes = Blueprint("reports", __name__)
 @routes.get("/reports/<name>")
 @requires("read")
 def show(name: str) -> str | Response:
-    filters, taken, job, fault = typed_in(downloads.ReportSchema), None, None, None
+    filters = typed_in(downloads.ReportSchema)
+    run = None
+    job = None
+    fault = None
     if "format" in request.args:
         return downloads.report(name, **filters)
     del filters["format"]
     downloads.require_report(name)
     try:
         job = downloads.job_for(name, "screen", filters)
-        taken = orjson.loads(b"".join(export_process.stream(service(), job)))
+        run = orjson.loads(b"".join(export_process.stream(service(), job)))
     except Refusal as refusal:
         fault = refusal.detail
     with service().database.read() as conn:
-        first, last = (job.scope.first, job.scope.last) if job else (today(conn).date,) * 2
+        if job:
+            first, last = job.scope.first, job.scope.last
+        else:
+            first = last = today(conn).date
         signed = (
             select(SIGN_OFFS)
             .filter_by(report=name)
@@ -50,7 +56,7 @@ def show(name: str) -> str | Response:
             "floor/report",
             name=name,
             reports=REPORTS,
-            taken=taken,
+            run=run,
             fault=fault,
             editable_count=counts.editable,
             **shown,
@@ -92,7 +98,8 @@ def receipt(table: str, round: int) -> Response:
 @requires("signed-in")
 def witness() -> Response:
     """The latest checkpoint, with the proof that it extends the one of this size that a browser holds."""
-    held, proof = request.args.get("size", 0, type=int), []
+    held = request.args.get("size", 0, type=int)
+    proof = []
     with service().database.read() as conn:
         checkpoint = checkpoints.latest(conn)
         try:

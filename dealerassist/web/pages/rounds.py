@@ -10,14 +10,13 @@ from sqlalchemy import Connection, select
 from dealerassist.common.fields import load
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.entry_wording import in_words
-from dealerassist.room.corrections import poker as corrections_poker
+from dealerassist.room.corrections import poker as poker_corrections
 from dealerassist.room.corrections.figures import Figures, differences, voided
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.screen.banked.felt import felt
-from dealerassist.screen.poker import felt as poker
-from dealerassist.service import corrections, decision_context, queries
-from dealerassist.service import floor_form_versions as floor_desk
+from dealerassist.screen.poker import felt as poker_felt
+from dealerassist.service import corrections, decision_context, floor_form_versions, queries
 from dealerassist.service.auth import signatures
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES
@@ -41,10 +40,8 @@ A_PAGE = 30
 def listing(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
-        closed, now = (
-            queries.rounds(conn, found.id, A_PAGE + 1, position("before")),
-            prompt(found, decision_context.context(service(), conn, None, found)),
-        )
+        closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
+        now = prompt(found, decision_context.context(service(), conn, None, found))
         return page(conn, "floor/rounds", table=found, rounds=closed[:A_PAGE], more=bool(closed[A_PAGE:]), prompt=now)
 
 
@@ -54,7 +51,7 @@ def desk(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         alone = supervisor_at(found, decision_context.context(service(), conn, actor(), found)) is not None
-        return page(conn, "floor/desk", table=found, alone=alone, editable=partial(floor_desk.editable, found))
+        return page(conn, "floor/desk", table=found, alone=alone, editable=partial(floor_form_versions.editable, found))
 
 
 @routes.get("/rounds/<int:number>")
@@ -62,7 +59,8 @@ def desk(table: str) -> str:
 def replay(table: str, number: int) -> str:
     with service().database.read() as conn:
         found = queries.table_with_round(conn, queries.table_for(conn, actor(), table).id, number)
-        frames, names = corrections.frames(conn, found.id, number), queries.names(conn)
+        frames = corrections.frames(conn, found.id, number)
+        names = queries.names(conn)
         step = min(position("step") or len(frames), len(frames))
         shown = _frame(frames[step - 1].table, frames[step - 1].entries[0].time, names) if frames else {}
         steps = {entry.seq: n for n, frame in enumerate(frames, 1) for entry in frame.entries}
@@ -79,7 +77,7 @@ def replay(table: str, number: int) -> str:
 
 def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
     if not isinstance(state, BankedTable):
-        return {"state": state, "felt": poker.felt(state, in_play(state), names)}
+        return {"state": state, "felt": poker_felt.felt(state, in_play(state), names)}
     reckoning = live_ruling.reckon(state)
     rows = reckoning.settlements if reckoning else ()
     return {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
@@ -121,7 +119,8 @@ def what_if(table: str, number: int) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         round = queries.closed_round(conn, found.id, number)
-        before, fault = corrections.figures_at(conn, round.latest), None
+        before = corrections.figures_at(conn, round.latest)
+        fault = None
         start = corrections.last_ruled(conn, round.latest)
         after: Figures | None = None
         try:
@@ -141,7 +140,7 @@ def what_if(table: str, number: int) -> str:
         }
         shown |= {
             "game": start.request and GAMES.get(start.request["game"]),
-            "poker": corrections_poker,
+            "poker": poker_corrections,
             "STILL_FREE": STILL_FREE,
         }
         return page(conn, "floor/what_if", table=found, round=round, fault=fault, **shown)

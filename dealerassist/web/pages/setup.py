@@ -5,13 +5,13 @@ from zoneinfo import available_timezones
 
 from flask import Blueprint, Response, request
 
-from dealerassist.reports import house_way_sheets as files
+from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.service import games, house_way_charts, queries, rooms
-from dealerassist.service import staff as people
-from dealerassist.service import tablets as devices
+from dealerassist.service import staff as staff_service
+from dealerassist.service import tablets as tablet_service
 from dealerassist.service.auth import attempts, credentials, logins
-from dealerassist.store import table_state as store
+from dealerassist.store import table_state
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages.common import page
 
@@ -22,11 +22,12 @@ routes = Blueprint("setup", __name__, url_prefix="/setup")
 @requires("set-up")
 def room() -> str:
     with service().database.read() as conn:
-        roles, tables = {person.role for person in people.everyone(conn) if person.active}, store.load_all(conn)
+        roles = {person.role for person in staff_service.everyone(conn) if person.active}
+        tables = table_state.load_all(conn)
         done = {
             "staff": {"dealer", "supervisor"} <= roles,
             "tables": bool(tables),
-            "tablets": any(tablet.status == "enrolled" for tablet in devices.everything(conn)),
+            "tablets": any(tablet.status == "enrolled" for tablet in tablet_service.everything(conn)),
             "dealt": any(queries.rounds(conn, table.id, 1) for table in tables),
         }
         return page(conn, "setup/room", done=done, editable=rooms.editable_room, zones=sorted(available_timezones()))
@@ -39,7 +40,7 @@ def tables() -> str:
         return page(
             conn,
             "setup/tables",
-            tables=store.load_all(conn),
+            tables=table_state.load_all(conn),
             games=games.listed(conn),
             charts=house_way_charts.everything(conn),
         )
@@ -50,7 +51,7 @@ def tables() -> str:
 def rules() -> str:
     """Of the table in the address, or of a new one. Another game can be asked for there too."""
     with service().database.snapshot() as conn:
-        table = store.load(conn, request.args["table"]) if request.args.get("table") else None
+        table = table_state.load(conn, request.args["table"]) if request.args.get("table") else None
         rules = rooms.starting_rules(conn, table.id if table else None, request.args.get("game"))
         shown = {"games": games.listed(conn), "charts": house_way_charts.everything(conn)}
         return page(
@@ -69,7 +70,9 @@ def game_file(game: str) -> Response:
 @requires("set-up")
 def chart(form: str) -> Response:
     return Response(
-        files.write(form, None), mimetype=spreadsheets.TYPES[form], headers={"Content-Disposition": "attachment"}
+        house_way_sheets.write(form, None),
+        mimetype=spreadsheets.TYPES[form],
+        headers={"Content-Disposition": "attachment"},
     )
 
 
@@ -80,18 +83,18 @@ def staff() -> str:
         states = {
             "locked": attempts.locked_out(service(), conn),
             "origins": credentials.origins(conn),
-            "editable": partial(people.editable, conn),
-            "editable_lock_outs": people.editable_lock_outs,
+            "editable": partial(staff_service.editable, conn),
+            "editable_lock_outs": staff_service.editable_lock_outs,
         }
-        return page(conn, "setup/staff", staff=people.everyone(conn), **states)
+        return page(conn, "setup/staff", staff=staff_service.everyone(conn), **states)
 
 
 @routes.get("/staff/<int:number>")
 @requires("set-up")
 def person(number: int) -> str:
     with service().database.snapshot() as conn:
-        found = people.by_id(conn, number)
-        return page(conn, "setup/person", person=found, editable=people.editable(conn, found))
+        found = staff_service.by_id(conn, number)
+        return page(conn, "setup/person", person=found, editable=staff_service.editable(conn, found))
 
 
 @routes.get("/tablets")
@@ -99,4 +102,4 @@ def person(number: int) -> str:
 def tablets() -> str:
     with service().database.read() as conn:
         in_force = logins.in_force(service(), conn, queries.names(conn))
-        return page(conn, "setup/tablets", tablets=devices.everything(conn), logins=in_force)
+        return page(conn, "setup/tablets", tablets=tablet_service.everything(conn), logins=in_force)

@@ -68,9 +68,9 @@ def screen(table: str) -> Response:
 def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
     read_focus(request.args)  # whatever can be refused is refused before the command is taken
-    order = read_command_request(name, read_json(request.get_data()))
+    command_request = read_command_request(name, read_json(request.get_data()))
     key = request.headers.get("Idempotency-Key", "")
-    reply = commands.submit(service(), actor(), table, order, key, _client_view().previous_key)
+    reply = commands.submit(service(), actor(), table, command_request, key, _client_view().previous_key)
     return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
 
 
