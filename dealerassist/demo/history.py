@@ -131,8 +131,15 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
 
 def _an_outage(service: Service, floor: Actor) -> None:
     sheet = paper_rounds.issue_sheets(service, floor, "2", 5).first
-    money = (Wager(2, 1, (Part(112, 10_000),)),), (Bank(1, (Part(113, 50_000),)),)
-    paper = paper_rounds.Paper(service.clock() - timedelta(hours=3), sample.ROBOTS[1].badge, 1, 9, {2: "win"}, *money)
+    paper = paper_rounds.Paper(
+        played_at=service.clock() - timedelta(hours=3),
+        dealer_badge=sample.ROBOTS[1].badge,
+        banker_seat=1,
+        dice=9,
+        hands={2: "win"},
+        wagers=(Wager(seat=2, spot=1, parts=(Part(patron=112, amount=10_000),)),),
+        banks=(Bank(seat=1, parts=(Part(patron=113, amount=50_000),)),),
+    )
     with service.database.read() as conn:
         second = Signature(staff.by_badge(conn, sample.STAFF[3].badge).id, supervises=True)
     paper_rounds.enter_late(service, floor, second, sheet, paper)

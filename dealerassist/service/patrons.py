@@ -47,9 +47,9 @@ def by_card(conn: Connection, card: str) -> PatronRecord | None:
 
 def page(conn: Connection, after: int, limit: int | None, unidentified: bool = False) -> list[PatronRecord]:
     query = select(PATRONS).where(PATRONS.c.id > after).order_by(PATRONS.c.id).limit(limit)
-    return [
-        PatronRecord(**row._asdict()) for row in conn.execute(query.filter_by(name=None) if unidentified else query)
-    ]
+    if unidentified:
+        query = query.filter_by(name=None)
+    return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
 
 
 def placeholder(tx: Transaction, at: AnyTable) -> int:
@@ -146,10 +146,8 @@ def matching(conn: Connection, text: str, limit: int) -> list[PatronRecord]:
     """By card, by id, or by part of a name."""
     number = int(text) if text.isdecimal() and len(text) < 10 else 0
     fits = (PATRONS.c.card == text) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
-    return [
-        PatronRecord(**row._asdict())
-        for row in conn.execute(select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit))
-    ]
+    query = select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit)
+    return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
 
 
 def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:

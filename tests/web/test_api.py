@@ -55,9 +55,16 @@ def test_bad_input_gets_a_problem_that_names_the_cause_and_changes_nothing(deali
 def test_odd_addresses_are_never_a_server_error(room):
     client = Client(app_for(room), room.token("201").token)
     for path in [
-        *("/api/v1/tables/%00", "/api/v1/tables/1/rounds/99999999999/entries", "/api/v1/tables/1/rounds/2/entries"),
-        *("/api/v1/entries?after=99999999999999999999", "/api/v1/entries?limit=0", "/api/v1/patrons?card=%00"),
-        *("/api/v1/tables?after=%00", "/floor/tables/%00", "/floor/tables/1/rounds/0", "/tables/%00/screen"),
+        "/api/v1/tables/%00",
+        "/api/v1/tables/1/rounds/99999999999/entries",
+        "/api/v1/tables/1/rounds/2/entries",
+        "/api/v1/entries?after=99999999999999999999",
+        "/api/v1/entries?limit=0",
+        "/api/v1/patrons?card=%00",
+        "/api/v1/tables?after=%00",
+        "/floor/tables/%00",
+        "/floor/tables/1/rounds/0",
+        "/tables/%00/screen",
     ]:
         assert client.get(path).status_code in (400, 404), path
     assert client.post("/api/v1/sessions", {"badge": "\0", "password": "x"}).status_code == 400

@@ -133,8 +133,23 @@ def test_a_secret_that_is_reset_while_it_is_being_checked_opens_nothing(lite_roo
 @pytest.mark.parametrize(
     "pin",
     [
-        *("0000", "1111", "1234", "4321", "7890", "2468", "1212", "123123", "112233", "0007", "123321", "2580", "1987"),
-        *("4827", "004827", "7284", "148275"),
+        "0000",
+        "1111",
+        "1234",
+        "4321",
+        "7890",
+        "2468",
+        "1212",
+        "123123",
+        "112233",
+        "0007",
+        "123321",
+        "2580",
+        "1987",
+        "4827",
+        "004827",
+        "7284",
+        "148275",
     ],
 )
 def test_a_guessable_pin_is_weak(pin):
@@ -144,8 +159,16 @@ def test_a_guessable_pin_is_weak(pin):
 @pytest.mark.parametrize(
     "password",
     [
-        *("password1234", "P@ssw0rd2026!", "aaaaaaaaaaaa", "123456789012", "qwertyuiop12", "xk7fxk7fxk7f"),
-        *("LuckyStar4827", "annlee-annlee1", "1q2w3e4r5t6y", " " * 12),
+        "password1234",
+        "P@ssw0rd2026!",
+        "aaaaaaaaaaaa",
+        "123456789012",
+        "qwertyuiop12",
+        "xk7fxk7fxk7f",
+        "LuckyStar4827",
+        "annlee-annlee1",
+        "1q2w3e4r5t6y",
+        " " * 12,
     ],
 )
 def test_a_guessable_password_is_weak(password):
