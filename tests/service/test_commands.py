@@ -142,7 +142,7 @@ def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
     patrons.identify(room.service, None, 7, name="Nguyễn 陈")
     with room.database.read() as conn:
         assert queries.names(conn).patron(guest) == "Nguyễn 陈"
-    assert not [e for e in room.entries() if "陈".encode() in e.line or b'"1007"' in e.line()]
+    assert not [e for e in room.entries() if "陈".encode() in e.line or b'"1007"' in e.line]
 
 
 def test_new_partners_in_one_pool_are_different_people_and_a_refused_one_gets_no_record(room):
