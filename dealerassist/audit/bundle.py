@@ -13,11 +13,12 @@ import orjson
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
 from dealerassist.audit.hash_checks import Fault, Mark, Unproved, walk
-from dealerassist.audit.merkle import Tree, leaf_hash
+from dealerassist.audit.merkle import Tree
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Round
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.upcast import upcast
 from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
+from dealerassist.audit.withheld import Withheld
 
 ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
 EARLIER = "earlier.jsonl"
@@ -104,7 +105,7 @@ def _corrected_rounds(bundle: zipfile.ZipFile) -> set[Round]:
 
 
 def _proved(
-    checkpoint: Checkpoint, given: Iterable[dict[str, Any]], stop: int, leaf_of: Callable[[bytes], bytes] = leaf_hash
+    checkpoint: Checkpoint, given: Iterable[dict[str, Any]], stop: int, leaf_of: Callable[[bytes], bytes]
 ) -> Iterator[tuple[int, bytes]]:
     """Entries that come singly, each with its proof. They must be in the log's order, and before `stop`."""
     last = -1
@@ -243,14 +244,15 @@ def _receipt(receipt: dict[str, Any], asked: VerifyOptions) -> Verdict:
     checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
     _signed(checkpoint, key, asked)
     replayer, entries = Replayer(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
-    for seq, line in _proved(checkpoint, [*receipt.get("earlier", ()), *receipt["entries"]], checkpoint.size):
+    given, withheld = [*receipt.get("earlier", ()), *receipt["entries"]], Withheld()
+    for seq, line in _proved(checkpoint, given, checkpoint.size, withheld.leaf_of):
         replayer.check_alone(seq, line)
     kinds = [entry["type"] for entry in entries]
     one_round = len({(entry["table"], entry["round"]) for entry in entries}) == 1
     if not one_round or kinds[0] not in CLOSES or set(kinds[1:]) - {"round.corrected"}:
         raise Fault("A receipt is the entry that closed one round, and then that round's corrections.")
     seqs = " and ".join(str(entry["seq"]) for entry in entries)
-    verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), replayer=replayer)
+    verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), replayer=replayer, withheld=withheld)
     verdict.notes.append(
         f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
     )

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 
 from dealerassist.audit.hash_checks import Json
+from dealerassist.common.money import read_dollars
 from dealerassist.room.events import split_arguments
 from dealerassist.table.event import typed_fields
 
@@ -29,6 +30,10 @@ _PARTIES = {
     "the drop box": "drop-box",
     "the other chips in the pot": "other-chips",
     "the next pot": "next-pot",
+}
+_RETURNS = {
+    "that nobody matched goes back.": "unmatched",
+    "bet after the draw goes back: a seven was checked.": "seven-checked",
 }
 _FOLDS = {"folds": "folded", "retires": "retired", "is struck out": "struck-out"}
 
@@ -68,13 +73,19 @@ def _settlement(row: Json) -> Json:
     return stated | {"reason": [_message(row["reason"])]}
 
 
+def _about_an_award(sentence: str) -> Json:
+    """The screen shows chips that go back apart from chips that are won, so those two sentences get their codes."""
+    amount, _, rest = sentence.partition(" ")
+    return {"code": _RETURNS[rest], "returned": read_dollars(amount)} if rest in _RETURNS else _message(sentence)
+
+
 def _ruling(ruling: Json) -> None:
     if "settlements" in ruling:
         ruling.update(kind="banked", settlements=[*map(_settlement, ruling["settlements"])])
         return
     ruling["kind"] = "poker"
     for award in ruling["awards"]:
-        award["reason"] = [_message(award["reason"])]
+        award["reason"] = [*map(_about_an_award, re.split(r"(?<=\.) ", award["reason"]))]
     for pot in ruling.get("pots", ()):
         for winner in pot["winners"]:
             winner["reason"] = _message(winner["reason"].replace(f" ({winner.get('cards')})", ""))

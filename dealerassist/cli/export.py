@@ -21,6 +21,9 @@ from dealerassist.service.imports import box_counts
 from dealerassist.store.files import written_whole
 
 _DAY = click.DateTime(["%Y-%m-%d"])
+_old_notes = click.option(
+    "--old-notes", is_flag=True, help="Keep the entries of format 1 that hold typed text, such as complaints."
+)
 _out = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 
 
@@ -63,9 +66,7 @@ def export() -> None:
 @_out
 @_days
 @click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to.")
-@click.option(
-    "--old-notes", is_flag=True, help="Keep the entries of format 1 that hold typed text, such as complaints."
-)
+@_old_notes
 def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days: Any) -> None:
     """The whole log, or some gaming days of it, as a zip that verifies offline."""
     held = tuple(each.size for each in read_checkpoints(checkpoint))
@@ -103,9 +104,10 @@ def request(out: Path, requester: str, case: str, **filters: Any) -> None:
 @click.argument("table")
 @click.argument("round", type=ID)
 @_out
-def receipt(table: str, round: int, out: Path) -> None:
+@_old_notes
+def receipt(table: str, round: int, out: Path, old_notes: bool) -> None:
     """One round, with the proof that it is in the log."""
-    _export("receipt", out, {"table": naming.table_id(table)}, "json", round=round)
+    _export("receipt", out, {"table": naming.table_id(table)}, "json", round=round, old_notes=old_notes)
 
 
 @export.command()

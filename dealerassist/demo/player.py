@@ -9,7 +9,7 @@ from dealerassist.rules.banked.games.base import Turn
 from dealerassist.rules.banked.showdown import NATURAL, written_reading
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.table import commands as c
-from dealerassist.table.banked import live_ruling, rotation, settling
+from dealerassist.table.banked import rotation, round_request, settling
 from dealerassist.table.banked.prompt import prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import MISDEALS
@@ -99,7 +99,7 @@ class Player(Seated[BankedTable]):
             picking = by_house or self._try(c.EnterHand(banker.seat, banks.text))
         while seat := self._waiting_for():
             if seat in table.round.ruled:
-                self._do(c.Read(seat, live_ruling.RULED))
+                self._do(c.Read(seat, round_request.RULED))
                 continue
             if self._chance(0.02) and self._try(c.Read(seat, "push")):  # a mis-tap
                 self._do(c.Undo())
@@ -129,5 +129,5 @@ class Player(Seated[BankedTable]):
                 taps.append(stock.pop())
 
     def _waiting_for(self) -> int | None:
-        reckoning = live_ruling.reckon(self.table)
+        reckoning = self.table.reckoning
         return reckoning.waiting_for if reckoning else None

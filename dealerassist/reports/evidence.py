@@ -1,7 +1,7 @@
 """Evidence bundles and receipts: the log's own bytes, with what proves them."""
 
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
 from typing import IO
@@ -81,9 +81,10 @@ def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
     return sorted(signing_keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
 
 
-def _with_proof(conn: Connection, seq: int, size: int, shown: Callable[[bytes], bytes] = bytes) -> dict[str, object]:
+def _with_proof(conn: Connection, seq: int, size: int, old_notes: bool) -> dict[str, object]:
+    line = earlier_entries.line_at(conn, seq)
     proof = [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]
-    return {"line": shown(earlier_entries.line_at(conn, seq)).decode(), "proof": proof}
+    return {"line": (line if old_notes else without_typed_text(line)).decode(), "proof": proof}
 
 
 def write_bundle(
@@ -93,7 +94,6 @@ def write_bundle(
 
     Entries of format 1 that hold typed text are withheld, unless `old_notes` are asked for.
     """
-    shown: Callable[[bytes], bytes] = bytes if old_notes else without_typed_text
     conn, checkpoint = source.conn, checkpoint_for(source, whole)
     first, stop = (0, source.size) if whole else _span(source)
     if not whole:
@@ -108,10 +108,10 @@ def write_bundle(
             files.writestr(bundle.PROOF, proof)
             with member(files, bundle.EARLIER) as file:
                 for seq in earlier:
-                    file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size, shown)) + b"\n")
+                    file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size, old_notes)) + b"\n")
         with member(files, bundle.ENTRIES) as entries:
             for some in log.lines(conn, first, stop):
-                entries.write(b"\n".join(map(shown, some)) + b"\n")
+                entries.write(b"\n".join(some if old_notes else map(without_typed_text, some)) + b"\n")
 
 
 def _proof(conn: Connection, first: int, stop: int, size: int, held: Iterable[int]) -> bytes:
@@ -139,7 +139,7 @@ def _readme() -> str:
     return introduction + "\n".join([*types, "", "MESSAGES, BY CODE", "", *messages, ""])
 
 
-def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int) -> None:
+def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int, old_notes: bool) -> None:
     """The entry that closed a round, and its corrections."""
     conn = source.conn
     queries.closed_round(conn, table, number)
@@ -148,8 +148,10 @@ def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int)
     receipt = {
         "checkpoint": checkpoint.note,
         "key": str(_keys(conn, checkpoint)[0]),
-        "entries": [_with_proof(conn, entry.seq, checkpoint.size) for entry in history],
-        "earlier": [_with_proof(conn, seq, checkpoint.size) for seq in earlier_entries.rules_for(conn, history)],
+        "entries": [_with_proof(conn, entry.seq, checkpoint.size, old_notes) for entry in history],
+        "earlier": [
+            _with_proof(conn, seq, checkpoint.size, old_notes) for seq in earlier_entries.rules_for(conn, history)
+        ],
     }
     if not receipt["earlier"]:
         del receipt["earlier"]

@@ -134,7 +134,7 @@ def _evidence(source: ReportSource, job: Job, out: IO[bytes]) -> None:
     if job.what == "evidence":
         evidence.write_bundle(source, out, job.whole, job.held, job.old_notes)
     elif job.what == "receipt":
-        evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0)
+        evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0, job.old_notes)
     else:
         from dealerassist.reports.regulator_request import write_request  # with ReportLab, which is slow to import
 

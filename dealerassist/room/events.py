@@ -274,7 +274,7 @@ class CommandRefused(Event, logged_as="command.refused"):
     def words(self, names: Names) -> str:
         asked = [f"{name} {value}" for name, value in self.arguments.items() if isinstance(value, int | str)]
         asked += [self.text_arguments] if self.text_arguments else []
-        why = self.code if self.detail in ("", LEFT_OUT) else self.detail
+        why = self.code.replace("-", " ") if self.detail in ("", LEFT_OUT) else self.detail
         return f"Refused, {self.command} ({', '.join(asked)}): {why}" if asked else f"Refused, {self.command}: {why}"
 
 

@@ -13,7 +13,6 @@ from dealerassist.screen.felt import Drawing, short
 from dealerassist.screen.focus import Focus
 from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable, prompt, refusal_of
-from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Command, Context, Undo, write_command
 from dealerassist.table.event import Names
@@ -119,7 +118,7 @@ class BankedView(BaseView):
 
     @cached_property
     def reckoning(self) -> Reckoning | None:
-        return live_ruling.reckon(self.table)
+        return self.table.reckoning
 
     @property
     def options(self) -> Options:

@@ -32,7 +32,7 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
-from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked import round_request
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import RoundClosed
 from dealerassist.table.dispatch import require_to_hold
@@ -88,7 +88,7 @@ def figures_at(conn: Connection, seq: int) -> Figures:
     assert entry.table and entry.round
     misdealt = frames(conn, entry.table, entry.round)[-1].table
     assert isinstance(misdealt, BankedTable)  # a misdeal in poker has no collection
-    return replace(figures, paid=banked.fees_paid(live_ruling.request(misdealt)))
+    return replace(figures, paid=banked.fees_paid(round_request.request(misdealt)))
 
 
 def last_ruled(conn: Connection, seq: int) -> Figures:

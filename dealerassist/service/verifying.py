@@ -24,6 +24,8 @@ from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
 from dealerassist.table.event import typed_fields
 
+MAX_NOTES_NAMED = 20
+
 
 def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
     # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
@@ -81,11 +83,21 @@ def check(conn: Connection, asked: VerifyOptions, beside: Checkpoint | None = No
 
 def _check_notes(conn: Connection, first: int, stop: int) -> None:
     may_have_notes = log.ENTRIES.c.type.in_([name for name in EVENT_TYPES if typed_fields(name)])
+    named: list[str] = []
+    count = 0
     for seq, _, _ in earlier_entries.scan(conn, first, stop, may_have_notes):
         try:
-            notes.check(conn, read_entry(earlier_entries.line_at(conn, seq)))
+            entry = read_entry(earlier_entries.line_at(conn, seq))
+            damaged = notes.damaged(conn, entry)
         except (ValueError, TypeError, LookupError) as error:
             raise Fault(f"Entry {seq} is not in the log's format: {error!r}.") from None
+        count += len(damaged)
+        if len(named) < MAX_NOTES_NAMED:
+            named += [f"entry {seq} ({entry.type}, {name})" for name in damaged]
+    if count:
+        how_many = "a note beside it is" if count == 1 else f"{count:,} notes beside it are"
+        others = ", and others" if count > len(named) else ""
+        raise Fault(f"Every entry holds, but {how_many} missing or changed: {', '.join(named)}{others}.")
 
 
 def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:

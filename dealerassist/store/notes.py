@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
-from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.notes import SALT_BYTES, Note
 from dealerassist.store.models import StoredNote, core
 from dealerassist.table.event import Event, typed_fields
@@ -40,8 +39,7 @@ def attach(conn: Connection, entry: Entry) -> Entry:
     return replace(entry, notes={name: note for name, note in found.items() if note.matches(entry.data.get(name))})
 
 
-def check(conn: Connection, entry: Entry) -> None:
+def damaged(conn: Connection, entry: Entry) -> list[str]:
+    """The fields whose notes are missing, or have been changed."""
     sound = attach(conn, entry).notes or {}
-    for name in entry.hashed_fields:
-        if name not in sound:
-            raise Fault(f"The note of entry {entry.seq} ({entry.type}, {name}) is missing, or has been changed.")
+    return [name for name in entry.hashed_fields if name not in sound]

@@ -42,7 +42,7 @@ class Party:
 
     def is_called(self, name: str) -> bool:
         """A request may name it by its id, or in words."""
-        return name in (self.id, str(self))
+        return name.lower() in (self.id, str(self))
 
     @property
     def fee(self) -> "Party":

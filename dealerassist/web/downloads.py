@@ -22,8 +22,12 @@ class RangeSchema(Schema):
     last = fields.Date(metadata={"description": "The last of them."})
 
 
-class EvidenceSchema(RangeSchema):
+class OldNotesSchema(Schema):
     old_notes = fields.Boolean(metadata={"description": "Keep the entries of format 1 that hold typed text."})
+
+
+class EvidenceSchema(RangeSchema, OldNotesSchema):
+    pass
 
 
 class RequestSchema(RangeSchema):
@@ -76,5 +80,5 @@ def regulators_request(requester: str, case: str, **filters: Any) -> Response:
     return download(job_for("request", "zip", filters, requester=requester, case=case))
 
 
-def receipt(table: str, round: int) -> Response:
-    return download(job_for("receipt", "json", {"table": naming.table_id(table)}, round=round))
+def receipt(table: str, round: int, old_notes: bool = False) -> Response:
+    return download(job_for("receipt", "json", {"table": naming.table_id(table)}, round=round, old_notes=old_notes))

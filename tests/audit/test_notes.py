@@ -95,6 +95,6 @@ def test_an_edited_note_fails_verify_and_is_never_shown(room, edit):
         conn.execute(EDITS[edit](conn.execute(NOTES.select()).one()))
     (held,) = room.entries("dispute.opened")
     for asked in (VerifyOptions(), VerifyOptions(replay=False)):
-        with pytest.raises(Fault, match=rf"The note of entry {held.seq} \(dispute.opened, complaint\)"):
+        with pytest.raises(Fault, match=rf"missing or changed: entry {held.seq} \(dispute.opened, complaint\)"):
             verifying.verify(room.service, asked)
     assert DAMAGED in FloorOffice(room).client.get("/floor/search?kind=dispute.opened").text

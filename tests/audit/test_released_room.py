@@ -18,6 +18,7 @@ from dealerassist.audit.merkle import leaf_hash
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.reports import exports
 from dealerassist.reports.report import Scope
+from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.service import backup, checkpoints, verifying
 from dealerassist.store.database import Database
 from tests.support.eventful import PRIVATE
@@ -128,6 +129,23 @@ def test_its_typed_text_goes_out_when_that_is_asked_for_and_then_all_is_proved(o
     assert b"555-0142" in unpacked(content)
     assert said(content, tmp_path, HELD).startswith("The log holds: ")
     assert office.room.entries("export.made")[-1].data["scope"] == {"old_notes": True}
+
+
+def test_a_receipt_for_an_old_round_withholds_its_reasons_unless_they_are_asked_for(office, tmp_path):
+    receipt = office.client.get("/api/v1/tables/N/rounds/1/receipt").data
+    assert b"555-0142" not in receipt
+    assert "\n1 old entry is withheld" in said(receipt, tmp_path)
+    address = re.search(r'href="([^"]*old_notes[^"]*)"', office.client.get("/floor/tables/N/rounds/1").text)[1]
+    assert said(office.client.get(address).data, tmp_path).startswith("The log holds: ")
+    assert b"555-0142" in office.client.get("/api/v1/tables/N/rounds/1/receipt?old_notes=true").data
+
+
+def test_an_old_hand_shows_the_bet_that_went_back_apart_from_the_pot(office):
+    ruling = next(each for each in office.room.entries("round.settled") if each.table == "L").event.ruling
+    assert [str(why_returned(award)) for award in ruling.awards[:2]] == [
+        "$8 bet after the draw goes back: a seven was checked.",
+        "$16 bet after the draw goes back: a seven was checked.",
+    ]
 
 
 def hiding(forger, entry, **changes):

@@ -145,6 +145,6 @@ def test_a_room_loads_its_own_game_sets_a_table_up_and_the_floor_corrects_a_hand
     desk.page.wait_for_selector("#corrected")
     desk.look("poker-corrected").page.goto(f"{desk.url}/tables/30/rule-card")
     assert "Twos are wild." in desk.look("poker-rule-card").page.inner_text("main")
-    found = lite_room.entries("round.corrected")[0].data["differences"]
-    assert [(each["who"], each["now"] - each["was"]) for each in found] == [("seat 1", 1300), ("seat 2", -1300)]
+    found = lite_room.entries("round.corrected")[0].event.differences
+    assert [(str(each.party), each.short) for each in found] == [("seat 1", 1300), ("seat 2", -1300)]
     verifying.verify(lite_room.service)

@@ -17,7 +17,6 @@ from dealerassist.rules.banked.games.base import Turn
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.ruling import rule as rule_on
 from dealerassist.service import rooms, verifying
-from dealerassist.table.banked import live_ruling
 from dealerassist.table.commands import Context, write_command
 from dealerassist.table.wagers import total_of
 from tests.support.felt import rules
@@ -162,7 +161,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
         @invariant()
         def no_bank_passes_its_stake_and_nobody_banks_a_third_hand(self):
             table = self.dealer.table
-            if reckoning := live_ruling.reckon(table):
+            if reckoning := table.reckoning:
                 for bank, net in zip(table.round.banks, reckoning.bank_nets, strict=False):
                     assert abs(net) <= total_of(bank.parts)
             assert not table.play.past.run or max(table.play.past.run.hands, table.play.past.run.seat_hands) <= 2

@@ -12,7 +12,6 @@ from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.table.any_table import advance, decide, prompt
-from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import Box, Dealer
@@ -86,7 +85,7 @@ class Felt:
     def finish(self):
         """Every seat pushes."""
         self.deal()
-        while seat := live_ruling.reckon(self.table).waiting_for:
+        while seat := self.table.reckoning.waiting_for:
             self.do("read", seat=seat, hand="push")
         return self.do("close")
 

@@ -11,7 +11,7 @@ from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.showdown import show_down
 from dealerassist.rules.settings import Charts, with_chart
-from dealerassist.table.banked.live_ruling import fees_due
+from dealerassist.table.banked.round_request import fees_due
 from dealerassist.table.closing import Forgone
 from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.table.payouts import place

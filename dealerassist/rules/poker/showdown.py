@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, logged, say
+from dealerassist.common.messages import Message, Sentences, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.limits import Limits
@@ -119,7 +119,7 @@ def _award(ruling: PokerRuling, seat: int, unmatched: int, void: int, showed: bo
 
 def why_returned(award: Award) -> Sentences:
     """The part of its reason that is about chips going back."""
-    return Sentences(each for each in award.reason if each.wording in (_UNMATCHED, _SEVEN_CHECKED, AS_WRITTEN))
+    return Sentences(each for each in award.reason if each.wording in (_UNMATCHED, _SEVEN_CHECKED))
 
 
 def pot_name(number: int, pots: int) -> Message:

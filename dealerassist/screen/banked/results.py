@@ -10,7 +10,7 @@ from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import live_ruling, settling
+from dealerassist.table.banked import round_request, settling
 from dealerassist.table.prompt import changed_payments, last_events
 from dealerassist.table.wagers import Parts
 
@@ -153,7 +153,7 @@ def _pick(view: BankedView, seat: int) -> Button:
 
 
 def _main(view: BankedView, seat: int, chosen: int | None) -> Button | None:
-    if ruled := view.offer(c.Read(seat, live_ruling.RULED), f"Settle seat {seat}", "as the floor ruled"):
+    if ruled := view.offer(c.Read(seat, round_request.RULED), f"Settle seat {seat}", "as the floor ruled"):
         return None if view.focus.double or view.focus.hands else ruled  # which would leave the raise out
     entered = view.table.round.hands.get(seat)
     settle = view.offer(c.Read(seat, entered), f"Settle seat {seat}", "on the hand entered") if entered else None

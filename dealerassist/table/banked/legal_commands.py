@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import live_ruling, rotation, settling
+from dealerassist.table.banked import rotation, round_request, settling
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import Part, total_of
 
@@ -25,9 +25,9 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
         yield from (c.Sit(seat, unseated_patron), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
         yield from (c.Move(seat, to) for to in seats)
         yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),))
-        yield from (c.Read(seat, reading) for reading in (*OUTCOMES, live_ruling.RULED))
+        yield from (c.Read(seat, reading) for reading in (*OUTCOMES, round_request.RULED))
     yield from (c.Follow(w.seat, w.spot, (w.seat, w.spot) in round.not_following) for w in round.wagers)
-    if round.banker and live_ruling.reckon(table):
+    if round.banker and table.reckoning:
         yield c.EnterHand(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=False))
         yield c.HouseWay(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=True))
 

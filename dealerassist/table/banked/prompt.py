@@ -28,7 +28,7 @@ MAX_CALLS = 4  # in the line
 def prompt(table: BankedTable, context: Context) -> Prompt:
     if waiting := waiting_on_the_floor(table, context):
         return waiting
-    reckoning = live_ruling.reckon(table)
+    reckoning = table.reckoning
     plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
     return _with_last_event(table, reckoning, plain)
 

@@ -13,7 +13,7 @@ from dealerassist.rules.settings import with_chart
 from dealerassist.table import closing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked import live_ruling, round_request
 from dealerassist.table.banked.apply import with_event
 from dealerassist.table.banked.guards import require_banker
 from dealerassist.table.banked.state import BankedTable
@@ -107,14 +107,14 @@ def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
     """What a seat that the floor has ruled on is settled on. The dealer still says how it was split and doubled."""
     round = table.round
     outcome = round.ruled[seat].outcome
-    if given == live_ruling.RULED:
+    if given == round_request.RULED:
         if seat in round.results:
             return round.results[seat]
         entered = round.hands.get(seat, "")
         if "|" in entered or "+" in entered:
             result = outcome or "push"
             return " | ".join(f"+{result}" if "+" in hand else result for hand in entered.split("|"))
-        return live_ruling.RULED
+        return round_request.RULED
     reading = dealers_reading(table.game, given)
     if not reading or any(result.natural or result.outcome != outcome for result in reading):
         if outcome and table.game.max_hands > 1:
@@ -133,7 +133,7 @@ def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
 def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Event]:
     if waiting_for := _require_deal(table).waiting_for:
         raise out_of_order(say("Seat {seat} has not been settled.", seat=waiting_for))
-    request = live_ruling.request(table)
+    request = round_request.request(table)
     ruled = ruling.rule(request)
     return [closing.RoundSettled(**_closing(table), revision=ruling.REVISION, request=request.to_json(), ruling=ruled)]
 
@@ -155,7 +155,7 @@ def _closing(table: BankedTable) -> dict[str, Any]:
     return closed | {
         "collection": fees.total,
         "rates": fees.rates,
-        "forgone": live_ruling.forgone(table),
+        "forgone": round_request.forgone(table),
         "box": round.box,
         "deck": table.deck,
     }
@@ -188,7 +188,7 @@ def _all_naturals(table: BankedTable, hands: dict[int, BankedHand]) -> bool:
 
 def _require_deal(table: BankedTable) -> Reckoning:
     require_banker(table)
-    reckoning = live_ruling.reckon(table)
+    reckoning = table.reckoning
     if reckoning is None:
         if table.round.bets_closed:
             raise out_of_order(say("Enter the dice first."))

@@ -2,10 +2,13 @@
 
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.banked.request import FloorCall
+from dealerassist.rules.banked.ruling import Reckoning, reckon
+from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
 from dealerassist.table.parties import Party
@@ -105,7 +108,7 @@ class Play:
         return next((seat for seat, seated in self.seats.items() if seated == patron), None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class BankedTable(BaseTable):
     rules: BankedRules
     _: KW_ONLY
@@ -118,6 +121,12 @@ class BankedTable(BaseTable):
     @property
     def round(self) -> Round:
         return self.play.round
+
+    @cached_property
+    def reckoning(self) -> Reckoning | None:
+        """The round as far as it is settled; nothing until it is known where action starts. Every button asks."""
+        begun = self.round.dice is not None if self.game.dice else self.round.bets_closed
+        return reckon(round_request.request(self)) if begun else None
 
     @property
     def game(self) -> Game[Any]:

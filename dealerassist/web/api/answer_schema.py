@@ -2,10 +2,10 @@
 
 The schema only documents the answer. mypy holds the code that builds the answer to the same type.
 
-- `NotRequired` marks a key that may be left out, and `| None` a value that may be null.
+- `NotRequired`, `OMIT_NONE` or `OMIT_ZERO` marks a key that may be left out, and `| None` a value that may be null.
 - A string in `Annotated` is the field's description.
 - A marshmallow schema in `Annotated` describes a `dict` that another package builds.
-- `dict` in `Annotated` documents a dataclass as just an object, whose fields the API does not promise.
+- A message is a string, since an answer has it in words.
 """
 
 from collections.abc import Mapping
@@ -16,13 +16,17 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from marshmallow import Schema, fields, validate
+from pydantic.fields import FieldInfo
 
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
+from dealerassist.common.messages import Message, Sentences
+from dealerassist.rules.poker.answer import Payment
 from dealerassist.service.house_way_charts import Loaded
 from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Part
 
 # Classes whose own names would be taken, or unclear, in the OpenAPI document.
-_RENAMED = {Part: "Money", Loaded: "Chart", PromptText: "Prompt"}
+_RENAMED = {Payment: "SeatPayment", Part: "Money", Loaded: "Chart", PromptText: "Prompt"}
 
 
 @cache
@@ -39,13 +43,16 @@ def _field(hint: Any, required: bool = True, **options: Any) -> fields.Field[Any
         return _field(arguments[0], required=False, **options)
     if origin in (Union, UnionType) and arguments[1:] == (NoneType,):
         return _field(arguments[0], required, allow_none=True, **options)
+    if origin is Annotated and OMIT_NONE in arguments:
+        return _field(get_args(arguments[0])[0], required=False, **options)
     if origin is Annotated:
+        required = required and OMIT_ZERO not in arguments
         for extra in arguments[1:]:
+            if isinstance(extra, FieldInfo) and extra.alias:
+                options["data_key"] = extra.alias
             if isinstance(extra, str):
                 options["metadata"] = {"description": extra}
         for extra in arguments[1:]:
-            if extra is dict:
-                return fields.Dict(required=required, **options)
             if isinstance(extra, type) and issubclass(extra, Schema):
                 return fields.Nested(extra, required=required, **options)
         return _field(arguments[0], required, **options)
@@ -54,6 +61,8 @@ def _field(hint: Any, required: bool = True, **options: Any) -> fields.Field[Any
 
 def _plain_field(hint: Any, **options: Any) -> fields.Field[Any]:
     origin, arguments = get_origin(hint), get_args(hint)
+    if hint in (Message, Sentences):
+        return fields.String(**options)
     if is_dataclass(hint) or is_typeddict(hint):
         return fields.Nested(schema_of(hint), **options)
     if origin in (list, tuple):

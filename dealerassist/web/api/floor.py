@@ -78,9 +78,8 @@ def get_round(table: str, round: int) -> RoundDetailAnswer:
     """A closed round, as it was played and as it stands. A dealer sees only the table that they hold."""
     with service().database.read() as conn:
         found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
-        rows = conn.execute(
-            select(DIFFERENCES).filter_by(table_id=found.table, number=round).order_by(DIFFERENCES.c.seq)
-        )
+        stored = conn.execute(select(DIFFERENCES).filter_by(table_id=found.table, number=round))
+        rows = sorted(stored, key=lambda row: (row.seq, str(party_with_id(row.party))))
         differences = [
             {
                 "correction": row.seq,

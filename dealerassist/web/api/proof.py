@@ -145,7 +145,9 @@ def get_regulators_request(**query: Any) -> Response:
     return downloads.regulators_request(**query)
 
 
-@route(routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", ReceiptSchema)
-def get_receipt(table: str, round: int) -> Response:
+@route(
+    routes, "GET /tables/<table>/rounds/<int:round>/receipt", "read", ReceiptSchema, query=downloads.OldNotesSchema()
+)
+def get_receipt(table: str, round: int, old_notes: bool = False) -> Response:
     """A round's receipt, which verifies alone."""
-    return downloads.receipt(table, round)
+    return downloads.receipt(table, round, old_notes)

@@ -3,10 +3,13 @@
 An answer that is built in `web/api/` has a type instead: see `answer_schema.py`.
 """
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import Schema, fields, validate
 
+from dealerassist.rules.banked.answer import BankedRuling
+from dealerassist.rules.poker.answer import PokerRuling
+from dealerassist.table.closing import RoundKind
 from dealerassist.table.prompt import PromptText
 from dealerassist.web.api.answer_schema import schema_of
 
@@ -23,10 +26,6 @@ def words(doc: str = "", among: tuple[str, ...] = (), **kwargs: Any) -> Any:
     return _of(fields.String, doc=doc, validate=validate.OneOf(among) if among else None, **kwargs)
 
 
-def flag(doc: str = "", **kwargs: Any) -> Any:
-    return _of(fields.Boolean, doc=doc, **kwargs)
-
-
 def anything(doc: str = "", **kwargs: Any) -> Any:
     return _of(fields.Dict, doc=doc, **kwargs)
 
@@ -39,79 +38,15 @@ def many(item: Any, doc: str = "", **kwargs: Any) -> Any:
     return _of(fields.List, fields.Nested(item) if isinstance(item, type) else item, doc=doc, **kwargs)
 
 
-class SettlementSchema(Schema):
-    seat = number()
-    spot = number()
-    hand = number("1, unless the hand was split.")
-    outcome = words("Left out for a seat that was never read.", ("win", "push", "lose"), always=False)
-    cover = words(among=("full", "partial", "none"))
-    in_play = number("The wager, cut to the maximum.")
-    net = number("What the player gains, after commission and apart from fees.")
-    commission = number(always=False)
-    shares = many(number(), "Each partner's part of `net`, for a pool.", always=False)
-    bank_left = number("What the banks still cover after this row.", always=False)
-    reason = words()
+def _ruling_fields() -> dict[str, Any]:
+    """Those of both kinds. None is always there, since a request with no seats is answered with only `banker`."""
+    found = {**schema_of(PokerRuling)().fields, **schema_of(BankedRuling)().fields}
+    for field in found.values():
+        field.required = False
+    return found | {"kind": words(among=get_args(RoundKind), always=False)}
 
 
-class BankResultSchema(Schema):
-    net = number()
-    shares = many(number(), always=False)
-
-
-class CollectionSchema(Schema):
-    players = number()
-    banks = number()
-
-
-class FlagSchema(Schema):
-    flag = words()
-    seat = number()
-    spot = number(always=False)
-
-
-class ShownHandSchema(Schema):
-    seat = number(always=False)
-    hand = words("As set, high hand first.", always=False)
-
-
-class AwardSchema(Schema):
-    seat = number()
-    cents = number("All that is pushed to the seat. In Chinese Poker and Pan, its net.")
-    reason = words()
-
-
-class WinnerSchema(AwardSchema):
-    side = words(among=("high", "low"), always=False)
-    cards = words("The five that won.", always=False)
-
-
-class PotSchema(Schema):
-    cents = number()
-    seats = many(number(), "Who contests it.")
-    winners = many(WinnerSchema)
-
-
-PaymentSchema = Schema.from_dict(
-    {"from": number(), "to": number(), "cents": number(), "reason": words(always=False)}, name="SeatPayment"
-)
-
-
-class RulingSchema(Schema):
-    kind = words("Left out where only a hand is set.", ("banked", "poker"), always=False)
-    awards = many(AwardSchema, "In the poker room, in the order of the request's seats.", always=False)
-    pots = many(PotSchema, "The main pot first.", always=False)
-    collection = number("What came out of the pots.", always=False)
-    carried = number("In Guts and Two-Leg Stud, what goes on to the next hand.", always=False)
-    leg = number("The seat that wins its first leg.", always=False)
-    matches = many(anything(), "In Guts, each `seat` that matches the pot, and its `cents`.", always=False)
-    payments = many(PaymentSchema, "Who pays whom, in Chinese Poker and Pan.", always=False)
-    banker = one(ShownHandSchema, "With no seats in the request, the whole answer.", always=False)
-    first_seat = number(always=False)
-    seats = many(ShownHandSchema, always=False)
-    settlements = many(SettlementSchema, "In order of action.", always=False)
-    banks = many(BankResultSchema, always=False)
-    fees = one(CollectionSchema, always=False)
-    flags = many(FlagSchema, always=False)
+RulingSchema = Schema.from_dict(_ruling_fields(), name="Ruling")
 
 
 class EventSchema(Schema):

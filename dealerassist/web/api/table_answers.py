@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
+from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.rules.settings import Options
 from dealerassist.table.banked.rotation import Offer
@@ -10,10 +11,11 @@ from dealerassist.table.base import Call
 from dealerassist.table.poker.state import Forced
 from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Bank, Parts
-from dealerassist.web.api.schemas import RulingSchema, SettlementSchema
+from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.schemas import RulingSchema
 
 RulingJson = Annotated[dict[str, Any], RulingSchema]
-SettlementJson = Annotated[dict[str, Any], SettlementSchema]
+SettlementJson = Annotated[dict[str, Any], schema_of(Settlement)]
 BandJson = Annotated[dict[str, int], BandSchema]
 
 

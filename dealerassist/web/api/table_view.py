@@ -123,7 +123,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
 
 def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names: Names) -> None:
     banker = table.round.banker
-    reckoning = live_ruling.reckon(table)
+    reckoning = table.reckoning
     fees = live_ruling.collection(table)
     answer["seats"] = [_banked_seat(table, seat, fees.spots, names) for seat in range(1, table.game.seats + 1)]
     answer["offers"] = [] if banker else rotation.offers(table, context)

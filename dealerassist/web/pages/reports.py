@@ -91,7 +91,7 @@ def regulators_request() -> Response:
 @routes.get("/proof/receipt/<table>/<int:round>")
 @requires("read")
 def receipt(table: str, round: int) -> Response:
-    return downloads.receipt(table, round)
+    return downloads.receipt(table, round, **typed_in(downloads.OldNotesSchema))
 
 
 @routes.get("/witness")

@@ -21,7 +21,6 @@ from dealerassist.service.auth import signatures
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.any_table import AnyTable, prompt
-from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
@@ -78,7 +77,7 @@ def replay(table: str, number: int) -> str:
 def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
     if not isinstance(state, BankedTable):
         return {"state": state, "felt": poker_felt.felt(state, in_play(state), names)}
-    reckoning = live_ruling.reckon(state)
+    reckoning = state.reckoning
     rows = reckoning.settlements if reckoning else ()
     return {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
 

@@ -351,3 +351,13 @@ def test_the_next_up_card_goes_on_round_the_table(game, streets, cards, followin
 
 def test_in_curacao_no_two_players_share_a_rank():
     assert "Bury it" in PokerFelt("curacao-stud", 1, 2).up(s2="Ks").refusal("up-card", seat=1, card="Kd").detail
+
+
+def test_undoing_back_to_an_earlier_result_tells_the_dealer_what_to_put_right():
+    felt = PokerFelt("holdem", 1, 2).enter((1, 10, "As Ah"), (2, 10, "Ks Kh"), board="2c 5d 9h Jc 3s")
+    assert felt.award() == {1: 18}
+    assert felt.do("fold", seat=1).award() == {2: 18}
+    changed = felt.do("undo").do("undo").events[-1].changes
+    assert [(each.seat, each.was, each.now) for each in changed] == [(1, 0, 1800), (2, 1800, 0)]
+    assert "If chips have moved, put seats 1 and 2 right." in felt.prompt.detail
+    assert felt.do("close").replayer.rounds == 1
