@@ -35,14 +35,14 @@ _PUT_RIGHT, _KEPT = (
 )
 
 
-def verify_file(path: Path, asked: VerifyOptions) -> Verdict:
+def verify_file(path: Path, options: VerifyOptions) -> Verdict:
     try:
         with path.open("rb") as file:
             start = b"" if file.peek(2).startswith(b"PK") else file.read(MAX_SMALL_FILE + 1)
         if start.lstrip().startswith(b"{") and len(start) <= MAX_SMALL_FILE:
-            return _receipt(orjson.loads(start), asked)
+            return _receipt(orjson.loads(start), options)
         with zipfile.ZipFile(path) as bundle:
-            return _bundle(bundle, asked)
+            return _bundle(bundle, options)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -56,9 +56,9 @@ def verify_file(path: Path, asked: VerifyOptions) -> Verdict:
         raise Unproved(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
 
 
-def _signed(checkpoint: Checkpoint, key: PublicKey, asked: VerifyOptions) -> None:
-    if not checkpoint.signed_by(asked.keys or [key]):
-        raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if asked.keys else 'its own key'}.")
+def _signed(checkpoint: Checkpoint, key: PublicKey, options: VerifyOptions) -> None:
+    if not checkpoint.signed_by(options.keys or [key]):
+        raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if options.keys else 'its own key'}.")
 
 
 def _small(bundle: zipfile.ZipFile, name: str) -> str:
@@ -84,12 +84,12 @@ def _chunks(bundle: zipfile.ZipFile, name: str) -> Iterator[bytes]:
             yield (chunk + rest).removesuffix(b"\n")
 
 
-def _lines(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Iterator[bytes]:
+def _lines(bundle: zipfile.ZipFile, options: VerifyOptions) -> Iterator[bytes]:
     done = 0
     for chunk in _chunks(bundle, ENTRIES):
         yield from chunk.split(b"\n")
         done += len(chunk)
-        asked.progress(done, bundle.getinfo(ENTRIES).file_size)
+        options.progress(done, bundle.getinfo(ENTRIES).file_size)
 
 
 def _corrected_rounds(bundle: zipfile.ZipFile) -> set[Round]:
@@ -125,29 +125,29 @@ def _earlier(bundle: zipfile.ZipFile) -> Iterator[dict[str, Any]]:
         yield from map(orjson.loads, chunk.split(b"\n"))
 
 
-def _bundle(bundle: zipfile.ZipFile, asked: VerifyOptions) -> Verdict:
+def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
     checkpoint, keys = read_checkpoint(_small(bundle, CHECKPOINT)), [*map(read_key, _small(bundle, KEY).split())]
-    _signed(checkpoint, keys[0], asked)
+    _signed(checkpoint, keys[0], options)
     part = orjson.loads(_small(bundle, PROOF)) if PROOF in bundle.namelist() else None
     first, stop = (part["first"], part["stop"]) if part else (0, checkpoint.size)
     tree = Tree(first, [*map(unwritten, part["edge"])] if part else [])
     if len(tree.edge) != first.bit_count() or not 0 <= first < stop <= checkpoint.size:
         raise Fault(f"Its {PROOF} does not fit its checkpoint.")
-    verdict, held = Verdict(tree, first), asked.held_marks(keys)
+    verdict, held = Verdict(tree, first), options.held_marks(keys)
     marks = [mark for mark in held if first <= mark.size <= stop or not part]
     verdict.anchored_to = max((mark.size for mark in marks), default=0)
     untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] if stop == checkpoint.size else []
 
-    replayer = Replayer(_corrected_rounds(bundle), has_all_earlier=not first) if asked.replay else None
+    replayer = Replayer(_corrected_rounds(bundle), has_all_earlier=not first) if options.replay else None
     verdict.replayer, brought = replayer, 0
-    for seq, line in _proved(checkpoint, _earlier(bundle), first, verdict.withheld.leaf_of):
+    for seq, line in _proved(checkpoint, _earlier(bundle), first, verdict.withheld.read_leaf):
         brought += 1
         if replayer:
             replayer.check_alone(seq, line)
-    start = _day_before(bundle, asked, first) if replayer and asked.resumes_at else first
+    start = _day_before(bundle, options, first) if replayer and options.resumes_at else first
     days = _Days(replayer, start)
-    walk(_lines(bundle, asked), tree, sorted(marks + own), days, verdict.withheld.leaf_of)
+    walk(_lines(bundle, options), tree, sorted(marks + own), days, verdict.withheld.read_leaf)
     verdict.notes += days.origins
     if tree.size != stop:
         raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
@@ -199,9 +199,9 @@ def _anchored(verdict: Verdict, untied: list[Mark]) -> Verdict:
     return verdict
 
 
-def _day_before(bundle: zipfile.ZipFile, asked: VerifyOptions, first: int) -> int:
+def _day_before(bundle: zipfile.ZipFile, options: VerifyOptions, first: int) -> int:
     """Where a replay has to start, to reach the entries after a held checkpoint."""
-    lines = zip(range(first, asked.resumes_at), _lines(bundle, asked), strict=False)
+    lines = zip(range(first, options.resumes_at), _lines(bundle, options), strict=False)
     return max((seq for seq, line in lines if _DAY in line[:100]), default=first)
 
 
@@ -240,12 +240,12 @@ class _Days:
         return f"{which} complete{so_far}, in a log of {size:,} entries."
 
 
-def _receipt(receipt: dict[str, Any], asked: VerifyOptions) -> Verdict:
+def _receipt(receipt: dict[str, Any], options: VerifyOptions) -> Verdict:
     checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
-    _signed(checkpoint, key, asked)
+    _signed(checkpoint, key, options)
     replayer, entries = Replayer(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
     given, withheld = [*receipt.get("earlier", ()), *receipt["entries"]], Withheld()
-    for seq, line in _proved(checkpoint, given, checkpoint.size, withheld.leaf_of):
+    for seq, line in _proved(checkpoint, given, checkpoint.size, withheld.read_leaf):
         replayer.check_alone(seq, line)
     kinds = [entry["type"] for entry in entries]
     one_round = len({(entry["table"], entry["round"]) for entry in entries}) == 1
@@ -256,4 +256,4 @@ def _receipt(receipt: dict[str, Any], asked: VerifyOptions) -> Verdict:
     verdict.notes.append(
         f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
     )
-    return _anchored(verdict, _tie(asked.held_marks([key]), checkpoint, {}, verdict))
+    return _anchored(verdict, _tie(options.held_marks([key]), checkpoint, {}, verdict))

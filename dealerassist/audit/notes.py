@@ -7,7 +7,7 @@ guess at what it says.
 from dataclasses import dataclass
 from hashlib import sha256
 
-SALT_BYTES = 16
+SALT_BYTES = 16  # part of the log's format: under any other length, every stored note would fail its check
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,7 +40,7 @@ class Verdict:
     notes: list[str] = field(default_factory=list)
     withheld: Withheld = field(default_factory=Withheld)
 
-    def lines(self, asked: VerifyOptions) -> list[str]:
+    def lines(self, options: VerifyOptions) -> list[str]:
         size, first = self.tree.size, self.first
         which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
         has_gaps = self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
@@ -64,7 +64,7 @@ class Verdict:
             )
         else:
             said.append("A held checkpoint covers every entry.")
-        if not asked.keys:
+        if not options.keys:
             said.append(
                 "No --key was given, so the key is unanchored: it came with the log, and anyone could have made both."
             )

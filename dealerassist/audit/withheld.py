@@ -53,8 +53,10 @@ class Withheld:
     bearing_on_money: list[int] = field(default_factory=list)
     _last_real_line: bytes | None = None
 
-    def leaf_of(self, line: bytes) -> bytes:
-        if not line.endswith(b'"}'):  # as no entry's own line does
+    def read_leaf(self, line: bytes) -> bytes:
+        """The line's hash in the tree. A withheld entry is counted, and gives the hash that it stands for."""
+        is_a_copy = line.endswith(b'"}')  # it ends with that hash, where a real entry ends with its `data` object
+        if not is_a_copy:
             self._last_real_line = line
             return leaf_hash(line)
         copy = orjson.loads(line)

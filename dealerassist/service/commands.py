@@ -11,13 +11,13 @@ from sqlalchemy.exc import IntegrityError
 from dealerassist.common.messages import ENGLISH
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
-from dealerassist.service import checkpoints, decision_context, floor_form_versions, losses, patrons
+from dealerassist.service import checkpoints, decision_context, floor_form_versions, lost_records, patrons
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor, find_actor, find_actors
 from dealerassist.service.auth.sign_in import hand_over
 from dealerassist.service.command_schemas import CommandRequest
 from dealerassist.service.idempotency import IdempotencyKey, Reply, clash, first_replies, store_replies
-from dealerassist.service.losses import ClientView
+from dealerassist.service.lost_records import ClientView
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
 from dealerassist.table import commands as c
@@ -105,9 +105,10 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
             if tap.request.seen is not None:
                 floor_form_versions.require_unchanged(table, actor, tap.request)
             after, reply = _execute(tx, actor, tap, table)
-            if after:
+            if after is not None:
                 changed.append(after)
-            if after or reply["error"]["code"] != "needs-supervisor":  # so that the same key may come back signed
+            may_come_back_signed = "error" in reply and reply["error"]["code"] == "needs-supervisor"
+            if not may_come_back_signed:
                 to_keep.append((tap.key, reply))
         replies.append(reply)
     table_state.save(tx.conn, changed, now)
@@ -116,9 +117,9 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
 
 
 def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
-    if lost := losses.check_client(
-        tx, actor, table, ClientView(tap.request.version, tap.request.round, tap.previous_key)
-    ):
+    """The table after the tap, or None if the tap is refused; and the reply."""
+    seen = ClientView(tap.request.version, tap.request.round, tap.previous_key)
+    if lost := lost_records.check_client(tx, actor, table, seen):
         return None, {"error": {"code": lost.code, "detail": lost.detail}}
     context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
     try:

@@ -18,7 +18,7 @@ from dealerassist.store.models import StoredReply, core
 from dealerassist.store.prepared import Prepared, PreparedForMany
 
 REPLIES = core(StoredReply)
-KEY_LASTS = timedelta(days=7)
+KEY_LASTS = timedelta(days=7)  # must stay longer than the tablet's own, in web/static/lost_records.js
 
 
 def _select_replies(ids_and_keys: list[BindParameter[Any]]) -> ClauseElement:

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, tuple_
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import checkpoints, gaming_days, losses
+from dealerassist.service import checkpoints, gaming_days, lost_records
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import LOGINS
 from dealerassist.service.auth.secrets import forget_old_attempts
@@ -37,7 +37,7 @@ def tick(service: Service) -> None:
         for code, count in refusals.items():
             service.unlogged_refusals.add(code, count)
         raise
-    losses.check_own_commits(service)
+    lost_records.check_own_commits(service)
     checkpoints.sign_if_due(service)
     search.keep_up(service.database)
     service.database.checkpoint_wal()

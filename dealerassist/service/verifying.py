@@ -27,40 +27,40 @@ from dealerassist.table.event import typed_fields
 MAX_NOTES_NAMED = 20
 
 
-def verify(service: Service, asked: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
+def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
     # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
     beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
-        verdict = check(conn, asked, beside)
+        verdict = check(conn, options, beside)
         _check_notes(conn, verdict.first, verdict.tree.size)
-    if asked.replay and not verdict.first:
+    if options.replay and not verdict.first:
         size = verdict.tree.size
-        store_rebuild.compare(service.database, lambda done: asked.progress(size + min(done, size), 2 * size))
+        store_rebuild.compare(service.database, lambda done: options.progress(size + min(done, size), 2 * size))
         verdict.notes.insert(0, "Every derived table is what the log gives.")
     return verdict
 
 
-def check(conn: Connection, asked: VerifyOptions, beside: Checkpoint | None = None) -> Verdict:
+def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = None) -> Verdict:
     """Checks the log as it is now. Tables may play on meanwhile."""
     last = conn.execute(LATEST).first()
     newest = read_checkpoint(last.note) if last else None
     head, past = log.extent(conn)
     own = signing_keys.public_keys(conn)
-    held = asked.held_marks(own)
-    if asked.keys and not (newest.signed_by(asked.keys) if newest else own[0] in asked.keys):
+    held = options.held_marks(own)
+    if options.keys and not (newest.signed_by(options.keys) if newest else own[0] in options.keys):
         raise Fault("The log is not signed by the key that you gave.")
     # A replay has to start where a gaming day does.
-    days = select(DAYS.c.opened).where(DAYS.c.seq < min(asked.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
+    days = select(DAYS.c.opened).where(DAYS.c.seq < min(options.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
     # One tree is checked against the checkpoints, and the other against the hashes stored with each entry.
     tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
     kept = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
-    replayer = _replayer(conn, first, head) if asked.replay else None
+    replayer = _replayer(conn, first, head) if options.replay else None
     verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), replayer)
-    passes = 2 if asked.replay and not first else 1
-    lines = as_stored(_counted(log.stored(conn, first, head.size), asked, head.size * passes), kept)
+    passes = 2 if options.replay and not first else 1
+    lines = as_stored(_counted(log.stored(conn, first, head.size), options, head.size * passes), kept)
     walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.replayer)
     if past is not None:
         raise Fault(f"Entry {past} is stored past the head, which counts {head.size} entries.")
@@ -128,17 +128,17 @@ def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[
         yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
 
 
-def _counted(rows: Iterator[Stored], asked: VerifyOptions, total: int) -> Iterator[Stored]:
+def _counted(rows: Iterator[Stored], options: VerifyOptions, total: int) -> Iterator[Stored]:
     for row in rows:
         if row.seq % 2000 == 0:
-            asked.progress(row.seq, total)
+            options.progress(row.seq, total)
         yield row
 
 
-def rebuild(service: Service, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
+def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Every table waits until it is done."""
     with service.database.write(whole_room=True, long=True) as conn:
-        size = remake_if_sound(conn, asked)
+        size = remake_if_sound(conn, options)
         tx = Transaction(service, conn)
         tx.record(Rebuilt())
         tx.finish()
@@ -146,10 +146,10 @@ def rebuild(service: Service, asked: VerifyOptions = VerifyOptions()) -> int:  #
     return size
 
 
-def remake_if_sound(conn: Connection, asked: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
+def remake_if_sound(conn: Connection, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Remake the derived tables, unless the log's hashes do not hold. Returns its size."""
     tree, head = Tree(), log.head(conn)
-    lines = as_stored(_counted(log.stored(conn), asked, head.size), tree)
+    lines = as_stored(_counted(log.stored(conn), options, head.size), tree)
     store_rebuild.remake(conn, (log.read(conn, line) for line in lines))
     if (tree.size, tree.edge) != (head.size, head.edge):
         raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")

@@ -35,7 +35,9 @@ class TableKind:
     new_table: Callable[[str, Any], AnyTable]
     advance: Callable[[Any, Sequence[Event]], AnyTable]
     decide: Callable[[Any, Command, Context], list[Event]]
-    handled: Callable[[Any, Command, Context], list[Event]]  # refuses as `decide` does, but gives only the main events
+    main_events: Callable[
+        [Any, Command, Context], list[Event]
+    ]  # refuses as `decide` does, but gives only the main events
     prompt: Callable[[Any, Context], Prompt]
     samples: Callable[[Any, Context], Iterable[Command]]
     rule_card: Callable[[Any, str | None], dict[str, list[str]]]
@@ -46,7 +48,7 @@ _KINDS = {
         new_table=BankedTable,
         advance=banked_apply.advance,
         decide=banked_decide.decide,
-        handled=banked_decide.handled,
+        main_events=banked_decide.main_events,
         prompt=banked_prompt.prompt,
         samples=banked_commands.samples,
         rule_card=lambda rules, game_id: banked_card.rule_card(rules),  # a banked table has only one game
@@ -55,7 +57,7 @@ _KINDS = {
         new_table=PokerTable,
         advance=poker_apply.advance,
         decide=poker_decide.decide,
-        handled=poker_decide.handled,
+        main_events=poker_decide.main_events,
         prompt=poker_prompt.prompt,
         samples=lambda table, context: poker_commands.samples(table),
         rule_card=poker_card.rule_card,
@@ -90,7 +92,7 @@ def decide(table: AnyTable, command: Command, context: Context) -> list[Event]:
 
 def refusal_of(table: AnyTable, command: Command, context: Context) -> Refusal | None:
     try:
-        _kind(table.rules).handled(table, command, context)
+        _kind(table.rules).main_events(table, command, context)
     except Refusal as refusal:
         return Refusal(refusal.code, refusal.message)  # with no traceback, which would keep the caller's frames alive
     return None

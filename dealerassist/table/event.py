@@ -14,7 +14,8 @@ from dealerassist.common.json_forms import read_json_as, write_json
 Written = tuple[str, dict[str, Any]]
 
 # For a field that holds what a person typed, or may quote it. The log can never be erased, so the text is kept beside
-# it, and the entry has only a hash in this field. See `audit/notes.py`.
+# it, and the entry has only a hash in this field. See `audit/notes.py`. Such a field is never optional: it is
+# empty if nothing was typed.
 TypedText = Annotated[
     str,
     WithJsonSchema(

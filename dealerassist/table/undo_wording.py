@@ -22,7 +22,13 @@ _FOLD = logged("undo-fold", "seat {seat} dropping out")
 _NAMED = logged("undo-named", "{name}")  # a street or a game, as its file names it
 _FLOORS_RULING = logged("undo-floor", "the floor's ruling")
 _OFFER = logged("undo-offer", "the offer of the bank")
+_ANY_OTHER = logged("undo-other", "the last tap")
 _WITH_NO_VALUES: dict[type[Event], Wording] = {
+    e.BankDeclined: _OFFER,
+    e.BankPassed: _OFFER,
+    e.BankUnclaimed: _OFFER,
+    e.BankWithdrawn: _OFFER,
+    e.GameRestarted: _OFFER,
     e.WagersRepeated: logged("undo-repeat", "same as last round"),
     e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
     floor.FeeWaived: _FLOORS_RULING,
@@ -77,4 +83,4 @@ def _described(event: Event) -> Message:
             return _NAMED(name=name.lower())
         case poker.GameChosen(_, name):
             return _NAMED(name=name)
-    return _WITH_NO_VALUES.get(type(event), _OFFER)()
+    return _WITH_NO_VALUES.get(type(event), _ANY_OTHER)()

@@ -97,7 +97,7 @@ def test_a_reason_is_put_into_words_through_gettext():
     assert words == "HIGH: PAIR OF Teen beats the banker's 5! Low: Day Wong beats the banker's 4."
 
 
-@pytest.mark.parametrize(("version", "finding"), [(1, "had already reached 2"), (3, "format 3, which")])
+@pytest.mark.parametrize(("version", "finding"), [(1, "had already reached 2"), (99, "format 99, which")])
 def test_a_log_goes_neither_back_to_an_old_format_nor_on_to_an_unknown_one(forger, tmp_path, version, finding):
     entry = forger.find("dice.entered")[0]
     with pytest.raises(Fault, match=finding):

@@ -23,33 +23,33 @@ class ReplayedBanked(ReplayedTable):
     def start_from(self, position: Json | None) -> None:
         # What the steps are added to: a `day.opened`'s position, or else an empty round with these seats and this past.
         self._position, self._seats, self._past = position, dict[int, int](), NO_PAST
-        self.add_up()
+        self.replay_steps()
 
-    def _after(self, steps: int) -> BankedRound:
+    def _state_after(self, steps: int) -> BankedRound:
         round = BankedRound.read(self._position) if self._position else BankedRound(dict(self._seats), self._past)
         for _, kind, data in self.steps[:steps]:
             round.add(kind, data)
         return round
 
-    def add_up(self) -> None:
-        self._round = self._after(len(self.steps))
+    def replay_steps(self) -> None:
+        self._round = self._state_after(len(self.steps))
 
-    def gist(self, steps: int) -> Json:
-        round = self._after(steps)
+    def money_state(self, steps: int) -> Json:
+        round = self._state_after(steps)
         house = {"banker_seat": 1} if self.rules["house_bank"] else {}
         return vars(round) | {"past": round.past._asdict()} | house
 
     def keeps_its_rules(self) -> bool:
         return self._round.opened
 
-    def take_up(self, rules: Json) -> None:
-        super().take_up(rules)
+    def change_rules(self, rules: Json) -> None:
+        super().change_rules(rules)
         self._terms = terms_of(rules)
 
     def _request(self, round: BankedRound) -> Request:
         return from_json(self._terms | round.request(self.rules))
 
-    def hear(self, seq: int, kind: str, data: Json) -> None:
+    def check_entry(self, seq: int, kind: str, data: Json) -> None:
         round = self._round
         if self.waiting and kind in _CHANGE_THE_FEES:  # so the ruling will not vouch for what was dropped before
             self.check_waiting()
@@ -82,7 +82,7 @@ class ReplayedBanked(ReplayedTable):
         self.change_payments(changes, before, spot_nets(settled))
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
-        request, data = self._request(self._after(instruction.steps)), instruction.data
+        request, data = self._request(self._state_after(instruction.steps)), instruction.data
         if instruction.kind == "seat.read":
             rows = rules.reckon(request).settlements
             rulings.check_rows(tuple(row for row in rows if row.seat == data["seat"]), data["calls"])

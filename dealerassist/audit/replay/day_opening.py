@@ -19,20 +19,20 @@ def read_table(referee: Referee, snapshot: Json) -> ReplayedTable:
     table.next_rules = snapshot["next_rules"]
     table.announced_payouts = {(seat, spot): net for seat, spot, net in snapshot["announced_payouts"]}
     table.start_from(snapshot["position"])
-    as_it_stands = table.gist(0)
+    as_it_stands = table.money_state(0)
     table.steps = [(each["version"], each["type"], each["data"]) for each in snapshot["undoable"]]
     table.start_from(snapshot["before_undoable"])
-    same(f"table {snapshot['id']}", table.gist(len(table.steps)), as_it_stands, "its own steps give")
+    same(f"table {snapshot['id']}", table.money_state(len(table.steps)), as_it_stands, "its own steps give")
     return table
 
 
 def check_table(name: str, ours: ReplayedTable, theirs: ReplayedTable) -> None:
     what = f"table {name}"
     same(what, _outline(ours), _outline(theirs))
-    same(what, ours.gist(len(ours.steps)), theirs.gist(len(theirs.steps)))
+    same(what, ours.money_state(len(ours.steps)), theirs.money_state(len(theirs.steps)))
     if theirs.steps:
         before_theirs = sum(version < theirs.steps[0][0] for version, _, _ in ours.steps)
-        same(what, ours.gist(before_theirs), theirs.gist(0))
+        same(what, ours.money_state(before_theirs), theirs.money_state(0))
     for version, kind, data in theirs.steps:
         if not any(step[:2] == (version, kind) and _same_event(kind, step[2], data) for step in ours.steps):
             raise Fault(f"For {what}, it has a {kind} at version {version} that the earlier entries do not.")

@@ -24,28 +24,28 @@ class ReplayedPoker(ReplayedTable):
         self._start = poker_hand.read(position) if position else NO_HAND
         self._carried: Json = position["carried"] if position else NOTHING_CARRIED  # the pot, with who has a leg
         self.must_close = False  # its pot was given up because it is closing
-        self.add_up()
+        self.replay_steps()
 
-    def _after(self, steps: int) -> Json:
+    def _state_after(self, steps: int) -> Json:
         hand = self._start
         for _, kind, data in self.steps[:steps]:
             hand = poker_hand.after(hand, kind, data)
         return hand
 
-    def add_up(self) -> None:
-        self._hand = self._after(len(self.steps))
+    def replay_steps(self) -> None:
+        self._hand = self._state_after(len(self.steps))
 
-    def gist(self, steps: int) -> Json:
-        return self._after(steps) | {"carried": self._carried}
+    def money_state(self, steps: int) -> Json:
+        return self._state_after(steps) | {"carried": self._carried}
 
     def keeps_its_rules(self) -> bool:
         return bool(self._hand["game"] or self._carried["amount"])
 
-    def take_up(self, rules: Json) -> None:
-        super().take_up(rules)
+    def change_rules(self, rules: Json) -> None:
+        super().change_rules(rules)
         self._rules = read_json_as(PokerRules, rules)
 
-    def hear(self, seq: int, kind: str, data: Json) -> None:
+    def check_entry(self, seq: int, kind: str, data: Json) -> None:
         hand = self._hand
         if kind == "deal.opened":
             self._open(data)
@@ -104,7 +104,7 @@ class ReplayedPoker(ReplayedTable):
         same("the pot carried on", self._carried, logged)
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
-        request = poker_hand.request(self._after(instruction.steps), self._rules)
+        request = poker_hand.request(self._state_after(instruction.steps), self._rules)
         rulings.check_awards(rules, request, instruction.data["ruling"])
 
     def close(self, entry: Json) -> None:

@@ -42,11 +42,11 @@ class ReplayedTable(ABC):
         """Take this, as a `day.opened` has it, for what came before `steps`. None is an empty table."""
 
     @abstractmethod
-    def add_up(self) -> None:
+    def replay_steps(self) -> None:
         """Work the open round out again from `steps`."""
 
     @abstractmethod
-    def gist(self, steps: int) -> Json:
+    def money_state(self, steps: int) -> Json:
         """All that money depends on, after so many of the steps."""
 
     @abstractmethod
@@ -54,7 +54,7 @@ class ReplayedTable(ABC):
         """Whether new rules have to wait."""
 
     @abstractmethod
-    def hear(self, seq: int, kind: str, data: Json) -> None:
+    def check_entry(self, seq: int, kind: str, data: Json) -> None:
         """Check an entry of the open round, and add it in."""
 
     @abstractmethod
@@ -65,7 +65,7 @@ class ReplayedTable(ABC):
     def close(self, entry: Json) -> None:
         """Check the entry that closes the round, and get ready for the next."""
 
-    def take_up(self, rules: Json) -> None:
+    def change_rules(self, rules: Json) -> None:
         self.rules, self.next_rules = rules, None
 
     def wait_to_check(self, seq: int, kind: str, data: Json) -> None:
@@ -83,7 +83,7 @@ class ReplayedTable(ABC):
     def undo(self, version: int) -> None:
         self.check_waiting(after=sum(step[0] < version for step in self.steps))
         self.steps = [step for step in self.steps if step[0] != version]
-        self.add_up()
+        self.replay_steps()
 
     def change_payments(self, changes: list[Json], before: Nets, due: Nets) -> None:
         """From what the dealer had been told, to what is due; or to nothing at all, as a misdeal does."""

@@ -158,7 +158,7 @@ class Replayer:
         if table.next_rules and not table.keeps_its_rules():
             kind = day_opening.kind_for(table.next_rules)
             if type(table) is kind:
-                table.take_up(table.next_rules)
+                table.change_rules(table.next_rules)
             else:
                 table = self._tables[name] = kind(self._referee, table.next_rules, table.version, table.number)
         return table
@@ -193,7 +193,7 @@ class Replayer:
         else:
             if kind == "carry.restated":
                 self._check_new_carry(table, entry)
-            table.hear(entry["seq"], kind, data)
+            table.check_entry(entry["seq"], kind, data)
         return table.steps.append((version, kind, data))
 
     def _check_new_carry(self, table: ReplayedTable, entry: Json) -> None:
@@ -216,4 +216,4 @@ def _close(table: ReplayedTable, entry: Json) -> None:
     same("the kind of round", table.rules["kind"], entry["data"]["kind"])
     table.close(entry)
     table.number, table.steps, table.announced_payouts = table.number + 1, [], {}
-    table.add_up()
+    table.replay_steps()

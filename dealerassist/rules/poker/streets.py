@@ -2,30 +2,32 @@
 
 from dataclasses import dataclass
 
+from dealerassist.common.messages import Message, Wording, say
+
 # Each thing that a street may do, as a file writes it and as the dealer is told. {n} is a number of cards.
 STEPS = {
-    "down": "{n} down",
-    "up": "{n} up",
-    "either": "{n} up, or down to whoever turns their hole card up",
-    "board": "{n} on the board",
-    "draw": "each may draw up to {n}",
-    "discard": "each discards {n}",
-    "pass": "each passes {n} to the left",
-    "roll": "each turns {n} up",
-    "beat": "the next player turns cards up until they lead",
-    "match": "turn cards until one matches a player's rank",
-    "declare": "each says in or out",
+    "down": Wording(None, "{n} down"),
+    "up": Wording(None, "{n} up"),
+    "either": Wording(None, "{n} up, or down to whoever turns their hole card up"),
+    "board": Wording(None, "{n} on the board"),
+    "draw": Wording(None, "each may draw up to {n}"),
+    "discard": Wording(None, "each discards {n}"),
+    "pass": Wording(None, "each passes {n} to the left"),
+    "roll": Wording(None, "each turns {n} up"),
+    "beat": Wording(None, "the next player turns cards up until they lead"),
+    "match": Wording(None, "turn cards until one matches a player's rank"),
+    "declare": Wording(None, "each says in or out"),
 }
 UNCOUNTED = ("beat", "match", "declare")
 FIRST = {
-    "after-blinds": "The seat after the blinds acts first",
-    "after-button": "The first player after the button acts first",
-    "low-card": "The lowest card showing brings it in",
-    "high-card": "The highest card showing brings it in",
-    "best-hand": "The best hand showing acts first",
-    "lowest-hand": "The lowest hand showing acts first",
-    "last-dealt": "That player acts first",
-    "none": "There is no betting",
+    "after-blinds": say("The seat after the blinds acts first"),
+    "after-button": say("The first player after the button acts first"),
+    "low-card": say("The lowest card showing brings it in"),
+    "high-card": say("The highest card showing brings it in"),
+    "best-hand": say("The best hand showing acts first"),
+    "lowest-hand": say("The lowest hand showing acts first"),
+    "last-dealt": say("That player acts first"),
+    "none": say("There is no betting"),
 }
 
 
@@ -52,8 +54,15 @@ class Street:
     def repeats(self) -> bool:
         return self.does("beat", "match")
 
+    @property
+    def described(self) -> Message:
+        first, *later = (STEPS[verb](n=cards) for verb, cards in self.steps)
+        for step in later:
+            first = say("{one}, then {other}", one=first, other=step)
+        return say("{name}: {steps}", name=self.name, steps=first)
+
     def __str__(self) -> str:
-        return f"{self.name}: {', then '.join(STEPS[verb].format(n=cards) for verb, cards in self.steps)}"
+        return str(self.described)
 
 
 @dataclass(frozen=True, slots=True)

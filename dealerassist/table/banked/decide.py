@@ -69,12 +69,12 @@ _HANDLERS: Handlers = {
 }
 
 
-def handled(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
+def main_events(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
     return handle(table, command, context, _HANDLERS)
 
 
 def decide(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
-    events = handled(table, command, context)
+    events = main_events(table, command, context)
     return [*call_answered(table, command, context), *events, *_changed_payments(table, events)]
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.banked.request import FloorCall
-from dealerassist.rules.banked.ruling import Reckoning, reckon
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
@@ -123,10 +123,10 @@ class BankedTable(BaseTable):
         return self.play.round
 
     @cached_property
-    def reckoning(self) -> Reckoning | None:
+    def reckoning(self) -> ruling.Reckoning | None:
         """The round as far as it is settled; nothing until it is known where action starts. Every button asks."""
         begun = self.round.dice is not None if self.game.dice else self.round.bets_closed
-        return reckon(round_request.request(self)) if begun else None
+        return ruling.reckon(round_request.request(self)) if begun else None
 
     @property
     def game(self) -> Game[Any]:

@@ -110,12 +110,12 @@ _HANDLERS: Handlers = {
 }
 
 
-def handled(table: PokerTable, command: Command, context: Context) -> list[Event]:
+def main_events(table: PokerTable, command: Command, context: Context) -> list[Event]:
     return handle(table, command, context, _HANDLERS)
 
 
 def decide(table: PokerTable, command: Command, context: Context) -> list[Event]:
-    happened = handled(table, command, context)
+    happened = main_events(table, command, context)
     return [*call_answered(table, command, context), *happened, *_changed_by_undo(table, command)]
 
 

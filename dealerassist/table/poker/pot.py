@@ -44,7 +44,7 @@ class Dealt(Procedure):
     @property
     def street_line(self) -> Message:
         """The street's name, and what is dealt on it."""
-        return AS_WRITTEN(text=self.street)
+        return self.street.described
 
     @property
     def street_note(self) -> Message | None:

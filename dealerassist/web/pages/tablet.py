@@ -12,7 +12,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import read_focus
 from dealerassist.screen.view import Page
-from dealerassist.service import commands, decision_context, losses, patrons, queries, signing_keys
+from dealerassist.service import commands, decision_context, lost_records, patrons, queries, signing_keys
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
@@ -105,7 +105,7 @@ class _RoomLookups:
         return url_for("rounds.desk" if page == "floor-commands" else "rounds.listing", table=self.table_id)
 
 
-def _client_view() -> losses.ClientView:
+def _client_view() -> lost_records.ClientView:
     """The furthest that the tablet has seen this table go, which it sends with each request."""
 
     def number(header: str) -> int | None:
@@ -113,14 +113,14 @@ def _client_view() -> losses.ClientView:
         return seen if seen is not None and 0 <= seen < 2**53 else None
 
     previous_key = request.headers.get("Previous-Idempotency-Key")
-    return losses.ClientView(number("X-Seen-Version"), number("X-Seen-Round"), previous_key)
+    return lost_records.ClientView(number("X-Seen-Version"), number("X-Seen-Round"), previous_key)
 
 
-def _render(template: str, table_id: str, seen: losses.ClientView | None = None, **more: str) -> Response:
+def _render(template: str, table_id: str, seen: lost_records.ClientView | None = None, **more: str) -> Response:
     with service().database.read() as conn:
         table = table_state.load(conn, table_id)
         if seen:
-            losses.require_client_not_ahead(service(), conn, actor(), table, seen)
+            lost_records.require_client_not_ahead(service(), conn, actor(), table, seen)
         context = decision_context.context(service(), conn, actor(), table)
         require_authority(table, context)
         overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)

@@ -2,7 +2,7 @@
 
 import { Entry } from "./entry.js";
 import { Guard } from "./guard.js";
-import { Losses } from "./losses.js";
+import { LostRecords } from "./lost_records.js";
 import { attachKeypad } from "./pin.js";
 import { Wire } from "./wire.js";
 
@@ -14,8 +14,8 @@ const REFUSAL_SHOWN = 8000;
 const screen = document.getElementById("screen");
 const alertBox = document.getElementById("alert");
 const dialog = document.getElementById("signature");
-const losses = new Losses(screen.dataset, (choice) => choice === "call" && callFloor());
-const wire = new Wire(screen.dataset, losses);
+const lostRecords = new LostRecords(screen.dataset, (choice) => choice === "call" && callFloor());
+const wire = new Wire(screen.dataset, lostRecords);
 const entry = new Entry(screen);
 const guard = new Guard(tooQuick);
 
@@ -69,7 +69,7 @@ async function show(html, newFocus) {
   await lifted; // replacing a button under a finger would lose its tap
   const key = document.activeElement.dataset.key;
   screen.innerHTML = html;
-  losses.saw(screen.querySelector("header").dataset);
+  lostRecords.saw(screen.querySelector("header").dataset);
   focus = newFocus;
   history.replaceState(null, "", focus ? `?${focus}` : location.pathname);
   entry.reset();
@@ -263,7 +263,7 @@ addEventListener("online", () => poll());
 addEventListener("offline", () => busy || noConnection());
 navigator.serviceWorker?.register("/worker.js").catch(() => {});
 
-losses.saw(screen.querySelector("header").dataset);
+lostRecords.saw(screen.querySelector("header").dataset);
 const left = wire.unconfirmed();
 if (left?.staff === wire.staff) run("unconfirmed", () => send(left));
 else if (left) {

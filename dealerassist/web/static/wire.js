@@ -6,8 +6,8 @@ const TIME_OUT = 4000;
 const PAUSES = [300, 700, 1500];
 
 export class Wire {
-  constructor({ url, staff, csrf }, losses) {
-    Object.assign(this, { url, staff, csrf, losses, shelf: `unconfirmed ${url}` });
+  constructor({ url, staff, csrf }, lostRecords) {
+    Object.assign(this, { url, staff, csrf, lostRecords, shelf: `unconfirmed ${url}` });
   }
 
   // The answer, or null if there was none that settles anything.
@@ -15,18 +15,18 @@ export class Wire {
     try {
       const response = await fetch(`${this.url}/${path}?${focus}`, {
         ...options,
-        headers: { "X-Requested-With": "fetch", ...this.losses.headers(path !== "screen"), ...headers },
+        headers: { "X-Requested-With": "fetch", ...this.lostRecords.headers(path !== "screen"), ...headers },
         signal: timeoutSignal(TIME_OUT),
       });
-      if (response.status < 400) this.losses.heard();
+      if (response.status < 400) this.lostRecords.heard();
       if (response.status === 304) return {};
       // Anything else that answers 200, such as a network's own sign-in page, is not our screen.
       if (response.ok) return response.headers.has("ETag") ? { html: await response.text() } : null;
       const problem = await response.json();
       if (problem.code === "records-lost") {
-        this.losses.tell(problem.detail);
+        this.lostRecords.tell(problem.detail);
         if (path === "screen") {
-          this.losses.reported();
+          this.lostRecords.reported();
           return await this.ask(path, focus);
         }
       }
@@ -45,7 +45,7 @@ export class Wire {
     for (let tries = 0; ; tries++) {
       const answer = await this.ask(`commands/${tap.command}`, tap.focus, request);
       if (answer) {
-        if (answer.html) this.losses.confirmed(tap.key);
+        if (answer.html) this.lostRecords.confirmed(tap.key);
         // A tap that met an ended login or page is kept, for when this dealer is back.
         if (!["sign-in-needed", "page-expired"].includes(answer.problem?.code)) this.forget();
         return answer;

@@ -5,7 +5,7 @@ const TIME_TO_STOP = 1200; // a dealer who is tapping quickly must not close the
 const KEY_LASTS = 86_400_000; // well inside the week for which the server keeps it
 const LONG_SILENCE = 5000;
 
-export class Losses {
+export class LostRecords {
   constructor({ url, room, staff }, onRead) {
     this.seenKey = `seen ${room} ${url}`;
     this.tapKey = `last tap ${room} ${url} ${staff}`;
