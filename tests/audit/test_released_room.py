@@ -79,8 +79,10 @@ def test_its_reports_are_what_they_were(office, name):
     assert sorted(now, key=str) == sorted(then, key=str)
 
 
-def test_it_plays_on_from_the_middle_of_a_dispute_and_its_old_rounds_can_be_put_right(tmp_path, url):
-    office = restored(RELEASED, tmp_path, url)
+@pytest.mark.parametrize("stored", ["4", "5"])
+def test_it_plays_on_from_the_middle_of_a_dispute_and_its_old_rounds_can_be_put_right(stored, tmp_path, url):
+    office = restored(ROOMS / stored, tmp_path, url)
+    held = VerifyOptions(held=[read_checkpoint((ROOMS / stored / "checkpoint").read_text(encoding="utf-8"))])
     dealer = office.room.dealer(table="N")
     assert dealer.table.hold == f"Open complaint: {PRIVATE}"
     dealer.do("decide", decision="It stands", **SECOND)
@@ -95,9 +97,9 @@ def test_it_plays_on_from_the_middle_of_a_dispute_and_its_old_rounds_can_be_put_
     office.resolve(office.room.entries("round.corrected")[0], "paid-by-house")
     office.next_day()
     checkpoints.sign(office.room.service)
-    assert verifying.verify(office.room.service, HELD).notes[0] == "Every derived table is what the log gives."
+    assert verifying.verify(office.room.service, held).notes[0] == "Every derived table is what the log gives."
     assert [each.type for each in office.room.entries() if each.v == 2 and b"555-0142" in each.line] == []
-    assert "A held checkpoint covers the first" in said(office.export(), tmp_path, HELD)
+    assert "A held checkpoint covers the first" in said(office.export(), tmp_path, held)
     for table, number in (("A", 1), ("A", 2), ("L", 1), ("L", 4), ("C", 1), ("P", 1), ("G", 2), ("N", 1)):
         for page in ("", "/print", "/what-if"):
             assert office.client.get(f"/floor/tables/{table}/rounds/{number}{page}").status_code == 200

@@ -96,7 +96,7 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
         "after-misdeal"
     )
     assert lite_room.table().play.past.run is None
-    assert lite_room.entries("round.voided")[0].data["note"] == "<b>spilt</b> tea"
+    assert lite_room.entries("round.voided")[0].notes["note"].text == "<b>spilt</b> tea"
     assert lite_room.entries("wager.set")[-1].data["signed_by"] == lite_room.record("201").id
 
 

@@ -40,7 +40,8 @@ def test_a_room_of_every_format_opens_verifies_and_plays_on(stored, tmp_path, ur
     run(env, f"restore {file}" if url else "upgrade")
     if not url:
         run(env, "key replace --yes")
-    run(env, "simulate --rounds 7")
+    if not (stored / "whole.zip").exists():  # those with evidence are no sample rooms, and play on in `tests/audit`
+        run(env, "simulate --rounds 7")
     said = run(env, f"verify --checkpoint {stored / 'checkpoint'}")
     assert "A held checkpoint covers the first" in said
     assert "Every derived table is what the log gives" in said

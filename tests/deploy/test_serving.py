@@ -49,7 +49,7 @@ def test_a_round_through_nginx_over_tls_with_secure_cookies_and_the_right_addres
         ours = server.errors.read()
 
     assert lite_room.entries("round.settled")[0].data["ruling"]["banks"] == [{"net": -2000}]
-    assert lite_room.entries("login.failed")[0].data["source"] == "127.0.0.7"
+    assert lite_room.entries("login.failed")[0].data["source"]["address"] == "127.0.0.7"
     cookies = form.headers.get_all("Set-Cookie") + answer.headers.get_all("Set-Cookie")
     assert any(cookie.startswith("dealerassist_login=") for cookie in cookies)
     assert all("Secure" in cookie and "HttpOnly" in cookie for cookie in cookies)

@@ -13,7 +13,7 @@ from dealerassist.table import commands as c
 from dealerassist.table.any_table import advance
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import write_command
-from dealerassist.table.event import read_event
+from tests.faults.replies import event_from_reply
 
 RACED = 0.08  # the share of commands that meet another at the same moment
 PAUSE = 0.05
@@ -139,7 +139,7 @@ class Dealer:
 
     def _note(self, login, reply):
         events = [(event["type"], event["data"]) for event in reply["events"]]
-        self.table = advance(self.table, [read_event(*event) for event in events])
+        self.table = advance(self.table, [event_from_reply(*event) for event in events])
         assert reply["version"] == self.table.version, (reply, self.table.version)
         self._tables[self.table.version] = self.table
         self.answered += 1

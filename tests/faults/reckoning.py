@@ -7,10 +7,12 @@ from sqlalchemy import select
 
 from dealerassist.audit.checkpoint import read_checkpoint
 from dealerassist.audit.verdict import VerifyOptions
+from dealerassist.common.messages import ENGLISH
 from dealerassist.room.days import day_at
 from dealerassist.service import alarms, signing_keys
 from dealerassist.service.verifying import verify
 from dealerassist.store.projections import DAYS, ROUNDS, room_settings
+from tests.faults.replies import table_in_words
 
 
 def check_table(entries, stored, dealer):
@@ -18,13 +20,15 @@ def check_table(entries, stored, dealer):
     table = dealer.table.id
     changes = [e for e in entries if e.table == table and (e.version or 0) > dealer.first_version]
     logged = [
-        (version, by, [(entry.type, entry.data) for entry in entries])
+        (version, by, [entry.event.write(ENGLISH) for entry in entries])
         for (version, by), entries in groupby(changes, lambda entry: (entry.version, entry.by))
     ]
     lost = [command for command in dealer.acknowledged if command not in logged]
     assert not lost, f"Table {table} lost what was acknowledged: {lost[0]}"
     assert logged == dealer.acknowledged, f"Table {table} logged {len(logged)} commands for {len(dealer.acknowledged)}."
-    assert stored == dealer.table, f"Table {table} is not as its replies left it."
+    ours, theirs = table_in_words(stored), table_in_words(dealer.table)
+    differences = {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs[name]}
+    assert not differences, f"Table {table} is not as its replies left it: {differences}"
 
 
 def check_patrons(entries, clerk):

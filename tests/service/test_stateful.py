@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from dealerassist.common.json_forms import write_json
+from dealerassist.common.messages import ENGLISH
 from dealerassist.demo import sample
 from dealerassist.demo.player import Player
 from dealerassist.rules.banked.games import GAMES
@@ -131,7 +132,7 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
             assert sum(row["net"] + row.get("commission", 0) for row in ruling["settlements"] + ruling["banks"]) == 0
             for bank, result in zip(data["banks"], ruling["banks"], strict=False):
                 assert abs(result["net"]) <= sum(part["amount"] for part in bank["parts"])
-            assert write_json(rule_on(read_request(data["request"]))) == ruling
+            assert write_json(rule_on(read_request(data["request"])), ENGLISH) == ruling
             rounds.append(ruling)
 
         @rule(taps=st.integers(1, 14), seed=st.integers(0, 999))

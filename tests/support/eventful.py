@@ -158,6 +158,16 @@ def poker_day(office):
             PokerPlayer(dealer.table, context, send, range(1, 20), Random(1)).settle_a_round()
 
 
+def awards_left_open(office):
+    """So that the next day opens with a ruling that carries a pot on, and one that has payments between seats."""
+    show_down(office.table("G2", poker_rules("guts"), 1, 2).do, (1, 0, "As Ah"), (2, 0, "Ks Kh"))
+    show_down(
+        office.table("C2", poker_rules("chinese-poker"), 1, 2).do,
+        (1, 0, "Qs Qh 2d / Ks Kh 3d 4c 6s / As Ah Ad 7c 8s"),
+        (2, 0, "2s 3h 5d / 9s 9h 4d 6c 7s / Ts Th Jd Jc 8h"),
+    )
+
+
 def guts_hand(do):
     """The loser matches the pot, which is carried on."""
     do("fold", seat=3)
@@ -203,6 +213,7 @@ def play(folder):
     banked_day(office)
     house_round(office)
     poker_day(office)
+    awards_left_open(office)
     paper, tally = office.paper("A", "round", **PAPER_ROUND), office.paper("L", "tally", hands=3, players=4)
     (dealer := room.dealer(table="A")).do("swap-box", box="A-B", tray=550_000, **SECOND)
     assert dealer.refused("wager", seat=2, amount=700)
