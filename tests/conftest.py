@@ -1,16 +1,10 @@
-from uuid import uuid4
-
-import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
-
-from dealerassist.demo import sample
-from dealerassist.store.database import Database
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import machine  # noqa: E402
-from tests.support.room import Room, quick_service  # noqa: E402
+from tests.support.sample_rooms import Originals, create_database, drop_database  # noqa: E402
 
 # Seeded and quick by default; `--hypothesis-profile long` searches at random for minutes.
 settings.register_profile("quick", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -24,34 +18,36 @@ def postgresql():
         yield server
 
 
+@pytest.fixture(scope="session")
+def originals(tmp_path_factory):
+    return Originals(tmp_path_factory)
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def url(request):
-    """An empty database of each kind. SQLite needs no URL."""
+def url(request, originals):
+    """A database of each kind, which is empty unless the test also has a `room`. SQLite needs no URL."""
     if request.param == "sqlite":
         yield None
         return
-    server, name = request.getfixturevalue("postgresql"), f"room_{uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as conn:
-        conn.execute(f"CREATE DATABASE {name}")
-        yield f"{server}/{name}"
-        conn.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-def _sample_room(folder, url):
-    database = Database(folder, url)
-    service = quick_service(database)
-    sample.create(service)
-    yield Room(service)
-    database.close()
+    server = request.getfixturevalue("postgresql")
+    template = originals.recent(server).database_name if "room" in request.fixturenames else "template1"
+    name = create_database(server, template)
+    yield f"{server}/{name}"
+    drop_database(server, name)
 
 
 @pytest.fixture
-def room(tmp_path, url):
+def room(tmp_path, url, originals):
     """The sample room with no history, on each database."""
-    yield from _sample_room(tmp_path / "data", url)
+    original = originals.latest[url.rpartition("/")[0]] if url else originals.recent(None)
+    room = original.copy(tmp_path / "data", url)
+    yield room
+    room.database.close()
 
 
 @pytest.fixture
-def lite_room(tmp_path):
+def lite_room(tmp_path, originals):
     """The same on SQLite alone, for tests that are not about storage."""
-    yield from _sample_room(tmp_path / "data", None)
+    room = originals.recent(None).copy(tmp_path / "data", None)
+    yield room
+    room.database.close()

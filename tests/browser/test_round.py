@@ -1,5 +1,6 @@
 """Rounds of tiles, as a dealer plays them."""
 
+import pytest
 from playwright.sync_api import expect
 
 from dealerassist.service import patrons, verifying
@@ -16,6 +17,7 @@ def main_buttons(tablet):
     return [tablet.page.locator("footer > :visible").nth(slot).bounding_box() for slot in range(4)]
 
 
+@pytest.mark.slow
 def test_a_full_table_takes_few_taps_through_a_change_of_banker(tablet, lite_room, record_property):
     seat_everyone(tablet)
     assert tablet.taps == 16
@@ -56,6 +58,7 @@ def test_a_full_table_takes_few_taps_through_a_change_of_banker(tablet, lite_roo
     assert verifying.verify(lite_room.service).tree.size == len(lite_room.entries())
 
 
+@pytest.mark.slow
 def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     tablet.tap(2).fits("sit").digits("1002").tap("#enter").fits("card-found").tap("Seat Sample 1002")
     seat_everyone(tablet, (1, 3, 4, 5))

@@ -30,6 +30,7 @@ def weight(button):
     return 12 if button.get("id") == "main" else 3 if "data-command" in button or "piece:" in button["data-key"] else 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", sample.TABLES)
 def test_every_button_that_is_offered_is_taken(lite_room, table):
     issued, luck = lite_room.token("101"), Random(table)

@@ -336,6 +336,7 @@ def test_a_login_that_expires_as_the_server_runs_is_ended_then(floor):
 JUMPS = st.sampled_from([timedelta(days=days) for days in (-3650, -365, -2, 1, 3, 40, 365, 3650)])
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.tuples(JUMPS, st.integers(1, 40), st.booleans()), min_size=1, max_size=4))
 def test_whatever_short_jumps_come_play_ends_up_on_its_true_days(tmp_path_factory, jumps):
