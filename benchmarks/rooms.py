@@ -74,7 +74,7 @@ class _Tap:
 
     def __init__(self, entries: list[Entry]) -> None:
         self.first, self.time = entries[0], entries[0].time
-        self._events = [(entry.event, orjson.dumps(entry.data)) for entry in entries]
+        self._events = [(entry.event, orjson.dumps(entry.event.write()[1])) for entry in entries]
         self._varies = any(_DATE.search(data) or each.type == "tap.undone" for each, data in self._events)
         self.closes = any(isinstance(each, RoundClosed) for each, _ in self._events)
 
