@@ -118,7 +118,10 @@ class Tablet(Browser):
     def tap(self, *targets):
         """Each is a seat's number, a CSS selector, or a button's exact label."""
         for target in targets:
-            self.find(target).first.tap()
+            button = self.find(target).first
+            button.wait_for()
+            self.page.wait_for_load_state()  # a page that has just arrived takes no taps until its scripts have run
+            button.tap()
             self.taps += 1
             self.idle()
         return self
