@@ -53,8 +53,9 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
     days = select(DAYS.c.opened).where(DAYS.c.seq < min(options.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
     # One tree is checked against the checkpoints, and the other against the hashes stored with each entry.
-    tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
-    kept = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
+    edge = proofs.edge_of(log.nodes(conn), 0, first)
+    tree = Tree(first, list(edge))
+    kept = Tree(first, list(edge))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
     replayer = _replayer(conn, first, head) if options.replay else None

@@ -35,9 +35,8 @@ class TableKind:
     new_table: Callable[[str, Any], AnyTable]
     advance: Callable[[Any, Sequence[Event]], AnyTable]
     decide: Callable[[Any, Command, Context], list[Event]]
-    main_events: Callable[
-        [Any, Command, Context], list[Event]
-    ]  # refuses as `decide` does, but gives only the main events
+    # It refuses as `decide` does, but leaves out the events that follow from the command's own.
+    main_events: Callable[[Any, Command, Context], list[Event]]
     prompt: Callable[[Any, Context], Prompt]
     samples: Callable[[Any, Context], Iterable[Command]]
     rule_card: Callable[[Any, str | None], dict[str, list[str]]]

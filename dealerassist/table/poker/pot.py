@@ -42,11 +42,6 @@ class Dealt(Procedure):
         return self.game.streets[self.hand.street]
 
     @property
-    def street_line(self) -> Message:
-        """The street's name, and what is dealt on it."""
-        return self.street.described
-
-    @property
     def street_note(self) -> Message | None:
         """What the game's file has to say about the street."""
         return AS_WRITTEN(text=self.street.say) if self.street.say else None
@@ -233,9 +228,9 @@ class Pot(Dealt):
                 return Guide(headline(opener), sentences(then, self.street_note))
             return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street_note))
         if not hand.street and not hand.up and hand.forced:
-            detail = sentences(as_sentence(self.street_line), opener, self.street_note)
+            detail = sentences(as_sentence(self.street.described), opener, self.street_note)
             return Guide(headline(forced_in_words(hand.forced)), detail)
-        return Guide(self.street_line, sentences(opener, self.street_note))
+        return Guide(self.street.described, sentences(opener, self.street_note))
 
     def _opener(self) -> Message | None:
         """Who starts the betting, and for how much. None on a street that has no betting."""
