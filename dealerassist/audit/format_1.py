@@ -165,9 +165,11 @@ def _carry_restated(data: Json) -> None:
 # Tables
 
 
-def _add_kind(*versions: Json | None) -> None:
+def _add_to_rules(*versions: Json | None) -> None:
     for rules in filter(None, versions):
         rules["kind"] = "poker" if "files" in rules else "banked"
+        if rules["kind"] == "banked":
+            rules["approval"] = None
 
 
 def _day_opened(data: Json) -> None:
@@ -175,7 +177,7 @@ def _day_opened(data: Json) -> None:
 
 
 def _snapshot(state: Json) -> Json:
-    _add_kind(state["rules"], state["next_rules"])
+    _add_to_rules(state["rules"], state["next_rules"])
     kind = state["rules"]["kind"]
     position = _banked_position if kind == "banked" else _poker_position
     undoable = [
@@ -189,6 +191,8 @@ def _snapshot(state: Json) -> Json:
         "dealer": state["dealer"] and state["dealer"]["staff"],
         "box": state["box"] and state["box"]["label"],
         "announced_payouts": state["told"],
+        "moved": [],
+        "to_move": {},
         "undoable": undoable,
         "position": position(state["play"]),
         "before_undoable": position(state["base"]),
@@ -283,7 +287,7 @@ _CONVERTERS: dict[str, Callable[[Json], object]] = {
     "round.voided": _round_closed,
     "seat.folded": lambda data: data.update(how=_FOLDS[data["how"]]),
     "seat.read": _seat_read,
-    "table.added": lambda data: _add_kind(data["rules"]),
-    "table.rules_changed": lambda data: _add_kind(data["before"], data["rules"]),
+    "table.added": lambda data: _add_to_rules(data["rules"]),
+    "table.rules_changed": lambda data: _add_to_rules(data["before"], data["rules"]),
     "tap.undone": _sentence_in("what"),
 }

@@ -3,6 +3,7 @@
 These classes are part of the log's format. They are kept apart from the tables' own state, which may change freely.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,7 @@ from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Play
+from dealerassist.table.chips.ledger import Legs, Posting, Tally, as_postings
 from dealerassist.table.event import typed_fields
 from dealerassist.table.events import AnyRules
 from dealerassist.table.parties import Party
@@ -90,6 +92,8 @@ class TableSnapshot:
     box: str | None  # none while the table is closed
     deck: str | None
     announced_payouts: tuple[tuple[int, int, int], ...]  # seat, spot and cents
+    moved: tuple[Posting, ...]  # in the open round
+    to_move: dict[int, tuple[Posting, ...]]  # by round
     undoable: tuple[UndoableEntry, ...]  # which lead from `before_undoable` to `position`
 
 
@@ -125,6 +129,11 @@ def snapshot(table: AnyTable) -> AnySnapshot:
         "rules": table.rules,
         "next_rules": table.next_rules,
         "announced_payouts": table.announced_payouts,
+        "moved": _postings(table.chips.of_round(table.number).values(), lambda tally: tally.moved),
+        "to_move": {
+            tally.round: _postings(table.chips.of_round(tally.round).values(), lambda tally: tally.to_move)
+            for tally in table.chips.to_put_right
+        },
         "undoable": tuple(
             UndoableEntry(step.version, event_type, data | dict.fromkeys(typed_fields(event_type)))
             for step in table.steps
@@ -134,6 +143,10 @@ def snapshot(table: AnyTable) -> AnySnapshot:
     if isinstance(table, BankedTable):
         return BankedSnapshot(**shared, position=_banked(table.play), before_undoable=_banked(table.base))
     return PokerSnapshot(**shared, position=_poker(table.play), before_undoable=_poker(table.base))
+
+
+def _postings(tallies: Iterable[Tally], legs_of: Callable[[Tally], Legs]) -> tuple[Posting, ...]:
+    return tuple(posting for tally in tallies for posting in as_postings(tally.owner, legs_of(tally)))
 
 
 def _banked(play: Play) -> BankedPosition:

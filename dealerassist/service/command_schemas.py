@@ -12,6 +12,7 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.service.edit_versions import Seen
 from dealerassist.table import commands, floor_commands
 from dealerassist.table.banked.betting import MAX_PARTNERS
+from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.command_fields import PatronField
 from dealerassist.table.commands import Command, Take
 from dealerassist.table.floor_commands import FloorCommand
@@ -92,9 +93,9 @@ def _json_field(command: type[Command], declared: dataclasses.Field[Any]) -> fie
 
 
 def _declared_commands() -> dict[str, type[Command]]:
-    """Every command in the three modules, by its name."""
+    """Every command in the four modules, by its name."""
     found = {}
-    for module in (commands, poker_commands, floor_commands):
+    for module in (commands, poker_commands, chips_commands, floor_commands):
         for each in vars(module).values():
             if isinstance(each, type) and issubclass(each, Command) and each not in (Command, FloorCommand):
                 found[each.name] = each

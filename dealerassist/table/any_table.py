@@ -14,6 +14,7 @@ from dealerassist.table.banked import prompt as banked_prompt
 from dealerassist.table.banked import rule_card as banked_card
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
+from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.commands import Command, Context, Release, Take
 from dealerassist.table.event import Event
 from dealerassist.table.events import AnyRules, RulesChanged
@@ -103,6 +104,10 @@ def legal(table: AnyTable, context: Context) -> list[str]:
         Take(),
         Release(),
         *_kind(table.rules).samples(table, context),
+        chips_commands.ChipsMoved(),
+        chips_commands.ChipsNotMoved(),
+        chips_commands.ChipsNotMoved(chips_commands.COLLECTION),
+        chips_commands.WithdrawAnswer(),
         floor_commands.CallFloor(),
         floor_commands.AnswerCall(),
         floor_commands.HoldRound("a complaint"),

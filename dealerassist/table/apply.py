@@ -8,6 +8,9 @@ from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
 from dealerassist.table.base import BaseTable, Box, Call, Dealer
+from dealerassist.table.chips.apply import apply_to_chips
+from dealerassist.table.chips.events import ChipsEvent
+from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Event
 
 _Table = TypeVar("_Table", bound=BaseTable)
@@ -15,6 +18,8 @@ _Table = TypeVar("_Table", bound=BaseTable)
 
 def apply_to_base(table: _Table, event: Event) -> _Table:
     match event:
+        case ChipsEvent():
+            return replace(table, chips=apply_to_chips(table.chips, event))
         case e.PaymentsChanged(changes):
             latest = {(change.seat, change.spot): change.now for change in changes}
             return replace(table, announced_payouts=announce(table, latest))
@@ -31,7 +36,7 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
         case floor.TableOpened(label) | floor.BoxSwapped(label):
             return replace(table, box=Box(label, table.version + 1))
         case floor.TableClosed():
-            return replace(table, dealt_by=(), steps=(), last_events=(), box=None, call=None)
+            return replace(table, dealt_by=(), steps=(), last_events=(), box=None, call=None, chips=Chips())
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):

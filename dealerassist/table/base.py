@@ -1,7 +1,8 @@
-"""What every table has, whatever it deals: a dealer, a drop box, and taps that can be undone."""
+"""What every table has, whatever it deals: a dealer, a drop box, chips that have moved, and taps that can be undone."""
 
 from dataclasses import KW_ONLY, dataclass
 
+from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Written
 
 
@@ -47,6 +48,7 @@ class BaseTable:
     steps: tuple[Step, ...] = ()
     paid: bool = False  # the dealer has been told a result this round, even if that was undone
     announced_payouts: tuple[tuple[int, int, int], ...] = ()  # seat, spot, and the cents that the dealer was last told
+    chips: Chips = Chips()
     last_events: tuple[Written, ...] = ()  # those of the last tap that the screen has to mention
 
     @property

@@ -10,6 +10,8 @@ from dealerassist.table import events as e
 from dealerassist.table import floor, floor_events
 from dealerassist.table import floor_commands as f
 from dealerassist.table.base import BaseTable, Dealer
+from dealerassist.table.chips import commands as chips_commands
+from dealerassist.table.chips import decide as chips
 from dealerassist.table.event import Event
 from dealerassist.table.guards import require_open_table, supervisor_at
 
@@ -34,6 +36,9 @@ def _release(table: BaseTable, command: c.Release, context: c.Context) -> list[E
 _SHARED: Handlers = {
     c.Take: _take,
     c.Release: _release,
+    chips_commands.ChipsMoved: chips.confirm,
+    chips_commands.ChipsNotMoved: chips.deny,
+    chips_commands.WithdrawAnswer: chips.withdraw,
     f.OpenTable: floor.open_table,
     f.SwapBox: floor.swap_box,
     f.CloseTable: floor.close_table,

@@ -17,6 +17,8 @@ PartyKind = Literal[
     "drop-box",
     "other-chips",
     "next-pot",
+    "pot",
+    "tray",
 ]
 _NAMES: dict[PartyKind, str] = {
     "table": "the table (collection)",
@@ -25,6 +27,8 @@ _NAMES: dict[PartyKind, str] = {
     "drop-box": "the drop box",
     "other-chips": "the other chips in the pot",
     "next-pot": "the next pot",
+    "pot": "the pot",
+    "tray": "the tray",
 }
 
 

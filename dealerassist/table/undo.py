@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table.base import BaseTable, Step
+from dealerassist.table.chips.apply import after_play
+from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.event import Event, read_event
 
 MAX_UNDOS = 100
@@ -37,11 +39,21 @@ def stepped(
     if len(steps) > MAX_UNDOS:
         base = replay(base, steps[:1], apply)
         steps = steps[1:]
-    last_events = table.last_events
-    if closes or any(isinstance(event, e.PlayEvent | e.Undone) for event in events):
-        shown = (*shown_next, e.PaymentsChanged, e.Undone, closing.RoundVoided)
+    last_events, chips = table.last_events, table.chips
+    plays_on = closes or any(isinstance(event, e.PlayEvent | e.Undone) for event in events)
+    if plays_on:
+        chips = after_play(chips, table.number)
+    if plays_on or any(isinstance(event, ChipsPosted) and event.how != "inherited" for event in events):
+        shown = (*shown_next, ChipsPosted, e.PaymentsChanged, e.Undone, closing.RoundVoided)
         last_events = tuple(event.write() for event in events if isinstance(event, shown))
     dealt_by = table.dealt_by
     if table.dealer and table.opened and table.dealer.staff not in dealt_by:
         dealt_by = (*dealt_by, table.dealer.staff)
-    return {"version": version, "base": base, "steps": steps, "last_events": last_events, "dealt_by": dealt_by}
+    return {
+        "version": version,
+        "base": base,
+        "steps": steps,
+        "last_events": last_events,
+        "dealt_by": dealt_by,
+        "chips": chips,
+    }

@@ -1,14 +1,16 @@
 """A banked table's entries, each held against those before it."""
 
-from functools import partial
+from collections import Counter
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import rulings
 from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
-from dealerassist.audit.replay.replayed_table import Instruction, ReplayedTable, nonzero
+from dealerassist.audit.replay.chips import Balances, balances, fees_in, payments_in
+from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
-from dealerassist.rules.banked.answer import Nets, spot_nets
+from dealerassist.room.corrections.banked import fees_paid
 from dealerassist.rules.banked.request import Request, from_json
+from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.revisions import Revision
 
 _CHANGE_THE_FEES = frozenset({"wager.set", "stake.set", "fee.waived"})
@@ -55,8 +57,6 @@ class ReplayedBanked(ReplayedTable):
             self.check_waiting()
         if kind == "seat.read":
             self.wait_to_check(seq, kind, data)
-            if data["seat"] not in round.results:
-                self.announced_payouts |= _nets(data["calls"])
         elif kind == "wager.set":
             same("what the wager was", round.wagers.get((data["seat"], data["spot"]), []), data["was"])
         elif kind == "bets.closed":
@@ -71,20 +71,20 @@ class ReplayedBanked(ReplayedTable):
         elif kind == "player.left":
             returned = {at: parts for at, parts in round.wagers.items() if at[0] == data["seat"]}
             same("the wagers given back", returned, wagers_in({"wagers": data["returned"]}))
-        elif kind == "payments.changed":
-            by_any_revision(
-                self.referee.revision, partial(self._change_payments, data["changes"], dict(self.announced_payouts))
-            )
         round.add(kind, data)
 
-    def _change_payments(self, changes: list[Json], before: Nets, rules: Revision) -> None:
-        settled = rules.reckon(self._request(self._round)).settlements if self._round.results else ()
-        self.change_payments(changes, before, spot_nets(settled))
-
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
-        request, data = self._request(self._state_after(instruction.steps)), instruction.data
-        if instruction.kind == "seat.read":
-            rows = rules.reckon(request).settlements
+        round, data = self._state_after(instruction.steps), instruction.data
+        request = self._request(round)
+        if instruction.kind == CHIPS:
+            _check_fees(data["standing"], _fees(rules, request), all_are_due=round.bets_closed)
+            paid = (
+                {} if data.get("misdeal") or not round.results else _payments(rules.reckon(request), bool(round.banks))
+            )
+            same("the chips", paid, payments_in(data["standing"]), BY_THE_RULES)
+        elif instruction.kind == "seat.read":
+            reckoning = rules.reckon(request)
+            rows = reckoning.certain if data["calls"] else reckoning.settlements  # format 1 paid no seat out of turn
             rulings.check_rows(tuple(row for row in rows if row.seat == data["seat"]), data["calls"])
         else:
             fees = rules.collection(request)
@@ -100,7 +100,7 @@ class ReplayedBanked(ReplayedTable):
         if entry["type"] == "round.settled":
             self._settle(entry)
         else:
-            self._void(data)
+            self._void(entry)
         self._position, self._seats, self._past = None, round.seats, round.left_to_the_next(entry)
 
     def _settle(self, entry: Json) -> None:
@@ -109,34 +109,63 @@ class ReplayedBanked(ReplayedTable):
             request["banker"]["free"].sort()
         same("the request", self._terms | self._round.request(self.rules), request)
         self.referee.rule_again(entry, entry["data"])
-        self.waiting = [each for each in self.waiting if not _agrees(each, ruling)]
+        standing = self.chips.standing(self.number)
+        self.waiting = [each for each in self.waiting if not _agrees(each, ruling, standing)]
         self.check_waiting()
-        same("what the dealer was told", nonzero(self.announced_payouts), nonzero(_nets(ruling["settlements"])))
+        gains = [(_spot(row["seat"], row["spot"]), row["net"]) for row in ruling["settlements"]]
+        gains += [(f"bank-{n}", bank["net"]) for n, bank in enumerate(ruling["banks"], 1) if self._round.banks]
+        self.check_chips_at_close(entry, balances(gains))
 
-    def _void(self, data: Json) -> None:
+    def _void(self, entry: Json) -> None:
+        data = entry["data"]
+
         def check_fees(rules: Revision) -> None:
             rulings.check_fees(rules, self._request(self._round), data)
 
-        self.check_waiting()
+        self.check_waiting_at_a_misdeal()
         if self._round.bets_closed:
             by_any_revision(self.referee.revision, check_fees)
-        else:
-            same("the collection", [0, [], []], [data["collection"], data["rates"], data["forgone"]])
-        same("what the dealer was told", nonzero(self.announced_payouts), {})
+        else:  # it keeps only what was dropped before no more bets was undone
+            kept = Counter(-cents for cents in fees_in(self.chips.standing(self.number)).values())
+            same("the rates", sorted(kept.items()), [*map(tuple, data["rates"])])
+            same("the collection", [sum(kept.elements()), []], [data["collection"], data["forgone"]])
+        self.check_chips_at_close(entry, {})
 
 
-def _agrees(instruction: Instruction, ruling: Json) -> bool:
+def _agrees(instruction: Instruction, ruling: Json, standing: Balances) -> bool:
+    """Whether it says only what the round's end says too."""
     data = instruction.data
+    if instruction.kind == CHIPS:
+        banks = ("bank-1", "bank-2", "bank-3", "bank-4")  # theirs are running totals
+        return all(account in banks or standing.get(account) == cents for account, cents in data["standing"].items())
     if instruction.kind == "bets.closed":
         return bool(ruling["fees"] == {"players": data["players_fees"], "banks": data["banks_fees"]})
     seat = data["seat"]
-    ruled = [rulings.logged_row(row) for row in ruling["settlements"] if row["seat"] == seat]
-    return ruled == [*map(rulings.logged_row, data["calls"])]
+    ruled = [row for row in ruling["settlements"] if row["seat"] == seat]
+    if data["calls"] and "bank_left" not in data["calls"][0]:  # it was paid out of turn
+        ruled = [row | {"bank_left": None} for row in ruled]
+    return [*map(rulings.logged_row, ruled)] == [*map(rulings.logged_row, data["calls"])]
 
 
-def _nets(rows: list[Json]) -> Nets:
-    nets: Nets = {}
-    for row in rows:
-        at = row["seat"], row["spot"]
-        nets[at] = nets.get(at, 0) + row["net"]
-    return nets
+def _spot(seat: int, spot: int) -> str:
+    return f"wager-{seat}-{spot}"
+
+
+def _payments(reckoning: Reckoning, has_banks: bool) -> Balances:
+    gains = [(_spot(row.seat, row.spot), row.net) for row in reckoning.certain]
+    for paid in reckoning.from_banks.values() if has_banks else ():
+        gains += [(f"bank-{number}", -cents) for number, cents in enumerate(paid, 1)]
+    return balances(gains)
+
+
+def _fees(rules: Revision, request: Request) -> Balances:
+    paid = fees_paid(request, rules.collection(request))
+    return {each.payer.fee.id: -each.fee for each in paid}
+
+
+def _check_fees(standing: Balances, due: Balances, all_are_due: bool) -> None:
+    """While bets are open, the house keeps only what was dropped before an undo, and no more than it is owed."""
+    kept = fees_in(standing)
+    if not all_are_due:
+        due = {payer: min(0, max(cents, due.get(payer, 0))) for payer, cents in kept.items()}
+    same("the collection", due, kept, BY_THE_RULES)

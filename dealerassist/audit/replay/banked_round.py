@@ -107,7 +107,7 @@ class BankedRound:
     def left_to_the_next(self, entry: Json) -> Past:
         """Once this entry has closed the round."""
         past, wagers, closing = self.past, self.wagers.items(), entry["data"]
-        if not self.bets_closed:
+        if not (self.bets_closed or closing["collection"]):
             return past
         if entry["type"] == "round.settled":
             acted = {(row["seat"], row["spot"]) for row in closing["ruling"]["settlements"] if row["cover"] != "none"}

@@ -2,8 +2,9 @@
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay.banked import ReplayedBanked
+from dealerassist.audit.replay.chips import ReplayedChips
 from dealerassist.audit.replay.poker import ReplayedPoker
-from dealerassist.audit.replay.replayed_table import ReplayedTable, nonzero
+from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import Referee
 from dealerassist.table.event import read_event, typed_fields
 
@@ -18,6 +19,7 @@ def read_table(referee: Referee, snapshot: Json) -> ReplayedTable:
     table = kind_for(snapshot["rules"])(referee, snapshot["rules"], snapshot["version"], snapshot["round"])
     table.next_rules = snapshot["next_rules"]
     table.announced_payouts = {(seat, spot): net for seat, spot, net in snapshot["announced_payouts"]}
+    table.chips = ReplayedChips(snapshot)
     table.start_from(snapshot["position"])
     as_it_stands = table.money_state(0)
     table.steps = [(each["version"], each["type"], each["data"]) for each in snapshot["undoable"]]
@@ -44,7 +46,8 @@ def _outline(table: ReplayedTable) -> Json:
         "version": table.version,
         "round": table.number,
         **rules,
-        "announced payouts": nonzero(table.announced_payouts),
+        "chips that have moved": table.chips.moved,
+        "chips that are still to move": table.chips.to_move,
     }
 
 

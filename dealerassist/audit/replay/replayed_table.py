@@ -5,12 +5,14 @@ from functools import partial
 from typing import NamedTuple
 
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
+from dealerassist.audit.replay.chips import Balances, ReplayedChips, fees_in, payments_in
 from dealerassist.audit.replay.rulings import Referee, by_any_revision
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.answer import Nets
 from dealerassist.rules.revisions import Revision
 
 Step = tuple[int, str, Json]  # an entry's version, type and data
+CHIPS = "chips"  # the kind of an `Instruction` that says where all of a round's chips stand
 
 
 class Instruction(NamedTuple):
@@ -35,6 +37,7 @@ class ReplayedTable(ABC):
         self.next_rules: Json | None = None
         self.steps: list[Step] = []  # less those that were undone
         self.announced_payouts: Nets = {}
+        self.chips = ReplayedChips()
         self.waiting: list[Instruction] = []
 
     @abstractmethod
@@ -71,6 +74,20 @@ class ReplayedTable(ABC):
     def wait_to_check(self, seq: int, kind: str, data: Json) -> None:
         self.waiting.append(Instruction(seq, kind, data, len(self.steps) + 1, self.referee.revision))
 
+    def add_chips(self, seq: int, kind: str, data: Json) -> None:
+        """A command's entries about chips are checked together, as the last of them leaves the open round."""
+        self.chips.add(kind, data, self.number)
+        if data["round"] != self.number or kind == "chips.lapsed":
+            return
+        if self._this_command_has_chips():
+            self.waiting.pop()
+        self.wait_to_check(seq, CHIPS, {"version": self.version, "standing": self.chips.standing(self.number)})
+
+    def _this_command_has_chips(self) -> bool:
+        return (
+            bool(self.waiting) and self.waiting[-1].kind == CHIPS and self.waiting[-1].data["version"] == self.version
+        )
+
     def check_waiting(self, after: int = 0) -> None:
         """Those that came after so many steps."""
         for each in (each for each in self.waiting if each.steps > after):
@@ -79,6 +96,19 @@ class ReplayedTable(ABC):
             except (Fault, Refusal) as fault:
                 raise FaultAt(each.seq, fault) from None
         self.waiting = [each for each in self.waiting if each.steps <= after]
+
+    def check_waiting_at_a_misdeal(self) -> None:
+        """The misdeal's own entries about chips come before it, and already call every payment off."""
+        if self._this_command_has_chips():
+            self.waiting[-1].data["misdeal"] = True
+        self.check_waiting()
+
+    def check_chips_at_close(self, entry: Json, paid: Balances) -> None:
+        if entry["v"] == 1:  # that format has no postings
+            return
+        standing = self.chips.standing(self.number)
+        same("the chips", paid, payments_in(standing), "the round's result gives")
+        same("the collection", -sum(fees_in(standing).values()), entry["data"]["collection"])
 
     def undo(self, version: int) -> None:
         self.check_waiting(after=sum(step[0] < version for step in self.steps))

@@ -11,6 +11,7 @@ import orjson
 
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
+from dealerassist.audit.replay.chips import CHIPS_ENTRIES, ReplayedChips
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Earlier, Missing, Round
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
@@ -26,6 +27,7 @@ _AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", "day.opened"})
 _AT_TABLES = frozenset(
     {kind for kind, event in EVENT_TYPES.items() if issubclass(event, PlayEvent)}
     | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
+    | CHIPS_ENTRIES
 )
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
@@ -160,7 +162,9 @@ class Replayer:
             if type(table) is kind:
                 table.change_rules(table.next_rules)
             else:
+                chips = table.chips
                 table = self._tables[name] = kind(self._referee, table.next_rules, table.version, table.number)
+                table.chips = chips
         return table
 
     def _at_a_table(self, entry: Json) -> None:
@@ -180,7 +184,9 @@ class Replayer:
             raise Fault(f"Its table was at round {table.number}.")
         if kind in CLOSES:
             return _close(table, entry)
-        if kind == "tap.undone":
+        if kind in CHIPS_ENTRIES:
+            table.add_chips(entry["seq"], kind, data)
+        elif kind == "tap.undone":
             table.undo(data["version"])
         elif kind == "table.rules_changed":
             same("the rules before", table.next_rules or table.rules, data["before"])
@@ -188,7 +194,8 @@ class Replayer:
             table.next_rules = data["rules"]
         elif kind == "table.closed":
             table.check_waiting()
-            table.steps, table.announced_payouts = [], {}
+            same("the chips that are still to move", table.chips.to_move, {})
+            table.steps, table.announced_payouts, table.chips = [], {}, ReplayedChips()
             table.start_from(None)
         else:
             if kind == "carry.restated":
@@ -216,4 +223,5 @@ def _close(table: ReplayedTable, entry: Json) -> None:
     same("the kind of round", table.rules["kind"], entry["data"]["kind"])
     table.close(entry)
     table.number, table.steps, table.announced_payouts = table.number + 1, [], {}
+    table.chips.moved = {}
     table.replay_steps()

@@ -21,6 +21,15 @@ class Banks:
         """The action that the banks are still sure to cover, whichever way it goes."""
         return sum(self._stakes) - sum(self._used) if self._stakes else None
 
+    def sure_to_cover(self, most_before: int, due: int) -> bool:
+        """Whether the bank now in action will cover all of `due`, once up to `most_before` has gone either way."""
+        if not self._stakes:
+            return True
+        if self.used_up:
+            return False
+        room = self._stakes[self._current] - self._used[self._current] - most_before
+        return room > 0 and room >= abs(due)
+
     def settle(self, due: int) -> int:
         """Move `due` to a player, or from one if it is negative, as far as the banks reach. Returns what moved."""
         if not self._stakes:

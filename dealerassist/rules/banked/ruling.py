@@ -1,8 +1,9 @@
 """The ruling: what was on the table goes in, and who gets what comes out."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
 
 from dealerassist.common.messages import Sentences, logged, say
 from dealerassist.common.money import down_to_chip, shares, total
@@ -32,12 +33,15 @@ _PARTIAL = logged("partial-cover", "The bank covers {covered:dollars} of {due:do
 _OVER_MAXIMUM = logged("over-maximum", "The {excess:dollars} over the maximum has no action.")
 _COMMISSION = logged("commission", "A commission of {commission:dollars} comes out of the {win:dollars} win.")
 
+FromBanks = dict[tuple[int, int], list[int]]  # by seat and spot: what each bank pays it, before any commission
+
 
 @dataclass(frozen=True, slots=True)
 class Collection:
     spots: dict[tuple[int, int], int]  # by seat and spot
     each_bank: int
     banks_paying: int
+    free_banks: tuple[int, ...]
 
     @property
     def banks(self) -> int:
@@ -70,6 +74,12 @@ class Reckoning:
     bank_nets: tuple[int, ...]
     bank_left: int | None
     waiting_for: int | None  # the first unread seat that a bank reaches
+    early: tuple[Settlement, ...]  # of the seats after it that are paid the same whatever the unread ones hold
+    from_banks: FromBanks
+
+    @property
+    def certain(self) -> tuple[Settlement, ...]:
+        return self.settlements + self.early
 
 
 def collection(request: Request) -> Collection:
@@ -77,29 +87,98 @@ def collection(request: Request) -> Collection:
     free = {(seat.seat, spot) for seat in request.seats for spot in seat.free}
     spots = {spot: 0 if spot in free else request.fees.for_spot(cents) for spot, cents in in_play.items()}
     banks_paying = len(request.banks) - len(set(request.free_banks))
-    return Collection(spots, each_bank=request.fees.for_bank(in_play.values()), banks_paying=banks_paying)
+    return Collection(spots, request.fees.for_bank(in_play.values()), banks_paying, request.free_banks)
 
 
 def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
     first_seat = request.game.first_seat(request.banker_seat, request.dice)
     showdown = show_down(request, with_chart(request.options, charts))
     banks = Banks([total(stake) for stake in request.banks], offsetting=request.options["bank_use"] == "net")
-    seats = {seat.seat: seat for seat in request.seats if seat.wagers}
+    by_number = {seat.seat: seat for seat in request.seats if seat.wagers}
+    in_order = [by_number[number] for number in request.game.around_from(first_seat) if number in by_number]
     settlements: list[Settlement] = []
-    waiting_for = None
-    for number in request.game.around_from(first_seat):
-        if number not in seats:
-            continue
-        seat = seats[number]
-        results = showdown.results.get(number)
-        if results is None and not seat.floor and not banks.used_up:
-            waiting_for = number
+    from_banks: FromBanks = {}
+    waiting: list[Seat] = []
+    for place, seat in enumerate(in_order):
+        if _is_unread(seat, showdown) and not banks.used_up:
+            waiting = in_order[place:]
             break
-        for hand, result in enumerate(results or (None,), 1):
-            for spot in seat.wagers:
-                if hand == 1 or spot not in seat.not_following:
-                    settlements.append(_settle(request, banks, seat, spot, hand, _as_ruled(seat, spot, result)))
-    return Reckoning(first_seat, showdown, tuple(settlements), tuple(banks.nets), banks.left(), waiting_for)
+        settlements += _settle_seat(request, banks, seat, showdown, from_banks)
+    return Reckoning(
+        first_seat=first_seat,
+        showdown=showdown,
+        settlements=tuple(settlements),
+        bank_nets=tuple(banks.nets),
+        bank_left=banks.left(),
+        waiting_for=waiting[0].seat if waiting else None,
+        early=tuple(_settle_early(request, banks, waiting, showdown, from_banks)),
+        from_banks=from_banks,
+    )
+
+
+def _is_unread(seat: Seat, showdown: Showdown) -> bool:
+    return seat.seat not in showdown.results and not seat.floor
+
+
+def _hands_and_spots(seat: Seat, showdown: Showdown) -> Iterator[tuple[int, int, Result | None]]:
+    """In order of action, each with its result."""
+    for hand, result in enumerate(showdown.results.get(seat.seat) or (None,), 1):
+        for spot in seat.wagers:
+            if hand == 1 or spot not in seat.not_following:
+                yield hand, spot, _as_ruled(seat, spot, result)
+
+
+def _settle_seat(
+    request: Request, banks: Banks, seat: Seat, showdown: Showdown, from_banks: FromBanks
+) -> list[Settlement]:
+    """It also enters the seat in `from_banks`."""
+    rows = []
+    for hand, spot, result in _hands_and_spots(seat, showdown):
+        paid = from_banks.setdefault((seat.seat, spot), [0] * len(banks.nets))
+        before = banks.nets.copy()
+        rows.append(_settle(request, banks, seat, spot, hand, result))
+        for bank, net in enumerate(banks.nets):
+            paid[bank] += before[bank] - net
+    return rows
+
+
+def _settle_early(
+    request: Request, banks: Banks, waiting: Sequence[Seat], showdown: Showdown, from_banks: FromBanks
+) -> Iterator[Settlement]:
+    """The seats that were read out of turn, as far as the bank in action is sure to cover them."""
+    if all(_is_unread(seat, showdown) for seat in waiting):
+        return
+    most_before = 0
+    for seat in waiting:
+        if _is_unread(seat, showdown):
+            most_before += _most_riding(request, seat)
+            continue
+        riding = sum(
+            abs(_due(request, _in_play(request, seat, spot, result), result))
+            for _, spot, result in _hands_and_spots(seat, showdown)
+            if result
+        )
+        if banks.sure_to_cover(most_before, riding):
+            rows = _settle_seat(request, deepcopy(banks), seat, showdown, from_banks)
+            yield from (replace(row, bank_left=None) for row in rows)
+        most_before += riding
+
+
+def _most_riding(request: Request, seat: Seat) -> int:
+    """The most that an unread seat can win or lose: with every hand of a split doubled, or with a natural."""
+    game = request.game
+    most = 0
+    for wager in seat.wagers.values():
+        in_play = request.limits.in_play(wager)
+        raised = in_play * game.max_hands * 2 if game.max_hands > 1 else in_play
+        natural = _due(request, in_play, Result("win", (), natural=True)) if game.has_naturals else 0
+        most += max(raised, natural)
+    return most
+
+
+def _in_play(request: Request, seat: Seat, spot: int, result: Result | None) -> int:
+    within = request.limits.in_play(seat.wagers[spot])
+    return 2 * within if result and result.doubled and spot not in seat.not_following else within
 
 
 def _as_ruled(seat: Seat, spot: int, result: Result | None) -> Result | None:
@@ -123,7 +202,7 @@ def _settle(request: Request, banks: Banks, seat: Seat, spot: int, hand: int, re
     chip = request.limits.chip
     wager = seat.wagers[spot]
     within = request.limits.in_play(wager)
-    in_play = 2 * within if result and result.doubled and spot not in seat.not_following else within
+    in_play = _in_play(request, seat, spot, result)
     reasons = [*result.reason] if result else []
     cover: Cover = "none"
     moved = 0

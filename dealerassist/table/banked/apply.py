@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from dealerassist.rules.banked.answer import BankedRuling, spot_nets
+from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
-from dealerassist.table.apply import announce, apply_to_base
+from dealerassist.table.apply import apply_to_base
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Past, Play, Round, Run, backliner
@@ -43,9 +43,7 @@ def before_last_step(table: BankedTable) -> Play:
 
 def _apply(table: BankedTable, event: Event) -> BankedTable:
     match event:
-        case e.SeatRead(seat, _, calls):
-            if seat not in table.round.results:  # a correction is announced by its `PaymentsChanged`
-                table = replace(table, announced_payouts=announce(table, spot_nets(calls)))
+        case e.SeatRead():
             return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True)
         case e.PlayEvent():
             dealt = table.dealt or isinstance(event, e.DiceEntered | e.HandEntered | e.HouseWayShown)
@@ -159,7 +157,7 @@ def _reseat(play: Play, seat: int, to: int | None) -> Play:
 
 def _after(play: Play, closed: closing.RoundClosed) -> Past:
     past = play.past
-    if not play.round.bets_closed:  # called off before it was a hand at all
+    if not (play.round.bets_closed or closed.collection):  # called off before it was a hand at all
         return past
     admitted = [backliner(w.seat, w.spot, part.patron) for w in closed.wagers if w.spot > 1 for part in w.parts]
     past = replace(

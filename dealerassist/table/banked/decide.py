@@ -1,19 +1,16 @@
 """A banked table's validator: it turns a command into events, or refuses. Buttons ask it too."""
 
-from collections.abc import Sequence
-
 from dealerassist.common.messages import say
-from dealerassist.rules.banked.answer import spot_nets
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import betting, floor, live_ruling, rotation, seating, settling
-from dealerassist.table.banked.apply import advance, before_last_step
+from dealerassist.table.banked import betting, floor, rotation, seating, settling
+from dealerassist.table.banked.apply import before_last_step
+from dealerassist.table.banked.chips import with_chips
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
-from dealerassist.table.payouts import changes
 from dealerassist.table.undo_wording import last_tap
 
 
@@ -75,17 +72,4 @@ def main_events(table: BankedTable, command: c.Command, context: c.Context) -> l
 
 def decide(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
     events = main_events(table, command, context)
-    return [*call_answered(table, command, context), *events, *_changed_payments(table, events)]
-
-
-def _changed_payments(table: BankedTable, events: Sequence[Event]) -> list[Event]:
-    """One correction can move every later seat's cover, and the dealer must hear of each."""
-    if not table.paid or not isinstance(events[-1], e.PlayEvent | e.Undone):
-        return []
-    after = advance(table, events)
-    now = spot_nets(live_ruling.settled(after))
-    # A settled seat that now waits behind an unread one has no result for the moment. Its old payout stands till then.
-    held = {w.seat for w in after.round.wagers if w.seat in after.round.results} - {seat for seat, _ in now}
-    announced = [(seat, spot, net) for seat, spot, net in after.announced_payouts if seat not in held]
-    found = changes(announced, now)
-    return [e.PaymentsChanged(found)] if found else []
+    return [*call_answered(table, command, context), *with_chips(table, events)]

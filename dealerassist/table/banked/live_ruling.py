@@ -14,7 +14,7 @@ def collection(table: BankedTable) -> Collection:
 
 def settled(table: BankedTable) -> tuple[Settlement, ...]:
     reckoning = table.reckoning if table.round.results else None
-    return reckoning.settlements if reckoning else ()
+    return reckoning.certain if reckoning else ()
 
 
 def sure_cover(table: BankedTable, seat: int) -> tuple[int, int]:

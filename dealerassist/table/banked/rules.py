@@ -20,6 +20,7 @@ class BankedRules:
     fees: Schedule
     options: dict[str, Any]  # every setting spelt out
     house_bank: bool = False
+    approval: str | None = None  # the number of the filing that these rules stand on
     kind: Literal["banked"] = "banked"
 
     @property

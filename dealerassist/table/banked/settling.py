@@ -13,12 +13,12 @@ from dealerassist.rules.settings import with_chart
 from dealerassist.table import closing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import live_ruling, round_request
+from dealerassist.table.banked import chips, live_ruling, round_request
 from dealerassist.table.banked.apply import with_event
 from dealerassist.table.banked.guards import require_banker
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.event import Event
-from dealerassist.table.guards import out_of_order, require_seat
+from dealerassist.table.guards import out_of_order, require_open_table, require_seat
 from dealerassist.table.misdeal import void
 
 
@@ -139,7 +139,7 @@ def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Even
 
 
 def _closing(table: BankedTable) -> dict[str, Any]:
-    """The fields of `RoundClosed`. A round that is called off before no more bets has taken no collection."""
+    """The fields of `RoundClosed`. A misdeal before no more bets keeps only a collection that was dropped."""
     round = table.round
     closed = {
         "kind": "banked",
@@ -149,14 +149,14 @@ def _closing(table: BankedTable) -> dict[str, Any]:
         "wagers": round.wagers,
         "undos": table.undos,
     }
-    if not round.bets_closed:
+    fees = Counter(chips.fees_due(table).values())
+    if not (round.bets_closed or fees):
         return closed
-    fees = live_ruling.collection(table)
     return closed | {
-        "collection": fees.total,
-        "rates": fees.rates,
-        "forgone": round_request.forgone(table),
-        "box": round.box,
+        "collection": sum(fees.elements()),
+        "rates": tuple(sorted(fees.items())),
+        "forgone": round_request.forgone(table) if round.bets_closed else (),
+        "box": round.box or require_open_table(table).placed,
         "deck": table.deck,
     }
 

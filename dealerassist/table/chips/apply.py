@@ -1,0 +1,56 @@
+"""Applying the events about chips. An undo is not one of them: it changes what is due, and never what has moved."""
+
+from dataclasses import replace
+
+from dealerassist.table.chips.events import ChipsEvent, ChipsPosted, ChipsToMove
+from dealerassist.table.chips.ledger import Answered, Chips, Legs, Owner, Tally, added, by_owner
+
+
+def apply_to_chips(chips: Chips, event: ChipsEvent) -> Chips:
+    tallies = {(tally.round, tally.owner): tally for tally in chips.tallies}
+    named = by_owner(event.postings)
+    for owner in named:
+        tallies.setdefault((event.round, owner), Tally(event.round, owner))
+    chips = replace(chips, tallies=tuple(tallies.values()))
+    if isinstance(event, ChipsPosted):
+        return _posted(chips, event, named)
+    to_move = named if isinstance(event, ChipsToMove) else {}  # what has lapsed is no longer the dealer's to move
+    restated = [
+        _with_to_move(tally, to_move.get(tally.owner, {})) if tally.round == event.round else tally
+        for tally in chips.tallies
+    ]
+    return replace(chips, tallies=tuple(restated))
+
+
+def _with_to_move(tally: Tally, to_move: Legs) -> Tally:
+    return replace(tally, to_move=to_move, questioned=tally.questioned or bool(to_move))
+
+
+def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips:
+    is_a_drop = event.how == "told" and any(owner.is_fee for owner in named)
+    answered = list(chips.answered)
+    tallies = []
+    for before in chips.tallies:
+        if before.round != event.round:
+            tallies.append(before)
+        elif before.owner not in named:  # only the latest drop can turn out not to have been made
+            tallies.append(replace(before, assumed={}) if is_a_drop and before.owner.is_fee else before)
+        else:
+            legs = named[before.owner]
+            tally = replace(before, moved=added(before.moved, legs), assumed={})
+            if event.how == "confirmed" or event.how == "not-moved":
+                answered.append(Answered(event.how, before))
+            elif event.how == "answer-withdrawn":
+                withdrawn = chips.last_answer(before)
+                assert withdrawn
+                answered.remove(withdrawn)
+                tally = replace(tally, assumed=withdrawn.before.assumed)
+            else:
+                tally = replace(tally, assumed=legs, questioned=False)
+            tallies.append(tally)
+    return Chips(tuple(tallies), tuple(answered))
+
+
+def after_play(chips: Chips, open_round: int) -> Chips:
+    """Play has gone on. The dealer's answers now stand, and a closed round that is put right is forgotten."""
+    return Chips(tuple(tally for tally in chips.tallies if tally.round == open_round or tally.to_move))
