@@ -9,7 +9,8 @@ from dealerassist.rules.banked.games.base import Turn
 from dealerassist.rules.banked.showdown import NATURAL, written_reading
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.table import commands as c
-from dealerassist.table.banked import rotation, round_request, settling
+from dealerassist.table.banked import hands as entered_hands
+from dealerassist.table.banked import rotation, round_request
 from dealerassist.table.banked.prompt import prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import MISDEALS
@@ -85,10 +86,10 @@ class Player(Seated[BankedTable]):
         assert banker
         game = table.game
         options = table.rules.options
-        stock = [*(Counter(game.supply(options)) - settling.seen(table)).elements()]
+        stock = [*(Counter(game.supply(options)) - entered_hands.seen(table)).elements()]
         self._luck.shuffle(stock)
         seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
-        turn = replace(settling.turn(table, banker.seat), all_naturals=False)
+        turn = replace(entered_hands.turn(table, banker.seat), all_naturals=False)
         dealt = {banker.seat: self._deal(stock, banker.seat, turn)}
         banks = game.read(dealt[banker.seat], self._options(), is_banker=True)
         dealt |= {seat: self._deal(stock, seat, replace(turn, is_banker=False, banker=banks)) for seat in seats[1:]}

@@ -1,8 +1,37 @@
 """The chips and preset amounts that a pad offers."""
 
-PRESETS = 8
+from collections.abc import Iterator
+
+from dealerassist.rules.limits import Limits
+
+PRESETS = 16
+_ROUND_STEPS = (100_000, 50_000, 10_000, 5000, 2500, 1000, 500, 100)
+_STAKES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 50, 100)  # times the largest wager
 _CHIPS = (25, 50, 100, 500, 2500, 10_000, 50_000, 100_000, 500_000, 2_500_000)
 
 
 def chips(chip: int) -> list[int]:
     return [chip, *(cents for cents in _CHIPS if cents > chip and cents % chip == 0)][:6]
+
+
+def _least(limits: Limits) -> int:
+    return max(-(-limits.min // limits.chip) * limits.chip, limits.chip)
+
+
+def wager_presets(limits: Limits) -> list[int]:
+    """The roundest amounts within the limits. They depend on nothing else, so each keeps its place."""
+    least = _least(limits)
+    top = min(limits.max or 20 * least, 20 * least)
+
+    def roundest_first() -> Iterator[int]:
+        yield from (least, limits.max or top)
+        for step in (*_ROUND_STEPS, limits.chip):
+            yield from range(-(-least // step) * step, top + 1, step)[:PRESETS]
+
+    in_chips = dict.fromkeys(cents for cents in roundest_first() if cents % limits.chip == 0)
+    return sorted([*in_chips][:PRESETS])
+
+
+def stake_presets(limits: Limits) -> list[int]:
+    largest = limits.max or 10 * _least(limits)
+    return [largest * times for times in _STAKES if largest * times % limits.chip == 0]

@@ -23,7 +23,6 @@ class Focus:
     pieces: str | None = None  # those tapped so far
     rank: str | None = None  # of a card whose suit is to come
     hands: int | None = None  # how many a seat has split to, in the dealer's reading
-    double: int | None = None
     then: int | None = None  # the seat to pick after the banker's hand
     reason: str | None = None
     house: int | None = None  # the hand is to be set the house way
@@ -50,10 +49,7 @@ def _read_patron(typed: str) -> int:
 
 _SCHEMA = Schema.from_dict(
     {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason")}
-    | {
-        name: _number(99)
-        for name in ("seat", "spot", "bank", "part", "hands", "double", "then", "house", "keys", "hello")
-    }
+    | {name: _number(99) for name in ("seat", "spot", "bank", "part", "hands", "then", "house", "keys", "hello")}
     | {"patron": fields.Function(deserialize=_read_patron)}
 )(unknown=EXCLUDE)
 

@@ -7,16 +7,13 @@ from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.closing import MISDEALS
-from dealerassist.table.prompt import changed_payments
 
 LAST_ROUNDS = 6
 
 
-def last_rounds(view: BaseView, *actions: Button | None) -> Panel:
-    rounds = view.room.last_rounds(LAST_ROUNDS)
-    changes = () if view.focus.panel else changed_payments(view.table)
-    shows = {"rounds": rounds, "changes": changes, "actions": actions}
-    return Panel("rounds", "After the misdeal" if changes else "Last rounds", shows, DONE if view.focus.panel else None)
+def last_rounds(view: BaseView) -> Panel:
+    shows = {"rounds": view.room.last_rounds(LAST_ROUNDS)}
+    return Panel("rounds", "Last rounds", shows, DONE if view.focus.panel else None)
 
 
 def desk(view: BaseView, label: str, note: str = "") -> Button:

@@ -11,14 +11,12 @@ from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.screen.felt import Drawing, short
 from dealerassist.screen.focus import Focus
-from dealerassist.table import floor_commands as f
-from dealerassist.table.any_table import AnyTable, prompt, refusal_of
+from dealerassist.table.any_table import AnyTable, prompt_of_play, refusal_of
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.commands import Command, Context, Undo, write_command
+from dealerassist.table.commands import Command, Context, write_command
 from dealerassist.table.event import Names
 from dealerassist.table.new_patron import NewPatron
 from dealerassist.table.prompt import PromptText
-from dealerassist.table.undo_wording import last_tap
 
 # Where the browser puts what the dealer has keyed in.
 ENTRY = "$entry"
@@ -39,6 +37,8 @@ class Button:
     current: bool = False
     href: str = ""  # another page
     about: str = ""  # whom it is for, when it is not confirmed or is signed for
+    key: str = ""  # by which a queued tap finds it on a later screen, if its command and label do not say enough
+    names_seat: bool = False  # it means the same whatever came before it in the round
 
     @property
     def json(self) -> str:
@@ -54,8 +54,24 @@ class Panel:
     on_entry: Button | None = None  # the main button while something is keyed in
     seat: int | None = None  # the seat that it is about
     line: str = ""  # in place of the table's prompt
+    detail: str = ""  # under that line, in place of the title
     keeps_main: bool = True  # the step's main button, if it has none of its own
     wide: bool = False  # it covers the table too
+    second: Button | None = None  # in place of the step's own, beside the main button
+    undo: Button | None = None  # takes back what has been tapped here and is not sent yet
+    # With these, the table fills the screen. Each seat has its own buttons, and the panel lies in the middle.
+    at_seats: dict[int, list[Button | None]] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToMove:
+    """Chips to put right, in the place that they keep beside the prompt whatever else is open."""
+
+    lines: list[str]
+    detail: str
+    whole_list: Button
+    buttons: list[Button | None]
+    answered: bool = False
 
 
 class CardHolder(Protocol):
@@ -87,7 +103,7 @@ class BaseView:
 
     @cached_property
     def prompt(self) -> PromptText:
-        return prompt(self.table, self.context).words()
+        return prompt_of_play(self.table, self.context).words()
 
     def name(self, patron: int | None) -> str:
         if isinstance(patron, NewPatron):
@@ -140,29 +156,11 @@ class Screen:
     more: Button
     second: Button | None  # beside the main button
     main: Button | None
+    to_move: ToMove | None
 
 
-def screen(
-    view: BaseView,
-    said: PromptText,
-    felt: Drawing,
-    panel: Panel,
-    middle: Focus,
-    second: Button | None,
-    main: Button | None,
-) -> Screen:
-    """With the buttons that never move."""
-    table = view.table
-    here = view.focus.but(hello=None)
-    call = view.offer(f.CallFloor(), "Call floor", focus=here)
-    call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
-    undo = view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None
-    more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
-    return Screen(said, felt, panel, middle, call, undo, more, second, main)
-
-
-def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False) -> Button:
-    return Button(label, note, style, focus, current=current)
+def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False, key: str = "") -> Button:
+    return Button(label, note, style, focus, current=current, key=key)
 
 
 DONE = link("Done", Focus())

@@ -11,6 +11,7 @@ from dealerassist.common.fields import Several, cents, load, text, whole
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.service.edit_versions import Seen
 from dealerassist.table import commands, floor_commands
+from dealerassist.table.banked import commands as banked_commands
 from dealerassist.table.banked.betting import MAX_PARTNERS
 from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.command_fields import PatronField
@@ -93,9 +94,9 @@ def _json_field(command: type[Command], declared: dataclasses.Field[Any]) -> fie
 
 
 def _declared_commands() -> dict[str, type[Command]]:
-    """Every command in the four modules, by its name."""
+    """Every command in these modules, by its name."""
     found = {}
-    for module in (commands, poker_commands, chips_commands, floor_commands):
+    for module in (commands, banked_commands, poker_commands, chips_commands, floor_commands):
         for each in vars(module).values():
             if isinstance(each, type) and issubclass(each, Command) and each not in (Command, FloorCommand):
                 found[each.name] = each

@@ -15,6 +15,7 @@ from dealerassist.table.banked import rule_card as banked_card
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
 from dealerassist.table.chips import commands as chips_commands
+from dealerassist.table.chips.prompt import with_to_move
 from dealerassist.table.commands import Command, Context, Release, Take
 from dealerassist.table.event import Event
 from dealerassist.table.events import AnyRules, RulesChanged
@@ -121,12 +122,17 @@ def legal(table: AnyTable, context: Context) -> list[str]:
 
 
 def prompt(table: AnyTable, context: Context) -> Prompt:
+    return with_to_move(table, prompt_of_play(table, context))
+
+
+def prompt_of_play(table: AnyTable, context: Context) -> Prompt:
+    """Without the chips that are still to move, for a screen that shows those in a place of their own."""
     return _kind(table.rules).prompt(table, context)
 
 
 def stage(table: AnyTable) -> Stage:
     """The step alone, which needs to know nothing of the room."""
-    return prompt(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
+    return prompt_of_play(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
 
 
 def rule_card(rules: AnyRules, game_id: str | None = None) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
-from dealerassist.common.fields import one_of, text, whole
+from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.base import Dealer
 from dealerassist.table.closing import MISDEALS
@@ -161,6 +161,7 @@ class EnterHand(Command, name="hand"):
 
     seat: Seat
     hand: Annotated[str, text(200, "The pieces, as the player set or drew them.")]
+    settle: Annotated[bool, yes_or_no("With the banker's hand: also settle each seat whose hand is entered.")] = False
 
 
 @dataclass(frozen=True)
@@ -182,7 +183,7 @@ class Follow(Command, name="follow"):
 
 @dataclass(frozen=True)
 class Read(Command, name="read"):
-    """Settle the next seat in order of action, or correct an earlier one."""
+    """Give a seat its result, or correct it. Seats are read in any order, and paid once the order of action allows."""
 
     seat: Seat
     hand: Annotated[

@@ -264,6 +264,14 @@ class DiceEntered(PlayEvent, logged_as="dice.entered"):
 
 
 @dataclass(frozen=True)
+class UpCardEntered(PlayEvent, logged_as="up_card.entered"):
+    card: str
+
+    def words(self, names: Names) -> str:
+        return f"The banker's up card is {self.card}."
+
+
+@dataclass(frozen=True)
 class HandEntered(PlayEvent, logged_as="hand.entered"):
     seat: int
     hand: str

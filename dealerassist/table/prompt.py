@@ -8,6 +8,7 @@ from typing import Literal
 from dealerassist.common.messages import AS_WRITTEN, ENGLISH, Message, Sentences, say
 from dealerassist.table import events as e
 from dealerassist.table.base import BaseTable
+from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import supervisor_at
@@ -85,7 +86,10 @@ def changed_payments(table: BaseTable) -> tuple[Change, ...]:
 
 def last_mentioned(table: BaseTable) -> Event | None:
     """The event of the last tap that the prompt speaks of."""
-    return next((event for event in reversed(last_events(table)) if not isinstance(event, e.PaymentsChanged)), None)
+    return next(
+        (event for event in reversed(last_events(table)) if not isinstance(event, e.PaymentsChanged | ChipsPosted)),
+        None,
+    )
 
 
 def put_right(changed: Sequence[Change]) -> Message | None:

@@ -21,6 +21,10 @@ def replay(play: _Play, steps: Iterable[Step], apply: Callable[[_Play, Event], _
     return play
 
 
+def _is_inherited(event: Event) -> bool:
+    return isinstance(event, ChipsPosted) and event.how == "inherited"
+
+
 def stepped(
     table: BaseTable,
     events: Sequence[Event],
@@ -43,9 +47,9 @@ def stepped(
     plays_on = closes or any(isinstance(event, e.PlayEvent | e.Undone) for event in events)
     if plays_on:
         chips = after_play(chips, table.number)
-    if plays_on or any(isinstance(event, ChipsPosted) and event.how != "inherited" for event in events):
+    if plays_on or any(isinstance(event, ChipsPosted) and not _is_inherited(event) for event in events):
         shown = (*shown_next, ChipsPosted, e.PaymentsChanged, e.Undone, closing.RoundVoided)
-        last_events = tuple(event.write() for event in events if isinstance(event, shown))
+        last_events = tuple(event.write() for event in events if isinstance(event, shown) and not _is_inherited(event))
     dealt_by = table.dealt_by
     if table.dealer and table.opened and table.dealer.staff not in dealt_by:
         dealt_by = (*dealt_by, table.dealer.staff)

@@ -8,6 +8,7 @@ from dealerassist.table.event import Event, read_event
 from dealerassist.table.poker import events as poker
 
 _RESULT = logged("undo-result", "seat {seat}'s result")
+_RESULTS = logged("undo-results", "the results of {seats:seats}")
 _HAND = logged("undo-hand", "seat {seat}'s hand")
 _WAGER = logged("undo-wager", "the wager on {place:place}")
 _FOLLOW = logged("undo-follow", "whether {place:place} follows")
@@ -22,6 +23,7 @@ _FOLD = logged("undo-fold", "seat {seat} dropping out")
 _NAMED = logged("undo-named", "{name}")  # a street or a game, as its file names it
 _FLOORS_RULING = logged("undo-floor", "the floor's ruling")
 _OFFER = logged("undo-offer", "the offer of the bank")
+_SAME_AGAIN = logged("undo-same-again", "same again")
 _ANY_OTHER = logged("undo-other", "the last tap")
 _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.BankDeclined: _OFFER,
@@ -30,6 +32,7 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.BankWithdrawn: _OFFER,
     e.GameRestarted: _OFFER,
     e.WagersRepeated: logged("undo-repeat", "same as last round"),
+    e.UpCardEntered: logged("undo-up-card", "the banker's up card"),
     e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
     floor.FeeWaived: _FLOORS_RULING,
     floor.WagerForfeited: _FLOORS_RULING,
@@ -49,6 +52,10 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
 
 def last_tap(table: BaseTable) -> Message:
     events = [read_event(*written) for written in table.steps[-1].events]
+    if len(seats := [event.seat for event in events if isinstance(event, e.SeatRead)]) > 1:
+        return _RESULTS(seats=seats)
+    if len(events) > 1 and isinstance(events[-1], e.BetsClosed):
+        return _SAME_AGAIN()
     # An up card may strike its seat out, but it is the card that was tapped.
     return _described(next((event for event in events if isinstance(event, poker.CardShown)), events[-1]))
 

@@ -164,8 +164,8 @@ def _fees(rules: Revision, request: Request) -> Balances:
 
 
 def _check_fees(standing: Balances, due: Balances, all_are_due: bool) -> None:
-    """While bets are open, the house keeps only what was dropped before an undo, and no more than it is owed."""
+    """While bets are open, the house holds only what was dropped before an undo. That was checked as it was dropped."""
     kept = fees_in(standing)
     if not all_are_due:
-        due = {payer: min(0, max(cents, due.get(payer, 0))) for payer, cents in kept.items()}
+        due = {payer: min(0, cents) for payer, cents in kept.items()}
     same("the collection", due, kept, BY_THE_RULES)

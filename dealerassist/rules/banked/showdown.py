@@ -102,12 +102,21 @@ def read_hands(game: Game[Any], options: Options, texts: Mapping[int, str], bank
 
 
 def check_draws(
-    game: Game[Any], options: Options, hands: Mapping[int, BankedHand], banker_seat: int, all_naturals: bool
+    game: Game[Any],
+    options: Options,
+    hands: Mapping[int, BankedHand],
+    banker_seat: int,
+    all_naturals: bool,
+    up_card: str | None = None,
 ) -> None:
     for seat, hand in hands.items():
         with _naming(seat, banker_seat):
             turn = Turn(
-                options, is_banker=seat == banker_seat, banker=hands.get(banker_seat), all_naturals=all_naturals
+                options,
+                is_banker=seat == banker_seat,
+                banker=hands.get(banker_seat),
+                all_naturals=all_naturals,
+                up_card=up_card,
             )
             game.check_draws(hand, turn)
 

@@ -4,32 +4,31 @@ from dataclasses import replace
 
 from dealerassist.common.money import dollars
 from dealerassist.screen import panels as screen_panels
-from dealerassist.screen import seating
-from dealerassist.screen.banked import money, panels, people, results
+from dealerassist.screen import seating, to_move
+from dealerassist.screen.banked import collection, money, offer, panels, people, results
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.banked.money import Place
-from dealerassist.screen.banked.picker import picker
+from dealerassist.screen.banked.picker import picker, up_card_picker
 from dealerassist.screen.focus import Focus
-from dealerassist.screen.view import BankedView, Button, Panel, Screen, screen
+from dealerassist.screen.frame import screen
+from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
-from dealerassist.table.banked import live_ruling, rotation
-from dealerassist.table.banked.prompt import without_wager
+from dealerassist.table.banked.chips import still_to_drop
+from dealerassist.table.banked.prompt import has_chips_to_put_right
 from dealerassist.table.events import HouseWayShown
 from dealerassist.table.prompt import last_events
 
 
 def build(view: BankedView) -> Screen:
-    table, focus = view.table, view.focus
-    panel, drawing, prompt = (
-        _chosen(view) or _for_step(view),
-        felt(table, view.context, view.reckoning, view.names),
-        view.prompt,
-    )
+    table, focus, prompt = view.table, view.focus, view.prompt
+    panel = _chosen(view) or _for_step(view)
+    drawing = felt(table, view.context, view.reckoning, view.names)
     if table.hold and prompt.step != "held":
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.line:
         advice = [event for event in last_events(table) if isinstance(event, HouseWayShown) and not event.whole]
-        prompt = replace(prompt, line=panel.line, detail=prompt.line if advice else panel.title)
+        detail = prompt.line if advice else f"{panel.title}. {panel.detail}" if panel.detail else panel.title
+        prompt = replace(prompt, line=panel.line, detail=detail)
     elif focus.hello and (table.round.banker or table.play.past.run) and not (table.hold or table.resume_due):
         # The last dealer may have moved the chips already, so their last call is not this one's order.
         last = "On the screen before: " if table.round.results else ""
@@ -37,8 +36,8 @@ def build(view: BankedView) -> Screen:
             prompt, line=drawing.banking, detail=f"{last}{prompt.line}. {prompt.detail}".replace("?.", "?")
         )
     bank = Place(1).focus if table.round.banker and not table.rules.house_bank else Focus()
-    repeat = view.offer(c.Repeat(), "Same as last round", _repeats(view))
-    return screen(view, prompt, drawing, panel, bank, repeat, panel.main or (_main(view) if panel.keeps_main else None))
+    main = panel.main or (_main(view) if panel.keeps_main else None)
+    return screen(view, prompt, drawing, panel, bank, None if panel.second else offer.repeat(view), main)
 
 
 def _chosen(view: BankedView) -> Panel | None:
@@ -57,7 +56,13 @@ def _chosen(view: BankedView) -> Panel | None:
         case "more":
             return screen_panels.more(view, view.offer(c.Withdraw(), "Banker withdraws"))
         case "rounds":
-            return _last_rounds(view)
+            return screen_panels.last_rounds(view)
+        case "chips":
+            return to_move.panel(view)
+        case "dice" if table.round.dice:
+            return results.dice(view)
+        case "up" if view.reckoning and table.game.has_up_card and not view.reckoning.showdown.banker:
+            return up_card_picker(view)
         case "misdeal" if table.round.opened:
             return screen_panels.misdeal(view)
         case "resume" if table.box and not table.round.opened and not table.rules.house_bank:
@@ -76,7 +81,7 @@ def _chosen(view: BankedView) -> Panel | None:
 def _seat(view: BankedView, seat: int) -> Panel:
     round = view.table.round
     if view.reckoning and round.in_play(seat):
-        return results.results(view, view.reckoning, seat)
+        return results.seat_panel(view, view.reckoning, seat)
     pad = money.panel(view, Place(1) if round.is_banker(seat) else Place(1, seat)) if round.banker else None
     return pad or people.about(view, seat)
 
@@ -85,52 +90,30 @@ def _for_step(view: BankedView) -> Panel:
     if view.prompt.step == "held":
         return screen_panels.held(view)
     if view.reckoning:
-        return results.results(view, view.reckoning)
+        return results.settling_panel(view, view.reckoning)
     match view.prompt.step:
         case "closed":
             return screen_panels.closed(view)
         case "resume":
             return panels.resume(view)
         case "stake":
-            return money.panel(view, Place(1)) or panels.collection(view)
+            return money.panel(view, Place(1)) or collection.panel(view)
         case "wagers":
-            waiting = without_wager(view.table)
-            return (money.panel(view, Place(1, waiting[0])) if waiting else None) or panels.collection(view)
+            return collection.panel(view)
         case "dice":
             return results.dice(view)
-    return _last_rounds(view)
-
-
-def _last_rounds(view: BankedView) -> Panel:
-    return screen_panels.last_rounds(
-        view, None if view.table.round.unclaimed else view.offer(c.AllDecline(), "Everyone declines")
-    )
+        case "offer":
+            return offer.panel(view)
+    return screen_panels.last_rounds(view)
 
 
 def _main(view: BankedView) -> Button | None:
     table = view.table
     if table.round.banker is None:
-        return _take_the_bank(view)
-    if view.reckoning:
-        return view.offer(c.Close(), "Close the round")
-    return view.offer(c.CloseBets(), "No more bets", f"{dollars(live_ruling.collection(table).total)} dropped")
-
-
-def _take_the_bank(view: BankedView) -> Button | None:
-    table = view.table
-    again = rotation.staying(view.table, view.context)
-    hands = rotation.hands_banked(table, view.context, again.patron) if again else 0
-    if table.round.unclaimed and hands < rotation.MAX_HANDS:
-        return view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")
-    first = next((offer for offer in rotation.offers(table, view.context) if not offer.passed_over), None)
-    if first is None or first.patron is None:
-        return None
-    label = f"Seat {first.seat} banks{' again' if first == again and hands else ''}"
-    return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if first == again else "")
-
-
-def _repeats(view: BankedView) -> str:
-    again = None if view.table.round.banker else rotation.staying(view.table, view.context)
-    if again is None:
-        return "fills what is not entered"
-    return f"{'all decline; ' if rotation.offered_every_hand(view.table) else ''}seat {again.seat} banks again"
+        return offer.take_the_bank(view)
+    if not view.reckoning:
+        to_drop = still_to_drop(table)
+        note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"
+        return view.offer(c.CloseBets(), "No more bets", note, key=f"no-more-bets:{to_drop}")
+    close = view.offer(c.Close(), "Close the round")
+    return link("Put the chips right", to_move.LIST, "then close") if close and has_chips_to_put_right(table) else close

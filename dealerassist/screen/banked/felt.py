@@ -7,7 +7,9 @@ from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.ruling import Collection, Reckoning
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
+from dealerassist.table.banked.chips import spot_owner
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.wording import instruction, legs_in_words
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.payouts import payment, verdict
@@ -31,6 +33,7 @@ class Felt(Drawing):
     stakes: list[str]
     bank_left: int | None
     dice: int | None
+    up_card: str | None
     direction: int
     way_round: str
     collection: Collection | None
@@ -58,6 +61,8 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
     due = rotation_clock.deadline(table)
     offers = [] if round.banker else rotation.offers(table, context)
     up_next = reckoning.waiting_for if reckoning else next((o.seat for o in offers if not o.passed_over), None)
+    if table.hold or table.resume_due or not table.box or (round.unclaimed and not round.banker):  # play is paused
+        up_next = None
     passed = {o.seat: _PASSED.get(o.passed_over or "", "") for o in offers if o.seated}
     return Felt(
         [
@@ -68,6 +73,7 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
         [dollars(total_of(bank.parts)) for bank in round.banks],
         reckoning.bank_left if reckoning else None,
         round.dice,
+        round.up_card if round.banker and round.banker.seat not in round.hands else None,
         table.game.direction,
         table.game.way_round,
         live_ruling.collection(table) if round.wagers else None,
@@ -80,7 +86,7 @@ def _seat(
 ) -> SeatView:
     round = table.round
     patron = table.play.seats.get(seat)
-    rows = [row for row in reckoning.settlements if row.seat == seat] if reckoning else []
+    rows = [row for row in reckoning.certain if row.seat == seat] if reckoning else []
     marks = {"BANK": round.is_banker(seat), "ACTION": bool(reckoning and reckoning.first_seat == seat)}
     lines = [
         *(
@@ -95,30 +101,46 @@ def _seat(
         *(_line(table, wager, [row for row in rows if row.spot == wager.spot]) for wager in round.wagers_at(seat)),
     ]
     note = f"Floor: {round.ruled[seat].call}" if seat in round.ruled else note
+    if seat in round.results and not rows:
+        note = note or "Waits for its turn"
     note = note or ("No backline" if seat in table.play.no_backline and len(lines) < 3 else "")
     name = short(names.patron(patron)) if patron else "House" if round.is_banker(seat) else None
     return SeatView(seat, name, tuple(mark for mark, on in marks.items() if on), tuple(lines), note, is_next)
 
 
 def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
-    amount = dollars(total_of(wager.parts))
+    tally = table.chips.of_round(table.number).get(spot_owner(table, wager.seat, wager.spot))
+    back = ["back"] if wager.spot > 1 else []
+    if tally and tally.to_move:
+        return Line(str(instruction(tally)), ", ".join([*back, "to put right"]), "to-move")
     if not rows:
         flags = [_FLAGS[flag] for flag in table.rules.limits.flags(amount_of(wager.parts))]
-        kinds = {"back": wager.spot > 1, "pool": len(wager.parts) > 1}
-        note = ", ".join(flags or [kind for kind, applies in kinds.items() if applies])
-        return Line(amount, note, "flagged" if flags else "")
-    row = rows[0]
-    net = sum(each.net for each in rows)
-    alone = len(table.round.wagers_at(wager.seat)) == 1
+        pool = ["pool"] if len(wager.parts) > 1 else []
+        return Line(dollars(total_of(wager.parts)), ", ".join(flags or back + pool), "flagged" if flags else "")
+    net = sum(row.net for row in rows)
+    style = "win" if net > 0 else "lose" if net else "push"
+    banks = [str(legs_in_words(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
+    # Once the chips may have moved, a plain order would be carried out a second time.
+    if tally and net and not tally.assumed:
+        return Line(f"{'PAID' if net > 0 else 'TAKEN'} {dollars(abs(net))}", ", ".join([*back, "put right"]), style)
+    if tally and net and tally.questioned:
+        notes = [*back, "pay only if not paid" if net > 0 else "take only if not taken", *banks]
+        return Line(f"{'WON' if net > 0 else 'LOST'} {dollars(abs(net))}", ", ".join(notes), style)
     if rows[1:]:
-        return Line(str(payment(net)) if net else "EVEN", "in all", "win" if net > 0 else "lose" if net else "push")
-    notes = {
-        "partial": row.cover == "partial",
-        "to max": row.cover == "full" and row.in_play < total_of(wager.parts),
-        "back": wager.spot > 1 and row.cover != "none",
-        amount: alone and not net,
-    }
-    return Line(str(verdict(row)), next((note for note, applies in notes.items() if applies), ""), style_of(row))
+        return Line(str(payment(net)) if net else "EVEN", ", ".join([*back, "in all", *banks]), style)
+    return Line(str(verdict(rows[0])), ", ".join([*_notes(table, wager, rows[0]), *banks]), style_of(rows[0]))
+
+
+def _notes(table: BankedTable, wager: Wager, row: Settlement) -> list[str]:
+    """The one that matters most, if there is any."""
+    if row.cover == "partial":
+        return ["partial"]
+    if row.cover == "full" and row.in_play < total_of(wager.parts):
+        return ["to max"]
+    if wager.spot > 1 and row.cover != "none":
+        return ["back"]
+    is_alone = len(table.round.wagers_at(wager.seat)) == 1
+    return [dollars(total_of(wager.parts))] if is_alone and not row.net else []
 
 
 def style_of(row: Settlement) -> str:

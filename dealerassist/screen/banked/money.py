@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 
 from dealerassist.common.money import dollars
-from dealerassist.screen.chip_pad import PRESETS, chips
+from dealerassist.screen.chip_pad import chips, stake_presets, wager_presets
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, ENTRY, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import payouts
 from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked.betting import MAX_BANKS, MAX_PARTNERS
-from dealerassist.table.banked.prompt import without_wager
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import Part, Parts, total_of
 
@@ -53,12 +52,14 @@ def panel(view: BankedView, place: Place) -> Panel | None:
         return place.command((*parts[:index], Part(patron, amount), *parts[index + 1 :]))
 
     def offer(amount: int, label: str) -> Button | None:
-        focus = _afterwards(view, place, max(len(parts), index + 1))
-        return view.offer(
-            command(amount), label, focus=focus, about=_about(view.table, place, parts[index : index + 1])
-        )
+        is_a_pool = max(len(parts), index + 1) > 1  # which stays open. No other pad follows by itself
+        about = _about(view.table, place, parts[index : index + 1])
+        return view.offer(command(amount), label, focus=place.focus if is_a_pool else Focus(), about=about, key=label)
 
-    trial = total_of(parts) + view.table.rules.limits.chip
+    limits = view.table.rules.limits
+    presets = wager_presets(limits) if place.seat else stake_presets(limits)
+
+    trial = total_of(parts) + limits.chip
     keyed = offer(trial, "Set")
     if keyed is None and not parts and place.number == 1:
         return None
@@ -67,8 +68,8 @@ def panel(view: BankedView, place: Place) -> Panel | None:
         "tabs": _tabs(view, place),
         "whose": view.name(patron) if patron or place.number > 1 else "",
         "now": parts[index].amount if index < len(parts) else None,
-        "presets": [(cents, offer(cents, dollars(cents))) for cents in _presets(view.table, place)],
-        "chips": chips(view.table.rules.limits.chip),
+        "presets": [(cents, offer(cents, dollars(cents))) for cents in presets],
+        "chips": chips(limits.chip),
         "switch": link("Chips" if focus.keys else "123", here.but(keys=None if focus.keys else 1), style="switch"),
         "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
         "actions": _actions(view, place, parts, index, patron),
@@ -89,16 +90,6 @@ def _for_entry(button: Button, index: int) -> Button:
         return replace(button, body=button.body | {"amount": ENTRY})
     pool = [part | {"amount": ENTRY} if i == index else part for i, part in enumerate(button.body["pool"])]
     return replace(button, body=button.body | {"pool": pool})
-
-
-def _afterwards(view: BankedView, place: Place, partners: int) -> Focus:
-    """A pool stays open. A first wager leads on to the next seat that has none."""
-    waiting = without_wager(view.table)
-    if partners > 1:
-        return place.focus
-    if place.number == 1 and place.seat in waiting[:-1] and not view.table.round.bets_closed:
-        return Place(1, waiting[waiting.index(place.seat) + 1]).focus
-    return Focus()
 
 
 def _title(view: BankedView, place: Place) -> str:
@@ -153,19 +144,3 @@ def for_patron(view: BankedView, place: Place, patron: int) -> Button | None:
         return view.offer(place.command((Part(patron, parts[0].amount),)), name, focus=place.focus)
     trial = view.offer(place.command((*parts, Part(patron, view.table.rules.limits.chip))), name)
     return trial and link(name, place.focus.but(part=view.focus.part, patron=patron))
-
-
-def _presets(table: BankedTable, place: Place) -> list[int]:
-    """Recent amounts, then round ones; in rising order and fixed for the round, so that the hand finds them."""
-    limits = table.rules.limits
-    past = table.play.past
-    least = max(-(-limits.min // limits.chip) * limits.chip, limits.chip)
-    if place.seat:
-        recent = [*past.recent_wagers]
-        usual = [least * times // 2 for times in (2, 4, 5, 6, 8, 10, 15, 20, 12, 3, 14, 16)]
-        usual = [cents for cents in usual if cents <= (limits.max or cents)]
-    else:
-        recent = [*past.recent_stakes]
-        usual = [(limits.max or least * 10) * times for times in (1, 2, 3, 5, 10, 4, 7, 20)]
-    whole = dict.fromkeys(cents for cents in recent + usual if cents % limits.chip == 0)
-    return sorted([*whole][:PRESETS])

@@ -1,21 +1,25 @@
 """Picking a hand piece by piece. The game says what each tap leads to, and when the hand is whole."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import ANY_SUIT, JOKER, RANKS, SUITS
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BankedView, Button, Panel, link
 from dealerassist.table import commands as c
-from dealerassist.table.banked import settling
+from dealerassist.table.any_table import refusal_of
+from dealerassist.table.banked import commands as own
+from dealerassist.table.banked import hands, settling
+from dealerassist.table.banked.state import BankedTable
 
 
 @dataclass(frozen=True, slots=True)
 class Key:
     piece: str  # as it is drawn
     name: str  # as the address holds it
-    button: Button | None  # none for one that has been seen
+    button: Button | None  # none for one that cannot be next
 
 
 def _piece(tap: str) -> str:
@@ -29,8 +33,10 @@ class _Picking:
         self.seat = seat
         self.game = view.table.game
         self.supply = self.game.supply(view.table.rules.options)
-        self.turn = settling.turn(view.table, seat, bool(view.focus.house))
-        self.seen, self.taps = settling.seen(view.table, seat), list[str]()
+        self.turn = hands.turn(view.table, seat, bool(view.focus.house))
+        self.seen = hands.seen(view.table, seat)
+        self.taps: list[str] = []
+        self.refusals: list[str] = []  # why keys are out of use, as they are drawn
         self.draft = self.game.draft([], self.turn)
         for tap in (view.focus.pieces or "").split():  # as far as the address still makes sense
             marks = [mark for _, mark in self.draft.choices]
@@ -59,13 +65,12 @@ class _Picking:
             return [
                 Key(p, tap, None if n < earlier[p] or tap in self.taps else self.button(tap)) for p, n, tap in every
             ]
-        ranks = [rank for rank in (RANKS[-1], *RANKS[:-1]) if rank + SUITS[0] in self.supply]
-        joker = [Key(JOKER, JOKER, self.button(JOKER))] if JOKER in self.supply else []
-        return [*(Key(rank + ANY_SUIT, rank, self._rank(rank)) for rank in ranks), *joker]
+        return [Key(card, name, self._rank(card)) for card, name in _ranks(self.supply)]
 
-    def _rank(self, rank: str) -> Button | None:
-        if self.game.picker == "rank":
-            return self.button(rank + ANY_SUIT)
+    def _rank(self, card: str) -> Button | None:
+        if self.game.picker == "rank" or card == JOKER:
+            return self.button(card)
+        rank = card[0]
         left = any(self._has(rank + suit, []) for suit in SUITS)
         return link(rank, self.view.focus.but(rank=rank), current=rank == self.view.focus.rank) if left else None
 
@@ -86,40 +91,107 @@ class _Picking:
         return link(label or tap, self.view.focus.but(pieces=" ".join(taps), rank=None))
 
     def enter(self, text: str, label: str) -> Button | None:
-        view = self.view
-        seat = self.seat
-        round = self.view.table.round
+        """The button that sends this hand. If the table would refuse it, the reason is kept."""
+        command, onward = self._command(text)
+        button = self.view.offer(command, label, focus=onward, about=f"for seat {self.seat}")
+        if button is None:
+            self.refusals.append(str(refusal_of(self.view.table, command, self.view.context)))
+        return button
+
+    def _command(self, text: str) -> tuple[c.Command, Focus]:
+        """With what is open afterwards."""
+        view, seat, table = self.view, self.seat, self.view.table
+        round = table.round
         hand = self.game.read(text, view.options, self.turn.is_banker)
-        about = f"for seat {seat}"
         if self.turn.house_way:
             draws = not self.game.advise(hand)[1]
-            onward = view.focus.but(pieces=text, house=None) if draws else Focus()
-            return view.offer(c.HouseWay(seat, text), label, focus=onward, about=about)
-        asks_backline = hand.raised and seat not in round.results and any(w.spot > 1 for w in round.wagers_at(seat))
-        then = view.focus.then
-        onward = Focus("pick", then) if then and then not in round.hands and not hand.reset_to else Focus()
-        settle = None if asks_backline else view.offer(c.Read(seat, text), label, about=about)
-        return settle or view.offer(c.EnterHand(seat, text), label, focus=onward, about=about)
+            return c.HouseWay(seat, text), view.focus.but(pieces=text, house=None) if draws else Focus()
+        if self.turn.is_banker:
+            then = view.focus.then
+            onward = Focus("pick", then) if then and then not in round.hands and not hand.reset_to else Focus()
+            return c.EnterHand(seat, text, settle=self.game.has_up_card), onward
+        if hand.raised and seat not in round.results and any(w.spot > 1 for w in round.wagers_at(seat)):
+            return c.EnterHand(seat, text), Focus(seat=seat)  # where the dealer says who follows
+        if self.turn.banker or seat in round.results:
+            return c.Read(seat, text), Focus()
+        return c.EnterHand(seat, text), next_in_play(table, after=seat) if round.up_card else Focus()
+
+
+def _ranks(supply: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Each key's card, and its name."""
+    ranks = [(rank + ANY_SUIT, rank) for rank in (RANKS[-1], *RANKS[:-1]) if rank + SUITS[0] in supply]
+    return [*ranks, (JOKER, JOKER)] if JOKER in supply else ranks
+
+
+def next_in_play(table: BankedTable, after: int | None = None, up_card: str | None = None) -> Focus:
+    """The hand to pick next, once this seat's hand or this up card is entered.
+
+    Blackjack goes from the up card to each seat, and then the banker. Elsewhere the banker's hand is opened first.
+    """
+    round, reckoning = table.round, table.reckoning
+    assert round.banker and reckoning
+    banker = round.banker.seat
+    if banker in round.hands:
+        return Focus("pick", reckoning.waiting_for)
+    if not table.game.has_up_card:
+        return Focus("pick", banker, then=reckoning.waiting_for)
+    up_card = up_card or round.up_card
+    if up_card is None:
+        return Focus("up")
+    for seat in table.game.around_from(reckoning.first_seat):
+        if round.wagers_at(seat) and seat not in (after, *round.hands, *round.results):
+            return Focus("pick", seat)
+    return Focus("pick", banker, pieces=up_card)
+
+
+def _why_not(refusals: Sequence[str], keys: Sequence[Key]) -> str:
+    if refusals:
+        return f"{refusals[0]} If an earlier entry is wrong, undo it; or tap Back, and read the seat yourself."
+    if any(key.button is None for key in keys):
+        return "Crossed out: all of those are on the table. If one was entered wrongly, tap its seat to enter it again."
+    return ""
+
+
+def up_card_picker(view: BankedView) -> Panel:
+    table = view.table
+    keys, refusals = [], []
+    for card, name in _ranks(table.game.supply(table.rules.options)):
+        command, onward = own.ShowUpCard(card), next_in_play(table, up_card=card)
+        if card == table.round.up_card:
+            keys.append(Key(card, name, link(name, onward, current=True)))
+            continue
+        button = view.offer(command, "The up card", focus=onward)
+        keys.append(Key(card, name, button))
+        if button is None:
+            refusals.append(str(refusal_of(table, command, view.context)))
+    shows = {"picked": "", "keys": keys, "suits": [], "choices": [], "actions": []}
+    line = "Tap the banker's up card"
+    return Panel("picker", "The up card", shows, line=line, detail=_why_not(refusals, keys), keeps_main=False)
 
 
 def picker(view: BankedView, seat: int) -> Panel:
     picking = _Picking(view, seat)
-    focus = view.focus
-    table = view.table
-    draft = picking.draft
-    taps = picking.taps
+    focus, table, draft, taps = view.focus, view.table, picking.draft, picking.taps
     house_way = link("House way", focus.but(house=None if focus.house else 1), current=bool(focus.house))
+    keys, suits = picking.keys(), picking.suits()
+    one_back = focus.but(pieces=" ".join(taps if focus.rank else taps[:-1]), rank=None)
     shows = {
         "picked": draft.shown,
-        "keys": picking.keys(),
-        "suits": picking.suits(),
+        "keys": keys,
+        "suits": suits,
         "choices": [picking.button(mark, str(label)) for label, mark in draft.choices],
-        "actions": [
-            link("Take one back", focus.but(pieces=" ".join(taps[:-1]), rank=None)) if taps else None,
-            house_way if settling.offers_house_way(table, seat) else None,
-        ],
+        "actions": [None, house_way] if settling.offers_house_way(table, seat) else [],
     }
     title = f"The banker's {table.game.piece}s" if picking.turn.is_banker else f"Seat {seat}'s {table.game.piece}s"
-    stand = draft.hand and picking.enter(draft.hand, "Stand")
-    hint = str(draft.hint) if draft.hint else ""
-    return Panel("picker", title, shows, main=stand or None, seat=seat, line=hint, keeps_main=False)
+    stand = picking.enter(draft.hand, "Stand") if draft.hand else None
+    return Panel(
+        "picker",
+        title,
+        shows,
+        main=stand and replace(stand, key=f"stand:{seat}"),
+        undo=link("Undo", one_back, f"the last {table.game.piece}") if taps or focus.rank else None,
+        seat=seat,
+        line=str(draft.hint) if draft.hint else "",
+        detail=_why_not(picking.refusals, keys + suits if focus.rank else keys),
+        keeps_main=False,
+    )

@@ -7,10 +7,11 @@ from dealerassist.common.money import dollars
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.screen import panels
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.frame import screen
 from dealerassist.screen.poker import amounts, cards, hand, seats
 from dealerassist.screen.poker.felt import felt
 from dealerassist.screen.poker.view import PokerView
-from dealerassist.screen.view import DONE, Button, Panel, Screen, link, screen
+from dealerassist.screen.view import DONE, Button, Panel, Screen, link
 from dealerassist.table import commands as shared
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import ending, up_cards

@@ -13,9 +13,8 @@ from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Past, Play, Round, Run, backliner
 from dealerassist.table.event import Event
 from dealerassist.table.undo import replay, stepped
-from dealerassist.table.wagers import HOUSE, Bank, Banker, FeePayer, Wager, fee_payer, total_of
+from dealerassist.table.wagers import HOUSE, Bank, Banker, FeePayer, Wager, fee_payer
 
-RECENT_AMOUNTS = 12
 _SHOWN_NEXT = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown)
 
 
@@ -37,6 +36,14 @@ def with_event(table: BankedTable, event: Event) -> BankedTable:
     return replace(table, play=apply_to_play(table.play, event))
 
 
+def with_events(table: BankedTable, events: Iterable[Event]) -> BankedTable:
+    """As `with_event`, for all of one command's."""
+    play = table.play
+    for event in events:
+        play = before_last_step(table) if isinstance(event, e.Undone) else apply_to_play(play, event)
+    return replace(table, play=play)
+
+
 def before_last_step(table: BankedTable) -> Play:
     return replay(table.base, table.steps[:-1], apply_to_play)
 
@@ -46,7 +53,7 @@ def _apply(table: BankedTable, event: Event) -> BankedTable:
         case e.SeatRead():
             return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True)
         case e.PlayEvent():
-            dealt = table.dealt or isinstance(event, e.DiceEntered | e.HandEntered | e.HouseWayShown)
+            dealt = table.dealt or isinstance(event, e.DiceEntered | e.UpCardEntered | e.HandEntered | e.HouseWayShown)
             return replace(table, play=apply_to_play(table.play, event), dealt=dealt)
         case e.Undone():
             play = before_last_step(table)
@@ -120,6 +127,8 @@ def _apply_to_round(round: Round, event: Event) -> Round:
             return replace(round, dice=total)
         case e.HandEntered(seat, hand) | e.HouseWayShown(seat, hand, _, True):
             return replace(round, hands={**round.hands, seat: hand})
+        case e.UpCardEntered(card):
+            return replace(round, up_card=card)
         case e.FollowSet(seat, spot, follows):
             rest = tuple(each for each in round.not_following if each != (seat, spot))
             return replace(round, not_following=rest if follows else (*rest, (seat, spot)))
@@ -166,8 +175,6 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
         wagers=closed.wagers,
         admitted=tuple(dict.fromkeys([*past.admitted, *admitted])),
         free=_free(past, closed),
-        recent_wagers=_recent([total_of(wager.parts) for wager in closed.wagers], past.recent_wagers),
-        recent_stakes=_recent([total_of(bank.parts) for bank in closed.banks], past.recent_stakes),
     )
     if isinstance(closed, closing.RoundVoided) or closed.banker is None or closed.banker.patron is None:
         return past
@@ -186,7 +193,3 @@ def _free(past: Past, closed: closing.RoundClosed) -> tuple[FeePayer, ...]:
         return tuple(fee_payer(wager) for wager in closed.wagers if (wager.seat, wager.spot) not in acted)
     paid = [*map(fee_payer, closed.wagers), *map(fee_payer, closed.banks)] if closed.collection else []
     return tuple(dict.fromkeys([*past.free, *paid]))
-
-
-def _recent(new: list[int], old: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(dict.fromkeys([*new, *old]))[:RECENT_AMOUNTS]

@@ -6,11 +6,12 @@ from dataclasses import replace
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling
-from dealerassist.table.banked.apply import before_last_step, with_event
+from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips import decide
 from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally
 from dealerassist.table.event import Event
+from dealerassist.table.floor_events import TableClosed
 from dealerassist.table.parties import bank_number, wager_at
 
 
@@ -34,23 +35,34 @@ def fees(table: BankedTable) -> dict[Owner, int]:
 
 
 def dropped(table: BankedTable) -> dict[Owner, int]:
-    """As much of each collection as has been paid. While bets are open, that is some only after an undo."""
+    """What each payer has paid for this round. While bets are open, that is something only after an undo."""
     tallies = table.chips.of_round(table.number)
-    if not tallies:
-        return {}
-    paid = {
-        owner: min(fee, -sum(tallies[owner].moved.values())) for owner, fee in fees(table).items() if owner in tallies
-    }
-    return {owner: cents for owner, cents in paid.items() if cents > 0}
+    paid = {owner: -sum(tally.moved.values()) for owner, tally in tallies.items() if owner.is_fee}
+    return {owner: cents for owner, cents in paid.items() if cents}
 
 
 def still_to_drop(table: BankedTable) -> int:
-    return live_ruling.collection(table).total - sum(dropped(table).values())
+    return live_ruling.collection(table).total - sum(_owed_and_paid(table).values())
+
+
+def _owed_and_paid(table: BankedTable) -> dict[Owner, int]:
+    paid = dropped(table)
+    return {owner: min(fee, paid[owner]) for owner, fee in fees(table).items() if owner in paid} if paid else {}
 
 
 def fees_due(table: BankedTable) -> dict[Owner, int]:
-    """No more bets makes the collection due. Before that, the house only keeps what it has been paid."""
-    return fees(table) if table.round.bets_closed else dropped(table)
+    """The collection, if the round ends now. Before no more bets, that is only what has been paid."""
+    return fees(table) if table.round.bets_closed else _owed_and_paid(table)
+
+
+def _fees_held(table: BankedTable) -> dict[Owner, int]:
+    """While bets are open again the wagers may still change, so only a player who has left is paid back yet."""
+    seated = table.seats.values()
+    return {
+        owner: cents
+        for owner, cents in dropped(table).items()
+        if owner.patron is None or owner.patron in seated or owner.party.startswith("bank")
+    }
 
 
 def _payments_due(table: BankedTable) -> Due:
@@ -68,24 +80,22 @@ def _payments_due(table: BankedTable) -> Due:
     return due
 
 
-def due(table: BankedTable, misdeal: bool = False) -> Due:
-    collection = {owner: {BOX: -fee} for owner, fee in fees_due(table).items()}
-    return collection if misdeal else collection | _payments_due(table)
+def due(table: BankedTable, last: Event | None = None) -> Due:
+    """`last` is the last event of the command that leaves the table so."""
+    calls_it_off = isinstance(last, closing.RoundVoided | TableClosed)
+    kept = fees_due(table) if table.round.bets_closed or calls_it_off else _fees_held(table)
+    collection = {owner: {BOX: -fee} for owner, fee in kept.items()}
+    return collection if calls_it_off else collection | _payments_due(table)
 
 
 def with_chips(table: BankedTable, events: Sequence[Event]) -> list[Event]:
     """A command's events, with what they mean for the chips."""
     has_tallies = bool(table.chips.of_round(table.number))
-    inherited = decide.inherited(table, due(table)) if table.round.bets_closed and not has_tallies else []
-    after = replace(table, chips=decide.applied(table.chips, [*inherited, *events]))
-    for event in events:
-        after = (
-            replace(after, play=before_last_step(table)) if isinstance(event, e.Undone) else with_event(after, event)
-        )
-    if not (has_tallies or after.round.bets_closed):
+    calls_no_more_bets = isinstance(events[-1], e.BetsClosed)
+    if not (has_tallies or table.round.bets_closed or calls_no_more_bets):
         return decide.in_order(table, events, [])
-
-    calls_no_more_bets = any(isinstance(event, e.BetsClosed) for event in events)
+    inherited = [] if has_tallies else decide.inherited(table, due(table))
+    after = replace(with_events(table, events), chips=decide.applied(table.chips, [*inherited, *events]))
     just_read = {event.seat for event in events if isinstance(event, e.SeatRead)}
     just_paid = {spot_owner(after, w.seat, w.spot) for w in after.round.wagers if w.seat in just_read}
 
@@ -97,6 +107,5 @@ def with_chips(table: BankedTable, events: Sequence[Event]) -> list[Event]:
         # A seat that the dealer has gone past is easily missed, so a payment that appears there waits for an answer.
         return not tally.moved and (tally.owner in just_paid or tally.owner not in _payments_due(table))
 
-    now_due = due(after, misdeal=isinstance(events[-1], closing.RoundVoided))
-    about_chips = decide.instructions(after.chips, table.number, now_due, is_ordinary)
+    about_chips = decide.instructions(after.chips, table.number, due(after, events[-1]), is_ordinary)
     return [*inherited, *decide.in_order(table, events, about_chips)]

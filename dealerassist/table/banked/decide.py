@@ -5,7 +5,8 @@ from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor_commands as f
 from dealerassist.table.banked import betting, floor, rotation, seating, settling
-from dealerassist.table.banked.apply import before_last_step
+from dealerassist.table.banked import commands as own
+from dealerassist.table.banked.apply import before_last_step, with_events
 from dealerassist.table.banked.chips import with_chips
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import Handlers, call_answered, handle
@@ -38,6 +39,11 @@ def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event
     return [e.Undone(table.steps[-1].version, last_tap(table), signer)]
 
 
+def _same_again(table: BankedTable, command: own.SameAgain, context: c.Context) -> list[Event]:
+    repeated = betting.repeat(table, c.Repeat(), context)
+    return [*repeated, *betting.close_bets(with_events(table, repeated), c.CloseBets(), context)]
+
+
 _HANDLERS: Handlers = {
     c.Sit: seating.sit,
     c.Leave: seating.leave,
@@ -51,11 +57,15 @@ _HANDLERS: Handlers = {
     c.Bet: betting.wager,
     c.Repeat: betting.repeat,
     c.CloseBets: betting.close_bets,
+    own.SameAgain: _same_again,
     c.Dice: settling.dice,
+    own.ChangeDice: settling.change_dice,
+    own.ShowUpCard: settling.show_up_card,
     c.EnterHand: settling.enter_hand,
     c.HouseWay: settling.house_way,
     c.Follow: settling.follow,
     c.Read: settling.read,
+    own.ReadTheRest: settling.read_the_rest,
     c.Close: settling.close,
     c.Misdeal: settling.misdeal,
     c.Undo: _undo,
@@ -71,5 +81,5 @@ def main_events(table: BankedTable, command: c.Command, context: c.Context) -> l
 
 
 def decide(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
-    events = main_events(table, command, context)
+    events = settling.with_calls(table, main_events(table, command, context))
     return [*call_answered(table, command, context), *with_chips(table, events)]

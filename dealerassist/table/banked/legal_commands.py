@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import rotation, round_request, settling
+from dealerassist.table.banked import commands as own
+from dealerassist.table.banked import hands, rotation, round_request
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import Part, total_of
 
@@ -19,6 +20,8 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
     yield from (c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
     yield from (c.Close(), c.Misdeal("exposed"), c.Undo())
     yield c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),))
+    yield from (own.SameAgain(), own.ChangeDice(4 if round.dice == 3 else 3), *map(own.ReadTheRest, OUTCOMES))
+    yield own.ShowUpCard("3?" if round.up_card == "2?" else "2?")
     yield f.Resume(None, 0)
     yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
@@ -33,8 +36,8 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
 
 
 def _sample_hand(table: BankedTable, seat: int, house_way: bool) -> str:
-    unseen = (Counter(table.game.supply(table.rules.options)) - settling.seen(table, seat)).elements()
-    turn = settling.turn(table, seat, house_way)
+    unseen = (Counter(table.game.supply(table.rules.options)) - hands.seen(table, seat)).elements()
+    turn = hands.turn(table, seat, house_way)
     pieces: list[str] = []
     while (hand := table.game.draft(pieces, turn).hand) is None:
         pieces.append(next(unseen))

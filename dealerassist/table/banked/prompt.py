@@ -9,20 +9,23 @@ from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
-from dealerassist.table.banked import live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import chips, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.events import ChipsPosted
+from dealerassist.table.chips.ledger import Tally
+from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
+from dealerassist.table.event import Event
 from dealerassist.table.payouts import call
 from dealerassist.table.prompt import (
     Prompt,
-    changed_payments,
-    last_mentioned,
-    put_right,
+    last_events,
     sentences,
     waiting_on_the_floor,
 )
 
-MAX_CALLS = 4  # in the line
+MAX_CALLS = 4  # of one seat, in the line
+MAX_SEATS = 3
 
 
 def prompt(table: BankedTable, context: Context) -> Prompt:
@@ -34,21 +37,20 @@ def prompt(table: BankedTable, context: Context) -> Prompt:
 
 
 def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Prompt) -> Prompt:
-    changed = changed_payments(table)
-    match last_mentioned(table):
+    events = last_events(table)
+    if reckoning and (paid := _just_paid(table, reckoning, events)):
+        return Prompt(plain.step, paid, sentences(_then(table, reckoning)))
+    match next((event for event in reversed(events) if not isinstance(event, ChipsPosted)), None):
         case e.Undone(what=what):
-            return Prompt(plain.step, plain.line, sentences(say("Undone: {what}.", what=what), put_right(changed)))
+            return Prompt(plain.step, plain.line, sentences(say("Undone: {what}.", what=what), _dropped(table)))
         case closing.RoundVoided() as voided:
-            line = say("Misdeal. {line}", line=plain.line)
-            return Prompt(plain.step, line, sentences(voided.consequence, put_right(changed)))
-        case e.SeatRead(seat, _, calls) if calls and all(change.seat != seat for change in changed):
-            line = _calls(seat, calls)
-        case _ if len(changed) == 1:
-            line = say("Corrected: {change}", change=changed[0].message)
-        case _ if changed:
-            line = say_count("{count} payment has changed", "{count} payments have changed", count=len(changed))
+            return Prompt(plain.step, say("Misdeal. {line}", line=plain.line), sentences(voided.consequence))
         case e.PlayerLeft(seat) as left if left.returned:
             return Prompt(plain.step, plain.line, sentences(say("Seat {seat} has left.", seat=seat), left.consequence))
+        case e.SeatRead(seat, _, ()):
+            line = say("Seat {seat} waits for its turn", seat=seat)
+        case e.SeatRead(seat) if _has_nothing_to_move(table, seat):
+            line = say("Seat {seat} is as before: do not settle it twice", seat=seat)
         case e.HandEntered(seat, _, makes) if table.round.is_banker(seat):
             line = say("The banker has {hand}", hand=makes)
         case e.HandEntered(seat, _, makes):
@@ -57,7 +59,39 @@ def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Pro
             line = say("House way, seat {seat}: {advice}", seat=seat, advice=advice)
         case _:
             return plain
-    return Prompt(plain.step, line, sentences(put_right(changed), _then(table, reckoning)))
+    return Prompt(plain.step, line, sentences(_then(table, reckoning)))
+
+
+def _tallies_at(table: BankedTable, seat: int) -> list[Tally]:
+    tallies = table.chips.of_round(table.number)
+    owners = (chips.spot_owner(table, seat, wager.spot) for wager in table.round.wagers_at(seat))
+    return [tallies[owner] for owner in owners if owner in tallies]
+
+
+def _has_nothing_to_move(table: BankedTable, seat: int) -> bool:
+    return not any(tally.to_move for tally in _tallies_at(table, seat))
+
+
+def _just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event]) -> Message | None:
+    """The last tap's ordinary instructions. A spot whose chips had moved before is left out, not to be paid twice."""
+    told = just_told(events)
+    read = {event.seat for event in events if isinstance(event, e.SeatRead)}
+    tallies = table.chips.of_round(table.number)
+    by_seat: dict[int, list[Settlement]] = {}
+    for row in reckoning.certain if told or read else ():
+        owner = chips.spot_owner(table, row.seat, row.spot)
+        tally = tallies.get(owner)
+        is_untouched = tally is None or not (tally.moved or tally.to_move)
+        if owner.party in told or (row.seat in read and is_untouched):
+            by_seat.setdefault(row.seat, []).append(row)
+    if len(by_seat) > 1 and sum(map(len, by_seat.values())) > MAX_SEATS:
+        return say("Settle {seats:seats} as shown", seats=list(by_seat))
+    return say("{calls:dots}", calls=[_calls(seat, rows) for seat, rows in by_seat.items()]) if by_seat else None
+
+
+def _dropped(table: BankedTable) -> Message | None:
+    cents = 0 if table.round.bets_closed else sum(chips.dropped(table).values())
+    return say("{amount:dollars} is in the drop box already.", amount=cents) if cents else None
 
 
 def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
@@ -110,12 +144,19 @@ def _before_deal(table: BankedTable, context: Context) -> Prompt:
 
 def _closing_bets(table: BankedTable) -> Prompt:
     fees = live_ruling.collection(table)
+    to_drop = chips.still_to_drop(table)
     if waiting := without_wager(table):
-        if fees.total:
-            detail = say("If there is none, drop {amount:dollars} and call no more bets.", amount=fees.total)
+        if to_drop:
+            detail = say("If there is none, drop {amount:dollars} and call no more bets.", amount=to_drop)
         else:
             detail = say("If there is none, call no more bets.")
-        return Prompt("wagers", say("Enter the wager for {seats:seats}", seats=waiting), detail)
+        return Prompt(
+            "wagers", say("Enter the wager for {seats:seats}", seats=waiting), sentences(_dropped(table), detail)
+        )
+    if dropped := _dropped(table):
+        if to_drop:
+            return Prompt("wagers", say("Drop {amount:dollars} more, then call no more bets", amount=to_drop), dropped)
+        return Prompt("wagers", say("Call no more bets"), dropped)
     if not fees.total:
         return Prompt("wagers", say("Call no more bets"), say("No collection is due."))
     if fees.banks:
@@ -164,7 +205,8 @@ def _after_deal(table: BankedTable, reckoning: Reckoning) -> Prompt:
     seat = reckoning.waiting_for
     if seat is None:
         result = say("The bank's result is {net:signed_dollars}.", net=sum(reckoning.bank_nets))
-        return Prompt("close", say("Close the round"), sentences(_used_up(table, reckoning), result))
+        line = say("Put the chips right, then close") if has_chips_to_put_right(table) else say("Close the round")
+        return Prompt("close", line, sentences(_used_up(table, reckoning), result))
     if table.round.results:
         return Prompt("settle", say("Read seat {seat}", seat=seat), sentences(_left(reckoning)))
     line = _deal_from(table.game, reckoning.first_seat if table.game.dice else seat)
@@ -186,6 +228,10 @@ def _then(table: BankedTable, reckoning: Reckoning | None) -> Sentences | None:
     if reckoning.waiting_for:
         return sentences(_left(reckoning), say("Then read seat {seat}.", seat=reckoning.waiting_for))
     return sentences(_used_up(table, reckoning), say("Then close the round."))
+
+
+def has_chips_to_put_right(table: BankedTable) -> bool:
+    return any(tally.round == table.number for tally in table.chips.to_put_right)
 
 
 def _left(reckoning: Reckoning) -> Message | None:

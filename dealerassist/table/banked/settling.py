@@ -1,20 +1,21 @@
 """From the dice to the close of the round."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
-from dealerassist.rules.banked.games.base import BankedHand, Turn
 from dealerassist.rules.banked.ruling import Reckoning
-from dealerassist.rules.banked.showdown import NATURAL, check_draws, dealers_reading, read_hands, written_reading
-from dealerassist.rules.settings import with_chart
+from dealerassist.rules.banked.showdown import dealers_reading, written_reading
 from dealerassist.table import closing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import chips, live_ruling, round_request
-from dealerassist.table.banked.apply import with_event
+from dealerassist.table.banked import chips, hands, live_ruling, round_request
+from dealerassist.table.banked import commands as own
+from dealerassist.table.banked.apply import with_event, with_events
 from dealerassist.table.banked.guards import require_banker
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.event import Event
@@ -23,24 +24,72 @@ from dealerassist.table.misdeal import void
 
 
 def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]:
+    entered = _dice_entered(table, command.total)
+    if table.round.dice:
+        raise out_of_order(
+            say("The dice are already in, at {total}. If that was a mis-tap, change them.", total=table.round.dice)
+        )
+    return [entered]
+
+
+def change_dice(table: BankedTable, command: own.ChangeDice, context: c.Context) -> list[Event]:
+    entered = _dice_entered(table, command.total)
+    _require_deal(table)
+    if command.total == table.round.dice:
+        raise Refusal("no-change", say("The dice are already in, at {total}.", total=command.total))
+    return [entered]
+
+
+def _dice_entered(table: BankedTable, total: int) -> e.DiceEntered:
     if not table.game.dice:
         raise Refusal("bad-request", say("{game} is dealt with no dice.", game=table.rules.title))
     banker = require_banker(table)
     if not table.round.bets_closed:
         raise out_of_order(say("Call no more bets before the dice cup is opened."))
-    if table.round.dice:
-        raise out_of_order(
-            say("The dice are already in, at {total}. If that was a mis-tap, undo it.", total=table.round.dice)
-        )
-    if not 3 <= command.total <= 18:
-        raise Refusal("bad-request", say("Three dice cannot total {total}.", total=command.total))
-    return [e.DiceEntered(command.total, table.game.first_seat(banker.seat, command.total))]
+    if not 3 <= total <= 18:
+        raise Refusal("bad-request", say("Three dice cannot total {total}.", total=total))
+    return e.DiceEntered(total, table.game.first_seat(banker.seat, total))
+
+
+def show_up_card(table: BankedTable, command: own.ShowUpCard, context: c.Context) -> list[Event]:
+    if not table.game.has_up_card:
+        raise Refusal("bad-request", say("The banker shows no card in {game}.", game=table.rules.title))
+    if _require_deal(table).showdown.banker:
+        raise out_of_order(say("The banker's whole hand is entered. Enter that again to correct it."))
+    card = table.game.read_piece(command.card)
+    if card == table.round.up_card:
+        raise Refusal("no-change", say("That is entered already."))
+    after = with_event(table, e.UpCardEntered(card))
+    table.game.check_seen(hands.seen(after), table.rules.options)
+    hands.require_lawful_draws(after)
+    hands.require_readings_to_agree(after)
+    return [e.UpCardEntered(card)]
 
 
 def enter_hand(table: BankedTable, command: c.EnterHand, context: c.Context) -> list[Event]:
     _require_unsettled(table, command.seat)
-    hand = _as_played(table, context, command.seat, command.hand)
-    return [e.HandEntered(command.seat, hand.text, hand.makes)]
+    hand = hands.as_played(table, context, command.seat, command.hand)
+    return _with_readings(table, e.HandEntered(command.seat, hand.text, hand.makes), command.settle)
+
+
+def _with_readings(table: BankedTable, entered: e.HandEntered | e.HouseWayShown, settle: bool) -> list[Event]:
+    """Once both hands are known, they settle a seat in place of any reading that they rule out."""
+    after = with_event(table, entered)
+    round = after.round
+    events: list[Event] = [entered]
+    if round.is_banker(entered.seat):
+        for seat in _in_order_of_action(table):
+            reading = round.results.get(seat)
+            replaces = hands.disagreement(after, seat, reading) if reading else settle and seat not in round.ruled
+            if replaces and seat in round.hands:
+                events.append(e.SeatRead(seat, round.hands[seat], ()))
+    hands.require_readings_to_agree(with_events(table, events))
+    return events
+
+
+def _in_order_of_action(table: BankedTable) -> list[int]:
+    seats = table.game.around_from(_require_deal(table).first_seat)
+    return [seat for seat in seats if table.round.wagers_at(seat)]
 
 
 def offers_house_way(table: BankedTable, seat: int) -> bool:
@@ -52,11 +101,13 @@ def house_way(table: BankedTable, command: c.HouseWay, context: c.Context) -> li
     _require_unsettled(table, command.seat)
     if not offers_house_way(table, command.seat):
         raise Refusal("house-way-off", say("This table does not show a house way."))
-    hands = _hands(table, context, command.seat, command.hand.replace("/", " "))
-    advice, whole = table.game.advise(hands[command.seat])
-    if whole:
-        _check_draws(table, hands)
-    return [e.HouseWayShown(command.seat, hands[command.seat].text, advice, whole)]
+    entered = hands.with_hand(table, context, command.seat, command.hand.replace("/", " "))
+    advice, whole = table.game.advise(entered[command.seat])
+    shown = e.HouseWayShown(command.seat, entered[command.seat].text, advice, whole)
+    if not whole:
+        return [shown]
+    hands.require_lawful_draws(table, entered)
+    return _with_readings(table, shown, settle=False)
 
 
 def follow(table: BankedTable, command: c.Follow, context: c.Context) -> list[Event]:
@@ -77,19 +128,14 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
     before = _require_dealt_in(table, seat)
     if round.is_banker(seat):
         raise Refusal("bad-request", say("Seat {seat} is the banker's, and has no result of its own.", seat=seat))
-    if seat != before.waiting_for and seat not in round.results:
-        if before.waiting_for:
-            raise out_of_order(
-                say("It is not seat {seat}'s turn. Seat {next_seat} is next.", seat=seat, next_seat=before.waiting_for)
-            )
-        raise out_of_order(say("It is not seat {seat}'s turn. The bank is used up.", seat=seat))
     events: list[Event] = []
     if seat in round.ruled:
         text = _as_ruled(table, seat, command.hand)
     elif reading := dealers_reading(table.game, command.hand):
         text = written_reading(reading)
+        hands.require_to_agree(table, seat, text)
     else:
-        hand = _as_played(table, context, seat, command.hand)
+        hand = hands.as_played(table, context, seat, command.hand)
         if before.showdown.banker is None:
             if table.game.piece == "tile":
                 raise out_of_order(say("Enter the banker's tiles first, or tap the result."))
@@ -99,8 +145,49 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
             events.append(e.HandEntered(seat, text, hand.makes))
     if text == round.results.get(seat):
         raise Refusal("no-change", say("Seat {seat} is already settled that way.", seat=seat))
-    after = live_ruling.settled(with_event(table, e.SeatRead(seat, text, ())))
-    return [*events, e.SeatRead(seat, text, tuple(row for row in after if row.seat == seat))]
+    events.append(e.SeatRead(seat, text, ()))
+    if before.showdown.banker and table.game.has_naturals:  # the banker may have stood because every seat had one
+        hands.require_lawful_draws(with_events(table, events))
+    return events
+
+
+def known_result(table: BankedTable, seat: int) -> str | None:
+    """What a seat is settled on, where the dealer has nothing to read: the floor's ruling, or both hands."""
+    round = table.round
+    if seat in round.ruled:
+        return round_request.RULED
+    return round.hands.get(seat) if _require_deal(table).showdown.banker else None
+
+
+def read_the_rest(table: BankedTable, command: own.ReadTheRest, context: c.Context) -> list[Event]:
+    """A seat that no bank reaches stays unread, since nobody has looked at its hand."""
+    if not _require_deal(table).waiting_for:
+        raise out_of_order(say("No seat is left to read. To correct one, tap its own result."))
+    by_seat = {
+        seat: read(table, c.Read(seat, known_result(table, seat) or command.outcome), context)
+        for seat in _in_order_of_action(table)
+        if seat not in table.round.results
+    }
+    events: list[Event] = []
+    bank_is_left = True
+    for row in _require_deal(with_events(table, chain(*by_seat.values()))).settlements:
+        if bank_is_left:
+            events += by_seat.pop(row.seat, [])
+        bank_is_left = row.bank_left != 0
+    return events
+
+
+def with_calls(table: BankedTable, events: list[Event]) -> list[Event]:
+    """Adds what the screen will say to each seat that is read. Buttons only ask for a refusal, and skip this."""
+    if not any(isinstance(event, e.SeatRead) for event in events):
+        return events
+    rows = live_ruling.settled(with_events(table, events))
+    return [
+        replace(event, calls=tuple(row for row in rows if row.seat == event.seat))
+        if isinstance(event, e.SeatRead)
+        else event
+        for event in events
+    ]
 
 
 def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
@@ -167,25 +254,6 @@ def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[
     return void(table, command, context, _closing(table))
 
 
-def seen(table: BankedTable, but_seat: int | None = None) -> Counter[str]:
-    """The pieces that have been entered."""
-    others = (text for seat, text in table.round.hands.items() if seat != but_seat)
-    return Counter(piece for text in others for piece in table.game.read(text, table.rules.options).pieces)
-
-
-def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
-    """What a hand that is being entered for this seat may depend on."""
-    banker = require_banker(table).seat
-    options = table.rules.options
-    hands = {s: table.game.read(text, options, s == banker) for s, text in table.round.hands.items() if s != seat}
-    return Turn(options, seat == banker, house_way, hands.get(banker), _all_naturals(table, hands))
-
-
-def _all_naturals(table: BankedTable, hands: dict[int, BankedHand]) -> bool:
-    seats = (wager.seat for wager in table.round.wagers)
-    return all(table.round.results.get(s) == NATURAL or (s in hands and hands[s].natural) for s in seats)
-
-
 def _require_deal(table: BankedTable) -> Reckoning:
     require_banker(table)
     reckoning = table.reckoning
@@ -208,25 +276,3 @@ def _require_unsettled(table: BankedTable, seat: int) -> None:
     _require_dealt_in(table, seat)
     if seat in table.round.results:
         raise out_of_order(say("Seat {seat} is already settled. Read it again to correct it.", seat=seat))
-
-
-def _hands(table: BankedTable, context: c.Context, seat: int, text: str) -> dict[int, BankedHand]:
-    """Every hand that has been entered, with this one for this seat."""
-    others = {s: hand for s, hand in table.round.hands.items() if s != seat}
-    options = with_chart(table.rules.options, context.charts)
-    return read_hands(table.game, options, {**others, seat: text}, require_banker(table).seat)
-
-
-def _check_draws(table: BankedTable, hands: dict[int, BankedHand]) -> None:
-    check_draws(table.game, table.rules.options, hands, require_banker(table).seat, _all_naturals(table, hands))
-
-
-def _as_played(table: BankedTable, context: c.Context, seat: int, text: str) -> BankedHand:
-    hands = _hands(table, context, seat, text)
-    if hands[seat].house_set:  # the house way is given only on a recorded request
-        raise Refusal(
-            "bad-request",
-            say("Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.", seat=seat),
-        )
-    _check_draws(table, hands)
-    return hands[seat]

@@ -42,6 +42,7 @@ class Round:
     cleared: tuple[tuple[int, int], ...] = ()  # the seats and spots whose wagers were taken off
     bets_closed: bool = False
     dice: int | None = None
+    up_card: str | None = None  # the banker's
     hands: dict[int, str] = field(default_factory=dict)  # pieces that have been entered, by seat
     results: dict[int, str] = field(default_factory=dict)  # what each settled seat was settled on
     not_following: tuple[tuple[int, int], ...] = ()  # seats and spots
@@ -91,8 +92,6 @@ class Past:
     admitted: tuple[Backliner, ...] = ()  # who may stay until the bank moves
     free: tuple[FeePayer, ...] = ()  # who is owed a free collection
     clock: Clock | None = None
-    recent_wagers: tuple[int, ...] = ()  # newest first
-    recent_stakes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,15 +57,15 @@ def in_order(table: BaseTable, main: Sequence[Event], about_chips: Sequence[Even
     """A command's events. The one that closes a round or the table stays last."""
     *earlier, last = main
     if isinstance(last, TableClosed):
-        return [*_lapsed(table, through=table.number), *main]
+        return [*about_chips, *_lapsed(applied(table.chips, about_chips), through=table.number), *main]
     if isinstance(last, RoundClosed):
-        return [*earlier, *about_chips, *_lapsed(table, through=table.number - LAPSE_AFTER), last]
+        return [*earlier, *about_chips, *_lapsed(table.chips, through=table.number - LAPSE_AFTER), last]
     return [*main, *about_chips]
 
 
-def _lapsed(table: BaseTable, through: int) -> list[Event]:
-    rounds = dict.fromkeys(tally.round for tally in table.chips.to_put_right if tally.round <= through)
-    return [ChipsLapsed(number, tuple(_to_move(table.chips.of_round(number).values()))) for number in rounds]
+def _lapsed(chips: Chips, through: int) -> list[Event]:
+    rounds = dict.fromkeys(tally.round for tally in chips.to_put_right if tally.round <= through)
+    return [ChipsLapsed(number, tuple(_to_move(chips.of_round(number).values()))) for number in rounds]
 
 
 def said_not_moved(tally: Tally, events: Iterable[Event]) -> bool:

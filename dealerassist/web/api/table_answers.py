@@ -8,6 +8,7 @@ from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, Lim
 from dealerassist.rules.settings import Options
 from dealerassist.table.banked.rotation import Offer
 from dealerassist.table.base import Call
+from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.poker.state import Forced
 from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Bank, Parts
@@ -104,6 +105,17 @@ class HandAnswer(TypedDict):
     collection: int
 
 
+class ToMoveAnswer(TypedDict):
+    id: Annotated[str, "For `chips-moved` and `chips-not-moved`."]
+    round: int
+    party: Annotated[str, "Such as `wager-3-1`, a seat and a spot; or `wager-fee-3-1`, its collection."]
+    patron: int | None
+    cents: Annotated[int, "Due minus moved: positive to pay, and negative to take."]
+    moved: Annotated[int, "What the party has gained so far."]
+    postings: Annotated[list[Posting], "Where the chips come from and go to."]
+    line: Annotated[str, "The instruction in words."]
+
+
 _OFFERS = """The order of the offer, until somebody takes the bank. `seated` is false for a backliner, \
 and `passed_over` says why the bank is not offered there."""
 
@@ -114,6 +126,9 @@ class TableAnswer(TableSummaryAnswer):
     call: Annotated[Call | None, "The dealer's call for the floor."]
     hold: Annotated[str | None, "The complaint that the round is held over."]
     prompt: Annotated[PromptText, "What to do now."]
+    to_move: Annotated[
+        list[ToMoveAnswer], "Chips that a change has left in the wrong place, until you answer for them."
+    ]
     actions: Annotated[list[str], "The commands that the validator would take from you now."]
     undo: Annotated[str | None, "What `undo` would take back."]
     seats: list[SeatStateAnswer]
@@ -124,7 +139,7 @@ class TableAnswer(TableSummaryAnswer):
     rotation_due: NotRequired[Annotated[datetime | None, "When the rotation clock runs out."]]
     dice: NotRequired[int | None]
     first_seat: NotRequired[int | None]
-    next_seat: NotRequired[Annotated[int | None, "The seat to read next."]]
+    next_seat: NotRequired[Annotated[int | None, "The first unread seat in order of action."]]
     bank_left: NotRequired[int | None]
     settlements: NotRequired[list[SettlementJson]]
     hand: NotRequired[

@@ -7,6 +7,9 @@ from dealerassist.table.any_table import AnyTable, legal, prompt
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.ledger import Tally, as_postings
+from dealerassist.table.chips.prompt import where
+from dealerassist.table.chips.wording import instruction, why
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.events import AnyRules
@@ -25,6 +28,7 @@ from dealerassist.web.api.table_answers import (
     SeatStateAnswer,
     TableAnswer,
     TableSummaryAnswer,
+    ToMoveAnswer,
     WagerAnswer,
 )
 
@@ -68,6 +72,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         call=table.call,
         hold=table.hold,
         prompt=prompt(table, context).words(),
+        to_move=[_to_move(table, tally) for tally in table.chips.to_put_right],
         actions=legal(table, context),
         undo=str(last_tap(table)) if table.steps else None,
         seats=[],
@@ -77,6 +82,19 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
     else:
         _add_poker(answer, table, names)
     return answer
+
+
+def _to_move(table: AnyTable, tally: Tally) -> ToMoveAnswer:
+    return ToMoveAnswer(
+        id=tally.id,
+        round=tally.round,
+        party=tally.owner.party,
+        patron=tally.owner.patron,
+        cents=sum(tally.to_move.values()),
+        moved=sum(tally.moved.values()),
+        postings=as_postings(tally.owner, tally.to_move),
+        line=f"{str(where(table, tally)).capitalize()}: {instruction(tally)}. {why(tally)}",
+    )
 
 
 def _add_poker(answer: TableAnswer, table: PokerTable, names: Names) -> None:
@@ -135,7 +153,7 @@ def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names
     answer["first_seat"] = reckoning.first_seat if reckoning else None
     answer["next_seat"] = reckoning.waiting_for if reckoning else None
     answer["bank_left"] = reckoning.bank_left if reckoning else None
-    answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.settlements] if reckoning else []
+    answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.certain] if reckoning else []
 
 
 def _banked_seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int], names: Names) -> SeatStateAnswer:

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from dealerassist.common.messages import Message, logged, say, say_count
@@ -50,6 +50,7 @@ class Turn(Generic[H]):
     house_way: bool = False
     banker: H | None = None
     all_naturals: bool = False  # among the players
+    up_card: str | None = None  # the banker's, while the rest of that hand is not known
 
 
 class DraftChoice(NamedTuple):
@@ -82,6 +83,7 @@ class Game(ABC, Generic[H]):
     picker: Literal["set", "rank and suit", "rank"]
     has_house_way = True
     has_naturals = False
+    has_up_card = False  # the banker's first card shows, the players act on it, and the banker plays last
     max_hands = 1  # more where a seat may split and double
     largest_wager_decides = False
     own_settings: tuple[Setting, ...] = ()
@@ -111,6 +113,13 @@ class Game(ABC, Generic[H]):
 
     def check_draws(self, hand: H, turn: Turn[H]) -> None:
         """Refuse a draw, stand, split or double that the rules forbid."""
+
+    def agrees(self, reading: Sequence[Result], player: H | None, turn: Turn[H]) -> bool:
+        """Whether a dealer could truly read this, given the hands that are known."""
+        if player is None or turn.banker is None:
+            return True
+        results = self.compare(player, turn.banker, turn.options)
+        return [replace(each, reason=()) for each in results] == [replace(each, reason=()) for each in reading]
 
     def advise(self, hand: H) -> tuple[Message, bool]:
         """The house way for this hand, and whether the hand is then whole."""

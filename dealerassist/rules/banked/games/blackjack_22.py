@@ -57,7 +57,7 @@ class Blackjack22(DrawnGame):
     name = "Blackjack 22"
     dice = has_house_way = False
     dealt_as = "card"
-    has_naturals = True
+    has_naturals = has_up_card = True
     max_hands = 3
     # Its filed rules move the bank after two hands, whatever anyone answers.
     own_settings = (

@@ -127,6 +127,7 @@ class DrawnGame(Game[DrawnHand]):
     picker = "rank"
     dealt = 2  # cards, before any draw
     max_cards = 40
+    totals = range(2, 34)  # that a finished hand may have
 
     @abstractmethod
     def total(self, cards: Sequence[str]) -> Total: ...
@@ -237,6 +238,31 @@ class DrawnGame(Game[DrawnHand]):
             outcome, why = self.against(mine, theirs, options)
             results.append(Result(outcome, (why(player=mine, banker=theirs),), doubled))
         return tuple(results)
+
+    def bankers_totals(self, turn: Turn[DrawnHand]) -> Sequence[int]:
+        """Those that the banker may end on, by what is known."""
+        return [self.total(turn.banker.pieces).points] if turn.banker else self.totals
+
+    def agrees(self, reading: Sequence[Result], player: DrawnHand | None, turn: Turn[DrawnHand]) -> bool:
+        if player and turn.banker:
+            return super().agrees(reading, player, turn)
+        first, *others = reading
+        if turn.banker and turn.banker.natural:
+            return not (others or first.doubled or first.outcome == "win")
+        if player and player.natural:
+            return first.natural or not (others or first.doubled or first.outcome != "push")
+        if first.natural:
+            return player is None
+        if player and [line.doubled for line in player.lines] != [result.doubled for result in reading]:
+            return False
+        for hand, result in enumerate(reading):
+            mine = [self.total(player.lines[hand].cards).points] if player else self.totals
+            possible = {self.against(m, t, turn.options)[0] for m in mine for t in self.bankers_totals(turn)}
+            if self.has_naturals and not turn.banker:
+                possible.add("lose")
+            if result.outcome not in possible:
+                return False
+        return True
 
     def draft(self, taps: Sequence[str], turn: Turn[DrawnHand]) -> Draft:
         shown = " ".join(taps)

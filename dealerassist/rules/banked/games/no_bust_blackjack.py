@@ -35,7 +35,7 @@ class NoBustBlackjack(DrawnGame):
     name = "No Bust Blackjack"
     dice = has_house_way = False
     dealt_as = "card"
-    has_naturals = True
+    has_naturals = has_up_card = True
     own_settings = (number("decks", "Decks", 6, 1, 24), NATURAL_PAYS)
 
     def supply(self, options: Options) -> Mapping[str, int]:
@@ -53,9 +53,12 @@ class NoBustBlackjack(DrawnGame):
         total = self.total(cards)
         if turn.is_banker:
             return MUST_DRAW if total.points <= 16 or total == Total(17, soft=True) else MUST_STAND
-        if turn.banker and turn.banker.pieces[0] == JOKER:
+        if (turn.banker.pieces[0] if turn.banker else turn.up_card) == JOKER:
             return MUST_STAND._replace(why=say("the banker's up card is a joker"))
         return MUST_DRAW if total.points <= 11 else MUST_STAND if total.points >= 20 else CHOOSES
+
+    def bankers_totals(self, turn: Turn[DrawnHand]) -> Sequence[int]:
+        return [BEST] if turn.up_card == JOKER and not turn.banker else super().bankers_totals(turn)
 
     def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         if mine > BEST and theirs > BEST:

@@ -29,6 +29,7 @@ class SuperPanNine(DrawnGame):
     name = "Super Pan Nine"
     dealt = 3
     max_cards = 4
+    totals = range(10)
     largest_wager_decides = True
     own_settings = (number("decks", "Decks", 8, 1, 24),)
 

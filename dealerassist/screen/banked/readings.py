@@ -1,0 +1,130 @@
+"""The buttons for the dealer's own reading. Each names its seat and its result, so a repeat changes nothing."""
+
+from dataclasses import dataclass
+
+from dealerassist.rules.banked.showdown import NATURAL, OUTCOMES
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.view import BankedView, Button, link
+from dealerassist.table import commands as c
+from dealerassist.table.banked import commands as own
+from dealerassist.table.banked import round_request, settling
+
+_DOUBLED = tuple(f"+{outcome}" for outcome in OUTCOMES)
+_NOT_YET = "-"  # in the address, for a hand of a split that has no result yet
+
+
+def _label(reading: str) -> str:
+    return f"2× {reading[1:].upper()}" if reading in _DOUBLED else reading.upper()
+
+
+def _style(reading: str) -> str:
+    return "win" if reading == NATURAL else reading.lstrip("+")
+
+
+def _button(view: BankedView, seat: int, reading: str, label: str = "") -> Button | None:
+    key, label = f"read:{seat}:{reading}", label or _label(reading)
+    if view.table.round.results.get(seat) == reading:
+        return link(label, Focus(), style=_style(reading), current=True, key=key)
+    command = c.Read(seat, reading)
+    return view.offer(command, label, style=_style(reading), about=f"for seat {seat}", key=key, names_seat=True)
+
+
+def settle_as_known(view: BankedView, seat: int, label: str) -> Button | None:
+    known = None if seat in view.table.round.results else settling.known_result(view.table, seat)
+    if known is None:
+        return None
+    note = "as the floor ruled" if known == round_request.RULED else "on the hand entered"
+    return view.offer(c.Read(seat, known), label, note, key=f"read:{seat}:known", names_seat=True)
+
+
+def at_a_seat(view: BankedView, seat: int) -> list[Button | None]:
+    """A result that the known cards rule out leaves its place empty."""
+    if settle := settle_as_known(view, seat, "Settle"):
+        return [settle]
+    round = view.table.round
+    on_its_pieces = seat in round.hands and round.results.get(seat) == round.hands[seat]
+    if on_its_pieces or seat in round.ruled:
+        return []
+    naturals = [_button(view, seat, NATURAL, "NAT")] if view.table.game.has_naturals else []
+    return [*(_button(view, seat, outcome) for outcome in OUTCOMES), *naturals]
+
+
+def for_the_rest(view: BankedView) -> list[Button | None]:
+    return [
+        view.offer(
+            own.ReadTheRest(outcome),
+            f"Rest {outcome.upper()}",
+            style=outcome,
+            key=f"read-rest:{outcome}",
+            names_seat=True,
+        )
+        for outcome in OUTCOMES
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One seat's buttons in full: with doubles, or with a row for each hand of a split."""
+
+    question: str
+    rows: list[tuple[str, list[Button | None]]]  # each with its heading
+    others: list[Button | None]
+    undo: Button | None = None
+
+
+def in_full(view: BankedView, seat: int) -> Reading | None:
+    table = view.table
+    game, ruled = table.game, table.round.ruled.get(seat)
+    if ruled and (ruled.outcome is None or game.max_hands == 1):  # only a split or a double would be left to say
+        return None
+    count = min(view.focus.hands or 1, game.max_hands)
+    more_hands = view.focus.but(hands=count + 1)
+    split = link("Split again" if count > 1 else "Split", more_hands) if count < game.max_hands else None
+    if count > 1:
+        return _split(view, seat, count, split)
+    rows = [("", [_button(view, seat, outcome) for outcome in OUTCOMES])]
+    if game.max_hands > 1:
+        rows.append(("", [_button(view, seat, doubled) for doubled in _DOUBLED]))
+    others = [_button(view, seat, NATURAL), split] if game.has_naturals else []
+    return Reading(f"{'Correct seat' if seat in table.round.results else 'Seat'} {seat}", rows, others)
+
+
+def _split(view: BankedView, seat: int, count: int, split_again: Button | None) -> Reading:
+    """The results so far are in the address. The last one to be tapped sends them all."""
+    focus = view.focus
+    ruled = view.table.round.ruled.get(seat)
+    choices = [each for each in (*OUTCOMES, *_DOUBLED) if ruled is None or ruled.outcome == _style(each)]
+    typed = (focus.pieces or "").split() + [_NOT_YET] * count
+    chosen = [each if each in choices else _NOT_YET for each in typed[:count]]
+
+    def with_choice(hand: int, choice: str) -> list[str]:
+        return [*chosen[:hand], choice, *chosen[hand + 1 :]]
+
+    def button(hand: int, choice: str) -> Button | None:
+        after, key = with_choice(hand, choice), f"read:{seat}:hand-{hand + 1}:{choice}"
+        if _NOT_YET in after:
+            drafted = focus.but(pieces=" ".join(after))
+            return link(_label(choice), drafted, style=_style(choice), current=choice == chosen[hand], key=key)
+        command = c.Read(seat, " | ".join(after))
+        return view.offer(command, _label(choice), style=_style(choice), about=f"for seat {seat}", key=key)
+
+    rows = [(f"Hand {hand + 1}", [button(hand, choice) for choice in choices]) for hand in range(count)]
+    last = max((hand for hand in range(count) if chosen[hand] != _NOT_YET), default=None)
+    if last is None:
+        undo = link("Undo", Focus(seat=seat, hands=count - 1 if count > 2 else None), "the split")
+    else:
+        undo = link("Undo", focus.but(pieces=" ".join(with_choice(last, _NOT_YET))), f"hand {last + 1}'s result")
+    return Reading(f"Seat {seat}, split to {count} hands", rows, [split_again] if split_again else [], undo)
+
+
+def following(view: BankedView, seat: int) -> list[Button | None]:
+    """Whether each backliner follows a split or a double."""
+    round = view.table.round
+    buttons = []
+    for wager in round.wagers_at(seat) if view.table.game.max_hands > 1 else ():
+        stays_out = (seat, wager.spot) in round.not_following
+        label = f"Back {wager.spot - 1} {'stays out' if stays_out else 'follows'}"
+        if wager.spot > 1:
+            command = c.Follow(seat, wager.spot, stays_out)
+            buttons.append(view.offer(command, label, focus=view.focus, current=not stays_out))
+    return buttons

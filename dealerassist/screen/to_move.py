@@ -1,0 +1,95 @@
+"""Chips that a change has left in the wrong place: the notice beside the prompt, and the whole list."""
+
+from dataclasses import dataclass, replace
+
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.view import DONE, BaseView, Button, Panel, ToMove, link
+from dealerassist.table.chips import commands as c
+from dealerassist.table.chips.ledger import Tally
+from dealerassist.table.chips.prompt import where
+from dealerassist.table.chips.wording import instruction, why
+
+MAX_LINES = 3  # in the notice
+LIST = Focus("chips")
+
+
+def _line(view: BaseView, tally: Tally) -> str:
+    return f"{str(where(view.table, tally)).capitalize()}: {instruction(tally)}"
+
+
+def _key(answer: str, tallies: list[Tally]) -> str:
+    """It names the amounts too, so that a queued tap never answers for an instruction that the dealer has not seen."""
+    return f"{answer}:" + ",".join(f"{tally.id}={sum(tally.to_move.values())}" for tally in tallies)
+
+
+def _denial(tally: Tally) -> str:
+    if tally.owner.is_fee:
+        return "Was not dropped"
+    return "Was not paid" if sum(tally.assumed.values()) > 0 else "Was not taken"
+
+
+def _answers(view: BaseView, tallies: list[Tally], focus: Focus) -> list[Button | None]:
+    """The two answers for one line, or for all of the table's."""
+    if len(tallies) > 1:
+        named, denial, done = None, "None had moved", "All done"
+    else:
+        named, denial, done = tallies[0].id, _denial(tallies[0]), "Done"
+    about = "; ".join(_line(view, tally) for tally in tallies)
+    return [
+        view.offer(c.ChipsNotMoved(named), denial, focus=focus, about=about, key=_key("not-moved", tallies)),
+        view.offer(c.ChipsMoved(named), done, style="primary", focus=focus, about=about, key=_key("moved", tallies)),
+    ]
+
+
+def _answered_line(view: BaseView, tally: Tally) -> str | None:
+    answered = view.table.chips.last_answer(tally)
+    if answered is None:
+        return None
+    if answered.answer == "confirmed":
+        return f"Done. {_line(view, answered.before)}"
+    return f"{str(where(view.table, tally)).capitalize()} {_denial(answered.before).lower()}"
+
+
+def notice(view: BaseView) -> ToMove | None:
+    chips = view.table.chips
+    here = view.focus.but(hello=None)
+    whole_list = link("", LIST, key="to-move")
+    if tallies := chips.to_put_right:
+        lines = [_line(view, tally) for tally in tallies]
+        if len(lines) > MAX_LINES:  # nobody should answer for what they cannot see
+            shown = MAX_LINES - 1
+            return ToMove(lines[:shown], f"and {len(lines) - shown} more: tap to see them all", whole_list, [])
+        return ToMove(lines, "" if lines[1:] else str(why(tallies[0])), whole_list, _answers(view, tallies, here))
+    if lines := [line for tally in chips.tallies if (line := _answered_line(view, tally))]:
+        summary = lines[0] if len(lines) == 1 else f"{len(lines)} answers are recorded"
+        return ToMove([summary], "A mis-tap? Tap here to take it back.", whole_list, [], answered=True)
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: str
+    detail: str
+    buttons: list[Button | None]
+    answered: bool
+
+
+def _row(view: BaseView, tally: Tally) -> Row | None:
+    """A row that is answered keeps its place, so that no other slides under the dealer's finger."""
+    name = f"{view.name(tally.owner.patron)}. " if tally.owner.patron else ""
+    if tally.to_move:
+        return Row(_line(view, tally), f"{name}{why(tally)}", _answers(view, [tally], LIST), answered=False)
+    if line := _answered_line(view, tally):
+        back = view.offer(c.WithdrawAnswer(tally.id), "Take it back", focus=LIST, key=f"withdraw:{tally.id}")
+        return Row(line, name, [back], answered=True)
+    return None
+
+
+def panel(view: BaseView) -> Panel | None:
+    rows = [row for tally in view.table.chips.tallies if (row := _row(view, tally))]
+    if not rows:
+        return None
+    tallies = view.table.chips.to_put_right
+    denial, done = _answers(view, tallies, Focus()) if tallies[1:] else (None, None)
+    main = replace(done, style="") if done else replace(DONE, label="Back to the table")
+    return Panel("to_move", "Put the chips right", {"rows": rows}, main=main, second=denial, wide=True)

@@ -1,0 +1,118 @@
+"""Entering the cards or tiles of a round, and holding the dealer's readings to them."""
+
+from collections import Counter
+from typing import Any
+
+from dealerassist.common.messages import Message, say
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games.base import BankedHand, Turn
+from dealerassist.rules.banked.showdown import NATURAL, check_draws, dealers_reading, read_hands
+from dealerassist.rules.settings import with_chart
+from dealerassist.table.banked.guards import require_banker
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.commands import Context
+
+
+def seen(table: BankedTable, but_seat: int | None = None) -> Counter[str]:
+    """The pieces that have been entered."""
+    round, banker = table.round, require_banker(table).seat
+    others = (text for seat, text in round.hands.items() if seat != but_seat)
+    found = Counter(piece for text in others for piece in table.game.read(text, table.rules.options).pieces)
+    if round.up_card and banker not in round.hands and banker != but_seat:
+        found[round.up_card] += 1
+    return found
+
+
+def _entered(table: BankedTable) -> dict[int, BankedHand]:
+    round = table.round
+    return {s: table.game.read(text, table.rules.options, round.is_banker(s)) for s, text in round.hands.items()}
+
+
+def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
+    """What a hand that is being entered for this seat may depend on."""
+    banker = require_banker(table).seat
+    hands = {s: hand for s, hand in _entered(table).items() if s != seat}
+    return Turn(
+        table.rules.options,
+        is_banker=seat == banker,
+        house_way=house_way,
+        banker=hands.get(banker),
+        all_naturals=_all_naturals(table, hands),
+        up_card=table.round.up_card,
+    )
+
+
+def _all_naturals(table: BankedTable, hands: dict[int, BankedHand]) -> bool:
+    seats = (wager.seat for wager in table.round.wagers)
+    return all(table.round.results.get(s) == NATURAL or (s in hands and hands[s].natural) for s in seats)
+
+
+def with_hand(table: BankedTable, context: Context, seat: int, text: str) -> dict[int, BankedHand]:
+    """Every hand that has been entered, with this one for this seat."""
+    others = {s: hand for s, hand in table.round.hands.items() if s != seat}
+    options = with_chart(table.rules.options, context.charts)
+    return read_hands(table.game, options, {**others, seat: text}, require_banker(table).seat)
+
+
+def require_lawful_draws(table: BankedTable, hands: dict[int, BankedHand] | None = None) -> None:
+    """By default, of the hands that have been entered."""
+    hands = _entered(table) if hands is None else hands
+    banker, options = require_banker(table).seat, table.rules.options
+    check_draws(table.game, options, hands, banker, _all_naturals(table, hands), table.round.up_card)
+
+
+def as_played(table: BankedTable, context: Context, seat: int, text: str) -> BankedHand:
+    hands = with_hand(table, context, seat, text)
+    if hands[seat].house_set:  # the house way is given only on a recorded request
+        raise Refusal(
+            "bad-request",
+            say("Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.", seat=seat),
+        )
+    require_lawful_draws(table, hands)
+    return hands[seat]
+
+
+def disagreement(table: BankedTable, seat: int, text: str) -> Message | None:
+    """What is known that rules this reading out, if anything does. The floor's ruling overrides the cards."""
+    round = table.round
+    if not (round.hands or round.up_card) or seat in round.ruled:
+        return None
+    reading = dealers_reading(table.game, text)
+    player = table.game.read(round.hands[seat], table.rules.options) if seat in round.hands else None
+    known = turn(table, seat)
+    if reading is None or table.game.agrees(reading, player, known):
+        return None
+    facts = [say("seat {seat} has {hand}", seat=seat, hand=player.makes)] if player else []
+    if known.banker:
+        facts.append(say("the banker has {hand}", hand=known.banker.makes))
+    elif known.up_card:
+        facts.append(say("the banker shows {card}", card=known.up_card))
+    return say("{facts:and}", facts=facts)
+
+
+def require_to_agree(table: BankedTable, seat: int, text: str) -> None:
+    if known := disagreement(table, seat, text):
+        raise Refusal(
+            "impossible-hand",
+            say(
+                "Seat {seat} cannot be read as {reading}: {known}. If a hand was entered wrongly, enter it again.",
+                seat=seat,
+                reading=text,
+                known=known,
+            ),
+        )
+
+
+def require_readings_to_agree(table: BankedTable) -> None:
+    """Of a table in which a hand has just been entered."""
+    for seat, text in table.round.results.items():
+        if known := disagreement(table, seat, text):
+            raise Refusal(
+                "impossible-hand",
+                say(
+                    "Seat {seat} was read as {reading}, which cannot be if {known}. Correct that seat first.",
+                    seat=seat,
+                    reading=text,
+                    known=known,
+                ),
+            )
