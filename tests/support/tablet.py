@@ -2,6 +2,8 @@
 
 import os
 import re
+import time
+from functools import cached_property
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -10,6 +12,14 @@ from playwright.sync_api import expect
 from tests.support.room import PEOPLE
 
 SIZES = [(1024, 768), (1280, 800), (800, 1280)]
+# A second touch in the same place within 0.2 seconds is a bounce: see web/static/touch.js.
+_PAST_A_BOUNCE = 0.21
+_FINGER_DOWN = 0.06
+
+_MIDDLE = """(buttons) => {
+  const box = buttons.map((button) => button.getBoundingClientRect()).find((box) => box.width);
+  return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}"""
 
 _LAYOUT_FAULTS = """() => {
   const faults = [], root = document.documentElement;
@@ -20,7 +30,7 @@ _LAYOUT_FAULTS = """() => {
     const box = target.getBoundingClientRect(), name = target.textContent.trim() || target.dataset.key;
     if (box.width < 47.9 || box.height < 47.9) faults.push(`${name} is ${box.width} by ${box.height}`);
     const over = document.elementFromPoint(box.x + box.width / 2, box.bottom - 8);
-    if (!target.contains(over) && !over?.matches(".shield")) faults.push(`${name} is covered or off the screen`);
+    if (!target.contains(over)) faults.push(`${name} is covered or off the screen`);
   }
   for (const box of document.querySelectorAll("#prompt, #panel, .told, .seat, .middle, #screen button")) {
     if (box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
@@ -30,13 +40,17 @@ _LAYOUT_FAULTS = """() => {
 }"""
 
 
+def result(seat, word):
+    """The selector of one of a seat's own result buttons."""
+    return f'[data-key="read:{seat}:{word}"]'
+
+
 class Browser:
     def __init__(self, page, url, faults):
         self.page, self.url, self._faults = page, url, faults
 
     def look(self, name):
         """No serious finding by axe. Set SCREENSHOTS to a folder to see the page."""
-        self.page.wait_for_function("() => !document.querySelector('.shield')")
         if folder := os.environ.get("SCREENSHOTS"):
             self.page.screenshot(path=Path(folder) / f"{name}-{self.page.viewport_size['width']}.png")
         violations = Axe().run(self.page).response["violations"]
@@ -88,6 +102,8 @@ class Browser:
 
 class Tablet(Browser):
     taps = 0
+    waits = 0  # how many of `hurry`'s targets were not on the screen when their moment came
+    _last_touch = (0.0, {"x": 0, "y": 0})  # when, and where
 
     def enrol(self):
         self.page.goto(self.url)
@@ -107,7 +123,7 @@ class Tablet(Browser):
     def take(self, table):
         self.page.get_by_role("button", name=f"Table {table} ").tap()
         self.page.wait_for_selector("#screen")
-        self.page.wait_for_load_state()  # the screen takes no taps until its scripts have run
+        self.page.wait_for_load_state()
         return self
 
     def take_over(self, table):
@@ -120,10 +136,67 @@ class Tablet(Browser):
         for target in targets:
             button = self.find(target).first
             button.wait_for()
-            self.page.wait_for_load_state()  # a page that has just arrived takes no taps until its scripts have run
+            self.page.wait_for_load_state()
+            place = self.place_of(target)
+            self._outlast_a_bounce(place)
             button.tap()
+            self._last_touch = (time.monotonic(), place)
             self.taps += 1
             self.idle()
+        return self
+
+    def _outlast_a_bounce(self, place):
+        when, where = self._last_touch
+        if abs(place["x"] - where["x"]) < 30 and abs(place["y"] - where["y"]) < 30:
+            self._pause_until(when + _PAST_A_BOUNCE)
+
+    def _pause_until(self, moment):
+        self.page.wait_for_timeout(max(0, moment - time.monotonic()) * 1000)
+
+    @cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
+
+    def delay_network(self, milliseconds):
+        """Each request that this page makes takes at least this long."""
+        unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        self._devtools.send("Network.enable")
+        self._devtools.send("Network.emulateNetworkConditions", {"latency": milliseconds, **unlimited})
+        return self
+
+    def place_of(self, target):
+        """The middle of a target, once it is on the screen."""
+        while not (place := self.find(target).evaluate_all(_MIDDLE)):
+            self.waits += 1
+            self.find(target).locator("visible=true").first.wait_for()
+        return place
+
+    def finger_down(self, place, at=None):
+        """`at` is the time that the page is told, in seconds since 1970."""
+        touch = {"type": "touchStart", "touchPoints": [place], "timestamp": at or time.time()}
+        self._devtools.send("Input.dispatchTouchEvent", touch)
+        self._last_touch = (time.monotonic(), place)
+        return self
+
+    def finger_up(self):
+        self._devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return self
+
+    def hurry(self, *targets, per_second=4):
+        """Touches each target at a steady rate, without waiting for any answer. Call `idle` to wait for them all.
+
+        Like a dealer, it waits only for a target that is not on the screen at all, and counts that in `waits`.
+        """
+        next_touch = self._last_touch[0] + 1 / per_second
+        for target in targets:
+            self._pause_until(next_touch)
+            place = self.place_of(target)
+            touched_at = time.monotonic()
+            self.finger_down(place)
+            self._pause_until(touched_at + _FINGER_DOWN)
+            self.finger_up()
+            self.taps += 1
+            next_touch = touched_at + 1 / per_second
         return self
 
     def find(self, target):
@@ -148,6 +221,20 @@ class Tablet(Browser):
         self.page.wait_for_function(
             "() => !document.querySelector('[aria-busy]') || document.querySelector('dialog[open]')"
         )
+        return self
+
+    def wait_for_the_service_worker(self):
+        """Until then, a reload with no connection gets the browser's own error."""
+        self.page.evaluate("void navigator.serviceWorker.ready.then(() => (window.ready = true))")
+        self.page.wait_for_function("() => window.ready")
+        self.page.reload()
+        assert self.page.evaluate("navigator.serviceWorker.controller !== null")
+        return self
+
+    def open(self, focus):
+        """Loads the table's page with this query, such as `panel=pick&seat=2`."""
+        self.page.goto(f"{self.page.url.partition('?')[0]}?{focus}")
+        return self.idle()
 
     def says(self, line, detail=""):
         expect(self.page.locator("#prompt h1")).to_have_text(line)
@@ -159,7 +246,6 @@ class Tablet(Browser):
         for width, height in (*SIZES[1:], SIZES[0]):
             self.page.set_viewport_size({"width": width, "height": height})
             if folder := os.environ.get("SCREENSHOTS"):
-                self.page.wait_for_function("() => !document.querySelector('.shield')")
                 self.page.screenshot(path=Path(folder) / f"{name}-{width}.png")
             self._faults += [f"{name} at {width}: {fault}" for fault in self.page.evaluate(_LAYOUT_FAULTS)]
         self.look(name)

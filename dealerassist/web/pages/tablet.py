@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.common.fields import read_json
 from dealerassist.common.refusal import Refusal
+from dealerassist.screen.banked.panels import when_to_ask_about_paper
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import read_focus
 from dealerassist.screen.view import Page
@@ -60,7 +61,7 @@ def page(table: str) -> BaseResponse:
 @routes.get("/<table>/screen")
 @requires("deal")
 def screen(table: str) -> Response:
-    return _render("table/screen.html", table, _client_view())
+    return _render("table/drawing.html", table, _client_view())
 
 
 @routes.post("/<table>/commands/<name>")
@@ -71,7 +72,7 @@ def tap(table: str, name: str) -> Response:
     command_request = read_command_request(name, read_json(request.get_data()))
     key = request.headers.get("Idempotency-Key", "")
     reply = commands.submit(service(), actor(), table, command_request, key, _client_view().previous_key)
-    return problem(**reply["error"]) if "error" in reply else _render("table/screen.html", table)
+    return problem(**reply["error"]) if "error" in reply else _render("table/drawing.html", table)
 
 
 @routes.get("/<table>/rule-card")
@@ -131,6 +132,10 @@ def _render(template: str, table_id: str, seen: lost_records.ClientView | None =
             focus = read_focus(request.args)
             names = queries.names(conn, table.seats.values())
             drawn = build(table, context, focus, names, _RoomLookups(conn, table.id))
-            response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **more))
+            paper = when_to_ask_about_paper(table)
+            html = render_template(
+                template, focus=focus, table=table, screen=drawn, tag=tag, ask_about_paper=paper, **more
+            )
+            response = Response(html)
     response.set_etag(tag)
     return response

@@ -45,4 +45,18 @@
   }
 
   if (supported && atTable) addEventListener("error", reloadIfPartIsMissing, true);
+
+  // The offline page's copy of a table (see last_screen.js) must go if the table was lost while its page was not open.
+  function forgetTableUnlessHeld() {
+    var copy = JSON.parse(localStorage.getItem("last screen"));
+    if (!copy) return;
+    fetch(copy.url + "/screen", { method: "HEAD", headers: { "X-Requested-With": "fetch" } }).then(
+      function (response) {
+        if (response.status >= 400 && response.status < 500) localStorage.removeItem("last screen");
+      },
+      function () {} // it is cut off, which is when the copy is needed
+    );
+  }
+
+  if (supported && !atTable && location.pathname !== "/login") forgetTableUnlessHeld();
 })();

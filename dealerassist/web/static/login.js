@@ -1,4 +1,8 @@
+import { forgetLastScreen } from "./last_screen.js";
 import { attachKeypad } from "./pin.js";
+
+// Signing out, changing dealer and a login that has ended all lead here.
+if (location.pathname === "/login") forgetLastScreen();
 
 document.querySelectorAll("form.pin").forEach(attachKeypad);
 

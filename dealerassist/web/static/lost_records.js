@@ -6,7 +6,8 @@ const KEY_LASTS = 86_400_000; // well inside the week for which the server keeps
 const LONG_SILENCE = 5000;
 
 export class LostRecords {
-  constructor({ url, room, staff }, onRead) {
+  constructor({ url, room, staff }) {
+    this.onCallFloor = () => {};
     this.seenKey = `seen ${room} ${url}`;
     this.tapKey = `last tap ${room} ${url} ${staff}`;
     this.noticeKey = `lost ${room} ${url}`;
@@ -15,10 +16,14 @@ export class LostRecords {
     this.dialog.addEventListener("submit", (event) => performance.now() - this.toldAt < TIME_TO_STOP && event.preventDefault());
     this.dialog.addEventListener("close", () => {
       localStorage.removeItem(this.noticeKey);
-      onRead(this.dialog.returnValue);
+      if (this.dialog.returnValue === "call") this.onCallFloor();
     });
     const unread = localStorage.getItem(this.noticeKey);
     if (unread) this.show(unread);
+  }
+
+  isUnread() {
+    return this.dialog.open;
   }
 
   seen() {
