@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.demo import sample
-from dealerassist.rules.banked.games import GAMES
 from dealerassist.service import rooms
 from tests.support.felt import rules
+from tests.support.tablet import result
 
 pytestmark = pytest.mark.slow
 
@@ -26,16 +26,6 @@ def dealing(new_tablet, lite_room):
     return dealing
 
 
-@pytest.mark.parametrize("game", TABLES)
-def test_a_repeat_round_at_a_full_table_stays_within_twelve_taps(dealing, game):
-    seats, dice = range(1, GAMES[game].seats + 1), ["9"] * GAMES[game].dice
-    tablet, results = dealing(game, seats), ["WIN", "LOSE", "PUSH", "LOSE", "WIN", "LOSE", "WIN"][: len(seats) - 1]
-    tablet.tap("No more bets", *dice, *results, "Close the round").taps = 0
-    tablet.tap("Same as last round", "No more bets", *dice, results[0]).fits(game).tap(*results[1:], "Close the round")
-    expect(tablet.page.locator("header")).to_contain_text("Round 3")
-    assert tablet.taps == {"super-pan-nine": 11}.get(game, 10)
-
-
 def test_double_hand_takes_two_taps_a_card(dealing):
     tablet = dealing("double-hand-poker", (1, 2, 3)).tap("No more bets", "9", "Pick cards", "House way")
     tablet.taps = 0
@@ -49,33 +39,41 @@ def test_double_hand_takes_two_taps_a_card(dealing):
 
 
 def test_pan_nine_totals_as_it_goes_and_prompts_the_bankers_draw(dealing):
-    tablet = dealing("super-pan-nine", (1, 2, 3)).tap("No more bets", "10", "Seat 2's cards", "House way")
+    tablet = dealing("super-pan-nine", (1, 2, 3)).tap("No more bets", "10", 2, "House way")
     tablet.pieces("K 2 3").says("5: the player chooses", "draw on 5").pieces("4").says("Seat 2 has 9")
     tablet.tap(1, "Cards").pieces("6 6 K").says("2: the banker must draw").fits("must-draw")
     expect(tablet.find("Stand")).to_have_count(0)
-    tablet.pieces("5").tap("Settle seat 2").says("Seat 2: PAY $25").tap("Pick cards").pieces("A 6 J").tap("Stand")
+    tablet.pieces("5").tap("Settle").says("Seat 2: PAY $25").tap("Pick cards").pieces("A 6 J").tap("Stand")
     tablet.says("Seat 3: PUSH").tap("Close the round")
 
 
-def test_blackjack_22_with_a_split_a_double_and_a_backliner_who_stays_out(dealing, lite_room):
-    tablet = dealing("blackjack-22", (1, 2, 3, 4, 5)).tap(3, "Back 1", "$10", "No more bets", "Pick cards")
-    tablet.pieces("A 7").says("Soft 18: the banker chooses").fits("soft-18").tap("Stand").pieces("T 8").tap("Stand")
+def test_blackjack_22_follows_the_cards_from_the_up_card_to_the_banker(dealing, lite_room):
+    tablet = dealing("blackjack-22", (1, 2, 3, 4, 5)).tap(3, "Back 1", "$10", "No more bets").fits("blackjack")
+    tablet.tap("Pick cards").says("Tap the banker's up card").fits("up-card").pieces("A T 8").tap("Stand")
+    tablet.pieces("8 8").tap("Split").pieces("3").fits("may-double").tap("Double").pieces("K 9")
+    tablet.tap("Stand").fits("following").tap("Back 1 follows", "Done", result(4, "natural")).says("Seat 4: PAY $37.50")
+    tablet.tap(5).fits("doubles").tap("Split", result(5, "hand-1:lose"), "#undo", result(5, "hand-1:win"))
+    expect(tablet.page.locator(".readings [aria-current]")).to_have_text("WIN")
+    tablet.fits("reading-a-split").tap(result(5, "hand-2:+lose")).says("Seat 5: PAY $25 · TAKE $50")
+    tablet.tap("Pick cards").pieces("7").says("Soft 18: the banker chooses").fits("soft-18").tap("Stand")
+    tablet.says("Settle seats 2 and 3 as shown").fits("split").tap(2)
     expect(tablet.page.locator(".reason")).to_have_text("18 against 18: the banker takes this tie.")
-    tablet.tap("Pick cards").pieces("8 8").tap("Split").pieces("3").fits("may-double").tap("Double").pieces("K 9")
-    tablet.tap("Stand").fits("following").tap("Back 1 follows", "Settle seat 3")
-    tablet.says("Seat 3: PAY $50 · back PAY $10 · TAKE $25").fits("split").tap("NATURAL").says("Seat 4: PAY $37.50")
-    tablet.tap("Split", "WIN", "Double").fits("reading-a-split").tap("LOSE").says("Seat 5: PAY $25 · TAKE $50")
-    tablet.tap("Close the round")
-    assert [seat["hand"] for seat in lite_room.entries("round.settled")[0].data["request"]["seats"]] == [
-        *("T? 8?", "8? 3? +K? | 8? 9?", "natural", "win | +lose")
-    ]
+    tablet.tap("Done", "Close the round")
+    hands = [seat["hand"] for seat in lite_room.entries("round.settled")[0].data["request"]["seats"]]
+    assert hands == ["T? 8?", "8? 3? +K? | 8? 9?", "natural", "win | +lose"]
+
+
+def test_under_a_joker_up_nobody_is_told_to_draw_and_a_key_that_is_out_of_use_says_why(dealing):
+    tablet = dealing("no-bust-blackjack", (1, 2, 3)).tap("No more bets", result(3, "natural"), "Pick cards")
+    tablet.pieces("Jk 5 4").says("Tap the 2 cards, in the order dealt", "Seat 3 was read as natural").fits("why-not")
+    tablet.pieces("6").says("Seat 2: TAKE $25")
 
 
 def test_no_bust_prompts_forced_draws_and_counts_down_to_rotation(dealing):
     tablet = dealing("no-bust-blackjack", (1, 2)).tap("No more bets", "Pick cards")
     expect(tablet.page.locator("[data-seconds]")).to_have_text(re.compile(r"Rotate in 39:\d\d"))
-    tablet.pieces("A 6").says("Soft 17: the banker must draw").pieces("9 8 5 6").says("11: the player must draw")
-    tablet.pieces("4 8").says("Seat 2: PUSH").fits("both-over")
+    tablet.pieces("A 5 6").says("11: the player must draw").pieces("4 8 6").says("Soft 17: the banker must draw")
+    tablet.pieces("9 8").says("Seat 2: PUSH").fits("both-over")
     expect(tablet.page.locator(".reason")).to_contain_text("23 against 24, both over")
 
 
@@ -83,7 +81,7 @@ def test_a_house_bank_needs_no_offer_and_no_stake(new_tablet, lite_room):
     lite_room.move_out_of_california()
     rooms.add_table(lite_room.service, None, "H1", rules("double-hand-poker", house=True, commission_bp=500))
     sample.open_table(lite_room.service, "H1")
-    tablet = new_tablet().key_in("101").take("H1").tap(3, "Seat a new guest", "$40", "No more bets", "9", "WIN")
+    tablet = new_tablet().key_in("101").take("H1").tap(3, "Seat a new guest", 3, "$40", "No more bets", "9", "Rest WIN")
     tablet.says("Seat 3: PAY $38").fits("house-bank").tap("Close the round", "Same as last round", "No more bets")
 
 

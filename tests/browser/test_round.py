@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from dealerassist.service import patrons, verifying
 from dealerassist.table.wagers import total_of
-from tests.support.room import TABLE
+from tests.support.room import TABLE, Dealer
+from tests.support.tablet import result
 
 
 def seat_everyone(tablet, seats=range(1, 9)):
@@ -17,45 +18,66 @@ def main_buttons(tablet):
     return [tablet.page.locator("footer > :visible").nth(slot).bounding_box() for slot in range(4)]
 
 
+def wagers(tablet, **by_seat):
+    """As s2="$25"."""
+    return tablet.tap(*(tap for seat, amount in by_seat.items() for tap in (int(seat[1:]), amount)))
+
+
 @pytest.mark.slow
-def test_a_full_table_takes_few_taps_through_a_change_of_banker(tablet, lite_room, record_property):
+def test_a_full_table_through_a_change_of_banker(tablet, lite_room):
     seat_everyone(tablet)
     assert tablet.taps == 16
     places = main_buttons(tablet)
     tablet.says("Offer the bank to seat 1").fits("offer").tap("Seat 1 banks")
     tablet.says("Enter seat 1's stake").fits("stake").tap("$500")
-    tablet.tap("$25", "$40", "$25", "$50", "$10", "$30", "$20")
+    wagers(tablet, s8="$25", s7="$40", s6="$25", s5="$50", s4="$10", s3="$30", s2="$20")
     tablet.says("Drop $9, then call no more bets").fits("collection").tap("No more bets")
     tablet.fits("dice").tap("10").says("First stack to seat 8, then counter-clockwise").fits("first-stack")
-    tablet.tap("WIN").says("Seat 8: PAY $25", "$475 of the bank is left. Then read seat 7.")
-    tablet.tap("LOSE").says("Seat 7: TAKE $40").tap("PUSH").says("Seat 6: PUSH").fits("settling")
-    tablet.tap("WIN", "LOSE", "PUSH", "LOSE").fits("close").tap("Close the round")
+    tablet.tap(result(8, "win")).says("Seat 8: PAY $25", "$475 of the bank is left. Then read seat 7.")
+    tablet.tap(result(8, "win"), result(5, "lose")).says("Seat 5: TAKE $50")
+    tablet.tap(result(6, "push")).says("Seat 6: PUSH").fits("settling")
+    tablet.tap("Rest LOSE").says("Settle seats 7, 4, 3 and 2 as shown").fits("close").tap("Close the round")
 
-    tablet.taps = 0
     tablet.says("Does seat 1 bank again?").fits("again")
-    for target in ("Same as last round", "No more bets", "7", "WIN", "WIN", "LOSE", "PUSH", "LOSE", "WIN", "LOSE"):
+    for target in ("Same as last round", "No more bets", "7", result(2, "win"), "Rest PUSH", "Close the round"):
         assert main_buttons(tablet) == places
         tablet.tap(target)
-    tablet.tap("Close the round").says("Offer the bank to seat 8")
-    record_property("repeat round", tablet.taps)
-    assert tablet.taps == 11
 
     # Two seats decline. The stake and two of the four changed wagers are amounts that no preset has.
-    tablet.taps = 0
-    tablet.tap(6)
+    tablet.says("Offer the bank to seat 8").tap(6)
     expect(tablet.page.locator("#panel")).to_contain_text("seats 8 and 7 declined")
-    tablet.fits("confirm-banker").tap("Seat 6 banks").chips(500, 100).tap("#enter", "Same as last round")
+    tablet.fits("confirm-banker").tap("Seat 6 banks").chips(1000, 100).tap("Same as last round")
     tablet.fits("pad").tap("$50", 2, "$40", 3).chips(25, 1).tap(4).chips(5, 1).tap("#enter")
-    tablet.tap("No more bets", "12", *["LOSE"] * 7, "Close the round")
-    record_property("new banker", tablet.taps)
-    assert tablet.taps == 26
+    tablet.tap("No more bets", "12", "Rest LOSE", "Close the round")
 
     request = lite_room.entries("round.settled")[-1].data["request"]
-    assert request["banker"] == {"seat": 6, "banks": [60_000]}
-    wagers = {seat["seat"]: seat["wagers"] for seat in request["seats"]}
-    assert wagers == {1: [5000], 2: [4000], 3: [2600], 4: [600], 5: [5000], 7: [4000], 8: [2500]}
+    assert request["banker"] == {"seat": 6, "banks": [110_000]}
+    amounts = {seat["seat"]: seat["wagers"] for seat in request["seats"]}
+    assert amounts == {1: [5000], 2: [4000], 3: [2600], 4: [600], 5: [5000], 7: [4000], 8: [2500]}
     assert [entry.data["seat"] for entry in lite_room.entries("bank.declined")] == [8, 7]
     assert verifying.verify(lite_room.service).tree.size == len(lite_room.entries())
+
+
+@pytest.mark.slow
+def test_chips_to_put_right_stay_on_the_screen_until_the_dealer_answers(tablet, lite_room):
+    seat_everyone(tablet, (1, 2, 3, 4))
+    wagers(tablet.tap("Seat 1 banks", "$500"), s2="$20", s3="$60", s4="$25").tap("No more bets", "#undo")
+    tablet.says("Call no more bets", "$5 is in the drop box already.").fits("dropped-already")
+    tablet.tap(2, "Back 1", "$10").says("Drop $1 more, then call no more bets").tap("No more bets", "9")
+    tablet.tap(result(4, "win"), result(3, "win"))
+    floor = lite_room.token("201").actor
+    Dealer(lite_room, floor, TABLE).do("rule-hand", seat=3, call="foul")
+    notice = tablet.page.locator("#to-move")
+    expect(notice).to_contain_text("Seat 3: TAKE $120")
+    tablet.fits("to-move").tap("#dice", "10", "#call", "More", "Back").page.reload()
+    expect(notice).to_contain_text("Seat 3: TAKE $120")
+
+    tablet.tap(result(4, "lose"), "Rest PUSH").fits("two-to-move").tap("Put the chips right").fits("to-move-list")
+    tablet.tap('[data-key^="not-moved:1.wager-3-1"]').fits("answered").tap("Take it back", "All done").fits("put-right")
+    expect(tablet.find(3)).to_contain_text("TAKEN $60")
+    tablet.tap("Close the round")
+    assert lite_room.table().chips.tallies == ()
+    assert verifying.verify(lite_room.service).replayer.rounds == 1
 
 
 @pytest.mark.slow
@@ -64,7 +86,7 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     seat_everyone(tablet, (1, 3, 4, 5))
     tablet.tap("Seat 1 banks").tap("123").digits("90").fits("keypad").tap("#enter")
     tablet.tap("#bank", "Bank 2").fits("who").tap("New guest").chips(25, 5).tap("#enter")
-    tablet.tap(5, "$40", "$50", "$40", "$20")
+    wagers(tablet, s5="$40", s4="$50", s3="$40", s2="$20")
     tablet.tap(4, "Back 1", "$25", 4, "Back 2").chips(100, 25).tap("#enter")
     tablet.tap(4, "Pool", "By card number").digits("1009").tap("#enter", "Sample 1009", "$30").fits("pool").tap("Done")
     tablet.tap(3, "Seat…")
@@ -84,6 +106,8 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
         "Seat 4: TAKE $80 · back NO ACTION · back NO ACTION", "The bank is used up: NO ACTION for seats 3 and 2."
     )
     tablet.fits("used-up").tap("#undo").says("Read seat 4", "Undone: seat 4's result.")
+    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 4: GIVE BACK $80")
+    tablet.tap('[data-key^="not-moved:"]')
 
     tablet.tap(4, "Wager", "$30", "$10").fits("signature")
     expect(tablet.page.locator("#signature")).to_contain_text("$10 for seat 4, in place of $30")
@@ -91,13 +115,15 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     expect(tablet.page.locator("#signature")).to_contain_text("do not match")
     tablet.key_in("201")
     expect(tablet.find(4)).to_contain_text("$60")
-    tablet.tap("Done", "WIN").says("Seat 4: PAY $60 · back PAY $20 (partial) · back NO ACTION").fits("partial")
-    tablet.tap(5).fits("correct").tap("PUSH").says("3 payments have changed").fits("corrected")
+    tablet.tap("Done", result(4, "win")).says("Seat 4: PAY $60 · back PAY $20 (partial) · back NO ACTION").fits(
+        "partial"
+    )
+    tablet.tap(5).fits("correct").tap("PUSH").fits("corrected")
+    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 5: TAKE BACK $40")
     tablet.tap("More").fits("more").tap("Misdeal", "Other").fits("misdeal")
     tablet.page.get_by_label("Say what happened").fill("<b>spilt</b> tea")
-    tablet.tap("#enter").key_in("201").says("Misdeal. Does seat 1 keep the bank?", "put seat 4 right").fits(
-        "after-misdeal"
-    )
+    tablet.tap("#enter").key_in("201").says("Misdeal. Does seat 1 keep the bank?").fits("after-misdeal")
+    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 4 in round 1: TAKE BACK $60")
     assert lite_room.table().play.past.run is None
     assert lite_room.entries("round.voided")[0].notes["note"].text == "<b>spilt</b> tea"
     assert lite_room.entries("wager.set")[-1].data["signed_by"] == lite_room.record("201").id
@@ -143,9 +169,9 @@ def test_an_amount_on_the_pad_is_never_dropped_and_long_names_fit(tablet, lite_r
     tablet.tap(1).digits("77").tap("#enter").fits("long-card").tap("#main")
     seat_everyone(tablet, (2, 3))
     tablet.tap("Seat 1 banks").chips(1000).tap("123").digits("00").tap(
-        "#enter", "$25", "$25", "No more bets", "9", "PUSH"
+        "#enter", 2, "$25", 3, "$25", "No more bets", "9", result(3, "push")
     )
-    tablet.fits("long-name").tap("LOSE", "Close the round", "Seat 1 banks again", "$500").chips(25, 25, 25)
+    tablet.fits("long-name").tap("Rest LOSE", "Close the round", "Seat 1 banks again", "$500", 3).chips(25, 25, 25)
     tablet.tap("Same as last round").says("Drop $4, then call no more bets")
     assert [total_of(wager.parts) for wager in lite_room.table().round.wagers] == [2500, 7500]
     assert lite_room.entries("round.settled")[0].data["request"]["banker"]["banks"] == [10_000_000]

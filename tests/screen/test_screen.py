@@ -72,7 +72,7 @@ def test_an_old_or_odd_address_still_draws_the_table(lite_room, table):
         "reason": ["other", "odd"],
     } | {
         name: [1, 2, 3, 9]
-        for name in ("seat", "spot", "bank", "part", "patron", "hands", "double", "then", "house", "keys")
+        for name in ("seat", "spot", "bank", "part", "patron", "hands", "then", "house", "keys")
     }
     for step in (dealer.to_the_dice, lambda: dealer.send("dice", total=9), lambda: dealer.do("misdeal", reason="dice")):
         step()
