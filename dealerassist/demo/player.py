@@ -29,6 +29,9 @@ class Player(Seated[BankedTable]):
         if self._chance(0.02):
             self._try(c.AllDecline())
             self._try(c.NewGame())
+        resumes = self.table.rules.options["all_decline"] == "resume"
+        if resumes and self._chance(0.6) and self._try(c.Repeat(all_declined=True)):
+            return
         if rotation.staying(self.table, self._context()) and self._chance(0.6) and self._try(c.Repeat()):
             return
         for offer in rotation.offers(self.table, self._context()):
@@ -56,9 +59,11 @@ class Player(Seated[BankedTable]):
         banker = self.table.round.banker
         _, most = self._spread()
         assert banker
-        self._do(c.Stake(1, self._money(banker.patron, most // 2, most * 5, pooled=0.15)))
+        stake = self._money(banker.patron, most // 2, most * 5, pooled=0.15)
+        if not self._try(c.Stake(1, stake)):  # a partner has a wager, so the banker stakes alone
+            self._do(c.Stake(1, stake[:1]))
         if self._chance(0.25):
-            self._do(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
+            self._try(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
 
     def _bet(self) -> None:
         least, most = self._spread()

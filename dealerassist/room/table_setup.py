@@ -18,11 +18,14 @@ from dealerassist.table.poker.state import PokerTable
 
 
 def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> AnyRules:
-    """The rules to start from. A new game keeps the limits, and the fees if it is of the same kind."""
+    """The rules to start from. A new game keeps the limits, and the fees if it is of the same kind.
+
+    It keeps no approval, since that was given for the old game's rules.
+    """
     limits, same = before.limits if before else Limits(chip=100), before is not None and before.game_id == game_id
     if game_id in GAMES:
         kept = before if isinstance(before, BankedRules) else BankedRules(1, game_id, "", limits, Schedule(), {})
-        return kept if same else replace(kept, game_id=game_id, title="", options={})
+        return kept if same else replace(kept, game_id=game_id, title="", options={}, approval=None)
     poker = before if isinstance(before, PokerRules) else PokerRules(1, game_id, "", limits, (), {}, {})
     return replace(poker, files=files) if same else replace(poker, game_id=game_id, title="", options={}, files=files)
 
@@ -46,6 +49,7 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
     rules.limits.check()
     rules.fees.check()
     rules = replace(rules, title=naming.name(rules.title or game.name, "a game"), options=game.options(rules.options))
+    rules = replace(rules, approval=_tidy_approval(rules.approval))
     if room.jurisdiction == "california":
         _require_californian(rules)
     if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):
@@ -55,14 +59,27 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
     return rules
 
 
+def _tidy_approval(typed: str | None) -> str | None:
+    if typed is None or not typed.strip():
+        return None
+    return naming.name(typed, "an approval")
+
+
 def _require_californian(rules: BankedRules) -> None:
-    forbidden = {
-        "bank a game: the players must (Penal Code 330.11)": rules.house_bank,
-        "take a commission: a fee is never a part of a win (Penal Code 337j(f))": rules.options["commission_bp"],
-        "let the last banker resume: the bank must rotate (Penal Code 330.11)": rules.options["all_decline"] != "pause",
-    }
-    if why := next((why for why, asked in forbidden.items() if asked), None):
-        raise Refusal("not-lawful", f"A California room may not {why}.")
+    if rules.house_bank:
+        raise Refusal("not-lawful", "A California room may not bank a game: the players must (Penal Code 330.11).")
+    if rules.options["commission_bp"]:
+        raise Refusal(
+            "not-lawful",
+            "A California room may not take a commission: a fee is never a part of a win (Penal Code 337j(f)).",
+        )
+    if rules.options["all_decline"] == "resume" and not rules.approval:
+        raise Refusal(
+            "not-lawful",
+            "A California room may not let the last banker resume at a table with no approval: the bank must rotate "
+            "(Penal Code 330.11). Give the number of the filing that allows it as the table's approval, "
+            "or set all_decline to pause.",
+        )
 
 
 def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged:

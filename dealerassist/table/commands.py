@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
-from dealerassist.common.fields import one_of, text, whole
+from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.base import Dealer
 from dealerassist.table.closing import MISDEALS
@@ -104,6 +104,9 @@ class Accept(Command, name="accept-bank"):
 
     seat: Seat
     patron: Annotated[int | None, PatronField("A backliner, in place of the seated player.")] = None
+    all_declined: Annotated[
+        bool, yes_or_no("Everyone else was offered the bank and declined, so this last banker starts a new turn.")
+    ] = False
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,10 @@ class Bet(Command, name="wager"):
 @dataclass(frozen=True)
 class Repeat(Command, name="repeat"):
     """Same as last round: the banker, if none is chosen yet, and every stake and wager not yet entered."""
+
+    all_declined: Annotated[
+        bool, yes_or_no("Everyone else was offered the bank and declined, so the last banker starts a new turn.")
+    ] = False
 
 
 @dataclass(frozen=True)

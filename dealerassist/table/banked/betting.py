@@ -4,7 +4,7 @@ from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import live_ruling, rotation
+from dealerassist.table.banked import both_sides, live_ruling, rotation
 from dealerassist.table.banked.apply import advance, with_event
 from dealerassist.table.banked.guards import (
     require_banker,
@@ -14,6 +14,7 @@ from dealerassist.table.banked.guards import (
     signature_for_money,
 )
 from dealerassist.table.banked.state import BankedTable, backliner
+from dealerassist.table.banked.third_parties import same_banker
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, require_player
 from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
@@ -55,6 +56,7 @@ def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeS
         raise Refusal(
             "name-needed", say("The first bank must hold the banker's own money, from seat {seat}.", seat=banker.seat)
         )
+    both_sides.require_not_wagering(round, context, number, parts)
     if parts == round.stake(number):
         if parts:
             raise Refusal("no-change", say("Bank {bank} already has that stake.", bank=number))
@@ -63,16 +65,18 @@ def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeS
     if number > 1:
         seat = table.play.seat_of(parts[0].patron) if parts else None
     third_parties = tuple(filter(None, (context.facts(part.patron).third_party for part in parts if part.patron)))
-    partners = (part.patron for part in parts if number == 1 and part.patron != banker.patron)
+    partners = (part.patron for part in parts if number == 1 and not same_banker(context, part.patron, banker.patron))
     stays_in = any(rotation.hands_banked(table, context, patron) >= rotation.MAX_HANDS for patron in partners)
     flags = ("last-banker-in-first-bank",) if stays_in else ()
     return e.StakeSet(number, seat, parts, third_parties, round.stake(number), signer, flags)
 
 
 def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet:
-    banker = require_banker(table)
     seat, spot = command.seat, command.spot
     round = table.round
+    takes_off = not command.parts and round.wager(seat, spot)
+    if not takes_off:  # a wager that a withdrawn banker left can come off, so that its owner is free to bank
+        require_banker(table)
     player = require_player(table, seat)
     signer = signature_for_money(table, context, "wager")
     if round.is_banker(seat):
@@ -86,8 +90,7 @@ def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet
             "name-needed", say("Spot 1 of seat {seat} is the seated player's. Use a backline spot.", seat=seat)
         )
     require_not_barred(context, (part.patron for part in parts))
-    if _has(parts, banker.patron):
-        raise Refusal("bad-request", say("The banker cannot wager against their own bank."))
+    both_sides.require_not_banking(round, context, Wager(seat, spot, parts))
     if parts == round.wager(seat, spot):
         if parts:
             raise Refusal("no-change", say("That is already the wager on {place:place}.", place=[seat, spot]))
@@ -136,14 +139,18 @@ def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) ->
 def repeat(table: BankedTable, command: c.Repeat, context: c.Context) -> list[Event]:
     require_open_bets(table)
     events: list[Event] = []
-    if table.round.banker is None:
+    if command.all_declined:
+        events = rotation.go_on(table, context)
+    elif table.round.banker is None:
         last = rotation.staying(table, context)
         if last is None or table.round.unclaimed:
             raise out_of_order(say("The bank has to be offered first."))
         events = rotation.accept(table, c.Accept(last.seat, last.patron), context)
+    if events:
         table = advance(table, events)
     banks = _last_banks(table, context)
-    wagers = _last_wagers(table, context)
+    staked = with_event(table, e.WagersRepeated(banks, ()))
+    wagers = _last_wagers(staked, context)
     if not banks and not wagers:
         raise Refusal("no-change", say("Nothing from the last round is left to repeat."))
     return [*events, e.WagersRepeated(banks, wagers)]
@@ -184,5 +191,7 @@ def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> 
         raise out_of_order(say("There is no wager yet."))
     money: list[Wager | Bank] = [*table.round.wagers, *table.round.banks]
     require_not_barred(context, (part.patron for each in money for part in each.parts))
+    for placed in table.round.wagers:  # the floor may have linked two ids since they were entered
+        both_sides.require_not_banking(table.round, context, placed)
     fees = live_ruling.collection(table)
     return [e.BetsClosed(fees.players, fees.banks, require_open_table(table).placed)]

@@ -7,14 +7,17 @@ from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import rotation_clock
+from dealerassist.table.banked import both_sides, rotation_clock
+from dealerassist.table.banked.apply import with_event
 from dealerassist.table.banked.guards import require_banker, require_open_bets, require_player_bank, second_third_party
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.banked.third_parties import same_banker
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_player
 from dealerassist.table.wagers import Banker
 
 MAX_HANDS = 2
+RESUMED = "resumed"  # flags the acceptance that starts a new turn, after everyone declined
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +37,29 @@ def offers(table: BankedTable, context: c.Context) -> list[Offer]:
 
 
 def staying(table: BankedTable, context: c.Context) -> Offer | None:
-    """The last banker, if still here and free to bank again."""
-    play = table.play
-    holder = play.past.holder
+    """The last banker, or the colleague who has relieved them, if still here and free to bank again."""
+    holder = table.play.past.holder
     if holder is None or table.round.withdrawn:
         return None
-    seat = play.seat_of(holder.patron) if holder.seated else holder.seat
-    if seat is None or seat not in play.seats or _not_allowed(table, context, seat, holder.patron):
+    seat = table.play.seat_of(holder.patron) if holder.seated else holder.seat
+    if seat is not None and seat in table.play.seats:
+        offer: Offer | None = Offer(seat, holder.patron, holder.seated, None)
+    else:
+        offer = _relief(table, context, holder)
+    if offer is None or _not_allowed(table, context, offer.seat, offer.patron):
         return None
-    return Offer(seat, holder.patron, holder.seated, None)
+    return offer
+
+
+def _relief(table: BankedTable, context: c.Context, holder: Banker) -> Offer | None:
+    """Whoever carries on for a banker who has left: a colleague in their seat, or in another seat that may bank."""
+    wagered = _wagered(table)
+    for seat in table.game.around_from(holder.seat):
+        patron = table.play.seats.get(seat)
+        seat_may_bank = seat == holder.seat or wagered is None or seat in wagered
+        if seat_may_bank and same_banker(context, holder.patron, patron):
+            return Offer(seat, patron, True, None)
+    return None
 
 
 def offered_every_hand(table: BankedTable) -> bool:
@@ -87,18 +104,23 @@ def _not_allowed(table: BankedTable, context: c.Context, seat: int, patron: int 
         facts.third_party or context.same_person(patron, rotation_clock.last_to_count(table))
     ):
         return "stopped"
-    return None if _resumes(table, patron) else _has_had_turn(table, context, seat, patron)
+    if starts_new_turn(table, context, seat, patron):
+        return None
+    return _has_had_turn(table, context, seat, patron)
 
 
-def _resumes(table: BankedTable, patron: int | None) -> bool:
+def starts_new_turn(table: BankedTable, context: c.Context, seat: int, patron: int | None) -> bool:
+    """Whether this is the last banker, whose turn is over, at a table where they go on now that all have declined."""
     run = table.play.past.run
-    resuming = table.round.unclaimed and table.rules.options["all_decline"] == "resume"
-    return bool(resuming and run and run.patron == patron)
+    if run is None or not table.round.unclaimed or table.rules.options["all_decline"] != "resume":
+        return False
+    return same_banker(context, run.patron, patron) and _has_had_turn(table, context, seat, patron) is not None
 
 
 def hands_banked(table: BankedTable, context: c.Context, patron: int | None) -> int:
+    """In the latest turn, by this patron or by their company."""
     run = table.play.past.run
-    return run.hands if run and context.same_person(run.patron, patron) else 0
+    return run.hands if run and same_banker(context, run.patron, patron) else 0
 
 
 def _has_had_turn(table: BankedTable, context: c.Context, seat: int, patron: int | None) -> e.Why | None:
@@ -111,6 +133,8 @@ def _has_had_turn(table: BankedTable, context: c.Context, seat: int, patron: int
 
 
 def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Event]:
+    if command.all_declined:
+        return _go_on_as(table, context, command.seat, command.patron)
     _require_no_banker(table)
     seat = command.seat
     player = require_player(table, seat)
@@ -123,18 +147,74 @@ def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Ev
             "cannot-bank", say("That patron neither sits in seat {seat} nor backlined it on the last hand.", seat=seat)
         )
     if why := offer.passed_over or _not_allowed(table, context, seat, patron):
-        raise Refusal("cannot-bank", say("Seat {seat} cannot bank now: {why}.", seat=seat, why=e.PASSED_OVER[why]))
+        raise _cannot_bank(context, seat, patron, why)
+    both_sides.require_free_to_bank(table.round, context, seat, patron)
+    new_turn = starts_new_turn(table, context, seat, patron)
     banker = Banker(
         seat,
         patron,
         seated=offer.seated,
-        hand=hands_banked(table, context, patron) + 1,
+        hand=1 if new_turn else hands_banked(table, context, patron) + 1,
         since=context.now,
         third_party=context.facts(patron).third_party,
         restarts_clock=rotation_clock.stopped(table, context.now),
     )
     accepted = e.BankAccepted(banker, table.rules.version, _flags(table, context, offer, patron))
+    if new_turn:  # everyone's answer is in the log already
+        return [accepted]
     return [*map(_answer, order[: order.index(offer)]), accepted]
+
+
+def _cannot_bank(context: c.Context, seat: int, patron: int | None, why: e.Why) -> Refusal:
+    reason = e.PASSED_OVER[why]
+    third_party = context.facts(patron).third_party if patron else None
+    if why == "two-hands" and third_party:
+        reason = say("{company} has banked two hands running", company=third_party.company)
+    return Refusal("cannot-bank", say("Seat {seat} cannot bank now: {why}.", seat=seat, why=reason))
+
+
+def last_banker(table: BankedTable, context: c.Context) -> Offer | None:
+    """Who would go on if everyone declined: whoever banked the last hand, or a colleague. They may be passed over."""
+    run = table.play.past.run
+    if run is None:
+        return None
+    order = offers(with_event(table, e.BankUnclaimed()), context)
+    theirs = [offer for offer in order if same_banker(context, run.patron, offer.patron)]
+    free_to_bank = [offer for offer in theirs if not offer.passed_over]
+    return next(iter(free_to_bank or theirs), None)
+
+
+def go_on(table: BankedTable, context: c.Context) -> list[Event]:
+    """The bank is offered all round, everyone declines, and the last banker takes it for a new turn."""
+    _require_resuming(table)
+    last = last_banker(table, context)
+    if last is None:
+        raise out_of_order(say("Nobody here banked the last hand. Offer the bank, and tap the seat that accepts."))
+    return _go_on_as(table, context, last.seat, last.patron)
+
+
+def _go_on_as(table: BankedTable, context: c.Context, seat: int, patron: int | None) -> list[Event]:
+    _require_resuming(table)
+    patron = patron or require_player(table, seat)
+    if not hands_banked(table, context, patron):
+        raise Refusal(
+            "cannot-bank",
+            say("Only the last banker goes on when everyone declines, and that is not seat {seat}.", seat=seat),
+        )
+    if not _has_had_turn(table, context, seat, patron):
+        raise out_of_order(say("Seat {seat} has a hand left in this turn, and can simply bank again.", seat=seat))
+    answers = [] if table.round.unclaimed else all_decline(table, c.AllDecline(), context)
+    declined = with_event(table, e.BankUnclaimed())
+    return [*answers, *accept(declined, c.Accept(seat, patron), context)]
+
+
+def _require_resuming(table: BankedTable) -> None:
+    _require_no_banker(table)
+    if table.rules.options["all_decline"] != "resume":
+        raise Refusal(
+            "cannot-bank",
+            say("At this table, when everyone declines, play pauses until another seat accepts the bank."),
+        )
 
 
 def _flags(table: BankedTable, context: c.Context, offer: Offer, patron: int) -> tuple[str, ...]:
@@ -143,8 +223,8 @@ def _flags(table: BankedTable, context: c.Context, offer: Offer, patron: int) ->
     wagered = _wagered(table)
     if wagered is not None and offer.seat not in wagered and offer != staying(table, context):
         flags.append("new-game")
-    if _has_had_turn(table, context, offer.seat, patron):
-        flags.append("resumed")
+    if starts_new_turn(table, context, offer.seat, patron):
+        flags.append(RESUMED)
     if rotation_clock.overdue(table, context.now):
         flags.append("rotation-overdue")
     if second_third_party(table, context, patron):

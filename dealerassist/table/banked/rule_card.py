@@ -6,12 +6,15 @@ from dealerassist.table.banked.rules import BankedRules
 
 
 def rule_card(rules: BankedRules) -> dict[str, list[str]]:
-    return {
+    card = {
         "The game": rules.game.rule_card(rules.options),
         "Wagers": _wagers(rules),
         "Collection": _collection(rules),
         "The bank": _house_bank(rules) if rules.house_bank else _player_bank(rules),
     }
+    if rules.approval:
+        card["Approval"] = [f"The room deals these rules under approval {rules.approval}."]
+    return card
 
 
 def _wagers(rules: BankedRules) -> list[str]:
@@ -53,11 +56,15 @@ def _house_bank(rules: BankedRules) -> list[str]:
 def _player_bank(rules: BankedRules) -> list[str]:
     options = rules.options
     use = {"gross": "Whatever it wins or pays uses it up.", "net": "Its wins and losses offset each other."}
-    declined = {"pause": "play pauses until another seat accepts", "resume": "the last banker may go on"}
+    declined = {
+        "pause": "play pauses until another seat accepts",
+        "resume": "the last banker may go on for a new turn of two hands",
+    }
     lines = [
         f"A bank wins or loses no more than its stake. {use[options['bank_use']]} What no bank covers has no action.",
         f"Nobody banks more than two hands running; then the bank is offered {rules.game.way_round}. If everyone "
         f"declines, {declined[options['all_decline']]}.",
+        "A third party's hands are counted by company. Nobody with money in a bank may wager in that round.",
     ]
     if rules.limits.max is not None:
         lines.append("A seat may bank only if it had a wager on the last hand.")

@@ -37,7 +37,8 @@ class BankedRules:
     def __str__(self) -> str:
         settings = "; ".join(each.in_words(self.options[name]) for name, each in self.settings().items())
         game = f"{self.title} against the house" if self.house_bank else self.title
+        approval = f"; Approval: {self.approval}" if self.approval else ""
         return (
             f"{game}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "
-            f"{bands_in_words(self.fees.player)}; banker's fee {bands_in_words(self.fees.banker)}; {settings}"
+            f"{bands_in_words(self.fees.player)}; banker's fee {bands_in_words(self.fees.banker)}; {settings}{approval}"
         )

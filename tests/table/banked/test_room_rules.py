@@ -45,7 +45,7 @@ def test_with_resume_the_last_banker_goes_on_only_after_everyone_declines_each_t
     assert felt.refusal("accept-bank", seat=1).code == "cannot-bank"
     assert felt.do("all-decline").prompt.line == "Does seat 1 go on banking?"
     assert felt.do("accept-bank", seat=1).events[-1].flags == ("resumed",)
-    assert felt.do("undo").hand(1).refusal("accept-bank", seat=1).code == "cannot-bank"
+    assert felt.do("undo").hand(1).hand(1).refusal("accept-bank", seat=1).code == "cannot-bank"
 
 
 def test_at_a_no_limit_table_any_seat_may_bank_and_any_wager_plays():
@@ -83,7 +83,7 @@ def test_a_warning_clock_only_flags():
 
 
 def test_a_table_on_the_clock_has_one_third_party_and_each_bank_records_the_company():
-    felt = with_third_party(1, 2, rotation_clock="enforce").bet(2)
+    felt = with_third_party(1, 2, rotation_clock="enforce").do("sit", seat=3, patron=103).bet(2, players=[3])
     assert felt.refusal("sit", seat=5, patron=777).code == "second-third-party"
     assert felt.refusal("stake", bank=2, amount=5000, patron=777).code == "second-third-party"
     assert "plays for Test Co., badge T101" in felt.do("stake", bank=2, amount=5000, patron=101).told[0]
