@@ -37,6 +37,7 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--max", "most", help="The maximum in dollars, or `none`. In poker, the big bet."),
         click.option("--min", "least", help="The minimum, in dollars. In poker, the small bet or a point."),
         click.option("--bank", type=click.Choice(["player", "house"], case_sensitive=False), help="Who banks."),
+        click.option("--approval", help="The number of the filing that a banked table's rules stand on, or `none`."),
         click.option("--title", help="What this room calls the game."),
         click.option("--game", help="An id from `dealerassist game list`."),
         click.argument("name"),
@@ -91,6 +92,7 @@ def _fees(rules: AnyRules) -> str:
 def _changed(
     rules: AnyRules,
     title: str | None,
+    approval: str | None,
     bank: str | None,
     least: str | None,
     most: str | None,
@@ -110,6 +112,8 @@ def _changed(
         fees = rules.fees if isinstance(rules, BankedRules) else Schedule()
         bankers = _bands(banker_fee) or (() if bank == "house" else fees.banker)
         given["fees"] = Schedule(_bands(player_fee) or fees.player, bankers)
+    if approval is not None:
+        given["approval"] = None if approval.strip().lower() == "none" else approval
     given |= {"house_bank": bank == "house"} if bank else {}
     given |= {"collection": _bands(collection, _players)} if collection else {}
     known = rules.settings()

@@ -69,6 +69,7 @@ def make(database: Database) -> None:
     clock.go_back(minutes=58)
     simulate(service, ROUNDS_A_DAY, seed=2)
     _mistakes(service, floor, dealer)
+    _a_third_party_banks(service, dealer)
     _an_outage(service, floor)
     _count_the_drop(service)
     Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **_SECOND)
@@ -127,6 +128,26 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
         table = sender.take()
         assert isinstance(table, BankedTable)
         Player(table, context, sender.send, range(104, 112), Random(3)).settle_a_round()
+
+
+def _a_third_party_banks(service: Service, dealer: Actor) -> None:
+    """The usual table: the guests decline the bank, so the third party goes on for a second turn."""
+    sender = Sender(service, dealer, sample.THIRD_PARTY_TABLE)
+    with service.database.read() as conn:
+        third_party = patrons.by_card(conn, sample.THIRD_PARTY_CARD)
+    assert third_party
+    seats = sender.take().seats
+    guests = list(seats.values())[:3]
+    for seat in seats:
+        sender.send(c.Leave(seat))
+    for seat, patron in enumerate([third_party.id, *guests], 1):
+        sender.send(c.Sit(seat, patron))
+    first_hand: list[c.Command] = [c.Accept(1), c.Stake(1, (Part(None, 200_000),))]
+    first_hand += [c.Bet(seat, 1, (Part(None, 2500),)) for seat in (2, 3, 4)]
+    for opening in (first_hand, [c.Repeat()], [c.Repeat(all_declined=True)], [c.Repeat()]):
+        for command in (*opening, c.CloseBets(), c.Dice(10), c.Read(2, "win"), c.Read(3, "lose"), c.Read(4, "push")):
+            sender.send(command)
+        sender.send(c.Close())
 
 
 def _an_outage(service: Service, floor: Actor) -> None:

@@ -41,6 +41,7 @@ STAFF = (
 ROBOTS = tuple(SampleStaff(f"80{n}", f"Simulated Dealer {n}", "dealer", Secrets()) for n in (1, 2, 3))
 CARDS = range(1001, 1181)
 THIRD_PARTY_CARD = "2001"
+THIRD_PARTY_TABLE = "5"  # where the last banker goes on when everyone declines
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
 _BANDED = Schedule(player=((0, 200), (20_000, 300)), banker=((0, 400), (50_000, 500)))
@@ -58,7 +59,9 @@ TABLES = {
     "4": BankedRules(
         1, "double-hand-poker", "Wild Double Hand", _NO_LIMIT, _BANDED, {"joker": "wild", "wheel": "second"}
     ),
-    "5": BankedRules(1, "super-pan-nine", "", _LOW, _FLAT, {}),
+    THIRD_PARTY_TABLE: BankedRules(
+        1, "super-pan-nine", "", _LOW, _FLAT, {"all_decline": "resume"}, approval="SAMPLE-0000"
+    ),
     "6": BankedRules(1, "blackjack-22", "", _SMALL, _BLACKJACK, {"natural_pays": [3, 2]}),
     "7": BankedRules(1, "no-bust-blackjack", "", _SMALL, _BLACKJACK, {"rotation_clock": "enforce"}),
 }

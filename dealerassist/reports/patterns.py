@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 
 import orjson
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from dealerassist.service import patrons, queries
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
 from dealerassist.store.table_state import floor_order
+from dealerassist.table.banked.third_parties import company_key
+from dealerassist.table.event import Names
 
 MEASURES = ("corrections", "undos", "misdeals", "waivers")
 TOP_BANKERS = 5
@@ -55,6 +57,19 @@ class Patterns:
     tables: list[TableShares]
 
 
+@dataclass(frozen=True, slots=True)
+class _Banker:
+    """A patron, a third party's company, or with neither the house."""
+
+    patron: int | None = None
+    company: str | None = None
+
+    def name(self, names: Names) -> str:
+        if self.company:
+            return f"{self.company} (third party)"
+        return names.patron(self.patron) if self.patron else "The house"
+
+
 def patterns(conn: Connection, first: date, last: date) -> Patterns:
     within = ROUNDS.c.day.between(str(first), str(last))
     names = queries.names(conn)
@@ -84,17 +99,36 @@ def patterns(conn: Connection, first: date, last: date) -> Patterns:
         if len(each) > 1
     ]
 
-    hands: dict[str, Counter[int]] = defaultdict(Counter)
+    return Patterns(
+        room=room,
+        dealers=sorted(dealers, key=lambda d: d.dealer),
+        recurring=sorted(recurring, key=lambda r: -r.rounds),
+        tables=_shares(conn, within, names),
+    )
+
+
+def _shares(conn: Connection, within: ColumnElement[bool], names: Names) -> list[TableShares]:
+    """Each table's hands by banker. A company's players are one banker, as are the linked ids of one patron."""
     banked = ROUNDS.c.banker_seat.is_not(None) & (ROUNDS.c.status != "misdeal")
-    played = select(ROUNDS.c.table_id, ROUNDS.c.banker_id, func.count()).where(within, banked)
-    for table, banker, count in conn.execute(played.group_by(ROUNDS.c.table_id, ROUNDS.c.banker_id)):
-        hands[table][banker or 0] += count
-    tables = [
-        TableShares(
-            table,
-            each.total(),
-            [Share(names.patron(b) if b else "The house", n) for b, n in each.most_common(TOP_BANKERS)],
-        )
-        for table, each in sorted(hands.items(), key=lambda item: floor_order(item[0]))
-    ]
-    return Patterns(room, sorted(dealers, key=lambda d: d.dealer), sorted(recurring, key=lambda r: -r.rounds), tables)
+    person = func.coalesce(patrons.PATRONS.c.same_as, ROUNDS.c.banker_id)
+    company = patrons.PATRONS.c.company
+    played = (
+        select(ROUNDS.c.table_id, person, company, func.count())
+        .outerjoin_from(ROUNDS, patrons.PATRONS, patrons.PATRONS.c.id == ROUNDS.c.banker_id)
+        .where(within, banked)
+        .group_by(ROUNDS.c.table_id, person, company)
+        .order_by(person)
+    )
+    hands: dict[str, Counter[_Banker]] = defaultdict(Counter)
+    spellings: dict[str, str] = {}  # the one that is shown, for each company
+    for table, patron, typed, count in conn.execute(played):
+        if typed:
+            shown = spellings.setdefault(company_key(typed), typed)
+            hands[table][_Banker(company=shown)] += count
+        else:
+            hands[table][_Banker(patron=patron)] += count
+    tables = []
+    for table in sorted(hands, key=floor_order):
+        top = [Share(banker.name(names), count) for banker, count in hands[table].most_common(TOP_BANKERS)]
+        tables.append(TableShares(table, hands[table].total(), top))
+    return tables

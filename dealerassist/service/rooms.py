@@ -140,12 +140,19 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
         if after == before:
             raise Refusal("no-change", "That changes nothing.")
         for table in table_state.load_all(tx.conn):
-            try:
-                table_rules.checked(table.next_rules or table.rules, after)
-            except Refusal as refusal:
-                raise Refusal(refusal.code, f"Change table {table.id} first. {refusal.detail}") from None
+            _require_allowed(table.next_rules or table.rules, after, f"Change table {table.id} first.")
+            if table.next_rules:
+                first = f"Table {table.id}'s open round has its old rules, so let it close first."
+                _require_allowed(table.rules, after, first)
         tx.record(RoomChanged(before, after))
         return after
+
+
+def _require_allowed(rules: AnyRules, room: RoomSettings, way_on: str) -> None:
+    try:
+        table_rules.checked(rules, room)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{way_on} {refusal.detail}") from None
 
 
 def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) -> AnyRules:
@@ -182,6 +189,7 @@ def editable_rules(table: AnyTable) -> Editable:
     }
     if isinstance(rules, BankedRules):
         fields["the bank"] = "the house's" if rules.house_bank else "the players'"
+        fields["the approval"] = rules.approval or "empty"
         fields["each wager's fee"] = bands_in_words(rules.fees.player)
         fields["each bank's fee"] = bands_in_words(rules.fees.banker)
     else:

@@ -10,9 +10,10 @@ from sqlalchemy import or_, select
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.room.days import Day
+from dealerassist.store import search
 from dealerassist.store.log import ENTRIES
-from dealerassist.table.banked.rotation import MAX_HANDS
-from dealerassist.table.events import PASSED_OVER
+from dealerassist.table.banked.rotation import MAX_HANDS, RESUMED
+from dealerassist.table.events import PASSED_OVER, RulesChanged, TableAdded
 
 _ANSWERS = {
     "bank.declined": "declined",
@@ -25,6 +26,7 @@ _ANSWERS = {
     "stake.set": "staked",  # only when it is flagged
 }
 MAX_OFFERS_A_BATCH = 500  # what became of them is asked in one query
+MAX_RULE_CHANGES = 500  # how many are looked back through for the rules that a round opened with
 
 
 @dataclass
@@ -40,16 +42,39 @@ class _Fates:
         return "misdeal" if (offer.table, offer.round) in self.misdealt else ""
 
 
+@dataclass
+class _Approvals:
+    """The approval of the rules that the bank was accepted under, whatever the table's rules are today."""
+
+    source: ReportSource
+    known: dict[tuple[str | None, int], str | None] = field(default_factory=dict)  # by table and version of its rules
+
+    def of(self, accepted: Entry) -> str | None:
+        key = (accepted.table, accepted.data["rules_version"])
+        if key not in self.known:
+            self.known[key] = self._look_up(accepted)
+        return self.known[key]
+
+    def _look_up(self, accepted: Entry) -> str | None:
+        wanted = [[f"t{accepted.table}"], [f"k{TableAdded.type}", f"k{RulesChanged.type}"]]
+        for entry in search.find(self.source.conn, wanted, 0, accepted.seq, MAX_RULE_CHANGES):
+            if entry.data["rules"]["version"] == accepted.data["rules_version"]:
+                approval: str | None = entry.data["rules"]["approval"]
+                return approval
+        return None
+
+
 def _rotation(source: ReportSource) -> Iterator[Row]:
     offers = (
         (day, entry)
         for day, entry in source.entries(_ANSWERS)
         if source.covers(day, entry) and (entry.type != "stake.set" or entry.data["flags"])
     )
+    approvals = _Approvals(source)
     while batch := list(islice(offers, MAX_OFFERS_A_BATCH)):
         fates = _fates(source, [entry for _, entry in batch])
         for day, entry in batch:
-            yield _offer(source, day, entry, fates.of(entry))
+            yield _offer(source, day, entry, fates.of(entry), approvals)
 
 
 def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
@@ -72,15 +97,31 @@ def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
     return fates
 
 
-def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
+def _new_turn(entry: Entry, approvals: _Approvals) -> str:
+    if RESUMED not in entry.data.get("flags", ()):
+        return ""
+    approval = approvals.of(entry)
+    return f"goes on after all declined, under approval {approval}" if approval else "goes on after all declined"
+
+
+def _breaches(entry: Entry, hand: int | None) -> list[str]:
+    """Going on after everyone declined is none, since only a table whose rules allow it takes that."""
+    flags = entry.data.get("flags", ())
+    breaches = [flag for flag in flags if flag != RESUMED]
+    if hand and hand > MAX_HANDS and RESUMED not in flags:
+        breaches.append(f"over {MAX_HANDS} hands")
+    return breaches
+
+
+def _offer(source: ReportSource, day: Day, entry: Entry, fate: str, approvals: _Approvals) -> Row:
     who = entry.data.get("banker", entry.data)
     hand = who.get("hand") or who.get("hands")
     company = who.get("third_party")
-    breaches = [*entry.data.get("flags", ()), *([f"over {MAX_HANDS} hands"] if (hand or 0) > MAX_HANDS else [])]
     notes = (
         str(PASSED_OVER.get(who.get("why"), "")),
         who.get("seated") is False and "backliner",
         company and "{company}, badge {badge}".format(**company),
+        _new_turn(entry, approvals),
         fate,
     )
     return (
@@ -95,7 +136,7 @@ def _offer(source: ReportSource, day: Day, entry: Entry, fate: str) -> Row:
         _ANSWERS[entry.type],
         hand,
         "; ".join(note for note in notes if note),
-        "" if fate == "undone" else ", ".join(breaches),
+        "" if fate == "undone" else ", ".join(_breaches(entry, hand)),
     )
 
 
@@ -112,9 +153,14 @@ ROTATION = Report(
         Column("Seat", "number", "The seat that it was made to.", width=5),
         Column("Patron", "text", "To whom.", width=15),
         Column("Answer", "text", "accepted, declined, passed over, and so on.", width=12),
-        Column("Hand", "number", "For a banker, which hand running this is.", width=5),
-        Column("Note", "text", "Why they were passed over; a third party's company; undone; misdeal.", width=32),
-        Column("Breach", "text", "What was flagged, such as rotation-overdue, resumed or new-game.", width=16),
+        Column("Hand", "number", "Which hand of the banker's turn; a third party's are counted by company.", width=5),
+        Column(
+            "Note",
+            "text",
+            "Why they were passed over; a third party's company; a new turn, with its approval; undone; misdeal.",
+            width=32,
+        ),
+        Column("Breach", "text", "What was flagged, such as rotation-overdue or new-game.", width=16),
     ),
     _rotation,
 )

@@ -86,6 +86,8 @@ def _rules_form(form: Form) -> dict[str, Any]:
     if isinstance(rules, PokerRules):
         return given | {"collection": bands("collection", lambda start: number(start, "A number of players"))}
     fees = {whose: bands(whose, read_dollars) for whose in ("player", "banker")}
+    if "approval" in form:
+        given["approval"] = form["approval"].strip()
     return given | {"house_bank": form.get("bank") == "house", "fees": fees}
 
 
@@ -95,6 +97,13 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
         "game": text(40, "An id from `GET /games`.", required=required),
         "title": text(200, "What this room calls the game.", least=0),
         "house_bank": yes_or_no(),
+        "approval": text(
+            200,
+            "The number of the filing that a banked table's rules stand on. In California, `all_decline=resume` needs "
+            "one. Left out, it is kept unless the game changes. Null or empty clears it.",
+            least=0,
+            allow_none=True,
+        ),
         "limits": fields.Nested(LimitsSchema, required=required),
         "fees": fields.Nested(FeesSchema),
         "collection": Several(fields.Nested(BandSchema), 0, 10, metadata=by_players),
