@@ -11,6 +11,7 @@ from dealerassist.rules.settings import Options, with_chart
 from dealerassist.table import commands as c
 from dealerassist.table.banked import hands as entered_hands
 from dealerassist.table.banked import rotation, round_request
+from dealerassist.table.banked.commands import Collect
 from dealerassist.table.banked.prompt import prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import MISDEALS
@@ -22,6 +23,10 @@ class Player(Seated[BankedTable]):
         """Misdeals on the way do not count."""
         self._come_and_go()
         while (step := prompt(self.table, self._context()).step) != "close":
+            if step == "action":
+                least, most = self._spread()
+                self._do(Collect(self._money(None, least, most, pooled=0)[0].amount, at_least=True))
+                return
             steps = {"stake": self._stake, "wagers": self._bet, "dice": self._dice, "settle": self._settle}
             steps.get(step, self._offer)()
         self._do(c.Close())

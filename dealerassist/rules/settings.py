@@ -67,6 +67,7 @@ COMMON = (
     choice("rotation_clock", "40-minute rotation clock", "off", "warn", "enforce"),
     choice("free_collection", "Free collection after no action", "off", "on"),
     choice("house_way_help", "House way on request", "on", "off"),
+    choice("records", "What the dealer records", "payouts", "collections"),
     number("spots", "Spots on a seat", 3, 1, 4),
 )
 

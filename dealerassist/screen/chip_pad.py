@@ -1,10 +1,11 @@
 """The chips and preset amounts that a pad offers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dealerassist.rules.limits import Limits
 
 PRESETS = 16
+ACTION_PRESETS = 12
 _ROUND_STEPS = (100_000, 50_000, 10_000, 5000, 2500, 1000, 500, 100)
 _STAKES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 50, 100)  # times the largest wager
 _CHIPS = (25, 50, 100, 500, 2500, 10_000, 50_000, 100_000, 500_000, 2_500_000)
@@ -30,6 +31,18 @@ def wager_presets(limits: Limits) -> list[int]:
 
     in_chips = dict.fromkeys(cents for cents in roundest_first() if cents % limits.chip == 0)
     return sorted([*in_chips][:PRESETS])
+
+
+def action_presets(limits: Limits, seats: int, fee_changes: Iterable[int]) -> list[int]:
+    """Round figures for a table's total action. Each amount from which the banker's fee changes is one of them."""
+    least = _least(limits)
+    most = seats * (limits.max or 20 * least)
+    amounts = {least, *(-(-start // limits.chip) * limits.chip for start in fee_changes if start > least)}
+    for step in _ROUND_STEPS:
+        for cents in range(step, most + 1, step)[:PRESETS]:
+            if len(amounts) < ACTION_PRESETS and cents > least and cents % limits.chip == 0:
+                amounts.add(cents)
+    return sorted(amounts)
 
 
 def stake_presets(limits: Limits) -> list[int]:

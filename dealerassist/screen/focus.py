@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from marshmallow import EXCLUDE, Schema, fields, validate
 
 from dealerassist.common.fields import load, text
+from dealerassist.common.money import MAX_CENTS
 from dealerassist.table.new_patron import MAX_PATRON_ID, NEW_PATRON, write_patron
 
 
@@ -23,6 +24,9 @@ class Focus:
     pieces: str | None = None  # those tapped so far
     rank: str | None = None  # of a card whose suit is to come
     hands: int | None = None  # how many a seat has split to, in the dealer's reading
+    action: int | str | None = None  # the total, where only collections are recorded; in a link it may be `ENTRY`
+    exact: int | None = None  # that was keyed in, and is not a round figure that it has reached
+    wagers: str | None = None  # how many pay each fee there
     then: int | None = None  # the seat to pick after the banker's hand
     reason: str | None = None
     house: int | None = None  # the hand is to be set the house way
@@ -48,9 +52,12 @@ def _read_patron(typed: str) -> int:
 
 
 _SCHEMA = Schema.from_dict(
-    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason")}
-    | {name: _number(99) for name in ("seat", "spot", "bank", "part", "hands", "then", "house", "keys", "hello")}
-    | {"patron": fields.Function(deserialize=_read_patron)}
+    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason", "wagers")}
+    | {
+        name: _number(99)
+        for name in ("seat", "spot", "bank", "part", "hands", "then", "house", "keys", "hello", "exact")
+    }
+    | {"action": _number(MAX_CENTS), "patron": fields.Function(deserialize=_read_patron)}
 )(unknown=EXCLUDE)
 
 

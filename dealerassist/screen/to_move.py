@@ -8,6 +8,7 @@ from dealerassist.table.chips import commands as c
 from dealerassist.table.chips.ledger import Tally
 from dealerassist.table.chips.prompt import where
 from dealerassist.table.chips.wording import instruction, why
+from dealerassist.table.payouts import payment
 
 MAX_LINES = 3  # in the notice
 LIST = Focus("chips")
@@ -34,9 +35,13 @@ def _answers(view: BaseView, tallies: list[Tally], focus: Focus) -> list[Button 
         named, denial, done = None, "None had moved", "All done"
     else:
         named, denial, done = tallies[0].id, _denial(tallies[0]), "Done"
+    instead = ""
+    if len(tallies) == 1 and not tallies[0].owner.is_fee:
+        cents = sum(tallies[0].to_move.values()) + sum(tallies[0].assumed.values())
+        instead = f"so {payment(cents)}" if cents else ""
     about = "; ".join(_line(view, tally) for tally in tallies)
     return [
-        view.offer(c.ChipsNotMoved(named), denial, focus=focus, about=about, key=_key("not-moved", tallies)),
+        view.offer(c.ChipsNotMoved(named), denial, instead, focus=focus, about=about, key=_key("not-moved", tallies)),
         view.offer(c.ChipsMoved(named), done, style="primary", focus=focus, about=about, key=_key("moved", tallies)),
     ]
 
@@ -90,6 +95,13 @@ def panel(view: BaseView) -> Panel | None:
     if not rows:
         return None
     tallies = view.table.chips.to_put_right
-    denial, done = _answers(view, tallies, Focus()) if tallies[1:] else (None, None)
-    main = replace(done, style="") if done else replace(DONE, label="Back to the table")
-    return Panel("to_move", "Put the chips right", {"rows": rows}, main=main, second=denial, wide=True)
+    return Panel(
+        "to_move",
+        "Chips in the wrong place",
+        {"rows": rows, "for_all": _answers(view, tallies, Focus()) if tallies[1:] else []},
+        main=replace(DONE, label="Back to the table"),
+        line="Put the chips right" if tallies else "The chips are right",
+        detail="Move them, and tap Done. If you never carried out the earlier order, say that instead.",
+        keeps_second=False,
+        wide=True,
+    )

@@ -58,6 +58,7 @@ class Panel:
     keeps_main: bool = True  # the step's main button, if it has none of its own
     wide: bool = False  # it covers the table too
     second: Button | None = None  # in place of the step's own, beside the main button
+    keeps_second: bool = True
     undo: Button | None = None  # takes back what has been tapped here and is not sent yet
     # With these, the table fills the screen. Each seat has its own buttons, and the panel lies in the middle.
     at_seats: dict[int, list[Button | None]] | None = None

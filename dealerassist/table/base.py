@@ -1,6 +1,6 @@
 """What every table has, whatever it deals: a dealer, a drop box, chips that have moved, and taps that can be undone."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Written
@@ -48,7 +48,7 @@ class BaseTable:
     steps: tuple[Step, ...] = ()
     paid: bool = False  # the dealer has been told a result this round, even if that was undone
     announced_payouts: tuple[tuple[int, int, int], ...] = ()  # seat, spot, and the cents that the dealer was last told
-    chips: Chips = Chips()
+    chips: Chips = field(default_factory=Chips)
     last_events: tuple[Written, ...] = ()  # those of the last tap that the screen has to mention
 
     @property

@@ -117,15 +117,30 @@ def awards_in_words(ruling: PokerRuling) -> str:
     return f"{', '.join(each).capitalize() or 'No chips move'}."
 
 
+@dataclass(frozen=True, slots=True)
+class TotalAction:
+    """All that was in play on a banked table, where the wagers were not entered one by one."""
+
+    cents: int
+    at_least: bool  # the dealer gave only a round figure that it had reached
+
+    def __str__(self) -> str:
+        return dollars(self.cents) + (" or more" if self.at_least else "")
+
+
 @dataclass(frozen=True, kw_only=True)
 class RoundCollected(RoundClosed, logged_as="round.collected"):
-    """A poker hand whose result was not entered, or a paper sheet's tally of such hands."""
+    """A round with no payouts entered, or a paper sheet's tally of such hands of poker."""
 
     request: RequestJson  # with no seats
     signed_by: int | None = None  # if a result had been given
     late: Late | None = None
+    action: TotalAction | None = None  # in a banked game
 
     def words(self, names: Names) -> str:
+        if self.action:
+            collection = dollars(self.collection)
+            return f"The round closes with no payouts entered. The action is {self.action}, and the collection {collection}."
         result = f"The collection is {dollars(self.collection)}.{signed(self.signed_by, names)}"
         return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
 

@@ -19,7 +19,7 @@ Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "barr
 PASSED_OVER: dict[Why, Message] = {
     "empty": say("the seat is empty"),
     "no-wager": say("the seat had no wager on the last hand"),
-    "two-hands": say("that player has banked two hands running"),
+    "two-hands": say("that player, or their company, has banked two hands running"),
     "seat-two-hands": say("the seat has banked two hands running"),
     "barred": say("that patron is barred"),
     "staff": say("the room's staff may not bank"),
@@ -185,7 +185,9 @@ class BankAccepted(PlayEvent, logged_as="bank.accepted"):
 
     def words(self, names: Names) -> str:
         who = _who(self.banker.seat, self.banker.patron, self.banker.seated, names)
-        notes = _companies([self.banker.third_party], names) + _flagged(self.flags)
+        flags = tuple(flag for flag in self.flags if flag != "resumed")
+        goes_on = " They go on because everyone declined." if "resumed" in self.flags else ""
+        notes = goes_on + _companies([self.banker.third_party], names) + _flagged(flags)
         return f"{who} takes the bank, for hand {self.banker.hand} running.{notes}"
 
 

@@ -20,6 +20,7 @@ Stage = Literal[
     "seating",
     "resume",
     "offer",
+    "action",
     "stake",
     "wagers",
     "dice",

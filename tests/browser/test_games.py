@@ -43,7 +43,7 @@ def test_pan_nine_totals_as_it_goes_and_prompts_the_bankers_draw(dealing):
     tablet.pieces("K 2 3").says("5: the player chooses", "draw on 5").pieces("4").says("Seat 2 has 9")
     tablet.tap(1, "Cards").pieces("6 6 K").says("2: the banker must draw").fits("must-draw")
     expect(tablet.find("Stand")).to_have_count(0)
-    tablet.pieces("5").tap("Settle").says("Seat 2: PAY $25").tap("Pick cards").pieces("A 6 J").tap("Stand")
+    tablet.pieces("5").tap(result(2, "known")).says("Seat 2: PAY $25").tap("Pick cards").pieces("A 6 J").tap("Stand")
     tablet.says("Seat 3: PUSH").tap("Close the round")
 
 

@@ -118,12 +118,12 @@ def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     tablet.tap("Done", result(4, "win")).says("Seat 4: PAY $60 · back PAY $20 (partial) · back NO ACTION").fits(
         "partial"
     )
-    tablet.tap(5).fits("correct").tap("PUSH").fits("corrected")
-    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 5: TAKE BACK $40")
+    tablet.tap(5).fits("correct").tap(4, "LOSE").fits("corrected")
+    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 4: TAKE $120")
     tablet.tap("More").fits("more").tap("Misdeal", "Other").fits("misdeal")
     tablet.page.get_by_label("Say what happened").fill("<b>spilt</b> tea")
     tablet.tap("#enter").key_in("201").says("Misdeal. Does seat 1 keep the bank?").fits("after-misdeal")
-    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 4 in round 1: TAKE BACK $60")
+    expect(tablet.page.locator("#to-move")).to_contain_text("Seat 5 in round 1: TAKE BACK $40")
     assert lite_room.table().play.past.run is None
     assert lite_room.entries("round.voided")[0].notes["note"].text == "<b>spilt</b> tea"
     assert lite_room.entries("wager.set")[-1].data["signed_by"] == lite_room.record("201").id

@@ -1,22 +1,28 @@
-"""A table with no database behind it."""
+"""A table with no database behind it, whose every entry the verifier follows."""
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import orjson
 import pytest
 
+from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry_types import FORMAT
+from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
 from dealerassist.room.table_setup import checked
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.service.command_schemas import read_command_request
-from dealerassist.table.any_table import advance, decide, prompt
+from dealerassist.store import notes, table_state
+from dealerassist.table.any_table import advance, decide, new_table, prompt
 from dealerassist.table.banked.rules import BankedRules
-from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import Box, Dealer
+from dealerassist.table.chips.wording import instruction
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.event import Names
+from dealerassist.table.events import TableAdded
 
 DEALER, SUPERVISOR = Dealer(1, 1), 2
 ELSEWHERE = RoomSettings("Test room", "UTC", "other")
@@ -32,15 +38,31 @@ class Felt:
     """The patron in seat N has the id 100 + N."""
 
     def __init__(self, *seats, **settings):
-        self.table = advance(BankedTable("1", rules(**settings), dealer=DEALER, box=Box("A", 0)), [])
+        self._open(rules(**settings), seats)
+
+    def _open(self, rules, seats):
+        self.replayer, self.entries, self.dealer = Replayer(), [], DEALER
         self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
+        self.table = replace(new_table("1", rules), dealer=DEALER, box=Box("A", 0))
+        self.apply([TableAdded(rules)])
         for seat in seats:
             self.do("sit", seat=seat, patron=100 + seat)
+
+    def apply(self, events):
+        number = self.table.number
+        self.events, self.table = events, advance(self.table, events)
+        for event in events:
+            line = {"seq": len(self.entries), "at": "", "type": event.type, "v": FORMAT, "by": 1, "device": 1}
+            line |= {"table": "1", "round": number, "version": self.table.version, "data": notes.split(event)[0]}
+            self.entries.append(read_entry(orjson.dumps(line)))
+            self.replayer(self.entries[-1].seq, self.entries[-1].line)
+        assert table_state.read(table_state.written(self.table)) == self.table
+        return self
 
     @property
     def context(self):
         return Context(
-            DEALER, self.now, lambda patron: self.facts.get(patron, Facts()), waiver_reasons=lambda: ("Birthday",)
+            self.dealer, self.now, lambda patron: self.facts.get(patron, Facts()), waiver_reasons=lambda: ("Birthday",)
         )
 
     def wait(self, minutes):
@@ -50,9 +72,7 @@ class Felt:
     def do(self, name, signed=False, **body):
         command = read_command_request(name, {"version": 0, **body}).command
         signer = SUPERVISOR if signed else None
-        self.events = decide(self.table, command, replace(self.context, signer=signer, witness=signer))
-        self.table = advance(self.table, self.events)
-        return self
+        return self.apply(decide(self.table, command, replace(self.context, signer=signer, witness=signer)))
 
     def refusal(self, name, **body):
         with pytest.raises(Refusal) as refused:
@@ -66,6 +86,10 @@ class Felt:
     @property
     def prompt(self):
         return prompt(self.table, self.context).words()
+
+    @property
+    def to_move(self):
+        return {tally.owner.party: str(instruction(tally)) for tally in self.table.chips.to_put_right}
 
     @property
     def wagers(self):

@@ -9,7 +9,7 @@ from dealerassist.audit.replay.chips import Balances, balances, fees_in, payment
 from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.room.corrections.banked import fees_paid
-from dealerassist.rules.banked.request import Request, from_json
+from dealerassist.rules.banked.request import Request, fees_from_json, from_json
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.revisions import Revision
 
@@ -92,13 +92,13 @@ class ReplayedBanked(ReplayedTable):
 
     def close(self, entry: Json) -> None:
         round, data = self._round, entry["data"]
-        if entry["type"] == "round.collected":
-            raise Fault("A banked round cannot close with no ruling.")
         same("the number of wagers", len(round.wagers), len(data["wagers"]))
         same("the wagers", round.wagers, wagers_in(data))
         same("the banks", round.banks, banks_in(data))
         if entry["type"] == "round.settled":
             self._settle(entry)
+        elif entry["type"] == "round.collected":
+            self._collect(entry)
         else:
             self._void(entry)
         self._position, self._seats, self._past = None, round.seats, round.left_to_the_next(entry)
@@ -115,6 +115,25 @@ class ReplayedBanked(ReplayedTable):
         gains = [(_spot(row["seat"], row["spot"]), row["net"]) for row in ruling["settlements"]]
         gains += [(f"bank-{n}", bank["net"]) for n, bank in enumerate(ruling["banks"], 1) if self._round.banks]
         self.check_chips_at_close(entry, balances(gains))
+
+    def _collect(self, entry: Json) -> None:
+        data, rules = entry["data"], self.rules
+        if rules["options"]["records"] != "collections" or self._round.wagers or not data["action"]:
+            raise Fault("A banked round closes with no ruling only where just collections are recorded.")
+        fees = fees_from_json(self._terms["fees"])
+        rates = Counter[int](dict(data["rates"]))
+        same("the collection", sum(rates.elements()), data["collection"], "its rates give")
+        if bankers_fee := 0 if rules["house_bank"] else fees.for_bank([data["action"]["cents"]]):
+            rates[bankers_fee] -= 1
+        players_fees = {fee for _, fee in fees.player}
+        if any(count < 0 or (count and fee not in players_fees) for fee, count in rates.items()):
+            raise Fault("Its rates are not the banker's fee for that action, with the players' fees.")
+        same("the request", {"game": rules["game_id"], "seats": []}, data["request"])
+        same("the fees not taken", [], data["forgone"])
+        if self._this_command_has_chips():
+            self.waiting.pop()
+        self.check_waiting()
+        self.check_chips_at_close(entry, {})
 
     def _void(self, entry: Json) -> None:
         data = entry["data"]

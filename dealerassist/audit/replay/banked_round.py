@@ -107,6 +107,8 @@ class BankedRound:
     def left_to_the_next(self, entry: Json) -> Past:
         """Once this entry has closed the round."""
         past, wagers, closing = self.past, self.wagers.items(), entry["data"]
+        if entry["type"] == "round.collected":
+            return NO_PAST
         if not (self.bets_closed or closing["collection"]):
             return past
         if entry["type"] == "round.settled":

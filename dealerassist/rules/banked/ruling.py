@@ -75,6 +75,7 @@ class Reckoning:
     bank_left: int | None
     waiting_for: int | None  # the first unread seat that a bank reaches
     early: tuple[Settlement, ...]  # of the seats after it that are paid the same whatever the unread ones hold
+    left_after_early: int | None  # `bank_left`, once those are paid too
     from_banks: FromBanks
 
     @property
@@ -104,6 +105,8 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
             waiting = in_order[place:]
             break
         settlements += _settle_seat(request, banks, seat, showdown, from_banks)
+    after_early = deepcopy(banks) if any(not _is_unread(s, showdown) for s in waiting) else None
+    early = _settle_early(request, after_early, waiting, showdown, from_banks) if after_early else []
     return Reckoning(
         first_seat=first_seat,
         showdown=showdown,
@@ -111,7 +114,8 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
         bank_nets=tuple(banks.nets),
         bank_left=banks.left(),
         waiting_for=waiting[0].seat if waiting else None,
-        early=tuple(_settle_early(request, banks, waiting, showdown, from_banks)),
+        early=tuple(early),
+        left_after_early=(after_early or banks).left(),
         from_banks=from_banks,
     )
 
@@ -144,11 +148,11 @@ def _settle_seat(
 
 def _settle_early(
     request: Request, banks: Banks, waiting: Sequence[Seat], showdown: Showdown, from_banks: FromBanks
-) -> Iterator[Settlement]:
+) -> list[Settlement]:
     """The seats that were read out of turn, as far as the bank in action is sure to cover them."""
-    if all(_is_unread(seat, showdown) for seat in waiting):
-        return
+    rows = []
     most_before = 0
+    before_any = deepcopy(banks)
     for seat in waiting:
         if _is_unread(seat, showdown):
             most_before += _most_riding(request, seat)
@@ -158,10 +162,10 @@ def _settle_early(
             for _, spot, result in _hands_and_spots(seat, showdown)
             if result
         )
-        if banks.sure_to_cover(most_before, riding):
-            rows = _settle_seat(request, deepcopy(banks), seat, showdown, from_banks)
-            yield from (replace(row, bank_left=None) for row in rows)
+        if before_any.sure_to_cover(most_before, riding):
+            rows += [replace(row, bank_left=None) for row in _settle_seat(request, banks, seat, showdown, from_banks)]
         most_before += riding
+    return rows
 
 
 def _most_riding(request: Request, seat: Seat) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dealerassist.common.money import dollars
 from dealerassist.screen import panels as screen_panels
 from dealerassist.screen import seating, to_move
-from dealerassist.screen.banked import collection, money, offer, panels, people, results
+from dealerassist.screen.banked import action, collection, money, offer, panels, people, results
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.banked.money import Place
 from dealerassist.screen.banked.picker import picker, up_card_picker
@@ -37,7 +37,9 @@ def build(view: BankedView) -> Screen:
         )
     bank = Place(1).focus if table.round.banker and not table.rules.house_bank else Focus()
     main = panel.main or (_main(view) if panel.keeps_main else None)
-    return screen(view, prompt, drawing, panel, bank, None if panel.second else offer.repeat(view), main)
+    return screen(
+        view, prompt, drawing, panel, bank, offer.same_as_last_round(view) if panel.keeps_second else None, main
+    )
 
 
 def _chosen(view: BankedView) -> Panel | None:
@@ -96,6 +98,8 @@ def _for_step(view: BankedView) -> Panel:
             return screen_panels.closed(view)
         case "resume":
             return panels.resume(view)
+        case "action":
+            return action.panel(view)
         case "stake":
             return money.panel(view, Place(1)) or collection.panel(view)
         case "wagers":

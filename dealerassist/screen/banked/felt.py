@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dealerassist.common.money import dollars
+from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.ruling import Collection, Reckoning
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
@@ -71,7 +71,7 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
         ],
         banking(table, names),
         [dollars(total_of(bank.parts)) for bank in round.banks],
-        reckoning.bank_left if reckoning else None,
+        reckoning.left_after_early if reckoning else None,
         round.dice,
         round.up_card if round.banker and round.banker.seat not in round.hands else None,
         table.game.direction,
@@ -127,8 +127,12 @@ def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
         notes = [*back, "pay only if not paid" if net > 0 else "take only if not taken", *banks]
         return Line(f"{'WON' if net > 0 else 'LOST'} {dollars(abs(net))}", ", ".join(notes), style)
     if rows[1:]:
-        return Line(str(payment(net)) if net else "EVEN", ", ".join([*back, "in all", *banks]), style)
+        return Line(str(payment(net)) if net else "EVEN", ", ".join([*back, _each_hand(rows), *banks]), style)
     return Line(str(verdict(rows[0])), ", ".join([*_notes(table, wager, rows[0]), *banks]), style_of(rows[0]))
+
+
+def _each_hand(rows: list[Settlement]) -> str:
+    return "in all: " + " ".join(signed_dollars(row.net) for row in rows)
 
 
 def _notes(table: BankedTable, wager: Wager, row: Settlement) -> list[str]:

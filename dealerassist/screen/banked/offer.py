@@ -1,6 +1,6 @@
 """Between rounds: who takes the bank, and the ways to repeat the last round."""
 
-from dataclasses import replace
+from contextlib import suppress
 
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
@@ -24,64 +24,74 @@ def panel(view: BankedView) -> Panel:
         view.offer(c.Accept(seat), str(seat), about="banks", names_seat=True) if seat in table.seats else None
         for seat in range(1, table.seat_count + 1)
     ]
-    everyone_declines = None if table.round.unclaimed else view.offer(c.AllDecline(), "Everyone declines")
+    declined = None if table.round.unclaimed else _goes_on(view) or view.offer(c.AllDecline(), "Everyone declines")
     shows = {
         "accepts": accepts if any(accepts) else [],
         "rounds": view.room.last_rounds(ROUNDS_SHOWN),
-        "actions": [not_dropped(view) or everyone_declines, _same_as_last_round(view)],
+        "actions": [not_dropped(view) or declined, same_as_last_round(view)],
     }
-    return Panel("offer", "Which seat takes the bank?", shows, second=_same_again(view))
+    return Panel("offer", "Which seat takes the bank?", shows, second=_same_again(view), keeps_second=False)
 
 
-def _repeated(view: BankedView) -> BankedTable | None:
-    """The table as "Same as last round" would leave it."""
-    try:
-        return with_events(view.table, betting.repeat(view.table, c.Repeat(), view.context))
-    except Refusal:
+def _repeated(view: BankedView) -> tuple[c.Repeat, BankedTable] | None:
+    """The form of "Same as last round" that the table would take, and the table as that would leave it."""
+    for command in (c.Repeat(), c.Repeat(all_declined=True)):
+        with suppress(Refusal):
+            return command, with_events(view.table, betting.repeat(view.table, command, view.context))
+    return None
+
+
+def same_as_last_round(view: BankedView) -> Button | None:
+    """With a new banker, it fills in every wager that has not been entered, and opens the pad for a missing one."""
+    repeated = None if view.table.round.bets_closed else _repeated(view)
+    if repeated is None:
         return None
-
-
-def repeat(view: BankedView) -> Button | None:
-    """The button beside the main one. With a new banker, it fills in every wager that has not been entered."""
-    if view.table.round.bets_closed:
-        return None
-    return _same_as_last_round(view)
-
-
-def _same_as_last_round(view: BankedView) -> Button | None:
-    after = _repeated(view)
-    if after is None:
-        return None
+    command, after = repeated
     waiting = without_wager(after)
     onward = Place(1, waiting[0]).focus if waiting and after.round.banks else Focus()
-    note = "fills what is not entered" if view.table.round.banker else _who_banks(view)
-    return view.offer(c.Repeat(), "Same as last round", note, focus=onward)
+    return view.offer(command, "Same as last round", _who_banks(view, command, after), focus=onward)
 
 
 def _same_again(view: BankedView) -> Button | None:
-    after = _repeated(view)
-    if after is None or without_wager(after):
+    repeated = _repeated(view)
+    if repeated is None or without_wager(repeated[1]):
         return None
+    command, after = repeated
     cents = chips.still_to_drop(after)
     note = f"{dollars(cents)} dropped, no more bets" if cents else "no more bets"
-    button = view.offer(own.SameAgain(), "Same again", note)
-    return button and replace(button, key=f"same-again:{cents}")
+    label = "All decline, same again" if _records_declines(view, command) else "Same again"
+    return view.offer(own.SameAgain(command.all_declined), label, note, key=f"same-again:{cents}")
 
 
-def _who_banks(view: BankedView) -> str:
-    again = rotation.staying(view.table, view.context)
-    assert again
-    return f"{'all decline; ' if rotation.offered_every_hand(view.table) else ''}seat {again.seat} banks again"
+def _records_declines(view: BankedView, command: c.Repeat) -> bool:
+    table = view.table
+    return not (table.round.banker or table.round.unclaimed) and (
+        command.all_declined or rotation.offered_every_hand(table)
+    )
+
+
+def _who_banks(view: BankedView, command: c.Repeat, after: BankedTable) -> str:
+    if view.table.round.banker or not after.round.banker:
+        return "fills what is not entered"
+    return f"{'all decline; ' if _records_declines(view, command) else ''}seat {after.round.banker.seat} banks again"
+
+
+def _goes_on(view: BankedView) -> Button | None:
+    """One tap for "offered, all declined, goes on", at a table that allows it."""
+    last = rotation.last_banker(view.table, view.context)
+    if last is None:
+        return None
+    return view.offer(c.Accept(last.seat, last.patron, all_declined=True), f"All decline: seat {last.seat} goes on")
 
 
 def take_the_bank(view: BankedView) -> Button | None:
     table = view.table
+    if table.round.unclaimed:
+        return _goes_on(view) or view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")
     again = rotation.staying(table, view.context)
-    hands = rotation.hands_banked(table, view.context, again.patron) if again else 0
-    if table.round.unclaimed and hands < rotation.MAX_HANDS:
-        return view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")
     first = next((offer for offer in rotation.offers(table, view.context) if not offer.passed_over), None)
     if first is None or first.patron is None:
-        return None
-    label = f"Seat {first.seat} banks{' again' if first == again and hands else ''}"
+        return _goes_on(view)
+    banks_again = first == again and rotation.hands_banked(table, view.context, first.patron)
+    label = f"Seat {first.seat} banks{' again' if banks_again else ''}"
     return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if first == again else "")

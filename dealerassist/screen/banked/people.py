@@ -12,8 +12,8 @@ from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import live_ruling, rotation
 from dealerassist.table.events import PASSED_OVER
 from dealerassist.table.new_patron import NEW_PATRON
-from dealerassist.table.payouts import seats_in_words
-from dealerassist.table.wagers import Bank, Wager
+from dealerassist.table.payouts import place, seats_in_words
+from dealerassist.table.wagers import Bank, Wager, total_of
 
 MAX_KNOWN = 12
 
@@ -86,7 +86,11 @@ def _offer(view: BankedView, seat: int) -> tuple[list[str], Button | None, list[
         for offer in here
         if not offer.seated and not offer.passed_over
     ]
-    return facts, main, [*filter(None, backliners)]
+    take_off = [  # after a withdrawal: nobody banks with a wager of their own on the table
+        view.offer(c.Bet(seat, wager.spot, ()), f"Take off {dollars(total_of(wager.parts))}", place(seat, wager.spot))
+        for wager in view.table.round.wagers_at(seat)
+    ]
+    return facts, main, [*filter(None, [*backliners, *take_off])]
 
 
 def _questions(view: BankedView, seat: int) -> list[str]:

@@ -33,8 +33,9 @@ def dice(view: BankedView) -> Panel:
 def settling_panel(view: BankedView, reckoning: Reckoning) -> Panel:
     """The whole table, with each seat's own results to tap. The middle has the last hand, and all the rest."""
     table = view.table
-    about_a_hand = (e.SeatRead, e.HouseWayShown, e.HandEntered)
-    latest = {event.seat for event in last_events(table) if isinstance(event, about_a_hand)}
+    events = last_events(table)
+    read = {event.seat for event in events if isinstance(event, e.SeatRead)}
+    latest = read or {event.seat for event in events if isinstance(event, e.HouseWayShown | e.HandEntered)}
     shown = _shown(view, reckoning, *latest) if len(latest) == 1 else None
     shows = {
         "shown": shown,
@@ -62,7 +63,7 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
         "results",
         view.seat_title(seat),
         shows,
-        main=settle or DONE,
+        main=link("Cancel the split", Focus(seat=seat)) if drafting else settle or DONE,
         second=_pick_next(view, reckoning),
         undo=reading.undo if reading else None,
         seat=seat,

@@ -91,11 +91,12 @@ def apply_to_play(play: Play, event: Event) -> Play:
             return replace(play, no_backline=others if allowed else (*others, seat))
         case e.GameRestarted():
             return replace(play, past=replace(play.past, wagered=None))
-        case e.BankAccepted(banker):
+        case e.BankAccepted(banker, _, flags):
             stays = play.past.holder is not None and play.past.holder.patron == banker.patron
             past = replace(play.past, holder=banker, admitted=play.past.admitted if stays else ())
             wagers = tuple(wager for wager in play.round.wagers if wager.seat != banker.seat)
-            return replace(play, past=past, round=Round(opened=True, banker=banker, wagers=wagers))
+            round = Round(opened=True, new_turn="resumed" in flags, banker=banker, wagers=wagers)
+            return replace(play, past=past, round=round)
     return replace(play, round=_apply_to_round(play.round, event))
 
 
@@ -166,7 +167,8 @@ def _reseat(play: Play, seat: int, to: int | None) -> Play:
 
 def _after(play: Play, closed: closing.RoundClosed) -> Past:
     past = play.past
-    if not (play.round.bets_closed or closed.collection):  # called off before it was a hand at all
+    is_collected = isinstance(closed, closing.RoundCollected)
+    if not (play.round.bets_closed or closed.collection or is_collected):  # called off before it was a hand at all
         return past
     admitted = [backliner(w.seat, w.spot, part.patron) for w in closed.wagers if w.spot > 1 for part in w.parts]
     past = replace(
@@ -179,11 +181,16 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
     if isinstance(closed, closing.RoundVoided) or closed.banker is None or closed.banker.patron is None:
         return past
     seat, patron = closed.banker.seat, closed.banker.patron
-    last = past.run
+    last = None if play.round.new_turn else past.run
     run = Run(seat, patron, closed.banker.hand, last.seat_hands + 1 if last and last.seat == seat else 1)
     banking = (play.seat_of(part.patron) for bank in closed.banks for part in bank.parts)
     wagered = {seat, *(wager.seat for wager in closed.wagers), *filter(None, banking)}
-    return replace(past, run=run, wagered=tuple(sorted(wagered)), clock=rotation_clock.after(past.clock, closed.banker))
+    return replace(
+        past,
+        run=run,
+        wagered=None if is_collected else tuple(sorted(wagered)),
+        clock=rotation_clock.after(past.clock, closed.banker),
+    )
 
 
 def _free(past: Past, closed: closing.RoundClosed) -> tuple[FeePayer, ...]:
@@ -191,5 +198,7 @@ def _free(past: Past, closed: closing.RoundClosed) -> tuple[FeePayer, ...]:
     if isinstance(closed, closing.RoundSettled) and isinstance(closed.ruling, BankedRuling):
         acted = closed.ruling.spots_with_action()
         return tuple(fee_payer(wager) for wager in closed.wagers if (wager.seat, wager.spot) not in acted)
+    if isinstance(closed, closing.RoundCollected):
+        return ()
     paid = [*map(fee_payer, closed.wagers), *map(fee_payer, closed.banks)] if closed.collection else []
     return tuple(dict.fromkeys([*past.free, *paid]))

@@ -90,6 +90,8 @@ def due(table: BankedTable, last: Event | None = None) -> Due:
 
 def with_chips(table: BankedTable, events: Sequence[Event]) -> list[Event]:
     """A command's events, with what they mean for the chips."""
+    if isinstance(last := events[-1], closing.RoundCollected):
+        return decide.in_order(table, events, decide.drop_at_close(table, last))
     has_tallies = bool(table.chips.of_round(table.number))
     calls_no_more_bets = isinstance(events[-1], e.BetsClosed)
     if not (has_tallies or table.round.bets_closed or calls_no_more_bets):

@@ -4,7 +4,7 @@ from dealerassist.common.messages import say
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import betting, floor, rotation, seating, settling
+from dealerassist.table.banked import betting, collecting, floor, rotation, seating, settling
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.apply import before_last_step, with_events
 from dealerassist.table.banked.chips import with_chips
@@ -40,7 +40,7 @@ def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event
 
 
 def _same_again(table: BankedTable, command: own.SameAgain, context: c.Context) -> list[Event]:
-    repeated = betting.repeat(table, c.Repeat(), context)
+    repeated = betting.repeat(table, c.Repeat(command.all_declined), context)
     return [*repeated, *betting.close_bets(with_events(table, repeated), c.CloseBets(), context)]
 
 
@@ -66,6 +66,7 @@ _HANDLERS: Handlers = {
     c.Follow: settling.follow,
     c.Read: settling.read,
     own.ReadTheRest: settling.read_the_rest,
+    own.Collect: collecting.collect,
     c.Close: settling.close,
     c.Misdeal: settling.misdeal,
     c.Undo: _undo,

@@ -20,9 +20,14 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
     yield from (c.AllDecline(), c.NewGame(), c.Withdraw(), c.Repeat(), c.CloseBets(), c.Dice(3))
     yield from (c.Close(), c.Misdeal("exposed"), c.Undo())
     yield c.Stake(1, (Part(None, total_of(round.stake(1)) + chip),))
-    yield from (own.SameAgain(), own.ChangeDice(4 if round.dice == 3 else 3), *map(own.ReadTheRest, OUTCOMES))
+    yield from (own.SameAgain(), own.SameAgain(all_declined=True))
+    yield from (own.ChangeDice(4 if round.dice == 3 else 3), *map(own.ReadTheRest, OUTCOMES))
     yield own.ShowUpCard("3?" if round.up_card == "2?" else "2?")
+    yield own.Collect(chip)
     yield f.Resume(None, 0)
+    yield c.Repeat(all_declined=True)
+    if last := rotation.last_banker(table, context):
+        yield c.Accept(last.seat, last.patron, all_declined=True)
     yield from (c.Accept(offer.seat, offer.patron) for offer in rotation.offers(table, context))
     for seat in seats:
         yield from (c.Sit(seat, unseated_patron), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))

@@ -9,7 +9,7 @@ from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
-from dealerassist.table.banked import chips, live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import chips, collecting, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.chips.ledger import Tally
@@ -133,6 +133,8 @@ def _before_deal(table: BankedTable, context: Context) -> Prompt:
         return Prompt(
             "dice", say("Open the cup, and tap the dice total"), say("Seat {seat} counts as 1.", seat=round.banker.seat)
         )
+    if collecting.is_for_collection_only(table):
+        return Prompt("action", say("Tap the total action"), say("Then drop the collection. No payouts are recorded."))
     if not round.banks and not table.rules.house_bank:
         return Prompt(
             "stake", say("Enter seat {seat}'s stake", seat=round.banker.seat), say("The bank has no maximum.")
@@ -181,9 +183,12 @@ def _offer(table: BankedTable, context: Context) -> Prompt:
             say("The game has stopped: 40 minutes are up"),
             sentences(say("It starts again with a new banker."), who),
         )
-    if again and hands >= rotation.MAX_HANDS:
+    last = rotation.last_banker(table, context) if table.round.unclaimed else None
+    if last and not last.passed_over and rotation.starts_new_turn(table, context, last.seat, last.patron):
         return Prompt(
-            "offer", say("Does seat {seat} go on banking?", seat=again.seat), say("Everyone declined. This is flagged.")
+            "offer",
+            say("Does seat {seat} go on banking?", seat=last.seat),
+            say("Everyone declined, so it is a new turn of two hands."),
         )
     if table.round.unclaimed or not order:
         return Prompt(
@@ -210,7 +215,7 @@ def _after_deal(table: BankedTable, reckoning: Reckoning) -> Prompt:
     if table.round.results:
         return Prompt("settle", say("Read seat {seat}", seat=seat), sentences(_left(reckoning)))
     line = _deal_from(table.game, reckoning.first_seat if table.game.dice else seat)
-    return Prompt("settle", line, say("When every hand is played, read seat {seat}.", seat=seat))
+    return Prompt("settle", line, say("When every hand is played, read the seats, in any order."))
 
 
 def _deal_from(game: Game[Any], seat: int) -> Message:
@@ -235,9 +240,9 @@ def has_chips_to_put_right(table: BankedTable) -> bool:
 
 
 def _left(reckoning: Reckoning) -> Message | None:
-    if reckoning.bank_left is None:
+    if reckoning.left_after_early is None:
         return None
-    return say("{amount:dollars} of the bank is left.", amount=reckoning.bank_left)
+    return say("{amount:dollars} of the bank is left.", amount=reckoning.left_after_early)
 
 
 def _used_up(table: BankedTable, reckoning: Reckoning) -> Message | None:

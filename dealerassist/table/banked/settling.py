@@ -133,7 +133,6 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
         text = _as_ruled(table, seat, command.hand)
     elif reading := dealers_reading(table.game, command.hand):
         text = written_reading(reading)
-        hands.require_to_agree(table, seat, text)
     else:
         hand = hands.as_played(table, context, seat, command.hand)
         if before.showdown.banker is None:
@@ -148,6 +147,7 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
     events.append(e.SeatRead(seat, text, ()))
     if before.showdown.banker and table.game.has_naturals:  # the banker may have stood because every seat had one
         hands.require_lawful_draws(with_events(table, events))
+    hands.require_to_agree(table, seat, text)
     return events
 
 
@@ -243,7 +243,7 @@ def _closing(table: BankedTable) -> dict[str, Any]:
         "collection": sum(fees.elements()),
         "rates": tuple(sorted(fees.items())),
         "forgone": round_request.forgone(table) if round.bets_closed else (),
-        "box": round.box or require_open_table(table).placed,
+        "box": require_open_table(table).placed if round.box is None else round.box,
         "deck": table.deck,
     }
 

@@ -35,6 +35,7 @@ class Run:
 class Round:
     opened: bool = False  # from then on it keeps its rules
     unclaimed: bool = False  # everyone declined the bank
+    new_turn: bool = False  # its banker goes on after that, so the counts of hands start again
     withdrawn: bool = False  # its first banker gave it up
     banker: Banker | None = None
     banks: tuple[Bank, ...] = ()

@@ -28,6 +28,7 @@ class RulesAnswer(TypedDict):
     limits: Annotated[dict[str, Any], LimitsSchema]
     fees: NotRequired[Annotated[dict[str, Any], FeesSchema, "At a banked table."]]
     house_bank: NotRequired[bool]
+    approval: NotRequired[Annotated[str | None, "At a banked table: the number of the filing that its rules stand on."]]
     collection: NotRequired[Annotated[list[BandJson], "At a poker table, by the number of players."]]
 
 

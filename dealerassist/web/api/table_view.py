@@ -44,6 +44,7 @@ def rules_view(rules: AnyRules) -> RulesAnswer:
     if isinstance(rules, BankedRules):
         answer["fees"] = fees_json(rules.fees)
         answer["house_bank"] = rules.house_bank
+        answer["approval"] = rules.approval
     else:
         answer["collection"] = [{"from": players, "fee": fee} for players, fee in rules.collection]
     return answer
@@ -152,7 +153,7 @@ def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names
     answer["dice"] = table.round.dice
     answer["first_seat"] = reckoning.first_seat if reckoning else None
     answer["next_seat"] = reckoning.waiting_for if reckoning else None
-    answer["bank_left"] = reckoning.bank_left if reckoning else None
+    answer["bank_left"] = reckoning.left_after_early if reckoning else None
     answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.certain] if reckoning else []
 
 

@@ -27,7 +27,7 @@ def test_the_banker_stops_early_only_when_every_player_is_known_to_hold_a_natura
     felt = blackjack(1, 2, 3).deal().do("read", seat=2, hand="natural")
     assert felt.refusal("hand", seat=1, hand="T? 2?").code == "illegal-draw"
     felt.do("hand", seat=3, hand="A? A?").do("hand", seat=1, hand="T? 2?")
-    assert felt.refusal("read", seat=3, hand="win").code == "illegal-draw"
+    assert felt.refusal("read", seat=3, hand="win").code == "impossible-hand"
 
 
 def test_players_who_drew_against_a_joker_up_cannot_be_settled():

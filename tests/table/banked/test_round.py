@@ -6,7 +6,6 @@ from dealerassist.room import table_setup
 from dealerassist.rules.fees import Schedule
 from dealerassist.table.any_table import legal
 from dealerassist.table.banked import live_ruling
-from dealerassist.table.banked.apply import advance
 from dealerassist.table.undo import MAX_UNDOS
 from tests.support.felt import ELSEWHERE, SUPERVISOR, Felt
 
@@ -30,7 +29,6 @@ def test_nothing_comes_before_the_bank_is_taken(name, body):
 def test_seats_settle_in_order_from_the_dice_and_the_round_cannot_close_early():
     felt = Felt(1, 2, 3, 7).bet(3).deal(dice=12)
     assert felt.prompt.line == "First stack to seat 8, then counter-clockwise"
-    assert "Seat 7 is next" in felt.refusal("read", seat=2, hand="win").detail
     assert "Seat 2 has not" in felt.do("read", seat=7, hand="win").refusal("close").detail
 
 
@@ -60,13 +58,13 @@ def test_undoing_the_dice_does_not_get_round_the_supervisor():
 
 def test_a_correction_says_how_every_later_payment_moves():
     felt = Felt(1, 2, 3).bet(1, stake=4000).deal().do("read", seat=3, hand="win").do("read", seat=2, hand="lose")
-    changes = felt.do("read", seat=3, hand="push").events[-1].changes
-    assert [(change.seat, str(change.put_right)) for change in changes] == [(3, "TAKE BACK $25"), (2, "TAKE $10")]
+    assert felt.do("read", seat=3, hand="push").to_move == {"wager-3-1": "TAKE BACK $25", "wager-2-1": "TAKE $10"}
 
 
 def test_undo_does_not_tell_the_dealer_to_pay_again():
     felt = Felt(1, 2, 3).bet(1).deal().do("read", seat=3, hand="win").do("read", seat=2, hand="win").do("undo")
-    assert (felt.prompt.line, felt.prompt.detail[:24]) == ("Read seat 2", "Undone: seat 2's result.")
+    assert felt.prompt.line == "Put right: seat 2, TAKE BACK $25"
+    assert felt.do("read", seat=2, hand="win").prompt.line == "Seat 2 is as before: do not settle it twice"
 
 
 def test_undo_reaches_back_a_hundred_taps_and_not_past_a_closed_round():
@@ -113,7 +111,8 @@ def test_a_player_may_refuse_backliners_but_one_admitted_stays_until_the_bank_mo
 
 def test_a_third_six_six_is_refused_even_after_a_seat_is_read_again():
     felt = Felt(1, 2, 3).bet(1).deal().do("hand", seat=1, hand="6-6 1-1 / 1-2 1-3")
-    felt.do("read", seat=3, hand="6-6 5-5 / 2-2 3-3").do("read", seat=3, hand="win")
+    felt.do("read", seat=3, hand="6-6 5-5 / 2-2 3-3")
+    felt.do("read", seat=3, hand=felt.events[1].calls[0].outcome)
     assert "Seat 2: That puts 3 of the 6-6" in felt.refusal("read", seat=2, hand="6-6 4-4 / 1-4 2-3").detail
 
 
@@ -127,14 +126,14 @@ def test_the_house_way_is_given_only_on_a_recorded_request_and_can_be_switched_o
 
 def test_a_misdeal_keeps_the_collection_only_once_it_was_dropped():
     assert Felt(1, 2).bet(1).do("misdeal", reason="dice").events[0].collection == 0
-    assert Felt(1, 2).bet(1).deal().do("misdeal", reason="dice").events[0].collection == 300
+    assert Felt(1, 2).bet(1).deal().do("misdeal", reason="dice").events[-1].collection == 300
     assert "note" in Felt(1, 2).bet(1).refusal("misdeal", reason="other").detail
 
 
 def test_a_round_keeps_the_fees_that_it_opened_with():
     felt = Felt(1, 2).bet(1)
     dearer = replace(felt.table.rules, fees=Schedule(((0, 300),), ((0, 500),)))
-    felt.table = advance(felt.table, [table_setup.change(felt.table, dearer, ELSEWHERE)])
+    felt.apply([table_setup.change(felt.table, dearer, ELSEWHERE)])
     first, second = felt.finish().events[0], felt.hand(1).events[0]
     assert [(r.rules_version, r.collection) for r in (first, second)] == [(1, 300), (2, 800)]
 
@@ -154,7 +153,8 @@ def test_the_largest_stake_decides_the_banks_hand():
 def test_only_legal_commands_are_listed():
     felt = Felt(1, 2).bet(1).deal()
     assert set(legal(felt.table, felt.context)) == {
-        *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way", "call-floor", "hold")
+        *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way", "call-floor", "hold"),
+        *("read-rest", "change-dice"),
     }
 
 
@@ -176,11 +176,11 @@ def test_once_a_seat_has_been_read_a_misdeal_takes_a_supervisor():
     assert felt.do("misdeal", reason="exposed", signed=True).events[-1].signed_by == SUPERVISOR
 
 
-def test_adding_a_missed_wager_moves_no_payment_until_that_seat_is_read():
+def test_a_missed_wager_that_comes_first_pays_its_collection_and_takes_its_share_of_a_short_bank():
     felt = Felt(1, 2, 3).bet(1, stake=4000, players=[2]).deal().do("read", seat=2, hand="win")
-    assert len(felt.do("wager", seat=3, amount=2500, signed=True).events) == 1
-    assert [str(change.put_right) for change in felt.do("read", seat=3, hand="win").events[-1].changes] == ["TAKE $10"]
-    assert felt.prompt.line.startswith("Seat 3: PAY $25")
+    felt.do("wager", seat=3, amount=2500, signed=True).do("read", seat=3, hand="win")
+    assert felt.to_move == {"wager-2-1": "TAKE $10", "wager-fee-3-1": "DROP $1"}
+    assert felt.prompt.line == "Seat 3: PAY $25"
 
 
 def test_the_banker_cannot_wager_against_their_own_bank():

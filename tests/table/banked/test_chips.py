@@ -1,0 +1,124 @@
+"""What the dealer is told is always what is due, less what has moved."""
+
+import pytest
+
+from dealerassist.table.chips.decide import LAPSE_AFTER
+from tests.support.felt import Felt
+
+SEAT_3 = "1.wager-3-1.103"
+
+
+def dropped(felt):
+    postings = [each for entry in felt.entries if entry.type == "chips.posted" for each in entry.data["postings"]]
+    return -sum(each["cents"] for each in postings if each["other"] == "drop-box")
+
+
+def paid_and_ruled_foul():
+    felt = Felt(1, 2, 3).bet(1, wager=6000).deal().do("read", seat=3, hand="win")
+    return felt.do("rule-hand", seat=3, call="foul", signed=True)
+
+
+def test_a_collection_is_not_asked_for_again_after_an_undo():
+    felt = Felt(1, 2, 3).bet(1).do("no-more-bets").do("undo").do("wager", seat=2, amount=5000)
+    assert (felt.prompt.line, felt.prompt.detail) == ("Call no more bets", "$4 is in the drop box already.")
+    assert felt.do("wager", seat=2, spot=2, amount=1000).prompt.line == "Drop $1 more, then call no more bets"
+    assert (felt.finish().events[-1].collection, dropped(felt)) == (500, 500)
+
+
+def test_a_misdeal_after_an_undo_logs_what_is_in_the_box():
+    felt = Felt(1, 2, 3).bet(1).do("no-more-bets").do("undo").do("misdeal", reason="exposed")
+    assert (felt.events[-1].collection, felt.events[-1].rates, dropped(felt)) == (400, ((100, 2), (200, 1)), 400)
+
+
+def test_a_collection_that_was_never_dropped_is_asked_for_again():
+    felt = Felt(1, 2, 3).bet(1).do("no-more-bets")
+    assert felt.refusal("chips-not-moved", id="collection").code == "out-of-order"
+    assert felt.do("undo").do("chips-not-moved", id="collection").prompt.line == "Drop $4, then call no more bets"
+    assert (felt.do("misdeal", reason="exposed").events[-1].collection, dropped(felt)) == (0, 0)
+
+
+def test_a_waiver_after_the_drop_is_paid_back_from_the_tray():
+    felt = Felt(1, 2, 3).bet(1).deal().do("waive", seat=2, reason="Birthday", signed=True)
+    assert felt.prompt.line == "Put right: seat 2's collection, GIVE BACK $1"
+    assert felt.do("chips-moved").told[0].endswith("$1 from the tray to seat 2.")
+    assert (felt.do("read-rest", outcome="push").do("close").events[-1].collection, dropped(felt)) == (300, 400)
+
+
+def test_a_player_who_leaves_after_an_undo_gets_their_collection_back_at_once():
+    felt = Felt(1, 2, 3).bet(1).do("no-more-bets").do("undo").do("leave", seat=3)
+    assert felt.to_move == {"wager-fee-3-1": "GIVE BACK $1"}
+
+
+def test_a_new_banker_pays_their_own_collection_and_the_last_one_gets_theirs_back():
+    felt = Felt(1, 2, 3).bet(1, players=[2]).do("no-more-bets").do("undo").do("withdraw-bank")
+    felt.do("accept-bank", seat=3).do("stake", amount=10_000)
+    assert felt.do("wager", seat=1, amount=1000).prompt.line == "Drop $3 more, then call no more bets"
+    assert felt.do("no-more-bets").to_move == {"bank-fee-1": "GIVE BACK $2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("call-floor", {}),
+        ("hold", {"complaint": "It was no foul"}),
+        ("waive", {"seat": 2, "reason": "Birthday", "signed": True}),
+        ("read", {"seat": 2, "hand": "win"}),
+        ("change-dice", {"total": 10}),
+        ("sit", {"seat": 5, "patron": 105}),
+        ("release", {}),
+    ],
+)
+def test_chips_to_put_right_outlast_any_other_tap(name, body):
+    felt = paid_and_ruled_foul().do(name, **body)
+    assert felt.to_move["wager-3-1"] == "TAKE $120"
+    assert "seat 3, TAKE $120" in felt.prompt.line + felt.prompt.detail
+
+
+def test_the_dealer_confirms_them_or_says_that_they_had_not_moved():
+    assert paid_and_ruled_foul().do("chips-moved", id=SEAT_3).told[0].endswith("$120 from seat 3 to bank 1.")
+    felt = paid_and_ruled_foul().do("chips-not-moved", id=SEAT_3)
+    assert (felt.prompt.line, felt.to_move) == ("Seat 3: TAKE $60", {})
+
+
+@pytest.mark.parametrize("answer", ["chips-moved", "chips-not-moved"])
+def test_a_mis_tapped_answer_is_taken_back_until_play_goes_on(answer):
+    felt = paid_and_ruled_foul().do(answer).do("withdraw-answer")
+    assert felt.to_move == {"wager-3-1": "TAKE $120"}
+    assert felt.do(answer).do("read", seat=2, hand="push").refusal("withdraw-answer").code == "no-change"
+
+
+def test_an_undo_never_takes_back_what_has_moved():
+    felt = paid_and_ruled_foul().do("chips-moved").do("undo", signed=True)
+    assert felt.to_move == {"wager-3-1": "PAY $120"}
+    assert felt.refusal("chips-not-moved").code == "no-change"  # the dealer has said that they did
+
+
+def test_wrong_dice_are_changed_without_reading_any_seat_again():
+    felt = Felt(1, 2, 3).bet(1, stake=4000).deal().do("read", seat=3, hand="win").do("read", seat=2, hand="win")
+    assert felt.do("change-dice", total=8).to_move == {"wager-3-1": "TAKE $10", "wager-2-1": "PAY $10"}
+    assert felt.prompt.step == "close"
+
+
+def test_chips_move_between_banks_when_a_correction_changes_which_one_paid():
+    felt = Felt(1, 2, 3).bet(1, stake=2500).do("stake", bank=2, amount=5000, patron=500).deal()
+    felt.do("read-rest", outcome="win").do("read", seat=3, hand="push")
+    assert felt.to_move == {"wager-3-1": "TAKE BACK $25", "wager-2-1": "MOVE CHIPS"}
+    assert "$25 to bank 2, $25 from bank 1" in felt.prompt.detail
+
+
+def test_a_misdeals_chips_stay_through_later_rounds_and_lapse_in_the_end():
+    felt = Felt(1, 2, 3, all_decline="resume").bet(1).deal().do("read", seat=3, hand="win")
+    felt.do("misdeal", reason="exposed", signed=True)
+    for number in range(LAPSE_AFTER):
+        assert felt.to_move == {"wager-3-1": "TAKE BACK $25"}
+        felt.hand(1 + number % 2)
+    assert (felt.to_move, felt.told[0]) == (
+        {},
+        "Nobody confirmed that round 1 was put right: $25 from seat 3 to bank 1.",
+    )
+
+
+def test_closing_the_table_logs_a_drop_that_no_round_has_kept():
+    felt = Felt(1, 2).hand(1).do("same-again").do("undo")
+    assert (felt.to_move, felt.prompt.detail) == ({}, "Undone: same again. $3 is in the drop box already.")
+    assert "chips.lapsed" in [event.type for event in felt.do("close-table", tray=0, signed=True).events]

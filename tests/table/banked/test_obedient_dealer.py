@@ -1,0 +1,211 @@
+"""Whatever happens in a round, a dealer who does just what the screen says ends with the chips that the log has."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.table.base import Dealer
+from dealerassist.table.closing import RoundClosed, RoundSettled
+from dealerassist.table.payouts import place
+from tests.support.felt import Felt
+from tests.support.obedient_dealer import AMOUNT, BOX, COLLECTIONS, TRAY, ObedientDealer, legs_in
+
+SEATS = st.integers(1, 5)
+WAGERS = st.sampled_from([0, 1000, 2500, 6000, 15_000])
+STAKES = st.sampled_from([3000, 9000, 100_000])
+ANY = st.integers(0, 99)  # picks one of whatever there is
+HANDS = {
+    "pai-gow-tiles": ["4-6 1-4 / 5-5 2-2", "6-6 6-6 / 1-1 3-6", "1-3 1-6 / 2-6 2-3"],
+    "double-hand-poker": ["Ks Kh 9d 7c 4s / As 2d", "Qs Qh Kd Kc 3h / 5c 6c", "Js 9h 8d 6s 2h / 4d 3d"],
+    "super-pan-nine": ["K? 3? 4?", "K? 3? 6?", "2? 2? 2? A?"],
+    "blackjack-22": ["T? 9?", "A? A?", "8? 3? +K? | 8? 9?", "T? 6? 9?"],
+    "no-bust-blackjack": ["T? 9?", "Jk Jk", "T? 6? 9?"],
+}
+
+
+class BankedDealer(ObedientDealer):
+    def orders(self):
+        table, found = self.felt.table, {}
+        for seat in self.screen().felt.seats:
+            lines = [line for line in seat.lines if line.style != "stake"]
+            for wager, line in zip(table.round.wagers_at(seat.number), lines, strict=True):
+                order = re.fullmatch(rf"(PAY|WON|TAKE|LOST) ({AMOUNT})|EVEN", line.text)
+                if order and line.style != "to-move":
+                    cents = read_dollars(order[2]) * (1 if order[1] in ("PAY", "WON") else -1) if order[1] else 0
+                    legs = legs_in(line.note) or {TRAY if table.rules.house_bank else "bank 1": cents}
+                    if any(legs.values()):
+                        words = line.note if "only if not" in line.note else repr(legs)
+                        found[place(wager.seat, wager.spot)] = words, legs
+        return found
+
+
+class Rounds(RuleBasedStateMachine):
+    @initialize(
+        game=st.sampled_from(list(GAMES)),
+        house=st.sampled_from([False, False, False, True]),
+        bank_use=st.sampled_from(["gross", "net"]),
+        free=st.sampled_from(["off", "on"]),
+    )
+    def sit_down(self, game, house, bank_use, free):
+        options = {"bank_use": bank_use, "free_collection": free, "commission_bp": 500 if house else 0}
+        self.felt = Felt(*range(2 if house else 1, 6), game=game, house=house, **options)
+        self.dealer, self.logged, self.next_patron = BankedDealer(self.felt), Counter(), 500
+
+    def tries(self, name, signed=False, **body):
+        """Whatever the table refuses changes nothing."""
+        with suppress(Refusal):
+            self.felt.do(name, signed=signed or bool(self.felt.table.hold), **body)
+            self.dealer.look()
+            return True
+        return False
+
+    @rule(stake=STAKES, wagers=st.lists(WAGERS, min_size=5, max_size=5), which=ANY)
+    def goes_on(self, stake, wagers, which):
+        """The next step of a round, so that most rounds get to their end."""
+        felt, screen = self.felt, self.dealer.screen()
+        step = screen.prompt.step
+        if step == "held":
+            self.tries("decide", decision="Play on")
+        elif step == "offer" and screen.second and which % 2:
+            self.dealer.drop(screen.second)
+        elif step in ("offer", "stake") or (step == "wagers" and not screen.main):
+            any(self.tries("accept-bank", seat=(which + n) % 5 + 1) for n in range(5)) or self.tries("all-decline")
+            self.tries("new-game")
+            self.tries("stake", amount=stake)
+            for seat, amount in enumerate(wagers, 1):
+                self.tries("wager", seat=seat, amount=amount)
+        elif step == "wagers":
+            self.dealer.drop(screen.main)
+        elif step == "dice":
+            self.tries("dice", total=3 + which % 16)
+        elif step == "settle":
+            self.reads_a_seat(which, which // 7)
+        elif step == "close":
+            self.dealer.catch_up()
+            self.dealer.tap(self.dealer.screen().main)
+            self.piles_equal_the_log(felt.events[-1])
+
+    @rule(stake=STAKES, wagers=st.lists(WAGERS, min_size=5, max_size=5), picks=st.lists(ANY, min_size=3, max_size=8))
+    def goes_on_for_a_while(self, stake, wagers, picks):
+        for which in picks:
+            self.goes_on(stake, wagers, which)
+
+    @rule(seat=ANY, which=ANY)
+    def reads_a_seat(self, seat, which):
+        """Any result button on the table, for a seat that is read already or not."""
+        panel = self.dealer.screen().panel
+        rows = [*(panel.at_seats or {}).values(), panel.shows.get("rest", [])]
+        if rows := [buttons for row in rows if (buttons := [each for each in row if each and each.command])]:
+            row = rows[seat % len(rows)]
+            self.dealer.tap(row[which % len(row)])
+
+    @rule(seat=SEATS, reading=st.sampled_from(["+win", "+lose", "win | lose", "+win | push"]), follows=st.booleans())
+    def reads_a_split_or_a_double(self, seat, reading, follows):
+        self.tries("follow", seat=seat, spot=2, follows=follows)
+        self.tries("read", seat=seat, hand=reading)
+
+    @rule(seat=SEATS, which=ANY)
+    def enters_a_hand(self, seat, which):
+        hands = HANDS[self.felt.table.game.id]
+        hand = hands[which % len(hands)]
+        self.tries("read", seat=seat, hand=hand) or self.tries("hand", seat=seat, hand=hand, settle=True)
+
+    @rule()
+    def moves_chips(self):
+        self.dealer.carry_out()
+
+    @rule(which=ANY, mis_taps=st.booleans())
+    def puts_one_right(self, which, mis_taps):
+        if rows := [row for row in self.dealer.rows_to_put_right() if any(row.buttons)]:
+            self.dealer.put_right(rows[which % len(rows)], mis_taps)
+
+    @rule(times=st.integers(1, 6), signed=st.booleans())
+    def undoes(self, times, signed):
+        for _ in range(times):
+            self.tries("undo", signed)
+
+    @rule(total=st.integers(3, 18))
+    def changes_the_dice(self, total):
+        self.tries("change-dice", total=total)
+
+    @rule()
+    def calls_no_more_bets_before_dropping(self):
+        screen = self.dealer.screen()
+        if screen.main and screen.main.command == "no-more-bets" and re.match(AMOUNT, screen.main.note):
+            self.dealer.tap(screen.main)
+            self.dealer.tap(self.dealer.screen().undo)
+            self.dealer.tap(self.dealer.screen().panel.shows["actions"][0])
+
+    @rule(seat=SEATS, spot=st.integers(1, 2), amount=WAGERS, signed=st.booleans())
+    def changes_a_wager(self, seat, spot, amount, signed):
+        self.tries("wager", signed, seat=seat, spot=spot, amount=amount)
+
+    @rule(bank=st.integers(1, 2), amount=STAKES | st.just(0))
+    def changes_a_stake(self, bank, amount):
+        self.tries("stake", True, bank=bank, amount=amount, **({"patron": 400} if bank == 2 and amount else {}))
+
+    @rule(seat=SEATS, what=st.sampled_from(["leave", "move", "withdraw-bank"]))
+    def a_player_comes_or_goes(self, seat, what):
+        self.next_patron += 1
+        self.tries(what, **{"leave": {"seat": seat}, "move": {"seat": seat, "to": 6}, "withdraw-bank": {}}[what])
+        self.tries("sit", seat=seat, patron=self.next_patron)
+
+    @rule(seat=SEATS, what=st.sampled_from(["foul", "dead", "forfeit", "waive", "waive the bank's", "hold"]))
+    def the_floor_comes(self, seat, what):
+        if what in ("foul", "dead"):
+            self.tries("rule-hand", True, seat=seat, call=what)
+        elif what.startswith("waive"):
+            self.tries("waive", True, reason="Birthday", **({"seat": seat} if what == "waive" else {}))
+        else:
+            self.tries(what, True, seat=seat, **({"complaint": "Misread"} if what == "hold" else {}))
+
+    @rule()
+    def is_relieved(self):
+        """The dealer who leaves first finishes what they had begun. What is to put right is left on the screen."""
+        self.dealer.carry_out()
+        if not self.dealer.not_done:
+            self.felt.dealer = Dealer(7 if self.felt.dealer.staff == 1 else 1, 1)
+            self.tries("take")
+
+    @precondition(lambda self: self.felt.table.opened and not self.felt.table.hold)
+    @rule()
+    def calls_a_misdeal(self):
+        self.tries("misdeal", True, reason="exposed")
+        closed = self.felt.events[-1]
+        self.dealer.catch_up()
+        self.piles_equal_the_log(closed)
+
+    def piles_equal_the_log(self, closed):
+        assert isinstance(closed, RoundClosed)
+        logged = self.logged
+        logged[COLLECTIONS] -= closed.collection
+        logged["the house"] += closed.collection
+        if isinstance(closed, RoundSettled):
+            logged.update({place(*spot): net for spot, net in closed.ruling.spot_nets().items()})
+            for number, bank in enumerate(closed.ruling.banks, 1):
+                logged[f"bank {number}" if closed.banks else "the house"] += bank.net
+            logged["the house"] += closed.ruling.commission
+        piles = Counter(self.dealer.piles)
+        piles["the house"] = piles.pop(BOX, 0) + piles.pop(TRAY, 0)
+        assert piles == logged
+        self.dealer.check_the_box()
+
+    @invariant()
+    def chips_to_put_right_are_always_in_sight(self):
+        screen = self.dealer.screen()
+        assert bool(screen.to_move and not screen.to_move.answered) == bool(self.felt.table.chips.to_put_right)
+
+    def teardown(self):
+        if hasattr(self, "felt"):
+            self.felt.replayer.finish()
+
+
+Rounds.TestCase.settings = settings(stateful_step_count=40)
+TestRounds = Rounds.TestCase
