@@ -35,9 +35,70 @@ def test_a_hand_is_one_tap(seated, lite_room):
     tablet.taps = 0
     tablet.tap("Next hand").says("Blinds: $1 from seat 3, $3 from seat 4")
     assert (tablet.taps, last(lite_room).data["collection"]) == (1, 400)
-    tablet.tap(5).fits("poker-seat").tap("Seat…").fits("poker-about").tap("Sits out")
+    tablet.tap(5).fits("poker-seat").tap("Seat…").fits("poker-are-cards-out")
+    tablet.tap("Not dealt yet").fits("poker-about").tap("Sits out")
     tablet.says("Blinds: $1 from seat 3, $3 from seat 4", "Seat 6 acts first")
     tablet.tap("More", "Last rounds").fits("poker-last-rounds")
+
+
+def test_coming_and_going_during_a_one_tap_hand_changes_only_later_hands(seated, lite_room):
+    tablet = seated("11", *range(1, 7)).tap("Next hand").says("Blinds: $1 from seat 3, $3 from seat 4")
+    tablet.tap(4, "Leaves").fits("poker-leaves").tap("Cards are out")
+    tablet.tap(4, "Seat…", "Seat a new guest", 4).fits("poker-leavers-bets").tap("Done")
+    tablet.says("Blinds: $1 from seat 3, $3 from seat 4").tap("Next hand")
+    assert [wager["parts"][0]["patron"] for wager in last(lite_room).data["wagers"]] == [1, 2, 3, 4, 5, 6]
+    tablet.says("Blinds: $3 from seat 5", "Deal seat 4 out until the button has passed")
+    tablet.tap(8, "Cards are out", "Seat a new guest", "Next hand")
+    assert [wager["seat"] for wager in last(lite_room).data["wagers"]] == [1, 2, 3, 5, 6]
+
+
+def test_a_player_who_missed_the_big_blind_posts_it(seated):
+    tablet = seated("11", *range(1, 10)).tap("Next hand", 4, "Seat…", "Not dealt yet", "Sits out")
+    tablet.tap("Next hand", "Next hand", 4, "Not dealt yet", "Is back")
+    tablet.says("Blinds: $1 from seat 6, $3 from seat 7", "passed seat 4 while away: they wait for it, or post.")
+    tablet.fits("poker-missed-blind").tap("Seat 4 posts $3").fits("poker-posted")
+    tablet.says("Blinds: $1 from seat 6, $3 from seat 7, $3 from seat 4")
+
+
+def test_every_pot_is_in_sight_when_ten_players_are_all_in(lite_room, new_tablet):
+    sample.open_table(
+        lite_room.service, rooms.add_table(lite_room.service, None, "20", poker_rules("omaha-8", seats=10)).id
+    )
+    dealer, board = lite_room.dealer("102", "20"), ["2d", "5c", "7h", "Qs", "9d"]
+    cards = [rank + suit for suit in "shdc" for rank in "A3K4Q68JT2579" if rank + suit not in board]
+    for seat in range(1, 11):
+        dealer.do("sit", seat=seat, patron=seat)
+    for seat in range(1, 11):
+        dealer.do("put-in", seat=seat, amount=seat * 11_000)
+        dealer.do("show", seat=seat, hand=" ".join(cards[seat * 4 - 4 : seat * 4]))
+    dealer.do("board", cards=" ".join(board))
+    dealer.do("release")
+    tablet = new_tablet().key_in("101").take("20").fits("poker-nine-pots").tap("Who wins?").fits("poker-nine-awards")
+    assert "Side pot 8" in tablet.find("#panel").inner_text()
+    assert "high with" in tablet.tap("Hands and reasons").fits("poker-nine-in-full").find("#panel").inner_text()
+
+
+def test_wins_for_a_side_pot_leaves_the_main_pot_to_the_player_who_is_all_in(seated):
+    tablet = seated("11", 1, 2, 3).tap(1, "$9", "Shows").pieces("As Ah").tap(3, "$30", "Folds", 2, "$30")
+    tablet.fits("poker-side-pot").tap("Wins", "Who wins?").says("PAY $25 to seat 1 · $42 to seat 2")
+
+
+def test_a_game_that_takes_fewer_players_is_grey_and_says_why(lite_room, seated):
+    sample.open_table(
+        lite_room.service, rooms.add_table(lite_room.service, None, "20", poker_rules("dealers-choice", seats=8)).id
+    )
+    tablet = seated("20", *range(1, 9)).tap("Pick the game").fits("poker-grey-games")
+    assert tablet.find("Anaconda").is_disabled() and "7 at most" in tablet.find("Anaconda").inner_text()
+    assert "sit someone out first" in tablet.find("#panel").inner_text()
+    tablet.tap("Mexican Poker", "Up cards").fits("poker-jokers").pieces("Jk^")
+    assert "☆up" in tablet.tap("Back").find(2).inner_text()
+    tablet.tap("Undo", "Pick the game", "Guts", 2).fits("poker-guts")
+
+
+def test_a_dragon_entered_as_rows_is_pointed_out(seated):
+    tablet = seated("14", 1, 2).tap("Enter the hands").pieces("2s 3h 4d 5s 6h 7d 8c 9s Ts Jh Qd Kc As")
+    tablet.pieces("2h 2d 3s 4s 4h 5d 6c 7s Ks Kh Kd 9c 8s").fits("poker-dragon")
+    tablet.tap("Seat 2 left it unset", "Who pays whom?").says("Seat 1 pays seat 2 $65")
 
 
 def test_omaha_8_with_a_side_pot(seated, lite_room):
@@ -77,8 +138,8 @@ def test_a_penalty_is_paid_or_the_player_drops(seated):
     tablet = (
         seated(sample.POKER_PRACTICE_TABLE, *range(1, 8)).tap("Pick the game", "Woolworth", "Up cards").pieces("Ks Td")
     )
-    tablet.says("Seat 3 pays $10, or drops").fits("poker-penalty").tap("Pays $10", "Up cards").pieces("5d")
-    tablet.says("Seat 4 pays $5, or drops").tap("Drops")
+    tablet.says("Seat 3 pays $10, or drops").fits("poker-penalty").tap("Seat 3 pays $10", "Up cards").pieces("5d")
+    tablet.says("Seat 4 pays $5, or drops").tap("Seat 4 drops")
     assert "Other chips $10" in tablet.find(".middle").inner_text()
 
 
@@ -100,6 +161,7 @@ def test_pan(seated, lite_room):
     assert "neither a set nor a run" in tablet.find("#panel").inner_text()
     tablet.tap("Take one back").pieces("4s").tap("Meld").says("Seat 2: collects $4 from each of seats 1 and 3")
     tablet.tap(2, "New meld").pieces("Jh Qh Kh").tap("Meld", 2, "New meld").pieces("7c 7d 7h").tap("Meld")
+    assert "too late to retire" in tablet.tap(3).fits("poker-too-late").find("#panel").inner_text()
     tablet.tap(2).fits("poker-melds").tap("Add or change").pieces("4s 4s")
     tablet.tap("Settle going out").says("Seat 2 goes out, and collects $28").fits("poker-pan").tap("Next hand")
     assert [award["cents"] for award in last(lite_room).data["ruling"]["awards"]] == [-2000, 4400, -2000, -400]

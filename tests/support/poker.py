@@ -9,10 +9,14 @@ from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.room.table_setup import checked
 from dealerassist.rules.limits import Limits
+from dealerassist.screen.build import build
+from dealerassist.screen.focus import Focus
+from dealerassist.service.command_schemas import read_command_request
 from dealerassist.store import notes, table_state
-from dealerassist.table.any_table import advance
+from dealerassist.table.any_table import advance, refusal_of
 from dealerassist.table.base import Box
 from dealerassist.table.commands import write_command
+from dealerassist.table.event import Names
 from dealerassist.table.events import TableAdded
 from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.rules import PokerRules
@@ -53,6 +57,13 @@ class PokerFelt(Felt):
 
     def send(self, command):
         return self.do(command.name, **write_command(command)).table
+
+    def allows(self, name, **body):
+        command = read_command_request(name, {"version": 0, **body}).command
+        return not refusal_of(self.table, command, self.context)
+
+    def screen(self, **focus):
+        return build(self.table, self.context, Focus(**focus), Names(), room=None)
 
     @property
     def hand(self):

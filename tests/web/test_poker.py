@@ -67,6 +67,37 @@ def report(room, name):
     return [*csv.DictReader(io.StringIO(text))]
 
 
+def test_a_client_says_that_the_cards_are_out_and_a_leaver_then_counts_for_the_hand(room):
+    login = room.token("101")
+    dealer, api = room.dealer(table="11", actor=login.actor), Client(app_for(room), login.token)
+
+    def send(name, **body):
+        return api.post(f"/api/v1/tables/11/commands/{name}", {"version": dealer.table.version, **body})
+
+    for seat in range(1, 7):
+        dealer.do("sit", seat=seat, patron=seat)
+    assert {"deal", "leave-hand"} <= {*api.get("/api/v1/tables/11").json["actions"]}
+    assert [send("deal").status_code, send("leave", seat=3).status_code, send("close").status_code] == [200] * 3
+    assert [send("leave", seat=4).status_code, send("close").status_code] == [200] * 2
+    closed = [entry.data for entry in room.entries("round.collected")]
+    assert [(len(data["wagers"]), data["collection"]) for data in closed] == [(6, 400), (4, 200)]
+    verifying.verify(room.service)
+
+
+def test_a_side_pot_won_unseen_can_be_corrected_with_the_cards(room):
+    dealer = seated(room, "11")
+    for seat, cents in ((1, 1000), (2, 3000), (3, 3000)):
+        dealer.do("put-in", seat=seat, amount=cents)
+    dealer.do("fold", seat=3)
+    dealer.do("show", seat=1, hand="As Ah")
+    dealer.do("show", seat=2, hand="side-pot")
+    dealer.do("award")
+    dealer.do("close")
+    changes = {"hands": [{"seat": 2, "hand": "Qh Qc"}], "poker": {"board": BOARD}}
+    assert put_right(room, "11", 1, "corrections", changes=changes) == {"seat 1": -2800, "seat 2": 2800}
+    verifying.verify(room.service)
+
+
 def test_a_correction_a_void_and_a_restoring_each_say_who_is_over_or_short(room):
     a_ruled_hand(seated(room, "11"))
     changes = {"hands": [{"seat": 2, "hand": "Ad Qh"}]}

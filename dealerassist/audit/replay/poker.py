@@ -86,7 +86,7 @@ class ReplayedPoker(ReplayedTable):
         same("the pot carried in", [had["amount"], legs], [data["dead"], data["legs"]])
         same("the collection", rules.fee(len(players)), data["collection"], BY_THE_RULES)
         forced = poker_hand.forced(rules, data["game"], players, data["blinds"], had["amount"])
-        same("the forced bets", forced, data["forced"], BY_THE_RULES)
+        same("the forced bets", forced + poker_hand.posts(rules, data), data["forced"], BY_THE_RULES)
 
     def _deal_again(self, data: Json) -> None:
         hand, variant = self._hand, self._rules.variant(self._hand["game"])

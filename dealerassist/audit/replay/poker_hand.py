@@ -58,9 +58,8 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
             return {"legs": _with(hand["legs"], seat, d["has"])}
         case "pot.killed":
             kill = {"seat": seat, "what": "kill", "amount": d["amount"]}
-            return {
-                "forced": [*(each for each in hand["forced"] if (each["seat"], each["what"]) != (seat, "blind")), kill]
-            }
+            kept = [each for each in hand["forced"] if each["seat"] != seat or each["what"] == "ante"]
+            return {"forced": [*kept, kill]}
         case "seat.checked":
             checked = _with(hand["checked"], seat, bool(d["amount"]))
             return {"checked": checked, "before_draw": d["amount"] or hand["before_draw"]}
@@ -99,6 +98,15 @@ def forced(rules: PokerRules, game: str, players: list[int], blinds: list[int], 
     amounts = zip(blinds, rules.blinds(variant.blinds)[-len(blinds) :], strict=True) if blinds else ()
     antes = [{"seat": seat, "what": "ante", "amount": ante} for seat in players if ante]
     return antes + [{"seat": seat, "what": "blind", "amount": cents} for seat, cents in amounts if seat in players]
+
+
+def posts(rules: PokerRules, opened: Json) -> list[Json]:
+    """What is due from those who come in by posting: one big blind each, from players who have no other blind."""
+    if not opened["blinds"]:
+        return []
+    big_blind = rules.blinds(rules.variant(opened["game"]).blinds)[-1]
+    posting = {each["seat"] for each in opened["forced"] if each["what"] == "post"} - set(opened["blinds"])
+    return [{"seat": s, "what": "post", "amount": big_blind} for s in map(int, opened["players"]) if s in posting]
 
 
 def fee(hand: Json) -> int:

@@ -136,13 +136,21 @@ def read_hand(written: str, whose: Message | str) -> ChineseHand:
     pieces.require_count(cards, whose, 13, 13)
     pieces.require_supply([(whose, cards)], DECK)
     if len(rows) == 1:
-        return ChineseHand(cards, automatic=_automatic(cards, whose))
+        if not (automatic := _automatic(cards)):
+            raise pieces.impossible(whose, say("it is no automatic win, so set it as front / middle / back."))
+        return ChineseHand(cards, automatic=automatic)
     if [*map(len, rows)] != [*_ROWS.values()]:
         raise pieces.impossible(whose, say("write it as front / middle / back, of 3, 5 and 5 cards."))
     return ChineseHand(cards, tuple(map(_RANKING.high, rows)))
 
 
-def _automatic(cards: list[str], whose: Message | str) -> Wording:
+def as_automatic_win(cards: list[str]) -> Message | None:
+    """What 13 cards would be if they were left unset, with the points."""
+    automatic = _automatic(cards)
+    return _AUTOMATIC_WIN(hand=automatic(), points=_AUTOMATIC[automatic]) if automatic else None
+
+
+def _automatic(cards: list[str]) -> Wording | None:
     ranks = Counter(card[0] for card in cards)
     suits = Counter(card[1] for card in cards)
     line = f"A{RANKS}"
@@ -155,4 +163,4 @@ def _automatic(cards: list[str], whose: Message | str) -> Wording:
         return _THREE_STRAIGHTS
     if sorted(suits.values()) in ([3, 5, 5], [5, 8], [3, 10]):
         return _THREE_FLUSHES
-    raise pieces.impossible(whose, say("it is no automatic win, so set it as front / middle / back."))
+    return None

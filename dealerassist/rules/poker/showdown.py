@@ -28,12 +28,17 @@ from dealerassist.rules.poker.variant import SEATS, Variant
 
 Json = dict[str, Any]
 _NOT_SHOWN = ("win", "unread")
+SIDE_POT = "side-pot"  # in place of cards: the last player left in a side pot, who gives up the other pots
+_HAND = (
+    "Left out for a seat that folded. The last player left may give `win`. "
+    "The last one left in a side pot may give `side-pot`, and so give up the other pots."
+)
 
 
 class PotSeatSchema(Schema):
     seat = whole(1, SEATS, required=True)
     put_in = cents(0, "Above 0, except where a pot is carried in with no ante.", required=True)
-    hand = text(1000, "Left out for a seat that folded. The last player left may give `win`.", least=0)
+    hand = text(1000, _HAND, least=0)
 
 
 class PotRequestSchema(Schema):
@@ -83,6 +88,10 @@ def rule(game: Variant, data: Json) -> PokerRuling:
     _check(game, given, put_in)
     hands = _hands(game, given)
     middle, decided = _decided(game, given, hands, put_in)
+    for seat in _giving_up(given):
+        if decided[-1].seats != (seat,):
+            why = say("Seat {seat} has no side pot to itself, so enter its cards or its fold.", seat=seat)
+            raise Refusal("bad-request", why)
     void = dict.fromkeys(put_in, 0)
     if _a_seven_was_checked(given, hands, decided):
         void = {seat: max(0, cents - given["before_draw"]) for seat, cents in put_in.items()}
@@ -150,9 +159,18 @@ def _decided(
     middle = pots.gather(put_in, hands, given.get("collection", 0), given.get("dead", 0))
     chip = given.get("limits", Limits()).chip
     button = given.get("button")
-    return middle, tuple(
-        DecidedPot(pot.cents, tuple(pot.seats), tuple(_winners(game, pot, hands, chip, button))) for pot in middle.pots
-    )
+    giving_up = _giving_up(given)
+    decided = []
+    for pot in middle.pots:
+        claiming = [seat for seat in pot.seats if seat not in giving_up] or pot.seats[:1]
+        winners = _winners(game, pots.Pot(pot.cents, claiming), hands, chip, button)
+        decided.append(DecidedPot(pot.cents, tuple(pot.seats), tuple(winners)))
+    return middle, tuple(decided)
+
+
+def _giving_up(given: Json) -> list[int]:
+    """The seats that show no cards, and so claim only a pot that nobody else is left in."""
+    return [seat["seat"] for seat in given["seats"] if seat.get("hand", "").strip().lower() == SIDE_POT]
 
 
 def _a_seven_was_checked(given: Json, hands: dict[int, ShownCards], decided: Sequence[DecidedPot]) -> bool:
@@ -182,7 +200,8 @@ def _with_matches(ruling: PokerRuling, decided: Sequence[DecidedPot], middle: po
 
 def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     shown = {seat["seat"]: seat["hand"] for seat in given["seats"] if "hand" in seat}
-    contested = len(shown) > 1
+    giving_up = _giving_up(given)
+    contested = len(shown) - len(giving_up) > 1
     if not shown:
         raise Refusal("bad-request", say("Every seat has folded. Give the last one left a hand, or `win`."))
     if "up_cards" not in given and game.follow and contested:
@@ -201,6 +220,8 @@ def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     own_cards = game.cards - shared_cards
     held = {}
     for seat, written in shown.items():
+        if seat in giving_up:
+            continue
         whose = seat_name(seat)
         wins_unseen = not contested and written.strip().lower() in _NOT_SHOWN
         held[seat] = [] if wins_unseen else read(written, whose)
@@ -210,7 +231,7 @@ def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     require_supply([(THE_UP_CARDS, up_cards)], game.deck)
     if game.does("match") and contested:
         _require_matched(held)
-    return {seat: ShownCards(game, cards, board, wild_for_all(game, up_cards)) for seat, cards in held.items()}
+    return {seat: ShownCards(game, held.get(seat, []), board, wild_for_all(game, up_cards)) for seat in shown}
 
 
 def _require_matched(held: dict[int, list[str]]) -> None:

@@ -77,11 +77,17 @@ class Variant:
         """When a stud game's deck runs out, its last card is one for all."""
         return self.family == "stud" and not self.board and self.cards >= 5
 
-    @property
+    @cached_property
     def keeps_up_cards(self) -> bool:
-        """A card that is face up stays in that player's hand."""
-        showing = [street.does("up", "either", "roll", "beat", "match") for street in self.streets]
-        return any(showing) and not any(s.does("draw", "discard", "pass") for s in self.streets[showing.index(True) :])
+        """A card that is face up stays in that player's hand: no card changes hands once one has been shown."""
+        verbs = [verb for street in self.streets for verb, _ in street.steps]
+        shown = [place for place, verb in enumerate(verbs) if verb in ("up", "either", "roll", "beat", "match")]
+        return bool(shown) and not {"draw", "discard", "pass"} & set(verbs[shown[0] :])
+
+    @property
+    def has_bets(self) -> bool:
+        """Guts has none."""
+        return any(street.first != "none" for street in self.streets)
 
     @cached_property
     def max_players(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from dealerassist.common.money import dollars
+from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen import chip_pad
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.poker import cards
@@ -31,7 +32,10 @@ def _pad(
     focus = view.focus
     usual = (limits.min * times for times in (1, 2, 3, 4, 5, 6, 8, 10))
     presets = sorted([*dict.fromkeys(filter(None, [*likely, *usual]))][: chip_pad.PRESETS])
-    keyed = view.offer(command(now + limits.chip - now % limits.chip), "Set", focus=onward, about=f"for {title}")
+    # Any amount will do to ask with, if it is above both the one entered and an ante.
+    above = max(now, view.table.rules.options.get("ante") or limits.chip)
+    sample = command(above + limits.chip - above % limits.chip)
+    keyed = view.offer(sample, "Set", focus=onward, about=f"for {title}")
     shows = {
         "tabs": tabs,
         "whose": whose,
@@ -39,7 +43,7 @@ def _pad(
         "presets": [(cents, view.offer(command(cents), dollars(cents), focus=onward)) for cents in presets],
         "chips": chip_pad.chips(limits.chip),
         "switch": link("Chips" if focus.keys else "123", focus.but(keys=None if focus.keys else 1), style="switch"),
-        "barred": None if keyed else "No amount can be entered here now.",
+        "barred": None if keyed else view.why_not(sample),
         "actions": actions,
     }
     return Panel(
@@ -56,10 +60,11 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
     hand = game.hand
     here = Focus(seat=seat)
     up_card = game.game.keeps_up_cards and (seat in hand.live or hand.up_cards(seat))
+    folded_and_left = seat in hand.folded and game.table.has_left(seat)
     tabs = [
-        link("Shows", cards.hand_focus(game, seat)),
+        None if folded_and_left else link("Shows", cards.hand_focus(game, seat)),
         view.offer(c.Fold(seat), "Folds"),
-        view.offer(c.Show(seat, WIN), "Wins", "unseen"),
+        None if folded_and_left else _wins(view, game, seat),
         *([link("Up card", Focus("up", seat))] if up_card else []),
     ]
     pays = (game.game.face_up or game.game.draw_costs) and view.offer(c.PayPenalty(seat, game.rules.limits.chip), "")
@@ -68,13 +73,26 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
         view.offer(c.PutIn(seat, 0), "Remove", focus=here) or view.offer(c.SetButton(seat), "Button"),
         *([link("Checked", Focus("checked", seat))] if game.game.sevens_rule else []),
         *([special] if special else []),
-        view.offer(Leave(seat), "Leaves") if view.table.seats.get(seat) == hand.players[seat] else None,
+        _leaves(view, game, seat),
         link("Seat…", Focus("about", seat)),
     ]
     likely = reversed(hand.put_in.values())
     now = hand.put_in.get(seat, 0)
-    title = f"Seat {seat} · {view.name(hand.players[seat])}"
+    title = view.player_title(seat)
     return _pad(view, title, "In all", lambda cents: c.PutIn(seat, cents), now, likely, here, tabs, actions)
+
+
+def _wins(view: PokerView, game: Pot, seat: int) -> Button | None:
+    """With a player all in for less, it gives this seat only the pot that is above them."""
+    if game.has_a_side_pot_alone(seat):
+        return view.offer(c.Show(seat, SIDE_POT), "Wins", "side pot only")
+    return view.offer(c.Show(seat, WIN), "Wins", "unseen")
+
+
+def _leaves(view: PokerView, game: Pot, seat: int) -> Button | None:
+    if game.table.has_left(seat):
+        return None
+    return link("Leaves", Focus("leaves", seat)) if view.may_be_dealt else view.offer(Leave(seat), "Leaves")
 
 
 def price_due(game: Pot, seat: int) -> int:

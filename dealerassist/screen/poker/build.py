@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from dealerassist.common.money import dollars
+from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.screen import panels
 from dealerassist.screen.focus import Focus
@@ -18,6 +19,8 @@ from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.prompt import changed_payments
 
+MAX_LINES_IN_FULL = 11  # of a result, beside the table on the smallest tablet
+
 
 def build(view: PokerView) -> Screen:
     table, game, prompt = view.table, view.game, view.prompt
@@ -27,10 +30,12 @@ def build(view: PokerView) -> Screen:
     if panel.line:
         wild = f" Wild: {drawing.wild}." if drawing.wild else ""
         said = prompt.line if view.focus.panel == "up" and table.last_events else drawing.game
-        joker = " ★ Jk is a joker dealt down." if game and game.joker_up else ""
+        joker = " ★ is the joker dealt down, and ☆ dealt up." if game and game.joker_up else ""
         prompt = replace(prompt, line=panel.line, detail=f"{said}.{wild}{joker}")
     main = panel.main or (_main(view, game) if game and panel.keeps_main else None)
     street = _next_street(view, game) if isinstance(game, Dealt) and not panel.wide else None
+    if panel.template == "card" and table.play.last is None:  # an empty seat, which does not ask before the first hand
+        street = view.offer(c.Deal(), "Cards are out", "seat them for the next hand", focus=view.focus) or street
     middle = cards.board_focus(game) if isinstance(game, Dealt) and game.game.board else Focus()
     return screen(view, prompt, drawing, panel, middle, street, main)
 
@@ -88,6 +93,9 @@ def _chosen(view: PokerView) -> Panel | None:
             return _games(view)
         case "board" if isinstance(game, Dealt) and game.board_cards:
             return cards.board(view, game)
+        case "why" if game and game.hand.ruling:
+            shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": (), "brief": False}
+            return Panel("awards", "The result in full", shows | {"actions": []}, DONE, wide=True)
         case "dead" if isinstance(game, Pot):
             return amounts.dead(view, game)
     return seats.panel(view, seat) if seat else None
@@ -99,11 +107,27 @@ def _games(view: PokerView) -> Panel:
     games = sorted((rules.name_of(game), game) for game in rules.pot_games)
     alike = Counter(name for name, _ in games)
     labels = {game: name if alike[name] == 1 else game for name, game in games}
-    buttons = [
-        link(label, Focus(), current=True) if game == chosen else view.offer(c.ChooseGame(game), label)
-        for game, label in labels.items()
-    ]
-    return Panel("games", "The game for this hand", {"buttons": buttons}, keeps_main=False, wide=True)
+    players = len(view.table.play.ready)
+    keys, why = [], ""
+    for game, label in labels.items():
+        button = link(label, Focus(), current=True) if game == chosen else view.offer(c.ChooseGame(game), label)
+        most = rules.variant(game).max_players
+        if not button and players > most:
+            why = why or f"A grey game takes fewer than the {players} players here. To deal it, sit someone out first."
+        elif not button:
+            why = view.why_not(c.ChooseGame(game))
+        keys.append((button, label, f"{most} at most" if players > most else ""))
+    return Panel("games", "The game for this hand", {"games": keys, "why": why}, keeps_main=False, wide=True)
+
+
+def _lines(game: Procedure) -> int:
+    """About how many lines the result takes with its reasons: one for a pot, and two for each amount."""
+    ruling = game.hand.ruling
+    assert ruling
+    pots = ruling.pots or ()
+    amounts = sum(len(pot.winners) or 1 for pot in pots) + len(ruling.matches or ())
+    amounts += sum(bool(why_returned(award)) for award in ruling.awards)
+    return len(pots) + 2 * amounts
 
 
 def _for_step(view: PokerView) -> Panel:
@@ -115,6 +139,8 @@ def _for_step(view: PokerView) -> Panel:
         return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)
     if game.hand.ruling:
         shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": changed_payments(view.table)}
+        brief = _lines(game) > MAX_LINES_IN_FULL
+        shows |= {"brief": brief, "actions": [link("Hands and reasons", Focus("why"))] if brief else []}
         return Panel("awards", "Put it right" if shows["changes"] else "The result", shows)
     if changed_payments(view.table):
         return panels.last_rounds(view)

@@ -13,7 +13,7 @@ from dealerassist.screen.banked.picker import Key
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.poker.view import PokerView
 from dealerassist.screen.view import Button, Panel, link
-from dealerassist.table.any_table import decide, refusal_of
+from dealerassist.table.any_table import decide
 from dealerassist.table.commands import Command
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards
@@ -24,6 +24,7 @@ from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 
 _ROWS = ("front", "middle", "back")
+_TAKEN = "A grey card is entered already. If that was a mistake, put it right where it is."
 
 
 def _keys(game: Procedure, used: list[str], button: Callable[[str], Button | None]) -> list[Key]:
@@ -67,15 +68,21 @@ class _Picking:
         picked = self.picked
         enough = len(picked) >= self.least and (picked or not self.least)
         main = self._send(picked, done) if enough else None
-        refusal = refusal_of(view.table, self.command(picked), view.context) if enough and not main else None
         back = link("Take one back", view.focus.but(pieces=" ".join(picked[:-1]))) if picked else None
+        keys = _keys(self.game, self.elsewhere + picked, self._key)
+        full = len(picked) == self.most
         shows = {
             "picked": shown,
-            "keys": _keys(self.game, self.elsewhere + picked, self._key),
+            "keys": keys,
             "actions": [back, *actions],
-            "fault": refusal.detail if refusal and refusal.code != "no-change" and picked else "",
+            "fault": view.why_not(self.command(picked)) if enough and picked and not main else "",
+            "grey": "No more cards fit. To change one, tap “Take one back”." if full else _why_grey(keys),
         }
         return Panel("deck", title, shows, main=main, seat=view.focus.seat, line=line, keeps_main=False, wide=True)
+
+
+def _why_grey(keys: list[Key]) -> str:
+    return "" if all(key.button for key in keys) else _TAKEN
 
 
 def _elsewhere(game: Procedure, seat: int) -> list[str]:
@@ -108,9 +115,9 @@ def next_to_show(game: Procedure, after: int | None = None) -> Focus:
 def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
     variant = game.game
     up = game.hand.up_cards(seat)
-    least = variant.cards - int(variant.may_share_a_card and bool(game.hand.board))
+    least = game.own_cards
     earned = up_cards.extras_earned(variant, up)
-    most = least + variant.extra_cards
+    most = least + up_cards.most_extras(variant, up, list(game.deck))
     picking = _Picking(
         view,
         game,
@@ -128,7 +135,7 @@ def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
         else f"Seat {seat}: {'tap any extra cards, then Done' if most > least else 'check these cards'}"
     )
     return picking.panel(
-        view.seat_title(seat), line, " ".join(picking.picked), "Done", view.offer(c.Fold(seat), "Folds")
+        view.player_title(seat), line, " ".join(picking.picked), "Done", view.offer(c.Fold(seat), "Folds")
     )
 
 
@@ -186,21 +193,33 @@ def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
     wrong = view.focus.card if view.focus.card in own else ""
     by_rank = game.street.does("match") and own and not wrong
 
+    refused: list[str] = []  # why each card that is still in the deck cannot be this one
+
     def button(card: str) -> Button | None:
         to = up_cards.holder(game.hand, card) if by_rank else seat
-        command = c.CardUp(to or 0, card, wrong or "")
-        return view.offer(
-            command, "the card", focus=Focus() if wrong else _after(view, command), about=f"for seat {to}"
-        )
+        if not to:
+            refused.append("A grey card of a rank that nobody holds goes to nobody. Turn the next.")
+            return None
+        command = c.CardUp(to, card, wrong or "")
+        onward = Focus() if wrong else _after(view, command)
+        offered = view.offer(command, "the card", focus=onward, about=f"for seat {to}")
+        if not offered and (why := view.why_not(command)):
+            refused.append(why)
+        return offered
 
-    used = _elsewhere(game, seat) + own
+    keys = _keys(game, _elsewhere(game, seat) + [card for card in own if card != wrong], button)
+    if any(key.button for key in keys):
+        way_on = _why_grey(keys) if len(refused) < sum(not key.button for key in keys) else ""
+    else:
+        way_on = "To change one of its cards, tap “Not” for it. Or tap “Back”." if own else "Tap “Back”."
     changes = [link(f"Not {card}", view.focus.but(card=card), current=card == wrong) for card in own[-5:]]
-    folds = None if by_rank else view.offer(c.Fold(seat), "Folds", focus=_after(view, c.Fold(seat)))
+    folds = None if by_rank else view.offer(c.Fold(seat), f"Seat {seat} folds", focus=_after(view, c.Fold(seat)))
     shows = {
         "picked": "" if by_rank else " ".join(own),
-        "keys": _keys(game, used, button),
+        "keys": keys,
         "actions": [folds, *changes],
-        "fault": "",
+        "fault": refused[0] if refused else "",
+        "grey": way_on,
     }
     line = f"Seat {seat}: tap the card {f'in place of {wrong}' if wrong else 'that is up'}"
     title, line = ("The match", "Tap the card that matches a player") if by_rank else (view.seat_title(seat), line)

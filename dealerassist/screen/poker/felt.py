@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker.hands import is_joker
+from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
 from dealerassist.table.event import Names
 from dealerassist.table.poker import blinds, ending, up_cards
@@ -55,13 +56,25 @@ def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is
     if seat in hand.legs:
         marks += ("LEG",)
     name = short(names.patron(patron)) if patron else None
-    if game is None or hand.players.get(seat) != patron or not patron:
-        return SeatView(seat, name, marks, (), "Sitting out" if seat in table.play.away else "", False)
-    cards = hand.shown.get(seat, WIN)
-    cards = " ".join(hand.up_cards(seat)) if cards == WIN else cards
+    if game is None or seat not in hand.players:
+        return SeatView(seat, name, marks, (), _why_dealt_out(table, seat), False)
+    cards = hand.cards_shown.get(seat) or " ".join(hand.up_cards(seat))
     return SeatView(
         seat, name, marks, _money(game, seat), _note(game, seat), is_next, "" if seat in hand.folded else cards
     )
+
+
+def _why_dealt_out(table: PokerTable, seat: int) -> str:
+    if seat in table.play.away:
+        return "Sitting out"
+    if seat not in table.seats:
+        return ""
+    if table.opened:
+        return "Not in this hand"
+    lineup = blinds.lineup(table)
+    if seat in lineup.wait_for_button:
+        return "Waits for the button"
+    return "Missed the big blind" if seat in lineup.wait_for_blind else ""
 
 
 def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
@@ -78,8 +91,14 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
 
 
 def _note(game: Procedure, seat: int) -> str:
+    if game.table.has_left(seat):
+        return "Last player's chips" if seat in game.table.seats else "Left"
     if seat in game.hand.folded:
+        if isinstance(game, Pot) and up_cards.put_out(game.game, game.hand, seat):
+            return "Out"
         return "Retired" if isinstance(game, Pan) else "Folded"
+    if game.hand.shown.get(seat) == SIDE_POT:
+        return "Side pot only"
     own = up_cards.own_wild(game.game, game.hand, seat) if isinstance(game, Pot) else None
     if own and not is_joker(own):
         return f"Wild: {rank_name(RANK[own[0]], plural=True)}"

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dealerassist.rules.poker import pan
 from dealerassist.table import closing, events, floor_events
 from dealerassist.table.apply import announce, apply_to_base
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
+from dealerassist.table.poker.blinds import passed_by
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker.state import WIN, Forced, PokerHand, PokerPlay, PokerTable, UpCard
+from dealerassist.table.poker.state import WIN, Forced, LastHand, PokerHand, PokerPlay, PokerTable, UpCard
 from dealerassist.table.undo import replay, stepped
 
 _SHOWN_NEXT = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
@@ -65,20 +67,36 @@ def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
         case events.PlayerMoved(seat, to):
             return _reseat(play, seat, to)
         case e.ButtonSet(seat):
-            return replace(play, button=seat, blinds=())
+            last = LastHand(play.seats) if play.last else None
+            return replace(play, button=seat, blinds=(), last=last, missed=_with(play.missed, seat, False))
+        case e.BlindPosted(seat):
+            return replace(play, posting=_with(play.posting, seat, True))
         case e.AwaySet(seat, away):
             return replace(play, away=_with(play.away, seat, away))
         case e.GameChosen(game):
             return replace(play, choice=game)
         case e.ButtonPassed(seat, blinds, missed, carried):
+            play = replace(play, last=_as_last_hand(play), passing=(), posting=())
             return replace(play, button=seat, blinds=blinds, missed=missed, carried=carried)
         case e.HandOpened(game, _, button, players, blinds, forced, collection, dead, legs):
-            return replace(play, hand=PokerHand(game, button, players, blinds, forced, collection, legs, dead=dead))
+            hand = PokerHand(game, button, players, blinds, forced, collection, legs, dead=dead)
+            return replace(play, hand=hand, passing=passed_by(play, blinds))
         case e.Awarded(ruling):
             return replace(play, hand=replace(play.hand, ruling=ruling))
         case e.HandEvent() | floor_events.FeeWaived():
             return replace(play, hand=_apply_to_hand(replace(play.hand, ruling=None), event))
     return play
+
+
+def _as_last_hand(play: PokerPlay) -> LastHand:
+    """In Chinese Poker the button may sit the hand out, and it has a part all the same."""
+    hand = play.hand
+    on_the_button = {seat: patron for seat, patron in play.seats.items() if seat == hand.button}
+    return LastHand(
+        players=on_the_button | hand.players,
+        big_blind=hand.blinds[-1] if hand.blinds else None,
+        to_the_right=hand.game == pan.ID and not hand.ruling,
+    )
 
 
 def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
@@ -110,10 +128,8 @@ def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
             shown = {s: t for s, t in hand.shown.items() if t != WIN} | {seat: text}
             return replace(hand, shown={s: t for s, t in shown.items() if t}, folded=_with(hand.folded, seat, False))
         case e.PotKilled(seat, amount):
-            return replace(
-                hand,
-                forced=(*(f for f in hand.forced if (f.seat, f.what) != (seat, "blind")), Forced(seat, "kill", amount)),
-            )
+            kept = [each for each in hand.forced if each.seat != seat or each.what == "ante"]
+            return replace(hand, forced=(*kept, Forced(seat, "kill", amount)))
         case e.CheckedSet(seat, amount):
             return replace(
                 hand, checked=_with(hand.checked, seat, bool(amount)), before_draw=amount or hand.before_draw
@@ -140,5 +156,12 @@ def _reseat(play: PokerPlay, seat: int, to: int | None) -> PokerPlay:
         return tuple(filter(None, (to if each == seat else each for each in marked)))
 
     seats = {s: patron for s, patron in play.seats.items() if s != seat} | ({to: play.seats[seat]} if to else {})
-    play = play if seats else replace(play, blinds=())
-    return replace(play, seats=seats, away=follow(play.away), missed=follow(play.missed))
+    play = play if seats else replace(play, blinds=(), last=None)
+    return replace(
+        play,
+        seats=seats,
+        away=follow(play.away),
+        missed=follow(play.missed),
+        passing=follow(play.passing),
+        posting=follow(play.posting),
+    )

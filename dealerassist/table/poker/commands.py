@@ -7,6 +7,11 @@ from dealerassist.common.fields import cents, text
 from dealerassist.table.command_fields import Cents, Seat, YesOrNo
 from dealerassist.table.commands import Command
 
+_HAND = (
+    "Its cards, with / between rows or melds; or `win` for the last one left; "
+    "or `side-pot` for the last one left in a side pot, who gives up the other pots unseen."
+)
+
 
 @dataclass(frozen=True)
 class SetButton(Command, name="button"):
@@ -21,6 +26,18 @@ class SitOut(Command, name="sit-out"):
 
     seat: Seat
     away: YesOrNo
+
+
+@dataclass(frozen=True)
+class PostBlind(Command, name="post"):
+    """Poker: between hands, a player who missed the big blind posts it, and is dealt in without waiting for it."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class Deal(Command, name="deal"):
+    """Poker: the cards are out, so whoever comes or goes from now on changes only the next hand."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +78,7 @@ class PutIn(Command, name="put-in"):
 
 @dataclass(frozen=True)
 class DeadMoney(Command, name="dead-money"):
-    """Poker: enter the chips in the main pot that are no seat's bet, such as a pot carried in."""
+    """Poker: enter the chips in the main pot that are no seat's bet, with any pot that was carried in."""
 
     amount: Cents
 
@@ -82,16 +99,23 @@ class Fold(Command, name="fold"):
 
 
 @dataclass(frozen=True)
+class LeaveHand(Command, name="leave-hand"):
+    """Poker: a player leaves while the cards are out. It is `deal`, if the hand is not open yet, and then `leave`."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
 class Show(Command, name="show"):
     """Poker: enter a seat's hand, or in Pan all of its melds."""
 
     seat: Seat
-    hand: Annotated[str, text(200, "Its cards, with / between rows or melds; or `win` for the last one left.", least=0)]
+    hand: Annotated[str, text(200, _HAND, least=0)]
 
 
 @dataclass(frozen=True)
 class Kill(Command, name="kill"):
-    """Lowball: a seat kills the pot, which doubles the limits."""
+    """Lowball: a seat kills the pot, which doubles the limits. One that missed the big blind is dealt in by it."""
 
     seat: Seat
 

@@ -1,7 +1,10 @@
 """Deciding what is entered during a hand. Each is given the game with its hand open."""
 
+from collections import Counter
+
 from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.cards import JOKER
 from dealerassist.rules.poker import hands, pieces
 from dealerassist.table import events
 from dealerassist.table.commands import Context
@@ -11,14 +14,20 @@ from dealerassist.table.payouts import changes
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker import live_ruling, up_cards
+from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import WIN
+from dealerassist.table.poker.state import PokerHand
 
 
 def _require_dealt_in(game: Procedure, seat: int) -> None:
     require_seat(game.table, seat)
     if seat not in game.hand.players:
+        if seat in game.table.play.missed and seat in game.table.play.ready:
+            why = say(
+                "Seat {seat} is not dealt in: it missed the big blind, and did not post before the deal.", seat=seat
+            )
+            raise Refusal("bad-request", why)
         raise Refusal("bad-request", say("Seat {seat} is not dealt in.", seat=seat))
 
 
@@ -62,26 +71,52 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     if old and (len(old) > 1 or old[0] not in up):
         raise Refusal("bad-request", say("Seat {seat} has no {card} face up.", seat=seat, card=" ".join(old)))
     _require_change(old, cards)
-    now_up = [each for each in up if each not in old] + cards
-    most = variant.cards if variant.does("beat", "match") else sum(street.shows for street in variant.streets)
-    if len(now_up) > most + variant.extra_cards:
+    shown = e.CardShown(seat, card, "".join(old))
+    after = with_event(game.table, shown).hand
+    now_up = after.up_cards(seat)
+    if len(now_up) > up_cards.most_up(variant, now_up):
+        if old:
+            raise out_of_order(say("{card} earned seat {seat} an extra card. Undo that first.", card=old[0], seat=seat))
         raise out_of_order(say("Seat {seat} has all of its up cards.", seat=seat))
     game.require_supply(seat, now_up)
+    _require_the_right_joker(game, after, seat, card)
     if variant.does("match") and (up_cards.holder(game.hand, card) not in (None, seat) or now_up[0][0] != card[0]):
         raise pieces.impossible(
             whose, say("{card} is not of a rank that is this seat's alone. Bury it, and deal another.", card=card)
         )
-    if game.hand.shown.get(seat, WIN) != WIN and card not in game.hand.shown[seat].split():
-        raise pieces.impossible(whose, say("{card} is not in the hand that it has shown.", card=card))
-    happened: list[Event] = [e.CardShown(seat, card, "".join(old))]
-    was_out = up_cards.strikes_out(variant, up)
-    is_out = up_cards.strikes_out(variant, now_up)
-    live = game.hand.live
-    if is_out and seat in live and len(live) > 1:
-        happened.append(e.Folded(seat, "struck-out"))
-    elif was_out and not is_out and seat not in live:
-        happened.append(e.Reinstated(seat))
-    return happened
+    if held := game.hand.cards_shown.get(seat, "").split():
+        if card not in held:
+            raise pieces.impossible(whose, say("{card} is not in the hand that it has shown.", card=card))
+        game.require_extras_earned(seat, held, now_up)
+    return [shown, *_in_or_out(game, after)]
+
+
+def _require_the_right_joker(game: Pot, after: PokerHand, seat: int, card: str) -> None:
+    """Where a joker is wild only if it was dealt down, the step that brought it up may tell which it is."""
+    variant = game.game
+    if not (game.joker_up and hands.is_joker(card)) or variant.does("beat", "match"):
+        return
+    street = next(each.street for each in after.up if each.card == card)
+    on_earlier_streets = sum(each.shows for each in variant.streets[:street])
+    ways = up_cards.ways_up(variant)
+    # Earlier cards may have been left out, and so may the taps that go on to the next street.
+    place = min(max(after.up_cards(seat).index(card), on_earlier_streets), len(ways) - 1)
+    if ways[place] == "up" and card != pieces.JOKER_UP:
+        why = say("this card is dealt face up, so enter the joker dealt up, {card}.", card=pieces.JOKER_UP)
+        raise pieces.impossible(pieces.seat_name(seat), why)
+    if ways[place] == "roll" and card == pieces.JOKER_UP:
+        why = say("this card was dealt face down, so enter the joker dealt down, {card}.", card=JOKER)
+        raise pieces.impossible(pieces.seat_name(seat), why)
+
+
+def _in_or_out(game: Pot, after: PokerHand) -> list[Event]:
+    """Whom an up card puts out of the hand, and whom a corrected one brings back."""
+    was_out = {seat for seat in after.players if up_cards.put_out(game.game, game.hand, seat)}
+    is_out = {seat for seat in after.players if up_cards.put_out(game.game, after, seat)}
+    back = [seat for seat in after.folded if seat in was_out - is_out and not game.table.has_left(seat)]
+    out = [seat for seat in after.live if seat in is_out - was_out]
+    all_but_one = len(after.live) + len(back) - 1
+    return [*map(e.Reinstated, back), *(e.Folded(seat, "struck-out") for seat in out[:all_but_one])]
 
 
 def nothing_follows(game: Pot, command: c.NothingFollows) -> list[Event]:
@@ -112,6 +147,9 @@ def put_in(game: Pot, command: c.PutIn) -> list[Event]:
     _require_dealt_in(game, command.seat)
     if command.amount:
         game.rules.limits.check_chips(command.amount, say("What seat {seat} put in", seat=command.seat))
+    if game.takes_no_amounts and command.amount not in (0, game.hand.forced_from(command.seat)):
+        why = say("{game} has no bets. The antes and any matched pot are counted already.", game=game.game.name)
+        raise Refusal("bad-request", why)
     _require_change(game.hand.put_in.get(command.seat, 0), command.amount)
     return [e.PutInSet(command.seat, command.amount)]
 
@@ -148,7 +186,7 @@ def kill(game: Pot, command: c.Kill) -> list[Event]:
     _require_live(game, command.seat)
     if game.hand.street or game.hand.killed:
         raise out_of_order(say("A pot is killed once, before the first betting round."))
-    return [e.PotKilled(command.seat, 2 * game.rules.blinds(game.game.blinds)[-1])]
+    return [e.PotKilled(command.seat, 2 * game.big_blind)]
 
 
 def checked(game: Pot, command: c.Checked) -> list[Event]:
@@ -165,14 +203,30 @@ def redeal(game: Pot, command: c.Redeal) -> list[Event]:
     variant, hand = game.game, game.hand
     redeals = variant.redeal and (not variant.follow or game.rules.options["no_follow"] == "redeal")
     _need(redeals, say("{game} has no redeal here.", game=game.game.name))
-    if any(each.card[0] == variant.follow and not hands.is_joker(each.card) for each in hand.up):
+    if any(up_cards.is_followed(variant, each.card) for each in hand.up):
         raise out_of_order(say("The card that is followed has shown, so the hand is played."))
-    folded = (
-        hand.folded if variant.follow else tuple(s for s in hand.folded if game.table.seats.get(s) != hand.players[s])
-    )
-    again = [seat for seat in hand.players if seat not in folded]
+    if any(street.does("draw") for street in variant.streets[1 : hand.street + 1]):
+        raise out_of_order(say("The hand has reached the draw, so it is played."))
+    has_bet = any(hand.staked(seat) > hand.forced_from(seat) for seat in hand.players)
+    if variant.does("draw", "declare") and (has_bet or hand.shown):
+        raise out_of_order(say("A bet or a hand has been entered, so the hand is played."))
+    out = tuple(seat for seat in hand.players if _misses_the_redeal(game, seat))
+    again = [seat for seat in hand.players if seat not in out]
+    if len(again) < 2:
+        raise out_of_order(say("A redeal needs two of this hand's players."))
     forced = () if variant.losers_match or variant.blinds else game.forced(again, ())
-    return [e.Redealt(forced, folded)]
+    return [e.Redealt(forced, out)]
+
+
+def _misses_the_redeal(game: Pot, seat: int) -> bool:
+    """Whoever is away is left out, and so is whoever has missed one of this pot's antes."""
+    hand = game.hand
+    if game.table.has_left(seat) or seat in game.table.play.away:
+        return True
+    if game.game.follow:
+        return seat in hand.folded
+    antes = Counter(each.seat for each in hand.forced if each.what == "ante")
+    return antes[seat] < max(antes.values(), default=0)
 
 
 def award(game: Procedure, command: c.Award) -> list[Event]:

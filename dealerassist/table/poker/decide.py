@@ -65,6 +65,25 @@ def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
     return _in_a_hand(checked)
 
 
+def _deal(table: PokerTable, command: c.Deal, context: Context) -> list[Event]:
+    if table.opened:
+        raise Refusal("no-change", say("This hand has begun already."))
+    return _in_a_hand(lambda game, command, context: [])(table, command, context)
+
+
+def _leave_hand(game: Procedure, command: c.LeaveHand, context: Context) -> list[Event]:
+    return seating.leave(game.table, command, context)
+
+
+def _kill(table: PokerTable, command: c.Kill, context: Context) -> list[Event]:
+    """A player who missed the big blind may kill the pot in place of waiting, so the hand opens with them in it."""
+    kill = _entered(dealing.kill)
+    if not seating.owes_the_blind(table, command.seat):
+        return kill(table, command, context)
+    posted = e.BlindPosted(command.seat)
+    return [posted, *kill(with_event(table, posted), command, context)]
+
+
 def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Event]:
     if not table.steps:
         raise out_of_order(say("There is nothing to undo in this hand."))
@@ -87,6 +106,9 @@ _HANDLERS: Handlers = {
     c.SitOut: seating.sit_out,
     c.SetButton: seating.set_button,
     c.ChooseGame: seating.choose_game,
+    c.PostBlind: seating.post_blind,
+    c.Deal: _deal,
+    c.LeaveHand: _in_a_hand(_leave_hand),
     c.NextStreet: _entered(dealing.street),
     c.CardUp: _entered(dealing.card_up),
     c.Board: _entered(dealing.board),
@@ -95,7 +117,7 @@ _HANDLERS: Handlers = {
     c.PayPenalty: _entered(dealing.penalty),
     c.Fold: _entered(dealing.fold),
     c.Show: _entered(dealing.show),
-    c.Kill: _entered(dealing.kill),
+    c.Kill: _kill,
     c.Checked: _entered(dealing.checked),
     c.Redeal: _entered(dealing.redeal),
     c.NothingFollows: _entered(dealing.nothing_follows),

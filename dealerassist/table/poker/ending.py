@@ -14,9 +14,10 @@ from dealerassist.table.guards import needs_supervisor, out_of_order, require_su
 from dealerassist.table.misdeal import void
 from dealerassist.table.parties import THE_TABLE
 from dealerassist.table.poker import blinds
+from dealerassist.table.poker.apply import apply_to_play
 from dealerassist.table.poker.events import ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import Carried, PokerHand, PokerTable, around
+from dealerassist.table.poker.state import Carried, PokerHand, PokerTable
 from dealerassist.table.wagers import Part, Wager
 
 PENALTIES = 2  # the spot that a seat's penalties are filed under
@@ -77,17 +78,14 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
 
 def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
     """At dealer's choice the button picks the game, so there the blinds follow the button."""
-    table, hand = game.table, game.hand
+    table, hand, play = game.table, game.hand, game.table.play
     posted = hand.blinds if table.rules.game_id == hand.game else ()
-    play = replace(table.play, hand=PokerHand(), button=game.next_button(), blinds=posted)
-    following = replace(table, play=play)
-    missed = [seat for seat in play.missed if seat not in hand.players]
-    button = blinds.button(following) or hand.button
-    if hand.blinds and len(play.ready) > 1:
-        order = around(play.seats, hand.blinds[-1])
-        passed = order[: order.index(blinds.seats(following, button)[-1])]
-        missed += [seat for seat in passed if seat in play.away and seat not in missed]
-    return ButtonPassed(button, posted, tuple(missed), carried)
+    missed = sorted(
+        {*play.passing, *(seat for seat in play.missed if seat not in hand.players or table.has_left(seat))}
+    )
+    passed = ButtonPassed(game.next_button(), posted, tuple(missed), carried)
+    following = replace(table, play=replace(apply_to_play(play, passed), hand=PokerHand()))
+    return replace(passed, seat=blinds.button(following) or hand.button)
 
 
 def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:

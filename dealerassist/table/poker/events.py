@@ -6,6 +6,7 @@ from typing import Literal
 from dealerassist.common.messages import Message, Sentences, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
+from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.table.closing import awards_in_words
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
@@ -46,6 +47,16 @@ class AwaySet(PlayEvent, logged_as="player.away"):
 
     def words(self, names: Names) -> str:
         return f"Seat {self.seat} {'sits out' if self.away else 'is back'}."
+
+
+@dataclass(frozen=True)
+class BlindPosted(PlayEvent, logged_as="blind.posted"):
+    """The amount is among the forced bets of the hand, when that opens."""
+
+    seat: int
+
+    def words(self, names: Names) -> str:
+        return f"Seat {self.seat} missed the big blind, and posts to be dealt in."
 
 
 @dataclass(frozen=True)
@@ -175,6 +186,8 @@ class HandShown(HandEvent, logged_as="hand.shown"):
     def words(self, names: Names) -> str:
         if self.hand == WIN:
             return f"Seat {self.seat} is the last one left."
+        if self.hand == SIDE_POT:
+            return f"Seat {self.seat} is the last one left in a side pot, and gives up the rest unseen."
         return f"Seat {self.seat} shows {self.hand or 'nothing'}{f': {self.makes}' if self.makes else ''}."
 
 

@@ -17,6 +17,7 @@ def samples(table: PokerTable) -> Iterator[shared.Command]:
         shared.Close(),
         shared.Misdeal("exposed"),
         shared.Undo(),
+        c.Deal(),
         c.NextStreet(),
         c.Redeal(),
         c.Award(),
@@ -26,6 +27,7 @@ def samples(table: PokerTable) -> Iterator[shared.Command]:
     for seat in seats:
         yield from (shared.Sit(seat, max(table.seats.values(), default=0) + 1), shared.Leave(seat), c.SetButton(seat))
         yield from (c.SitOut(seat, seat not in table.play.away), *(shared.Move(seat, to) for to in seats))
+        yield from (c.PostBlind(seat), c.LeaveHand(seat), c.Kill(seat))
     if (game := live_ruling.in_play(table)) is None:
         return
     hand = game.hand
@@ -38,5 +40,6 @@ def samples(table: PokerTable) -> Iterator[shared.Command]:
         yield from (
             c.Show(seat, text) for text in (WIN, cards, rows, "", " ".join(hand.shown.get(seat, "").split()[::-1]))
         )
-        yield from (c.PutIn(seat, hand.staked(seat) + chip), c.PayPenalty(seat, chip), c.Fold(seat), c.Kill(seat))
+        yield from (c.PutIn(seat, hand.staked(seat) + chip), c.PayPenalty(seat, chip), c.Fold(seat))
+        yield c.PutIn(seat, hand.forced_from(seat))
         yield from (c.Checked(seat, hand.before_draw + chip), *(c.CardUp(seat, card) for card in unseen[:1]))

@@ -31,25 +31,24 @@ def opening(table: PokerTable) -> list[HandOpened]:
     if table.opened:
         return []
     play = table.play
-    button = blinds.button(table)
-    if len(play.ready) < 2 or not button:
+    if len(play.ready) < 2:
         raise out_of_order(say("A hand needs two players."))
     game = procedure(table)
     name = table.rules.name_of(table.game_id)
-    players = game.players(button)
+    lineup = blinds.lineup(table)
+    players = game.players(lineup)
     if len(players) > game.max_players:
         raise out_of_order(
             say("{game} takes {most} players at most. Someone must sit out.", game=name, most=game.max_players)
         )
     legs = tuple(seat for seat in players if play.seats[seat] in play.carried.legs)
-    posting = blinds.seats(table, button)
     hand = HandOpened(
         game=table.game_id,
         name=name,
-        button=button,
+        button=lineup.button,
         players={seat: play.seats[seat] for seat in players},
-        blinds=posting,
-        forced=game.forced(players, posting),
+        blinds=lineup.blinds,
+        forced=game.forced(players, lineup.blinds),
         collection=table.rules.fee(len(players)),
         dead=play.carried.amount,
         legs=legs,
@@ -71,4 +70,5 @@ def in_play(table: PokerTable) -> Procedure | None:
 
 
 def rule(game: Procedure) -> PokerRuling:
+    game.require_no_doubt()
     return registry.rule_poker(game.request())

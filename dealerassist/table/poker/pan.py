@@ -47,6 +47,8 @@ class Pan(Procedure):
         whose = pieces.seat_name(seat)
         if seat in self.hand.folded:
             raise out_of_order(say("Seat {seat} has retired, and cannot meld.", seat=seat))
+        if self.table.has_left(seat) and seat not in self.hand.shown:
+            raise out_of_order(say("The player who was dealt in at seat {seat} has left, and cannot meld.", seat=seat))
         if self.out not in (None, seat):
             raise out_of_order(say("Seat {seat} has gone out.", seat=self.out))
         melds = [cards for meld in text.split("/") if (cards := self.read(meld, whose))]
@@ -64,6 +66,22 @@ class Pan(Procedure):
     def require_may_fold(self, seat: int) -> None:
         if seat in self.hand.shown:
             raise out_of_order(say("Seat {seat} has melded, so it is in this hand to its end.", seat=seat))
+        if self.leavers_stay_in:
+            raise out_of_order(
+                say(
+                    "It is too late to retire. If seat {seat} retired before play began, undo the melds first.",
+                    seat=seat,
+                )
+            )
+
+    @property
+    def leavers_stay_in(self) -> bool:
+        """A ruling has a retired player pay only the forfeit, which is untrue once they have owed for a meld."""
+        return any(self.held(seat) or self.melded(seat) == pan.OUT for seat in self.hand.live)
+
+    def advice(self) -> Message | None:
+        gone = [seat for seat in sorted(self.hand.live) if self.table.has_left(seat)]
+        return say("Whoever left {seats:seats} still pays, to the end of this hand.", seats=gone) if gone else None
 
     def terms(self) -> Json:
         return {

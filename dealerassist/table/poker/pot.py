@@ -5,13 +5,14 @@ from typing import NamedTuple
 from dealerassist.common.messages import AS_WRITTEN, Message, say, say_count
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
+from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.rules.poker.streets import FIRST, Street
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards as poker_up_cards
 from dealerassist.table.poker.events import forced_in_words
 from dealerassist.table.poker.procedure import Guide, Json, Procedure
-from dealerassist.table.poker.state import WIN, Forced, PokerTable
+from dealerassist.table.poker.state import UNSEEN, WIN, Forced, PokerTable
 from dealerassist.table.prompt import as_sentence, headline, sentences
 
 MAX_CALLS = 3  # in the prompt's line
@@ -40,6 +41,11 @@ class Dealt(Procedure):
     @property
     def street(self) -> Street:
         return self.game.streets[self.hand.street]
+
+    @property
+    def own_cards(self) -> int:
+        """In a hand that has earned no extra ones."""
+        return self.game.cards - 1 if self.game.may_share_a_card and self.hand.board else self.game.cards
 
     @property
     def street_note(self) -> Message | None:
@@ -79,7 +85,18 @@ class Pot(Dealt):
             ante = self.rules.ante
         amounts = zip(blinds, self.rules.blinds(self.game.blinds)[-len(blinds) :], strict=True) if blinds else ()
         antes = (Forced(seat, "ante", ante) for seat in players if ante)
-        return *antes, *(Forced(seat, "blind", amount) for seat, amount in amounts if seat in players)
+        posted = [Forced(seat, "blind", amount) for seat, amount in amounts if seat in players]
+        posting = [seat for seat in players if blinds and seat in self.table.play.posting and seat not in blinds]
+        return *antes, *posted, *(Forced(seat, "post", self.big_blind) for seat in posting)
+
+    @property
+    def big_blind(self) -> int:
+        return self.rules.blinds(self.game.blinds)[-1]
+
+    @property
+    def takes_no_amounts(self) -> bool:
+        """In Guts, the table knows all that is in the pot."""
+        return self.game.losers_match and not self.game.has_bets
 
     @property
     def due(self) -> list[poker_up_cards.Due]:
@@ -89,13 +106,16 @@ class Pot(Dealt):
         if seat in self.hand.folded and poker_up_cards.strikes_out(self.game, self.hand.up_cards(seat)):
             raise out_of_order(say("Seat {seat} was struck out. If that card is wrong, put it right first.", seat=seat))
         if text.strip().lower() == WIN:
+            self._require_no_other_hand(seat)
             return WIN, None
+        if text.strip().lower() == SIDE_POT:
+            return SIDE_POT, None
         game = self.game
         whose = pieces.seat_name(seat)
         cards = self.read(text, whose)
-        least = game.cards - 1 if game.may_share_a_card and self.hand.board else game.cards
-        pieces.require_count(cards, whose, least, least + game.extra_cards)
+        pieces.require_count(cards, whose, self.own_cards, self.own_cards + game.extra_cards)
         self.require_supply(seat, cards)
+        self.require_extras_earned(seat, cards, self.hand.up_cards(seat))
         if missing := [card for card in self.hand.up_cards(seat) if card not in cards]:
             raise pieces.impossible(
                 whose, say("{card} was entered as face up, and is not in this hand.", card=missing[0])
@@ -106,12 +126,58 @@ class Pot(Dealt):
             cards.insert(game.wild_card - 1, own)
         return " ".join(cards), None
 
+    def require_extras_earned(self, seat: int, cards: list[str], up: list[str]) -> None:
+        most = self.own_cards + poker_up_cards.most_extras(self.game, up, cards)
+        earning = {rank for rank, penalty in self.game.face_up.items() if penalty.kind.startswith("extra")}
+        if earning and len(cards) > most:
+            why = say(
+                "it has {count} cards, and can have {most}. Only {ranks} face up earn extra cards.",
+                count=len(cards),
+                most=most,
+                ranks=poker_up_cards.ranks_in_words(earning),
+            )
+            raise pieces.impossible(pieces.seat_name(seat), why)
+
+    def _require_no_other_hand(self, seat: int) -> None:
+        """`win` takes every pot, so it cannot be said past a hand that is still in."""
+        if others := [other for other, text in sorted(self.hand.shown.items()) if other != seat and text != WIN]:
+            raise out_of_order(
+                say(
+                    "Seat {seat} is not the last one left. Enter its cards, or that it wins only a side pot, "
+                    "or the fold of {others:seats}.",
+                    seat=seat,
+                    others=others,
+                )
+            )
+
+    def require_no_doubt(self) -> None:
+        """`win` folds the seats that have no hand. But a seat that would be in other pots may be all in, and live."""
+        hand = self.hand
+        winner = next((seat for seat, text in hand.shown.items() if text == WIN), None)
+        if winner is None:
+            return
+        self._require_no_other_hand(winner)
+        middle = self.middle()
+        if middle and winner in hand.put_in:
+            apart = {s for pot in middle.pots for s in hand.put_in if (s in pot.seats) != (winner in pot.seats)}
+            if unsure := [seat for seat in hand.live if seat in apart]:
+                raise out_of_order(say("Enter the hand or the fold of {seats:seats}.", seats=unsure))
+
+    def has_a_side_pot_alone(self, seat: int) -> bool:
+        middle = self.middle()
+        return middle is not None and len(middle.pots) > 1 and middle.pots[-1].seats == [seat]
+
+    def advice(self) -> Message | None:
+        if self.takes_no_amounts or not (self.hand.dead and self.table.play.carried.amount):
+            return None
+        return say("The {amount:dollars} carried in is counted already.", amount=self.hand.dead)
+
     def made(self) -> dict[int, hands.ShownCards]:
         """The hands that have been shown, once the board is whole."""
         game = self.game
         board = self.hand.board.split()
         wild = poker_up_cards.wild_for_all(game, self.hand)
-        shown = {seat: text.split() for seat, text in self.hand.shown.items() if text != WIN}
+        shown = {seat: text.split() for seat, text in self.hand.cards_shown.items()}
         whole = {seat: cards for seat, cards in shown.items() if len(cards + board) >= game.cards + game.board}
         return {
             seat: hands.ShownCards(game, cards, board, wild)
@@ -167,9 +233,10 @@ class Pot(Dealt):
             raise out_of_order(say("Enter what the other seats put in."))
         if owing := [each.seat for each in self.due if each.seat in shown]:
             raise out_of_order(say("Seat {seat} has a penalty to pay, or must drop.", seat=owing[0]))
-        if len(shown) > 1 and len(hand.board.split()) < game.board:
+        contested = len([text for text in shown.values() if text not in UNSEEN]) > 1
+        if contested and len(hand.board.split()) < game.board:
             raise out_of_order(say("Enter the whole board."))
-        if len(shown) > 1 and poker_up_cards.wild_is_open(game, hand):
+        if contested and poker_up_cards.wild_is_open(game, hand):
             led = rank_name(RANK[game.follow or ""])
             raise out_of_order(say("Enter the last {rank} up and the next card, or confirm none.", rank=led))
         optional: Json = {
@@ -224,13 +291,17 @@ class Pot(Dealt):
         if self.street.does("beat"):
             roller = poker_up_cards.roller(self.game, hand)
             if opener and poker_up_cards.first_to_act(self.game, hand):
-                then = say("Then seat {seat} turns cards up.", seat=roller)
-                return Guide(headline(opener), sentences(then, self.street_note))
+                then = say("Then seat {seat} turns cards up.", seat=roller) if roller else say("Then the showdown.")
+                return Guide(headline(opener), sentences(then, self.street_note if roller else None))
+            if not roller:
+                return Guide(say("Go on to the showdown"), say("Nobody behind the leader has a card left to turn."))
             return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street_note))
         if not hand.street and not hand.up and hand.forced:
             detail = sentences(as_sentence(self.street.described), opener, self.street_note)
             return Guide(headline(forced_in_words(hand.forced)), detail)
-        return Guide(self.street.described, sentences(opener, self.street_note))
+        carried = self.takes_no_amounts and self.table.play.carried.amount
+        no_ante = say("No ante: the matched pot is counted already.") if carried else None
+        return Guide(self.street.described, sentences(no_ante, opener, self.street_note))
 
     def _opener(self) -> Message | None:
         """Who starts the betting, and for how much. None on a street that has no betting."""

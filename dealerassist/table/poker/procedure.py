@@ -10,9 +10,10 @@ from dealerassist.rules.poker.answer import Payment
 from dealerassist.rules.poker.variant import SEATS
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.poker.blinds import Lineup
 from dealerassist.table.poker.commands import Fold
 from dealerassist.table.poker.events import HowOut
-from dealerassist.table.poker.state import WIN, Forced, PokerTable, around
+from dealerassist.table.poker.state import Forced, PokerTable, around
 
 Json = dict[str, Any]
 MAX_PAYMENTS = 2  # in the prompt's line
@@ -41,8 +42,8 @@ class Procedure(ABC):
         self.hand = table.hand
         self.rules = table.rules
 
-    def players(self, button: int) -> list[int]:
-        return self.table.play.ready
+    def players(self, lineup: Lineup) -> list[int]:
+        return lineup.players
 
     def forced(self, players: list[int], blinds: tuple[int, ...]) -> tuple[Forced, ...]:
         return ()
@@ -52,7 +53,7 @@ class Procedure(ABC):
 
     def _cards_by_seat(self) -> dict[int, list[str]]:
         hand = self.hand
-        shown = {seat: text.replace("/", " ").split() for seat, text in hand.shown.items() if text != WIN}
+        shown = {seat: text.replace("/", " ").split() for seat, text in hand.cards_shown.items()}
         return {seat: shown.get(seat) or hand.up_cards(seat) for seat in hand.players}
 
     def seen_in_hands(self, but_seat: int | None = None) -> list[str]:
@@ -82,6 +83,18 @@ class Procedure(ABC):
     def require_may_fold(self, seat: int) -> None:
         if Fold not in self.takes:
             raise out_of_order(say("Seat {seat} is in this hand to its end. Close it first.", seat=seat))
+
+    @property
+    def leavers_stay_in(self) -> bool:
+        """Whether a player who leaves now stays in the hand's reckoning, and does not fold."""
+        return False
+
+    def require_no_doubt(self) -> None:  # noqa: B027 (most kinds have nothing to add)
+        """Refuses where what has been entered could mean two different results."""
+
+    def advice(self) -> Message | None:
+        """What the dealer should know before asking for the ruling."""
+        return None
 
     @abstractmethod
     def terms(self) -> Json:

@@ -42,19 +42,30 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
 
 def _fresh(table: PokerTable, game: Procedure) -> Prompt:
     guide = game.guide()
-    detail = sentences(_missed_blinds(table, game), guide.detail)
+    detail = sentences(*_dealt_out(table, game), guide.detail)
     if table.rules.game_id == DEALERS_CHOICE:
         return Prompt("game", say("{game}. {line}", game=table.rules.name_of(table.game_id), line=guide.line), detail)
     return Prompt("deal", guide.line, detail)
 
 
-def _missed_blinds(table: PokerTable, game: Procedure) -> Message | None:
-    back = [seat for seat in table.play.missed if seat in game.hand.players]
-    if not back:
-        return None
-    if isinstance(game, Pot) and game.game.kills:
-        return say("The big blind passed {seats:seats} while away: they wait for it, or kill.", seats=back)
-    return say("The big blind passed {seats:seats} while away: they wait for it.", seats=back)
+def _dealt_out(table: PokerTable, game: Procedure) -> list[Message]:
+    """Who is at the table, and gets no cards this hand."""
+    lineup = blinds.lineup(table)
+    way_in = say("kill") if isinstance(game, Pot) and game.game.kills else say("post")
+    said = []
+    if seats := [seat for seat in lineup.wait_for_button if seat not in table.play.missed]:
+        said.append(say("Deal {seats:seats} out until the button has passed.", seats=seats))
+    if seats := sorted(seat for seat in table.play.missed if seat in lineup.wait_for_button + lineup.wait_for_blind):
+        if not lineup.wait_for_blind:
+            way_in = say("{way_in} once the button has passed", way_in=way_in)
+        said.append(
+            say(
+                "The big blind passed {seats:seats} while away: they wait for it, or {way_in}.",
+                seats=seats,
+                way_in=way_in,
+            )
+        )
+    return said
 
 
 def _plain(game: Procedure) -> Prompt:
@@ -72,22 +83,22 @@ def _plain(game: Procedure) -> Prompt:
         live_ruling.rule(game)
     except Refusal as refusal:
         return _still_to_enter(game, refusal)
-    return Prompt(
-        "showdown",
-        say("Tap “{button}”", button=game.awarding),
-        say("First check that every seat with chips in the hand is entered."),
-    )
+    if isinstance(game, Pot) and game.takes_no_amounts:
+        check = say("First check that every seat that went in has its hand entered.")
+    else:
+        check = say("First check that every seat with chips in the hand is entered.")
+    return Prompt("showdown", say("Tap “{button}”", button=game.awarding), sentences(game.advice(), check))
 
 
 def _still_to_enter(game: Procedure, refusal: Refusal) -> Prompt:
     """At a showdown that cannot be ruled yet, for the reason that the refusal gives."""
-    leaders = game.leaders() if isinstance(game, Pot) and len(game.hand.shown) > 1 else []
+    leaders = game.leaders() if isinstance(game, Pot) and len(game.hand.cards_shown) > 1 else []
     if leaders:
         line = say("{leaders:dots}", leaders=[_leading(each) for each in leaders])
         return Prompt("showdown", line, say("That is of the hands entered. For each pot: {why}", why=refusal.message))
     if game.table.paid:
         return Prompt("showdown", headline(refusal.message), say("A result was given, so it is needed again."))
-    return Prompt("showdown", headline(refusal.message), say("Or go on to the next hand."))
+    return Prompt("showdown", headline(refusal.message), game.advice() or say("Or go on to the next hand."))
 
 
 def _leading(leader: Leader) -> Message:
@@ -108,9 +119,14 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
             antes = e.forced_in_words(forced) if forced else say("No ante.")
             return Prompt(plain.step, line, sentences(antes, say("The pot stays.")))
         case e.HandShown(seat, _, makes) if makes:
-            return Prompt(plain.step, say("Seat {seat}: {hand}", seat=seat, hand=makes), as_sentence(plain.line))
+            detail = sentences(game.advice(), as_sentence(plain.line))
+            return Prompt(plain.step, say("Seat {seat}: {hand}", seat=seat, hand=makes), detail)
         case e.Folded(seat, "retired"):
             return _led_by(say("Seat {seat} retires", seat=seat), plain)
+        case e.Folded(seat, "struck-out") if isinstance(game, Pot) and up_cards.ran_out(game.game, game.hand, seat):
+            return Prompt(
+                plain.step, say("Seat {seat} has no cards left, and is out", seat=seat), as_sentence(plain.line)
+            )
         case e.Folded(seat, "struck-out"):
             return _led_by(say("Seat {seat} is struck out", seat=seat), plain)
         case e.CardShown(seat, card) if isinstance(game, Pot) and (about := _about_a_card(game, seat, card)):
@@ -133,8 +149,12 @@ def _about_a_card(game: Pot, seat: int, card: str) -> Message | None:
         if penalty.kind == "extra up":
             return say("Seat {seat} gets an extra card up, {when}", seat=seat, when=when)
         return say("Seat {seat} gets an extra card down, {when}", seat=seat, when=when)
-    if up_cards.follows_next(variant, hand):
+    if up_cards.awaits_follower(variant, hand):
+        if up_cards.shows_no_more(variant, hand):
+            return say("Enter the card that came up next, if one did")
         return say("The next card up will be wild")
+    if up_cards.is_followed(variant, hand.up[-1].card):
+        return say("That is the last card up. Wild now: {wild}", wild=up_cards.wild_now(variant, hand))
     if len(hand.up) > 1 and hand.up[-2].card[0] == variant.follow and hand.up[-1].card == card:
         return say("Wild now: {wild}", wild=up_cards.wild_now(variant, hand))
     return None

@@ -14,17 +14,18 @@ from dealerassist.table.poker.state import PokerTable
 
 
 def _in_the_hand(table: PokerTable, seat: int) -> bool:
-    return seat in table.hand.live and table.hand.players[seat] == table.seats[seat]
+    return seat in table.hand.live and not table.has_left(seat)
 
 
-def leave(table: PokerTable, command: commands.Leave, context: Context) -> list[Event]:
+def leave(table: PokerTable, command: commands.Leave | c.LeaveHand, context: Context) -> list[Event]:
     seat = command.seat
-    patron = require_player(table, seat)
-    folds = _in_the_hand(table, seat) and not table.hand.ruling
-    if folds and seat in table.hand.shown:
+    left = events.PlayerLeft(seat, require_player(table, seat), ())
+    if not _in_the_hand(table, seat) or table.hand.ruling:
+        return [left]
+    if seat in table.hand.shown:
         raise out_of_order(say("Seat {seat} has cards on the table. Finish the hand first.", seat=seat))
-    folded = dealing.fold(live_ruling.procedure(table), c.Fold(seat)) if folds else []
-    return [*folded, events.PlayerLeft(seat, patron, ())]
+    game = live_ruling.procedure(table)
+    return [left] if game.leavers_stay_in else [*dealing.fold(game, c.Fold(seat)), left]
 
 
 def move(table: PokerTable, command: commands.Move, context: Context) -> list[Event]:
@@ -57,6 +58,26 @@ def set_button(table: PokerTable, command: c.SetButton, context: Context) -> lis
     if command.seat == blinds.button(table):
         raise Refusal("no-change", say("Seat {seat} has the button.", seat=command.seat))
     return [e.ButtonSet(command.seat)]
+
+
+def owes_the_blind(table: PokerTable, seat: int) -> bool:
+    """Whether only a missed big blind keeps this seat out of the hand that would be dealt now."""
+    return not table.opened and seat in table.play.ready and seat in blinds.lineup(table).wait_for_blind
+
+
+def post_blind(table: PokerTable, command: c.PostBlind, context: Context) -> list[Event]:
+    seat = command.seat
+    require_player(table, seat)
+    _require_between_hands(table)
+    if seat in table.play.away:
+        raise out_of_order(say("Seat {seat} is sitting out.", seat=seat))
+    if seat in blinds.lineup(table).wait_for_button:
+        raise out_of_order(say("Seat {seat} waits for the button to pass.", seat=seat))
+    if not owes_the_blind(table, seat):
+        raise Refusal("no-change", say("Seat {seat} has no missed blind to post.", seat=seat))
+    if table.rules.variant(table.game_id).kills:
+        raise out_of_order(say("In this game, seat {seat} waits for the big blind or kills the pot.", seat=seat))
+    return [e.BlindPosted(seat)]
 
 
 def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> list[Event]:

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 
 from dealerassist.rules.poker.answer import PokerRuling
+from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.table.base import BaseTable
 from dealerassist.table.poker.rules import PokerRules
 
 WIN = "win"  # in place of cards, for the last player left
+UNSEEN = (WIN, SIDE_POT)
 
 
 @dataclass(frozen=True, slots=True)
 class Forced:
     seat: int
-    what: str  # ante, blind or kill
+    what: str  # ante, blind, kill, or post: a missed big blind
     amount: int
 
 
@@ -61,12 +63,20 @@ class PokerHand:
     def killed(self) -> bool:
         return any(each.what == "kill" for each in self.forced)
 
+    @property
+    def cards_shown(self) -> dict[int, str]:
+        """`shown`, without the seats that win unseen."""
+        return {seat: text for seat, text in self.shown.items() if text not in UNSEEN}
+
     def up_cards(self, seat: int) -> list[str]:
         return [each.card for each in self.up if each.seat == seat]
 
+    def forced_from(self, seat: int) -> int:
+        return sum(each.amount for each in self.forced if each.seat == seat)
+
     def staked(self, seat: int) -> int:
         """As entered, or else the seat's forced bets."""
-        return self.put_in.get(seat, sum(each.amount for each in self.forced if each.seat == seat))
+        return self.put_in.get(seat, self.forced_from(seat))
 
     def paid(self, seat: int) -> list[int]:
         return [amount for payer, amount in self.penalties if payer == seat]
@@ -93,12 +103,24 @@ class Carried:
 
 
 @dataclass(frozen=True, slots=True)
+class LastHand:
+    """What the next hand's button and blinds go on from."""
+
+    players: dict[int, int]  # the patron in each seat that had a part in it
+    big_blind: int | None = None  # its seat
+    to_the_right: bool = False  # the button went that way, as it does after a hand of Pan with no winner
+
+
+@dataclass(frozen=True, slots=True)
 class PokerPlay:
     """All that undo can take back."""
 
     seats: dict[int, int] = field(default_factory=dict)
     away: tuple[int, ...] = ()
     missed: tuple[int, ...] = ()  # seats that were away when the big blind passed
+    passing: tuple[int, ...] = ()  # those that it passes in the open hand, which count as `missed` once that is played
+    posting: tuple[int, ...] = ()  # those of `missed` that post it, to be dealt in now
+    last: LastHand | None = None  # none until a hand has been played
     button: int | None = None
     blinds: tuple[int, ...] = ()  # the last hand's seats, if the next hand's blinds move on from them
     choice: str | None = None  # at a dealer's-choice table, the last game chosen
@@ -141,3 +163,7 @@ class PokerTable(BaseTable):
     @property
     def dealing(self) -> bool:
         return self.opened
+
+    def has_left(self, seat: int) -> bool:
+        """Whether the player who was dealt in there has gone. Someone else may have the seat by now."""
+        return seat in self.hand.players and self.seats.get(seat) != self.hand.players[seat]

@@ -26,9 +26,59 @@ def wild_for_all(game: Variant, hand: PokerHand) -> set[str]:
     return hands.wild_for_all(game, [each.card for each in hand.up])
 
 
-def follows_next(game: Variant, hand: PokerHand) -> bool:
-    """The next card up will be wild."""
-    return bool(hand.up) and hand.up[-1].card[0] == game.follow and not hands.is_joker(hand.up[-1].card)
+def is_followed(game: Variant, card: str) -> bool:
+    return card[0] == game.follow and not hands.is_joker(card)
+
+
+def awaits_follower(game: Variant, hand: PokerHand) -> bool:
+    """The latest up card is of the rank that is followed, and another may come up after it."""
+    if not hand.up or not is_followed(game, hand.up[-1].card) or hand.nothing_follows:
+        return False
+    return not _is_the_last_up(game, hand)
+
+
+def shows_no_more(game: Variant, hand: PokerHand) -> bool:
+    """The deal has gone past every street on which a card comes up."""
+    return not any(street.shows or street.repeats for street in game.streets[hand.street :])
+
+
+def _is_the_last_up(game: Variant, hand: PokerHand) -> bool:
+    """Whether the latest up card is the last of the whole deal. Not every card need have been entered."""
+    latest = hand.up[-1]
+    short = [seat for seat in hand.live if len(hand.up_cards(seat)) < most_up(game, hand.up_cards(seat))]
+    if game.does("beat", "match") or any(extras_earned(game, hand.up_cards(seat)) for seat in short):
+        return not short
+    street = game.streets[latest.street]
+    on_this_street = sum((up.seat, up.street) == (latest.seat, latest.street) for up in hand.up)
+    shown_later = any(each.shows for each in game.streets[latest.street + 1 :])
+    seat_has_all = latest.seat not in short and latest.seat in hand.live
+    ends_its_deal = seat_has_all or (not shown_later and 0 < street.shows <= on_this_street)
+    order = around(hand.players, hand.button)
+    return ends_its_deal and not any(seat in short for seat in order[order.index(latest.seat) + 1 :])
+
+
+def most_up(game: Variant, cards: list[str]) -> int:
+    """How many cards a seat may have face up, if these are its first. A card cannot earn its own place."""
+    if game.does("match"):
+        return game.cards + game.extra_cards
+    most = game.cards if game.does("beat") else sum(street.shows for street in game.streets)
+    for place, card in enumerate(cards):
+        if place < most and penalty_for(game, card) == Penalty("extra up"):
+            most += 1
+    return most
+
+
+def most_extras(game: Variant, up: list[str], cards: list[str]) -> int:
+    """How many extra cards a hand may hold. Until all its `up` cards are entered, any of `cards` may have been up."""
+    if game.does("match"):
+        return game.extra_cards
+    return min(game.extra_cards, extras_earned(game, up if len(up) >= most_up(game, up) else cards))
+
+
+def ways_up(game: Variant) -> list[str]:
+    """The step that brings each of a player's up cards up, in order."""
+    steps = [step for street in game.streets for step in street.steps]
+    return [verb for verb, count in steps if verb in ("up", "either", "roll") for _ in range(count)]
 
 
 def own_wild(game: Variant, hand: PokerHand, seat: int) -> str | None:
@@ -58,8 +108,8 @@ def wild_now(game: Variant, hand: PokerHand) -> Message:
     wild = []
     if ranks := wild_for_all(game, hand):
         wild.append(_ranks(ranks))
-    if follows_next(game, hand):
-        wild.append(say("the next card up"))
+    if awaits_follower(game, hand):
+        wild.append(say("any card that followed") if shows_no_more(game, hand) else say("the next card up"))
     if game.wild_together:
         wild.append(say("{ranks}, held together", ranks=_ranks(game.wild_together)))
     if game.wild_card:
@@ -136,18 +186,39 @@ def _last_up(hand: PokerHand) -> int | None:
     return next((each.seat for each in hand.up[-1:] if each.street == hand.street), None)
 
 
-def roller(game: Variant, hand: PokerHand) -> int:
-    """Who turns the next card, where each rolls until they lead or run out."""
-    last = _last_up(hand)
-    live = hand.live
-    if last is None:
-        return live[0]
+def _leads(game: Variant, hand: PokerHand, seat: int) -> bool:
+    """Whether the cards that it shows beat those of everyone else who is still in."""
+    if not hand.up_cards(seat):
+        return False
     side = "low" if game.wins == "low" else "high"
-    cards = hand.up_cards(last)
-    best = {seat: _showing(game, hand, seat).showing(side) for seat in live if hand.up_cards(seat)}
-    leads = last not in live or all(best[last] > other for seat, other in best.items() if seat != last)
-    dealt = game.cards + extras_earned(game, cards)
-    return around(live, last)[0] if leads or len(cards) >= dealt else last
+    own = _showing(game, hand, seat).showing(side)
+    others = [other for other in hand.live if other != seat and hand.up_cards(other)]
+    return all(own > _showing(game, hand, other).showing(side) for other in others)
+
+
+def _can_roll(game: Variant, hand: PokerHand, seat: int) -> bool:
+    cards = hand.up_cards(seat)
+    return len(cards) < game.cards + extras_earned(game, cards)
+
+
+def roller(game: Variant, hand: PokerHand) -> int | None:
+    """Who turns the next card, where each rolls until they lead. None once only the leader has any left."""
+    last = _last_up(hand)
+    order = around(hand.live, last - 1) if last else hand.live
+    return next((seat for seat in order if _can_roll(game, hand, seat) and not _leads(game, hand, seat)), None)
+
+
+def ran_out(game: Variant, hand: PokerHand, seat: int) -> bool:
+    """Whether it rolled its last card without taking the lead."""
+    if not game.does("beat") or _can_roll(game, hand, seat):
+        return False
+    its_last = max(place for place, up in enumerate(hand.up) if up.seat == seat)
+    return not _leads(game, replace(hand, up=hand.up[: its_last + 1]), seat)
+
+
+def put_out(game: Variant, hand: PokerHand, seat: int) -> bool:
+    """Whether the seat's up cards put it out of the hand."""
+    return strikes_out(game, hand.up_cards(seat)) or ran_out(game, hand, seat)
 
 
 def next_up(game: Variant, hand: PokerHand) -> int | None:
@@ -185,7 +256,7 @@ def first_to_act(game: Variant, hand: PokerHand) -> int | None:
         return live[0]
     if first == "last-dealt":
         last = _last_up(hand)
-        return last if last in live and (last != roller(game, hand) or not game.does("beat")) else None
+        return last if last and last in live and (not game.does("beat") or _leads(game, hand, last)) else None
     if first == "none" or short_of_cards(game, hand) or not all(map(hand.up_cards, live)):
         return None
     if first in ("low-card", "high-card"):

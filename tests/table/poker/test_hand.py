@@ -40,10 +40,12 @@ def test_heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_th
     )
 
 
-def test_a_player_whom_the_big_blind_passed_is_pointed_out_once():
-    felt = PokerFelt("california-lowball", 1, 2, 3, 4, 5).do("sit-out", seat=4, away=True).do("close")
+def test_a_player_whom_the_big_blind_passed_is_pointed_out_until_dealt_in():
+    felt = PokerFelt("california-lowball", 1, 2, 3, 4, 5).do("sit-out", seat=4, away=True).do("close").do("close")
     assert "passed seat 4 while away: they wait for it, or kill" in felt.do("sit-out", seat=4, away=False).prompt.detail
-    assert "passed" not in felt.do("close").prompt.detail
+    assert "or kill once the button has passed" in felt.prompt.detail
+    assert "they wait for it, or kill." in felt.do("close").prompt.detail
+    assert "passed" not in felt.do("kill", seat=4).do("close").prompt.detail
 
 
 def test_a_misdeal_keeps_the_button_and_takes_no_collection():
@@ -253,11 +255,12 @@ def test_a_barred_patron_is_not_dealt_in():
     felt.do("leave", seat=2).do("close")
 
 
-def test_someone_who_sits_during_a_hand_waits_for_the_next_and_a_leaver_folds():
+def test_someone_who_sits_during_a_hand_waits_for_a_later_one_and_a_leaver_folds():
     felt = PokerFelt("holdem", 1, 2, 3).do("street").do("leave", seat=3).do("sit", seat=3, patron=9)
     assert felt.enter((1, 8, "win"), (2, 8, None)).award() == {1: 18}
     assert [wager.parts[0].patron for wager in felt.do("close").events[-1].wagers] == [101, 102, 103]
-    assert felt.hand.players[3] == 9
+    assert [*felt.hand.players] == [1, 2]
+    assert felt.do("close").hand.players[3] == 9
 
 
 def test_a_rule_card_gives_the_tables_own_amounts():
