@@ -75,7 +75,8 @@ def test_every_pot_is_in_sight_when_ten_players_are_all_in(lite_room, new_tablet
     dealer.do("release")
     tablet = new_tablet().key_in("101").take("20").fits("poker-nine-pots").tap("Who wins?").fits("poker-nine-awards")
     assert "Side pot 8" in tablet.find("#panel").inner_text()
-    assert "high with" in tablet.tap("Hands and reasons").fits("poker-nine-in-full").find("#panel").inner_text()
+    tablet.tap("Hands and reasons").fits("poker-nine-in-full").tap("Side pot 8")
+    assert "high with" in tablet.find("#panel").inner_text()
 
 
 def test_wins_for_a_side_pot_leaves_the_main_pot_to_the_player_who_is_all_in(seated):

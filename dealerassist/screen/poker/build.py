@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from dealerassist.common.money import dollars
+from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.screen import panels
@@ -19,7 +20,7 @@ from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.prompt import changed_payments
 
-MAX_LINES_IN_FULL = 11  # of a result, beside the table on the smallest tablet
+MAX_LINES_IN_FULL = 12  # of a result, beside the table on the smallest tablet
 
 
 def build(view: PokerView) -> Screen:
@@ -56,6 +57,8 @@ def _main(view: PokerView, game: Procedure) -> Button | None:
 
 def _unruled(view: PokerView, game: Procedure) -> Panel:
     facts = ["No result has been worked out for this hand.", "Once it is closed, it cannot be taken up again here."]
+    if not view.table.paid and game.already_paid():
+        facts[0] = "Nobody has gone out. The conditions that were paid stand, and are recorded."
     return Panel(
         "choices", "Close it with no result?", {"facts": facts, "buttons": [_close(view, game)], "actions": []}, DONE
     )
@@ -93,9 +96,8 @@ def _chosen(view: PokerView) -> Panel | None:
             return _games(view)
         case "board" if isinstance(game, Dealt) and game.board_cards:
             return cards.board(view, game)
-        case "why" if game and game.hand.ruling:
-            shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": (), "brief": False}
-            return Panel("awards", "The result in full", shows | {"actions": []}, DONE, wide=True)
+        case "why" if game and game.hand.ruling and game.hand.ruling.pots:
+            return _reasons(view, game.hand.ruling)
         case "dead" if isinstance(game, Pot):
             return amounts.dead(view, game)
     return seats.panel(view, seat) if seat else None
@@ -120,10 +122,20 @@ def _games(view: PokerView) -> Panel:
     return Panel("games", "The game for this hand", {"games": keys, "why": why}, keeps_main=False, wide=True)
 
 
-def _lines(game: Procedure) -> int:
+def _reasons(view: PokerView, ruling: PokerRuling) -> Panel:
+    """One pot at a time, for a result that is too long to show with its reasons."""
+    count = len(ruling.pots or ())
+    shown = min(view.focus.part or 1, count) - 1
+    tabs = [
+        link(f"Side pot {number}" if number else "Main pot", Focus("why", part=number + 1), current=number == shown)
+        for number in range(count)
+    ]
+    shows = {"ruling": ruling, "payments": (), "changes": (), "only": shown, "actions": tabs if count > 1 else []}
+    return Panel("awards", "Hands and reasons", shows, DONE, wide=True)
+
+
+def _lines(ruling: PokerRuling) -> int:
     """About how many lines the result takes with its reasons: one for a pot, and two for each amount."""
-    ruling = game.hand.ruling
-    assert ruling
     pots = ruling.pots or ()
     amounts = sum(len(pot.winners) or 1 for pot in pots) + len(ruling.matches or ())
     amounts += sum(bool(why_returned(award)) for award in ruling.awards)
@@ -139,7 +151,7 @@ def _for_step(view: PokerView) -> Panel:
         return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)
     if game.hand.ruling:
         shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": changed_payments(view.table)}
-        brief = _lines(game) > MAX_LINES_IN_FULL
+        brief = _lines(game.hand.ruling) > MAX_LINES_IN_FULL
         shows |= {"brief": brief, "actions": [link("Hands and reasons", Focus("why"))] if brief else []}
         return Panel("awards", "Put it right" if shows["changes"] else "The result", shows)
     if changed_payments(view.table):

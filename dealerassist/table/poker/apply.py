@@ -92,10 +92,12 @@ def _as_last_hand(play: PokerPlay) -> LastHand:
     """In Chinese Poker the button may sit the hand out, and it has a part all the same."""
     hand = play.hand
     on_the_button = {seat: patron for seat, patron in play.seats.items() if seat == hand.button}
+    melded = [len(melds.replace("/", " ").split()) for melds in hand.shown.values()]
+    somebody_went_out = hand.ruling and (len(hand.live) == 1 or pan.OUT in melded)
     return LastHand(
         players=on_the_button | hand.players,
         big_blind=hand.blinds[-1] if hand.blinds else None,
-        to_the_right=hand.game == pan.ID and not hand.ruling,
+        to_the_right=hand.game == pan.ID and not somebody_went_out,
     )
 
 

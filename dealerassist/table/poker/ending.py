@@ -13,9 +13,9 @@ from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, require_supervisor, supervisor_at
 from dealerassist.table.misdeal import void
 from dealerassist.table.parties import THE_TABLE
-from dealerassist.table.poker import blinds
-from dealerassist.table.poker.apply import apply_to_play
-from dealerassist.table.poker.events import ButtonPassed, CarryRestated
+from dealerassist.table.poker import blinds, live_ruling
+from dealerassist.table.poker.apply import apply_to_play, with_event
+from dealerassist.table.poker.events import Awarded, ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import Carried, PokerHand, PokerTable
 from dealerassist.table.wagers import Part, Wager
@@ -61,6 +61,9 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
             **_closing(game, ruled=True, fee=fee), revision=REVISION, request=game.request(), ruling=ruling
         )
         return [_passed(game, carried), settled]
+    if not table.paid and (paid := game.already_paid()):
+        awarded = Awarded(paid)
+        return [awarded, *close(live_ruling.procedure(with_event(table, awarded)), command, context)]
     if hand.dead and table.play.carried.amount:
         raise out_of_order(say("{amount:dollars} was carried into this pot, so enter who wins it.", amount=hand.dead))
     signer = supervisor_at(table, context) if table.paid else None

@@ -2,7 +2,7 @@
 
 from dealerassist.common.messages import Message, logged, say
 from dealerassist.rules.poker import pan, pieces
-from dealerassist.rules.poker.answer import Payment
+from dealerassist.rules.poker.answer import Payment, PokerRuling
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.procedure import Guide, Json, Procedure
@@ -91,8 +91,16 @@ class Pan(Procedure):
         }
 
     def request(self) -> Json:
-        if self.out is None:
+        if self.out is None and not self.hand.ruling:
             raise out_of_order(say("Nobody has gone out yet."))
+        return self._so_far()
+
+    def already_paid(self) -> PokerRuling | None:
+        """The conditions, if the hand breaks up before anyone goes out."""
+        broke_up = self.out is None and any(map(self.held, self.hand.live))
+        return pan.rule(self._so_far()) if broke_up else None
+
+    def _so_far(self) -> Json:
         seats = [
             {"seat": seat} | ({"retired": True} if seat in self.hand.folded else {"melds": self.melds(seat)})
             for seat in self.hand.players

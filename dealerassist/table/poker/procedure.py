@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from dealerassist.common.messages import Message, Sentences, say, say_count
 from dealerassist.rules.poker import pieces
-from dealerassist.rules.poker.answer import Payment
+from dealerassist.rules.poker.answer import Payment, PokerRuling
 from dealerassist.rules.poker.variant import SEATS
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
@@ -91,6 +91,10 @@ class Procedure(ABC):
 
     def require_no_doubt(self) -> None:  # noqa: B027 (most kinds have nothing to add)
         """Refuses where what has been entered could mean two different results."""
+
+    def already_paid(self) -> PokerRuling | None:
+        """What has changed hands for good, in a hand that is closed with no result."""
+        return None
 
     def advice(self) -> Message | None:
         """What the dealer should know before asking for the ruling."""

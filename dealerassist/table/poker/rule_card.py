@@ -116,6 +116,10 @@ def _betting(rules: PokerRules, games: list[Variant]) -> Iterator[str]:
         if count == 3:
             opens = "twice the big blind" if rules.options["opening"] == "straddle" else "as little as the big blind"
             yield f"After three blinds, the first player in opens for {opens}."
+    if any(game.blinds for game in games):
+        yield "Someone who arrives between the button and the big blind waits for the button to pass."
+    if any(game.blinds and not game.kills for game in games):
+        yield "A player who was away when the big blind passed waits for it, or posts it."
     if rules.options.get("ante_with_blinds"):
         yield f"Beside the blinds, everyone antes {dollars(rules.options['ante_with_blinds'])}."
     if any(not (game.blinds or game.put_and_take) for game in games):
@@ -161,6 +165,7 @@ def _pan(rules: PokerRules) -> Card:
             "The deck is 320 cards, with no eights, nines or tens, so the seven runs on to the jack. Play goes to the "
             "right.",
             f"Each player gets ten cards, and may then retire for {pays['forfeit']}.",
+            "Nobody retires once a condition has been paid. A player who leaves after that pays to the hand's end.",
             "A turn is a draw, any melds, and a discard. A card from the deck is melded or discarded at once. A "
             "discard may be taken only by the next player, if it came straight from the deck and they meld it.",
             "A meld is a run of three or more in one suit, or a set in one suit or in three. Any three aces or kings "

@@ -260,7 +260,7 @@ def test_someone_who_sits_during_a_hand_waits_for_a_later_one_and_a_leaver_folds
     assert felt.enter((1, 8, "win"), (2, 8, None)).award() == {1: 18}
     assert [wager.parts[0].patron for wager in felt.do("close").events[-1].wagers] == [101, 102, 103]
     assert [*felt.hand.players] == [1, 2]
-    assert felt.do("close").hand.players[3] == 9
+    assert felt.do("close").do("close").hand.players[3] == 9
 
 
 def test_a_rule_card_gives_the_tables_own_amounts():

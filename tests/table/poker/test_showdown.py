@@ -91,6 +91,12 @@ def test_in_pan_whoever_leaves_after_paying_a_condition_stays_in_the_reckoning()
     assert felt.do("close").events[-1].wagers[2].parts[0].patron == 103
 
 
+def test_a_hand_of_pan_that_breaks_up_records_the_conditions_that_were_paid():
+    felt = pan_with_a_condition_paid().do("leave", seat=1).do("leave", seat=3).do("close")
+    assert {award.seat: award.cents for award in felt.events[-1].ruling.awards} == {1: -400, 2: 800, 3: -400}
+    assert felt.replayer.rounds == 1
+
+
 def test_in_pan_whoever_leaves_before_any_condition_retires():
     assert PokerFelt("pan", 1, 2, 3).do("leave-hand", seat=3).hand.folded == (3,)
 
