@@ -143,6 +143,11 @@ def _round_closed(data: Json) -> None:
         _ruling(data["ruling"])
 
 
+def _round_collected(data: Json) -> None:
+    _round_closed(data)
+    data["action"] = None
+
+
 def _round_corrected(data: Json) -> None:
     figures = data["figures"]
     if figures["request"] is None:
@@ -190,7 +195,6 @@ def _snapshot(state: Json) -> Json:
         "round": state["number"],
         "dealer": state["dealer"] and state["dealer"]["staff"],
         "box": state["box"] and state["box"]["label"],
-        "announced_payouts": state["told"],
         "moved": [],
         "to_move": {},
         "undoable": undoable,
@@ -281,7 +285,7 @@ _CONVERTERS: dict[str, Callable[[Json], object]] = {
     "origin.started": _origin_started,
     "patron.barred": _patron_barred,
     "pots.awarded": lambda data: _ruling(data["ruling"]),
-    "round.collected": _round_closed,
+    "round.collected": _round_collected,
     "round.corrected": _round_corrected,
     "round.settled": _round_closed,
     "round.voided": _round_closed,

@@ -91,7 +91,6 @@ class TableSnapshot:
     dealer: int | None
     box: str | None  # none while the table is closed
     deck: str | None
-    announced_payouts: tuple[tuple[int, int, int], ...]  # seat, spot and cents
     moved: tuple[Posting, ...]  # in the open round
     to_move: dict[int, tuple[Posting, ...]]  # by round
     undoable: tuple[UndoableEntry, ...]  # which lead from `before_undoable` to `position`
@@ -128,7 +127,6 @@ def snapshot(table: AnyTable) -> AnySnapshot:
         "deck": table.deck,
         "rules": table.rules,
         "next_rules": table.next_rules,
-        "announced_payouts": table.announced_payouts,
         "moved": _postings(table.chips.of_round(table.number).values(), lambda tally: tally.moved),
         "to_move": {
             tally.round: _postings(table.chips.of_round(tally.round).values(), lambda tally: tally.to_move)

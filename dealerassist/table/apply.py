@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from dealerassist.rules.banked.answer import Nets
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
@@ -20,15 +19,10 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
     match event:
         case ChipsEvent():
             return replace(table, chips=apply_to_chips(table.chips, event))
-        case e.PaymentsChanged(changes):
-            latest = {(change.seat, change.spot): change.now for change in changes}
-            return replace(table, announced_payouts=announce(table, latest))
         case e.Undone():
             return replace(table, steps=table.steps[:-1], undos=table.undos + 1)
         case closing.RoundClosed():
-            return replace(
-                table, number=table.number + 1, steps=(), dealt_by=(), paid=False, announced_payouts=(), undos=0
-            )
+            return replace(table, number=table.number + 1, steps=(), dealt_by=(), paid=False, undos=0)
         case e.DealerArrived(staff, tablet):
             return replace(table, dealer=Dealer(staff, tablet))
         case e.DealerLeft():
@@ -48,9 +42,3 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
         case floor.DisputeDecided():
             return replace(table, hold=None)
     return table
-
-
-def announce(table: BaseTable, latest: Nets) -> tuple[tuple[int, int, int], ...]:
-    """The table's `announced_payouts`, once the dealer has been told these too."""
-    nets = {(seat, spot): net for seat, spot, net in table.announced_payouts} | latest
-    return tuple((seat, spot, net) for (seat, spot), net in nets.items())

@@ -47,7 +47,6 @@ class BaseTable:
     number: int = 1  # of the round being played or offered
     steps: tuple[Step, ...] = ()
     paid: bool = False  # the dealer has been told a result this round, even if that was undone
-    announced_payouts: tuple[tuple[int, int, int], ...] = ()  # seat, spot, and the cents that the dealer was last told
     chips: Chips = field(default_factory=Chips)
     last_events: tuple[Written, ...] = ()  # those of the last tap that the screen has to mention
 

@@ -11,7 +11,7 @@ from dealerassist.common.money import dollars
 from dealerassist.rules.banked.answer import Settlement, all_reasons
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.event import Event, Names
-from dealerassist.table.payouts import Change, call, place
+from dealerassist.table.payouts import call, payment, place
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.wagers import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
@@ -317,12 +317,23 @@ class SeatRead(PlayEvent, logged_as="seat.read"):
         return f"Seat {self.seat}, {self.hand}: {calls or 'waits its turn'}. {reasons}"
 
 
+@dataclass(frozen=True, slots=True)
+class Change:
+    seat: int
+    spot: int
+    was: int
+    now: int
+
+
 @dataclass(frozen=True)
 class PaymentsChanged(Event, logged_as="payments.changed"):
+    """Only logs of format 1 have this. It was written where `chips.to_move` is now."""
+
     changes: tuple[Change, ...]
 
     def words(self, names: Names) -> str:
-        return f"That changes what the dealer was told: {'; '.join(map(str, self.changes))}."
+        each = (f"{place(c.seat, c.spot)} was {payment(c.was)}, and is now {payment(c.now)}" for c in self.changes)
+        return f"That changes what the dealer was told: {'; '.join(each)}."
 
 
 @dataclass(frozen=True)

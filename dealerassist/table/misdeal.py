@@ -6,11 +6,9 @@ from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.table import closing
 from dealerassist.table import commands as c
-from dealerassist.table import events as e
 from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, supervisor_at
-from dealerassist.table.payouts import changes
 
 
 def void(table: BaseTable, command: c.Misdeal, context: c.Context, closed: dict[str, Any]) -> list[Event]:
@@ -32,6 +30,4 @@ def void(table: BaseTable, command: c.Misdeal, context: c.Context, closed: dict[
                 "takes the PIN of a supervisor who has dealt no part of this round."
             )
         )
-    voided = closing.RoundVoided(**closed, reason=command.reason, note=command.note.strip(), signed_by=supervisor)
-    paid = changes(table.announced_payouts, {})
-    return [e.PaymentsChanged(paid), voided] if paid else [voided]
+    return [closing.RoundVoided(**closed, reason=command.reason, note=command.note.strip(), signed_by=supervisor)]

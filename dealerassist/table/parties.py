@@ -17,6 +17,7 @@ PartyKind = Literal[
     "drop-box",
     "other-chips",
     "next-pot",
+    "penalty",  # of a poker seat's
     "pot",
     "tray",
 ]
@@ -57,6 +58,8 @@ class Party:
         if self.kind in _NAMES:
             return _NAMES[self.kind]
         whose = place(self.seat, self.spot) if self.seat and self.spot else f"bank {self.bank}"
+        if self.kind == "penalty":
+            return f"{whose} (penalty)"
         return f"{whose} (collection)" if self.kind in ("wager-fee", "bank-fee") else whose
 
 

@@ -1,12 +1,11 @@
 """What the dealer is told to do with a wager: PAY, TAKE, PUSH or NO ACTION."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import reduce
 
 from dealerassist.common.messages import STYLES, Message, say
 from dealerassist.common.money import signed_dollars
-from dealerassist.rules.banked.answer import Nets, Settlement
+from dealerassist.rules.banked.answer import Settlement
 
 
 def verdict(row: Settlement) -> Message:
@@ -60,41 +59,3 @@ def payment(net: int) -> Message:
     if net < 0:
         return say("TAKE {amount:dollars}", amount=-net)
     return say("nothing")
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """A spot whose money is no longer what the dealer was told."""
-
-    seat: int
-    spot: int
-    was: int
-    now: int
-
-    @property
-    def put_right(self) -> Message:
-        """What to do if the chips have already moved."""
-        more = self.now - self.was
-        if self.now or not self.was:
-            return payment(more)
-        if more > 0:
-            return say("GIVE BACK {amount:dollars}", amount=more)
-        return say("TAKE BACK {amount:dollars}", amount=-more)
-
-    @property
-    def message(self) -> Message:
-        return say(
-            "{place:place} was {was}, and is now {now}",
-            place=[self.seat, self.spot],
-            was=payment(self.was),
-            now=payment(self.now),
-        )
-
-    def __str__(self) -> str:
-        return str(self.message)
-
-
-def changes(announced: Iterable[tuple[int, int, int]], now: Nets) -> tuple[Change, ...]:
-    was = {(seat, spot): net for seat, spot, net in announced}
-    every_spot = (Change(seat, spot, was.get((seat, spot), 0), now.get((seat, spot), 0)) for seat, spot in was | now)
-    return tuple(change for change in every_spot if change.was != change.now)

@@ -1,18 +1,15 @@
 """The one line that says what to do now: what every kind of table has of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from gettext import NullTranslations
 from typing import Literal
 
 from dealerassist.common.messages import AS_WRITTEN, ENGLISH, Message, Sentences, say
-from dealerassist.table import events as e
 from dealerassist.table.base import BaseTable
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import supervisor_at
-from dealerassist.table.payouts import Change
 
 Stage = Literal[
     "closed",
@@ -81,21 +78,12 @@ def last_events(table: BaseTable) -> list[Event]:
     return [read_event(*written) for written in table.last_events]
 
 
-def changed_payments(table: BaseTable) -> tuple[Change, ...]:
-    return next((event.changes for event in last_events(table) if isinstance(event, e.PaymentsChanged)), ())
-
-
 def last_mentioned(table: BaseTable) -> Event | None:
     """The event of the last tap that the prompt speaks of."""
     return next(
-        (event for event in reversed(last_events(table)) if not isinstance(event, e.PaymentsChanged | ChipsPosted)),
+        (event for event in reversed(last_events(table)) if not isinstance(event, ChipsPosted)),
         None,
     )
-
-
-def put_right(changed: Sequence[Change]) -> Message | None:
-    seats = list(dict.fromkeys(change.seat for change in changed))
-    return say("If chips have moved, put {seats:seats} right.", seats=seats) if seats else None
 
 
 def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:

@@ -48,7 +48,7 @@ def stepped(
     if plays_on:
         chips = after_play(chips, table.number)
     if plays_on or any(isinstance(event, ChipsPosted) and not _is_inherited(event) for event in events):
-        shown = (*shown_next, ChipsPosted, e.PaymentsChanged, e.Undone, closing.RoundVoided)
+        shown = (*shown_next, ChipsPosted, e.Undone, closing.RoundVoided)
         last_events = tuple(event.write() for event in events if isinstance(event, shown) and not _is_inherited(event))
     dealt_by = table.dealt_by
     if table.dealer and table.opened and table.dealer.staff not in dealt_by:

@@ -78,7 +78,13 @@ def _described(event: Event) -> Message:
             return _DICE(total=total)
         case e.PlayerLeft(seat):
             return _LEAVING(seat=seat)
-        case e.PlayerSat(seat) | e.PlayerMoved(seat) | e.BacklineSet(seat) | poker.AwaySet(seat):
+        case (
+            e.PlayerSat(seat)
+            | e.PlayerMoved(seat)
+            | e.BacklineSet(seat)
+            | poker.AwaySet(seat)
+            | poker.BlindPosted(seat)
+        ):
             return _SEATING(seat=seat)
         case poker.CardShown(seat, card):
             return _CARD(seat=seat, card=card)

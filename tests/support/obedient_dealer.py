@@ -49,7 +49,7 @@ class ObedientDealer:
 
     def move(self, pile, legs):
         for other, cents in legs.items():
-            assert other != BOX or cents < 0, "Nothing comes out of a drop box."
+            assert other != BOX or cents <= 0, "Nothing comes out of a drop box."
             self.piles[pile] += cents
             self.piles[other] -= cents
 

@@ -1,27 +1,16 @@
 """A poker table with no database behind it, whose every entry the verifier follows."""
 
-from datetime import UTC, datetime
-
-import orjson
-
-from dealerassist.audit.entry import read_entry
-from dealerassist.audit.entry_types import FORMAT
-from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.room.table_setup import checked
 from dealerassist.rules.limits import Limits
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import Focus
 from dealerassist.service.command_schemas import read_command_request
-from dealerassist.store import notes, table_state
-from dealerassist.table.any_table import advance, refusal_of
-from dealerassist.table.base import Box
+from dealerassist.table.any_table import refusal_of
 from dealerassist.table.commands import write_command
 from dealerassist.table.event import Names
-from dealerassist.table.events import TableAdded
 from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker.state import PokerTable
-from tests.support.felt import DEALER, ELSEWHERE, Felt
+from tests.support.felt import ELSEWHERE, Felt
 
 STAKES = Limits(400, 800, 100)
 
@@ -34,26 +23,7 @@ class PokerFelt(Felt):
     """$4 and $8 bets in $1 chips. The collection is $2, or $4 from six players. The button starts on the first seat."""
 
     def __init__(self, game, *seats, **settings):
-        rules = poker_rules(game, **settings)
-        self.replayer, self.entries, self.events = Replayer(), [], [TableAdded(rules)]
-        self.table = advance(PokerTable("1", rules, dealer=DEALER, box=Box("A", 0)), self.events)
-        self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
-        self._log(1)
-        for seat in seats:
-            self.do("sit", seat=seat, patron=100 + seat)
-
-    def _log(self, number):
-        for event in self.events:
-            line = {"seq": len(self.entries), "at": "", "type": event.type, "v": FORMAT, "by": 1, "device": 1}
-            line |= {"table": "1", "round": number, "version": self.table.version, "data": notes.split(event)[0]}
-            self.entries.append(read_entry(orjson.dumps(line)))
-            self.replayer(self.entries[-1].seq, self.entries[-1].line)
-        assert table_state.read(table_state.written(self.table)) == self.table
-
-    def do(self, name, signed=False, **body):
-        number = self.table.number
-        super().do(name, signed, **body)._log(number)
-        return self
+        self._open(poker_rules(game, **settings), seats)
 
     def send(self, command):
         return self.do(command.name, **write_command(command)).table

@@ -5,7 +5,7 @@ from collections import Counter
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import rulings
 from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
-from dealerassist.audit.replay.chips import Balances, balances, fees_in, payments_in
+from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, fees_in, payments_in, spot
 from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.room.corrections.banked import fees_paid
@@ -71,17 +71,21 @@ class ReplayedBanked(ReplayedTable):
         elif kind == "player.left":
             returned = {at: parts for at, parts in round.wagers.items() if at[0] == data["seat"]}
             same("the wagers given back", returned, wagers_in({"wagers": data["returned"]}))
+        elif kind == "payments.changed":
+            by_any_revision(
+                self.referee.revision, lambda rules: check_changed_payments(data["changes"], self._paid(round, rules))
+            )
         round.add(kind, data)
+
+    def _paid(self, round: BankedRound, rules: Revision) -> Balances:
+        return _payments(rules.reckon(self._request(round)), bool(round.banks)) if round.results else {}
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
         round, data = self._state_after(instruction.steps), instruction.data
         request = self._request(round)
         if instruction.kind == CHIPS:
             _check_fees(data["standing"], _fees(rules, request), all_are_due=round.bets_closed)
-            paid = (
-                {} if data.get("misdeal") or not round.results else _payments(rules.reckon(request), bool(round.banks))
-            )
-            same("the chips", paid, payments_in(data["standing"]), BY_THE_RULES)
+            same("the chips", self._paid(round, rules), payments_in(data["standing"]), BY_THE_RULES)
         elif instruction.kind == "seat.read":
             reckoning = rules.reckon(request)
             rows = reckoning.certain if data["calls"] else reckoning.settlements  # format 1 paid no seat out of turn
@@ -112,7 +116,7 @@ class ReplayedBanked(ReplayedTable):
         standing = self.chips.standing(self.number)
         self.waiting = [each for each in self.waiting if not _agrees(each, ruling, standing)]
         self.check_waiting()
-        gains = [(_spot(row["seat"], row["spot"]), row["net"]) for row in ruling["settlements"]]
+        gains = [(spot(row["seat"], row["spot"]), row["net"]) for row in ruling["settlements"]]
         gains += [(f"bank-{n}", bank["net"]) for n, bank in enumerate(ruling["banks"], 1) if self._round.banks]
         self.check_chips_at_close(entry, balances(gains))
 
@@ -130,8 +134,6 @@ class ReplayedBanked(ReplayedTable):
             raise Fault("Its rates are not the banker's fee for that action, with the players' fees.")
         same("the request", {"game": rules["game_id"], "seats": []}, data["request"])
         same("the fees not taken", [], data["forgone"])
-        if self._this_command_has_chips():
-            self.waiting.pop()
         self.check_waiting()
         self.check_chips_at_close(entry, {})
 
@@ -141,7 +143,7 @@ class ReplayedBanked(ReplayedTable):
         def check_fees(rules: Revision) -> None:
             rulings.check_fees(rules, self._request(self._round), data)
 
-        self.check_waiting_at_a_misdeal()
+        self.check_waiting()
         if self._round.bets_closed:
             by_any_revision(self.referee.revision, check_fees)
         else:  # it keeps only what was dropped before no more bets was undone
@@ -166,12 +168,8 @@ def _agrees(instruction: Instruction, ruling: Json, standing: Balances) -> bool:
     return [*map(rulings.logged_row, ruled)] == [*map(rulings.logged_row, data["calls"])]
 
 
-def _spot(seat: int, spot: int) -> str:
-    return f"wager-{seat}-{spot}"
-
-
 def _payments(reckoning: Reckoning, has_banks: bool) -> Balances:
-    gains = [(_spot(row.seat, row.spot), row.net) for row in reckoning.certain]
+    gains = [(spot(row.seat, row.spot), row.net) for row in reckoning.certain]
     for paid in reckoning.from_banks.values() if has_banks else ():
         gains += [(f"bank-{number}", -cents) for number, cents in enumerate(paid, 1)]
     return balances(gains)

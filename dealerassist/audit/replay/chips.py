@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 
-Balances = dict[str, int]  # what each account has gained, by its id. None is zero, and none is the house's
+Balances = dict[str, int]  # what each account has gained, by its id. Only people's accounts, and only if not zero
 
 CHIPS_ENTRIES = frozenset({"chips.posted", "chips.to_move", "chips.lapsed"})
 FEES = ("wager-fee", "bank-fee", "table")
-_THE_HOUSES = ("drop-box", "tray")  # they take up whatever the others leave
+_NOBODYS = ("drop-box", "tray", "pot", "next-pot")  # they take up whatever the others leave
 
 
 def balances(gains: Iterable[tuple[str, int]]) -> Balances:
     found: Balances = {}
     for account, cents in gains:
         found[account] = found.get(account, 0) + cents
-    return {account: cents for account, cents in found.items() if cents and account not in _THE_HOUSES}
+    return {account: cents for account, cents in found.items() if cents and account not in _NOBODYS}
 
 
 def _gains(postings: Iterable[Json], sign: int = 1) -> list[tuple[str, int]]:
@@ -23,6 +23,17 @@ def _gains(postings: Iterable[Json], sign: int = 1) -> list[tuple[str, int]]:
     for posting in postings:
         found += [(posting["party"], sign * posting["cents"]), (posting["other"], -sign * posting["cents"])]
     return found
+
+
+def spot(seat: int, number: int) -> str:
+    return f"wager-{seat}-{number}"
+
+
+def check_changed_payments(changes: Iterable[Json], due: Balances) -> None:
+    """For format 1's `payments.changed`, which gives what is now due; or nothing at all, before a misdeal."""
+    stated = {spot(change["seat"], change["spot"]): change["now"] for change in changes}
+    if any(stated.values()):
+        same("what is now due", {account: due.get(account, 0) for account in stated}, stated)
 
 
 def fees_in(standing: Mapping[str, int]) -> Balances:

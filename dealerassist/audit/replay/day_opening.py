@@ -18,7 +18,6 @@ def read_table(referee: Referee, snapshot: Json) -> ReplayedTable:
     same("the kind of table", snapshot["rules"]["kind"], snapshot["kind"], "its rules give")
     table = kind_for(snapshot["rules"])(referee, snapshot["rules"], snapshot["version"], snapshot["round"])
     table.next_rules = snapshot["next_rules"]
-    table.announced_payouts = {(seat, spot): net for seat, spot, net in snapshot["announced_payouts"]}
     table.chips = ReplayedChips(snapshot)
     table.start_from(snapshot["position"])
     as_it_stands = table.money_state(0)

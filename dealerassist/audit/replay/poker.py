@@ -2,11 +2,13 @@
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import poker_hand, rulings
+from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, spot
 from dealerassist.audit.replay.poker_hand import NO_HAND
-from dealerassist.audit.replay.replayed_table import Instruction, ReplayedTable, nonzero
+from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable, nonzero
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee
 from dealerassist.common.json_forms import read_json_as
 from dealerassist.rules.banked.answer import Nets
+from dealerassist.rules.poker import pan
 from dealerassist.rules.revisions import Revision
 from dealerassist.table.poker.rules import PokerRules
 
@@ -17,12 +19,12 @@ class ReplayedPoker(ReplayedTable):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
         super().__init__(referee, rules, version, number)
         self._rules = read_json_as(PokerRules, rules)
-        self._announced_before: Nets = {}  # the latest `pots.awarded`
         self.start_from(None)
 
     def start_from(self, position: Json | None) -> None:
         self._start = poker_hand.read(position) if position else NO_HAND
         self._carried: Json = position["carried"] if position else NOTHING_CARRIED  # the pot, with who has a leg
+        self._gave_a_result = bool(self._start["ruling"])  # in this hand, even if that was undone
         self.must_close = False  # its pot was given up because it is closing
         self.replay_steps()
 
@@ -51,19 +53,11 @@ class ReplayedPoker(ReplayedTable):
             self._open(data)
         elif kind == "pots.awarded":
             self.wait_to_check(seq, kind, data)
-            self._announced_before, self.announced_payouts = (
-                self.announced_payouts,
-                self.announced_payouts | _awards(data["ruling"]),
-            )
+            self._gave_a_result = True
         elif kind == "button.passed":
             self._carry_on(data["carried"])
         elif kind == "payments.changed":
-            before = (
-                self._announced_before if self.steps and self.steps[-1][:2] == (self.version, "pots.awarded") else None
-            )
-            self.change_payments(
-                data["changes"], dict(self.announced_payouts) if before is None else before, _awards(hand["ruling"])
-            )
+            check_changed_payments(data["changes"], _awards(hand["ruling"]))
         elif kind == "carry.restated":
             same("the pot that was carried", self._carried, data["was"])
             self._carried = data["carried"]
@@ -104,8 +98,21 @@ class ReplayedPoker(ReplayedTable):
         same("the pot carried on", self._carried, logged)
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
-        request = poker_hand.request(self._state_after(instruction.steps), self._rules)
-        rulings.check_awards(rules, request, instruction.data["ruling"])
+        hand = self._state_after(instruction.steps)
+        if instruction.kind == CHIPS:
+            same("the chips", self._paid(hand), instruction.data["standing"], BY_THE_RULES)
+        else:
+            rulings.check_awards(rules, poker_hand.request(hand, self._rules), instruction.data["ruling"])
+
+    def _paid(self, hand: Json) -> Balances:
+        """What each seat gains by the hand's penalties and its ruling; or in Pan, until then, by its conditions."""
+        gains = [(f"penalty-{seat}-1", -cents) for seat, cents in hand["penalties"]]
+        if ruling := hand["ruling"]:
+            gains += _awards(ruling).items()
+            gains += [(spot(match["seat"], 1), -match["cents"]) for match in ruling.get("matches", ())]
+        elif hand["game"] == pan.ID:
+            gains += [(spot(seat, 1), cents) for seat, cents in poker_hand.conditions(hand, self._rules)]
+        return balances(gains)
 
     def close(self, entry: Json) -> None:
         hand, kind, data = self._hand, entry["type"], entry["data"]
@@ -115,9 +122,8 @@ class ReplayedPoker(ReplayedTable):
         waived = hand["collection"] if hand["waived"] else 0
         if kind == "round.voided":
             check_collection(data, 0, 0)
-            same("what the dealer was told", nonzero(self.announced_payouts), {})
         elif kind == "round.collected":
-            if self.announced_payouts and not data["signed_by"]:
+            if self._gave_a_result and not data["signed_by"]:
                 raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
             check_collection(data, poker_hand.fee(hand), waived)
             same("the request", poker_hand.terms(hand, self._rules) | {"seats": []}, data["request"])
@@ -131,11 +137,12 @@ class ReplayedPoker(ReplayedTable):
                     rulings.without_wording(data["ruling"]),
                 )
             check_collection(data, data["ruling"].get("collection", poker_hand.fee(hand)), waived)
-            self.waiting = [each for each in self.waiting if each.data["ruling"] != data["ruling"]]
+            self.waiting = [each for each in self.waiting if each.data.get("ruling") != data["ruling"]]
         amounts = poker_hand.amounts(hand) if kind == "round.settled" else {}
         same("the wagers", nonzero(amounts), nonzero(amounts_in(data)))
         self.check_waiting()
-        self._start = NO_HAND
+        self.check_chips_at_close(entry, {} if kind == "round.voided" else self._paid(hand))
+        self._start, self._gave_a_result = NO_HAND, False
 
 
 def players_in(figures: Json) -> Json:
@@ -156,5 +163,5 @@ def check_collection(figures: Json, taken: int, waived: int) -> None:
     same("the collection not taken", waived, sum(each["fee"] for each in figures["forgone"]))
 
 
-def _awards(ruling: Json | None) -> Nets:
-    return {(award["seat"], 1): award["cents"] for award in ruling["awards"]} if ruling else {}
+def _awards(ruling: Json | None) -> Balances:
+    return {spot(award["seat"], 1): award["cents"] for award in ruling["awards"]} if ruling else {}

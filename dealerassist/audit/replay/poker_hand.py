@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from dealerassist.audit.hash_checks import Json
-from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker import chinese, pan, pieces
 from dealerassist.table.poker.rules import PokerRules
 
 NO_HAND: Json = {"game": "", "button": None, "players": {}, "forced": [], "collection": 0, "legs": [], "up_cards": []}
@@ -164,3 +164,15 @@ def _melds(hand: Json, seat: str) -> Json:
     if int(seat) in hand["folded"]:
         return {"seat": int(seat), "retired": True}
     return {"seat": int(seat), "melds": [*filter(None, hand["shown"].get(seat, "").split(" / "))]}
+
+
+def conditions(hand: Json, rules: PokerRules) -> list[tuple[int, int]]:
+    """In Pan, each active seat and what it gains by each meld so far."""
+    active = [seat for seat in map(int, hand["players"]) if seat not in hand["folded"]]
+    gains = []
+    for seat in active:
+        for meld in _melds(hand, str(seat))["melds"]:
+            condition = pan.condition(meld.split(), pieces.seat_name(seat))
+            price = rules.options[condition] * rules.limits.min if condition else 0
+            gains += [(seat, price * len(active)), *((payer, -price) for payer in active)]
+    return gains

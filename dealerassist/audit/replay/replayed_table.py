@@ -36,7 +36,6 @@ class ReplayedTable(ABC):
         self.referee, self.rules, self.version, self.number = referee, rules, version, number
         self.next_rules: Json | None = None
         self.steps: list[Step] = []  # less those that were undone
-        self.announced_payouts: Nets = {}
         self.chips = ReplayedChips()
         self.waiting: list[Instruction] = []
 
@@ -97,11 +96,10 @@ class ReplayedTable(ABC):
                 raise FaultAt(each.seq, fault) from None
         self.waiting = [each for each in self.waiting if each.steps <= after]
 
-    def check_waiting_at_a_misdeal(self) -> None:
-        """The misdeal's own entries about chips come before it, and already call every payment off."""
+    def leave_chips_to_the_close(self) -> None:
+        """A closing command's entries about chips come before the closing entry, and are held against that."""
         if self._this_command_has_chips():
-            self.waiting[-1].data["misdeal"] = True
-        self.check_waiting()
+            self.waiting.pop()
 
     def check_chips_at_close(self, entry: Json, paid: Balances) -> None:
         if entry["v"] == 1:  # that format has no postings
@@ -114,16 +112,6 @@ class ReplayedTable(ABC):
         self.check_waiting(after=sum(step[0] < version for step in self.steps))
         self.steps = [step for step in self.steps if step[0] != version]
         self.replay_steps()
-
-    def change_payments(self, changes: list[Json], before: Nets, due: Nets) -> None:
-        """From what the dealer had been told, to what is due; or to nothing at all, as a misdeal does."""
-        if not any(change["now"] for change in changes):
-            due = {}
-        for change in changes:
-            at = change["seat"], change["spot"]
-            same("what the dealer had been told", before.get(at, 0), change["was"])
-            same("what is now due", due.get(at, 0), change["now"])
-            self.announced_payouts[at] = change["now"]
 
 
 def nonzero(nets: Nets) -> Nets:

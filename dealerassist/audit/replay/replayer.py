@@ -195,7 +195,7 @@ class Replayer:
         elif kind == "table.closed":
             table.check_waiting()
             same("the chips that are still to move", table.chips.to_move, {})
-            table.steps, table.announced_payouts, table.chips = [], {}, ReplayedChips()
+            table.steps, table.chips = [], ReplayedChips()
             table.start_from(None)
         else:
             if kind == "carry.restated":
@@ -221,7 +221,8 @@ def _close(table: ReplayedTable, entry: Json) -> None:
         raise Fault("A paper round changes no table, so it has no version.")
     same("the rules' version", table.rules["version"], entry["data"]["rules_version"])
     same("the kind of round", table.rules["kind"], entry["data"]["kind"])
+    table.leave_chips_to_the_close()
     table.close(entry)
-    table.number, table.steps, table.announced_payouts = table.number + 1, [], {}
+    table.number, table.steps = table.number + 1, []
     table.chips.moved = {}
     table.replay_steps()

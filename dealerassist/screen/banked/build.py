@@ -14,7 +14,6 @@ from dealerassist.screen.frame import screen
 from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
 from dealerassist.table.banked.chips import still_to_drop
-from dealerassist.table.banked.prompt import has_chips_to_put_right
 from dealerassist.table.events import HouseWayShown
 from dealerassist.table.prompt import last_events
 
@@ -120,4 +119,8 @@ def _main(view: BankedView) -> Button | None:
         note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"
         return view.offer(c.CloseBets(), "No more bets", note, key=f"no-more-bets:{to_drop}")
     close = view.offer(c.Close(), "Close the round")
-    return link("Put the chips right", to_move.LIST, "then close") if close and has_chips_to_put_right(table) else close
+    return (
+        link("Put the chips right", to_move.LIST, "then close")
+        if close and table.chips.has_to_move(table.number)
+        else close
+    )

@@ -7,7 +7,7 @@ from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.rules.registry import DEALERS_CHOICE
-from dealerassist.screen import panels
+from dealerassist.screen import panels, to_move
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.frame import screen
 from dealerassist.screen.poker import amounts, cards, hand, seats
@@ -19,7 +19,6 @@ from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import ending, up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.prompt import changed_payments
 
 MAX_LINES_IN_FULL = 12  # of a result, beside the table on the smallest tablet
 
@@ -44,7 +43,8 @@ def build(view: PokerView) -> Screen:
 
 def _close(view: PokerView, game: Procedure) -> Button | None:
     fee = ending.collection(game)
-    return view.offer(shared.Close(), "Next hand", f"{dollars(fee)} dropped" if fee else "no collection")
+    note = f"{dollars(fee)} dropped" if fee else "no collection"
+    return view.offer(shared.Close(), "Next hand", note, key=f"close:{view.table.number}", is_final=True)
 
 
 def _main(view: PokerView, game: Procedure) -> Button | None:
@@ -53,6 +53,8 @@ def _main(view: PokerView, game: Procedure) -> Button | None:
     close = _close(view, game)
     if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
         close = link("Next hand…", Focus("unruled"), "with no result")
+    if close and view.table.chips.has_to_move(view.table.number):
+        close = link("Put the chips right", to_move.LIST, "then go on")
     return view.offer(c.Award(), str(game.awarding)) or close
 
 
@@ -71,9 +73,8 @@ def _next_street(view: PokerView, game: Dealt) -> Button | None:
     if not following or game.hand.ruling:
         return None
     entering = following[0].shows and game.hand.up and not up_cards.short_of_cards(game.game, game.hand)
-    return view.offer(
-        c.NextStreet(), "Next street", following[0].name, focus=Focus("up", game.hand.live[0]) if entering else Focus()
-    )
+    onward = Focus("up", game.hand.live[0]) if entering else Focus()
+    return view.offer(c.NextStreet(), "Next street", following[0].name, focus=onward, key=f"street:{game.hand.street}")
 
 
 def _chosen(view: PokerView) -> Panel | None:
@@ -91,6 +92,8 @@ def _chosen(view: PokerView) -> Panel | None:
             return _unruled(view, game)
         case "rounds":
             return panels.last_rounds(view)
+        case "chips":
+            return to_move.panel(view)
         case "misdeal" if game:
             return panels.misdeal(view, but="dice")
         case "games" if table.rules.game_id == DEALERS_CHOICE and table.box:
@@ -131,7 +134,7 @@ def _reasons(view: PokerView, ruling: PokerRuling) -> Panel:
         link(f"Side pot {number}" if number else "Main pot", Focus("why", part=number + 1), current=number == shown)
         for number in range(count)
     ]
-    shows = {"ruling": ruling, "payments": (), "changes": (), "only": shown, "actions": tabs if count > 1 else []}
+    shows = {"ruling": ruling, "payments": (), "only": shown, "actions": tabs if count > 1 else []}
     return Panel("awards", "Hands and reasons", shows, DONE, wide=True)
 
 
@@ -151,10 +154,8 @@ def _for_step(view: PokerView) -> Panel:
         choosing = view.table.rules.game_id == DEALERS_CHOICE and view.table.play.ready[1:]
         return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)
     if game.hand.ruling:
-        shows = {"ruling": game.hand.ruling, "payments": game.payments(), "changes": changed_payments(view.table)}
+        shows = {"ruling": game.hand.ruling, "payments": game.payments()}
         brief = _lines(game.hand.ruling) > MAX_LINES_IN_FULL
         shows |= {"brief": brief, "actions": [link("Hands and reasons", Focus("why"))] if brief else []}
-        return Panel("awards", "Put it right" if shows["changes"] else "The result", shows)
-    if changed_payments(view.table):
-        return panels.last_rounds(view)
+        return Panel("awards", "The result", shows)
     return hand.panel(view, game)

@@ -7,8 +7,10 @@ from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker.hands import is_joker
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
+from dealerassist.table.chips.wording import instruction
 from dealerassist.table.event import Names
 from dealerassist.table.poker import blinds, ending, up_cards
+from dealerassist.table.poker.chips import result_is_an_order
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -79,13 +81,17 @@ def _why_dealt_out(table: PokerTable, seat: int) -> str:
 
 def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
     hand = game.hand
+    tally = game.table.chips.of_round(game.table.number).get(game.owner(seat))
+    if tally and tally.to_move and isinstance(game, Pot):
+        return (Line(str(instruction(tally)), style="to-move"),)
+    is_an_order = hand.ruling is not None and result_is_an_order(game)
     if hand.ruling and not isinstance(game, Pot):
         net = sum(p.cents if p.payee == seat else -p.cents for p in game.payments() if seat in (p.payer, p.payee))
         return (Line(signed_dollars(net), style="win" if net > 0 else "lose" if net else "push"),)
     if hand.ruling and (won := hand.ruling.spot_nets().get((seat, 1))):
-        return (Line(f"PAY {dollars(won)}", style="win"),)
+        return (Line(f"{'PAY' if is_an_order else 'WON'} {dollars(won)}", style="win"),)
     if hand.ruling and (matched := hand.ruling.matched_by(seat)):
-        return (Line(f"TAKE {dollars(matched)}", style="lose"),)
+        return (Line(f"{'TAKE' if is_an_order else 'LOST'} {dollars(matched)}", style="lose"),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
     return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
 

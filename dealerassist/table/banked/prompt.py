@@ -210,7 +210,9 @@ def _after_deal(table: BankedTable, reckoning: Reckoning) -> Prompt:
     seat = reckoning.waiting_for
     if seat is None:
         result = say("The bank's result is {net:signed_dollars}.", net=sum(reckoning.bank_nets))
-        line = say("Put the chips right, then close") if has_chips_to_put_right(table) else say("Close the round")
+        line = (
+            say("Put the chips right, then close") if table.chips.has_to_move(table.number) else say("Close the round")
+        )
         return Prompt("close", line, sentences(_used_up(table, reckoning), result))
     if table.round.results:
         return Prompt("settle", say("Read seat {seat}", seat=seat), sentences(_left(reckoning)))
@@ -233,10 +235,6 @@ def _then(table: BankedTable, reckoning: Reckoning | None) -> Sentences | None:
     if reckoning.waiting_for:
         return sentences(_left(reckoning), say("Then read seat {seat}.", seat=reckoning.waiting_for))
     return sentences(_used_up(table, reckoning), say("Then close the round."))
-
-
-def has_chips_to_put_right(table: BankedTable) -> bool:
-    return any(tally.round == table.number for tally in table.chips.to_put_right)
 
 
 def _left(reckoning: Reckoning) -> Message | None:

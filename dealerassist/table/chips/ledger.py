@@ -119,5 +119,8 @@ class Chips:
     def to_put_right(self) -> list[Tally]:
         return [tally for tally in self.tallies if tally.to_move]
 
+    def has_to_move(self, number: int) -> bool:
+        return any(tally.round == number for tally in self.to_put_right)
+
     def last_answer(self, tally: Tally) -> Answered | None:
         return next((each for each in reversed(self.answered) if each.before.id == tally.id), None)

@@ -65,6 +65,8 @@ def instruction(tally: Tally) -> Message:
 def whose(tally: Tally) -> Message:
     if tally.owner.is_fee:
         return say("{account}'s collection", account=account(tally.owner.party))
+    if party_with_id(tally.owner.party).kind == "penalty":
+        return say("{account}'s penalty", account=account(tally.owner.party))
     return account(tally.owner.party)
 
 

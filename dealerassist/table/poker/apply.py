@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dealerassist.rules.poker import pan
 from dealerassist.table import closing, events, floor_events
-from dealerassist.table.apply import announce, apply_to_base
+from dealerassist.table.apply import apply_to_base
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.blinds import passed_by
@@ -40,8 +40,8 @@ def before_last_step(table: PokerTable) -> PokerPlay:
 
 def _apply(table: PokerTable, event: Event) -> PokerTable:
     match event:
-        case e.Awarded(ruling):
-            return replace(with_event(table, event), paid=True, announced_payouts=announce(table, ruling.spot_nets()))
+        case e.Awarded():
+            return replace(with_event(table, event), paid=True)
         case events.PlayEvent():
             return with_event(table, event)
         case events.Undone():
@@ -52,7 +52,7 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case events.RulesChanged(rules=PokerRules() as rules):
             return replace(table, next_rules=rules)
         case floor_events.TableClosed():
-            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False, announced_payouts=())
+            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False)
         case e.CarryRestated(_, carried):
             return replace(table, play=replace(table.play, carried=carried), base=replace(table.base, carried=carried))
     return apply_to_base(table, event)

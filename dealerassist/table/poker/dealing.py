@@ -6,11 +6,9 @@ from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import JOKER
 from dealerassist.rules.poker import hands, pieces
-from dealerassist.table import events
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_seat, require_supervisor
-from dealerassist.table.payouts import changes
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker import live_ruling, up_cards
@@ -232,6 +230,4 @@ def _misses_the_redeal(game: Pot, seat: int) -> bool:
 def award(game: Procedure, command: c.Award) -> list[Event]:
     if game.hand.ruling:
         raise Refusal("no-change", say("Nothing has changed since that was worked out."))
-    ruling = live_ruling.rule(game)
-    changed = changes(game.table.announced_payouts, ruling.spot_nets()) if game.table.paid else ()
-    return [e.Awarded(ruling), events.PaymentsChanged(changed)] if changed else [e.Awarded(ruling)]
+    return [e.Awarded(live_ruling.rule(game))]

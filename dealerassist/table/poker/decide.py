@@ -17,11 +17,11 @@ from dealerassist.table.guards import (
     require_open_table,
     supervisor_at,
 )
-from dealerassist.table.payouts import changes
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import dealing, ending, live_ruling, seating
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker.apply import before_last_step, with_event
+from dealerassist.table.poker.apply import with_event
+from dealerassist.table.poker.chips import with_chips
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.seating import sit_anywhere
@@ -138,11 +138,4 @@ def main_events(table: PokerTable, command: Command, context: Context) -> list[E
 
 def decide(table: PokerTable, command: Command, context: Context) -> list[Event]:
     happened = main_events(table, command, context)
-    return [*call_answered(table, command, context), *happened, *_changed_by_undo(table, command)]
-
-
-def _changed_by_undo(table: PokerTable, command: Command) -> list[Event]:
-    """An undo can bring an earlier result back, after the dealer has been told to pay a later one."""
-    earlier = before_last_step(table).hand.ruling if isinstance(command, shared.Undo) else None
-    changed = changes(table.announced_payouts, earlier.spot_nets()) if earlier else ()
-    return [events.PaymentsChanged(changed)] if changed else []
+    return [*call_answered(table, command, context), *with_chips(table, happened)]

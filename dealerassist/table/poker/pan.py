@@ -3,6 +3,7 @@
 from dealerassist.common.messages import Message, logged, say
 from dealerassist.rules.poker import pan, pieces
 from dealerassist.rules.poker.answer import Payment, PokerRuling
+from dealerassist.table.chips.ledger import Due
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.procedure import Guide, Json, Procedure
@@ -116,6 +117,19 @@ class Pan(Procedure):
         each = self.held(out) + self._chips("going_out")
         owed = {s: self._chips("forfeit") if s in self.hand.folded else each for s in self.hand.players if s != out}
         return [Payment(seat, out, cents) for seat, cents in owed.items() if cents]
+
+    def due_in_play(self) -> Due:
+        live = self.hand.live
+        return {
+            self.owner(seat): {self.owner(other).party: each for other in live if other != seat}
+            for seat in live
+            if (each := self.held(seat))
+        }
+
+    def due_by_ruling(self) -> Due:
+        if not (self.hand.ruling and self.out):
+            return {}
+        return {self.owner(self.out): {self.owner(each.payer).party: each.cents for each in self.payments()}}
 
     def verdict(self) -> Message:
         total = sum(each.cents for each in self.payments())

@@ -7,6 +7,7 @@ from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.rules.poker.streets import FIRST, Street
+from dealerassist.table.chips.ledger import NEXT_POT, POT, Due
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards as poker_up_cards
@@ -252,6 +253,18 @@ class Pot(Dealt):
             "seats": [
                 {"seat": s, "put_in": cents} | ({"hand": shown[s]} if s in shown else {}) for s, cents in stakes.items()
             ],
+        }
+
+    def due_in_play(self) -> Due:
+        hand = self.hand
+        return {self.owner(seat, "penalty"): {POT: -sum(hand.paid(seat))} for seat in hand.players if hand.paid(seat)}
+
+    def due_by_ruling(self) -> Due:
+        ruling = self.hand.ruling
+        if ruling is None:
+            return {}
+        return {
+            self.owner(each.seat): {POT: each.cents, NEXT_POT: -ruling.matched_by(each.seat)} for each in ruling.awards
         }
 
     def verdict(self) -> Message:

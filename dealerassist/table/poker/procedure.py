@@ -8,8 +8,10 @@ from dealerassist.common.messages import Message, Sentences, say, say_count
 from dealerassist.rules.poker import pieces
 from dealerassist.rules.poker.answer import Payment, PokerRuling
 from dealerassist.rules.poker.variant import SEATS
+from dealerassist.table.chips.ledger import Due, Owner, added
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
+from dealerassist.table.parties import Party, PartyKind
 from dealerassist.table.poker.blinds import Lineup
 from dealerassist.table.poker.commands import Fold
 from dealerassist.table.poker.events import HowOut
@@ -115,6 +117,22 @@ class Procedure(ABC):
     def payments(self) -> list[Payment]:
         """Those that are still to be made, once there is a ruling."""
         return list(self.hand.ruling.payments or ()) if self.hand.ruling else []
+
+    def owner(self, seat: int, kind: PartyKind = "wager") -> Owner:
+        return Owner(Party(kind, seat, 1).id, self.hand.players[seat])
+
+    def due_in_play(self) -> Due:
+        """What is paid as the hand goes on, with no ruling."""
+        return {}
+
+    def due_by_ruling(self) -> Due:
+        """What the ruling adds to that. Each payment is filed under the lower of its seats, whichever way it goes."""
+        due: Due = {}
+        for each in self.payments() if self.hand.ruling else ():
+            low, high = sorted((each.payer, each.payee))
+            gain = {self.owner(high).party: each.cents if each.payee == low else -each.cents}
+            due[self.owner(low)] = added(due.get(self.owner(low), {}), gain)
+        return due
 
     def verdict(self) -> Message:
         """The prompt's line, once there is a ruling."""

@@ -4,19 +4,21 @@ from dealerassist.common.messages import AS_WRITTEN, Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import closing, events
+from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
 from dealerassist.table.poker import blinds, ending, live_ruling, up_cards
 from dealerassist.table.poker import events as e
+from dealerassist.table.poker.chips import result_is_an_order
+from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Leader, Pot
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.prompt import (
     Prompt,
     as_sentence,
-    changed_payments,
     headline,
+    last_events,
     last_mentioned,
-    put_right,
     sentences,
     waiting_on_the_floor,
 )
@@ -75,7 +77,11 @@ def _plain(game: Procedure) -> Prompt:
             then = say("Drop {amount:dollars}, and go on to the next hand.", amount=fee)
         else:
             then = say("Go on to the next hand.")
-        return Prompt("close", game.verdict(), sentences(put_right(changed_payments(game.table)), then))
+        if game.table.chips.to_put_right and not result_is_an_order(game):
+            return Prompt("close", say("The result has changed: put the chips right"), then)
+        if not result_is_an_order(game):
+            return Prompt("close", say("The result stands: do not settle it twice"), then)
+        return Prompt("close", game.verdict(), then)
     if not (hand.shown or hand.put_in or game.table.paid) or (isinstance(game, Pot) and game.due):
         guide = game.guide()
         return Prompt("deal", guide.line, guide.detail)
@@ -118,7 +124,7 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
             line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
             antes = e.forced_in_words(forced) if forced else say("No ante.")
             return Prompt(plain.step, line, sentences(antes, say("The pot stays.")))
-        case e.HandShown(seat, _, makes) if makes:
+        case e.HandShown(seat, _, makes) if makes and not _is_told_elsewhere(game, seat):
             detail = sentences(game.advice(), as_sentence(plain.line))
             return Prompt(plain.step, say("Seat {seat}: {hand}", seat=seat, hand=makes), detail)
         case e.Folded(seat, "retired"):
@@ -132,6 +138,11 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
         case e.CardShown(seat, card) if isinstance(game, Pot) and (about := _about_a_card(game, seat, card)):
             return _led_by(about, plain)
     return plain
+
+
+def _is_told_elsewhere(game: Procedure, seat: int) -> bool:
+    """What a meld collects is an order only the first time. After that, it is among the chips to put right."""
+    return isinstance(game, Pan) and game.owner(seat).party not in just_told(last_events(game.table))
 
 
 def _led_by(line: Message, plain: Prompt) -> Prompt:

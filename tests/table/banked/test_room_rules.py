@@ -131,6 +131,6 @@ def test_the_rule_card_follows_the_settings(game):
         other = next(
             (v for v in [others.get(name), "K", *setting.expected.split(" or ")[1:]] if setting.allows(v)), None
         )
-        if other and name not in ("house_way_help", "spots"):
+        if other and name not in ("house_way_help", "records", "spots"):
             assert card(**{name: other}) != card(), name
     assert "commission of 2.5%" in card(house=True, commission_bp=250)

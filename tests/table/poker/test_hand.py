@@ -89,10 +89,7 @@ def test_a_change_after_the_award_asks_again_and_says_what_to_put_right():
     assert felt.award() == {1: 14}
     assert felt.do("show", seat=2, hand="Ad Qh").hand.ruling is None
     assert felt.award() == {2: 14}
-    assert [(each.seat, str(each.put_right)) for each in felt.events[-1].changes] == [
-        (1, "TAKE BACK $14"),
-        (2, "PAY $14"),
-    ]
+    assert felt.to_move == {"wager-1-1": "TAKE BACK $14", "wager-2-1": "PAY $14"}
     assert felt.refusal("misdeal", reason="exposed").code == "needs-supervisor"
 
 
@@ -360,7 +357,9 @@ def test_undoing_back_to_an_earlier_result_tells_the_dealer_what_to_put_right():
     felt = PokerFelt("holdem", 1, 2).enter((1, 10, "As Ah"), (2, 10, "Ks Kh"), board="2c 5d 9h Jc 3s")
     assert felt.award() == {1: 18}
     assert felt.do("fold", seat=1).award() == {2: 18}
-    changed = felt.do("undo").do("undo").events[-1].changes
-    assert [(each.seat, each.was, each.now) for each in changed] == [(1, 0, 1800), (2, 1800, 0)]
-    assert "If chips have moved, put seats 1 and 2 right." in felt.prompt.detail
+    assert felt.do("chips-moved").do("undo").do("undo").to_move == {
+        "wager-1-1": "PAY $18",
+        "wager-2-1": "TAKE BACK $18",
+    }
+    assert felt.prompt.line == "Put right: seat 1, PAY $18; seat 2, TAKE BACK $18"
     assert felt.do("close").replayer.rounds == 1
