@@ -102,7 +102,7 @@ class ReplayedTable(ABC):
             self.waiting.pop()
 
     def check_chips_at_close(self, entry: Json, paid: Balances) -> None:
-        if entry["v"] == 1:  # that format has no postings
+        if entry["v"] == 1 or "withheld" in entry:  # format 1 has no postings, and only its entries are withheld
             return
         standing = self.chips.standing(self.number)
         same("the chips", paid, payments_in(standing), "the round's result gives")
