@@ -11,6 +11,7 @@ from tests.support.tablet import Tablet
 pytestmark = pytest.mark.slow
 
 SOON = {"timeout": 30_000}
+LIVE_SCREEN = "#screen[data-url]"  # and not the offline page's copy
 
 
 @pytest.fixture
@@ -18,13 +19,6 @@ def behind_nginx(lite_room, tmp_path):
     env = machine.environment(lite_room.database.folder)
     with machine.Server(env, *serve_as_the_unit_does()) as server, nginx(tmp_path, server.port) as port:
         yield server, f"https://127.0.0.1:{port}"
-
-
-def wait_for_the_service_worker(page):
-    page.evaluate("void navigator.serviceWorker.ready.then(() => (window.ready = true))")
-    page.wait_for_function("() => window.ready")
-    page.reload()
-    assert page.evaluate("navigator.serviceWorker.controller !== null")
 
 
 def every_page_comes_back(tablet, server):
@@ -39,8 +33,8 @@ def every_page_comes_back(tablet, server):
         expect(page.locator("h1")).to_have_text("No connection")
     server.start()
     for page, part in [
-        (table, "#screen"),
-        (pages["/"], "#screen"),
+        (table, LIVE_SCREEN),
+        (pages["/"], LIVE_SCREEN),
         (pages["/login"], ".pin"),
         (pages["/floor"], "#live"),
     ]:
@@ -56,13 +50,13 @@ def test_every_page_comes_back_behind_nginx(open_page, behind_nginx, service_wor
     tablet = open_page(Tablet, url, service_workers=service_workers)
     tablet.enrol().key_in("201").click("Deal").take(TABLE)
     if service_workers == "allow":
-        wait_for_the_service_worker(tablet.page)
+        tablet.wait_for_the_service_worker()
     every_page_comes_back(tablet, server)
 
 
 def test_every_page_comes_back_with_no_proxy(new_tablet, server):
     tablet = new_tablet().key_in("201").click("Deal").take(TABLE)
-    wait_for_the_service_worker(tablet.page)
+    tablet.wait_for_the_service_worker()
     every_page_comes_back(tablet, server)
 
 
@@ -83,23 +77,23 @@ def test_the_service_worker_covers_another_proxys_error_page(open_page, lite_roo
     server = machine.Server(machine.environment(lite_room.database.folder), *serve_as_the_unit_does())
     with server, nginx(tmp_path, server.port, stock_pages) as port:
         tablet = open_page(Tablet, f"https://127.0.0.1:{port}")
-        wait_for_the_service_worker(tablet.enrol().key_in("101").take(TABLE).page)
+        tablet.enrol().key_in("101").take(TABLE).wait_for_the_service_worker()
         server.kill()
         tablet.page.reload()
         expect(tablet.page.locator("h1")).to_have_text("No connection")
         server.start()
-        expect(tablet.page.locator("#screen")).to_be_visible(**SOON)
+        expect(tablet.page.locator(LIVE_SCREEN)).to_be_visible(**SOON)
 
 
 def test_the_apps_own_page_for_a_failed_database_comes_back(tablet, lite_room):
-    wait_for_the_service_worker(tablet.page)
+    tablet.wait_for_the_service_worker()
     with lite_room.database.write() as conn:
         conn.exec_driver_sql("ALTER TABLE login RENAME TO login_away")
-    assert tablet.page.reload().status == 503
+    assert tablet.page.goto(tablet.url).status == 503
     expect(tablet.page.locator("main")).to_contain_text("trying again by itself")
     with lite_room.database.write() as conn:
         conn.exec_driver_sql("ALTER TABLE login_away RENAME TO login")
-    expect(tablet.page.locator("#screen")).to_be_visible(**SOON)
+    expect(tablet.page.locator(LIVE_SCREEN)).to_be_visible(**SOON)
 
 
 def test_a_table_taken_while_the_database_is_busy_leads_back_to_the_start(new_tablet, lite_room):

@@ -26,7 +26,7 @@ _LAYOUT_FAULTS = """() => {
   if (root.scrollHeight > innerHeight || root.scrollWidth > innerWidth) faults.push("the page scrolls");
   const top = document.querySelector("dialog[open]") ?? document.body;
   for (const target of top.querySelectorAll("button, a, input")) {
-    if (!target.checkVisibility() || target.type === "hidden") continue;
+    if (!target.checkVisibility({ checkVisibilityCSS: true }) || target.type === "hidden") continue;
     const box = target.getBoundingClientRect(), name = target.textContent.trim() || target.dataset.key;
     if (box.width < 47.9 || box.height < 47.9) faults.push(`${name} is ${box.width} by ${box.height}`);
     const over = document.elementFromPoint(box.x + box.width / 2, box.bottom - 8);

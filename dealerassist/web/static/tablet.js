@@ -107,6 +107,8 @@ function start() {
   turns.run(() => kept && carryOn(kept));
   presses.onPress = onPress;
   presses.early.forEach(onPress);
+  notices.show();
+  screen.element.classList.remove("starting");
 }
 
 screen.element.addEventListener("input", onTyping);

@@ -29,8 +29,6 @@ window.presses = { early: [], onPress: null };
     if (presses.onPress) return presses.onPress(press);
     presses.early.push(press);
     press.button.classList.add("waiting");
-    document.getElementById("screen").setAttribute("aria-busy", "true");
-    document.getElementById("saved").textContent = "Saving…";
   };
 
   const isBounce = (event) => {
