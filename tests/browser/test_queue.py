@@ -140,6 +140,17 @@ def test_pieces_tapped_ahead_of_the_screen_make_the_hand(settling, lite_room):
     assert sorted(lite_room.table().round.hands[1].replace("/", " ").split()) == ["1-3", "2-2", "6-6", "6-6"]
 
 
+@pytest.mark.parametrize(("table", "keys"), [("5", "KK"), ("3", "KsKh")], ids=["by rank", "by rank and suit"])
+def test_two_kings_tapped_ahead_of_the_screen_are_two_kings(lite_room, new_tablet, table, keys):
+    dealer = lite_room.dealer("102", table).to_the_dice()
+    dealer.do("dice", total=9)
+    tablet = hand_to_tablet(dealer, new_tablet).open("panel=pick&seat=2")
+    with requests_held(tablet):
+        tablet.hurry(*(f'[data-key="piece:{key}"]' for key in keys), per_second=8)
+    expect(tablet.find(".picked .card b")).to_have_text(["K", "K"])
+    all_is_saved(tablet)
+
+
 def test_a_redraw_under_a_finger_loses_no_tap_and_holds_nothing_back(settling, lite_room):
     with requests_held(settling):
         settling.hurry(result(4, "win"))
@@ -274,3 +285,14 @@ def test_a_keyed_amount_stays_when_a_poll_redraws_its_panel(betting, lite_room):
     expect(betting.find("#screen > header")).to_have_attribute("data-version", str(lite_room.table().version))
     betting.tap("#enter")
     assert wagers(lite_room) == {2: 30}
+
+
+def test_a_tap_whose_button_is_gone_goes_as_pressed_only_if_it_names_its_seat(settling, lite_room):
+    """The server never draws these keys, so a redraw removes them. The second WIN changes nothing, in silence."""
+    settling.tap(result(4, "lose"))
+    for number, target in enumerate((result(4, "win"), result(3, "lose"), "#undo")):
+        settling.find(target).evaluate("(button, key) => Object.assign(button.dataset, { key })", f"gone-{number}")
+    with requests_held(settling):
+        settling.hurry('[data-key="gone-0"]', '[data-key="gone-1"]', '[data-key="gone-0"]', '[data-key="gone-2"]')
+    assert reads(lite_room) == [(4, "lose"), (4, "win"), (3, "lose")]
+    expect(settling.find("#alert b")).to_have_text("Not taken: Undo")

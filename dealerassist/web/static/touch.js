@@ -20,7 +20,8 @@ window.presses = { early: [], onPress: null };
   let liftedAt = 0;
 
   const pressAt = (target) => {
-    const button = target.closest?.("#screen button:enabled");
+    // Even a disabled one, if it has a key: a suit is disabled until the tap on its rank has been answered.
+    const button = target.closest?.("#screen button:is(:enabled, [data-key])");
     // The header says which drawing of the screen the dealer was looking at.
     return button ? { button, header: document.querySelector("#screen > header") } : null;
   };

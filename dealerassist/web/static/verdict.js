@@ -5,7 +5,7 @@ import * as queue from "./queue.js";
 import * as screen from "./screen.js";
 import { actionOf, seatOpenedBy } from "./tap.js";
 
-const GONE = "That button was no longer on the screen.";
+const GONE = "That button was gone or greyed out when its turn came.";
 const OTHER_ROUND = "The round had ended.";
 const DOUBTED = "The table had changed, or an earlier tap was not taken.";
 const TOO_LATE = "They waited too long to be sent. If they are not on paper, tap them again.";
