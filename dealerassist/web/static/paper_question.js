@@ -34,6 +34,6 @@ export function remind() {
   document.getElementById("paper-reminder")?.remove();
   if (!isDue() || whenToAsk() !== "later") return;
   const reminder = Object.assign(document.createElement("span"), { id: "paper-reminder" });
-  reminder.textContent = "After this round: were any dealt on paper?";
+  reminder.textContent = "Paper rounds? Answer at close";
   screen.header().firstElementChild.after(reminder);
 }
