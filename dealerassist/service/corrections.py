@@ -10,12 +10,12 @@ from sqlalchemy import Connection, select
 from dealerassist.audit.entry import Entry
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.corrections import banked, poker
+from dealerassist.room.corrections.books import Books
 from dealerassist.room.corrections.figures import (
     Changes,
     Difference,
     Figures,
     Resolution,
-    differences,
     figures_of,
     voided,
 )
@@ -23,7 +23,7 @@ from dealerassist.room.round_events import RESOLVED, DifferenceResolved, Dispute
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.rules.poker.answer import PokerRuling
-from dealerassist.service import house_way_charts, patrons, queries
+from dealerassist.service import house_way_charts, patrons, queries, round_books
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
@@ -32,8 +32,9 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
-from dealerassist.table.banked import round_request
+from dealerassist.table.banked.chips import fees_due
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.events import ChipsLapsed
 from dealerassist.table.closing import RoundClosed
 from dealerassist.table.dispatch import require_to_hold
 from dealerassist.table.events import TableAdded
@@ -88,7 +89,11 @@ def figures_at(conn: Connection, seq: int) -> Figures:
     assert entry.table and entry.round
     misdealt = frames(conn, entry.table, entry.round)[-1].table
     assert isinstance(misdealt, BankedTable)  # a misdeal in poker has no collection
-    return replace(figures, paid=banked.fees_paid(round_request.request(misdealt)))
+    return banked.with_fees_kept(figures, {owner.party: fee for owner, fee in fees_due(misdealt).items()})
+
+
+def books_of(conn: Connection, table: AnyTable, round: queries.RoundSummary) -> Books:
+    return round_books.read(conn, table, round.number, figures_at(conn, round.seq))
 
 
 def last_ruled(conn: Connection, seq: int) -> Figures:
@@ -98,8 +103,8 @@ def last_ruled(conn: Connection, seq: int) -> Figures:
     return figures_at(conn, seq)
 
 
-def what_if(conn: Connection, round: queries.RoundSummary, changes: Changes) -> tuple[Figures, tuple[Difference, ...]]:
-    """Stores nothing."""
+def what_if(conn: Connection, round: queries.RoundSummary, books: Books, changes: Changes) -> Figures:
+    """The round's figures with these changes. It stores nothing."""
     start = last_ruled(conn, round.latest)
     played = frames(conn, round.table, round.number)
     seated = played[-1].table.seats if played else {}
@@ -109,10 +114,15 @@ def what_if(conn: Connection, round: queries.RoundSummary, changes: Changes) -> 
         if reason not in (None, start.unpaid.get(payer), *room_settings(conn).waiver_reasons):
             raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
     if start.kind == "poker":
-        after = poker.rule_again(start, changes)
-    else:
-        after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
-    return after, differences(figures_at(conn, round.latest), after)
+        return poker.rule_again(start, changes)
+    after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
+    books.require_own_chips(start, after)
+    return after
+
+
+def changes_anything(before: Figures, after: Figures, books: Books) -> bool:
+    """A correction may keep the figures as they are, if it brings the list of who is over or short up to date."""
+    return after != before or not books.are_listed(books.differences(after))
 
 
 def require_latest(conn: Connection, round: queries.RoundSummary, seen: int) -> None:
@@ -132,8 +142,12 @@ def correct(
     changes: Changes | None,
     resolutions: Mapping[str, Resolution],
     return_collection: bool = False,
+    seen: Seen = None,
 ) -> RoundCorrected:
-    """With no changes, void it. `latest` is the entry whose figures the two people were looking at."""
+    """With no changes, void it.
+
+    `latest` is the entry whose figures the two people were looking at, and `seen` is the version of what had moved.
+    """
     with service.transaction(actor, "deal") as tx:
         table = table_state.load(tx.conn, table_id, lock=True)
         if not actor.may("sign"):
@@ -141,12 +155,17 @@ def correct(
         round = queries.closed_round(tx.conn, table.id, number)
         signatures.require(tx.conn, "correction", actor, signature, dealers_of(tx.conn, round))
         require_latest(tx.conn, round, latest)
+        books = books_of(tx.conn, table, round)
+        round_books.editable(books).require_unchanged(seen)
         before = figures_at(tx.conn, latest)
-        after = what_if(tx.conn, round, changes)[0] if changes else voided(before, return_collection)
-        if after == before:
-            raise Refusal("no-change", "That is how the round stands already.")
-        found = differences(before, after)
-        settled = _resolution_of_each(found, resolutions)
+        after = what_if(tx.conn, round, books, changes) if changes else voided(before, return_collection)
+        if not changes_anything(before, after, books):
+            detail = "That is how the round stands already." if changes else "That round is already void."
+            raise Refusal("no-change", detail)
+        found = books.differences(after)
+        settled = _resolution_of_each(found, resolutions, books)
+        if books.to_move:  # the differences count these chips, so the dealer must not be told to move them too
+            table = tx.advance(table, [ChipsLapsed(number, books.to_move)])
         event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
         tx.record(event, table, number)
         if bool(before.request) != bool(after.request) and isinstance(table, BankedTable):
@@ -156,8 +175,10 @@ def correct(
         return event
 
 
-def _resolution_of_each(found: tuple[Difference, ...], given: Mapping[str, Resolution]) -> tuple[Resolution, ...]:
-    by_party: dict[Party, Resolution] = {each.party: "open" for each in found}
+def _resolution_of_each(
+    found: tuple[Difference, ...], given: Mapping[str, Resolution], books: Books
+) -> tuple[Resolution, ...]:
+    by_party = {each.party: books.first_resolution(each) for each in found}
     for name, resolution in given.items():
         party = next((party for party in by_party if party.is_called(name)), None)
         if party is None:
@@ -211,7 +232,10 @@ def resolve(
         rows = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction)).all()
         row = next((row for row in rows if party_with_id(row.party).is_called(who)), None)
         if row is None:
-            raise Refusal("not-found", f"Entry {correction} has no difference for {quoted(who)}.")
+            raise Refusal(
+                "not-found",
+                f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it.",
+            )
         round = queries.closed_round(tx.conn, row.table_id, row.number)
         signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
         party = party_with_id(row.party)

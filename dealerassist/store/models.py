@@ -153,8 +153,33 @@ class DropBox(SQLModel, table=True):
     shift: str
 
 
+class RoundDrop(SQLModel, table=True):
+    """What one round dropped in one box. The round may still be open."""
+
+    __tablename__ = "round_drop"
+    __table_args__ = (Index("ix_round_drop_box", "table_id", "placed"),)
+
+    table_id: str = Field(primary_key=True)
+    number: int = _given()
+    placed: int = _given(sa_type=BigInteger)
+    cents: int = _big()
+
+
+class ChipsLapse(SQLModel, table=True):
+    """Finds a round's `chips.lapsed` entries, which are filed under whichever round was open at the time."""
+
+    __tablename__ = "chips_lapse"
+
+    table_id: str = Field(primary_key=True)
+    number: int = _given()
+    seq: int = _given(sa_type=BigInteger)
+
+
 class RoundDifference(SQLModel, table=True):
+    """One that a later correction has replaced has no row."""
+
     __tablename__ = "round_difference"
+    __table_args__ = (Index("ix_round_difference_round", "table_id", "number"),)
 
     seq: int = _given(sa_type=BigInteger)
     party: str = Field(primary_key=True)  # its `Party.id`
@@ -224,6 +249,8 @@ DERIVED: tuple[type[SQLModel], ...] = (
     ClosedRound,
     ShiftTotal,
     DropBox,
+    RoundDrop,
+    ChipsLapse,
     RoundDifference,
     Bar,
     PaperSheet,

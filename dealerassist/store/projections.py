@@ -11,16 +11,18 @@ from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
 from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
+from dealerassist.room.corrections.books import has_moved
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import models, table_state
+from dealerassist.store import drops, models, table_state
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table import closing
 from dealerassist.table import events as play
 from dealerassist.table import floor_events as floor
 from dealerassist.table.any_table import AnyTable
+from dealerassist.table.chips.events import ChipsLapsed, ChipsPosted
 from dealerassist.table.event import Event
 from dealerassist.table.wagers import total_of
 
@@ -30,6 +32,7 @@ DAYS = core(models.GamingDay)
 ROUNDS = core(models.ClosedRound)
 TOTALS = core(models.ShiftTotal)
 DIFFERENCES = core(models.RoundDifference)
+LAPSES = core(models.ChipsLapse)
 BOXES = core(models.DropBox)
 BARS = core(models.Bar)
 SHEETS = core(models.PaperSheet)
@@ -59,13 +62,26 @@ def room_settings(conn: Connection) -> RoomSettings:
     return _SETTINGS.validate_json(_ROOM.one(conn)[0])
 
 
+def lapses(conn: Connection, table: str, number: int) -> list[int]:
+    """The `chips.lapsed` entries that are about this round, oldest first."""
+    return [*conn.scalars(select(LAPSES.c.seq).filter_by(table_id=table, number=number).order_by(LAPSES.c.seq))]
+
+
 def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None) -> None:
     """`after` is the table as this entry's command left it."""
     match event:
+        case play.BetsClosed() if entry.v == 1:
+            drops.note_box(conn, entry, event)
         case play.PlayEvent():
             return
+        case ChipsPosted():
+            assert after
+            drops.post(conn, event, after)
+        case ChipsLapsed():
+            conn.execute(LAPSES.insert().values(table_id=entry.table, number=event.round, seq=entry.seq))
         case closing.RoundClosed():
             _close_round(conn, entry, event, after)
+            drops.close_round(conn, entry, event)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
         case later.DifferenceResolved(correction, party, _, resolution):
@@ -216,6 +232,10 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}
     _ADD_TO_TOTAL.run(conn, {**total, "cents": event.figures.collection - was.collection})
+    if entry.v > 1:  # in format 1, a correction's differences were added to the earlier ones
+        for debt in conn.execute(select(DIFFERENCES).filter_by(**key)).all():
+            if not has_moved(debt.resolution, debt.short):
+                conn.execute(DIFFERENCES.delete().filter_by(seq=debt.seq, party=debt.party))
     for each, resolution in zip(event.differences, event.resolutions, strict=True):
         row = {"seq": entry.seq, "party": each.party.id, "short": each.short, "resolution": resolution}
         conn.execute(DIFFERENCES.insert(), {**key, **row, "patrons": orjson.dumps(each.patrons)})

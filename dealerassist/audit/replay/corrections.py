@@ -11,11 +11,13 @@ from pydantic import TypeAdapter
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import figures as replay_figures
 from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
-from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
+from dealerassist.audit.replay.chips import CHIPS_ENTRIES
+from dealerassist.audit.replay.earlier_entries import CLOSES, PUT_RIGHT, Earlier, Missing
 from dealerassist.audit.replay.poker import players_in
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.common.json_forms import write_json
-from dealerassist.room.corrections.banked import fees_paid
+from dealerassist.room.corrections.banked import fees_paid, with_fees_kept
+from dealerassist.room.corrections.books import THE_TRAY, Books, Debt
 from dealerassist.room.corrections.figures import (
     RESOLUTIONS,
     Difference,
@@ -29,8 +31,10 @@ from dealerassist.room.corrections.poker import collection_due, pot_game
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.revisions import REVISIONS, Revision
-from dealerassist.table.parties import Party, bank_number, wager_at
+from dealerassist.table.chips.ledger import Posting
+from dealerassist.table.parties import Party
 
+_FEES = ("wager-fee", "bank-fee")
 _FIGURES, _DIFFERENCES = TypeAdapter(Figures), TypeAdapter(tuple[Difference, ...])
 
 
@@ -53,16 +57,62 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
     same("the entry that held the round's figures", history[-1]["seq"], data["corrects"])
     if after.request and history[0]["type"] == "round.voided":
         raise Fault("That round was a misdeal, so there is nothing to rule on.")
-    before = _figures_in(history[-1])
-    if history[-1]["type"] == "round.voided" and before.collection:
-        before = replace(before, paid=_said_to_be_paid(before, found))
-    if after.request is None:
-        same("a void's figures", write_json(voided(before, not after.collection)), write_json(after))
-    same("the differences", _by_party(differences(before, after)), _by_party(found))
+    try:  # a misdeal of format 1 does not say which revision set its fees
+        by_any_revision(1, partial(_check_differences, earlier, history, entry, after, found))
+    except Missing:
+        if history[-1]["type"] == "round.voided" and not (after.collection or earlier.of_round(entry, "chips.lapsed")):
+            _check_rates(_figures_in(history[-1]), [-each.was for each in found if each.party.id.startswith(_FEES)])
+        _check_differences_alone(after, found)
+        raise
     if after.request:
         _check_change(_last_ruled(history), after, data["figures"])
-    elif history[-1]["type"] == "round.voided":
-        by_any_revision(1, partial(_check_misdeals_payers, earlier, history[-1], before))
+
+
+def _check_differences(
+    earlier: Earlier,
+    history: list[Json],
+    entry: Json,
+    after: Figures,
+    found: tuple[Difference, ...],
+    revision: Revision,
+) -> None:
+    before = _figures_with_payers(earlier, history[-1], revision)
+    if after.request is None:
+        same("a void's figures", write_json(voided(before, not after.collection)), write_json(after))
+    if all(map(_is_of_format_1, [*history, entry])):
+        expected = differences(before, after)
+    elif history[0]["type"] in CLOSES:
+        played = _figures_with_payers(earlier, history[0], revision)
+        expected = _books(earlier, entry, played).differences(after)
+    else:
+        raise Missing("the entry that closed its round")
+    same("the differences", _by_party(expected), _by_party(found))
+
+
+def _is_of_format_1(entry: Json) -> bool:
+    return entry["v"] == 1 or "withheld" in entry
+
+
+def _books(earlier: Earlier, entry: Json, played: Figures) -> Books:
+    lapsed = [
+        Posting(**each) for lapse in earlier.of_round(entry, "chips.lapsed") for each in lapse["data"]["postings"]
+    ]
+    return Books(played, tuple(_debts(earlier, entry).values()), tuple(lapsed))
+
+
+def _debts(earlier: Earlier, entry: Json) -> dict[tuple[int, Party], Debt]:
+    """The differences of this entry's round that have not been replaced, by their correction and party."""
+    debts: dict[tuple[int, Party], Debt] = {}
+    for each in earlier.of_round(entry, *PUT_RIGHT):
+        data = each["data"]
+        if each["type"] == "round.corrected":
+            if not _is_of_format_1(each):
+                debts = {key: debt for key, debt in debts.items() if debt.has_moved}
+            for found, how in zip(_DIFFERENCES.validate_python(data["differences"]), data["resolutions"], strict=True):
+                debts[each["seq"], found.party] = Debt(found.party, found.patrons, found.short, how)
+        elif (key := (data["correction"], Party(**data["party"]))) in debts:
+            debts[key] = replace(debts[key], resolution=data["resolution"])
+    return debts
 
 
 def _by_party(found: tuple[Difference, ...]) -> Json:
@@ -77,7 +127,8 @@ def _check_differences_alone(after: Figures, found: tuple[Difference, ...]) -> N
         raise Fault("Its differences do not sum to zero.")
     # If a hand had no result until now, its differences are of the collection alone.
     readings = [after, replace(after, ruling=None)] if after.kind == "poker" else [after]
-    if not any(all(gained.get(each.party, 0) == each.now for each in found) for gained in map(gains, readings)):
+    people = [each for each in found if each.party != THE_TRAY]
+    if not any(all(gained.get(each.party, 0) == each.now for each in people) for gained in map(gains, readings)):
         raise Fault("Its differences do not end at its own figures.")
 
 
@@ -103,27 +154,54 @@ def _figures_in(entry: Json) -> Figures:
     return figures
 
 
-def _said_to_be_paid(misdeal: Figures, found: tuple[Difference, ...]) -> tuple[FeePaid, ...]:
-    """A misdeal's entry has the rates of its collection, but not who paid which. This is what a correction says."""
-    payers = [wager_at(wager.seat, wager.spot) for wager in misdeal.wagers]
-    payers += map(bank_number, range(1, len(misdeal.banks) + 1))
-    said = {each.party: -each.was for each in found}
-    paid = tuple(FeePaid(payer, fee) for payer in payers if (fee := said.get(payer.fee)))
-    same("the fees given back", sorted(misdeal.rates), sorted(Counter(each.fee for each in paid).items()))
-    return paid
+def _figures_with_payers(earlier: Earlier, entry: Json, revision: Revision) -> Figures:
+    """A banked misdeal's entry has the rates of its collection, but not who paid which."""
+    figures = _figures_in(entry)
+    if entry["type"] != "round.voided" or entry["data"]["kind"] != "banked" or not figures.collection:
+        return figures
+    kept = _fees_by_the_rules(earlier, entry, revision) if _is_of_format_1(entry) else _fees_posted(earlier, entry)
+    figures = with_fees_kept(figures, kept)
+    _check_rates(figures, [each.fee for each in figures.paid])
+    return figures
 
 
-def _check_misdeals_payers(earlier: Earlier, entry: Json, misdeal: Figures, revision: Revision) -> None:
-    """By a request that is made from its money and its table's rules."""
-    data = entry["data"]
-    rules = earlier.rules(entry["table"], data["rules_version"])
+def _check_rates(misdeal: Figures, fees: list[int]) -> None:
+    same("the fees given back", sorted(misdeal.rates), sorted(Counter(fees).items()))
+
+
+def _fees_posted(earlier: Earlier, misdeal: Json) -> dict[str, int]:
+    """What each party had given when the round closed, once the dealer had done all that the screen said.
+
+    Its wagers cannot say that: they may have changed since the drop, and the banker may have gone.
+    """
+    before = [each for each in earlier.of_round(misdeal, *CHIPS_ENTRIES) if each["seq"] < misdeal["seq"]]
+    if not before:
+        raise Missing("the postings of the misdeal's collection")
+    postings: list[Json] = []
+    to_move: list[Json] = []
+    for each in before:
+        if each["type"] == "chips.to_move":
+            to_move = each["data"]["postings"]
+        elif each["type"] == "chips.posted":
+            postings += each["data"]["postings"]
+        else:  # the table closed, and the round began again when it reopened
+            postings += to_move
+            to_move = []
+    given = Counter[str]()
+    for posting in (*postings, *to_move):
+        given[posting["party"]] -= posting["cents"]
+    return given
+
+
+def _fees_by_the_rules(earlier: Earlier, misdeal: Json, revision: Revision) -> dict[str, int]:
+    """Format 1 has no postings, and kept every fee or none. So make a request from its money and its table's rules."""
+    data = misdeal["data"]
+    rules = earlier.rules(misdeal["table"], data["rules_version"])
     round = BankedRound({}, NO_PAST)
     round.wagers, round.banks, round.banker_seat = wagers_in(data), banks_in(data), data["banker"]["seat"]
     round.waived = {Party(**each["payer"]) for each in data["forgone"]}
     request = from_json(terms_of(rules) | round.request(rules))
-    same(
-        "who paid the collection", _in_order(fees_paid(request, revision.collection(request))), _in_order(misdeal.paid)
-    )
+    return {each.payer.fee.id: each.fee for each in fees_paid(request, revision.collection(request))}
 
 
 def _last_ruled(history: list[Json]) -> Figures:
@@ -178,23 +256,16 @@ def _check_poker_collection(start: Figures, after: Figures) -> None:
 
 
 def check_resolution(earlier: Earlier, entry: Json) -> None:
-    data, history = entry["data"], earlier.of_round(entry, "round.corrected", "difference.resolved")
+    data = entry["data"]
     if data["resolution"] not in RESOLUTIONS:
         raise Fault(f"There is no resolution {data['resolution']}.")
-    corrections = [each for each in history if (each["seq"], each["type"]) == (data["correction"], "round.corrected")]
-    if not corrections:
+    if data["correction"] not in [each["seq"] for each in earlier.of_round(entry, "round.corrected")]:
         raise Missing(f"the correction in entry {data['correction']}")
-    correction = corrections[0]["data"]
-    standing = dict(
-        zip((Party(**each["party"]) for each in correction["differences"]), correction["resolutions"], strict=True)
-    )
-    for each in history:
-        if each["type"] == "difference.resolved" and each["data"]["correction"] == data["correction"]:
-            standing[Party(**each["data"]["party"])] = each["data"]["resolution"]
     party = Party(**data["party"])
-    if party not in standing:
-        raise Fault(f"Entry {data['correction']} has no difference for {party}.")
-    same("how it was resolved before", standing[party], data["was"])
+    debt = _debts(earlier, entry).get((data["correction"], party))
+    if debt is None:
+        raise Fault(f"Entry {data['correction']} has no difference for {party}, or a later correction has replaced it.")
+    same("how it was resolved before", debt.resolution, data["was"])
 
 
 def check_carry(earlier: Earlier, correction: Json, carried: Json) -> None:

@@ -11,12 +11,14 @@ from collections.abc import Container
 import orjson
 
 from dealerassist.audit.hash_checks import Json
+from dealerassist.audit.replay.chips import CHIPS_ENTRIES
 from dealerassist.table.closing import PAPER
 
 Round = tuple[str, int]  # a table, and a round's number
 CLOSES = ("round.settled", "round.collected", "round.voided")
 PUT_RIGHT = ("round.corrected", "difference.resolved")
-OF_A_ROUND = frozenset({"deal.opened", *CLOSES, *PUT_RIGHT})
+FEES_OF_A_MISDEAL = ("chips.posted", "chips.to_move")  # its own entry does not say who paid them
+OF_A_ROUND = frozenset({"deal.opened", *CLOSES, *PUT_RIGHT, *CHIPS_ENTRIES})
 SET_RULES = ("table.added", "table.rules_changed")
 KEPT = frozenset({*OF_A_ROUND, *SET_RULES, "box.counted", "day.opened"})
 
@@ -37,8 +39,9 @@ class Earlier:
     def keep(self, entry: Json) -> None:
         kind, table, data = entry["type"], entry["table"], entry["data"]
         if kind in OF_A_ROUND:
-            if self._corrected is None or (table, entry["round"]) in self._corrected or entry["round"] > PAPER:
-                self._add("round", table, entry["round"], entry)
+            number = data["round"] if kind in CHIPS_ENTRIES else entry["round"]
+            if self._corrected is None or (table, number) in self._corrected or number > PAPER:
+                self._add("round", table, number, entry)
         elif kind == "box.counted":
             self._add("box", table, data["placed"], entry)
         elif kind in SET_RULES:

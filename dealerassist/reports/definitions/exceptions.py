@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.service import queries
-from dealerassist.store.projections import ROUNDS, SIGN_OFFS
+from dealerassist.store.projections import DIFFERENCES, ROUNDS, SIGN_OFFS
+from dealerassist.table.chips.ledger import BOX
 
 _EXCEPTIONS = {
     "void": ("round.voided",),
     "correction": ("round.corrected", "difference.resolved"),
+    "chips": ("chips.lapsed", "chips.posted"),
     "late entry": ("round.settled", "round.collected", "play.resumed"),
     "signed change": ("wager.set", "stake.set", "tap.undone"),
     "floor ruling": (
@@ -47,6 +49,8 @@ _KIND = {kind: name for name, kinds in _EXCEPTIONS.items() for kind in kinds}
 
 
 def _is_routine(entry: Entry) -> bool:
+    if entry.type == "chips.posted":  # unless it lowers what a box should hold
+        return not any(posting["other"] == BOX and posting["cents"] > 0 for posting in entry.data["postings"])
     if entry.type == "login.started":
         return bool(entry.data["how"] != "token")
     if entry.type in ("round.settled", "round.collected") or _KIND[entry.type] == "signed change":
@@ -60,11 +64,25 @@ def _kind(entry: Entry) -> str:
     return "signed change" if entry.type == "round.collected" and entry.data["signed_by"] else _KIND[entry.type]
 
 
+def _round_of(entry: Entry) -> int | None:
+    """An entry about chips may be of an earlier round than the one that it is filed under."""
+    number: int | None = entry.data["round"] if _KIND[entry.type] == "chips" else entry.round
+    return number
+
+
+def _what_happened(source: ReportSource, entry: Entry) -> str:
+    if entry.type == "round.corrected":
+        standing = source.conn.execute(select(func.count()).where(DIFFERENCES.c.seq == entry.seq)).scalar_one()
+        if standing < len(entry.data["differences"]):
+            return f"{source.words(entry)} A later correction has replaced what was not settled in chips."
+    return source.words(entry)
+
+
 def _dealer_of(source: ReportSource, entry: Entry) -> int | None:
     """The floor enters a correction or a late round, but it belongs in the report of whoever dealt, too."""
     if not (source.scope.dealer and entry.round):
         return None
-    dealt = select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=entry.round)
+    dealt = select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=_round_of(entry))
     dealer: int | None = source.conn.scalar(dealt)
     return dealer
 
@@ -82,19 +100,19 @@ def _exceptions(source: ReportSource) -> Iterator[Row]:
                 day.date,
                 day.shift_at(entry.time),
                 entry.table,
-                entry.round,
+                _round_of(entry),
                 entry.seq,
                 source.local(entry.at),
                 _kind(entry),
                 entry.who(source.names),
-                source.words(entry),
+                _what_happened(source, entry),
                 reviewers[review.seq] if review else "",
             )
 
 
 EXCEPTIONS = Report(
     "Exceptions",
-    "Voids, corrections, late entries, rulings, refusals, failed logins and setting changes.",
+    "Voids, corrections, chips in doubt, late entries, rulings, refusals, failed logins and setting changes.",
     (
         DAY_COLUMN,
         SHIFT,

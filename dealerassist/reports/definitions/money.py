@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.common.money import dollars
@@ -15,6 +16,7 @@ from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, 
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
+from dealerassist.store.drops import DROPS
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import BOXES, COUNTS, ROUNDS
 from dealerassist.store.table_state import floor_order
@@ -45,11 +47,52 @@ COLLECTIONS = Report(
         Column("Rate", "money", "One fee."),
         Column("Waived for", "text", "Why these were not taken. Empty for those that were.", width=30),
         Column("Fees", "number", "How many.", totalled=True),
-        Column("Collected", "money", "What was dropped.", totalled=True),
+        Column("Collected", "money", "What the room keeps, after any correction.", totalled=True),
         Column("Waived", "money", "What would have been due.", totalled=True),
     ),
     _collections,
 )
+
+
+@dataclass
+class _Dropped:
+    """What went into a box, and why the collections of its rounds come to something else."""
+
+    computed: int = 0
+    given_back: int = 0
+    not_dropped: int = 0
+    in_play: int = 0
+    dealers: set[int] = field(default_factory=set)
+
+
+def _dropped_in(conn: Connection, table: str, placed: int) -> _Dropped:
+    """A round that dropped in several boxes is held against its collection once, under the last of them."""
+    every = DROPS.alias()
+    of_its_round = (every.c.table_id == DROPS.c.table_id) & (every.c.number == DROPS.c.number)
+    in_all_boxes = select(func.sum(every.c.cents)).where(of_its_round).scalar_subquery()
+    last_box = select(func.max(every.c.placed)).where(of_its_round).scalar_subquery()
+    query = (
+        select(
+            DROPS.c.cents,
+            in_all_boxes.label("in_all_boxes"),
+            last_box.label("last_box"),
+            ROUNDS.c.collection,
+            ROUNDS.c.dealer_id,
+        )
+        .outerjoin_from(DROPS, ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
+        .where(DROPS.c.table_id == table, DROPS.c.placed == placed)
+    )
+    found = _Dropped()
+    for round in conn.execute(query):
+        found.computed += round.cents
+        if round.collection is None:
+            found.in_play += round.cents
+            continue
+        found.dealers.add(round.dealer_id)
+        if round.last_box == placed:
+            found.given_back += max(0, int(round.in_all_boxes) - round.collection)
+            found.not_dropped += max(0, round.collection - int(round.in_all_boxes))
+    return found
 
 
 def _drop(source: ReportSource) -> Iterator[Row]:
@@ -59,10 +102,10 @@ def _drop(source: ReportSource) -> Iterator[Row]:
     # Boxes that went on at the same moment come in the order of their tables, with 9 before 10.
     boxes = boxes.order_by(BOXES.c.day, BOXES.c.at, func.length(BOXES.c.table_id), BOXES.c.table_id, BOXES.c.placed)
     for box in conn.execute(boxes.execution_options(yield_per=200)):
-        dropped = select(func.sum(ROUNDS.c.collection)).filter_by(table_id=box.table_id, box=box.placed)
-        dealt = not scope.dealer or conn.scalar(dropped.filter_by(dealer_id=scope.dealer)) is not None
-        if dealt and scope.shift in (None, box.shift) and box.table_id in (scope.tables or [box.table_id]):
-            computed = int(conn.scalar(dropped) or 0)
+        if scope.shift not in (None, box.shift) or box.table_id not in (scope.tables or [box.table_id]):
+            continue
+        dropped = _dropped_in(conn, box.table_id, box.placed)
+        if not scope.dealer or scope.dealer in dropped.dealers:
             counts = conn.execute(
                 select(COUNTS).filter_by(table_id=box.table_id, placed=box.placed).order_by(COUNTS.c.seq)
             ).all()
@@ -75,17 +118,20 @@ def _drop(source: ReportSource) -> Iterator[Row]:
                 box.placed,
                 source.local(box.at),
                 source.local(box.removed),
-                computed,
+                dropped.computed,
                 counted,
-                None if counted is None else counted - computed,
+                None if counted is None else counted - dropped.computed,
                 counts[-1].counters if counts else "",
                 "; ".join(f"{dollars(count.amount)} by {count.counters}" for count in counts[:-1]),
+                dropped.given_back,
+                dropped.not_dropped,
+                dropped.in_play,
             )
 
 
 DROP = Report(
     "Drop reconciliation",
-    "Each box's count against the collection computed for it, under the day and shift that it went on.",
+    "Each box's count against what was dropped in it, under the day and shift that it went on.",
     (
         DAY_COLUMN,
         TABLE,
@@ -94,11 +140,23 @@ DROP = Report(
         Column("Placed", "number", "With the table, this names one use of the box.", width=7),
         Column("On", "time", "When it went on.", width=22),
         Column("Off", "time", "When it came off. Empty if it is still on.", width=22),
-        Column("Computed", "money", "The fees of the closed rounds that were dropped in it.", totalled=True),
+        Column(
+            "Computed", "money", "All that was dropped in it. No later void or correction changes this.", totalled=True
+        ),
         Column("Counted", "money", "The latest count. Empty if there is none yet.", totalled=True),
         Column("Over", "money", "Counted less computed: negative is short.", totalled=True),
         Column("Counters", "text", "Who made the latest count.", width=18),
         Column("Earlier counts", "text", "The figures that a recount replaced.", width=18),
+        Column(
+            "Given back", "money", "Dropped, but then waived, changed or voided. The tray pays it back.", totalled=True
+        ),
+        Column(
+            "Not dropped",
+            "money",
+            "Fees of its rounds that went into no box, such as one that a correction charged.",
+            totalled=True,
+        ),
+        Column("In play", "money", "Dropped for a round that has not closed.", totalled=True),
     ),
     _drop,
 )

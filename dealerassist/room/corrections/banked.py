@@ -1,6 +1,6 @@
 """Ruling a closed round of a banked game again."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -112,6 +112,15 @@ def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[
     paid = [FeePaid(wager_at(seat, spot), fee) for (seat, spot), fee in fees.spots.items()]
     paid += [FeePaid(bank_number(number), fees.each_bank) for number in paying_banks]
     return tuple(each for each in paid if each.fee)
+
+
+def with_fees_kept(misdeal: Figures, kept: Mapping[str, int]) -> Figures:
+    """A misdeal's entry does not say who paid its collection. `kept` does, by the id of each payer's fee."""
+    payers = [wager_at(wager.seat, wager.spot) for wager in misdeal.wagers]
+    payers += map(bank_number, range(1, len(misdeal.banks) + 1))
+    return replace(
+        misdeal, paid=tuple(FeePaid(payer, kept[payer.fee.id]) for payer in payers if kept.get(payer.fee.id))
+    )
 
 
 def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank, ...], charts: Charts) -> Figures:

@@ -1,12 +1,12 @@
-"""A closed round's money, the changes that may be made to it, and who is then over or short."""
+"""A closed round's money, and the changes that may be made to it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
-from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.rules.registry import Ruling
+from dealerassist.table.chips.ledger import still_to_move
 from dealerassist.table.closing import Forgone, RequestJson, RoundClosed, RoundCollected, RoundSettled, RoundVoided
 from dealerassist.table.parties import THE_TABLE, Party, bank_number, wager_at
 from dealerassist.table.wagers import Bank, Wager, total_of
@@ -105,21 +105,18 @@ class Difference:
 
 
 def voided(before: Figures, return_collection: bool) -> Figures:
-    if before.request is None and not (return_collection and before.collection):
-        raise Refusal("no-change", "That round is already void.")
     void = replace(before, kind="void", request=None, ruling=None)
     return replace(void, collection=0, rates=(), paid=()) if return_collection else void
 
 
 def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
-    """They sum to zero. The box is over or short by the opposite of what the players are."""
+    """As format 1 has them: between two sets of figures, as if all that the first says had moved. See `Books`."""
     if before.request and not before.ruling:  # nobody said who was paid, so only the collection can be compared
         after = replace(after, ruling=None)
-    was, now, patrons = gains(before), gains(after), _patrons(before) | _patrons(after)
+    was, now, patrons = gains(before), gains(after), _payers(before) | _payers(after)
     return tuple(
         Difference(party, patrons.get(party, ()), was.get(party, 0), now.get(party, 0))
-        for party in was | now
-        if was.get(party, 0) != now.get(party, 0)
+        for party in still_to_move(now, was)
     )
 
 
@@ -143,9 +140,17 @@ def gains(figures: Figures) -> dict[Party, int]:
     return found
 
 
-def _patrons(figures: Figures) -> dict[Party, tuple[int, ...]]:
+def patrons_in(figures: Figures) -> dict[Party, tuple[int, ...]]:
     """Whose money each wager and bank is, and so whose its fee is."""
     parts = {wager_at(wager.seat, wager.spot): wager.parts for wager in figures.wagers}
     parts |= {bank_number(number): bank.parts for number, bank in enumerate(figures.banks, 1)}
     patrons = {party: tuple(part.patron for part in each if part.patron) for party, each in parts.items()}
-    return patrons | {each.payer.fee: patrons[each.payer] for each in figures.paid}
+    return patrons | {party.fee: each for party, each in patrons.items()}
+
+
+def _payers(figures: Figures) -> dict[Party, tuple[int, ...]]:
+    """As `patrons_in`, but for the fees that were not paid."""
+    paid = {each.payer.fee for each in figures.paid}
+    return {
+        party: each for party, each in patrons_in(figures).items() if party.kind in ("wager", "bank") or party in paid
+    }

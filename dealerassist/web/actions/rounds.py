@@ -31,7 +31,9 @@ def _correction() -> dict[str, fields.Field[Any]]:
             text(60),
             one_of(RESOLUTIONS),
             load_default=dict,
-            metadata={"description": "By `party` or by `who`. The rest stay open."},
+            metadata={
+                "description": "By `party` or by `who`. The rest are open, unless the same amount was let go before."
+            },
         ),
     }
 
@@ -48,7 +50,9 @@ def difference_answer(difference: Difference) -> dict[str, Any]:
 
 
 def _correct(call: ActionCall, table: str, round: int, changes: Changes | None = None, **given: Any) -> Reply:
-    done = corrections.correct(call.service, call.actor, call.second, table, round, changes=changes, **given)
+    done = corrections.correct(
+        call.service, call.actor, call.second, table, round, changes=changes, seen=call.seen, **given
+    )
     return {
         "message": f"The round is {'corrected' if changes else 'void'}.",
         "differences": [*map(difference_answer, done.differences)],
@@ -61,6 +65,7 @@ def _correct(call: ActionCall, table: str, round: int, changes: Changes | None =
     _correction() | {"changes": fields.Nested(ChangesSchema, required=True)},
     status=201,
     signed=True,
+    edits=True,
     from_form=_correction_form,
 )
 def correct_round(call: ActionCall, **given: Any) -> Reply:
@@ -74,6 +79,7 @@ def correct_round(call: ActionCall, **given: Any) -> Reply:
     _correction() | {"return_collection": yes_or_no()},
     status=201,
     signed=True,
+    edits=True,
     from_form=_correction_form,
 )
 def void_round(call: ActionCall, **given: Any) -> Reply:

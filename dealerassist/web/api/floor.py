@@ -11,7 +11,7 @@ from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH
 from dealerassist.reports import patterns
 from dealerassist.reports.table_status import TableStatus
-from dealerassist.service import corrections, defective_decks, queries
+from dealerassist.service import corrections, defective_decks, queries, round_books
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
 from dealerassist.table.parties import party_with_id
@@ -36,7 +36,10 @@ class SearchQuerySchema(floor_queries.SearchSchema, PageSchema):
 
 class RoundDetailAnswer(TypedDict):
     round: queries.RoundSummary
-    differences: Annotated[list[dict[str, Any]], "Of every correction, with how each was settled, and its `etag`."]
+    differences: Annotated[
+        list[dict[str, Any]], "Those that no later correction has replaced, with how each was settled, and its `etag`."
+    ]
+    etag: Annotated[str, "The version of what has moved, for the `If-Match` of a correction or a void."]
     original: Annotated[dict[str, Any], "Its wagers, banks, collection, request and ruling, as it was played."]
     current: Annotated[dict[str, Any], "The same, as last corrected."]
 
@@ -49,6 +52,7 @@ class FrameAnswer(TypedDict):
 class WhatIfAnswer(TypedDict):
     ruling: RulingJson | None
     differences: Annotated[list[dict[str, Any]], "Who would be `short`, or over if that is negative."]
+    etag: Annotated[str, "The version of what has moved, for the `If-Match` of the correction."]
 
 
 class DeckQuerySchema(Schema):
@@ -77,7 +81,9 @@ def search(limit: int, **query: Any) -> dict[str, Any]:
 def get_round(table: str, round: int) -> RoundDetailAnswer:
     """A closed round, as it was played and as it stands. A dealer sees only the table that they hold."""
     with service().database.read() as conn:
-        found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
+        state = queries.table_for(conn, actor(), table)
+        found = queries.closed_round(conn, state.id, round)
+        books = corrections.books_of(conn, state, found)
         stored = conn.execute(select(DIFFERENCES).filter_by(table_id=found.table, number=round))
         rows = sorted(stored, key=lambda row: (row.seq, str(party_with_id(row.party))))
         differences = [
@@ -94,7 +100,8 @@ def get_round(table: str, round: int) -> RoundDetailAnswer:
         return RoundDetailAnswer(
             round=found,
             differences=differences,
-            original=write_json(corrections.figures_at(conn, found.seq), ENGLISH),
+            etag=etag(round_books.editable(books)),
+            original=write_json(books.played, ENGLISH),
             current=write_json(corrections.figures_at(conn, found.latest), ENGLISH),
         )
 
@@ -120,10 +127,16 @@ def what_if(table: str, round: int) -> WhatIfAnswer:
     """Rule on a changed copy of a closed round, and store nothing."""
     changes = load(ChangesSchema(), body())
     with service().database.read() as conn:
-        found = queries.closed_round(conn, queries.table_for(conn, actor(), table).id, round)
-        after, differences = corrections.what_if(conn, found, changes)
+        state = queries.table_for(conn, actor(), table)
+        found = queries.closed_round(conn, state.id, round)
+        books = corrections.books_of(conn, state, found)
+        after = corrections.what_if(conn, found, books, changes)
     ruling = write_json(after.ruling, ENGLISH) if after.ruling else None
-    return WhatIfAnswer(ruling=ruling, differences=[*map(difference_answer, differences)])
+    return WhatIfAnswer(
+        ruling=ruling,
+        differences=[*map(difference_answer, books.differences(after))],
+        etag=etag(round_books.editable(books)),
+    )
 
 
 @route(routes, "GET /decks", "read", schema_of(defective_decks.Touched), query=DeckQuerySchema())

@@ -11,17 +11,18 @@ from dealerassist.common.fields import load
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.entry_wording import in_words
 from dealerassist.room.corrections import poker as poker_corrections
-from dealerassist.room.corrections.figures import Figures, differences, voided
+from dealerassist.room.corrections.figures import voided
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
-from dealerassist.service import corrections, decision_context, floor_form_versions, queries
+from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
 from dealerassist.service.auth import signatures
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.wording import postings_in_words
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.guards import supervisor_at
@@ -70,7 +71,7 @@ def replay(table: str, number: int) -> str:
             step=step,
             steps=steps,
             frame=shown,
-            **_file(conn, found.id, number, found.number),
+            **_file(conn, found, number),
         )
 
 
@@ -88,23 +89,30 @@ def printed(table: str, number: int) -> str:
     with service().database.read() as conn:
         found = queries.table_with_round(conn, table, number)
         queries.closed_round(conn, found.id, number)
-        return page(conn, "floor/dispute_file", table=found, **_file(conn, found.id, number, found.number))
+        return page(conn, "floor/dispute_file", table=found, **_file(conn, found, number))
 
 
-def _file(conn: Connection, table: str, number: int, open_round: int) -> dict[str, Any]:
+def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
     """All that is known of a round."""
-    entries = log.entries(conn, table=table, round=number)
-    round = None if number == open_round else queries.closed_round(conn, table, number)
+    entries = log.entries(conn, table=table.id, round=number)
+    round = None if number == table.number else queries.closed_round(conn, table.id, number)
+    books = corrections.books_of(conn, table, round) if round else None
     settled = {
         (r.seq, r.party): r.resolution
-        for r in conn.execute(select(DIFFERENCES).filter_by(table_id=table, number=number))
+        for r in conn.execute(select(DIFFERENCES).filter_by(table_id=table.id, number=number))
     }
+    made = []  # each correction, with those of its differences that no later one has replaced
+    for entry in entries:
+        if isinstance(event := entry.event, RoundCorrected):
+            made.append((entry, event, [each for each in event.differences if (entry.seq, each.party.id) in settled]))
     return {
         "number": number,
         "round": round,
         "story": in_words(entries, queries.names(conn)),
-        "original": round and corrections.figures_at(conn, round.seq),
-        "corrections": [(entry, entry.event) for entry in entries if entry.type == RoundCorrected.type],
+        "original": books and books.played,
+        "books": books,
+        "postings_in_words": postings_in_words,
+        "corrections": made,
         "settled": settled,
         "editable_difference": corrections.editable_difference,
         "supervises": round and signatures.may_sign_alone("dispute", actor(), corrections.dealers_of(conn, round)),
@@ -118,28 +126,38 @@ def what_if(table: str, number: int) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         round = queries.closed_round(conn, found.id, number)
+        books = corrections.books_of(conn, found, round)
         before = corrections.figures_at(conn, round.latest)
-        fault = None
         start = corrections.last_ruled(conn, round.latest)
-        after: Figures | None = None
+        shown: dict[str, Any] = {"after": None, "fault": None}
         try:
-            if "void" in request.args:
-                after = voided(before, "return_collection" in request.args)
-            elif request.args:
-                after = corrections.what_if(conn, round, load(ChangesSchema(), changes_form(request.args)))[0]
+            if request.args:
+                if "void" in request.args:
+                    after = voided(before, "return_collection" in request.args)
+                else:
+                    after = corrections.what_if(conn, round, books, load(ChangesSchema(), changes_form(request.args)))
+                shown |= {
+                    "after": after,
+                    "differences_found": books.differences(after),
+                    "changes_anything": corrections.changes_anything(before, after, books),
+                }
             # The form holds every figure that it was opened with, so it would undo a correction made since.
             corrections.require_latest(conn, round, request.args.get("latest", round.latest, type=int))
         except Refusal as refusal:
-            fault = refusal.detail
-        shown: dict[str, Any] = {
-            "before": before,
-            "start": start,
-            "after": after,
-            "differences_found": after and differences(before, after),
-        }
-        shown |= {
-            "game": start.request and GAMES.get(start.request["game"]),
-            "poker": poker_corrections,
-            "STILL_FREE": STILL_FREE,
-        }
-        return page(conn, "floor/what_if", table=found, round=round, fault=fault, **shown)
+            shown["fault"] = refusal.detail
+        return page(
+            conn,
+            "floor/what_if",
+            table=found,
+            round=round,
+            before=before,
+            start=start,
+            books=books,
+            editable_books=round_books.editable(books),
+            is_up_to_date=not corrections.changes_anything(before, before, books),
+            postings_in_words=postings_in_words,
+            game=start.request and GAMES.get(start.request["game"]),
+            poker=poker_corrections,
+            STILL_FREE=STILL_FREE,
+            **shown,
+        )

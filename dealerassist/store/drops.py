@@ -1,0 +1,53 @@
+"""What each round dropped in each box. Nothing comes back out of a box, so no correction changes these rows."""
+
+from sqlalchemy import Connection, func, select, text
+
+from dealerassist.audit.entry import Entry
+from dealerassist.store import models
+from dealerassist.store.models import core
+from dealerassist.store.prepared import Prepared
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.chips.events import ChipsPosted
+from dealerassist.table.chips.ledger import BOX
+from dealerassist.table.closing import PAPER, RoundClosed
+from dealerassist.table.events import BetsClosed
+
+DROPS = core(models.RoundDrop)
+_ADD = Prepared(
+    text(
+        "INSERT INTO round_drop (table_id, number, placed, cents) VALUES (:table_id, :number, :placed, :cents) "
+        "ON CONFLICT (table_id, number, placed) DO UPDATE SET cents = round_drop.cents + excluded.cents"
+    )
+)
+
+
+def _add(conn: Connection, table: str | None, number: int | None, placed: int, cents: int) -> None:
+    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "cents": cents})
+
+
+def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:
+    """A drop goes into the box that is on. What is said of an earlier drop is about the box of that drop."""
+    cents = -sum(posting.cents for posting in event.postings if posting.other == BOX)
+    if not cents:
+        return
+    placed = None
+    if event.how not in ("told", "confirmed"):
+        placed = conn.scalar(select(func.max(DROPS.c.placed)).filter_by(table_id=table.id, number=event.round))
+    if placed is None:
+        assert table.box
+        placed = table.box.placed
+    _add(conn, table.id, event.round, placed, cents)
+
+
+def note_box(conn: Connection, entry: Entry, event: BetsClosed) -> None:
+    """For format 1. If the round is open at the upgrade, its drop is posted later, when another box may be on."""
+    if event.box:
+        _add(conn, entry.table, entry.round, event.box, 0)
+
+
+def close_round(conn: Connection, entry: Entry, event: RoundClosed) -> None:
+    """A round with no postings dropped its collection as played. Any other gets a row even if it dropped nothing."""
+    assert entry.round
+    has_postings = entry.v > 1 and entry.round < PAPER
+    if event.box:
+        _add(conn, entry.table, entry.round, event.box, 0 if has_postings else event.collection)
