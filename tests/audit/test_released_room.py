@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 from datetime import UTC, date, datetime
+from decimal import Decimal
 from pathlib import Path
 
 import orjson
@@ -72,6 +73,12 @@ def test_its_reports_are_what_they_were(office, name):
     with zipfile.ZipFile(RELEASED / "reports.zip") as reports:
         then = [*csv.DictReader(reports.read(f"{name}.csv").decode("utf-8-sig").splitlines())]
     now = [*csv.DictReader(out.getvalue().decode("utf-8-sig").splitlines())]
+    if name == "drop":  # it used to compute what the room kept after corrections, and not what went into the box
+        for row in now:
+            given_back, not_dropped, in_play = (Decimal(row.pop(c)) for c in ("Given back", "Not dropped", "In play"))
+            gap = given_back - not_dropped + in_play
+            row["Computed"] = str(Decimal(row["Computed"]) - gap)
+            row["Over"] = row["Over"] and str(Decimal(row["Over"]) + gap)
     for row in (*then, *now):
         del row["Log size"]
         row["Dealer"] = row.get("Dealer", "").partition(" (token")[0]
@@ -92,9 +99,9 @@ def test_it_plays_on_from_the_middle_of_a_dispute_and_its_old_rounds_can_be_put_
     dealer.do("close")
     office.room.dealer(table="W").do("close")
     office.void("N", 1, return_collection=True)
+    office.resolve(office.room.entries("round.corrected")[0], "paid-by-house")
     office.correct("A", 3, hands=[{"seat": 2, "hand": "lose"}])
     office.correct("L", 1, wagers=[{"seat": 1, "amounts": [1600]}])
-    office.resolve(office.room.entries("round.corrected")[0], "paid-by-house")
     office.next_day()
     checkpoints.sign(office.room.service)
     assert verifying.verify(office.room.service, held).notes[0] == "Every derived table is what the log gives."

@@ -111,6 +111,7 @@ def ruled_round(room):
     dealer.do("rule-hand", seat=3, call="foul", supervisor=SIGNATURE)
     dealer.do("read", seat=2, hand="+win")
     dealer.do("read", seat=3, hand="ruled")
+    dealer.do("chips-moved")
     assert nets(dealer) == [-6000, 1000, -3000]
 
 
@@ -125,8 +126,8 @@ def ruled_round(room):
             {"hands": [{"seat": 3, "hand": "win"}], "rulings": [{"seat": 3, "call": None}]},
             {"seat 3": 6000, "bank 1": -6000},
         ),
-        ({"waivers": [{"seat": 3, "reason": None}]}, {"seat 3 (collection)": -50, "the drop box": 50}),
-        ({"waivers": [{"reason": REASON}]}, {"bank 1 (collection)": 100, "the drop box": -100}),
+        ({"waivers": [{"seat": 3, "reason": None}]}, {"seat 3 (collection)": -50, "the tray": 50}),
+        ({"waivers": [{"reason": REASON}]}, {"bank 1 (collection)": 100, "the tray": -100}),
         ({"waivers": [{"seat": 2, "reason": "A friend"}]}, "bad-request"),
         ({"forfeits": [{"seat": 5, "forfeited": True}]}, "bad-request"),
         ({"rulings": [{"seat": 1, "call": "foul"}]}, "bad-request"),
@@ -181,7 +182,7 @@ def test_a_misdeals_returned_collection_names_who_paid_it(room, floor):
         ("seat 2 (collection)", (2,), 100),
         ("seat 3 (collection)", (3,), 100),
         ("bank 1 (collection)", (1,), 200),
-        ("the drop box", (), -400),
+        ("the tray", (), -400),
     ]
 
 
@@ -193,7 +194,8 @@ def test_a_void_can_be_put_right_and_the_bankers_count_follows(room, floor):
     page = floor.get(f"/floor/tables/{TABLE}/rounds/1/what-if").text
     assert "Rule it again" in page
     assert "What if it is void?" not in page
-    assert correct(floor) == {who: -short for who, short in voided.items()}
+    assert voided["the tray"] == -400
+    assert correct(floor) == {"seat 2": -1000, "seat 3": -2500, "bank 1": 3500}  # as after the first correction
     round = floor.get(f"/api/v1/tables/{TABLE}/rounds/1").json["round"]
     assert (round["bank_net"], round["collection"], dealer.table.play.past.run.hands) == (2500, 400, 1)
 

@@ -71,10 +71,10 @@ def test_a_correction_a_void_and_a_restoring_each_say_who_is_over_or_short(room)
     a_ruled_hand(seated(room, "11"))
     changes = {"hands": [{"seat": 2, "hand": "Ad Qh"}]}
     assert put_right(room, "11", 1, "corrections", changes=changes) == {"seat 1": -2100, "seat 2": 2100}
-    voided = {"seat 1": 1000, "seat 2": -1100, "seat 3": 300, "the table (collection)": -200}
+    voided = {"seat 1": -1100, "seat 2": 1000, "seat 3": 300, "the table (collection)": -200}
     assert put_right(room, "11", 1, "void") == voided
     waived = {"waivers": [{"reason": sample.WAIVERS[0]}], "poker": {"board": "2d 5c 7h Ks Kd"}}
-    assert put_right(room, "11", 1, "corrections", changes={"waivers": waived["waivers"]})["the drop box"] == -200
+    assert put_right(room, "11", 1, "corrections", changes={"waivers": waived["waivers"]})["the tray"] == -200
     assert "2 of Ks" in put_right(room, "11", 1, "corrections", changes=waived)["detail"]
     assert "no dice" in put_right(room, "11", 1, "corrections", changes={"dice": 9})["detail"]
     assert [(row["Waived"], row["Collected"]) for row in report(room, "collections")] == [("2.00", "0.00")]
@@ -86,7 +86,7 @@ def test_a_hand_that_was_tapped_twice_is_voided_and_one_in_dispute_is_ruled_afte
     dealer.do("close")
     dealer.do("close")
     assert put_right(room, "11", 2, "void", return_collection=True) == {
-        "the drop box": -200,
+        "the tray": -200,
         "the table (collection)": 200,
     }
     wagers = [{"seat": seat, "amounts": [1000]} for seat in (1, 2)]

@@ -14,7 +14,9 @@ from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.json_forms import write_json
 from dealerassist.demo import sample
 from dealerassist.room.corrections.figures import Difference
-from dealerassist.service import checkpoints, verifying
+from dealerassist.room.round_events import RoundCorrected
+from dealerassist.rules.banked.ruling import REVISION
+from dealerassist.service import checkpoints, corrections, verifying
 from dealerassist.table.parties import Party, bank_number, wager_at
 from tests.support.evidence import SECOND, FloorOffice, Forger, said
 from tests.support.poker import poker_rules
@@ -36,10 +38,9 @@ def forge(forger, entry, change):
 
 
 def overstate(data):
-    """Seat 3 is owed $50,000 more, at the first bank's cost. The differences still sum to zero."""
-    by_party = {str(Party(**each["party"])): each for each in data["differences"]}
-    by_party["seat 3"]["was"] -= 5_000_000
-    by_party["bank 1"]["was"] += 5_000_000
+    """One party is owed $50,000 more, at another's cost. The differences still sum to zero."""
+    data["differences"][0]["was"] -= 5_000_000
+    data["differences"][1]["was"] += 5_000_000
 
 
 def every_form(eventful, forger, table, number):
@@ -84,7 +85,7 @@ FORGERIES = {
         lambda d: d.update(differences=INVENTED, resolutions=["paid-by-house"] * 2),
         "differences",
     ),
-    "an overstated difference": (1, 0, overstate, r"the differences \(seat 3\) \(was\)"),
+    "an overstated difference": (1, 0, overstate, r"the differences \(.*\) \(was\)"),
     "differences left out": (1, 0, lambda d: d.update(differences=[], resolutions=[]), "the differences"),
     "another party": (1, 0, lambda d: d["differences"][0].update(party=write_json(wager_at(5, 1))), "the differences"),
     "another patron": (1, 0, lambda d: d["differences"][0].update(patrons=[15]), r"\(patrons\)"),
@@ -100,7 +101,7 @@ FORGERIES = {
         lambda d: d["figures"]["request"]["options"].update(spots=2),
         r"the request \(options\)",
     ),
-    "a misdeal's payers": (2, 0, other_payers, "who paid the collection"),
+    "a misdeal's payers": (2, 0, other_payers, r"the differences \(seat 2 \(collection\)\)"),
 }
 
 
@@ -110,6 +111,35 @@ def test_a_forged_correction_is_caught_in_every_form(eventful, forger, tmp_path,
     for content, asked in every_form(eventful, forge(forger, entry, change), "A", number):
         with pytest.raises(Fault, match=rf"Entry {entry['seq']} \(table A, round {number}\): .*{finding}"):
             said(content, tmp_path, asked)
+
+
+def test_a_correction_cannot_count_an_open_debt_as_settled(lite_room, tmp_path):
+    office = FloorOffice(lite_room)
+    lite_room.dealer().short_bank_round()
+    office.correct(TABLE, 1, hands=[{"seat": 3, "hand": "push"}])
+    day = office.next_day()
+    office.resolve(lite_room.entries("round.corrected")[0], "recovered")
+    office.void(TABLE, 1)
+    days, receipt = office.export(day=day), office.export("receipt", table=TABLE, round=1)
+    forger = Forger(lite_room)
+    forge(forger, forger.find("difference.resolved")[0], lambda data: data.update(resolution="written-off"))
+    for content in (forger.whole(), forger.days(days), forger.receipt(receipt)):
+        with pytest.raises(Fault, match=r"the differences \(seat 3\)"):
+            said(content, tmp_path)
+
+
+def test_a_correction_cannot_leave_the_dealer_told_to_move_its_chips(lite_room, tmp_path):
+    office, dealer = FloorOffice(lite_room), lite_room.dealer().to_the_dice(seats=(1, 2))
+    dealer.do("dice", total=9)
+    dealer.do("read", seat=2, hand="win")
+    dealer.do("read", seat=2, hand="lose")
+    dealer.do("close")
+    with lite_room.service.transaction(None, "sign") as tx:
+        closing = lite_room.entries("round.settled")[0]
+        figures = corrections.figures_at(tx.conn, closing.seq)
+        tx.record(RoundCorrected(closing.seq, "", (3, 4), REVISION, figures, (), ()), lite_room.table(), 1)
+    with pytest.raises(Fault, match="still told to move chips"):
+        said(office.export(), tmp_path)
 
 
 def test_a_correction_cannot_pass_over_the_one_before_it(forger, tmp_path):
@@ -188,10 +218,10 @@ def test_a_receipt_with_an_entry_left_out_is_refused(eventful, tmp_path, left_ou
         said(orjson.dumps(receipt), tmp_path)
 
 
-def test_a_misdeals_receipt_without_its_rules_still_gives_back_only_what_was_collected(eventful, forger, tmp_path):
+def test_a_misdeals_receipt_without_its_postings_still_gives_back_only_what_was_collected(eventful, forger, tmp_path):
     honest, entry = eventful.office.export("receipt", table="A", round=2), corrections_of(forger, "A", 2)[0]
     assert "is not proved" in said(forger.receipt(honest, with_earlier=False), tmp_path)
-    forge(forger, entry, lambda data: data["differences"][0].update(was=-5_000_000))
+    forge(forger, entry, overstate)
     with pytest.raises(Fault, match="the fees given back"):
         said(forger.receipt(honest, with_earlier=False), tmp_path)
 

@@ -34,6 +34,7 @@ def deal_a_push(room, table):
     dealer.do("dice", total=9)
     dealer.do("read", seat=2, hand="win")
     dealer.do("read", seat=2, hand="push")
+    dealer.do("chips-moved")
     dealer.do("close")
 
 
