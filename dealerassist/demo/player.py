@@ -9,7 +9,8 @@ from dealerassist.rules.banked.games.base import Turn
 from dealerassist.rules.banked.showdown import NATURAL, written_reading
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.table import commands as c
-from dealerassist.table.banked import rotation, round_request, settling
+from dealerassist.table.banked import hands as entered_hands
+from dealerassist.table.banked import rotation, round_request
 from dealerassist.table.banked.prompt import prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import MISDEALS
@@ -29,6 +30,9 @@ class Player(Seated[BankedTable]):
         if self._chance(0.02):
             self._try(c.AllDecline())
             self._try(c.NewGame())
+        resumes = self.table.rules.options["all_decline"] == "resume"
+        if resumes and self._chance(0.6) and self._try(c.Repeat(all_declined=True)):
+            return
         if rotation.staying(self.table, self._context()) and self._chance(0.6) and self._try(c.Repeat()):
             return
         for offer in rotation.offers(self.table, self._context()):
@@ -56,9 +60,11 @@ class Player(Seated[BankedTable]):
         banker = self.table.round.banker
         _, most = self._spread()
         assert banker
-        self._do(c.Stake(1, self._money(banker.patron, most // 2, most * 5, pooled=0.15)))
+        stake = self._money(banker.patron, most // 2, most * 5, pooled=0.15)
+        if not self._try(c.Stake(1, stake)):  # a partner has a wager, so the banker stakes alone
+            self._do(c.Stake(1, stake[:1]))
         if self._chance(0.25):
-            self._do(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
+            self._try(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
 
     def _bet(self) -> None:
         least, most = self._spread()
@@ -85,10 +91,10 @@ class Player(Seated[BankedTable]):
         assert banker
         game = table.game
         options = table.rules.options
-        stock = [*(Counter(game.supply(options)) - settling.seen(table)).elements()]
+        stock = [*(Counter(game.supply(options)) - entered_hands.seen(table)).elements()]
         self._luck.shuffle(stock)
         seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
-        turn = replace(settling.turn(table, banker.seat), all_naturals=False)
+        turn = replace(entered_hands.turn(table, banker.seat), all_naturals=False)
         dealt = {banker.seat: self._deal(stock, banker.seat, turn)}
         banks = game.read(dealt[banker.seat], self._options(), is_banker=True)
         dealt |= {seat: self._deal(stock, seat, replace(turn, is_banker=False, banker=banks)) for seat in seats[1:]}
