@@ -43,7 +43,7 @@ def test_what_was_recovered_under_format_1_has_moved(office, tmp_path):
 
 def test_a_round_that_was_open_at_the_upgrade_is_expected_in_the_box_of_its_drop(office):
     def computed():
-        report = office.client.get("/api/v1/reports/drop?first=2026-12-01&table=N").json
+        report = office.client.get("/api/v1/reports/drop?first=2026-12-01&last=2026-12-31&table=N").json
         return [row[[column["name"] for column in report["columns"]].index("Computed")] for row in report["rows"]]
 
     (before,) = computed()

@@ -204,6 +204,7 @@ def test_a_correction_takes_over_the_chips_that_the_dealer_has_still_to_move(off
     assert reread(office, 2, "push") == {"seat 2": -3000, "bank 1": 3000}
     assert unconfirmed.table.chips.to_put_right == []
     assert unconfirmed.refused("chips-moved") == "no-change"
+    assert "go by its differences alone" in page_text(office)
     assert reread(office, 2, "win") == {}
 
 
@@ -245,8 +246,8 @@ def test_a_misdeal_can_list_the_payment_that_nobody_took_back(office):
             [("sit", {"seat": 4, "patron": 4}), ("wager", {"seat": 4, "amount": 3000})],
             {"seat 2": 100, "seat 3": 100, "bank 1": 200},
         ),
-        ([("leave", {"seat": 3}), ("chips-moved", {})], {"seat 2": 100, "bank 1": 200}),
-        ([("withdraw-bank", {}), ("chips-moved", {})], {"seat 2": 100, "seat 3": 100}),
+        ([("leave", {"seat": 3})], {"seat 2": 100, "bank 1": 200}),
+        ([("withdraw-bank", {})], {"seat 2": 100, "seat 3": 100}),
     ],
 )
 def test_a_misdeal_after_an_undo_gives_back_only_the_collection_that_it_kept(
@@ -257,10 +258,21 @@ def test_a_misdeal_after_an_undo_gives_back_only_the_collection_that_it_kept(
     for name, body in after_the_undo:
         dealer.do(name, **body)
     dealer.do("misdeal", reason="dice", **SECOND)
+    if dealer.table.chips.to_put_right:  # the fee of whoever has gone
+        dealer.do("chips-moved")
     day = office.next_day()
     expected = {f"{who} (collection)": cents for who, cents in given_back.items()}
     assert shorts(office.void(TABLE, 1, return_collection=True)) == expected | {"the tray": -sum(expected.values())}
     assert said(office.export(day=day), tmp_path).startswith("The log holds: ")
+
+
+def test_a_fee_that_a_departed_banker_never_got_back_is_still_theirs(office):
+    dealer = office.room.dealer().to_the_dice()
+    dealer.do("undo", **SECOND)
+    dealer.do("withdraw-bank")
+    dealer.do("misdeal", reason="dice", **SECOND)
+    found = {each["who"]: (each["patrons"], each["short"]) for each in office.void(TABLE, 1)["differences"]}
+    assert found == {"bank 1 (collection)": ([1], 200), "the tray": ([], -200)}
 
 
 NETS = {"win": 3000, "push": 0, "lose": -3000}

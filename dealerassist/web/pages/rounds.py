@@ -11,6 +11,7 @@ from dealerassist.common.fields import load
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.entry_wording import in_words
 from dealerassist.room.corrections import poker as poker_corrections
+from dealerassist.room.corrections.books import Books
 from dealerassist.room.corrections.figures import voided
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.games import GAMES
@@ -19,7 +20,7 @@ from dealerassist.screen.poker import felt as poker_felt
 from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
 from dealerassist.service.auth import signatures
 from dealerassist.store import log
-from dealerassist.store.projections import DIFFERENCES
+from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.wording import postings_in_words
@@ -92,6 +93,16 @@ def printed(table: str, number: int) -> str:
         return page(conn, "floor/dispute_file", table=found, **_file(conn, found, number))
 
 
+def _unconfirmed(conn: Connection, round: queries.RoundSummary, books: Books) -> dict[str, Any]:
+    """The chips that the dealer has not confirmed, in words, and whether a correction has taken them over."""
+    is_corrected = round.latest != round.seq
+    return {
+        "to_move": postings_in_words(books.to_move),
+        "lapsed": postings_in_words(books.lapsed),
+        "are_counted": is_corrected and all(seq < round.latest for seq in lapses(conn, round.table, round.number)),
+    }
+
+
 def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
     """All that is known of a round."""
     entries = log.entries(conn, table=table.id, round=number)
@@ -110,8 +121,7 @@ def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
         "round": round,
         "story": in_words(entries, queries.names(conn)),
         "original": books and books.played,
-        "books": books,
-        "postings_in_words": postings_in_words,
+        "unconfirmed": _unconfirmed(conn, round, books) if round and books else None,
         "corrections": made,
         "settled": settled,
         "editable_difference": corrections.editable_difference,
@@ -155,7 +165,7 @@ def what_if(table: str, number: int) -> str:
             books=books,
             editable_books=round_books.editable(books),
             is_up_to_date=not corrections.changes_anything(before, before, books),
-            postings_in_words=postings_in_words,
+            unconfirmed=_unconfirmed(conn, round, books),
             game=start.request and GAMES.get(start.request["game"]),
             poker=poker_corrections,
             STILL_FREE=STILL_FREE,
