@@ -35,7 +35,7 @@ from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.banked.chips import fees_due
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsLapsed
-from dealerassist.table.closing import RoundClosed
+from dealerassist.table.closing import RoundClosed, RoundCollected
 from dealerassist.table.dispatch import require_to_hold
 from dealerassist.table.events import TableAdded
 from dealerassist.table.floor_events import BankRecounted
@@ -82,7 +82,7 @@ def figures_at(conn: Connection, seq: int) -> Figures:
         return event.figures
     assert isinstance(event, RoundClosed)
     figures = figures_of(event)
-    if not figures.collection or event.kind == "poker":
+    if not figures.collection or event.kind == "poker" or isinstance(event, RoundCollected):  # no payer is named
         return figures
     if figures.request:
         return replace(figures, paid=banked.fees_paid(from_json(figures.request)))

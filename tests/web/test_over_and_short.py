@@ -164,6 +164,28 @@ def test_a_hand_with_no_result_never_says_that_a_seat_was_paid(office):
     assert shorts(office.void("P", 1, return_collection=True)) == {"the table (collection)": 200, "the tray": -200}
 
 
+def test_a_round_of_collections_only_can_be_voided_and_restored(office):
+    do = office.table("F", rules("blackjack-22", records="collections"), 1, 2, 3).do
+    do("accept-bank", seat=1)
+    do("collect", action=5000)
+
+    def show_every_page():
+        for path in ("", "/print", "/what-if", "/what-if?void", "/what-if?latest=0"):
+            assert office.client.get(f"/floor/tables/F/rounds/1{path}").status_code == 200
+
+    show_every_page()
+    assert office.put_right("corrections", "F", 1, changes={"dice": 9}).json["code"] == "bad-request"
+    assert shorts(office.void("F", 1, return_collection=True)) == {"the table (collection)": 400, "the tray": -400}
+    show_every_page()
+    assert "What if it is restored?" in page_text(office, "/floor/tables/F/rounds/1/what-if")
+    assert office.correct("F", 1)["differences"] == []
+    show_every_page()
+    (box,) = office.client.get("/api/v1/reports/drop?table=F").json["rows"]
+    assert (box[7], box[12:]) == (400, [0, 0, 0])
+    for report in ("rounds", "wagers"):
+        assert office.client.get(f"/api/v1/reports/{report}").status_code == 200
+
+
 def test_what_if_shows_what_signing_logs_and_a_resolution_meanwhile_makes_it_stale(office, dealer):
     reread(office, 2, "push")
     changes = {"hands": [{"seat": 2, "hand": "lose"}]}

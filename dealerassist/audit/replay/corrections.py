@@ -133,7 +133,7 @@ def _check_differences_alone(after: Figures, found: tuple[Difference, ...]) -> N
 
 
 def _paid(figures: Figures, revision: int) -> tuple[FeePaid, ...]:
-    if figures.kind != "banked" or figures.request is None:
+    if figures.kind != "banked" or figures.request is None or figures.ruling is None:
         return ()
     request = from_json(figures.request)
     return fees_paid(request, REVISIONS[revision].collection(request))
@@ -216,6 +216,9 @@ def _check_change(start: Figures, after: Figures, written: Json) -> None:
     """Two people may restate hands and amounts. They may not change the game, its terms, or whose money it was."""
     assert start.request and after.request
     same("the kind of round", start.kind, after.kind)
+    if start.kind == "banked" and not (start.ruling and after.ruling):
+        same("the figures of a round with no payouts", write_json(start), write_json(after))
+        return
     same(
         "the request",
         replay_figures.terms_in(start.kind, start.request),

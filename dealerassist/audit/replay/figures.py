@@ -28,6 +28,9 @@ def check(referee: Referee, entry: Json, figures: Json) -> None:
     same("the collection", rates, figures["collection"], "its rates give")
     if request is None:
         same("the ruling of a void round", None, ruling, "the rules give")
+    elif figures["kind"] == "banked" and ruling is None and entry["type"] != "round.settled":  # collections only
+        same("the request", {"game": request["game"], "seats": []}, request, "a round with no payouts gives")
+        same("the money", [[], []], [figures["wagers"], figures["banks"]], "a round with no payouts gives")
     elif figures["kind"] == "banked":
         _check_banked(request, figures)
         referee.rule_again(entry, figures)

@@ -45,6 +45,10 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
     """The whole round, since one changed hand can move every later seat's cover."""
     if before.request is None:
         raise Refusal("out-of-order", "That round was a misdeal, so there is nothing to rule on.")
+    if before.ruling is None:
+        if changes != Changes():
+            raise Refusal("bad-request", "Only that round's collection was recorded. It can be voided or restored.")
+        return before
     if changes.poker:
         raise Refusal("bad-request", f"A banked round has no {min(changes.poker)}.")
     request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}

@@ -84,7 +84,7 @@ class Books:
 
     @property
     def _has_a_result(self) -> bool:
-        """If a hand of poker closed with none, nobody said who was paid. Only its collection can be compared."""
+        """If the round closed with none, nobody said who was paid. Only its collection can be compared."""
         return bool(self.played.ruling or not self.played.request)
 
     def _moved(self) -> Counter[Party]:

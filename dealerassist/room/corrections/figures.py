@@ -30,7 +30,7 @@ class Figures:
     banks: tuple[Bank, ...]
     collection: int
     request: RequestJson | None  # none for a round that is void
-    ruling: Ruling | None  # nor has a poker hand whose result was not entered
+    ruling: Ruling | None  # nor has one whose result was not entered
     rates: tuple[tuple[int, int], ...]
     paid: tuple[FeePaid, ...] = ()  # in a banked game, who paid the collection
     forgone: tuple[Forgone, ...] = ()
@@ -136,7 +136,7 @@ def gains(figures: Figures) -> dict[Party, int]:
     found |= {each.payer.fee: -each.fee for each in figures.paid}
     found[Party("commission")] = ruling.commission if isinstance(ruling, BankedRuling) else 0
     found[Party("drop-box")] = figures.collection
-    found[THE_TABLE] = -sum(found.values())  # a poker hand's collection that came out of no pot
+    found[THE_TABLE] = -sum(found.values())  # a collection that came out of no pot, and whose payers are not named
     return found
 
 

@@ -95,6 +95,7 @@ FORGERIES = {
     "another entry": (1, 1, lambda d: d.update(corrects=d["corrects"] - 1), "the entry that held the round's figures"),
     "other limits": (1, 1, lambda d: d["figures"]["request"]["limits"].update(min=500), r"the request \(limits\)"),
     "a void with a wager less": (1, 2, lambda d: d["figures"]["wagers"].pop(), "a void's figures"),
+    "its payouts taken out": (1, 0, lambda d: d["figures"].update(ruling=None), "a round with no payouts"),
     "a restore from nothing": (
         1,
         4,
