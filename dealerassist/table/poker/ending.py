@@ -13,10 +13,11 @@ from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, require_supervisor, supervisor_at
 from dealerassist.table.misdeal import void
 from dealerassist.table.parties import THE_TABLE
-from dealerassist.table.poker import blinds
-from dealerassist.table.poker.events import ButtonPassed, CarryRestated
+from dealerassist.table.poker import blinds, live_ruling
+from dealerassist.table.poker.apply import apply_to_play, with_event
+from dealerassist.table.poker.events import Awarded, ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
-from dealerassist.table.poker.state import Carried, PokerHand, PokerTable, around
+from dealerassist.table.poker.state import Carried, PokerHand, PokerTable
 from dealerassist.table.wagers import Part, Wager
 
 PENALTIES = 2  # the spot that a seat's penalties are filed under
@@ -60,6 +61,9 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
             **_closing(game, ruled=True, fee=fee), revision=REVISION, request=game.request(), ruling=ruling
         )
         return [_passed(game, carried), settled]
+    if not table.paid and (paid := game.already_paid()):
+        awarded = Awarded(paid)
+        return [awarded, *close(live_ruling.procedure(with_event(table, awarded)), command, context)]
     if hand.dead and table.play.carried.amount:
         raise out_of_order(say("{amount:dollars} was carried into this pot, so enter who wins it.", amount=hand.dead))
     signer = supervisor_at(table, context) if table.paid else None
@@ -77,17 +81,14 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
 
 def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
     """At dealer's choice the button picks the game, so there the blinds follow the button."""
-    table, hand = game.table, game.hand
+    table, hand, play = game.table, game.hand, game.table.play
     posted = hand.blinds if table.rules.game_id == hand.game else ()
-    play = replace(table.play, hand=PokerHand(), button=game.next_button(), blinds=posted)
-    following = replace(table, play=play)
-    missed = [seat for seat in play.missed if seat not in hand.players]
-    button = blinds.button(following) or hand.button
-    if hand.blinds and len(play.ready) > 1:
-        order = around(play.seats, hand.blinds[-1])
-        passed = order[: order.index(blinds.seats(following, button)[-1])]
-        missed += [seat for seat in passed if seat in play.away and seat not in missed]
-    return ButtonPassed(button, posted, tuple(missed), carried)
+    missed = sorted(
+        {*play.passing, *(seat for seat in play.missed if seat not in hand.players or table.has_left(seat))}
+    )
+    passed = ButtonPassed(game.next_button(), posted, tuple(missed), carried)
+    following = replace(table, play=replace(apply_to_play(play, passed), hand=PokerHand()))
+    return replace(passed, seat=blinds.button(following) or hand.button)
 
 
 def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:

@@ -2,7 +2,7 @@
 
 from dealerassist.common.messages import Message, logged, say
 from dealerassist.rules.poker import pan, pieces
-from dealerassist.rules.poker.answer import Payment
+from dealerassist.rules.poker.answer import Payment, PokerRuling
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker.procedure import Guide, Json, Procedure
@@ -47,6 +47,8 @@ class Pan(Procedure):
         whose = pieces.seat_name(seat)
         if seat in self.hand.folded:
             raise out_of_order(say("Seat {seat} has retired, and cannot meld.", seat=seat))
+        if self.table.has_left(seat) and seat not in self.hand.shown:
+            raise out_of_order(say("The player who was dealt in at seat {seat} has left, and cannot meld.", seat=seat))
         if self.out not in (None, seat):
             raise out_of_order(say("Seat {seat} has gone out.", seat=self.out))
         melds = [cards for meld in text.split("/") if (cards := self.read(meld, whose))]
@@ -64,6 +66,22 @@ class Pan(Procedure):
     def require_may_fold(self, seat: int) -> None:
         if seat in self.hand.shown:
             raise out_of_order(say("Seat {seat} has melded, so it is in this hand to its end.", seat=seat))
+        if self.leavers_stay_in:
+            raise out_of_order(
+                say(
+                    "It is too late to retire. If seat {seat} retired before play began, undo the melds first.",
+                    seat=seat,
+                )
+            )
+
+    @property
+    def leavers_stay_in(self) -> bool:
+        """A ruling has a retired player pay only the forfeit, which is untrue once they have owed for a meld."""
+        return any(self.held(seat) or self.melded(seat) == pan.OUT for seat in self.hand.live)
+
+    def advice(self) -> Message | None:
+        gone = [seat for seat in sorted(self.hand.live) if self.table.has_left(seat)]
+        return say("Whoever left {seats:seats} still pays, to the end of this hand.", seats=gone) if gone else None
 
     def terms(self) -> Json:
         return {
@@ -73,8 +91,16 @@ class Pan(Procedure):
         }
 
     def request(self) -> Json:
-        if self.out is None:
+        if self.out is None and not self.hand.ruling:
             raise out_of_order(say("Nobody has gone out yet."))
+        return self._so_far()
+
+    def already_paid(self) -> PokerRuling | None:
+        """The conditions, if the hand breaks up before anyone goes out."""
+        broke_up = self.out is None and any(map(self.held, self.hand.live))
+        return pan.rule(self._so_far()) if broke_up else None
+
+    def _so_far(self) -> Json:
         seats = [
             {"seat": seat} | ({"retired": True} if seat in self.hand.folded else {"melds": self.melds(seat)})
             for seat in self.hand.players
