@@ -252,6 +252,29 @@ def test_chips_that_lapsed_are_an_exception_and_a_later_day_can_list_them_as_deb
     assert said(office.export(day=day), tmp_path).startswith("The log holds: ")
 
 
+def test_a_pot_that_was_never_passed_to_its_new_winner_has_not_moved(office):
+    do = (dealer := office.table("P", poker_rules("holdem"), 1, 2)).do
+    for seat in (1, 2):
+        do("put-in", seat=seat, amount=1000)
+    do("show", seat=1, hand="win")
+    do("award")
+    do("undo")
+    do("undo")
+    do("show", seat=2, hand="win")
+    do("award")
+    do("close")
+    assert shorts(office.correct("P", 1)) == {"seat 1": -1800, "seat 2": 1800}
+    assert dealer.table.chips.to_put_right == []
+    assert office.correct("P", 1, hands=[{"seat": 1, "hand": "win"}, {"seat": 2, "hand": "fold"}])["differences"] == []
+
+
+def test_a_penalty_that_was_never_given_back_is_owed_to_its_seat(office):
+    do = office.table("W", poker_rules("woolworth"), 1, 2).do
+    do("penalty", seat=1, amount=500)
+    do("misdeal", reason="exposed", **SECOND)
+    assert shorts(office.void("W", 1)) == {"seat 1": 500, "the pot": -500}
+
+
 def test_a_misdeal_can_list_the_payment_that_nobody_took_back(office):
     to_the_close(office).do("misdeal", reason="dice", **SECOND)
     assert "What is over or short?" in page_text(office, f"{PAGE}/what-if")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections.figures import Difference, Figures, Resolution, gains, patrons_in
 from dealerassist.table.chips.ledger import Posting, still_to_move
-from dealerassist.table.parties import THE_TABLE, Party, party_with_id
+from dealerassist.table.parties import THE_TABLE, Party, party_with_id, wager_at
 
 THE_BOX = Party("drop-box")
 THE_TRAY = Party("tray")
@@ -90,8 +90,8 @@ class Books:
     def _moved(self) -> Counter[Party]:
         moved = Counter(gains(self.played))
         for posting in (*self.lapsed, *self.to_move):
-            moved[party_with_id(posting.party)] -= posting.cents
-            moved[party_with_id(posting.other)] += posting.cents
+            moved[_party_of(posting.party)] -= posting.cents
+            moved[_party_of(posting.other)] += posting.cents
         for debt in self.debts:
             if debt.has_moved and not _is_house(debt.party) and (self._has_a_result or debt.party == THE_TABLE):
                 moved[debt.party] += debt.short
@@ -101,9 +101,15 @@ class Books:
         """For whom each party's chips last moved."""
         unconfirmed = (*self.lapsed, *self.to_move)
         holders: dict[Party, tuple[int, ...]]
-        holders = {party_with_id(posting.party): (posting.patron,) for posting in unconfirmed if posting.patron}
+        holders = {_party_of(posting.party): (posting.patron,) for posting in unconfirmed if posting.patron}
         holders |= {party: patrons for party, patrons in patrons_in(self.played).items() if patrons}
         return holders | {debt.party: debt.patrons for debt in self.debts if debt.has_moved and debt.patrons}
+
+
+def _party_of(account: str) -> Party:
+    """A poker seat's penalties are posted apart, but they count in what the seat won or lost."""
+    party = party_with_id(account)
+    return wager_at(party.seat, 1) if party.kind == "penalty" and party.seat else party
 
 
 def _is_house(party: Party) -> bool:
