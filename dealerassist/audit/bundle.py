@@ -1,5 +1,6 @@
 """Verifying an evidence bundle or a round's receipt, with no server and no database."""
 
+import heapq
 import re
 import zipfile
 import zlib
@@ -244,7 +245,8 @@ def _receipt(receipt: dict[str, Any], options: VerifyOptions) -> Verdict:
     checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
     _signed(checkpoint, key, options)
     replayer, entries = Replayer(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
-    given, withheld = [*receipt.get("earlier", ()), *receipt["entries"]], Withheld()
+    given = heapq.merge(receipt.get("earlier", ()), receipt["entries"], key=lambda e: orjson.loads(e["line"])["seq"])
+    withheld = Withheld()
     for seq, line in _proved(checkpoint, given, checkpoint.size, withheld.read_leaf):
         replayer.check_alone(seq, line)
     kinds = [entry["type"] for entry in entries]

@@ -44,7 +44,7 @@ def _add_later_settings(entry_type: str, data: Json) -> None:
 
 
 def _add_to_request(figures: Json) -> None:
-    if figures["kind"] == "banked":  # a poker request has no settings
+    if figures["kind"] == "banked" and figures["ruling"]:  # any other request has no settings
         request = figures["request"]
         request["options"] = as_logged(GAMES[request["game"]].settings(), request["options"])
 

@@ -19,7 +19,7 @@ from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats.writers import member
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.proof_events import DaysRefiled
-from dealerassist.service import earlier_entries, queries, signing_keys
+from dealerassist.service import earlier_entries, queries, round_books, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
 from dealerassist.store import log, search
 from dealerassist.store.projections import DAYS
@@ -149,9 +149,7 @@ def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int,
         "checkpoint": checkpoint.note,
         "key": str(_keys(conn, checkpoint)[0]),
         "entries": [_with_proof(conn, entry.seq, checkpoint.size, old_notes) for entry in history],
-        "earlier": [
-            _with_proof(conn, seq, checkpoint.size, old_notes) for seq in earlier_entries.rules_for(conn, history)
-        ],
+        "earlier": [_with_proof(conn, seq, checkpoint.size, old_notes) for seq in round_books.proof_of(conn, history)],
     }
     if not receipt["earlier"]:
         del receipt["earlier"]

@@ -8,7 +8,7 @@ from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.replay.earlier_entries import CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
 from dealerassist.store import search
 from dealerassist.store.log import ENTRIES
-from dealerassist.store.projections import COUNTS
+from dealerassist.store.projections import COUNTS, lapses
 from dealerassist.table.closing import PAPER
 
 MAX_SCANNED = 50_000  # entries in one statement, so that none runs for long
@@ -46,6 +46,7 @@ def before(conn: Connection, first: int, stop: int) -> list[int]:
             history = of_round(conn, table, number, OF_A_ROUND)
             needed.update(each.seq for each in history)
             needed.update(rules_for(conn, history))
+            needed.update(lapses(conn, table, number))
     return sorted(seq for seq in needed if seq < first)
 
 

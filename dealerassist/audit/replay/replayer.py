@@ -107,6 +107,8 @@ class Replayer:
         else:
             if kind in PUT_RIGHT and self._tables[entry["table"]].number <= entry["round"] <= PAPER:
                 raise Fault("That round has not closed.")
+            if kind == "round.corrected" and entry["round"] in self._tables[entry["table"]].chips.to_move:
+                raise Fault("Its table is still told to move chips of that round.")
             self._away_from_tables(entry)
 
     def _check_alone(self, entry: Json) -> None:
