@@ -30,7 +30,8 @@ from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service
 from dealerassist.store import search
 from dealerassist.store.database import Database
-from dealerassist.store.projections import BOXES, ROUNDS
+from dealerassist.store.drops import DROPS
+from dealerassist.store.projections import BOXES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.banked.state import BankedTable
@@ -169,15 +170,15 @@ def _an_outage(service: Service, floor: Actor) -> None:
 def _count_the_drop(service: Service) -> None:
     """Yesterday's boxes. The first is miscounted and counted again, the second is short, and the last is to do."""
     with service.database.read() as conn:
-        boxes = select(ROUNDS.c.table_id, ROUNDS.c.box, func.sum(ROUNDS.c.collection)).group_by(
-            ROUNDS.c.table_id, ROUNDS.c.box
-        )
-        off = boxes.where(
-            BOXES.c.table_id == ROUNDS.c.table_id, BOXES.c.placed == ROUNDS.c.box, BOXES.c.removed.is_not(None)
+        box = DROPS.c.table_id, DROPS.c.placed
+        off = (
+            select(*box, func.sum(DROPS.c.cents))
+            .group_by(*box)
+            .where(BOXES.c.table_id == DROPS.c.table_id, BOXES.c.placed == DROPS.c.placed, BOXES.c.removed.is_not(None))
         )
         found = [
             counts.Count(table, placed, amount, ("Sample Counter A", "Sample Counter B"))
-            for table, placed, amount in conn.execute(off.order_by(ROUNDS.c.table_id))
+            for table, placed, amount in conn.execute(off.order_by(*box))
         ]
     counts.record(service, None, [replace(count, amount=count.amount - 500) for count in found[:2]])
     counts.record(service, None, [found[0], *found[2:-1]])

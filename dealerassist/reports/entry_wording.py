@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dealerassist.audit.entry import Entry
+from dealerassist.table.chips.events import ChipsEvent
 from dealerassist.table.event import Names
 from dealerassist.table.events import Undone
 
@@ -13,7 +14,7 @@ class WordedEntry:
     entry: Entry
     who: str
     words: str
-    undone: bool  # by a later entry among these
+    undone: bool  # by a later entry among these. Chips that have moved are never undone
 
 
 def in_words(entries: Sequence[Entry], names: Names) -> list[WordedEntry]:
@@ -23,7 +24,7 @@ def in_words(entries: Sequence[Entry], names: Names) -> list[WordedEntry]:
             entry,
             entry.who(names),
             entry.event.words(names),
-            (entry.table, entry.version) in undone,
+            (entry.table, entry.version) in undone and not isinstance(entry.event, ChipsEvent),
         )
         for entry in entries
     ]

@@ -43,6 +43,7 @@ class RoundSummary:
     bank_net: int
     collection: int
     seats: dict[str, int | None]
+    even: list[int]  # the seats that won as much as they lost, which is no push
 
 
 _MAX_NAMES = 10_000
@@ -123,6 +124,7 @@ def _summary(row: Any) -> RoundSummary:
         undos=row.undos,
         waivers=row.waivers,
         wagered=row.wagered,
+        even=orjson.loads(row.even or b"[]"),
         bank_net=row.bank_net,
         collection=row.collection,
         seats=orjson.loads(row.seats),

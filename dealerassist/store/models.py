@@ -128,6 +128,7 @@ class ClosedRound(SQLModel, table=True):
     bank_net: int = _big()
     collection: int = _big()
     seats: bytes  # JSON: each seat's net, or null for no action
+    even: bytes | None  # JSON: the seats whose net of nothing was no push
     fees: bytes  # JSON: why it was waived, if it was; the rate; and how many
     state: bytes | None  # the table as it left it, where the next round's replay starts
 

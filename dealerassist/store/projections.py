@@ -196,6 +196,7 @@ def _money(figures: Figures) -> dict[str, Any]:
         "bank_net": figures.bank_net,
         "collection": figures.collection,
         "seats": orjson.dumps(seats),
+        "even": orjson.dumps(even) if (even := figures.even_seats()) else None,
         "fees": orjson.dumps([*charged, *waived]),
     }
 
@@ -220,7 +221,10 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "undos": event.undos,
         "state": after and table_state.written(after),
     }
-    _ADD_ROUND.run(conn, row | when | _money(figures_of(event)))
+    money = _money(figures_of(event))
+    if isinstance(event, closing.RoundCollected) and event.action:
+        money["wagered"] = event.action.cents
+    _ADD_ROUND.run(conn, row | when | money)
     _ADD_TO_TOTAL.run(conn, {"table_id": entry.table, **when, "cents": event.collection})
 
 
@@ -228,6 +232,8 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     key = {"table_id": entry.table, "number": entry.round}
     was = conn.execute(select(ROUNDS).filter_by(**key)).one()
     money = _money(event.figures)
+    if not event.figures.wagers:  # a round of which only the total action is known
+        money["wagered"] = was.wagered
     status = "corrected" if event.figures.request else "voided"
     conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))
     total = {"table_id": entry.table, "day": was.day, "shift": was.shift}

@@ -26,3 +26,4 @@ def upgrade() -> None:
         sa.Column("seq", sa.BigInteger(), primary_key=True, autoincrement=False),
     )
     op.create_index("ix_round_difference_round", "round_difference", ["table_id", "number"])
+    op.add_column("closed_round", sa.Column("even", sa.LargeBinary()))

@@ -94,3 +94,21 @@ def test_every_rule_card_prints_on_one_page(tablet):
         assert tablet.printed_pages() == 1
     tablet.look("rule-card")
     expect(page.locator("main")).to_contain_text("Each wager pays $0.50")
+
+
+def test_a_table_that_records_collections_takes_three_taps_a_round_and_any_round_in_full(new_tablet, lite_room):
+    rooms.add_table(lite_room.service, None, "F1", rules("blackjack-22", records="collections"))
+    sample.open_table(lite_room.service, "F1")
+    setting_up = lite_room.dealer("102", "F1")
+    for seat in range(1, 9):
+        setting_up.do("sit", seat=seat, patron=seat)
+    tablet = new_tablet().key_in("101").take_over("F1").tap("Seat 1 banks").fits("action").tap("$200+")
+    tablet.says("Drop $9, then call no more bets").fits("drop").tap("No more bets").delay_network(150).taps = 0
+    tablet.hurry("Seat 1 banks again", "$300+", "No more bets", '[data-key="accept-bank:4"]', "$100+", "No more bets")
+    assert (tablet.idle().taps, lite_room.table("F1").number) == (6, 4)
+
+    tablet.tap("Seat 4 banks again", "Exact").digits("135").fits("exact-action").tap("#enter", "Fewer", "Fewer")
+    tablet.says("Drop $7, then call no more bets").tap("No more bets", "Seat 5 banks", "Enter in full", "$100")
+    tablet.tap(6, "$25", "No more bets", "Rest WIN").says("Seat 6: PAY $25").tap("Close the round")
+    actions = [str(entry.event.action) for entry in lite_room.entries("round.collected")]
+    assert actions == ["$200 or more", "$300 or more", "$100 or more", "$135"]

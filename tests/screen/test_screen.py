@@ -70,10 +70,7 @@ def test_an_old_or_odd_address_still_draws_the_table(lite_room, table):
         "rank": ["K", "KQ", "?"],
         "card": ["1001", "odd"],
         "reason": ["other", "odd"],
-    } | {
-        name: [1, 2, 3, 9]
-        for name in ("seat", "spot", "bank", "part", "patron", "hands", "then", "house", "keys")
-    }
+    } | {name: [1, 2, 3, 9] for name in ("seat", "spot", "bank", "part", "patron", "hands", "then", "house", "keys")}
     for step in (dealer.to_the_dice, lambda: dealer.send("dice", total=9), lambda: dealer.do("misdeal", reason="dice")):
         step()
         for _ in range(150):

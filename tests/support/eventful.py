@@ -106,6 +106,23 @@ def house_round(office):
     do("close-table", tray=496_200, **SECOND)
 
 
+def fast_rounds(office):
+    """One records only its collection. The other is a misdeal whose chips nobody puts right."""
+    do = office.table("F", replace(rules("blackjack-22", records="collections"), fees=FEES), 1, 2, 3).do
+    do("accept-bank", seat=1)
+    do("collect", action=10_000, at_least=True, wagers=[1, 1])
+    do("accept-bank", seat=1)
+    do("stake", amount=20_000)
+    do("wager", seat=2, amount=2000)
+    do("wager", seat=3, amount=3000)
+    do("no-more-bets")
+    do("bankers-up-card", card="9?")
+    do("read-rest", outcome="win")
+    do("misdeal", reason="exposed", **SECOND)
+    do("chips-moved", id="2.wager-2-1.2")
+    do("close-table", tray=500_000, **SECOND)
+
+
 def show_down(do, *seats):
     for seat, cents, hand in seats:
         if cents:
@@ -212,6 +229,7 @@ def play(folder):
 
     banked_day(office)
     house_round(office)
+    fast_rounds(office)
     poker_day(office)
     awards_left_open(office)
     paper, tally = office.paper("A", "round", **PAPER_ROUND), office.paper("L", "tally", hands=3, players=4)

@@ -20,7 +20,7 @@ from dealerassist.store.drops import DROPS
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import BOXES, COUNTS, ROUNDS
 from dealerassist.store.table_state import floor_order
-from dealerassist.table.closing import RoundClosed, why_forgone
+from dealerassist.table.closing import RoundClosed, RoundCollected, why_forgone
 from dealerassist.table.wagers import Parts, total_of
 
 
@@ -194,7 +194,7 @@ def _rounds(source: ReportSource) -> Iterator[Row]:
             closing.who(source.names) if closing.by == round.dealer_id else source.staff(round.dealer_id),
             source.patron(round.banker_id),
             round.wagered,
-            round.bank_net,
+            None if round.kind == "banked" and closing.type == RoundCollected.type else round.bank_net,
             round.collection,
             uncorrected and uncorrected.bank_net,
             uncorrected and uncorrected.collection,
@@ -212,11 +212,21 @@ EVERY_ROUND = Report(
         ENTRY,
         TIME,
         Column("Dealt on paper", "time", "For a round that was entered late, when it was dealt.", width=22),
-        Column("Status", "text", "settled, collected (no result entered), misdeal, corrected or voided."),
+        Column("Status", "text", "settled, collected (no payouts entered), misdeal, corrected or voided."),
         Column("Dealer", "text", "Who dealt it, and who issued their token.", width=17),
         Column("Banker", "text", "Whose turn it was to bank. Empty for the house, and in poker.", width=15),
-        Column("Wagered", "money", "All that was on the spots, or was entered as put in the pot.", totalled=True),
-        Column("Bank", "money", "What the banks won; negative if they lost.", totalled=True),
+        Column(
+            "Wagered",
+            "money",
+            "All that was on the spots, or was entered as put in the pot, or as the total action.",
+            totalled=True,
+        ),
+        Column(
+            "Bank",
+            "money",
+            "What the banks won; negative if they lost. Empty if no payouts were entered.",
+            totalled=True,
+        ),
         Column("Collection", "money", "The fees.", totalled=True),
         Column("Bank was", "money", "Before any correction."),
         Column("Fees were", "money", "Before any correction."),
@@ -305,7 +315,7 @@ _WAGER_COLUMNS = (
     ROUND,
     ENTRY,
     TIME,
-    Column("Status", "text", "The round's: settled, collected (no result entered), misdeal, corrected or voided."),
+    Column("Status", "text", "The round's: settled, collected (no payouts entered), misdeal, corrected or voided."),
     Column("Kind", "text", "wager, bank or poker.", width=6),
     Column("Seat", "number", "Empty for someone who banked behind without one.", width=5),
     Column(

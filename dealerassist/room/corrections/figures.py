@@ -44,6 +44,14 @@ class Figures:
     def bank_net(self) -> int:
         return self.ruling.bank_net if isinstance(self.ruling, BankedRuling) else 0
 
+    def even_seats(self) -> list[int]:
+        """Those that won as much as they lost, such as a split with one of each. That is not a push."""
+        if isinstance(self.ruling, BankedRuling):
+            moved = {row.seat for row in self.ruling.settlements if row.net}
+        else:
+            moved = {award.seat for award in self.ruling.awards} if self.ruling else set()
+        return [seat for seat, net in self.seat_nets().items() if net == 0 and seat in moved]
+
     def seat_nets(self) -> dict[int, int | None]:
         """What each seat won or lost. None is no action."""
         nets: dict[int, int | None] = {}

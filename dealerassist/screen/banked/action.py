@@ -32,8 +32,8 @@ def _steppers(view: BankedView, wagers: list[int]) -> list[tuple[str, Button | N
         def with_count(count: int, band: int = band) -> Focus:
             return view.focus.but(wagers=" ".join(map(str, [*wagers[:band], count, *wagers[band + 1 :]])))
 
-        fewer = link("Fewer", with_count(wagers[band] - 1), key=f"piece:fewer-{band}") if wagers[band] else None
-        more = link("More", with_count(wagers[band] + 1), key=f"piece:more-{band}")
+        fewer = link("Fewer", with_count(wagers[band] - 1), key=f"fewer:{band}") if wagers[band] else None
+        more = link("More", with_count(wagers[band] + 1), key=f"more:{band}")
         rows.append((f"{wagers[band]} × {dollars(fee)}", fewer, more))
     return rows
 

@@ -20,6 +20,9 @@ function showCopy() {
   const unsent = readShelves(copy).flatMap((shelf) => shelf.taps);
   if (unsent.length) words.querySelector("#unsent").textContent = `Not confirmed: ${unsent.map((tap) => tap.label).join(", ")}`;
 
+  const toMove = [...screen.querySelectorAll("#to-move:not(.answered) > :first-child > *")].map((line) => line.textContent);
+  if (toMove.length) words.querySelector("#unsent").append(` Still to put right: ${toMove.join("; ")}`);
+
   const feltBehindPanel = screen.querySelector("#covered-felt");
   if (feltBehindPanel) {
     screen.querySelector("main").classList.remove("all-panel");

@@ -10,10 +10,11 @@ window.presses = { early: [], onPress: null };
 
 {
   const BOUNCE_MILLISECONDS = 200;
+  const FINAL_BOUNCE_MILLISECONDS = 1000; // after a tap that cannot be undone, whose like takes its place at once
   const BOUNCE_PIXELS = 24;
   const SLIP_PIXELS = 24; // how far a finger may slide off its button and still press it
   const CLICK_FOLLOWS_WITHIN = 500;
-  const COUNTED = "[data-chip], [data-digit], .pieces button"; // two of these in a row mean two
+  const COUNTED = "[data-chip], [data-digit], .pieces button, .stepper button"; // two of these in a row mean two
 
   let lastTouch = null;
   let ownsClick = false; // the click that follows this touch has been dealt with here
@@ -36,7 +37,9 @@ window.presses = { early: [], onPress: null };
     if (!lastTouch || event.pointerType !== "touch") return false;
     if (lastTouch.counted && event.target.closest(COUNTED)) return false;
     const distance = Math.hypot(event.clientX - lastTouch.x, event.clientY - lastTouch.y);
-    return event.timeStamp - lastTouch.at < BOUNCE_MILLISECONDS && distance < BOUNCE_PIXELS;
+    const since = event.timeStamp - lastTouch.at;
+    if (lastTouch.final && event.target.closest("[data-final]")) return since < FINAL_BOUNCE_MILLISECONDS;
+    return since < BOUNCE_MILLISECONDS && distance < BOUNCE_PIXELS;
   };
 
   const isNear = (box, { clientX, clientY }) =>
@@ -71,6 +74,7 @@ window.presses = { early: [], onPress: null };
     lastTouch = null;
     if (!press) return;
     lastTouch = { at: event.timeStamp, x: event.clientX, y: event.clientY, counted: press.button.matches(COUNTED) };
+    lastTouch.final = press.button.matches("[data-final]");
     deliverOnLift(press, event.pointerId);
   });
 

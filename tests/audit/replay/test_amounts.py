@@ -24,6 +24,7 @@ OBSERVED = {
     "table.closed": {"tray"},
     "chips.moved": {"tray", "amount"},
     "box.counted": {"amount"},
+    "round.collected": {"action"},
     "command.refused": {"arguments"},
 }
 # An amount that the dealer enters is checked by what is done with it next. The eventful room uses every one.
@@ -73,8 +74,7 @@ def amounts(forger):
     for entry in map(orjson.loads, forger.honest):
         for path in numbers(entry["data"]):
             field = names(path)
-            is_a_place = field[-1] == "announced_payouts" and path[-1] < 2  # it is a seat, a spot and then cents
-            if is_money(field) and not (is_observed(entry["type"], field) or is_a_place):
+            if is_money(field) and not is_observed(entry["type"], field):
                 yield entry, path, field
 
 
@@ -108,8 +108,12 @@ def declared(schema, definitions, field=()):
             yield from declared(each, definitions, field)
 
 
-# An amount that the types allow and no entry has: a hand of poker has no banks.
-NEVER_WRITTEN = {("round.collected", ("banks", "parts", "amount"))}
+# Amounts that the types allow and no new entry has: a round with no payouts has no banks, and format 1 is only read.
+NEVER_WRITTEN = {
+    ("round.collected", ("banks", "parts", "amount")),
+    ("payments.changed", ("changes", "was")),
+    ("payments.changed", ("changes", "now")),
+}
 
 
 POSITIONS = ("position", "before_undoable")  # a `day.opened` has each table twice, in the same form
