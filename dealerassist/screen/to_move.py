@@ -10,7 +10,9 @@ from dealerassist.table.chips.prompt import where
 from dealerassist.table.chips.wording import instruction, why
 from dealerassist.table.payouts import payment
 
-MAX_LINES = 3  # in the notice
+# The notice has room for this many rows, of about this many letters.
+MAX_ROWS = 4
+ROW_LETTERS = 33
 LIST = Focus("chips")
 
 
@@ -61,9 +63,8 @@ def notice(view: BaseView) -> ToMove | None:
     whole_list = link("", LIST, key="to-move")
     if tallies := chips.to_put_right:
         lines = [_line(view, tally) for tally in tallies]
-        if len(lines) > MAX_LINES:  # nobody should answer for what they cannot see
-            shown = MAX_LINES - 1
-            return ToMove(lines[:shown], f"and {len(lines) - shown} more: tap to see them all", whole_list, [])
+        if sum(1 + len(line) // ROW_LETTERS for line in lines) > MAX_ROWS:  # nobody answers for what they cannot see
+            return ToMove(lines[:2], f"{len(lines)} in all: tap to see them, and to answer", whole_list, [])
         return ToMove(lines, "" if lines[1:] else str(why(tallies[0])), whole_list, _answers(view, tallies, here))
     if lines := [line for tally in chips.tallies if (line := _answered_line(view, tally))]:
         summary = lines[0] if len(lines) == 1 else f"{len(lines)} answers are recorded"

@@ -1,5 +1,6 @@
 """How many taps a round takes, by touch, four a second, over a slow network. docs/dealer.md gives the figures."""
 
+import re
 from collections import Counter
 from random import Random
 from statistics import mean
@@ -30,14 +31,17 @@ def dealt_hand(game, stock, turn):
     while True:
         draft = game.draft(taps, turn)
         marks = [mark for _, mark in draft.choices]
-        in_play = draft.shown.split("|")[taps.count(">")].split() if marks or draft.hand else []
         if draft.finished:
             return game.read(draft.hand, turn.options, turn.is_banker)
+        of_a_split = re.match(r"Hand (\d)", str(draft.hint))
+        in_play = (
+            draft.shown.split("|")[int(of_a_split[1]) - 1 if of_a_split else 0].split() if marks or draft.hand else []
+        )
         if "|" in marks and in_play[0][0] == "8":
             taps.append("|")
         elif "+" in marks and game.total(in_play).points == 11:
             taps.append("+")
-        elif in_play and game.total([card.lstrip("+") for card in in_play]).points >= stands_on:
+        elif in_play and game.total(in_play).points >= stands_on:
             if draft.hand:
                 return game.read(draft.hand, turn.options, turn.is_banker)
             taps.append(">")
@@ -114,7 +118,7 @@ def test_every_tap_lands_at_four_a_second_over_a_slow_network(name, new_tablet, 
             wagers += [seat, luck.choice(sorted(amounts - set(now)))]
         opening = [f'[data-key="accept-bank:{banker}"]', "$2,500", "Same as last round", *wagers, "No more bets"]
         new_banker_taps.append(play(*opening))
-        repeat_taps.append(play("Same again"))
+        repeat_taps.append(play('[data-key^="same-again"]'))
 
     expect(tablet.page.locator("#alert")).to_be_hidden()
     settled = [entry.data["request"] for entry in lite_room.entries("round.settled") if entry.table == table]
@@ -123,6 +127,5 @@ def test_every_tap_lands_at_four_a_second_over_a_slow_network(name, new_tablet, 
     assert verifying.verify(lite_room.service).replayer.rounds == len(expected)
     record_property("new banker", new_banker_taps)
     record_property("repeat", repeat_taps)
-    print(name, new_banker_taps, repeat_taps, tablet.waits)
     assert max(new_banker_taps) <= 20
     assert mean(repeat_taps) <= 8

@@ -27,6 +27,6 @@ def test_a_split_that_won_one_and_lost_one_is_listed_as_even_and_not_as_a_push(l
     dealer.do("read", seat=2, hand="win | lose")
     dealer.do("read", seat=3, hand="push")
     dealer.do("close")
-    page = office.client.get("/floor/tables/B/rounds").text
+    page = office.client.get("/floor/tables/B").text
     assert "seat 2</small>even" in page
     assert "seat 3</small>push" in page

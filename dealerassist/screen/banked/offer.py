@@ -94,4 +94,5 @@ def take_the_bank(view: BankedView) -> Button | None:
         return _goes_on(view)
     banks_again = first == again and rotation.hands_banked(table, view.context, first.patron)
     label = f"Seat {first.seat} banks{' again' if banks_again else ''}"
-    return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if first == again else "")
+    has_a_stake = first == again and table.play.past.banks
+    return view.offer(c.Accept(first.seat, first.patron), label, "with a new stake" if has_a_stake else "")

@@ -100,7 +100,7 @@ async function follow(action, button) {
 
 // An amount on the pad is not lost by going on to something else: it is set on the way.
 function setsTheAmountFirst(button) {
-  if (entry.kind !== "dollars" || !entry.value || !document.getElementById("enter")) return false;
+  if (entry.kind !== "dollars" || !entry.value || !document.getElementById("enter")?.dataset.command) return false;
   if (button.dataset.command) return button.matches("#repeat, .tabs *");
   return !button.matches("#more, .switch, .presets *");
 }

@@ -13,10 +13,13 @@ def upgrade_from_the_earlier_schema(room):
             ("credential", "pin_origin"),
             ("credential", "password_origin"),
             ("closed_round", "kind"),
+            ("closed_round", "even"),
         ):
             conn.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
         conn.exec_driver_sql("ALTER TABLE round_difference RENAME COLUMN party TO who")
-        conn.exec_driver_sql("DROP TABLE note")
+        conn.exec_driver_sql("DROP INDEX ix_round_difference_round")
+        for table in ("note", "round_drop", "chips_lapse"):
+            conn.exec_driver_sql(f"DROP TABLE {table}")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
 
