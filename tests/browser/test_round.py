@@ -160,7 +160,7 @@ def test_a_supervisor_reads_a_round_in_plain_words(desk, lite_room):
 
 def test_the_api_docs_need_no_internet(desk):
     desk.page.goto(f"{desk.url}/api/v1/docs")
-    desk.page.get_by_text("/api/v1/tables/{table}/commands/wager").click()
+    desk.page.get_by_text("/api/v1/tables/{table}/commands/take").click()
     expect(desk.page.locator("#docs")).to_contain_text("Idempotency-Key")
 
 

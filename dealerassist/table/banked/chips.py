@@ -6,7 +6,6 @@ from dataclasses import replace
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling
-from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips import decide
 from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally
@@ -88,8 +87,8 @@ def due(table: BankedTable, last: Event | None = None) -> Due:
     return collection if calls_it_off else collection | _payments_due(table)
 
 
-def with_chips(table: BankedTable, events: Sequence[Event]) -> list[Event]:
-    """A command's events, with what they mean for the chips."""
+def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> list[Event]:
+    """A command's events, with what they mean for the chips. `after` has the play as they leave it."""
     if isinstance(last := events[-1], closing.RoundCollected):
         return decide.in_order(table, events, decide.drop_at_close(table, last))
     has_tallies = bool(table.chips.of_round(table.number))
@@ -97,7 +96,8 @@ def with_chips(table: BankedTable, events: Sequence[Event]) -> list[Event]:
     if not (has_tallies or table.round.bets_closed or calls_no_more_bets):
         return decide.in_order(table, events, [])
     inherited = [] if has_tallies else decide.inherited(table, due(table))
-    after = replace(with_events(table, events), chips=decide.applied(table.chips, [*inherited, *events]))
+    if (chips := decide.applied(table.chips, [*inherited, *events])) is not table.chips:
+        after = replace(after, chips=chips)
     just_read = {event.seat for event in events if isinstance(event, e.SeatRead)}
     just_paid = {spot_owner(after, w.seat, w.spot) for w in after.round.wagers if w.seat in just_read}
 

@@ -82,5 +82,9 @@ def main_events(table: BankedTable, command: c.Command, context: c.Context) -> l
 
 
 def decide(table: BankedTable, command: c.Command, context: c.Context) -> list[Event]:
-    events = settling.with_calls(table, main_events(table, command, context))
-    return [*call_answered(table, command, context), *with_chips(table, events)]
+    """All that needs the round to be ruled again comes after `main_events`, so that buttons do not pay for it."""
+    events = main_events(table, command, context)
+    if isinstance(command, own.ReadTheRest):
+        events = settling.as_far_as_the_banks_reach(table, events)
+    after = with_events(table, events)
+    return [*call_answered(table, command, context), *with_chips(table, after, settling.with_calls(after, events))]

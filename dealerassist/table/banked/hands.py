@@ -16,22 +16,16 @@ from dealerassist.table.commands import Context
 def seen(table: BankedTable, but_seat: int | None = None) -> Counter[str]:
     """The pieces that have been entered."""
     round, banker = table.round, require_banker(table).seat
-    others = (text for seat, text in round.hands.items() if seat != but_seat)
-    found = Counter(piece for text in others for piece in table.game.read(text, table.rules.options).pieces)
+    found = Counter(piece for seat, hand in table.entered_hands.items() if seat != but_seat for piece in hand.pieces)
     if round.up_card and banker not in round.hands and banker != but_seat:
         found[round.up_card] += 1
     return found
 
 
-def _entered(table: BankedTable) -> dict[int, BankedHand]:
-    round = table.round
-    return {s: table.game.read(text, table.rules.options, round.is_banker(s)) for s, text in round.hands.items()}
-
-
 def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
     """What a hand that is being entered for this seat may depend on."""
     banker = require_banker(table).seat
-    hands = {s: hand for s, hand in _entered(table).items() if s != seat}
+    hands = {s: hand for s, hand in table.entered_hands.items() if s != seat}
     return Turn(
         table.rules.options,
         is_banker=seat == banker,
@@ -56,7 +50,7 @@ def with_hand(table: BankedTable, context: Context, seat: int, text: str) -> dic
 
 def require_lawful_draws(table: BankedTable, hands: dict[int, BankedHand] | None = None) -> None:
     """By default, of the hands that have been entered."""
-    hands = _entered(table) if hands is None else hands
+    hands = table.entered_hands if hands is None else hands
     banker, options = require_banker(table).seat, table.rules.options
     check_draws(table.game, options, hands, banker, _all_naturals(table, hands), table.round.up_card)
 
@@ -78,7 +72,7 @@ def disagreement(table: BankedTable, seat: int, text: str) -> Message | None:
     if not (round.hands or round.up_card) or seat in round.ruled:
         return None
     reading = dealers_reading(table.game, text)
-    player = table.game.read(round.hands[seat], table.rules.options) if seat in round.hands else None
+    player = table.entered_hands.get(seat)
     known = turn(table, seat)
     if reading is None or table.game.agrees(reading, player, known):
         return None

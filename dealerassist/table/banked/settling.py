@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from dealerassist.common.messages import say
@@ -160,30 +159,27 @@ def known_result(table: BankedTable, seat: int) -> str | None:
 
 
 def read_the_rest(table: BankedTable, command: own.ReadTheRest, context: c.Context) -> list[Event]:
-    """A seat that no bank reaches stays unread, since nobody has looked at its hand."""
     if not _require_deal(table).waiting_for:
         raise out_of_order(say("No seat is left to read. To correct one, tap its own result."))
-    by_seat = {
-        seat: read(table, c.Read(seat, known_result(table, seat) or command.outcome), context)
-        for seat in _in_order_of_action(table)
-        if seat not in table.round.results
-    }
-    events: list[Event] = []
-    bank_is_left = True
-    for row in _require_deal(with_events(table, chain(*by_seat.values()))).settlements:
-        if bank_is_left:
-            events += by_seat.pop(row.seat, [])
-        bank_is_left = row.bank_left != 0
-    return events
+    unread = (seat for seat in _in_order_of_action(table) if seat not in table.round.results)
+    readings = (c.Read(seat, known_result(table, seat) or command.outcome) for seat in unread)
+    return [event for reading in readings for event in read(table, reading, context)]
 
 
-def with_calls(table: BankedTable, events: list[Event]) -> list[Event]:
-    """Adds what the screen will say to each seat that is read. Buttons only ask for a refusal, and skip this."""
-    if not any(isinstance(event, e.SeatRead) for event in events):
-        return events
-    rows = live_ruling.settled(with_events(table, events))
+def as_far_as_the_banks_reach(table: BankedTable, rest: list[Event]) -> list[Event]:
+    """Of all the rest, a seat that no bank reaches stays unread, since nobody has looked at its hand."""
+    reached = set()
+    for row in _require_deal(with_events(table, rest)).settlements:
+        reached.add(row.seat)
+        if row.bank_left == 0:
+            break
+    return [event for event in rest if isinstance(event, e.SeatRead) and event.seat in reached]
+
+
+def with_calls(after: BankedTable, events: list[Event]) -> list[Event]:
+    """Adds what the screen will say to each seat that is read. `after` is the table as the events leave it."""
     return [
-        replace(event, calls=tuple(row for row in rows if row.seat == event.seat))
+        replace(event, calls=tuple(row for row in live_ruling.settled(after) if row.seat == event.seat))
         if isinstance(event, e.SeatRead)
         else event
         for event in events

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from dealerassist.rules.banked import ruling
-from dealerassist.rules.banked.games.base import Game
+from dealerassist.rules.banked.games.base import BankedHand, Game
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
@@ -127,6 +127,12 @@ class BankedTable(BaseTable):
         """The round as far as it is settled; nothing until it is known where action starts. Every button asks."""
         begun = self.round.dice is not None if self.game.dice else self.round.bets_closed
         return ruling.reckon(round_request.request(self)) if begun else None
+
+    @cached_property
+    def entered_hands(self) -> dict[int, BankedHand]:
+        """By seat. Every result button is held against them."""
+        round, options = self.round, self.rules.options
+        return {seat: self.game.read(text, options, round.is_banker(seat)) for seat, text in round.hands.items()}
 
     @property
     def game(self) -> Game[Any]:
