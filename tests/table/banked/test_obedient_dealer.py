@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -10,7 +11,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
+from dealerassist.room.corrections.banked import fees_paid, rule_again
+from dealerassist.room.corrections.books import Books, Debt
+from dealerassist.room.corrections.figures import Changes, figures_of, voided
 from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.request import from_json
+from dealerassist.rules.settings import no_charts
 from dealerassist.table.base import Dealer
 from dealerassist.table.closing import RoundClosed, RoundSettled
 from dealerassist.table.payouts import place
@@ -46,7 +52,20 @@ class BankedDealer(ObedientDealer):
         return found
 
 
+def as_piles(figures):
+    """What each pile gains by a closed round."""
+    piles = Counter({COLLECTIONS: -figures.collection, "the house": figures.collection})
+    if ruling := figures.ruling:
+        piles.update({place(*spot): net for spot, net in ruling.spot_nets().items()})
+        for number, bank in enumerate(ruling.banks, 1):
+            piles[f"bank {number}" if figures.banks else "the house"] += bank.net
+        piles["the house"] += ruling.commission
+    return piles
+
+
 class Rounds(RuleBasedStateMachine):
+    just_settled = None
+
     @initialize(
         game=st.sampled_from(list(GAMES)),
         house=st.sampled_from([False, False, False, True]),
@@ -182,19 +201,44 @@ class Rounds(RuleBasedStateMachine):
         self.dealer.catch_up()
         self.piles_equal_the_log(closed)
 
+    @precondition(lambda self: self.just_settled and not self.felt.table.chips.tallies)
+    @rule(
+        steps=st.lists(
+            st.tuples(SEATS, st.sampled_from(["win", "lose", "void"]), st.booleans()), min_size=1, max_size=3
+        )
+    )
+    def the_floor_corrects_the_last_round(self, steps):
+        """Several times over. Each time the differences are settled or left open, and in the end they are settled."""
+        played = replace(figures_of(self.just_settled), paid=fees_paid(from_json(self.just_settled.request)))
+        books, standing = Books(played), played
+        for seat, reading, settles in steps:
+            with suppress(Refusal):
+                changes = Changes(hands={seat: reading})
+                standing = voided(played, True) if reading == "void" else rule_again(played, changes, {}, no_charts)
+            books = self.settle(books, standing) if settles else books
+        self.settle(books, standing)
+        self.logged.subtract(as_piles(played))
+        self.logged.update(as_piles(standing))
+        self.just_settled = None
+        self.compare()
+
+    def settle(self, books, figures):
+        found = [each for each in books.differences(figures) if each.party.kind != "tray"]
+        for each in found:
+            self.dealer.move(COLLECTIONS if each.party.kind.endswith("fee") else str(each.party), {TRAY: each.short})
+        settled = [Debt(each.party, each.patrons, each.short, "recovered") for each in found]
+        return replace(books, debts=(*books.debts, *settled))
+
     def piles_equal_the_log(self, closed):
         assert isinstance(closed, RoundClosed)
-        logged = self.logged
-        logged[COLLECTIONS] -= closed.collection
-        logged["the house"] += closed.collection
-        if isinstance(closed, RoundSettled):
-            logged.update({place(*spot): net for spot, net in closed.ruling.spot_nets().items()})
-            for number, bank in enumerate(closed.ruling.banks, 1):
-                logged[f"bank {number}" if closed.banks else "the house"] += bank.net
-            logged["the house"] += closed.ruling.commission
+        self.just_settled = closed if isinstance(closed, RoundSettled) else None
+        self.logged.update(as_piles(figures_of(closed)))
+        self.compare()
+
+    def compare(self):
         piles = Counter(self.dealer.piles)
         piles["the house"] = piles.pop(BOX, 0) + piles.pop(TRAY, 0)
-        assert piles == logged
+        assert piles == self.logged
         self.dealer.check_the_box()
 
     @invariant()
