@@ -42,7 +42,7 @@ class Verdict:
 
     def lines(self, options: VerifyOptions) -> list[str]:
         size, first = self.tree.size, self.first
-        which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} entries"
+        which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} {'entry' if size == 1 else 'entries'}"
         has_gaps = self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
         holds = "holds only as far as it could be checked" if has_gaps else "holds"
         said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.notes]

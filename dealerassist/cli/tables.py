@@ -113,7 +113,7 @@ def _changed(
         bankers = _bands(banker_fee) or (() if bank == "house" else fees.banker)
         given["fees"] = Schedule(_bands(player_fee) or fees.player, bankers)
     if approval is not None:
-        given["approval"] = None if approval.strip().lower() == "none" else approval
+        given["approval"] = approval
     given |= {"house_bank": bank == "house"} if bank else {}
     given |= {"collection": _bands(collection, _players)} if collection else {}
     known = rules.settings()

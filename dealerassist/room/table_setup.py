@@ -60,7 +60,7 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
 
 
 def _tidy_approval(typed: str | None) -> str | None:
-    if typed is None or not typed.strip():
+    if typed is None or typed.strip().lower() in ("", "none"):
         return None
     return naming.name(typed, "an approval")
 

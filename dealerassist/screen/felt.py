@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from dealerassist.common.money import dollars
+from dealerassist.table.chips.ledger import Tally
+
 _NAME_ROOM = 20
 
 
@@ -38,3 +41,16 @@ def short(name: str) -> str:
     if len(name) > _NAME_ROOM and rest:
         name = f"{first} {rest[-1]}" if len(first + rest[-1]) < _NAME_ROOM else f"{first[0]}. {rest[-1]}"
     return name if len(name) <= _NAME_ROOM else f"{name[: _NAME_ROOM - 1]}…"
+
+
+def settled_line(net: int, tally: Tally | None, is_an_order: bool) -> Line:
+    """What a spot wins or loses. Once its chips may have moved, a plain order would be carried out a second time."""
+    wins, amount = net > 0, dollars(abs(net))
+    style = "win" if wins else "lose"
+    if is_an_order or tally is None:
+        return Line(f"{'PAY' if wins else 'TAKE'} {amount}", style=style)
+    if tally.assumed:
+        return Line(
+            f"{'WON' if wins else 'LOST'} {amount}", "pay only if not paid" if wins else "take only if not taken", style
+        )
+    return Line(f"{'PAID' if wins else 'TAKEN'} {amount}", "put right", style)

@@ -38,7 +38,7 @@ class Button:
     href: str = ""  # another page
     about: str = ""  # whom it is for, when it is not confirmed or is signed for
     key: str = ""  # by which a queued tap finds it on a later screen, if its command and label do not say enough
-    is_final: bool = False  # it cannot be undone, and the next screen has its like in the same place
+    is_final: bool = False  # it cannot be undone, so the second tap of a double must not press it
     names_seat: bool = False  # it means the same whatever came before it in the round
 
     @property

@@ -234,7 +234,8 @@ def resolve(
         if row is None:
             raise Refusal(
                 "not-found",
-                f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it.",
+                f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it. "
+                "Load the round again, to see what is open now.",
             )
         round = queries.closed_round(tx.conn, row.table_id, row.number)
         signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))

@@ -18,6 +18,7 @@ PartyKind = Literal[
     "other-chips",
     "next-pot",
     "penalty",  # of a poker seat's
+    "ante",  # that a redeal takes from one
     "pot",
     "tray",
 ]
@@ -58,8 +59,8 @@ class Party:
         if self.kind in _NAMES:
             return _NAMES[self.kind]
         whose = place(self.seat, self.spot) if self.seat and self.spot else f"bank {self.bank}"
-        if self.kind == "penalty":
-            return f"{whose} (penalty)"
+        if self.kind in ("penalty", "ante"):
+            return f"{whose} ({self.kind})"
         return f"{whose} (collection)" if self.kind in ("wager-fee", "bank-fee") else whose
 
 

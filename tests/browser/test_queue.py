@@ -296,3 +296,13 @@ def test_a_tap_whose_button_is_gone_goes_as_pressed_only_if_it_names_its_seat(se
         settling.hurry('[data-key="gone-0"]', '[data-key="gone-1"]', '[data-key="gone-0"]', '[data-key="gone-2"]')
     assert reads(lite_room) == [(4, "lose"), (4, "win"), (3, "lose")]
     expect(settling.find("#alert b")).to_have_text("Not taken: Undo")
+
+
+def test_the_second_tap_of_a_slow_double_never_closes_the_round(settling, lite_room):
+    place, first = settling.tap("Rest PUSH", 2).place_of("#main"), time()
+    settling.finger_down(place, first).finger_up().idle()
+    expect(settling.find("#main")).to_have_text("Close the round")
+    settling.finger_down(place, first + 0.45).finger_up().idle()
+    assert lite_room.table().number == 1
+    settling.finger_down(place, first + 0.7).finger_up().idle()
+    assert lite_room.table().number == 2

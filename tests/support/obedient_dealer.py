@@ -13,7 +13,7 @@ from tests.support.felt import SUPERVISOR
 
 BOX, TRAY = "the drop box", "the tray"
 COLLECTIONS = "everyone's collections"  # a drop is told as one amount, so its payers are one pile
-AMOUNT = r"\$[\d,]+(?:\.\d\d)?"
+AMOUNT = r"\$\d+(?:,\d{3})*(?:\.\d\d)?"
 _LEG = re.compile(rf"({AMOUNT}) (from|to) (bank \d|seat \d+|the drop box|the tray|the next pot|the pot)")
 
 

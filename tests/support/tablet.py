@@ -14,6 +14,7 @@ from tests.support.room import PEOPLE
 SIZES = [(1024, 768), (1280, 800), (800, 1280)]
 # A second touch in the same place within 0.2 seconds is a bounce: see web/static/touch.js.
 _PAST_A_BOUNCE = 0.21
+_PAST_A_FINAL_BOUNCE = 1.05
 _FINGER_DOWN = 0.06
 
 _MIDDLE = """(buttons) => {
@@ -138,17 +139,17 @@ class Tablet(Browser):
             button.wait_for()
             self.page.wait_for_load_state()
             place = self.place_of(target)
-            self._outlast_a_bounce(place)
+            self._outlast_a_bounce(place, is_final=button.get_attribute("data-final") is not None)
             button.tap()
             self._last_touch = (time.monotonic(), place)
             self.taps += 1
             self.idle()
         return self
 
-    def _outlast_a_bounce(self, place):
+    def _outlast_a_bounce(self, place, is_final):
         when, where = self._last_touch
         if abs(place["x"] - where["x"]) < 30 and abs(place["y"] - where["y"]) < 30:
-            self._pause_until(when + _PAST_A_BOUNCE)
+            self._pause_until(when + (_PAST_A_FINAL_BOUNCE if is_final else _PAST_A_BOUNCE))
 
     def _pause_until(self, moment):
         self.page.wait_for_timeout(max(0, moment - time.monotonic()) * 1000)

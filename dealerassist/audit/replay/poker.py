@@ -2,7 +2,7 @@
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import poker_hand, rulings
-from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, spot
+from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, fees_in, payments_in, spot
 from dealerassist.audit.replay.poker_hand import NO_HAND
 from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable, nonzero
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee
@@ -100,13 +100,17 @@ class ReplayedPoker(ReplayedTable):
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
         hand = self._state_after(instruction.steps)
         if instruction.kind == CHIPS:
-            same("the chips", self._paid(hand), instruction.data["standing"], BY_THE_RULES)
+            standing, ruling = instruction.data["standing"], hand["ruling"]
+            same("the chips", self._paid(hand), payments_in(standing), BY_THE_RULES)
+            fee = ruling.get("collection", poker_hand.fee(hand)) if ruling else 0
+            same("the collection", fee, -sum(fees_in(standing).values()), BY_THE_RULES)
         else:
             rulings.check_awards(rules, poker_hand.request(hand, self._rules), instruction.data["ruling"])
 
     def _paid(self, hand: Json) -> Balances:
-        """What each seat gains by the hand's penalties and its ruling; or in Pan, until then, by its conditions."""
+        """What each seat gains by penalties, later antes and the ruling; or in Pan, until then, by conditions."""
         gains = [(f"penalty-{seat}-1", -cents) for seat, cents in hand["penalties"]]
+        gains += [(f"ante-{seat}-1", -cents) for seat, cents in poker_hand.later_antes(hand)]
         if ruling := hand["ruling"]:
             gains += _awards(ruling).items()
             gains += [(spot(match["seat"], 1), -match["cents"]) for match in ruling.get("matches", ())]

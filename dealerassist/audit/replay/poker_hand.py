@@ -176,3 +176,9 @@ def conditions(hand: Json, rules: PokerRules) -> list[tuple[int, int]]:
             price = rules.options[condition] * rules.limits.min if condition else 0
             gains += [(seat, price * len(active)), *((payer, -price) for payer in active)]
     return gains
+
+
+def later_antes(hand: Json) -> list[tuple[int, int]]:
+    """Each seat and amount that a redeal took."""
+    antes = [(each["seat"], each["amount"]) for each in hand["forced"] if each["what"] == "ante"]
+    return antes[len(hand["players"]) :]

@@ -107,9 +107,9 @@ class Books:
 
 
 def _party_of(account: str) -> Party:
-    """A poker seat's penalties are posted apart, but they count in what the seat won or lost."""
+    """A poker seat's penalties and later antes are posted apart, but they count in what the seat won or lost."""
     party = party_with_id(account)
-    return wager_at(party.seat, 1) if party.kind == "penalty" and party.seat else party
+    return wager_at(party.seat, 1) if party.kind in ("penalty", "ante") and party.seat else party
 
 
 def _is_house(party: Party) -> bool:

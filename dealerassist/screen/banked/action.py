@@ -58,7 +58,9 @@ def _drop(view: BankedView, action: int) -> Panel:
     players, bankers_fee = collecting.fees(view.table, action, wagers)
     total = sum(players.elements()) + bankers_fee
     command = Collect(action, at_least=not view.focus.exact, wagers=wagers)
-    close = view.offer(command, "No more bets", f"{dollars(total)} dropped", key=f"collect:{action}:{total}")
+    close = view.offer(
+        command, "No more bets", f"{dollars(total)} dropped", key=f"collect:{action}:{total}", is_final=True
+    )
     return Panel(
         "drop",
         f"Action of {TotalAction(action, command.at_least)}",

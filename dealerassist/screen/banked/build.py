@@ -118,7 +118,7 @@ def _main(view: BankedView) -> Button | None:
         to_drop = still_to_drop(table)
         note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"
         return view.offer(c.CloseBets(), "No more bets", note, key=f"no-more-bets:{to_drop}")
-    close = view.offer(c.Close(), "Close the round")
+    close = view.offer(c.Close(), "Close the round", is_final=True)
     return (
         link("Put the chips right", to_move.LIST, "then close")
         if close and table.chips.has_to_move(table.number)

@@ -1,11 +1,11 @@
 """The table as the dealer sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.ruling import Collection, Reckoning
-from dealerassist.screen.felt import Drawing, Line, SeatView, short
+from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.chips import spot_owner
 from dealerassist.table.banked.state import BankedTable
@@ -120,12 +120,9 @@ def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
     banks = [str(legs_in_words(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
-    # Once the chips may have moved, a plain order would be carried out a second time.
-    if tally and net and not tally.assumed:
-        return Line(f"{'PAID' if net > 0 else 'TAKEN'} {dollars(abs(net))}", ", ".join([*back, "put right"]), style)
-    if tally and net and tally.questioned:
-        notes = [*back, "pay only if not paid" if net > 0 else "take only if not taken", *banks]
-        return Line(f"{'WON' if net > 0 else 'LOST'} {dollars(abs(net))}", ", ".join(notes), style)
+    if tally and net and (tally.questioned or not tally.assumed):
+        line = settled_line(net, tally, is_an_order=False)
+        return replace(line, note=", ".join([*back, line.note, *banks]))
     if rows[1:]:
         return Line(str(payment(net)) if net else "EVEN", ", ".join([*back, _each_hand(rows), *banks]), style)
     return Line(str(verdict(rows[0])), ", ".join([*_notes(table, wager, rows[0]), *banks]), style_of(rows[0]))

@@ -6,7 +6,7 @@ from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker.hands import is_joker
 from dealerassist.rules.poker.showdown import SIDE_POT
-from dealerassist.screen.felt import Drawing, Line, SeatView, short
+from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
 from dealerassist.table.chips.wording import instruction
 from dealerassist.table.event import Names
 from dealerassist.table.poker import blinds, ending, up_cards
@@ -89,9 +89,9 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
         net = sum(p.cents if p.payee == seat else -p.cents for p in game.payments() if seat in (p.payer, p.payee))
         return (Line(signed_dollars(net), style="win" if net > 0 else "lose" if net else "push"),)
     if hand.ruling and (won := hand.ruling.spot_nets().get((seat, 1))):
-        return (Line(f"{'PAY' if is_an_order else 'WON'} {dollars(won)}", style="win"),)
+        return (settled_line(won, tally, is_an_order),)
     if hand.ruling and (matched := hand.ruling.matched_by(seat)):
-        return (Line(f"{'TAKE' if is_an_order else 'LOST'} {dollars(matched)}", style="lose"),)
+        return (settled_line(-matched, tally, is_an_order),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
     return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
 
@@ -103,6 +103,8 @@ def _note(game: Procedure, seat: int) -> str:
         if isinstance(game, Pot) and up_cards.put_out(game.game, game.hand, seat):
             return "Out"
         return "Retired" if isinstance(game, Pan) else "Folded"
+    if seat in game.table.play.away and not game.hand.shown.get(seat):
+        return "Sits out next"
     if game.hand.shown.get(seat) == SIDE_POT:
         return "Side pot only"
     own = up_cards.own_wild(game.game, game.hand, seat) if isinstance(game, Pot) else None

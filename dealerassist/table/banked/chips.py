@@ -11,7 +11,7 @@ from dealerassist.table.chips import decide
 from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally
 from dealerassist.table.event import Event
 from dealerassist.table.floor_events import TableClosed
-from dealerassist.table.parties import bank_number, wager_at
+from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
 
 
 def spot_owner(table: BankedTable, seat: int, spot: int) -> Owner:
@@ -90,7 +90,10 @@ def due(table: BankedTable, last: Event | None = None) -> Due:
 def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> list[Event]:
     """A command's events, with what they mean for the chips. `after` has the play as they leave it."""
     if isinstance(last := events[-1], closing.RoundCollected):
-        return decide.in_order(table, events, decide.drop_at_close(table, last))
+        drop = {Owner(THE_TABLE.id): {BOX: -last.collection}}  # which is nobody's in particular
+        return decide.in_order(
+            table, events, decide.instructions(table.chips, table.number, drop, lambda tally, legs: True)
+        )
     has_tallies = bool(table.chips.of_round(table.number))
     calls_no_more_bets = isinstance(events[-1], e.BetsClosed)
     if not (has_tallies or table.round.bets_closed or calls_no_more_bets):

@@ -110,11 +110,9 @@ def without_wager(table: BankedTable) -> list[int]:
     """The seated players who have no wager yet, in the order that the dealer goes round."""
     round = table.round
     seats = table.game.around_from(round.banker.seat)[1:] if round.banker else []
-    return [
-        seat
-        for seat in seats
-        if seat in table.play.seats and not round.wager(seat, 1) and (seat, 1) not in round.cleared
-    ]
+    banking = {part.patron for bank in round.banks for part in bank.parts}  # who may not wager
+    free_to_bet = [seat for seat in seats if seat in table.seats and table.seats[seat] not in banking]
+    return [seat for seat in free_to_bet if not round.wager(seat, 1) and (seat, 1) not in round.cleared]
 
 
 def _before_deal(table: BankedTable, context: Context) -> Prompt:

@@ -13,12 +13,11 @@ from dealerassist.table.base import BaseTable
 from dealerassist.table.chips import commands as c
 from dealerassist.table.chips.apply import apply_to_chips
 from dealerassist.table.chips.events import ChipsEvent, ChipsLapsed, ChipsPosted, ChipsToMove, How
-from dealerassist.table.chips.ledger import BOX, Chips, Due, Legs, Posting, Tally, as_postings, reverse, still_to_move
+from dealerassist.table.chips.ledger import Chips, Due, Legs, Posting, Tally, as_postings, reverse, still_to_move
 from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.floor_events import TableClosed
-from dealerassist.table.parties import THE_TABLE
 
 LAPSE_AFTER = 20  # rounds. It is too late by then, and a client that never answers must not grow the list for ever.
 
@@ -46,12 +45,6 @@ def instructions(chips: Chips, number: int, due: Due, is_ordinary: IsOrdinary) -
 
 def _to_move(tallies: Iterable[Tally]) -> list[Posting]:
     return [posting for tally in tallies for posting in as_postings(tally.owner, tally.to_move)]
-
-
-def drop_at_close(table: BaseTable, closed: RoundClosed) -> list[Event]:
-    """For a collection that is nobody's in particular, and that the closing tap says is dropped."""
-    posting = Posting(THE_TABLE.id, BOX, -closed.collection)
-    return [ChipsPosted(table.number, (posting,), "told")] if closed.collection else []
 
 
 def inherited(table: BaseTable, due: Due) -> list[Event]:

@@ -1,6 +1,6 @@
 """What the log says of chips."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from dealerassist.table.chips.ledger import Posting
@@ -11,8 +11,8 @@ How = Literal["told", "confirmed", "not-moved", "answer-withdrawn", "inherited"]
 _HOW: dict[How, str] = {
     "told": "Chips move as the screen says",
     "confirmed": "The dealer confirms that these chips are put right",
-    "not-moved": "The dealer says that the chips had not moved, which reverses them",
-    "answer-withdrawn": "The dealer takes an answer back, which reverses it",
+    "not-moved": "The dealer says that these chips had never moved",
+    "answer-withdrawn": "The dealer takes an answer back, so the record changes by",
     "inherited": "These chips moved before the upgrade",
 }
 
@@ -28,7 +28,10 @@ class ChipsPosted(ChipsEvent, logged_as="chips.posted"):
     how: How
 
     def words(self, names: Names) -> str:
-        return f"{_HOW[self.how]}: {postings_in_words(self.postings)}."
+        postings = self.postings
+        if self.how == "not-moved":  # its postings reverse what was told, and it is that which is meant
+            postings = tuple(replace(each, cents=-each.cents) for each in postings)
+        return f"{_HOW[self.how]}: {postings_in_words(postings)}."
 
 
 @dataclass(frozen=True)

@@ -65,8 +65,11 @@ def instruction(tally: Tally) -> Message:
 def whose(tally: Tally) -> Message:
     if tally.owner.is_fee:
         return say("{account}'s collection", account=account(tally.owner.party))
-    if party_with_id(tally.owner.party).kind == "penalty":
+    kind = party_with_id(tally.owner.party).kind
+    if kind == "penalty":
         return say("{account}'s penalty", account=account(tally.owner.party))
+    if kind == "ante":
+        return say("{account}'s ante", account=account(tally.owner.party))
     return account(tally.owner.party)
 
 

@@ -5,22 +5,29 @@ from dataclasses import replace
 
 from dealerassist.table import closing
 from dealerassist.table.chips import decide
-from dealerassist.table.chips.ledger import Due, Legs, Tally, added
+from dealerassist.table.chips.ledger import BOX, Due, Legs, Owner, Tally, added
 from dealerassist.table.event import Event
 from dealerassist.table.events import Undone
+from dealerassist.table.parties import THE_TABLE
+from dealerassist.table.poker import ending, live_ruling
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.apply import before_last_step, with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 
+COLLECTION = Owner(THE_TABLE.id)
 
-def due(table: PokerTable) -> Due:
-    if not table.opened:
+
+def due(table: PokerTable, last: Event | None = None) -> Due:
+    """`last` is the last event of the command that leaves the table so. The collection is due with the result."""
+    if not table.opened or isinstance(last, closing.RoundVoided):
         return {}
     game = live_ruling.procedure(table)
     in_play, by_ruling = game.due_in_play(), game.due_by_ruling()
-    return {owner: added(in_play.get(owner, {}), by_ruling.get(owner, {})) for owner in in_play | by_ruling}
+    found = {owner: added(in_play.get(owner, {}), by_ruling.get(owner, {})) for owner in in_play | by_ruling}
+    if game.hand.ruling or isinstance(last, closing.RoundClosed):
+        found[COLLECTION] = {BOX: -ending.collection(game)}
+    return found
 
 
 def result_is_an_order(game: Procedure) -> bool:
@@ -38,19 +45,17 @@ def with_chips(table: PokerTable, events: Sequence[Event]) -> list[Event]:
     after = replace(table, chips=decide.applied(table.chips, [*inherited, *events]))
     for event in events:
         after = replace(after, play=before_last_step(table)) if isinstance(event, Undone) else with_event(after, event)
-    follows_play = any(isinstance(event, e.PenaltyPaid | e.HandShown) for event in events)
+    follows_play = any(isinstance(event, e.PenaltyPaid | e.HandShown | e.Redealt) for event in events)
     gives_a_result = any(isinstance(event, e.Awarded) for event in events)
 
     def is_ordinary(tally: Tally, legs: Legs) -> bool:
-        if follows_play:  # a penalty that is paid, or a condition that is collected
+        if tally.owner.is_fee:
+            return not tally.moved and BOX in legs and (gives_a_result or isinstance(events[-1], closing.RoundClosed))
+        if follows_play:  # a penalty or another ante that is paid, or a condition that is collected
             return not tally.to_move and _adds_to(tally.moved, legs)
         return gives_a_result and not _an_earlier_result_is_out(table)
 
-    last = events[-1]
-    now_due = {} if isinstance(last, closing.RoundVoided) else due(after)
-    about_chips = decide.instructions(after.chips, table.number, now_due, is_ordinary)
-    if isinstance(last, closing.RoundClosed):
-        about_chips += decide.drop_at_close(table, last)
+    about_chips = decide.instructions(after.chips, table.number, due(after, events[-1]), is_ordinary)
     return [*inherited, *decide.in_order(table, events, about_chips)]
 
 
@@ -60,4 +65,4 @@ def _adds_to(moved: Legs, legs: Legs) -> bool:
 
 def _an_earlier_result_is_out(table: PokerTable) -> bool:
     """With no ruling in force, whatever an earlier one paid is waiting to be taken back."""
-    return any(tally.to_move for tally in table.chips.of_round(table.number).values())
+    return any(tally.to_move and not tally.owner.is_fee for tally in table.chips.of_round(table.number).values())

@@ -100,7 +100,10 @@ def _require_the_right_joker(game: Pot, after: PokerHand, seat: int, card: str) 
     # Earlier cards may have been left out, and so may the taps that go on to the next street.
     place = min(max(after.up_cards(seat).index(card), on_earlier_streets), len(ways) - 1)
     if ways[place] == "up" and card != pieces.JOKER_UP:
-        why = say("this card is dealt face up, so for a joker enter the joker dealt up ({card}).", card=pieces.JOKER_UP)
+        why = say(
+            "this card is dealt face up, so for a joker enter the joker dealt up (☆, written {card}).",
+            card=pieces.JOKER_UP,
+        )
         raise pieces.impossible(pieces.seat_name(seat), why)
     if ways[place] == "roll" and card == pieces.JOKER_UP:
         why = say("this card was dealt down, so for a joker enter the joker dealt down ({card}).", card=JOKER)

@@ -255,9 +255,17 @@ class Pot(Dealt):
             ],
         }
 
+    @property
+    def _later_antes(self) -> list[Forced]:
+        """Those that redeals took. The first deal has one from every player."""
+        return [each for each in self.hand.forced if each.what == "ante"][len(self.hand.players) :]
+
     def due_in_play(self) -> Due:
-        hand = self.hand
-        return {self.owner(seat, "penalty"): {POT: -sum(hand.paid(seat))} for seat in hand.players if hand.paid(seat)}
+        due: Due = {}
+        for seat in self.hand.players:
+            due[self.owner(seat, "penalty")] = {POT: -sum(self.hand.paid(seat))}
+            due[self.owner(seat, "ante")] = {POT: -sum(each.amount for each in self._later_antes if each.seat == seat)}
+        return {owner: legs for owner, legs in due.items() if legs[POT]}
 
     def due_by_ruling(self) -> Due:
         ruling = self.hand.ruling
@@ -309,7 +317,7 @@ class Pot(Dealt):
             if not roller:
                 return Guide(say("Go on to the showdown"), say("Nobody behind the leader has a card left to turn."))
             return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street_note))
-        if not hand.street and not hand.up and hand.forced:
+        if not hand.street and not hand.up and hand.forced and not self._later_antes:
             detail = sentences(as_sentence(self.street.described), opener, self.street_note)
             return Guide(headline(forced_in_words(hand.forced)), detail)
         carried = self.takes_no_amounts and self.table.play.carried.amount

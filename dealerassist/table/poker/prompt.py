@@ -8,7 +8,7 @@ from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
 from dealerassist.table.poker import blinds, ending, live_ruling, up_cards
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker.chips import result_is_an_order
+from dealerassist.table.poker.chips import COLLECTION, result_is_an_order
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Leader, Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -70,13 +70,20 @@ def _dealt_out(table: PokerTable, game: Procedure) -> list[Message]:
     return said
 
 
+def _drop_and_go_on(game: Procedure) -> Message:
+    tally = game.table.chips.of_round(game.table.number).get(COLLECTION)
+    fee = ending.collection(game)
+    if not fee or (tally and (tally.to_move or not tally.assumed)):
+        return say("Then go on to the next hand.")
+    if tally and tally.questioned:
+        return say("Drop {amount:dollars} only if that was not done, and go on to the next hand.", amount=fee)
+    return say("Drop {amount:dollars}, and go on to the next hand.", amount=fee)
+
+
 def _plain(game: Procedure) -> Prompt:
     hand = game.hand
     if hand.ruling:
-        if fee := ending.collection(game):
-            then = say("Drop {amount:dollars}, and go on to the next hand.", amount=fee)
-        else:
-            then = say("Go on to the next hand.")
+        then = _drop_and_go_on(game)
         if game.table.chips.to_put_right and not result_is_an_order(game):
             return Prompt("close", say("The result has changed: put the chips right"), then)
         if not result_is_an_order(game):
@@ -101,7 +108,7 @@ def _still_to_enter(game: Procedure, refusal: Refusal) -> Prompt:
     leaders = game.leaders() if isinstance(game, Pot) and len(game.hand.cards_shown) > 1 else []
     if leaders:
         line = say("{leaders:dots}", leaders=[_leading(each) for each in leaders])
-        return Prompt("showdown", line, say("That is of the hands entered. For each pot: {why}", why=refusal.message))
+        return Prompt("showdown", line, say("That is by the hands entered so far. {why}", why=refusal.message))
     if game.table.paid:
         return Prompt("showdown", headline(refusal.message), say("A result was given, so it is needed again."))
     return Prompt("showdown", headline(refusal.message), game.advice() or say("Or go on to the next hand."))
@@ -123,6 +130,8 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
         case e.Redealt(forced) if isinstance(game, Pot):
             line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
             antes = e.forced_in_words(forced) if forced else say("No ante.")
+            if forced and not just_told(last_events(table)):
+                antes = say("The antes are in already.")
             return Prompt(plain.step, line, sentences(antes, say("The pot stays.")))
         case e.HandShown(seat, _, makes) if makes and not _is_told_elsewhere(game, seat):
             detail = sentences(game.advice(), as_sentence(plain.line))

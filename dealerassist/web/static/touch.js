@@ -10,7 +10,9 @@ window.presses = { early: [], onPress: null };
 
 {
   const BOUNCE_MILLISECONDS = 200;
-  const FINAL_BOUNCE_MILLISECONDS = 1000; // after a tap that cannot be undone, whose like takes its place at once
+  // A button that cannot be undone waits longer, when it appears under the finger: after another like it, or after any.
+  const FINAL_AFTER_FINAL = 1000;
+  const FINAL_AFTER_OTHER = 600;
   const BOUNCE_PIXELS = 24;
   const SLIP_PIXELS = 24; // how far a finger may slide off its button and still press it
   const CLICK_FOLLOWS_WITHIN = 500;
@@ -38,15 +40,15 @@ window.presses = { early: [], onPress: null };
     if (lastTouch.counted && event.target.closest(COUNTED)) return false;
     const distance = Math.hypot(event.clientX - lastTouch.x, event.clientY - lastTouch.y);
     const since = event.timeStamp - lastTouch.at;
-    if (lastTouch.final && event.target.closest("[data-final]")) return since < FINAL_BOUNCE_MILLISECONDS;
+    const final = event.target.closest("[data-final]");
+    if (final && isNear(final.getBoundingClientRect(), { clientX: lastTouch.x, clientY: lastTouch.y }, 0)) {
+      return since < (lastTouch.final ? FINAL_AFTER_FINAL : FINAL_AFTER_OTHER);
+    }
     return since < BOUNCE_MILLISECONDS && distance < BOUNCE_PIXELS;
   };
 
-  const isNear = (box, { clientX, clientY }) =>
-    clientX > box.left - SLIP_PIXELS &&
-    clientX < box.right + SLIP_PIXELS &&
-    clientY > box.top - SLIP_PIXELS &&
-    clientY < box.bottom + SLIP_PIXELS;
+  const isNear = (box, { clientX, clientY }, pixels) =>
+    clientX > box.left - pixels && clientX < box.right + pixels && clientY > box.top - pixels && clientY < box.bottom + pixels;
 
   const deliverOnLift = (press, pointerId) => {
     const box = press.button.getBoundingClientRect();
@@ -55,7 +57,7 @@ window.presses = { early: [], onPress: null };
       if (event.pointerId !== pointerId) return;
       listening.abort();
       press.button.classList.remove("pressed");
-      if (event.type === "pointerup" && isNear(box, event)) deliver(press);
+      if (event.type === "pointerup" && isNear(box, event, SLIP_PIXELS)) deliver(press);
     };
     press.button.classList.add("pressed");
     // Once a redraw has removed the button, a browser may tell either the button or the window.

@@ -92,3 +92,7 @@ def test_a_backliner_takes_the_bank_only_once_their_wager_at_another_seat_is_off
     assert felt.refusal("wager", seat=4, spot=2, amount=3000, patron=500).code == "out-of-order"
     felt.do("wager", seat=4, spot=2, amount=0).do("accept-bank", seat=2, patron=500)
     assert (felt.table.round.banker.patron, felt.wagers) == (500, {})
+
+
+def test_the_dealer_is_not_asked_for_the_wager_of_a_player_who_is_in_a_bank():
+    assert table().do("stake", **STAKES["bank 2"]).prompt.line == "Enter the wager for seat 4"

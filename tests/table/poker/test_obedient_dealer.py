@@ -24,7 +24,7 @@ from tests.support.poker import PokerFelt
 
 ANY = st.integers(0, 999)
 POT, NEXT_POT = "the pot", "the next pot"
-EACH_KIND = ["holdem", "omaha-8", "guts", "two-leg-stud", "woolworth", "put-and-take", "chinese-poker", "pan"]
+EACH_KIND = ["holdem", "omaha-8", "guts", "jacks-or-better", "woolworth", "put-and-take", "chinese-poker", "pan"]
 
 
 class PokerDealer(ObedientDealer):
@@ -41,6 +41,11 @@ class PokerDealer(ObedientDealer):
             for payee in {each.payee for each in screen.panel.shows["payments"]}:
                 legs = {f"seat {p.payer}": p.cents for p in screen.panel.shows["payments"] if p.payee == payee}
                 found[f"seat {payee}"] = repr(legs), legs
+        if drop := re.search(rf"Drop ({AMOUNT})( only if not)?", screen.prompt.detail.replace("that was not", "not")):
+            found[COLLECTIONS] = drop[0], {BOX: -read_dollars(drop[1])}
+        if antes := re.search(rf"Antes of ({AMOUNT})\. The pot stays", screen.prompt.detail):
+            count = str(len(self.felt.table.hand.forced))
+            found |= {f"seat {s}'s ante": (count, {POT: -read_dollars(antes[1])}) for s in self.felt.table.hand.live}
         if meld := re.fullmatch(rf"Seat (\d): collects ({AMOUNT}) from (.*)", screen.prompt.line):
             legs = {f"seat {payer}": read_dollars(meld[2]) for payer in re.findall(r"\d", meld[3])}
             found[f"seat {meld[1]}"] = self.felt.table.hand.shown[int(meld[1])], legs
@@ -63,6 +68,7 @@ class Hands(RuleBasedStateMachine):
         felt, dealer = self.felt, self.dealer
         if isinstance(command, Close | PayPenalty):
             dealer.catch_up()
+        hand = felt.table.hand
         told_to_drop = re.search(AMOUNT, main.note) if (main := dealer.screen().main) else None
         felt.do(command.name, signed=signed or isinstance(command, Close | Misdeal), **write_command(command))
         if isinstance(command, PayPenalty):
@@ -71,9 +77,10 @@ class Hands(RuleBasedStateMachine):
         if isinstance(closed := felt.events[-1], RoundClosed):
             if main and main.command == "close" and isinstance(command, Close):
                 assert (read_dollars(told_to_drop[0]) if told_to_drop else 0) == closed.collection
-            dealer.move(COLLECTIONS, {BOX: -closed.collection})
+            if not hand.ruling:  # so nothing has been dropped yet
+                dealer.move(COLLECTIONS, {BOX: -closed.collection})
             dealer.catch_up()
-            self.piles_equal_the_log(closed)
+            self.piles_equal_the_log(closed, hand)
         return felt.table
 
     def tries(self, command, signed=False):
@@ -102,7 +109,7 @@ class Hands(RuleBasedStateMachine):
     @rule(picks=st.lists(ANY, min_size=1, max_size=3), asks_again=st.booleans())
     def mis_taps(self, picks, asks_again):
         for which in picks:
-            names = ("show", "put-in", "fold", "penalty", "dead-money", "leave", "leave-hand")
+            names = ("show", "put-in", "fold", "penalty", "dead-money", "redeal", "leave", "leave-hand")
             if commands := [each for each in samples(self.felt.table) if each.name in names]:
                 self.tries(commands[which % len(commands)])
         if asks_again:
@@ -152,19 +159,25 @@ class Hands(RuleBasedStateMachine):
         self.tries(Award())
         self.tries(how)
 
-    def piles_equal_the_log(self, closed):
+    def piles_equal_the_log(self, closed, hand):
         logged = self.logged
-        logged[BOX] += closed.collection
+        logged[COLLECTIONS] -= closed.collection
         if isinstance(closed, RoundSettled):
             for award in closed.ruling.awards:
                 logged[f"seat {award.seat}"] += award.cents - closed.ruling.matched_by(award.seat)
             logged.subtract({f"seat {w.seat}'s penalty": w.parts[0].amount for w in closed.wagers if w.spot == 2})
+            for seat in hand.players:
+                logged[f"seat {seat}'s ante"] -= sum(
+                    [f.amount for f in hand.forced if (f.seat, f.what) == (seat, "ante")][1:]
+                )
         elif closed.type == "round.collected":  # which has no amounts, but for what its postings say
             for entry in self.felt.entries:
                 if entry.type == "chips.posted" and entry.data["round"] == self.felt.table.number - 1:
                     self.add_postings(entry.data["postings"])
         assert (
-            Counter({pile: cents for pile, cents in self.dealer.piles.items() if pile.startswith(("seat", BOX))})
+            Counter(
+                {pile: cents for pile, cents in self.dealer.piles.items() if pile.startswith(("seat", COLLECTIONS))}
+            )
             == logged
         )
         self.dealer.check_the_box()
@@ -172,8 +185,8 @@ class Hands(RuleBasedStateMachine):
     def add_postings(self, postings):
         for each in postings:
             for account, cents in ((each["party"], each["cents"]), (each["other"], -each["cents"])):
-                if seat := re.fullmatch(r"(wager|penalty)-(\d+)-1", account):
-                    self.logged[f"seat {seat[2]}" + ("'s penalty" if seat[1] == "penalty" else "")] += cents
+                if seat := re.fullmatch(r"(wager|penalty|ante)-(\d+)-1", account):
+                    self.logged[f"seat {seat[2]}" + ("" if seat[1] == "wager" else f"'s {seat[1]}")] += cents
 
     def teardown(self):
         self.felt.replayer.finish()
