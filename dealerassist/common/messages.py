@@ -91,6 +91,12 @@ def say_count(one: str, many: str, /, count: int, **values: Any) -> Message:
     return Message(Wording(None, one, many), {"count": count, **values})
 
 
+def sentence_case(message: Message) -> str:
+    """Its words with a capital first. Any name in it keeps its own."""
+    words = str(message)
+    return words[:1].upper() + words[1:]
+
+
 # Entries of format 1 hold finished sentences, which are read as this message.
 AS_WRITTEN = logged("as-written", "{text}")
 _AND = logged("and", "{one} and {other}")

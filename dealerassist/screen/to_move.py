@@ -2,22 +2,28 @@
 
 from dataclasses import dataclass, replace
 
+from dealerassist.common.messages import sentence_case
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, BaseView, Button, Panel, ToMove, link
 from dealerassist.table.chips import commands as c
-from dealerassist.table.chips.ledger import Tally
-from dealerassist.table.chips.prompt import where
-from dealerassist.table.chips.wording import instruction, why
+from dealerassist.table.chips.ledger import Tally, account_named
+from dealerassist.table.chips.wording import ChipWords
+from dealerassist.table.event import Names
 from dealerassist.table.payouts import payment
 
 # The notice has room for this many rows, of about this many letters.
 MAX_ROWS = 4
 ROW_LETTERS = 33
+MAX_LETTERS = 135  # of one line in large type, counted twice, with its detail
 LIST = Focus("chips")
 
 
+def _words(view: BaseView) -> ChipWords:
+    return ChipWords(view.table, Names(patron=view.name))
+
+
 def _line(view: BaseView, tally: Tally) -> str:
-    return f"{str(where(view.table, tally)).capitalize()}: {instruction(tally)}"
+    return f"{sentence_case(_words(view).whose(tally))}: {_words(view).instruction(tally)}"
 
 
 def _key(answer: str, tallies: list[Tally]) -> str:
@@ -34,7 +40,8 @@ def _denial(tally: Tally) -> str:
 def _answers(view: BaseView, tallies: list[Tally], focus: Focus) -> list[Button | None]:
     """The two answers for one line, or for all of the table's."""
     if len(tallies) > 1:
-        named, denial, done = None, "None had moved", "All done"
+        named, done = None, "All done"
+        denial = "None was dropped" if all(tally.owner.is_fee for tally in tallies) else "None had moved"
     else:
         named, denial, done = tallies[0].id, _denial(tallies[0]), "Done"
     instead = ""
@@ -54,7 +61,16 @@ def _answered_line(view: BaseView, tally: Tally) -> str | None:
         return None
     if answered.answer == "confirmed":
         return f"Done. {_line(view, answered.before)}"
-    return f"{str(where(view.table, tally)).capitalize()} {_denial(answered.before).lower()}"
+    return f"{sentence_case(_words(view).whose(tally))} {_denial(answered.before).lower()}"
+
+
+def _says_it_all(view: BaseView, tallies: list[Tally]) -> bool:
+    """One line has its detail under it. Several have none, so the other end of their chips must go without saying."""
+    if len(tallies) == 1:
+        return len(str(_words(view).why(tallies[0]))) + 2 * len(_line(view, tallies[0])) < MAX_LETTERS
+    others = {account_named(other) for tally in tallies for other in tally.to_move if not tally.owner.is_fee}
+    is_plain = len(others) <= 1 and not any(map(_words(view).has_changed_hands, others))
+    return is_plain and sum(1 + len(_line(view, tally)) // ROW_LETTERS for tally in tallies) <= MAX_ROWS
 
 
 def notice(view: BaseView) -> ToMove | None:
@@ -63,9 +79,11 @@ def notice(view: BaseView) -> ToMove | None:
     whole_list = link("", LIST, key="to-move")
     if tallies := chips.to_put_right:
         lines = [_line(view, tally) for tally in tallies]
-        if sum(1 + len(line) // ROW_LETTERS for line in lines) > MAX_ROWS:  # nobody answers for what they cannot see
-            return ToMove(lines[:2], f"{len(lines)} in all: tap to see them, and to answer", whole_list, [])
-        return ToMove(lines, "" if lines[1:] else str(why(tallies[0])), whole_list, _answers(view, tallies, here))
+        if not _says_it_all(view, tallies):  # nobody answers for what they cannot see
+            return ToMove(lines[:2], f"{len(lines)} in all: tap here for the whole of it", whole_list, [])
+        return ToMove(
+            lines, "" if lines[1:] else str(_words(view).why(tallies[0])), whole_list, _answers(view, tallies, here)
+        )
     if lines := [line for tally in chips.tallies if (line := _answered_line(view, tally))]:
         summary = lines[0] if len(lines) == 1 else f"{len(lines)} answers are recorded"
         return ToMove([summary], "A mis-tap? Tap here to take it back.", whole_list, [], answered=True)
@@ -84,7 +102,9 @@ def _row(view: BaseView, tally: Tally) -> Row | None:
     """A row that is answered keeps its place, so that no other slides under the dealer's finger."""
     name = f"{view.name(tally.owner.patron)}. " if tally.owner.patron else ""
     if tally.to_move:
-        return Row(_line(view, tally), f"{name}{why(tally)}", _answers(view, [tally], LIST), answered=False)
+        return Row(
+            _line(view, tally), f"{name}{_words(view).why(tally)}", _answers(view, [tally], LIST), answered=False
+        )
     if line := _answered_line(view, tally):
         back = view.offer(c.WithdrawAnswer(tally.id), "Take it back", focus=LIST, key=f"withdraw:{tally.id}")
         return Row(line, name, [back], answered=True)

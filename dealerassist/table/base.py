@@ -69,6 +69,10 @@ class BaseTable:
         """Cards or tiles may be out."""
         raise NotImplementedError
 
+    def owner_of_bank(self, number: int) -> int | None:
+        """The patron who has put up this bank in the open round, if the table has banks."""
+        return None
+
     def seat_of(self, patron: int | None) -> int | None:
         return next((seat for seat, seated in self.seats.items() if seated == patron), None)
 

@@ -34,7 +34,7 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.WagersRepeated: logged("undo-repeat", "same as last round"),
     e.UpCardEntered: logged("undo-up-card", "the banker's up card"),
     e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
-    floor.FeeWaived: _FLOORS_RULING,
+    floor.FeeWaived: logged("undo-waiver", "the waiver"),
     floor.WagerForfeited: _FLOORS_RULING,
     floor.HandRuled: _FLOORS_RULING,
     poker.LegSet: _FLOORS_RULING,

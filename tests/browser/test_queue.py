@@ -306,3 +306,19 @@ def test_the_second_tap_of_a_slow_double_never_closes_the_round(settling, lite_r
     assert lite_room.table().number == 1
     settling.finger_down(place, first + 0.7).finger_up().idle()
     assert lite_room.table().number == 2
+
+
+def test_a_slow_double_on_the_dice_reads_no_seat(lite_room, new_tablet):
+    tablet = hand_to_tablet(lite_room.dealer("102").to_the_dice(range(1, 9)), new_tablet)
+    fifteen, first = tablet.find("15").bounding_box(), time()
+    place = {"x": fifteen["x"] + fifteen["width"] / 2, "y": fifteen["y"] + fifteen["height"] - 20}
+    tablet.finger_down(place, first).finger_up().idle()
+    under = tablet.page.evaluate("({x, y}) => document.elementFromPoint(x, y).closest('button').dataset.key", place)
+    tablet.finger_down(place, first + 0.3).finger_up().idle()
+    assert (under, reads(lite_room)) == ("read-rest:lose", [])
+
+
+def test_a_dealer_who_left_the_table_comes_back_to_an_empty_queue(settling):
+    settling.tap("More").find("Leave the table").tap()
+    settling.page.wait_for_url("**/tables")
+    assert "release" not in settling.page.evaluate("JSON.stringify(localStorage)")

@@ -19,7 +19,7 @@ from dealerassist.store import notes, table_state
 from dealerassist.table.any_table import advance, decide, new_table, prompt
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Box, Dealer
-from dealerassist.table.chips.wording import instruction
+from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.event import Names
 from dealerassist.table.events import TableAdded
@@ -89,7 +89,9 @@ class Felt:
 
     @property
     def to_move(self):
-        return {tally.owner.party: str(instruction(tally)) for tally in self.table.chips.to_put_right}
+        return {
+            tally.owner.party: str(ChipWords(self.table).instruction(tally)) for tally in self.table.chips.to_put_right
+        }
 
     @property
     def wagers(self):

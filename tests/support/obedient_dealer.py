@@ -14,7 +14,9 @@ from tests.support.felt import SUPERVISOR
 BOX, TRAY = "the drop box", "the tray"
 COLLECTIONS = "everyone's collections"  # a drop is told as one amount, so its payers are one pile
 AMOUNT = r"\$\d+(?:,\d{3})*(?:\.\d\d)?"
-_LEG = re.compile(rf"({AMOUNT}) (from|to) (bank \d|seat \d+|the drop box|the tray|the next pot|the pot)")
+_LEG = re.compile(
+    rf"({AMOUNT}) (from|to) (bank \d|(?:seat|patron) \d+'s bank|seat \d+|patron \d+, who had seat \d+|the drop box|the tray|the next pot|the pot)"
+)
 
 
 class NoRoom:
@@ -23,11 +25,6 @@ class NoRoom:
 
     def address_of(self, page):
         return page
-
-
-def legs_in(words):
-    """What someone gains from each pile, by words such as "$25 from bank 1, $15 to bank 2"."""
-    return {pile: read_dollars(amount) * (1 if way == "from" else -1) for amount, way, pile in _LEG.findall(words)}
 
 
 class ObedientDealer:
@@ -46,6 +43,19 @@ class ObedientDealer:
     def tap(self, button):
         self.felt.do(button.command, signed=button.signed, **button.body)
         self.look()
+
+    def legs_in(self, words):
+        """What someone gains from each pile, by words such as "$25 from bank 1, $15 to bank 2"."""
+        found = _LEG.findall(words)
+        return {self.pile(name): read_dollars(amount) * (1 if way == "from" else -1) for amount, way, name in found}
+
+    def pile(self, name):
+        """A bank's chips belong to whoever put it up, wherever it stands in line."""
+        table = self.felt.table
+        if bank := re.fullmatch(r"bank (\d)|seat (\d+)'s bank|patron (\d+)'s bank", name):
+            number, seat, patron = (int(each or 0) for each in bank.groups())
+            return f"the bank of {patron or table.seats.get(seat) or table.owner_of_bank(number)}"
+        return name.rpartition("who had ")[2]
 
     def move(self, pile, legs):
         for other, cents in legs.items():
@@ -75,7 +85,7 @@ class ObedientDealer:
 
     def put_right(self, row, mis_taps=False):
         where, _, _ = row.line.partition(":")
-        pile = COLLECTIONS if "collection" in where else re.sub(r" in round \d+", "", where).lower()
+        pile = COLLECTIONS if "collection" in where else re.sub(r" in round \d+|.*who had ", "", where).lower()
         denial, done = row.buttons
         had_moved = pile not in self.not_done
         wrong = denial if had_moved else done
@@ -83,7 +93,7 @@ class ObedientDealer:
             self.felt.do(wrong.command, signed=wrong.signed, **wrong.body)
             self.felt.do("withdraw-answer", signed=wrong.signed, **wrong.body)
         if had_moved:
-            self.move(pile, legs_in(row.detail.rpartition(":")[2]))
+            self.move(pile, self.legs_in(row.detail.partition("Move ")[2]))
         else:
             del self.not_done[pile]
         self.tap(done if had_moved else denial)

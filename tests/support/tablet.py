@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from tests.support.room import PEOPLE
 
 SIZES = [(1024, 768), (1280, 800), (800, 1280)]
-# A second touch in the same place within 0.2 seconds is a bounce: see web/static/touch.js.
-_PAST_A_BOUNCE = 0.21
+# A second touch in the same place too soon is a bounce: see web/static/touch.js.
+_PAST_A_BOUNCE = 0.46
 _PAST_A_FINAL_BOUNCE = 1.05
 _FINGER_DOWN = 0.06
 

@@ -13,6 +13,7 @@ from dealerassist.screen.focus import Focus
 from dealerassist.screen.frame import screen
 from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
+from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.chips import still_to_drop
 from dealerassist.table.events import HouseWayShown
 from dealerassist.table.prompt import last_events
@@ -28,7 +29,7 @@ def build(view: BankedView) -> Screen:
         advice = [event for event in last_events(table) if isinstance(event, HouseWayShown) and not event.whole]
         detail = prompt.line if advice else f"{panel.title}. {panel.detail}" if panel.detail else panel.title
         prompt = replace(prompt, line=panel.line, detail=detail)
-    elif focus.hello and (table.round.banker or table.play.past.run) and not (table.hold or table.resume_due):
+    elif focus.hello and (table.round.banker or table.play.past.run) and not _is_stopped(view):
         # The last dealer may have moved the chips already, so their last call is not this one's order.
         last = "On the screen before: " if table.round.results else ""
         prompt = replace(
@@ -39,6 +40,12 @@ def build(view: BankedView) -> Screen:
     return screen(
         view, prompt, drawing, panel, bank, offer.same_as_last_round(view) if panel.keeps_second else None, main
     )
+
+
+def _is_stopped(view: BankedView) -> bool:
+    table = view.table
+    is_paused = not table.round.banker and (table.round.unclaimed or rotation_clock.stopped(table, view.context.now))
+    return bool(table.hold or table.resume_due or is_paused)
 
 
 def _chosen(view: BankedView) -> Panel | None:
@@ -113,7 +120,7 @@ def _for_step(view: BankedView) -> Panel:
 def _main(view: BankedView) -> Button | None:
     table = view.table
     if table.round.banker is None:
-        return offer.take_the_bank(view)
+        return None
     if not view.reckoning:
         to_drop = still_to_drop(table)
         note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"

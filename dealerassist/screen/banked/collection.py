@@ -2,8 +2,9 @@
 
 from dealerassist.common.money import dollars
 from dealerassist.screen.view import BankedView, Button, Panel
-from dealerassist.table.banked import chips, live_ruling
+from dealerassist.table.banked import chips
 from dealerassist.table.chips.commands import COLLECTION, ChipsNotMoved
+from dealerassist.table.parties import party_with_id
 
 
 def not_dropped(view: BankedView) -> Button | None:
@@ -14,11 +15,22 @@ def not_dropped(view: BankedView) -> Button | None:
 
 
 def panel(view: BankedView) -> Panel:
-    fees = live_ruling.collection(view.table)
-    by_seat = dict.fromkeys(sorted(seat for seat, _ in fees.spots), 0)
-    for (seat, _), fee in fees.spots.items():
-        by_seat[seat] += fee
-    to_drop = chips.still_to_drop(view.table)
+    """What each seat, and the banks, have still to pay."""
+    table = view.table
+    dropped = chips.dropped(table)
+    by_seat = dict.fromkeys((wager.seat for wager in table.round.wagers), 0)
+    banks = 0
+    for owner, fee in chips.fees(table).items():
+        unpaid = max(0, fee - dropped.get(owner, 0))
+        if seat := party_with_id(owner.party).seat:
+            by_seat[seat] += unpaid
+        else:
+            banks += unpaid
     denial = not_dropped(view)
-    shows = {"by_seat": by_seat, "fees": fees, "to_drop": to_drop, "actions": [denial] if denial else []}
-    return Panel("collection", "Collection", shows)
+    shows = {
+        "by_seat": by_seat,
+        "banks": banks,
+        "to_drop": chips.still_to_drop(table),
+        "actions": [denial] if denial else [],
+    }
+    return Panel("collection", "Still to collect" if dropped else "Collection", shows)

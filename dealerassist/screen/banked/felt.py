@@ -9,7 +9,7 @@ from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, shor
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.chips import spot_owner
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.chips.wording import instruction, legs_in_words
+from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.payouts import payment, verdict
@@ -112,14 +112,14 @@ def _line(table: BankedTable, wager: Wager, rows: list[Settlement]) -> Line:
     tally = table.chips.of_round(table.number).get(spot_owner(table, wager.seat, wager.spot))
     back = ["back"] if wager.spot > 1 else []
     if tally and tally.to_move:
-        return Line(str(instruction(tally)), ", ".join([*back, "to put right"]), "to-move")
+        return Line(str(ChipWords(table).instruction(tally)), ", ".join([*back, "to put right"]), "to-move")
     if not rows:
         flags = [_FLAGS[flag] for flag in table.rules.limits.flags(amount_of(wager.parts))]
         pool = ["pool"] if len(wager.parts) > 1 else []
         return Line(dollars(total_of(wager.parts)), ", ".join(flags or back + pool), "flagged" if flags else "")
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
-    banks = [str(legs_in_words(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
+    banks = [str(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
     if tally and net and (tally.questioned or not tally.assumed):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*back, line.note, *banks]))

@@ -15,7 +15,7 @@ from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.prompt import without_wager
 from dealerassist.table.banked.state import BankedTable
 
-ROUNDS_SHOWN = 4
+ROUNDS_SHOWN = 3
 
 
 def panel(view: BankedView) -> Panel:
@@ -26,6 +26,7 @@ def panel(view: BankedView) -> Panel:
     ]
     declined = None if table.round.unclaimed else _goes_on(view) or view.offer(c.AllDecline(), "Everyone declines")
     shows = {
+        "first": _take_the_bank(view),  # not the main button, where a second tap on Close the round would land
         "accepts": accepts if any(accepts) else [],
         "rounds": view.room.last_rounds(ROUNDS_SHOWN),
         "actions": [not_dropped(view) or declined, same_as_last_round(view)],
@@ -84,7 +85,7 @@ def _goes_on(view: BankedView) -> Button | None:
     return view.offer(c.Accept(last.seat, last.patron, all_declined=True), f"All decline: seat {last.seat} goes on")
 
 
-def take_the_bank(view: BankedView) -> Button | None:
+def _take_the_bank(view: BankedView) -> Button | None:
     table = view.table
     if table.round.unclaimed:
         return _goes_on(view) or view.offer(c.NewGame(), "Start a new game", "so that any seat may bank")

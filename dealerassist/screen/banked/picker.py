@@ -188,7 +188,8 @@ def picker(view: BankedView, seat: int) -> Panel:
         "picker",
         title,
         shows,
-        main=stand and replace(stand, key=f"stand:{seat}"),
+        # Not as the main button: the last hand may stand by itself, and Close the round then takes that place.
+        second=stand and replace(stand, style="primary", key=f"stand:{seat}"),
         undo=link("Undo", one_back, f"the last {table.game.piece}") if taps or focus.rank else None,
         seat=seat,
         line=str(draft.hint) if draft.hint else "",

@@ -59,11 +59,18 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
         "actions": [] if drafting else _actions(view, seat),
     }
     settle = None if is_banker or drafting else readings.settle_as_known(view, seat, f"Settle seat {seat}")
+    main = link("Cancel the split", Focus(seat=seat)) if drafting else settle or DONE
+    round = view.table.round
+    awaits_the_banker = round.up_card and seat in round.hands and reckoning.showdown.banker is None
+    asks = bool(awaits_the_banker and shows["following"] and view.table.entered_hands[seat].raised)
+    if asks and not drafting:
+        main = link("Go on", picker.next_in_play(view.table), "to the next hand")
     return Panel(
         "results",
         view.seat_title(seat),
         shows,
-        main=link("Cancel the split", Focus(seat=seat)) if drafting else settle or DONE,
+        main=main,
+        line="Does the backline follow?" if asks else "",
         second=_pick_next(view, reckoning),
         undo=reading.undo if reading else None,
         seat=seat,

@@ -7,7 +7,7 @@ from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker.hands import is_joker
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
-from dealerassist.table.chips.wording import instruction
+from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.event import Names
 from dealerassist.table.poker import blinds, ending, up_cards
 from dealerassist.table.poker.chips import result_is_an_order
@@ -83,7 +83,7 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
     hand = game.hand
     tally = game.table.chips.of_round(game.table.number).get(game.owner(seat))
     if tally and tally.to_move and isinstance(game, Pot):
-        return (Line(str(instruction(tally)), style="to-move"),)
+        return (Line(str(ChipWords(game.table).instruction(tally)), style="to-move"),)
     is_an_order = hand.ruling is not None and result_is_an_order(game)
     if hand.ruling and not isinstance(game, Pot):
         net = sum(p.cents if p.payee == seat else -p.cents for p in game.payments() if seat in (p.payer, p.payee))

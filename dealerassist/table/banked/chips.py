@@ -26,10 +26,9 @@ def fees(table: BankedTable) -> dict[Owner, int]:
         spot_owner(table, seat, spot)._replace(party=wager_at(seat, spot).fee.id): fee
         for (seat, spot), fee in collection.spots.items()
     }
-    for number, bank in enumerate(table.round.banks, 1):
-        payer = table.round.banker.patron if number == 1 and table.round.banker else bank.parts[0].patron
+    for number in range(1, len(table.round.banks) + 1):
         if number not in collection.free_banks:
-            found[Owner(bank_number(number).fee.id, payer)] = collection.each_bank
+            found[Owner(bank_number(number).fee.id, table.owner_of_bank(number))] = collection.each_bank
     return {owner: fee for owner, fee in found.items() if fee}
 
 
@@ -68,7 +67,8 @@ def _payments_due(table: BankedTable) -> Due:
     reckoning = table.reckoning if table.round.results else None
     if reckoning is None:
         return {}
-    banks = [bank_number(number).id for number in range(1, len(table.round.banks) + 1)] or [TRAY]
+    numbers = range(1, len(table.round.banks) + 1)
+    banks = [Owner(bank_number(number).id, table.owner_of_bank(number)).key for number in numbers] or [TRAY]
     due: Due = {}
     for row in reckoning.certain:
         if row.seat in table.round.results:

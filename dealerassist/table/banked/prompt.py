@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dealerassist.common.messages import Message, Sentences, say, say_count
-from dealerassist.rules.banked.answer import Settlement
+from dealerassist.common.messages import Message, Sentences, say
+from dealerassist.rules.banked.answer import Settlement, spot_nets
 from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
@@ -16,7 +16,7 @@ from dealerassist.table.chips.ledger import Tally
 from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.payouts import call
+from dealerassist.table.payouts import call, payment
 from dealerassist.table.prompt import (
     Prompt,
     last_events,
@@ -24,8 +24,7 @@ from dealerassist.table.prompt import (
     waiting_on_the_floor,
 )
 
-MAX_CALLS = 4  # of one seat, in the line
-MAX_SEATS = 3
+MAX_CALLS = 3  # of several seats, in the line
 
 
 def prompt(table: BankedTable, context: Context) -> Prompt:
@@ -84,7 +83,7 @@ def _just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event]
         is_untouched = tally is None or not (tally.moved or tally.to_move)
         if owner.party in told or (row.seat in read and is_untouched):
             by_seat.setdefault(row.seat, []).append(row)
-    if len(by_seat) > 1 and sum(map(len, by_seat.values())) > MAX_SEATS:
+    if len(by_seat) > 1 and sum(map(len, by_seat.values())) > MAX_CALLS:
         return say("Settle {seats:seats} as shown", seats=list(by_seat))
     return say("{calls:dots}", calls=[_calls(seat, rows) for seat, rows in by_seat.items()]) if by_seat else None
 
@@ -95,14 +94,13 @@ def _dropped(table: BankedTable) -> Message | None:
 
 
 def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
-    if len(rows) > MAX_CALLS:
-        return say_count(
-            "Seat {seat}: {count} payment, as listed",
-            "Seat {seat}: {count} payments, as listed",
-            seat=seat,
-            count=len(rows),
-        )
-    calls = [say("back {call}", call=call(row)) if row.spot > 1 else call(row) for row in rows]
+    """One for each spot. A split is told as its whole, as the seat shows it."""
+    calls = []
+    for (_, spot), net in spot_nets(rows).items():
+        first, *others = (row for row in rows if row.spot == spot)
+        whole = say("{order} in all", order=payment(net)) if net else say("EVEN")
+        order = whole if others else call(first)
+        calls.append(say("back {call}", call=order) if spot > 1 else order)
     return say("Seat {seat}: {calls:dots}", seat=seat, calls=calls)
 
 
@@ -230,6 +228,8 @@ def _deal_from(game: Game[Any], seat: int) -> Message:
 def _then(table: BankedTable, reckoning: Reckoning | None) -> Sentences | None:
     if reckoning is None:
         return None
+    if reckoning.waiting_for in table.round.hands and reckoning.showdown.banker is None:
+        return sentences(say("Then go on to the next hand."))
     if reckoning.waiting_for:
         return sentences(_left(reckoning), say("Then read seat {seat}.", seat=reckoning.waiting_for))
     return sentences(_used_up(table, reckoning), say("Then close the round."))

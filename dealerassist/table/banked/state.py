@@ -142,6 +142,11 @@ class BankedTable(BaseTable):
     def seats(self) -> dict[int, int]:
         return self.play.seats
 
+    def owner_of_bank(self, number: int) -> int | None:
+        if number == 1:
+            return self.round.banker.patron if self.round.banker else None
+        return next((part.patron for part in self.round.stake(number)), None)
+
     @property
     def seat_count(self) -> int:
         return self.game.seats

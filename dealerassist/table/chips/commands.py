@@ -22,7 +22,7 @@ class ChipsNotMoved(Command, name="chips-not-moved"):
 
     id: Annotated[
         str | None,
-        text(60, f"One of `to_move`, or `{COLLECTION}` for the last drop. Left out, it is all of `to_move`."),
+        text(60, f"One of `to_move`, or `{COLLECTION}` for the last drop. Left out, it is every payment there."),
     ] = None
 
 

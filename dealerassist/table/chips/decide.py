@@ -18,6 +18,7 @@ from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.floor_events import TableClosed
+from dealerassist.table.parties import THE_TABLE
 
 LAPSE_AFTER = 20  # rounds. It is too late by then, and a client that never answers must not grow the list for ever.
 
@@ -92,6 +93,8 @@ def deny(table: BaseTable, command: c.ChipsNotMoved, context: Context) -> list[E
         named = [tally for tally in table.chips.of_round(table.number).values() if tally.owner.is_fee]
     else:
         named = _named(table.chips.to_put_right, command.id)
+        # No more bets vouched for its drop, so an answer about the payments does not speak for that too.
+        named = [tally for tally in named if tally.owner.party == THE_TABLE.id or not tally.owner.is_fee] or named
     if not any(tally.assumed for tally in named):
         raise Refusal("no-change", say("No earlier instruction is open to question there."))
     return _answer(table, "not-moved", [(tally, reverse(tally.assumed)) for tally in named if tally.assumed])

@@ -33,14 +33,24 @@ def reverse(legs: Legs) -> Legs:
 
 
 class Owner(NamedTuple):
-    """Whom an instruction is about: a spot, a poker seat, or someone's collection."""
+    """An account, such as a spot, a bank or someone's collection, and whose it is."""
 
     party: str
     patron: int | None = None  # so that one person's chips are never set against another's in the same place
 
     @property
+    def key(self) -> str:
+        """As `Legs` has an account."""
+        return f"{self.party}.{self.patron}" if self.patron else self.party
+
+    @property
     def is_fee(self) -> bool:
         return self.party.startswith(_FEES)
+
+
+def account_named(key: str) -> Owner:
+    party, _, patron = key.partition(".")
+    return Owner(party, int(patron) if patron else None)
 
 
 Due = dict[Owner, Legs]
@@ -54,16 +64,20 @@ class Posting:
     other: str
     cents: int  # negative if the chips go the other way
     patron: Annotated[int | None, OMIT_NONE] = None  # whose money `party` is
+    other_patron: Annotated[int | None, OMIT_NONE] = None  # and `other`, if that is a bank
 
 
 def as_postings(owner: Owner, legs: Legs) -> list[Posting]:
-    return [Posting(owner.party, other, cents, owner.patron) for other, cents in legs.items()]
+    others = ((account_named(key), cents) for key, cents in legs.items())
+    return [Posting(owner.party, other.party, cents, owner.patron, other.patron) for other, cents in others]
 
 
 def by_owner(postings: Iterable[Posting]) -> dict[Owner, Legs]:
     found: dict[Owner, Legs] = {}
     for posting in postings:
-        found.setdefault(Owner(posting.party, posting.patron), {})[posting.other] = posting.cents
+        found.setdefault(Owner(posting.party, posting.patron), {})[Owner(posting.other, posting.other_patron).key] = (
+            posting.cents
+        )
     return found
 
 
@@ -81,7 +95,7 @@ class Tally:
     @property
     def id(self) -> str:
         """As a command names it."""
-        return ".".join(str(part) for part in (self.round, *self.owner) if part)
+        return f"{self.round}.{self.owner.key}"
 
     @property
     def due(self) -> Legs:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from dealerassist.common.messages import Message, say, say_count
+from dealerassist.common.messages import say, say_count
 from dealerassist.table.base import BaseTable
 from dealerassist.table.chips.events import ChipsPosted
-from dealerassist.table.chips.ledger import BOX, Tally
-from dealerassist.table.chips.wording import instruction, whose, why
+from dealerassist.table.chips.ledger import BOX
+from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.event import Event
 from dealerassist.table.prompt import Prompt, as_sentence, last_events, sentences
 
@@ -19,18 +19,13 @@ def just_told(events: Iterable[Event]) -> set[str]:
     return {posting.party for event in told for posting in event.postings if posting.other != BOX}
 
 
-def where(table: BaseTable, tally: Tally) -> Message:
-    if tally.round == table.number:
-        return whose(tally)
-    return say("{whose} in round {round}", whose=whose(tally), round=tally.round)
-
-
 def with_to_move(table: BaseTable, prompt: Prompt) -> Prompt:
     """They take the line, unless that has a payment of its own to give or the table is on hold."""
     tallies = table.chips.to_put_right
     if not tallies:
         return prompt
-    each = [say("{where}, {instruction}", where=where(table, one), instruction=instruction(one)) for one in tallies]
+    words = ChipWords(table)
+    each = [say("{whose}, {order}", whose=words.whose(one), order=words.instruction(one)) for one in tallies]
     listed = say("Put right: {each:semicolons}", each=each)
     if prompt.step == "held" or just_told(last_events(table)):
         return Prompt(prompt.step, prompt.line, sentences(as_sentence(listed), prompt.detail))
@@ -38,4 +33,4 @@ def with_to_move(table: BaseTable, prompt: Prompt) -> Prompt:
     if len(tallies) > MAX_IN_THE_LINE:
         line = say_count("Put {count} payment right", "Put {count} payments right", count=len(tallies))
         return Prompt(prompt.step, line, sentences(say("{each:semicolons}.", each=each), then))
-    return Prompt(prompt.step, listed, sentences(*map(why, tallies), then))
+    return Prompt(prompt.step, listed, sentences(*map(words.why, tallies), then))

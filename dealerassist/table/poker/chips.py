@@ -50,7 +50,7 @@ def with_chips(table: PokerTable, events: Sequence[Event]) -> list[Event]:
 
     def is_ordinary(tally: Tally, legs: Legs) -> bool:
         if tally.owner.is_fee:
-            return not tally.moved and BOX in legs and (gives_a_result or isinstance(events[-1], closing.RoundClosed))
+            return not sum(tally.moved.values()) and (gives_a_result or isinstance(events[-1], closing.RoundClosed))
         if follows_play:  # a penalty or another ante that is paid, or a condition that is collected
             return not tally.to_move and _adds_to(tally.moved, legs)
         return gives_a_result and not _an_earlier_result_is_out(table)

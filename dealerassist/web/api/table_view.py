@@ -1,15 +1,14 @@
 """A table's state as the API shows it. `table_answers.py` declares the fields."""
 
 from dealerassist.common.json_forms import write_json
-from dealerassist.common.messages import ENGLISH
+from dealerassist.common.messages import ENGLISH, sentence_case
 from dealerassist.rules.banked.request import fees_json, limits_json
 from dealerassist.table.any_table import AnyTable, legal, prompt
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.ledger import Tally, as_postings
-from dealerassist.table.chips.prompt import where
-from dealerassist.table.chips.wording import instruction, why
+from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.events import AnyRules
@@ -73,7 +72,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         call=table.call,
         hold=table.hold,
         prompt=prompt(table, context).words(),
-        to_move=[_to_move(table, tally) for tally in table.chips.to_put_right],
+        to_move=[_to_move(ChipWords(table, names), tally) for tally in table.chips.to_put_right],
         actions=legal(table, context),
         undo=str(last_tap(table)) if table.steps else None,
         seats=[],
@@ -85,7 +84,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
     return answer
 
 
-def _to_move(table: AnyTable, tally: Tally) -> ToMoveAnswer:
+def _to_move(words: ChipWords, tally: Tally) -> ToMoveAnswer:
     return ToMoveAnswer(
         id=tally.id,
         round=tally.round,
@@ -94,7 +93,7 @@ def _to_move(table: AnyTable, tally: Tally) -> ToMoveAnswer:
         cents=sum(tally.to_move.values()),
         moved=sum(tally.moved.values()),
         postings=as_postings(tally.owner, tally.to_move),
-        line=f"{str(where(table, tally)).capitalize()}: {instruction(tally)}. {why(tally)}",
+        line=f"{sentence_case(words.whose(tally))}: {words.instruction(tally)}. {words.why(tally)}",
     )
 
 

@@ -32,6 +32,7 @@ export function heardNothing() {
 export function leaveIfOver({ code }) {
   const next = { "sign-in-needed": "/login", "not-your-table": location.pathname, "page-expired": location.href }[code];
   if (!next) return false;
+  if (code === "not-your-table" && queue.first()?.action.command === "release") queue.removeAll(); // that is why the table is no longer theirs
   if (code !== "page-expired") {
     forgetLastScreen();
     queue.markLate();

@@ -29,7 +29,7 @@ function showCopy() {
     screen.querySelector("#panel").before(feltBehindPanel.content);
   }
   // The prompt may be out of date, and no button works here. Those on the felt stay, since they hold its figures.
-  for (const part of screen.querySelectorAll("header :is(a, button), #panel :is(a, button, label, h3)")) part.remove();
+  for (const part of screen.querySelectorAll("header :is(a, button), #panel :is(a, button, label, h3):not(.bank-line *)")) part.remove();
   for (const button of screen.querySelectorAll("button")) button.setAttribute("aria-disabled", "true");
   screen.querySelector("#saved").textContent = "✕ No connection";
   screen.querySelector("#prompt").replaceChildren(words.querySelector("#alert"));

@@ -14,6 +14,9 @@ window.presses = { early: [], onPress: null };
   const FINAL_AFTER_FINAL = 1000;
   const FINAL_AFTER_OTHER = 600;
   const BOUNCE_PIXELS = 24;
+  // A slower double is one tap too, if the finger has not moved and a new panel has put another button under it.
+  const DOUBLE_MILLISECONDS = 450;
+  const DOUBLE_PIXELS = 12;
   const SLIP_PIXELS = 24; // how far a finger may slide off its button and still press it
   const CLICK_FOLLOWS_WITHIN = 500;
   const COUNTED = "[data-chip], [data-digit], .pieces button, .stepper button"; // two of these in a row mean two
@@ -44,6 +47,9 @@ window.presses = { early: [], onPress: null };
     if (final && isNear(final.getBoundingClientRect(), { clientX: lastTouch.x, clientY: lastTouch.y }, 0)) {
       return since < (lastTouch.final ? FINAL_AFTER_FINAL : FINAL_AFTER_OTHER);
     }
+    const button = event.target.closest("#screen main button");
+    const isAnother = lastTouch.key && button && button.dataset.key !== lastTouch.key;
+    if (isAnother && !lastTouch.counted && since < DOUBLE_MILLISECONDS && distance < DOUBLE_PIXELS) return true;
     return since < BOUNCE_MILLISECONDS && distance < BOUNCE_PIXELS;
   };
 
@@ -76,6 +82,7 @@ window.presses = { early: [], onPress: null };
     lastTouch = null;
     if (!press) return;
     lastTouch = { at: event.timeStamp, x: event.clientX, y: event.clientY, counted: press.button.matches(COUNTED) };
+    lastTouch.key = press.button.dataset.key;
     lastTouch.final = press.button.matches("[data-final]");
     deliverOnLift(press, event.pointerId);
   });

@@ -37,7 +37,7 @@ NOT_MONEY = {
     *("version", "rules_version", "revision", "round", "number", "sheet", "street", "dice", "total", "hand", "hands"),
     *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened", "boxes"),
     *("not_following", "forfeited", "corrects", "correction", "banker_seat", "up_cards", "guesser"),
-    *("as_guest", "corrected_round"),
+    *("as_guest", "corrected_round", "other_patron"),
 }
 # Lists and dicts of those, whatever is inside them.
 NO_MONEY_INSIDE = {"players", "admitted", "third_party", "third_parties", "holder", "run", "clock", "counts", "box"}

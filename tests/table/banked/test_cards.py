@@ -37,7 +37,7 @@ def test_players_who_drew_against_a_joker_up_cannot_be_settled():
 
 def test_a_backliner_who_stays_out_of_a_double_is_paid_the_original_amount():
     felt = blackjack(1, 2).do("wager", seat=2, spot=2, amount=1000).deal().do("follow", seat=2, spot=2, follows=False)
-    assert felt.do("read", seat=2, hand="+WIN|lose").prompt.line == "Seat 2: PAY $50 · back PAY $10 · TAKE $25"
+    assert felt.do("read", seat=2, hand="+WIN|lose").prompt.line == "Seat 2: PAY $25 in all · back PAY $10"
     assert felt.refusal("follow", seat=2, spot=3, follows=False).code == "bad-request"
     assert felt.do("close").events[0].request["seats"][0]["not_following"] == [2]
 

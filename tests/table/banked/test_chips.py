@@ -39,7 +39,7 @@ def test_a_collection_that_was_never_dropped_is_asked_for_again():
 
 def test_a_waiver_after_the_drop_is_paid_back_from_the_tray():
     felt = Felt(1, 2, 3).bet(1).deal().do("waive", seat=2, reason="Birthday", signed=True)
-    assert felt.prompt.line == "Put right: seat 2's collection, GIVE BACK $1"
+    assert felt.prompt.line == "Put right: seat 2, collection, GIVE BACK $1"
     assert felt.do("chips-moved").told[0].endswith("$1 from the tray to seat 2.")
     assert (felt.do("read-rest", outcome="push").do("close").events[-1].collection, dropped(felt)) == (300, 400)
 
@@ -95,14 +95,14 @@ def test_an_undo_never_takes_back_what_has_moved():
 
 def test_wrong_dice_are_changed_without_reading_any_seat_again():
     felt = Felt(1, 2, 3).bet(1, stake=4000).deal().do("read", seat=3, hand="win").do("read", seat=2, hand="win")
-    assert felt.do("change-dice", total=8).to_move == {"wager-3-1": "TAKE $10", "wager-2-1": "PAY $10"}
+    assert felt.do("change-dice", total=8).to_move == {"wager-3-1": "TAKE BACK $10", "wager-2-1": "PAY $10"}
     assert felt.prompt.step == "close"
 
 
 def test_chips_move_between_banks_when_a_correction_changes_which_one_paid():
     felt = Felt(1, 2, 3).bet(1, stake=2500).do("stake", bank=2, amount=5000, patron=500).deal()
     felt.do("read-rest", outcome="win").do("read", seat=3, hand="push")
-    assert felt.to_move == {"wager-3-1": "TAKE BACK $25", "wager-2-1": "MOVE CHIPS"}
+    assert felt.to_move == {"wager-3-1": "TAKE BACK $25", "wager-2-1": "MOVE $25"}
     assert "$25 to bank 2, $25 from bank 1" in felt.prompt.detail
 
 
@@ -122,3 +122,19 @@ def test_closing_the_table_logs_a_drop_that_no_round_has_kept():
     felt = Felt(1, 2).hand(1).do("same-again").do("undo")
     assert (felt.to_move, felt.prompt.detail) == ({}, "Undone: same again. $3 is in the drop box already.")
     assert "chips.lapsed" in [event.type for event in felt.do("close-table", tray=0, signed=True).events]
+
+
+def test_what_the_last_banker_paid_goes_back_to_them_and_not_to_whoever_banks_now():
+    felt = Felt(1, 2, 3).bet(1, players=[2]).deal().do("read", seat=2, hand="win")
+    while felt.table.opened:
+        felt.do("undo", signed=True)
+    assert "Move $25 to seat 1's bank." in felt.bet(3, players=[2]).prompt.detail
+    felt.deal().do("read", seat=2, hand="win")
+    assert felt.to_move == {"bank-fee-1": "GIVE BACK $2", "wager-2-1": "MOVE $25"}
+    assert "seat 1's bank, collection" in felt.prompt.line
+    assert "Move $25 to seat 1's bank, $25 from bank 1." in felt.prompt.detail
+
+
+def test_saying_that_no_payment_had_moved_leaves_the_drop_as_it_was():
+    felt = paid_and_ruled_foul().do("waive", seat=2, reason="Birthday", signed=True).do("chips-not-moved")
+    assert (felt.to_move, dropped(felt)) == ({"wager-fee-2-1": "GIVE BACK $1"}, 400)

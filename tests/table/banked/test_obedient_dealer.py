@@ -21,7 +21,7 @@ from dealerassist.table.base import Dealer
 from dealerassist.table.closing import RoundClosed, RoundSettled
 from dealerassist.table.payouts import place
 from tests.support.felt import Felt
-from tests.support.obedient_dealer import AMOUNT, BOX, COLLECTIONS, TRAY, ObedientDealer, legs_in
+from tests.support.obedient_dealer import AMOUNT, BOX, COLLECTIONS, TRAY, ObedientDealer
 
 SEATS = st.integers(1, 5)
 WAGERS = st.sampled_from([0, 1000, 2500, 6000, 15_000])
@@ -45,7 +45,7 @@ class BankedDealer(ObedientDealer):
                 order = re.fullmatch(rf"(PAY|WON|TAKE|LOST) ({AMOUNT})|EVEN", line.text)
                 if order and line.style != "to-move":
                     cents = read_dollars(order[2]) * (1 if order[1] in ("PAY", "WON") else -1) if order[1] else 0
-                    legs = legs_in(line.note) or {TRAY if table.rules.house_bank else "bank 1": cents}
+                    legs = self.legs_in(line.note) or {TRAY if table.rules.house_bank else self.pile("bank 1"): cents}
                     if any(legs.values()):
                         words = line.note if "only if not" in line.note else repr(legs)
                         found[place(wager.seat, wager.spot)] = words, legs
@@ -57,8 +57,9 @@ def as_piles(figures):
     piles = Counter({COLLECTIONS: -figures.collection, "the house": figures.collection})
     if ruling := figures.ruling:
         piles.update({place(*spot): net for spot, net in ruling.spot_nets().items()})
-        for number, bank in enumerate(ruling.banks, 1):
-            piles[f"bank {number}" if figures.banks else "the house"] += bank.net
+        owners = [f"the bank of {bank.parts[0].patron}" for bank in figures.banks] or ["the house"]
+        for owner, bank in zip(owners, ruling.banks, strict=True):
+            piles[owner] += bank.net
         piles["the house"] += ruling.commission
     return piles
 
@@ -150,6 +151,14 @@ class Rounds(RuleBasedStateMachine):
         for _ in range(times):
             self.tries("undo", signed)
 
+    @rule(seat=SEATS, stake=STAKES)
+    def starts_again_with_another_banker(self, seat, stake):
+        while self.felt.table.opened and self.tries("undo", True):
+            pass
+        self.tries("accept-bank", seat=seat)
+        self.tries("stake", amount=stake)
+        self.tries("repeat")
+
     @rule(total=st.integers(3, 18))
     def changes_the_dice(self, total):
         self.tries("change-dice", total=total)
@@ -225,7 +234,8 @@ class Rounds(RuleBasedStateMachine):
     def settle(self, books, figures):
         found = [each for each in books.differences(figures) if each.party.kind != "tray"]
         for each in found:
-            self.dealer.move(COLLECTIONS if each.party.kind.endswith("fee") else str(each.party), {TRAY: each.short})
+            pile = f"the bank of {each.patrons[0]}" if each.party.kind == "bank" else str(each.party)
+            self.dealer.move(COLLECTIONS if each.party.kind.endswith("fee") else pile, {TRAY: each.short})
         settled = [Debt(each.party, each.patrons, each.short, "recovered") for each in found]
         return replace(books, debts=(*books.debts, *settled))
 

@@ -179,7 +179,7 @@ def test_once_a_seat_has_been_read_a_misdeal_takes_a_supervisor():
 def test_a_missed_wager_that_comes_first_pays_its_collection_and_takes_its_share_of_a_short_bank():
     felt = Felt(1, 2, 3).bet(1, stake=4000, players=[2]).deal().do("read", seat=2, hand="win")
     felt.do("wager", seat=3, amount=2500, signed=True).do("read", seat=3, hand="win")
-    assert felt.to_move == {"wager-2-1": "TAKE $10", "wager-fee-3-1": "DROP $1"}
+    assert felt.to_move == {"wager-2-1": "TAKE BACK $10", "wager-fee-3-1": "DROP $1"}
     assert felt.prompt.line == "Seat 3: PAY $25"
 
 

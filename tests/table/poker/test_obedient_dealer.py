@@ -45,7 +45,7 @@ class PokerDealer(ObedientDealer):
             found[COLLECTIONS] = drop[0], {BOX: -read_dollars(drop[1])}
         if antes := re.search(rf"Antes of ({AMOUNT})\. The pot stays", screen.prompt.detail):
             count = str(len(self.felt.table.hand.forced))
-            found |= {f"seat {s}'s ante": (count, {POT: -read_dollars(antes[1])}) for s in self.felt.table.hand.live}
+            found |= {f"seat {s}, ante": (count, {POT: -read_dollars(antes[1])}) for s in self.felt.table.hand.live}
         if meld := re.fullmatch(rf"Seat (\d): collects ({AMOUNT}) from (.*)", screen.prompt.line):
             legs = {f"seat {payer}": read_dollars(meld[2]) for payer in re.findall(r"\d", meld[3])}
             found[f"seat {meld[1]}"] = self.felt.table.hand.shown[int(meld[1])], legs
@@ -72,7 +72,7 @@ class Hands(RuleBasedStateMachine):
         told_to_drop = re.search(AMOUNT, main.note) if (main := dealer.screen().main) else None
         felt.do(command.name, signed=signed or isinstance(command, Close | Misdeal), **write_command(command))
         if isinstance(command, PayPenalty):
-            dealer.move(f"seat {command.seat}'s penalty", {POT: -command.amount})
+            dealer.move(f"seat {command.seat}, penalty", {POT: -command.amount})
         dealer.look()
         if isinstance(closed := felt.events[-1], RoundClosed):
             if main and main.command == "close" and isinstance(command, Close):
@@ -165,9 +165,9 @@ class Hands(RuleBasedStateMachine):
         if isinstance(closed, RoundSettled):
             for award in closed.ruling.awards:
                 logged[f"seat {award.seat}"] += award.cents - closed.ruling.matched_by(award.seat)
-            logged.subtract({f"seat {w.seat}'s penalty": w.parts[0].amount for w in closed.wagers if w.spot == 2})
+            logged.subtract({f"seat {w.seat}, penalty": w.parts[0].amount for w in closed.wagers if w.spot == 2})
             for seat in hand.players:
-                logged[f"seat {seat}'s ante"] -= sum(
+                logged[f"seat {seat}, ante"] -= sum(
                     [f.amount for f in hand.forced if (f.seat, f.what) == (seat, "ante")][1:]
                 )
         elif closed.type == "round.collected":  # which has no amounts, but for what its postings say
@@ -186,7 +186,7 @@ class Hands(RuleBasedStateMachine):
         for each in postings:
             for account, cents in ((each["party"], each["cents"]), (each["other"], -each["cents"])):
                 if seat := re.fullmatch(r"(wager|penalty|ante)-(\d+)-1", account):
-                    self.logged[f"seat {seat[2]}" + ("" if seat[1] == "wager" else f"'s {seat[1]}")] += cents
+                    self.logged[f"seat {seat[2]}" + ("" if seat[1] == "wager" else f", {seat[1]}")] += cents
 
     def teardown(self):
         self.felt.replayer.finish()
