@@ -6,6 +6,7 @@ from dealerassist.rules.limits import Limits
 
 PRESETS = 16
 ACTION_PRESETS = 12
+POKER_PRESETS = 12
 _ROUND_STEPS = (100_000, 50_000, 10_000, 5000, 2500, 1000, 500, 100)
 _STAKES = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 50, 100)  # times the largest wager
 _CHIPS = (25, 50, 100, 500, 2500, 10_000, 50_000, 100_000, 500_000, 2_500_000)

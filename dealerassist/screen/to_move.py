@@ -80,7 +80,8 @@ def notice(view: BaseView) -> ToMove | None:
     if tallies := chips.to_put_right:
         lines = [_line(view, tally) for tally in tallies]
         if not _says_it_all(view, tallies):  # nobody answers for what they cannot see
-            return ToMove(lines[:2], f"{len(lines)} in all: tap here for the whole of it", whole_list, [])
+            more = f"{len(lines)} in all: tap here for the whole list" if lines[1:] else "Tap here to read the rest"
+            return ToMove(lines[:2], more, whole_list, [])
         return ToMove(
             lines, "" if lines[1:] else str(_words(view).why(tallies[0])), whole_list, _answers(view, tallies, here)
         )

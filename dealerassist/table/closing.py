@@ -139,8 +139,8 @@ class RoundCollected(RoundClosed, logged_as="round.collected"):
 
     def words(self, names: Names) -> str:
         if self.action:
-            collection = dollars(self.collection)
-            return f"The round closes with no payouts entered. The action is {self.action}, and the collection {collection}."
+            figures = f"The action is {self.action}, and the collection {dollars(self.collection)}."
+            return f"The round closes with no payouts entered. {figures}"
         result = f"The collection is {dollars(self.collection)}.{signed(self.signed_by, names)}"
         return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
 

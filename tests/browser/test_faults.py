@@ -75,7 +75,7 @@ def test_a_stale_screen_is_refused_and_redrawn(settling, lite_room):
     settling.tap(result(4, "win"))
     other.locator("#undo").tap()
     expect(other.locator("#alert")).to_contain_text("The table has changed")
-    expect(other.locator("#seat-4")).to_contain_text("PAY $25")
+    expect(other.locator("#seat-4")).to_contain_text("PAY $50 to put right")
     assert reads(lite_room) == [(4, "lose"), (4, "win")]
 
 

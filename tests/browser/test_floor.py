@@ -13,7 +13,7 @@ from dealerassist.service import rooms
 from dealerassist.store.database import Database
 from tests.support import machine
 from tests.support.room import SIGNATURE, TABLE
-from tests.support.tablet import Browser, Tablet
+from tests.support.tablet import Browser, Tablet, result
 
 pytestmark = pytest.mark.slow
 
@@ -73,7 +73,7 @@ def test_a_fee_change_during_a_round_waits_for_the_next(new_tablet, desk, lite_r
     desk.fill({"Each wager's fee, band 1, fee": "3"}).click("Save, from the next round")
     expect(desk.page.get_by_role("status")).to_contain_text("once its open round closes")
     tablet.page.goto(f"{tablet.url}/tables/{TABLE}")
-    tablet.says("Drop $4, then call no more bets").tap("No more bets", "9", "WIN", "LOSE", "Close the round")
+    tablet.says("Call no more bets").tap("No more bets", "9", result(3, "win"), result(2, "lose"), "Close the round")
     tablet.tap("Same as last round").says("Drop $8, then call no more bets")
 
 
@@ -86,7 +86,7 @@ def test_a_call_reaches_the_floor_and_a_dispute_is_held_and_decided(new_tablet, 
     desk.fill({"The complaint": "Seat 3 says that it wins"}).look("desk").click("Hold the round", role="button")
     expect(tablet.page.locator("#prompt h1")).to_have_text("On hold: leave everything as it lies")
     tablet.fits("held")
-    desk.click("Enter the hands on the table's screen").click("WIN", role="button")
+    desk.click("Enter the hands on the table's screen").page.locator(result(3, "win")).click()
     expect(page.locator("#prompt h1")).to_have_text("Seat 3: PAY $25")
     page.goto(f"{desk.url}/floor/tables/{TABLE}/desk")
     desk.fill({"The decision": "It does"}).click("Record the decision, and go on")
@@ -97,9 +97,10 @@ def test_a_call_reaches_the_floor_and_a_dispute_is_held_and_decided(new_tablet, 
 def test_a_doubled_hand_is_settled_on_the_floors_ruling_which_is_later_lifted(new_tablet, desk, lite_room):
     dealer = lite_room.dealer("102", "6").to_the_dice((1, 2), 50_000, 3000)
     dealer.do("wager", seat=2, spot=2, amount=1000, supervisor=SIGNATURE)
+    dealer.do("chips-moved")
     dealer.do("rule-hand", seat=2, call="foul", supervisor=SIGNATURE)
     tablet = new_tablet().key_in("101").take_over("6")
-    tablet.tap("Double").fits("ruled-double").tap("LOSE").says("Seat 2: TAKE $60 · back TAKE $20")
+    tablet.tap(2).fits("ruled-double").tap("2× LOSE").says("Seat 2: TAKE $60 · back TAKE $20")
     tablet.tap("Close the round")
     expect(tablet.page.locator("#screen > header")).to_contain_text("Round 2")
     page = desk.sign_in_with_password("201").page
@@ -175,7 +176,17 @@ def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tm
         tablet.fill({"Drop box number": "A1", "Tray count": "5,000"}).sign("20", "730518").look("open-table")
         tablet.click("Open the table", role="button").says("Seat the players")
         tablet.tap(
-            1, "Seat a new guest", 2, "Seat a new guest", "Seat 1 banks", "$500", "$25", "No more bets", "9", "WIN"
+            1,
+            "Seat a new guest",
+            2,
+            "Seat a new guest",
+            "Seat 1 banks",
+            "$500",
+            2,
+            "$25",
+            "No more bets",
+            "9",
+            result(2, "win"),
         )
         tablet.says("Seat 2: PAY $25").tap("Close the round").says("Does seat 1 bank again?")
 

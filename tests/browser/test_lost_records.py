@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from dealerassist.store.database import SQLITE_FILE
 from tests.support.room import TABLE, Dealer
+from tests.support.tablet import result
 
 pytestmark = pytest.mark.slow
 
@@ -19,7 +20,7 @@ def lose_a_round(tablet, server, lite_room, tmp_path):
     file, earlier = lite_room.database.folder / SQLITE_FILE, tmp_path / "earlier"
     with lite_room.database.read() as conn:
         conn.exec_driver_sql("VACUUM INTO ?", (str(earlier),))
-    tablet.tap("Seat 1 banks", "$500", "$25", "No more bets", "9", "WIN", "#main")
+    tablet.tap("Seat 1 banks", "$500", 2, "$25", "No more bets", "9", result(2, "win"), "#main")
     assert len(lite_room.entries("round.settled")) == 1
 
     def lose():

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.room import TABLE
-from tests.support.tablet import Tablet
+from tests.support.tablet import Tablet, result
 from tests.test_docs import page as doc
 
 pytestmark = pytest.mark.slow
@@ -50,10 +50,12 @@ def test_the_oldest_supported_tablet_signs_in_deals_and_takes_a_supervisors_pin(
     oldest.enrol().key_in("101").take(TABLE)
     for seat in (1, 2):
         oldest.tap(seat, "Seat a new guest")
-    oldest.tap("Seat 1 banks", "$500", "$25", "No more bets", "9", "#undo", "#undo")
+    oldest.tap("Seat 1 banks", "$500", 2, "$25", "No more bets", "9", "#undo", "#undo")
     oldest.key_in("201").idle()
     expect(oldest.find("No more bets")).to_be_visible()
-    oldest.tap("No more bets", "9", "WIN").says("Seat 2: PAY $25").fits("oldest-tablet").tap("Close the round")
+    oldest.tap("No more bets", "9", result(2, "win")).says("Seat 2: PAY $25").fits("oldest-tablet").tap(
+        "Close the round"
+    )
     assert oldest.page.evaluate("document.body.offsetHeight === innerHeight")
     assert len(lite_room.entries("round.settled")) == 1
 

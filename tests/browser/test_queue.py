@@ -194,7 +194,7 @@ def test_the_queue_and_a_keyed_amount_outlive_a_reload(betting, lite_room):
 
 
 def test_a_second_tab_sends_no_tap_a_second_time(betting, lite_room):
-    betting.tap(2, "$25", 3, "$25", 4, "$25")
+    betting.tap(2, "$25", 3, "$25", 4, "$25", 5)
     with requests_held(betting):
         betting.hurry("#undo", 5, "$40")
         other = betting.page.context.new_page()

@@ -15,7 +15,8 @@ BOX, TRAY = "the drop box", "the tray"
 COLLECTIONS = "everyone's collections"  # a drop is told as one amount, so its payers are one pile
 AMOUNT = r"\$\d+(?:,\d{3})*(?:\.\d\d)?"
 _LEG = re.compile(
-    rf"({AMOUNT}) (from|to) (bank \d|(?:seat|patron) \d+'s bank|seat \d+|patron \d+, who had seat \d+|the drop box|the tray|the next pot|the pot)"
+    rf"({AMOUNT}) (from|to) (bank \d|(?:seat|patron) \d+'s bank|seat \d+"
+    r"|patron \d+, who had seat \d+|the drop box|the tray|the next pot|the pot)"
 )
 
 

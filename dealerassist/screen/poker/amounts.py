@@ -31,7 +31,7 @@ def _pad(
     limits = view.table.rules.limits
     focus = view.focus
     usual = (limits.min * times for times in (1, 2, 3, 4, 5, 6, 8, 10))
-    presets = sorted([*dict.fromkeys(filter(None, [*likely, *usual]))][: chip_pad.PRESETS])
+    presets = sorted([*dict.fromkeys(filter(None, [*likely, *usual]))][: chip_pad.POKER_PRESETS])
     # Any amount will do to ask with, if it is above both the one entered and an ante.
     above = max(now, view.table.rules.options.get("ante") or limits.chip)
     sample = command(above + limits.chip - above % limits.chip)

@@ -140,7 +140,8 @@ class Pan(Procedure):
         return Guide(
             say("Deal ten each, to the right from seat {seat}", seat=first),
             say(
-                "Five at a time, then turn one up. Whoever retires pays {amount:dollars} at the end, to the one who goes out.",
+                "Five at a time, then turn one up. "
+                "Whoever retires pays {amount:dollars} at the end, to the one who goes out.",
                 amount=self._chips("forfeit"),
             ),
         )
