@@ -83,4 +83,4 @@ def test_a_drop_that_was_never_made_is_an_exception_and_comes_off_its_own_box(of
     dealer.do("withdraw-answer")
     assert boxes(office) == [(400, 0, 0, 400), (0, 0, 0, 0)]
     (words,) = (words for kind, words in office.rows("exceptions", "Kind", "What happened") if kind == "chips")
-    assert words.startswith("The dealer says that the chips had not moved")
+    assert words.startswith("The dealer says that these chips had never moved")
