@@ -1,5 +1,7 @@
 """Random commands, legal and not, through the real service."""
 
+import re
+from collections import Counter, defaultdict
 from functools import partial
 from itertools import count
 from random import Random
@@ -65,7 +67,8 @@ def commands(game):
         form("forfeit", seat=SEATS),
         form("rule-hand", seat=SEATS, call=st.sampled_from(["foul", "dead"])),
         form("swap-box", box=st.sampled_from("AB"), tray=CENTS),
-        form("dice", total=st.integers(3, 18)),
+        *(form(name, total=st.integers(3, 18)) for name in ("dice", "change-dice")),
+        *(form(name) for name in ("same-again", "chips-moved", "chips-not-moved")),
         form("misdeal", reason=st.sampled_from(["dice", "other"])),
     )
 
@@ -99,7 +102,8 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
         def open(self, chosen):
             table = rooms.add_table(room.service, None, str(next(numbers)), rules(game, **chosen))
             sample.open_table(room.service, table.id)
-            self.dealer, self.commands, self.told = room.dealer(table=table.id, actor=actor), commands(GAMES[game]), {}
+            self.dealer, self.commands = room.dealer(table=table.id, actor=actor), commands(GAMES[game])
+            self.moved, self.to_move = defaultdict(Counter), defaultdict(Counter)
 
         def send(self, name, body):
             before = self.dealer.table
@@ -108,24 +112,35 @@ def test_any_commands_keep_the_money_whole_and_the_log_complete(room, game):
             assert after == before if "error" in reply else after.version == before.version + 1
             if before.dealt and after.number == before.number and "supervisor" not in body:
                 assert (after.round.wagers, after.round.banks) == (before.round.wagers, before.round.banks)
-            for event in reply.get("events", ()):
-                self.follow(event["type"], event["data"], before)
+            events = [(event["type"], event["data"]) for event in reply.get("events", ())]
+            for kind, data in events:
+                self.follow(kind, data)
+            for kind, data in events:
+                if kind in ("round.settled", "round.voided"):
+                    self.check_chips(before.number, data["ruling"]["settlements"] if kind == "round.settled" else ())
+                if kind == "round.settled":
+                    self.check_ruling(data)
             return after
 
-        def follow(self, kind, data, before):
-            """Keeps the chips as a dealer would move them, from what the screen said alone."""
-            if kind == "seat.read" and data["seat"] not in before.round.results:
-                for call in data["calls"]:
-                    self.told[call["seat"], call["spot"]] = self.told.get((call["seat"], call["spot"]), 0) + call["net"]
-            for change in data["changes"] if kind == "payments.changed" else ():
-                assert self.told.get((change["seat"], change["spot"]), 0) == change["was"]
-                self.told[change["seat"], change["spot"]] = change["now"]
-            if kind in ("round.settled", "round.voided"):
-                for row in data["ruling"]["settlements"] if kind == "round.settled" else ():
-                    self.told[row["seat"], row["spot"]] = self.told.get((row["seat"], row["spot"]), 0) - row["net"]
-                assert not any(self.told.values())
-            if kind == "round.settled":
-                self.check_ruling(data)
+        def follow(self, kind, data):
+            """Keeps each wager's chips as a program would, from the postings alone."""
+            if kind in ("chips.posted", "chips.to_move"):
+                cents = Counter()
+                for posting in data["postings"]:
+                    if re.fullmatch(r"wager-\d+-\d+", posting["party"]):
+                        cents[posting["party"]] += posting["cents"]
+                if kind == "chips.posted":
+                    self.moved[data["round"]].update(cents)
+                else:
+                    self.to_move[data["round"]] = cents
+
+        def check_chips(self, number, settlements):
+            unexplained = Counter()
+            for row in settlements:
+                unexplained[f"wager-{row['seat']}-{row['spot']}"] += row["net"]
+            unexplained.subtract(self.moved[number])
+            unexplained.subtract(self.to_move[number])
+            assert not any(unexplained.values())
 
         def check_ruling(self, data):
             ruling = data["ruling"]
