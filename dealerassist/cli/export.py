@@ -13,7 +13,9 @@ from dealerassist.cli.verify import NOTE_FILE, read_checkpoints
 from dealerassist.reports import exports
 from dealerassist.reports.exports import FORMS, REPORTS, Job
 from dealerassist.reports.formats import spreadsheets
+from dealerassist.reports.formats.imported_rows import ImportedRows
 from dealerassist.reports.formats.writers import NOT_SIGNED
+from dealerassist.reports.import_columns import COUNTS
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, signing_keys
 from dealerassist.service import counts as count_service
@@ -132,17 +134,25 @@ def key() -> None:
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @click.option("--preview", is_flag=True, help="Only show what would be recorded.")
-def counts(file: BinaryIO, preview: bool) -> None:
+@click.option(
+    "--column",
+    "headings",
+    type=(click.Choice([column.name for column in COUNTS], case_sensitive=False), str),
+    multiple=True,
+    metavar="COLUMN HEADING",
+    help="The file's own heading for a column, as in --column Box 'Can number'.",
+)
+def counts(file: BinaryIO, preview: bool, headings: tuple[tuple[str, str], ...]) -> None:
     """Import drop counts from CSV or XLSX: Box, Count and Counters, and if need be Day, Table and Shift."""
+    rows = ImportedRows(file.read(spreadsheets.MAX_BYTES + 1), COUNTS, dict(headings))
     with open_room() as service:
         with service.database.read() as conn:
-            found, new = box_counts.preview(
-                conn,
-                spreadsheets.read_sheet(file.read(spreadsheets.MAX_BYTES + 1), box_counts.COLUMNS, box_counts.OPTIONAL),
-            )
+            found, new = box_counts.preview(conn, rows)
         found.require_clean()
         if not preview:
             count_service.record(service, None, new)
-    if found.new:
-        show_rows(list(found.new[0]), [list(row.values()) for row in found.new])
+    if shown := [box_counts.in_dollars(row) for row in found.new]:
+        show_rows(list(shown[0]), [list(row.values()) for row in shown])
+    for remark in rows.remarks:
+        click.echo(remark, err=True)
     click.echo(f"{len(new)} {'would be' if preview else 'are'} recorded; {found.unchanged} are on record already.")

@@ -1,13 +1,13 @@
 """A house-way chart as a spreadsheet."""
 
-from dealerassist.reports.formats.spreadsheets import read_sheet, write_sheet
+from dealerassist.reports.formats.imported_rows import ImportedRows
+from dealerassist.reports.formats.spreadsheets import write_sheet
+from dealerassist.reports.import_columns import CHART
 from dealerassist.rules.banked.games import tiles_chart
-
-_COLUMNS = {"Hand": ("Tiles",), "High": ("High hand",), "Low": ("Low hand",)}
 
 
 def read(data: bytes) -> str:
-    return tiles_chart.read_chart(read_sheet(data, _COLUMNS))
+    return tiles_chart.read_chart(ImportedRows(data, CHART))
 
 
 def write(form: str, chart: str | None) -> bytes:

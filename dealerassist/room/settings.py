@@ -11,6 +11,9 @@ from dealerassist.common.refusal import Refusal, quoted
 Jurisdiction = Literal["california", "other"]
 JURISDICTIONS: tuple[Jurisdiction, ...] = get_args(Jurisdiction)
 
+DateOrder = Literal["month-first", "day-first"]
+DATE_ORDERS = get_args(DateOrder)
+
 
 @dataclass(frozen=True, slots=True)
 class RoomSettings:
@@ -21,6 +24,7 @@ class RoomSettings:
     day_starts: str = "06:00"
     shifts: tuple[tuple[str, str], ...] = (("Day", "06:00"), ("Swing", "14:00"), ("Graveyard", "22:00"))
     waiver_reasons: tuple[str, ...] = ()  # as the room has published them
+    date_order: DateOrder = "month-first"  # how 1/2/2027 is read in an imported file
 
     @property
     def zone(self) -> ZoneInfo:

@@ -125,6 +125,7 @@ def editable_room(room: RoomSettings) -> Editable:
             "the start of the gaming day": room.day_starts,
             "the list of shifts": ", ".join(map(" ".join, room.shifts)),
             "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
+            "the order of a date": room.date_order,
         },
     )
 

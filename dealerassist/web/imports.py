@@ -1,7 +1,10 @@
 """Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
 
-from dealerassist.common.refusal import quoted
-from dealerassist.reports.formats.spreadsheets import read_sheet
+from collections.abc import Mapping, Sequence
+
+from dealerassist.reports import import_columns
+from dealerassist.reports.formats.headers import Column
+from dealerassist.reports.formats.imported_rows import ImportedRows
 from dealerassist.rules import registry
 from dealerassist.rules.poker import game_file
 from dealerassist.service import counts, games
@@ -15,27 +18,26 @@ from dealerassist.web.etags import etag
 PREVIEWED = 200
 
 
-def import_box_counts(data: bytes, preview: bool, seen: Seen) -> Reply:
-    ignored: list[str] = []
+def import_box_counts(data: bytes, preview: bool, query: Mapping[str, str], seen: Seen) -> Reply:
+    rows = _rows(data, import_columns.COUNTS, query)
     with service().database.read() as conn:
-        found, new = box_counts.preview(conn, read_sheet(data, box_counts.COLUMNS, box_counts.OPTIONAL, ignored))
+        found, new = box_counts.preview(conn, rows)
         replaced = box_counts.editable_by_import(conn, new)
     found.require_clean()
     if preview:
-        return _reply(found, preview, ignored) | {"etag": etag(replaced)}
+        return _reply(found, preview, rows) | {"etag": etag(replaced)}
     replaced.require_unchanged(seen)  # since the preview; and each count is checked again as it is recorded
     counts.record(service(), actor(), new)
-    return _reply(found, preview, ignored)
+    return _reply(found, preview, rows)
 
 
-def import_people(kind: str, data: bytes, preview: bool) -> Reply:
-    ignored: list[str] = []
+def import_people(kind: str, data: bytes, preview: bool, query: Mapping[str, str]) -> Reply:
     if kind == "staff":
-        rows = read_sheet(data, people.STAFF_COLUMNS, (), ignored)
+        rows = _rows(data, import_columns.STAFF, query)
         look = people.preview_staff
         add = people.add_staff
     else:
-        rows = read_sheet(data, people.PATRON_COLUMNS, people.OPTIONAL_FOR_PATRONS, ignored)
+        rows = _rows(data, import_columns.PATRONS, query)
         look = people.preview_patrons
         add = people.add_patrons
     if preview:
@@ -44,14 +46,17 @@ def import_people(kind: str, data: bytes, preview: bool) -> Reply:
         found.require_clean()
     else:
         found = add(service(), actor(), rows)
-    return _reply(found, preview, ignored)
+    return _reply(found, preview, rows)
 
 
-def _reply(found: people.Preview, preview: bool, ignored: list[str]) -> Reply:
+def _rows(data: bytes, columns: Sequence[Column], query: Mapping[str, str]) -> ImportedRows:
+    return ImportedRows(data, columns, import_columns.chosen_headings(columns, query))
+
+
+def _reply(found: people.Preview, preview: bool, rows: ImportedRows) -> Reply:
     done = "would be added" if preview else "are added"
-    message = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
-    if ignored:
-        message += f" These columns are ignored: {', '.join(map(quoted, ignored))}."
+    summary = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
+    message = "\n".join([" ".join([summary, *rows.remarks]), *found.remarks])
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
 
 

@@ -128,7 +128,7 @@ def test_openpyxl_reads_a_workbook_only_through_the_archive_that_measures_it(mon
     Workbook().save(file := io.BytesIO())
     monkeypatch.setattr(workbooks, "MAX_DEPTH", 0)
     with pytest.raises(Exception, match="more than can be read"):
-        workbooks.open_workbook(file.getvalue())
+        workbooks.WorkbookFile(file.getvalue()).open(formulas=False)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.service import counts
+from dealerassist.service import counts, rooms
 
 
 def with_a_box_off(office):
@@ -56,12 +56,45 @@ def test_a_box_that_was_used_twice_needs_its_day(lite_office):
         lite_office.floor("swap-box", box=box, tray=500_000)
     client = lite_office.client()
     assert "used 2 times" in send(client, "Box,Count,Counters\n9-A,4,Ann")["detail"]
-    assert "could be 2025-03-08 or 2025-08-03" in send(client, "Box,Count,Counters,Day\n9-A,4,Ann,3/8/2025")["detail"]
     book = openpyxl.Workbook()
     book.active.append(["Gaming day", "Table", "Drop box", "Amount", "Counted by"])
     book.active.append([date(2025, 3, 8), 9, "9-A", 1234.5, "Ann"])
     book.save(file := io.BytesIO())
     assert [(row["day"], row["cents"]) for row in send(client, file.getvalue())["rows"]] == [("2025-03-08", 123_450)]
+
+
+def test_a_date_is_read_in_the_rooms_order_unless_the_file_shows_another(lite_office):
+    client = with_a_box_off(lite_office)
+
+    def preview(*days):
+        return send(client, "Box,Count,Counters,Day" + "".join(f"\n9-A,4,Ann,{day}" for day in days), "?preview=true")
+
+    assert preview("3/7/2025")["rows"][0]["day"] == "2025-03-07"
+    assert "as this row gives it: gaming day 2025-07-03" in preview("7/3/2025")["detail"]
+    assert "could be 2025-03-07 or 2025-07-03, since '13/3/2025'" in preview("3/7/2025", "13/3/2025")["detail"]
+    rooms.change(lite_office.room.service, None, date_order="day-first")
+    assert preview("7.3.25")["rows"][0]["day"] == "2025-03-07"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cents"),
+    [
+        ("Notes\n9-A,Ann,1,283.50", None),
+        ("Notes\n9-A,Ann,35,50", None),
+        ("Extra\n9-A,Ann,1,283\n9-A,Ann,1,", None),
+        ('Notes\n9-A,Ann,"1,283.50",120', 128_350),
+        ("Notes\n9-A,Ann,35.00,120", 3500),
+        ("Expected\n9-A,Ann,350,350\nTotal,,350,", 35_000),
+    ],
+)
+def test_an_amount_that_may_have_spilled_into_an_ignored_column_is_refused(lite_office, rows, cents):
+    reply = send(with_a_box_off(lite_office), f"Box,Counters,Count,{rows}", "?preview=true")
+    assert reply["rows"][0]["cents"] == cents if cents else reply["detail"].startswith("Row 2: Count could be")
+
+
+def test_zero_in_the_accounting_format_is_a_count(lite_office):
+    client = with_a_box_off(lite_office)
+    assert send(client, "Box,Count,Counters\n9-A, $-   ,Ann", "?preview=true")["rows"][0]["cents"] == 0
 
 
 def test_an_amount_is_read_rightly_or_refused(lite_office):

@@ -1,8 +1,8 @@
 """Importing the counts of drop boxes."""
 
 import re
-from collections.abc import Iterable, Sequence
-from datetime import date, datetime
+from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -12,31 +12,9 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.service.counts import Count, counters_in, editable_box, latest_count
 from dealerassist.service.edit_versions import Editable
-from dealerassist.service.imports.people import Preview
-from dealerassist.store.projections import BOXES, COUNTS
-
-COLUMNS = {
-    "Box": ("Box number", "Box no", "Drop box"),
-    "Count": ("Counted", "Amount"),
-    "Counters": ("Counter", "Counted by"),
-    "Day": ("Date", "Gaming day"),
-    "Table": (),
-    "Shift": (),
-}
-OPTIONAL = ("Day", "Table", "Shift")
-_SPELLINGS = (
-    "%Y %m %d",
-    "%m %d %Y",
-    "%d %m %Y",
-    "%m %d %y",
-    "%d %m %y",
-    "%b %d %Y",
-    "%d %b %Y",
-    "%B %d %Y",
-    "%d %B %Y",
-    "%d %b %y",
-    "%Y%m%d",
-)
+from dealerassist.service.imports.dates import FileDates
+from dealerassist.service.imports.people import Preview, Rows
+from dealerassist.store.projections import BOXES, COUNTS, room_settings
 
 
 def editable_by_import(conn: Connection, counts: Iterable[Count]) -> Editable:
@@ -46,14 +24,14 @@ def editable_by_import(conn: Connection, counts: Iterable[Count]) -> Editable:
     return Editable("A box in this file", {"the list of counts that it would replace": ", ".join(replaced) or "empty"})
 
 
-def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tuple[Preview, list[Count]]:
+def preview(conn: Connection, rows: Rows) -> tuple[Preview, list[Count]]:
     found = Preview()
-    counts = dict[tuple[str, int], tuple[int, Count]]()
+    counts = dict[tuple[str, int], tuple[str, Count]]()
+    rows = list(rows)
+    dates = FileDates((day for _, (*_, day, _table, _shift) in rows), room_settings(conn).date_order)
     for number, (label, amount, counters, day, table, shift) in rows:
-        if not counters and any(re.fullmatch(r"(?i)(grand )?totals?:?", cell) for cell in (label, day, table, shift)):
-            continue
         try:
-            box = _box(conn, " ".join(label.upper().split()), day, table, shift)
+            box = _box(conn, " ".join(label.upper().split()), dates.read(day) if day else None, table, shift)
             seen = [editable_box(conn, box.table_id, box.placed).version]
             count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters), seen)
             first, earlier = counts.setdefault((count.table, count.placed), (number, count))
@@ -82,6 +60,11 @@ def preview(conn: Connection, rows: Iterable[tuple[int, Sequence[str]]]) -> tupl
     ]
 
 
+def in_dollars(row: dict[str, Any]) -> dict[str, Any]:
+    """A row of the preview, for a person to read."""
+    return dict(("count", dollars(value)) if name == "cents" else (name, value) for name, value in row.items())
+
+
 def _require_not_replaced(conn: Connection, count: Count) -> None:
     """Importing an old file again must not undo a recount."""
     latest = latest_count(conn, count.table, count.placed)
@@ -96,16 +79,16 @@ def _require_not_replaced(conn: Connection, count: Count) -> None:
         )
 
 
-def _box(conn: Connection, label: str, day: str, table: str, shift: str) -> Row[Any]:
+def _box(conn: Connection, label: str, day: date | None, table: str, shift: str) -> Row[Any]:
     query = select(BOXES).where(BOXES.c.label == label, BOXES.c.removed.is_not(None))
-    query = query.filter_by(day=str(_date(day))) if day else query
+    query = query.filter_by(day=str(day)) if day else query
     query = query.filter_by(table_id=naming.table_id(table)) if table else query
     boxes = [box for box in conn.execute(query) if shift.casefold() in ("", box.shift.casefold())]
     if not boxes:
-        raise Refusal(
-            "bad-file",
-            f"No box {quoted(label)} has come off a table{' as this row gives it' if day or table or shift else ''}.",
-        )
+        details = {"gaming day": day, "table": table and quoted(table), "shift": shift and quoted(shift)}
+        given = ", ".join(f"{name} {value}" for name, value in details.items() if value)
+        as_given = f" as this row gives it: {given}" if given else ""
+        raise Refusal("bad-file", f"No box {quoted(label)} has come off a table{as_given}.")
     if boxes[1:]:
         raise Refusal(
             "bad-file",
@@ -114,24 +97,11 @@ def _box(conn: Connection, label: str, day: str, table: str, shift: str) -> Row[
     return boxes[0]
 
 
-def _date(text: str) -> date:
-    words = " ".join(re.findall(r"[A-Za-z]+|\d+", re.sub(r"[ T]0?0:00(:00)?$", "", text)))
-    found = set()
-    for spelling in _SPELLINGS:
-        try:
-            found.add(datetime.strptime(words, spelling).date())  # noqa: DTZ007
-        except ValueError:
-            continue
-    days = sorted(day for day in found if day.year >= 2000)
-    if len(days) != 1:
-        why = f"could be {' or '.join(map(str, days))}" if days else "is not a date"
-        raise Refusal("bad-file", f"The day {quoted(text)} {why}. Write it as 2026-12-31.")
-    return days[0]
-
-
 def _dollars(text: str) -> int:
     """A comma before the last one or two digits can only be a decimal one."""
     plain = re.sub(r"\s|USD", "", text, flags=re.IGNORECASE)
+    if re.fullmatch(r"\$[-\u2013]|[-\u2013]\$", plain):  # zero, in Excel's Accounting format
+        return 0
     if re.fullmatch(r"\d{1,9}\.\d\d(0{5}|9{5})\d+", plain):  # a spreadsheet's sum, in floating point
         plain = f"{float(plain):.2f}"
     decimal_comma = re.fullmatch(r"\$?(\d+|\d{1,3}(\.\d{3})+),\d\d?", plain)

@@ -16,25 +16,17 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.patrons import PATRONS, PatronRecord
 from dealerassist.service.transaction import Service
 
-Rows = Iterable[tuple[int, Sequence[str]]]
+Rows = Iterable[tuple[str, Sequence[str]]]  # each with its number, and its sheet if there are several
 Person = dict[str, Any]
 
-STAFF_COLUMNS = {
-    "Badge": ("Badge number", "Badge no", "Employee number"),
-    "Name": ("Full name",),
-    "Role": ("Position",),
-}
-PATRON_COLUMNS = {
-    "Card": ("Card number", "Card no"),
-    "Name": ("Full name", "Patron"),
-    "Company": (),
-    "Badge": ("Badge number",),
-    "Staff": ("Is staff",),
-}
-OPTIONAL_FOR_PATRONS = ("Company", "Badge", "Staff")
 MAX_STAFF = 2000
+MOST_NAMED = 20
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("", "no", "n", "false", "0"), False)
-_ROLES = {role: role for role in ROLES} | {"administrator": "admin", "floor": "supervisor"}
+_ROLES = {role: role for role in ROLES} | {
+    "administrator": "admin",
+    "floor": "supervisor",
+    "floor supervisor": "supervisor",
+}
 
 
 @dataclass
@@ -42,16 +34,25 @@ class Preview:
     new: list[Person] = field(default_factory=list)
     unchanged: int = 0  # on record already, or earlier in the file, just as they are
     faults: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # worth a look, but no bar to the import
+
+    @property
+    def remarks(self) -> list[str]:
+        return _first_few(self.doubts)
 
     def require_clean(self) -> None:
         if self.faults:
-            more = [f"And {len(self.faults) - 20:,} more."] if self.faults[20:] else []
-            raise Refusal("bad-file", "\n".join(["Nothing is imported.", *self.faults[:20], *more]))
+            raise Refusal("bad-file", "\n".join(["Nothing is imported.", *_first_few(self.faults)]))
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    return lines[:MOST_NAMED] + ([f"And {len(lines) - MOST_NAMED:,} more."] if lines[MOST_NAMED:] else [])
 
 
 def _preview(rows: Rows, read: Callable[..., Person], on_record: Iterable[Person], key: str) -> Preview:
     preview = Preview()
     known = {person[key]: (person, "is on record") for person in on_record}
+    without_zeros = {number.lstrip("0"): number for number in known if number}
     for number, cells in rows:
         try:
             person = read(*cells)
@@ -61,6 +62,12 @@ def _preview(rows: Rows, read: Callable[..., Person], on_record: Iterable[Person
         earlier, where = known.setdefault(person[key], (person, f"is in row {number}"))
         if earlier is person:
             preview.new.append(person)
+            alike = without_zeros.setdefault(person[key].lstrip("0"), person[key])
+            if alike != person[key]:
+                preview.doubts.append(
+                    f"Row {number}: {key} {person[key]} differs only by leading zeros from {alike}, "
+                    f"which {known[alike][1]}. A spreadsheet may have dropped them."
+                )
         elif all(earlier[name] == value for name, value in person.items()):
             preview.unchanged += 1
         else:

@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 from dealerassist.common.fields import Several, one_of, text, yes_or_no
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.room.settings import JURISDICTIONS
+from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
 from dealerassist.room.table_setup import changed
 from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
 from dealerassist.service import rooms, tablets
@@ -38,7 +38,9 @@ def _room_form(form: Form) -> dict[str, Any]:
         if not match:
             raise Refusal("bad-request", f"{quoted(line)} is not a shift's name and its start, such as Swing 14:00.")
         shifts.append({"name": match[1], "starts": match[2].zfill(5)})
-    plain = {name: form.get(name, "").strip() for name in ("name", "time_zone", "jurisdiction", "day_starts")}
+    plain = {
+        name: form.get(name, "").strip() for name in ("name", "time_zone", "jurisdiction", "day_starts", "date_order")
+    }
     return plain | {"shifts": shifts, "waiver_reasons": _lines(form, "waiver_reasons")}
 
 
@@ -52,6 +54,7 @@ def _room_form(form: Form) -> dict[str, Any]:
         "day_starts": text(5, "On the 24-hour clock, such as 06:00."),
         "shifts": Several(fields.Nested(ShiftSchema), 1, 12),
         "waiver_reasons": Several(text(200), 0, 30),
+        "date_order": one_of(DATE_ORDERS),
     },
     edits=True,
     from_form=_room_form,

@@ -1,6 +1,6 @@
 """A REST route for each action, and for the imports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from flask import request
@@ -8,6 +8,8 @@ from flask_smorest import Blueprint
 from marshmallow import INCLUDE, Schema, fields
 
 from dealerassist.reports.formats import spreadsheets
+from dealerassist.reports.formats.headers import Column, with_parts
+from dealerassist.reports.import_columns import COUNTS, PATRONS, STAFF
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
@@ -35,6 +37,14 @@ class ImportQuerySchema(Schema):
     preview = fields.Boolean(load_default=False, metadata={"description": "Only say what would be added."})
 
 
+def _import_query(name: str, columns: Sequence[Column]) -> Schema:
+    headings: dict[str, fields.Field[Any]] = {
+        column.parameter: fields.String(metadata={"description": f"The file's own heading for {column.name}."})
+        for column in with_parts(columns)
+    }
+    return ImportQuerySchema.from_dict(headings, name=f"{name}ImportQuerySchema")()
+
+
 def _view(name: str) -> Callable[..., Reply]:
     def view(**in_path: Any) -> Reply:
         given = shallow(body()) if ACTIONS[name].schema.fields else {}
@@ -58,21 +68,27 @@ def _upload() -> bytes:
     return request.get_data()
 
 
-@route(routes, "POST /staff/import", "set-up", ChangedSchema, takes=FILE, query=ImportQuerySchema())
-def import_staff(preview: bool) -> Reply:
+@route(routes, "POST /staff/import", "set-up", ChangedSchema, takes=FILE, query=_import_query("Staff", STAFF))
+def import_staff(preview: bool, **headings: str) -> Reply:
     """Add staff from a CSV or XLSX body with Badge, Name and Role: all of them, or none."""
-    return import_people("staff", _upload(), preview)
+    return import_people("staff", _upload(), preview, headings)
 
 
-@route(routes, "POST /patrons/import", "patrons", ChangedSchema, takes=FILE, query=ImportQuerySchema())
-def import_patrons(preview: bool) -> Reply:
+@route(routes, "POST /patrons/import", "patrons", ChangedSchema, takes=FILE, query=_import_query("Patrons", PATRONS))
+def import_patrons(preview: bool, **headings: str) -> Reply:
     """Add patrons from a CSV or XLSX body with Card and Name, and perhaps Company, Badge and Staff: all, or none."""
-    return import_people("patrons", _upload(), preview)
+    return import_people("patrons", _upload(), preview, headings)
 
 
 @route(
-    routes, "POST /counts/import", "count", ChangedSchema, takes=FILE, query=ImportQuerySchema(), parameters=[IF_MATCH]
+    routes,
+    "POST /counts/import",
+    "count",
+    ChangedSchema,
+    takes=FILE,
+    query=_import_query("Counts", COUNTS),
+    parameters=[IF_MATCH],
 )
-def import_counts(preview: bool) -> Reply:
+def import_counts(preview: bool, **headings: str) -> Reply:
     """Record counts from a CSV or XLSX body with Box, Count and Counters, and if need be Day, Table and Shift."""
-    return import_box_counts(_upload(), preview, if_match())
+    return import_box_counts(_upload(), preview, headings, if_match())

@@ -5,6 +5,8 @@ from datetime import datetime
 from flask import Flask, g
 
 from dealerassist.common.money import dollars, signed_dollars
+from dealerassist.reports import import_columns
+from dealerassist.reports.formats.headers import with_parts
 from dealerassist.room.corrections.figures import RESOLUTIONS
 from dealerassist.room.round_events import RESOLVED, over_or_short
 from dealerassist.room.settings import RoomSettings
@@ -20,6 +22,7 @@ from dealerassist.web.pages import floor, form_posts, home, login, reports, roun
 
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(
+        with_parts=with_parts,
         dollars=dollars,
         signed=signed_dollars,
         typed=lambda cents: dollars(cents).replace("$", "").replace(",", ""),
@@ -32,6 +35,7 @@ def install(app: Flask) -> None:
     )
     schemas = SCHEMAS | {name: action.schema for name, action in ACTIONS.items()}
     app.jinja_env.globals.update(
+        import_columns=import_columns,
         inputs_of=lambda name: forms.inputs(schemas[name]),
         RESOLUTIONS=RESOLUTIONS,
         RESOLVED=RESOLVED,

@@ -9,6 +9,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.reports import house_way_sheets
 from dealerassist.service import commands, house_way_charts
 from dealerassist.service.command_schemas import SCHEMAS, read_command_request
+from dealerassist.service.imports import box_counts
 from dealerassist.table.floor_commands import FloorCommand
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
@@ -51,13 +52,13 @@ def command(table: str, name: str) -> Response:
 @routes.post("/import/staff")
 @requires("set-up")
 def import_staff() -> Response:
-    return json_response(import_people("staff", request.get_data(), "preview" in request.args))
+    return json_response(import_people("staff", request.get_data(), "preview" in request.args, request.args))
 
 
 @routes.post("/import/patrons")
 @requires("patrons")
 def import_patrons() -> Response:
-    return json_response(import_people("patrons", request.get_data(), "preview" in request.args))
+    return json_response(import_people("patrons", request.get_data(), "preview" in request.args, request.args))
 
 
 @routes.post("/import/chart")
@@ -80,4 +81,5 @@ def import_game() -> Response:
 @routes.post("/import/counts")
 @requires("count")
 def import_counts() -> Response:
-    return json_response(import_box_counts(request.get_data(), "preview" in request.args, if_match()))
+    reply = import_box_counts(request.get_data(), "preview" in request.args, request.args, if_match())
+    return json_response(reply | {"rows": [*map(box_counts.in_dollars, reply["rows"])]})

@@ -83,10 +83,10 @@ def test_a_bad_chart_is_refused_whole_with_its_rows_named():
     ("data", "cause"),
     [
         (b"", "No header"),
-        ("Hand,High,Low".encode("utf-16"), "CSV UTF-8"),
+        (b"\xd0\xcf\x11\xe0\x81\x8d", "neither XLSX nor text"),
         (house_way_sheets.write("xlsx", None)[:-50] + b"PK\5\6" + bytes(18), "damaged"),
     ],
-    ids=["empty", "UTF-16", "damaged"],
+    ids=["empty", "XLS", "damaged"],
 )
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(Refusal, match=cause):

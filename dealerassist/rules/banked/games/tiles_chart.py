@@ -56,9 +56,9 @@ def rows(chart: str | None, gee_joon: str = "last") -> Iterator[tuple[str, ...]]
         yield tuple(" ".join(tile.text for tile in some) for some in (tiles, made.high, made.low))
 
 
-def read_chart(numbered: Iterable[tuple[int, Sequence[str]]]) -> str:
+def read_chart(numbered: Iterable[tuple[str, Sequence[str]]]) -> str:
     """A chart from its rows and their numbers, or a refusal that names every row at fault."""
-    found: dict[Kind, tuple[int, str]] = {}
+    found: dict[Kind, tuple[str, str]] = {}
     faults = []
     faulty = set()
     for number, cells in numbered:

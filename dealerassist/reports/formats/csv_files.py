@@ -1,0 +1,43 @@
+"""The cells of a CSV file."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.reports.formats.sheets import MAX_COLUMNS, Sheet
+
+MAX_A_LINE = 2**20
+_SEPARATORS = ",;\t|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's CSV UTF-8, Unicode text, and plain CSV
+_KEPT_AS_TEXT = re.compile(r"""="([^"]*)"|'(\d+)""")  # how people stop Excel from dropping leading zeros
+
+
+def readings(data: bytes) -> list[Sheet]:
+    """The file once for each separator. The right one is that which finds a header."""
+    # Not `best()`, nor the usual threshold: they judge by how much the text looks like prose, which names do not.
+    possible = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    if not possible:
+        raise Refusal("bad-file", "The file is neither XLSX nor text. Save it as XLSX, or as CSV UTF-8.")
+    text = str(min(possible, key=lambda each: _ENCODINGS.index(each.encoding)))
+    if any(not re.search(r"[\r\n]", text[at - MAX_A_LINE : at]) for at in range(MAX_A_LINE, len(text), MAX_A_LINE)):
+        raise Refusal("too-large", "The file has a line of more than a million characters.")
+    return [Sheet("", _rows(text, separator), separator=separator) for separator in _SEPARATORS]
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, [*map(_cell, cells[:MAX_COLUMNS])]
+    except csv.Error as error:
+        raise csv.Error(f"Row {number + 1} cannot be read: look for a quote that is not closed ({error}).") from None
+
+
+def _cell(text: str) -> str:
+    kept = _KEPT_AS_TEXT.fullmatch(text.strip())
+    return (kept[1] or kept[2] or "") if kept else text

@@ -1,0 +1,152 @@
+"""The rows of a CSV or XLSX file that someone brings, in the columns that an import wants."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.reports.formats import csv_files, workbook_cells
+from dealerassist.reports.formats.csv_spills import Spills
+from dealerassist.reports.formats.headers import Column, HeaderFinder, picked
+from dealerassist.reports.formats.sheets import Sheet, Unreadable
+from dealerassist.reports.formats.spreadsheets import MAX_BYTES
+
+MAX_ROWS = 200_000
+HEADER_WITHIN = 30
+_MOST_NAMED = 12
+_ERROR = re.compile(r"#(N/A|(NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|FIELD|BLOCKED)!|NAME\?|#{2,})|Err:\d{3}")
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
+
+Row = tuple[str, list[str]]  # where it is, as `7` or `7 of sheet 'Monday'`, and a cell for each column
+
+
+class ImportedRows:
+    """Read it once. After that, `remarks` says what was left out."""
+
+    def __init__(self, data: bytes, columns: Sequence[Column], chosen: Mapping[str, str] | None = None) -> None:
+        """`chosen` has any headings that the user gave, by the name of each one's column."""
+        if len(data) > MAX_BYTES:
+            raise Refusal("too-large", f"A file may be at most {MAX_BYTES // 2**20} MiB.")
+        self._data = data
+        self._columns = columns
+        self._finder = HeaderFinder(columns, chosen or {})
+        self._rows_read = 0
+        self._ignored_columns: list[str] = []
+        self._hidden_sheets: list[str] = []
+        self._other_sheets: list[str] = []
+        self._sheets_with_cells: set[str] = set()
+        self._likeliest_header: list[str] = []
+
+    @property
+    def remarks(self) -> list[str]:
+        left_out = {
+            "These columns are ignored": self._ignored_columns,
+            "These sheets lack the columns, and are left out": self._other_sheets,
+            "These sheets are hidden, and are left out": self._hidden_sheets,
+        }
+        return [f"{why}: {_listed(names)}." for why, names in left_out.items() if names]
+
+    def __iter__(self) -> Iterator[Row]:
+        try:
+            yield from self._of_workbook() if zipfile.is_zipfile(io.BytesIO(self._data)) else self._of_text()
+        except csv.Error as error:
+            raise Refusal("bad-file", str(error)) from None
+        except Refusal:
+            raise
+        except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
+            raise Refusal("bad-file", f"The file is damaged, or is neither CSV nor XLSX ({error}).") from None
+
+    def _of_text(self) -> Iterator[Row]:
+        for sheet in csv_files.readings(self._data):
+            if header := self._find_header(sheet):
+                yield from self._below(header, sheet, "")
+                return
+        raise self._no_header()
+
+    def _of_workbook(self) -> Iterator[Row]:
+        sheets = list(workbook_cells.sheets(self._data))
+        self._hidden_sheets = [sheet.name for sheet in sheets if sheet.is_hidden]
+        visible = [sheet for sheet in sheets if not sheet.is_hidden]
+        has_header = False
+        for sheet in visible:
+            if header := self._find_header(sheet):
+                has_header = True
+                yield from self._below(header, sheet, f" of sheet {quoted(sheet.name)}" if visible[1:] else "")
+            elif sheet.name in self._sheets_with_cells:
+                self._other_sheets.append(sheet.name)
+        if not has_header:
+            self._other_sheets = []
+            raise self._no_header()
+
+    def _find_header(self, sheet: Sheet) -> tuple[int, list[str]] | None:
+        with suppress(csv.Error):  # quoted cells are malformed until the right separator is tried
+            for number, cells in islice(sheet.rows, HEADER_WITHIN):
+                self._count_a_row()
+                if not self._finder.missing(cells):
+                    return number, cells
+                if any(cells):
+                    self._sheets_with_cells.add(sheet.name)
+                self._likeliest_header = max(self._likeliest_header, cells, key=self._likeness)
+        return None
+
+    def _likeness(self, cells: list[str]) -> tuple[int, int]:
+        return -len(self._finder.missing(cells)), sum(bool(cell.strip()) for cell in cells)
+
+    def _no_header(self) -> Refusal:
+        headings = [cell.strip() for cell in self._likeliest_header if cell.strip()]
+        nearest = f" The nearest row has {_listed(headings)}." if headings else ""
+        advice = (
+            f"No header is in the first {HEADER_WITHIN} rows.{nearest} "
+            f"Add these columns, or say which they are: {', '.join(self._finder.missing(headings))}."
+        )
+        return Refusal("bad-file", " ".join([advice, *self.remarks]))
+
+    def _count_a_row(self) -> None:
+        self._rows_read += 1
+        if self._rows_read > MAX_ROWS:
+            raise Refusal("too-large", f"A file may have at most {MAX_ROWS:,} rows.")
+
+    def _below(self, header: tuple[int, list[str]], sheet: Sheet, of_sheet: str) -> Iterator[Row]:
+        headings = [cell.strip() for cell in header[1]]
+        places = self._finder.places(headings, f"{header[0]}{of_sheet}")
+        used = {place for of_column in places for place in of_column}
+        self._ignored_columns += [heading for place, heading in enumerate(headings) if heading and place not in used]
+        spills = Spills(headings, self._columns, places, sheet.separator) if sheet.separator else None
+        header_again = [cell.casefold() for cell in picked(headings, places)]
+
+        for number, cells in sheet.rows:
+            self._count_a_row()
+            row, wanted = f"{number}{of_sheet}", picked(cells, places)
+            is_empty_or_a_header = all(
+                cell.casefold() in ("", heading) for cell, heading in zip(wanted, header_again, strict=True)
+            )
+            if is_empty_or_a_header or self._is_a_total(cells, wanted):
+                continue
+            if spills:
+                spills.look_at(row, cells)
+            self._require_readable(row, cells, places)
+            yield row, wanted
+        if spills:
+            spills.require_none()
+
+    def _is_a_total(self, cells: list[str], wanted: list[str]) -> bool:
+        is_whole = all(cell or column.optional for cell, column in zip(wanted, self._columns, strict=True))
+        return not is_whole and any(_TOTAL.fullmatch(cell.strip()) for cell in cells)
+
+    def _require_readable(self, row: str, cells: list[str], places: list[list[int]]) -> None:
+        for column, of_column in zip(self._columns, places, strict=True):
+            for cell in (cells[place] for place in of_column if place < len(cells)):
+                if isinstance(cell, Unreadable):
+                    raise Refusal("bad-file", f"Row {row}: {column.name} {cell}")
+                if _ERROR.fullmatch(cell.strip()):
+                    raise Refusal("bad-file", f"Row {row}: {column.name} is an error cell, {cell.strip()}.")
+
+
+def _listed(names: list[str]) -> str:
+    each_once = list(dict.fromkeys(names))
+    more = f" and {len(each_once) - _MOST_NAMED} more" if each_once[_MOST_NAMED:] else ""
+    return ", ".join(map(quoted, each_once[:_MOST_NAMED])) + more
