@@ -177,7 +177,13 @@ def _add_to_rules(*versions: Json | None) -> None:
             rules["approval"] = None
 
 
+def _add_to_settings(data: Json) -> None:
+    for name in data.keys() & {"before", "settings"}:
+        data[name]["date_order"] = "month-first"
+
+
 def _day_opened(data: Json) -> None:
+    _add_to_settings(data)
     data.update(tables=[*map(_snapshot, data["tables"])], revision=None)
 
 
@@ -275,6 +281,8 @@ _CONVERTERS: dict[str, Callable[[Json], object]] = {
     "deal.repeated": lambda data: data.pop("why"),
     "difference.resolved": lambda data: data.update(party=_party(data.pop("who"))),
     "export.made": _export_made,
+    "room.changed": _add_to_settings,
+    "room.opened": _add_to_settings,
     "fee.waived": _fee_waived,
     "hand.entered": _sentence_in("makes"),
     "hand.shown": _sentence_in("makes"),
