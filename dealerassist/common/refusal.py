@@ -14,6 +14,7 @@ class Refusal(Exception):
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.is_counted = False  # it has its own log entry, or is in the tally of those that have none
 
     @property
     def detail(self) -> str:

@@ -50,6 +50,7 @@ class Job:
     round: int | None = None
     requester: str | None = None
     case: str | None = None
+    page: int = 1  # of a report on the screen
 
 
 def scope_of(
@@ -157,5 +158,5 @@ def _report(run: ReportRun, job: Job, out: IO[bytes]) -> ReportRun:
                 writers.write_csv(run, file)
             files.writestr(f"{job.what}.txt", run.described())
     else:
-        writers.write_json(run, out, job.form)
+        writers.write_json(run, out, job.form, job.page)
     return run

@@ -1,6 +1,7 @@
 """What a report is: its columns, what it covers, and the point of the log that it is taken from."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
@@ -62,6 +63,12 @@ class ReportSource:
             for r, stop in zip(rows, stops, strict=False)
             if r.date <= str(self.scope.last)
         ]
+
+    def since(self, seq: int) -> "ReportSource":
+        """With only the entries from this one on."""
+        later = copy(self)
+        later.days = [(day, max(start, seq), stop) for day, start, stop in self.days if stop > seq]
+        return later
 
     def local(self, at: str | None) -> datetime | None:
         return datetime.fromisoformat(at).astimezone(self.room.zone) if at else None

@@ -16,7 +16,7 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, table_state
-from dealerassist.store.projections import BOXES, COUNTS
+from dealerassist.store.projections import BOXES, COUNTS, today
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,4 +88,6 @@ def sign_off(service: Service, actor: Actor, report: str, first: date, last: dat
     with service.transaction(actor, "count") as tx:
         if size > log.head(tx.conn).size or first > last:
             raise Refusal("bad-request", "No report was taken at that point, or of those days.")
+        if last > today(tx.conn).date:
+            raise Refusal("bad-request", f"Gaming day {last} has not begun, so it cannot be signed off.")
         tx.record(SignedOff(report, first, last, size, note))

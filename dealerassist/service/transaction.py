@@ -168,6 +168,7 @@ class Transaction:
         return day
 
     def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: AnyTable | None = None) -> None:
+        refusal.is_counted = True
         if self.service.logged_refusals.allows(self.by):
             numbers, texts = split_arguments(arguments)
             self.record(CommandRefused(command, refusal.code, numbers, texts, refusal.detail), at)

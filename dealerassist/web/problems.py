@@ -63,7 +63,6 @@ STATUSES = {
     503: ("unavailable", "no-room", "no-key"),
 }
 STATUS = {code: status for status, codes in STATUSES.items() for code in codes}
-_ALREADY_LOGGED = ("forbidden", "cannot-sign")
 _HTTP = {
     404: Refusal("not-found", "There is nothing at this address."),
     405: Refusal("method-not-allowed", "This address does not take that method."),
@@ -87,7 +86,7 @@ def problem(code: str, detail: str, **more: Any) -> Response:
 
 
 def count(refusal: Refusal) -> None:
-    if refusal.code not in _ALREADY_LOGGED:
+    if not refusal.is_counted:
         service().unlogged_refusals.add(refusal.code)
 
 

@@ -44,7 +44,15 @@ def test_totals_agree_to_the_cent_in_every_form_and_with_the_log(office):
     assert (len(stands), fees % 100, bank) == (5, 50, 3100 - 5000 - 1250)
     logged = {
         "collections": {"Collected": fees, "Waived": 100},
-        "drop": {"Computed": fees + 400, "Counted": 0, "Over": 0, "Given back": 400, "Not dropped": 0, "In play": 0},
+        "drop": {
+            "Computed": fees + 400,
+            "Counted": 0,
+            "Over": 0,
+            "Given back": 400,
+            "Not dropped": 0,
+            "In play": 0,
+            "Uncounted": fees + 400,
+        },
         "rounds": {"Wagered": wagered, "Bank": bank, "Collection": fees},
         "wagers": {"Amount": wagered + staked, "Net": 0},
     }

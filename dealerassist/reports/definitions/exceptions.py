@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.room.days import Day
 from dealerassist.service import queries
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, SIGN_OFFS
 from dealerassist.table.chips.ledger import BOX
@@ -87,27 +88,32 @@ def _dealer_of(source: ReportSource, entry: Entry) -> int | None:
     return dealer
 
 
+def exceptional_entries(source: ReportSource) -> Iterator[tuple[Day, Entry]]:
+    for day, entry in source.entries(_KIND):
+        if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
+            yield day, entry
+
+
 def _exceptions(source: ReportSource) -> Iterator[Row]:
     overlapping = (SIGN_OFFS.c.first <= str(source.scope.last)) & (SIGN_OFFS.c.last >= str(source.scope.first))
     reviews = source.conn.execute(
         select(SIGN_OFFS).filter_by(report="exceptions").where(overlapping).order_by(SIGN_OFFS.c.seq)
     ).all()
     reviewers = {review.seq: queries.who_made(source.conn, review.seq, source.names) for review in reviews}
-    for day, entry in source.entries(_KIND):
-        if not _is_routine(entry) and source.covers(day, entry, _dealer_of(source, entry)):
-            review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
-            yield (
-                day.date,
-                day.shift_at(entry.time),
-                entry.table,
-                _round_of(entry),
-                entry.seq,
-                source.local(entry.at),
-                _kind(entry),
-                entry.who(source.names),
-                _what_happened(source, entry),
-                reviewers[review.seq] if review else "",
-            )
+    for day, entry in exceptional_entries(source):
+        review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
+        yield (
+            day.date,
+            day.shift_at(entry.time),
+            entry.table,
+            _round_of(entry),
+            entry.seq,
+            source.local(entry.at),
+            _kind(entry),
+            entry.who(source.names),
+            _what_happened(source, entry),
+            reviewers[review.seq] if review else "",
+        )
 
 
 EXCEPTIONS = Report(

@@ -126,6 +126,7 @@ def _drop(source: ReportSource) -> Iterator[Row]:
                 dropped.given_back,
                 dropped.not_dropped,
                 dropped.in_play,
+                dropped.computed if counted is None else None,
             )
 
 
@@ -157,6 +158,12 @@ DROP = Report(
             totalled=True,
         ),
         Column("In play", "money", "Dropped for a round that has not closed.", totalled=True),
+        Column(
+            "Uncounted",
+            "money",
+            "Computed, for a box that has no count yet. In the totals, Computed is Counted less Over, plus this.",
+            totalled=True,
+        ),
     ),
     _drop,
 )

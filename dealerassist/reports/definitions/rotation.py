@@ -64,14 +64,16 @@ class _Approvals:
         return None
 
 
+def offers(source: ReportSource) -> Iterator[tuple[Day, Entry]]:
+    for day, entry in source.entries(_ANSWERS):
+        if source.covers(day, entry) and (entry.type != "stake.set" or entry.data["flags"]):
+            yield day, entry
+
+
 def _rotation(source: ReportSource) -> Iterator[Row]:
-    offers = (
-        (day, entry)
-        for day, entry in source.entries(_ANSWERS)
-        if source.covers(day, entry) and (entry.type != "stake.set" or entry.data["flags"])
-    )
+    unread = offers(source)
     approvals = _Approvals(source)
-    while batch := list(islice(offers, MAX_OFFERS_A_BATCH)):
+    while batch := list(islice(unread, MAX_OFFERS_A_BATCH)):
         fates = _fates(source, [entry for _, entry in batch])
         for day, entry in batch:
             yield _offer(source, day, entry, fates.of(entry), approvals)

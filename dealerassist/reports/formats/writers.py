@@ -110,12 +110,13 @@ def write_csv(run: ReportRun, out: IO[bytes]) -> None:
     text.detach()
 
 
-def write_json(run: ReportRun, out: IO[bytes], form: str = "json") -> None:
-    """For the screen, the first rows and the totals of them all. Money is cents."""
+def write_json(run: ReportRun, out: IO[bytes], form: str = "json", page: int = 1) -> None:
+    """For the screen, one page of rows and the totals of them all. Money is cents."""
     source = run.source
     rows = run.rows(form)
+    shown = islice(rows, (page - 1) * ON_SCREEN, page * ON_SCREEN) if form == "screen" else rows
     with tempfile.TemporaryFile() as aside:  # so that a refusal comes before the first byte
-        for number, row in enumerate(islice(rows, ON_SCREEN if form == "screen" else None)):
+        for number, row in enumerate(shown):
             if number > 0:
                 aside.write(b",")
             aside.write(orjson.dumps(row, option=orjson.OPT_OMIT_MICROSECONDS))

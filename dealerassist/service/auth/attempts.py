@@ -107,7 +107,8 @@ def require_not_locked_out(service: Service, target: Target, source: Source) -> 
     )
 
 
-def note_wrong(service: Service, target: Target, source: Source, how: str) -> None:
+def note_wrong(service: Service, target: Target, source: Source, how: str) -> bool:
+    """Returns whether the try got a log entry of its own."""
     with service.database.read() as conn:  # if the clock has just fallen back, the log still has the true time
         logged = max(entry.at for entry in log.latest(conn, MAX_ENTRIES_FOR_THE_TIME))
     with service.transaction(None, "signed-in") as tx:
@@ -123,14 +124,16 @@ def note_wrong(service: Service, target: Target, source: Source, how: str) -> No
         )
         notice_the_future(tx)
         if target.is_unknown_badge:
-            return
+            return False
         tx.device = source.tablet
-        if source.tablet or service.logged_failures.allows(None):
+        has_an_entry = bool(source.tablet or service.logged_failures.allows(None))
+        if has_an_entry:
             locked = bool(minutes or lock_outs.in_force(earlier, now))
             tx.record(LoginFailed(target.staff_id, how, source, locked))
         if minutes and (before := lock_outs.lock_outs_so_far(earlier)):
             sources = [*(each.source for each in earlier if not each.excused), source]
             _raise_alarm(tx, target, sources, before + 1, minutes)
+    return has_an_entry
 
 
 def _raise_alarm(tx: Transaction, target: Target, sources: Iterable[Source], times: int, minutes: int) -> None:

@@ -104,8 +104,9 @@ def check_secret(
             attempts.note_right(service, target, source)
             return Proof(target.staff_id, secret, hashed, origin)
         service.failures.allows(str(source))
-        attempts.note_wrong(service, target, source, how)
-    raise wrong_secret(secret)
+        refusal = wrong_secret(secret)
+        refusal.is_counted = attempts.note_wrong(service, target, source, how)
+    raise refusal
 
 
 def forget_old_attempts(tx: Transaction, before: str) -> None:

@@ -99,4 +99,5 @@ def perform(
             signatures.deny(
                 service, actor, name.replace("_", "-"), Refusal(refusal.code, refusal.code.replace("-", " "))
             )
+            refusal.is_counted = True
         raise

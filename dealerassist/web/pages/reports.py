@@ -1,24 +1,46 @@
 """Reports and exports, and the page of proof."""
 
+from dataclasses import dataclass
+from math import ceil
+
 import orjson
 from flask import Blueprint, Response, request
-from sqlalchemy import select
+from marshmallow import Schema, fields, validate
 
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import written
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports import export_process
+from dealerassist.reports import export_process, exports
 from dealerassist.reports.exports import REPORTS
+from dealerassist.reports.formats.writers import ON_SCREEN
+from dealerassist.reports.report import ReportSource
+from dealerassist.reports.sign_offs import sign_offs
 from dealerassist.service import alarms, checkpoints, counts, queries, signing_keys, staff
 from dealerassist.store import log
-from dealerassist.store.projections import SIGN_OFFS, today
+from dealerassist.store.projections import room_settings, today
 from dealerassist.web import downloads
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages.common import page, typed_in
 from dealerassist.web.problems import json_response
 
 routes = Blueprint("reports", __name__)
+
+
+class PageSchema(Schema):
+    page = fields.Integer(validate=validate.Range(1, 10**9), load_default=1)
+    as_of = fields.Integer(validate=validate.Range(1))
+
+
+@dataclass(frozen=True)
+class Paging:
+    page: int
+    rows: int
+    as_of: int  # the log's size when the first page was made, which is as much as a sign-off can cover
+
+    @property
+    def pages(self) -> int:
+        return max(1, ceil(self.rows / ON_SCREEN))
 
 
 @routes.get("/reports", defaults={"name": "collections"})
@@ -33,24 +55,23 @@ def show(name: str) -> str | Response:
         return downloads.report(name, **filters)
     del filters["format"]
     downloads.require_report(name)
+    paging = typed_in(PageSchema)
     try:
-        job = downloads.job_for(name, "screen", filters)
+        job = downloads.job_for(name, "screen", filters, page=paging["page"])
         run = orjson.loads(b"".join(export_process.stream(service(), job)))
     except Refusal as refusal:
         fault = refusal.detail
-    with service().database.read() as conn:
-        if job:
-            first, last = job.scope.first, job.scope.last
-        else:
-            first = last = today(conn).date
-        signed = (
-            select(SIGN_OFFS)
-            .filter_by(report=name)
-            .where(SIGN_OFFS.c.first <= str(last), SIGN_OFFS.c.last >= str(first))
-        )
-        names = queries.names(conn)
-        sign_offs = [(row, queries.who_made(conn, row.seq, names)) for row in conn.execute(signed).all()]
-        shown = {"first": first, "last": last, "staff": staff.everyone(conn), "sign_offs": sign_offs}
+    with service().database.snapshot() as conn:
+        scope = job.scope if job else exports.scope_of(conn)
+        source = ReportSource(conn, room_settings(conn), scope, queries.names(conn), log.head(conn).size, None)
+        shown = {
+            "first": scope.first,
+            "last": scope.last,
+            "staff": staff.everyone(conn),
+            "sign_offs": list(sign_offs(source, name)),
+            "has_begun": scope.last <= today(conn).date,
+            "paging": run and Paging(paging["page"], run["count"], min(paging.get("as_of", run["size"]), run["size"])),
+        }
         return page(
             conn,
             "floor/report",

@@ -41,7 +41,9 @@ def choose() -> str:
 def take(table: str) -> BaseResponse:
     reply = commands.submit(service(), actor(), table, read_command_request("take", {}), request.form.get("key", ""))
     if "error" in reply and reply["error"]["code"] != "no-change":
-        raise Refusal(**reply["error"])
+        refusal = Refusal(reply["error"]["code"], reply["error"]["detail"])
+        refusal.is_counted = True
+        raise refusal
     return redirect(url_for("tablet.page", table=table, hello=1), 303)
 
 

@@ -1,0 +1,103 @@
+"""A report's sign-offs, and what has changed since each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from sqlalchemy import func, select
+
+from dealerassist.audit.entry import read_entry
+from dealerassist.common.money import dollars
+from dealerassist.reports.definitions.exceptions import exceptional_entries
+from dealerassist.reports.definitions.rotation import offers
+from dealerassist.reports.report import ReportSource, Scope
+from dealerassist.room.proof_events import SignedOff
+from dealerassist.store import log, notes
+from dealerassist.store.drops import DROPS
+from dealerassist.store.log import ENTRIES
+from dealerassist.store.projections import BOXES, COUNTS, ROUNDS, SIGN_OFFS
+from dealerassist.table.closing import round_name
+
+MAX_CHANGES_SHOWN = 10
+_CHANGES_TO_STAFF = ("staff.added", "staff.changed", "staff.secrets_reset", "staff.secret_chosen")
+
+
+@dataclass(frozen=True)
+class SignOff:
+    reviewer: str
+    signed: SignedOff
+    changes: list[str]  # the first few
+    has_more_changes: bool
+
+
+def sign_offs(source: ReportSource, report: str) -> Iterator[SignOff]:
+    """Those that cover any day of the scope. Their changes are those of the days that they share with it."""
+    scope = source.scope
+    overlapping = (SIGN_OFFS.c.first <= str(scope.last)) & (SIGN_OFFS.c.last >= str(scope.first))
+    query = select(SIGN_OFFS.c.seq).filter_by(report=report).where(overlapping).order_by(SIGN_OFFS.c.seq)
+    for seq in source.conn.scalars(query).all():
+        entry = notes.attach(source.conn, log.entries(source.conn, seq - 1, 1)[0])
+        signed = entry.event
+        assert isinstance(signed, SignedOff)
+        shared = replace(source, scope=Scope(max(signed.first, scope.first), min(signed.last, scope.last)))
+        changes = list(islice(_CHANGES.get(report, _of_rounds)(shared, signed.size), MAX_CHANGES_SHOWN + 1))
+        yield SignOff(entry.who(source.names), signed, changes[:MAX_CHANGES_SHOWN], len(changes) > MAX_CHANGES_SHOWN)
+
+
+def _of_rounds(source: ReportSource, since: int) -> Iterator[str]:
+    seen = source.rounds(ROUNDS.c.table_id, ROUNDS.c.number, ROUNDS.c.status).where(ROUNDS.c.seq < since)
+    for round in source.conn.execute(seen.where(ROUNDS.c.latest >= since).limit(MAX_CHANGES_SHOWN + 1)).all():
+        how = "voided" if round.status == "voided" else "corrected"
+        yield f"Table {round.table_id}, {round_name(round.number)} has been {how}."
+    later = source.rounds(func.count()).where(ROUNDS.c.seq >= since).order_by(None)
+    if closed := source.conn.execute(later).scalars().all()[0]:
+        yield "1 more round has closed." if closed == 1 else f"{closed:,} more rounds have closed."
+
+
+def _of_boxes(source: ReportSource, since: int) -> Iterator[str]:
+    """A box's rounds may be of later days than the box."""
+    in_scope = BOXES.c.day.between(str(source.scope.first), str(source.scope.last))
+    counts = (
+        select(BOXES.c.label, BOXES.c.table_id, COUNTS.c.amount)
+        .join_from(BOXES, COUNTS, (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed))
+        .where(in_scope, COUNTS.c.seq >= since)
+        .order_by(COUNTS.c.seq)
+    )
+    for count in source.conn.execute(counts.limit(MAX_CHANGES_SHOWN + 1)).all():
+        yield f"Box {count.label} of table {count.table_id} has been counted at {dollars(count.amount)}."
+    with_changed_rounds = (
+        select(BOXES.c.label, BOXES.c.table_id)
+        .join_from(BOXES, DROPS, (DROPS.c.table_id == BOXES.c.table_id) & (DROPS.c.placed == BOXES.c.placed))
+        .join(ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
+        .where(in_scope, ROUNDS.c.latest >= since)
+        .distinct()
+        .order_by(BOXES.c.table_id, BOXES.c.label)
+    )
+    for box in source.conn.execute(with_changed_rounds.limit(MAX_CHANGES_SHOWN + 1)).all():
+        yield f"A round that dropped in box {box.label} of table {box.table_id} has closed, or been corrected."
+
+
+def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
+    for _, entry in exceptional_entries(source.since(since)):
+        yield f"Entry {entry.seq}: {source.words(entry)}"
+
+
+def _of_offers(source: ReportSource, since: int) -> Iterator[str]:
+    if next(offers(source.since(since)), None):
+        yield "The bank has been offered again."
+    yield from _of_rounds(source, since)
+
+
+def _of_staff(source: ReportSource, since: int) -> Iterator[str]:
+    """The report is of staff as they are now, whatever its days."""
+    query = select(ENTRIES.c.line).where(ENTRIES.c.seq >= since, ENTRIES.c.type.in_(_CHANGES_TO_STAFF))
+    for line in source.conn.scalars(query.order_by(ENTRIES.c.seq).limit(MAX_CHANGES_SHOWN + 1)).all():
+        yield source.words(read_entry(line))
+
+
+_CHANGES: dict[str, Callable[[ReportSource, int], Iterator[str]]] = {
+    "drop": _of_boxes,
+    "exceptions": _of_exceptions,
+    "rotation": _of_offers,
+    "access": _of_staff,
+}
