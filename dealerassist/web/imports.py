@@ -54,8 +54,9 @@ def _rows(data: bytes, columns: Sequence[Column], query: Mapping[str, str]) -> I
 
 
 def _reply(found: people.Preview, preview: bool, rows: ImportedRows) -> Reply:
-    done = "would be added" if preview else "are added"
-    summary = f"{len(found.new):,} {done}; {found.unchanged:,} are on record already, or in the file twice."
+    done = "would be added" if preview else "is added" if len(found.new) == 1 else "are added"
+    known = "1 is" if found.unchanged == 1 else f"{found.unchanged:,} are"
+    summary = f"{len(found.new):,} {done}; {known} on record already, or in the file twice."
     message = "\n".join([" ".join([summary, *rows.remarks]), *found.remarks])
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
 

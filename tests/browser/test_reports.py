@@ -28,10 +28,16 @@ def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(d
     expect(page.locator("tr", has_text="9-A").first).to_contain_text(re.compile(r"Cy\s*\$3.50 by Ann, Bo"))
 
     desk.click("Sign it off")
-    expect(page.locator("main")).to_contain_text("Sample Compliance signed off")
+    expect(page.locator("main")).to_contain_text("✓ Sample Compliance signed off")
     with page.expect_download() as download:
         desk.look("drop").click("PDF")
     assert "$3.50 by Ann, Bo" in PdfReader(download.value.path()).pages[0].extract_text()
+
+    Office(lite_room).client().post("/api/v1/counts/import", data="Box,Count,Counters\n9-A,5,Di")
+    page.reload()
+    expect(page.locator(".sign-off")).to_contain_text(re.compile(r"⚑.*has been counted at \$5", re.DOTALL))
+    page.locator(".sign-off").scroll_into_view_if_needed()
+    desk.look("changed-since")
 
 
 def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
@@ -46,3 +52,23 @@ def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
         assert page.locator(".scrolling").evaluate("box => box.scrollWidth <= box.clientWidth"), name
     desk.look("report")
     assert len({tab.bounding_box()["y"] for tab in page.locator("header :is(a, button)").all()}) == 1
+
+
+def test_a_refused_file_is_put_right_and_its_preview_shows_dollars(desk, server, lite_room, tmp_path):
+    Office(lite_room).floor("swap-box", box="9-B", tray=500_000)
+    desk.sign_in_with_password("301")
+    page, file = desk.page, tmp_path / "counts.csv"
+    page.goto(f"{server.url}/reports/drop")
+    file.write_text("Can,Count,Counters\n9-A,oops,Cy\n")
+    desk.click("Import counts").page.locator("input[type=file]").set_input_files(file)
+    desk.click("Preview").fill({"Heading for Box": "Can"}).click("Preview")
+    expect(page.get_by_role("alert")).to_contain_text("'oops' is not an amount")
+
+    file.write_text("Can,Count,Counters\n9-A, $- ,Cy\n")
+    desk.click("Preview")
+    expect(page.get_by_role("alert")).to_contain_text("The file has changed. Choose it again.")
+    page.locator("input[type=file]").set_input_files(file)
+    expect(desk.click("Preview").page.locator("[data-preview] tbody")).to_contain_text("$0")
+    desk.look("import-counts").fill({"Heading for Box": "Tin"})
+    expect(page.locator("[data-preview]")).to_be_empty()
+    expect(page.locator("[data-import]")).to_be_hidden()

@@ -37,8 +37,12 @@ def workbook(card, shown="General"):
         (b"Card,Name\n5001,Lee, Ann\n", "Row 2 has more cells"),
         (b"Card,Name,\n5001,Lee, Ann\n", "Row 2 has more cells"),
         (workbook(1234567890123450), "Row 2: Card is a number of more than 15 digits"),
+        (b"Card,Name,Phone\n5001,Lee, Ann\n", "Row 2: 'Lee, Ann' could be one cell or two"),
+        (b"Card,Name,Surname\n5001,Ann,Lee\n", "Row 1 has Last name beside Name"),
+        (b"Card,Name\n6.01235E+11,Lee\n", "Nothing is imported.\nRow 2: 6.01235E+11 has lost digits"),
+        ("Card,Name\n5,Lee".encode("utf-16-le"), "The file is neither XLSX nor text"),
     ],
-    ids=["open quote", "wide row", "blank heading", "rounded"],
+    ids=["open quote", "wide row", "blank heading", "rounded", "comma", "half a name", "exponent", "no mark"],
 )
 def test_what_would_be_misread_is_refused(preview, data, fault):
     assert preview(data)["detail"].startswith(fault)
@@ -179,3 +183,25 @@ def test_a_card_that_differs_only_by_leading_zeros_is_pointed_out(preview):
     message = preview("Card,Name\n001001,Lee\n07,Bo\n7,Cy")["message"]
     assert "Row 2: card 001001 differs only by leading zeros from 1001, which is on record." in message
     assert "Row 4: card 7 differs only by leading zeros from 07, which is in row 3." in message
+
+
+@pytest.mark.parametrize(
+    ("data", "remark"),
+    [
+        ("Name,Card\nLee,5\nGrand Total:,1", "totals or footers, and are left out: 'Grand Total:'."),
+        ("Card,Name\n5.0,Lee\nTotal members: 1,\nPage 1 of 1", "left out: 'Total members: 1', 'Page 1 of 1'."),
+        (sheets(One=[HEADER, [5, "Lee", "Ann"]]), "ignored: 'column C'."),
+        ("Card, Name, Note\n5, Lee, Café".encode("cp1252"), "It is read as Windows-1252."),
+        (sheets(One=[HEADER, [5, "Lee"]], Two=[HEADER, [5, "Lee"]]), "several sheets: 'One' 1, 'Two' 1."),
+    ],
+    ids=["total", "footers", "no heading", "encoding", "sheets"],
+)
+def test_the_preview_says_what_it_left_out_or_assumed(preview, data, remark):
+    reply = preview(data)
+    assert people(reply) == [("5", "Lee")]
+    assert remark in reply["message"]
+
+
+def test_a_word_for_no_value_does_not_make_a_patron_a_third_party(preview):
+    rows = preview("Card,Name,Company,Badge\n5,Lee,NULL,NULL\n6,Bo,N/A,-")["rows"]
+    assert [bool(row["company"] or row["badge"]) for row in rows] == [False, False]

@@ -82,6 +82,15 @@ class HeaderFinder:
         """For each column, where a header has it or its parts."""
         found = self._places_by_name(cells)
         names = [self._names_for(column, found) for column in self.columns]
+        for column in self.columns:
+            parts = [part.name for part in column.parts if not part.optional]
+            there = [name for name in parts if name in found]
+            if column.name in found and column.name not in self._chosen and there == parts[-1:] != parts:
+                raise Refusal(
+                    "bad-file",
+                    f"Row {row} has {there[0]} beside {column.name}, which could be the whole or the {parts[0]}. "
+                    "Say which it is.",
+                )
         for name in (name for of_column in names for name in of_column):
             if found[name][1:]:
                 both = " and ".join(quoted(cells[place].strip()) for place in found[name][:2])

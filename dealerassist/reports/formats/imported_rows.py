@@ -4,9 +4,12 @@ import csv
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
+
+from openpyxl.utils import get_column_letter
 
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports.formats import csv_files, workbook_cells
@@ -19,7 +22,9 @@ MAX_ROWS = 200_000
 HEADER_WITHIN = 30
 _MOST_NAMED = 12
 _ERROR = re.compile(r"#(N/A|(NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|FIELD|BLOCKED)!|NAME\?|#{2,})|Err:\d{3}")
-_TOTAL = re.compile(r"(grand |sub-?)?totals?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?|number of \w+:?", re.IGNORECASE)
+_FOOTER = re.compile(r"\b(sub)?totals?\b|^page \d|^printed\b", re.IGNORECASE)
+_NO_VALUE = ("null", "n/a", "none", "-")
 
 Row = tuple[str, list[str]]  # where it is, as `7` or `7 of sheet 'Monday'`, and a cell for each column
 
@@ -37,6 +42,9 @@ class ImportedRows:
         self._rows_read = 0
         self._ignored_columns: list[str] = []
         self._hidden_sheets: list[str] = []
+        self._totals: list[str] = []
+        self._rows_by_sheet = Counter[str]()
+        self._encoding: str | None = None
         self._other_sheets: list[str] = []
         self._sheets_with_cells: set[str] = set()
         self._likeliest_header: list[str] = []
@@ -45,10 +53,17 @@ class ImportedRows:
     def remarks(self) -> list[str]:
         left_out = {
             "These columns are ignored": self._ignored_columns,
+            "These are taken for totals or footers, and are left out": self._totals,
             "These sheets lack the columns, and are left out": self._other_sheets,
             "These sheets are hidden, and are left out": self._hidden_sheets,
         }
-        return [f"{why}: {_listed(names)}." for why, names in left_out.items() if names]
+        remarks = [f"{why}: {_listed(names)}." for why, names in left_out.items() if names]
+        if len(self._rows_by_sheet) > 1:
+            counts = ", ".join(f"{quoted(name)} {rows:,}" for name, rows in self._rows_by_sheet.items())
+            remarks.insert(0, f"Rows are read from several sheets: {counts}.")
+        if self._encoding == "cp1252":
+            remarks.append("It is read as Windows-1252. If any letters look wrong, save it as XLSX or CSV UTF-8.")
+        return remarks
 
     def __iter__(self) -> Iterator[Row]:
         try:
@@ -63,6 +78,7 @@ class ImportedRows:
     def _of_text(self) -> Iterator[Row]:
         for sheet in csv_files.readings(self._data):
             if header := self._find_header(sheet):
+                self._encoding = sheet.encoding
                 yield from self._below(header, sheet, "")
                 return
         raise self._no_header()
@@ -100,7 +116,7 @@ class ImportedRows:
         headings = [cell.strip() for cell in self._likeliest_header if cell.strip()]
         nearest = f" The nearest row has {_listed(headings)}." if headings else ""
         advice = (
-            f"No header is in the first {HEADER_WITHIN} rows.{nearest} "
+            f"No header in the first {HEADER_WITHIN} rows has every column.{nearest} "
             f"Add these columns, or say which they are: {', '.join(self._finder.missing(headings))}."
         )
         return Refusal("bad-file", " ".join([advice, *self.remarks]))
@@ -115,8 +131,10 @@ class ImportedRows:
         places = self._finder.places(headings, f"{header[0]}{of_sheet}")
         used = {place for of_column in places for place in of_column}
         self._ignored_columns += [heading for place, heading in enumerate(headings) if heading and place not in used]
-        spills = Spills(headings, self._columns, places, sheet.separator) if sheet.separator else None
+        spills = Spills(header[1], self._columns, places, sheet.separator) if sheet.separator else None
         header_again = [cell.casefold() for cell in picked(headings, places)]
+        headed = {place for place, heading in enumerate(headings) if heading}
+        unheaded: set[int] = set()
 
         for number, cells in sheet.rows:
             self._count_a_row()
@@ -124,18 +142,30 @@ class ImportedRows:
             is_empty_or_a_header = all(
                 cell.casefold() in ("", heading) for cell, heading in zip(wanted, header_again, strict=True)
             )
-            if is_empty_or_a_header or self._is_a_total(cells, wanted):
+            if is_empty_or_a_header:
+                continue
+            if label := self._label_of_a_total(cells, wanted):
+                self._totals.append(label)
                 continue
             if spills:
                 spills.look_at(row, cells)
             self._require_readable(row, cells, places)
-            yield row, wanted
+            unheaded.update(place for place, cell in enumerate(cells) if cell and place not in headed)
+            self._rows_by_sheet[sheet.name] += 1
+            yield row, [self._value(cell, column) for cell, column in zip(wanted, self._columns, strict=True)]
+        self._ignored_columns += [f"column {get_column_letter(place + 1)}" for place in sorted(unheaded)]
         if spills:
             spills.require_none()
 
-    def _is_a_total(self, cells: list[str], wanted: list[str]) -> bool:
+    def _label_of_a_total(self, cells: list[str], wanted: list[str]) -> str | None:
+        label = next(cell.strip() for cell in cells if cell.strip())
         is_whole = all(cell or column.optional for cell, column in zip(wanted, self._columns, strict=True))
-        return not is_whole and any(_TOTAL.fullmatch(cell.strip()) for cell in cells)
+        return label if _TOTAL.fullmatch(label) or (not is_whole and _FOOTER.search(label)) else None
+
+    @staticmethod
+    def _value(cell: str, column: Column) -> str:
+        """Databases write a word where there is no value."""
+        return "" if column.optional and cell.casefold() in _NO_VALUE else cell
 
     def _require_readable(self, row: str, cells: list[str], places: list[list[int]]) -> None:
         for column, of_column in zip(self._columns, places, strict=True):

@@ -100,6 +100,7 @@ def _box(conn: Connection, label: str, day: date | None, table: str, shift: str)
 def _dollars(text: str) -> int:
     """A comma before the last one or two digits can only be a decimal one."""
     plain = re.sub(r"\s|USD", "", text, flags=re.IGNORECASE)
+    plain = re.sub(r"^\$?\.", "0.", plain)
     if re.fullmatch(r"\$[-\u2013]|[-\u2013]\$", plain):  # zero, in Excel's Accounting format
         return 0
     if re.fullmatch(r"\d{1,9}\.\d\d(0{5}|9{5})\d+", plain):  # a spreadsheet's sum, in floating point

@@ -1,5 +1,6 @@
 """Adding many staff or patrons at once: all of a file, or none of it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -77,11 +78,23 @@ def _preview(rows: Rows, read: Callable[..., Person], on_record: Iterable[Person
     return preview
 
 
+def _number(text: str) -> str:
+    """A card or badge that a spreadsheet has written as a quantity."""
+    if re.fullmatch(r"(?i)\d([.,]\d+)?E\+\d+", text):
+        raise Refusal("bad-file", f"{text} has lost digits. Format the column as text, and save the file again.")
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
 def preview_staff(conn: Connection, rows: Rows) -> Preview:
     def read(badge: str, name: str, role: str) -> Person:
-        if (plain := role.lower().rstrip(".")) not in _ROLES:
+        plain = re.sub(r".* dealer$", "dealer", role.lower().rstrip("."))  # as in Poker Dealer
+        if plain not in _ROLES:
             raise Refusal("bad-file", f"The role {quoted(role)} is not one of {', '.join(ROLES)}.")
-        return {"badge": naming.badge(badge), "name": naming.name(name, "a staff member"), "role": _ROLES[plain]}
+        return {
+            "badge": naming.badge(_number(badge)),
+            "name": naming.name(name, "a staff member"),
+            "role": _ROLES[plain],
+        }
 
     preview = _preview(rows, read, map(asdict, staff.everyone(conn)), "badge")
     if len(preview.new) > MAX_STAFF:
@@ -93,7 +106,9 @@ def preview_patrons(conn: Connection, rows: Rows) -> Preview:
     def read(card: str, name: str, company: str, badge: str, is_staff: str) -> Person:
         if (plain := is_staff.lower().rstrip(".")) not in _YES_OR_NO:
             raise Refusal("bad-file", f"Staff is yes or no, not {quoted(is_staff)}.")
-        return patrons.checked(PatronRecord(0, naming.card(card), name, None, company, badge, _YES_OR_NO[plain]))
+        return patrons.checked(
+            PatronRecord(0, naming.card(_number(card)), name, None, company, badge, _YES_OR_NO[plain])
+        )
 
     return _preview(rows, read, map(asdict, patrons.page(conn, 0, None)), "card")
 

@@ -58,6 +58,17 @@ async function finish(form, reply) {
   else location.reload();
 }
 
+function forgetThePreview(form) {
+  form.querySelector("[data-import]").hidden = true;
+  form.querySelector("[data-preview]").replaceChildren();
+}
+
+function askForTheFileAgain(form) {
+  forgetThePreview(form);
+  form.querySelector("[type=file]").value = "";
+  Object.assign(form.querySelector(".error"), { hidden: false, textContent: "The file has changed. Choose it again." });
+}
+
 async function upload(form, importing) {
   const query = new URLSearchParams(new FormData(form));
   if (!importing) {
@@ -66,10 +77,13 @@ async function upload(form, importing) {
   }
   const [file] = form.querySelector("[type=file]").files;
   if (form.querySelector("[data-named-by-file]")) query.set("name", file.name.replace(/(\.toml)?(\.txt)?$/i, ""));
-  const reply = await post(form, `${form.action}?${query}`, file);
+  const bytes = await file.arrayBuffer().catch(() => null); // a browser will not read a file that was saved again
+  if (!bytes) return askForTheFileAgain(form);
+  const reply = await post(form, `${form.action}?${query}`, bytes);
+  if (!reply && /say which/i.test(form.querySelector(".error").textContent)) form.querySelector(".headings")?.setAttribute("open", "");
   if (reply && importing) return finish(form, reply);
   if (reply?.etag) previewed.set(form, reply.etag);
-  form.querySelector("[data-import]").hidden = !reply;
+  form.querySelector("[data-import]").hidden = !reply || reply.added === 0;
   const shown = reply ? [element("p", reply.message)] : [];
   if (reply?.rows?.length) {
     const cell = (tag) => (value) => element(tag, value === true ? "yes" : value || "");
@@ -90,8 +104,10 @@ document.addEventListener("submit", async (event) => {
   if (reply) await finish(form, reply);
 });
 
-// Another file has not been previewed.
-document.addEventListener("change", ({ target }) => target.form?.querySelector("[data-import]")?.setAttribute("hidden", ""));
+// Another file, or other headings, have not been previewed.
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.matches("[data-upload]")) forgetThePreview(target.form);
+});
 
 document.addEventListener("keydown", ({ key, target }) => {
   const rel = { ArrowLeft: "prev", ArrowRight: "next" }[key];
