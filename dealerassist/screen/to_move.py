@@ -16,6 +16,7 @@ MAX_ROWS = 4
 ROW_LETTERS = 33
 MAX_LETTERS = 135  # of one line in large type, counted twice, with its detail
 LIST = Focus("chips")
+_HOW_TO_ANSWER = "Move them, and tap Done at once. If you never carried out the earlier order, say that instead."
 
 
 def _words(view: BaseView) -> ChipWords:
@@ -119,11 +120,11 @@ def panel(view: BaseView) -> Panel | None:
     tallies = view.table.chips.to_put_right
     return Panel(
         "to_move",
-        "Chips in the wrong place",
+        "Chips in the wrong place" if tallies else "Your answers",
         {"rows": rows, "for_all": _answers(view, tallies, Focus()) if tallies[1:] else []},
         main=replace(DONE, label="Back to the table"),
         line="Put the chips right" if tallies else "The chips are right",
-        detail="Move them, and tap Done. If you never carried out the earlier order, say that instead.",
+        detail=_HOW_TO_ANSWER if tallies else "",
         keeps_second=False,
         wide=True,
     )

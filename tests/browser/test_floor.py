@@ -64,6 +64,7 @@ def test_a_supervisor_signs_a_correction_on_the_dealers_tablet(new_tablet, lite_
     what_if_seat_3_pushed(tablet.fits("more").click("Replay or correct").click("Round 1")).sign("201")
     tablet.click("Correct the round").click("Back to the table")
     expect(tablet.page.locator(".glance")).to_contain_text("push")
+    tablet.says("Does seat 1 bank again?")
 
 
 def test_a_fee_change_during_a_round_waits_for_the_next(new_tablet, desk, lite_room):

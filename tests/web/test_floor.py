@@ -252,7 +252,7 @@ def test_a_new_gaming_day_opens_by_itself_and_carries_every_table(room):
             "patrons",
             "Card number,Name,Company,Badge,Staff\n7001,Nguyễn 陈,,,No\n70-02,=1+1,Test Co.,T9,\n1001,Sample 1001,,,\n",
             "Card,Name,Staff\n7003,A,no\n7.0E+03,B,no\n7004,,no\n7005,C,maybe\n",
-            ["Row 3: A card number", "Row 4: The name", "Row 5: Staff is yes or no"],
+            ["Row 3: 7.0E+03 has lost digits", "Row 4: The name", "Row 5: Staff is yes or no"],
         ),
     ],
 )

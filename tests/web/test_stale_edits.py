@@ -19,7 +19,14 @@ from tests.support.room import TABLE, code
 API, DEALER = "/api/v1", 2  # the id of badge 101
 BOX = f"/tables/{TABLE}/boxes/2/counts"
 RULES_FORM = {"game": "pai-gow-tiles", "min": "20", "max": "100", "chip": "1", "player_from": "0", "player_fee": "1"}
-ROOM_FORM = {"name": "Mine", "time_zone": "UTC", "jurisdiction": "other", "day_starts": "06:00", "shifts": "Day 06:00"}
+ROOM_FORM = {
+    "name": "Mine",
+    "time_zone": "UTC",
+    "jurisdiction": "other",
+    "day_starts": "06:00",
+    "date_order": "month-first",
+    "shifts": "Day 06:00",
+}
 
 
 @dataclass
@@ -69,7 +76,7 @@ EDITS = {
         "/setup",
         "",
         ROOM_FORM,
-        ("901", "PATCH /room", {"day_starts": "05:00"}),
+        ("901", "PATCH /room", {"day_starts": "05:00", "date_order": "month-first"}),
         "the start of the gaming day is now 05:00",
     ),
     "change_rules": Edit(

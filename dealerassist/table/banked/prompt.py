@@ -145,9 +145,9 @@ def _closing_bets(table: BankedTable) -> Prompt:
     to_drop = chips.still_to_drop(table)
     if waiting := without_wager(table):
         if to_drop:
-            detail = say("If there is none, drop {amount:dollars} and call no more bets.", amount=to_drop)
+            detail = say("If they do not bet, drop {amount:dollars} and call no more bets.", amount=to_drop)
         else:
-            detail = say("If there is none, call no more bets.")
+            detail = say("If they do not bet, call no more bets.")
         return Prompt(
             "wagers", say("Enter the wager for {seats:seats}", seats=waiting), sentences(_dropped(table), detail)
         )

@@ -1,6 +1,6 @@
 """Where each role starts, and the few addresses that need no login."""
 
-from flask import Blueprint, Response, current_app, redirect, render_template, url_for
+from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from sqlalchemy import select
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -22,7 +22,8 @@ def start() -> BaseResponse:
         ]
         unused = actor().may("set-up") and conn.scalar(select(ROUNDS.c.seq).limit(1)) is None
     if held:
-        return redirect(url_for("tablet.page", table=held[0].id, hello=1))
+        hello = None if "back" in request.args else 1  # a dealer who only looked at another page needs no handover
+        return redirect(url_for("tablet.page", table=held[0].id, hello=hello))
     return redirect(url_for("setup.room" if unused else "floor.tables" if actor().may("read") else "tablet.choose"))
 
 
