@@ -81,6 +81,7 @@ def test_a_stale_screen_is_refused_and_redrawn(settling, lite_room):
 
 def test_the_next_dealer_and_a_spare_tablet_carry_on_mid_round(settling, new_tablet, lite_room):
     settling.tap(result(4, "win")).page.get_by_role("link", name="Change dealer").tap()
+    settling.page.wait_for_url("**/login*")
     settling.look("pin")
     settling.key_in("102").says("Seat 1 (Sample 1001) banks, hand 1 of 2", "before: Seat 4: PAY $25").fits(
         "handover"
