@@ -14,7 +14,7 @@ from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import notes
 from dealerassist.store.log import ENTRIES
-from dealerassist.store.projections import DAY, DAYS, ROUNDS
+from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS
 from dealerassist.table.event import Names
 
 Kind = Literal["text", "number", "money", "time", "day"]
@@ -89,6 +89,11 @@ class ReportSource:
         query = query.where(ROUNDS.c.table_id.in_(scope.tables)) if scope.tables else query
         query = query.where(ROUNDS.c.dealer_id == scope.dealer) if scope.dealer else query
         return query.order_by(ROUNDS.c.day, ROUNDS.c.seq).execution_options(yield_per=200)
+
+    def sign_offs(self, report: str) -> Select[Any]:
+        """Those that cover any day of the scope, oldest first."""
+        overlapping = (SIGN_OFFS.c.first <= str(self.scope.last)) & (SIGN_OFFS.c.last >= str(self.scope.first))
+        return select(SIGN_OFFS).filter_by(report=report).where(overlapping).order_by(SIGN_OFFS.c.seq)
 
     def entries(self, types: Collection[str]) -> Iterator[tuple[Day, Entry]]:
         """Of the scope's days and tables. `covers` says which are of its shift and dealer too."""

@@ -15,7 +15,7 @@ from dealerassist.room.proof_events import SignedOff
 from dealerassist.store import log, notes
 from dealerassist.store.drops import DROPS
 from dealerassist.store.log import ENTRIES
-from dealerassist.store.projections import BOXES, COUNTS, ROUNDS, SIGN_OFFS
+from dealerassist.store.projections import BOXES, COUNTS, ROUNDS
 from dealerassist.table.closing import round_name
 
 MAX_CHANGES_SHOWN = 10
@@ -33,10 +33,8 @@ class SignOff:
 def sign_offs(source: ReportSource, report: str) -> Iterator[SignOff]:
     """Those that cover any day of the scope. Their changes are those of the days that they share with it."""
     scope = source.scope
-    overlapping = (SIGN_OFFS.c.first <= str(scope.last)) & (SIGN_OFFS.c.last >= str(scope.first))
-    query = select(SIGN_OFFS.c.seq).filter_by(report=report).where(overlapping).order_by(SIGN_OFFS.c.seq)
-    for seq in source.conn.scalars(query).all():
-        entry = notes.attach(source.conn, log.entries(source.conn, seq - 1, 1)[0])
+    for row in source.conn.execute(source.sign_offs(report)).all():
+        entry = notes.attach(source.conn, log.entries(source.conn, row.seq - 1, 1)[0])
         signed = entry.event
         assert isinstance(signed, SignedOff)
         shared = replace(source, scope=Scope(max(signed.first, scope.first), min(signed.last, scope.last)))

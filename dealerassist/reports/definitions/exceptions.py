@@ -8,7 +8,7 @@ from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.room.days import Day
 from dealerassist.service import queries
-from dealerassist.store.projections import DIFFERENCES, ROUNDS, SIGN_OFFS
+from dealerassist.store.projections import DIFFERENCES, ROUNDS
 from dealerassist.table.chips.ledger import BOX
 
 _EXCEPTIONS = {
@@ -95,10 +95,7 @@ def exceptional_entries(source: ReportSource) -> Iterator[tuple[Day, Entry]]:
 
 
 def _exceptions(source: ReportSource) -> Iterator[Row]:
-    overlapping = (SIGN_OFFS.c.first <= str(source.scope.last)) & (SIGN_OFFS.c.last >= str(source.scope.first))
-    reviews = source.conn.execute(
-        select(SIGN_OFFS).filter_by(report="exceptions").where(overlapping).order_by(SIGN_OFFS.c.seq)
-    ).all()
+    reviews = source.conn.execute(source.sign_offs("exceptions")).all()
     reviewers = {review.seq: queries.who_made(source.conn, review.seq, source.names) for review in reviews}
     for day, entry in exceptional_entries(source):
         review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
