@@ -179,7 +179,7 @@ def _add_to_rules(*versions: Json | None) -> None:
 
 def _add_to_settings(data: Json) -> None:
     for name in data.keys() & {"before", "settings"}:
-        data[name]["date_order"] = "month-first"
+        data[name].update(date_order="month-first", count_threshold=0)
 
 
 def _day_opened(data: Json) -> None:

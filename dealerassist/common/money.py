@@ -53,3 +53,11 @@ def shares(net: int, contributions: Sequence[int], chip: int) -> tuple[int, ...]
     lucky = set(sorted(range(len(cut)), key=lambda i: -cut[i][1])[:odd_chips])
     unit = chip if net > 0 else -chip
     return tuple((whole + (i in lucky)) * unit for i, (whole, _) in enumerate(cut))
+
+
+def against(counted: int, expected: int) -> str:
+    """To follow a count, as in "The tray counts $90, which is $10 short of the $100 expected"."""
+    if counted == expected:
+        return "as expected"
+    direction = "over" if counted > expected else "short of"
+    return f"which is {dollars(abs(counted - expected))} {direction} the {dollars(expected)} expected"

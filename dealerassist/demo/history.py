@@ -29,9 +29,9 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service
 from dealerassist.store import search
+from dealerassist.store.boxes import BOXES
 from dealerassist.store.database import Database
 from dealerassist.store.drops import DROPS
-from dealerassist.store.projections import BOXES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.banked.state import BankedTable

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports import evidence
-from dealerassist.reports.definitions import access, exceptions, money, rotation
+from dealerassist.reports.definitions import access, collections, drop, exceptions, rotation, rounds, trays, wagers
+from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.reports.formats import writers
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.report import ReportSource, Scope
@@ -23,12 +24,14 @@ from dealerassist.store import log, table_state
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 REPORTS = {
-    "collections": money.COLLECTIONS,
-    "drop": money.DROP,
+    "collections": collections.COLLECTIONS,
+    "drop": drop.DROP,
+    "jackpot": drop.JACKPOT,
+    "trays": trays.TRAYS,
     "rotation": rotation.ROTATION,
-    "rounds": money.EVERY_ROUND,
-    "wagers": money.WAGERS,
-    "patron": money.PATRON,
+    "rounds": rounds.EVERY_ROUND,
+    "wagers": wagers.WAGERS,
+    "patron": wagers.PATRON,
     "exceptions": exceptions.EXCEPTIONS,
     "access": access.ACCESS,
 }
@@ -62,6 +65,7 @@ def scope_of(
     dealer: str | None = None,
     patron: int | None = None,
     card: str | None = None,
+    kind: str = "",
 ) -> Scope:
     """A filter that could match nothing is refused, since an empty report would look like a quiet day."""
     first, last = first or last or today(conn).date, last or first or today(conn).date
@@ -87,7 +91,19 @@ def scope_of(
         named,
         staff.by_badge(conn, dealer).id if dealer else None,
         tuple(same_person(conn, person)) if person else (),
+        _kinds_named(kind),
     )
+
+
+def _kinds_named(typed: str) -> tuple[str, ...]:
+    """A rank stands for all of its kinds."""
+    found: list[str] = []
+    for name in filter(None, (each.strip().lower() for each in typed.split(","))):
+        named = [kind.name for kind in KINDS.values() if name in (kind.name, kind.name.replace(" ", "-"), kind.rank)]
+        if not named:
+            raise Refusal("not-found", f"There is no kind of exception {quoted(name)}. There are {', '.join(KINDS)}.")
+        found += named
+    return tuple(dict.fromkeys(found))
 
 
 def begin(service: Service, actor: Actor | None, job: Job) -> None:
@@ -96,6 +112,8 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
     if job.scope.patrons and job.what not in ("patron", "wagers"):
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
+    if job.scope.kinds and job.what != "exceptions":
+        raise Refusal("bad-request", "Only the exceptions report can be filtered by kind.")
     filters = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
     more = {name: value for name in ("round", "old_notes") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:

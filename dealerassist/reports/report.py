@@ -38,6 +38,8 @@ class Scope:
     tables: tuple[str, ...] = ()
     dealer: int | None = None
     patrons: tuple[int, ...] = ()  # one person's ids
+    kinds: tuple[str, ...] = ()  # of exception
+    company: str | None = None  # a third party's
 
 
 @dataclass

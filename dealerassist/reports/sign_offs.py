@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from sqlalchemy import func, select
 
 from dealerassist.audit.entry import read_entry
 from dealerassist.common.money import dollars
+from dealerassist.reports.definitions.drop import FUND_OF_REPORT
 from dealerassist.reports.definitions.exceptions import exceptional_entries
 from dealerassist.reports.definitions.rotation import offers
+from dealerassist.reports.definitions.trays import OCCASIONS
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.proof_events import SignedOff
 from dealerassist.store import log, notes
+from dealerassist.store.boxes import BOXES, Fund
 from dealerassist.store.drops import DROPS
 from dealerassist.store.log import ENTRIES
-from dealerassist.store.projections import BOXES, COUNTS, ROUNDS
+from dealerassist.store.projections import COUNTS, ROUNDS
 from dealerassist.table.closing import round_name
 
 MAX_CHANGES_SHOWN = 10
@@ -52,9 +56,9 @@ def _of_rounds(source: ReportSource, since: int) -> Iterator[str]:
         yield "1 more round has closed." if closed == 1 else f"{closed:,} more rounds have closed."
 
 
-def _of_boxes(source: ReportSource, since: int) -> Iterator[str]:
+def _of_boxes(fund: Fund, source: ReportSource, since: int) -> Iterator[str]:
     """A box's rounds may be of later days than the box."""
-    in_scope = BOXES.c.day.between(str(source.scope.first), str(source.scope.last))
+    in_scope = BOXES.c.day.between(str(source.scope.first), str(source.scope.last)) & (BOXES.c.fund == fund)
     counts = (
         select(BOXES.c.label, BOXES.c.table_id, COUNTS.c.amount)
         .join_from(BOXES, COUNTS, (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed))
@@ -76,8 +80,15 @@ def _of_boxes(source: ReportSource, since: int) -> Iterator[str]:
 
 
 def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
-    for _, entry in exceptional_entries(source.since(since)):
-        yield f"Entry {entry.seq}: {source.words(entry)}"
+    """A sign-off of one's own counts is an exception, but it is no change to the report that it signs."""
+    for _, entry, _ in exceptional_entries(source.since(since)):
+        if not (entry.type == SignedOff.type and entry.data["report"] == "exceptions"):
+            yield f"Entry {entry.seq}: {source.words(entry)}"
+
+
+def _of_trays(source: ReportSource, since: int) -> Iterator[str]:
+    for _, entry in source.since(since).entries(OCCASIONS):
+        yield f"Table {entry.table}: {source.words(entry)}"
 
 
 def _of_offers(source: ReportSource, since: int) -> Iterator[str]:
@@ -94,7 +105,8 @@ def _of_staff(source: ReportSource, since: int) -> Iterator[str]:
 
 
 _CHANGES: dict[str, Callable[[ReportSource, int], Iterator[str]]] = {
-    "drop": _of_boxes,
+    **{report: partial(_of_boxes, fund) for report, fund in FUND_OF_REPORT.items()},
+    "trays": _of_trays,
     "exceptions": _of_exceptions,
     "rotation": _of_offers,
     "access": _of_staff,

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from dealerassist.common.messages import Sentences
-from dealerassist.common.money import dollars
+from dealerassist.common.money import against, dollars
 from dealerassist.room.refiling import RefiledDay, Stretch
 from dealerassist.table.event import Event, Names, TypedText
 
@@ -72,7 +72,7 @@ class AlarmAcknowledged(Event, logged_as="alarm.acknowledged"):
 class Exported(Event, logged_as="export.made"):
     what: str  # a report's name, or evidence, receipt, request or room
     form: str
-    scope: dict[str, Any]  # any of first, last, shift, tables, dealer, patrons, round and old_notes
+    scope: dict[str, Any]  # any of first, last, shift, tables, dealer, patrons, kinds, company, round and old_notes
     requester: TypedText = ""
     case: TypedText = ""
 
@@ -89,10 +89,21 @@ class BoxCounted(Event, logged_as="box.counted"):
     amount: int
     counters: tuple[str, ...]
     was: int | None
+    computed: int | None = None  # what had been dropped in it, by the log at that time; none in format 1
+    threshold: int = 0  # the room's at that time
+
+    @property
+    def is_past_the_threshold(self) -> bool:
+        return self.computed is not None and abs(self.amount - self.computed) > self.threshold
+
+    @property
+    def finding(self) -> str:
+        counts = f"Box {self.box} counts {dollars(self.amount)}"
+        return f"{counts}." if self.computed is None else f"{counts}, {against(self.amount, self.computed)}."
 
     def words(self, names: Names) -> str:
         again = f" It is a recount: the count before was {dollars(self.was)}." if self.was is not None else ""
-        return f"Drop box {self.box} counts {dollars(self.amount)}, by {' and '.join(self.counters)}.{again}"
+        return f"{self.finding} Counted by {' and '.join(self.counters)}.{again}"
 
 
 @dataclass(frozen=True)
@@ -102,12 +113,17 @@ class SignedOff(Event, logged_as="report.signed_off"):
     last: date
     size: int
     note: TypedText
+    own_counts: int = 0  # how many of the counts in it the reviewer made, entered or signed
+
+    @property
+    def flag(self) -> str:
+        if not self.own_counts:
+            return ""
+        return f"It covers {self.own_counts:,} of the reviewer's own counts, so someone else should review it too."
 
     def words(self, names: Names) -> str:
-        note = f": {self.note}" if self.note else "."
-        return (
-            f"The {self.report} report of {self.first} to {self.last} is signed off, as of {self.size:,} entries{note}"
-        )
+        signed = f"The {self.report} report of {self.first} to {self.last} is signed off, as of {self.size:,} entries."
+        return " ".join(filter(None, (signed, self.flag, self.note and f"Their note: {self.note}")))
 
 
 @dataclass(frozen=True)

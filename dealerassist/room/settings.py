@@ -25,6 +25,7 @@ class RoomSettings:
     shifts: tuple[tuple[str, str], ...] = (("Day", "06:00"), ("Swing", "14:00"), ("Graveyard", "22:00"))
     waiver_reasons: tuple[str, ...] = ()  # as the room has published them
     date_order: DateOrder = "month-first"  # how 1/2/2027 is read in an imported file
+    count_threshold: int = 0  # a box that is over or short by more cents than this is an exception
 
     @property
     def zone(self) -> ZoneInfo:

@@ -98,7 +98,7 @@ def _declared_commands() -> dict[str, type[Command]]:
     found = {}
     for module in (commands, banked_commands, poker_commands, chips_commands, floor_commands):
         for each in vars(module).values():
-            if isinstance(each, type) and issubclass(each, Command) and each not in (Command, FloorCommand):
+            if isinstance(each, type) and issubclass(each, Command) and getattr(each, "name", ""):  # a base has none
                 found[each.name] = each
     return found
 

@@ -21,10 +21,10 @@ from dealerassist.service.lost_records import ClientView
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
 from dealerassist.table import commands as c
+from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable, decide, prompt
 from dealerassist.table.dispatch import require_authority
 from dealerassist.table.event import Event
-from dealerassist.table.floor_commands import CloseTable
 from dealerassist.table.new_patron import NewPatron
 
 
@@ -57,15 +57,20 @@ def submit(
     try:
         tap = _Tap(actor, name, request, key, _signature(service, actor, name, request, key), previous_key)
         reply = None
-        if not isinstance(request.command, c.Take):  # taking a table locks the whole room, so it joins no batch
+        if not _locks_the_room(request.command):
             reply = service.taps.do(tap, partial(_commit_batch, service))
         if reply is None:
             reply = _commit_one(service, tap)
     except IntegrityError as error:
         raise clash(error) from None
-    if isinstance(request.command, CloseTable) and "error" not in reply:
+    if isinstance(request.command, f.CloseTable) and "error" not in reply:
         checkpoints.sign_if_possible(service)
     return reply
+
+
+def _locks_the_room(command: c.Command) -> bool:
+    """These depend on other tables: on where a dealer, a box or a slip is. So they join no batch."""
+    return isinstance(command, c.Take | f.OpenTable | f.SwapBox | f.ChangeJackpotBox | f.MoveChips)
 
 
 def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
@@ -85,7 +90,7 @@ def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
 
 
 def _commit_one(service: Service, tap: _Tap) -> Reply:
-    with service.transaction(tap.actor, "deal", whole_room=isinstance(tap.request.command, c.Take)) as tx:
+    with service.transaction(tap.actor, "deal", whole_room=_locks_the_room(tap.request.command)) as tx:
         return _answer_taps(tx, [(tap, table_state.load(tx.conn, tap.table, lock=True))])[0]
 
 

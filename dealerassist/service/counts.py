@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -15,8 +14,9 @@ from dealerassist.room.proof_events import BoxCounted, SignedOff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, table_state
-from dealerassist.store.projections import BOXES, COUNTS, today
+from dealerassist.store import drops, log, table_state
+from dealerassist.store.boxes import BOXES
+from dealerassist.store.projections import COUNTS, room_settings, today
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,22 +72,28 @@ def box_that_came_off(conn: Connection, table: str, placed: int) -> Row[Any]:
     return box
 
 
-def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> None:
+def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> list[BoxCounted]:
     """A recount is a new entry, and the first figure stays."""
     with service.transaction(actor, "count", whole_room=True) as tx:
+        threshold = room_settings(tx.conn).count_threshold
+        recorded = []
         for count in counts:
             table = table_state.load(tx.conn, count.table)
             box = box_that_came_off(tx.conn, table.id, count.placed)
             editable_box(tx.conn, table.id, count.placed).require_unchanged(count.seen)
             was = latest_count(tx.conn, table.id, count.placed)
-            tx.record(BoxCounted(count.placed, box.label, count.amount, count.counters, was), table)
+            computed = drops.in_box(tx.conn, table.id, count.placed)
+            event = BoxCounted(count.placed, box.label, count.amount, count.counters, was, computed, threshold)
+            tx.record(event, table)
+            recorded.append(event)
+        return recorded
 
 
-def sign_off(service: Service, actor: Actor, report: str, first: date, last: date, size: int, note: str) -> None:
-    """`size` is the point of the log that the reviewer saw, so that nothing later passes as reviewed."""
+def sign_off(service: Service, actor: Actor, signed: SignedOff) -> None:
+    """Its `size` is the point of the log that the reviewer saw, so that nothing later passes as reviewed."""
     with service.transaction(actor, "count") as tx:
-        if size > log.head(tx.conn).size or first > last:
+        if signed.size > log.head(tx.conn).size or signed.first > signed.last:
             raise Refusal("bad-request", "No report was taken at that point, or of those days.")
-        if last > today(tx.conn).date:
-            raise Refusal("bad-request", f"Gaming day {last} has not begun, so it cannot be signed off.")
-        tx.record(SignedOff(report, first, last, size, note))
+        if signed.last > today(tx.conn).date:
+            raise Refusal("bad-request", f"Gaming day {signed.last} has not begun, so it cannot be signed off.")
+        tx.record(signed)

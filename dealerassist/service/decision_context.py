@@ -9,8 +9,9 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.transaction import Service
+from dealerassist.store import boxes, trays
 from dealerassist.store.prepared import PreparedForMany
-from dealerassist.store.projections import BARS, room_settings
+from dealerassist.store.projections import BARS, room_settings, today
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.new_patron import NewPatron
@@ -55,6 +56,9 @@ def context(
         witness=signature.staff if signature else None,
         supervises=bool(actor and actor.may("sign")),
         waiver_reasons=lambda: room_settings(conn).waiver_reasons,
+        tray=lambda: trays.of_table(conn, table.id) if table else None,
+        table_with_box=partial(boxes.table_with, conn),
+        use_of_slip=lambda slip: trays.use_of_slip(conn, slip, today(conn).date),
     )
 
 

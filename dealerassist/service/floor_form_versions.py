@@ -9,13 +9,20 @@ from dealerassist.service.edit_versions import Editable, Unshown
 from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.base import Box
 from dealerassist.table.dispatch import require_to_hold
+
+
+def _in_words(box: Box | None) -> str:
+    return f"{box.label} (placed at {box.placed})" if box else "off"
 
 
 def editable(table: AnyTable, command: str) -> Editable:
     fields: dict[str, str | Unshown] = {}
-    if command in (f.OpenTable.name, f.SwapBox.name, f.CloseTable.name, f.MoveChips.name):
-        fields["the drop box"] = f"{table.box.label} (placed at {table.box.placed})" if table.box else "off"
+    if command in (f.OpenTable.name, f.SwapBox.name, f.CloseTable.name, f.MoveChips.name, f.CountTray.name):
+        fields["the drop box"] = _in_words(table.box)
+    if command == f.ChangeJackpotBox.name:
+        fields["the jackpot box"] = _in_words(table.jackpot_box)
     if command in (f.OpenTable.name, f.ChangeDeck.name):
         fields["the deck or set"] = table.deck or "not recorded"
     if command == f.AnswerCall.name:

@@ -19,8 +19,8 @@ from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, search, table_state
-from dealerassist.store.projections import BOXES, ROUNDS, SHEETS, room_settings
+from dealerassist.store import boxes, log, search, table_state
+from dealerassist.store.projections import ROUNDS, SHEETS, room_settings
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
@@ -73,9 +73,7 @@ def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime)
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.")
     rules = rules_at(conn, table_id, moment)
-    at = stamp(moment)
-    on = select(BOXES.c.placed).where(BOXES.c.at <= at, BOXES.c.removed.is_(None) | (BOXES.c.removed >= at))
-    box = conn.scalar(on.filter_by(table_id=table_id).order_by(BOXES.c.placed.desc()).limit(1))
+    box = boxes.placed_at(conn, table_id, "collection", moment)
     if box is None:
         raise Refusal("bad-request", f"Table {table_id} was closed at that time, with no drop box on. Check the time.")
     return rules, box

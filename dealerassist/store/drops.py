@@ -15,14 +15,19 @@ from dealerassist.table.events import BetsClosed
 DROPS = core(models.RoundDrop)
 _ADD = Prepared(
     text(
-        "INSERT INTO round_drop (table_id, number, placed, cents) VALUES (:table_id, :number, :placed, :cents) "
+        "INSERT INTO round_drop (table_id, number, placed, fund, cents) "
+        "VALUES (:table_id, :number, :placed, :fund, :cents) "
         "ON CONFLICT (table_id, number, placed) DO UPDATE SET cents = round_drop.cents + excluded.cents"
     )
 )
 
 
 def _add(conn: Connection, table: str | None, number: int | None, placed: int, cents: int) -> None:
-    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "cents": cents})
+    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "fund": "collection", "cents": cents})
+
+
+def in_box(conn: Connection, table: str, placed: int) -> int:
+    return int(conn.scalar(select(func.sum(DROPS.c.cents)).filter_by(table_id=table, placed=placed)) or 0)
 
 
 def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:

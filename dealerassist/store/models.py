@@ -127,6 +127,7 @@ class ClosedRound(SQLModel, table=True):
     wagered: int = _big()
     bank_net: int = _big()
     collection: int = _big()
+    jackpot: int = _big()
     seats: bytes  # JSON: each seat's net, or null for no action
     even: bytes | None  # JSON: the seats whose net of nothing was no push
     fees: bytes  # JSON: why it was waived, if it was; the rate; and how many
@@ -143,10 +144,14 @@ class ShiftTotal(SQLModel, table=True):
 
 
 class DropBox(SQLModel, table=True):
+    """One use of a box."""
+
     __tablename__ = "drop_box"
+    __table_args__ = (Index("ix_drop_box_label", "label", "removed"),)
 
     table_id: str = Field(primary_key=True)
     placed: int = _given(sa_type=BigInteger)
+    fund: str  # collection or jackpot
     label: str
     at: str
     removed: str | None
@@ -163,7 +168,32 @@ class RoundDrop(SQLModel, table=True):
     table_id: str = Field(primary_key=True)
     number: int = _given()
     placed: int = _given(sa_type=BigInteger)
+    fund: str
     cents: int = _big()
+
+
+class TableTray(SQLModel, table=True):
+    """A tray's last count, and what has moved since. The columns are those of `Tray`."""
+
+    __tablename__ = "tray"
+
+    table_id: str = Field(primary_key=True)
+    counted_at: str
+    last_count: int = _big()
+    play: int = _big()
+    refunds: int = _big()
+    corrections: int = _big()
+    earlier_paper: int = _big()
+    unrecorded: int
+
+
+class Slip(SQLModel, table=True):
+    """The slip of a fill or a credit."""
+
+    number: str = Field(primary_key=True)  # only its letters and digits
+    seq: int = _given(sa_type=BigInteger)
+    table_id: str
+    day: str
 
 
 class ChipsLapse(SQLModel, table=True):
@@ -227,6 +257,7 @@ class BoxCount(SQLModel, table=True):
     seq: int = _given(sa_type=BigInteger)
     amount: int = _big()
     counters: str
+    staff_id: int | None  # who entered it
 
 
 class SignOff(SQLModel, table=True):
@@ -251,6 +282,8 @@ DERIVED: tuple[type[SQLModel], ...] = (
     ShiftTotal,
     DropBox,
     RoundDrop,
+    TableTray,
+    Slip,
     ChipsLapse,
     RoundDifference,
     Bar,

@@ -11,11 +11,12 @@ from dealerassist.audit.entry import Entry, stamp
 from dealerassist.room import events as room
 from dealerassist.room import proof_events as proof
 from dealerassist.room import round_events as later
-from dealerassist.room.corrections.books import has_moved
+from dealerassist.room.corrections.books import gain_of_the_tray, has_moved
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import drops, models, table_state
+from dealerassist.store import boxes, drops, models, table_state, trays
+from dealerassist.store.boxes import BOXES
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table import closing
@@ -33,7 +34,6 @@ ROUNDS = core(models.ClosedRound)
 TOTALS = core(models.ShiftTotal)
 DIFFERENCES = core(models.RoundDifference)
 LAPSES = core(models.ChipsLapse)
-BOXES = core(models.DropBox)
 BARS = core(models.Bar)
 SHEETS = core(models.PaperSheet)
 ORIGINS = core(models.Origin)
@@ -77,19 +77,23 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
         case ChipsPosted():
             assert after
             drops.post(conn, event, after)
+            trays.post(conn, entry, event)
         case ChipsLapsed():
             conn.execute(LAPSES.insert().values(table_id=entry.table, number=event.round, seq=entry.seq))
         case closing.RoundClosed():
             _close_round(conn, entry, event, after)
             drops.close_round(conn, entry, event)
+            trays.close_round(conn, entry, event)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
-        case later.DifferenceResolved(correction, party, _, resolution):
-            conn.execute(DIFFERENCES.update().filter_by(seq=correction, party=party.id).values(resolution=resolution))
+        case later.DifferenceResolved():
+            _resolve_difference(conn, entry, event)
         case proof.DaysRefiled():
             _refile(conn, event)
-        case floor.TableOpened() | floor.BoxSwapped() | floor.TableClosed():
-            _move_box(conn, entry, event)
+        case floor.Counted():
+            _count_tray(conn, entry, event)
+        case floor.JackpotBoxChanged(label):
+            boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last):
             conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
         case play.DealerArrived(tablet=tablet):
@@ -110,11 +114,8 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
         case proof.AlarmAcknowledged(alarm):
             conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
         case proof.BoxCounted(placed, _, amount, counters):
-            conn.execute(
-                COUNTS.insert().values(
-                    seq=entry.seq, table_id=entry.table, placed=placed, amount=amount, counters=", ".join(counters)
-                )
-            )
+            count = {"placed": placed, "amount": amount, "counters": ", ".join(counters), "staff_id": entry.by}
+            conn.execute(COUNTS.insert().values(seq=entry.seq, table_id=entry.table, **count))
         case proof.SignedOff(report, first, last, size):
             conn.execute(
                 SIGN_OFFS.insert().values(
@@ -177,11 +178,13 @@ def _when(conn: Connection, entry: Entry) -> dict[str, str]:
     return {"day": str(day.date), "shift": day.shift_at(entry.time)}
 
 
-def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
-    conn.execute(BOXES.update().filter_by(table_id=entry.table, removed=None).values(removed=entry.at))
-    if not isinstance(event, floor.TableClosed):
-        placed = {"table_id": entry.table, "placed": entry.version, "label": event.box, "at": entry.at}
-        conn.execute(BOXES.insert(), placed | _when(conn, entry))
+def _count_tray(conn: Connection, entry: Entry, event: floor.Counted) -> None:
+    when = _when(conn, entry)
+    trays.count(conn, entry, event, when["day"])
+    if isinstance(event, floor.TableOpened | floor.BoxSwapped):
+        boxes.put_on(conn, entry, "collection", event.box, **when)
+    elif isinstance(event, floor.TableClosed):
+        boxes.take_off(conn, entry)
 
 
 def _money(figures: Figures) -> dict[str, Any]:
@@ -195,6 +198,7 @@ def _money(figures: Figures) -> dict[str, Any]:
         "waivers": sum(each.reason is not None for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
+        "jackpot": 0,
         "seats": orjson.dumps(seats),
         "even": orjson.dumps(even) if (even := figures.even_seats()) else None,
         "fees": orjson.dumps([*charged, *waived]),
@@ -245,3 +249,11 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     for each, resolution in zip(event.differences, event.resolutions, strict=True):
         row = {"seq": entry.seq, "party": each.party.id, "short": each.short, "resolution": resolution}
         conn.execute(DIFFERENCES.insert(), {**key, **row, "patrons": orjson.dumps(each.patrons)})
+        trays.settle_difference(conn, entry, gain_of_the_tray(each.party, each.short, resolution))
+
+
+def _resolve_difference(conn: Connection, entry: Entry, event: later.DifferenceResolved) -> None:
+    resolved = DIFFERENCES.update().filter_by(seq=event.correction, party=event.party.id)
+    short = conn.scalar(resolved.values(resolution=event.resolution).returning(DIFFERENCES.c.short)) or 0
+    gained = gain_of_the_tray(event.party, short, event.resolution) - gain_of_the_tray(event.party, short, event.was)
+    trays.settle_difference(conn, entry, gained)

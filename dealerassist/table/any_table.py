@@ -14,6 +14,7 @@ from dealerassist.table.banked import prompt as banked_prompt
 from dealerassist.table.banked import rule_card as banked_card
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
+from dealerassist.table.boxes_and_trays import with_earlier_postings
 from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.chips.prompt import with_to_move
 from dealerassist.table.commands import Command, Context, Release, Take
@@ -88,7 +89,8 @@ def _as_other_kind(table: AnyTable, rules: AnyRules) -> AnyTable:
 
 
 def decide(table: AnyTable, command: Command, context: Context) -> list[Event]:
-    return _kind(table.rules).decide(table, command, context)
+    events = _kind(table.rules).decide(table, command, context)
+    return with_earlier_postings(events) if isinstance(command, floor_commands.BoxOrTrayCommand) else events
 
 
 def refusal_of(table: AnyTable, command: Command, context: Context) -> Refusal | None:

@@ -29,8 +29,12 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
             return replace(table, dealer=None)
         case floor.TableOpened(label) | floor.BoxSwapped(label):
             return replace(table, box=Box(label, table.version + 1))
+        case floor.JackpotBoxChanged(label):
+            return replace(table, jackpot_box=Box(label, table.version + 1))
         case floor.TableClosed():
-            return replace(table, dealt_by=(), steps=(), last_events=(), box=None, call=None, chips=Chips())
+            return replace(
+                table, dealt_by=(), steps=(), last_events=(), box=None, jackpot_box=None, call=None, chips=Chips()
+            )
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):

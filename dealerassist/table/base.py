@@ -40,6 +40,7 @@ class BaseTable:
     dealer: Dealer | None = None
     dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
     box: Box | None = None  # none while the table is closed
+    jackpot_box: Box | None = None
     deck: str | None = None
     call: Call | None = None
     hold: str | None = None  # the complaint

@@ -11,6 +11,7 @@ from dealerassist.table.base import Dealer
 from dealerassist.table.closing import MISDEALS
 from dealerassist.table.command_fields import Note, PatronField, Seat, YesOrNo
 from dealerassist.table.new_patron import write_patron
+from dealerassist.table.tray import Tray
 from dealerassist.table.wagers import Parts, ThirdParty
 
 
@@ -26,6 +27,12 @@ class Facts:
 
 
 @dataclass(frozen=True, slots=True)
+class SlipUse:
+    table: str
+    day: str
+
+
+@dataclass(frozen=True, slots=True)
 class Context:
     """What a decision needs to know beyond the table and the command."""
 
@@ -37,6 +44,9 @@ class Context:
     witness: int | None = None  # whoever's PIN came with it, supervisor or not
     supervises: bool = False  # the sender is a supervisor
     waiver_reasons: Callable[[], tuple[str, ...]] = tuple
+    tray: Callable[[], Tray | None] = lambda: None  # none before the table's first count
+    table_with_box: Callable[[str], str | None] = lambda label: None
+    use_of_slip: Callable[[str], SlipUse | None] = lambda slip: None
 
     def same_person(self, one: int | None, other: int | None) -> bool:
         return bool(one and other) and len({self.facts(p).same_as or p for p in (one, other) if p}) == 1

@@ -5,9 +5,9 @@ from typing import Any
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
+from dealerassist.table import boxes_and_trays, floor, floor_events
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table import floor, floor_events
 from dealerassist.table import floor_commands as f
 from dealerassist.table.base import BaseTable, Dealer
 from dealerassist.table.chips import commands as chips_commands
@@ -39,10 +39,12 @@ _SHARED: Handlers = {
     chips_commands.ChipsMoved: chips.confirm,
     chips_commands.ChipsNotMoved: chips.deny,
     chips_commands.WithdrawAnswer: chips.withdraw,
-    f.OpenTable: floor.open_table,
-    f.SwapBox: floor.swap_box,
-    f.CloseTable: floor.close_table,
-    f.MoveChips: floor.move_chips,
+    f.OpenTable: boxes_and_trays.open_table,
+    f.SwapBox: boxes_and_trays.swap_box,
+    f.ChangeJackpotBox: boxes_and_trays.change_jackpot_box,
+    f.CloseTable: boxes_and_trays.close_table,
+    f.CountTray: boxes_and_trays.count_tray,
+    f.MoveChips: boxes_and_trays.move_chips,
     f.ChangeDeck: floor.change_deck,
     f.CallFloor: floor.call_floor,
     f.AnswerCall: floor.answer_call,

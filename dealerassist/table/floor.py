@@ -9,60 +9,24 @@ from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.guards import (
     out_of_order,
-    require_open_table,
     require_seat,
     require_supervisor,
-    signers,
 )
-from dealerassist.table.signing import supervisor_for
 
 
-def _two_signatures(context: Context) -> tuple[int, int]:
-    sender, second = signers(context)
-    if not (sender and second and supervisor_for("box or tray", sender, second)):
-        raise Refusal("needs-supervisor", say("That takes two signatures, and one of them a supervisor's."))
-    return sender.staff, second.staff
-
-
-def _label(text: str) -> str:
+def label_of(text: str) -> str:
     """A box's or a deck's number is found again however it is typed."""
     if not text.strip():
         raise Refusal("bad-request", say("A box or a deck needs its number."))
     return " ".join(text.upper().split())
 
 
-def open_table(table: BaseTable, command: c.OpenTable, context: Context) -> list[Event]:
-    if table.box:
-        raise Refusal("no-change", say("Table {table} is already open.", table=table.id))
-    deck = [e.DeckChanged(_label(command.deck), table.deck)] if command.deck.strip() else []
-    return [e.TableOpened(_label(command.box), command.tray, _two_signatures(context)), *deck]
-
-
-def swap_box(table: BaseTable, command: c.SwapBox, context: Context) -> list[Event]:
-    box = require_open_table(table)
-    if _label(command.box) == box.label:
-        raise Refusal("no-change", say("Box {box} is the one that is on.", box=box.label))
-    return [e.BoxSwapped(_label(command.box), command.tray, _two_signatures(context), box.label)]
-
-
-def close_table(table: BaseTable, command: c.CloseTable, context: Context) -> list[Event]:
-    box = require_open_table(table)
-    if table.opened or table.hold:
-        raise out_of_order(say("Round {round} is open. Close it, or call a misdeal, first.", round=table.number))
-    return [e.TableClosed(box.label, command.tray, _two_signatures(context))]
-
-
-def move_chips(table: BaseTable, command: c.MoveChips, context: Context) -> list[Event]:
-    box = require_open_table(table)
-    return [e.ChipsMoved(box.label, command.tray, _two_signatures(context), command.kind, command.amount, command.slip)]
-
-
 def change_deck(table: BaseTable, command: c.ChangeDeck, context: Context) -> list[Event]:
     if table.dealing:
         raise out_of_order(say("A hand is being dealt. Change it when the round has closed."))
-    if _label(command.deck) == table.deck:
+    if label_of(command.deck) == table.deck:
         raise Refusal("no-change", say("{deck} is the one in play.", deck=table.deck))
-    return [e.DeckChanged(_label(command.deck), table.deck)]
+    return [e.DeckChanged(label_of(command.deck), table.deck)]
 
 
 def call_floor(table: BaseTable, command: c.CallFloor, context: Context) -> list[Event]:

@@ -22,7 +22,12 @@ class FloorCommand(Command, name=""):
 
 
 @dataclass(frozen=True)
-class OpenTable(FloorCommand, name="open-table"):
+class BoxOrTrayCommand(FloorCommand, name=""):
+    pass
+
+
+@dataclass(frozen=True)
+class OpenTable(BoxOrTrayCommand, name="open-table"):
     """Open the table, with its drop box and its tray count. It takes two signatures."""
 
     box: BoxNumber
@@ -31,7 +36,7 @@ class OpenTable(FloorCommand, name="open-table"):
 
 
 @dataclass(frozen=True)
-class SwapBox(FloorCommand, name="swap-box"):
+class SwapBox(BoxOrTrayCommand, name="swap-box"):
     """Swap the drop box. It takes two signatures."""
 
     box: BoxNumber
@@ -39,19 +44,33 @@ class SwapBox(FloorCommand, name="swap-box"):
 
 
 @dataclass(frozen=True)
-class CloseTable(FloorCommand, name="close-table"):
-    """Close the table, and take its drop box off. It takes two signatures."""
+class ChangeJackpotBox(BoxOrTrayCommand, name="change-jackpot-box"):
+    """Put a jackpot box on, in place of any that is on. It takes two signatures."""
+
+    box: Annotated[str, text(40, "Jackpot box number")]
+
+
+@dataclass(frozen=True)
+class CountTray(BoxOrTrayCommand, name="count-tray"):
+    """Count the tray, as after a count that was mistyped. It takes two signatures."""
 
     tray: TrayCount
 
 
 @dataclass(frozen=True)
-class MoveChips(FloorCommand, name="fill-or-credit"):
+class CloseTable(BoxOrTrayCommand, name="close-table"):
+    """Close the table, and take its boxes off. It takes two signatures."""
+
+    tray: TrayCount
+
+
+@dataclass(frozen=True)
+class MoveChips(BoxOrTrayCommand, name="fill-or-credit"):
     """Record a fill from the cage, or a credit to it. It takes two signatures."""
 
     kind: Annotated[str, one_of(("fill", "credit"), "Fill or credit")]
     amount: Annotated[int, cents(1, "Amount")]
-    tray: TrayCount
+    tray: Annotated[int, cents(0, "Tray count after it")]
     slip: Annotated[str, text(40, "Slip number", least=0)] = ""
 
 

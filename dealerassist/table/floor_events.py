@@ -1,18 +1,23 @@
 """What the floor does at a table, and how the log says it in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from dealerassist.common.money import dollars
+from dealerassist.common.money import against, dollars
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked.state import Clock, Run
 from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.payouts import place
+from dealerassist.table.tray import Tray
 
 
 def _noted(note: str) -> str:
     return f" ({note})" if note else ""
+
+
+def _signed_by(signatures: tuple[int, int], names: Names) -> str:
+    return f"Signed by {' and '.join(map(names.staff, signatures))}."
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,33 @@ class Counted(Event):
     box: str
     tray: int
     signatures: tuple[int, int]
+    # None at a table's first count, and in format 1.
+    before: Tray | None = field(default=None, kw_only=True)
+
+    @property
+    def from_the_cage(self) -> int:
+        """Negative for a credit."""
+        return 0
+
+    @property
+    def expected(self) -> int | None:
+        holds = self.before.should_hold if self.before else None
+        return None if holds is None else holds + self.from_the_cage
+
+    @property
+    def over(self) -> int | None:
+        """Negative if the tray is short."""
+        return None if self.expected is None else self.tray - self.expected
+
+    @property
+    def finding(self) -> str:
+        counts = f"The tray counts {dollars(self.tray)}"
+        if self.expected is None:
+            return f"{counts}."
+        return f"{counts}, {against(self.tray, self.expected)}."
 
     def count(self, names: Names) -> str:
-        return f"The tray counts {dollars(self.tray)}. Signed by {' and '.join(map(names.staff, self.signatures))}."
+        return f"{self.finding} {_signed_by(self.signatures, names)}"
 
 
 @dataclass(frozen=True)
@@ -51,9 +80,30 @@ class ChipsMoved(Counted, logged_as="chips.moved"):
     amount: int
     slip: str
 
+    @property
+    def from_the_cage(self) -> int:
+        return self.amount if self.kind == "fill" else -self.amount
+
     def words(self, names: Names) -> str:
         slip = f", slip {self.slip}" if self.slip else ""
         return f"A {self.kind} of {dollars(self.amount)}{slip}, with drop box {self.box}. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class TrayCounted(Counted, logged_as="tray.counted"):
+    def words(self, names: Names) -> str:
+        return self.count(names)
+
+
+@dataclass(frozen=True)
+class JackpotBoxChanged(Event, logged_as="jackpot_box.changed"):
+    box: str
+    was: str | None
+    signatures: tuple[int, int]
+
+    def words(self, names: Names) -> str:
+        replaced = f", and {self.was} comes off" if self.was else ""
+        return f"Jackpot box {self.box} goes on{replaced}. {_signed_by(self.signatures, names)}"
 
 
 @dataclass(frozen=True)

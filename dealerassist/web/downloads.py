@@ -42,6 +42,7 @@ class ReportSchema(RangeSchema):
     dealer = text(40, "A badge number.")
     card = text(40, "A patron's card, for the `patron` report.")
     patron = position("Or their id.")
+    kind = text(400, "For `exceptions`: one kind or rank, or several with commas.")
     format = one_of(FORMS, "zip is a CSV with its description.", load_default="json")
 
 

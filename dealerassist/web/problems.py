@@ -40,6 +40,7 @@ STATUSES = {
         "second-third-party",
         "barred",
         "on-hold",
+        "more-than-the-tray",
         "house-way-off",
         "already-exists",
         "last-admin",

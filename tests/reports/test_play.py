@@ -73,9 +73,9 @@ def test_exceptions_are_listed_and_a_dealers_include_what_the_floor_did_to_their
     Dealer(office.room, office.room.token("101").actor, TABLE).refused("close")
     office.client().post("/login", data={"badge": "301", "password": "not the password"})
     rows = office.rows("exceptions", "Kind", "Round")
-    assert [row for row in rows if row[0] not in ("setting change", "the log")] == [
-        *[("floor ruling", 2), ("void", 3), ("correction", 1), ("void", 4)],
-        *[("late entry", 900_000_001), ("refusal", 5), ("failed login", None)],
+    assert [row for row in rows if row[0] not in ("setting change", "set-up")] == [
+        *[("void", 3), ("correction", 1), ("void", 4)],
+        *[("floor ruling", 2), ("late entry", 900_000_001), ("failed login", None), ("routine refusal", 5)],
     ]
     assert office.rows("exceptions", "Kind", dealer="102") == [("late entry",)]
     assert ("correction",) in office.rows("exceptions", "Kind", dealer="101")
@@ -91,7 +91,7 @@ def test_a_sign_off_covers_only_what_the_reviewer_saw(office):
     assert office.client().post("/api/v1/sign-offs", review | {"size": 10**6}).json["code"] == "bad-request"
     assert office.client().post("/api/v1/sign-offs", review).status_code == 201
     rows = office.rows("exceptions", "Kind", "Signed off by")
-    assert [by for kind, by in rows if kind == "refusal"][:2] == ["Sample Compliance", ""]
+    assert [by for kind, by in rows if kind == "routine refusal"][:2] == ["Sample Compliance", ""]
 
 
 def test_only_compliance_may_count(lite_office):

@@ -9,6 +9,7 @@ import pytest
 
 from dealerassist.demo import sample
 from dealerassist.reports.definitions import rotation
+from dealerassist.reports.definitions.exception_kinds import RANKS
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.patterns import patterns
 from dealerassist.reports.report import ReportSource, Scope
@@ -109,6 +110,7 @@ def play_across_days(office, luck):
         closed = "error" not in dealer.send(name, **body) and name == "close"
         if closed and luck.random() < 0.3:
             office.floor("swap-box", dealer.id, box=f"B{step}", tray=500_000)
+            office.floor("change-jackpot-box", dealer.id, box=f"J{step}")
     settled = [entry for entry in room.entries("round.settled") if entry.table == TABLE]
     office.correct(settled[0].round, Changes(hands={settled[0].data["wagers"][0]["seat"]: "push"}))
     office.correct(settled[1].round, None, return_collection=True)
@@ -139,6 +141,8 @@ def test_a_report_is_its_days_put_together_and_a_filter_only_leaves_rows_out(off
             singly = [rows(office, name, day, day, **filters) for day in days]
             for first, last in combinations(range(len(days)), 2) if not filters else [(0, len(days) - 1)]:
                 together = [row for of_day in singly[first : last + 1] for row in of_day]
+                if name == "exceptions":
+                    together.sort(key=lambda row: RANKS.index(row[column(name, "Rank")]))
                 assert rows(office, name, days[first], days[last], **filters) == together, (name, filters)
             if not (name == "collections" and "dealer" in filters):  # whose rows add up several dealers' fees
                 assert {row for of_day in singly for row in of_day} <= set(whole), (name, filters)

@@ -19,8 +19,9 @@ from dealerassist.room.days import day_at
 from dealerassist.service import alarms, checkpoints, gaming_days, upkeep, verifying
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Transaction
+from dealerassist.store.boxes import BOXES
 from dealerassist.store.database import Database
-from dealerassist.store.projections import BOXES, DAYS, ROUNDS, TOTALS, room_settings
+from dealerassist.store.projections import DAYS, ROUNDS, TOTALS, room_settings
 from tests.support.room import SIGNATURE, TABLE, Room, quick_service
 
 NOON = datetime(2027, 3, 1, 20, tzinfo=UTC)  # in the sample room, whose day starts at six

@@ -10,6 +10,7 @@ from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.reports import exports
 from dealerassist.reports.exports import Job
 from dealerassist.reports.report import Scope
+from dealerassist.room.proof_events import SignedOff
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.service import checkpoints, counts, patrons, rooms, signing_keys, staff
@@ -303,7 +304,9 @@ def type_everywhere(office):
     exports.begin(office.room.service, None, request)
     staff.add(office.room.service, None, *PEOPLE["301"], origin="own")
     reviewer = office.room.token("301").actor
-    counts.sign_off(office.room.service, reviewer, "drop", request.scope.first, request.scope.last, 2, PRIVATE)
+    counts.sign_off(
+        office.room.service, reviewer, SignedOff("drop", request.scope.first, request.scope.last, 2, PRIVATE)
+    )
 
     to_the_deal()
     do("forfeit", seat=1, note=f"Open forfeit: {PRIVATE}", **SECOND)

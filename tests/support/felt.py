@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import orjson
 import pytest
 
-from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry import read_entry, stamp
 from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.common.refusal import Refusal
@@ -19,10 +19,13 @@ from dealerassist.store import notes, table_state
 from dealerassist.table.any_table import advance, decide, new_table, prompt
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Box, Dealer
+from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.commands import Context, Facts
 from dealerassist.table.event import Names
 from dealerassist.table.events import TableAdded
+from dealerassist.table.floor_events import Counted
+from dealerassist.table.tray import Tray
 
 DEALER, SUPERVISOR = Dealer(1, 1), 2
 ELSEWHERE = RoomSettings("Test room", "UTC", "other")
@@ -42,7 +45,7 @@ class Felt:
 
     def _open(self, rules, seats):
         self.replayer, self.entries, self.dealer = Replayer(), [], DEALER
-        self.now, self.facts = datetime(2026, 1, 1, tzinfo=UTC), {}
+        self.now, self.facts, self.tray = datetime(2026, 1, 1, tzinfo=UTC), {}, None
         self.table = replace(new_table("1", rules), dealer=DEALER, box=Box("A", 0))
         self.apply([TableAdded(rules)])
         for seat in seats:
@@ -52,17 +55,32 @@ class Felt:
         number = self.table.number
         self.events, self.table = events, advance(self.table, events)
         for event in events:
-            line = {"seq": len(self.entries), "at": "", "type": event.type, "v": FORMAT, "by": 1, "device": 1}
+            line = {
+                "seq": len(self.entries),
+                "at": stamp(self.now),
+                "type": event.type,
+                "v": FORMAT,
+                "by": 1,
+                "device": 1,
+            }
             line |= {"table": "1", "round": number, "version": self.table.version, "data": notes.split(event)[0]}
             self.entries.append(read_entry(orjson.dumps(line)))
             self.replayer(self.entries[-1].seq, self.entries[-1].line)
+            if isinstance(event, Counted):
+                self.tray = Tray(event.tray)
+            elif isinstance(event, ChipsPosted) and self.tray:
+                self.tray = self.tray.after(event.postings)
         assert table_state.read(table_state.written(self.table)) == self.table
         return self
 
     @property
     def context(self):
         return Context(
-            self.dealer, self.now, lambda patron: self.facts.get(patron, Facts()), waiver_reasons=lambda: ("Birthday",)
+            self.dealer,
+            self.now,
+            lambda patron: self.facts.get(patron, Facts()),
+            waiver_reasons=lambda: ("Birthday",),
+            tray=lambda: self.tray,
         )
 
     def wait(self, minutes):

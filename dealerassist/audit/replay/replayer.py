@@ -16,6 +16,7 @@ from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, E
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
+from dealerassist.audit.replay.trays import BEAR_ON_TRAYS, ReplayedTrays
 from dealerassist.audit.upcast import upcast
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.closing import PAPER
@@ -40,6 +41,7 @@ class Replayer:
         """
         self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
         self._tables: dict[str, ReplayedTable] = {}
+        self._trays = ReplayedTrays(self._earlier)
         self._started = False
         self._format = 1  # the latest that the log has used
         self._last_correction: Json | None = None
@@ -110,6 +112,8 @@ class Replayer:
             if kind == "round.corrected" and entry["round"] in self._tables[entry["table"]].chips.to_move:
                 raise Fault("Its table is still told to move chips of that round.")
             self._away_from_tables(entry)
+        if kind in BEAR_ON_TRAYS:
+            self._trays.follow(entry)
 
     def _check_alone(self, entry: Json) -> None:
         if entry["version"] is None or entry["type"] in _AWAY_FROM_TABLES:

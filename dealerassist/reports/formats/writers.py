@@ -49,6 +49,8 @@ class ReportRun:
             scope.tables and f"table {', '.join(scope.tables)}",
             scope.dealer and f"dealer {source.staff(scope.dealer)}",
             scope.patrons and f"patron {source.patron(scope.patrons[0])}",
+            scope.kinds and f"only {', '.join(scope.kinds)}",
+            scope.company,
         ]
         signed = ["The checkpoint at that point:", *source.checkpoint.note.splitlines()] if source.checkpoint else []
         provenance = (

@@ -22,6 +22,11 @@ def has_moved(resolution: Resolution, short: int) -> bool:
     return resolution == "recovered" or (resolution == "paid-by-house" and short > 0)
 
 
+def gain_of_the_tray(party: Party, short: int, resolution: Resolution) -> int:
+    """The tray takes the other side of a difference that is settled in chips."""
+    return -short if has_moved(resolution, short) and not _is_house(party) else 0
+
+
 @dataclass(frozen=True, slots=True)
 class Debt:
     """A difference that an earlier correction found, as it is resolved now."""

@@ -17,6 +17,11 @@ class Banks:
     def used_up(self) -> bool:
         return bool(self._stakes) and self._current == len(self._stakes)
 
+    @property
+    def in_action(self) -> int:
+        """The place in line, from 0, of the bank that the next wager meets."""
+        return self._current
+
     def left(self) -> int | None:
         """The action that the banks are still sure to cover, whichever way it goes."""
         return sum(self._stakes) - sum(self._used) if self._stakes else None

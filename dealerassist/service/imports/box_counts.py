@@ -14,7 +14,8 @@ from dealerassist.service.counts import Count, counters_in, editable_box, latest
 from dealerassist.service.edit_versions import Editable
 from dealerassist.service.imports.dates import FileDates
 from dealerassist.service.imports.people import Preview, Rows
-from dealerassist.store.projections import BOXES, COUNTS, room_settings
+from dealerassist.store.boxes import BOXES
+from dealerassist.store.projections import COUNTS, room_settings
 
 
 def editable_by_import(conn: Connection, counts: Iterable[Count]) -> Editable:

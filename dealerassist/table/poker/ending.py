@@ -6,8 +6,8 @@ from typing import Any
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.ruling import REVISION
+from dealerassist.table import boxes_and_trays, floor, floor_commands, floor_events
 from dealerassist.table import commands as c
-from dealerassist.table import floor, floor_commands, floor_events
 from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
 from dealerassist.table.event import Event
 from dealerassist.table.guards import needs_supervisor, out_of_order, require_supervisor, supervisor_at
@@ -92,7 +92,7 @@ def _passed(game: Procedure, carried: Carried) -> ButtonPassed:
 
 
 def close_table(table: PokerTable, command: floor_commands.CloseTable, context: c.Context) -> list[Event]:
-    closed = floor.close_table(table, command, context)
+    closed = boxes_and_trays.close_table(table, command, context)
     carried = table.play.carried
     if carried.amount:
         return [CarryRestated(carried, Carried(), corrected_round=None), *closed]

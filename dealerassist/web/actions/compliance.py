@@ -7,8 +7,12 @@ from marshmallow import fields, validate
 from dealerassist.audit.checkpoint import MAX_BYTES
 from dealerassist.common.fields import cents, one_of, text, whole
 from dealerassist.reports.exports import REPORTS
-from dealerassist.service import alarms, checkpoints, counts
+from dealerassist.reports.own_counts import own_counts
+from dealerassist.reports.report import ReportSource, Scope
+from dealerassist.room.proof_events import SignedOff
+from dealerassist.service import alarms, checkpoints, counts, queries
 from dealerassist.service.idempotency import Reply
+from dealerassist.store.projections import room_settings
 from dealerassist.web.actions.base import ActionCall, action
 
 
@@ -22,8 +26,8 @@ from dealerassist.web.actions.base import ActionCall, action
 def count_box(call: ActionCall, table: str, placed: int, amount: int, counters: str) -> Reply:
     """Record the count of a box that has come off. A recount leaves the first figure visible."""
     count = counts.Count(table, placed, amount, counts.counters_in(counters), call.seen)
-    counts.record(call.service, call.actor, [count])
-    return {"message": "The count is recorded."}
+    (recorded,) = counts.record(call.service, call.actor, [count])
+    return {"message": f"The count is recorded. {recorded.finding}"}
 
 
 @action(
@@ -40,8 +44,11 @@ def count_box(call: ActionCall, table: str, placed: int, amount: int, counters: 
 )
 def sign_off(call: ActionCall, report: str, first: date, last: date, size: int, note: str) -> Reply:
     """Sign a report off, as its reviewer."""
-    counts.sign_off(call.service, call.actor, report, first, last, size, note)
-    return {"message": "It is signed off."}
+    with call.service.database.snapshot() as conn:
+        seen = ReportSource(conn, room_settings(conn), Scope(first, last), queries.names(conn), size, None)
+        signed = SignedOff(report, first, last, size, note, own_counts(seen, report, call.actor.id))
+    counts.sign_off(call.service, call.actor, signed)
+    return {"message": f"It is signed off. {signed.flag}".strip()}
 
 
 @action(

@@ -12,6 +12,7 @@ from dealerassist.audit.checkpoint import written
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import export_process, exports
+from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.formats.writers import ON_SCREEN
 from dealerassist.reports.report import ReportSource
@@ -77,6 +78,7 @@ def show(name: str) -> str | Response:
             "floor/report",
             name=name,
             reports=REPORTS,
+            kinds=KINDS.values(),
             run=run,
             fault=fault,
             editable_count=counts.editable,

@@ -19,7 +19,7 @@ from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
 from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
 from dealerassist.service.auth import signatures
-from dealerassist.store import log
+from dealerassist.store import log, trays
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
@@ -52,7 +52,10 @@ def desk(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         alone = supervisor_at(found, decision_context.context(service(), conn, actor(), found)) is not None
-        return page(conn, "floor/desk", table=found, alone=alone, editable=partial(floor_form_versions.editable, found))
+        editable = partial(floor_form_versions.editable, found)
+        return page(
+            conn, "floor/desk", table=found, alone=alone, editable=editable, tray=trays.of_table(conn, found.id)
+        )
 
 
 @routes.get("/rounds/<int:number>")

@@ -1,0 +1,86 @@
+"""The rounds report. A corrected round appears once, as corrected."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.room.corrections.figures import Figures, figures_of
+from dealerassist.room.round_events import RoundCorrected
+from dealerassist.store.log import ENTRIES
+from dealerassist.store.projections import ROUNDS
+from dealerassist.table.closing import RoundClosed, RoundCollected
+
+
+def with_lines(source: ReportSource, seq: Any) -> Iterator[Any]:
+    """The closed rounds, each with the `line` of the entry that this column of theirs names."""
+    columns = [column for column in ROUNDS.c if column.name != "state"]
+    yield from source.conn.execute(
+        source.rounds(*columns, ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == seq)
+    )
+
+
+def figures_in(entry: Entry) -> Figures:
+    event = entry.event
+    if isinstance(event, RoundCorrected):
+        return event.figures
+    assert isinstance(event, RoundClosed)
+    return figures_of(event)
+
+
+def _rounds(source: ReportSource) -> Iterator[Row]:
+    for round in with_lines(source, ROUNDS.c.seq):
+        closing = read_entry(round.line)
+        uncorrected = figures_in(closing) if round.latest != round.seq else None
+        yield (
+            date.fromisoformat(round.day),
+            round.table_id,
+            round.shift,
+            round.number,
+            round.latest,
+            source.local(round.at),
+            source.local(round.played_at),
+            round.status,
+            closing.who(source.names) if closing.by == round.dealer_id else source.staff(round.dealer_id),
+            source.patron(round.banker_id),
+            round.wagered,
+            None if round.kind == "banked" and closing.type == RoundCollected.type else round.bank_net,
+            round.collection,
+            uncorrected and uncorrected.bank_net,
+            uncorrected and uncorrected.collection,
+        )
+
+
+EVERY_ROUND = Report(
+    "Rounds",
+    "Every closed round.",
+    (
+        DAY_COLUMN,
+        TABLE,
+        SHIFT,
+        ROUND,
+        ENTRY,
+        TIME,
+        Column("Dealt on paper", "time", "For a round that was entered late, when it was dealt.", width=22),
+        Column("Status", "text", "settled, collected (no payouts entered), misdeal, corrected or voided."),
+        Column("Dealer", "text", "Who dealt it, and who issued their token.", width=17),
+        Column("Banker", "text", "Whose turn it was to bank. Empty for the house, and in poker.", width=15),
+        Column(
+            "Wagered",
+            "money",
+            "All that was on the spots, or was entered as put in the pot, or as the total action.",
+            totalled=True,
+        ),
+        Column(
+            "Bank",
+            "money",
+            "What the banks won; negative if they lost. Empty if no payouts were entered.",
+            totalled=True,
+        ),
+        Column("Collection", "money", "The fees.", totalled=True),
+        Column("Bank was", "money", "Before any correction."),
+        Column("Fees were", "money", "Before any correction."),
+    ),
+    _rounds,
+)

@@ -1,0 +1,80 @@
+"""What each tray should hold, and which slips have been used."""
+
+from dataclasses import asdict, fields
+from datetime import date, timedelta
+
+from sqlalchemy import Connection, bindparam, select
+
+from dealerassist.audit.entry import Entry, stamp
+from dealerassist.rules.banked.answer import BankedRuling
+from dealerassist.store import models
+from dealerassist.store.models import core
+from dealerassist.store.prepared import Prepared
+from dealerassist.table.chips.events import ChipsPosted
+from dealerassist.table.closing import RoundClosed, RoundCollected, RoundSettled
+from dealerassist.table.commands import SlipUse
+from dealerassist.table.floor_events import ChipsMoved, Counted
+from dealerassist.table.tray import Tray, gains_of_the_tray
+
+TRAYS = core(models.TableTray)
+SLIPS = core(models.Slip)
+SLIPS_REPEAT_AFTER = timedelta(days=365)  # a printed series may start again each year
+
+_POST = Prepared(
+    TRAYS.update()
+    .where(TRAYS.c.table_id == bindparam("id"))
+    .values(play=TRAYS.c.play + bindparam("by_play"), refunds=TRAYS.c.refunds + bindparam("by_refunds"))
+)
+
+
+def of_table(conn: Connection, table_id: str) -> Tray | None:
+    columns = [TRAYS.c[each.name] for each in fields(Tray)]
+    row = conn.execute(select(*columns).filter_by(table_id=table_id)).first()
+    return Tray(**row._asdict()) if row else None
+
+
+def use_of_slip(conn: Connection, slip: str, today: date) -> SlipUse | None:
+    recent = select(SLIPS).filter_by(number=_slip_number(slip)).where(SLIPS.c.day > str(today - SLIPS_REPEAT_AFTER))
+    row = conn.execute(recent.limit(1)).first()
+    return SlipUse(row.table_id, row.day) if row else None
+
+
+def _slip_number(typed: str) -> str:
+    """The same for `f 17` as for `F-17`."""
+    return "".join(filter(str.isalnum, typed.upper()))
+
+
+def count(conn: Connection, entry: Entry, event: Counted, day: str) -> None:
+    conn.execute(TRAYS.delete().filter_by(table_id=entry.table))
+    conn.execute(TRAYS.insert().values(table_id=entry.table, counted_at=entry.at, **asdict(Tray(event.tray))))
+    if isinstance(event, ChipsMoved) and (number := _slip_number(event.slip)):
+        conn.execute(SLIPS.insert().values(number=number, seq=entry.seq, table_id=entry.table, day=day))
+
+
+def post(conn: Connection, entry: Entry, event: ChipsPosted) -> None:
+    play, refunds = gains_of_the_tray(event.postings)
+    if play or refunds:
+        _POST.run(conn, {"id": entry.table, "by_play": play, "by_refunds": refunds})
+
+
+def settle_difference(conn: Connection, entry: Entry, gained: int) -> None:
+    _add(conn, entry, "corrections", gained)
+
+
+def close_round(conn: Connection, entry: Entry, event: RoundClosed) -> None:
+    """Only a round with no postings is left to count: one on paper, of format 1, or with no payouts entered."""
+    if isinstance(event, RoundCollected) and event.banker and event.banker.patron is None:
+        _add(conn, entry, "unrecorded", 1)
+    if not (isinstance(event, RoundSettled) and isinstance(event.ruling, BankedRuling)):
+        return
+    if entry.v > 1 and not event.late:
+        return
+    gained = event.ruling.commission + (0 if event.banks else event.ruling.bank_net)
+    counted_at = conn.scalar(select(TRAYS.c.counted_at).filter_by(table_id=entry.table)) if event.late else None
+    is_counted_already = event.late and counted_at and stamp(event.late.played_at) < counted_at
+    _add(conn, entry, "earlier_paper" if is_counted_already else "play", gained)
+
+
+def _add(conn: Connection, entry: Entry, column: str, amount: int) -> None:
+    if amount:
+        conn.execute(TRAYS.update().filter_by(table_id=entry.table).values({column: TRAYS.c[column] + amount}))

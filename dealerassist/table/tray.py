@@ -1,0 +1,40 @@
+"""What a table's tray should hold: its last count, and all that the log says has moved since."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from dealerassist.table.chips.ledger import TRAY, Owner, Posting
+
+
+@dataclass(frozen=True, slots=True)
+class Tray:
+    """Each movement is what the tray gained, and is negative for what it paid out."""
+
+    last_count: int
+    play: int = 0  # as the house's bank, and in commission
+    refunds: int = 0  # fees that the dealer gave back, since nothing comes out of a box
+    corrections: int = 0  # differences that were settled in chips
+    earlier_paper: int = 0  # by paper rounds that were dealt before the last count, which has those chips already
+    unrecorded: int = 0  # how many rounds the house banked with no payouts entered
+
+    @property
+    def should_hold(self) -> int | None:
+        """None if that cannot be known."""
+        return None if self.unrecorded else self.last_count + self.play + self.refunds + self.corrections
+
+    def after(self, postings: Iterable[Posting]) -> "Tray":
+        play, refunds = gains_of_the_tray(postings)
+        return replace(self, play=self.play + play, refunds=self.refunds + refunds)
+
+
+def gains_of_the_tray(postings: Iterable[Posting]) -> tuple[int, int]:
+    """By play, and by refunds."""
+    play = refunds = 0
+    for posting in postings:
+        if posting.other != TRAY:
+            continue
+        if Owner(posting.party).is_fee:
+            refunds -= posting.cents
+        else:
+            play -= posting.cents
+    return play, refunds

@@ -1,0 +1,111 @@
+from dealerassist.reports.definitions.exception_kinds import KINDS
+from dealerassist.room.corrections.figures import Changes
+from dealerassist.service import counts, rooms
+from dealerassist.table.event import EVENT_TYPES
+from tests.support.room import TABLE
+
+DAY = "2025-03-07"
+
+
+def box_with_four_dollars(office):
+    office.deal()
+    office.floor("swap-box", box="NEXT", tray=500_000)
+    return office.rows("drop", "Placed", table=TABLE)[0][0]
+
+
+def count(office, placed, amount, counters="Ann, Bo"):
+    url = f"/api/v1/tables/{TABLE}/boxes/{placed}/counts"
+    answer = office.client().open("POST", url, json={"amount": amount, "counters": counters})
+    assert answer.status_code == 201, answer.text
+    return answer.json["message"]
+
+
+def sign_off(office, report, client=None):
+    client = client or office.client()
+    body = {"report": report, "first": DAY, "last": DAY, "size": office.report(report)["size"]}
+    answer = client.open("POST", "/api/v1/sign-offs", json=body)
+    assert answer.status_code == 201, answer.text
+    return answer.json["message"]
+
+
+def kinds(office, **filters):
+    return [kind for (kind,) in office.rows("exceptions", "Kind", **filters)]
+
+
+def test_every_kind_is_of_entries_that_there_are():
+    assert {entry_type for kind in KINDS.values() for entry_type in kind.types} <= EVENT_TYPES.keys()
+
+
+def test_by_default_a_box_that_is_a_cent_out_is_an_exception(office):
+    placed = box_with_four_dollars(office)
+    assert count(office, placed, 399).endswith("counts $3.99, which is $0.01 short of the $4 expected.")
+    assert kinds(office, kind="high") == ["box variance"]
+
+
+def test_a_box_is_held_to_the_threshold_of_the_time_of_its_count(lite_office):
+    rooms.change(lite_office.service, None, count_threshold=100)
+    count(lite_office, box_with_four_dollars(lite_office), 500)
+    assert kinds(lite_office, kind="high") == []
+    lite_office.floor("swap-box", box="THIRD", tray=500_000)
+    count(lite_office, lite_office.rows("drop", "Placed", table=TABLE)[1][0], 101)
+    rooms.change(lite_office.service, None, count_threshold=10_000)
+    assert kinds(lite_office, kind="high") == ["box variance"]
+
+
+def test_a_recount_is_an_exception_even_if_it_is_right(lite_office):
+    placed = box_with_four_dollars(lite_office)
+    count(lite_office, placed, 400)
+    assert kinds(lite_office, kind="high") == []
+    count(lite_office, placed, 400, "Cy, Di")
+    assert kinds(lite_office, kind="high") == ["recount"]
+
+
+def test_what_is_routine_comes_last_and_can_be_left_out(office):
+    dealer = office.room.dealer()
+    assert dealer.refused("dice", total=9) == "out-of-order"
+    dealer.to_the_dice()
+    assert dealer.refused("wager", seat=2, amount=5000) == "bets-closed"
+    for name, body in [("dice", {"total": 9}), ("read-rest", {"outcome": "win"}), ("close", {})]:
+        dealer.do(name, **body)
+    office.correct(1, Changes(hands={3: "push"}))
+    ranks = [rank for (rank,) in office.rows("exceptions", "Rank")]
+    assert ranks == sorted(ranks, key=["high", "medium", "low"].index)
+    assert kinds(office, table=TABLE) == ["correction", "refusal", "set-up", "routine refusal"]
+    assert kinds(office, kind="Routine-Refusal, correction") == ["correction", "routine refusal"]
+    assert kinds(office, kind="high,medium", table=TABLE) == ["correction", "refusal"]
+
+
+def test_a_kind_that_there_is_not_is_refused(lite_office):
+    answer = lite_office.client().get("/api/v1/reports/exceptions?kind=voids")
+    assert answer.status_code == 404
+    assert "There are void, correction" in answer.json["detail"]
+    assert lite_office.client().get("/api/v1/reports/drop?kind=void").status_code == 400
+
+
+def test_signing_off_a_count_that_one_entered_is_flagged(office):
+    count(office, box_with_four_dollars(office), 400)
+    assert "1 of the reviewer's own counts" in sign_off(office, "drop")
+    assert sign_off(office, "jackpot") == sign_off(office, "trays") == "It is signed off."
+    assert kinds(office, kind="high") == ["own count"]
+    assert "⚑" in office.client().get("/reports/drop").text
+
+
+def test_signing_off_a_count_that_names_one_is_flagged(lite_office):
+    first, *others = lite_office.room.record("301").name.upper().split()
+    counters = (f"{' '.join(others)}, {first}", "Bo")
+    counts.record(lite_office.service, None, [counts.Count(TABLE, box_with_four_dollars(lite_office), 300, counters)])
+    assert "own counts" in sign_off(lite_office, "drop")
+    client = lite_office.client()  # since each new token is an exception
+    assert "own counts" in sign_off(lite_office, "exceptions", client)
+    assert "It has changed since" not in client.get("/reports/exceptions").text
+
+
+def test_signing_off_the_counts_of_others_is_not_flagged(lite_office):
+    counts.record(lite_office.service, None, [counts.Count(TABLE, box_with_four_dollars(lite_office), 300, ("Bo",))])
+    assert sign_off(lite_office, "drop") == sign_off(lite_office, "exceptions") == "It is signed off."
+
+
+def test_a_later_count_of_a_tray_shows_against_the_sign_off(lite_office):
+    sign_off(lite_office, "trays")
+    lite_office.floor("count-tray", tray=400_000)
+    assert f"Table {TABLE}: The tray counts $4,000" in lite_office.client().get("/reports/trays").text
