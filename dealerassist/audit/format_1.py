@@ -145,7 +145,7 @@ def _round_closed(data: Json) -> None:
 
 def _round_collected(data: Json) -> None:
     _round_closed(data)
-    data["action"] = None
+    data.update(action=None, bankers_fee=0)
 
 
 def _round_corrected(data: Json) -> None:
@@ -175,6 +175,10 @@ def _add_to_rules(*versions: Json | None) -> None:
         rules["kind"] = "poker" if "files" in rules else "banked"
         if rules["kind"] == "banked":
             rules["approval"] = None
+
+
+def _tray_counted(data: Json) -> None:
+    data["before"] = None
 
 
 def _add_to_settings(data: Json) -> None:
@@ -275,6 +279,8 @@ def _export_made(data: Json) -> None:
 
 _CONVERTERS: dict[str, Callable[[Json], object]] = {
     "alarm.raised": lambda data: data.update(kind="checkpoint", why=[_message(data["why"])], subject=""),
+    "box.counted": lambda data: data.update(computed=None, threshold=0),
+    **dict.fromkeys(("box.swapped", "chips.moved", "table.closed", "table.opened"), _tray_counted),
     "carry.restated": _carry_restated,
     "command.refused": _command_refused,
     "day.opened": _day_opened,
@@ -293,6 +299,7 @@ _CONVERTERS: dict[str, Callable[[Json], object]] = {
     "origin.started": _origin_started,
     "patron.barred": _patron_barred,
     "pots.awarded": lambda data: _ruling(data["ruling"]),
+    "report.signed_off": lambda data: data.update(own_counts=0),
     "round.collected": _round_collected,
     "round.corrected": _round_corrected,
     "round.settled": _round_closed,

@@ -85,6 +85,7 @@ def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days:
 @click.option("--card", help="A patron's card, for the patron report.")
 @click.option("--patron", type=ID, help="Or their id.")
 @click.option("--kind", help="For exceptions: one kind or rank, or several with commas.")
+@click.option("--company", help="For third-parties: one banking company.")
 def report(name: str, out: Path, **filters: Any) -> None:
     """A report, by default of today, as OUT's ending says: .csv, .xlsx, .pdf, .json, or .zip for a described CSV."""
     if out.suffix[1:].lower() not in FORMS:

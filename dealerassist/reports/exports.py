@@ -10,14 +10,24 @@ from sqlalchemy import Connection
 from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports import evidence
-from dealerassist.reports.definitions import access, collections, drop, exceptions, rotation, rounds, trays, wagers
+from dealerassist.reports.definitions import (
+    access,
+    collections,
+    drop,
+    exceptions,
+    rotation,
+    rounds,
+    third_parties,
+    trays,
+    wagers,
+)
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.reports.formats import writers
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.reports.search import patron_of, same_person
 from dealerassist.room.proof_events import Exported
-from dealerassist.service import checkpoints, queries, staff
+from dealerassist.service import checkpoints, patrons, queries, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, table_state
@@ -32,6 +42,7 @@ REPORTS = {
     "rounds": rounds.EVERY_ROUND,
     "wagers": wagers.WAGERS,
     "patron": wagers.PATRON,
+    "third-parties": third_parties.THIRD_PARTIES,
     "exceptions": exceptions.EXCEPTIONS,
     "access": access.ACCESS,
 }
@@ -66,6 +77,7 @@ def scope_of(
     patron: int | None = None,
     card: str | None = None,
     kind: str = "",
+    company: str | None = None,
 ) -> Scope:
     """A filter that could match nothing is refused, since an empty report would look like a quiet day."""
     first, last = first or last or today(conn).date, last or first or today(conn).date
@@ -92,6 +104,7 @@ def scope_of(
         staff.by_badge(conn, dealer).id if dealer else None,
         tuple(same_person(conn, person)) if person else (),
         _kinds_named(kind),
+        patrons.company_named(conn, company) if company else None,
     )
 
 
@@ -114,6 +127,8 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
     if job.scope.kinds and job.what != "exceptions":
         raise Refusal("bad-request", "Only the exceptions report can be filtered by kind.")
+    if job.scope.company and job.what != "third-parties":
+        raise Refusal("bad-request", "Only the third-parties report can be of one company.")
     filters = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
     more = {name: value for name in ("round", "old_notes") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:

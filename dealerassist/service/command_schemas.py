@@ -93,12 +93,15 @@ def _json_field(command: type[Command], declared: dataclasses.Field[Any]) -> fie
     return field
 
 
+_BASES = (Command, FloorCommand, floor_commands.BoxOrTrayCommand)
+
+
 def _declared_commands() -> dict[str, type[Command]]:
     """Every command in these modules, by its name."""
     found = {}
     for module in (commands, banked_commands, poker_commands, chips_commands, floor_commands):
         for each in vars(module).values():
-            if isinstance(each, type) and issubclass(each, Command) and getattr(each, "name", ""):  # a base has none
+            if isinstance(each, type) and issubclass(each, Command) and each not in _BASES:
                 found[each.name] = each
     return found
 

@@ -76,7 +76,11 @@ def dealers_of(conn: Connection, round: queries.RoundSummary) -> set[int]:
 
 
 def figures_at(conn: Connection, seq: int) -> Figures:
-    entry = log.entries(conn, seq - 1, 1)[0]
+    return figures_in(conn, log.entries(conn, seq - 1, 1)[0])
+
+
+def figures_in(conn: Connection, entry: Entry) -> Figures:
+    """Of an entry that closes a round or corrects one, with who paid its collection."""
     event = entry.event
     if isinstance(event, RoundCorrected):
         return event.figures

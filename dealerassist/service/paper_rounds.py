@@ -1,6 +1,6 @@
 """Rounds that were dealt on paper: issuing their sheets, and entering them afterwards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
@@ -28,7 +28,7 @@ from dealerassist.table.closing import PAPER, Late, RoundCollected, RoundSettled
 from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.wagers import HOUSE, Bank, Banker, Wager, amount_of
+from dealerassist.table.wagers import HOUSE, Bank, Banker, ThirdParty, Wager, amount_of
 
 
 def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> SheetsPrinted:
@@ -105,6 +105,7 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         if not isinstance(rules, BankedRules):
             raise Refusal("bad-request", f"Table {table.id} dealt poker at that time, so enter the sheet as a tally.")
         banker = _banker(tx.conn, rules, paper)
+        paper = replace(paper, banks=tuple(_with_third_parties(tx.conn, bank) for bank in paper.banks))
         figures = banked.figures(
             _request(rules, paper, banker), paper.wagers, paper.banks, partial(house_way_charts.find, tx.conn)
         )
@@ -181,6 +182,12 @@ def _banker(conn: Connection, rules: BankedRules, paper: Paper) -> Banker:
     if strays := paper.hands.keys() - {banker.seat, *(wager.seat for wager in paper.wagers)}:
         raise Refusal("bad-request", f"Seat {min(strays)} has a hand, but no wager.")
     return banker
+
+
+def _with_third_parties(conn: Connection, bank: Bank) -> Bank:
+    people = (patrons.get(conn, part.patron) for part in bank.parts if part.patron)
+    found = (ThirdParty(each.id, each.company, each.badge) for each in people if each.company and each.badge)
+    return replace(bank, third_parties=tuple(found))
 
 
 def _flags(conn: Connection, paper: Paper) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import Affiliation, PatronAdded, PatronBarred, PatronIdentified
 from dealerassist.service.auth.actors import Actor
@@ -14,6 +14,7 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.models import Patron, core
 from dealerassist.store.projections import BARS
 from dealerassist.table.any_table import AnyTable
+from dealerassist.table.banked.third_parties import company_key
 
 PATRONS = core(Patron)
 
@@ -153,3 +154,17 @@ def matching(conn: Connection, text: str, limit: int) -> list[PatronRecord]:
 def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:
     query = select(PATRONS).filter_by(name=None).order_by(PATRONS.c.id.desc()).limit(limit)
     return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
+
+
+def companies(conn: Connection) -> list[str]:
+    """The banking companies on record, each in one of its spellings."""
+    spellings = conn.scalars(select(PATRONS.c.company).where(PATRONS.c.company.is_not(None)).distinct())
+    return sorted({company_key(name): name for name in sorted(spellings, reverse=True)}.values(), key=company_key)
+
+
+def company_named(conn: Connection, typed: str) -> str:
+    known = companies(conn)
+    for name in known:
+        if company_key(name) == company_key(typed):
+            return name
+    raise Refusal("not-found", f"No patron plays for {quoted(typed)}. The companies are: {'; '.join(known) or 'none'}.")

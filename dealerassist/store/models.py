@@ -120,6 +120,7 @@ class ClosedRound(SQLModel, table=True):
     dealer_id: int | None
     banker_seat: int | None
     banker_id: int | None
+    has_third_party: bool  # with money in any bank
     box: int | None = _big()
     deck: str | None
     undos: int

@@ -220,6 +220,8 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "dealer_id": late.dealer if late else after and after.dealer and after.dealer.staff,
         "banker_seat": event.banker and event.banker.seat,
         "banker_id": event.banker and event.banker.patron,
+        "has_third_party": any(bank.third_parties for bank in event.banks)
+        or bool(event.banker and event.banker.third_party),
         "box": event.box,
         "deck": event.deck,
         "undos": event.undos,

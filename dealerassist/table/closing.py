@@ -136,6 +136,7 @@ class RoundCollected(RoundClosed, logged_as="round.collected"):
     signed_by: int | None = None  # if a result had been given
     late: Late | None = None
     action: TotalAction | None = None  # in a banked game
+    bankers_fee: int = 0  # the banker's part of the collection
 
     def words(self, names: Names) -> str:
         if self.action:

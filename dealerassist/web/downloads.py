@@ -43,6 +43,7 @@ class ReportSchema(RangeSchema):
     card = text(40, "A patron's card, for the `patron` report.")
     patron = position("Or their id.")
     kind = text(400, "For `exceptions`: one kind or rank, or several with commas.")
+    company = text(200, "For `third-parties`: one banking company.")
     format = one_of(FORMS, "zip is a CSV with its description.", load_default="json")
 
 

@@ -33,4 +33,5 @@ def upgrade() -> None:
     op.add_column("drop_box", sa.Column("fund", sa.String(), nullable=False, server_default=""))
     op.add_column("round_drop", sa.Column("fund", sa.String(), nullable=False, server_default=""))
     op.add_column("closed_round", sa.Column("jackpot", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("closed_round", sa.Column("has_third_party", sa.Boolean(), nullable=False, server_default="0"))
     op.add_column("box_count", sa.Column("staff_id", sa.Integer()))

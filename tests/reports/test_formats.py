@@ -54,7 +54,7 @@ def test_totals_agree_to_the_cent_in_every_form_and_with_the_log(office):
             "Uncounted": fees + 400,
         },
         "rounds": {"Wagered": wagered, "Bank": bank, "Collection": fees},
-        "wagers": {"Amount": wagered + staked, "Net": 0},
+        "wagers": {"Amount": wagered + staked, "Net": 0, "Fees": fees},
     }
     for name, totals in logged.items():
         as_json, as_csv = orjson.loads(office.file(name, "json").read()), csv_rows(office.file(name, "csv"))

@@ -14,7 +14,7 @@ from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.patterns import patterns
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.corrections.figures import Changes
-from dealerassist.service import queries
+from dealerassist.service import patrons, queries
 from dealerassist.store import log
 from dealerassist.store.projections import room_settings, today
 from tests.support.room import SIGNATURE, TABLE, Dealer
@@ -96,8 +96,11 @@ def play_across_days(office, luck):
     room = office.room
     dealers = [room.dealer("101"), room.dealer("102", "1")]
     for number, dealer in enumerate(dealers):
-        for seat in (1, 2, 3):
-            dealer.do("sit", seat=seat, patron=3 * number + seat)
+        third_party = patrons.add(
+            room.service, None, name="Sample", card=f"90{number}", company="Sample", badge=f"T{number}"
+        )
+        for seat, patron in enumerate((third_party.id, 3 * number + 2, 3 * number + 3), 1):
+            dealer.do("sit", seat=seat, patron=patron)
     for step in range(400):
         if step % 45 == 44:
             room.clock.advance(hours=luck.choice([7, 13, 19]))
@@ -144,7 +147,9 @@ def test_a_report_is_its_days_put_together_and_a_filter_only_leaves_rows_out(off
                 if name == "exceptions":
                     together.sort(key=lambda row: RANKS.index(row[column(name, "Rank")]))
                 assert rows(office, name, days[first], days[last], **filters) == together, (name, filters)
-            if not (name == "collections" and "dealer" in filters):  # whose rows add up several dealers' fees
+            if not (
+                name in ("collections", "third-parties") and "dealer" in filters
+            ):  # whose rows add up several dealers' fees
                 assert {row for of_day in singly for row in of_day} <= set(whole), (name, filters)
         by_shift = [row for shift in shifts for row in rows(office, name, days[0], days[-1], **shift)]
         assert Counter(by_shift) == Counter(whole), name

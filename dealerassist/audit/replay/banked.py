@@ -127,7 +127,9 @@ class ReplayedBanked(ReplayedTable):
         fees = fees_from_json(self._terms["fees"])
         rates = Counter[int](dict(data["rates"]))
         same("the collection", sum(rates.elements()), data["collection"], "its rates give")
-        if bankers_fee := 0 if rules["house_bank"] else fees.for_bank([data["action"]["cents"]]):
+        bankers_fee = 0 if rules["house_bank"] else fees.for_bank([data["action"]["cents"]])
+        same("the banker's fee", bankers_fee, data["bankers_fee"])
+        if bankers_fee:
             rates[bankers_fee] -= 1
         players_fees = {fee for _, fee in fees.player}
         if any(count < 0 or (count and fee not in players_fees) for fee, count in rates.items()):

@@ -26,6 +26,8 @@ def check(referee: Referee, entry: Json, figures: Json) -> None:
     request, ruling = figures.get("request"), figures.get("ruling")
     rates = sum(fee * count for fee, count in figures["rates"])
     same("the collection", rates, figures["collection"], "its rates give")
+    if figures["kind"] == "poker":
+        same("the banker's fee", 0, figures.get("bankers_fee", 0), "a game with no bank gives")
     if request is None:
         same("the ruling of a void round", None, ruling, "the rules give")
     elif figures["kind"] == "banked" and ruling is None and entry["type"] != "round.settled":  # collections only

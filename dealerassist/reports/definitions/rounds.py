@@ -4,35 +4,25 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import read_entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
-from dealerassist.room.corrections.figures import Figures, figures_of
-from dealerassist.room.round_events import RoundCorrected
+from dealerassist.service.corrections import figures_in
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import ROUNDS
-from dealerassist.table.closing import RoundClosed, RoundCollected
+from dealerassist.table.closing import RoundCollected
 
 
-def with_lines(source: ReportSource, seq: Any) -> Iterator[Any]:
+def with_lines(source: ReportSource, seq: Any, *conditions: Any) -> Iterator[Any]:
     """The closed rounds, each with the `line` of the entry that this column of theirs names."""
     columns = [column for column in ROUNDS.c if column.name != "state"]
-    yield from source.conn.execute(
-        source.rounds(*columns, ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == seq)
-    )
-
-
-def figures_in(entry: Entry) -> Figures:
-    event = entry.event
-    if isinstance(event, RoundCorrected):
-        return event.figures
-    assert isinstance(event, RoundClosed)
-    return figures_of(event)
+    query = source.rounds(*columns, ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == seq)
+    yield from source.conn.execute(query.where(*conditions))
 
 
 def _rounds(source: ReportSource) -> Iterator[Row]:
     for round in with_lines(source, ROUNDS.c.seq):
         closing = read_entry(round.line)
-        uncorrected = figures_in(closing) if round.latest != round.seq else None
+        uncorrected = figures_in(source.conn, closing) if round.latest != round.seq else None
         yield (
             date.fromisoformat(round.day),
             round.table_id,

@@ -1,38 +1,22 @@
 """The reports of each person's wagers and stakes, as last corrected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
-from itertools import groupby
-from typing import NamedTuple
 
 from dealerassist.audit.entry import read_entry
-from dealerassist.reports.definitions.rounds import figures_in, with_lines
+from dealerassist.reports.definitions.people import everyones_money
+from dealerassist.reports.definitions.rounds import with_lines
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
-from dealerassist.room.corrections.figures import Figures
-from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
+from dealerassist.service.corrections import figures_in
 from dealerassist.store.projections import ROUNDS
-from dealerassist.table.wagers import Parts, total_of
-
-
-class _Money(NamedTuple):
-    """One person's part in a round."""
-
-    kind: str
-    seat: int | None
-    spot: int
-    patron: int | None
-    partners: int
-    amount: int | None
-    result: str
-    net: int | None
 
 
 def _wagers(source: ReportSource) -> Iterator[Row]:
     for round in with_lines(source, ROUNDS.c.latest):
-        figures = figures_in(read_entry(round.line))
+        figures = figures_in(source.conn, read_entry(round.line))
         day = date.fromisoformat(round.day)
         time = source.local(round.at)
-        for each in _poker(figures) if round.kind == "poker" else _banked(figures):
+        for each in everyones_money(source.conn, round, figures):
             if not source.scope.patrons or each.patron in source.scope.patrons:
                 yield (
                     day,
@@ -50,42 +34,8 @@ def _wagers(source: ReportSource) -> Iterator[Row]:
                     each.amount,
                     each.result,
                     each.net,
+                    each.fees,
                 )
-
-
-def _poker(figures: Figures) -> Iterator[_Money]:
-    """Each seat that was dealt in. With no result entered, its money is not known."""
-    nets = figures.seat_nets()
-    for seat, wagers in groupby(figures.wagers, lambda wager: wager.seat):
-        parts = [wager.parts[0] for wager in wagers]
-        unknown = _Money("poker", seat, 1, parts[0].patron, partners=1, amount=None, result="", net=None)
-        net = nets.get(seat) or 0
-        result = "win" if net > 0 else "lose" if net else "push"
-        yield unknown._replace(amount=total_of(tuple(parts)), result=result, net=net) if figures.ruling else unknown
-
-
-def _banked(figures: Figures) -> Iterator[_Money]:
-    ruling = figures.ruling if isinstance(figures.ruling, BankedRuling) else None
-    settlements = ruling.settlements if ruling else ()
-    for wager in figures.wagers:
-        rows = [row for row in settlements if (row.seat, row.spot) == (wager.seat, wager.spot)]
-        yield from _people("wager", wager.seat, wager.spot, wager.parts, rows, ", ".join(map(_result, rows)))
-    for place, bank in enumerate(figures.banks):
-        yield from _people("bank", bank.seat, place + 1, bank.parts, [ruling.banks[place]] if ruling else [], "")
-
-
-def _result(row: Settlement) -> str:
-    if row.cover == "none":
-        return "no action"
-    return f"{row.outcome} (partial)" if row.cover == "partial" else str(row.outcome)
-
-
-def _people(
-    kind: str, seat: int | None, spot: int, parts: Parts, rows: Sequence[Settlement | BankResult], result: str
-) -> Iterator[_Money]:
-    for place, part in enumerate(parts):
-        net = sum(row.shares[place] if row.shares else row.net for row in rows)
-        yield _Money(kind, seat, spot, part.patron, len(parts), part.amount, result, net)
 
 
 _WAGER_COLUMNS = (
@@ -109,6 +59,12 @@ _WAGER_COLUMNS = (
         "Net",
         "money",
         "What this person won, after commission, and apart from fees not taken from a pot.",
+        totalled=True,
+    ),
+    Column(
+        "Fees",
+        "money",
+        "What this person paid apart from Net. A pool's fee is divided in proportion. One from a pot is nobody's.",
         totalled=True,
     ),
 )

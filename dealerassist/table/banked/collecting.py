@@ -68,6 +68,7 @@ def collect(table: BankedTable, command: Collect, context: Context) -> list[Even
         undos=table.undos,
         request={"game": rules.game_id, "seats": []},
         action=TotalAction(command.action, command.at_least),
+        bankers_fee=bankers_fee,
     )
     return [closed]
 

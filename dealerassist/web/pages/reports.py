@@ -17,7 +17,7 @@ from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.formats.writers import ON_SCREEN
 from dealerassist.reports.report import ReportSource
 from dealerassist.reports.sign_offs import sign_offs
-from dealerassist.service import alarms, checkpoints, counts, queries, signing_keys, staff
+from dealerassist.service import alarms, checkpoints, counts, patrons, queries, signing_keys, staff
 from dealerassist.store import log
 from dealerassist.store.projections import room_settings, today
 from dealerassist.web import downloads
@@ -70,6 +70,7 @@ def show(name: str) -> str | Response:
             "last": scope.last,
             "staff": staff.everyone(conn),
             "sign_offs": list(sign_offs(source, name)),
+            "companies": patrons.companies(conn) if name == "third-parties" else [],
             "has_begun": scope.last <= today(conn).date,
             "paging": run and Paging(paging["page"], run["count"], min(paging.get("as_of", run["size"]), run["size"])),
         }

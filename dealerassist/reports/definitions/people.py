@@ -1,0 +1,104 @@
+"""Each person's money in a closed round, as last corrected."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection
+
+from dealerassist.audit.entry import read_entry
+from dealerassist.common.money import shares
+from dealerassist.room.corrections.figures import Figures
+from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
+from dealerassist.service.earlier_entries import line_at
+from dealerassist.table.closing import RoundCollected
+from dealerassist.table.parties import bank_number, wager_at
+from dealerassist.table.wagers import Parts, total_of
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Money:
+    """One person's part in a round."""
+
+    kind: str  # wager, bank or poker
+    seat: int | None
+    spot: int  # for a bank, its place in line
+    patron: int | None
+    partners: int = 1
+    amount: int | None = None
+    result: str = ""
+    net: int | None = None
+    fees: int = 0
+
+
+def everyones_money(conn: Connection, round: Any, figures: Figures) -> Iterator[Money]:
+    """`round` is its row in the derived table."""
+    if round.kind == "poker":
+        yield from _poker(figures)
+    elif collected := collections_only(conn, round, figures):
+        if collected.banker and collected.banker.patron:
+            fees = collected.bankers_fee if figures.collection else 0
+            yield Money(kind="bank", seat=collected.banker.seat, spot=1, patron=collected.banker.patron, fees=fees)
+    else:
+        yield from _banked(figures)
+
+
+def collections_only(conn: Connection, round: Any, figures: Figures) -> RoundCollected | None:
+    """What closed a banked round, if no wagers or payouts were entered for it."""
+    if figures.wagers or figures.banks:
+        return None
+    closed = read_entry(line_at(conn, round.seq)).event
+    return closed if isinstance(closed, RoundCollected) else None
+
+
+def divided(cents: int, parts: Parts) -> tuple[int, ...]:
+    """Among a pool's partners, in proportion and to the cent."""
+    return shares(cents, [part.amount for part in parts], chip=1) if len(parts) > 1 else (cents,)
+
+
+def _poker(figures: Figures) -> Iterator[Money]:
+    """Each seat that was dealt in. With no result entered, its money is not known."""
+    nets = figures.seat_nets()
+    for seat, wagers in groupby(figures.wagers, lambda wager: wager.seat):
+        parts = tuple(wager.parts[0] for wager in wagers)
+        dealt_in = Money(kind="poker", seat=seat, spot=1, patron=parts[0].patron)
+        net = nets.get(seat) or 0
+        result = "win" if net > 0 else "lose" if net else "push"
+        yield replace(dealt_in, amount=total_of(parts), result=result, net=net) if figures.ruling else dealt_in
+
+
+def _banked(figures: Figures) -> Iterator[Money]:
+    ruling = figures.ruling if isinstance(figures.ruling, BankedRuling) else None
+    settlements = ruling.settlements if ruling else ()
+    fees = {each.payer: each.fee for each in figures.paid}
+    for wager in figures.wagers:
+        rows = [row for row in settlements if (row.seat, row.spot) == (wager.seat, wager.spot)]
+        fee = fees.get(wager_at(wager.seat, wager.spot), 0)
+        yield from _partners("wager", wager.seat, wager.spot, wager.parts, rows, fee, ", ".join(map(_result, rows)))
+    for number, bank in enumerate(figures.banks, 1):
+        results = [ruling.banks[number - 1]] if ruling else []
+        yield from _partners("bank", bank.seat, number, bank.parts, results, fees.get(bank_number(number), 0), "")
+
+
+def _result(row: Settlement) -> str:
+    if row.cover == "none":
+        return "no action"
+    return f"{row.outcome} (partial)" if row.cover == "partial" else str(row.outcome)
+
+
+def _partners(
+    kind: str, seat: int | None, spot: int, parts: Parts, rows: Sequence[Settlement | BankResult], fee: int, result: str
+) -> Iterator[Money]:
+    for place, (part, fees) in enumerate(zip(parts, divided(fee, parts), strict=True)):
+        yield Money(
+            kind=kind,
+            seat=seat,
+            spot=spot,
+            patron=part.patron,
+            partners=len(parts),
+            amount=part.amount,
+            result=result,
+            net=sum(row.shares[place] if row.shares else row.net for row in rows),
+            fees=fees,
+        )
