@@ -1,13 +1,17 @@
 """One version of a poker table's rules, and the settings that its games take."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import KW_ONLY, asdict, dataclass, replace
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.rules.fees import Bands, Schedule
+from dealerassist.rules.fees import Bands
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, game_file, pan
+from dealerassist.rules.poker.fees import PaidFrom, PokerFees
 from dealerassist.rules.poker.variant import SEATS, Variant
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.rules.settings import Setting, choice, number, spelt_out
@@ -27,6 +31,25 @@ class PokerRules:
     options: dict[str, Any]  # every setting spelt out
     files: dict[str, str]  # the text of each of the room's own games that it deals
     kind: Literal["poker"] = "poker"
+    # With `collection`, these are the fields of `PokerFees`. The log leaves out each that the table does not use.
+    _: KW_ONLY
+    no_flop_collection: Annotated[int | None, OMIT_NONE] = None
+    time_collection: Annotated[int, OMIT_ZERO] = 0
+    collection_from: Annotated[PaidFrom, Field(exclude_if=lambda payer: payer == "pot")] = "pot"
+    jackpot_drop: Annotated[int, OMIT_ZERO] = 0
+
+    @property
+    def fees(self) -> PokerFees:
+        return PokerFees(
+            self.collection, self.no_flop_collection, self.time_collection, self.collection_from, self.jackpot_drop
+        )
+
+    def with_fees(self, fees: PokerFees) -> "PokerRules":
+        return replace(self, **asdict(fees))
+
+    @property
+    def takes_jackpot_drop(self) -> bool:
+        return self.jackpot_drop > 0
 
     @property
     def by_points(self) -> bool:
@@ -49,7 +72,7 @@ class PokerRules:
         return _NOT_POT_GAMES.get(game_id) or self.variant(game_id).name
 
     def fee(self, players: int) -> int:
-        return Schedule(self.collection).for_spot(players)
+        return self.fees.for_hand(players)
 
     def amount(self, setting: str, of: int, parts: int) -> int:
         """A forced bet: as it is set, or else this part of another amount."""
@@ -78,11 +101,7 @@ class PokerRules:
 
     @property
     def collection_in_words(self) -> str:
-        bands: list[str] = []
-        for players, fee in self.collection:
-            covers_any_hand = not bands and players <= 2
-            bands.append(dollars(fee) if covers_any_hand else f"{dollars(fee)} with {players} or more players")
-        return ", ".join(bands) or dollars(0)
+        return str(self.fees)
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in _settings(self)}
@@ -181,8 +200,6 @@ def checked(rules: PokerRules) -> PokerRules:
         raise Refusal("bad-request", "The small blind is over the big blind.")
     if rules.options.get("ante") == 0 and any(rules.variant(game).losers_match for game in games):
         raise Refusal("bad-request", "Guts has no bets, so it needs an ante.")
-    if any(players > SEATS for players, _ in rules.collection):
-        raise Refusal("bad-request", f"A band of the collection starts from a number of players, up to {SEATS}.")
-    Schedule(rules.collection).check()
+    rules.fees.check()
     options = rules.options | ({"games": games} if rules.game_id == DEALERS_CHOICE else {})
     return replace(rules, limits=limits, options=options, files={g: rules.files[g] for g in games if g in rules.files})
