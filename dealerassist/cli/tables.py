@@ -1,24 +1,24 @@
 """`dealerassist table`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import click
+from sqlalchemy import Connection
 
 from dealerassist.cli.common import open_room, show_rows
+from dealerassist.cli.fee_options import fee_options, typed_fees
 from dealerassist.common.money import read_dollars
-from dealerassist.common.refusal import quoted
+from dealerassist.room.fee_schedules import fees_in_words
 from dealerassist.room.table_setup import changed
-from dealerassist.rules.fees import Bands, Schedule, bands_in_words
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, pan
 from dealerassist.service import rooms
 from dealerassist.store import table_state
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules
-
-_FEE = "FEE, or FROM:FEE for each band, in dollars."
 
 
 def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -30,9 +30,9 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
             metavar="NAME=VALUE",
             help="A setting: see docs/games.md and docs/poker.md.",
         ),
-        click.option("--collection", multiple=True, help="In poker, each hand's: FEE, or PLAYERS:FEE for each band."),
-        click.option("--banker-fee", multiple=True, help=_FEE),
-        click.option("--player-fee", multiple=True, help=_FEE),
+        fee_options,
+        click.option("--own-fees", is_flag=True, help="Take the table off its fee schedule. The fees become its own."),
+        click.option("--schedule", help="Take the fees from this one of `dealerassist fee-schedule list`."),
         click.option("--chip", help="The smallest chip, in dollars; 1 for a new table."),
         click.option("--max", "most", help="The maximum in dollars, or `none`. In poker, the big bet."),
         click.option("--min", "least", help="The minimum, in dollars. In poker, the small bet or a point."),
@@ -59,7 +59,7 @@ def add(name: str, game: str | None, **given: Any) -> None:
         raise click.UsageError("A new table needs --game, --min and --max.")
     with open_room() as service:
         with service.database.read() as conn:
-            rules = _changed(rooms.starting_rules(conn, None, game.lower()), **given)
+            rules = _changed(conn, rooms.starting_rules(conn, None, game.lower()), **given)
         added = rooms.add_table(service, None, name, rules)
     click.echo(f"Table {added.id}: {added.rules}.")
 
@@ -79,17 +79,15 @@ def list_tables() -> None:
     """List the tables."""
     with open_room() as service, service.database.read() as conn:
         found = table_state.load_all(conn)
-    rows = [(t.id, t.rules.title, t.rules.stakes, _fees(t.rules), t.number) for t in found]
-    show_rows(("Table", "Game", "Limits", "Fees", "Round"), rows)
-
-
-def _fees(rules: AnyRules) -> str:
-    if isinstance(rules, BankedRules):
-        return f"player {bands_in_words(rules.fees.player)}; banker {bands_in_words(rules.fees.banker)}"
-    return f"each hand {rules.collection_in_words}"
+    rows = [
+        (t.id, t.rules.title, t.rules.stakes, fees_in_words(t.rules.fees), t.number, _schedule_name(t.rules))
+        for t in found
+    ]
+    show_rows(("Table", "Game", "Limits", "Fees", "Round", "Fee schedule"), rows)
 
 
 def _changed(
+    conn: Connection,
     rules: AnyRules,
     title: str | None,
     approval: str | None,
@@ -97,39 +95,31 @@ def _changed(
     least: str | None,
     most: str | None,
     chip: str | None,
-    player_fee: tuple[str, ...],
-    banker_fee: tuple[str, ...],
-    collection: tuple[str, ...],
+    schedule: str | None,
+    own_fees: bool,
     settings: tuple[str, ...],
+    **fees: Any,
 ) -> AnyRules:
+    if schedule is not None and own_fees:
+        raise click.UsageError("Give --schedule or --own-fees, and not both.")
+    if schedule is not None or own_fees:
+        rules = rooms.with_schedule(conn, rules, schedule)
+    if bank == "house" and isinstance(rules, BankedRules) and not rules.fee_schedule:
+        rules = replace(rules, fees=replace(rules.fees, banker=()))  # a house bank pays no fee
     limits = Limits(
         read_dollars(least) if least else rules.limits.min,
         rules.limits.max if not most else None if most.lower() == "none" else read_dollars(most),
         read_dollars(chip) if chip else rules.limits.chip,
     )
-    given: dict[str, Any] = {"title": title or rules.title, "limits": limits}
-    if player_fee or banker_fee or bank:
-        fees = rules.fees if isinstance(rules, BankedRules) else Schedule()
-        bankers = _bands(banker_fee) or (() if bank == "house" else fees.banker)
-        given["fees"] = Schedule(_bands(player_fee) or fees.player, bankers)
+    given: dict[str, Any] = {"title": title or rules.title, "limits": limits, **typed_fees(rules.fees, **fees)}
     if approval is not None:
         given["approval"] = approval
     given |= {"house_bank": bank == "house"} if bank else {}
-    given |= {"collection": _bands(collection, _players)} if collection else {}
     known = rules.settings()
     typed = (setting.partition("=") for setting in settings)
     options = {name: known[name].from_text(value) if name in known else value for name, _, value in typed}
     return changed(rules, options, **given)
 
 
-def _players(typed: str) -> int:
-    if not typed.isdecimal() or len(typed) > 2:
-        raise click.UsageError(
-            f"A band of the collection is PLAYERS:FEE, such as 7:5, and {quoted(typed)} is no number of players."
-        )
-    return int(typed)
-
-
-def _bands(given: tuple[str, ...], read: Callable[[str], int] = read_dollars) -> Bands:
-    bands = (band.rpartition(":") for band in given)
-    return tuple(sorted((read(start or "0"), read_dollars(fee)) for start, _, fee in bands))
+def _schedule_name(rules: AnyRules) -> str:
+    return rules.fee_schedule.name if rules.fee_schedule else ""

@@ -4,11 +4,13 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from dealerassist.room.fee_schedules import AnyFees, NamedSchedule, on_schedule
 from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
-from dealerassist.service import patrons, rooms, staff
+from dealerassist.rules.poker.fees import PokerFees
+from dealerassist.service import fee_schedules, patrons, rooms, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
@@ -44,7 +46,11 @@ THIRD_PARTY_CARD = "2001"
 THIRD_PARTY_TABLE = "5"  # where the last banker goes on when everyone declines
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
-_BANDED = Schedule(player=((0, 200), (20_000, 300)), banker=((0, 400), (50_000, 500)))
+_DEARER = Schedule(player=((0, 200),), banker=((0, 400),))
+_BANDED = Schedule(
+    player=((0, 200), (20_000, 300)),
+    banker=((0, 400), (50_000, 500), (200_000, 800), (500_000, 1200), (1_000_000, 2000)),
+)
 _LOW = Limits(1000, 10_000, 100)
 _HIGH = Limits(5000, 30_000, 500)
 
@@ -54,7 +60,7 @@ _NO_LIMIT = Limits(10_000, None, 500)
 
 TABLES = {
     "1": BankedRules(1, "pai-gow-tiles", "", _LOW, _FLAT, {}),
-    "2": BankedRules(1, "pai-gow-tiles", "", _HIGH, _BANDED, {"bank_use": "net", "gee_joon": "split"}),
+    "2": BankedRules(1, "pai-gow-tiles", "", _HIGH, _DEARER, {"bank_use": "net", "gee_joon": "split"}),
     "3": BankedRules(1, "double-hand-poker", "", _LOW, _FLAT, {"free_collection": "on"}),
     "4": BankedRules(
         1, "double-hand-poker", "Wild Double Hand", _NO_LIMIT, _BANDED, {"joker": "wild", "wheel": "second"}
@@ -75,7 +81,16 @@ POKER_TABLES = {
     "14": PokerRules(1, "chinese-poker", "", _POINTS, ((2, 300),), {}, {}),
     "15": PokerRules(1, "pan", "", replace(_POINTS, min=200), ((2, 200),), {}, {}),
 }
-# Never simulated, so that they start empty.
+# Each schedule's name, its fees, and the tables that use it. The other tables' fees are their own.
+SCHEDULES: tuple[tuple[str, AnyFees, tuple[str, ...]], ...] = (
+    ("Limit 10 to 100", _FLAT, ("1", "3", THIRD_PARTY_TABLE)),
+    ("Limit 50 to 300", _DEARER, ("2",)),
+    ("Limit 100 to 500", Schedule(player=((0, 300),), banker=((0, 500),)), ()),
+    ("No limit", _BANDED, ("4",)),
+    ("Blackjack 5 to 50", _BLACKJACK, ("6", "7")),
+    ("Poker by the hand", PokerFees(_A_HAND), ("11", "12", "13")),
+)
+# Never simulated, so that they start empty. Their fees are their own, so that they can be changed alone.
 PRACTICE_TABLE = "9"
 POKER_PRACTICE_TABLE = "19"
 
@@ -95,8 +110,20 @@ def create(service: Service) -> None:
     )
     practice = (PRACTICE_TABLE, TABLES["1"]), (POKER_PRACTICE_TABLE, POKER_TABLES["13"])
     every: list[tuple[str, AnyRules]] = [*TABLES.items(), *POKER_TABLES.items(), *practice]
+    schedule_at = _add_schedules(service)
     for table, rules in every:
+        if table in schedule_at:
+            rules = on_schedule(rules, schedule_at[table])
         open_table(service, rooms.add_table(service, None, table, rules).id)
+
+
+def _add_schedules(service: Service) -> dict[str, NamedSchedule]:
+    """Returns the schedule of each table that uses one. No regulator gave these approval numbers."""
+    schedule_at: dict[str, NamedSchedule] = {}
+    for number, (name, fees, tables) in enumerate(SCHEDULES, 1):
+        schedule = fee_schedules.add(service, None, name, f"SAMPLE-FEES-{number}", fees)
+        schedule_at.update(dict.fromkeys(tables, schedule))
+    return schedule_at
 
 
 def own_token(service: Service, staff_id: int, label: str, days: int) -> logins.Issued:

@@ -18,7 +18,7 @@ from dealerassist.table.poker.state import PokerTable
 
 
 def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> AnyRules:
-    """The rules to start from. A new game keeps the limits, and the fees if it is of the same kind.
+    """The rules to start from. A new game keeps the limits, and the fees and their schedule if it is of the same kind.
 
     It keeps no approval, since that was given for the old game's rules.
     """
@@ -31,13 +31,20 @@ def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> An
 
 
 def changed(rules: AnyRules, options: dict[str, Any] | None = None, **given: Any) -> AnyRules:
-    """Settings that are left out stay as they are."""
+    """Settings that are left out stay as they are. Typing other fees never takes a table off its schedule."""
     if strays := given.keys() - {each.name for each in fields(rules)}:
         has = (
             "a collection for each hand, and no bank" if isinstance(rules, PokerRules) else "fees for wagers and banks"
         )
         raise Refusal("bad-request", f"A table for this game takes no {min(strays).replace('_', ' ')}. It has {has}.")
-    return replace(rules, options=rules.options | (options or {}), **given)
+    after = replace(rules, options=rules.options | (options or {}), **given)
+    if rules.fee_schedule and after.fees != rules.fees:
+        raise Refusal(
+            "uses-schedule",
+            f"This table's fees come from the schedule “{rules.fee_schedule.name}”. Change the schedule, or ask for "
+            "the table to have its own fees: --own-fees on the command line, or a fee_schedule of null over REST.",
+        )
+    return after
 
 
 def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
@@ -49,7 +56,7 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
     rules.limits.check()
     rules.fees.check()
     rules = replace(rules, title=naming.name(rules.title or game.name, "a game"), options=game.options(rules.options))
-    rules = replace(rules, approval=_tidy_approval(rules.approval))
+    rules = replace(rules, approval=naming.approval(rules.approval))
     if room.jurisdiction == "california":
         _require_californian(rules)
     if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):
@@ -57,12 +64,6 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
             "bad-request", "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee."
         )
     return rules
-
-
-def _tidy_approval(typed: str | None) -> str | None:
-    if typed is None or typed.strip().lower() in ("", "none"):
-        return None
-    return naming.name(typed, "an approval")
 
 
 def _require_californian(rules: BankedRules) -> None:

@@ -18,16 +18,11 @@ class Schedule:
     banker: Bands = ()
 
     def check(self) -> None:
+        """The players' rates and the banker's are counted apart."""
         for whose, bands in (("player", self.player), ("banker", self.banker)):
             if len(dict(bands)) < len(bands):
                 raise Refusal("bad-request", f"Two of the {whose}'s fee bands start from the same amount.")
-        rates = sorted({fee for _, fee in self.player + self.banker if fee})
-        if len(rates) > MAX_RATES:
-            raise Refusal(
-                "too-many-rates",
-                f"A table may have {MAX_RATES} fee rates, and this one has {len(rates)}: "
-                f"{', '.join(map(dollars, rates))}.",
-            )
+            check_rates((fee for _, fee in bands), f"the {whose}")
 
     def for_spot(self, in_play: int) -> int:
         return _fee(self.player, in_play)
@@ -35,6 +30,34 @@ class Schedule:
     def for_bank(self, spots_in_play: Iterable[int]) -> int:
         """What each bank pays, whether or not any action reaches it."""
         return _fee(self.banker, sum(spots_in_play))
+
+    def __str__(self) -> str:
+        return f"players' fee {bands_in_words(self.player)}; banker's fee {bands_in_words(self.banker)}"
+
+
+@dataclass(frozen=True, slots=True)
+class ScheduleLabel:
+    """Which version of which of the room's named schedules some fees were taken from."""
+
+    id: int  # which stays the same when it is renamed
+    name: str
+    approval: str | None  # the number of the regulator's filing for these fees
+    version: int
+
+    def __str__(self) -> str:
+        approval = f"approval {self.approval}" if self.approval else "no approval number"
+        return f"“{self.name}” (version {self.version}, {approval})"
+
+
+def check_rates(fees: Iterable[int], payer: str) -> None:
+    """A rate is a distinct amount other than zero."""
+    rates = sorted({fee for fee in fees if fee})
+    if len(rates) > MAX_RATES:
+        raise Refusal(
+            "too-many-rates",
+            f"A table may have {MAX_RATES} fee rates, and this one has {len(rates)} for {payer}: "
+            f"{', '.join(map(dollars, rates))}.",
+        )
 
 
 def _fee(bands: Bands, amount: int) -> int:

@@ -14,6 +14,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room import table_setup as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
+from dealerassist.room.fee_schedules import on_schedule
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.fees import bands_in_words
@@ -22,7 +23,7 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import copying, log, rebuild, schema, search, table_state
+from dealerassist.store import copying, log, rebuild, schedule_rows, schema, search, table_state
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, new_table
@@ -166,11 +167,25 @@ def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) 
     return rules
 
 
+def with_schedule(conn: Connection, rules: AnyRules, id_or_name: int | str | None) -> AnyRules:
+    """The rules on this fee schedule. With none, the fees stay as they are, and become the table's own."""
+    if id_or_name is None:
+        return replace(rules, fee_schedule=None)
+    return on_schedule(rules, schedule_rows.find(conn, id_or_name))
+
+
+def _require_current_schedule(conn: Connection, rules: AnyRules) -> None:
+    """For rules that were put together before the room was locked."""
+    if rules.fee_schedule and with_schedule(conn, rules, rules.fee_schedule.id) != rules:
+        raise Refusal("stale-edit", f"Nothing is saved. The fee schedule “{rules.fee_schedule.name}” has changed.")
+
+
 def add_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     table_id = naming.table_id(table_id)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if table_state.load_all(tx.conn, table_state.TABLES.c.id == table_id):
             raise Refusal("already-exists", f"There is already a table {table_id}.")
+        _require_current_schedule(tx.conn, rules)
         table = new_table(
             table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
         )
@@ -187,6 +202,7 @@ def editable_rules(table: AnyTable) -> Editable:
         "the game's name": rules.title,
         "the limit": rules.stakes,
         "the smallest chip": dollars(rules.limits.chip),
+        "the fee schedule": str(rules.fee_schedule or "none"),
     }
     if isinstance(rules, BankedRules):
         fields["the bank"] = "the house's" if rules.house_bank else "the players'"
@@ -194,7 +210,7 @@ def editable_rules(table: AnyTable) -> Editable:
         fields["each wager's fee"] = bands_in_words(rules.fees.player)
         fields["each bank's fee"] = bands_in_words(rules.fees.banker)
     else:
-        fields["each hand's collection"] = rules.collection_in_words
+        fields["the collection"] = rules.collection_in_words
     for name, setting in rules.settings().items():
         fields[f"the setting {name}"] = f"“{setting.in_words(rules.options.get(name, setting.default))}”"
     return Editable(f"Table {table.id}", fields)
@@ -205,18 +221,20 @@ def edit_table(
     actor: Actor | None,
     table_id: str,
     game_id: str | None,
-    edit: Callable[[AnyRules], AnyRules],
+    edit: Callable[[Connection, AnyRules], AnyRules],
     seen: Seen = None,
 ) -> AnyTable:
     """Change some of a table's rules. `edit` is given them as they stand under the lock, so it undoes no other edit."""
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         editable_rules(table_state.load(tx.conn, table_id)).require_unchanged(seen)
-        return change_table(service.joined(tx), actor, table_id, edit(starting_rules(tx.conn, table_id, game_id)))
+        edited = edit(tx.conn, starting_rules(tx.conn, table_id, game_id))
+        return change_table(service.joined(tx), actor, table_id, edited)
 
 
 def change_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = table_state.load(tx.conn, table_id, lock=True)
+        _require_current_schedule(tx.conn, rules)
         return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
 
 

@@ -1,12 +1,13 @@
 """One version of a table's rules."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.base import Game
-from dealerassist.rules.fees import Schedule, bands_in_words
+from dealerassist.rules.fees import Schedule, ScheduleLabel
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.settings import Setting
 
@@ -22,6 +23,7 @@ class BankedRules:
     house_bank: bool = False
     approval: str | None = None  # the number of the filing that these rules stand on
     kind: Literal["banked"] = "banked"
+    fee_schedule: Annotated[ScheduleLabel | None, OMIT_NONE] = None  # none if the fees are the table's own
 
     @property
     def game(self) -> Game[Any]:
@@ -38,7 +40,6 @@ class BankedRules:
         settings = "; ".join(each.in_words(self.options[name]) for name, each in self.settings().items())
         game = f"{self.title} against the house" if self.house_bank else self.title
         approval = f"; Approval: {self.approval}" if self.approval else ""
-        return (
-            f"{game}, {self.limits} in {dollars(self.limits.chip)} chips; players' fee "
-            f"{bands_in_words(self.fees.player)}; banker's fee {bands_in_words(self.fees.banker)}; {settings}{approval}"
-        )
+        schedule = f"; Fee schedule: {self.fee_schedule}" if self.fee_schedule else ""
+        chips = f"{self.limits} in {dollars(self.limits.chip)} chips"
+        return f"{game}, {chips}; {self.fees}{schedule}; {settings}{approval}"

@@ -1,23 +1,24 @@
 """Setting up the room and its tables."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from marshmallow import Schema, fields
+from sqlalchemy import Connection
 
-from dealerassist.common.fields import Several, one_of, text, yes_or_no
+from dealerassist.common.fields import Several, one_of, text, whole, yes_or_no
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
 from dealerassist.room.table_setup import changed
-from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.service import rooms, tablets
 from dealerassist.service.idempotency import Reply
 from dealerassist.table.events import AnyRules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.actions.fee_inputs import as_rules_hold_them, fee_fields, fees_in_form, has_fee_boxes
 from dealerassist.web.auth import service
 from dealerassist.web.forms import number
 
@@ -70,32 +71,30 @@ def change_room(call: ActionCall, **changes: Any) -> Reply:
 
 
 def _rules_form(form: Form) -> dict[str, Any]:
-    def bands(whose: str, read: Callable[[str], int]) -> list[dict[str, int]]:
-        pairs = zip(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), strict=False)
-        return [{"from": read(start or "0"), "fee": read_dollars(fee)} for start, fee in pairs if fee.strip()]
-
     with service().database.read() as conn:
         rules = rooms.starting_rules(conn, None, form.get("game"))
         most = form.get("max", "").strip()
     limits = {"min": read_dollars(form.get("min", "")), "chip": read_dollars(form.get("chip", ""))}
     typed = {name: ",".join(form.getlist(name)).strip() for name in rules.settings() if name in form}
-    given = {
+    given: dict[str, Any] = {
         **({"id": form["id"].strip()} if "id" in form else {}),
         "game": rules.game_id,
         "title": form.get("title", "").strip(),
         "limits": limits | {"max": read_dollars(most) if most else None},
         "options": {name: rules.settings()[name].from_text(value) for name, value in typed.items()},
     }
+    if "fee_schedule" in form:
+        given["fee_schedule"] = number(form["fee_schedule"], "Fees") if form["fee_schedule"] else None
+    if has_fee_boxes(form):
+        given |= fees_in_form(form, rules.kind)
     if isinstance(rules, PokerRules):
-        return given | {"collection": bands("collection", lambda start: number(start, "A number of players"))}
-    fees = {whose: bands(whose, read_dollars) for whose in ("player", "banker")}
+        return given
     if "approval" in form:
         given["approval"] = form["approval"].strip()
-    return given | {"house_bank": form.get("bank") == "house", "fees": fees}
+    return given | {"house_bank": form.get("bank") == "house"}
 
 
 def _rules(required: bool) -> dict[str, fields.Field[Any]]:
-    by_players = {"description": "In poker: the fee for a hand, `from` each number of players."}
     return {
         "game": text(40, "An id from `GET /games`.", required=required),
         "title": text(200, "What this room calls the game.", least=0),
@@ -108,23 +107,29 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
             allow_none=True,
         ),
         "limits": fields.Nested(LimitsSchema, required=required),
-        "fees": fields.Nested(FeesSchema),
-        "collection": Several(fields.Nested(BandSchema), 0, 10, metadata=by_players),
+        "fee_schedule": whole(
+            1,
+            2**31 - 1,
+            "An id from `GET /fee-schedules`, or null for fees of the table's own. Left out, it stays as it is. "
+            "A table that is on a schedule refuses any other fees.",
+            allow_none=True,
+        ),
+        **fee_fields(),
         "options": fields.Dict(metadata={"description": "Settings. Those left out stay as they are."}),
     }
 
 
-def _changed(rules: AnyRules, **given: Any) -> AnyRules:
-    if "collection" in given:
-        given["collection"] = tuple(sorted((band["start"], band["fee"]) for band in given["collection"]))
-    return changed(rules, **given)
+def _changed(conn: Connection, rules: AnyRules, **given: Any) -> AnyRules:
+    if "fee_schedule" in given:
+        rules = rooms.with_schedule(conn, rules, given.pop("fee_schedule"))
+    return changed(rules, **as_rules_hold_them(given))
 
 
 @action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
 def add_table(call: ActionCall, id: str, game: str, **given: Any) -> Reply:
     """Add a table."""
     with call.service.database.read() as conn:
-        rules = _changed(rooms.starting_rules(conn, None, game), **given)
+        rules = _changed(conn, rooms.starting_rules(conn, None, game), **given)
     table = rooms.add_table(call.service, call.actor, id, rules)
     return {"message": f"Table {table.id} is added.", "table": table.id}
 

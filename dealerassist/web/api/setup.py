@@ -1,4 +1,4 @@
-"""Reading what can be edited: the room, its tables' rules, staff, tablets, logins and boxes' counts."""
+"""Reading what can be edited: the room, its tables' rules, fee schedules, staff, tablets, logins and boxes' counts."""
 
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
@@ -8,12 +8,16 @@ from flask_smorest import Blueprint
 from sqlalchemy import Connection
 
 from dealerassist.room.events import StaffRecord
+from dealerassist.room.fee_schedules import Kind, NamedSchedule
 from dealerassist.room.settings import RoomSettings
-from dealerassist.service import counts, queries, rooms, staff, tablets
+from dealerassist.rules.fees import ScheduleLabel
+from dealerassist.service import counts, fee_schedules, queries, rooms, staff, tablets
 from dealerassist.service.auth import attempts, credentials, logins
-from dealerassist.store import table_state
+from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
+from dealerassist.table.any_table import AnyTable
 from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.fee_answers import FeeFields, fees_view
 from dealerassist.web.api.routing import list_schema, route
 from dealerassist.web.api.table_answers import RulesAnswer
 from dealerassist.web.api.table_view import rules_view
@@ -33,6 +37,21 @@ class ListedStaffAnswer(StaffRecord):
     etag: Annotated[str, "Send it as `If-Match` with an edit."]
 
 
+class FeeScheduleAnswer(FeeFields):
+    id: int
+    name: str
+    approval: Annotated[str | None, "The number of the regulator's filing for these fees."]
+    version: int
+    kind: Kind
+    tables: Annotated[list[str], "Those that a change to it would change."]
+    etag: Annotated[str, "Send it as `If-Match` with an edit."]
+
+
+class TableFeesAnswer(FeeFields):
+    table: str
+    fee_schedule: Annotated[ScheduleLabel | None, "Null if the fees are the table's own."]
+
+
 @route(routes, "GET /room", "signed-in", schema_of(RoomSettings), etag=True)
 def get_room() -> Response:
     """The room's settings."""
@@ -47,6 +66,47 @@ def get_rules(table: str) -> Response:
     with service().database.read() as conn:
         found = table_state.load(conn, table)
     return with_etag(rules_view(found.next_rules or found.rules), rooms.editable_rules(found))
+
+
+def _schedule_view(schedule: NamedSchedule, tables: list[AnyTable]) -> FeeScheduleAnswer:
+    return FeeScheduleAnswer(
+        id=schedule.label.id,
+        name=schedule.label.name,
+        approval=schedule.label.approval,
+        version=schedule.label.version,
+        kind=schedule.kind,
+        **fees_view(schedule.fees),
+        tables=[table.id for table in fee_schedules.using(schedule, tables)],
+        etag=etag(fee_schedules.editable(schedule, tables)),
+    )
+
+
+@route(routes, "GET /fee-schedules", "read", list_schema(schema_of(FeeScheduleAnswer)))
+def list_fee_schedules() -> dict[str, Any]:
+    """List the fee schedules that are not retired."""
+    with service().database.snapshot() as conn:
+        tables = table_state.load_all(conn)
+        return {"items": [_schedule_view(schedule, tables) for schedule in schedule_rows.current(conn)]}
+
+
+@route(routes, "GET /fee-schedules/<int:schedule>", "read", schema_of(FeeScheduleAnswer), etag=True)
+def get_fee_schedule(schedule: int) -> Response:
+    """One fee schedule."""
+    with service().database.snapshot() as conn:
+        found, tables = schedule_rows.find(conn, schedule), table_state.load_all(conn)
+    return with_etag(_schedule_view(found, tables), fee_schedules.editable(found, tables))
+
+
+@route(routes, "GET /fee-schedules/<int:schedule>/tables", "read", list_schema(schema_of(TableFeesAnswer)), etag=True)
+def list_tables_for_schedule(schedule: int) -> Response:
+    """The tables of this schedule's kind, with what each one's latest rules charge."""
+    with service().database.snapshot() as conn:
+        found, tables = schedule_rows.find(conn, schedule), table_state.load_all(conn)
+    items = []
+    for table in fee_schedules.could_use(found, tables):
+        rules = table.next_rules or table.rules
+        items.append(TableFeesAnswer(table=table.id, fee_schedule=rules.fee_schedule, **fees_view(rules.fees)))
+    return with_etag({"items": items}, fee_schedules.editable_tables(found, tables))
 
 
 def _listed(conn: Connection, person: StaffRecord) -> ListedStaffAnswer:

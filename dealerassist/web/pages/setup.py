@@ -7,15 +7,17 @@ from flask import Blueprint, Response, request
 
 from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
-from dealerassist.service import games, house_way_charts, queries, rooms
+from dealerassist.room.fee_schedules import NO_FEES, Kind, fees_in_words
+from dealerassist.service import fee_schedules, games, house_way_charts, queries, rooms
 from dealerassist.service import staff as staff_service
 from dealerassist.service import tablets as tablet_service
 from dealerassist.service.auth import attempts, credentials, logins
-from dealerassist.store import table_state
+from dealerassist.store import schedule_rows, table_state
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages.common import page
 
 routes = Blueprint("setup", __name__, url_prefix="/setup")
+routes.add_app_template_filter(fees_in_words)
 
 
 @routes.get("")
@@ -53,9 +55,48 @@ def rules() -> str:
     with service().database.snapshot() as conn:
         table = table_state.load(conn, request.args["table"]) if request.args.get("table") else None
         rules = rooms.starting_rules(conn, table.id if table else None, request.args.get("game"))
-        shown = {"games": games.listed(conn), "charts": house_way_charts.everything(conn)}
+        shown = {
+            "games": games.listed(conn),
+            "charts": house_way_charts.everything(conn),
+            "schedules": [schedule for schedule in schedule_rows.current(conn) if schedule.kind == rules.kind],
+        }
         return page(
             conn, "setup/rules", table=table, rules=rules, editable=table and rooms.editable_rules(table), **shown
+        )
+
+
+@routes.get("/fees")
+@requires("set-up")
+def schedules() -> str:
+    with service().database.snapshot() as conn:
+        tables = table_state.load_all(conn)
+        listed = [(schedule, fee_schedules.using(schedule, tables)) for schedule in schedule_rows.current(conn)]
+        return page(conn, "setup/schedules", schedules=listed)
+
+
+@routes.get("/fees/new")
+@requires("set-up")
+def new_schedule() -> str:
+    kind: Kind = "poker" if request.args.get("kind") == "poker" else "banked"
+    with service().database.read() as conn:
+        return page(conn, "setup/new_schedule", kind=kind, fees=NO_FEES[kind])
+
+
+@routes.get("/fees/<int:number>")
+@requires("set-up")
+def schedule(number: int) -> str:
+    with service().database.snapshot() as conn:
+        found, tables = schedule_rows.find(conn, number), table_state.load_all(conn)
+        users = fee_schedules.using(found, tables)
+        return page(
+            conn,
+            "setup/schedule",
+            schedule=found,
+            users=users,
+            users_in_words=fee_schedules.tables_in_words(users),
+            others=[table for table in fee_schedules.could_use(found, tables) if table not in users],
+            editable=fee_schedules.editable(found, tables),
+            editable_tables=fee_schedules.editable_tables(found, tables),
         )
 
 

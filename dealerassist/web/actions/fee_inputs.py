@@ -1,0 +1,91 @@
+"""Fees as a table or a schedule takes them: the fields of a request, and a form's boxes made into those."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any, get_args
+
+from marshmallow import fields
+
+from dealerassist.common.fields import Several, cents, one_of
+from dealerassist.common.money import read_dollars
+from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema
+from dealerassist.rules.fees import Bands
+from dealerassist.rules.poker.fees import PaidFrom
+from dealerassist.web.actions.base import Form
+from dealerassist.web.forms import number
+
+
+def _as_bands(loaded: list[dict[str, int]]) -> Bands:
+    return tuple(sorted((band["start"], band["fee"]) for band in loaded))
+
+
+def fee_fields() -> dict[str, fields.Field[Any]]:
+    by_players = {"description": "In poker: the fee for a hand, `from` each number of players."}
+    return {
+        "fees": fields.Nested(FeesSchema),
+        "collection": Several(fields.Nested(BandSchema), 0, 10, metadata=by_players),
+        "no_flop_collection": cents(
+            0, "In poker: the smaller fee for a hand with no flop or draw. 0 is free, and null none.", allow_none=True
+        ),
+        "time_collection": cents(0, "In poker: from each player each half hour, in place of a `collection`."),
+        "collection_from": one_of(get_args(PaidFrom), "In poker: who pays a hand's collection and its jackpot drop."),
+        "jackpot_drop": cents(0, "In poker: for each hand, into a box of its own."),
+    }
+
+
+def as_rules_hold_them(given: dict[str, Any]) -> dict[str, Any]:
+    """A loaded request, with its `collection` made into bands."""
+    return given | {"collection": _as_bands(given["collection"])} if "collection" in given else given
+
+
+def fees_in_form(form: Form, kind: str) -> dict[str, Any]:
+    if kind != "poker":
+        player = _bands(form, "player", "Each wager's fee", read_dollars, "0")
+        banker = _bands(form, "banker", "Each bank's fee", read_dollars, "0")
+        return {"fees": {"player": player, "banker": banker}}
+    return {
+        "collection": _bands(form, "hand", "Each hand's collection", _players, "2"),
+        "no_flop_collection": _amount(form, "no_flop_collection", "Collection with no flop or draw"),
+        "time_collection": _amount(form, "time_collection", "Time collection") or 0,
+        "collection_from": form.get("collection_from", "pot"),
+        "jackpot_drop": _amount(form, "jackpot_drop", "Jackpot drop") or 0,
+    }
+
+
+def has_fee_boxes(form: Form) -> bool:
+    """A table's form sends none while a schedule is chosen."""
+    return any(f"{whose}_fee" in form for whose in ("player", "banker", "hand"))
+
+
+def _players(typed: str) -> int:
+    return number(typed, "the number of players")
+
+
+def _read(typed: str, read: Callable[[str], int], box: str) -> int:
+    try:
+        return read(typed)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{box}: {refusal.detail}") from None
+
+
+def _amount(form: Form, name: str, label: str) -> int | None:
+    typed = form.get(name, "").strip()
+    return _read(typed, read_dollars, label) if typed else None
+
+
+def _bands(form: Form, whose: str, label: str, read_start: Callable[[str], int], offered: str) -> list[dict[str, int]]:
+    """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee."""
+    rows = zip_longest(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), fillvalue="")
+    typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows, 1) if (start + fee).strip()}
+    if typed == {1: (offered, "")}:
+        return []
+    bands = []
+    for row, (start, fee) in typed.items():
+        band = f"{label}, band {row}"
+        if not (start and fee):
+            raise Refusal(
+                "bad-request", f"{band}: “{'Fee' if start else 'From'}” is empty. Fill both boxes, or neither."
+            )
+        bands.append({"from": _read(start, read_start, band), "fee": _read(fee, read_dollars, band)})
+    return bands
