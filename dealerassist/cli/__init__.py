@@ -17,6 +17,7 @@ _MODULES = {
     "token": "staff",
     "tablet": "tablets",
     "table": "tables",
+    "fee-schedule": "fee_schedules",
     "patron": "patrons",
     "game": "games",
     "house-way": "house_way",

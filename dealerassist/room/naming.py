@@ -15,6 +15,13 @@ def name(text: str, of: str) -> str:
     return unicodedata.normalize("NFC", tidy)
 
 
+def approval(typed: str | None) -> str | None:
+    """The number of a filing with the regulator."""
+    if typed is None or typed.strip().lower() in ("", "none"):
+        return None
+    return name(typed, "an approval")
+
+
 def _digits(text: str, most: int, what: str) -> str:
     digits = re.sub(r"[\s-]", "", text)
     if not re.fullmatch(rf"[0-9]{{1,{most}}}", digits):

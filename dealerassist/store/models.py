@@ -75,6 +75,14 @@ class Chart(SQLModel, table=True):
     at: str
 
 
+class FeeSchedule(SQLModel, table=True):
+    __tablename__ = "fee_schedule"
+
+    id: int = _given()
+    schedule: bytes  # JSON: its latest version
+    retired: bool
+
+
 class GamingTable(SQLModel, table=True):
     __tablename__ = "gaming_table"
 
@@ -245,6 +253,7 @@ DERIVED: tuple[type[SQLModel], ...] = (
     Staff,
     Tablet,
     Chart,
+    FeeSchedule,
     GamingTable,
     GamingDay,
     ClosedRound,

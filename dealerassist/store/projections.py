@@ -14,8 +14,9 @@ from dealerassist.room import round_events as later
 from dealerassist.room.corrections.books import has_moved
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
+from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import drops, models, table_state
+from dealerassist.store import drops, models, schedule_rows, table_state
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table import closing
@@ -133,6 +134,8 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(core(models.Room).update().values(settings=orjson.dumps(settings)))
         case room.ChartLoaded():
             conn.execute(core(models.Chart).insert(), {**asdict(event), "at": entry.at})
+        case ScheduleAdded() | ScheduleChanged() | ScheduleRetired():
+            schedule_rows.project(conn, event)
         case room.StaffAdded(staff):
             conn.execute(STAFF.insert(), asdict(staff))
         case room.StaffChanged(_, staff):

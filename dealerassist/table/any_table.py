@@ -136,4 +136,7 @@ def stage(table: AnyTable) -> Stage:
 
 
 def rule_card(rules: AnyRules, game_id: str | None = None) -> dict[str, list[str]]:
-    return _kind(rules).rule_card(rules, game_id)
+    card = _kind(rules).rule_card(rules, game_id)
+    if rules.fee_schedule:
+        card["Collection"].append(f"These fees are the room's schedule {rules.fee_schedule}.")
+    return card

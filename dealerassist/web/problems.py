@@ -42,6 +42,8 @@ STATUSES = {
         "on-hold",
         "house-way-off",
         "already-exists",
+        "uses-schedule",
+        "in-use",
         "last-admin",
         "real-room",
         "records-lost",

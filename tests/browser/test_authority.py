@@ -83,7 +83,7 @@ def test_where_two_people_changed_one_fee_schedule_neither_is_mixed_into_the_oth
         admin.sign_in_with_password("901").click("Tables").click(f"Table {TABLE}")
     band = "Each wager's fee, band 2, "
     other.fill({f"{band}from": "50", f"{band}fee": "2"}).click("Save, from the next round")
-    desk.fill({f"{band}fee": "4", "Maximum": "200"}).click("Save, from the next round")
+    desk.fill({f"{band}from": "80", f"{band}fee": "4", "Maximum": "200"}).click("Save, from the next round")
     with desk.page.expect_navigation():
         desk.click("Load the latest, and keep my edits")
     expect(desk.page.get_by_role("status")).to_contain_text("You both changed “Each wager's fee”, so it shows theirs")

@@ -62,6 +62,10 @@ ALLOWED = {
     "POST /do/<name>": STAFF,  # and then as its REST route: see below
     "POST /do/tables/<table>/<name>": DEALING,
     "POST /do/import/staff": {"admin"},
+    **{f"GET /setup/fees{path}": {"admin"} for path in ("", "/new", "/<int:number>")},
+    **{f"GET /api/v1/fee-schedules{path}": READING for path in ("", "/<int:schedule>", "/<int:schedule>/tables")},
+    **{f"POST /api/v1/fee-schedules{path}": {"admin"} for path in ("", "/<int:schedule>/tables")},
+    **{f"{method} /api/v1/fee-schedules/<int:schedule>": {"admin"} for method in ("PATCH", "DELETE")},
     "GET /setup/games/<game>.toml": {"admin"},
     "POST /do/import/game": {"admin"},
     "POST /api/v1/games": {"admin"},

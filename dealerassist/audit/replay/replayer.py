@@ -13,6 +13,7 @@ from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES, ReplayedChips
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Earlier, Missing, Round
+from dealerassist.audit.replay.fee_schedules import ReplayedSchedules
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
@@ -40,6 +41,7 @@ class Replayer:
         """
         self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
         self._tables: dict[str, ReplayedTable] = {}
+        self._schedules = ReplayedSchedules()
         self._started = False
         self._format = 1  # the latest that the log has used
         self._last_correction: Json | None = None
@@ -96,6 +98,7 @@ class Replayer:
 
     def _follow(self, entry: Json) -> None:
         kind = entry["type"]
+        self._schedules.follow(kind, entry["data"])
         if entry["version"] is not None:
             if kind in _AWAY_FROM_TABLES:
                 raise Fault(f"A {kind} changes no table, so it has no version.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dealerassist.common.money import MAX_CENTS, dollars
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.fees import Bands, Schedule
+from dealerassist.rules.fees import Bands, Schedule, check_rates
 from dealerassist.rules.poker.variant import SEATS
 
 PaidFrom = Literal["pot", "button"]
@@ -34,8 +34,9 @@ class PokerFees:
                 f"The collection with no flop, {dollars(self.no_flop_collection)}, "
                 f"must be less than a whole hand's, {dollars(most)}.",
             )
+        Schedule(self.collection).check()
         # The limit on rates counts the smaller collection too. Time is alone, since it leaves no other collection.
-        Schedule(self.collection, ((0, self.no_flop_collection or 0),)).check()
+        check_rates([self.no_flop_collection or 0, *(fee for _, fee in self.collection)], "a hand")
 
     def for_hand(self, players: int) -> int:
         return Schedule(self.collection).for_spot(players)

@@ -8,7 +8,7 @@ from pydantic import Field
 from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.rules.fees import Bands
+from dealerassist.rules.fees import Bands, ScheduleLabel
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, game_file, pan
 from dealerassist.rules.poker.fees import PaidFrom, PokerFees
@@ -31,6 +31,7 @@ class PokerRules:
     options: dict[str, Any]  # every setting spelt out
     files: dict[str, str]  # the text of each of the room's own games that it deals
     kind: Literal["poker"] = "poker"
+    fee_schedule: Annotated[ScheduleLabel | None, OMIT_NONE] = None  # none if the fees are the table's own
     # With `collection`, these are the fields of `PokerFees`. The log leaves out each that the table does not use.
     _: KW_ONLY
     no_flop_collection: Annotated[int | None, OMIT_NONE] = None
@@ -118,7 +119,8 @@ class PokerRules:
             f"{each.label}: {self.typed(name) or 'as usual'}" for name, each in self.settings().items()
         )
         chips = f"{self.stakes}, in {dollars(self.limits.chip)} chips"
-        return f"{self.title}, {chips}; collection {self.collection_in_words}; {settings}"
+        schedule = f"; Fee schedule: {self.fee_schedule}" if self.fee_schedule else ""
+        return f"{self.title}, {chips}; collection {self.collection_in_words}{schedule}; {settings}"
 
 
 _FORCED = {

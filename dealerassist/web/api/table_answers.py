@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from dealerassist.rules.banked.answer import Settlement
-from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema, LimitsSchema
+from dealerassist.rules.banked.request_schema import LimitsSchema
+from dealerassist.rules.fees import ScheduleLabel
 from dealerassist.rules.settings import Options
 from dealerassist.table.banked.rotation import Offer
 from dealerassist.table.base import Call
@@ -13,23 +14,22 @@ from dealerassist.table.poker.state import Forced
 from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Bank, Parts
 from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.fee_answers import FeeFields
 from dealerassist.web.api.schemas import RulingSchema
 
 RulingJson = Annotated[dict[str, Any], RulingSchema]
 SettlementJson = Annotated[dict[str, Any], schema_of(Settlement)]
-BandJson = Annotated[dict[str, int], BandSchema]
 
 
-class RulesAnswer(TypedDict):
+class RulesAnswer(FeeFields):
     version: int
     game: str
     title: str
     options: Options
     limits: Annotated[dict[str, Any], LimitsSchema]
-    fees: NotRequired[Annotated[dict[str, Any], FeesSchema, "At a banked table."]]
+    fee_schedule: Annotated[ScheduleLabel | None, "Null if the fees are the table's own."]
     house_bank: NotRequired[bool]
     approval: NotRequired[Annotated[str | None, "At a banked table: the number of the filing that its rules stand on."]]
-    collection: NotRequired[Annotated[list[BandJson], "At a poker table, by the number of players."]]
 
 
 class RuleCardAnswer(TypedDict):

@@ -1,8 +1,10 @@
 """A table's state as the API shows it. `table_answers.py` declares the fields."""
 
+from typing import cast
+
 from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH, sentence_case
-from dealerassist.rules.banked.request import fees_json, limits_json
+from dealerassist.rules.banked.request import limits_json
 from dealerassist.table.any_table import AnyTable, legal, prompt
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
@@ -17,6 +19,7 @@ from dealerassist.table.poker import live_ruling as poker
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.undo_wording import last_tap
+from dealerassist.web.api.fee_answers import FeeFields, fees_view
 from dealerassist.web.api.table_answers import (
     BankerStateAnswer,
     CollectionDueAnswer,
@@ -39,13 +42,12 @@ def rules_view(rules: AnyRules) -> RulesAnswer:
         title=rules.title,
         options=rules.options,
         limits=limits_json(rules.limits),
+        fee_schedule=rules.fee_schedule,
     )
+    cast(FeeFields, answer).update(fees_view(rules.fees))
     if isinstance(rules, BankedRules):
-        answer["fees"] = fees_json(rules.fees)
         answer["house_bank"] = rules.house_bank
         answer["approval"] = rules.approval
-    else:
-        answer["collection"] = [{"from": players, "fee": fee} for players, fee in rules.collection]
     return answer
 
 

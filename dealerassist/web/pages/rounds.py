@@ -19,6 +19,7 @@ from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
 from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
 from dealerassist.service.auth import signatures
+from dealerassist.service.round_rules import rules_of_round
 from dealerassist.store import log
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
@@ -119,6 +120,7 @@ def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
     return {
         "number": number,
         "round": round,
+        "rules": rules_of_round(conn, table, round.seq if round else None),
         "story": in_words(entries, queries.names(conn)),
         "original": books and books.played,
         "unconfirmed": _unconfirmed(conn, round, books) if round and books else None,

@@ -26,6 +26,8 @@ OBSERVED = {
     "box.counted": {"amount"},
     "round.collected": {"action"},
     "command.refused": {"arguments"},
+    "fee_schedule.added": {"schedule"},
+    "fee_schedule.changed": {"before", "schedule"},
 }
 # An amount that the dealer enters is checked by what is done with it next. The eventful room uses every one.
 # The names of numbers that are not money: who, where, which and how many.
