@@ -43,6 +43,8 @@ STATUSES = {
         "more-than-the-tray",
         "house-way-off",
         "already-exists",
+        "uses-schedule",
+        "in-use",
         "last-admin",
         "real-room",
         "records-lost",

@@ -104,6 +104,8 @@ _KINDS = (
             "table.rules_changed",
             "chart.loaded",
             "game.loaded",
+            "fee_schedule.changed",
+            "fee_schedule.retired",
             "staff.changed",
             "staff.secrets_reset",
             "staff.unlocked",
@@ -113,7 +115,11 @@ _KINDS = (
         lambda entry: entry.type != "login.started" or entry.data["how"] == "token",
     ),
     Kind("routine refusal", "low", ("command.refused",)),
-    Kind("set-up", "low", ("origin.started", "table.added", "staff.added", "staff.secret_chosen", "tablet.added")),
+    Kind(
+        "set-up",
+        "low",
+        ("origin.started", "table.added", "fee_schedule.added", "staff.added", "staff.secret_chosen", "tablet.added"),
+    ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
 

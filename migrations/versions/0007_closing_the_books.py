@@ -6,8 +6,8 @@ The derived tables are remade from the log after every upgrade, so the defaults 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0006_closing_the_books"
-down_revision = "0005_where_the_chips_are"
+revision = "0007_closing_the_books"
+down_revision = "0006_fee_schedules"
 
 
 def upgrade() -> None:
