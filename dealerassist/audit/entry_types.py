@@ -14,9 +14,15 @@ from pydantic import TypeAdapter
 from dealerassist.common.json_forms import adapter
 from dealerassist.table import event
 
-for _module in ("room.events", "room.proof_events", "room.round_events", "room.alarm_messages", "table.any_table"):
+for _module in (
+    "room.events",
+    "room.fee_schedule_events",
+    "room.proof_events",
+    "room.round_events",
+    "room.alarm_messages",
+    "table.any_table",
+):
     import_module(f"dealerassist.{_module}")
-import_module("dealerassist.room.fee_schedule_events")
 
 EVENT_TYPES = event.EVENT_TYPES
 FORMAT = 2

@@ -127,6 +127,7 @@ def editable_room(room: RoomSettings) -> Editable:
             "the list of shifts": ", ".join(map(" ".join, room.shifts)),
             "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
             "the order of a date": room.date_order,
+            "the threshold for a box": dollars(room.count_threshold),
         },
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
-from dealerassist.common.fields import Several, one_of, text, whole, yes_or_no
+from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
@@ -42,7 +42,8 @@ def _room_form(form: Form) -> dict[str, Any]:
     plain = {
         name: form.get(name, "").strip() for name in ("name", "time_zone", "jurisdiction", "day_starts", "date_order")
     }
-    return plain | {"shifts": shifts, "waiver_reasons": _lines(form, "waiver_reasons")}
+    threshold = read_dollars(form.get("count_threshold", "").strip() or "0")
+    return plain | {"shifts": shifts, "waiver_reasons": _lines(form, "waiver_reasons"), "count_threshold": threshold}
 
 
 @action(
@@ -56,6 +57,7 @@ def _room_form(form: Form) -> dict[str, Any]:
         "shifts": Several(fields.Nested(ShiftSchema), 1, 12),
         "waiver_reasons": Several(text(200), 0, 30),
         "date_order": one_of(DATE_ORDERS),
+        "count_threshold": cents(0, "A box that is over or short by more than this is an exception."),
     },
     edits=True,
     from_form=_room_form,
