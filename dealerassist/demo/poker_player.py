@@ -30,6 +30,8 @@ class PokerPlayer(Seated[PokerTable]):
         if self._chance(0.02):
             self._do(shared_commands.Misdeal("exposed"))
         while self._chance(0.2):
+            if self.table.rules.no_flop_collection is not None and self._chance(0.5):
+                self._try(c.NoFlop())
             self._try(shared_commands.Close())
         self._play(live_ruling.procedure(live_ruling.opened(self.table)))
         self._do(c.Award())
@@ -80,6 +82,8 @@ class PokerPlayer(Seated[PokerTable]):
         if len(left) == 1:
             if not variant.losers_match:
                 self._try(c.PutIn(left[0], most))
+            if game.bill.charges.no_flop_collection is not None and self._chance(0.5):
+                self._try(c.NoFlop())
             return self._do(c.Show(left[0], WIN))
         self._try(c.Board(board))
         self._try(c.NothingFollows())

@@ -28,6 +28,7 @@ from dealerassist.table.closing import PAPER, Late, RoundCollected, RoundSettled
 from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.tally import Tally
 from dealerassist.table.wagers import HOUSE, Bank, Banker, Wager, amount_of
 
 
@@ -142,10 +143,9 @@ def enter_tally(
     sheet: int,
     played_at: datetime,
     dealer_badge: str,
-    hands: int,
-    players: int,
+    tally: Tally,
 ) -> tuple[str, int]:
-    """A poker table's sheet counts hands, so that their collections reach the box of their time."""
+    """A poker table's sheet counts hands, so that their fees reach the box of their time."""
     with service.transaction(actor, "sign") as tx:
         table, rules, box, deck, dealer = _sheet(tx, sheet, played_at, dealer_badge)
         signatures.require(tx.conn, "paper round", actor, signature, [dealer])
@@ -153,19 +153,20 @@ def enter_tally(
             raise Refusal(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
             )
-        fee = rules.fee(players)
+        rates = tally.rates(rules)
         late = Late(sheet, played_at, dealer, (actor.id, signature.staff))
-        tally = RoundCollected(
+        collected = RoundCollected(
             kind="poker",
             rules_version=rules.version,
-            collection=fee * hands,
-            rates=((fee, hands),) if fee else (),
+            collection=sum(fee * count for fee, count in rates),
+            rates=rates,
+            jackpot=rules.jackpot_drop * tally.hands,
             box=box,
             deck=deck,
             request={"game": rules.game_id, "seats": []},
             late=late,
         )
-        tx.record(tally, table, PAPER + sheet)
+        tx.record(collected, table, PAPER + sheet)
         return table.id, PAPER + sheet
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.poker.answer import PokerRuling
@@ -13,6 +14,7 @@ from dealerassist.rules.registry import Ruling
 from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import signed
 from dealerassist.table.parties import Party
+from dealerassist.table.poker.charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Banker, Wager
 
 MISDEALS = {
@@ -88,6 +90,17 @@ class RoundClosed(Event):
     undos: int = 0
     forgone: tuple[Forgone, ...] = ()
     rates: tuple[tuple[int, int], ...] = ()  # each fee, and how many paid it
+    # Only in poker, and left out of the log where the table has no use for them:
+    jackpot: Annotated[int, OMIT_ZERO] = 0  # no part of `collection`
+    from_seats: SeatFees = ()  # the part of those two that seats paid from their own stacks
+    charges: Annotated[Charges | None, OMIT_NONE] = None
+    no_flop: Annotated[bool, OMIT_ZERO] = False
+
+    @property
+    def fees_in_words(self) -> str:
+        no_flop = ", with no flop or draw" if self.no_flop else ""
+        jackpot = f" The jackpot drop is {dollars(self.jackpot)}." if self.jackpot else ""
+        return f"The collection is {dollars(self.collection)}{no_flop}.{jackpot}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +112,7 @@ class RoundSettled(RoundClosed, logged_as="round.settled"):
 
     def words(self, names: Names) -> str:
         if isinstance(self.ruling, PokerRuling):
-            result = f"{awards_in_words(self.ruling)} The collection is {dollars(self.collection)}."
+            result = f"{awards_in_words(self.ruling)} {self.fees_in_words}"
         else:
             bank = signed_dollars(self.ruling.bank_net)
             result = f"The bank's result is {bank}, and the collection {dollars(self.collection)}."
@@ -141,7 +154,7 @@ class RoundCollected(RoundClosed, logged_as="round.collected"):
         if self.action:
             figures = f"The action is {self.action}, and the collection {dollars(self.collection)}."
             return f"The round closes with no payouts entered. {figures}"
-        result = f"The collection is {dollars(self.collection)}.{signed(self.signed_by, names)}"
+        result = f"{self.fees_in_words}{signed(self.signed_by, names)}"
         return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
 
 

@@ -15,6 +15,8 @@ PartyKind = Literal[
     "house-bank",
     "commission",
     "drop-box",
+    "jackpot-drop",  # a poker seat's, or with no seat the pot's
+    "jackpot-box",
     "other-chips",
     "next-pot",
     "penalty",  # of a poker seat's
@@ -27,6 +29,7 @@ _NAMES: dict[PartyKind, str] = {
     "house-bank": "the house's bank",
     "commission": "the commission",
     "drop-box": "the drop box",
+    "jackpot-box": "the jackpot box",
     "other-chips": "the other chips in the pot",
     "next-pot": "the next pot",
     "pot": "the pot",
@@ -58,6 +61,8 @@ class Party:
     def __str__(self) -> str:
         if self.kind in _NAMES:
             return _NAMES[self.kind]
+        if self.kind == "jackpot-drop":
+            return f"{f'seat {self.seat}' if self.seat else 'the table'} (jackpot drop)"
         whose = place(self.seat, self.spot) if self.seat and self.spot else f"bank {self.bank}"
         if self.kind in ("penalty", "ante"):
             return f"{whose} ({self.kind})"
@@ -65,6 +70,7 @@ class Party:
 
 
 THE_TABLE = Party("table")
+THE_TABLES_JACKPOT_DROP = Party("jackpot-drop")
 
 
 def wager_at(seat: int, spot: int) -> Party:

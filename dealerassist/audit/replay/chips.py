@@ -7,8 +7,9 @@ from dealerassist.audit.hash_checks import Fault, Json, same
 Balances = dict[str, int]  # what each account has gained, by its id. Only people's accounts, and only if not zero
 
 CHIPS_ENTRIES = frozenset({"chips.posted", "chips.to_move", "chips.lapsed"})
-FEES = ("wager-fee", "bank-fee", "table")
-_NOBODYS = ("drop-box", "tray", "pot", "next-pot")  # they take up whatever the others leave
+FEES = ("wager-fee", "bank-fee", "table", "jackpot-drop")
+_BOXES = ("drop-box", "jackpot-box")
+_NOBODYS = (*_BOXES, "tray", "pot", "next-pot")  # they take up whatever the others leave
 
 
 def balances(gains: Iterable[tuple[str, int]]) -> Balances:
@@ -83,5 +84,8 @@ class ReplayedChips:
 def _check_the_box(postings: Iterable[Json]) -> None:
     for posting in postings:
         is_dropped = posting["party"].startswith(FEES) and posting["cents"] < 0
-        if is_dropped != (posting["other"] == "drop-box"):
+        is_for_the_jackpot = posting["party"].startswith("jackpot-drop")
+        if (is_dropped and not is_for_the_jackpot) != (posting["other"] == "drop-box"):
             raise Fault("Every collection goes into the drop box, nothing else does, and nothing comes out of it.")
+        if (is_dropped and is_for_the_jackpot) != (posting["other"] == "jackpot-box") or posting["party"] in _BOXES:
+            raise Fault("Every jackpot drop goes into its own box, nothing else does, and nothing comes out of a box.")

@@ -1,8 +1,9 @@
 """A poker table's entries, each held against those before it."""
 
 from dealerassist.audit.hash_checks import Fault, Json, same
-from dealerassist.audit.replay import poker_hand, rulings
+from dealerassist.audit.replay import poker_fees, poker_hand, rulings
 from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, fees_in, payments_in, spot
+from dealerassist.audit.replay.poker_fees import NO_TIME, Fees
 from dealerassist.audit.replay.poker_hand import NO_HAND
 from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable, nonzero
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee
@@ -19,11 +20,13 @@ class ReplayedPoker(ReplayedTable):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
         super().__init__(referee, rules, version, number)
         self._rules = read_json_as(PokerRules, rules)
+        self._time = NO_TIME  # the half hour, and who has paid. It outlasts an undo, and the table's closing
         self.start_from(None)
 
     def start_from(self, position: Json | None) -> None:
         self._start = poker_hand.read(position) if position else NO_HAND
         self._carried: Json = position["carried"] if position else NOTHING_CARRIED  # the pot, with who has a leg
+        self._time = position.get("time", NO_TIME) if position else self._time
         self._gave_a_result = bool(self._start["ruling"])  # in this hand, even if that was undone
         self.must_close = False  # its pot was given up because it is closing
         self.replay_steps()
@@ -38,7 +41,7 @@ class ReplayedPoker(ReplayedTable):
         self._hand = self._state_after(len(self.steps))
 
     def money_state(self, steps: int) -> Json:
-        return self._state_after(steps) | {"carried": self._carried}
+        return self._state_after(steps) | {"carried": self._carried, "time": self._time}
 
     def keeps_its_rules(self) -> bool:
         return bool(self._hand["game"] or self._carried["amount"])
@@ -61,6 +64,8 @@ class ReplayedPoker(ReplayedTable):
         elif kind == "carry.restated":
             same("the pot that was carried", self._carried, data["was"])
             self._carried = data["carried"]
+        elif kind == "half_hour.began":
+            self._time = self._time | {"half_hour": data["half_hour"]}
         elif kind == "pot.killed":
             big_blind = self._rules.blinds(self._rules.variant(hand["game"]).blinds)[-1]
             same("the kill", 2 * big_blind, data["amount"], BY_THE_RULES)
@@ -78,7 +83,7 @@ class ReplayedPoker(ReplayedTable):
             raise Fault("The pot that was carried was taken off, but the table did not close.")
         legs = [int(seat) for seat, patron in data["players"].items() if patron in had["legs"]]
         same("the pot carried in", [had["amount"], legs], [data["dead"], data["legs"]])
-        same("the collection", rules.fee(len(players)), data["collection"], BY_THE_RULES)
+        poker_fees.check_charges(rules, data, self._time)
         forced = poker_hand.forced(rules, data["game"], players, data["blinds"], had["amount"])
         same("the forced bets", forced + poker_hand.posts(rules, data), data["forced"], BY_THE_RULES)
 
@@ -102,8 +107,7 @@ class ReplayedPoker(ReplayedTable):
         if instruction.kind == CHIPS:
             standing, ruling = instruction.data["standing"], hand["ruling"]
             same("the chips", self._paid(hand), payments_in(standing), BY_THE_RULES)
-            fee = ruling.get("collection", poker_hand.fee(hand)) if ruling else 0
-            same("the collection", fee, -sum(fees_in(standing).values()), BY_THE_RULES)
+            same("the collection", poker_hand.fees(hand).pot_chips() if ruling else {}, fees_in(standing), BY_THE_RULES)
         else:
             rulings.check_awards(rules, poker_hand.request(hand, self._rules), instruction.data["ruling"])
 
@@ -123,15 +127,12 @@ class ReplayedPoker(ReplayedTable):
         if not hand["game"]:
             raise Fault("Its hand was never opened.")
         same("the players", hand["players"], players_in(data))
-        waived = hand["collection"] if hand["waived"] else 0
-        if kind == "round.voided":
-            check_collection(data, 0, 0)
-        elif kind == "round.collected":
+        fees = _check_fees(hand, kind, data)
+        if kind == "round.collected":
             if self._gave_a_result and not data["signed_by"]:
                 raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
-            check_collection(data, poker_hand.fee(hand), waived)
             same("the request", poker_hand.terms(hand, self._rules) | {"seats": []}, data["request"])
-        else:
+        elif kind == "round.settled":
             same("the request", poker_hand.request(hand, self._rules), data["request"])
             self.referee.rule_again(entry, data)
             if hand["ruling"] != data["ruling"]:
@@ -140,13 +141,28 @@ class ReplayedPoker(ReplayedTable):
                     rulings.without_wording(hand["ruling"]),
                     rulings.without_wording(data["ruling"]),
                 )
-            check_collection(data, data["ruling"].get("collection", poker_hand.fee(hand)), waived)
             self.waiting = [each for each in self.waiting if each.data.get("ruling") != data["ruling"]]
         amounts = poker_hand.amounts(hand) if kind == "round.settled" else {}
         same("the wagers", nonzero(amounts), nonzero(amounts_in(data)))
         self.check_waiting()
         self.check_chips_at_close(entry, {} if kind == "round.voided" else self._paid(hand))
+        if hand["charges"]:
+            same("who paid the fees", fees.all_chips(), fees_in(self.chips.standing(self.number)))
+        self._time = poker_fees.after_paying(self._time, poker_hand.charges(hand).get("time"))
         self._start, self._gave_a_result = NO_HAND, False
+
+
+def _check_fees(hand: Json, kind: str, closed: Json) -> Fees:
+    """A misdeal keeps only the time."""
+    charges, no_flop = hand["charges"], hand["no_flop"]
+    due = poker_hand.charges(hand)
+    if kind == "round.voided":
+        charges, no_flop = {"collection": 0, "time": due["time"]} if "time" in due else None, False
+        due = charges or {"collection": 0}
+    same("the hand's charges", [charges, no_flop], [closed.get("charges"), closed.get("no_flop", False)])
+    fees = Fees(due, no_flop, poker_hand.waived(hand), closed.get("ruling"))
+    fees.check(closed)
+    return fees
 
 
 def players_in(figures: Json) -> Json:
@@ -159,12 +175,6 @@ def amounts_in(figures: Json) -> Nets:
     if len(amounts) != len(figures["wagers"]) or figures["banks"]:
         raise Fault("A hand of poker has no banks, no pools, and no spot twice.")
     return amounts
-
-
-def check_collection(figures: Json, taken: int, waived: int) -> None:
-    same("the collection", taken, figures["collection"])
-    same("the collection's rates", [[taken, 1]] if taken else [], figures["rates"])
-    same("the collection not taken", waived, sum(each["fee"] for each in figures["forgone"]))
 
 
 def _awards(ruling: Json | None) -> Balances:

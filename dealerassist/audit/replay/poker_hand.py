@@ -7,20 +7,23 @@ from collections import Counter
 from typing import Any
 
 from dealerassist.audit.hash_checks import Json
+from dealerassist.audit.replay.poker_fees import HAND, Fees
 from dealerassist.rules.poker import chinese, pan, pieces
 from dealerassist.table.poker.rules import PokerRules
 
 NO_HAND: Json = {"game": "", "button": None, "players": {}, "forced": [], "collection": 0, "legs": [], "up_cards": []}
 NO_HAND |= {"board": "", "put_in": {}, "dead": 0, "penalties": [], "folded": [], "shown": {}, "checked": []}
 NO_HAND |= {"before_draw": 0, "waived": None, "ruling": None}
+NO_HAND |= {"charges": None, "no_flop": False, "time_waived": {}}  # which a snapshot leaves out when they are so
 _CHANGES = {"street.dealt", "card.up", "board.set", "put_in.set", "dead.set", "penalty.paid", "seat.folded"}
 _CHANGES |= {"hand.shown", "pot.killed", "seat.checked", "deal.repeated", "fee.waived"}
-_CHANGES |= {"follow.none", "seat.reinstated", "leg.set"}
+_CHANGES |= {"follow.none", "seat.reinstated", "leg.set", "no_flop.set"}
 
 
 def read(position: Json) -> Json:
     """From a table's snapshot in a `day.opened`."""
-    return {name: position[name] for name in NO_HAND} | {"up_cards": [*map(tuple, position["up_cards"])]}
+    stated = {name: value for name, value in position.items() if name in NO_HAND}
+    return NO_HAND | stated | {"up_cards": [*map(tuple, position["up_cards"])]}
 
 
 def after(hand: Json, kind: str, data: Json) -> Json:
@@ -68,6 +71,10 @@ def _changed(hand: Json, kind: str, d: Json) -> Json:
             put_in = {s: cents + antes.get(s, 0) for s, cents in hand["put_in"].items()}
             cleared = {name: NO_HAND[name] for name in ("up_cards", "board", "shown", "checked")}
             return cleared | {"folded": d["folded"], "forced": hand["forced"] + d["forced"], "put_in": put_in}
+        case "no_flop.set":
+            return {"no_flop": d["ended"]}
+        case "fee.waived" if "seat" in d["payer"]:
+            return {"time_waived": hand["time_waived"] | {str(d["payer"]["seat"]): d["reason"]}}
         case "fee.waived":
             return {"waived": d["reason"]}
     return {}
@@ -109,8 +116,16 @@ def posts(rules: PokerRules, opened: Json) -> list[Json]:
     return [{"seat": s, "what": "post", "amount": big_blind} for s in map(int, opened["players"]) if s in posting]
 
 
-def fee(hand: Json) -> int:
-    return 0 if hand["waived"] else int(hand["collection"])
+def charges(hand: Json) -> Json:
+    return dict(hand["charges"] or {"collection": hand["collection"]})
+
+
+def waived(hand: Json) -> list[int]:
+    return [*map(int, hand["time_waived"]), *([HAND] if hand["waived"] else [])]
+
+
+def fees(hand: Json) -> Fees:
+    return Fees(charges(hand), hand["no_flop"], waived(hand), hand["ruling"])
 
 
 def amounts(hand: Json) -> dict[tuple[int, int], int]:
@@ -134,7 +149,11 @@ def terms(hand: Json, rules: PokerRules) -> Json:
     if not is_pot_game(rules, game):
         return named | {"point": limits.chip, "button": hand["button"]}
     up_cards = {"up_cards": " ".join(card for _, card in hand["up_cards"])} if rules.variant(game).follow else {}
-    return named | {"limits": {"chip": limits.chip}, "collection": fee(hand), "button": hand["button"]} | up_cards
+    betting: Json = {"limits": {"chip": limits.chip}}
+    if rules.is_pot_limit and rules.variant(game).has_bets:
+        least = max([limits.min, *(each["amount"] for each in hand["forced"])])
+        betting = {"limits": {"chip": limits.chip, "min": least}, "pot_limit": True}
+    return named | betting | fees(hand).pot_terms | {"button": hand["button"]} | up_cards
 
 
 def request(hand: Json, rules: PokerRules) -> Json:

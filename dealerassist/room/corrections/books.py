@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections.figures import Difference, Figures, Resolution, gains, patrons_in
 from dealerassist.table.chips.ledger import Posting, still_to_move
-from dealerassist.table.parties import THE_TABLE, Party, party_with_id, wager_at
+from dealerassist.table.parties import THE_TABLE, THE_TABLES_JACKPOT_DROP, Party, party_with_id, wager_at
 
 THE_BOX = Party("drop-box")
+_BOXES = (THE_BOX, Party("jackpot-box"))
+_FEE_PAYERS = ("table", "wager-fee", "jackpot-drop")
 THE_TRAY = Party("tray")
 _IN_THE_TRAY = (THE_TRAY, Party("house-bank"), Party("commission"))
 
@@ -49,7 +51,7 @@ class Books:
         """Due minus moved. They sum to zero, since the tray takes up whatever the others leave."""
         moved = self._moved()
         # Nothing goes into a box or comes out of it afterwards, so the tray has any change in the collection.
-        owed = gains(due if self._has_a_result else replace(due, ruling=None)) | {THE_BOX: moved[THE_BOX]}
+        owed = gains(due if self._has_a_result else replace(due, ruling=None)) | {box: moved[box] for box in _BOXES}
         was, now = _with_the_tray(moved), _with_the_tray(owed)
         holders, owners = self._holders(), patrons_in(due)
         return tuple(
@@ -93,7 +95,7 @@ class Books:
             moved[_party_of(posting.party)] -= posting.cents
             moved[_party_of(posting.other)] += posting.cents
         for debt in self.debts:
-            if debt.has_moved and not _is_house(debt.party) and (self._has_a_result or debt.party == THE_TABLE):
+            if debt.has_moved and not _is_house(debt.party) and (self._has_a_result or debt.party.kind in _FEE_PAYERS):
                 moved[debt.party] += debt.short
         return moved
 
@@ -109,11 +111,13 @@ class Books:
 def _party_of(account: str) -> Party:
     """A poker seat's penalties and later antes are posted apart, but they count in what the seat won or lost."""
     party = party_with_id(account)
+    if party == THE_TABLES_JACKPOT_DROP:  # the table has one difference for both of the fees that came from no seat
+        return THE_TABLE
     return wager_at(party.seat, 1) if party.kind in ("penalty", "ante") and party.seat else party
 
 
 def _is_house(party: Party) -> bool:
-    return party == THE_BOX or party in _IN_THE_TRAY
+    return party in _BOXES or party in _IN_THE_TRAY
 
 
 def _with_the_tray(gained: Mapping[Party, int]) -> dict[Party, int]:

@@ -1,14 +1,17 @@
 """A closed round's money, and the changes that may be made to it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.rules.registry import Ruling
 from dealerassist.table.chips.ledger import still_to_move
 from dealerassist.table.closing import Forgone, RequestJson, RoundClosed, RoundCollected, RoundSettled, RoundVoided
 from dealerassist.table.parties import THE_TABLE, Party, bank_number, wager_at
+from dealerassist.table.poker.charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Wager, total_of
 
 Resolution = Literal["open", "recovered", "paid-by-house", "written-off"]
@@ -34,6 +37,18 @@ class Figures:
     rates: tuple[tuple[int, int], ...]
     paid: tuple[FeePaid, ...] = ()  # in a banked game, who paid the collection
     forgone: tuple[Forgone, ...] = ()
+    # Only in poker, and as in `RoundClosed`:
+    jackpot: Annotated[int, OMIT_ZERO] = 0
+    from_seats: SeatFees = ()
+    charges: Annotated[Charges | None, OMIT_NONE] = None
+    no_flop: Annotated[bool, OMIT_ZERO] = False
+
+    def seat_fees(self) -> dict[int, int]:
+        """In poker, what each seat paid from its own stack. `from_seats` says who, since they may have no wager."""
+        fees = Counter[int]()
+        for each in self.from_seats:
+            fees[each.seat] += each.fee
+        return dict(fees)
 
     @property
     def unpaid(self) -> dict[Party, str | None]:
@@ -77,6 +92,10 @@ def figures_of(event: RoundClosed) -> Figures:
         ruling=event.ruling if isinstance(event, RoundSettled) else None,
         rates=event.rates,
         forgone=event.forgone,
+        jackpot=event.jackpot,
+        from_seats=event.from_seats,
+        charges=event.charges,
+        no_flop=event.no_flop,
     )
 
 
@@ -113,8 +132,9 @@ class Difference:
 
 
 def voided(before: Figures, return_collection: bool) -> Figures:
+    """To return the collection is to return every fee: in poker, any time and jackpot drop too."""
     void = replace(before, kind="void", request=None, ruling=None)
-    return replace(void, collection=0, rates=(), paid=()) if return_collection else void
+    return replace(void, collection=0, rates=(), paid=(), jackpot=0, from_seats=()) if return_collection else void
 
 
 def differences(before: Figures, after: Figures) -> tuple[Difference, ...]:
@@ -142,9 +162,12 @@ def gains(figures: Figures) -> dict[Party, int]:
         found[Party("other-chips")] = penalties - figures.request.get("dead", 0)
         found[Party("next-pot")] = ruling.carried or 0
     found |= {each.payer.fee: -each.fee for each in figures.paid}
+    found |= {each.party: -each.fee for each in figures.from_seats}
     found[Party("commission")] = ruling.commission if isinstance(ruling, BankedRuling) else 0
     found[Party("drop-box")] = figures.collection
-    found[THE_TABLE] = -sum(found.values())  # a collection that came out of no pot, and whose payers are not named
+    if figures.jackpot:
+        found[Party("jackpot-box")] = figures.jackpot
+    found[THE_TABLE] = -sum(found.values())  # fees that came out of no pot, and whose payers are not named
     return found
 
 
@@ -153,7 +176,10 @@ def patrons_in(figures: Figures) -> dict[Party, tuple[int, ...]]:
     parts = {wager_at(wager.seat, wager.spot): wager.parts for wager in figures.wagers}
     parts |= {bank_number(number): bank.parts for number, bank in enumerate(figures.banks, 1)}
     patrons = {party: tuple(part.patron for part in each if part.patron) for party, each in parts.items()}
-    return patrons | {party.fee: each for party, each in patrons.items()}
+    patrons |= {party.fee: each for party, each in patrons.items()}
+    for seat, patron in figures.charges.payers.items() if figures.charges else ():
+        patrons[wager_at(seat, 1).fee] = patrons[Party("jackpot-drop", seat, 1)] = (patron,)
+    return patrons
 
 
 def _payers(figures: Figures) -> dict[Party, tuple[int, ...]]:

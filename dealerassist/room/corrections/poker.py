@@ -8,9 +8,11 @@ from dealerassist.room.corrections.figures import Changes, Figures
 from dealerassist.rules import registry
 from dealerassist.rules.poker import chinese, pan
 from dealerassist.rules.poker.variant import Variant
-from dealerassist.table.closing import Forgone
-from dealerassist.table.parties import THE_TABLE, bank_number
+from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
+from dealerassist.table.poker.bill import Bill
+from dealerassist.table.poker.charges import Charges
 from dealerassist.table.poker.ending import PENALTIES
+from dealerassist.table.poker.state import UNSEEN, WIN
 from dealerassist.table.wagers import Part, Wager, total_of
 
 Json = dict[str, Any]
@@ -31,11 +33,13 @@ def other_chips(figures: Figures) -> int:
     return int((figures.request or {}).get("dead", 0)) - penalties
 
 
-def collection_due(figures: Figures) -> int:
-    """What the hand owes unless it is waived. A small pot may have given less."""
+def charges_of(figures: Figures) -> Charges:
+    """An entry leaves its charges out if they are only a collection. A small pot may have given less than that."""
+    if figures.charges:
+        return figures.charges
     if figures.forgone:
-        return figures.forgone[0].fee
-    return int((figures.request or {}).get("collection", figures.collection))
+        return Charges(figures.forgone[0].fee)
+    return Charges(int((figures.request or {}).get("collection", figures.collection)))
 
 
 def pot_game(request: Json) -> Variant | None:
@@ -54,44 +58,57 @@ def rule_again(before: Figures, changes: Changes) -> Figures:
     changes = replace(
         changes, waivers={THE_TABLE if p == bank_number(1) else p: why for p, why in changes.waivers.items()}
     )
-    _require_to_apply(changes, players, is_pot)
+    charges = charges_of(before)
+    _require_to_apply(changes, players, is_pot, charges)
     amounts = {(w.seat, w.spot): total_of(w.parts) for w in before.wagers} | {
         at: sum(c) for at, c in changes.wagers.items()
     }
     hands = {seat: changes.hands.get(seat, written(before.request, seat)).strip() for seat in sorted(players)}
-    due = collection_due(before)
-    waived = changes.unpaid_after(before).get(THE_TABLE)
-    fee, request = 0 if waived else due, before.request | changes.poker
+    request = before.request | changes.poker
+    bill = Bill(charges, request.pop("no_flop", before.no_flop), changes.unpaid_after(before))
     if is_pot:
         dead = changes.poker.get("dead", other_chips(before)) + sum(
             c for at, c in amounts.items() if at[1] == PENALTIES
         )
-        request |= {"collection": fee, "dead": dead}
+        request |= bill.pot_terms | {"dead": dead}
         request |= {} if request.get("checked") else {"before_draw": 0}
     seats = [_seat(request, seat, text, amounts[seat, 1], is_pot) for seat, text in hands.items()]
     needed = ("collection", "up_cards")
     request = {name: value for name, value in request.items() if value or name in needed} | {
         "seats": [*filter(None, seats)]
     }
+    if bill.no_flop:
+        _require_no_flop(request, charges)
     entered = before.ruling or any(amounts.values()) or any(hands[s] != written(before.request, s) for s in hands)
     ruling = registry.rule_poker(request) if entered else None
     if not entered:
-        request = before.request | ({"collection": fee} if is_pot else {})
-    fee = ruling.collection_taken(fee) if ruling else fee
+        request = before.request | (bill.pot_terms if is_pot else {})
+    fees = bill.with_ruling(ruling).as_fields()
+    if not players:  # a paper tally counts many hands, and only the whole of its collection can be waived
+        fees |= {"jackpot": before.jackpot} | ({"rates": before.rates} if bill.collection == before.collection else {})
     return replace(
         before,
         wagers=tuple(Wager(*at, (Part(players[at[0]], c),)) for at, c in sorted(amounts.items()) if c or at[1] == 1),
-        collection=fee,
         request=request,
         ruling=ruling,
-        rates=before.rates if fee == before.collection else ((fee, 1),) if fee else (),
-        forgone=(Forgone(THE_TABLE, waived, due),) if waived else (),
+        **fees,
     )
 
 
-def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: bool) -> None:
+def _require_no_flop(request: Json, charges: Charges) -> None:
+    if charges.no_flop_collection is None:
+        raise Refusal("bad-request", "That hand had no smaller collection for ending before the flop or the draw.")
+    shown = [each for each in request["seats"] if each.get("hand", WIN).lower() not in UNSEEN]
+    if request.get("board") or request.get("checked") or len(shown) > 1:
+        raise Refusal("bad-request", "A hand with a board or a showdown reached the flop or draw. Take no flop off.")
+
+
+def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: bool, charges: Charges) -> None:
     banked = changes.dice or changes.stakes or changes.rulings or changes.forfeited or changes.follows
-    if banked or changes.waivers.keys() - {THE_TABLE} or any(changes.owners.values()):
+    owing_time = {wager_at(seat, 1) for seat in charges.time.players} if charges.time else set()
+    if owing_time and (others := changes.waivers.keys() - owing_time):
+        raise Refusal("bad-request", f"No time was due from {min(map(str, others))}. Give a seat that owed it.")
+    if banked or changes.waivers.keys() - {THE_TABLE, *owing_time} or any(changes.owners.values()):
         raise Refusal("bad-request", "A poker hand has no dice, banks, backlines or floor rulings, and one collection.")
     if strays := {*changes.hands, *(seat for seat, _ in changes.wagers)} - players.keys():
         raise Refusal("bad-request", f"Seat {min(strays)} was not dealt in.")

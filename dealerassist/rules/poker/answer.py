@@ -58,11 +58,13 @@ class PokerRuling:
     # In a pot game:
     pots: Annotated[tuple[DecidedPot, ...] | None, OMIT_NONE] = None  # the main one first
     collection: Annotated[int | None, OMIT_NONE] = None  # what came out of the pots
+    jackpot: Annotated[int | None, OMIT_NONE] = None  # what came out of them after that, if the request had one
     matches: Annotated[tuple[Match, ...] | None, OMIT_NONE] = None  # in Guts
     carried: Annotated[int | None, OMIT_NONE] = None  # to the next hand, in Guts and Two-Leg Stud
     leg: Annotated[int | None, OMIT_NONE] = None  # the seat that wins its first
     # Where the players pay each other:
     payments: Annotated[tuple[Payment, ...] | None, OMIT_NONE] = None
+    # A foul hand in Chinese Poker, or a bet that is over the pot limit:
     flags: Annotated[tuple[Flag, ...] | None, OMIT_NONE] = None
 
     def spot_nets(self) -> Nets:
@@ -75,3 +77,6 @@ class PokerRuling:
     def collection_taken(self, due: int) -> int:
         """A pot that is smaller than the collection gives only what it has."""
         return due if self.collection is None else self.collection
+
+    def jackpot_taken(self, due: int) -> int:
+        return due if self.jackpot is None else self.jackpot

@@ -14,16 +14,16 @@ class Pot(NamedTuple):
 class Middle(NamedTuple):
     pots: list[Pot]  # the main one first
     returned: dict[int, int]
-    collection: int
+    fees: int  # what came out of the pots: the collection, and any jackpot drop
 
 
-def gather(put_in: Mapping[int, int], live: Collection[int], collection: int, dead: int) -> Middle:
+def gather(put_in: Mapping[int, int], live: Collection[int], fees: int, dead: int) -> Middle:
     matched = sorted(put_in.values())[-2]  # nobody can be in for more than the second largest amount
     returned = {seat: cents - matched for seat, cents in put_in.items() if cents > matched}
     staked = {seat: min(cents, matched) for seat, cents in put_in.items()}
     levels = sorted({staked[seat] for seat in live})
     below = 0
-    owed = collection
+    owed = fees
     pots: list[Pot] = []
     for level in levels:
         upto = matched if level == levels[-1] else level  # folded chips make no pot of their own
@@ -33,7 +33,7 @@ def gather(put_in: Mapping[int, int], live: Collection[int], collection: int, de
         taken = min(owed, cents)
         pots.append(Pot(cents - taken, [seat for seat in live if staked[seat] >= level]))
         below, owed = level, owed - taken
-    return Middle(pots, returned, collection - owed)
+    return Middle(pots, returned, fees - owed)
 
 
 def halves(cents: int, chip: int) -> tuple[int, int]:

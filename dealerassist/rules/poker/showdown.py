@@ -6,12 +6,13 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from dealerassist.common.fields import Several, cents, load, text, whole
+from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
 from dealerassist.common.messages import Message, Sentences, logged, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.answer import Flag
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.limits import Limits
-from dealerassist.rules.poker import pots, ranking
+from dealerassist.rules.poker import pot_limit, pots, ranking
 from dealerassist.rules.poker.answer import Award, DecidedPot, Match, PokerRuling, Winner
 from dealerassist.rules.poker.hands import ShownCards, wild_for_all
 from dealerassist.rules.poker.pieces import (
@@ -46,6 +47,8 @@ class PotRequestSchema(Schema):
     file = fields.String(metadata={"description": "For a game that is not ours, the text of its file."})
     limits = fields.Nested(LimitsSchema)
     collection = cents()
+    jackpot = cents(0, "A jackpot drop. It comes out of the pots after the collection.")
+    pot_limit = yes_or_no("Flag a bet that is over the pot. A bet of `min`, in the limits, is always allowed.")
     dead = cents(0, "Chips in the main pot that nobody has to match, such as a big blind's ante.")
     button = whole(1, SEATS, "In board and draw games, odd chips go from the seat after it.")
     board = text(1000, least=0)
@@ -96,13 +99,23 @@ def rule(game: Variant, data: Json) -> PokerRuling:
     if _a_seven_was_checked(given, hands, decided):
         void = {seat: max(0, cents - given["before_draw"]) for seat, cents in put_in.items()}
         middle, decided = _decided(game, given, hands, {seat: put_in[seat] - void[seat] for seat in put_in})
-    ruling = PokerRuling(awards=(), pots=decided, collection=middle.collection)
+    collection = min(middle.fees, given.get("collection", 0))
+    jackpot = middle.fees - collection if "jackpot" in given else None
+    ruling = PokerRuling(awards=(), pots=decided, collection=collection, jackpot=jackpot, flags=_flags(given, put_in))
     if game.two_legs:
         ruling = _with_legs(ruling, decided, given.get("legs", ()))
     elif game.losers_match:
         ruling = _with_matches(ruling, decided, middle)
     awards = [_award(ruling, seat, middle.returned.get(seat, 0), void[seat], seat in hands) for seat in put_in]
     return replace(ruling, awards=tuple(awards))
+
+
+def _flags(given: Json, put_in: dict[int, int]) -> tuple[Flag, ...] | None:
+    """A bet over the limit is ruled like any other. Nobody matched it, so what is over goes back."""
+    if not given.get("pot_limit"):
+        return None
+    over = pot_limit.over_the_limit(put_in, given.get("dead", 0), given.get("limits", Limits()))
+    return tuple(Flag("above-maximum", seat) for seat in over) or None
 
 
 def _award(ruling: PokerRuling, seat: int, unmatched: int, void: int, showed: bool) -> Award:
@@ -156,7 +169,8 @@ def _check(game: Variant, given: Json, put_in: dict[int, int]) -> None:
 def _decided(
     game: Variant, given: Json, hands: dict[int, ShownCards], put_in: dict[int, int]
 ) -> tuple[pots.Middle, tuple[DecidedPot, ...]]:
-    middle = pots.gather(put_in, hands, given.get("collection", 0), given.get("dead", 0))
+    fees = given.get("collection", 0) + given.get("jackpot", 0)
+    middle = pots.gather(put_in, hands, fees, given.get("dead", 0))
     chip = given.get("limits", Limits()).chip
     button = given.get("button")
     giving_up = _giving_up(given)
@@ -193,7 +207,7 @@ def _with_legs(ruling: PokerRuling, decided: Sequence[DecidedPot], legs: Sequenc
 def _with_matches(ruling: PokerRuling, decided: Sequence[DecidedPot], middle: pots.Middle) -> PokerRuling:
     """Whoever went in and won nothing puts up as much as was played for."""
     winners = {winner.seat for pot in decided for winner in pot.winners}
-    pot = sum(each.cents for each in middle.pots) + middle.collection
+    pot = sum(each.cents for each in middle.pots) + middle.fees
     matches = tuple(Match(seat, pot) for seat in middle.pots[0].seats if seat not in winners)
     return replace(ruling, matches=matches, carried=pot * len(matches))
 

@@ -84,6 +84,12 @@ class Variant:
         shown = [place for place, verb in enumerate(verbs) if verb in ("up", "either", "roll", "beat", "match")]
         return bool(shown) and not {"draw", "discard", "pass"} & set(verbs[shown[0] :])
 
+    @cached_property
+    def flop_or_draw(self) -> int | None:
+        """The place of the first street after the deal that has a board or a draw, if the game has one."""
+        later = (place for place, street in enumerate(self.streets) if place and street.does("board", "draw"))
+        return None if self.put_and_take else next(later, None)
+
     @property
     def has_bets(self) -> bool:
         """Guts has none."""

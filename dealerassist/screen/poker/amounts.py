@@ -76,10 +76,16 @@ def put_in(view: PokerView, game: Pot, seat: int) -> Panel:
         _leaves(view, game, seat),
         link("Seat…", Focus("about", seat)),
     ]
-    likely = reversed(hand.put_in.values())
+    limit = game.pot_limit if seat in hand.live else None
+    likely = [*([limit.largest(seat).in_all] if limit else []), *reversed(hand.put_in.values())]
     now = hand.put_in.get(seat, 0)
     title = view.player_title(seat)
-    return _pad(view, title, "In all", lambda cents: c.PutIn(seat, cents), now, likely, here, tabs, actions)
+    pad = _pad(view, title, "In all", lambda cents: c.PutIn(seat, cents), now, likely, here, tabs, actions)
+    if not limit or game.due:
+        return pad
+    most = dollars(limit.largest(seat).in_all)
+    detail = f"The most is {most} in all for the hand, by the amounts entered so far."
+    return replace(pad, line=str(limit.for_seat(seat)), detail=detail)
 
 
 def _wins(view: PokerView, game: Pot, seat: int) -> Button | None:

@@ -16,7 +16,7 @@ from dealerassist.screen.poker.view import PokerView
 from dealerassist.screen.view import DONE, Button, Panel, Screen, link
 from dealerassist.table import commands as shared
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import ending, up_cards
+from dealerassist.table.poker import up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 
@@ -28,7 +28,9 @@ def build(view: PokerView) -> Screen:
     panel, drawing = _chosen(view) or _for_step(view), felt(table, game, view.names)
     if table.hold and prompt.step != "held":
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
-    if panel.line:
+    if panel.detail and panel.template == "pad":
+        prompt = replace(prompt, line=panel.line, detail=panel.detail)
+    elif panel.line:
         wild = f" Wild: {drawing.wild}." if drawing.wild else ""
         said = prompt.line if view.focus.panel == "up" and table.last_events else drawing.game
         joker = " ★ is the joker dealt down, and ☆ dealt up." if game and game.joker_up else ""
@@ -42,9 +44,13 @@ def build(view: PokerView) -> Screen:
 
 
 def _close(view: PokerView, game: Procedure) -> Button | None:
-    fee = ending.collection(game)
-    note = f"{dollars(fee)} dropped" if fee else "no collection"
-    return view.offer(shared.Close(), "Next hand", note, key=f"close:{view.table.number}", is_final=True)
+    bill = game.bill
+    note = f"{dollars(bill.collection)} dropped" if bill.collection else "no collection"
+    if bill.jackpot:
+        note += f", {dollars(bill.jackpot)} to the jackpot"
+    # A tap that was queued before any time fell due must not say that it was dropped.
+    key = ":".join(map(str, ["close", view.table.number, *bill.time_seats]))
+    return view.offer(shared.Close(), "Next hand", note, key=key, is_final=True)
 
 
 def _main(view: PokerView, game: Procedure) -> Button | None:
@@ -156,6 +162,7 @@ def _for_step(view: PokerView) -> Panel:
     if game.hand.ruling:
         shows = {"ruling": game.hand.ruling, "payments": game.payments()}
         brief = _lines(game.hand.ruling) > MAX_LINES_IN_FULL
-        shows |= {"brief": brief, "actions": [link("Hands and reasons", Focus("why"))] if brief else []}
+        actions = [link("Hands and reasons", Focus("why")) if brief else None, hand.no_flop(view, game)]
+        shows |= {"brief": brief, "actions": [*filter(None, actions)]}
         return Panel("awards", "The result", shows)
     return hand.panel(view, game)

@@ -9,7 +9,7 @@ from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
 from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.event import Names
-from dealerassist.table.poker import blinds, ending, up_cards
+from dealerassist.table.poker import blinds, up_cards
 from dealerassist.table.poker.chips import result_is_an_order
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Pot
@@ -26,6 +26,8 @@ class PokerFelt(Drawing):
     dead: int = 0
     collection: int | None = None
     carried: bool = False
+    jackpot: int = 0
+    by_time: bool = False
 
 
 def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
@@ -40,8 +42,10 @@ def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
         game.hand.board,
         wild,
         dead,
-        ending.collection(game),
+        game.bill.collection,
         bool(table.play.carried.amount),
+        game.bill.jackpot,
+        bool(table.rules.time_collection),
     )
 
 
@@ -53,10 +57,12 @@ def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is
     hand = game.hand if game else table.hand
     patron = table.seats.get(seat) or hand.players.get(seat)
     marks: tuple[str, ...] = ()
-    if seat == blinds.button(table):
+    if seat == (game.hand.button if game else blinds.button(table)):
         marks += ("BUTTON",)
     if seat in hand.legs:
         marks += ("LEG",)
+    if game and _owes_time(game, seat):
+        marks += ("TIME",)
     name = short(names.patron(patron)) if patron else None
     if game is None or seat not in hand.players:
         return SeatView(seat, name, marks, (), _why_dealt_out(table, seat), False)
@@ -64,6 +70,16 @@ def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is
     return SeatView(
         seat, name, marks, _money(game, seat), _note(game, seat), is_next, "" if seat in hand.folded else cards
     )
+
+
+def _owes_time(game: Procedure, seat: int) -> bool:
+    """The mark follows a player who moves, and stays on the seat of one who has left until someone else takes it."""
+    patron = game.table.seats.get(seat)
+    for each in game.bill.from_seats:
+        has_left = not game.table.seat_of(each.patron)
+        if each.what == "time" and (each.patron == patron or (has_left and not patron and each.seat == seat)):
+            return True
+    return False
 
 
 def _why_dealt_out(table: PokerTable, seat: int) -> str:
@@ -92,6 +108,8 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
         return (settled_line(won, tally, is_an_order),)
     if hand.ruling and (matched := hand.ruling.matched_by(seat)):
         return (settled_line(-matched, tally, is_an_order),)
+    if isinstance(game, Pot) and game.pot_limit and seat in game.pot_limit.seats_over:
+        return (Line(dollars(hand.staked(seat)), "over pot", "flagged"),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
     return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
 

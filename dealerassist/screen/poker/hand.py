@@ -62,6 +62,8 @@ def panel(view: PokerView, game: Procedure) -> Panel:
 def _pot_hint(game: Pot) -> str:
     if game.takes_no_amounts:
         return "For a ruling, tap each seat that went in, and enter what it shows. The pot is counted already."
+    if game.pot_limit:
+        return "For the largest bet, or a ruling, tap each seat and enter what it has put in."
     if game.advice():
         return f"For a ruling, tap each seat to enter what it bet in this hand, and shows. {game.advice()}"
     return "For a ruling, tap each seat to enter what it put in and shows."
@@ -113,5 +115,15 @@ def _pot_actions(view: PokerView, game: Pot) -> list[Button | None]:
         view.offer(c.Redeal(), "Redeal"),
         view.offer(c.NothingFollows(), "Nothing follows") if len(game.hand.cards_shown) > 1 else None,
         link("Other chips", Focus("dead")),
+        no_flop(view, game),
     ]
     return [*filter(None, buttons)]
+
+
+def no_flop(view: PokerView, game: Procedure) -> Button | None:
+    """It stays lit once it is tapped, and a second tap takes it back."""
+    ended = game.hand.no_flop
+    if not isinstance(game, Pot) or game.bill.charges.no_flop_collection is None:
+        return None
+    label = "No flop" if game.game.board else "No draw"
+    return view.offer(c.NoFlop(not ended), label, current=ended, key=f"no-flop:{not ended}")

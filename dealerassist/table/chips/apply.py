@@ -27,14 +27,15 @@ def _with_to_move(tally: Tally, to_move: Legs) -> Tally:
 
 
 def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips:
-    is_a_drop = event.how == "told" and any(owner.is_fee for owner in named)
+    dropped_in = {owner.box for owner in named if owner.is_fee and event.how == "told"}
     answered = list(chips.answered)
     tallies = []
     for before in chips.tallies:
         if before.round != event.round:
             tallies.append(before)
-        elif before.owner not in named:  # only the latest drop can turn out not to have been made
-            tallies.append(replace(before, assumed={}) if is_a_drop and before.owner.is_fee else before)
+        elif before.owner not in named:  # only the latest drop in a box can turn out not to have been made
+            is_an_earlier_drop = before.owner.is_fee and before.owner.box in dropped_in
+            tallies.append(replace(before, assumed={}) if is_an_earlier_drop else before)
         else:
             legs = named[before.owner]
             tally = replace(before, moved=added(before.moved, legs), assumed={})

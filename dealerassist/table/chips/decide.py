@@ -18,7 +18,7 @@ from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
 from dealerassist.table.floor_events import TableClosed
-from dealerassist.table.parties import THE_TABLE
+from dealerassist.table.parties import THE_TABLE, THE_TABLES_JACKPOT_DROP
 
 LAPSE_AFTER = 20  # rounds. It is too late by then, and a client that never answers must not grow the list for ever.
 
@@ -94,7 +94,8 @@ def deny(table: BaseTable, command: c.ChipsNotMoved, context: Context) -> list[E
     else:
         named = _named(table.chips.to_put_right, command.id)
         # No more bets vouched for its drop, so an answer about the payments does not speak for that too.
-        named = [tally for tally in named if tally.owner.party == THE_TABLE.id or not tally.owner.is_fee] or named
+        from_the_pot = (THE_TABLE.id, THE_TABLES_JACKPOT_DROP.id)
+        named = [tally for tally in named if tally.owner.party in from_the_pot or not tally.owner.is_fee] or named
     if not any(tally.assumed for tally in named):
         raise Refusal("no-change", say("No earlier instruction is open to question there."))
     return _answer(table, "not-moved", [(tally, reverse(tally.assumed)) for tally in named if tally.assumed])

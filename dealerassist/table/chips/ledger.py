@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from dealerassist.common.json_forms import OMIT_NONE
-from dealerassist.table.parties import THE_TABLE, Party
+from dealerassist.table.parties import THE_TABLE, THE_TABLES_JACKPOT_DROP, Party
 
 # An account is named by its party's id.
 BOX = Party("drop-box").id
+JACKPOT_BOX = Party("jackpot-box").id
+BOXES = (BOX, JACKPOT_BOX)
 TRAY = Party("tray").id
 POT = Party("pot").id
 NEXT_POT = Party("next-pot").id
-_FEES = ("wager-fee", "bank-fee", THE_TABLE.id)
+_FEES = ("wager-fee", "bank-fee", THE_TABLE.id, THE_TABLES_JACKPOT_DROP.id)
 
 _Key = TypeVar("_Key")
 Legs = dict[str, int]  # what one party gains from each other account, in cents; negative for what it gives
@@ -46,6 +48,11 @@ class Owner(NamedTuple):
     @property
     def is_fee(self) -> bool:
         return self.party.startswith(_FEES)
+
+    @property
+    def box(self) -> str:
+        """The one that a fee goes into."""
+        return JACKPOT_BOX if self.party.startswith(THE_TABLES_JACKPOT_DROP.id) else BOX
 
 
 def account_named(key: str) -> Owner:
@@ -104,12 +111,12 @@ class Tally:
     def short_of(self, due: Legs) -> Legs:
         """What has to move for this to be what is due.
 
-        Nothing comes back out of a drop box, so a collection that is given back comes from the tray.
+        Nothing comes back out of either box, so a fee that is given back comes from the tray.
         """
         if not self.owner.is_fee:
             return still_to_move(due, self.moved)
         cents = sum(due.values()) - sum(self.moved.values())
-        return {TRAY if cents > 0 else BOX: cents} if cents else {}
+        return {TRAY if cents > 0 else self.owner.box: cents} if cents else {}
 
 
 Answer = Literal["confirmed", "not-moved"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dealerassist.common.messages import say, say_count
 from dealerassist.table.base import BaseTable
 from dealerassist.table.chips.events import ChipsPosted
-from dealerassist.table.chips.ledger import BOX
+from dealerassist.table.chips.ledger import BOXES
 from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.event import Event
 from dealerassist.table.prompt import Prompt, as_sentence, last_events, sentences
@@ -16,7 +16,7 @@ MAX_IN_THE_LINE = 2
 def just_told(events: Iterable[Event]) -> set[str]:
     """The parties to which a tap's events give an ordinary payment."""
     told = (event for event in events if isinstance(event, ChipsPosted) and event.how == "told")
-    return {posting.party for event in told for posting in event.postings if posting.other != BOX}
+    return {posting.party for event in told for posting in event.postings if posting.other not in BOXES}
 
 
 def with_to_move(table: BaseTable, prompt: Prompt) -> Prompt:

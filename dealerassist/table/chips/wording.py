@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 
 from dealerassist.common.messages import Message, say
 from dealerassist.table.base import BaseTable
-from dealerassist.table.chips.ledger import BOX, Legs, Owner, Posting, Tally, account_named
+from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX, Legs, Owner, Posting, Tally, account_named
 from dealerassist.table.event import Names
 from dealerassist.table.parties import party_with_id
 from dealerassist.table.payouts import payment
 
 _NOBODYS = {
     "drop-box": say("the drop box"),
+    "jackpot-box": say("the jackpot box"),
+    "jackpot-drop": say("the table"),
     "tray": say("the tray"),
     "pot": say("the pot"),
     "next-pot": say("the next pot"),
@@ -63,7 +65,9 @@ class ChipWords:
 
     def whose(self, tally: Tally) -> Message:
         account, kind = self.account(tally.owner), party_with_id(tally.owner.party).kind
-        if tally.owner.is_fee:
+        if kind == "jackpot-drop":
+            account = say("{account}, jackpot drop", account=account)
+        elif tally.owner.is_fee:
             account = say("{account}, collection", account=account)
         elif kind == "penalty":
             account = say("{account}, penalty", account=account)
@@ -90,6 +94,8 @@ class ChipWords:
             return say("MOVE {amount:dollars}", amount=sum(leg for leg in tally.to_move.values() if leg > 0))
         if BOX in tally.to_move:
             return say("DROP {amount:dollars}", amount=-cents)
+        if JACKPOT_BOX in tally.to_move:
+            return say("DROP {amount:dollars} in the jackpot box", amount=-cents)
         if cents * moved >= 0 or abs(cents) > abs(moved):
             return payment(cents)
         if cents > 0:

@@ -13,7 +13,7 @@ from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import WIN, Forced, LastHand, PokerHand, PokerPlay, PokerTable, UpCard
 from dealerassist.table.undo import replay, stepped
 
-_SHOWN_NEXT = (e.CardShown, e.HandShown, e.Folded, e.Redealt)
+_SHOWN_NEXT = (e.CardShown, e.HandShown, e.Folded, e.Redealt, e.HalfHourBegan)
 
 
 def advance(table: PokerTable, happened: Sequence[Event]) -> PokerTable:
@@ -47,12 +47,16 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case events.Undone():
             table = replace(table, play=before_last_step(table))
         case closing.RoundClosed():
-            play = replace(table.play, hand=PokerHand())
+            charges = table.hand.charges
+            play = replace(table.play, hand=PokerHand(), time=table.play.time.after(charges.time if charges else None))
             table = replace(table, play=play, base=play)
         case events.RulesChanged(rules=PokerRules() as rules):
             return replace(table, next_rules=rules)
         case floor_events.TableClosed():
-            table = replace(table, play=PokerPlay(), base=PokerPlay(), paid=False)
+            empty = PokerPlay(time=table.play.time)
+            table = replace(table, play=empty, base=empty, paid=False)
+        case e.HalfHourBegan():  # it goes into `base` too, so that no undo takes it back
+            return replace(with_event(table, event), base=apply_to_play(table.base, event))
         case e.CarryRestated(_, carried):
             return replace(table, play=replace(table.play, carried=carried), base=replace(table.base, carried=carried))
     return apply_to_base(table, event)
@@ -73,13 +77,15 @@ def apply_to_play(play: PokerPlay, event: Event) -> PokerPlay:
             return replace(play, posting=_with(play.posting, seat, True))
         case e.AwaySet(seat, away):
             return replace(play, away=_with(play.away, seat, away))
+        case e.HalfHourBegan(half_hour):
+            return replace(play, time=replace(play.time, half_hour=half_hour))
         case e.GameChosen(game):
             return replace(play, choice=game)
         case e.ButtonPassed(seat, blinds, missed, carried):
             play = replace(play, last=_as_last_hand(play), passing=(), posting=())
             return replace(play, button=seat, blinds=blinds, missed=missed, carried=carried)
-        case e.HandOpened(game, _, button, players, blinds, forced, collection, dead, legs):
-            hand = PokerHand(game, button, players, blinds, forced, collection, legs, dead=dead)
+        case e.HandOpened(game, _, button, players, blinds, forced, collection, dead, legs, charges):
+            hand = PokerHand(game, button, players, blinds, forced, collection, legs, dead=dead, charges=charges)
             return replace(play, hand=hand, passing=passed_by(play, blinds))
         case e.Awarded(ruling):
             return replace(play, hand=replace(play.hand, ruling=ruling))
@@ -143,6 +149,10 @@ def _apply_to_hand(hand: PokerHand, event: Event) -> PokerHand:
             excused = tuple((seat, len(hand.paid(seat))) for seat in hand.players if hand.paid(seat))
             fresh = replace(hand, street=0, up=(), board="", shown={}, checked=(), folded=folded, excused=excused)
             return replace(fresh, forced=hand.forced + forced, put_in=put_in, nothing_follows=False)
+        case e.NoFlopSet(ended):
+            return replace(hand, no_flop=ended)
+        case floor_events.FeeWaived(payer, reason) if payer.seat:
+            return replace(hand, time_waived={**hand.time_waived, payer.seat: reason})
         case floor_events.FeeWaived(reason=reason):
             return replace(hand, waived=reason)
     return hand

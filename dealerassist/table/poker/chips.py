@@ -5,29 +5,44 @@ from dataclasses import replace
 
 from dealerassist.table import closing
 from dealerassist.table.chips import decide
-from dealerassist.table.chips.ledger import BOX, Due, Legs, Owner, Tally, added
+from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX, Due, Legs, Owner, Tally, added
 from dealerassist.table.event import Event
 from dealerassist.table.events import Undone
-from dealerassist.table.parties import THE_TABLE
-from dealerassist.table.poker import ending, live_ruling
+from dealerassist.table.parties import THE_TABLE, THE_TABLES_JACKPOT_DROP
 from dealerassist.table.poker import events as e
+from dealerassist.table.poker import live_ruling
 from dealerassist.table.poker.apply import before_last_step, with_event
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 
 COLLECTION = Owner(THE_TABLE.id)
+JACKPOT_DROP = Owner(THE_TABLES_JACKPOT_DROP.id)
 
 
 def due(table: PokerTable, last: Event | None = None) -> Due:
-    """`last` is the last event of the command that leaves the table so. The collection is due with the result."""
-    if not table.opened or isinstance(last, closing.RoundVoided):
+    """`last` is the last event of the command that leaves the table so.
+
+    The pot's fees are due with the result. What seats pay from their stacks lies on the table, like a blind, and is
+    dropped only as the hand closes. So no undo or waiver has to get it back from a box.
+    """
+    if not table.opened:
         return {}
     game = live_ruling.procedure(table)
+    closes = isinstance(last, closing.RoundClosed)
+    found = _from_seats(last) if isinstance(last, closing.RoundClosed) else {}
+    if isinstance(last, closing.RoundVoided):
+        return found
     in_play, by_ruling = game.due_in_play(), game.due_by_ruling()
-    found = {owner: added(in_play.get(owner, {}), by_ruling.get(owner, {})) for owner in in_play | by_ruling}
-    if game.hand.ruling or isinstance(last, closing.RoundClosed):
-        found[COLLECTION] = {BOX: -ending.collection(game)}
+    found |= {owner: added(in_play.get(owner, {}), by_ruling.get(owner, {})) for owner in in_play | by_ruling}
+    if game.hand.ruling or closes:
+        found[COLLECTION] = {BOX: -game.bill.pot_collection}
+        found[JACKPOT_DROP] = {JACKPOT_BOX: -game.bill.pot_jackpot}
     return found
+
+
+def _from_seats(closed: closing.RoundClosed) -> Due:
+    fees = {Owner(each.party.id, each.patron): each.fee for each in closed.from_seats}
+    return {owner: {owner.box: -fee} for owner, fee in fees.items()}
 
 
 def result_is_an_order(game: Procedure) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from dealerassist.common.fields import cents, text
+from dealerassist.common.fields import cents, text, yes_or_no
 from dealerassist.table.command_fields import Cents, Seat, YesOrNo
 from dealerassist.table.commands import Command
 
@@ -136,6 +136,13 @@ class Redeal(Command, name="redeal"):
 @dataclass(frozen=True)
 class NothingFollows(Command, name="nothing-follows"):
     """Follow games: confirm that the card followed never showed, or was the last card up."""
+
+
+@dataclass(frozen=True)
+class NoFlop(Command, name="no-flop"):
+    """Poker: the hand ended before the flop or the draw, so it pays the table's smaller collection."""
+
+    ended: Annotated[bool, yes_or_no("False takes that back.")] = True
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,13 @@ from dealerassist.table.guards import (
     supervisor_at,
 )
 from dealerassist.table.poker import commands as c
-from dealerassist.table.poker import dealing, ending, live_ruling, seating
+from dealerassist.table.poker import dealing, ending, live_ruling, no_flop, seating
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.apply import with_event
 from dealerassist.table.poker.chips import with_chips
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.poker.time_collection import new_half_hour
 from dealerassist.table.seating import sit_anywhere
 from dealerassist.table.undo_wording import last_tap
 
@@ -35,7 +36,7 @@ def _in_a_hand(act: Callable[[Procedure, Any, Context], list[Event]]) -> _Handle
 
     def handler(table: PokerTable, command: Command, context: Context) -> list[Event]:
         require_open_table(table)
-        opening = live_ruling.opening(table)
+        opening = live_ruling.opening(table, context.now)
         for event in opening:
             if not isinstance(command, floor_commands.FloorCommand):
                 _require_nobody_barred(event, context)
@@ -60,7 +61,8 @@ def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
                 "bad-request",
                 say("{game} has no use for {command}.", game=game.rules.name_of(game.hand.game), command=command.name),
             )
-        return act(game, command)
+        entered = act(game, command)
+        return [*no_flop.taken_back_by(game, entered), *entered]
 
     return _in_a_hand(checked)
 
@@ -121,6 +123,7 @@ _HANDLERS: Handlers = {
     c.Checked: _entered(dealing.checked),
     c.Redeal: _entered(dealing.redeal),
     c.NothingFollows: _entered(dealing.nothing_follows),
+    c.NoFlop: _entered(no_flop.declare),
     c.SetLeg: _in_a_hand(dealing.set_leg),
     c.Award: _entered(dealing.award),
     shared.Close: _in_a_hand(ending.close),
@@ -133,7 +136,14 @@ _HANDLERS: Handlers = {
 
 
 def main_events(table: PokerTable, command: Command, context: Context) -> list[Event]:
-    return handle(table, command, context, _HANDLERS)
+    """A new half hour counts from the first hand that the dealer can still be told about."""
+    half_hour = new_half_hour(table, context.now)
+    if isinstance(command, shared.Close | shared.Misdeal):
+        *earlier, closed = handle(table, command, context, _HANDLERS)
+        return [*earlier, *half_hour, closed]
+    if table.opened or not half_hour:
+        return handle(table, command, context, _HANDLERS)
+    return [*half_hour, *handle(with_event(table, half_hour[0]), command, context, _HANDLERS)]
 
 
 def decide(table: PokerTable, command: Command, context: Context) -> list[Event]:

@@ -8,13 +8,14 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.table import commands as c
 from dealerassist.table import floor, floor_commands, floor_events
-from dealerassist.table.closing import Forgone, RoundCollected, RoundSettled
+from dealerassist.table.closing import RoundCollected, RoundSettled
 from dealerassist.table.event import Event
-from dealerassist.table.guards import needs_supervisor, out_of_order, require_supervisor, supervisor_at
+from dealerassist.table.guards import needs_supervisor, out_of_order, require_seat, require_supervisor, supervisor_at
 from dealerassist.table.misdeal import void
-from dealerassist.table.parties import THE_TABLE
+from dealerassist.table.parties import THE_TABLE, Party, wager_at
 from dealerassist.table.poker import blinds, live_ruling
 from dealerassist.table.poker.apply import apply_to_play, with_event
+from dealerassist.table.poker.bill import Bill
 from dealerassist.table.poker.events import Awarded, ButtonPassed, CarryRestated
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import Carried, PokerHand, PokerTable
@@ -23,16 +24,8 @@ from dealerassist.table.wagers import Part, Wager
 PENALTIES = 2  # the spot that a seat's penalties are filed under
 
 
-def collection(game: Procedure) -> int:
-    """What is dropped. A pot that is smaller than the collection gives only what it has."""
-    return game.hand.ruling.collection_taken(game.hand.fee) if game.hand.ruling else game.hand.fee
-
-
-def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
-    """The fields of `RoundClosed`. `fee` is None for a misdeal.
-
-    Every player has a wager, which is 0 if the result was not entered.
-    """
+def _closing(game: Procedure, ruled: bool, bill: Bill) -> dict[str, Any]:
+    """The fields of `RoundClosed`. Every player has a wager, which is 0 if the result was not entered."""
     table, hand = game.table, game.hand
     wagers = []
     for seat, patron in sorted(hand.players.items()):
@@ -43,9 +36,7 @@ def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
         "kind": "poker",
         "rules_version": table.rules.version,
         "wagers": tuple(wagers),
-        "collection": fee or 0,
-        "rates": ((fee, 1),) if fee else (),
-        "forgone": (Forgone(THE_TABLE, hand.waived, hand.collection),) if hand.waived and fee is not None else (),
+        **bill.as_fields(),
         "box": table.box.placed if table.box else None,
         "deck": table.deck,
         "undos": table.undos,
@@ -54,11 +45,10 @@ def _closing(game: Procedure, ruled: bool, fee: int | None) -> dict[str, Any]:
 
 def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
     table, hand = game.table, game.hand
-    fee = collection(game)
     if ruling := hand.ruling:
         carried = table.play.carried.after(hand.players, hand.legs, ruling)
         settled = RoundSettled(
-            **_closing(game, ruled=True, fee=fee), revision=REVISION, request=game.request(), ruling=ruling
+            **_closing(game, ruled=True, bill=game.bill), revision=REVISION, request=game.request(), ruling=ruling
         )
         return [_passed(game, carried), settled]
     if not table.paid and (paid := game.already_paid()):
@@ -75,7 +65,7 @@ def close(game: Procedure, command: c.Close, context: c.Context) -> list[Event]:
             )
         )
     request = {**game.terms(), "seats": []}
-    collected = RoundCollected(**_closing(game, ruled=False, fee=fee), request=request, signed_by=signer)
+    collected = RoundCollected(**_closing(game, ruled=False, bill=game.bill), request=request, signed_by=signer)
     return [_passed(game, Carried()), collected]
 
 
@@ -100,17 +90,32 @@ def close_table(table: PokerTable, command: floor_commands.CloseTable, context: 
 
 
 def misdeal(game: Procedure, command: c.Misdeal, context: c.Context) -> list[Event]:
-    """The button stays, and no collection is due."""
-    return void(game.table, command, context, _closing(game, ruled=False, fee=None))
+    """The button stays, and nothing is due but any time."""
+    return void(game.table, command, context, _closing(game, ruled=False, bill=game.bill.after_a_misdeal()))
 
 
 def waive(game: Procedure, command: floor_commands.Waive, context: c.Context) -> list[Event]:
-    if command.seat or command.spot > 1:
+    """The hand's collection, or at a table that collects by time, one player's. A jackpot drop is never waived."""
+    by_time = bool(game.rules.time_collection)
+    if command.spot > 1 or by_time != bool(command.seat):
+        if by_time:
+            raise Refusal("bad-request", say("This table collects by time, so give the player's seat, and no spot."))
         raise Refusal("bad-request", say("A poker hand has one collection, so give no seat or spot."))
     floor.require_published(command.reason, context)
-    if not game.hand.fee:
+    payer = _time_payer(game, command.seat) if command.seat else THE_TABLE
+    if payer == THE_TABLE and not game.bill.hand_fee:
         raise Refusal("no-change", say("No collection is due on this hand."))
-    return [floor_events.FeeWaived(THE_TABLE, command.reason, require_supervisor(game.table, context))]
+    return [floor_events.FeeWaived(payer, command.reason, require_supervisor(game.table, context))]
+
+
+def _time_payer(game: Procedure, seat: int) -> Party:
+    """Time is charged to the seat that a player had as the hand opened. They may have moved or left since."""
+    require_seat(game.table, seat)
+    owing = {each.patron: each.seat for each in game.bill.from_seats if each.what == "time"}
+    patron = game.table.seats.get(seat) or game.bill.charges.payers.get(seat)
+    if patron not in owing:
+        raise Refusal("no-change", say("No time is due from seat {seat} with this hand.", seat=seat))
+    return wager_at(owing[patron], 1)
 
 
 def hold(game: Procedure, command: floor_commands.HoldRound, context: c.Context) -> list[Event]:

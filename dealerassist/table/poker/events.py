@@ -1,8 +1,10 @@
 """What can happen in a hand of poker, and how the log says it in plain words."""
 
 from dataclasses import dataclass
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.messages import Message, Sentences, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
@@ -11,6 +13,7 @@ from dealerassist.table.closing import awards_in_words
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.payouts import seats_in_words
+from dealerassist.table.poker.charges import Charges
 from dealerassist.table.poker.state import WIN, Carried, Forced
 
 HowOut = Literal["folded", "retired", "struck-out"]
@@ -79,12 +82,31 @@ class HandOpened(PlayEvent, logged_as="deal.opened"):
     collection: int
     dead: int
     legs: tuple[int, ...]
+    charges: Annotated[Charges | None, OMIT_NONE] = None
 
     def words(self, names: Names) -> str:
         forced = f" {forced_in_words(self.forced)}" if self.forced else ""
         carried = f" {dollars(self.dead)} is carried in." if self.dead else ""
         dealt = f"{self.name} is dealt to {seats_in_words(self.players)}"
-        return f"{dealt}, with the button on seat {self.button}.{forced}{carried}"
+        time = self.charges.time if self.charges else None
+        owing = f" Time of {dollars(time.fee)} is due from {seats_in_words(time.players)}." if time else ""
+        return f"{dealt}, with the button on seat {self.button}.{forced}{carried}{owing}"
+
+
+@dataclass(frozen=True)
+class HalfHourBegan(Event, logged_as="half_hour.began"):
+    half_hour: datetime  # when it began
+
+    def words(self, names: Names) -> str:
+        return "The table goes on to a new half hour, for its time collection."
+
+
+@dataclass(frozen=True)
+class NoFlopSet(HandEvent, logged_as="no_flop.set"):
+    ended: bool
+
+    def words(self, names: Names) -> str:
+        return "The hand ended before the flop or the draw." if self.ended else "The hand reached the flop or the draw."
 
 
 @dataclass(frozen=True)

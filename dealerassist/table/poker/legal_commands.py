@@ -22,6 +22,7 @@ def samples(table: PokerTable) -> Iterator[shared.Command]:
         c.Redeal(),
         c.Award(),
         c.NothingFollows(),
+        c.NoFlop(not table.hand.no_flop),
     )
     yield from map(c.ChooseGame, table.rules.pot_games)
     for seat in seats:

@@ -1,5 +1,6 @@
 """A pot game at the table."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from dealerassist.common.messages import AS_WRITTEN, Message, say, say_count
@@ -12,6 +13,7 @@ from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import commands as c
 from dealerassist.table.poker import up_cards as poker_up_cards
 from dealerassist.table.poker.events import forced_in_words
+from dealerassist.table.poker.pot_limit import PotLimit
 from dealerassist.table.poker.procedure import Guide, Json, Procedure
 from dealerassist.table.poker.state import UNSEEN, WIN, Forced, PokerTable
 from dealerassist.table.prompt import as_sentence, headline, sentences
@@ -73,6 +75,7 @@ class Pot(Dealt):
         c.Checked,
         c.Redeal,
         c.NothingFollows,
+        c.NoFlop,
     )
     awarding = say("Who wins?")
 
@@ -93,6 +96,15 @@ class Pot(Dealt):
     @property
     def big_blind(self) -> int:
         return self.rules.blinds(self.game.blinds)[-1]
+
+    @property
+    def has_a_flop_or_draw(self) -> bool:
+        return self.game.flop_or_draw is not None
+
+    @cached_property
+    def pot_limit(self) -> PotLimit | None:
+        applies = self.rules.is_pot_limit and self.game.has_bets
+        return PotLimit(self.hand, self.dead, self.rules.limits) if applies else None
 
     @property
     def takes_no_amounts(self) -> bool:
@@ -210,13 +222,13 @@ class Pot(Dealt):
         hand = self.hand
         stakes = self._stakes()
         live = [seat for seat in stakes if seat not in hand.folded and (seat in hand.put_in or seat in hand.shown)]
-        return pots.gather(stakes, live, hand.fee, self.dead) if len(live) > 1 else None
+        return pots.gather(stakes, live, sum(self.bill.pot_terms.values()), self.dead) if len(live) > 1 else None
 
     def terms(self) -> Json:
         hand = self.hand
-        limits = {"chip": self.rules.limits.chip}
+        limits = self.pot_limit.terms if self.pot_limit else {"limits": {"chip": self.rules.limits.chip}}
         up_cards = {"up_cards": " ".join(each.card for each in hand.up)} if self.game.follow else {}
-        return {**self.named(), "limits": limits, "collection": hand.fee, "button": hand.button, **up_cards}
+        return {**self.named(), **limits, **self.bill.pot_terms, "button": hand.button, **up_cards}
 
     def request(self) -> Json:
         hand, game = self.hand, self.game
@@ -338,6 +350,8 @@ class Pot(Dealt):
         if street.first == "after-blinds" and self.game.blinds == 3 and self.rules.options["opening"] == "straddle":
             straddle = 2 * times * self.rules.blinds(3)[-1]
             return say("{who_opens}, and must open for {amount:dollars}.", who_opens=who, amount=straddle)
+        if self.pot_limit:
+            return self.pot_limit.for_the_opener(who, seat)
         limits = self.rules.limits
         if not limits.max:
             return say("{who_opens}.", who_opens=who)

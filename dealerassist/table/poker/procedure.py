@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from dealerassist.common.messages import Message, Sentences, say, say_count
@@ -12,6 +13,7 @@ from dealerassist.table.chips.ledger import Due, Owner, added
 from dealerassist.table.commands import Command
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.parties import Party, PartyKind
+from dealerassist.table.poker.bill import Bill, bill_of
 from dealerassist.table.poker.blinds import Lineup
 from dealerassist.table.poker.commands import Fold
 from dealerassist.table.poker.events import HowOut
@@ -29,7 +31,7 @@ class Guide(NamedTuple):
 
 
 class Procedure(ABC):
-    """Made for one table as it stands. Only `players` and `forced` may be asked before its hand is open."""
+    """Made for one table as it stands. Until its hand is open, it can answer only for its game and its players."""
 
     takes: ClassVar[tuple[type[Command], ...]]  # beside those that every poker table takes
     folding_is: ClassVar[HowOut] = "folded"
@@ -43,6 +45,14 @@ class Procedure(ABC):
         self.table = table
         self.hand = table.hand
         self.rules = table.rules
+
+    @cached_property
+    def bill(self) -> Bill:
+        return bill_of(self.hand)
+
+    @property
+    def has_a_flop_or_draw(self) -> bool:
+        return False
 
     def players(self, lineup: Lineup) -> list[int]:
         return lineup.players

@@ -6,9 +6,9 @@ from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table import closing, events
 from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
-from dealerassist.table.poker import blinds, ending, live_ruling, up_cards
+from dealerassist.table.poker import blinds, fee_wording, live_ruling, up_cards
 from dealerassist.table.poker import events as e
-from dealerassist.table.poker.chips import COLLECTION, result_is_an_order
+from dealerassist.table.poker.chips import result_is_an_order
 from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Leader, Pot
 from dealerassist.table.poker.procedure import Procedure
@@ -39,15 +39,30 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
                 say("It stays for later hands, until another is picked."),
             )
         return Prompt("seating", say("Too many players for this game"), AS_WRITTEN(text=refusal.message))
-    return _with_last_event(table, game, _plain(game) if table.opened else _fresh(table, game))
+    if not table.opened:
+        return _with_last_event(table, game, _fresh(table, game))
+    said = _with_last_event(table, game, _plain(game))
+    time = fee_wording.take_time(game)
+    if time and any(isinstance(event, e.HalfHourBegan) for event in last_events(table)):  # so it has just fallen due
+        said = _led_by(time, said)
+    return Prompt(said.step, said.line, sentences(said.detail, *_reminders(game)))
+
+
+def _reminders(game: Procedure) -> list[Message | None]:
+    """What stays in the prompt for the whole of an open hand."""
+    limit = game.pot_limit if isinstance(game, Pot) and game.hand.ruling else None
+    over = [as_sentence(limit.for_seat(seat)) for seat in limit.seats_over] if limit else []
+    return [*over, fee_wording.time_reminder(game), fee_wording.button_pays(game)]
 
 
 def _fresh(table: PokerTable, game: Procedure) -> Prompt:
     guide = game.guide()
-    detail = sentences(*_dealt_out(table, game), guide.detail)
+    detail = sentences(*_dealt_out(table, game), guide.detail, fee_wording.button_pays(game))
+    fresh = Prompt("deal", guide.line, detail)
     if table.rules.game_id == DEALERS_CHOICE:
-        return Prompt("game", say("{game}. {line}", game=table.rules.name_of(table.game_id), line=guide.line), detail)
-    return Prompt("deal", guide.line, detail)
+        fresh = Prompt("game", say("{game}. {line}", game=table.rules.name_of(table.game_id), line=guide.line), detail)
+    time = fee_wording.take_time(game)
+    return _led_by(time, fresh) if time else fresh
 
 
 def _dealt_out(table: PokerTable, game: Procedure) -> list[Message]:
@@ -70,26 +85,20 @@ def _dealt_out(table: PokerTable, game: Procedure) -> list[Message]:
     return said
 
 
-def _drop_and_go_on(game: Procedure) -> Message:
-    tally = game.table.chips.of_round(game.table.number).get(COLLECTION)
-    fee = ending.collection(game)
-    if not fee or (tally and (tally.to_move or not tally.assumed)):
-        return say("Then go on to the next hand.")
-    if tally and tally.questioned:
-        return say("Drop {amount:dollars} only if that was not done, and go on to the next hand.", amount=fee)
-    return say("Drop {amount:dollars}, and go on to the next hand.", amount=fee)
-
-
 def _plain(game: Procedure) -> Prompt:
     hand = game.hand
     if hand.ruling:
-        then = _drop_and_go_on(game)
+        then = fee_wording.after_the_result(game)
         if game.table.chips.to_put_right and not result_is_an_order(game):
             return Prompt("close", say("The result has changed: put the chips right"), then)
         if not result_is_an_order(game):
             return Prompt("close", say("The result stands: do not settle it twice"), then)
         return Prompt("close", game.verdict(), then)
-    if not (hand.shown or hand.put_in or game.table.paid) or (isinstance(game, Pot) and game.due):
+    nothing_to_rule_on = not (hand.shown or hand.put_in or game.table.paid)
+    if hand.no_flop and nothing_to_rule_on:
+        fee = say("It ended early, so its collection is {amount:dollars}.", amount=game.bill.hand_fee)
+        return Prompt("deal", say("Push the pot, and go on to the next hand"), fee)
+    if nothing_to_rule_on or (isinstance(game, Pot) and game.due):
         guide = game.guide()
         return Prompt("deal", guide.line, guide.detail)
     try:
@@ -124,9 +133,10 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
     match last_mentioned(table):
         case events.Undone(what=what):
             return Prompt(plain.step, plain.line, sentences(say("Undone: {what}.", what=what), plain.detail))
-        case closing.RoundVoided():
+        case closing.RoundVoided() as misdeal:
             line = say("Misdeal. {line}", line=plain.line)
-            return Prompt(plain.step, line, sentences(say("Every bet goes back."), plain.detail))
+            time = fee_wording.time_after_a_misdeal(misdeal)
+            return Prompt(plain.step, line, sentences(say("Every bet goes back."), time, plain.detail))
         case e.Redealt(forced) if isinstance(game, Pot):
             line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
             antes = e.forced_in_words(forced) if forced else say("No ante.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dealerassist.common.money import dollars
 from dealerassist.rules.cards import RANK, RANKS, rank_name
 from dealerassist.rules.poker import chinese, pan
+from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.rules.poker.streets import FIRST, Street
 from dealerassist.rules.poker.variant import Variant
 from dealerassist.rules.registry import DEALERS_CHOICE
@@ -30,13 +31,29 @@ _PENALTIES = {
 def rule_card(rules: PokerRules, game_id: str | None = None) -> Card:
     """At a dealer's-choice table, the card is of one game if that is named."""
     game_id = game_id if game_id in rules.pot_games else rules.game_id
-    collection = {"Collection": [f"Each hand pays {rules.collection_in_words}.", "A misdeal pays nothing."]}
+    collection = {"Collection": [*_collection(rules.fees)]}
     if rules.by_points:
         return (_chinese(rules) if game_id == chinese.ID else _pan(rules)) | collection
     games = [*map(rules.variant, rules.pot_games)] if game_id == DEALERS_CHOICE else [rules.variant(game_id)]
     choice = {"The games": ["The button picks each hand's game from these.", ", ".join(g.name for g in games) + "."]}
     own = choice if game_id == DEALERS_CHOICE else game_card(games[0])
     return own | {"Betting": [*_betting(rules, games)]} | collection
+
+
+def _collection(fees: PokerFees) -> Iterator[str]:
+    if fees.time_collection:
+        yield f"Each seated player pays {dollars(fees.time_collection)} each half hour, with its first hand."
+        yield "Someone who sits down later in the half hour pays with the next hand. Nobody pays twice for one."
+    else:
+        yield f"Each hand pays {fees.bands_in_words}."
+    if fees.no_flop_collection is not None:
+        smaller = f"no more than {dollars(fees.no_flop_collection)}" if fees.no_flop_collection else "no collection"
+        yield f"In a game with a flop or a draw, a hand that ends before it pays {smaller}."
+    if fees.jackpot_drop:
+        yield f"Each hand also pays a jackpot drop of {dollars(fees.jackpot_drop)}, which goes in its own box."
+    if fees.collection_from == "button":
+        yield "The player on the button pays for the hand, and nothing comes out of the pot."
+    yield "A misdeal pays nothing but any time that is due." if fees.time_collection else "A misdeal pays nothing."
 
 
 def _street(street: Street) -> str:
@@ -106,9 +123,12 @@ def _showdown(game: Variant) -> Iterator[str]:
 def _betting(rules: PokerRules, games: list[Variant]) -> Iterator[str]:
     limits, openers = rules.limits, {street.first for game in games for street in game.streets}
     small, big = dollars(limits.min), dollars(limits.max or 0)
-    bets = (
-        f"Bets are {small}, and {big} at the higher limit" if limits.max else f"The least bet is {small}, with no limit"
-    )
+    if limits.max:
+        bets = f"Bets are {small}, and {big} at the higher limit"
+    elif rules.is_pot_limit:
+        bets = f"The least bet is {small}. A player may call, and then raise by as much as the pot holds"
+    else:
+        bets = f"The least bet is {small}, with no limit"
     yield f"{bets}. The smallest chip is {dollars(limits.chip)}."
     for count in sorted({game.blinds for game in games} - {0}):
         which = f"Where there are {count}, the blinds" if games[1:] else "The blinds"
@@ -129,7 +149,9 @@ def _betting(rules: PokerRules, games: list[Variant]) -> Iterator[str]:
     if any(game.follow and game.redeal for game in games):
         fate = "dealt again" if rules.options["no_follow"] == "redeal" else "played"
         yield f"In Follow Mary, a hand in which no queen shows is {fate}."
-    yield "Each all-in makes a side pot, which is decided alone. The collection comes out of the main pot."
+    from_the_pot = rules.collection_from == "pot" and not rules.time_collection
+    whence = " The collection comes out of the main pot." if from_the_pot else ""
+    yield f"Each all-in makes a side pot, which is decided alone.{whence}"
     yield "An odd chip goes to high before low. In a tie it goes by card in stud, and otherwise from the button."
 
 

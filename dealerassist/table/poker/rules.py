@@ -71,9 +71,6 @@ class PokerRules:
     def name_of(self, game_id: str) -> str:
         return _NOT_POT_GAMES.get(game_id) or self.variant(game_id).name
 
-    def fee(self, players: int) -> int:
-        return self.fees.for_hand(players)
-
     def amount(self, setting: str, of: int, parts: int) -> int:
         """A forced bet: as it is set, or else this part of another amount."""
         chip, set_to = self.limits.chip, self.options[setting]
@@ -93,10 +90,16 @@ class PokerRules:
         return [[big], [small, big], [small, down_to_chip((small + big) // 2, self.limits.chip), big]][count - 1]
 
     @property
+    def is_pot_limit(self) -> bool:
+        return self.options.get("pot_limit") == "on"
+
+    @property
     def stakes(self) -> str:
         least, most = self.limits.min, self.limits.max
         if self.by_points:
             return f"{dollars(least)} a {'chip' if self.game_id == pan.ID else 'point'}"
+        if self.is_pot_limit:
+            return f"{dollars(least)}, pot limit"
         return f"{dollars(least)}, no limit" if most is None else f"{dollars(least)} and {dollars(most)} bets"
 
     @property
@@ -165,6 +168,7 @@ def _settings(rules: PokerRules) -> list[Setting]:
     applies = [
         (number("seats", "Seats", min(most, 7 if choosing else 9), 2, most), True),
         (_GAMES, choosing),
+        (choice("pot_limit", "Pot limit", "off", "on"), any(game.has_bets for game in games)),
         (_forced("small_blind"), blinds),
         (_forced("big_blind"), blinds),
         (replace(_forced("ante_with_blinds"), default=0), blinds),
@@ -190,6 +194,8 @@ def checked(rules: PokerRules) -> PokerRules:
         raise Refusal("bad-request", f"A table may choose from {MAX_GAMES} games. Name them in the setting games.")
     if limits.max is not None and limits.min > limits.max and not rules.by_points:
         raise Refusal("bad-request", f"The small bet, {dollars(limits.min)}, is over the big, {dollars(limits.max)}.")
+    if rules.is_pot_limit and limits.max is not None:
+        raise Refusal("bad-request", "A pot-limit table has no big bet. Remove its maximum, or set pot_limit to off.")
     limits = replace(limits, max=None) if rules.by_points else limits
     limits.check()
     limits.check_chips(limits.min, "A point" if rules.by_points else "The small bet")

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.table.base import BaseTable
+from dealerassist.table.poker.charges import Charges, TimeRecord
 from dealerassist.table.poker.rules import PokerRules
 
 WIN = "win"  # in place of cards, for the last player left
@@ -49,15 +50,14 @@ class PokerHand:
     before_draw: int = 0
     waived: str | None = None  # the reason
     ruling: PokerRuling | None = None  # what the dealer has been told, until anything changes
+    charges: Charges | None = None  # if there is more to them than `collection`, from the pot
+    no_flop: bool = False  # the dealer has said that it ended before the flop or the draw
+    time_waived: dict[int, str] = field(default_factory=dict)  # the reason, by seat
 
     @property
     def live(self) -> list[int]:
         """Who is still in, from the seat after the button."""
         return [seat for seat in around(self.players, self.button) if seat not in self.folded]
-
-    @property
-    def fee(self) -> int:
-        return 0 if self.waived else self.collection
 
     @property
     def killed(self) -> bool:
@@ -125,6 +125,7 @@ class PokerPlay:
     blinds: tuple[int, ...] = ()  # the last hand's seats, if the next hand's blinds move on from them
     choice: str | None = None  # at a dealer's-choice table, the last game chosen
     carried: Carried = Carried()
+    time: TimeRecord = field(default_factory=TimeRecord)
     hand: PokerHand = PokerHand()
 
     @property
