@@ -1,10 +1,11 @@
 """The poker room, as a dealer plays it."""
 
 import pytest
+from playwright.sync_api import expect
 
 from dealerassist.demo import sample
 from dealerassist.service import rooms, verifying
-from tests.support.poker import poker_rules
+from tests.support.poker import BY_TIME_WITH_A_JACKPOT, FROM_THE_BUTTON, FROM_THE_POT, NO_BIG_BET, poker_rules
 
 pytestmark = pytest.mark.slow
 
@@ -211,3 +212,65 @@ def test_a_room_loads_its_own_game_sets_a_table_up_and_the_floor_corrects_a_hand
     found = lite_room.entries("round.corrected")[0].event.differences
     assert [(str(each.party), each.short) for each in found] == [("seat 1", 1300), ("seat 2", -1300)]
     verifying.verify(lite_room.service)
+
+
+def charging(room, fees, game="holdem", **settings):
+    """A new table, number 30."""
+    sample.open_table(
+        room.service, rooms.add_table(room.service, None, "30", poker_rules(game, fees=fees, **settings)).id
+    )
+    return "30"
+
+
+def test_a_hand_with_no_flop_is_two_taps(seated, lite_room):
+    tablet = seated(charging(lite_room, FROM_THE_POT), *range(1, 10)).fits("poker-fees")
+    tablet.taps = 0
+    tablet.tap("No flop").fits("poker-no-flop").tap("Next hand")
+    assert (tablet.taps, last(lite_room).data["collection"], last(lite_room).data["jackpot"]) == (2, 200, 100)
+    tablet.tap(1, "$20", "Done", 2, "$20", "Wins", "Who wins?")
+    tablet.says("PAY $40 to seat 2", "Put $1 in the jackpot box. Drop $5").fits("poker-fees-result").tap("Undo").fits(
+        "poker-fees-undone"
+    )
+
+
+def test_the_buttons_fees_fit_beside_every_other_button(seated, lite_room):
+    tablet = seated(charging(lite_room, FROM_THE_BUTTON, "dealers-choice"), *range(1, 8))
+    tablet.tap("Pick the game", "Jacks or Better")
+    tablet.says("Jacks or Better. Antes of $1", "The button, seat 1, pays $6").fits("poker-button-pays")
+
+
+def test_a_hand_that_collects_time_is_one_tap(seated, lite_room):
+    tablet = seated(charging(lite_room, BY_TIME_WITH_A_JACKPOT, seats=10), *range(1, 11))
+    tablet.says("Time: $7 from every player").fits("poker-time").taps = 0
+    tablet.tap("Next hand")
+    assert (tablet.taps, last(lite_room).data["collection"]) == (1, 7000)
+
+
+def test_time_fits_at_a_stud_table_with_cards_up(seated, lite_room):
+    tablet = seated(charging(lite_room, BY_TIME_WITH_A_JACKPOT, "follow-the-queen"), *range(1, 9))
+    tablet.tap(1, "$20", "Done", 2, "$20", "Wins", "Who wins?").says("PAY $45 to seat 2", "marked TIME").fits(
+        "poker-time-result"
+    )
+
+
+def test_the_pad_gives_the_pot_limit(seated, lite_room):
+    tablet = seated(charging(lite_room, FROM_THE_POT, "omaha", limits=NO_BIG_BET, pot_limit="on"), *range(1, 10))
+    tablet.fits("poker-pot-limit").tap(4).says("Seat 4 may call $4 and raise up to $10").fits("poker-pot-limit-pad")
+    tablet.tap("$20").says("Seat 4 is over the pot limit: $14 in all").fits("poker-over-the-pot")
+
+
+def test_the_time_mark_fits_beside_the_button_and_the_next_to_act(seated, lite_room):
+    seated(charging(lite_room, BY_TIME_WITH_A_JACKPOT, seats=10), 1, 2, 3).fits("poker-time-three-marks")
+
+
+def test_the_floor_waives_one_players_time_afterwards(lite_room, desk):
+    dealer = lite_room.dealer("102", charging(lite_room, BY_TIME_WITH_A_JACKPOT))
+    for seat in (1, 2, 3):
+        dealer.do("sit", seat=seat, patron=seat)
+    dealer.do("close")
+    page = desk.sign_in_with_password("201").page
+    page.goto(page.url.partition("/floor")[0] + "/floor/tables/30/rounds/1/what-if")
+    page.get_by_label("The collection from seat 2").select_option(sample.WAIVERS[0])
+    desk.click("Rule it again")
+    expect(page.locator("main")).to_contain_text("Collection $14. Jackpot drop $1.")
+    desk.look("poker-time-waived")

@@ -1,7 +1,11 @@
 """A poker table with no database behind it, whose every entry the verifier follows."""
 
+from collections import Counter
+from dataclasses import replace
+
 from dealerassist.room.table_setup import checked
 from dealerassist.rules.limits import Limits
+from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import Focus
 from dealerassist.service.command_schemas import read_command_request
@@ -13,10 +17,16 @@ from dealerassist.table.poker.rules import PokerRules
 from tests.support.felt import ELSEWHERE, Felt
 
 STAKES = Limits(400, 800, 100)
+NO_BIG_BET = Limits(400, None, 100)
+FROM_THE_POT = PokerFees(((2, 500),), no_flop_collection=200, jackpot_drop=100)
+FROM_THE_BUTTON = replace(FROM_THE_POT, collection_from="button")
+BY_TIME = PokerFees(time_collection=700)
+BY_TIME_WITH_A_JACKPOT = replace(BY_TIME, jackpot_drop=100)
 
 
-def poker_rules(game, limits=STAKES, collection=((2, 200), (6, 400)), files=None, **options):
-    return checked(PokerRules(1, game, "", limits, collection, options, files or {}), ELSEWHERE)
+def poker_rules(game, limits=STAKES, collection=((2, 200), (6, 400)), files=None, fees=None, **options):
+    rules = PokerRules(1, game, "", limits, collection, options, files or {})
+    return checked(rules.with_fees(fees) if fees else rules, ELSEWHERE)
 
 
 class PokerFelt(Felt):
@@ -38,6 +48,19 @@ class PokerFelt(Felt):
     @property
     def hand(self):
         return live_ruling.opened(self.table).hand
+
+    @property
+    def closed(self):
+        """The entry that closed the last hand."""
+        return next(entry.event for entry in reversed(self.entries) if entry.type.startswith("round."))
+
+    def dropped_in(self, box):
+        """Dollars, by the account that they came from."""
+        posted = (entry.data["postings"] for entry in self.entries if entry.type == "chips.posted")
+        found = Counter()
+        for each in (each for postings in posted for each in postings if each["other"] == box):
+            found[each["party"]] -= each["cents"] // 100
+        return dict(+found)
 
     @property
     def forced(self):

@@ -19,12 +19,17 @@ from dealerassist.table.commands import Close, Misdeal, write_command
 from dealerassist.table.poker.commands import Award, PayPenalty
 from dealerassist.table.poker.legal_commands import samples
 from dealerassist.table.poker.rules import IDS
-from tests.support.obedient_dealer import AMOUNT, BOX, COLLECTIONS, ObedientDealer
-from tests.support.poker import PokerFelt
+from tests.support.obedient_dealer import AMOUNT, BOX, COLLECTIONS, JACKPOT_BOX, JACKPOT_DROPS, ObedientDealer
+from tests.support.poker import BY_TIME_WITH_A_JACKPOT, FROM_THE_BUTTON, FROM_THE_POT, PokerFelt
 
 ANY = st.integers(0, 999)
 POT, NEXT_POT = "the pot", "the next pot"
 EACH_KIND = ["holdem", "omaha-8", "guts", "jacks-or-better", "woolworth", "put-and-take", "chinese-poker", "pan"]
+
+
+def amount_before(words, text):
+    found = re.search(f"({AMOUNT}){words}", text)
+    return read_dollars(found[1]) if found else 0
 
 
 class PokerDealer(ObedientDealer):
@@ -43,6 +48,8 @@ class PokerDealer(ObedientDealer):
                 found[f"seat {payee}"] = repr(legs), legs
         if drop := re.search(rf"Drop ({AMOUNT})( only if not)?", screen.prompt.detail.replace("that was not", "not")):
             found[COLLECTIONS] = drop[0], {BOX: -read_dollars(drop[1])}
+        if drop := re.search(rf"Put ({AMOUNT}) in the jackpot box( only if)?", screen.prompt.detail):
+            found[JACKPOT_DROPS] = drop[0].replace("only if", "only if not"), {JACKPOT_BOX: -read_dollars(drop[1])}
         if antes := re.search(rf"Antes of ({AMOUNT})\. The pot stays", screen.prompt.detail):
             count = str(len(self.felt.table.hand.forced))
             found |= {f"seat {s}, ante": (count, {POT: -read_dollars(antes[1])}) for s in self.felt.table.hand.live}
@@ -58,9 +65,9 @@ class PokerDealer(ObedientDealer):
 
 
 class Hands(RuleBasedStateMachine):
-    def __init__(self, game):
+    def __init__(self, game, fees=None):
         super().__init__()
-        self.felt = PokerFelt(game, 1, 2, 3)
+        self.felt = PokerFelt(game, 1, 2, 3, fees=fees)
         self.dealer, self.logged = PokerDealer(self.felt), Counter()
 
     def send(self, command, signed=False):
@@ -69,16 +76,24 @@ class Hands(RuleBasedStateMachine):
         if isinstance(command, Close | PayPenalty):
             dealer.catch_up()
         hand = felt.table.hand
-        told_to_drop = re.search(AMOUNT, main.note) if (main := dealer.screen().main) else None
+        main = dealer.screen().main
         felt.do(command.name, signed=signed or isinstance(command, Close | Misdeal), **write_command(command))
         if isinstance(command, PayPenalty):
             dealer.move(f"seat {command.seat}, penalty", {POT: -command.amount})
         dealer.look()
         if isinstance(closed := felt.events[-1], RoundClosed):
             if main and main.command == "close" and isinstance(command, Close):
-                assert (read_dollars(told_to_drop[0]) if told_to_drop else 0) == closed.collection
-            if not hand.ruling:  # so nothing has been dropped yet
+                said = [amount_before(words, main.note) for words in (" dropped", " to the jackpot")]
+                assert said == [closed.collection, closed.jackpot]
+            if isinstance(command, Misdeal):
+                dealer.move(COLLECTIONS, {BOX: -amount_before(" now", felt.prompt.detail)})
+            elif hand.ruling:  # so the pot's fees have been dropped, and what the seats put up is left
+                for each in closed.from_seats:
+                    pile, box = (JACKPOT_DROPS, JACKPOT_BOX) if each.what == "jackpot" else (COLLECTIONS, BOX)
+                    dealer.move(pile, {box: -each.fee})
+            else:
                 dealer.move(COLLECTIONS, {BOX: -closed.collection})
+                dealer.move(JACKPOT_DROPS, {JACKPOT_BOX: -closed.jackpot})
             dealer.catch_up()
             self.piles_equal_the_log(closed, hand)
         return felt.table
@@ -109,7 +124,7 @@ class Hands(RuleBasedStateMachine):
     @rule(picks=st.lists(ANY, min_size=1, max_size=3), asks_again=st.booleans())
     def mis_taps(self, picks, asks_again):
         for which in picks:
-            names = ("show", "put-in", "fold", "penalty", "dead-money", "redeal", "leave", "leave-hand")
+            names = ("show", "put-in", "fold", "penalty", "dead-money", "redeal", "leave", "leave-hand", "no-flop")
             if commands := [each for each in samples(self.felt.table) if each.name in names]:
                 self.tries(commands[which % len(commands)])
         if asks_again:
@@ -144,9 +159,14 @@ class Hands(RuleBasedStateMachine):
             self.felt.do("hold", complaint="Misread")
             if waives:
                 with suppress(Refusal):
-                    self.felt.do("waive", reason="Birthday", signed=True)
+                    whose = {"seat": 2} if self.felt.table.rules.time_collection else {}
+                    self.felt.do("waive", reason="Birthday", signed=True, **whose)
             self.felt.do("decide", decision="Play on", signed=True)
             self.dealer.look()
+
+    @rule(minutes=st.sampled_from([7, 29, 31]))
+    def time_passes(self, minutes):
+        self.felt.wait(minutes)
 
     @rule()
     def is_relieved(self):
@@ -162,6 +182,7 @@ class Hands(RuleBasedStateMachine):
     def piles_equal_the_log(self, closed, hand):
         logged = self.logged
         logged[COLLECTIONS] -= closed.collection
+        logged[JACKPOT_DROPS] -= closed.jackpot
         if isinstance(closed, RoundSettled):
             for award in closed.ruling.awards:
                 logged[f"seat {award.seat}"] += award.cents - closed.ruling.matched_by(award.seat)
@@ -175,9 +196,7 @@ class Hands(RuleBasedStateMachine):
                 if entry.type == "chips.posted" and entry.data["round"] == self.felt.table.number - 1:
                     self.add_postings(entry.data["postings"])
         assert (
-            Counter(
-                {pile: cents for pile, cents in self.dealer.piles.items() if pile.startswith(("seat", COLLECTIONS))}
-            )
+            Counter({pile: cents for pile, cents in self.dealer.piles.items() if pile.startswith(("seat", "everyone"))})
             == logged
         )
         self.dealer.check_the_box()
@@ -198,3 +217,10 @@ class Hands(RuleBasedStateMachine):
 def test_the_piles_equal_the_log_at_each_close(game):
     runs = settings(max_examples=max(4, settings().max_examples // 40), stateful_step_count=20)
     run_state_machine_as_test(lambda: Hands(game), settings=runs)
+
+
+@pytest.mark.parametrize("game", ["holdem", "guts", "chinese-poker"])
+@pytest.mark.parametrize("fees", [FROM_THE_POT, FROM_THE_BUTTON, BY_TIME_WITH_A_JACKPOT], ids=["pot", "button", "time"])
+def test_both_boxes_equal_the_log_however_the_table_charges(game, fees):
+    runs = settings(max_examples=max(4, settings().max_examples // 40), stateful_step_count=20)
+    run_state_machine_as_test(lambda: Hands(game, fees), settings=runs)
