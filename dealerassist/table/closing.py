@@ -14,7 +14,7 @@ from dealerassist.rules.registry import Ruling
 from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import signed
 from dealerassist.table.parties import Party
-from dealerassist.table.poker.charges import Charges, SeatFees
+from dealerassist.table.poker_charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Banker, Wager
 
 MISDEALS = {

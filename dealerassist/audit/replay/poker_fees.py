@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay.chips import Balances, balances
 from dealerassist.audit.replay.rulings import BY_THE_RULES
-from dealerassist.table.poker.charges import HALF_HOURS_KEPT
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker_charges import HALF_HOURS_KEPT
 
 NO_TIME: Json = {"half_hour": None, "paid": []}
 HAND = 0  # among the seats whose time is waived, this stands for the hand's own collection

@@ -11,7 +11,7 @@ from dealerassist.rules.registry import Ruling
 from dealerassist.table.chips.ledger import still_to_move
 from dealerassist.table.closing import Forgone, RequestJson, RoundClosed, RoundCollected, RoundSettled, RoundVoided
 from dealerassist.table.parties import THE_TABLE, Party, bank_number, wager_at
-from dealerassist.table.poker.charges import Charges, SeatFees
+from dealerassist.table.poker_charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Wager, total_of
 
 Resolution = Literal["open", "recovered", "paid-by-house", "written-off"]

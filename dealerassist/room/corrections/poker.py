@@ -10,9 +10,9 @@ from dealerassist.rules.poker import chinese, pan
 from dealerassist.rules.poker.variant import Variant
 from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
 from dealerassist.table.poker.bill import Bill
-from dealerassist.table.poker.charges import Charges
 from dealerassist.table.poker.ending import PENALTIES
 from dealerassist.table.poker.state import UNSEEN, WIN
+from dealerassist.table.poker_charges import Charges
 from dealerassist.table.wagers import Part, Wager, total_of
 
 Json = dict[str, Any]

@@ -8,8 +8,8 @@ from typing import Any
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.closing import Forgone
 from dealerassist.table.parties import THE_TABLE, Party, wager_at
-from dealerassist.table.poker.charges import Charges, SeatFee
 from dealerassist.table.poker.state import PokerHand
+from dealerassist.table.poker_charges import Charges, SeatFee
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,8 +13,8 @@ from dealerassist.table.closing import awards_in_words
 from dealerassist.table.event import Event, Names
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.payouts import seats_in_words
-from dealerassist.table.poker.charges import Charges
 from dealerassist.table.poker.state import WIN, Carried, Forced
+from dealerassist.table.poker_charges import Charges
 
 HowOut = Literal["folded", "retired", "struck-out"]
 GOES_OUT: dict[HowOut, str] = {"folded": "folds", "retired": "retires", "struck-out": "is struck out"}

@@ -11,7 +11,6 @@ from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.table.guards import out_of_order
 from dealerassist.table.poker import blinds
 from dealerassist.table.poker.apply import with_event
-from dealerassist.table.poker.charges import Charges, OnTheButton
 from dealerassist.table.poker.chinese import Chinese
 from dealerassist.table.poker.events import HandOpened
 from dealerassist.table.poker.pan import Pan
@@ -20,6 +19,7 @@ from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.put_and_take import PutAndTake
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.poker.time_collection import time_due
+from dealerassist.table.poker_charges import Charges, OnTheButton
 
 
 def procedure(table: PokerTable) -> Procedure:

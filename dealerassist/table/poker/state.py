@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.table.base import BaseTable
-from dealerassist.table.poker.charges import Charges, TimeRecord
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker_charges import Charges, TimeRecord
 
 WIN = "win"  # in place of cards, for the last player left
 UNSEEN = (WIN, SIDE_POT)

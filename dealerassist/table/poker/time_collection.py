@@ -6,9 +6,9 @@ clock. It goes by the half hour in the table's state, which moves on only with a
 
 from datetime import datetime
 
-from dealerassist.table.poker.charges import TimeDue, half_hour_of
 from dealerassist.table.poker.events import HalfHourBegan
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.poker_charges import TimeDue, half_hour_of
 
 
 def new_half_hour(table: PokerTable, now: datetime) -> list[HalfHourBegan]:

@@ -10,7 +10,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections.figures import figures_of
 from dealerassist.table.base import Dealer
 from dealerassist.table.chips.ledger import BOX
-from dealerassist.table.poker.charges import half_hour_of
+from dealerassist.table.poker_charges import half_hour_of
 from tests.support.obedient_dealer import ObedientDealer
 from tests.support.poker import BY_TIME, BY_TIME_WITH_A_JACKPOT, PokerFelt
 
