@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.table.any_table import AnyTable
@@ -20,6 +21,7 @@ from dealerassist.table.events import AnyRules
 from dealerassist.table.parties import Party
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import Carried, Forced, PokerPlay
+from dealerassist.table.poker_charges import Charges, TimeRecord
 from dealerassist.table.wagers import Bank, FeePayer, Wager
 
 Spot = tuple[int, int]  # a seat, and a spot on it
@@ -74,6 +76,11 @@ class PokerPosition:
     before_draw: int
     waived: str | None
     ruling: PokerRuling | None
+    # Each of these is left out where the table has no use for it.
+    charges: Annotated[Charges | None, OMIT_NONE] = None
+    no_flop: Annotated[bool, OMIT_ZERO] = False
+    time_waived: Annotated[dict[int, str] | None, OMIT_NONE] = None  # the reason, by seat
+    time: Annotated[TimeRecord | None, OMIT_NONE] = None  # which is kept between hands too
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,4 +199,8 @@ def _poker(play: PokerPlay) -> PokerPosition:
         before_draw=hand.before_draw,
         waived=hand.waived,
         ruling=hand.ruling,
+        charges=hand.charges,
+        no_flop=hand.no_flop,
+        time_waived=hand.time_waived or None,
+        time=None if play.time == TimeRecord() else play.time,
     )

@@ -46,6 +46,7 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
     poker.CheckedSet: logged("undo-check", "the check"),
     poker.Redealt: logged("undo-redeal", "the redeal"),
     poker.NothingFollows: logged("undo-nothing-follows", "that nothing follows"),
+    poker.NoFlopSet: logged("undo-no-flop", "the early end"),
     poker.Awarded: logged("undo-award", "the result"),
 }
 

@@ -13,10 +13,11 @@ from tests.support.felt import SUPERVISOR
 
 BOX, TRAY = "the drop box", "the tray"
 COLLECTIONS = "everyone's collections"  # a drop is told as one amount, so its payers are one pile
+JACKPOT_BOX, JACKPOT_DROPS = "the jackpot box", "everyone's jackpot drops"
 AMOUNT = r"\$\d+(?:,\d{3})*(?:\.\d\d)?"
 _LEG = re.compile(
     rf"({AMOUNT}) (from|to) (bank \d|(?:seat|patron) \d+'s bank|seat \d+"
-    r"|patron \d+, who had seat \d+|the drop box|the tray|the next pot|the pot)"
+    r"|patron \d+, who had seat \d+|the drop box|the jackpot box|the tray|the next pot|the pot)"
 )
 
 
@@ -60,7 +61,7 @@ class ObedientDealer:
 
     def move(self, pile, legs):
         for other, cents in legs.items():
-            assert other != BOX or cents <= 0, "Nothing comes out of a drop box."
+            assert other not in (BOX, JACKPOT_BOX) or cents <= 0, "Nothing comes out of a drop box."
             self.piles[pile] += cents
             self.piles[other] -= cents
 
@@ -87,6 +88,7 @@ class ObedientDealer:
     def put_right(self, row, mis_taps=False):
         where, _, _ = row.line.partition(":")
         pile = COLLECTIONS if "collection" in where else re.sub(r" in round \d+|.*who had ", "", where).lower()
+        pile = JACKPOT_DROPS if "jackpot" in where else pile
         denial, done = row.buttons
         had_moved = pile not in self.not_done
         wrong = denial if had_moved else done
@@ -117,3 +119,4 @@ class ObedientDealer:
             each for entry in self.felt.entries if entry.type == "chips.posted" for each in entry.data["postings"]
         ]
         assert self.piles[BOX] == -sum(each["cents"] for each in posted if each["other"] == "drop-box")
+        assert self.piles[JACKPOT_BOX] == -sum(each["cents"] for each in posted if each["other"] == "jackpot-box")

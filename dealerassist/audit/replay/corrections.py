@@ -14,6 +14,7 @@ from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_i
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES
 from dealerassist.audit.replay.earlier_entries import CLOSES, PUT_RIGHT, Earlier, Missing
 from dealerassist.audit.replay.poker import players_in
+from dealerassist.audit.replay.poker_fees import fees_stated_by
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.common.json_forms import write_json
 from dealerassist.room.corrections.banked import fees_paid, with_fees_kept
@@ -27,9 +28,8 @@ from dealerassist.room.corrections.figures import (
     gains,
     voided,
 )
-from dealerassist.room.corrections.poker import collection_due, pot_game
+from dealerassist.room.corrections.poker import charges_of, pot_game
 from dealerassist.rules.banked.request import from_json
-from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.revisions import REVISIONS, Revision
 from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.parties import Party
@@ -78,7 +78,8 @@ def _check_differences(
 ) -> None:
     before = _figures_with_payers(earlier, history[-1], revision)
     if after.request is None:
-        same("a void's figures", write_json(voided(before, not after.collection)), write_json(after))
+        returned = not (after.collection or after.jackpot)
+        same("a void's figures", write_json(voided(before, returned)), write_json(after))
     if all(map(_is_of_format_1, [*history, entry])):
         expected = differences(before, after)
     elif history[0]["type"] in CLOSES:
@@ -226,7 +227,7 @@ def _check_change(start: Figures, after: Figures, written: Json) -> None:
     )
     if start.kind == "poker":
         same("the players", {str(w.seat): w.parts[0].patron for w in start.wagers}, players_in(written))
-        _check_poker_collection(start, after)
+        _check_poker_collection(start, after, written)
         return
     same("the banker's seat", start.request["banker"]["seat"], after.request["banker"]["seat"])
     same("whose the banks are", _bank_owners(start), _bank_owners(after))
@@ -240,22 +241,26 @@ def _bank_owners(figures: Figures) -> list[Any]:
     return [(bank.seat, [part.patron for part in bank.parts], bank.third_parties) for bank in figures.banks]
 
 
-def _check_poker_collection(start: Figures, after: Figures) -> None:
+def _check_poker_collection(start: Figures, after: Figures, written: Json) -> None:
     assert start.request and after.request
-    due = collection_due(start)
-    fee = 0 if after.forgone else due
-    same("the collection not taken", [due] if after.forgone else [], [each.fee for each in after.forgone])
+    same("the hand's charges", write_json(start).get("charges"), written.get("charges"))
+    fees = fees_stated_by(written, write_json(charges_of(start)))
     if after.ruling is None:
         if start.ruling:
             raise Fault("It takes the hand's result out, and does not void the hand.")
         # Its request stays as it was, though the collection in it may follow a waiver.
-        if after.request not in (start.request, start.request | {"collection": fee}):
+        if after.request not in (start.request, start.request | fees.pot_terms):
             same("the request", start.request, after.request)
     elif pot_game(after.request):
-        same("the request (collection)", fee, after.request.get("collection"))
-    taken = after.ruling.collection_taken(fee) if isinstance(after.ruling, PokerRuling) else fee
-    same("the collection", taken, after.collection)
-    same("the rates", start.rates if taken == start.collection else ((taken, 1),) if taken else (), after.rates)
+        asked = {name: after.request[name] for name in ("collection", "jackpot") if name in after.request}
+        same("the request (collection)", fees.pot_terms, asked)
+    if not start.wagers:  # a paper tally counts many hands, and only the whole of its collection can be waived
+        same("the jackpot drop", start.jackpot, after.jackpot)
+        written = written | {"jackpot": 0}
+        if after.collection == start.collection:
+            same("the rates", start.rates, after.rates)
+            written["rates"] = [[after.collection, 1]] if after.collection else []
+    fees.check(written)
 
 
 def check_resolution(earlier: Earlier, entry: Json) -> None:

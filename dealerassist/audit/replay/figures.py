@@ -3,6 +3,7 @@
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay.banked_round import amount_of, banks_in, wagers_in
 from dealerassist.audit.replay.poker import amounts_in
+from dealerassist.audit.replay.poker_fees import fees_stated_by
 from dealerassist.audit.replay.replayed_table import nonzero
 from dealerassist.audit.replay.rulings import Referee
 from dealerassist.rules.banked.request_schema import read_request
@@ -18,7 +19,9 @@ def check_signatures(signatures: list[int]) -> None:
 def terms_in(kind: str, request: Json) -> Json:
     """What a request takes from its table's rules, spelt the same way whoever wrote it."""
     spelt = read_request(request).to_json() if kind == "banked" else request
-    return {name: spelt.get(name) for name in ("game", "options", "limits", "fees", "file", "point", "pays")}
+    return {
+        name: spelt.get(name) for name in ("game", "options", "limits", "fees", "file", "point", "pays", "pot_limit")
+    }
 
 
 def check(referee: Referee, entry: Json, figures: Json) -> None:
@@ -26,6 +29,8 @@ def check(referee: Referee, entry: Json, figures: Json) -> None:
     request, ruling = figures.get("request"), figures.get("ruling")
     rates = sum(fee * count for fee, count in figures["rates"])
     same("the collection", rates, figures["collection"], "its rates give")
+    if figures["kind"] == "banked" and figures.keys() & {"jackpot", "from_seats", "charges"}:
+        raise Fault("A banked round has no jackpot drop, time or button.")
     if request is None:
         same("the ruling of a void round", None, ruling, "the rules give")
     elif figures["kind"] == "banked" and ruling is None and entry["type"] != "round.settled":  # collections only
@@ -54,6 +59,8 @@ def _written(amount: int | tuple[int, ...]) -> int | list[int]:
 
 
 def _check_poker(request: Json, figures: Json) -> None:
+    if figures.get("charges"):
+        fees_stated_by(figures, figures["charges"]).check(figures)
     amounts = amounts_in(figures)
     if strays := {seat["seat"] for seat in request["seats"]} - {seat for seat, _ in amounts}:
         raise Fault(f"Seat {min(strays)} was not dealt in.")

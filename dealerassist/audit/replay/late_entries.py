@@ -1,11 +1,13 @@
 """What is entered away from the table, and later: paper rounds, and the counts of drop boxes."""
 
 from dealerassist.audit.hash_checks import Fault, Json, same
-from dealerassist.audit.replay import figures
+from dealerassist.audit.replay import figures, poker_fees
 from dealerassist.audit.replay.banked_round import terms_of
 from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
 from dealerassist.audit.replay.rulings import Referee
+from dealerassist.common.json_forms import read_json_as
 from dealerassist.table.closing import PAPER
+from dealerassist.table.poker.rules import PokerRules
 
 
 def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
@@ -33,9 +35,7 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
 def _check_tally(rules: Json, data: Json) -> None:
     same("the request", {"game": rules["game_id"], "seats": []}, data["request"])
     same("the wagers", [], data["wagers"], "a tally gives")
-    fees = [fee for _, fee in rules["collection"]]
-    if len(data["rates"]) > 1 or any(fee not in fees or hands < 1 for fee, hands in data["rates"]):
-        raise Fault(f"Its hands are not counted at one of its table's collections, {fees}.")
+    poker_fees.check_tally(read_json_as(PokerRules, rules), data)
 
 
 def check_count(earlier: Earlier, entry: Json) -> None:

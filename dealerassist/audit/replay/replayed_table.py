@@ -106,7 +106,8 @@ class ReplayedTable(ABC):
             return
         standing = self.chips.standing(self.number)
         same("the chips", paid, payments_in(standing), "the round's result gives")
-        same("the collection", -sum(fees_in(standing).values()), entry["data"]["collection"])
+        fees = entry["data"]["collection"] + entry["data"].get("jackpot", 0)
+        same("the collection", -sum(fees_in(standing).values()), fees)
 
     def undo(self, version: int) -> None:
         self.check_waiting(after=sum(step[0] < version for step in self.steps))

@@ -138,7 +138,9 @@ def check_fees(rules: Revision, request: Request, figures: Json) -> ruling.Colle
 
 def _check_poker(rules: Revision, figures: Json) -> None:
     check_awards(rules, figures["request"], figures["ruling"])
-    same("the collection", figures["ruling"].get("collection", figures["collection"]), figures["collection"])
+    from_seats = sum(each["fee"] for each in figures.get("from_seats", ()) if each["what"] != "jackpot")
+    from_the_pot = figures["collection"] - from_seats
+    same("the collection", figures["ruling"].get("collection", from_the_pot), from_the_pot)
 
 
 def check_awards(rules: Revision, request: Json, logged: Json) -> None:

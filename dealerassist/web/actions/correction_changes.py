@@ -81,6 +81,7 @@ class PokerChangeSchema(Schema):
     legs = Several(whole(1, 10), 0, 10)
     checked = Several(whole(1, 10), 0, 10)
     before_draw = cents()
+    no_flop = yes_or_no("Whether the hand ended before the flop or the draw, and so pays the smaller collection.")
 
 
 class ChangesSchema(Schema):
@@ -160,6 +161,7 @@ def _poker_form(form: Form) -> dict[str, Any]:
     readers: dict[str, Callable[[str], Any]] = {
         **dict.fromkeys(("board", "up_cards"), str),
         **dict.fromkeys(("dead", "before_draw"), lambda typed: read_dollars(typed or "0")),
+        "no_flop": lambda typed: typed == "yes",
         "button": lambda typed: number(typed, "The button"),
         "checked": lambda typed: [number(seat, "A seat") for seat in typed.replace(",", " ").split()],
     }

@@ -11,6 +11,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.service import defective_decks, paper_rounds
 from dealerassist.service.idempotency import Reply
 from dealerassist.store.projections import room_settings
+from dealerassist.table.poker.tally import Tally
 from dealerassist.table.wagers import Bank, Part, Wager
 from dealerassist.web.actions.base import ActionCall, Form, action
 from dealerassist.web.actions.correction_changes import HandChangeSchema, named, parts_form, some, typed_hands
@@ -117,13 +118,15 @@ def enter_late(
         "dealer": text(40, "Dealer's badge", required=True),
         "hands": whole(1, 200, "Hands dealt", required=True),
         "players": whole(2, 10, "Players in each", required=True),
+        "no_flop_hands": whole(0, 200, "Hands with no flop or draw"),
+        "time_payments": whole(0, 500, "Time payments taken"),
     },
     status=201,
     signed=True,
 )
-def enter_tally(call: ActionCall, sheet: int, played_at: datetime, dealer: str, hands: int, players: int) -> Reply:
+def enter_tally(call: ActionCall, sheet: int, played_at: datetime, dealer: str, **counts: int) -> Reply:
     """Enter a poker table's paper sheet: how many hands were dealt, for their collection."""
     with call.service.database.read() as conn:
         when = room_settings(conn).at(played_at)
-    table, round = paper_rounds.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, hands, players)
+    table, round = paper_rounds.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, Tally(**counts))
     return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}

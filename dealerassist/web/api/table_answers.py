@@ -10,6 +10,7 @@ from dealerassist.table.banked.rotation import Offer
 from dealerassist.table.base import Call
 from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.poker.state import Forced
+from dealerassist.table.poker_charges import SeatFee
 from dealerassist.table.prompt import PromptText
 from dealerassist.table.wagers import Bank, Parts
 from dealerassist.web.api.answer_schema import schema_of
@@ -88,6 +89,7 @@ class PlayerAnswer(TypedDict):
     folded: bool
     up_cards: str
     shown: str | None
+    pot_limit: Annotated[int | None, "At pot limit, the most that `put_in` may come to, by the others' amounts."]
 
 
 class HandAnswer(TypedDict):
@@ -103,7 +105,10 @@ class HandAnswer(TypedDict):
     first_to_act: Annotated[int | None, "Null where it depends on cards that have not been entered."]
     wild: str | None
     penalties_due: Annotated[list[int], "Seats."]
-    collection: int
+    collection: Annotated[int, "All that `close` would record as dropped, with any time."]
+    jackpot: Annotated[int, "The jackpot drop, which is no part of `collection`."]
+    from_seats: Annotated[tuple[SeatFee, ...], "What seats pay of those two from their own stacks."]
+    no_flop: bool
 
 
 class ToMoveAnswer(TypedDict):

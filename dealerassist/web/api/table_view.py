@@ -12,8 +12,8 @@ from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.events import AnyRules
-from dealerassist.table.poker import ending, up_cards
 from dealerassist.table.poker import live_ruling as poker
+from dealerassist.table.poker import up_cards
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.undo_wording import last_tap
@@ -111,6 +111,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         return None
     hand = game.hand
     variant = game.game if isinstance(game, Pot) else None
+    limit = game.pot_limit if isinstance(game, Pot) else None
     players = [
         PlayerAnswer(
             seat=seat,
@@ -119,6 +120,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
             folded=seat in hand.folded,
             up_cards=" ".join(hand.up_cards(seat)),
             shown=hand.shown.get(seat),
+            pot_limit=limit.largest(seat).in_all if limit and seat in hand.live else None,
         )
         for seat in hand.players
     ]
@@ -135,7 +137,10 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
         wild=str(up_cards.wild_now(variant, hand)) if variant else None,
         penalties_due=[each.seat for each in game.due] if isinstance(game, Pot) else [],
-        collection=ending.collection(game),
+        collection=game.bill.collection,
+        jackpot=game.bill.jackpot,
+        from_seats=game.bill.from_seats,
+        no_flop=hand.no_flop,
     )
 
 

@@ -111,6 +111,9 @@ def declared(schema, definitions, field=()):
 # Amounts that the types allow and no new entry has: a round with no payouts has no banks, and format 1 is only read.
 NEVER_WRITTEN = {
     ("round.collected", ("banks", "parts", "amount")),
+    ("round.voided", ("jackpot",)),  # a misdeal in poker is charged nothing but time
+    ("round.voided", ("charges", "jackpot")),
+    ("round.voided", ("charges", "no_flop_collection")),
     ("payments.changed", ("changes", "was")),
     ("payments.changed", ("changes", "now")),
 }
