@@ -38,7 +38,11 @@ def totals(week, name, form):
     elif form == "zip":
         rows = csv_rows(zipfile.ZipFile(file).open(f"{name}.csv"))
     else:
-        cells = orjson.loads(file.read())["rows"] if form == "json" else [*openpyxl.load_workbook(file)["Report"].values][1:]
+        cells = (
+            orjson.loads(file.read())["rows"]
+            if form == "json"
+            else [*openpyxl.load_workbook(file)["Report"].values][1:]
+        )
         rows = [{column.name: cell for column, cell in zip(columns, row, strict=True)} for row in cells]
     found = {}
     for column in totalled:
