@@ -64,6 +64,7 @@ def make(database: Database) -> None:
     simulate(service, ROUNDS_A_DAY, seed=1)
     for table in SIMULATED:
         Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
+    Sender(service, floor, sample.JACKPOT_TABLE).send(f.ChangeJackpotBox(f"{sample.JACKPOT_TABLE}-JB"), **_SECOND)
     Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
     defective_decks.report_defect(service, floor, "SET-3", "Sample: a marked queen")
 

@@ -20,8 +20,9 @@ from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Dealer
 from dealerassist.table.commands import Context
 from dealerassist.table.events import AnyRules
-from dealerassist.table.floor_commands import OpenTable
+from dealerassist.table.floor_commands import ChangeJackpotBox, OpenTable
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.poker.state import PokerTable
 
 
 class SampleStaff(NamedTuple):
@@ -43,6 +44,7 @@ STAFF = (
 ROBOTS = tuple(SampleStaff(f"80{n}", f"Simulated Dealer {n}", "dealer", Secrets()) for n in (1, 2, 3))
 CARDS = range(1001, 1181)
 THIRD_PARTY_CARD = "2001"
+JACKPOT_TABLE = "12"
 THIRD_PARTY_TABLE = "5"  # where the last banker goes on when everyone declines
 
 _FLAT = Schedule(player=((0, 100),), banker=((0, 200),))
@@ -88,7 +90,9 @@ SCHEDULES: tuple[tuple[str, AnyFees, tuple[str, ...]], ...] = (
     ("Limit 100 to 500", Schedule(player=((0, 300),), banker=((0, 500),)), ()),
     ("No limit", _BANDED, ("4",)),
     ("Blackjack 5 to 50", _BLACKJACK, ("6", "7")),
-    ("Poker by the hand", PokerFees(_A_HAND), ("11", "12", "13")),
+    ("Poker by the hand", PokerFees(_A_HAND), ("11", "13")),
+    ("Poker with a jackpot", PokerFees(_A_HAND, no_flop_collection=100, jackpot_drop=100), (JACKPOT_TABLE,)),
+    ("Poker by time", PokerFees(time_collection=700), ()),
 )
 # Never simulated, so that they start empty. Their fees are their own, so that they can be changed alone.
 PRACTICE_TABLE = "9"
@@ -139,4 +143,6 @@ def open_table(service: Service, table_id: str) -> None:
         tx.by = first
         table = table_state.load(tx.conn, table_id)
         context = Context(Dealer(first, None), service.clock(), witness=second, supervises=True)
-        tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))
+        table = tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))
+        if isinstance(table, PokerTable) and table.lacks_a_jackpot_box:
+            tx.advance(table, decide(table, ChangeJackpotBox(f"{table_id}-JA"), context))

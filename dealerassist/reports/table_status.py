@@ -21,7 +21,15 @@ from dealerassist.table.banked.state import BankedTable
 
 STALLED = timedelta(minutes=5)
 SILENT = timedelta(seconds=60)
-ATTENTION = ("On hold", "Dealer's call", "Approval waiting", "Rotation overdue", "Stalled", "Tablet silent")
+ATTENTION = (
+    "On hold",
+    "Dealer's call",
+    "Approval waiting",
+    "No jackpot box",
+    "Rotation overdue",
+    "Stalled",
+    "Tablet silent",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +94,7 @@ class _Known:
             "On hold": table.hold,
             "Dealer's call": table.call and not table.call.approval,
             "Approval waiting": table.call and table.call.approval,
+            "No jackpot box": self.step == "jackpot-box",
             "Rotation overdue": now.overdue,
             "Stalled": table.opened and now.stalled,
             "Tablet silent": table.dealer and table.dealer.tablet is not None and now.silent,

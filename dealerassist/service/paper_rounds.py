@@ -152,6 +152,8 @@ def enter_tally(
             raise Refusal(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
             )
+        if rules.takes_jackpot_drop and boxes.placed_at(tx.conn, table.id, "jackpot", played_at) is None:
+            raise Refusal("bad-request", f"Table {table.id} had no jackpot box on at that time. Check the time.")
         rates = tally.rates(rules)
         late = Late(sheet, played_at, dealer, (actor.id, signature.staff))
         collected = RoundCollected(

@@ -3,16 +3,18 @@
 from sqlalchemy import Connection, func, select, text
 
 from dealerassist.audit.entry import Entry
-from dealerassist.store import models
+from dealerassist.store import boxes, models
+from dealerassist.store.boxes import Fund
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.chips.events import ChipsPosted
-from dealerassist.table.chips.ledger import BOX
-from dealerassist.table.closing import PAPER, RoundClosed
+from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX
+from dealerassist.table.closing import PAPER, RoundClosed, RoundCollected
 from dealerassist.table.events import BetsClosed
 
 DROPS = core(models.RoundDrop)
+_FUND_OF_ACCOUNT: dict[str, Fund] = {BOX: "collection", JACKPOT_BOX: "jackpot"}
 _ADD = Prepared(
     text(
         "INSERT INTO round_drop (table_id, number, placed, fund, cents) "
@@ -22,8 +24,8 @@ _ADD = Prepared(
 )
 
 
-def _add(conn: Connection, table: str | None, number: int | None, placed: int, cents: int) -> None:
-    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "fund": "collection", "cents": cents})
+def _add(conn: Connection, table: str | None, number: int | None, placed: int, fund: Fund, cents: int) -> None:
+    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "fund": fund, "cents": cents})
 
 
 def in_box(conn: Connection, table: str, placed: int) -> int:
@@ -32,27 +34,36 @@ def in_box(conn: Connection, table: str, placed: int) -> int:
 
 def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:
     """A drop goes into the box that is on. What is said of an earlier drop is about the box of that drop."""
-    cents = -sum(posting.cents for posting in event.postings if posting.other == BOX)
-    if not cents:
-        return
-    placed = None
-    if event.how not in ("told", "confirmed"):
-        placed = conn.scalar(select(func.max(DROPS.c.placed)).filter_by(table_id=table.id, number=event.round))
-    if placed is None:
-        assert table.box
-        placed = table.box.placed
-    _add(conn, table.id, event.round, placed, cents)
+    for account, fund in _FUND_OF_ACCOUNT.items():
+        cents = -sum(posting.cents for posting in event.postings if posting.other == account)
+        if not cents:
+            continue
+        placed = None
+        if event.how not in ("told", "confirmed"):
+            earlier = select(func.max(DROPS.c.placed)).filter_by(table_id=table.id, number=event.round, fund=fund)
+            placed = conn.scalar(earlier)
+        if placed is None:
+            box = table.jackpot_box if fund == "jackpot" else table.box
+            assert box
+            placed = box.placed
+        _add(conn, table.id, event.round, placed, fund, cents)
 
 
 def note_box(conn: Connection, entry: Entry, event: BetsClosed) -> None:
     """For format 1. If the round is open at the upgrade, its drop is posted later, when another box may be on."""
     if event.box:
-        _add(conn, entry.table, entry.round, event.box, 0)
+        _add(conn, entry.table, entry.round, event.box, "collection", 0)
 
 
-def close_round(conn: Connection, entry: Entry, event: RoundClosed) -> None:
-    """A round with no postings dropped its collection as played. Any other gets a row even if it dropped nothing."""
-    assert entry.round
+def close_round(conn: Connection, entry: Entry, event: RoundClosed, table: AnyTable | None) -> None:
+    """A round with no postings dropped its fees as played. Any other gets a row even if it dropped nothing."""
+    assert entry.table and entry.round
     has_postings = entry.v > 1 and entry.round < PAPER
     if event.box:
-        _add(conn, entry.table, entry.round, event.box, 0 if has_postings else event.collection)
+        _add(conn, entry.table, entry.round, event.box, "collection", 0 if has_postings else event.collection)
+    if isinstance(event, RoundCollected) and event.late and event.jackpot:
+        placed = boxes.placed_at(conn, entry.table, "jackpot", event.late.played_at)
+        assert placed
+        _add(conn, entry.table, entry.round, placed, "jackpot", event.jackpot)
+    elif table and table.jackpot_box:
+        _add(conn, entry.table, entry.round, table.jackpot_box.placed, "jackpot", 0)

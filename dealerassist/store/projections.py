@@ -83,7 +83,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             conn.execute(LAPSES.insert().values(table_id=entry.table, number=event.round, seq=entry.seq))
         case closing.RoundClosed():
             _close_round(conn, entry, event, after)
-            drops.close_round(conn, entry, event)
+            drops.close_round(conn, entry, event, after)
             trays.close_round(conn, entry, event)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
@@ -201,7 +201,7 @@ def _money(figures: Figures) -> dict[str, Any]:
         "waivers": sum(each.reason is not None for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
-        "jackpot": 0,
+        "jackpot": figures.jackpot,
         "seats": orjson.dumps(seats),
         "even": orjson.dumps(even) if (even := figures.even_seats()) else None,
         "fees": orjson.dumps([*charged, *waived]),

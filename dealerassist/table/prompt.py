@@ -13,6 +13,7 @@ from dealerassist.table.guards import supervisor_at
 
 Stage = Literal[
     "closed",
+    "jackpot-box",
     "held",
     "seating",
     "resume",

@@ -36,7 +36,7 @@ def totals(week, name, form):
     elif form == "csv":
         rows = csv_rows(file)
     elif form == "zip":
-        rows = csv_rows(zipfile.ZipFile(file).open(f"{name}.csv"))
+        rows = csv_rows(io.BytesIO(zipfile.ZipFile(file).read(f"{name}.csv")))
     else:
         cells = (
             orjson.loads(file.read())["rows"]

@@ -22,10 +22,10 @@ class FloorOffice:
     def __init__(self, room):
         self.room, self.client = room, Client(app_for(room), room.token("201").token)
 
-    def table(self, name, rules, *seats):
+    def table(self, name, rules, *seats, badge="101"):
         """A new table, with the patron N in each seat N. Returns its dealer."""
         sample.open_table(self.room.service, rooms.add_table(self.room.service, None, name, rules).id)
-        dealer = self.room.dealer(table=name)
+        dealer = self.room.dealer(badge, name)
         for seat in seats:
             dealer.do("sit", seat=seat, patron=seat)
         return dealer

@@ -10,6 +10,7 @@ from dealerassist.screen.build import build
 from dealerassist.screen.focus import Focus
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.table.any_table import refusal_of
+from dealerassist.table.base import Box
 from dealerassist.table.commands import write_command
 from dealerassist.table.event import Names
 from dealerassist.table.poker import live_ruling
@@ -34,6 +35,7 @@ class PokerFelt(Felt):
 
     def __init__(self, game, *seats, **settings):
         self._open(poker_rules(game, **settings), seats)
+        self.table = replace(self.table, jackpot_box=Box("J", 0))
 
     def send(self, command):
         return self.do(command.name, **write_command(command)).table

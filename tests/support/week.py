@@ -22,6 +22,7 @@ from tests.support.room import PEOPLE, Clock, Room, quick_service
 FIRST_DAY, LAST_DAY = date(2025, 3, 6), date(2025, 3, 12)  # the clocks go forward in between
 WAIVER = sample.WAIVERS[0]
 THIRD_PARTY = 1  # the patron in seat 1 of table A
+DEALERS = ("101", "102", *(robot.badge for robot in sample.ROBOTS[:2]))
 THRESHOLD = 100
 SIGNS = {"win": 1, "push": 0, "lose": -1}
 PLAYERS_FEE, BANKERS_FEE = 150, 200
@@ -47,8 +48,8 @@ class Week:
         settings = RoomSettings("Test room", "America/Los_Angeles", "other", sample=True, waiver_reasons=sample.WAIVERS)
         settings = replace(settings, count_threshold=THRESHOLD)
         rooms.create(service, settings, sample.ADMIN.badge, sample.ADMIN.name, sample.ADMIN.secrets)
-        for badge in ("101", "201", "202", "301"):
-            staff.add(service, None, *PEOPLE[badge], origin="own")
+        for badge in (*DEALERS, "201", "202", "301"):
+            staff.add(service, None, *(PEOPLE | {robot.badge: robot for robot in sample.ROBOTS})[badge], origin="own")
         patrons.add(service, None, name="Sample Banker", card="1", company="Sample Banking", badge="TP-1")
         for card in range(2, 10):
             patrons.add(service, None, name=f"Patron {card}", card=str(card))
@@ -71,12 +72,11 @@ class Week:
             "P": (poker_rules("holdem", NO_BIG_BET, fees=by_hand), (5, 6)),
             "ZT": (poker_rules("holdem", NO_BIG_BET, fees=PokerFees((), time_collection=TIME)), (7, 8)),
         }
-        self.tables = {id: Table(id, self.office.table(id, its, *seats).do) for id, (its, seats) in each.items()}
+        self.tables = {}
+        for badge, (id, (its, seats)) in zip(DEALERS, each.items(), strict=True):
+            self.tables[id] = Table(id, self.office.table(id, its, *seats, badge=badge).do)
 
     def _day(self):
-        self.office.sign_in()
-        for table in self.tables.values():
-            table.do = self.room.dealer(table=table.id).do
         self._count_boxes()
         self._put_right()
         for _ in range(2):

@@ -74,7 +74,7 @@ def test_a_void_that_returns_the_collection_gives_each_payer_theirs_from_the_tra
     office.void("P", 1, return_collection=True)
     assert short(office) == {"wager-fee-1-1": 5, "jackpot-drop-1-1": 1, "tray": -6}
     assert {each.patrons for each in last_correction(office).differences} == {(1,), ()}
-    assert (last_correction(office).figures.jackpot, last_correction(office).figures.seat_fees()) == (0, {})
+    assert (last_correction(office).figures.jackpot, last_correction(office).figures.from_seats) == (0, ())
 
 
 def test_a_void_keeps_a_jackpot_drop_that_is_the_hands_only_fee(office):

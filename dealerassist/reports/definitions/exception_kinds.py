@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from dealerassist.audit.entry import Entry
 from dealerassist.reports.definitions.trays import OCCASIONS
 from dealerassist.room.proof_events import BoxCounted
-from dealerassist.table.chips.ledger import BOX
+from dealerassist.table.chips.ledger import BOXES
 from dealerassist.table.floor_events import Counted
 
 Rank = Literal["high", "medium", "low"]
@@ -43,7 +43,7 @@ def _puts_chips_in_doubt(entry: Entry) -> bool:
     """Postings do if they lower what a box should hold."""
     if entry.type == "chips.lapsed":
         return True
-    return any(posting["other"] == BOX and posting["cents"] > 0 for posting in entry.data["postings"])
+    return any(posting["other"] in BOXES and posting["cents"] > 0 for posting in entry.data["postings"])
 
 
 def _tray_differs(entry: Entry) -> bool:

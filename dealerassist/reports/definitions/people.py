@@ -1,5 +1,6 @@
 """Each person's money in a closed round, as last corrected."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -58,14 +59,19 @@ def divided(cents: int, parts: Parts) -> tuple[int, ...]:
 
 
 def _poker(figures: Figures) -> Iterator[Money]:
-    """Each seat that was dealt in. With no result entered, its money is not known."""
-    nets = figures.seat_nets()
+    """Each seat that was dealt in, whose money is known if a result was entered. Then any other that paid time."""
+    nets, fees = figures.seat_nets(), Counter[tuple[int, int | None]]()
+    for each in figures.from_seats:
+        fees[each.seat, each.patron] += each.fee
     for seat, wagers in groupby(figures.wagers, lambda wager: wager.seat):
         parts = tuple(wager.parts[0] for wager in wagers)
-        dealt_in = Money(kind="poker", seat=seat, spot=1, patron=parts[0].patron)
+        patron = parts[0].patron
+        dealt_in = Money(kind="poker", seat=seat, spot=1, patron=patron, fees=fees.pop((seat, patron), 0))
         net = nets.get(seat) or 0
         result = "win" if net > 0 else "lose" if net else "push"
         yield replace(dealt_in, amount=total_of(parts), result=result, net=net) if figures.ruling else dealt_in
+    for (seat, patron), cents in fees.items():
+        yield Money(kind="poker", seat=seat, spot=1, patron=patron, result="dealt out", fees=cents)
 
 
 def _banked(figures: Figures) -> Iterator[Money]:

@@ -1,6 +1,5 @@
 """A closed round's money, and the changes that may be made to it."""
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, get_args
 
@@ -42,13 +41,6 @@ class Figures:
     from_seats: SeatFees = ()
     charges: Annotated[Charges | None, OMIT_NONE] = None
     no_flop: Annotated[bool, OMIT_ZERO] = False
-
-    def seat_fees(self) -> dict[int, int]:
-        """In poker, what each seat paid from its own stack. `from_seats` says who, since they may have no wager."""
-        fees = Counter[int]()
-        for each in self.from_seats:
-            fees[each.seat] += each.fee
-        return dict(fees)
 
     @property
     def unpaid(self) -> dict[Party, str | None]:

@@ -156,6 +156,9 @@ def _for_step(view: PokerView) -> Panel:
     step, game = view.prompt.step, view.game
     if step in ("closed", "held"):
         return panels.closed(view) if step == "closed" else panels.held(view)
+    if step == "jackpot-box":
+        facts = ["This table takes a jackpot drop, which has a box of its own.", "No hand is dealt until one is on."]
+        return Panel("notice", "No jackpot box", {"facts": facts}, panels.desk(view, "Put a jackpot box on"))
     if game is None:
         choosing = view.table.rules.game_id == DEALERS_CHOICE and view.table.play.ready[1:]
         return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)

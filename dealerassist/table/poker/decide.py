@@ -36,6 +36,10 @@ def _in_a_hand(act: Callable[[Procedure, Any, Context], list[Event]]) -> _Handle
 
     def handler(table: PokerTable, command: Command, context: Context) -> list[Event]:
         require_open_table(table)
+        if table.lacks_a_jackpot_box:
+            raise out_of_order(
+                say("This table takes a jackpot drop, so it needs a jackpot box before a hand is dealt.")
+            )
         opening = live_ruling.opening(table, context.now)
         for event in opening:
             if not isinstance(command, floor_commands.FloorCommand):

@@ -27,6 +27,8 @@ from dealerassist.table.prompt import (
 def prompt(table: PokerTable, context: Context) -> Prompt:
     if waiting := waiting_on_the_floor(table, context):
         return waiting
+    if table.lacks_a_jackpot_box:
+        return Prompt("jackpot-box", say("Put a jackpot box on"), say("It takes the box's number and a supervisor."))
     if not table.opened and len(table.play.ready) < 2:
         return Prompt("seating", say("Seat the players"), say("Tap an empty seat. A hand needs two."))
     try:

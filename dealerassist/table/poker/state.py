@@ -162,6 +162,10 @@ class PokerTable(BaseTable):
         return bool(self.hand.game)
 
     @property
+    def lacks_a_jackpot_box(self) -> bool:
+        return self.rules.takes_jackpot_drop and self.box is not None and self.jackpot_box is None
+
+    @property
     def dealing(self) -> bool:
         return self.opened
 

@@ -128,6 +128,7 @@ and `passed_over` says why the bank is not offered there."""
 
 class TableAnswer(TableSummaryAnswer):
     box: Annotated[str | None, "The drop box; null while the table is closed."]
+    jackpot_box: str | None
     deck: str | None
     call: Annotated[Call | None, "The dealer's call for the floor."]
     hold: Annotated[str | None, "The complaint that the round is held over."]

@@ -70,6 +70,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         dealer=brief["dealer"],
         rules=brief["rules"],
         box=table.box.label if table.box else None,
+        jackpot_box=table.jackpot_box.label if table.jackpot_box else None,
         deck=table.deck,
         call=table.call,
         hold=table.hold,

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from dealerassist.room.corrections.figures import figures_of
 from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX
@@ -27,7 +26,7 @@ def test_a_one_tap_hand_drops_its_collection_and_its_jackpot_drop_in_different_b
     closed = felt.do("close").closed
     assert (closed.collection, closed.jackpot, closed.rates) == (500, 100, ((500, 1),))
     assert (felt.dropped_in(BOX), felt.dropped_in(JACKPOT_BOX)) == ({"table": 5}, {"jackpot-drop": 1})
-    assert figures_of(closed).seat_fees() == {}
+    assert closed.from_seats == ()
 
 
 def test_both_come_out_of_the_pot_before_it_is_pushed():
@@ -111,7 +110,7 @@ def test_the_button_pays_and_the_pot_is_pushed_whole():
     felt = table(fees=FROM_THE_BUTTON).do("close")
     assert "The button, seat 2, pays $6." in felt.prompt.detail
     assert felt.enter(*SEAT_1_WINS).award() == {1: 60}
-    assert figures_of(felt.do("close").closed).seat_fees() == {2: 600}
+    assert [(each.seat, each.fee) for each in felt.do("close").closed.from_seats] == [(2, 500), (2, 100)]
     assert felt.dropped_in(BOX) == {"wager-fee-1-1": 5, "wager-fee-2-1": 5}
     assert felt.dropped_in(JACKPOT_BOX) == {"jackpot-drop-1-1": 1, "jackpot-drop-2-1": 1}
 

@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.corrections.figures import figures_of
 from dealerassist.table.base import Dealer
 from dealerassist.table.chips.ledger import BOX
 from dealerassist.table.poker_charges import half_hour_of
@@ -34,7 +33,7 @@ def test_the_first_hand_collects_from_every_seated_player_and_the_next_from_nobo
     assert (felt.prompt.line, felt.screen().main.note) == ("Time: $7 from every player", "$21 dropped")
     closed = felt.do("close").closed
     assert (closed.collection, closed.rates) == (2100, ((700, 3),))
-    assert figures_of(closed).seat_fees() == {1: 700, 2: 700, 3: 700}
+    assert {each.seat: each.fee for each in closed.from_seats} == {1: 700, 2: 700, 3: 700}
     assert felt.dropped_in(BOX) == {f"wager-fee-{seat}-1": 7 for seat in (1, 2, 3)}
     assert payers(felt.wait(29)) == []
 
