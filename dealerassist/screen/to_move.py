@@ -62,16 +62,45 @@ def _answered_line(view: BaseView, tally: Tally) -> str | None:
         return None
     if answered.answer == "confirmed":
         return f"Done. {_line(view, answered.before)}"
+    if answered.answer == "confirmed-late":
+        return f"Done. {_line(view, replace(answered.before, to_move=answered.before.replaced))}"
     return f"{sentence_case(_words(view).whose(tally))} {_denial(answered.before).lower()}"
+
+
+def _question(view: BaseView) -> str:
+    """About any order that left the screen unanswered. If it was carried out, the new one is wrong."""
+    tallies = view.table.chips.with_a_replaced_order
+    if len(tallies) == 1:
+        return f"Already did “{_words(view).replaced_instruction(tallies[0])}”? Tap here first."
+    return "Already did the last orders? Tap here first." if tallies else ""
+
+
+def _take_back(view: BaseView, tally: Tally, note: str = "") -> Button | None:
+    return view.offer(c.WithdrawAnswer(tally.id), "Take it back", note, focus=LIST, key=f"withdraw:{tally.id}")
+
+
+def _done_earlier(view: BaseView, tally: Tally) -> Button | None:
+    """The answer for an order that was replaced, or the way to take that answer back."""
+    answered = view.table.chips.last_answer(tally)
+    if answered and answered.answer == "confirmed-late":
+        return _take_back(view, tally, f"I did not “{_words(view).replaced_instruction(answered.before)}”")
+    if not tally.replaced:
+        return None
+    order = _words(view).replaced_instruction(tally)
+    key = f"moved-earlier:{tally.id}={sum(tally.replaced.values())}"
+    return view.offer(c.ChipsMovedEarlier(tally.id), "I already did", f"“{order}”", focus=LIST, key=key)
 
 
 def _says_it_all(view: BaseView, tallies: list[Tally]) -> bool:
     """One line has its detail under it. Several have none, so the other end of their chips must go without saying."""
     if len(tallies) == 1:
-        return len(str(_words(view).why(tallies[0]))) + 2 * len(_line(view, tallies[0])) < MAX_LETTERS
+        return (
+            len(_question(view) or str(_words(view).why(tallies[0]))) + 2 * len(_line(view, tallies[0])) < MAX_LETTERS
+        )
     others = {account_named(other) for tally in tallies for other in tally.to_move if not tally.owner.is_fee}
     is_plain = len(others) <= 1 and not any(map(_words(view).has_changed_hands, others))
-    return is_plain and sum(1 + len(_line(view, tally)) // ROW_LETTERS for tally in tallies) <= MAX_ROWS
+    rows = sum(1 + len(_line(view, tally)) // ROW_LETTERS for tally in tallies) + bool(_question(view))
+    return is_plain and rows <= MAX_ROWS
 
 
 def notice(view: BaseView) -> ToMove | None:
@@ -83,9 +112,10 @@ def notice(view: BaseView) -> ToMove | None:
         if not _says_it_all(view, tallies):  # nobody answers for what they cannot see
             more = f"{len(lines)} in all: tap here for the whole list" if lines[1:] else "Tap here to read the rest"
             return ToMove(lines[:2], more, whole_list, [])
-        return ToMove(
-            lines, "" if lines[1:] else str(_words(view).why(tallies[0])), whole_list, _answers(view, tallies, here)
-        )
+        detail = _question(view) or ("" if lines[1:] else str(_words(view).why(tallies[0])))
+        return ToMove(lines, detail, whole_list, _answers(view, tallies, here))
+    if question := _question(view):
+        return ToMove(["No chips to put right now"], question, whole_list, [], answered=True)
     if lines := [line for tally in chips.tallies if (line := _answered_line(view, tally))]:
         summary = lines[0] if len(lines) == 1 else f"{len(lines)} answers are recorded"
         return ToMove([summary], "A mis-tap? Tap here to take it back.", whole_list, [], answered=True)
@@ -98,18 +128,21 @@ class Row:
     detail: str
     buttons: list[Button | None]
     answered: bool
+    done_earlier: Button | None = None
 
 
 def _row(view: BaseView, tally: Tally) -> Row | None:
     """A row that is answered keeps its place, so that no other slides under the dealer's finger."""
     name = f"{view.name(tally.owner.patron)}. " if tally.owner.patron else ""
+    earlier = _done_earlier(view, tally)
     if tally.to_move:
-        return Row(
-            _line(view, tally), f"{name}{_words(view).why(tally)}", _answers(view, [tally], LIST), answered=False
-        )
+        detail = f"{name}{_words(view).why(tally)}"
+        return Row(_line(view, tally), detail, _answers(view, [tally], LIST), answered=False, done_earlier=earlier)
+    if tally.replaced:
+        line = f"{sentence_case(_words(view).whose(tally))}: nothing to move"
+        return Row(line, f"{name}Unless you carried out the order before.", [], answered=True, done_earlier=earlier)
     if line := _answered_line(view, tally):
-        back = view.offer(c.WithdrawAnswer(tally.id), "Take it back", focus=LIST, key=f"withdraw:{tally.id}")
-        return Row(line, name, [back], answered=True)
+        return Row(line, name, [_take_back(view, tally)], answered=True)
     return None
 
 

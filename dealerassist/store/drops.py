@@ -39,7 +39,7 @@ def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:
         if not cents:
             continue
         placed = None
-        if event.how not in ("told", "confirmed"):
+        if event.how not in ("told", "confirmed", "confirmed-late"):
             earlier = select(func.max(DROPS.c.placed)).filter_by(table_id=table.id, number=event.round, fund=fund)
             placed = conn.scalar(earlier)
         if placed is None:

@@ -108,6 +108,7 @@ def legal(table: AnyTable, context: Context) -> list[str]:
         Release(),
         *_kind(table.rules).samples(table, context),
         chips_commands.ChipsMoved(),
+        chips_commands.ChipsMovedEarlier(),
         chips_commands.ChipsNotMoved(),
         chips_commands.ChipsNotMoved(chips_commands.COLLECTION),
         chips_commands.WithdrawAnswer(),

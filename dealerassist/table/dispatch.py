@@ -37,6 +37,7 @@ _SHARED: Handlers = {
     c.Take: _take,
     c.Release: _release,
     chips_commands.ChipsMoved: chips.confirm,
+    chips_commands.ChipsMovedEarlier: chips.confirm_late,
     chips_commands.ChipsNotMoved: chips.deny,
     chips_commands.WithdrawAnswer: chips.withdraw,
     f.OpenTable: boxes_and_trays.open_table,

@@ -81,6 +81,19 @@ def test_chips_to_put_right_stay_on_the_screen_until_the_dealer_answers(tablet, 
 
 
 @pytest.mark.slow
+def test_the_dealer_is_asked_about_an_order_that_was_replaced_with_no_answer(tablet, lite_room):
+    seat_everyone(tablet, (1, 2, 3))
+    wagers(tablet.tap("Seat 1 banks", "$500"), s2="$20", s3="$60").tap("No more bets", "9")
+    notice = tablet.page.locator("#to-move")
+    tablet.tap(result(3, "win"), result(3, "lose"))
+    expect(notice).to_contain_text("Seat 3: TAKE $120")
+    tablet.tap(result(3, "push"))
+    expect(notice).to_contain_text("Already did “TAKE $120”? Tap here first.")
+    tablet.fits("replaced-order").tap('[data-key="to-move"]').fits("replaced-order-list").tap("I already did")
+    expect(tablet.page.locator(".to-move-list")).to_contain_text("Seat 3: GIVE BACK $60")
+    tablet.fits("replaced-order-answered")
+
+
 def test_tiles_pools_and_a_bank_that_runs_out(tablet, lite_room):
     tablet.tap(2).fits("sit").digits("1002").tap("#enter").fits("card-found").tap("Seat Sample 1002")
     seat_everyone(tablet, (1, 3, 4, 5))

@@ -67,8 +67,9 @@ def commands(game):
         form("forfeit", seat=SEATS),
         form("rule-hand", seat=SEATS, call=st.sampled_from(["foul", "dead"])),
         form("swap-box", box=st.sampled_from("AB"), tray=CENTS),
+        form("count-tray", tray=CENTS),
         *(form(name, total=st.integers(3, 18)) for name in ("dice", "change-dice")),
-        *(form(name) for name in ("same-again", "chips-moved", "chips-not-moved")),
+        *(form(name) for name in ("same-again", "chips-moved", "chips-moved-earlier", "chips-not-moved")),
         form("misdeal", reason=st.sampled_from(["dice", "other"])),
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dealerassist.table.chips.events import ChipsEvent, ChipsPosted, ChipsToMove
+from dealerassist.table.chips.events import ChipsEvent, ChipsLapsed, ChipsPosted
 from dealerassist.table.chips.ledger import Answered, Chips, Legs, Owner, Tally, added, by_owner
 
 
@@ -14,16 +14,27 @@ def apply_to_chips(chips: Chips, event: ChipsEvent) -> Chips:
     chips = replace(chips, tallies=tuple(tallies.values()))
     if isinstance(event, ChipsPosted):
         return _posted(chips, event, named)
-    to_move = named if isinstance(event, ChipsToMove) else {}  # what has lapsed is no longer the dealer's to move
     restated = [
-        _with_to_move(tally, to_move.get(tally.owner, {})) if tally.round == event.round else tally
+        _restated(tally, event, named.get(tally.owner, {})) if tally.round == event.round else tally
         for tally in chips.tallies
     ]
     return replace(chips, tallies=tuple(restated))
 
 
-def _with_to_move(tally: Tally, to_move: Legs) -> Tally:
-    return replace(tally, to_move=to_move, questioned=tally.questioned or bool(to_move))
+def _restated(tally: Tally, event: ChipsEvent, to_move: Legs) -> Tally:
+    """The dealer may have carried the last order out and not said so, so that is remembered."""
+    if isinstance(event, ChipsLapsed):  # it is no longer the dealer's to move
+        return replace(tally, to_move={}, unanswered={}, replaced={})
+    if to_move == tally.unanswered:
+        return replace(tally, to_move=to_move)
+    replaced = tally.unanswered or tally.replaced
+    return replace(
+        tally,
+        to_move=to_move,
+        questioned=tally.questioned or bool(to_move),
+        unanswered=to_move,
+        replaced={} if replaced == to_move else replaced,
+    )
 
 
 def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips:
@@ -38,14 +49,14 @@ def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips
             tallies.append(replace(before, assumed={}) if is_an_earlier_drop else before)
         else:
             legs = named[before.owner]
-            tally = replace(before, moved=added(before.moved, legs), assumed={})
-            if event.how == "confirmed" or event.how == "not-moved":
+            tally = replace(before, moved=added(before.moved, legs), assumed={}, unanswered={}, replaced={})
+            if event.how == "confirmed" or event.how == "confirmed-late" or event.how == "not-moved":
                 answered.append(Answered(event.how, before))
             elif event.how == "answer-withdrawn":
                 withdrawn = chips.last_answer(before)
                 assert withdrawn
                 answered.remove(withdrawn)
-                tally = replace(tally, assumed=withdrawn.before.assumed)
+                tally = replace(tally, assumed=withdrawn.before.assumed, replaced=withdrawn.before.replaced)
             else:
                 tally = replace(tally, assumed=legs, questioned=False)
             tallies.append(tally)

@@ -27,6 +27,13 @@ class ChipsNotMoved(Command, name="chips-not-moved"):
 
 
 @dataclass(frozen=True)
+class ChipsMovedEarlier(Command, name="chips-moved-earlier"):
+    """Say that an item of `to_move` had been carried out, with no answer, before a later change replaced it."""
+
+    id: Annotated[str | None, text(60, "As it was in `to_move`. Left out, it is all that were replaced.")] = None
+
+
+@dataclass(frozen=True)
 class WithdrawAnswer(Command, name="withdraw-answer"):
     """Take back a mis-tapped `chips-moved` or `chips-not-moved`, before play goes on."""
 

@@ -86,6 +86,13 @@ def confirm(table: BaseTable, command: c.ChipsMoved, context: Context) -> list[E
     return _answer(table, "confirmed", [(tally, tally.to_move) for tally in named])
 
 
+def confirm_late(table: BaseTable, command: c.ChipsMovedEarlier, context: Context) -> list[Event]:
+    named = _named(table.chips.with_a_replaced_order, command.id)
+    if not named:
+        raise Refusal("no-change", say("No order was replaced there before it was answered."))
+    return _answer(table, "confirmed-late", [(tally, tally.replaced) for tally in named])
+
+
 def deny(table: BaseTable, command: c.ChipsNotMoved, context: Context) -> list[Event]:
     if command.id == c.COLLECTION:
         if table.dealing:

@@ -7,10 +7,11 @@ from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.chips.wording import postings_in_words
 from dealerassist.table.event import Event, Names
 
-How = Literal["told", "confirmed", "not-moved", "answer-withdrawn", "inherited"]
+How = Literal["told", "confirmed", "confirmed-late", "not-moved", "answer-withdrawn", "inherited"]
 _HOW: dict[How, str] = {
     "told": "Chips move as the screen says",
     "confirmed": "The dealer confirms that these chips are put right",
+    "confirmed-late": "The dealer says that these chips had been moved before the order changed",
     "not-moved": "The dealer says that these chips had never moved",
     "answer-withdrawn": "The dealer takes an answer back, so the record changes by",
     "inherited": "These chips moved before the upgrade",

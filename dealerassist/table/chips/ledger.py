@@ -98,6 +98,8 @@ class Tally:
     assumed: Legs = field(default_factory=dict)  # the part of `moved` that the dealer was told, and has not confirmed
     to_move: Legs = field(default_factory=dict)
     questioned: bool = False  # it has had chips to put right since its last ordinary instruction
+    unanswered: Legs = field(default_factory=dict)  # `to_move`, until any chips are posted
+    replaced: Legs = field(default_factory=dict)  # an unanswered order that a change took off the screen
 
     @property
     def id(self) -> str:
@@ -119,7 +121,7 @@ class Tally:
         return {TRAY if cents > 0 else self.owner.box: cents} if cents else {}
 
 
-Answer = Literal["confirmed", "not-moved"]
+Answer = Literal["confirmed", "confirmed-late", "not-moved"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,10 @@ class Chips:
     @property
     def to_put_right(self) -> list[Tally]:
         return [tally for tally in self.tallies if tally.to_move]
+
+    @property
+    def with_a_replaced_order(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.replaced]
 
     def has_to_move(self, number: int) -> bool:
         return any(tally.round == number for tally in self.to_put_right)

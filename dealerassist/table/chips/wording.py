@@ -1,7 +1,7 @@
 """Chips in words: what the dealer is to do with them, and what the log says was done."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dealerassist.common.messages import Message, say
 from dealerassist.table.base import BaseTable
@@ -101,6 +101,9 @@ class ChipWords:
         if cents > 0:
             return say("GIVE BACK {amount:dollars}", amount=cents)
         return say("TAKE BACK {amount:dollars}", amount=-cents)
+
+    def replaced_instruction(self, tally: Tally) -> Message:
+        return self.instruction(replace(tally, to_move=tally.replaced))
 
     def why(self, tally: Tally) -> Message:
         """What has moved, what is due, and where the difference goes."""

@@ -138,3 +138,42 @@ def test_what_the_last_banker_paid_goes_back_to_them_and_not_to_whoever_banks_no
 def test_saying_that_no_payment_had_moved_leaves_the_drop_as_it_was():
     felt = paid_and_ruled_foul().do("waive", seat=2, reason="Birthday", signed=True).do("chips-not-moved")
     assert (felt.to_move, dropped(felt)) == ({"wager-fee-2-1": "GIVE BACK $1"}, 400)
+
+
+def won_and_then_lost():
+    """Seat 3 was paid $60, and the dealer is told to take $120."""
+    return Felt(1, 2, 3).bet(1, wager=6000).deal().do("read", seat=3, hand="win").do("read", seat=3, hand="lose")
+
+
+@pytest.mark.parametrize(
+    ("changes", "if_not_done", "if_done"),
+    [
+        (["push"], "TAKE BACK $60", "GIVE BACK $60"),
+        (["win"], None, "PAY $120"),
+        (["undo"], None, "PAY $120"),
+        (["undo", "push"], "TAKE BACK $60", "GIVE BACK $60"),
+    ],
+)
+def test_an_order_that_was_carried_out_with_no_answer_can_be_answered_after_it_is_replaced(
+    changes, if_not_done, if_done
+):
+    felt = won_and_then_lost()
+    assert felt.refusal("chips-moved-earlier").code == "no-change"
+    for change in changes:
+        felt.do("undo") if change == "undo" else felt.do("read", seat=3, hand=change)
+    assert felt.to_move.get("wager-3-1") == if_not_done
+    assert felt.do("chips-moved-earlier", id=SEAT_3).to_move == {"wager-3-1": if_done}
+    assert felt.refusal("chips-moved-earlier").code == "no-change"
+    felt.do("chips-moved").do("read", seat=2, hand="push").do("close")
+
+
+def test_saying_by_mistake_that_a_replaced_order_was_carried_out_can_be_taken_back():
+    felt = won_and_then_lost().do("read", seat=3, hand="push").do("chips-moved-earlier")
+    assert felt.do("withdraw-answer").to_move == {"wager-3-1": "TAKE BACK $60"}
+    assert felt.do("chips-moved-earlier").to_move == {"wager-3-1": "GIVE BACK $60"}
+
+
+def test_an_order_that_was_answered_or_has_come_back_is_not_asked_about():
+    answered = won_and_then_lost().do("chips-moved").do("read", seat=3, hand="push")
+    come_back = won_and_then_lost().do("undo").do("read", seat=3, hand="lose")
+    assert answered.refusal("chips-moved-earlier").code == come_back.refusal("chips-moved-earlier").code == "no-change"
