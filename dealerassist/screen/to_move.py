@@ -139,8 +139,8 @@ def _row(view: BaseView, tally: Tally) -> Row | None:
         detail = f"{name}{_words(view).why(tally)}"
         return Row(_line(view, tally), detail, _answers(view, [tally], LIST), answered=False, done_earlier=earlier)
     if tally.replaced:
-        line = f"{sentence_case(_words(view).whose(tally))}: nothing to move"
-        return Row(line, f"{name}Unless you carried out the order before.", [], answered=True, done_earlier=earlier)
+        nothing = f"{sentence_case(_words(view).whose(tally))}: nothing to move"
+        return Row(nothing, f"{name}Unless you carried out the order before.", [], answered=True, done_earlier=earlier)
     if line := _answered_line(view, tally):
         return Row(line, name, [_take_back(view, tally)], answered=True)
     return None

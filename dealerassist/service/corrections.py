@@ -8,6 +8,8 @@ from itertools import groupby
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
+from dealerassist.audit.replay import misdeal_fees
+from dealerassist.audit.replay.chips import CHIPS_ENTRIES
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.corrections import banked, poker
 from dealerassist.room.corrections.books import Books
@@ -23,7 +25,8 @@ from dealerassist.room.round_events import RESOLVED, DifferenceResolved, Dispute
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.rules.poker.answer import PokerRuling
-from dealerassist.service import house_way_charts, patrons, queries, round_books
+from dealerassist.rules.revisions import REVISIONS
+from dealerassist.service import earlier_entries, house_way_charts, patrons, queries, round_books
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
@@ -32,7 +35,6 @@ from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
-from dealerassist.table.banked.chips import fees_due
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsLapsed
 from dealerassist.table.closing import RoundClosed, RoundCollected
@@ -90,10 +92,18 @@ def figures_in(conn: Connection, entry: Entry) -> Figures:
         return figures
     if figures.request:
         return replace(figures, paid=banked.fees_paid(from_json(figures.request)))
-    assert entry.table and entry.round
-    misdealt = frames(conn, entry.table, entry.round)[-1].table
-    assert isinstance(misdealt, BankedTable)  # a misdeal in poker has no collection
-    return banked.with_fees_kept(figures, {owner.party: fee for owner, fee in fees_due(misdealt).items()})
+    return banked.with_fees_kept(figures, _fees_of_misdeal(conn, entry))
+
+
+def _fees_of_misdeal(conn: Connection, misdeal: Entry) -> dict[str, int]:
+    """From entries alone, since a regulator's packet has no table's state."""
+    assert misdeal.table and misdeal.round
+    filed = earlier_entries.of_round(conn, misdeal.table, misdeal.round, CHIPS_ENTRIES)
+    if chips := [(each.type, each.data) for each in filed if each.data["round"] == misdeal.round]:
+        return misdeal_fees.as_posted(chips)
+    rules = earlier_entries.rules_of(conn, misdeal)
+    assert rules
+    return misdeal_fees.by_the_rules(rules.data["rules"], misdeal.data, REVISIONS[1])
 
 
 def books_of(conn: Connection, table: AnyTable, round: queries.RoundSummary) -> Books:

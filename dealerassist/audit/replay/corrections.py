@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import figures as replay_figures
-from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
+from dealerassist.audit.replay import misdeal_fees
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES
 from dealerassist.audit.replay.earlier_entries import CLOSES, PUT_RIGHT, Earlier, Missing
 from dealerassist.audit.replay.poker import players_in
@@ -160,7 +160,11 @@ def _figures_with_payers(earlier: Earlier, entry: Json, revision: Revision) -> F
     figures = _figures_in(entry)
     if entry["type"] != "round.voided" or entry["data"]["kind"] != "banked" or not figures.collection:
         return figures
-    kept = _fees_by_the_rules(earlier, entry, revision) if _is_of_format_1(entry) else _fees_posted(earlier, entry)
+    if _is_of_format_1(entry):
+        rules = earlier.rules(entry["table"], entry["data"]["rules_version"])
+        kept = misdeal_fees.by_the_rules(rules, entry["data"], revision)
+    else:
+        kept = _fees_posted(earlier, entry)
     figures = with_fees_kept(figures, kept)
     _check_rates(figures, [each.fee for each in figures.paid])
     return figures
@@ -171,38 +175,10 @@ def _check_rates(misdeal: Figures, fees: list[int]) -> None:
 
 
 def _fees_posted(earlier: Earlier, misdeal: Json) -> dict[str, int]:
-    """What each party had given when the round closed, once the dealer had done all that the screen said.
-
-    Its wagers cannot say that: they may have changed since the drop, and the banker may have gone.
-    """
     before = [each for each in earlier.of_round(misdeal, *CHIPS_ENTRIES) if each["seq"] < misdeal["seq"]]
     if not before:
         raise Missing("the postings of the misdeal's collection")
-    postings: list[Json] = []
-    to_move: list[Json] = []
-    for each in before:
-        if each["type"] == "chips.to_move":
-            to_move = each["data"]["postings"]
-        elif each["type"] == "chips.posted":
-            postings += each["data"]["postings"]
-        else:  # the table closed, and the round began again when it reopened
-            postings += to_move
-            to_move = []
-    given = Counter[str]()
-    for posting in (*postings, *to_move):
-        given[posting["party"]] -= posting["cents"]
-    return given
-
-
-def _fees_by_the_rules(earlier: Earlier, misdeal: Json, revision: Revision) -> dict[str, int]:
-    """Format 1 has no postings, and kept every fee or none. So make a request from its money and its table's rules."""
-    data = misdeal["data"]
-    rules = earlier.rules(misdeal["table"], data["rules_version"])
-    round = BankedRound({}, NO_PAST)
-    round.wagers, round.banks, round.banker_seat = wagers_in(data), banks_in(data), data["banker"]["seat"]
-    round.waived = {Party(**each["payer"]) for each in data["forgone"]}
-    request = from_json(terms_of(rules) | round.request(rules))
-    return {each.payer.fee.id: each.fee for each in fees_paid(request, revision.collection(request))}
+    return misdeal_fees.as_posted((each["type"], each["data"]) for each in before)
 
 
 def _last_ruled(history: list[Json]) -> Figures:
