@@ -3,106 +3,62 @@
 import heapq
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from dealerassist.audit import proofs
-from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint, read_key, unwritten
+from dealerassist.audit import excerpt, proofs
+from dealerassist.audit.bundle_files import (
+    CHECKPOINT,
+    EARLIER,
+    ENTRIES,
+    KEY,
+    MAX_SMALL_FILE,
+    PROOF,
+    REQUEST,
+    corrected_rounds,
+    damage_as_a_fault,
+    entry_lines,
+    lines_of,
+    small_file,
+)
+from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint, read_key, unwritten
 from dealerassist.audit.hash_checks import Fault, Mark, Unproved, walk
 from dealerassist.audit.merkle import Tree
-from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Round
+from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.upcast import upcast
-from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
+from dealerassist.audit.verdict import Verdict, VerifyOptions, anchored, new_origin, require_signed
 from dealerassist.audit.withheld import Withheld
+from dealerassist.common.refusal import quoted
 
-ENTRIES, CHECKPOINT, KEY, PROOF, README = "entries.jsonl", "checkpoint", "key.pub", "proof.json", "README.txt"
-EARLIER = "earlier.jsonl"
-MAX_LINE = 16 * 2**20
-MAX_SMALL_FILE = 8 * 2**20
-MAX_ENTRIES_BYTES = 2**40
-MAX_PACKED = 200  # real logs shrink to about a tenth
-_CHUNK = 2**20
 _DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
-_REFILED = b'"type":"days.refiled"'
-_PUT_RIGHT, _KEPT = (
-    re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in kinds))
-    for kinds in (PUT_RIGHT, KEPT)
-)
+_TABLES_DAY, _REFILED = b'"type":"day.table_opened"', b'"type":"days.refiled"'
+_KEPT = re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in KEPT))
+MAX_NAMED = 5  # of the files in a zip that is no bundle
 
 
 def verify_file(path: Path, options: VerifyOptions) -> Verdict:
-    try:
+    with damage_as_a_fault():
         with path.open("rb") as file:
             start = b"" if file.peek(2).startswith(b"PK") else file.read(MAX_SMALL_FILE + 1)
         if start.lstrip().startswith(b"{") and len(start) <= MAX_SMALL_FILE:
             return _receipt(orjson.loads(start), options)
         with zipfile.ZipFile(path) as bundle:
-            return _bundle(bundle, options)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-        TypeError,
-        LookupError,
-    ) as error:
-        raise Unproved(f"The file is damaged, or is neither an evidence bundle nor a receipt: {error}") from None
+            return verify_zip(bundle, options)
 
 
-def _signed(checkpoint: Checkpoint, key: PublicKey, options: VerifyOptions) -> None:
-    if not checkpoint.signed_by(options.keys or [key]):
-        raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if options.keys else 'its own key'}.")
-
-
-def _small(bundle: zipfile.ZipFile, name: str) -> str:
-    if bundle.namelist().count(name) != 1:
-        raise Fault(f"The bundle has {bundle.namelist().count(name)} files called {name}, and needs one.")
-    if bundle.getinfo(name).file_size > MAX_SMALL_FILE:
-        raise Fault(f"The bundle is oversized: its {name} is over {MAX_SMALL_FILE // 2**20} MiB.")
-    return bundle.read(name).decode()
-
-
-def _chunks(bundle: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    """A file's lines, many at a time. Each chunk is of whole lines, without the last one's newline."""
-    if bundle.namelist().count(name) != 1:
-        raise Fault(f"The bundle needs exactly one {name}.")
-    size = bundle.getinfo(name).file_size
-    if size > min(MAX_ENTRIES_BYTES, max(_CHUNK, MAX_PACKED * bundle.getinfo(name).compress_size)):
-        raise Fault(f"The bundle is oversized: its entries unpack to {size:,} bytes, which no log of its size does.")
-    with bundle.open(name) as file:
-        while chunk := file.read(_CHUNK):
-            rest = b"" if chunk.endswith(b"\n") else file.readline(MAX_LINE + 1)
-            if len(rest) > MAX_LINE:
-                raise Fault(f"The bundle is oversized: one of its lines is over {MAX_LINE // 2**20} MiB.")
-            yield (chunk + rest).removesuffix(b"\n")
-
-
-def _lines(bundle: zipfile.ZipFile, options: VerifyOptions) -> Iterator[bytes]:
-    done = 0
-    for chunk in _chunks(bundle, ENTRIES):
-        yield from chunk.split(b"\n")
-        done += len(chunk)
-        options.progress(done, bundle.getinfo(ENTRIES).file_size)
-
-
-def _corrected_rounds(bundle: zipfile.ZipFile) -> set[Round]:
-    """A quick first look, so that the replay need put aside no other round."""
-    found = set()
-    for chunk in _chunks(bundle, ENTRIES):
-        for match in _PUT_RIGHT.finditer(chunk):
-            start, stop = chunk.rfind(b"\n", 0, match.start()) + 1, chunk.find(b"\n", match.end())
-            with suppress(ValueError, TypeError, KeyError):  # the replay will name a line that is not an entry
-                entry = orjson.loads(chunk[start : stop if stop >= 0 else None])
-                found.add((entry["table"], entry["round"]))
-    return found
+def verify_zip(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
+    names = bundle.namelist()
+    if not {ENTRIES, CHECKPOINT} & {*names}:
+        found = ", ".join(map(quoted, names[:MAX_NAMED])) + (" and more" if names[MAX_NAMED:] else "")
+        raise Unproved(
+            f"This zip is not evidence: it has no {ENTRIES} at its top, but {found or 'nothing'}. "
+            "Give the bundle or the regulator's packet as the room exported it, not inside a folder or another zip."
+        )
+    return excerpt.verify(bundle, options).verdict if REQUEST in names else _bundle(bundle, options)
 
 
 def _proved(
@@ -122,14 +78,16 @@ def _proved(
 
 
 def _earlier(bundle: zipfile.ZipFile) -> Iterator[dict[str, Any]]:
-    for chunk in _chunks(bundle, EARLIER) if EARLIER in bundle.namelist() else ():
-        yield from map(orjson.loads, chunk.split(b"\n"))
+    return map(orjson.loads, lines_of(bundle, EARLIER) if EARLIER in bundle.namelist() else ())
 
 
 def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
-    checkpoint, keys = read_checkpoint(_small(bundle, CHECKPOINT)), [*map(read_key, _small(bundle, KEY).split())]
-    _signed(checkpoint, keys[0], options)
-    part = orjson.loads(_small(bundle, PROOF)) if PROOF in bundle.namelist() else None
+    checkpoint, keys = (
+        read_checkpoint(small_file(bundle, CHECKPOINT).decode()),
+        [*map(read_key, small_file(bundle, KEY).decode().split())],
+    )
+    require_signed(checkpoint, keys[0], options)
+    part = orjson.loads(small_file(bundle, PROOF).decode()) if PROOF in bundle.namelist() else None
     first, stop = (part["first"], part["stop"]) if part else (0, checkpoint.size)
     tree = Tree(first, [*map(unwritten, part["edge"])] if part else [])
     if len(tree.edge) != first.bit_count() or not 0 <= first < stop <= checkpoint.size:
@@ -140,7 +98,7 @@ def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
     untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] if stop == checkpoint.size else []
 
-    replayer = Replayer(_corrected_rounds(bundle), has_all_earlier=not first) if options.replay else None
+    replayer = Replayer(corrected_rounds(bundle), has_all_earlier=not first) if options.replay else None
     verdict.replayer, brought = replayer, 0
     for seq, line in _proved(checkpoint, _earlier(bundle), first, verdict.withheld.read_leaf):
         brought += 1
@@ -148,7 +106,7 @@ def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
             replayer.check_alone(seq, line)
     start = _day_before(bundle, options, first) if replayer and options.resumes_at else first
     days = _Days(replayer, start)
-    walk(_lines(bundle, options), tree, sorted(marks + own), days, verdict.withheld.read_leaf)
+    walk(entry_lines(bundle, options), tree, sorted(marks + own), days, verdict.withheld.read_leaf)
     verdict.notes += days.origins
     if tree.size != stop:
         raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
@@ -166,7 +124,7 @@ def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
     if replayer:
         replayer.finish()
         _require_earlier_entries(replayer, EARLIER in bundle.namelist())
-    return _anchored(verdict, untied)
+    return anchored(verdict, untied)
 
 
 def _require_earlier_entries(replayer: Replayer, claims_to_have_them: bool) -> None:
@@ -190,19 +148,9 @@ def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], 
     return [mark for mark in marks if str(mark.size) not in known]
 
 
-def _anchored(verdict: Verdict, untied: list[Mark]) -> Verdict:
-    """A forger would simply leave a proof out, so a checkpoint that would add cover may not go unchecked."""
-    for mark in untied:
-        why = f"The held checkpoint of {mark.size:,} entries could not be checked: this file has no proof for it."
-        if verdict.anchored_to < min(mark.size, verdict.tree.size) and mark.size > verdict.first:
-            raise Unproved(f"{why} All else holds. Ask for evidence that is exported with it as --checkpoint.")
-        verdict.notes.append(why)
-    return verdict
-
-
 def _day_before(bundle: zipfile.ZipFile, options: VerifyOptions, first: int) -> int:
     """Where a replay has to start, to reach the entries after a held checkpoint."""
-    lines = zip(range(first, options.resumes_at), _lines(bundle, options), strict=False)
+    lines = zip(range(first, options.resumes_at), entry_lines(bundle, options), strict=False)
     return max((seq for seq, line in lines if _DAY in line[:100]), default=first)
 
 
@@ -212,6 +160,7 @@ class _Days:
     def __init__(self, replayer: Replayer | None, start: int) -> None:
         self._replayer, self._start = replayer, start
         self._openings: set[int] = set()
+        self._last_opening = range(0)  # a `day.opened`, and its tables' entries
         self._dates: dict[int, str] = {}  # by each day's first entry, which is its opening unless it was refiled
         self.origins: list[str] = []
 
@@ -219,7 +168,10 @@ class _Days:
         start = line[:100]
         if _DAY in start:
             self._openings.add(seq)
+            self._last_opening = range(seq, seq + 1)
             self._dates[seq] = orjson.loads(line)["data"]["day"]["date"]
+        elif _TABLES_DAY in start and seq == self._last_opening.stop:
+            self._last_opening = range(self._last_opening.start, seq + 1)
         elif _REFILED in start:
             refiled = orjson.loads(line)["data"]
             self._dates = {first: date for first, date in self._dates.items() if first < refiled["since"]}
@@ -232,8 +184,9 @@ class _Days:
             self._replayer.recall(seq, line)
 
     def completeness(self, first: int, stop: int, size: int) -> str:
-        closed = stop - 1 in self._openings and stop - 1 != first
-        days = [date for start, date in self._dates.items() if first <= start < (stop - 1 if closed else stop)]
+        closed = self._last_opening.stop == stop and self._last_opening.start != first
+        end = self._last_opening.start if closed else stop
+        days = [date for start, date in self._dates.items() if first <= start < end]
         if first not in self._openings or not days or not (closed or stop == size):
             raise Fault("The bundle is not whole gaming days: it must run from one day.opened entry to another.")
         which = f"Gaming day {days[0]} is" if len(days) == 1 else f"Gaming days {days[0]} to {days[-1]} are"
@@ -243,7 +196,7 @@ class _Days:
 
 def _receipt(receipt: dict[str, Any], options: VerifyOptions) -> Verdict:
     checkpoint, key = read_checkpoint(receipt["checkpoint"]), read_key(receipt["key"])
-    _signed(checkpoint, key, options)
+    require_signed(checkpoint, key, options)
     replayer, entries = Replayer(has_all_earlier=False), [orjson.loads(each["line"]) for each in receipt["entries"]]
     given = heapq.merge(receipt.get("earlier", ()), receipt["entries"], key=lambda e: orjson.loads(e["line"])["seq"])
     withheld = Withheld()
@@ -258,4 +211,4 @@ def _receipt(receipt: dict[str, Any], options: VerifyOptions) -> Verdict:
     verdict.notes.append(
         f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
     )
-    return _anchored(verdict, _tie(options.held_marks([key]), checkpoint, {}, verdict))
+    return anchored(verdict, _tie(options.held_marks([key]), checkpoint, {}, verdict))

@@ -184,7 +184,7 @@ def _add_to_settings(data: Json) -> None:
 
 def _day_opened(data: Json) -> None:
     _add_to_settings(data)
-    data.update(tables=[*map(_snapshot, data["tables"])], revision=None)
+    data.update(tables=[*map(_snapshot, data["tables"])], revision=None, after=None, entry_counts={})
 
 
 def _snapshot(state: Json) -> Json:
@@ -268,7 +268,7 @@ def _origin_started(data: Json) -> None:
 
 
 def _export_made(data: Json) -> None:
-    data.update({name: data["scope"].pop(name, "") for name in ("requester", "case")})
+    data.update({name: data["scope"].pop(name, "") for name in ("requester", "case")}, entry_counts={})
     if data["what"] == "the whole room":
         data["what"] = "room"
 

@@ -40,6 +40,15 @@ class Tree:
         self.size += 1
         return completed
 
+    def add_subtree(self, leaves: int, digest: bytes) -> None:
+        """Add a complete subtree by its root. Its number of leaves is a power of two, and divides the tree's size."""
+        below = self.size // leaves
+        while below & 1:
+            digest = node_hash(self.edge.pop(), digest)
+            below >>= 1
+        self.edge.append(digest)
+        self.size += leaves
+
     def root(self) -> bytes:
         *lefts, digest = self.edge or [sha256().digest()]
         for left in reversed(lefts):

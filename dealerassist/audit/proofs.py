@@ -1,6 +1,6 @@
 """Inclusion and consistency proofs: made as RFC 6962 defines them, and checked as RFC 9162 says to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from dealerassist.audit.merkle import HASH_BYTES, Tree, node_hash
 
@@ -9,12 +9,17 @@ Nodes = Callable[[int, int], bytes]
 
 
 def edge_of(nodes: Nodes, start: int, stop: int) -> list[bytes]:
-    edge = []
+    return [nodes(height, leaf) for height, leaf in subtrees_between(start, stop)]
+
+
+def subtrees_between(start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """The fewest complete subtrees that cover these leaves, in order. Each is its height and its last leaf."""
     while start < stop:
         height = (stop - start).bit_length() - 1
+        while start % (1 << height):
+            height -= 1
         start += 1 << height
-        edge.append(nodes(height, start - 1))
-    return edge
+        yield height, start - 1
 
 
 def root_of(nodes: Nodes, start: int, stop: int) -> bytes:

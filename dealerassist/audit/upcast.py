@@ -14,6 +14,7 @@ from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.settings import as_logged
 from dealerassist.table.poker.rules import PokerRules
 
+OPEN_A_DAY = ("day.opened", "day.table_opened")
 _TO_THE_NEXT: dict[int, Callable[[str, Json], Json]] = {1: format_1.to_format_2}  # given an entry's type and data
 
 
@@ -38,9 +39,15 @@ def _add_later_settings(entry_type: str, data: Json) -> None:
         _add_to_rules(data["rules"])
     elif entry_type == "table.rules_changed":
         _add_to_rules(data["before"], data["rules"])
-    elif entry_type == "day.opened":
-        for table in data["tables"]:
+    elif entry_type in OPEN_A_DAY:
+        for table in snapshots_in(entry_type, data):
             _add_to_rules(table["rules"], table["next_rules"])
+
+
+def snapshots_in(entry_type: str, data: Json) -> list[Json]:
+    """The tables that one of the entries which `OPEN_A_DAY` describes."""
+    tables: list[Json] = data["tables"] if entry_type == "day.opened" else [data["snapshot"]]
+    return tables
 
 
 def _add_to_request(figures: Json) -> None:

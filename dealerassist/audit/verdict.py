@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey
-from dealerassist.audit.hash_checks import Fault, Mark
+from dealerassist.audit.hash_checks import Fault, Mark, Unproved
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.withheld import Withheld
@@ -39,13 +39,17 @@ class Verdict:
     replayer: Replayer | None = None
     notes: list[str] = field(default_factory=list)
     withheld: Withheld = field(default_factory=Withheld)
+    shown: int | None = None  # how many entries it has, if they are picked from all over the log
+    gaps: list[str] = field(default_factory=list)  # what could not be proved
 
     def lines(self, options: VerifyOptions) -> list[str]:
         size, first = self.tree.size, self.first
         which = f"entries {first:,} to {size - 1:,}" if first else f"{size:,} {'entry' if size == 1 else 'entries'}"
-        has_gaps = self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
+        if self.shown is not None:
+            which = f"{self.shown:,} of its {size:,} entries"
+        has_gaps = self.gaps or self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
         holds = "holds only as far as it could be checked" if has_gaps else "holds"
-        said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.notes]
+        said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.notes, *self.gaps]
         said += self.withheld.in_words()
         if self.replayer and self.replayer.unchecked:
             said += [*self.replayer.unchecked, "To prove those, ask for this evidence to be exported again."]
@@ -74,3 +78,18 @@ class Verdict:
 def new_origin(seq: int, why: WhyStarted) -> str:
     gap = " Whatever came after its backup is not in this log." if why == "restored" else ""
     return f"Entry {seq:,} starts a new origin: the room was {WHY_STARTED[why]}.{gap}"
+
+
+def require_signed(checkpoint: Checkpoint, key: PublicKey, options: VerifyOptions) -> None:
+    if not checkpoint.signed_by(options.keys or [key]):
+        raise Fault(f"Its checkpoint is not signed by {'the key that you gave' if options.keys else 'its own key'}.")
+
+
+def anchored(verdict: Verdict, untied: list[Mark]) -> Verdict:
+    """A forger would simply leave a proof out, so a checkpoint that would add cover may not go unchecked."""
+    for mark in untied:
+        why = f"The held checkpoint of {mark.size:,} entries could not be checked: this file has no proof for it."
+        if verdict.anchored_to < min(mark.size, verdict.tree.size) and mark.size > verdict.first:
+            raise Unproved(f"{why} All else holds. Ask for evidence that is exported with it as --checkpoint.")
+        verdict.notes.append(why)
+    return verdict

@@ -5,6 +5,7 @@ hash. Nothing proves the copy, so the verifier reports every one.
 """
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 import orjson
@@ -12,7 +13,7 @@ import orjson
 from dealerassist.audit import format_1
 from dealerassist.audit.checkpoint import unwritten, written
 from dealerassist.audit.entry_types import EVENT_TYPES, FORMAT
-from dealerassist.audit.hash_checks import Fault
+from dealerassist.audit.hash_checks import Fault, Json
 from dealerassist.audit.merkle import HASH_BYTES, leaf_hash
 from dealerassist.audit.upcast import upcast
 from dealerassist.table.event import typed_fields
@@ -30,8 +31,8 @@ _BEAR_ON_MONEY = (
 _FORMAT_1 = re.compile(rb'\{"seq":\d+,"at":"[^"]*","type":"([^"]*)","v":1,')
 
 
-def without_typed_text(line: bytes) -> bytes:
-    """The line itself, or the copy that goes in its place."""
+def without_typed_text(line: bytes, left_out: str | None = None) -> bytes:
+    """The line itself, or the copy that goes in its place. That has `left_out` wherever something was typed."""
     old = _FORMAT_1.match(line)
     if not old or old[1].decode() not in _MAY_HOLD_TEXT:
         return line
@@ -41,7 +42,20 @@ def without_typed_text(line: bytes) -> bytes:
     # A refusal's detail is our own sentence, which can quote nothing but its arguments.
     if not (in_a_table or any(data[name] for name in names if name != "detail")):
         return line
-    data.update(dict.fromkeys(names))
+    data.update({name: left_out if data[name] else None for name in names})
+    return _copy(entry, line)
+
+
+def without_other_tables(line: bytes, tables: Container[str]) -> bytes:
+    """A `day.opened` of format 1 holds every table, so it goes as a copy with only these."""
+    if not _FORMAT_1.match(line):
+        return line
+    entry = upcast(orjson.loads(line))
+    entry["data"]["tables"] = [table for table in entry["data"]["tables"] if table["id"] in tables]
+    return _copy(entry, line)
+
+
+def _copy(entry: Json, line: bytes) -> bytes:
     return orjson.dumps(entry | {"v": FORMAT, "withheld": written(leaf_hash(line))})
 
 
@@ -49,6 +63,7 @@ def without_typed_text(line: bytes) -> bytes:
 class Withheld:
     """What the verifier learns of a bundle's withheld entries. It is given every line, in the log's order."""
 
+    in_a_packet: bool = False
     count: int = 0
     bearing_on_money: list[int] = field(default_factory=list)
     _last_real_line: bytes | None = None
@@ -73,12 +88,14 @@ class Withheld:
         if not self.count:
             return []
         which = "1 old entry is" if self.count == 1 else f"{self.count:,} old entries are"
-        said = [f"{which} withheld, for holding typed text. The hash of each is proved, but not the copy in its place."]
+        why = "typed text or other tables" if self.in_a_packet else "typed text"
+        said = [f"{which} withheld, for holding {why}. The hash of each is proved, but not the copy in its place."]
         if self.bearing_on_money:
             named = ", ".join(map(str, self.bearing_on_money[:MAX_NAMED]))
             more = " and others" if self.bearing_on_money[MAX_NAMED:] else ""
+            how = "an evidence bundle" if self.in_a_packet else "evidence"
             said.append(
                 f"Money depends on {len(self.bearing_on_money):,} of them: {named}{more}. "
-                "To prove those, ask for evidence that is exported with --old-notes."
+                f"To prove those, ask for {how} that is exported with --old-notes."
             )
         return said

@@ -1,5 +1,6 @@
 """`dealerassist export` and `dealerassist counts`."""
 
+import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -16,15 +17,20 @@ from dealerassist.reports.formats import spreadsheets
 from dealerassist.reports.formats.imported_rows import ImportedRows
 from dealerassist.reports.formats.writers import NOT_SIGNED
 from dealerassist.reports.import_columns import COUNTS
+from dealerassist.reports.regulator_request import read_preview
 from dealerassist.room import naming
 from dealerassist.service import checkpoints, signing_keys
 from dealerassist.service import counts as count_service
 from dealerassist.service.imports import box_counts
+from dealerassist.service.transaction import Service
 from dealerassist.store.files import written_whole
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _old_notes = click.option(
     "--old-notes", is_flag=True, help="Keep the entries of format 1 that hold typed text, such as complaints."
+)
+_held = click.option(
+    "--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to."
 )
 _out = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 
@@ -43,11 +49,19 @@ def whole_file(out: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **more: Any) -> None:
+def _sizes(checkpoints: tuple[TextIO, ...]) -> tuple[int, ...]:
+    return tuple(each.size for each in read_checkpoints(checkpoints))
+
+
+def _job(service: Service, what: str, form: str, filters: dict[str, Any], **more: Any) -> Job:
     filters = {name: v.date() if isinstance(v, datetime) else v for name, v in filters.items() if v is not None}
+    with service.database.read() as conn:
+        return Job(what, form, exports.scope_of(conn, **filters), **more)
+
+
+def _export(what: str, out: Path, filters: dict[str, Any], form: str = "zip", **more: Any) -> None:
     with open_room() as service, whole_file(out) as file:
-        with service.database.read() as conn:
-            job = Job(what, form, exports.scope_of(conn, **filters), **more)
+        job = _job(service, what, form, filters, **more)
         exports.begin(service, None, job)
         run = exports.write(service, job, file)
     click.echo(f"Wrote {out}, of {run.count:,} rows." if run else f"Wrote {out}.")
@@ -67,12 +81,11 @@ def export() -> None:
 @export.command()
 @_out
 @_days
-@click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to.")
+@_held
 @_old_notes
 def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days: Any) -> None:
     """The whole log, or some gaming days of it, as a zip that verifies offline."""
-    held = tuple(each.size for each in read_checkpoints(checkpoint))
-    _export("evidence", out, days, whole=not any(days.values()), held=held, old_notes=old_notes)
+    _export("evidence", out, days, whole=not any(days.values()), held=_sizes(checkpoint), old_notes=old_notes)
 
 
 @export.command()
@@ -97,9 +110,26 @@ def report(name: str, out: Path, **filters: Any) -> None:
 @click.option("--table", help="One, or several with commas; by default all.")
 @click.option("--requester", required=True)
 @click.option("--case", required=True)
-def request(out: Path, requester: str, case: str, **filters: Any) -> None:
-    """A regulator's request: the evidence, the reports, the rules and fees, and a separate roster."""
-    _export("request", out, filters, requester=naming.name(requester, "a requester"), case=naming.name(case, "a case"))
+@click.option("--notes", is_flag=True, help="Include what people typed at those tables, such as complaints.")
+@_held
+@click.option("--preview", is_flag=True, help="Only show what would leave. Nothing is written or logged.")
+def request(
+    out: Path, requester: str, case: str, notes: bool, checkpoint: tuple[TextIO, ...], preview: bool, **filters: Any
+) -> None:
+    """A regulator's packet: those tables' evidence, reports, rules and fees, a separate roster, and a verifier."""
+    asker = {"requester": naming.name(requester, "a requester"), "case": naming.name(case, "a case")}
+    if preview:
+        _preview(filters, notes)
+    else:
+        _export("request", out, filters, notes=notes, held=_sizes(checkpoint), **asker)
+
+
+def _preview(filters: dict[str, Any], notes: bool) -> None:
+    with open_room() as service:
+        exports.write(service, _job(service, "request", exports.PREVIEW, filters, notes=notes), shown := io.BytesIO())
+    for heading, text in read_preview(shown.getvalue()).lines():
+        click.echo(f"{heading}: {text}")
+    click.echo("Nothing has been written.")
 
 
 @export.command()

@@ -11,6 +11,7 @@ import click
 
 from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.audit.bundle import verify_file
+from dealerassist.audit.bundle_files import is_a_packet
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.verdict import VerifyOptions
 
@@ -56,7 +57,10 @@ def _progress() -> Callable[[int, int], None]:
 def verify(
     bundle: Path | None, key: tuple[TextIO, ...], checkpoint: tuple[TextIO, ...], hashes_only: bool, resume: bool
 ) -> None:
-    """Check an evidence BUNDLE or a receipt, or with none the room's database. Exits with 0 if all holds, 1 if not."""
+    """Check an evidence BUNDLE, a regulator's packet or a receipt, or with none the room's database.
+
+    Exits with 0 if all holds, 1 if not.
+    """
     if resume and not checkpoint:
         raise click.UsageError("--resume needs a --checkpoint to resume from.")
     with faults_as_errors("--key: "):
@@ -66,8 +70,13 @@ def verify(
             for line in file.read(checkpoint_format.MAX_BYTES).split() or [""]
         ]
     options = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
-    with faults_as_errors("The log does not hold. "):
-        if bundle:
+    is_packet = bundle is not None and is_a_packet(bundle)
+    with faults_as_errors(f"The {'packet' if is_packet else 'log'} does not hold. "):
+        if bundle and is_packet:
+            from dealerassist.reports.packet.checks import verify_packet  # with the reports, which a bundle lacks
+
+            verdict = verify_packet(bundle, options)
+        elif bundle:
             verdict = verify_file(bundle, options)
         else:
             from dealerassist.cli.common import open_room  # a bundle needs no database, nor the wait for its drivers

@@ -9,7 +9,7 @@ from typing import IO
 import orjson
 from sqlalchemy import Connection, func, select
 
-from dealerassist.audit import bundle, proofs
+from dealerassist.audit import bundle_files, proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, written
 from dealerassist.audit.replay.earlier_entries import CLOSES
 from dealerassist.audit.withheld import without_typed_text
@@ -18,6 +18,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.paths import TEMPLATES
 from dealerassist.reports.formats.writers import member
 from dealerassist.reports.report import ReportSource
+from dealerassist.room.events import TableDayOpened
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.service import earlier_entries, queries, round_books, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
@@ -33,7 +34,7 @@ def archive(out: IO[bytes]) -> zipfile.ZipFile:
     return zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3)
 
 
-def _covering(source: ReportSource, size: int, what: str) -> Checkpoint:
+def covering(source: ReportSource, size: int, what: str) -> Checkpoint:
     """A checkpoint of at least so many entries. If signing has stopped, the last one stored may still do."""
     if source.checkpoint:
         return source.checkpoint
@@ -54,13 +55,13 @@ def _covering(source: ReportSource, size: int, what: str) -> Checkpoint:
 def checkpoint_for(source: ReportSource, whole: bool) -> Checkpoint:
     """The one that a bundle will carry. It refuses if no bundle can be made."""
     if whole:
-        return _covering(source, source.size, "the whole log")
+        return covering(source, source.size, "the whole log")
     if not source.days:
         raise Refusal("not-found", f"The room has no gaming day from {source.scope.first} to {source.scope.last}.")
-    return _covering(source, _span(source)[1], f"all of gaming day {source.days[-1][0].date}")
+    return covering(source, span(source)[1], f"all of gaming day {source.days[-1][0].date}")
 
 
-def _span(source: ReportSource) -> tuple[int, int]:
+def span(source: ReportSource) -> tuple[int, int]:
     """The first entry of the scope's days, and the one after their last.
 
     A day that was refiled has no opening entry of its own. The span is then wider: from the opening that its replay
@@ -76,7 +77,13 @@ def _span(source: ReportSource) -> tuple[int, int]:
     return conn.execute(select(DAYS.c.opened).filter_by(seq=first)).scalar_one(), next_opening
 
 
-def _keys(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
+def end_of_opening(conn: Connection, opening: int) -> int:
+    """The entry after a `day.opened` and its tables' entries, or after the log's last."""
+    later = select(log.ENTRIES.c.seq).where(log.ENTRIES.c.seq > opening, log.ENTRIES.c.type != TableDayOpened.type)
+    return conn.scalar(later.order_by(log.ENTRIES.c.seq).limit(1)) or log.head(conn).size
+
+
+def keys_for(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
     """The one that signed it comes first."""
     return sorted(signing_keys.public_keys(conn), key=lambda key: not checkpoint.signed_by([key]))
 
@@ -90,26 +97,26 @@ def _with_proof(conn: Connection, seq: int, size: int, old_notes: bool) -> dict[
 def write_bundle(
     source: ReportSource, out: IO[bytes], whole: bool, held: Iterable[int] = (), old_notes: bool = False
 ) -> None:
-    """The whole log, or the scope's days up to and with the next day's opening entry, which shows them complete.
+    """The whole log, or the scope's days up to and with the next day's opening entries, which show them complete.
 
     Entries of format 1 that hold typed text are withheld, unless `old_notes` are asked for.
     """
     conn, checkpoint = source.conn, checkpoint_for(source, whole)
-    first, stop = (0, source.size) if whole else _span(source)
+    first, stop = (0, source.size) if whole else span(source)
     if not whole:
-        stop = min(stop + 1, checkpoint.size)
+        stop = min(end_of_opening(conn, stop), checkpoint.size)
     proof = None if whole else _proof(conn, first, stop, checkpoint.size, held)
     earlier = earlier_entries.before(conn, first, stop)
     with archive(out) as files:
-        files.writestr(bundle.README, _readme())
-        files.writestr(bundle.CHECKPOINT, checkpoint.note)
-        files.writestr(bundle.KEY, "".join(f"{key}\n" for key in _keys(conn, checkpoint)))
+        files.writestr(bundle_files.README, readme())
+        files.writestr(bundle_files.CHECKPOINT, checkpoint.note)
+        files.writestr(bundle_files.KEY, "".join(f"{key}\n" for key in keys_for(conn, checkpoint)))
         if proof:
-            files.writestr(bundle.PROOF, proof)
-            with member(files, bundle.EARLIER) as file:
+            files.writestr(bundle_files.PROOF, proof)
+            with member(files, bundle_files.EARLIER) as file:
                 for seq in earlier:
                     file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size, old_notes)) + b"\n")
-        with member(files, bundle.ENTRIES) as entries:
+        with member(files, bundle_files.ENTRIES) as entries:
             for some in log.lines(conn, first, stop):
                 entries.write(b"\n".join(some if old_notes else map(without_typed_text, some)) + b"\n")
 
@@ -129,7 +136,7 @@ def _proof(conn: Connection, first: int, stop: int, size: int, held: Iterable[in
 
 
 @cache
-def _readme() -> str:
+def readme() -> str:
     types = [
         f"{name}\n    {', '.join(each.name for each in fields(event)) or '(no fields)'}"
         for name, event in sorted(EVENT_TYPES.items())
@@ -144,10 +151,10 @@ def write_receipt(source: ReportSource, out: IO[bytes], table: str, number: int,
     conn = source.conn
     queries.closed_round(conn, table, number)
     history = earlier_entries.of_round(conn, table, number, (*CLOSES, "round.corrected"))
-    checkpoint = _covering(source, history[-1].seq + 1, "that round as it now stands")
+    checkpoint = covering(source, history[-1].seq + 1, "that round as it now stands")
     receipt = {
         "checkpoint": checkpoint.note,
-        "key": str(_keys(conn, checkpoint)[0]),
+        "key": str(keys_for(conn, checkpoint)[0]),
         "entries": [_with_proof(conn, entry.seq, checkpoint.size, old_notes) for entry in history],
         "earlier": [_with_proof(conn, seq, checkpoint.size, old_notes) for seq in round_books.proof_of(conn, history)],
     }

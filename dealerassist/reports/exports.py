@@ -1,25 +1,28 @@
 """One export, from its log entry to its last byte."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import IO
 
+import orjson
 from sqlalchemy import Connection
 
 from dealerassist.audit.checkpoint import Checkpoint
+from dealerassist.audit.request import Request, read_request
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.reports import evidence
+from dealerassist.reports import evidence, regulator_request
 from dealerassist.reports.definitions import access, exceptions, money, rotation
 from dealerassist.reports.formats import writers
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.reports.search import patron_of, same_person
+from dealerassist.room.entry_subjects import OF_THE_ROOM, of_table, to_be_counted
 from dealerassist.room.proof_events import Exported
 from dealerassist.service import checkpoints, queries, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, table_state
+from dealerassist.store import log, search, table_state
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 REPORTS = {
@@ -33,6 +36,8 @@ REPORTS = {
     "access": access.ACCESS,
 }
 FORMS = ("csv", "zip", "xlsx", "pdf", "json")
+PREVIEW = "preview"  # the form of a request that only says, in JSON, what would leave. It is not logged
+_RECENT_EXPORTS = 200  # that may be logged between a request and the writing of its packet
 _CONTRADICTED = (
     "Signing has stopped, because the log contradicts a checkpoint. "
     "Run `dealerassist verify` to see where, and then `dealerassist key replace`."
@@ -47,6 +52,7 @@ class Job:
     whole: bool = False  # evidence of the whole log
     held: tuple[int, ...] = ()  # the sizes of checkpoints to tie evidence to
     old_notes: bool = False  # evidence keeps the entries of format 1 that hold typed text
+    notes: bool = False  # a request gives what people typed at its tables
     round: int | None = None
     requester: str | None = None
     case: str | None = None
@@ -96,10 +102,26 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
     if job.scope.patrons and job.what not in ("patron", "wagers"):
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
-    filters = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
-    more = {name: value for name in ("round", "old_notes") if (value := getattr(job, name))}
     with service.transaction(actor, "read") as tx:
-        tx.record(Exported(job.what, job.form, filters | more, job.requester or "", job.case or ""))
+        tx.record(_as_logged(job))
+
+
+def _as_logged(job: Job) -> Exported:
+    filters = {} if job.whole else {name: value for name, value in asdict(job.scope).items() if value}
+    more = {name: value for name in ("round", "old_notes", "notes") if (value := getattr(job, name))}
+    counted = [*OF_THE_ROOM, *map(of_table, job.scope.tables)] if job.what == "request" else []
+    return Exported(job.what, job.form, filters | more, job.requester or "", job.case or "", to_be_counted(counted))
+
+
+def _logged_request(source: ReportSource, job: Job) -> Request:
+    """The entry that `begin` has just logged."""
+    ours = _as_logged(job)
+    for entry in search.find(source.conn, [[f"k{Exported.type}"]], 0, source.size, _RECENT_EXPORTS):
+        found = entry.event
+        assert isinstance(found, Exported)
+        if replace(found, entry_counts=ours.entry_counts).write() == ours.write():
+            return read_request(entry.line)
+    raise RuntimeError("A request must be logged, with `begin`, before it is written.")
 
 
 def signed(service: Service, size: int) -> Checkpoint | str:
@@ -137,10 +159,16 @@ def _evidence(source: ReportSource, job: Job, out: IO[bytes]) -> None:
     elif job.what == "receipt":
         evidence.write_receipt(source, out, job.scope.tables[0], job.round or 0, job.old_notes)
     else:
-        from dealerassist.reports.regulator_request import write_request  # with ReportLab, which is slow to import
+        _packet(source, job, out)
 
-        wanted = {name: report for name, report in REPORTS.items() if name != "patron"}
-        write_request(source, out, wanted, job.requester or "", job.case or "")
+
+def _packet(source: ReportSource, job: Job, out: IO[bytes]) -> None:
+    evidence.checkpoint_for(source, whole=False)  # so that a refusal comes at once
+    if job.form == PREVIEW:
+        out.write(orjson.dumps(regulator_request.preview(source, REPORTS, job.notes)))
+    else:
+        asker = regulator_request.Asker(job.requester or "", job.case or "", job.held)
+        regulator_request.write_request(source, out, REPORTS, _logged_request(source, job), asker)
 
 
 def _report(run: ReportRun, job: Job, out: IO[bytes]) -> ReportRun:

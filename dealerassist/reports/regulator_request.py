@@ -1,103 +1,141 @@
-"""A regulator's request, answered in one file. Only its roster has patrons' names, and it has no typed notes."""
+"""A regulator's request, answered in one file: the packet. It holds what was asked for, and no more."""
 
-import io
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import IO
 
-from sqlalchemy import select
+from pydantic import TypeAdapter
 
+from dealerassist.audit import bundle_files
+from dealerassist.audit.checkpoint import Checkpoint
+from dealerassist.audit.entry import read_entry
+from dealerassist.audit.request import Request
+from dealerassist.paths import TEMPLATES
 from dealerassist.reports import evidence
 from dealerassist.reports.formats import writers
-from dealerassist.reports.formats.pdf import write_pdf
 from dealerassist.reports.formats.writers import ReportRun
-from dealerassist.reports.report import Column, Report, ReportSource, Row
-from dealerassist.room.events import DayOpened
+from dealerassist.reports.packet import selection, verifier
+from dealerassist.reports.packet.contents import ROSTER, RULES, Contents
+from dealerassist.reports.packet.excerpt_writer import write_excerpt
+from dealerassist.reports.report import Report, ReportSource
 from dealerassist.service import staff
-from dealerassist.service.patrons import PATRONS
-from dealerassist.table.any_table import rule_card
-from dealerassist.table.event import Names
-from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
+from dealerassist.store import table_state
+from dealerassist.table.event import typed_fields
 
 
-def write_request(source: ReportSource, out: IO[bytes], reports: dict[str, Report], requester: str, case: str) -> None:
-    evidence.checkpoint_for(source, whole=False)  # so that a refusal comes before the first byte
-    seen: set[int] = set()
+@dataclass(frozen=True, slots=True)
+class Asker:
+    requester: str
+    case: str
+    held: Iterable[int] = ()  # the sizes of checkpoints that they hold
 
-    def by_id(patron: int) -> str:
-        seen.add(patron)
-        return f"patron {patron}"
 
-    source = replace(source, names=Names(patron=by_id), with_notes=False)
+@dataclass(frozen=True, slots=True)
+class PacketPreview:
+    """What a packet would hold, if it were exported now."""
+
+    days: list[date]
+    tables: list[str]
+    whole_room: bool  # so the entries of no table go too, such as sign-ins
+    entries: int  # of those days
+    other_entries: int  # of other days, which they and the reports rest on
+    withheld: int
+    with_notes: bool
+    notes: int  # that those tables' entries have, whether or not they go
+    staff: list[str]
+    patrons: int
+    files: list[str]
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Each heading, and what it says."""
+        days = (
+            str(self.days[0]) if len(self.days) == 1 else f"{self.days[0]} to {self.days[-1]} ({len(self.days)} days)"
+        )
+        tables = ", ".join(self.tables)
+        return [
+            ("Gaming days", days),
+            ("Tables", f"All ({tables}), with the room's own entries, such as sign-ins" if self.whole_room else tables),
+            ("Entries", f"{self.entries:,} of those days, and {self.other_entries:,} of other days that they rest on"),
+            ("Withheld", f"{self.withheld:,} entries, of which only hashes go"),
+            (
+                "Typed notes",
+                f"{self.notes:,} go, word for word" if self.with_notes else f"None go; {self.notes:,} stay",
+            ),
+            ("Staff", ", ".join(self.staff) or "None"),
+            ("Patrons", f"{self.patrons:,}, with their names and cards in the roster"),
+            ("Files", ", ".join(self.files)),
+        ]
+
+
+def read_preview(written: bytes) -> PacketPreview:
+    return TypeAdapter(PacketPreview).validate_json(written)
+
+
+def _chosen(source: ReportSource) -> tuple[selection.Selection, Checkpoint]:
+    chosen = selection.choose(source)
+    return chosen, evidence.covering(source, chosen.stop, f"all of gaming day {source.days[-1][0].date}")
+
+
+def write_request(
+    source: ReportSource, out: IO[bytes], reports: Mapping[str, Report], request: Request, asker: Asker
+) -> None:
+    from dealerassist.reports.formats.pdf import write_pdf  # with ReportLab, which is slow to import
+
+    chosen, checkpoint = _chosen(source)
+    chosen.others.add(request.seq)
+    source = replace(source, checkpoint=checkpoint if checkpoint.size == source.size else None)
+    contents = Contents(source, chosen.staff, request.with_notes)
     with evidence.archive(out) as files:
-        with writers.member(files, "evidence.zip") as inner:
-            evidence.write_bundle(source, inner, whole=False)
-        for name, report in reports.items():
-            run = ReportRun(report, source)
+        how_to_check = (TEMPLATES / "packet.txt").read_text(encoding="utf-8")
+        how_to_check = how_to_check.format(version=verifier.version(), wheel=verifier.file_name())
+        files.writestr(bundle_files.README, f"{contents.cover(asker.requester, asker.case)}\n{how_to_check}")
+        with writers.member(files, bundle_files.EVIDENCE) as inner:
+            write_excerpt(source, chosen, request, checkpoint, asker.held, inner)
+        for name, report in contents.reports(reports).items():
+            run = ReportRun(report, contents.source)
             with writers.member(files, f"reports/{name}.csv") as file:
                 writers.write_csv(run, file)
             files.writestr(f"reports/{name}.txt", run.described())
             if run.count <= writers.MAX_ROWS["pdf"]:
                 with writers.member(files, f"reports/{name}.pdf") as file:
-                    write_pdf(ReportRun(report, source), file)
-        files.writestr("rules-and-fees.txt", _rules(source))
-        roster = ReportRun(Report("Roster", "Who the ids are.", _ROSTER, lambda _: _roster(source, seen)), source)
-        listed = io.BytesIO()
-        writers.write_csv(roster, listed)
-        files.writestr("roster/names.csv", listed.getvalue())
-        files.writestr("roster/names.txt", roster.described())
-        cover = [f"For {requester}, case {case}.", *roster.about()[2:], "", _CONTENTS]
-        files.writestr("README.txt", "\n".join([roster.about()[0].replace("Roster", "Records"), *cover]))
+                    write_pdf(ReportRun(report, contents.source), file)
+        files.writestr(RULES, contents.rules())
+        roster = contents.roster()
+        with writers.member(files, f"{ROSTER}.csv") as file:
+            writers.write_csv(roster, file)
+        files.writestr(f"{ROSTER}.txt", roster.described())
+        files.writestr(verifier.file_name(), verifier.wheel())
 
 
-_CONTENTS = """\
-evidence.zip        The log of those days, with its own README. It has every table: nothing less can be shown complete.
-reports/            Each report as CSV, with its columns described, and as PDF where it is short enough to print.
-rules-and-fees.txt  Every version of the tables' rules and fees that was in force.
-roster/             The names of the patrons in the reports, and of the staff. Keep it apart from the rest.
-"""
-_ROSTER = (
-    Column("Kind", "text", "patron or staff member."),
-    Column("Id", "number", "As the log and the reports have it."),
-    Column("Name", "text", "Empty for a guest who was never identified."),
-    Column("Number", "text", "Their card or badge."),
-    Column("Same as", "number", "For a guest who turned out to be on record, that record's id."),
-)
-
-
-def _roster(source: ReportSource, seen: set[int]) -> Iterator[Row]:
-    for person in staff.everyone(source.conn):
-        yield "staff member", person.id, person.name, person.badge, None
-    for patron in source.conn.execute(select(PATRONS).order_by(PATRONS.c.id).execution_options(yield_per=500)):
-        if patron.id in seen:
-            yield "patron", patron.id, patron.name, patron.card, patron.same_as
-
-
-def _rules(source: ReportSource) -> str:
-    versions: dict[tuple[str, int], tuple[str, AnyRules]] = {}
-    for _, entry in replace(source, scope=replace(source.scope, tables=())).entries(
-        [DayOpened.type, TableAdded.type, RulesChanged.type]
-    ):
-        event = entry.event
-        if isinstance(event, DayOpened):
-            found = [(table.id, rules) for table in event.tables for rules in (table.rules, table.next_rules) if rules]
+def preview(source: ReportSource, reports: Mapping[str, Report], with_notes: bool) -> PacketPreview:
+    scope = source.scope
+    chosen, _ = _chosen(source)
+    contents = Contents(source, chosen.staff, with_notes=False)
+    files = [bundle_files.README, bundle_files.EVIDENCE]
+    for name, report in contents.reports(reports).items():
+        rows = sum(1 for _ in report.rows(contents.source))
+        endings = ("csv", "txt", "pdf") if rows <= writers.MAX_ROWS["pdf"] else ("csv", "txt")
+        files += [f"reports/{name}.{ending}" for ending in endings]
+    of_the_days = of_other_days = notes = 0
+    for seq, line in chosen.lines():
+        entry = read_entry(line)
+        if chosen.first <= seq < chosen.stop:
+            of_the_days += 1
         else:
-            assert isinstance(event, TableAdded | RulesChanged)
-            found = [(entry.table or "", event.rules)]
-        for table, rules in found:
-            if table in (source.scope.tables or [table]):
-                versions.setdefault(
-                    (table, rules.version),
-                    (f"as of entry {entry.seq}, {source.local(entry.at):%Y-%m-%d %H:%M:%S %Z}", rules),
-                )
-    return "\n\n".join(
-        "\n".join(
-            [
-                f"Table {table}, version {version}, {since}",
-                str(rules),
-                *(f"- {line}" for lines in rule_card(rules).values() for line in lines),
-                *(f"The file of {game}:\n{text}" for game, text in getattr(rules, "files", {}).items()),
-            ]
-        )
-        for (table, version), (since, rules) in sorted(versions.items())
+            of_other_days += 1
+        if not scope.tables or entry.table:
+            notes += sum(bool(entry.data[name]) for name in typed_fields(entry.type))
+    return PacketPreview(
+        days=[day.date for day, _, _ in source.days],
+        tables=[*scope.tables] or [table.id for table in table_state.load_all(source.conn)],
+        whole_room=not scope.tables,
+        entries=of_the_days,
+        other_entries=of_other_days,
+        withheld=source.size - of_the_days - of_other_days,
+        with_notes=with_notes,
+        notes=notes,
+        staff=[person.name for person in staff.everyone(source.conn) if person.id in chosen.staff],
+        patrons=len(contents.patrons),
+        files=[*files, RULES, f"{ROSTER}.csv", f"{ROSTER}.txt", verifier.file_name()],
     )

@@ -1,4 +1,4 @@
-"""Each table as a gaming day opens: what a `day.opened` entry holds, so that the day can be replayed alone.
+"""Each table as a gaming day opens: what a `day.table_opened` entry holds, so that the day can be replayed alone.
 
 These classes are part of the log's format. They are kept apart from the tables' own state, which may change freely.
 """

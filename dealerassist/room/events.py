@@ -1,10 +1,12 @@
 """What can happen away from the felt, and how the log says it in plain words."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from datetime import date
 from typing import Any, Literal
 
 from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
+from dealerassist.room.entry_subjects import CountsBySubject
 from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, issuer_name
 from dealerassist.room.settings import RoomSettings
@@ -46,15 +48,37 @@ class RoomChanged(Event, logged_as="room.changed"):
 
 @dataclass(frozen=True)
 class DayOpened(Event, logged_as="day.opened"):
-    """It carries all that the day's entries depend on, so that the day can be replayed alone."""
+    """With the `TableDayOpened` entries that follow it, it has all that a replay of the day needs."""
 
     day: Day
     settings: RoomSettings
-    tables: tuple[AnySnapshot, ...]
+    tables: tuple[AnySnapshot, ...]  # only in format 1, where a table had no entry of its own
     revision: int | None  # of our rules; none in format 1
+    after: date | None = None  # the day that it ends; none for a room's first, and in format 1
+    entry_counts: CountsBySubject = field(default_factory=dict)
+
+    @property
+    def snapshots(self) -> tuple[AnySnapshot, ...]:
+        return self.tables
 
     def words(self, names: Names) -> str:
-        return f"Gaming day {self.day.date} begins, with {sum(bool(table.box) for table in self.tables)} tables open."
+        return f"Gaming day {self.day.date} begins."
+
+
+@dataclass(frozen=True)
+class TableDayOpened(Event, logged_as="day.table_opened"):
+    """Each table has its own, so that its day can be handed over without any other table's."""
+
+    day: date
+    snapshot: AnySnapshot
+    entry_counts: CountsBySubject
+
+    @property
+    def snapshots(self) -> tuple[AnySnapshot, ...]:
+        return (self.snapshot,)
+
+    def words(self, names: Names) -> str:
+        return f"Gaming day {self.day} begins, with this table {'open' if self.snapshot.box else 'closed'}."
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Filing entries under their true gaming days and shifts, after a wrong clock has opened false ones."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from dealerassist.room.days import Day, day_at
@@ -15,7 +15,6 @@ class Stamped:
     seq: int
     at: datetime
     opens_day: bool = False
-    box: tuple[str, int] | None = None  # the table and the `placed` of a drop box that it puts on
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,6 @@ class Stretch:
     first: int
     day: date
     shift: str
-    boxes: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +93,5 @@ def refile(
         shift = day.shift_at(moment)
         if not stretches or (stretches[-1].day, stretches[-1].shift) != (day.date, shift):
             stretches.append(Stretch(entry.seq, day.date, shift))
-        if entry.box:
-            stretches[-1] = replace(stretches[-1], boxes=(*stretches[-1].boxes, entry.box))
     assert day
     return Filing(tuple(days), tuple(stretches), latest_stamp, day)

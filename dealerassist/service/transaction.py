@@ -13,7 +13,8 @@ from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.day_snapshot import snapshot
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
-from dealerassist.room.events import CommandRefused, DayOpened, split_arguments
+from dealerassist.room.entry_subjects import OF_THE_ROOM, of_table, to_be_counted
+from dealerassist.room.events import CommandRefused, DayOpened, TableDayOpened, split_arguments
 from dealerassist.room.roles import Right
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked import ruling
@@ -164,7 +165,9 @@ class Transaction:
 
     def open_day(self, settings: RoomSettings, after: date | None) -> Day:
         day = day_at(settings, self.service.clock(), after)
-        self.record(DayOpened(day, settings, tuple(map(snapshot, table_state.load_all(self.conn))), ruling.REVISION))
+        self.record(DayOpened(day, settings, (), ruling.REVISION, after, to_be_counted(OF_THE_ROOM)))
+        for table in table_state.load_all(self.conn):
+            self.record(TableDayOpened(day.date, snapshot(table), to_be_counted([of_table(table.id)])), table)
         return day
 
     def refused(self, command: str, arguments: dict[str, object], refusal: Refusal, at: AnyTable | None = None) -> None:

@@ -15,6 +15,7 @@ from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.hash_checks import Fault, Stored
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
+from dealerassist.room.entry_subjects import FORMAT_1, CountsBySubject, subject_of
 from dealerassist.store import notes
 from dealerassist.store.models import LogEntry, LogHead, core
 from dealerassist.store.paging import pages
@@ -26,8 +27,8 @@ from dealerassist.table.event import Event
 ENTRIES = core(LogEntry)
 HEAD = core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
-_LOCK_HEAD = Prepared(_READ_HEAD.with_for_update())
-_MOVE_HEAD = Prepared(HEAD.update(), "size", "edge", "at")
+_LOCK_HEAD = Prepared(_READ_HEAD.add_columns(HEAD.c.entry_counts).with_for_update())
+_MOVE_HEAD = Prepared(HEAD.update(), "size", "edge", "at", "entry_counts")
 _INSERT = Prepared(ENTRIES.insert())
 
 
@@ -64,13 +65,18 @@ def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> Appended:
     """The last thing that a transaction does, since every other writer waits for the head until it commits."""
     written = [notes.split(each.event) for each in pending]
-    size, edge, last_at = _LOCK_HEAD.one(conn)
+    size, edge, last_at, counted = _LOCK_HEAD.one(conn)
+    counts: CountsBySubject = orjson.loads(counted) if counted else {FORMAT_1: size}
     tree = Tree(size, split_hashes(edge))
     at = stamp(clock())
     if at < last_at:
         logging.getLogger(__name__).warning("The clock has stepped back from %s to %s, at entry %d.", last_at, at, size)
     rows = []
     for each, (data, typed) in zip(pending, written, strict=True):
+        if "entry_counts" in data:
+            data["entry_counts"] = {subject: counts.get(subject, 0) for subject in data["entry_counts"]}
+        if subject := subject_of(each.event.type, each.table):
+            counts[subject] = counts.get(subject, 0) + 1
         fields: dict[str, Any] = {
             "seq": tree.size,
             "at": at,
@@ -101,7 +107,8 @@ def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], dat
         )
         project(conn, entry, each.event, each.after)
     _INSERT.run_each(conn, rows)
-    _MOVE_HEAD.run(conn, {"size": tree.size, "edge": b"".join(tree.edge), "at": at})
+    moved = {"size": tree.size, "edge": b"".join(tree.edge), "at": at, "entry_counts": orjson.dumps(counts)}
+    _MOVE_HEAD.run(conn, moved)
     return Appended(tree.size - 1, at, hashes)
 
 
@@ -115,13 +122,21 @@ def nodes(conn: Connection) -> Nodes:
     def hashes(seq: int) -> bytes:
         return conn.scalar(select(ENTRIES.c.hashes).filter_by(seq=seq)) or b""
 
-    def node(height: int, leaf: int) -> bytes:
-        found = hashes(leaf)[height * HASH_BYTES : (height + 1) * HASH_BYTES]
-        if len(found) != HASH_BYTES:
-            raise Fault(f"Entry {leaf} is missing, or has lost its hashes.")
-        return found
+    return lambda height, leaf: _root_in(hashes(leaf), height, leaf)
 
-    return node
+
+def roots(conn: Connection, subtrees: Sequence[tuple[int, int]]) -> list[bytes]:
+    """As `nodes`, for many in one query. Each subtree is given by its height and its last leaf."""
+    query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([leaf for _, leaf in subtrees]))
+    hashes = {row.seq: row.hashes for row in conn.execute(query)}
+    return [_root_in(hashes.get(leaf, b""), height, leaf) for height, leaf in subtrees]
+
+
+def _root_in(hashes: bytes, height: int, leaf: int) -> bytes:
+    found = hashes[height * HASH_BYTES : (height + 1) * HASH_BYTES]
+    if len(found) != HASH_BYTES:
+        raise Fault(f"Entry {leaf} is missing, or has lost its hashes.")
+    return found
 
 
 def extent(conn: Connection) -> tuple[Tree, int | None]:

@@ -46,7 +46,7 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
 
 
 @contextmanager
-def _scratch() -> Iterator[Connection]:
+def scratch_database() -> Iterator[Connection]:
     with tempfile.TemporaryDirectory(prefix="dealerassist-") as folder:
         engine = create_engine(f"sqlite:///{Path(folder) / 'derived'}")
         try:
@@ -75,7 +75,7 @@ def compare(database: Database, progress: Callable[[int], None]) -> None:
                     progress(entry.seq)
                 yield entry
 
-        with _scratch() as remade, database.snapshot() as moment:  # which starts at its first read
+        with scratch_database() as remade, database.snapshot() as moment:  # which starts at its first read
             remake(remade, entries())
             for model in DERIVED:
                 _compare_rows(core(model), moment, remade)

@@ -1,4 +1,6 @@
-"""A table as a `day.opened` gives it, held against itself and against the entries before it."""
+"""A table as a day's opening gives it, held against itself and against the entries before it."""
+
+from dataclasses import dataclass, field
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay.banked import ReplayedBanked
@@ -7,6 +9,15 @@ from dealerassist.audit.replay.poker import ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import Referee
 from dealerassist.table.event import read_event, typed_fields
+
+
+@dataclass
+class Opening:
+    """A gaming day whose tables are being listed."""
+
+    date: str
+    is_first: bool  # of the replay, so there is nothing to hold its tables against
+    tables: list[str] = field(default_factory=list)
 
 
 def kind_for(rules: Json) -> type[ReplayedBanked] | type[ReplayedPoker]:

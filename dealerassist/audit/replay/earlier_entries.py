@@ -12,6 +12,7 @@ import orjson
 
 from dealerassist.audit.hash_checks import Json
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES
+from dealerassist.audit.upcast import OPEN_A_DAY, snapshots_in
 from dealerassist.table.closing import PAPER
 
 Round = tuple[str, int]  # a table, and a round's number
@@ -20,7 +21,7 @@ PUT_RIGHT = ("round.corrected", "difference.resolved")
 FEES_OF_A_MISDEAL = ("chips.posted", "chips.to_move")  # its own entry does not say who paid them
 OF_A_ROUND = frozenset({"deal.opened", *CLOSES, *PUT_RIGHT, *CHIPS_ENTRIES})
 SET_RULES = ("table.added", "table.rules_changed")
-KEPT = frozenset({*OF_A_ROUND, *SET_RULES, "box.counted", "day.opened"})
+KEPT = frozenset({*OF_A_ROUND, *SET_RULES, "box.counted", *OPEN_A_DAY})
 
 
 class Missing(Exception):
@@ -46,8 +47,8 @@ class Earlier:
             self._add("box", table, data["placed"], entry)
         elif kind in SET_RULES:
             self._keep_rules(table, data["rules"])
-        elif kind == "day.opened":
-            for snapshot in data["tables"]:
+        elif kind in OPEN_A_DAY:
+            for snapshot in snapshots_in(kind, data):
                 for rules in filter(None, (snapshot["rules"], snapshot["next_rules"])):
                     self._keep_rules(snapshot["id"], rules)
 

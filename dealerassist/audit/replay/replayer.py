@@ -9,6 +9,7 @@ from functools import partial
 
 import orjson
 
+from dealerassist.audit.entry_counts import EveryEntryCounted, is_of_format_1
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES, ReplayedChips
@@ -16,14 +17,14 @@ from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, E
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
-from dealerassist.audit.upcast import upcast
+from dealerassist.audit.upcast import OPEN_A_DAY, upcast
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.closing import PAPER
 from dealerassist.table.event import EVENT_TYPES
 from dealerassist.table.events import PlayEvent
 
 # An entry that was filed on the wrong side would escape its checks.
-_AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", "day.opened"})
+_AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", *OPEN_A_DAY})
 _AT_TABLES = frozenset(
     {kind for kind, event in EVENT_TYPES.items() if issubclass(event, PlayEvent)}
     | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
@@ -33,14 +34,19 @@ _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticErr
 
 
 class Replayer:
-    def __init__(self, corrected: Container[Round] | None = None, has_all_earlier: bool = True) -> None:
+    def __init__(
+        self, corrected: Container[Round] | None = None, has_all_earlier: bool = True, has_gaps: bool = False
+    ) -> None:
         """`corrected` are the rounds that will be put right, if that is known.
 
-        Unless it `has_all_earlier` entries, one that is missing is no fault, and is listed in `unchecked`.
+        Unless it `has_all_earlier` entries, one that is missing is no fault, and is listed in `unchecked`. If the
+        replay `has_gaps` where entries are withheld, it is for the caller to check their counts.
         """
         self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
         self._tables: dict[str, ReplayedTable] = {}
         self._started = False
+        self._counted = None if has_gaps else EveryEntryCounted()
+        self._opening: day_opening.Opening | None = None
         self._format = 1  # the latest that the log has used
         self._last_correction: Json | None = None
         self.unchecked: list[str] = []
@@ -96,6 +102,10 @@ class Replayer:
 
     def _follow(self, entry: Json) -> None:
         kind = entry["type"]
+        if self._counted:
+            self._counted.follow(entry)
+        if self._opening and kind != "day.table_opened":
+            self._end_opening(self._opening)
         if entry["version"] is not None:
             if kind in _AWAY_FROM_TABLES:
                 raise Fault(f"A {kind} changes no table, so it has no version.")
@@ -104,6 +114,8 @@ class Replayer:
             raise Fault(f"A {kind} changes its table, so it needs a version.")
         elif kind == "day.opened":
             self._open_day(entry)
+        elif kind == "day.table_opened":
+            self._open_tables_day(entry)
         else:
             if kind in PUT_RIGHT and self._tables[entry["table"]].number <= entry["round"] <= PAPER:
                 raise Fault("That round has not closed.")
@@ -144,17 +156,36 @@ class Replayer:
     def _open_day(self, entry: Json) -> None:
         data = entry["data"]
         self.finish()
-        if entry["v"] > 1 and "withheld" not in entry:
+        opening = self._opening = day_opening.Opening(data["day"]["date"], is_first=not (self._started or self._tables))
+        self._started = True
+        if is_of_format_1(entry):
+            for snapshot in data["tables"]:
+                self._check_snapshot(opening, snapshot)
+            self._end_opening(opening)
+        else:
+            same("the tables in it", [], data["tables"], "its format gives")
             self._referee.reach(data["revision"])
             self.days_name_a_revision = True
-        theirs = {state["id"]: day_opening.read_table(self._referee, state) for state in data["tables"]}
-        if self._started or self._tables:
-            same("the tables", sorted(self._tables), sorted(state["id"] for state in data["tables"]))
-            for name, table in theirs.items():
-                day_opening.check_table(name, self._with_its_new_rules(name), table)
-        else:
-            self._tables = theirs
-        self._started = True
+
+    def _open_tables_day(self, entry: Json) -> None:
+        data = entry["data"]
+        if not self._opening:
+            raise Fault("No gaming day is opening.")
+        stated = data["day"], data["snapshot"]["id"], data["snapshot"]["round"]
+        same("its day, table and round", (self._opening.date, entry["table"], entry["round"]), stated)
+        self._check_snapshot(self._opening, data["snapshot"])
+
+    def _check_snapshot(self, opening: day_opening.Opening, snapshot: Json) -> None:
+        name, theirs = snapshot["id"], day_opening.read_table(self._referee, snapshot)
+        opening.tables.append(name)
+        if opening.is_first:
+            self._tables[name] = theirs
+        elif name in self._tables:
+            day_opening.check_table(name, self._with_its_new_rules(name), theirs)
+
+    def _end_opening(self, opening: day_opening.Opening) -> None:
+        self._opening = None
+        same(f"the tables as gaming day {opening.date} opens", sorted(self._tables), sorted(opening.tables))
 
     def _with_its_new_rules(self, name: str) -> ReplayedTable:
         """New rules wait until no round is open."""

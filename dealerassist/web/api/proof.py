@@ -10,6 +10,7 @@ from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import written
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.exports import REPORTS
+from dealerassist.reports.regulator_request import PacketPreview
 from dealerassist.reports.report import Column
 from dealerassist.service import alarms, checkpoints, signing_keys
 from dealerassist.store import log
@@ -141,8 +142,16 @@ def get_evidence(**days: Any) -> Response:
 
 @route(routes, "GET /regulator-request", "read", FILE, query=downloads.RequestSchema())
 def get_regulators_request(**query: Any) -> Response:
-    """The evidence, the reports, the rules and fees, and a separate roster, in one zip."""
+    """A regulator's packet: those tables' evidence, reports, rules and fees, a separate roster, and a verifier."""
     return downloads.regulators_request(**query)
+
+
+@route(
+    routes, "GET /regulator-request/preview", "read", schema_of(PacketPreview), query=downloads.RequestPreviewSchema()
+)
+def preview_regulators_request(**query: Any) -> PacketPreview:
+    """What that packet would hold. Nothing is logged."""
+    return downloads.request_preview(**query)
 
 
 @route(

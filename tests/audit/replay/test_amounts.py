@@ -35,12 +35,13 @@ NOT_MONEY = {
     *("seat", "spot", "spots", "to", "first_seat", "button", "blinds", "missed", "away", "bank", "wagered"),
     *("legs", "leg", "folded", "checked", "no_backline", "cleared", "excused", "box", "placed", "free", "waived"),
     *("version", "rules_version", "revision", "round", "number", "sheet", "street", "dice", "total", "hand", "hands"),
-    *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened", "boxes"),
+    *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened"),
     *("not_following", "forfeited", "corrects", "correction", "banker_seat", "up_cards", "guesser"),
     *("as_guest", "corrected_round", "other_patron"),
 }
 # Lists and dicts of those, whatever is inside them.
 NO_MONEY_INSIDE = {"players", "admitted", "third_party", "third_parties", "holder", "run", "clock", "counts", "box"}
+NO_MONEY_INSIDE |= {"entry_counts"}
 # A message explains the figures beside it, and wording is never compared.
 NO_MONEY_INSIDE |= {"reason", "makes", "advice", "what", "why"}
 
@@ -121,6 +122,7 @@ POSITIONS = ("position", "before_undoable")  # a `day.opened` has each table twi
 
 def test_the_log_has_every_amount_that_an_entry_can_state(forger):
     found = {(entry["type"], field) for entry, _, field in amounts(forger)} | NEVER_WRITTEN
+    found |= {("day.opened", ("tables", *field[1:])) for kind, field in found if kind == "day.table_opened"}  # format 1
     missing = []
     for kind, event in EVENT_TYPES.items():
         schema = TypeAdapter(event).json_schema()
@@ -154,6 +156,7 @@ def test_every_changed_amount_is_caught_in_the_whole_log(forger, tmp_path):
 def test_a_changed_amount_is_caught_in_a_bundle_of_one_day(eventful, forger, tmp_path):
     honest, (_, opened, closed) = eventful.office.export(day=eventful.second_day), forger.find("day.opened")
     of_the_day = [each for each in amounts(forger) if opened["seq"] < each[0]["seq"] < closed["seq"]]
+    of_the_day = [each for each in of_the_day if each[0]["type"] != "day.table_opened"]  # where its replay starts
     assert unnoticed(forger, tmp_path, lambda forger: forger.days(honest), one_of_each(of_the_day)) == []
 
 

@@ -1,0 +1,92 @@
+"""Which entries a packet holds: all those of its tables in its days, and what those and its reports rest on."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from sqlalchemy import Connection, select
+
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.upcast import OPEN_A_DAY
+from dealerassist.reports import evidence
+from dealerassist.reports.packet.other_days import TableDays
+from dealerassist.reports.report import ReportSource
+from dealerassist.room import events as room
+from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
+from dealerassist.service import earlier_entries, staff
+from dealerassist.store import search, table_state
+from dealerassist.store.log import ENTRIES
+from dealerassist.store.paging import pages
+from dealerassist.store.projections import SIGN_OFFS
+
+_EVERY_ONE = 2**31 - 1  # as the limit of a search for a rare type of entry
+
+
+@dataclass
+class Selection:
+    conn: Connection
+    tables: tuple[str, ...]  # none for the whole room
+    first: int
+    stop: int  # after the opening of the next day, if there is one
+    others: set[int] = field(default_factory=set)  # the entries that are held besides
+    staff: set[int] = field(default_factory=set)  # whoever the entries name
+
+    def of_the_days(self) -> Iterator[tuple[int, bytes]]:
+        of_its_tables = ENTRIES.c.table_id.in_(self.tables) | (ENTRIES.c.type == OPENINGS)
+        query = select(ENTRIES.c.seq, ENTRIES.c.line).where(of_its_tables if self.tables else ENTRIES.c.type != EXPORTS)
+        for page in pages(self.conn, query, ENTRIES.c.seq, self.first, self.stop):
+            yield from page
+
+    def of_other_days(self) -> Iterator[tuple[int, bytes]]:
+        return ((seq, earlier_entries.line_at(self.conn, seq)) for seq in sorted(self.others))
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Each once, in the log's order."""
+        merged = heapq.merge(self.of_the_days(), self.of_other_days(), key=lambda each: each[0])
+        return (next(same) for _, same in groupby(merged, key=lambda each: each[0]))
+
+
+def choose(source: ReportSource) -> Selection:
+    conn, scope = source.conn, source.scope
+    first, next_opening = evidence.span(source)
+    chosen = Selection(conn, scope.tables, first, min(evidence.end_of_opening(conn, next_opening), source.size))
+    names = scope.tables or [table.id for table in table_state.load_all(conn)]
+    tables = {name: TableDays(source, name, first, chosen.stop) for name in names}
+    for _, line in chosen.of_the_days():
+        entry = read_entry(line)
+        if entry.table:
+            tables[entry.table].follow(entry)
+        elif entry.type in OPEN_A_DAY:
+            for snapshot in (each for each in entry.data["tables"] if each["id"] in tables):
+                tables[snapshot["id"]].follow_snapshot(snapshot)
+        chosen.staff.update(_staff_in(entry) if entry.table and scope.tables else ())
+    for table in tables.values():
+        chosen.others.update(table.needed())
+
+    overlapping = (SIGN_OFFS.c.first <= str(scope.last)) & (SIGN_OFFS.c.last >= str(scope.first))
+    chosen.others.update(conn.scalars(select(SIGN_OFFS.c.seq).where(overlapping)))
+    chosen.others.update(entry.seq for entry in _every(source, [REFILINGS], first))
+    chosen.others.update(entry.seq for entry in _every(source, [room.RoomOpened.type, room.RoomChanged.type]))
+
+    if read_entry(earlier_entries.line_at(conn, first)).v == 1:  # show that these days came before format 2
+        chosen.others.update([entry.seq for entry in _every(source, [OPENINGS], first) if entry.v > 1][-1:])
+
+    if scope.tables:
+        chosen.staff.update(person for _, line in chosen.of_other_days() for person in _staff_in(read_entry(line)))
+    else:
+        chosen.staff.update(person.id for person in staff.everyone(conn))
+    records = _every(source, [room.StaffAdded.type, room.StaffChanged.type])
+    chosen.others.update(entry.seq for entry in records if entry.data["staff"]["id"] in chosen.staff)
+    return chosen
+
+
+def _every(source: ReportSource, types: Iterable[str], start: int = 0) -> list[Entry]:
+    return search.find(source.conn, [[f"k{each}" for each in types]], start, source.size, _EVERY_ONE)
+
+
+def _staff_in(entry: Entry) -> list[int]:
+    """Of a table's entry or a sign-off. Whoever set the room up is not thereby part of a table's day."""
+    if entry.type in (room.RoomOpened.type, room.RoomChanged.type, REFILINGS):
+        return []
+    return [int(term[1:]) for term in search.terms_of(entry) if term.startswith("s")]
