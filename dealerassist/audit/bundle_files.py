@@ -23,7 +23,8 @@ MAX_ENTRIES_BYTES = 2**40
 MAX_PACKED = 200  # real logs shrink to about a tenth
 _CHUNK = 2**20
 _PUT_RIGHT = re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in PUT_RIGHT))
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, TypeError, LookupError)
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_DAMAGE = (*_BAD_ZIP, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 @contextmanager

@@ -40,53 +40,79 @@ def verify(bundle: zipfile.ZipFile, options: VerifyOptions, keep: Keep = lambda 
     keys = [*map(read_key, files.small_file(bundle, files.KEY).decode().split())]
     require_signed(checkpoint, keys[0], options)
     outline = orjson.loads(files.small_file(bundle, files.REQUEST))
-    request_line, first, stop = outline["line"].encode(), outline["first"], outline["stop"]
-    request = read_request(request_line)
-    if not 0 <= first < stop <= checkpoint.size:
+    request_line, days = outline["line"].encode(), range(outline["first"], outline["stop"])
+    if not 0 <= days.start < days.stop <= checkpoint.size:
         raise Fault(f"Its {files.REQUEST} does not fit its checkpoint.")
 
-    verdict = Verdict(Tree(), first, withheld=Withheld(in_a_packet=True))
+    verdict = Verdict(Tree(), days.start, withheld=Withheld(in_a_packet=True))
     untied = _check_hashes(bundle, verdict, checkpoint, options.held_marks(keys))
     if options.replay:
         verdict.replayer = Replayer(files.corrected_rounds(bundle), has_all_earlier=False, has_gaps=True)
-    replayer, completeness, notes = verdict.replayer, Completeness(request, first, stop), _Notes(bundle, request)
-    asked: dict[str, Note] | None = None
-    verdict.shown, next_seq, outside = 0, 0, 0
+    reader = _Reader(bundle, request_line, days, verdict.replayer)
     for line in files.entry_lines(bundle, options):
-        entry = upcast(orjson.loads(line))
-        seq = entry["seq"]
-        _check_place(entry, request)
-        if seq >= first:
-            completeness.withheld(max(next_seq, first), seq)
-            completeness.shown(entry)
-        if replayer:
-            (replayer if first <= seq < stop else replayer.check_alone)(seq, line)
-        its_notes = notes.of(entry)
-        if line == request_line:
-            asked = its_notes
-        keep(line, its_notes)
-        verdict.shown, next_seq, outside = verdict.shown + 1, seq + 1, outside + (not first <= seq < stop)
-
-    if asked is None:
-        raise Fault(f"Entry {request.seq}, which records the request, is not among its entries.")
-    notes.finish()
-    if replayer:
-        replayer.finish()
-        if replayer.unchecked:
-            raise Unproved(f"{replayer.unchecked[0]} Ask for the packet to be exported again.")
-    requester, case = (asked[name].text if name in asked else "" for name in ("requester", "case"))
-    proved, verdict.gaps = completeness.finish(verdict.tree.size)
-    verdict.notes += [f"It answers the request of {requester}, case {case}.", *proved, notes.in_words()]
-    verdict.notes.append(
-        f"It brings {outside:,} entries from other days, which its own days and reports rest on. Only the whole log "
-        "can show that no correction, count or sign-off of another day was left out."
-    )
+        keep(line, reader.read(line))
+    reader.finish(verdict)
     if verdict.tree.size > checkpoint.size:
+        if reader.request.seq < checkpoint.size:
+            raise Fault(f"Its request is signed for, but it goes on past its checkpoint, to entry {verdict.tree.size}.")
         verdict.gaps.append(
             f"Signing had stopped. The entries from {checkpoint.size:,} on are NOT SIGNED: those are the request "
             "itself, and any late correction or count that the reports rest on."
         )
-    return Excerpt(anchored(verdict, untied), request, checkpoint, requester, case)
+    return Excerpt(anchored(verdict, untied), reader.request, checkpoint, reader.requester, reader.case)
+
+
+class _Reader:
+    """Checks each entry in turn, once their hashes are known to hold."""
+
+    def __init__(self, bundle: zipfile.ZipFile, request_line: bytes, days: range, replayer: Replayer | None) -> None:
+        self.request, self.requester, self.case = read_request(request_line), "", ""
+        self._request_line, self._days, self._replayer = request_line, days, replayer
+        self._completeness = Completeness(self.request, days.start, days.stop)
+        self._notes = _Notes(bundle, self.request)
+        self._awaited = {self.request.seq, *self.request.rests_on}
+        self._next_seq = self._shown = self._of_other_days = 0
+
+    def read(self, line: bytes) -> dict[str, Note]:
+        """Returns the entry's notes."""
+        entry = upcast(orjson.loads(line))
+        seq = entry["seq"]
+        _check_place(entry, self.request)
+        if seq >= self._days.start:
+            self._completeness.withheld(max(self._next_seq, self._days.start), seq)
+            self._completeness.shown(entry)
+        if self._replayer and seq in self._days:
+            self._replayer(seq, line)
+        elif self._replayer:
+            self._replayer.check_alone(seq, line)
+        notes = self._notes.of(entry)
+        if seq == self.request.seq:
+            if line != self._request_line:
+                raise Fault(f"Its {files.REQUEST} is not what entry {seq} records.")
+            self.requester, self.case = (notes[name].text if name in notes else "" for name in ("requester", "case"))
+        self._awaited.discard(seq)
+        self._next_seq = seq + 1
+        self._shown += 1
+        self._of_other_days += seq not in self._days
+        return notes
+
+    def finish(self, verdict: Verdict) -> None:
+        if self._awaited:
+            raise Fault(f"Entry {min(self._awaited)} is withheld, but the request's own entry says that it is needed.")
+        self._notes.finish()
+        if self._replayer:
+            self._replayer.finish()
+            if self._replayer.unchecked:
+                raise Unproved(f"{self._replayer.unchecked[0]} Ask for the packet to be exported again.")
+        proved, verdict.gaps = self._completeness.finish(verdict.tree.size)
+        verdict.shown = self._shown
+        verdict.notes += [
+            f"It answers the request of {self.requester}, case {self.case}.",
+            *proved,
+            self._notes.in_words(),
+            f"Entries of other days, which its own days and reports rest on: {self._of_other_days:,}. Only the whole "
+            "log can show that the room chose all of those.",
+        ]
 
 
 def _check_place(entry: Json, request: Request) -> None:

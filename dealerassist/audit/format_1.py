@@ -268,7 +268,7 @@ def _origin_started(data: Json) -> None:
 
 
 def _export_made(data: Json) -> None:
-    data.update({name: data["scope"].pop(name, "") for name in ("requester", "case")}, entry_counts={})
+    data.update({name: data["scope"].pop(name, "") for name in ("requester", "case")}, entry_counts={}, rests_on=[])
     if data["what"] == "the whole room":
         data["what"] = "room"
 

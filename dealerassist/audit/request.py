@@ -18,6 +18,7 @@ class Request:
     with_notes: bool
     format_2_from: int  # the first entry that was counted
     days_of_format_2: int  # how many had been opened
+    rests_on: tuple[int, ...]  # later entries that its packet must hold
 
     def covers(self, table: str | None) -> bool:
         """Whether the entries of this table, or with None those of no table, are asked for."""
@@ -41,4 +42,5 @@ def read_request(line: bytes) -> Request:
         scope.get("notes", False),
         entry.data["entry_counts"][FORMAT_1],
         entry.data["entry_counts"][OPENINGS],
+        tuple(entry.data["rests_on"]),
     )

@@ -14,6 +14,7 @@ from dealerassist.audit.bundle import verify_file
 from dealerassist.audit.bundle_files import is_a_packet
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.verdict import VerifyOptions
+from dealerassist.reports.packet import verifier
 
 NOTE_FILE = click.File(encoding="utf-8-sig", errors="replace")
 
@@ -63,6 +64,8 @@ def verify(
     """
     if resume and not checkpoint:
         raise click.UsageError("--resume needs a --checkpoint to resume from.")
+    if not bundle and verifier.is_the_running_one():
+        raise click.UsageError("Name the packet to check, as in `dealerassist-verify packet.zip`.")
     with faults_as_errors("--key: "):
         keys = [
             checkpoint_format.read_key(line)

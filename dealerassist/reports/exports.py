@@ -15,6 +15,7 @@ from dealerassist.reports import evidence, regulator_request
 from dealerassist.reports.definitions import access, exceptions, money, rotation
 from dealerassist.reports.formats import writers
 from dealerassist.reports.formats.writers import ReportRun
+from dealerassist.reports.packet.selection import changes_since
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.reports.search import patron_of, same_person
 from dealerassist.room.entry_subjects import OF_THE_ROOM, of_table, to_be_counted
@@ -102,8 +103,12 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
     if job.scope.patrons and job.what not in ("patron", "wagers"):
         raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
+    logged = _as_logged(job)
+    if job.what == "request":
+        with service.database.read() as conn:
+            logged = replace(logged, rests_on=changes_since(conn, job.scope))
     with service.transaction(actor, "read") as tx:
-        tx.record(_as_logged(job))
+        tx.record(logged)
 
 
 def _as_logged(job: Job) -> Exported:
@@ -119,7 +124,7 @@ def _logged_request(source: ReportSource, job: Job) -> Request:
     for entry in search.find(source.conn, [[f"k{Exported.type}"]], 0, source.size, _RECENT_EXPORTS):
         found = entry.event
         assert isinstance(found, Exported)
-        if replace(found, entry_counts=ours.entry_counts).write() == ours.write():
+        if replace(found, entry_counts=ours.entry_counts, rests_on=()).write() == ours.write():
             return read_request(entry.line)
     raise RuntimeError("A request must be logged, with `begin`, before it is written.")
 

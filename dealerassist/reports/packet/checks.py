@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
 
 from dealerassist.audit import bundle, excerpt
 from dealerassist.audit import bundle_files as files
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.verdict import Verdict, VerifyOptions
-from dealerassist.common.refusal import quoted
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.formats.writers import ReportRun, write_csv
 from dealerassist.reports.packet import comparing, verifier
@@ -41,7 +42,7 @@ def verify_packet(path: Path, options: VerifyOptions) -> Verdict:
         with _evidence_in(packet) as evidence:
             if files.REQUEST not in evidence.namelist():
                 return _verify_released_packet(evidence, options)
-            with scratch_database() as conn:
+            with scratch_database() as conn, _unusable_evidence_as_a_fault():
                 room = ExcerptRoom(conn)
                 proved = excerpt.verify(evidence, options, room.add)
                 if options.replay:
@@ -50,6 +51,15 @@ def verify_packet(path: Path, options: VerifyOptions) -> Verdict:
                 else:
                     proved.verdict.gaps.append("With --hashes-only, its reports are not checked.")
                 return proved.verdict
+
+
+@contextmanager
+def _unusable_evidence_as_a_fault() -> Iterator[None]:
+    """The reports expect a whole room, in which no entry lacks one that it refers to."""
+    try:
+        yield
+    except (SQLAlchemyError, AssertionError, Refusal) as error:
+        raise Fault(f"Its evidence lacks an entry that its reports rest on ({type(error).__name__}).") from None
 
 
 @contextmanager

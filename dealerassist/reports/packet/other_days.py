@@ -1,6 +1,7 @@
 """The entries of other days that one table's days rest on, for their replay or for their reports."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count
 
 from sqlalchemy import select
@@ -142,8 +143,11 @@ class TableDays:
     def _taking_off(self, put_on: int, removed: str) -> list[int]:
         """A box comes off when the next goes on, or when its table closes."""
         next_on = select(BOXES.c.seq).filter_by(table_id=self._table, at=removed).where(BOXES.c.seq > put_on)
-        closings = self._find([TableClosed.type], max(put_on, self._stop), self._source.size)
-        return [*self._conn.scalars(next_on), *(each.seq for each in closings if each.at == removed)]
+        return [*self._conn.scalars(next_on), *(each.seq for each in self._later_closings if each.at == removed)]
+
+    @cached_property
+    def _later_closings(self) -> list[Entry]:
+        return self._find([TableClosed.type], self._stop, self._source.size)
 
 
 def _leaves_chips_to_move(entry: Entry) -> bool:

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, func, select
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.upcast import OPEN_A_DAY
 from dealerassist.reports import evidence
 from dealerassist.reports.packet.other_days import TableDays
-from dealerassist.reports.report import ReportSource
+from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room import events as room
 from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
 from dealerassist.service import earlier_entries, staff
 from dealerassist.store import search, table_state
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.paging import pages
-from dealerassist.store.projections import SIGN_OFFS
+from dealerassist.store.projections import BOXES, COUNTS, DAYS, ROUNDS, SIGN_OFFS
 
 _EVERY_ONE = 2**31 - 1  # as the limit of a search for a rare type of entry
 
@@ -64,8 +64,7 @@ def choose(source: ReportSource) -> Selection:
     for table in tables.values():
         chosen.others.update(table.needed())
 
-    overlapping = (SIGN_OFFS.c.first <= str(scope.last)) & (SIGN_OFFS.c.last >= str(scope.first))
-    chosen.others.update(conn.scalars(select(SIGN_OFFS.c.seq).where(overlapping)))
+    chosen.others.update(conn.scalars(_sign_offs(scope)))
     chosen.others.update(entry.seq for entry in _every(source, [REFILINGS], first))
     chosen.others.update(entry.seq for entry in _every(source, [room.RoomOpened.type, room.RoomChanged.type]))
 
@@ -79,6 +78,29 @@ def choose(source: ReportSource) -> Selection:
     records = _every(source, [room.StaffAdded.type, room.StaffChanged.type])
     chosen.others.update(entry.seq for entry in records if entry.data["staff"]["id"] in chosen.staff)
     return chosen
+
+
+def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
+    """The corrections, counts and sign-offs of the scope's days that were made after them.
+
+    The request's own entry lists them, so that none can be taken out of its packet afterwards.
+    """
+    days = str(scope.first), str(scope.last)
+    next_day = conn.scalar(select(func.min(DAYS.c.seq)).where(DAYS.c.date > str(scope.last)))
+    if next_day is None:
+        return ()
+    corrections = select(ROUNDS.c.latest).where(ROUNDS.c.day.between(*days), ROUNDS.c.latest >= next_day)
+    same_box = (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed)
+    counts = select(COUNTS.c.seq).join_from(BOXES, COUNTS, same_box).where(BOXES.c.day.between(*days))
+    if scope.tables:
+        corrections = corrections.where(ROUNDS.c.table_id.in_(scope.tables))
+        counts = counts.where(BOXES.c.table_id.in_(scope.tables))
+    found = (seq for query in (corrections, counts, _sign_offs(scope)) for seq in conn.scalars(query))
+    return tuple(sorted(seq for seq in found if seq >= next_day))
+
+
+def _sign_offs(scope: Scope) -> Select[int]:
+    return select(SIGN_OFFS.c.seq).where(SIGN_OFFS.c.first <= str(scope.last), SIGN_OFFS.c.last >= str(scope.first))
 
 
 def _every(source: ReportSource, types: Iterable[str], start: int = 0) -> list[Entry]:

@@ -41,7 +41,7 @@ NOT_MONEY = {
 }
 # Lists and dicts of those, whatever is inside them.
 NO_MONEY_INSIDE = {"players", "admitted", "third_party", "third_parties", "holder", "run", "clock", "counts", "box"}
-NO_MONEY_INSIDE |= {"entry_counts"}
+NO_MONEY_INSIDE |= {"entry_counts", "rests_on"}
 # A message explains the figures beside it, and wording is never compared.
 NO_MONEY_INSIDE |= {"reason", "makes", "advice", "what", "why"}
 

@@ -1,11 +1,15 @@
 """Whatever is taken out of a packet, put in or changed, `verify` fails and names it."""
 
+import io
+import subprocess
+import sys
 import zipfile
+from importlib import metadata
 
 import orjson
 import pytest
 
-from dealerassist.audit.checkpoint import written
+from dealerassist.audit.checkpoint import read_checkpoint, written
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import leaf_hash
 from dealerassist.audit.verdict import VerifyOptions
@@ -95,12 +99,61 @@ def test_a_count_that_the_room_misstates_is_caught_in_the_whole_log(case, tmp_pa
             said(forger.rewrite({entry["seq"]: entry}).whole(), tmp_path)
 
 
-@pytest.mark.parametrize("kind", ["round.corrected", "box.counted", "box.swapped", "round.voided"])
-def test_a_later_entry_that_a_report_rests_on_cannot_be_left_out(case, kind, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "why"),
+    [
+        ("round.corrected", "the request's own entry says that it is needed"),
+        ("box.counted", "the request's own entry says that it is needed"),
+        ("box.swapped", r"Row \d+ of reports/drop"),
+        ("round.voided", r"Row \d+ of reports/"),
+    ],
+)
+def test_a_later_entry_that_a_report_rests_on_cannot_be_left_out(case, kind, why, tmp_path):
     later = case.packet.find(kind, "N")[-1]["seq"]
     assert later >= case.packet.outline["stop"]
-    with pytest.raises(Fault, match=r"Row \d+ of reports/"):
+    with pytest.raises(Fault, match=why):
         case.packet.withholding([later]).said(tmp_path)
+
+
+@pytest.mark.slow
+def test_without_any_one_entry_of_another_day_it_gets_a_verdict_and_never_a_crash(case, tmp_path):
+    refused = set()
+    for entry in (each for each in case.packet.entries if each not in of_the_days(case.packet)):
+        try:
+            case.packet.withholding([entry["seq"]]).said(tmp_path)
+        except Fault:
+            refused.add(entry["type"])
+    assert {"room.opened", "table.added", "table.opened", "staff.added", "round.settled", "export.made"} <= refused
+
+
+def test_an_unsigned_entry_cannot_be_added_at_the_end(case, tmp_path):
+    count = case.packet.find("box.counted")[-1] | {
+        "seq": read_checkpoint(case.packet.evidence["checkpoint"].decode()).size
+    }
+    count["data"] = count["data"] | {"amount": 900, "was": 700}
+    with pytest.raises(Fault, match="goes on past its checkpoint"):
+        case.packet.with_evidence({"entries.jsonl": b"\n".join([*case.packet.lines, orjson.dumps(count)])}).said(
+            tmp_path
+        )
+
+
+def test_its_own_verifier_checks_it_with_nothing_else_of_this_program(case, tmp_path):
+    zipfile.ZipFile(io.BytesIO(case.packet.files[verifier.file_name()])).extractall(tmp_path / "site")
+    (tmp_path / "packet.zip").write_bytes(case.packet.content)
+    assert f"pip install packet/{verifier.file_name()}\n".encode() in case.packet.files["README.txt"]
+    (script,) = next(metadata.distributions(path=[str(tmp_path / "site")])).entry_points
+    assert f"bin/{script.name} packet.zip".encode() in case.packet.files["README.txt"]
+    command = [sys.executable, "-c", f"from {script.module} import {script.attr}; {script.attr}()"]
+
+    def said(*arguments):
+        done = subprocess.run(
+            [*command, *arguments], cwd=tmp_path / "site", capture_output=True, text=True, timeout=120
+        )
+        return done.returncode, done.stdout + done.stderr
+
+    status, words = said("../packet.zip")
+    assert (status, "This verifier came in a packet" in words) == (0, True), words
+    assert "Name the packet" in said()[1]
 
 
 def test_an_edited_entry_or_note_fails(case, tmp_path):

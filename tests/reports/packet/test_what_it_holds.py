@@ -74,7 +74,10 @@ def test_a_void_a_misdeal_and_a_count_after_the_last_day_come_with_the_reports_t
     later = [entry["type"] for entry in case.packet.entries if entry["seq"] >= case.packet.outline["stop"]]
     assert {"round.corrected", "round.voided", "box.swapped", "box.counted"} <= set(later)
     assert "dispute.decided" not in later
-    assert [row["Status"] for row in case.packet.rows("reports/rounds.csv") if row["Table"] == "N"][0] == "voided"
+    assert [row["Status"] for row in case.packet.rows("reports/rounds.csv") if row["Table"] == "N"] == [
+        "voided",
+        "misdeal",
+    ]
     assert [row["Counted"] for row in case.packet.rows("reports/drop.csv") if row["Table"] == "N"] == ["7.00"]
 
 
