@@ -177,12 +177,13 @@ class _Notes:
         for name, note in found.items():
             if not note.matches(entry["data"].get(name)):
                 raise Fault(f"The {name} of entry {seq} is not what was typed: it does not match the entry's hash.")
-        if self._request.gives_notes_of(seq, entry["table"]):
+        is_given = self._request.gives_notes_of(seq, entry["table"])
+        if is_given:
             for name in typed_fields(entry["type"]):
                 if isinstance(entry["data"][name], dict) and name not in found:
                     raise Fault(f"The {name} of entry {seq} was asked for, and is not in {files.NOTES}.")
-        if seq != self._request.seq:
-            self._proved += len(found)
+        if seq != self._request.seq and "withheld" not in entry:  # format 1 has its notes in the entry itself
+            self._proved += sum(bool(entry["data"][name]) for name in typed_fields(entry["type"]) if is_given)
         return found
 
     def finish(self) -> None:

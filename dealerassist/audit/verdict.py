@@ -49,7 +49,7 @@ class Verdict:
             which = f"{self.shown:,} of its {size:,} entries"
         has_gaps = self.gaps or self.withheld.bearing_on_money or (self.replayer and self.replayer.unchecked)
         holds = "holds only as far as it could be checked" if has_gaps else "holds"
-        said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.notes, *self.gaps]
+        said = [f"The log {holds}: {which}, with the root {self.tree.root().hex()}.", *self.gaps, *self.notes]
         said += self.withheld.in_words()
         if self.replayer and self.replayer.unchecked:
             said += [*self.replayer.unchecked, "To prove those, ask for this evidence to be exported again."]
