@@ -1,11 +1,12 @@
 """What keeps the record provable, and how the log says it in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal
 
 from dealerassist.common.messages import Sentences
 from dealerassist.common.money import dollars
+from dealerassist.room.entry_subjects import CountsBySubject
 from dealerassist.room.refiling import RefiledDay, Stretch
 from dealerassist.table.event import Event, Names, TypedText
 
@@ -75,6 +76,8 @@ class Exported(Event, logged_as="export.made"):
     scope: dict[str, Any]  # any of first, last, shift, tables, dealer, patrons, round and old_notes
     requester: TypedText = ""
     case: TypedText = ""
+    entry_counts: CountsBySubject = field(default_factory=dict)  # only for a request
+    rests_on: tuple[int, ...] = ()  # a request's: the corrections, counts and sign-offs since its last day
 
     def words(self, names: Names) -> str:
         asked = self.scope | {"requester": self.requester, "case": self.case}

@@ -13,7 +13,6 @@ from dealerassist.store import log
 from dealerassist.store.log import ENTRIES, HEAD
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAY, DAYS
-from dealerassist.table.floor_events import BoxSwapped, TableOpened
 
 _START_OF_LINE = func.substr(ENTRIES.c.line, 1, 60)  # which holds its `seq` and its `at`
 _STARTS = select(ENTRIES.c.seq, ENTRIES.c.type, _START_OF_LINE)
@@ -38,14 +37,7 @@ def of_head(conn: Connection) -> datetime:
 def stamped(conn: Connection, first: int, stop: int) -> Iterator[Stamped]:
     for page in pages(conn, _STARTS, ENTRIES.c.seq, first, stop):
         for seq, kind, start_of_line in page:
-            box = _box_put_on(conn, seq) if kind in (TableOpened.type, BoxSwapped.type) else None
-            yield Stamped(seq, _time_in(start_of_line), kind == DayOpened.type, box)
-
-
-def _box_put_on(conn: Connection, seq: int) -> tuple[str, int]:
-    (entry,) = log.entries(conn, seq - 1, 1)
-    assert entry.table and entry.version
-    return entry.table, entry.version
+            yield Stamped(seq, _time_in(start_of_line), kind == DayOpened.type)
 
 
 def first_at(conn: Connection, moment: datetime) -> int:

@@ -42,6 +42,7 @@ class LogHead(SQLModel, table=True):
     size: int = _big()
     edge: bytes
     at: str
+    entry_counts: bytes | None  # JSON, by subject; none until the first entry of format 2
 
 
 # Derived from the log
@@ -150,6 +151,7 @@ class DropBox(SQLModel, table=True):
     label: str
     at: str
     removed: str | None
+    seq: int = _big()  # of the entry that put it on
     day: str = Field(index=True)
     shift: str
 

@@ -164,8 +164,7 @@ def _refile(conn: Connection, event: proof.DaysRefiled) -> None:
         when = {"day": str(stretch.day), "shift": stretch.shift}
         rounds = ROUNDS.update().where(ROUNDS.c.day.in_(touched), ROUNDS.c.seq >= stretch.first, ROUNDS.c.seq < stop)
         conn.execute(rounds.values(when))
-        for table, placed in stretch.boxes:
-            conn.execute(BOXES.update().filter_by(table_id=table, placed=placed).values(when))
+        conn.execute(BOXES.update().where(BOXES.c.seq >= stretch.first, BOXES.c.seq < stop).values(when))
     keys = ROUNDS.c["day", "shift", "table_id"]
     totals = select(*keys, func.sum(ROUNDS.c.collection)).where(ROUNDS.c.day.in_(touched)).group_by(*keys)
     conn.execute(TOTALS.delete().where(TOTALS.c.day.in_(touched)))
@@ -181,7 +180,7 @@ def _move_box(conn: Connection, entry: Entry, event: floor.Counted) -> None:
     conn.execute(BOXES.update().filter_by(table_id=entry.table, removed=None).values(removed=entry.at))
     if not isinstance(event, floor.TableClosed):
         placed = {"table_id": entry.table, "placed": entry.version, "label": event.box, "at": entry.at}
-        conn.execute(BOXES.insert(), placed | _when(conn, entry))
+        conn.execute(BOXES.insert(), placed | {"seq": entry.seq} | _when(conn, entry))
 
 
 def _money(figures: Figures) -> dict[str, Any]:

@@ -26,7 +26,7 @@ _ADD_ALL = text(
 _SIZES = select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery())
 _PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
-_SKIPPED = ("request", "rules", "before", "tables", "arguments", "forced", "reason", "why", "source")
+_SKIPPED = ("request", "rules", "before", "tables", "snapshot", "arguments", "forced", "reason", "why", "source")
 
 
 def terms_of(entry: Entry) -> set[str]:
@@ -96,11 +96,11 @@ def _index(database: Database, batch: int, leave: int) -> int | None:
         moved = conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries)))
         if not moved.rowcount:
             return None
-        _add(conn, rows)
+        add_terms(conn, rows)
     return behind
 
 
-def _add(conn: Connection, rows: list[tuple[str, int]]) -> None:
+def add_terms(conn: Connection, rows: list[tuple[str, int]]) -> None:
     if conn.dialect.name == "sqlite":
         conn.execute(TERMS.insert(), [{"term": term, "seq": seq} for term, seq in rows])
     else:

@@ -10,6 +10,7 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports import export_process, exports
 from dealerassist.reports.exports import FORMS, REPORTS, Job
 from dealerassist.reports.formats import spreadsheets
+from dealerassist.reports.regulator_request import PacketPreview, read_preview
 from dealerassist.room import naming
 from dealerassist.web.auth import actor, service
 from dealerassist.web.floor_queries import position
@@ -30,8 +31,12 @@ class EvidenceSchema(RangeSchema, OldNotesSchema):
     pass
 
 
-class RequestSchema(RangeSchema):
+class RequestPreviewSchema(RangeSchema):
     table = text(2000, "One, or several with commas.")
+    notes = fields.Boolean(metadata={"description": "Include what people typed at those tables, such as complaints."})
+
+
+class RequestSchema(RequestPreviewSchema):
     requester = text(200, required=True)
     case = text(200, required=True)
 
@@ -76,8 +81,14 @@ def evidence(old_notes: bool = False, **days: Any) -> Response:
     return download(job_for("evidence", "zip", days, whole=not days, old_notes=old_notes))
 
 
-def regulators_request(requester: str, case: str, **filters: Any) -> Response:
-    return download(job_for("request", "zip", filters, requester=requester, case=case))
+def regulators_request(requester: str, case: str, notes: bool = False, **filters: Any) -> Response:
+    return download(job_for("request", "zip", filters, requester=requester, case=case, notes=notes))
+
+
+def request_preview(notes: bool = False, **filters: Any) -> PacketPreview:
+    with service().database.read() as conn:
+        job = Job("request", exports.PREVIEW, exports.scope_of(conn, **filters), notes=notes)
+    return read_preview(b"".join(export_process.stream(service(), job)))
 
 
 def receipt(table: str, round: int, old_notes: bool = False) -> Response:

@@ -16,6 +16,7 @@ from dealerassist.reports.exports import Job
 from dealerassist.reports.report import Scope
 from tests.cli.test_commands import run
 from tests.support import machine
+from tests.support.evidence import unpacked
 
 DAY = Scope(date(2025, 3, 7), date(2025, 3, 7))
 
@@ -72,7 +73,7 @@ def test_a_regulator_gets_evidence_that_verifies_and_patrons_names_only_in_the_r
         data = files.read(name)
         if name.endswith(".pdf"):
             return "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
-        return (zipfile.ZipFile(evidence).read("entries.jsonl") if name.endswith(".zip") else data).decode()
+        return unpacked(data).decode()
 
     assert [name for name in files.namelist() if "Sample 100" in text(name)] == ["roster/names.csv"]
     assert [line.split(",")[1] for line in text("roster/names.csv").splitlines() if line.startswith("patron")] == [

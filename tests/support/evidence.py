@@ -5,7 +5,7 @@ import zipfile
 
 import orjson
 
-from dealerassist.audit import bundle, proofs
+from dealerassist.audit import bundle, bundle_files, proofs
 from dealerassist.audit.checkpoint import written
 from dealerassist.audit.merkle import Tree, split_hashes
 from dealerassist.audit.verdict import VerifyOptions
@@ -62,6 +62,8 @@ class FloorOffice:
         with self.room.database.read() as conn:
             scope = exports.scope_of(conn, day, table=table)
         job = exports.Job(what, "zip", scope, whole=what == "evidence" and not day, round=round)
+        if what == "request":
+            exports.begin(self.room.service, None, job)
         exports.write(self.room.service, job, out := io.BytesIO())
         return out.getvalue()
 
@@ -118,13 +120,13 @@ class Forger:
     def days(self, honest, with_earlier=True):
         """The same days as in this honest bundle."""
         with zipfile.ZipFile(io.BytesIO(honest)) as files:
-            part, earlier = orjson.loads(files.read(bundle.PROOF)), files.read(bundle.EARLIER).splitlines()
+            part, earlier = orjson.loads(files.read(bundle_files.PROOF)), files.read(bundle_files.EARLIER).splitlines()
         first, stop = part["first"], part["stop"]
         part["edge"] = [*map(written, proofs.edge_of(self._node, 0, first))]
         part["consistency"] = [*map(written, proofs.consistency(self._node, stop, len(self.lines)))]
-        more = {bundle.PROOF: orjson.dumps(part | {"ties": {}})}
+        more = {bundle_files.PROOF: orjson.dumps(part | {"ties": {}})}
         if with_earlier:
-            more[bundle.EARLIER] = b"".join(orjson.dumps(self._proved(orjson.loads(e))) + b"\n" for e in earlier)
+            more[bundle_files.EARLIER] = b"".join(orjson.dumps(self._proved(orjson.loads(e))) + b"\n" for e in earlier)
         return self._zipped(self.lines[first:stop], more)
 
     def receipt(self, honest, with_earlier=True):
@@ -134,9 +136,9 @@ class Forger:
         return orjson.dumps(signed | {name: [*map(self._proved, given[name])] for name in lists})
 
     def _zipped(self, lines, more):
-        files = {bundle.CHECKPOINT: self.checkpoint.note, bundle.KEY: str(self.key.public)}
+        files = {bundle_files.CHECKPOINT: self.checkpoint.note, bundle_files.KEY: str(self.key.public)}
         with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-            for name, content in (files | {bundle.ENTRIES: b"\n".join(lines) + b"\n"} | more).items():
+            for name, content in (files | {bundle_files.ENTRIES: b"\n".join(lines) + b"\n"} | more).items():
                 archive.writestr(name, content)
         return out.getvalue()
 

@@ -235,8 +235,10 @@ def test_a_new_gaming_day_opens_by_itself_and_carries_every_table(room):
     room.clock.advance(hours=25)
     dealer.do("dice", total=9)
     *_, opened, dice = room.entries("day.opened", "dice.entered")
-    assert (opened.seq, len(room.entries("day.opened"))) == (dice.seq - 1, 2)
-    assert next(table for table in opened.event.tables if table.id == TABLE).position.bets_closed
+    tables = room.entries("day.table_opened")
+    assert [each.seq for each in tables] == [*range(opened.seq + 1, dice.seq)]
+    assert (len(tables), len(room.entries("day.opened"))) == (len(room.entries("table.added")), 2)
+    assert next(each for each in tables if each.table == TABLE).event.snapshot.position.bets_closed
 
 
 @pytest.mark.parametrize(

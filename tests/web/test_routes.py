@@ -97,6 +97,8 @@ ALLOWED = {
     **{f"GET /api/v1/{path}": STAFF for path in ("checkpoint", "key", "proofs/inclusion", "proofs/consistency")},
     **{f"GET /api/v1/{path}": READING for path in ("alarms", "reports", "reports/<name>", "evidence")},
     "GET /api/v1/regulator-request": READING,
+    "GET /api/v1/regulator-request/preview": READING,
+    "GET /proof/request/preview": READING,
     "GET /api/v1/tables/<table>/rounds/<int:round>/receipt": READING,
     "POST /api/v1/alarms": STAFF,
     "POST /api/v1/alarms/<int:alarm>/acknowledgement": READING,

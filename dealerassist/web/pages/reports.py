@@ -103,6 +103,15 @@ def evidence() -> Response:
     return downloads.evidence(**typed_in(downloads.EvidenceSchema))
 
 
+@routes.get("/proof/request/preview")
+@requires("read")
+def request_preview() -> str:
+    asked = typed_in(downloads.RequestSchema)
+    preview = downloads.request_preview(**{name: asked[name] for name in asked.keys() - {"requester", "case"}})
+    with service().database.read() as conn:
+        return page(conn, "floor/request_preview", asked=asked, preview=preview)
+
+
 @routes.get("/proof/request")
 @requires("read")
 def regulators_request() -> Response:
