@@ -65,7 +65,10 @@ class Entry:
 
 
 def read_entry(line: bytes) -> Entry:
-    return Entry(**upcast(orjson.loads(line)), line=line)
+    entry = upcast(orjson.loads(line))
+    if entry.pop("withheld", None):  # in a packet, a copy stands for an entry of format 1
+        entry["v"] = 1
+    return Entry(**entry, line=line)
 
 
 def stamp(moment: datetime) -> str:

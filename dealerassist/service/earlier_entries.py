@@ -59,7 +59,12 @@ def rules_for(conn: Connection, history: list[Entry]) -> list[int]:
     """The entry that set a round's rules, where checking the round needs it: for paper, and a corrected misdeal."""
     for entry in history:
         if entry.data.get("late") or (entry.type == "round.voided" and entry is not history[-1]):
-            terms = [[f"t{entry.table}"], [f"k{kind}" for kind in SET_RULES]]
-            versions = search.find(conn, terms, 0, entry.seq, MAX_RULES_VERSIONS)
-            return [each.seq for each in versions if each.data["rules"]["version"] == entry.data["rules_version"]]
+            return rules_of(conn, entry)
     return []
+
+
+def rules_of(conn: Connection, closing: Entry) -> list[int]:
+    """The entry that set the rules which this one closed a round under, if it can be found."""
+    terms = [[f"t{closing.table}"], [f"k{kind}" for kind in SET_RULES]]
+    versions = search.find(conn, terms, 0, closing.seq, MAX_RULES_VERSIONS)
+    return [each.seq for each in versions if each.data["rules"]["version"] == closing.data["rules_version"]]

@@ -15,7 +15,7 @@ from dealerassist.room.events import DayOpened, TableDayOpened
 from dealerassist.store import log, notes, search
 from dealerassist.store.models import Credential, core
 from dealerassist.store.paging import ROWS_A_PAGE
-from dealerassist.store.projections import DAY, DAYS, STAFF, project
+from dealerassist.store.projections import DAY, DAYS, ROUNDS, STAFF, project
 from dealerassist.table.any_table import AnyTable, new_table
 from dealerassist.table.apply import apply_to_base
 from dealerassist.table.base import Dealer
@@ -33,8 +33,6 @@ class ExcerptRoom:
 
     def add(self, line: bytes, its_notes: dict[str, Note]) -> None:
         entry = orjson.loads(line)
-        if entry.pop("withheld", None):  # the copy of an old entry stands for it
-            line = orjson.dumps(entry)
         filed = {"seq": entry["seq"], "type": entry["type"], "table_id": entry["table"], "round_no": entry["round"]}
         self._unsaved.append(filed | {"line": line, "hashes": b""})
         notes.save(self._conn, entry["seq"], its_notes)
@@ -46,31 +44,29 @@ class ExcerptRoom:
             self._conn.execute(log.ENTRIES.insert(), self._unsaved)
         self._unsaved = []
 
-    def derive(self, size: int, format_2_from: int) -> None:
+    def derive(self, size: int) -> None:
         """Fill the derived tables, once every entry has been added. `size` is that of the whole log."""
         conn = self._conn
         self._save()
         conn.execute(log.HEAD.insert().values(id=1, size=size, edge=b"", at=""))
         conn.execute(search.MARK.insert().values(id=1, size=size))
         self._add_a_day_for_earlier_entries()
-        for (name, version), same_command in groupby(
-            self._entries(size, format_2_from), lambda e: (e.table, e.version)
-        ):
+        for (name, version), same_command in groupby(self._entries(size), lambda e: (e.table, e.version)):
             steps = [(entry, entry.event) for entry in same_command]
             after = self._advance(name, version, [event for _, event in steps]) if name and version else None
             for entry, event in steps:
                 self._note_dealers(event)
                 project(conn, entry, event, after)
+        conn.execute(ROUNDS.update().values(state=None))  # which is not whole, so no report may read it
         for staff in conn.scalars(select(STAFF.c.id)).all():  # no log says where a secret came from
             conn.execute(core(Credential).insert().values(staff_id=staff, pin_origin="own", password_origin="own"))
 
-    def _entries(self, size: int, format_2_from: int) -> Iterator[Entry]:
+    def _entries(self, size: int) -> Iterator[Entry]:
         """They are put in the search index on the way."""
         for lines in log.lines(self._conn, 0, size):
             entries = [*map(read_entry, lines)]
             search.add_terms(self._conn, [(term, entry.seq) for entry in entries for term in search.terms_of(entry)])
-            for entry in entries:
-                yield replace(entry, v=1) if entry.seq < format_2_from else entry
+            yield from entries
 
     def _first(self, *types: str, **filters: str) -> Event:
         query = select(log.ENTRIES.c.line).filter_by(**filters).where(log.ENTRIES.c.type.in_(types))

@@ -166,6 +166,14 @@ def _figures_with_payers(earlier: Earlier, entry: Json, revision: Revision) -> F
     return figures
 
 
+def misdeal_with_payers(misdeal: Json, entries: Iterable[Json]) -> Figures:
+    """For the reports. `entries` are the one that set its rules, and its round's about chips."""
+    earlier = Earlier(corrected=None)
+    for entry in entries:
+        earlier.keep(entry)
+    return by_any_revision(1, partial(_figures_with_payers, earlier, misdeal))
+
+
 def _check_rates(misdeal: Figures, fees: list[int]) -> None:
     same("the fees given back", sorted(misdeal.rates), sorted(Counter(fees).items()))
 

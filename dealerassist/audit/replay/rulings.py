@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from operator import attrgetter
+from typing import TypeVar
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.common.json_forms import write_json
@@ -57,7 +58,10 @@ class Referee:
                 )
 
 
-def by_any_revision(oldest: int, check: Callable[[Revision], None]) -> None:
+_Result = TypeVar("_Result")
+
+
+def by_any_revision(oldest: int, check: Callable[[Revision], _Result]) -> _Result:
     """For an entry that names no revision. It holds if any does that the log had not yet left behind."""
     for revision in range(oldest, ruling.REVISION):
         try:

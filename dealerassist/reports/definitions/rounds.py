@@ -5,8 +5,8 @@ from datetime import date
 from typing import Any
 
 from dealerassist.audit.entry import read_entry
+from dealerassist.reports.definitions.logged_figures import logged_figures
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
-from dealerassist.service.corrections import figures_in
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.closing import RoundCollected
@@ -22,7 +22,7 @@ def with_lines(source: ReportSource, seq: Any, *conditions: Any) -> Iterator[Any
 def _rounds(source: ReportSource) -> Iterator[Row]:
     for round in with_lines(source, ROUNDS.c.seq):
         closing = read_entry(round.line)
-        uncorrected = figures_in(source.conn, closing) if round.latest != round.seq else None
+        uncorrected = logged_figures(source.conn, closing) if round.latest != round.seq else None
         yield (
             date.fromisoformat(round.day),
             round.table_id,

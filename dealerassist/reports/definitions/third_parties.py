@@ -9,13 +9,13 @@ from typing import Any
 from sqlalchemy import Connection
 
 from dealerassist.audit.entry import read_entry
+from dealerassist.reports.definitions.logged_figures import logged_figures
 from dealerassist.reports.definitions.people import collections_only, divided, everyones_money
 from dealerassist.reports.definitions.rounds import with_lines
 from dealerassist.reports.report import DAY_COLUMN, SHIFT, TABLE, Column, Report, ReportSource, Row
 from dealerassist.room.corrections.figures import Figures
 from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.rules.banked.cover import covered_by_each_bank
-from dealerassist.service.corrections import figures_in
 from dealerassist.store.projections import ROUNDS
 from dealerassist.store.table_state import floor_order
 from dealerassist.table.banked.third_parties import company_key
@@ -83,7 +83,7 @@ def _statement(source: ReportSource) -> Iterator[Row]:
     for day, rounds in groupby(with_lines(source, ROUNDS.c.latest, ROUNDS.c.has_third_party), lambda round: round.day):
         totals: dict[tuple[str, str, tuple[int, str], str], _Banking] = {}
         for round in rounds:
-            for banking in _in_round(source.conn, round, figures_in(source.conn, read_entry(round.line))):
+            for banking in _in_round(source.conn, round, logged_figures(source.conn, read_entry(round.line))):
                 company = company_key(banking.who.company)
                 if wanted in (None, company):
                     key = company, banking.who.badge, floor_order(round.table_id), round.shift

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from datetime import date
 
 from dealerassist.audit.entry import read_entry
+from dealerassist.reports.definitions.logged_figures import logged_figures
 from dealerassist.reports.definitions.people import everyones_money
 from dealerassist.reports.definitions.rounds import with_lines
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
-from dealerassist.service.corrections import figures_in
 from dealerassist.store.projections import ROUNDS
 
 
 def _wagers(source: ReportSource) -> Iterator[Row]:
     for round in with_lines(source, ROUNDS.c.latest):
-        figures = figures_in(source.conn, read_entry(round.line))
+        figures = logged_figures(source.conn, read_entry(round.line))
         day = date.fromisoformat(round.day)
         time = source.local(round.at)
         for each in everyones_money(source.conn, round, figures):

@@ -46,7 +46,7 @@ def verify_packet(path: Path, options: VerifyOptions) -> Verdict:
                 room = ExcerptRoom(conn)
                 proved = excerpt.verify(evidence, options, room.add)
                 if options.replay:
-                    room.derive(proved.verdict.tree.size, proved.request.format_2_from)
+                    room.derive(proved.verdict.tree.size)
                     _check_the_rest(packet, conn, proved)
                 else:
                     proved.verdict.gaps.append("With --hashes-only, its reports are not checked.")

@@ -51,7 +51,7 @@ class TableDays:
             self._was_added = True
         elif entry.type == BoxCounted.type:
             self._counted.add(entry.data["placed"])
-        elif entry.type in PUT_RIGHT or (entry.type in CLOSES and entry.round > PAPER):
+        elif entry.type in (*PUT_RIGHT, RoundVoided.type) or (entry.type in CLOSES and entry.round > PAPER):
             self._whole.add(entry.round)
         elif entry.type in CHIPS_ENTRIES:
             self._last_chips[entry.data["round"]] = entry

@@ -3,6 +3,7 @@
 import io
 import re
 from datetime import timedelta
+from decimal import Decimal
 from random import Random
 
 import orjson
@@ -13,13 +14,13 @@ from dealerassist.demo import sample
 from dealerassist.demo.simulation import SIMULATED, simulate
 from dealerassist.reports.exports import REPORTS
 from dealerassist.service import counts
-from dealerassist.store import table_state
 from dealerassist.store.projections import BOXES, ROUNDS, today
 from tests.cli.test_commands import run
 from tests.support import machine, packets
 from tests.support.eventful import PRIVATE
 from tests.support.evidence import SECOND, FloorOffice, unpacked
 from tests.support.room import TABLE
+from tests.support.week import FIRST_DAY, LAST_DAY, Week
 
 
 def test_it_verifies_and_its_tables_are_complete(case, tmp_path):
@@ -174,10 +175,9 @@ def test_any_days_and_tables_of_a_seeded_week_verify(lite_room, seed, tmp_path):
         with room.database.read() as conn:
             played = conn.execute(ROUNDS.select().filter_by(status="settled")).all()
             off = conn.execute(BOXES.select().where(BOXES.c.removed.is_not(None))).all()
-            versions = {table.id: table.version for table in table_state.load_all(conn)}
         for round in luck.sample(played, 2):
             office.put_right("void", round.table_id, round.number, return_collection=luck.random() < 0.5)
-        swap = {"version": versions[among[0]], "box": f"{among[0]}-{turn}", "tray": 500_000, **SECOND}
+        swap = {"version": room.table(among[0]).version, "box": f"{among[0]}-week-{turn}", "tray": 500_000, **SECOND}
         assert office.client.post(f"/api/v1/tables/{among[0]}/commands/swap-box", swap).status_code < 300
         for box in luck.sample(off, min(len(off), 2)):
             counts.record(room.service, None, [counts.Count(box.table_id, box.placed, turn * 100, ("Ann", "Bo"))])
@@ -190,3 +190,26 @@ def test_any_days_and_tables_of_a_seeded_week_verify(lite_room, seed, tmp_path):
         tables = ",".join(luck.sample(SIMULATED, luck.choice([0, 1, 3, 6])))
         packet = packets.export(room, start, start + timedelta(days=luck.randrange(2)), tables, luck.random() < 0.5)
         assert packet.said(tmp_path).startswith("The log holds: ")
+
+
+def test_a_misdeal_of_a_round_that_dropped_the_day_before_says_who_paid(lite_room, tmp_path):
+    dealer = lite_room.dealer().to_the_dice()
+    dealer.do("dice", total=9)
+    dealer.do("read", seat=3, hand="win")
+    day = FloorOffice(lite_room).next_day()
+    dealer.do("misdeal", reason="dice", **SECOND)
+    packet = packets.export(lite_room, day, tables=TABLE)
+    assert sum(Decimal(row["Fees"]) for row in packet.rows("reports/wagers.csv")) == Decimal("4.00")
+    assert packet.said(tmp_path).startswith("The log holds: ")
+
+
+@pytest.mark.slow
+def test_any_days_of_the_week_with_every_fee_box_and_tray_verify(tmp_path):
+    week = Week(tmp_path / "data", None, 1)
+    tables = sorted({entry.table for entry in week.room.entries("round.settled", "round.collected")})
+    for start in range((LAST_DAY - FIRST_DAY).days + 1):
+        first = FIRST_DAY + timedelta(days=start)
+        for asked in ("", ",".join(tables[start % 2 :: 2])):
+            packet = packets.export(week.room, first, first + timedelta(days=start % 2), asked, notes=True)
+            assert packet.said(tmp_path).startswith("The log holds: ")
+    week.room.database.close()
