@@ -17,7 +17,7 @@ def put_on(conn: Connection, entry: Entry, fund: Fund, label: str, day: str, shi
     """In place of the one that is on."""
     conn.execute(BOXES.update().filter_by(table_id=entry.table, fund=fund, removed=None).values(removed=entry.at))
     box = {"table_id": entry.table, "placed": entry.version, "fund": fund, "label": label, "at": entry.at}
-    conn.execute(BOXES.insert().values(**box, day=day, shift=shift))
+    conn.execute(BOXES.insert().values(**box, seq=entry.seq, day=day, shift=shift))
 
 
 def take_off(conn: Connection, entry: Entry) -> None:

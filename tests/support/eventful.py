@@ -105,6 +105,9 @@ def house_round(office):
     do("dice", total=9)
     do("read", seat=2, hand="win")
     do("close")
+    do("count-tray", tray=496_100, **SECOND)
+    do("close-table", tray=496_200, **SECOND)
+    do("open-table", box="H-B", tray=496_200, **SECOND)
     do("close-table", tray=496_200, **SECOND)
 
 
