@@ -11,6 +11,7 @@ from pathlib import Path
 
 import orjson
 import pytest
+from sqlalchemy import func, select
 
 from dealerassist.audit import bundle
 from dealerassist.audit.checkpoint import read_checkpoint, written
@@ -22,6 +23,7 @@ from dealerassist.reports.report import Scope
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.service import backup, checkpoints, verifying
 from dealerassist.store.database import Database
+from dealerassist.store.projections import ROUNDS
 from tests.support.eventful import PRIVATE
 from tests.support.evidence import SECOND, FloorOffice, Forger, said, unpacked
 from tests.support.room import Clock, Room, quick_service
@@ -80,6 +82,11 @@ def test_its_reports_are_what_they_were(office, name):
             gap = given_back - not_dropped + in_play
             row["Computed"] = str(Decimal(row["Computed"]) - gap)
             row["Over"] = row["Over"] and str(Decimal(row["Over"]) + gap)
+    if name == "wagers":  # which has gained a column
+        fees = sum(Decimal(row.pop("Fees")) for row in now if row["Kind"] != "poker")
+        of_banked_rounds = select(func.sum(ROUNDS.c.collection)).filter_by(kind="banked")
+        with office.room.database.read() as conn:
+            assert fees * 100 == conn.scalar(of_banked_rounds)
     for row in (*then, *now):
         del row["Log size"]
         row["Dealer"] = row.get("Dealer", "").partition(" (token")[0]

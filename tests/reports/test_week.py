@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections import Counter
+from datetime import timedelta
 from decimal import Decimal
 
 import openpyxl
@@ -15,6 +16,8 @@ from dealerassist.reports.exports import FORMS, REPORTS
 from dealerassist.reports.report import Scope
 from dealerassist.service import verifying
 from tests.reports.test_formats import csv_rows, pdf_text
+from tests.support import packets
+from tests.support.evidence import unpacked
 from tests.support.week import FIRST_DAY, LAST_DAY, Week
 
 pytestmark = pytest.mark.slow
@@ -70,4 +73,18 @@ def test_a_week_reconciles_to_the_cent_in_every_report_and_format(tmp_path, url,
     assert {kind: kinds[kind] for kind in week.exceptions} == week.exceptions
     assert all(week.exceptions.values()), "The week has too little in it."
     assert verifying.verify(week.room.service).replayer.unchecked == []
+    week.room.database.close()
+
+
+def test_a_packet_of_two_days_and_three_tables_verifies_and_has_nothing_of_the_fourth(tmp_path, url):
+    week = Week(tmp_path / "data", url, seed=3)
+    packets.export(week.room, FIRST_DAY, tables="ZT", case="Another case")
+    packet = packets.export(
+        week.room, FIRST_DAY + timedelta(days=2), FIRST_DAY + timedelta(days=3), "A,H,P", notes=True
+    )
+    assert packet.said(tmp_path).startswith("The log holds: ")
+    for name in ("trays", "jackpot", "third-parties"):
+        assert packet.rows(f"reports/{name}.csv")
+    readable = [unpacked(data) for name, data in packet.files.items() if not name.endswith((".whl", ".pdf"))]
+    assert not re.search(rb'[" ,]ZT[-" ,]|Another case|Patron [78]', b"".join(readable))
     week.room.database.close()

@@ -162,6 +162,9 @@ def test_every_changed_amount_is_caught_in_the_whole_log(forger, tmp_path):
 def test_a_changed_amount_is_caught_in_a_bundle_of_one_day(eventful, forger, tmp_path):
     honest, (_, opened, closed) = eventful.office.export(day=eventful.second_day), forger.find("day.opened")
     of_the_day = [each for each in amounts(forger) if opened["seq"] < each[0]["seq"] < closed["seq"]]
+    counts = [entry for entry, _, field in of_the_day if field[0] == "before" and "tray" in entry["data"]]
+    first_counts = {entry["table"]: entry["seq"] for entry in reversed(counts)}.values()  # which rest on earlier days
+    of_the_day = [each for each in of_the_day if each[0]["seq"] not in first_counts]
     of_the_day = [each for each in of_the_day if each[0]["type"] != "day.table_opened"]  # where its replay starts
     assert unnoticed(forger, tmp_path, lambda forger: forger.days(honest), one_of_each(of_the_day)) == []
 
