@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any, Literal
 
+from dealerassist.common.money import dollars
 from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
 from dealerassist.room.entry_subjects import CountsBySubject
@@ -40,7 +41,9 @@ class RoomChanged(Event, logged_as="room.changed"):
     settings: RoomSettings
 
     def words(self, names: Names) -> str:
-        was, now = asdict(self.before), asdict(self.settings)
+        was, now = (
+            asdict(each) | {"count_threshold": dollars(each.count_threshold)} for each in (self.before, self.settings)
+        )
         return "The room's settings change: " + "; ".join(
             f"{k} from {was[k]} to {now[k]}" for k in now if was[k] != now[k]
         )

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from dealerassist.reports.exports import REPORTS
+from dealerassist.service import patrons
 from tests.reports.office import Office
 
 pytestmark = pytest.mark.slow
@@ -28,20 +29,24 @@ def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(d
     expect(page.locator("tr", has_text="9-A").first).to_contain_text(re.compile(r"Cy\s*\$3.50 by Ann, Bo"))
 
     desk.click("Sign it off")
-    expect(page.locator("main")).to_contain_text("✓ Sample Compliance signed off")
+    expect(page.locator("main")).to_contain_text("Sample Compliance signed off")
+    expect(page.locator(".sign-off")).to_contain_text("It covers 2 of the reviewer's own counts")
     with page.expect_download() as download:
         desk.look("drop").click("PDF")
     assert "$3.50 by Ann, Bo" in PdfReader(download.value.path()).pages[0].extract_text()
 
     Office(lite_room).client().post("/api/v1/counts/import", data="Box,Count,Counters\n9-A,5,Di")
     page.reload()
-    expect(page.locator(".sign-off")).to_contain_text(re.compile(r"⚑.*has been counted at \$5", re.DOTALL))
+    expect(page.locator(".sign-off")).to_contain_text(re.compile(r"changed since.*has been counted at \$5", re.DOTALL))
     page.locator(".sign-off").scroll_into_view_if_needed()
     desk.look("changed-since")
 
 
 def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
+    office = Office(lite_room)
+    patrons.identify(lite_room.service, None, 1, company="Sample Banking Company", badge="TP-1")
     lite_room.dealer().short_bank_round()
+    office.floor("fill-or-credit", kind="fill", amount=100_000, tray=599_500, slip="F-0001")
     page = desk.sign_in_with_password("201").click("Reports").page
     page.set_viewport_size({"width": 800, "height": 1280})
     for name, report in REPORTS.items():
@@ -50,7 +55,7 @@ def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
             desk.fill({"Patron's card": "1002"}).click("Show")
         expect(page.locator(".report tbody tr").first).to_be_visible()
         assert page.locator(".scrolling").evaluate("box => box.scrollWidth <= box.clientWidth"), name
-    desk.look("report")
+        desk.look(f"report-{name}")
     assert len({tab.bounding_box()["y"] for tab in page.locator("header :is(a, button)").all()}) == 1
 
 
@@ -72,3 +77,20 @@ def test_a_refused_file_is_put_right_and_its_preview_shows_dollars(desk, server,
     desk.look("import-counts").fill({"Heading for Box": "Tin"})
     expect(page.locator("[data-preview]")).to_be_empty()
     expect(page.locator("[data-import]")).to_be_hidden()
+
+
+def test_a_tray_is_counted_against_what_it_should_hold_and_its_variance_is_found_by_kind(desk, server):
+    page = desk.sign_in_with_password("201").page
+    page.goto(f"{server.url}/floor/tables/9/desk")
+    desk.click("Count the tray")
+    form = page.locator("details[open]")
+    expect(form).to_contain_text("The tray should hold $5,000")
+    for label, typed in (("Tray count", "4,000"), ("Their badge", "202"), ("Their PIN", "4444")):
+        form.get_by_label(label).fill(typed)
+    desk.look("count-the-tray").click("Record the count")
+    expect(page.locator("#done")).to_contain_text("$1,000 short of the $5,000 expected")
+    desk.click("Reports").click("Exceptions", role="link")
+    page.get_by_label("Kind").select_option("tray variance")
+    desk.click("Show")
+    expect(page.locator(".report tbody tr")).to_have_count(1)
+    desk.look("exceptions-by-kind")
