@@ -178,7 +178,7 @@ def _add_to_rules(*versions: Json | None) -> None:
 
 
 def _tray_counted(data: Json) -> None:
-    data["before"] = None
+    data.update(dealer=None, before=None)
 
 
 def _add_to_settings(data: Json) -> None:

@@ -187,4 +187,5 @@ def counts(file: BinaryIO, preview: bool, headings: tuple[tuple[str, str], ...])
         show_rows(list(shown[0]), [list(row.values()) for row in shown])
     for remark in rows.remarks:
         click.echo(remark, err=True)
-    click.echo(f"{len(new)} {'would be' if preview else 'are'} recorded; {found.unchanged} are on record already.")
+    recorded = "would be" if preview else "is" if len(new) == 1 else "are"
+    click.echo(f"{len(new)} {recorded} recorded; {found.unchanged} are on record already.")

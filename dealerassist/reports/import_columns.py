@@ -39,6 +39,7 @@ COUNTS = (
     Column("Day", ("Date", "Gaming day"), ("Gaming date",), optional=True),
     Column("Table", (), _numbered("Table"), optional=True),
     Column("Shift", optional=True),
+    Column("Placed", optional=True),
 )
 CHART = (Column("Hand", ("Tiles",)), Column("High", ("High hand",)), Column("Low", ("Low hand",)))
 

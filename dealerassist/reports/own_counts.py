@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from dealerassist.reports.definitions.drop import FUND_OF_REPORT
 from dealerassist.reports.definitions.exception_kinds import kind_of
-from dealerassist.reports.definitions.trays import OCCASIONS
+from dealerassist.reports.definitions.trays import IN_THE_REPORT, OCCASIONS
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.proof_events import BoxCounted
 from dealerassist.store.boxes import BOXES
@@ -24,7 +24,7 @@ def own_counts(source: ReportSource, report: str, reviewer: int) -> int:
         )
         counts = source.conn.execute(query)
         return sum(count.staff_id == reviewer or _is_named(source, reviewer, count.counters) for count in counts)
-    types = {"trays": [*OCCASIONS], "exceptions": [*OCCASIONS, BoxCounted.type]}.get(report)
+    types = {"trays": IN_THE_REPORT, "exceptions": [*OCCASIONS, BoxCounted.type]}.get(report)
     found = 0
     for _, entry in source.entries(types) if types else ():
         if report == "trays" or kind_of(entry):

@@ -107,8 +107,9 @@ class ReportSource:
             for line in self.conn.scalars(query.order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
                 yield day, read_entry(line)
 
-    def covers(self, day: Day, entry: Entry, dealer: int | None = None) -> bool:
-        return self.scope.dealer in (None, entry.by, dealer) and self.scope.shift in (None, day.shift_at(entry.time))
+    def covers(self, day: Day, entry: Entry, *others: int | None) -> bool:
+        """`others` are the staff, besides whoever made it, in whose report it belongs."""
+        return self.scope.dealer in (None, entry.by, *others) and self.scope.shift in (None, day.shift_at(entry.time))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from dealerassist.common.money import dollars
 from dealerassist.reports.definitions.drop import FUND_OF_REPORT
 from dealerassist.reports.definitions.exceptions import exceptional_entries
 from dealerassist.reports.definitions.rotation import offers
-from dealerassist.reports.definitions.trays import OCCASIONS
+from dealerassist.reports.definitions.trays import IN_THE_REPORT
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.proof_events import SignedOff
 from dealerassist.store import log, notes
@@ -59,24 +59,27 @@ def _of_rounds(source: ReportSource, since: int) -> Iterator[str]:
 def _of_boxes(fund: Fund, source: ReportSource, since: int) -> Iterator[str]:
     """A box's rounds may be of later days than the box."""
     in_scope = BOXES.c.day.between(str(source.scope.first), str(source.scope.last)) & (BOXES.c.fund == fund)
-    counts = (
-        select(BOXES.c.label, BOXES.c.table_id, COUNTS.c.amount)
-        .join_from(BOXES, COUNTS, (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed))
-        .where(in_scope, COUNTS.c.seq >= since)
-        .order_by(COUNTS.c.seq)
-    )
-    for count in source.conn.execute(counts.limit(MAX_CHANGES_SHOWN + 1)).all():
+    boxes = select(BOXES.c.label, BOXES.c.table_id).where(in_scope).limit(MAX_CHANGES_SHOWN + 1)
+
+    counts = boxes.add_columns(COUNTS.c.amount).where(COUNTS.c.seq >= since).order_by(COUNTS.c.seq)
+    same_box = (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed)
+    for count in source.conn.execute(counts.join_from(BOXES, COUNTS, same_box)).all():
         yield f"Box {count.label} of table {count.table_id} has been counted at {dollars(count.amount)}."
-    with_changed_rounds = (
-        select(BOXES.c.label, BOXES.c.table_id)
+
+    drops = (
+        boxes.add_columns(DROPS.c.number, DROPS.c.cents, ROUNDS.c.status)
         .join_from(BOXES, DROPS, (DROPS.c.table_id == BOXES.c.table_id) & (DROPS.c.placed == BOXES.c.placed))
-        .join(ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
-        .where(in_scope, ROUNDS.c.latest >= since)
-        .distinct()
-        .order_by(BOXES.c.table_id, BOXES.c.label)
+        .outerjoin(ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
+        .where((DROPS.c.latest >= since) | (ROUNDS.c.latest >= since))
+        .order_by(DROPS.c.latest)
     )
-    for box in source.conn.execute(with_changed_rounds.limit(MAX_CHANGES_SHOWN + 1)).all():
-        yield f"A round that dropped in box {box.label} of table {box.table_id} has closed, or been corrected."
+    for drop in source.conn.execute(drops).all():
+        how = f"has been {drop.status}, and " if drop.status in ("corrected", "voided") else ""
+        yield f"Table {drop.table_id}, {round_name(drop.number)} {how}has {dollars(drop.cents)} in box {drop.label}."
+
+    for moved, how in ((BOXES.c.removed_by, "come off"), (BOXES.c.seq, "gone on")):
+        for box in source.conn.execute(boxes.where(moved >= since).order_by(moved)).all():
+            yield f"Box {box.label} has {how} table {box.table_id}."
 
 
 def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
@@ -87,7 +90,7 @@ def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
 
 
 def _of_trays(source: ReportSource, since: int) -> Iterator[str]:
-    for _, entry in source.since(since).entries(OCCASIONS):
+    for _, entry in source.since(since).entries(IN_THE_REPORT):
         yield f"Table {entry.table}: {source.words(entry)}"
 
 

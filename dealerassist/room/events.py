@@ -299,7 +299,11 @@ class CommandRefused(Event, logged_as="command.refused"):
     detail: TypedText  # what they were told, which may quote them
 
     def words(self, names: Names) -> str:
-        asked = [f"{name} {value}" for name, value in self.arguments.items() if isinstance(value, int | str)]
+        asked = [
+            f"{name} {dollars(value) if name in ('amount', 'tray', 'action') and isinstance(value, int) else value}"
+            for name, value in self.arguments.items()
+            if isinstance(value, int | str)
+        ]
         asked += [self.text_arguments] if self.text_arguments else []
         why = self.code.replace("-", " ") if self.detail in ("", LEFT_OUT) else self.detail
         return f"Refused, {self.command} ({', '.join(asked)}): {why}" if asked else f"Refused, {self.command}: {why}"

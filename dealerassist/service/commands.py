@@ -70,7 +70,7 @@ def submit(
 
 def _locks_the_room(command: c.Command) -> bool:
     """These depend on other tables: on where a dealer, a box or a slip is. So they join no batch."""
-    return isinstance(command, c.Take | f.OpenTable | f.SwapBox | f.ChangeJackpotBox | f.MoveChips)
+    return isinstance(command, c.Take | f.OpenTable | f.SwapBox | f.ChangeJackpotBox | f.MoveChips | f.CorrectTransfer)
 
 
 def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:

@@ -9,7 +9,7 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.patrons import PATRONS
 from dealerassist.service.transaction import Service
-from dealerassist.store import boxes, trays
+from dealerassist.store import boxes, transfers, trays
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import BARS, room_settings, today
 from dealerassist.table.any_table import AnyTable
@@ -58,7 +58,8 @@ def context(
         waiver_reasons=lambda: room_settings(conn).waiver_reasons,
         tray=lambda: trays.of_table(conn, table.id) if table else None,
         table_with_box=partial(boxes.table_with, conn),
-        use_of_slip=lambda slip: trays.use_of_slip(conn, slip, today(conn).date),
+        use_of_slip=lambda slip: transfers.use_of_slip(conn, slip, today(conn).date),
+        transfer=lambda entry: transfers.find(conn, table.id, entry) if table else None,
     )
 
 

@@ -3,6 +3,7 @@
 The table's own version will not do, since it moves with every tap of the dealer's.
 """
 
+from dealerassist.common.money import dollars
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.command_schemas import CommandRequest
 from dealerassist.service.edit_versions import Editable, Unshown
@@ -21,6 +22,8 @@ def editable(table: AnyTable, command: str) -> Editable:
     fields: dict[str, str | Unshown] = {}
     if command in (f.OpenTable.name, f.SwapBox.name, f.CloseTable.name, f.MoveChips.name, f.CountTray.name):
         fields["the drop box"] = _in_words(table.box)
+        count = table.last_tray_count
+        fields["the tray's last count"] = f"{dollars(count.cents)} (at {count.version})" if count else "none"
     if command == f.ChangeJackpotBox.name:
         fields["the jackpot box"] = _in_words(table.jackpot_box)
     if command in (f.OpenTable.name, f.ChangeDeck.name):

@@ -15,13 +15,19 @@ Fund = Literal["collection", "jackpot"]  # what a box takes
 
 def put_on(conn: Connection, entry: Entry, fund: Fund, label: str, day: str, shift: str) -> None:
     """In place of the one that is on."""
-    conn.execute(BOXES.update().filter_by(table_id=entry.table, fund=fund, removed=None).values(removed=entry.at))
+    conn.execute(
+        BOXES.update()
+        .filter_by(table_id=entry.table, fund=fund, removed=None)
+        .values(removed=entry.at, removed_by=entry.seq)
+    )
     box = {"table_id": entry.table, "placed": entry.version, "fund": fund, "label": label, "at": entry.at}
     conn.execute(BOXES.insert().values(**box, seq=entry.seq, day=day, shift=shift))
 
 
 def take_off(conn: Connection, entry: Entry) -> None:
-    conn.execute(BOXES.update().filter_by(table_id=entry.table, removed=None).values(removed=entry.at))
+    conn.execute(
+        BOXES.update().filter_by(table_id=entry.table, removed=None).values(removed=entry.at, removed_by=entry.seq)
+    )
 
 
 def table_with(conn: Connection, label: str) -> str | None:

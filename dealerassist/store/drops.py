@@ -17,22 +17,24 @@ DROPS = core(models.RoundDrop)
 _FUND_OF_ACCOUNT: dict[str, Fund] = {BOX: "collection", JACKPOT_BOX: "jackpot"}
 _ADD = Prepared(
     text(
-        "INSERT INTO round_drop (table_id, number, placed, fund, cents) "
-        "VALUES (:table_id, :number, :placed, :fund, :cents) "
-        "ON CONFLICT (table_id, number, placed) DO UPDATE SET cents = round_drop.cents + excluded.cents"
+        "INSERT INTO round_drop (table_id, number, placed, fund, cents, latest) "
+        "VALUES (:table_id, :number, :placed, :fund, :cents, :latest) "
+        "ON CONFLICT (table_id, number, placed) "
+        "DO UPDATE SET cents = round_drop.cents + excluded.cents, latest = excluded.latest"
     )
 )
 
 
-def _add(conn: Connection, table: str | None, number: int | None, placed: int, fund: Fund, cents: int) -> None:
-    _ADD.run(conn, {"table_id": table, "number": number, "placed": placed, "fund": fund, "cents": cents})
+def _add(conn: Connection, entry: Entry, number: int | None, placed: int, fund: Fund, cents: int) -> None:
+    key = {"table_id": entry.table, "number": number, "placed": placed}
+    _ADD.run(conn, key | {"fund": fund, "cents": cents, "latest": entry.seq})
 
 
 def in_box(conn: Connection, table: str, placed: int) -> int:
     return int(conn.scalar(select(func.sum(DROPS.c.cents)).filter_by(table_id=table, placed=placed)) or 0)
 
 
-def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:
+def post(conn: Connection, entry: Entry, event: ChipsPosted, table: AnyTable) -> None:
     """A drop goes into the box that is on. What is said of an earlier drop is about the box of that drop."""
     for account, fund in _FUND_OF_ACCOUNT.items():
         cents = -sum(posting.cents for posting in event.postings if posting.other == account)
@@ -46,13 +48,13 @@ def post(conn: Connection, event: ChipsPosted, table: AnyTable) -> None:
             box = table.jackpot_box if fund == "jackpot" else table.box
             assert box
             placed = box.placed
-        _add(conn, table.id, event.round, placed, fund, cents)
+        _add(conn, entry, event.round, placed, fund, cents)
 
 
 def note_box(conn: Connection, entry: Entry, event: BetsClosed) -> None:
     """For format 1. If the round is open at the upgrade, its drop is posted later, when another box may be on."""
     if event.box:
-        _add(conn, entry.table, entry.round, event.box, "collection", 0)
+        _add(conn, entry, entry.round, event.box, "collection", 0)
 
 
 def close_round(conn: Connection, entry: Entry, event: RoundClosed, table: AnyTable | None) -> None:
@@ -60,10 +62,10 @@ def close_round(conn: Connection, entry: Entry, event: RoundClosed, table: AnyTa
     assert entry.table and entry.round
     has_postings = entry.v > 1 and entry.round < PAPER
     if event.box:
-        _add(conn, entry.table, entry.round, event.box, "collection", 0 if has_postings else event.collection)
+        _add(conn, entry, entry.round, event.box, "collection", 0 if has_postings else event.collection)
     if isinstance(event, RoundCollected) and event.late and event.jackpot:
         placed = boxes.placed_at(conn, entry.table, "jackpot", event.late.played_at)
         assert placed
-        _add(conn, entry.table, entry.round, placed, "jackpot", event.jackpot)
+        _add(conn, entry, entry.round, placed, "jackpot", event.jackpot)
     elif table and table.jackpot_box:
-        _add(conn, entry.table, entry.round, table.jackpot_box.placed, "jackpot", 0)
+        _add(conn, entry, entry.round, table.jackpot_box.placed, "jackpot", 0)

@@ -165,6 +165,7 @@ class DropBox(SQLModel, table=True):
     label: str
     at: str
     removed: str | None
+    removed_by: int | None = _big()  # the entry
     seq: int = _big()  # of the entry that put it on
     day: str = Field(index=True)
     shift: str
@@ -181,6 +182,7 @@ class RoundDrop(SQLModel, table=True):
     placed: int = _given(sa_type=BigInteger)
     fund: str
     cents: int = _big()
+    latest: int = _big()  # the entry that last touched it
 
 
 class TableTray(SQLModel, table=True):
@@ -198,13 +200,19 @@ class TableTray(SQLModel, table=True):
     unrecorded: int
 
 
-class Slip(SQLModel, table=True):
-    """The slip of a fill or a credit."""
+class StoredTransfer(SQLModel, table=True):
+    """A fill or a credit, as last corrected."""
 
-    number: str = Field(primary_key=True)  # only its letters and digits
+    __tablename__ = "transfer"
+    __table_args__ = (Index("ix_transfer_table", "table_id", "seq"),)
+
     seq: int = _given(sa_type=BigInteger)
     table_id: str
     day: str
+    kind: str
+    amount: int = _big()
+    slip: str
+    slip_key: str | None = Field(index=True)  # the same however the slip's number is typed
 
 
 class ChipsLapse(SQLModel, table=True):
@@ -295,7 +303,7 @@ DERIVED: tuple[type[SQLModel], ...] = (
     DropBox,
     RoundDrop,
     TableTray,
-    Slip,
+    StoredTransfer,
     ChipsLapse,
     RoundDifference,
     Bar,

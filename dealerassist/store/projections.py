@@ -16,7 +16,7 @@ from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import boxes, drops, models, schedule_rows, table_state, trays
+from dealerassist.store import boxes, drops, models, schedule_rows, table_state, transfers, trays
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
@@ -77,7 +77,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             return
         case ChipsPosted():
             assert after
-            drops.post(conn, event, after)
+            drops.post(conn, entry, event, after)
             trays.post(conn, entry, event)
         case ChipsLapsed():
             conn.execute(LAPSES.insert().values(table_id=entry.table, number=event.round, seq=entry.seq))
@@ -93,6 +93,8 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _refile(conn, event)
         case floor.Counted():
             _count_tray(conn, entry, event)
+        case floor.TransferCorrected():
+            transfers.correct(conn, event)
         case floor.JackpotBoxChanged(label):
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last):
@@ -182,8 +184,10 @@ def _when(conn: Connection, entry: Entry) -> dict[str, str]:
 
 def _count_tray(conn: Connection, entry: Entry, event: floor.Counted) -> None:
     when = _when(conn, entry)
-    trays.count(conn, entry, event, when["day"])
-    if isinstance(event, floor.TableOpened | floor.BoxSwapped):
+    trays.count(conn, entry, event)
+    if isinstance(event, floor.ChipsMoved):
+        transfers.add(conn, entry, event.transfer, when["day"])
+    elif isinstance(event, floor.TableOpened | floor.BoxSwapped):
         boxes.put_on(conn, entry, "collection", event.box, **when)
     elif isinstance(event, floor.TableClosed):
         boxes.take_off(conn, entry)

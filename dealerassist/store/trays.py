@@ -1,7 +1,6 @@
-"""What each tray should hold, and which slips have been used."""
+"""What each tray should hold."""
 
 from dataclasses import asdict, fields
-from datetime import date, timedelta
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -12,13 +11,10 @@ from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.closing import RoundClosed, RoundCollected, RoundSettled
-from dealerassist.table.commands import SlipUse
-from dealerassist.table.floor_events import ChipsMoved, Counted
+from dealerassist.table.floor_events import Counted
 from dealerassist.table.tray import Tray, gains_of_the_tray
 
 TRAYS = core(models.TableTray)
-SLIPS = core(models.Slip)
-SLIPS_REPEAT_AFTER = timedelta(days=365)  # a printed series may start again each year
 
 _POST = Prepared(
     TRAYS.update()
@@ -33,22 +29,9 @@ def of_table(conn: Connection, table_id: str) -> Tray | None:
     return Tray(**row._asdict()) if row else None
 
 
-def use_of_slip(conn: Connection, slip: str, today: date) -> SlipUse | None:
-    recent = select(SLIPS).filter_by(number=_slip_number(slip)).where(SLIPS.c.day > str(today - SLIPS_REPEAT_AFTER))
-    row = conn.execute(recent.limit(1)).first()
-    return SlipUse(row.table_id, row.day) if row else None
-
-
-def _slip_number(typed: str) -> str:
-    """The same for `f 17` as for `F-17`."""
-    return "".join(filter(str.isalnum, typed.upper()))
-
-
-def count(conn: Connection, entry: Entry, event: Counted, day: str) -> None:
+def count(conn: Connection, entry: Entry, event: Counted) -> None:
     conn.execute(TRAYS.delete().filter_by(table_id=entry.table))
     conn.execute(TRAYS.insert().values(table_id=entry.table, counted_at=entry.at, **asdict(Tray(event.tray))))
-    if isinstance(event, ChipsMoved) and (number := _slip_number(event.slip)):
-        conn.execute(SLIPS.insert().values(number=number, seq=entry.seq, table_id=entry.table, day=day))
 
 
 def post(conn: Connection, entry: Entry, event: ChipsPosted) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
-from dealerassist.table.base import BaseTable, Box, Call, Dealer
+from dealerassist.table.base import BaseTable, Box, Call, Dealer, TrayCount
 from dealerassist.table.chips.apply import apply_to_chips
 from dealerassist.table.chips.events import ChipsEvent
 from dealerassist.table.chips.ledger import Chips
@@ -16,6 +16,8 @@ _Table = TypeVar("_Table", bound=BaseTable)
 
 
 def apply_to_base(table: _Table, event: Event) -> _Table:
+    if isinstance(event, floor.Counted):
+        table = replace(table, last_tray_count=TrayCount(event.tray, table.version + 1))
     match event:
         case ChipsEvent():
             return replace(table, chips=apply_to_chips(table.chips, event))

@@ -19,6 +19,12 @@ class Box:
 
 
 @dataclass(frozen=True, slots=True)
+class TrayCount:
+    cents: int
+    version: int  # the table's then
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     approval: bool
     note: str
@@ -41,6 +47,7 @@ class BaseTable:
     dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
     box: Box | None = None  # none while the table is closed
     jackpot_box: Box | None = None
+    last_tray_count: TrayCount | None = None
     deck: str | None = None
     call: Call | None = None
     hold: str | None = None  # the complaint

@@ -11,7 +11,7 @@ from dealerassist.table.base import Dealer
 from dealerassist.table.closing import MISDEALS
 from dealerassist.table.command_fields import Note, PatronField, Seat, YesOrNo
 from dealerassist.table.new_patron import write_patron
-from dealerassist.table.tray import Tray
+from dealerassist.table.tray import Transfer, Tray
 from dealerassist.table.wagers import Parts, ThirdParty
 
 
@@ -28,6 +28,7 @@ class Facts:
 
 @dataclass(frozen=True, slots=True)
 class SlipUse:
+    entry: int
     table: str
     day: str
 
@@ -47,6 +48,7 @@ class Context:
     tray: Callable[[], Tray | None] = lambda: None  # none before the table's first count
     table_with_box: Callable[[str], str | None] = lambda label: None
     use_of_slip: Callable[[str], SlipUse | None] = lambda slip: None
+    transfer: Callable[[int], Transfer | None] = lambda entry: None  # one of this table's, as last corrected
 
     def same_person(self, one: int | None, other: int | None) -> bool:
         return bool(one and other) and len({self.facts(p).same_as or p for p in (one, other) if p}) == 1

@@ -46,6 +46,7 @@ _SHARED: Handlers = {
     f.CloseTable: boxes_and_trays.close_table,
     f.CountTray: boxes_and_trays.count_tray,
     f.MoveChips: boxes_and_trays.move_chips,
+    f.CorrectTransfer: boxes_and_trays.correct_transfer,
     f.ChangeDeck: floor.change_deck,
     f.CallFloor: floor.call_floor,
     f.AnswerCall: floor.answer_call,

@@ -75,6 +75,17 @@ class MoveChips(BoxOrTrayCommand, name="fill-or-credit"):
 
 
 @dataclass(frozen=True)
+class CorrectTransfer(FloorCommand, name="correct-fill-or-credit"):
+    """Say what a fill or a credit that was mistyped should have been. It takes two signatures."""
+
+    entry: Annotated[int, whole(1, 2**53, "Its Entry, in the trays report")]
+    kind: Annotated[str, one_of(("fill", "credit"), "Fill or credit")]
+    amount: Annotated[int, cents(0, "Amount, or 0 if it was never made")]
+    reason: Annotated[str, text(500, "Why")]
+    slip: Annotated[str, text(40, "Slip number", least=0)] = ""
+
+
+@dataclass(frozen=True)
 class ChangeDeck(FloorCommand, name="change-deck"):
     """Record a new deck, shoe or tile set."""
 

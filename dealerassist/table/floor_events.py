@@ -9,7 +9,7 @@ from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import PlayEvent
 from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.payouts import place
-from dealerassist.table.tray import Tray
+from dealerassist.table.tray import Transfer, Tray
 
 
 def _noted(note: str) -> str:
@@ -25,6 +25,7 @@ class Counted(Event):
     box: str
     tray: int
     signatures: tuple[int, int]
+    dealer: int | None = field(default=None, kw_only=True)  # who held the table
     # None at a table's first count, and in format 1.
     before: Tray | None = field(default=None, kw_only=True)
 
@@ -82,11 +83,29 @@ class ChipsMoved(Counted, logged_as="chips.moved"):
 
     @property
     def from_the_cage(self) -> int:
-        return self.amount if self.kind == "fill" else -self.amount
+        return self.transfer.fill - self.transfer.credit
+
+    @property
+    def transfer(self) -> Transfer:
+        return Transfer(self.kind, self.amount, self.slip)
 
     def words(self, names: Names) -> str:
-        slip = f", slip {self.slip}" if self.slip else ""
-        return f"A {self.kind} of {dollars(self.amount)}{slip}, with drop box {self.box}. {self.count(names)}"
+        return f"A {self.transfer}, with drop box {self.box}. {self.count(names)}"
+
+
+@dataclass(frozen=True)
+class TransferCorrected(Event, logged_as="transfer.corrected"):
+    """The count that went with it stands, so nothing that is expected of the tray changes."""
+
+    corrects: int  # the entry of the fill or the credit
+    was: Transfer
+    transfer: Transfer
+    reason: TypedText
+    signatures: tuple[int, int]
+
+    def words(self, names: Names) -> str:
+        now = f"was a {self.transfer}" if self.transfer.amount else "was never made"
+        return f"The {self.was}, in entry {self.corrects}, {now} ({self.reason}). {_signed_by(self.signatures, names)}"
 
 
 @dataclass(frozen=True)

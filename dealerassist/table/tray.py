@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from dealerassist.common.money import dollars
 from dealerassist.table.chips.ledger import TRAY, Owner, Posting
 
 
@@ -18,13 +19,38 @@ class Tray:
     unrecorded: int = 0  # how many rounds the house banked with no payouts entered
 
     @property
+    def on_record(self) -> int:
+        return self.last_count + self.play + self.refunds + self.corrections
+
+    @property
     def should_hold(self) -> int | None:
         """None if that cannot be known."""
-        return None if self.unrecorded else self.last_count + self.play + self.refunds + self.corrections
+        return None if self.unrecorded else self.on_record
 
     def after(self, postings: Iterable[Posting]) -> "Tray":
         play, refunds = gains_of_the_tray(postings)
         return replace(self, play=self.play + play, refunds=self.refunds + refunds)
+
+
+@dataclass(frozen=True, slots=True)
+class Transfer:
+    """A fill from the cage, or a credit to it."""
+
+    kind: str  # fill or credit
+    amount: int  # 0 for one that turns out not to have been made
+    slip: str
+
+    @property
+    def fill(self) -> int:
+        return self.amount if self.kind == "fill" else 0
+
+    @property
+    def credit(self) -> int:
+        return self.amount - self.fill
+
+    def __str__(self) -> str:
+        slip = f", slip {self.slip}" if self.slip else ""
+        return f"{self.kind} of {dollars(self.amount)}{slip}"
 
 
 def gains_of_the_tray(postings: Iterable[Posting]) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Trays, slips and jackpot boxes, and who entered each count.
+"""Trays, fills, credits and jackpot boxes, and who entered each count.
 
 The derived tables are remade from the log after every upgrade, so the defaults here are never seen.
 """
@@ -23,12 +23,18 @@ def upgrade() -> None:
         sa.Column("unrecorded", sa.Integer(), nullable=False),
     )
     op.create_table(
-        "slip",
-        sa.Column("number", sa.String(), primary_key=True),
+        "transfer",
         sa.Column("seq", sa.BigInteger(), primary_key=True, autoincrement=False),
         sa.Column("table_id", sa.String(), nullable=False),
         sa.Column("day", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("slip", sa.String(), nullable=False),
+        sa.Column("slip_key", sa.String(), index=True),
     )
+    op.create_index("ix_transfer_table", "transfer", ["table_id", "seq"])
+    op.add_column("drop_box", sa.Column("removed_by", sa.BigInteger()))
+    op.add_column("round_drop", sa.Column("latest", sa.BigInteger(), nullable=False, server_default="0"))
     op.create_index("ix_drop_box_label", "drop_box", ["label", "removed"])
     op.add_column("drop_box", sa.Column("fund", sa.String(), nullable=False, server_default=""))
     op.add_column("round_drop", sa.Column("fund", sa.String(), nullable=False, server_default=""))

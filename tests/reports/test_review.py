@@ -1,6 +1,7 @@
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.room.corrections.figures import Changes
-from dealerassist.service import counts, rooms
+from dealerassist.service import corrections, counts, rooms, staff
+from dealerassist.service.auth.credentials import Secrets
 from dealerassist.table.event import EVENT_TYPES
 from tests.support.room import TABLE
 
@@ -109,3 +110,44 @@ def test_a_later_count_of_a_tray_shows_against_the_sign_off(lite_office):
     sign_off(lite_office, "trays")
     lite_office.floor("count-tray", tray=400_000)
     assert f"Table {TABLE}: The tray counts $4,000" in lite_office.client().get("/reports/trays").text
+
+
+def test_a_sign_off_of_the_drop_shows_a_drop_in_an_open_round_and_a_box_that_is_swapped(office):
+    sign_off(office, "drop")
+    office.room.dealer().to_the_dice()
+    office.floor("swap-box", box="NEXT", tray=500_000)
+    page = office.client().get("/reports/drop").text
+    for change in ("round 1 has $4 in box 9-A.", "Box 9-A has come off table 9.", "Box NEXT has gone on table 9."):
+        assert change in page
+
+
+def test_a_second_reviewer_is_named_in_place_of_the_one_whose_count_it_is(lite_office):
+    count(lite_office, box_with_four_dollars(lite_office), 300)
+    sign_off(lite_office, "exceptions")
+    assert lite_office.rows("exceptions", "Signed off by", kind="box variance") == [("Sample Compliance (their own)",)]
+    staff.add(lite_office.service, None, "302", "Sample Reviewer", "compliance", Secrets())
+    sign_off(lite_office, "exceptions", lite_office.client("302"))
+    assert lite_office.rows("exceptions", "Signed off by", kind="box variance") == [("Sample Reviewer",)]
+
+
+def test_a_settlement_and_a_refusal_give_their_amounts_in_dollars(lite_office):
+    room = lite_office.room
+    dealer = room.dealer().short_bank_round()
+    dealer.refused("wager", seat=2, amount=600_100)
+    lite_office.correct(1, Changes(hands={3: "push"}))
+    correction = room.entries("round.corrected")[0].seq
+    corrections.resolve(room.service, room.token("201").actor, correction, "seat 3", "written-off", "")
+    said = " ".join(words for (words,) in lite_office.rows("exceptions", "What happened", table=TABLE))
+    assert "is written off. It was over $25." in said
+    assert "amount $6,001" in said
+
+
+def test_a_box_that_was_used_twice_in_a_shift_is_imported_by_its_placed(lite_office):
+    for box in ("B", "9-A", "C"):
+        lite_office.floor("swap-box", box=box, tray=500_000)
+    first, _, second, _ = (placed for (placed,) in lite_office.rows("drop", "Placed", table=TABLE))
+    refused = lite_office.client().post("/api/v1/counts/import", data="Box,Count,Counters,Table\n9-A,5,Di,9")
+    assert "add a Placed column" in refused.json["detail"]
+    lite_office.client().post("/api/v1/counts/import", data=f"Box,Count,Counters,Placed\n9-A,5,Di,{second}")
+    counted = dict(lite_office.rows("drop", "Placed", "Counted", table=TABLE))
+    assert (counted[first], counted[second]) == (None, 500)

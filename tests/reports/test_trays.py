@@ -151,7 +151,9 @@ def test_a_paper_round_belongs_to_the_count_that_first_had_its_chips(lite_office
 
 def test_nothing_is_expected_of_a_tray_that_banked_with_no_payouts_entered(lite_office):
     house_table(lite_office, records="collections").do("collect", action=4000)
-    lite_office.floor("fill-or-credit", "H", kind="credit", amount=600_000, tray=1000)
+    credit = {"kind": "credit", "amount": 500_100, "tray": 1000}
+    assert refusal(lite_office, "fill-or-credit", "H", **credit)["code"] == "more-than-the-tray"
+    lite_office.floor("fill-or-credit", "H", kind="credit", amount=500_000, tray=1000)
     lite_office.floor("count-tray", "H", tray=1000)
     assert lite_office.rows("trays", "Play", "Expected", "Over", table="H")[1:] == [(None, None, None), (0, 1000, 0)]
 
@@ -166,11 +168,11 @@ def test_a_credit_cannot_be_more_than_the_tray(office):
 
 def test_a_slip_is_used_once_a_year_in_the_whole_room(office):
     fill = {"kind": "fill", "amount": 1000, "tray": 501_000}
-    office.floor("fill-or-credit", "1", slip="F-17", **fill)
+    office.floor("fill-or-credit", "1", slip="F-0017", **fill)
     refused = refusal(office, "fill-or-credit", slip=" f 17", **fill)
     assert refused == {
         "code": "already-exists",
-        "detail": "Slip f 17 was used at table 1 on 2025-03-07. Check its number.",
+        "detail": "Slip f 17 was used at table 1 on 2025-03-07. Check its number, or correct that fill or credit.",
     }
     office.floor("fill-or-credit", **fill)
     office.floor("fill-or-credit", **fill)
@@ -197,3 +199,56 @@ def test_the_floor_is_shown_what_to_expect_and_what_was_found(lite_office):
     said = floor.send_form(f"/do/tables/{TABLE}/count-tray", **boxes).json["message"]
     assert said == "That is recorded. The tray counts $4,990, which is $10 short of the $5,000 expected."
     assert lite_office.rows("exceptions", "Kind", "Round", dealer="201", kind="high") == [("tray variance", None)]
+
+
+def test_a_fill_from_a_page_that_is_older_than_the_last_count_is_refused(lite_office):
+    floor = lite_office.client("202")
+    seen = floor.seen(f"/floor/tables/{TABLE}/desk", "/fill-or-credit")
+    boxes = {
+        "kind": "fill",
+        "amount": "500",
+        "tray": "5,500",
+        "second_badge": "201",
+        "second_pin": "3333",
+        "seen": seen,
+    }
+    first, second = (floor.send_form(f"/do/tables/{TABLE}/fill-or-credit", **boxes) for _ in range(2))
+    assert (first.status_code, second.json["code"]) == (200, "stale-edit")
+
+
+def test_a_mistyped_fill_is_corrected_so_that_the_totals_come_right_and_the_first_figure_stays(office):
+    office.floor("fill-or-credit", kind="fill", amount=500_000, tray=550_000, slip="F9")
+    entry = office.room.entries("chips.moved")[0].seq
+    right = {"entry": entry, "kind": "fill", "amount": 50_000, "slip": "F9", "reason": "Mistyped"}
+    assert refusal(office, "correct-fill-or-credit", "1", **right)["code"] == "not-found"
+    office.floor("correct-fill-or-credit", **right)
+    assert refusal(office, "correct-fill-or-credit", **right)["code"] == "no-change"
+    office.floor("count-tray", tray=550_000)
+    assert office.rows("trays", "Occasion", "Fill", "Over", table=TABLE)[1:] == [
+        ("fill", 500_000, -450_000),
+        (f"corrects entry {entry}", -450_000, 450_000),
+        ("count", None, 0),
+    ]
+    assert office.rows("exceptions", "Kind", kind="high") == [("tray variance",), ("correction",)]
+
+
+def test_a_fill_that_was_never_made_frees_its_slip_even_at_a_closed_table(lite_office):
+    lite_office.floor("fill-or-credit", kind="fill", amount=1000, tray=500_000, slip="F9")
+    lite_office.floor("close-table", tray=500_000)
+    floor, entry = lite_office.client("202"), lite_office.room.entries("chips.moved")[0].seq
+    seen = floor.seen(f"/floor/tables/{TABLE}/desk", "correct-fill-or-credit")
+    boxes = {"entry": entry, "kind": "fill", "amount": "0", "slip": "F9", "reason": "Wrong table", "seen": seen}
+    answer = floor.send_form(
+        f"/do/tables/{TABLE}/correct-fill-or-credit", second_badge="201", second_pin="3333", **boxes
+    )
+    assert answer.status_code == 200, answer.text
+    lite_office.floor("fill-or-credit", "1", kind="fill", amount=1000, tray=501_000, slip="F9")
+    assert_verifies(lite_office.room)
+
+
+def test_a_variance_is_in_the_reports_of_the_dealer_who_held_the_table(lite_office):
+    lite_office.room.dealer("102")
+    lite_office.floor("close-table", tray=400_000)
+    assert lite_office.rows("trays", "Dealer", "Over", dealer="102") == [("Sample Dealer B", -100_000)]
+    assert lite_office.rows("exceptions", "Kind", dealer="102") == [("tray variance",)]
+    assert lite_office.rows("trays", "Over", dealer="101") == []

@@ -280,6 +280,9 @@ def type_everywhere(office):
         do("no-more-bets")
 
     do("change-deck", deck="D-1")
+    do("fill-or-credit", kind="fill", amount=500_000, tray=550_000, **SECOND)
+    fill = office.room.entries("chips.moved")[-1].seq
+    do("correct-fill-or-credit", entry=fill, kind="fill", amount=50_000, reason=f"Fill: {PRIVATE}", **SECOND)
     to_the_deal()
     do("call-floor", approval=True, note=f"Call: {PRIVATE}")
     do("hold", seat=3, complaint=f"Complaint: {PRIVATE}")

@@ -59,7 +59,7 @@ def _box_differs(entry: Entry) -> bool:
 # An entry is of the first kind that applies to it.
 _KINDS = (
     Kind("void", "high", ("round.voided", "round.corrected"), _is_a_void),
-    Kind("correction", "high", ("round.corrected", "difference.resolved")),
+    Kind("correction", "high", ("round.corrected", "difference.resolved", "transfer.corrected")),
     Kind("chips", "high", ("chips.lapsed", "chips.posted"), _puts_chips_in_doubt),
     Kind("tray variance", "high", tuple(OCCASIONS), _tray_differs),
     Kind("recount", "high", ("box.counted",), lambda entry: entry.data["was"] is not None),

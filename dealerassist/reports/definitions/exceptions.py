@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 from sqlalchemy import func, select
 
-from dealerassist.audit.entry import Entry
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.reports.definitions.exception_kinds import KINDS, RANKS, Kind, kind_of
-from dealerassist.reports.definitions.trays import OCCASIONS
+from dealerassist.reports.definitions.trays import IN_THE_REPORT, people_of
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.room.days import Day
+from dealerassist.room.proof_events import BoxCounted
+from dealerassist.room.round_events import DifferenceResolved, RoundCorrected, over_or_short
 from dealerassist.service import queries
+from dealerassist.service.earlier_entries import line_at
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
 
 
 def _round_of(entry: Entry) -> int | None:
     """An entry about chips may be of an earlier round than the one that it is filed under. A count is of no round."""
-    if entry.type in OCCASIONS:
+    if entry.type in (*IN_THE_REPORT, BoxCounted.type):
         return None
     number: int | None = entry.data["round"] if entry.type in KINDS["chips"].types else entry.round
     return number
@@ -26,18 +29,22 @@ def _what_happened(source: ReportSource, entry: Entry) -> str:
         standing = source.conn.execute(select(func.count()).where(DIFFERENCES.c.seq == entry.seq)).scalar_one()
         if standing < len(entry.data["differences"]):
             return f"{source.words(entry)} A later correction has replaced what was not settled in chips."
+    if isinstance(event := entry.event, DifferenceResolved):
+        correction = read_entry(line_at(source.conn, event.correction)).event
+        assert isinstance(correction, RoundCorrected)
+        amounts = (f"It was {over_or_short(each)}." for each in correction.differences if each.party == event.party)
+        return " ".join([source.words(entry), *amounts])
     return source.words(entry)
 
 
-def _dealer_of(source: ReportSource, entry: Entry) -> int | None:
-    """The floor enters a correction or a late round, but it belongs in the report of whoever dealt, too."""
-    if entry.type in OCCASIONS:  # and a tray's count in that of its second signature
-        return int(entry.data["signatures"][1])
+def _others_in(source: ReportSource, entry: Entry) -> tuple[int | None, ...]:
+    """The floor enters a correction, a late round or a tray's count, but it is in the report of whoever dealt, too."""
+    if entry.type in IN_THE_REPORT:
+        return people_of(entry)
     if not (source.scope.dealer and entry.round):
-        return None
+        return ()
     dealt = select(ROUNDS.c.dealer_id).filter_by(table_id=entry.table, number=_round_of(entry))
-    dealer: int | None = source.conn.scalar(dealt)
-    return dealer
+    return (source.conn.scalar(dealt),)
 
 
 def exceptional_entries(source: ReportSource) -> Iterator[tuple[Day, Entry, Kind]]:
@@ -48,7 +55,7 @@ def exceptional_entries(source: ReportSource) -> Iterator[tuple[Day, Entry, Kind
         types = {entry_type for kind in of_this_rank for entry_type in kind.types}
         for day, entry in source.entries(types) if types else ():
             kind = kind_of(entry)
-            if kind and kind in of_this_rank and source.covers(day, entry, _dealer_of(source, entry)):
+            if kind and kind in of_this_rank and source.covers(day, entry, *_others_in(source, entry)):
                 yield day, entry, kind
 
 
@@ -56,7 +63,8 @@ def _exceptions(source: ReportSource) -> Iterator[Row]:
     reviews = source.conn.execute(source.sign_offs("exceptions")).all()
     reviewers = {review.seq: queries.who_made(source.conn, review.seq, source.names) for review in reviews}
     for day, entry, kind in exceptional_entries(source):
-        review = next((r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size), None)
+        covering = [r for r in reviews if r.first <= str(day.date) <= r.last and entry.seq < r.size]
+        review = min(covering, key=lambda r: r.staff_id == entry.by, default=None)
         yield (
             day.date,
             day.shift_at(entry.time),
@@ -90,7 +98,12 @@ EXCEPTIONS = Report(
             width=17,
         ),
         Column("What happened", "text", "The entry in plain words.", width=62),
-        Column("Signed off by", "text", "The first reviewer whose sign-off covers it.", width=17),
+        Column(
+            "Signed off by",
+            "text",
+            "The first reviewer whose sign-off covers it. Whoever made it is named only if nobody else has.",
+            width=17,
+        ),
         Column("Rank", "text", "high, medium or low, by its kind.", width=8),
     ),
     _exceptions,

@@ -1,7 +1,9 @@
 """The trays report: every count of a tray, against what it should have held."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.table import floor_events as e
 
@@ -14,34 +16,65 @@ OCCASIONS = {
 }
 
 
+IN_THE_REPORT = [*OCCASIONS, e.TransferCorrected.type]
+
+
+def people_of(entry: Entry) -> tuple[int | None, ...]:
+    """Who signed for it, and who held the table."""
+    return *entry.data["signatures"], entry.data.get("dealer")
+
+
 def _trays(source: ReportSource) -> Iterator[Row]:
-    for day, entry in source.entries(OCCASIONS):
-        count = entry.event
-        assert isinstance(count, e.Counted)
-        if not source.covers(day, entry, count.signatures[1]):
+    for day, entry in source.entries(IN_THE_REPORT):
+        if not source.covers(day, entry, *people_of(entry)):
             continue
-        before = count.before
-        cage = count.from_the_cage
-        yield (
-            day.date,
-            entry.table,
-            day.shift_at(entry.time),
-            entry.seq,
-            source.local(entry.at),
-            count.kind if isinstance(count, e.ChipsMoved) else OCCASIONS[entry.type],
-            count.slip if isinstance(count, e.ChipsMoved) else "",
-            before and before.last_count,
-            cage if cage > 0 else None,
-            -cage if cage < 0 else None,
-            before.play if before and not before.unrecorded else None,
-            before and before.refunds,
-            before and before.corrections,
-            count.expected,
-            count.tray,
-            count.over,
-            before and before.earlier_paper,
-            " and ".join(map(source.staff, count.signatures)),
-        )
+        event = entry.event
+        assert isinstance(event, e.Counted | e.TransferCorrected)
+        cells = {
+            "Day": day.date,
+            "Table": entry.table,
+            "Shift": day.shift_at(entry.time),
+            "Entry": entry.seq,
+            "Time": source.local(entry.at),
+            "Signed by": " and ".join(map(source.staff, event.signatures)),
+            "Slip": "",
+            "Dealer": "",
+        }
+        cells |= _count(source, event) if isinstance(event, e.Counted) else _correction(event)
+        yield [cells.get(column.name) for column in TRAYS.columns]
+
+
+def _count(source: ReportSource, count: e.Counted) -> dict[str, Any]:
+    cells = {
+        "Occasion": OCCASIONS[count.type],
+        "Expected": count.expected,
+        "Counted": count.tray,
+        "Over": count.over,
+        "Dealer": source.staff(count.dealer),
+    }
+    if isinstance(count, e.ChipsMoved):
+        cells |= {"Occasion": count.kind, "Slip": count.slip, count.kind.capitalize(): count.amount}
+    if before := count.before:
+        cells |= {
+            "Last count": before.last_count,
+            "Play": None if before.unrecorded else before.play,
+            "Refunds": before.refunds,
+            "Corrections": before.corrections,
+            "Earlier paper": before.earlier_paper,
+        }
+    return cells
+
+
+def _correction(event: e.TransferCorrected) -> dict[str, Any]:
+    """Its row has the change, so that the totals come right and the first figures stay in view."""
+    fill, credit = event.transfer.fill - event.was.fill, event.transfer.credit - event.was.credit
+    return {
+        "Occasion": f"corrects entry {event.corrects}",
+        "Slip": event.transfer.slip or event.was.slip,
+        "Fill": fill or None,
+        "Credit": credit or None,
+        "Over": credit - fill,
+    }
 
 
 TRAYS = Report(
@@ -53,7 +86,12 @@ TRAYS = Report(
         SHIFT,
         ENTRY,
         TIME,
-        Column("Occasion", "text", "opening, box swap, fill, credit, count or closing.", width=9),
+        Column(
+            "Occasion",
+            "text",
+            "opening, box swap, fill, credit, count or closing; or which fill or credit it corrects.",
+            width=9,
+        ),
         Column("Slip", "text", "The number of a fill's or a credit's slip.", width=9),
         Column("Last count", "money", "The count before this one. Empty for a table's first."),
         Column("Fill", "money", "Brought from the cage.", totalled=True),
@@ -83,6 +121,7 @@ TRAYS = Report(
             "It explains that much of an earlier Over.",
             totalled=True,
         ),
+        Column("Dealer", "text", "Who held the table.", width=15),
         Column("Signed by", "text", "The two signatures.", width=22),
     ),
     _trays,

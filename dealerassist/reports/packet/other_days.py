@@ -1,7 +1,6 @@
 """The entries of other days that one table's days rest on, for their replay or for their reports."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import count
 
 from sqlalchemy import select
@@ -20,7 +19,6 @@ from dealerassist.store.drops import DROPS
 from dealerassist.store.projections import COUNTS, ROUNDS
 from dealerassist.table.closing import PAPER, RoundVoided
 from dealerassist.table.events import TableAdded, Undone
-from dealerassist.table.floor_events import TableClosed
 
 _MAX_FOUND = 2**31 - 1
 
@@ -70,7 +68,7 @@ class TableDays:
             *(seq for number in rounds for seq in self._story_of(number)),
             *self._fate_of_the_last_round(),
             *self._putting_on_boxes(rounds),
-            *(seq for box in boxes if box.removed for seq in self._taking_off(box.seq, box.removed)),
+            *(box.removed_by for box in boxes if box.removed_by),
             *self._conn.scalars(counts.where(COUNTS.c.placed.in_(placed))),
             *self._conn.scalars(counts.where(COUNTS.c.placed.in_(self._counted), COUNTS.c.seq < self._first)),
         }
@@ -140,15 +138,6 @@ class TableDays:
         played = DROPS.c.number.between(min(self._played, default=0), max(self._played, default=0))
         wanted = DROPS.c.number.in_(rounds) | (played & (BOXES.c.seq < self._first))
         return [*self._conn.scalars(query.where(DROPS.c.table_id == self._table, wanted).distinct())]
-
-    def _taking_off(self, put_on: int, removed: str) -> list[int]:
-        """A box comes off when the next goes on, or when its table closes."""
-        next_on = select(BOXES.c.seq).filter_by(table_id=self._table, at=removed).where(BOXES.c.seq > put_on)
-        return [*self._conn.scalars(next_on), *(each.seq for each in self._later_closings if each.at == removed)]
-
-    @cached_property
-    def _later_closings(self) -> list[Entry]:
-        return self._find([TableClosed.type], self._stop, self._source.size)
 
 
 def _leaves_chips_to_move(entry: Entry) -> bool:

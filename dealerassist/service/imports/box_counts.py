@@ -29,10 +29,10 @@ def preview(conn: Connection, rows: Rows) -> tuple[Preview, list[Count]]:
     found = Preview()
     counts = dict[tuple[str, int], tuple[str, Count]]()
     rows = list(rows)
-    dates = FileDates((day for _, (*_, day, _table, _shift) in rows), room_settings(conn).date_order)
-    for number, (label, amount, counters, day, table, shift) in rows:
+    dates = FileDates((day for _, (*_, day, _table, _shift, _placed) in rows), room_settings(conn).date_order)
+    for number, (label, amount, counters, day, table, shift, placed) in rows:
         try:
-            box = _box(conn, " ".join(label.upper().split()), dates.read(day) if day else None, table, shift)
+            box = _box(conn, " ".join(label.upper().split()), dates.read(day) if day else None, table, shift, placed)
             seen = [editable_box(conn, box.table_id, box.placed).version]
             count = Count(box.table_id, box.placed, _dollars(amount), counters_in(counters), seen)
             first, earlier = counts.setdefault((count.table, count.placed), (number, count))
@@ -52,6 +52,7 @@ def preview(conn: Connection, rows: Rows) -> tuple[Preview, list[Count]]:
                 "box": box.label,
                 "cents": count.amount,
                 "recount": was is not None,
+                "replaces": was,
             }
             found.new.append(row | {"counters": "; ".join(count.counters)})
     if not counts and not found.faults:
@@ -63,7 +64,10 @@ def preview(conn: Connection, rows: Rows) -> tuple[Preview, list[Count]]:
 
 def in_dollars(row: dict[str, Any]) -> dict[str, Any]:
     """A row of the preview, for a person to read."""
-    return dict(("count", dollars(value)) if name == "cents" else (name, value) for name, value in row.items())
+    shown = dict(("count", dollars(value)) if name == "cents" else (name, value) for name, value in row.items())
+    was = row["replaces"]
+    del shown["replaces"]
+    return shown | {"recount": "" if was is None else f"replaces {dollars(was)}"}
 
 
 def _require_not_replaced(conn: Connection, count: Count) -> None:
@@ -80,20 +84,27 @@ def _require_not_replaced(conn: Connection, count: Count) -> None:
         )
 
 
-def _box(conn: Connection, label: str, day: date | None, table: str, shift: str) -> Row[Any]:
+def _box(conn: Connection, label: str, day: date | None, table: str, shift: str, placed: str) -> Row[Any]:
     query = select(BOXES).where(BOXES.c.label == label, BOXES.c.removed.is_not(None))
     query = query.filter_by(day=str(day)) if day else query
     query = query.filter_by(table_id=naming.table_id(table)) if table else query
     boxes = [box for box in conn.execute(query) if shift.casefold() in ("", box.shift.casefold())]
+    boxes = [box for box in boxes if placed in ("", str(box.placed))]
     if not boxes:
-        details = {"gaming day": day, "table": table and quoted(table), "shift": shift and quoted(shift)}
+        details = {
+            "gaming day": day,
+            "table": table and quoted(table),
+            "shift": shift and quoted(shift),
+            "placed": placed and quoted(placed),
+        }
         given = ", ".join(f"{name} {value}" for name, value in details.items() if value)
         as_given = f" as this row gives it: {given}" if given else ""
         raise Refusal("bad-file", f"No box {quoted(label)} has come off a table{as_given}.")
     if boxes[1:]:
         raise Refusal(
             "bad-file",
-            f"Box {label} was used {len(boxes)} times. Give the Day that it went on, and its Table or Shift.",
+            f"Box {label} was used {len(boxes)} times. Give the Day that it went on, and its Table or Shift. "
+            "If those are the same, add a Placed column, with its number from the drop report.",
         )
     return boxes[0]
 

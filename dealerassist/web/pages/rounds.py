@@ -20,7 +20,7 @@ from dealerassist.screen.poker import felt as poker_felt
 from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
 from dealerassist.service.auth import signatures
 from dealerassist.service.round_rules import rules_of_round
-from dealerassist.store import log, trays
+from dealerassist.store import log, transfers, trays
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
@@ -33,6 +33,7 @@ from dealerassist.web.actions.correction_changes import STILL_FREE, ChangesSchem
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.pages.common import page, position
 
+TRANSFERS_TO_CORRECT = 10  # that the page offers
 routes = Blueprint("rounds", __name__, url_prefix="/floor/tables/<table>")
 A_PAGE = 30
 
@@ -55,7 +56,13 @@ def desk(table: str) -> str:
         alone = supervisor_at(found, decision_context.context(service(), conn, actor(), found)) is not None
         editable = partial(floor_form_versions.editable, found)
         return page(
-            conn, "floor/desk", table=found, alone=alone, editable=editable, tray=trays.of_table(conn, found.id)
+            conn,
+            "floor/desk",
+            table=found,
+            alone=alone,
+            editable=editable,
+            tray=trays.of_table(conn, found.id),
+            transfers=transfers.latest(conn, found.id, TRANSFERS_TO_CORRECT),
         )
 
 

@@ -23,6 +23,7 @@ OBSERVED = {
     "box.swapped": {"tray"},
     "table.closed": {"tray"},
     "chips.moved": {"tray", "amount"},
+    "transfer.corrected": {"was", "transfer"},
     "tray.counted": {"tray"},
     "box.counted": {"amount", "computed", "threshold"},
     "round.collected": {"action"},
