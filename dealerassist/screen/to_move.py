@@ -111,6 +111,8 @@ def notice(view: BaseView) -> ToMove | None:
         lines = [_line(view, tally) for tally in tallies]
         if not _says_it_all(view, tallies):  # nobody answers for what they cannot see
             more = f"{len(lines)} in all: tap here for the whole list" if lines[1:] else "Tap here to read the rest"
+            if chips.with_a_replaced_order:
+                more = "Tap here first: you may have moved some already"
             return ToMove(lines[:2], more, whole_list, [])
         detail = _question(view) or ("" if lines[1:] else str(_words(view).why(tallies[0])))
         return ToMove(lines, detail, whole_list, _answers(view, tallies, here))

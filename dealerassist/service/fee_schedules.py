@@ -20,6 +20,7 @@ from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.events import AnyRules
+from dealerassist.table.poker.rules import PokerRules
 
 MAX_SCHEDULES = 200  # not counting those that are retired
 
@@ -39,7 +40,14 @@ class Applied:
             said.append(f"It is in force now at {tables_in_words(now)}.")
         if waiting:
             said.append(f"It starts at {tables_in_words(waiting)} once the open round closes.")
+        if stopped := [table for table in self.tables if _needs_a_jackpot_box(table)]:
+            said.append(f"Put a jackpot box on {tables_in_words(stopped)}: no new hand is dealt there without one.")
         return " ".join(said)
+
+
+def _needs_a_jackpot_box(table: AnyTable) -> bool:
+    rules = _latest_rules(table)
+    return isinstance(rules, PokerRules) and rules.takes_jackpot_drop and bool(table.box) and not table.jackpot_box
 
 
 def tables_in_words(tables: Sequence[AnyTable]) -> str:

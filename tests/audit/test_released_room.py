@@ -83,7 +83,7 @@ def test_its_reports_are_what_they_were(office, name):
             row["Computed"] = str(Decimal(row["Computed"]) - gap)
             row["Over"] = row["Over"] and str(Decimal(row["Over"]) + gap)
     if name == "wagers":  # which has gained a column
-        fees = sum(Decimal(row.pop("Fees")) for row in now if row["Kind"] != "poker")
+        fees = sum(Decimal(row.pop("Fees")) for row in now)
         of_banked_rounds = select(func.sum(ROUNDS.c.collection)).filter_by(kind="banked")
         with office.room.database.read() as conn:
             assert fees * 100 == conn.scalar(of_banked_rounds)

@@ -43,7 +43,8 @@ def test_a_void_on_a_later_day_takes_the_tick_from_each_report_that_it_changes(o
     for report in ("collections", "rounds", "rotation"):
         assert changes(office, report) == ["Table 9, round 1 has been voided."]
     assert changes(office, "drop") == [
-        f"A round that dropped in box {table}-A of table {table} has closed, or been corrected." for table in (1, 9)
+        "Table 9, round 1 has been voided, and has $4 in box 9-A.",
+        "Table 1, round 1 has $4 in box 1-A.",
     ]
 
 

@@ -106,6 +106,8 @@ class ReplayedPoker(ReplayedTable):
         hand = self._state_after(instruction.steps)
         if instruction.kind == CHIPS:
             standing, ruling = instruction.data["standing"], hand["ruling"]
+            if not ruling and standing == instruction.data["before"]:  # an earlier result's chips wait for the next
+                return
             same("the chips", self._paid(hand), payments_in(standing), BY_THE_RULES)
             same("the collection", poker_hand.fees(hand).pot_chips() if ruling else {}, fees_in(standing), BY_THE_RULES)
         else:

@@ -75,12 +75,14 @@ class ReplayedTable(ABC):
 
     def add_chips(self, seq: int, kind: str, data: Json) -> None:
         """A command's entries about chips are checked together, as the last of them leaves the open round."""
+        before = self.chips.standing(self.number)
         self.chips.add(kind, data, self.number)
         if data["round"] != self.number or kind == "chips.lapsed":
             return
         if self._this_command_has_chips():
-            self.waiting.pop()
-        self.wait_to_check(seq, CHIPS, {"version": self.version, "standing": self.chips.standing(self.number)})
+            before = self.waiting.pop().data["before"]
+        standing = self.chips.standing(self.number)
+        self.wait_to_check(seq, CHIPS, {"version": self.version, "before": before, "standing": standing})
 
     def _this_command_has_chips(self) -> bool:
         return (

@@ -63,6 +63,11 @@ def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips
     return Chips(tuple(tallies), tuple(answered))
 
 
+def questioned(chips: Chips) -> Chips:
+    """What has been ordered so far is never shown as a new order again."""
+    return replace(chips, tallies=tuple(replace(tally, questioned=True) for tally in chips.tallies))
+
+
 def after_play(chips: Chips, open_round: int) -> Chips:
     """Play has gone on. The dealer's answers now stand, and a closed round that is put right is forgotten."""
     return Chips(tuple(tally for tally in chips.tallies if tally.round == open_round or tally.to_move))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from dealerassist.rules.poker import pan
 from dealerassist.table import closing, events, floor_events
 from dealerassist.table.apply import apply_to_base
+from dealerassist.table.chips.apply import questioned
 from dealerassist.table.event import Event
 from dealerassist.table.poker import events as e
 from dealerassist.table.poker.blinds import passed_by
@@ -43,7 +44,9 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case e.Awarded():
             return replace(with_event(table, event), paid=True)
         case events.PlayEvent():
-            return with_event(table, event)
+            after = with_event(table, event)
+            is_reopened = table.hand.ruling and not after.hand.ruling
+            return replace(after, chips=questioned(after.chips)) if is_reopened else after
         case events.Undone():
             table = replace(table, play=before_last_step(table))
         case closing.RoundClosed():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dealerassist.table import closing
 from dealerassist.table.chips import decide
-from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX, Due, Legs, Owner, Tally, added
+from dealerassist.table.chips.ledger import BOX, JACKPOT_BOX, Due, Legs, Owner, Tally, added, still_to_move
 from dealerassist.table.event import Event
 from dealerassist.table.events import Undone
 from dealerassist.table.parties import THE_TABLE, THE_TABLES_JACKPOT_DROP
@@ -70,8 +70,25 @@ def with_chips(table: PokerTable, events: Sequence[Event]) -> list[Event]:
             return not tally.to_move and _adds_to(tally.moved, legs)
         return gives_a_result and not _an_earlier_result_is_out(table)
 
-    about_chips = decide.instructions(after.chips, table.number, due(after, events[-1]), is_ordinary)
+    if _waits_for_a_new_result(table, after, events) and not inherited:
+        now_due = {owner: tally.due for owner, tally in tallies.items()}
+    else:
+        now_due = due(after, events[-1])
+    about_chips = decide.instructions(after.chips, table.number, now_due, is_ordinary)
     return [*inherited, *decide.in_order(table, events, about_chips)]
+
+
+def _waits_for_a_new_result(table: PokerTable, after: PokerTable, events: Sequence[Event]) -> bool:
+    """While a result is being changed, its chips stay where they are, so that only the difference has to move.
+
+    They go back if the result is undone, or the hand closes without one.
+    """
+    if not (table.paid and table.opened and after.opened) or after.hand.ruling:
+        return False
+    is_undone = table.hand.ruling and any(isinstance(event, Undone) for event in events)
+    if is_undone or isinstance(events[-1], closing.RoundClosed):
+        return False
+    return live_ruling.procedure(table).due_in_play() == live_ruling.procedure(after).due_in_play()
 
 
 def _adds_to(moved: Legs, legs: Legs) -> bool:
@@ -79,5 +96,7 @@ def _adds_to(moved: Legs, legs: Legs) -> bool:
 
 
 def _an_earlier_result_is_out(table: PokerTable) -> bool:
-    """With no ruling in force, whatever an earlier one paid is waiting to be taken back."""
-    return any(tally.to_move and not tally.owner.is_fee for tally in table.chips.of_round(table.number).values())
+    """With no ruling in force, that is anything that has moved or is to move, beyond what was paid in play."""
+    tallies = [tally for tally in table.chips.of_round(table.number).values() if not tally.owner.is_fee]
+    in_play = live_ruling.procedure(table).due_in_play() if tallies else {}
+    return any(tally.to_move or still_to_move(in_play.get(tally.owner, {}), tally.moved) for tally in tallies)

@@ -28,6 +28,18 @@ def time_reminder(game: Procedure) -> Message | None:
     return say("Each seat marked TIME pays {amount:dollars}: drop it as the hand ends.", amount=time.fee)
 
 
+def time_waived(game: Procedure) -> Message | None:
+    if not game.hand.time_waived:
+        return None
+    return say("Time is waived for {seats:seats}: give it back if it is up.", seats=sorted(game.hand.time_waived))
+
+
+def button_after_a_misdeal(game: Procedure) -> Message | None:
+    if not game.bill.charges.button:
+        return None
+    return say("What the button has put up stays for this hand.")
+
+
 def time_after_a_misdeal(misdeal: RoundVoided) -> Message | None:
     if not misdeal.collection:
         return None
@@ -37,7 +49,16 @@ def time_after_a_misdeal(misdeal: RoundVoided) -> Message | None:
 def button_pays(game: Procedure) -> Message | None:
     bill = game.bill
     button, amount = bill.charges.button, bill.hand_fee + bill.charges.jackpot
-    if not (button and amount):
+    if not button:
+        return None
+    if rest := bill.charges.collection + bill.charges.jackpot - amount:
+        return say(
+            "The button, seat {seat}, pays {amount:dollars}: give back the other {rest:dollars} if it is up.",
+            seat=button.seat,
+            amount=amount,
+            rest=rest,
+        )
+    if not amount:
         return None
     pays = say("The button, seat {seat}, pays {amount:dollars}", seat=button.seat, amount=amount)
     return say("{pays}: drop it as the hand ends.", pays=pays) if game.hand.ruling else as_sentence(pays)

@@ -54,7 +54,7 @@ def _reminders(game: Procedure) -> list[Message | None]:
     """What stays in the prompt for the whole of an open hand."""
     limit = game.pot_limit if isinstance(game, Pot) and game.hand.ruling else None
     over = [as_sentence(limit.for_seat(seat)) for seat in limit.seats_over] if limit else []
-    return [*over, fee_wording.time_reminder(game), fee_wording.button_pays(game)]
+    return [*over, fee_wording.time_reminder(game), fee_wording.time_waived(game), fee_wording.button_pays(game)]
 
 
 def _fresh(table: PokerTable, game: Procedure) -> Prompt:
@@ -111,7 +111,8 @@ def _plain(game: Procedure) -> Prompt:
         check = say("First check that every seat that went in has its hand entered.")
     else:
         check = say("First check that every seat with chips in the hand is entered.")
-    return Prompt("showdown", say("Tap “{button}”", button=game.awarding), sentences(game.advice(), check))
+    again = say("It will say what has to move.") if game.table.paid and not game.table.chips.to_put_right else None
+    return Prompt("showdown", say("Tap “{button}”", button=game.awarding), sentences(game.advice(), check, again))
 
 
 def _still_to_enter(game: Procedure, refusal: Refusal) -> Prompt:
@@ -138,7 +139,11 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
         case closing.RoundVoided() as misdeal:
             line = say("Misdeal. {line}", line=plain.line)
             time = fee_wording.time_after_a_misdeal(misdeal)
-            return Prompt(plain.step, line, sentences(say("Every bet goes back."), time, plain.detail))
+            return Prompt(
+                plain.step,
+                line,
+                sentences(say("Every bet goes back."), time, plain.detail, fee_wording.button_after_a_misdeal(game)),
+            )
         case e.Redealt(forced) if isinstance(game, Pot):
             line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
             antes = e.forced_in_words(forced) if forced else say("No ante.")

@@ -139,3 +139,43 @@ def test_the_rule_card_states_every_charge():
         "The player on the button pays for the hand, and nothing comes out of the pot.",
         "A misdeal pays nothing.",
     ]
+
+
+def paid_fourteen_dollars_less_the_fees():
+    felt = (
+        PokerFelt("holdem", 1, 2, fees=FROM_THE_POT).do("put-in", seat=1, amount=700).do("put-in", seat=2, amount=700)
+    )
+    return felt.do("show", seat=1, hand="win").do("award")
+
+
+def test_a_waiver_after_the_result_moves_only_the_difference():
+    felt = paid_fourteen_dollars_less_the_fees().do("waive", reason="Birthday", signed=True)
+    assert felt.to_move == {}
+    assert felt.do("award").to_move == {"wager-1-1": "PAY $5", "table": "GIVE BACK $5"}
+    assert felt.do("chips-moved").do("close").dropped_in("jackpot-box") == {"jackpot-drop": 1}
+
+
+def test_the_same_result_again_is_no_second_order():
+    felt = paid_fourteen_dollars_less_the_fees().do("no-flop").do("no-flop", ended=False).do("award")
+    assert (felt.to_move, felt.prompt.line) == ({}, "The result stands: do not settle it twice")
+
+
+def test_an_order_stays_while_the_result_is_changed_again_and_is_asked_about_once_it_is_replaced():
+    felt = paid_fourteen_dollars_less_the_fees().do("no-flop").do("award")
+    orders = {"wager-1-1": "PAY $3", "table": "GIVE BACK $3"}
+    assert felt.to_move == felt.do("no-flop", ended=False).to_move == orders
+    assert felt.do("award").to_move == {}
+    assert felt.do("chips-moved-earlier").to_move == {"wager-1-1": "TAKE BACK $3", "table": "DROP $3"}
+    felt.do("chips-moved").do("close")
+
+
+def test_an_order_can_be_answered_while_the_result_is_being_changed():
+    felt = paid_fourteen_dollars_less_the_fees().do("no-flop").do("award").do("no-flop", ended=False)
+    assert felt.do("chips-moved").to_move == {}
+    assert felt.do("award").to_move == {"wager-1-1": "TAKE BACK $3", "table": "DROP $3"}
+    felt.do("chips-moved").do("close")
+
+
+def test_the_button_is_given_back_what_it_no_longer_owes():
+    felt = PokerFelt("holdem", 1, 2, 3, fees=FROM_THE_BUTTON).do("no-flop")
+    assert "pays $3: give back the other $3 if it is up." in felt.prompt.detail
