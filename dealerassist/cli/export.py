@@ -32,6 +32,12 @@ _old_notes = click.option(
 _held = click.option(
     "--checkpoint", multiple=True, type=NOTE_FILE, help="One that the auditor holds, to tie these days to."
 )
+_tables = click.option(
+    "--table",
+    multiple=True,
+    callback=lambda context, option, given: ",".join(given),
+    help="One, or several with commas; by default all.",
+)
 _out = click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
 
 
@@ -93,7 +99,7 @@ def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days:
 @_out
 @_days
 @click.option("--shift")
-@click.option("--table", help="One, or several with commas.")
+@_tables
 @click.option("--dealer", metavar="BADGE")
 @click.option("--card", help="A patron's card, for the patron report.")
 @click.option("--patron", type=ID, help="Or their id.")
@@ -109,7 +115,7 @@ def report(name: str, out: Path, **filters: Any) -> None:
 @export.command()
 @_out
 @_days
-@click.option("--table", help="One, or several with commas; by default all.")
+@_tables
 @click.option("--requester", required=True)
 @click.option("--case", required=True)
 @click.option("--notes", is_flag=True, help="Include what people typed at those tables, such as complaints.")
@@ -129,8 +135,11 @@ def request(
 def _preview(filters: dict[str, Any], notes: bool) -> None:
     with open_room() as service:
         exports.write(service, _job(service, "request", exports.PREVIEW, filters, notes=notes), shown := io.BytesIO())
-    for heading, text in read_preview(shown.getvalue()).lines():
+    preview = read_preview(shown.getvalue())
+    for heading, text in preview.lines():
         click.echo(f"{heading}: {text}")
+    for note in preview.note_texts:
+        click.echo(f"Note of entry {note.entry}: {note.text}")
     click.echo("Nothing has been written.")
 
 

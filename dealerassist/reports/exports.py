@@ -68,6 +68,7 @@ class Job:
     held: tuple[int, ...] = ()  # the sizes of checkpoints to tie evidence to
     old_notes: bool = False  # evidence keeps the entries of format 1 that hold typed text
     notes: bool = False  # a request gives what people typed at its tables
+    notes_read: int | None = None  # how many of those its preview had
     round: int | None = None
     requester: str | None = None
     case: str | None = None
@@ -102,7 +103,9 @@ def scope_of(
             )
         shift = known[shift.casefold()]
     person = patron_of(conn, patron, card)
-    named = tuple(table_state.load(conn, name).id for name in table.replace(",", " ").split())
+    named = tuple(dict.fromkeys(table_state.load(conn, name).id for name in table.replace(",", " ").split()))
+    if table.strip() and not named:
+        raise Refusal("bad-request", f"{quoted(table)} names no table. For every table, leave it empty.")
     return Scope(
         first,
         last,
@@ -205,7 +208,7 @@ def _packet(source: ReportSource, job: Job, out: IO[bytes]) -> None:
     if job.form == PREVIEW:
         out.write(orjson.dumps(regulator_request.preview(source, REPORTS, job.notes)))
     else:
-        asker = regulator_request.Asker(job.requester or "", job.case or "", job.held)
+        asker = regulator_request.Asker(job.requester or "", job.case or "", job.held, job.notes_read)
         regulator_request.write_request(source, out, REPORTS, _logged_request(source, job), asker)
 
 

@@ -1,6 +1,7 @@
 """A regulator's request, answered in one file: the packet. It holds what was asked for, and no more."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import IO
@@ -9,8 +10,9 @@ from pydantic import TypeAdapter
 
 from dealerassist.audit import bundle_files
 from dealerassist.audit.checkpoint import Checkpoint
-from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.request import Request
+from dealerassist.common.refusal import Refusal
 from dealerassist.paths import TEMPLATES
 from dealerassist.reports import evidence
 from dealerassist.reports.formats import writers
@@ -20,8 +22,10 @@ from dealerassist.reports.packet.contents import ROSTER, RULES, Contents
 from dealerassist.reports.packet.excerpt_writer import write_excerpt
 from dealerassist.reports.report import Report, ReportSource
 from dealerassist.service import staff
-from dealerassist.store import table_state
+from dealerassist.store import notes, table_state
 from dealerassist.table.event import typed_fields
+
+MAX_NOTES_SHOWN = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,14 @@ class Asker:
     requester: str
     case: str
     held: Iterable[int] = ()  # the sizes of checkpoints that they hold
+    notes_read: int | None = None  # how many notes the preview had, if the packet is to have no others
+
+
+@dataclass(frozen=True, slots=True)
+class PreviewedNote:
+    entry: int
+    table: str | None
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +55,7 @@ class PacketPreview:
     withheld: int
     with_notes: bool
     notes: int  # that those tables' entries have, whether or not they go
+    note_texts: list[PreviewedNote]  # those that go, up to `MAX_NOTES_SHOWN`
     staff: list[str]
     patrons: int
     files: list[str]
@@ -77,12 +90,22 @@ def _chosen(source: ReportSource) -> tuple[selection.Selection, Checkpoint]:
     return chosen, evidence.covering(source, chosen.stop, f"all of gaming day {source.days[-1][0].date}")
 
 
+def _notes(chosen: selection.Selection) -> Iterator[tuple[Entry, str]]:
+    """Each entry and field with a note that goes if notes are asked for."""
+    for _, line in chosen.lines():
+        entry = read_entry(line)
+        if entry.table or not chosen.tables:
+            yield from ((entry, field) for field in typed_fields(entry.type) if entry.data[field])
+
+
 def write_request(
     source: ReportSource, out: IO[bytes], reports: Mapping[str, Report], request: Request, asker: Asker
 ) -> None:
     from dealerassist.reports.formats.pdf import write_pdf  # with ReportLab, which is slow to import
 
     chosen, checkpoint = _chosen(source)
+    if request.with_notes and asker.notes_read not in (None, sum(1 for _ in _notes(chosen))):
+        raise Refusal("stale", "The notes have changed since the preview, so nothing has left. Read them again.")
     chosen.others.add(request.seq)
     source = replace(source, checkpoint=checkpoint if checkpoint.size == source.size else None)
     contents = Contents(source, chosen.staff, request.with_notes)
@@ -117,15 +140,14 @@ def preview(source: ReportSource, reports: Mapping[str, Report], with_notes: boo
         rows = sum(1 for _ in report.rows(contents.source))
         endings = ("csv", "txt", "pdf") if rows <= writers.MAX_ROWS["pdf"] else ("csv", "txt")
         files += [f"reports/{name}.{ending}" for ending in endings]
-    of_the_days = of_other_days = notes = 0
-    for seq, line in chosen.lines():
-        entry = read_entry(line)
-        if chosen.first <= seq < chosen.stop:
-            of_the_days += 1
-        else:
-            of_other_days += 1
-        if not scope.tables or entry.table:
-            notes += sum(bool(entry.data[name]) for name in typed_fields(entry.type))
+    places = Counter(chosen.first <= seq < chosen.stop for seq, _ in chosen.lines())
+    of_the_days, of_other_days = places[True], places[False]
+    note_count, shown = 0, []
+    for entry, field in _notes(chosen):
+        note_count += 1
+        if with_notes and note_count <= MAX_NOTES_SHOWN:
+            text = getattr(notes.attach(source.conn, entry).event, field)
+            shown.append(PreviewedNote(entry.seq, entry.table, text))
     return PacketPreview(
         days=[day.date for day, _, _ in source.days],
         tables=[*scope.tables] or [table.id for table in table_state.load_all(source.conn)],
@@ -134,7 +156,8 @@ def preview(source: ReportSource, reports: Mapping[str, Report], with_notes: boo
         other_entries=of_other_days,
         withheld=source.size - of_the_days - of_other_days,
         with_notes=with_notes,
-        notes=notes,
+        notes=note_count,
+        note_texts=shown,
         staff=[person.name for person in staff.everyone(source.conn) if person.id in chosen.staff],
         patrons=len(contents.patrons),
         files=[*files, RULES, f"{ROSTER}.csv", f"{ROSTER}.txt", verifier.file_name()],

@@ -39,6 +39,7 @@ class RequestPreviewSchema(RangeSchema):
 class RequestSchema(RequestPreviewSchema):
     requester = text(200, required=True)
     case = text(200, required=True)
+    notes_read = fields.Integer(metadata={"description": "The preview's `notes`. It is refused if there are more now."})
 
 
 class ReportSchema(RangeSchema):
@@ -83,8 +84,12 @@ def evidence(old_notes: bool = False, **days: Any) -> Response:
     return download(job_for("evidence", "zip", days, whole=not days, old_notes=old_notes))
 
 
-def regulators_request(requester: str, case: str, notes: bool = False, **filters: Any) -> Response:
-    return download(job_for("request", "zip", filters, requester=requester, case=case, notes=notes))
+def regulators_request(
+    requester: str, case: str, notes: bool = False, notes_read: int | None = None, **filters: Any
+) -> Response:
+    return download(
+        job_for("request", "zip", filters, requester=requester, case=case, notes=notes, notes_read=notes_read)
+    )
 
 
 def request_preview(notes: bool = False, **filters: Any) -> PacketPreview:

@@ -93,7 +93,7 @@ def _check_the_rest(packet: zipfile.ZipFile, conn: Connection, proved: excerpt.E
     scope = Scope(request.first, request.last, tables=request.tables)
     source = ReportSource(conn, room_settings(conn), scope, Names(), size, checkpoint)
     contents = Contents(source, {person.id for person in staff.everyone(conn)}, request.with_notes)
-    wheels = [name for name in packet.namelist() if name.startswith("verifier/")]
+    wheels = [name for name in packet.namelist() if name.startswith("verifier/") and not name.endswith("/")]
     is_this_version, of_its_verifier = _compare_verifier(packet, wheels)
     try:
         checked = _check_files(packet, contents, proved, wheels[:1])

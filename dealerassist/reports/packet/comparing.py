@@ -30,8 +30,8 @@ def same_rows(
 
     try:
         extra = sum(1 for _ in their_rows()) - sum(1 for _ in _rows_in(expected))
-    except (csv.Error, UnicodeDecodeError) as error:
-        raise Fault(f"{name} cannot be read as it was written: {error}.") from None
+    except (csv.Error, UnicodeDecodeError):
+        raise Fault(f"{name} is no longer CSV in UTF-8. A spreadsheet may have saved it again.") from None
     headings: list[str] = []
     for number, (ours, theirs) in enumerate(zip_longest(_rows_in(expected), their_rows()), 1):
         if ours == theirs:

@@ -8,12 +8,14 @@ from itertools import groupby
 from sqlalchemy import Connection, Select, func, select
 
 from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.replay.earlier_entries import PUT_RIGHT
 from dealerassist.audit.upcast import OPEN_A_DAY
 from dealerassist.reports import evidence
 from dealerassist.reports.packet.other_days import TableDays
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room import events as room
 from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
+from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import earlier_entries, staff
 from dealerassist.store import search, table_state
 from dealerassist.store.boxes import BOXES
@@ -66,6 +68,7 @@ def choose(source: ReportSource) -> Selection:
         chosen.others.update(table.needed())
 
     chosen.others.update(conn.scalars(_sign_offs(scope)))
+    chosen.others.update(seq for seq in changes_since(conn, scope) if seq < source.size)
     chosen.others.update(entry.seq for entry in _every(source, [REFILINGS], first))
     chosen.others.update(entry.seq for entry in _every(source, [room.RoomOpened.type, room.RoomChanged.type]))
 
@@ -82,7 +85,7 @@ def choose(source: ReportSource) -> Selection:
 
 
 def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
-    """The corrections, counts and sign-offs of the scope's days that were made after them.
+    """The corrections, settlements, disputes, counts and sign-offs of the scope's days that were made after them.
 
     The request's own entry lists them, so that none can be taken out of its packet afterwards.
     """
@@ -90,7 +93,9 @@ def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
     next_day = conn.scalar(select(func.min(DAYS.c.seq)).where(DAYS.c.date > str(scope.last)))
     if next_day is None:
         return ()
-    corrections = select(ROUNDS.c.latest).where(ROUNDS.c.day.between(*days), ROUNDS.c.latest >= next_day)
+    same_round = (ENTRIES.c.table_id == ROUNDS.c.table_id) & (ENTRIES.c.round_no == ROUNDS.c.number)
+    corrections = select(ENTRIES.c.seq).join_from(ROUNDS, ENTRIES, same_round).where(ROUNDS.c.day.between(*days))
+    corrections = corrections.where(ENTRIES.c.seq >= next_day, ENTRIES.c.type.in_((*PUT_RIGHT, DisputeRecorded.type)))
     same_box = (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed)
     counts = select(COUNTS.c.seq).join_from(BOXES, COUNTS, same_box).where(BOXES.c.day.between(*days))
     if scope.tables:

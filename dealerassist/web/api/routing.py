@@ -9,6 +9,7 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
 from dealerassist.common.fields import load, read_json
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room.roles import RIGHTS, Right
 from dealerassist.web.api.problem_schema import ProblemSchema
 from dealerassist.web.auth import requires
@@ -84,7 +85,7 @@ def route(
     def register(view: Callable[..., Any]) -> None:
         @wraps(view)
         def answered(**in_path: Any) -> Response:
-            result = view(**in_path, **(load(query, request.args.to_dict()) if query else {}))
+            result = view(**in_path, **(load(query, _query()) if query else {}))
             if result is None:
                 return Response(status=status)
             return result if isinstance(result, Response) else json_response(result, status)
@@ -93,3 +94,12 @@ def route(
         routes.route(path, methods=[method])(documented)
 
     return register
+
+
+def _query() -> dict[str, str]:
+    for name, values in request.args.lists():
+        if len(set(values)) > 1:
+            raise Refusal(
+                "bad-request", f"{quoted(name)} is given more than once. Separate several values with commas."
+            )
+    return request.args.to_dict()

@@ -89,7 +89,7 @@ def show(name: str) -> str | Response:
 
 @routes.get("/proof")
 @requires("read")
-def proof() -> str:
+def proof(fault: str | None = None) -> str:
     with service().database.read() as conn:
         shown = {
             "checkpoint": checkpoints.latest(conn),
@@ -97,7 +97,7 @@ def proof() -> str:
             "today": today(conn).date,
             "has_old_entries": log.entries(conn, limit=1)[0].v == 1,
         }
-        return page(conn, "floor/proof", alarms=alarms.everything(conn), **shown)
+        return page(conn, "floor/proof", alarms=alarms.everything(conn), fault=fault, **shown)
 
 
 @routes.get("/proof/evidence")
@@ -108,17 +108,26 @@ def evidence() -> Response:
 
 @routes.get("/proof/request/preview")
 @requires("read")
-def request_preview() -> str:
+def request_preview(fault: str | None = None) -> str:
     asked = typed_in(downloads.RequestSchema)
-    preview = downloads.request_preview(**{name: asked[name] for name in asked.keys() - {"requester", "case"}})
+    asked.pop("notes_read", None)
+    try:
+        preview = downloads.request_preview(**{name: asked[name] for name in asked.keys() - {"requester", "case"}})
+    except Refusal as refusal:
+        return proof(refusal.detail)
     with service().database.read() as conn:
-        return page(conn, "floor/request_preview", asked=asked, preview=preview)
+        return page(conn, "floor/request_preview", asked=asked, preview=preview, fault=fault)
 
 
 @routes.get("/proof/request")
 @requires("read")
-def regulators_request() -> Response:
-    return downloads.regulators_request(**typed_in(downloads.RequestSchema))
+def regulators_request() -> Response | str:
+    try:
+        return downloads.regulators_request(**typed_in(downloads.RequestSchema))
+    except Refusal as refusal:
+        if refusal.code != "stale":
+            raise
+        return request_preview(refusal.detail)
 
 
 @routes.get("/proof/receipt/<table>/<int:round>")

@@ -185,7 +185,7 @@ def test_an_added_or_a_dropped_row_of_any_report_is_named(case, tmp_path):
     [
         ("reports/drop.csv", b",7.00,", b",9.00,", "has Counted '9.00', but the evidence gives '7.00'"),
         ("reports/drop.csv", b"Counted", b"Count", "Row 1 of reports/drop.csv has Counted 'Count'"),
-        ("reports/drop.csv", b"Ann", b"\xff", "reports/drop.csv cannot be read"),
+        ("reports/drop.csv", b"Ann", b"\xff", "reports/drop.csv is no longer CSV"),
         ("reports/drop.txt", b"Counted: 7.00", b"Counted: 9.00", r"Line \d+ of reports/drop.txt"),
         ("reports/access.csv", b"dealer", b"admin", "has Role 'admin'"),
         ("roster/names.csv", b",101,", b",102,", "has Number '102'"),

@@ -10,6 +10,7 @@ import orjson
 import pytest
 from pypdf import PdfReader
 
+from dealerassist.audit.hash_checks import Fault
 from dealerassist.demo import sample
 from dealerassist.demo.simulation import SIMULATED, simulate
 from dealerassist.reports.exports import REPORTS
@@ -121,6 +122,7 @@ def test_the_form_and_the_command_line_show_what_will_leave_first(lite_office, t
     assert dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', page.partition("/proof/request")[2])) == {
         "table": TABLE,
         "notes": "True",
+        "notes_read": "3",
         "requester": "&lt;b&gt;Ng",
         "case": "C-17",
     }
@@ -213,3 +215,51 @@ def test_any_days_of_the_week_with_every_fee_box_and_tray_verify(tmp_path):
             packet = packets.export(week.room, first, first + timedelta(days=start % 2), asked, notes=True)
             assert packet.said(tmp_path).startswith("The log holds: ")
     week.room.database.close()
+
+
+def test_the_preview_shows_each_note_and_a_later_one_stops_the_export(lite_office):
+    lite_office.room.dealer().short_bank_round().do("call-floor", note="As at <i>table 7")
+    client, asked = lite_office.client(), f"table={TABLE}&requester=Ng&case=C-17&notes=on"
+    assert "As at &lt;i&gt;table 7" in client.get(f"/proof/request/preview?{asked}").text
+    lite_office.correct(1, None)
+    page = client.get(f"/proof/request?{asked}&notes_read=1").text
+    assert "The notes have changed since the preview" in page
+    assert "The camera" in page
+    assert client.get(f"/proof/request?{asked}&notes_read=2").mimetype == "application/zip"
+
+
+def test_a_table_that_is_named_twice_counts_once_and_none_is_dropped(lite_office, tmp_path):
+    assert "For tables 1, 6, " in packets.export(lite_office.room, None, tables="1, 6, 1").said(tmp_path)
+    client = lite_office.client()
+    for query in ("table=1&table=6", "table=,"):
+        assert client.get(f"/api/v1/regulator-request/preview?{query}").status_code == 400
+    env = machine.environment(lite_office.room.database.folder)
+    asked = "export request out.zip --day 2025-03-07 --table 1 --table 6 --requester Ng --case C-17 --preview"
+    assert "Tables: 1, 6" in run(env, asked, cwd=tmp_path)
+
+
+def test_a_mistyped_table_keeps_the_form(lite_office):
+    page = lite_office.client().get("/proof/request/preview?table=1,66&requester=Ng&case=C-17").text
+    assert 'name="table" value="1,66"' in page
+    assert "Correct the request below." in page
+
+
+def test_it_still_verifies_when_it_is_zipped_again_with_its_folders(case, tmp_path):
+    again = case.packet.with_files(dict.fromkeys(("verifier/", "reports/", "roster/"), b""))
+    again.content = packets.zipped(dict(sorted(again.files.items())))
+    assert "is the same code as this program" in again.said(tmp_path)
+
+
+def test_a_later_settlement_or_dispute_goes_too_and_cannot_be_taken_out(lite_room, tmp_path):
+    office = FloorOffice(lite_room)
+    lite_room.dealer().short_bank_round()
+    day = office.next_day() - timedelta(days=1)
+    office.correct(TABLE, 1, hands=[{"seat": 3, "hand": "push"}])
+    office.resolve(lite_room.entries("round.corrected")[0], "written-off")
+    office.client.post(f"/api/v1/tables/{TABLE}/rounds/1/disputes", {"complaint": "Short", "decision": "It stands"})
+    packet = packets.export(lite_room, day, tables=TABLE)
+    assert packet.said(tmp_path).startswith("The log holds: ")
+    for kind in ("difference.resolved", "dispute.recorded"):
+        (entry,) = packet.find(kind)
+        with pytest.raises(Fault, match=str(entry["seq"])):
+            packet.withholding([entry["seq"]]).said(tmp_path)

@@ -13,12 +13,16 @@ def upgrade_from_the_earlier_schema(room):
             ("credential", "pin_origin"),
             ("credential", "password_origin"),
             ("closed_round", "kind"),
-            ("closed_round", "even"),
+            *(("closed_round", column) for column in ("even", "jackpot", "has_third_party")),
+            *(("drop_box", column) for column in ("fund", "seq", "removed_by")),
+            ("box_count", "staff_id"),
+            ("log_head", "entry_counts"),
         ):
             conn.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
         conn.exec_driver_sql("ALTER TABLE round_difference RENAME COLUMN party TO who")
-        conn.exec_driver_sql("DROP INDEX ix_round_difference_round")
-        for table in ("note", "round_drop", "chips_lapse"):
+        for index in ("ix_round_difference_round", "ix_drop_box_label"):
+            conn.exec_driver_sql(f"DROP INDEX {index}")
+        for table in ("note", "round_drop", "chips_lapse", "fee_schedule", "tray", "transfer"):
             conn.exec_driver_sql(f"DROP TABLE {table}")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
