@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from dealerassist.demo import sample
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.service import fee_schedules, rooms, verifying
@@ -146,7 +147,7 @@ def test_a_schedule_is_retired_only_when_no_table_and_no_open_round_uses_it(admi
     finish(dealer)
     admin.do(retire)
     assert "has been retired" in admin.refused("PATCH /tables/1/rules", fee_schedule=LOW)
-    assert admin.do("POST /fee-schedules", name="Limit 10 to 100")["id"] == POKER + 1
+    assert admin.do("POST /fee-schedules", name="Limit 10 to 100")["id"] == len(sample.SCHEDULES) + 1
 
 
 @pytest.mark.parametrize(
@@ -172,7 +173,7 @@ def test_a_faulty_schedule_is_refused_with_its_cause(admin, request_line, body, 
 
 
 def test_a_room_has_only_so_many_schedules(admin, monkeypatch):
-    monkeypatch.setattr(fee_schedules, "MAX_SCHEDULES", POKER)
+    monkeypatch.setattr(fee_schedules, "MAX_SCHEDULES", len(sample.SCHEDULES))
     assert admin.refused("POST /fee-schedules", name="One more").startswith("too-large")
     admin.do(f"DELETE /fee-schedules/{UNUSED}")
     admin.do("POST /fee-schedules", name="One more")

@@ -55,7 +55,7 @@ def test_who_has_paid_is_carried_into_a_new_gaming_day_and_its_bundle(office, tm
     dealer.do("close")
     dealer.do("close")
     assert office.room.entries("round.collected")[-1].event.collection == 2100
-    snapshot = next(each for each in office.room.entries("day.opened")[-1].event.tables if each.id == "P")
+    snapshot = [each for each in office.room.entries("day.table_opened") if each.table == "P"][-1].event.snapshot
     assert [each.players for each in snapshot.position.time.paid] == [(1, 2, 3)]
     assert "entries" in said(office.export(day=day), tmp_path)
 

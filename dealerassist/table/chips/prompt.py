@@ -29,7 +29,7 @@ def with_to_move(table: BaseTable, prompt: Prompt) -> Prompt:
     listed = say("Put right: {each:semicolons}", each=each)
     if prompt.step == "held" or just_told(last_events(table)):
         return Prompt(prompt.step, prompt.line, sentences(as_sentence(listed), prompt.detail))
-    then = say("Then: {line}", line=prompt.line)
+    then = sentences(say("Then: {line}.", line=prompt.line), prompt.detail)  # which may hold an order of its own
     if len(tallies) > MAX_IN_THE_LINE:
         line = say_count("Put {count} payment right", "Put {count} payments right", count=len(tallies))
         return Prompt(prompt.step, line, sentences(say("{each:semicolons}.", each=each), then))

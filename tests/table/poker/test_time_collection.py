@@ -141,3 +141,10 @@ def test_whatever_happens_the_marked_seats_pay_and_nobody_pays_twice_for_a_half_
     assert set(paid.values()) == {1}
     assert sum(felt.dropped_in(BOX).values()) == 7 * len(paid)
     felt.replayer.finish()
+
+
+def test_a_misdeal_with_chips_to_put_right_still_says_to_drop_the_time():
+    felt = PokerFelt("holdem", 1, 2, fees=BY_TIME).do("put-in", seat=1, amount=700).do("put-in", seat=2, amount=700)
+    felt.do("show", seat=1, hand="win").do("award").do("misdeal", reason="exposed", signed=True)
+    assert felt.to_move
+    assert "The time stands: drop its $14 now." in felt.prompt.detail
