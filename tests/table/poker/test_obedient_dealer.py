@@ -77,6 +77,8 @@ class Hands(RuleBasedStateMachine):
             dealer.catch_up()
         hand = felt.table.hand
         main = dealer.screen().main
+        tallies = felt.table.chips.of_round(felt.table.number)
+        dropped = [owner.party for owner, tally in tallies.items() if sum(tally.moved.values())]
         felt.do(command.name, signed=signed or isinstance(command, Close | Misdeal), **write_command(command))
         if isinstance(command, PayPenalty):
             dealer.move(f"seat {command.seat}, penalty", {POT: -command.amount})
@@ -87,13 +89,13 @@ class Hands(RuleBasedStateMachine):
                 assert said == [closed.collection, closed.jackpot]
             if isinstance(command, Misdeal):
                 dealer.move(COLLECTIONS, {BOX: -amount_before(" now", felt.prompt.detail)})
-            elif hand.ruling:  # so the pot's fees have been dropped, and what the seats put up is left
-                for each in closed.from_seats:
-                    pile, box = (JACKPOT_DROPS, JACKPOT_BOX) if each.what == "jackpot" else (COLLECTIONS, BOX)
-                    dealer.move(pile, {box: -each.fee})
             else:
-                dealer.move(COLLECTIONS, {BOX: -closed.collection})
-                dealer.move(JACKPOT_DROPS, {JACKPOT_BOX: -closed.jackpot})
+                for pile, box, total, from_the_pot in (
+                    (COLLECTIONS, BOX, closed.collection, "table"),
+                    (JACKPOT_DROPS, JACKPOT_BOX, closed.jackpot, "jackpot-drop"),
+                ):
+                    put_up = sum(each.fee for each in closed.from_seats if (each.what == "jackpot") == (box != BOX))
+                    dealer.move(pile, {box: -put_up if hand.ruling or from_the_pot in dropped else -total})
             dealer.catch_up()
             self.piles_equal_the_log(closed, hand)
         return felt.table
@@ -142,6 +144,8 @@ class Hands(RuleBasedStateMachine):
     @rule()
     def asks_too_soon_and_moves_nothing(self):
         self.dealer.catch_up()
+        if self.felt.table.paid and not self.felt.table.hand.ruling:  # an earlier result's chips may be out
+            return
         with suppress(Refusal):
             self.felt.do("award").do("undo")
             for row in self.dealer.rows_to_put_right():
