@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import count, groupby
 from pathlib import Path
@@ -24,14 +25,17 @@ from dealerassist.demo.simulation import Sender, simulate
 from dealerassist.service import checkpoints, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, schema, search, table_state
+from dealerassist.store import log, schema, search, table_state, trays
 from dealerassist.store.database import Database
 from dealerassist.table.any_table import advance
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.events import ChipsEvent
 from dealerassist.table.closing import RoundClosed
 from dealerassist.table.commands import Leave
 from dealerassist.table.event import Event, read_event
+from dealerassist.table.events import Undone
 from dealerassist.table.floor_commands import SwapBox
+from dealerassist.table.floor_events import Counted
 
 KEPT = Path("build/rooms")
 ROUNDS_A_DAY = 336
@@ -75,11 +79,11 @@ class _Tap:
     def __init__(self, entries: list[Entry]) -> None:
         self.first, self.time = entries[0], entries[0].time
         self._events = [(entry.event, orjson.dumps(entry.event.write()[1])) for entry in entries]
-        self._varies = any(_DATE.search(data) or each.type == "tap.undone" for each, data in self._events)
+        self._varies = any(_DATE.search(data) or isinstance(each, Undone | ChipsEvent) for each, data in self._events)
         self.closes = any(isinstance(each, RoundClosed) for each, _ in self._events)
 
-    def events(self, later: timedelta, versions: int) -> list[Event]:
-        """As they would be some days later, at a table that is this many versions on."""
+    def events(self, later: timedelta, versions: int, rounds: int) -> list[Event]:
+        """As they would be some days later, at a table that is this many versions and rounds on."""
         if not (self._varies or self.closes):
             return [each for each, _ in self._events]
         moved = []
@@ -87,8 +91,10 @@ class _Tap:
             data = orjson.loads(
                 _DATE.sub(lambda day: str(date.fromisoformat(day[0].decode()) + later).encode(), written)
             )
-            if each.type == "tap.undone":
+            if isinstance(each, Undone):
                 data["version"] += versions
+            elif isinstance(each, ChipsEvent):
+                data["round"] += rounds
             elif isinstance(each, RoundClosed) and each.box:
                 data["box"] += versions
             moved.append(read_event(each.type, data))
@@ -145,7 +151,9 @@ def _repeat(service: Service, taps: list[_Tap], later: timedelta, enough: int) -
         for tap in taps:
             first = tap.first
             before = known[first.table]
-            events = tap.events(later, before.version + 1 - (first.version or 0))
+            events = tap.events(later, before.version + 1 - (first.version or 0), before.number - (first.round or 0))
+            if isinstance(count := events[0], Counted):  # which comes before any of its day's chips
+                events = [replace(count, before=trays.of_table(tx.conn, before.id))]
             after = known[before.id] = advance(before, events)
             pending += [
                 log.Pending(
