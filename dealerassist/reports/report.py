@@ -12,9 +12,10 @@ from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import notes
+from dealerassist.service import queries
+from dealerassist.store import log, notes
 from dealerassist.store.log import ENTRIES
-from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS
+from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS, room_settings
 from dealerassist.table.event import Names
 
 Kind = Literal["text", "number", "money", "time", "day"]
@@ -110,6 +111,11 @@ class ReportSource:
     def covers(self, day: Day, entry: Entry, *others: int | None) -> bool:
         """`others` are the staff, besides whoever made it, in whose report it belongs."""
         return self.scope.dealer in (None, entry.by, *others) and self.scope.shift in (None, day.shift_at(entry.time))
+
+
+def current_source(conn: Connection, scope: Scope) -> ReportSource:
+    """For looking at the room now, where nothing is exported and so no checkpoint is needed."""
+    return ReportSource(conn, room_settings(conn), scope, queries.names(conn), log.head(conn).size, checkpoint=None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,6 +110,8 @@ def test_a_later_count_of_a_tray_shows_against_the_sign_off(lite_office):
     sign_off(lite_office, "trays")
     lite_office.floor("count-tray", tray=400_000)
     assert f"Table {TABLE}: The tray counts $4,000" in lite_office.client().get("/reports/trays").text
+    (signed,) = lite_office.client().get("/api/v1/reports/trays/sign-offs").json["items"]
+    assert (signed["reviewer"], signed["first"], len(signed["changes"])) == ("Sample Compliance", DAY, 1)
 
 
 def test_a_sign_off_of_the_drop_shows_a_drop_in_an_open_round_and_a_box_that_is_swapped(office):

@@ -100,6 +100,7 @@ def test_a_fee_that_is_given_back_comes_from_the_tray(lite_office):
     dealer = lite_office.room.dealer().to_the_dice()
     lite_office.floor("waive", seat=2, reason=sample.WAIVERS[0])
     dealer.do("chips-moved")
+    assert lite_office.client().get(f"/api/v1/tables/{TABLE}/tray").json["should_hold"] == 499_900
     lite_office.floor("count-tray", tray=499_900)
     assert lite_office.rows("trays", "Refunds", "Over", table=TABLE)[-1] == (-100, 0)
 

@@ -119,6 +119,8 @@ ALLOWED = {
     "GET /api/v1/tables": STAFF,
     "GET /api/v1/tables/<table>": STAFF,
     "GET /api/v1/tables/<table>/rounds": STAFF,
+    "GET /api/v1/tables/<table>/tray": STAFF,
+    "GET /api/v1/reports/<name>/sign-offs": READING,
     "GET /api/v1/tables/<table>/rounds/<int:round>/entries": READING,
     "GET /api/v1/entries": READING,
     "GET /api/v1/head": READING,

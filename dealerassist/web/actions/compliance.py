@@ -1,5 +1,6 @@
 """Counts, sign-offs and alarms."""
 
+from dataclasses import replace
 from datetime import date
 
 from marshmallow import fields, validate
@@ -8,11 +9,10 @@ from dealerassist.audit.checkpoint import MAX_BYTES
 from dealerassist.common.fields import cents, one_of, text, whole
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.own_counts import own_counts
-from dealerassist.reports.report import ReportSource, Scope
+from dealerassist.reports.report import Scope, current_source
 from dealerassist.room.proof_events import SignedOff
-from dealerassist.service import alarms, checkpoints, counts, queries
+from dealerassist.service import alarms, checkpoints, counts
 from dealerassist.service.idempotency import Reply
-from dealerassist.store.projections import room_settings
 from dealerassist.web.actions.base import ActionCall, action
 
 
@@ -45,7 +45,7 @@ def count_box(call: ActionCall, table: str, placed: int, amount: int, counters: 
 def sign_off(call: ActionCall, report: str, first: date, last: date, size: int, note: str) -> Reply:
     """Sign a report off, as its reviewer."""
     with call.service.database.snapshot() as conn:
-        seen = ReportSource(conn, room_settings(conn), Scope(first, last), queries.names(conn), size, None)
+        seen = replace(current_source(conn, Scope(first, last)), size=size)
         signed = SignedOff(report, first, last, size, note, own_counts(seen, report, call.actor.id))
     counts.sign_off(call.service, call.actor, signed)
     return {"message": f"It is signed off. {signed.flag}".strip()}

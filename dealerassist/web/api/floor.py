@@ -12,9 +12,11 @@ from dealerassist.common.messages import ENGLISH
 from dealerassist.reports import patterns
 from dealerassist.reports.table_status import TableStatus
 from dealerassist.service import corrections, defective_decks, queries, round_books
+from dealerassist.store import trays
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
 from dealerassist.table.parties import party_with_id
+from dealerassist.table.tray import Tray
 from dealerassist.web import floor_queries
 from dealerassist.web.actions.correction_changes import ChangesSchema
 from dealerassist.web.actions.rounds import difference_answer
@@ -53,6 +55,13 @@ class WhatIfAnswer(TypedDict):
     ruling: RulingJson | None
     differences: Annotated[list[dict[str, Any]], "Who would be `short`, or over if that is negative."]
     etag: Annotated[str, "The version of what has moved, for the `If-Match` of the correction."]
+
+
+class TrayAnswer(TypedDict):
+    should_hold: Annotated[
+        int | None, "Null before the first count, or if the house has banked with no payouts entered."
+    ]
+    since_last_count: Tray | None
 
 
 class DeckQuerySchema(Schema):
@@ -151,3 +160,11 @@ def get_patterns(**days: Any) -> patterns.Patterns:
     """Patterns worth a look, by default over the last seven gaming days."""
     with service().database.snapshot() as conn:
         return patterns.patterns(conn, *floor_queries.days(conn, **days, span=7))
+
+
+@route(routes, "GET /tables/<table>/tray", "signed-in", schema_of(TrayAnswer))
+def get_tray(table: str) -> TrayAnswer:
+    """What the next count of the table's tray will be held against. A dealer sees only their own table's."""
+    with service().database.read() as conn:
+        tray = trays.of_table(conn, queries.table_for(conn, actor(), table).id)
+    return TrayAnswer(should_hold=tray.should_hold if tray else None, since_last_count=tray)

@@ -1,5 +1,6 @@
 """Checkpoints, proofs, reports and exports."""
 
+from datetime import date
 from typing import Annotated, Any, TypedDict
 
 from flask import Response
@@ -9,9 +10,10 @@ from marshmallow import INCLUDE, Schema, fields, validate
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import written
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports.exports import REPORTS
+from dealerassist.reports.exports import REPORTS, scope_of
 from dealerassist.reports.regulator_request import PacketPreview
-from dealerassist.reports.report import Column
+from dealerassist.reports.report import Column, current_source
+from dealerassist.reports.sign_offs import SignOff, sign_offs
 from dealerassist.service import alarms, checkpoints, signing_keys
 from dealerassist.store import log
 from dealerassist.web import downloads
@@ -63,6 +65,17 @@ class TakenReportSchema(Schema):
 
     class Meta:
         unknown = INCLUDE
+
+
+class SignOffAnswer(TypedDict):
+    reviewer: str
+    first: date
+    last: date
+    size: Annotated[int, "Of the log, in the report that they saw."]
+    note: str
+    own_counts: Annotated[int, "How many of its counts are the reviewer's own."]
+    changes: Annotated[list[str], "The first few. With none, the report is as they saw it."]
+    has_more_changes: bool
 
 
 class DescribedReportAnswer(TypedDict):
@@ -125,6 +138,34 @@ def list_reports() -> dict[str, Any]:
         for name, report in REPORTS.items()
     ]
     return {"items": items}
+
+
+@route(
+    routes,
+    "GET /reports/<name>/sign-offs",
+    "read",
+    list_schema(schema_of(SignOffAnswer)),
+    query=downloads.RangeSchema(),
+)
+def list_sign_offs(name: str, **days: Any) -> dict[str, Any]:
+    """Those that cover any of these days, by default today, with what has changed since each."""
+    with service().database.snapshot() as conn:
+        found = sign_offs(current_source(conn, scope_of(conn, **days)), downloads.require_report(name))
+        return {"items": [_sign_off_answer(each) for each in found]}
+
+
+def _sign_off_answer(each: SignOff) -> SignOffAnswer:
+    signed = each.signed
+    return SignOffAnswer(
+        reviewer=each.reviewer,
+        first=signed.first,
+        last=signed.last,
+        size=signed.size,
+        note=signed.note,
+        own_counts=signed.own_counts,
+        changes=each.changes,
+        has_more_changes=each.has_more_changes,
+    )
 
 
 @route(routes, "GET /reports/<name>", "read", FILE, query=downloads.ReportSchema())

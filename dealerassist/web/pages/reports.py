@@ -15,11 +15,11 @@ from dealerassist.reports import export_process, exports
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.formats.writers import ON_SCREEN
-from dealerassist.reports.report import ReportSource
+from dealerassist.reports.report import current_source
 from dealerassist.reports.sign_offs import sign_offs
-from dealerassist.service import alarms, checkpoints, counts, patrons, queries, signing_keys, staff
+from dealerassist.service import alarms, checkpoints, counts, patrons, signing_keys, staff
 from dealerassist.store import log
-from dealerassist.store.projections import room_settings, today
+from dealerassist.store.projections import today
 from dealerassist.web import downloads
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages.common import page, typed_in
@@ -64,7 +64,7 @@ def show(name: str) -> str | Response:
         fault = refusal.detail
     with service().database.snapshot() as conn:
         scope = job.scope if job else exports.scope_of(conn)
-        source = ReportSource(conn, room_settings(conn), scope, queries.names(conn), log.head(conn).size, None)
+        source = current_source(conn, scope)
         shown = {
             "first": scope.first,
             "last": scope.last,
