@@ -77,6 +77,7 @@ class PacketPreview:
             ),
             ("Staff", ", ".join(self.staff) or "None"),
             ("Patrons", f"{self.patrons:,}, with their names and cards in the roster"),
+            ("Counters", "The names of whoever counted those tables' boxes go as they were typed"),
             ("Files", ", ".join(self.files)),
         ]
 

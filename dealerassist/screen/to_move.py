@@ -16,7 +16,7 @@ MAX_ROWS = 4
 ROW_LETTERS = 33
 MAX_LETTERS = 135  # of one line in large type, counted twice, with its detail
 LIST = Focus("chips")
-_HOW_TO_ANSWER = "Move them, and tap Done at once. If you never carried out the earlier order, say that instead."
+_HOW_TO_ANSWER = "Move each once, and tap Done. If you never carried out the earlier order, say that instead."
 
 
 def _words(view: BaseView) -> ChipWords:
@@ -63,32 +63,35 @@ def _answered_line(view: BaseView, tally: Tally) -> str | None:
     if answered.answer == "confirmed":
         return f"Done. {_line(view, answered.before)}"
     if answered.answer == "confirmed-late":
-        return f"Done. {_line(view, replace(answered.before, to_move=answered.before.replaced))}"
+        return f"Done. {_line(view, replace(answered.before, to_move=answered.legs))}"
     return f"{sentence_case(_words(view).whose(tally))} {_denial(answered.before).lower()}"
 
 
 def _question(view: BaseView) -> str:
     """About any order that left the screen unanswered. If it was carried out, the new one is wrong."""
     tallies = view.table.chips.with_a_replaced_order
-    if len(tallies) == 1:
-        return f"Already did “{_words(view).replaced_instruction(tallies[0])}”? Tap here first."
-    return "Already did the last orders? Tap here first." if tallies else ""
+    if len(tallies) == 1 and len(tallies[0].replaced) == 1:
+        return f"Already did “{_words(view).earlier_instruction(tallies[0], tallies[0].replaced[0])}”? Tap here first."
+    return "Already did an earlier order? Tap here first." if tallies else ""
 
 
 def _take_back(view: BaseView, tally: Tally, note: str = "") -> Button | None:
     return view.offer(c.WithdrawAnswer(tally.id), "Take it back", note, focus=LIST, key=f"withdraw:{tally.id}")
 
 
+def _already_did(view: BaseView, tally: Tally, back: int) -> Button | None:
+    order = tally.replaced[back - 1]
+    note, key = f"“{_words(view).earlier_instruction(tally, order)}”", f"moved-earlier:{tally.id}={sum(order.values())}"
+    return view.offer(c.ChipsMovedEarlier(tally.id, back), "I already did", note, focus=LIST, key=key)
+
+
 def _done_earlier(view: BaseView, tally: Tally) -> Button | None:
-    """The answer for an order that was replaced, or the way to take that answer back."""
+    """The answer for the order that was last replaced, or the way to take such an answer back."""
     answered = view.table.chips.last_answer(tally)
     if answered and answered.answer == "confirmed-late":
-        return _take_back(view, tally, f"I did not “{_words(view).replaced_instruction(answered.before)}”")
-    if not tally.replaced:
-        return None
-    order = _words(view).replaced_instruction(tally)
-    key = f"moved-earlier:{tally.id}={sum(tally.replaced.values())}"
-    return view.offer(c.ChipsMovedEarlier(tally.id), "I already did", f"“{order}”", focus=LIST, key=key)
+        order = _words(view).earlier_instruction(answered.before, answered.legs)
+        return _take_back(view, tally, f"I did not “{order}”")
+    return _already_did(view, tally, 1) if tally.replaced else None
 
 
 def _says_it_all(view: BaseView, tallies: list[Tally]) -> bool:
@@ -112,7 +115,7 @@ def notice(view: BaseView) -> ToMove | None:
         if not _says_it_all(view, tallies):  # nobody answers for what they cannot see
             more = f"{len(lines)} in all: tap here for the whole list" if lines[1:] else "Tap here to read the rest"
             if chips.with_a_replaced_order:
-                more = "Tap here first: you may have moved some already"
+                more = f"{len(lines)} in all. Tap here first: some may be done"
             return ToMove(lines[:2], more, whole_list, [])
         detail = _question(view) or ("" if lines[1:] else str(_words(view).why(tallies[0])))
         return ToMove(lines, detail, whole_list, _answers(view, tallies, here))
@@ -148,8 +151,17 @@ def _row(view: BaseView, tally: Tally) -> Row | None:
     return None
 
 
+def _older_rows(view: BaseView, tally: Tally) -> list[Row]:
+    """One for each replaced order but the latest, which is on the tally's own row."""
+    line = f"{sentence_case(_words(view).whose(tally))}: an order before that"
+    return [
+        Row(line, "Only if you carried it out.", [], answered=True, done_earlier=_already_did(view, tally, back))
+        for back in range(2, len(tally.replaced) + 1)
+    ]
+
+
 def panel(view: BaseView) -> Panel | None:
-    rows = [row for tally in view.table.chips.tallies if (row := _row(view, tally))]
+    rows = [row for tally in view.table.chips.tallies for row in (_row(view, tally), *_older_rows(view, tally)) if row]
     if not rows:
         return None
     tallies = view.table.chips.to_put_right

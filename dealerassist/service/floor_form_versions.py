@@ -24,6 +24,8 @@ def editable(table: AnyTable, command: str) -> Editable:
         fields["the drop box"] = _in_words(table.box)
         count = table.last_tray_count
         fields["the tray's last count"] = f"{dollars(count.cents)} (at {count.version})" if count else "none"
+    if command == f.CorrectTransfer.name:
+        fields["the list of its fills and credits"] = Unshown(table.transfers_corrected)
     if command == f.ChangeJackpotBox.name:
         fields["the jackpot box"] = _in_words(table.jackpot_box)
     if command in (f.OpenTable.name, f.ChangeDeck.name):

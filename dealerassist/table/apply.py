@@ -37,6 +37,8 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
             return replace(
                 table, dealt_by=(), steps=(), last_events=(), box=None, jackpot_box=None, call=None, chips=Chips()
             )
+        case floor.TransferCorrected():
+            return replace(table, transfers_corrected=table.transfers_corrected + 1)
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):

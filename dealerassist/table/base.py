@@ -48,6 +48,7 @@ class BaseTable:
     box: Box | None = None  # none while the table is closed
     jackpot_box: Box | None = None
     last_tray_count: TrayCount | None = None
+    transfers_corrected: int = 0  # how many times a fill or a credit has been
     deck: str | None = None
     call: Call | None = None
     hold: str | None = None  # the complaint

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dealerassist.common.money import against, dollars
+from dealerassist.common.money import against, dollars, signed_dollars
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked.state import Clock, Run
 from dealerassist.table.event import Event, Names, TypedText
@@ -103,9 +103,19 @@ class TransferCorrected(Event, logged_as="transfer.corrected"):
     reason: TypedText
     signatures: tuple[int, int]
 
+    @property
+    def over(self) -> int:
+        """What it adds to the variance of the count that went with it."""
+        return (self.was.fill - self.was.credit) - (self.transfer.fill - self.transfer.credit)
+
+    @property
+    def finding(self) -> str:
+        return f"It changes that count's variance by {signed_dollars(self.over)}."
+
     def words(self, names: Names) -> str:
         now = f"was a {self.transfer}" if self.transfer.amount else "was never made"
-        return f"The {self.was}, in entry {self.corrects}, {now} ({self.reason}). {_signed_by(self.signatures, names)}"
+        corrected = f"The {self.was}, in entry {self.corrects}, {now} ({self.reason})."
+        return f"{corrected} {self.finding} {_signed_by(self.signatures, names)}"
 
 
 @dataclass(frozen=True)

@@ -242,7 +242,9 @@ def test_a_fill_that_was_never_made_frees_its_slip_even_at_a_closed_table(lite_o
     answer = floor.send_form(
         f"/do/tables/{TABLE}/correct-fill-or-credit", second_badge="201", second_pin="3333", **boxes
     )
-    assert answer.status_code == 200, answer.text
+    assert answer.json["message"] == "That is recorded. It changes that count's variance by +$10."
+    again = boxes | {"amount": "10", "second_badge": "201", "second_pin": "3333"}
+    assert floor.send_form(f"/do/tables/{TABLE}/correct-fill-or-credit", **again).json["code"] == "stale-edit"
     lite_office.floor("fill-or-credit", "1", kind="fill", amount=1000, tray=501_000, slip="F9")
     assert_verifies(lite_office.room)
 

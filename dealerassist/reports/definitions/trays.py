@@ -73,7 +73,7 @@ def _correction(event: e.TransferCorrected) -> dict[str, Any]:
         "Slip": event.transfer.slip or event.was.slip,
         "Fill": fill or None,
         "Credit": credit or None,
-        "Over": credit - fill,
+        "Over": event.over,
     }
 
 

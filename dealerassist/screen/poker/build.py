@@ -66,7 +66,9 @@ def _main(view: PokerView, game: Procedure) -> Button | None:
 
 def _unruled(view: PokerView, game: Procedure) -> Panel:
     facts = ["No result has been worked out for this hand.", "Once it is closed, it cannot be taken up again here."]
-    if not view.table.paid and game.already_paid():
+    if view.table.paid:
+        facts[0] = "What you paid for this hand goes back to its pot. Then push that pot as the floor rules."
+    elif game.already_paid():
         facts[0] = "Nobody has gone out. The conditions that were paid stand, and are recorded."
     return Panel(
         "choices", "Close it with no result?", {"facts": facts, "buttons": [_close(view, game)], "actions": []}, DONE

@@ -99,7 +99,8 @@ def _box(conn: Connection, label: str, day: date | None, table: str, shift: str,
         }
         given = ", ".join(f"{name} {value}" for name, value in details.items() if value)
         as_given = f" as this row gives it: {given}" if given else ""
-        raise Refusal("bad-file", f"No box {quoted(label)} has come off a table{as_given}.")
+        hint = " Day and Shift are those in which the box went on." if day or shift else ""
+        raise Refusal("bad-file", f"No box {quoted(label)} has come off a table{as_given}.{hint}")
     if boxes[1:]:
         raise Refusal(
             "bad-file",

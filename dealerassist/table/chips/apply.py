@@ -5,6 +5,8 @@ from dataclasses import replace
 from dealerassist.table.chips.events import ChipsEvent, ChipsLapsed, ChipsPosted
 from dealerassist.table.chips.ledger import Answered, Chips, Legs, Owner, Tally, added, by_owner
 
+MAX_REPLACED = 5
+
 
 def apply_to_chips(chips: Chips, event: ChipsEvent) -> Chips:
     tallies = {(tally.round, tally.owner): tally for tally in chips.tallies}
@@ -24,16 +26,16 @@ def apply_to_chips(chips: Chips, event: ChipsEvent) -> Chips:
 def _restated(tally: Tally, event: ChipsEvent, to_move: Legs) -> Tally:
     """The dealer may have carried the last order out and not said so, so that is remembered."""
     if isinstance(event, ChipsLapsed):  # it is no longer the dealer's to move
-        return replace(tally, to_move={}, unanswered={}, replaced={})
+        return replace(tally, to_move={}, unanswered={}, replaced=())
     if to_move == tally.unanswered:
         return replace(tally, to_move=to_move)
-    replaced = tally.unanswered or tally.replaced
+    replaced = (tally.unanswered, *tally.replaced)
     return replace(
         tally,
         to_move=to_move,
         questioned=tally.questioned or bool(to_move),
         unanswered=to_move,
-        replaced={} if replaced == to_move else replaced,
+        replaced=tuple(order for order in replaced if order and order != to_move)[:MAX_REPLACED],
     )
 
 
@@ -49,9 +51,9 @@ def _posted(chips: Chips, event: ChipsPosted, named: dict[Owner, Legs]) -> Chips
             tallies.append(replace(before, assumed={}) if is_an_earlier_drop else before)
         else:
             legs = named[before.owner]
-            tally = replace(before, moved=added(before.moved, legs), assumed={}, unanswered={}, replaced={})
+            tally = replace(before, moved=added(before.moved, legs), assumed={}, unanswered={}, replaced=())
             if event.how == "confirmed" or event.how == "confirmed-late" or event.how == "not-moved":
-                answered.append(Answered(event.how, before))
+                answered.append(Answered(event.how, before, legs))
             elif event.how == "answer-withdrawn":
                 withdrawn = chips.last_answer(before)
                 assert withdrawn

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from dealerassist.common.fields import text
+from dealerassist.common.fields import text, whole
 from dealerassist.table.commands import Command
 
 COLLECTION = "collection"
@@ -31,6 +31,7 @@ class ChipsMovedEarlier(Command, name="chips-moved-earlier"):
     """Say that an item of `to_move` had been carried out, with no answer, before a later change replaced it."""
 
     id: Annotated[str | None, text(60, "As it was in `to_move`. Left out, it is all that were replaced.")] = None
+    back: Annotated[int, whole(1, 5, "Where several were replaced: 1 is the latest, and 2 the one before.")] = 1
 
 
 @dataclass(frozen=True)

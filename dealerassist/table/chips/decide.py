@@ -87,10 +87,10 @@ def confirm(table: BaseTable, command: c.ChipsMoved, context: Context) -> list[E
 
 
 def confirm_late(table: BaseTable, command: c.ChipsMovedEarlier, context: Context) -> list[Event]:
-    named = _named(table.chips.with_a_replaced_order, command.id)
+    named = [tally for tally in _named(table.chips.tallies, command.id) if len(tally.replaced) >= command.back]
     if not named:
         raise Refusal("no-change", say("No order was replaced there before it was answered."))
-    return _answer(table, "confirmed-late", [(tally, tally.replaced) for tally in named])
+    return _answer(table, "confirmed-late", [(tally, tally.replaced[command.back - 1]) for tally in named])
 
 
 def deny(table: BaseTable, command: c.ChipsNotMoved, context: Context) -> list[Event]:

@@ -99,7 +99,7 @@ class Tally:
     to_move: Legs = field(default_factory=dict)
     questioned: bool = False  # it has had chips to put right since its last ordinary instruction
     unanswered: Legs = field(default_factory=dict)  # `to_move`, until any chips are posted
-    replaced: Legs = field(default_factory=dict)  # an unanswered order that a change took off the screen
+    replaced: tuple[Legs, ...] = ()  # unanswered orders that changes took off the screen, the latest first
 
     @property
     def id(self) -> str:
@@ -128,6 +128,7 @@ Answer = Literal["confirmed", "confirmed-late", "not-moved"]
 class Answered:
     answer: Answer
     before: Tally
+    legs: Legs  # what it posted
 
 
 @dataclass(frozen=True, slots=True)

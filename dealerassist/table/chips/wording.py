@@ -102,8 +102,8 @@ class ChipWords:
             return say("GIVE BACK {amount:dollars}", amount=cents)
         return say("TAKE BACK {amount:dollars}", amount=-cents)
 
-    def replaced_instruction(self, tally: Tally) -> Message:
-        return self.instruction(replace(tally, to_move=tally.replaced))
+    def earlier_instruction(self, tally: Tally, order: Legs) -> Message:
+        return self.instruction(replace(tally, to_move=order))
 
     def why(self, tally: Tally) -> Message:
         """What has moved, what is due, and where the difference goes."""

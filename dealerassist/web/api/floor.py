@@ -57,7 +57,7 @@ class WhatIfAnswer(TypedDict):
     etag: Annotated[str, "The version of what has moved, for the `If-Match` of the correction."]
 
 
-class TrayAnswer(TypedDict):
+class ExpectedTrayAnswer(TypedDict):
     should_hold: Annotated[
         int | None, "Null before the first count, or if the house has banked with no payouts entered."
     ]
@@ -162,9 +162,9 @@ def get_patterns(**days: Any) -> patterns.Patterns:
         return patterns.patterns(conn, *floor_queries.days(conn, **days, span=7))
 
 
-@route(routes, "GET /tables/<table>/tray", "signed-in", schema_of(TrayAnswer))
-def get_tray(table: str) -> TrayAnswer:
+@route(routes, "GET /tables/<table>/tray", "signed-in", schema_of(ExpectedTrayAnswer))
+def get_tray(table: str) -> ExpectedTrayAnswer:
     """What the next count of the table's tray will be held against. A dealer sees only their own table's."""
     with service().database.read() as conn:
         tray = trays.of_table(conn, queries.table_for(conn, actor(), table).id)
-    return TrayAnswer(should_hold=tray.should_hold if tray else None, since_last_count=tray)
+    return ExpectedTrayAnswer(should_hold=tray.should_hold if tray else None, since_last_count=tray)

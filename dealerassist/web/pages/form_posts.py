@@ -7,13 +7,13 @@ from flask import Blueprint, Response, request
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import house_way_sheets
-from dealerassist.reports.definitions.trays import OCCASIONS
+from dealerassist.reports.definitions.trays import IN_THE_REPORT
 from dealerassist.service import commands, house_way_charts
 from dealerassist.service.command_schemas import SCHEMAS, read_command_request
 from dealerassist.service.imports import box_counts
 from dealerassist.table.event import read_event
 from dealerassist.table.floor_commands import FloorCommand
-from dealerassist.table.floor_events import Counted
+from dealerassist.table.floor_events import Counted, TransferCorrected
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
@@ -51,8 +51,8 @@ def command(table: str, name: str) -> Response:
     reply = commands.submit(service(), actor(), table, command_request, request.headers.get("Idempotency-Key", ""))
     if "error" in reply:
         return problem(**reply["error"])
-    counts = (read_event(each["type"], each["data"]) for each in reply["events"] if each["type"] in OCCASIONS)
-    findings = [count.finding for count in counts if isinstance(count, Counted)]
+    counts = (read_event(each["type"], each["data"]) for each in reply["events"] if each["type"] in IN_THE_REPORT)
+    findings = [count.finding for count in counts if isinstance(count, Counted | TransferCorrected)]
     return json_response({"message": " ".join(["That is recorded.", *findings])})
 
 

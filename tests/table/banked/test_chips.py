@@ -2,8 +2,10 @@
 
 import pytest
 
+from dealerassist.screen.to_move import LIST
 from dealerassist.table.chips.decide import LAPSE_AFTER
 from tests.support.felt import Felt
+from tests.support.obedient_dealer import ObedientDealer
 
 SEAT_3 = "1.wager-3-1.103"
 
@@ -177,3 +179,10 @@ def test_an_order_that_was_answered_or_has_come_back_is_not_asked_about():
     answered = won_and_then_lost().do("chips-moved").do("read", seat=3, hand="push")
     come_back = won_and_then_lost().do("undo").do("read", seat=3, hand="lose")
     assert answered.refusal("chips-moved-earlier").code == come_back.refusal("chips-moved-earlier").code == "no-change"
+
+
+def test_an_order_that_was_replaced_twice_over_is_still_asked_about():
+    felt = won_and_then_lost().do("read", seat=3, hand="push").do("read", seat=3, hand="win")
+    rows = ObedientDealer(felt).screen(LIST).panel.shows["rows"]
+    assert [row.done_earlier.note for row in rows] == ["“TAKE BACK $60”", "“TAKE $120”"]
+    assert felt.do("chips-moved-earlier", **rows[1].done_earlier.body).to_move == {"wager-3-1": "PAY $120"}
