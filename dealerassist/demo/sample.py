@@ -14,7 +14,7 @@ from dealerassist.service import fee_schedules, patrons, rooms, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
-from dealerassist.store import table_state
+from dealerassist.store import table_state, trays
 from dealerassist.table.any_table import decide
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Dealer
@@ -142,7 +142,13 @@ def open_table(service: Service, table_id: str) -> None:
         first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
         tx.by = first
         table = table_state.load(tx.conn, table_id)
-        context = Context(Dealer(first, None), service.clock(), witness=second, supervises=True)
+        context = Context(
+            Dealer(first, None),
+            service.clock(),
+            witness=second,
+            supervises=True,
+            tray=lambda: trays.of_table(tx.conn, table.id),
+        )
         table = tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))
         if isinstance(table, PokerTable) and table.lacks_a_jackpot_box:
             tx.advance(table, decide(table, ChangeJackpotBox(f"{table_id}-JA"), context))

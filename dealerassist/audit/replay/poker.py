@@ -131,6 +131,7 @@ class ReplayedPoker(ReplayedTable):
         same("the players", hand["players"], players_in(data))
         fees = _check_fees(hand, kind, data)
         if kind == "round.collected":
+            same("the banker's fee", 0, data["bankers_fee"], "a game with no bank gives")
             if self._gave_a_result and not data["signed_by"]:
                 raise Fault("The dealer was told a result, and this entry leaves it out with no signature.")
             same("the request", poker_hand.terms(hand, self._rules) | {"seats": []}, data["request"])

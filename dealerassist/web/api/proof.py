@@ -67,7 +67,7 @@ class TakenReportSchema(Schema):
         unknown = INCLUDE
 
 
-class SignOffAnswer(TypedDict):
+class ListedSignOffAnswer(TypedDict):
     reviewer: str
     first: date
     last: date
@@ -144,7 +144,7 @@ def list_reports() -> dict[str, Any]:
     routes,
     "GET /reports/<name>/sign-offs",
     "read",
-    list_schema(schema_of(SignOffAnswer)),
+    list_schema(schema_of(ListedSignOffAnswer)),
     query=downloads.RangeSchema(),
 )
 def list_sign_offs(name: str, **days: Any) -> dict[str, Any]:
@@ -154,9 +154,9 @@ def list_sign_offs(name: str, **days: Any) -> dict[str, Any]:
         return {"items": [_sign_off_answer(each) for each in found]}
 
 
-def _sign_off_answer(each: SignOff) -> SignOffAnswer:
+def _sign_off_answer(each: SignOff) -> ListedSignOffAnswer:
     signed = each.signed
-    return SignOffAnswer(
+    return ListedSignOffAnswer(
         reviewer=each.reviewer,
         first=signed.first,
         last=signed.last,
