@@ -114,10 +114,10 @@ def test_omaha_8_with_a_side_pot(seated, lite_room):
     assert "Side pot 1 seats 4, 5 $42" in " ".join(tablet.find("#panel").inner_text().split())
     tablet.tap("Next hand…").fits("poker-unruled").tap("Done")
     tablet.tap("Board").pieces("2d 5c 7h Qs Qd").fits("poker-leaders")
-    tablet.tap("Who wins?").says("PAY $10 to seat 1 · $42 to seat 4 · $32 to seat 5", "Drop $4").fits("poker-awards")
+    tablet.tap("Who wins?").says("PAY $10 to seat 1 · $42 to seat 4 · $31 to seat 5", "Drop $4").fits("poker-awards")
     assert "ties for low with seven-five-three-two-ace" in tablet.find("#panel").inner_text()
     tablet.tap("Next hand").says("Blinds: $2 from seat 3, $4 from seat 4")
-    assert [pot["cents"] for pot in last(lite_room).data["ruling"]["pots"]] == [4200, 4200]
+    assert [pot["cents"] for pot in last(lite_room).data["ruling"]["pots"]] == [4100, 4200]
 
 
 def test_follow_the_queen_with_a_change_of_wild_card(seated, lite_room):

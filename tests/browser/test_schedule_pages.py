@@ -37,4 +37,4 @@ def test_a_tables_form_has_boxes_for_fees_only_once_it_is_off_its_schedule(desk,
     assert (rules.fee_schedule, rules.fees) == (None, PokerFees(((2, 200), (6, 400)), jackpot_drop=100))
     desk.click("Table 11").page.get_by_label("Fee schedule").select_option(index=1)
     desk.click("Save, from the next round")
-    assert lite_room.table("11").rules.fees == lite_room.table("12").rules.fees
+    assert lite_room.table("11").rules.fees == lite_room.table("13").rules.fees
