@@ -52,7 +52,7 @@ def test_the_command_line_imports_counts_and_writes_private_files(lite_office, t
     lite_office.floor("swap-box", box="9-B", tray=500_000)
     env = machine.environment(lite_office.room.database.folder)
     (tmp_path / "counts.csv").write_text("Box;Count;Counters\n9-A;3,50;Ann\n")
-    assert "1 are recorded" in run(env, "counts counts.csv", cwd=tmp_path)
+    assert "1 is recorded" in run(env, "counts counts.csv", cwd=tmp_path)
     run(env, "export report drop drop.csv --day 2025-03-07 --table 9", cwd=tmp_path)
     assert ",4.00,3.50,-0.50,Ann," in (tmp_path / "drop.csv").read_text(encoding="utf-8")
     assert "Over: -0.50" in (tmp_path / "drop.csv.txt").read_text(encoding="utf-8")

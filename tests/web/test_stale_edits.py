@@ -319,7 +319,7 @@ def test_an_import_of_counts_replaces_none_that_its_preview_did_not_show(office)
     person, file = office.client(), f"Box,Count,Counters\n{TABLE}-A,5,Bo\n"
     etag = person.post(f"{API}/counts/import?preview=1", data=file).json["etag"]
     with office.room.database.read() as conn:
-        _, read_earlier = box_counts.preview(conn, [(2, (f"{TABLE}-A", "5", "Bo", "", "", ""))])
+        _, read_earlier = box_counts.preview(conn, [(2, (f"{TABLE}-A", "5", "Bo", "", "", "", ""))])
     counts.record(office.service, None, [replace(read_earlier[0], amount=400)])
     assert code(counts.record, office.service, None, read_earlier) == "stale-edit"
     assert (
