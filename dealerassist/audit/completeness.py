@@ -5,9 +5,10 @@ again, and so does the request's own entry, for a day that is still open. So the
 A request for the whole room withholds only other exports, and those are counted in the same way.
 """
 
-from dealerassist.audit.entry_counts import EntryCounts, is_of_format_1
+from dealerassist.audit.entry_counts import EntryCounts
 from dealerassist.audit.hash_checks import Fault, Json
 from dealerassist.audit.request import Request
+from dealerassist.audit.upcast import is_of_format_1
 from dealerassist.room.entry_subjects import EXPORTS, FORMAT_1, OPENINGS, REFILINGS, of_table, subject_of
 
 

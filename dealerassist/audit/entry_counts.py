@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from dealerassist.audit.hash_checks import Fault, Json
+from dealerassist.audit.upcast import is_of_format_1
 from dealerassist.room.entry_subjects import FORMAT_1, subject_of
 
 
@@ -36,11 +37,6 @@ class EntryCounts:
                 raise Fault(
                     f"By its count of {subject}, {count - at_the_start:,} entries come before it, not {seen:,}."
                 )
-
-
-def is_of_format_1(entry: Json) -> bool:
-    """Or is the copy of one."""
-    return entry["v"] == 1 or "withheld" in entry
 
 
 class EveryEntryCounted:

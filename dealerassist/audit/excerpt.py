@@ -11,13 +11,12 @@ import orjson
 from dealerassist.audit import bundle_files as files
 from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint, read_key, unwritten
 from dealerassist.audit.completeness import Completeness
-from dealerassist.audit.entry_counts import is_of_format_1
 from dealerassist.audit.hash_checks import Fault, Json, Mark, Unproved
 from dealerassist.audit.merkle import HASH_BYTES, Tree
 from dealerassist.audit.notes import Note
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.request import Request, read_request
-from dealerassist.audit.upcast import upcast
+from dealerassist.audit.upcast import is_of_format_1, upcast
 from dealerassist.audit.verdict import Verdict, VerifyOptions, anchored, require_signed
 from dealerassist.audit.withheld import Withheld
 from dealerassist.table.event import typed_fields

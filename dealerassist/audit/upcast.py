@@ -60,3 +60,8 @@ def _add_to_rules(*versions: Json | None) -> None:
     for rules in filter(None, versions):
         game = GAMES[rules["game_id"]] if rules["kind"] == "banked" else read_json_as(PokerRules, rules)
         rules["options"] = as_logged(game.settings(), rules["options"])
+
+
+def is_of_format_1(entry: Json) -> bool:
+    """Or is the copy of one, which stands in its place where it is withheld."""
+    return entry["v"] == 1 or "withheld" in entry

@@ -9,7 +9,7 @@ from dealerassist.reports.definitions.exception_kinds import kind_of
 from dealerassist.reports.definitions.trays import IN_THE_REPORT, OCCASIONS
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.proof_events import BoxCounted
-from dealerassist.store.boxes import BOXES
+from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.projections import COUNTS
 
 
@@ -18,7 +18,7 @@ def own_counts(source: ReportSource, report: str, reviewer: int) -> int:
     if report in FUND_OF_REPORT:
         query = (
             select(COUNTS.c.staff_id, COUNTS.c.counters)
-            .join_from(BOXES, COUNTS, (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed))
+            .join_from(BOXES, COUNTS, same_box(COUNTS))
             .where(BOXES.c.day.between(str(source.scope.first), str(source.scope.last)))
             .where(BOXES.c.fund == FUND_OF_REPORT[report], COUNTS.c.seq < source.size)
         )

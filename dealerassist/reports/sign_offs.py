@@ -16,7 +16,7 @@ from dealerassist.reports.definitions.trays import IN_THE_REPORT
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.proof_events import SignedOff
 from dealerassist.store import log, notes
-from dealerassist.store.boxes import BOXES, Fund
+from dealerassist.store.boxes import BOXES, Fund, same_box
 from dealerassist.store.drops import DROPS
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import COUNTS, ROUNDS
@@ -62,13 +62,12 @@ def _of_boxes(fund: Fund, source: ReportSource, since: int) -> Iterator[str]:
     boxes = select(BOXES.c.label, BOXES.c.table_id).where(in_scope).limit(MAX_CHANGES_SHOWN + 1)
 
     counts = boxes.add_columns(COUNTS.c.amount).where(COUNTS.c.seq >= since).order_by(COUNTS.c.seq)
-    same_box = (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed)
-    for count in source.conn.execute(counts.join_from(BOXES, COUNTS, same_box)).all():
+    for count in source.conn.execute(counts.join_from(BOXES, COUNTS, same_box(COUNTS))).all():
         yield f"Box {count.label} of table {count.table_id} has been counted at {dollars(count.amount)}."
 
     drops = (
         boxes.add_columns(DROPS.c.number, DROPS.c.cents, ROUNDS.c.status)
-        .join_from(BOXES, DROPS, (DROPS.c.table_id == BOXES.c.table_id) & (DROPS.c.placed == BOXES.c.placed))
+        .join_from(BOXES, DROPS, same_box(DROPS))
         .outerjoin(ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
         .where((DROPS.c.latest >= since) | (ROUNDS.c.latest >= since))
         .order_by(DROPS.c.latest)

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, Table, select
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.store import models
@@ -11,6 +11,11 @@ from dealerassist.store.models import core
 
 BOXES = core(models.DropBox)
 Fund = Literal["collection", "jackpot"]  # what a box takes
+
+
+def same_box(rows: Table) -> ColumnElement[bool]:
+    """For joining rows about a use of a box, such as its counts or its drops, to that use."""
+    return (rows.c.table_id == BOXES.c.table_id) & (rows.c.placed == BOXES.c.placed)
 
 
 def put_on(conn: Connection, entry: Entry, fund: Fund, label: str, day: str, shift: str) -> None:

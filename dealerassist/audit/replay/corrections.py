@@ -16,6 +16,7 @@ from dealerassist.audit.replay.earlier_entries import CLOSES, PUT_RIGHT, Earlier
 from dealerassist.audit.replay.poker import players_in
 from dealerassist.audit.replay.poker_fees import fees_stated_by
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
+from dealerassist.audit.upcast import is_of_format_1
 from dealerassist.common.json_forms import write_json
 from dealerassist.room.corrections.banked import fees_paid, with_fees_kept
 from dealerassist.room.corrections.books import THE_TRAY, Books, Debt
@@ -80,7 +81,7 @@ def _check_differences(
     if after.request is None:
         returned = not (after.collection or after.jackpot)
         same("a void's figures", write_json(voided(before, returned)), write_json(after))
-    if all(map(_is_of_format_1, [*history, entry])):
+    if all(map(is_of_format_1, [*history, entry])):
         expected = differences(before, after)
     elif history[0]["type"] in CLOSES:
         played = _figures_with_payers(earlier, history[0], revision)
@@ -88,10 +89,6 @@ def _check_differences(
     else:
         raise Missing("the entry that closed its round")
     same("the differences", _by_party(expected), _by_party(found))
-
-
-def _is_of_format_1(entry: Json) -> bool:
-    return entry["v"] == 1 or "withheld" in entry
 
 
 def _books(earlier: Earlier, entry: Json, played: Figures) -> Books:
@@ -107,7 +104,7 @@ def _debts(earlier: Earlier, entry: Json) -> dict[tuple[int, Party], Debt]:
     for each in earlier.of_round(entry, *PUT_RIGHT):
         data = each["data"]
         if each["type"] == "round.corrected":
-            if not _is_of_format_1(each):
+            if not is_of_format_1(each):
                 debts = {key: debt for key, debt in debts.items() if debt.has_moved}
             for found, how in zip(_DIFFERENCES.validate_python(data["differences"]), data["resolutions"], strict=True):
                 debts[each["seq"], found.party] = Debt(found.party, found.patrons, found.short, how)
@@ -160,7 +157,7 @@ def _figures_with_payers(earlier: Earlier, entry: Json, revision: Revision) -> F
     figures = _figures_in(entry)
     if entry["type"] != "round.voided" or entry["data"]["kind"] != "banked" or not figures.collection:
         return figures
-    if _is_of_format_1(entry):
+    if is_of_format_1(entry):
         rules = earlier.rules(entry["table"], entry["data"]["rules_version"])
         kept = misdeal_fees.by_the_rules(rules, entry["data"], revision)
     else:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay.chips import Balances, ReplayedChips, fees_in, payments_in
 from dealerassist.audit.replay.rulings import Referee, by_any_revision
+from dealerassist.audit.upcast import is_of_format_1
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.answer import Nets
 from dealerassist.rules.revisions import Revision
@@ -104,7 +105,7 @@ class ReplayedTable(ABC):
             self.waiting.pop()
 
     def check_chips_at_close(self, entry: Json, paid: Balances) -> None:
-        if entry["v"] == 1 or "withheld" in entry:  # format 1 has no postings, and only its entries are withheld
+        if is_of_format_1(entry):  # which has no postings
             return
         standing = self.chips.standing(self.number)
         same("the chips", paid, payments_in(standing), "the round's result gives")

@@ -9,7 +9,7 @@ from functools import partial
 
 import orjson
 
-from dealerassist.audit.entry_counts import EveryEntryCounted, is_of_format_1
+from dealerassist.audit.entry_counts import EveryEntryCounted
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
 from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES, ReplayedChips
@@ -19,7 +19,7 @@ from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
 from dealerassist.audit.replay.trays import BEAR_ON_TRAYS, ReplayedTrays
-from dealerassist.audit.upcast import OPEN_A_DAY, upcast
+from dealerassist.audit.upcast import OPEN_A_DAY, is_of_format_1, upcast
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.closing import PAPER
 from dealerassist.table.event import EVENT_TYPES

@@ -29,7 +29,7 @@ def _what_happened(source: ReportSource, entry: Entry) -> str:
         standing = source.conn.execute(select(func.count()).where(DIFFERENCES.c.seq == entry.seq)).scalar_one()
         if standing < len(entry.data["differences"]):
             return f"{source.words(entry)} A later correction has replaced what was not settled in chips."
-    if isinstance(event := entry.event, DifferenceResolved):
+    if entry.type == DifferenceResolved.type and isinstance(event := entry.event, DifferenceResolved):
         correction = read_entry(line_at(source.conn, event.correction)).event
         assert isinstance(correction, RoundCorrected)
         amounts = (f"It was {over_or_short(each)}." for each in correction.differences if each.party == event.party)

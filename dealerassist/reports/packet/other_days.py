@@ -14,7 +14,7 @@ from dealerassist.room.events import TableDayOpened
 from dealerassist.room.proof_events import BoxCounted
 from dealerassist.service import earlier_entries
 from dealerassist.store import search, table_state
-from dealerassist.store.boxes import BOXES
+from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.drops import DROPS
 from dealerassist.store.projections import COUNTS, ROUNDS
 from dealerassist.table.closing import PAPER, RoundVoided
@@ -132,9 +132,7 @@ class TableDays:
 
     def _putting_on_boxes(self, rounds: set[int]) -> list[int]:
         """Those that these rounds dropped in, and those that were on as the days began."""
-        query = select(BOXES.c.seq).join_from(
-            BOXES, DROPS, (DROPS.c.table_id == BOXES.c.table_id) & (DROPS.c.placed == BOXES.c.placed)
-        )
+        query = select(BOXES.c.seq).join_from(BOXES, DROPS, same_box(DROPS))
         played = DROPS.c.number.between(min(self._played, default=0), max(self._played, default=0))
         wanted = DROPS.c.number.in_(rounds) | (played & (BOXES.c.seq < self._first))
         return [*self._conn.scalars(query.where(DROPS.c.table_id == self._table, wanted).distinct())]

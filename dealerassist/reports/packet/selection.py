@@ -18,7 +18,7 @@ from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import earlier_entries, staff
 from dealerassist.store import search, table_state
-from dealerassist.store.boxes import BOXES
+from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import COUNTS, DAYS, ROUNDS, SIGN_OFFS
@@ -96,8 +96,7 @@ def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
     same_round = (ENTRIES.c.table_id == ROUNDS.c.table_id) & (ENTRIES.c.round_no == ROUNDS.c.number)
     corrections = select(ENTRIES.c.seq).join_from(ROUNDS, ENTRIES, same_round).where(ROUNDS.c.day.between(*days))
     corrections = corrections.where(ENTRIES.c.seq >= next_day, ENTRIES.c.type.in_((*PUT_RIGHT, DisputeRecorded.type)))
-    same_box = (COUNTS.c.table_id == BOXES.c.table_id) & (COUNTS.c.placed == BOXES.c.placed)
-    counts = select(COUNTS.c.seq).join_from(BOXES, COUNTS, same_box).where(BOXES.c.day.between(*days))
+    counts = select(COUNTS.c.seq).join_from(BOXES, COUNTS, same_box(COUNTS)).where(BOXES.c.day.between(*days))
     if scope.tables:
         corrections = corrections.where(ROUNDS.c.table_id.in_(scope.tables))
         counts = counts.where(BOXES.c.table_id.in_(scope.tables))
