@@ -10,10 +10,11 @@ if TYPE_CHECKING:  # messages write money, and reading money can be refused
 class Refusal(Exception):
     """A stable code for programs, and a sentence that a dealer can read aloud."""
 
-    def __init__(self, code: str, message: "Message | str") -> None:
+    def __init__(self, code: str, message: "Message | str", *, field: str | None = None) -> None:
         super().__init__(code, message)
         self.code = code
         self.message = message
+        self.field = field  # the name of the input at fault, for a form to point at
         self.is_counted = False  # it has its own log entry, or is in the tally of those that have none
 
     @property
