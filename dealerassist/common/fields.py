@@ -6,16 +6,18 @@ from typing import Any
 import orjson
 from marshmallow import Schema, ValidationError, fields, validate
 
-from dealerassist.common.money import MAX_CENTS
+from dealerassist.common.money import MAX_CENTS, dollars
 from dealerassist.common.refusal import Refusal, quoted
 
 MAX_BYTES = 256 * 1024
 
 
-def whole(least: int, most: int, doc: str = "", **kwargs: Any) -> fields.Integer:
+def whole(
+    least: int, most: int, doc: str = "", out_of_range: str = "{input} is not from {min} to {max}.", **kwargs: Any
+) -> fields.Integer:
     return fields.Integer(
         strict=True,
-        validate=validate.Range(least, most, error="{input} is not from {min} to {max}."),
+        validate=validate.Range(least, most, error=out_of_range),
         error_messages={"invalid": "Not a whole number."},
         metadata={"description": doc} if doc else {},
         **kwargs,
@@ -23,7 +25,7 @@ def whole(least: int, most: int, doc: str = "", **kwargs: Any) -> fields.Integer
 
 
 def cents(least: int = 0, doc: str = "", **kwargs: Any) -> fields.Integer:
-    field = whole(least, MAX_CENTS, doc, **kwargs)
+    field = whole(least, MAX_CENTS, doc, f"Must be from {dollars(least)} to {dollars(MAX_CENTS)}.", **kwargs)
     field.metadata = {**field.metadata, "format": "cents"}
     return field
 
@@ -78,7 +80,17 @@ def load(schema: Schema, data: Any) -> Any:
     try:
         return schema.load(data)
     except ValidationError as error:
-        raise Refusal("bad-request", first_fault(error.messages, data)) from None
+        raise Refusal("bad-request", first_fault(error.messages, data), field=_field_at_fault(error.messages)) from None
+
+
+def _field_at_fault(messages: Any) -> str | None:
+    """The innermost name on the way to the first of marshmallow's messages."""
+    name = None
+    while isinstance(messages, dict):
+        key, messages = next(iter(messages.items()))
+        if isinstance(key, str) and key != "_schema":
+            name = key
+    return name
 
 
 def first_fault(messages: Any, data: Any) -> str:

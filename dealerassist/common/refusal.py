@@ -1,6 +1,8 @@
 """The one way in which the product says no."""
 
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # messages write money, and reading money can be refused
@@ -22,8 +24,21 @@ class Refusal(Exception):
         """In English."""
         return str(self.message)
 
+    def as_json(self) -> dict[str, str]:
+        return {"code": self.code, "detail": self.detail} | ({"field": self.field} if self.field else {})
+
     def __str__(self) -> str:
         return self.detail
+
+
+@contextmanager
+def about_field(name: str) -> Iterator[None]:
+    """Whatever is refused inside is the fault of this input."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = name
+        raise
 
 
 def quoted(value: object) -> str:

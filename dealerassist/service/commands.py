@@ -125,13 +125,13 @@ def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple
     """The table after the tap, or None if the tap is refused; and the reply."""
     seen = ClientView(tap.request.version, tap.request.round, tap.previous_key)
     if lost := lost_records.check_client(tx, actor, table, seen):
-        return None, {"error": {"code": lost.code, "detail": lost.detail}}
+        return None, {"error": lost.as_json()}
     context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
     try:
         command, events = _decide(table, tap.request, context)
     except Refusal as refusal:
         tx.refused(tap.request.command.name, _redacted(context, tap.request.arguments), refusal, table)
-        return None, {"error": {"code": refusal.code, "detail": refusal.detail}}
+        return None, {"error": refusal.as_json()}
     return _apply(tx, actor, table, command, events, context)
 
 

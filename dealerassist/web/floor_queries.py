@@ -51,7 +51,7 @@ def days(conn: Connection, first: date | None = None, last: date | None = None, 
     last = last or today(conn).date
     first = first or max(last, date.min + timedelta(span)) - timedelta(span - 1)
     if first > last:
-        raise Refusal("bad-request", f"The first day, {first}, is after the last, {last}.")
+        raise Refusal("bad-request", f"The first day, {first}, is after the last, {last}.", field="first")
     return first, last
 
 

@@ -9,7 +9,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from werkzeug.datastructures import MultiDict
 
 from dealerassist.common.money import read_dollars
-from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, about_field, quoted
 
 _NOT_TYPED = ("version", "round", "supervisor")
 _SECRETS = ("pin", "password", "new_pin", "new_password")
@@ -64,15 +64,20 @@ def as_json(schema: Schema, form: MultiDict[str, str]) -> dict[str, Any]:
         typed = form.get(each.name, "")
         if each.kind != "secret":  # signing in takes a password as it is typed, spaces and all
             typed = typed.strip()
-        if form.get(f"{each.name}_again", typed) != typed:
-            raise Refusal("bad-request", f"{each.label}: the two do not match. Type it again.")
+        again = f"{each.name}_again"
+        if form.get(again, typed) != typed:
+            raise Refusal("bad-request", f"{each.label}: the two do not match. Type it again.", field=again)
         if each.kind == "tick":
             body[each.name] = bool(typed)
         elif typed:
-            numeric = each.kind == "number"
-            body[each.name] = (
-                read_dollars(typed) if each.kind == "dollars" else number(typed, each.label) if numeric else typed
-            )
+            with about_field(each.name):
+                body[each.name] = _value(each, typed)
         elif each.name in form and schema.fields[each.name].allow_none:
             body[each.name] = None
     return body
+
+
+def _value(box: Input, typed: str) -> int | str:
+    if box.kind == "dollars":
+        return read_dollars(typed)
+    return number(typed, box.label) if box.kind == "number" else typed

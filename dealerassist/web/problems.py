@@ -99,7 +99,7 @@ def _refused(refusal: Refusal) -> BaseResponse:
         return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))
     count(refusal)
     if for_program:
-        return problem(refusal.code, refusal.detail)
+        return problem(**refusal.as_json())
     status = STATUS[refusal.code]
     page = render_template("problem.html", status=status, title=HTTPStatus(status).phrase, detail=refusal.detail)
     return Response(page, status)

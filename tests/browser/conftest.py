@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import machine
 from tests.support.room import TABLE
-from tests.support.tablet import Browser, Tablet
+from tests.support.tablet import PHONE, Browser, Tablet
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 # The tests of nginx make their own certificate. Playwright's `ignore_https_errors` does not cover a service worker.
@@ -36,7 +36,7 @@ def open_page(chromium):
     contexts, faults = [], []
 
     def open_page(kind, url, **options):
-        context = chromium.new_context(viewport={"width": 1024, "height": 768}, has_touch=True, **options)
+        context = chromium.new_context(**{"viewport": {"width": 1024, "height": 768}, "has_touch": True} | options)
         contexts.append(context)
         context.set_default_timeout(15_000)
         context.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
@@ -59,6 +59,11 @@ def new_tablet(open_page, server):
 @pytest.fixture
 def desk(open_page, server):
     return open_page(Browser, server.url)
+
+
+@pytest.fixture
+def phone(open_page, server):
+    return open_page(Browser, server.url, viewport=PHONE)
 
 
 @pytest.fixture

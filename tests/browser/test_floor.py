@@ -149,7 +149,7 @@ def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tm
             open_page(Browser, server.url).sign_in_with_password("1", password),
             open_page(Tablet, server.url),
         )
-        admin.look("first-steps").click("add a dealer and a supervisor").fill(
+        admin.look("first-steps").click("Add a dealer and a supervisor").fill(
             {"Badge number": "10", "Name": "Test Dealer"}
         )
         dealers_pin = admin.click("Add them").secret("pin")
@@ -158,11 +158,11 @@ def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tm
         supervisors_pin = (
             admin.look("import").click("Import", role="button").click("Cannot sign in yet: make secrets").secret("pin")
         )
-        admin.click("Room").click("add a table").click("Super Pan Nine")
+        admin.click("Room").click("Add a table").click("Super Pan Nine")
         admin.fill({"Table number": "1", "Minimum": "10", "Maximum": "100", "Each wager's fee, band 1, fee": "1"})
         code = (
             admin.click("Add the table")
-            .click("enrol a tablet")
+            .click("Enrol a tablet")
             .fill({"The tablet's name": "One"})
             .click("Make a one-time code")
             .secret("code")

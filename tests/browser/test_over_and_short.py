@@ -31,4 +31,4 @@ def test_unconfirmed_chips_become_differences_and_a_void_replaces_those_that_are
     expect(page.locator("#corrected")).to_contain_text(re.compile(r"The tray.*over \$64", re.DOTALL))
     page.get_by_text("A later correction has replaced").scroll_into_view_if_needed()
     desk.look("replaced-differences").click("Reports").click("Drop reconciliation").look("drop-given-back")
-    expect(page.locator(".totals")).to_contain_text(re.compile(r"Computed \$4.*Given back \$4", re.DOTALL))
+    expect(page.locator(".stats")).to_contain_text(re.compile(r"Computed \$4.*Given back \$4", re.DOTALL))

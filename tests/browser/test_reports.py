@@ -20,7 +20,7 @@ def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(d
     page = desk.sign_in_with_password("301").click("Reports").click("Drop reconciliation").page
     page.get_by_text("Count box 9-A").click()
     desk.fill({"Count": "3.50", "Counters": "Ann, Bo"}).click("Record the count")
-    expect(page.locator(".totals")).to_contain_text("Over -$0.50")
+    expect(page.locator(".stats")).to_contain_text("Over -$0.50")
 
     desk.click("Import counts")
     file = {"name": "counts.csv", "mimeType": "text/csv", "buffer": b"Box,Count,Counters\n9-A,4,Cy\n"}

@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 from tests.support.room import PEOPLE
 
 SIZES = [(1024, 768), (1280, 800), (800, 1280)]
+PHONE = {"width": 390, "height": 844}
+DESKTOP = {"width": 1280, "height": 800}
 # A second touch in the same place too soon is a bounce: see web/static/touch.js.
 _PAST_A_BOUNCE = 0.46
 _PAST_A_FINAL_BOUNCE = 1.05
@@ -51,15 +53,46 @@ class Browser:
         self.page, self.url, self._faults = page, url, faults
 
     def look(self, name):
-        """No serious finding by axe. Set SCREENSHOTS to a folder to see the page."""
+        """No sideways scroll, and no serious finding by axe. Set SCREENSHOTS to a folder to see the page.
+
+        A page of the floor or the office is also tried on a phone and a desktop, each light and dark.
+        """
+        size = self.page.viewport_size
+        if not self.page.locator("link[href$='office.css']").count():
+            self._inspect(f"{name}-{size['width']}")
+            return self
+        self._check_width(name)
+        for viewport in (PHONE, DESKTOP):
+            self.resize(viewport)
+            for theme in ("dark", "light"):
+                self.page.emulate_media(color_scheme=theme)
+                # Only the colours differ in the dark.
+                self._inspect(f"{name}-{viewport['width']}-{theme}", "color-contrast" if theme == "dark" else None)
+        return self.resize(size)
+
+    def resize(self, viewport):
+        self.page.set_viewport_size(viewport)
+        self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+        return self
+
+    def _inspect(self, name, only_rule=None):
         if folder := os.environ.get("SCREENSHOTS"):
-            self.page.screenshot(path=Path(folder) / f"{name}-{self.page.viewport_size['width']}.png")
-        violations = Axe().run(self.page).response["violations"]
+            self.page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        options = {"resultTypes": ["violations"]} | ({"runOnly": [only_rule]} if only_rule else {})
+        violations = Axe().run(self.page, options=options).response["violations"]
         serious = [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
         self._faults += [f"{name}: {finding}" for finding in serious]
+        self._check_width(name)
+
+    def _check_width(self, name):
         if self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             self._faults.append(f"{name} scrolls sideways")
-        return self
+
+    def go_to(self, name):
+        """A page in the menu, which a narrow screen opens first."""
+        if (menu := self.page.get_by_role("button", name="Menu", exact=True)).is_visible():
+            menu.click()
+        return self.click(name, role="link")
 
     def click(self, name, role=None):
         """A link, a button or a fold, by the start of its name."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.roles import RIGHTS
 from dealerassist.service.auth.actors import STAFF, Actor
 from dealerassist.service.auth.secrets import Proof, check_secret, source_of
@@ -27,7 +27,8 @@ class Signature(Signer):
 
 def check(service: Service, actor: Actor, given: dict[str, str], what: str) -> Signature:
     """Whose PIN this is, if they and the actor can sign together at all. It is slow, so it comes before any lock."""
-    proof = check_secret(service, given["badge"], given["pin"], "signature", source_of(actor))
+    with about_field("pin"):
+        proof = check_secret(service, given["badge"], given["pin"], "signature", source_of(actor))
     with service.database.read() as conn:
         role = conn.execute(select(STAFF.c.role).where(STAFF.c.id == proof.staff)).scalar_one()
     signature = Signature(proof.staff, "sign" in RIGHTS[role], proof)
@@ -37,6 +38,7 @@ def check(service: Service, actor: Actor, given: dict[str, str], what: str) -> S
             "cannot-sign", "Someone else set that PIN. Choose your own first: tap More, then Change a PIN."
         )
     if refusal:
+        refusal.field = "badge"
         deny(service, actor, what, refusal)
         raise refusal
     return signature

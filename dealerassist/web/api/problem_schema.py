@@ -13,4 +13,5 @@ class ProblemSchema(Schema):
     status = number()
     code = words("Stable; see docs/api.md.")
     detail = words("A sentence that a dealer can read.")
+    field = words("The input at fault, where it is one input.", always=False)
     table = one(schema_of(TableAnswer), "With `stale`: the table as it is now.", always=False)

@@ -69,9 +69,12 @@ def search() -> str:
 @requires("read")
 def patterns() -> str:
     with service().database.snapshot() as conn:
-        first, last = floor_queries.days(conn, **typed_in(floor_queries.DaysSchema), span=7)
-        found = patterns_report.patterns(conn, first, last)
-        return page(conn, "floor/patterns", found=found, measures=patterns_report.MEASURES, first=first, last=last)
+        try:
+            first, last = floor_queries.days(conn, **typed_in(floor_queries.DaysSchema), span=7)
+        except Refusal as refusal:
+            return page(conn, "floor/patterns", found=None, refusal=refusal, first="", last="")
+        shown = {"measures": patterns_report.MEASURES, "first": first, "last": last, "refusal": None}
+        return page(conn, "floor/patterns", found=patterns_report.patterns(conn, first, last), **shown)
 
 
 @routes.get("/incidents")

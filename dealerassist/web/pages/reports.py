@@ -1,6 +1,7 @@
 """Reports and exports, and the page of proof."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 from math import ceil
 
 import orjson
@@ -23,7 +24,7 @@ from dealerassist.store.projections import today
 from dealerassist.web import downloads
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages.common import page, typed_in
-from dealerassist.web.problems import json_response
+from dealerassist.web.problems import STATUS, json_response
 
 routes = Blueprint("reports", __name__)
 
@@ -48,20 +49,20 @@ class Paging:
 @routes.get("/reports/<name>")
 @requires("read")
 def show(name: str) -> str | Response:
-    filters = typed_in(downloads.ReportSchema)
+    if "format" in request.args:
+        return downloads.report(name, **typed_in(downloads.ReportSchema))
+    downloads.require_report(name)
+    paging = typed_in(PageSchema)
     run = None
     job = None
     fault = None
-    if "format" in request.args:
-        return downloads.report(name, **filters)
-    del filters["format"]
-    downloads.require_report(name)
-    paging = typed_in(PageSchema)
     try:
+        filters = typed_in(downloads.ReportSchema)
+        del filters["format"]
         job = downloads.job_for(name, "screen", filters, page=paging["page"])
         run = orjson.loads(b"".join(export_process.stream(service(), job)))
     except Refusal as refusal:
-        fault = refusal.detail
+        fault = refusal
     with service().database.snapshot() as conn:
         scope = job.scope if job else exports.scope_of(conn)
         source = current_source(conn, scope)
@@ -71,6 +72,8 @@ def show(name: str) -> str | Response:
             "staff": staff.everyone(conn),
             "sign_offs": list(sign_offs(source, name)),
             "companies": patrons.companies(conn) if name == "third-parties" else [],
+            "usual_days": _usual_days(today(conn).date),
+            "filters_typed": {key: typed for key, typed in request.args.items() if key not in PageSchema().fields},
             "has_begun": scope.last <= today(conn).date,
             "paging": run and Paging(paging["page"], run["count"], min(paging.get("as_of", run["size"]), run["size"])),
         }
@@ -81,15 +84,20 @@ def show(name: str) -> str | Response:
             reports=REPORTS,
             kinds=KINDS.values(),
             run=run,
-            fault=fault,
+            refusal=fault,
             editable_count=counts.editable,
             **shown,
         )
 
 
+def _usual_days(now: date) -> dict[str, tuple[date, date]]:
+    yesterday = now - timedelta(1)
+    return {"Today": (now, now), "Yesterday": (yesterday, yesterday), "Last 7 days": (now - timedelta(6), now)}
+
+
 @routes.get("/proof")
 @requires("read")
-def proof(fault: str | None = None) -> str:
+def proof(refusal: Refusal | None = None) -> str:
     with service().database.read() as conn:
         shown = {
             "checkpoint": checkpoints.latest(conn),
@@ -97,26 +105,29 @@ def proof(fault: str | None = None) -> str:
             "today": today(conn).date,
             "has_old_entries": log.entries(conn, limit=1)[0].v == 1,
         }
-        return page(conn, "floor/proof", alarms=alarms.everything(conn), fault=fault, **shown)
+        return page(conn, "floor/proof", alarms=alarms.everything(conn), refusal=refusal, **shown)
 
 
 @routes.get("/proof/evidence")
 @requires("read")
-def evidence() -> Response:
-    return downloads.evidence(**typed_in(downloads.EvidenceSchema))
+def evidence() -> Response | tuple[str, int]:
+    try:
+        return downloads.evidence(**typed_in(downloads.EvidenceSchema))
+    except Refusal as refusal:
+        return proof(refusal), STATUS[refusal.code]
 
 
 @routes.get("/proof/request/preview")
 @requires("read")
-def request_preview(fault: str | None = None) -> str:
-    asked = typed_in(downloads.RequestSchema)
-    asked.pop("notes_read", None)
+def request_preview(stale: Refusal | None = None) -> str:
     try:
+        asked = typed_in(downloads.RequestSchema)
+        asked.pop("notes_read", None)
         preview = downloads.request_preview(**{name: asked[name] for name in asked.keys() - {"requester", "case"}})
     except Refusal as refusal:
-        return proof(refusal.detail)
+        return proof(refusal)
     with service().database.read() as conn:
-        return page(conn, "floor/request_preview", asked=asked, preview=preview, fault=fault)
+        return page(conn, "floor/request_preview", asked=asked, preview=preview, refusal=stale)
 
 
 @routes.get("/proof/request")
@@ -127,7 +138,7 @@ def regulators_request() -> Response | str:
     except Refusal as refusal:
         if refusal.code != "stale":
             raise
-        return request_preview(refusal.detail)
+        return request_preview(refusal)
 
 
 @routes.get("/proof/receipt/<table>/<int:round>")

@@ -1,6 +1,7 @@
 // The floor's forms are sent from here, so that a refusal leaves everything as it was typed.
 
 import { reloadButton, restoreEdits } from "./kept-edits.js";
+import { clearRefusal, showRefusal } from "./refusals.js";
 
 const csrf = document.querySelector("meta[name=csrf]").content;
 const keys = new WeakMap();
@@ -12,9 +13,11 @@ const element = (tag, ...children) => {
   return made;
 };
 
+const errorOf = (form) => form.querySelector(".error");
+
 // The reply, or null once the form has been told why there is none.
 async function post(form, url, body) {
-  const error = form.querySelector(".error");
+  const error = errorOf(form);
   const buttons = form.querySelectorAll("button");
   if (!keys.has(form)) keys.set(form, crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const headers = { "X-CSRFToken": csrf, "X-Requested-With": "fetch", "Idempotency-Key": keys.get(form) };
@@ -25,14 +28,12 @@ async function post(form, url, body) {
     const response = await fetch(url, { method: "POST", headers, body });
     const reply = await response.json();
     if (response.status < 500) keys.delete(form);
-    error.hidden = response.ok;
-    error.textContent = reply.detail;
+    if (response.ok) clearRefusal(form, error);
+    else showRefusal(form, error, reply.detail, reply.field);
     if (reply.code === "stale-edit" && "send" in form.dataset) error.append("\n", reloadButton(form, reply.detail));
-    if (!response.ok) error.scrollIntoView({ block: "nearest" });
     return response.ok ? reply : null;
   } catch {
-    error.hidden = false;
-    error.textContent = "Not confirmed: the server did not answer. Send it again; it will not be done twice.";
+    showRefusal(form, error, "Not confirmed: the server did not answer. Send it again; it will not be done twice.");
     return null;
   } finally {
     form.ariaBusy = null;
@@ -66,7 +67,7 @@ function forgetThePreview(form) {
 function askForTheFileAgain(form) {
   forgetThePreview(form);
   form.querySelector("[type=file]").value = "";
-  Object.assign(form.querySelector(".error"), { hidden: false, textContent: "The file has changed. Choose it again." });
+  showRefusal(form, errorOf(form), "The file has changed. Choose it again.");
 }
 
 async function upload(form, importing) {
@@ -80,7 +81,7 @@ async function upload(form, importing) {
   const bytes = await file.arrayBuffer().catch(() => null); // a browser will not read a file that was saved again
   if (!bytes) return askForTheFileAgain(form);
   const reply = await post(form, `${form.action}?${query}`, bytes);
-  if (!reply && /say which/i.test(form.querySelector(".error").textContent)) form.querySelector(".headings")?.setAttribute("open", "");
+  if (!reply && /say which/i.test(errorOf(form).textContent)) form.querySelector(".headings")?.setAttribute("open", "");
   if (reply && importing) return finish(form, reply);
   if (reply?.etag) previewed.set(form, reply.etag);
   form.querySelector("[data-import]").hidden = !reply || reply.added === 0;
@@ -118,3 +119,4 @@ const done = document.getElementById("done");
 done.textContent = restoreEdits() ?? sessionStorage.getItem("done");
 done.hidden = !done.textContent;
 sessionStorage.removeItem("done");
+document.getElementById("dismiss").addEventListener("click", () => (done.hidden = true));

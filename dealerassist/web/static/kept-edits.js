@@ -1,6 +1,8 @@
 // After a form is refused as stale: loading the latest, and putting this person's edits back on top of it.
 // An edit is carried over only where nobody else has changed the same thing.
 
+import { labelOf } from "./refusals.js";
+
 const BOXES = "input:not([type=hidden], [type=password]), select, textarea";
 
 // What is edited as one: a single box, or all the bands of a fee schedule, whose rows mean nothing apart.
@@ -13,12 +15,6 @@ function partsOf(form) {
     parts.get(name).boxes.push(box);
   }
   return parts;
-}
-
-// A list's or a text area's own text is no part of its label.
-function labelOf(box) {
-  const words = [...(box.closest("label")?.childNodes ?? [])].filter((node) => node.nodeType === Node.TEXT_NODE);
-  return words.map((node) => node.textContent).join("").trim() || box.name;
 }
 
 const typed = (box) => (box.type === "checkbox" ? box.checked : box.value);
