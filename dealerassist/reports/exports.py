@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from dealerassist.audit.checkpoint import Checkpoint
 from dealerassist.audit.request import Request, read_request
-from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.reports import evidence, regulator_request
 from dealerassist.reports.definitions import (
     access,
@@ -90,7 +90,7 @@ def scope_of(
     """A filter that could match nothing is refused, since an empty report would look like a quiet day."""
     first, last = first or last or today(conn).date, last or first or today(conn).date
     if first > last:
-        raise Refusal("bad-request", f"The first day, {first}, is after the last, {last}.")
+        raise Refusal("bad-request", f"The first day, {first}, is after the last, {last}.", field="first")
     if shift:
         days = map(
             DAY.validate_json,
@@ -102,10 +102,12 @@ def scope_of(
                 "not-found", f"There is no shift {quoted(shift)}. The shifts are {', '.join(known.values())}."
             )
         shift = known[shift.casefold()]
-    person = patron_of(conn, patron, card)
-    named = tuple(dict.fromkeys(table_state.load(conn, name).id for name in table.replace(",", " ").split()))
+    with about_field("card" if card else "patron"):
+        person = patron_of(conn, patron, card)
+    with about_field("table"):
+        named = tuple(dict.fromkeys(table_state.load(conn, name).id for name in table.replace(",", " ").split()))
     if table.strip() and not named:
-        raise Refusal("bad-request", f"{quoted(table)} names no table. For every table, leave it empty.")
+        raise Refusal("bad-request", f"{quoted(table)} names no table. For every table, leave it empty.", field="table")
     return Scope(
         first,
         last,

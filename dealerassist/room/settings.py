@@ -37,9 +37,17 @@ class RoomSettings:
 
     def check(self) -> None:
         if self.time_zone not in available_timezones():
-            raise Refusal("bad-request", f"{quoted(self.time_zone)} is not a time zone, such as America/Los_Angeles.")
+            raise Refusal(
+                "bad-request",
+                f"{quoted(self.time_zone)} is not a time zone, such as America/Los_Angeles.",
+                field="time_zone",
+            )
         for clock in (self.day_starts, *(starts for _, starts in self.shifts)):
             if not re.fullmatch(r"([01][0-9]|2[0-3]):[0-5][0-9]", clock):
                 raise Refusal("bad-request", f"{quoted(clock)} is not a time on the 24-hour clock, such as 06:00.")
         if not self.shifts or any(len(set(column)) < len(column) for column in zip(*self.shifts, strict=True)):
-            raise Refusal("bad-request", "There is at least one shift, and each has its own name and its own start.")
+            raise Refusal(
+                "bad-request",
+                "There is at least one shift, and each has its own name and its own start.",
+                field="shifts",
+            )

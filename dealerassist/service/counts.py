@@ -32,7 +32,7 @@ def counters_in(text: str) -> tuple[str, ...]:
     """Commas part names only where nothing else does, since `Lee, Ann; Cruz, Bo` is two people."""
     names = [name for name in re.split(r"[;\n]" if re.search(r"[;\n]", text) else r"[,&]| and ", text) if name.strip()]
     if not names or not all(any(map(str.isalpha, name)) for name in names):  # as when 1,250 spills over in a CSV
-        raise Refusal("bad-request", f"The counters are given by name, not as {quoted(text)}.")
+        raise Refusal("bad-request", f"The counters are given by name, not as {quoted(text)}.", field="counters")
     return tuple(naming.name(name, "a counter") for name in names)
 
 

@@ -41,7 +41,7 @@ def _count(table: BaseTable, box: str, tray: int, context: Context) -> dict[str,
 def _box_to_put_on(typed: str, replaced: str | None, context: Context) -> str:
     label = label_of(typed)
     if label == replaced:
-        raise Refusal("no-change", say("Box {box} is the one that is on.", box=label))
+        raise Refusal("no-change", say("Box {box} is the one that is on.", box=label), field="box")
     if table_id := context.table_with_box(label):
         raise Refusal(
             "already-exists",
@@ -50,6 +50,7 @@ def _box_to_put_on(typed: str, replaced: str | None, context: Context) -> str:
                 box=label,
                 table=table_id,
             ),
+            field="box",
         )
     return label
 
@@ -97,7 +98,7 @@ def move_chips(table: BaseTable, command: c.MoveChips, context: Context) -> list
             amount=command.amount,
             holds=tray.on_record,
         )
-        raise Refusal("more-than-the-tray", why)
+        raise Refusal("more-than-the-tray", why, field="amount")
     count = _count(table, box.label, command.tray, context)
     return [e.ChipsMoved(**count, kind=command.kind, amount=command.amount, slip=slip)]
 
@@ -124,7 +125,7 @@ def _unused_slip(typed: str, context: Context, own_entry: int | None = None) -> 
             table=used.table,
             day=used.day,
         )
-        raise Refusal("already-exists", why)
+        raise Refusal("already-exists", why, field="slip")
     return slip
 
 

@@ -23,24 +23,25 @@ function label(table) {
   const widest = headings.map((heading) => (heading.length > CHARACTERS * 1.4 ? 2 : 1)); // its type is smaller
   for (const [{ cellIndex }, span] of cells) widest[cellIndex] = Math.max(widest[cellIndex] ?? 0, span);
   for (const [cell, span] of cells) {
-    if (headings[cell.cellIndex]) cell.dataset.heading = headings[cell.cellIndex];
+    if (headings[cell.cellIndex] && !cell.querySelector("button")) cell.dataset.heading = headings[cell.cellIndex];
     cell.dataset.span = span && widest[cell.cellIndex];
   }
 }
 
-function hasRoom(table) {
-  if (PHONE.matches && !table.matches(".grid")) return false;
-  table.classList.remove("stacked");
-  return table.getBoundingClientRect().right <= table.parentElement.getBoundingClientRect().right + 1;
+const overflows = (table) => table.getBoundingClientRect().right > table.parentElement.getBoundingClientRect().right + 1;
+
+function fit(table) {
+  if (!PHONE.matches || table.matches(".grid")) {
+    table.classList.remove("stacked", "tight");
+    if (!overflows(table)) return;
+    table.classList.add("tight");
+    if (!overflows(table)) return;
+  }
+  label(table);
+  table.classList.add("stacked", "tight");
 }
 
-function fitLists() {
-  for (const table of main.querySelectorAll("table.list")) {
-    if (hasRoom(table)) continue;
-    label(table);
-    table.classList.add("stacked");
-  }
-}
+const fitLists = () => main.querySelectorAll("table.list").forEach(fit);
 
 let fittedTo = innerWidth;
 addEventListener("resize", () => {
