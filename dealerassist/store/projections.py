@@ -171,6 +171,7 @@ def _refile(conn: Connection, event: proof.DaysRefiled) -> None:
         rounds = ROUNDS.update().where(ROUNDS.c.day.in_(touched), ROUNDS.c.seq >= stretch.first, ROUNDS.c.seq < stop)
         conn.execute(rounds.values(when))
         conn.execute(BOXES.update().where(BOXES.c.seq >= stretch.first, BOXES.c.seq < stop).values(when))
+        transfers.refile(conn, stretch.first, stop, str(stretch.day))
     keys = ROUNDS.c["day", "shift", "table_id"]
     totals = select(*keys, func.sum(ROUNDS.c.collection)).where(ROUNDS.c.day.in_(touched)).group_by(*keys)
     conn.execute(TOTALS.delete().where(TOTALS.c.day.in_(touched)))

@@ -25,6 +25,10 @@ def correct(conn: Connection, event: TransferCorrected) -> None:
     conn.execute(TRANSFERS.update().filter_by(seq=event.corrects).values(_columns(event.transfer)))
 
 
+def refile(conn: Connection, first: int, stop: int, day: str) -> None:
+    conn.execute(TRANSFERS.update().where(TRANSFERS.c.seq >= first, TRANSFERS.c.seq < stop).values(day=day))
+
+
 def _columns(transfer: Transfer) -> dict[str, object]:
     return asdict(transfer) | {"slip_key": _key(transfer.slip) or None}
 

@@ -22,6 +22,7 @@ from dealerassist.service.transaction import Transaction
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.database import Database
 from dealerassist.store.projections import DAYS, ROUNDS, TOTALS, room_settings
+from dealerassist.store.transfers import TRANSFERS
 from tests.support.room import SIGNATURE, TABLE, Room, quick_service
 
 NOON = datetime(2027, 3, 1, 20, tzinfo=UTC)  # in the sample room, whose day starts at six
@@ -173,6 +174,7 @@ def freeze(floor, monkeypatch):
         floor.play()
         dealer = floor.dealer()
         dealer.do("swap-box", box=f"B{hours}", tray=100_000, supervisor=SIGNATURE)
+        dealer.do("fill-or-credit", kind="fill", amount=100, tray=100_000, slip=f"F{hours}", supervisor=SIGNATURE)
         logins.sign_out(floor.service, dealer.actor)
     assert set(floor.filed_days()) == {"2028-02-29"}
     monkeypatch.undo()
@@ -180,7 +182,7 @@ def freeze(floor, monkeypatch):
     floor.wait(seconds=5)
 
 
-def test_a_room_whose_day_is_frozen_recovers_with_every_round_and_box_on_its_true_day(floor, monkeypatch):
+def test_a_room_whose_day_is_frozen_recovers_with_every_round_box_and_fill_on_its_true_day(floor, monkeypatch):
     freeze(floor, monkeypatch)
     floor.play()
     floor.check_filing()
@@ -188,6 +190,7 @@ def test_a_room_whose_day_is_frozen_recovers_with_every_round_and_box_on_its_tru
     assert floor.column(select(ROUNDS.c.shift).order_by(ROUNDS.c.seq)) == ["Day", *["Graveyard"] * 4]
     boxes = select(BOXES.c.day).filter_by(table_id=TABLE).order_by(BOXES.c.placed)
     assert floor.column(boxes)[1:] == floor.true_days[:4]
+    assert floor.column(select(TRANSFERS.c.day).order_by(TRANSFERS.c.seq)) == floor.true_days[:4]
     held = checkpoints.sign(floor.service)
     assert verifying.verify(floor.service, VerifyOptions(held=[held], resume=True)).replayer.rounds == 5
 
