@@ -78,3 +78,12 @@ class SheetsPrinted(Event, logged_as="sheets.printed"):
 
     def words(self, names: Names) -> str:
         return f"Paper round sheets {self.first} to {self.last} are issued."
+
+
+@dataclass(frozen=True)
+class SheetsRecovered(Event, logged_as="sheets.recovered"):
+    first: int
+    last: int
+
+    def words(self, names: Names) -> str:
+        return f"Paper round sheets {self.first} to {self.last}, whose issue the log had lost, are put back on record."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from dealerassist.common.messages import say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.round_events import DeckDefective
 from dealerassist.service import corrections, queries
@@ -20,6 +21,12 @@ class Touched:
     rounds: list[queries.RoundSummary]
     patrons: dict[str, int]  # each id, and in how many of the rounds they had money
     in_play_at: list[str]
+
+    @property
+    def summary(self) -> str:
+        rounds = say_count("{count} closed round", "{count} closed rounds", len(self.rounds))
+        patrons = say_count("{count} patron", "{count} patrons", len(self.patrons))
+        return f"{self.deck} touched {rounds} and {patrons}."
 
 
 def touched(conn: Connection, deck: str) -> Touched:

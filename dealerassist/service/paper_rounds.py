@@ -1,55 +1,73 @@
 """Rounds that were dealt on paper: issuing their sheets, and entering them afterwards."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import stamp
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections import banked
+from dealerassist.room.corrections.figures import Changes, Figures
 from dealerassist.room.events import PatronBarred
 from dealerassist.room.roles import RIGHTS
-from dealerassist.room.round_events import SheetsPrinted
-from dealerassist.rules.banked.request import UNREAD, Request, Seat
+from dealerassist.room.round_events import SheetsPrinted, SheetsRecovered
+from dealerassist.rules.banked.request import FloorCall, Request
 from dealerassist.rules.banked.ruling import REVISION
-from dealerassist.service import house_way_charts, patrons, staff
+from dealerassist.service import corrections, house_way_charts, patrons, sheets, staff
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
+from dealerassist.service.paper_owners import Owners, Who
+from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import boxes, log, search, table_state
-from dealerassist.store.projections import ROUNDS, SHEETS, room_settings
+from dealerassist.store import log, search, table_state
+from dealerassist.store.projections import ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable
+from dealerassist.table.banked.rotation import MAX_HANDS
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.closing import PAPER, Late, RoundCollected, RoundSettled
-from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
+from dealerassist.table.closing import PAPER, Discrepancy, Forgone, Late, RoundCollected, RoundSettled
+from dealerassist.table.floor import label_of
 from dealerassist.table.floor_events import OutageNoted
+from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.tally import Tally
-from dealerassist.table.wagers import HOUSE, Bank, Banker, ThirdParty, Wager, amount_of
+from dealerassist.table.wagers import HOUSE, Bank, Banker, Part, ThirdParty, Wager, amount_of
 
 
 def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> SheetsPrinted:
     with service.transaction(actor, "sign", whole_room=True) as tx:
-        last = tx.conn.scalar(select(func.max(SHEETS.c.number))) or 0
-        event = SheetsPrinted(last + 1, last + count)
+        numbers = sheets.to_issue(tx.conn, count)
+        event = SheetsPrinted(numbers[0], numbers[-1])
         tx.record(event, table_state.load(tx.conn, table_id))
         return event
 
 
-def sheet_table(conn: Connection, sheet: int) -> str:
-    table: str | None = conn.scalar(select(SHEETS.c.table_id).filter_by(number=sheet))
-    if table is None:
-        raise Refusal("not-found", f"No sheet {sheet} has been issued.")
-    return table
+def recover_sheets(service: Service, actor: Actor, table_id: str, first: int, last: int) -> None:
+    """Put back on record sheets that were printed in a time that the room has lost."""
+    with service.transaction(actor, "sign", whole_room=True) as tx:
+        sheets.require_lost(tx.conn, first, last)
+        tx.record(SheetsRecovered(first, last), table_state.load(tx.conn, table_id))
+
+
+@dataclass(frozen=True, slots=True)
+class Equipment:
+    """What a sheet says was in use. Whatever it leaves out is as the log had it at the time."""
+
+    deck: str | None = None
+    box: str | None = None
+    jackpot_box: str | None = None
+    rules_version: int | None = None
+
+
+AS_LOGGED = Equipment()
 
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """What is written on a sheet."""
+    """What is written on a banked table's sheet."""
 
     played_at: datetime
     dealer_badge: str
@@ -58,60 +76,64 @@ class Paper:
     hands: dict[int, str]
     wagers: tuple[Wager, ...]
     banks: tuple[Bank, ...]
-
-
-def rules_at(conn: Connection, table_id: str, moment: datetime) -> AnyRules:
-    wanted = [[f"t{table_id}"], [f"k{TableAdded.type}", f"k{RulesChanged.type}"]]
-    for entry in search.find(conn, wanted, 0, log.head(conn).size, 500):
-        event = entry.event
-        if isinstance(event, TableAdded | RulesChanged) and entry.time <= moment:
-            return event.rules
-    raise Refusal("bad-request", f"Table {table_id} had not been set up at that time.")
-
-
-def table_then(conn: Connection, table_id: str, moment: datetime, now: datetime) -> tuple[AnyRules, int]:
-    """The rules and the drop box of a time when a round could have been dealt."""
-    if moment > now:
-        raise Refusal("bad-request", "That time has not come yet.")
-    rules = rules_at(conn, table_id, moment)
-    box = boxes.placed_at(conn, table_id, "collection", moment)
-    if box is None:
-        raise Refusal("bad-request", f"Table {table_id} was closed at that time, with no drop box on. Check the time.")
-    return rules, box
-
-
-_DECKS = select(ROUNDS.c.deck).filter_by(played_at=None).order_by(ROUNDS.c.seq.desc()).limit(1)
+    equipment: Equipment = AS_LOGGED
+    players: dict[int, Who] = field(default_factory=dict)  # by seat; the rest are as the log had them
+    hands_running: int = 1  # the banker's, with this one
+    declined: tuple[int, ...] = ()  # the seats that said no to the bank
+    rulings: dict[int, FloorCall | None] = field(default_factory=dict)
+    forfeited: dict[tuple[int, int], bool] = field(default_factory=dict)
+    follows: dict[tuple[int, int], bool] = field(default_factory=dict)
+    unpaid: dict[Party, str | None] = field(default_factory=dict)  # the waiver's reason; none for a free collection
+    # What the dealer says changed hands. It is only held against the ruling.
+    collection: int | None = None
+    paid: dict[int, int] = field(default_factory=dict)  # to each seat, with its backline; negative if taken
+    keep_discrepancies: bool = False
 
 
 def _sheet(
-    tx: Transaction, sheet: int, played_at: datetime, badge: str
-) -> tuple[AnyTable, AnyRules, int, str | None, int]:
-    """A sheet's table; the rules, the box and the deck of its time; and its dealer."""
-    table = table_state.load(tx.conn, sheet_table(tx.conn, sheet), lock=True)
-    if tx.conn.scalar(select(ROUNDS.c.seq).filter_by(table_id=table.id, number=PAPER + sheet)):
+    tx: Transaction, sheet: int, played_at: datetime, badge: str, equipment: Equipment
+) -> tuple[AnyTable, TableThen, int]:
+    """A sheet's table, now and at its time, and its dealer."""
+    table = table_state.load(tx.conn, sheets.get(tx.conn, sheet).table, lock=True)
+    if sheets.get(tx.conn, sheet).round:  # read again, under the table's lock
         raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
-    rules, box = table_then(tx.conn, table.id, played_at, tx.service.clock())
-    dealer = staff.by_badge(tx.conn, badge)
+    then = table_then(tx.conn, table.id, played_at, tx.service.clock(), equipment.rules_version)
+    with about_field("dealer"):
+        dealer = staff.by_badge(tx.conn, badge)
     if "deal" not in RIGHTS[dealer.role]:
-        raise Refusal("bad-request", f"Badge {dealer.badge} is neither a dealer's nor a supervisor's.")
-    deck = tx.conn.scalar(_DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at <= stamp(played_at))) or table.deck
-    return table, rules, box, deck, dealer.id
+        why = f"Badge {dealer.badge} is neither a dealer's nor a supervisor's."
+        raise Refusal("bad-request", why, field="dealer")
+    return table, replace(then, deck=label_of(equipment.deck)) if equipment.deck else then, dealer.id
 
 
 def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int, paper: Paper) -> tuple[str, int]:
     """Rule on a paper round by the rules of its time, and put its fee in the box of its time."""
     with service.transaction(actor, "sign") as tx:
-        table, rules, box, deck, dealer = _sheet(tx, sheet, paper.played_at, paper.dealer_badge)
+        table, then, dealer = _sheet(tx, sheet, paper.played_at, paper.dealer_badge, paper.equipment)
         signatures.require(tx.conn, "paper round", actor, signature, [dealer])
+        rules = then.rules
         if not isinstance(rules, BankedRules):
             raise Refusal("bad-request", f"Table {table.id} dealt poker at that time, so enter the sheet as a tally.")
-        banker = _banker(tx.conn, rules, paper)
+        box = then.box("collection", paper.equipment.box)
+        owners = Owners(tx, table, sheet, paper.played_at, then, paper.players)
+        banks = tuple(owners.of_bank(number, bank) for number, bank in enumerate(paper.banks, 1))
+        paper = replace(paper, banks=banks, wagers=tuple(map(owners.of_wager, paper.wagers)))
+        banker = _banker(rules, paper)
         paper = replace(paper, banks=tuple(_with_third_parties(tx.conn, bank) for bank in paper.banks))
-        figures = banked.figures(
-            _request(rules, paper, banker), paper.wagers, paper.banks, partial(house_way_charts.find, tx.conn)
-        )
+        figures = _figures(tx.conn, rules, paper, banker)
         assert figures.request and figures.ruling
-        late = Late(sheet, paper.played_at, dealer, (actor.id, signature.staff), _flags(tx.conn, paper))
+        also = {"long-turn": banker.hand > MAX_HANDS, "later-box": box.is_later}
+        flags = (*_flags(tx.conn, paper), *(flag for flag in also if also[flag]))
+        late = Late(
+            sheet=sheet,
+            played_at=paper.played_at,
+            dealer=dealer,
+            signatures=(actor.id, signature.staff),
+            flags=flags,
+            players=owners.players,
+            declined=paper.declined,
+            discrepancies=_discrepancies(paper, figures),
+        )
         settled = RoundSettled(
             kind="banked",
             rules_version=rules.version,
@@ -119,16 +141,18 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
             banks=paper.banks,
             wagers=paper.wagers,
             collection=figures.collection,
+            forgone=figures.forgone,
             rates=figures.rates,
-            box=box,
-            deck=deck,
+            box=box.placed,
+            deck=then.deck,
             revision=REVISION,
             request=figures.request,
             ruling=figures.ruling,
             late=late,
         )
         tx.record(settled, table, PAPER + sheet)
-        later = _DECKS.filter_by(table_id=table.id).where(ROUNDS.c.at > stamp(paper.played_at))
+        later = select(ROUNDS.c.seq).filter_by(table_id=table.id, played_at=None)
+        later = later.where(ROUNDS.c.at > stamp(paper.played_at)).order_by(ROUNDS.c.seq.desc()).limit(1)
         rotates = isinstance(table, BankedTable) and not (table.rules.house_bank or table.resume_due)
         if rotates and table.box and not (tx.conn.execute(later).first() or table.opened):
             tx.advance(table, [OutageNoted()])
@@ -143,48 +167,118 @@ def enter_tally(
     played_at: datetime,
     dealer_badge: str,
     tally: Tally,
+    equipment: Equipment = AS_LOGGED,
+    waiver: str | None = None,
 ) -> tuple[str, int]:
-    """A poker table's sheet counts hands, so that their fees reach the box of their time."""
+    """A poker table's sheet counts hands, so that their fees reach the box of their time. A waiver is of them all."""
     with service.transaction(actor, "sign") as tx:
-        table, rules, box, deck, dealer = _sheet(tx, sheet, played_at, dealer_badge)
+        table, then, dealer = _sheet(tx, sheet, played_at, dealer_badge, equipment)
         signatures.require(tx.conn, "paper round", actor, signature, [dealer])
+        rules = then.rules
         if not isinstance(rules, PokerRules):
             raise Refusal(
                 "bad-request", f"Table {table.id} dealt a banked game at that time, so enter the whole round."
             )
-        if rules.takes_jackpot_drop and boxes.placed_at(tx.conn, table.id, "jackpot", played_at) is None:
-            raise Refusal("bad-request", f"Table {table.id} had no jackpot box on at that time. Check the time.")
+        if tally.players > then.seat_count:
+            raise Refusal("bad-request", f"Table {table.id} has only {then.seat_count} seats.", field="players")
+        box = then.box("collection", equipment.box)
+        jackpot_box = then.box("jackpot", equipment.jackpot_box) if rules.takes_jackpot_drop else None
+        later_jackpot_box = jackpot_box.placed if jackpot_box and jackpot_box.is_later else None
+        flags = ("later-box",) if box.is_later or later_jackpot_box else ()
         rates = tally.rates(rules)
-        late = Late(sheet, played_at, dealer, (actor.id, signature.staff))
+        due = sum(fee * count for fee, count in rates)
+        if waiver:
+            corrections.require_published(tx.conn, waiver)
+            if not due:
+                raise Refusal("bad-request", "No collection was due, so there is none to waive.", field="waiver")
         collected = RoundCollected(
             kind="poker",
             rules_version=rules.version,
-            collection=sum(fee * count for fee, count in rates),
-            rates=rates,
+            collection=0 if waiver else due,
+            forgone=(Forgone(THE_TABLE, waiver, due),) if waiver else (),
+            rates=() if waiver else rates,
             jackpot=rules.jackpot_drop * tally.hands,
-            box=box,
-            deck=deck,
+            box=box.placed,
+            deck=then.deck,
             request={"game": rules.game_id, "seats": []},
-            late=late,
+            late=Late(sheet, played_at, dealer, (actor.id, signature.staff), flags, jackpot_box=later_jackpot_box),
         )
         tx.record(collected, table, PAPER + sheet)
         return table.id, PAPER + sheet
 
 
-def _banker(conn: Connection, rules: BankedRules, paper: Paper) -> Banker:
-    money: list[Wager | Bank] = [*paper.wagers, *paper.banks]
-    for patron in {part.patron for each in money for part in each.parts if part.patron}:
-        patrons.get(conn, patron)
+def _banker(rules: BankedRules, paper: Paper) -> Banker:
     if not paper.wagers or rules.house_bank == bool(paper.banks):
         raise Refusal("bad-request", "A sheet needs a wager, and a stake unless the house banks.")
-    if any(part.patron is None for each in money if isinstance(each, Bank) or each.parts[1:] for part in each.parts):
-        raise Refusal("name-needed", "Everyone in a bank or a pool must be named.")
-    if any(len({part.patron for part in each.parts}) < len(each.parts) for each in money):
-        raise Refusal("bad-request", "One patron is in a pool twice.")
-    banker = HOUSE if rules.house_bank else Banker(paper.banker_seat, paper.banks[0].parts[0].patron)
-    if strays := paper.hands.keys() - {banker.seat, *(wager.seat for wager in paper.wagers)}:
-        raise Refusal("bad-request", f"Seat {min(strays)} has a hand, but no wager.")
+    for number, bank in enumerate(paper.banks, 1):
+        if bank.seat and bank.parts[0].patron is None:
+            why = f"Say who banked in seat {bank.seat}: a card, a guest, or new for a walk-in."
+            raise Refusal("name-needed", why, field=f"player-{bank.seat}")
+        _require_named(bank.parts, f"stake-{number}")
+    for wager in paper.wagers:
+        if wager.parts[1:]:
+            _require_named(wager.parts, f"wager-{wager.seat}-{wager.spot}")
+    if rules.house_bank:
+        banker = HOUSE
+    else:
+        banker = Banker(paper.banker_seat, paper.banks[0].parts[0].patron, hand=paper.hands_running)
+    with_wagers = {wager.seat for wager in paper.wagers}
+    if strays := paper.hands.keys() - {banker.seat, *with_wagers}:
+        raise Refusal("bad-request", f"Seat {min(strays)} has a hand, but no wager.", field=f"wager-{min(strays)}-1")
+    if strays := paper.paid.keys() - with_wagers:
+        why = f"Seat {min(strays)} has an amount paid or taken, but no wager."
+        raise Refusal("bad-request", why, field=f"paid-{min(strays)}")
+    for seat in paper.declined:
+        if rules.house_bank or seat == banker.seat or seat > rules.game.seats:
+            raise Refusal("bad-request", f"Seat {seat} cannot have declined the bank.", field=f"declined-{seat}")
     return banker
+
+
+def _require_named(parts: tuple[Part, ...], field: str) -> None:
+    if any(part.patron is None for part in parts):
+        raise Refusal("name-needed", "Everyone in a bank or a pool must be named.", field=field)
+
+
+def _figures(conn: Connection, rules: BankedRules, paper: Paper, banker: Banker) -> Figures:
+    for reason in paper.unpaid.values():
+        if reason is not None:
+            corrections.require_published(conn, reason)
+        elif rules.options["free_collection"] != "on":
+            raise Refusal("bad-request", "That table gave no free collections.")
+    empty_table = Request(
+        game=rules.game,
+        options=rules.options,
+        limits=rules.limits,
+        fees=rules.fees,
+        dice=paper.dice,
+        banker_seat=banker.seat,
+        banker_hand=None,
+        banks=tuple(amount_of(bank.parts) for bank in paper.banks),
+        seats=(),
+    )
+    written = Changes(
+        hands=paper.hands, rulings=paper.rulings, forfeited=paper.forfeited, follows=paper.follows, waivers=paper.unpaid
+    )
+    banked.require_money(written, empty_table, {(wager.seat, wager.spot) for wager in paper.wagers})
+    charts = partial(house_way_charts.find, conn)
+    return banked.ruled(empty_table, paper.wagers, paper.banks, written, paper.unpaid, charts)
+
+
+def _discrepancies(paper: Paper, figures: Figures) -> tuple[Discrepancy, ...]:
+    """Most are slips in typing. So they are refused, until the two who sign say that the sheet really has them."""
+    nets = figures.seat_nets()
+    compared = [Discrepancy(seat, written, nets.get(seat) or 0) for seat, written in sorted(paper.paid.items())]
+    if paper.collection is not None:
+        compared.append(Discrepancy(None, paper.collection, figures.collection))
+    found = tuple(each for each in compared if each.written != each.due)
+    if found and not paper.keep_discrepancies:
+        raise Refusal(
+            "bad-request",
+            f"It does not add up: {'; '.join(map(str, found))}. Check what you typed. "
+            "If the sheet really says that, keep the discrepancies, and it is flagged.",
+            field=f"paid-{found[0].seat}" if found[0].seat else "collection",
+        )
+    return found
 
 
 def _with_third_parties(conn: Connection, bank: Bank) -> Bank:
@@ -208,21 +302,3 @@ def _was_barred(conn: Connection, patron: patrons.PatronRecord, moment: datetime
     wanted = [[f"k{PatronBarred.type}"], [f"p{each}" for each in (patron.id, patron.same_as) if each]]
     bars = search.find(conn, wanted, 0, log.head(conn).size, 500)
     return next((bool(entry.data["barred"]) for entry in bars if entry.time <= moment), False)
-
-
-def _request(rules: BankedRules, paper: Paper, banker: Banker) -> dict[str, object]:
-    seats = tuple(
-        Seat(seat, paper.hands.get(seat, UNREAD), {w.spot: amount_of(w.parts) for w in paper.wagers if w.seat == seat})
-        for seat in dict.fromkeys(wager.seat for wager in paper.wagers)
-    )
-    return Request(
-        game=rules.game,
-        options=rules.options,
-        limits=rules.limits,
-        fees=rules.fees,
-        dice=paper.dice,
-        banker_seat=banker.seat,
-        banker_hand=paper.hands.get(banker.seat),
-        banks=tuple(amount_of(bank.parts) for bank in paper.banks),
-        seats=seats,
-    ).to_json()

@@ -1,5 +1,6 @@
 """The entries that close a round, at a table of any kind."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -9,11 +10,14 @@ from pydantic import Field
 from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars, signed_dollars
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.rules.banked.request import FloorCall
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.registry import Ruling
 from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.events import signed
-from dealerassist.table.parties import Party
+from dealerassist.table.parties import THE_TABLE, Party
+from dealerassist.table.payouts import place, seats_in_words
 from dealerassist.table.poker_charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Banker, Wager
 
@@ -27,16 +31,34 @@ MISDEALS = {
 }
 # A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
 PAPER = 900_000_000
+MAX_SHEET = 99_999_999
 # What a live table refuses, but a sheet may truly record.
 IRREGULAR = {
     "barred": "a barred patron had money in the round",
     "staff-banked": "one of the room's staff had money in a bank",
     "both-sides": "one patron had money in a bank and in a wager against it",
+    "long-turn": "the banker had more hands running than a turn allows",
+    "later-box": "its fees are in a box that the log shows going on only afterwards",
 }
+_OMIT_EMPTY = Field(exclude_if=lambda value: not value)
 
 
 def round_name(number: int) -> str:
     return f"sheet {number - PAPER}" if number > PAPER else f"round {number}"
+
+
+def round_slug(number: int) -> str:
+    """As an address or a file's name has it: `12`, or `sheet-6`."""
+    return f"sheet-{number - PAPER}" if number > PAPER else str(number)
+
+
+def round_number(typed: str) -> int:
+    """The log's number for `12`, `round 12`, `sheet 6` or `sheet-6`."""
+    if sheet := re.fullmatch(r"sheet[ -]*([1-9][0-9]{0,7})", typed.strip(), re.IGNORECASE):
+        return PAPER + int(sheet[1])
+    if round := re.fullmatch(r"(?:round[ -]*)?([1-9][0-9]{0,8})", typed.strip(), re.IGNORECASE):
+        return int(round[1])
+    raise Refusal("bad-request", f"{quoted(typed)} is not a round, such as 12 or sheet 6.", field="round")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,22 +75,50 @@ def why_forgone(reason: str | None) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Discrepancy:
+    """An amount that the dealer wrote on a sheet, and that the rules do not give."""
+
+    seat: int | None  # none for the collection
+    written: int
+    due: int
+
+    def __str__(self) -> str:
+        if self.seat is None:
+            written, due = dollars(self.written), dollars(self.due)
+            return f"the sheet has a collection of {written}, where the rules give {due}"
+        written, due = signed_dollars(self.written), signed_dollars(self.due)
+        return f"the sheet has {written} for seat {self.seat}, where the rules give {due}"
+
+
+@dataclass(frozen=True, slots=True)
+class SheetPlayer:
+    seat: int
+    patron: int
+
+
+@dataclass(frozen=True, slots=True)
 class Late:
     sheet: int
     played_at: datetime
     dealer: int
     signatures: tuple[int, int]
     flags: tuple[str, ...] = ()  # of `IRREGULAR`
+    players: Annotated[tuple[SheetPlayer, ...], _OMIT_EMPTY] = ()  # those whom the sheet names for a seat
+    declined: Annotated[tuple[int, ...], _OMIT_EMPTY] = ()  # the seats that were offered the bank, and said no
+    discrepancies: Annotated[tuple[Discrepancy, ...], _OMIT_EMPTY] = ()
+    jackpot_box: Annotated[int | None, OMIT_NONE] = None  # its `placed`, unless it is the one that was on at the time
 
     @property
     def irregular(self) -> str:
-        return "; ".join(IRREGULAR[flag] for flag in self.flags)
+        return "; ".join([*(IRREGULAR[flag] for flag in self.flags), *map(str, self.discrepancies)])
 
     def around(self, result: str, names: Names) -> str:
         dealer = names.staff(self.dealer)
         signers = " and ".join(map(names.staff, self.signatures))
-        flagged = f" Flagged: {self.irregular}." if self.flags else ""
-        return f"Entered late from sheet {self.sheet}, dealt by {dealer}. {result}{flagged} Signed by {signers}."
+        declined = f" The bank was declined by {seats_in_words(self.declined)}." if self.declined else ""
+        flagged = f" Flagged: {self.irregular}." if self.irregular else ""
+        entered = f"Entered late from sheet {self.sheet}, dealt by {dealer}."
+        return f"{entered}{declined} {result}{flagged} Signed by {signers}."
 
 
 RequestJson = Annotated[dict[str, Any], Field(description="As `POST /rulings` takes it, with every setting spelt out.")]
@@ -102,6 +152,13 @@ class RoundClosed(Event):
         jackpot = f" The jackpot drop is {dollars(self.jackpot)}." if self.jackpot else ""
         return f"The collection is {dollars(self.collection)}{no_flop}.{jackpot}"
 
+    def fees_not_taken(self) -> list[str]:
+        return [
+            f"{dollars(each.fee)} is not collected from {'the table' if each.payer == THE_TABLE else each.payer} "
+            f"({why_forgone(each.reason)})."
+            for each in self.forgone
+        ]
+
 
 @dataclass(frozen=True, kw_only=True)
 class RoundSettled(RoundClosed, logged_as="round.settled"):
@@ -116,7 +173,18 @@ class RoundSettled(RoundClosed, logged_as="round.settled"):
         else:
             bank = signed_dollars(self.ruling.bank_net)
             result = f"The bank's result is {bank}, and the collection {dollars(self.collection)}."
-        return self.late.around(result, names) if self.late else f"The round closes. {result}"
+        if self.late:
+            return self.late.around(" ".join([result, *self._floor_rulings(), *self.fees_not_taken()]), names)
+        return f"The round closes. {result}"
+
+    def _floor_rulings(self) -> list[str]:
+        """A round on paper has no entries of its own for them."""
+        found = []
+        for seat in self.request["seats"]:
+            if floor := seat.get("floor"):
+                found.append(f"Seat {seat['seat']}: {FloorCall(floor['call'], floor['outcome']).reason}")
+            found += [f"The wager on {place(seat['seat'], spot)} is forfeited." for spot in seat.get("forfeited", ())]
+        return found
 
 
 def awards_in_words(ruling: PokerRuling) -> str:
@@ -156,7 +224,9 @@ class RoundCollected(RoundClosed, logged_as="round.collected"):
             figures = f"The action is {self.action}, and the collection {dollars(self.collection)}."
             return f"The round closes with no payouts entered. {figures}"
         result = f"{self.fees_in_words}{signed(self.signed_by, names)}"
-        return self.late.around(result, names) if self.late else f"The hand closes, with no result entered. {result}"
+        if self.late:
+            return self.late.around(" ".join([result, *self.fees_not_taken()]), names)
+        return f"The hand closes, with no result entered. {result}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,7 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
         raise Fault(f"Sheet {late['sheet']} has been entered already.")
     figures.check_signatures(late["signatures"])
     figures.check(referee, entry, data)
-    same("the fees not taken", [], data["forgone"], "a sheet gives")
+    _check_discrepancies(data)
     rules = earlier.rules(entry["table"], data["rules_version"])
     same("the kind of round", rules["kind"], data["kind"])
     if (rules["kind"] == "poker") != (entry["type"] == "round.collected"):
@@ -32,7 +32,18 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
     same("whether the house banks", rules["house_bank"], not data["banks"])
 
 
+def _check_discrepancies(data: Json) -> None:
+    """What the dealer wrote is anyone's word. What it is held against must be the round's own figure."""
+    rows = data["ruling"]["settlements"] if "ruling" in data else ()
+    for each in data["late"].get("discrepancies", ()):
+        net = sum(row["net"] for row in rows if row["seat"] == each["seat"])
+        same("what was due, where its sheet differs", net if each["seat"] else data["collection"], each["due"])
+
+
 def _check_tally(rules: Json, data: Json) -> None:
+    if data["forgone"]:  # a tally's collection is waived as a whole, or not at all
+        same("who is let off", [{"kind": "table"}], [each["payer"] for each in data["forgone"]], "a tally gives")
+        same("a waived collection", 0, data["collection"], "a tally gives")
     same("the request", {"game": rules["game_id"], "seats": []}, data["request"])
     same("the wagers", [], data["wagers"], "a tally gives")
     poker_fees.check_tally(read_json_as(PokerRules, rules), data)

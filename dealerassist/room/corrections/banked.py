@@ -57,7 +57,7 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
             owners = _owners(before, at, changes.owners.get(at, ()), seated.get(at[0]))
             parts[at] = _with_amounts(owners, amounts, place(*at))
     wagers = tuple(Wager(*at, each) for at, each in sorted(parts.items()) if each)
-    _require_money(changes, request, {*parts})
+    require_money(changes, request, {*parts})
     if not wagers or not changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) or () in changes.stakes.values():
         raise Refusal("bad-request", "A round keeps at least one wager, and the banks that it had. Void it instead.")
     banks = tuple(
@@ -66,8 +66,19 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
         else bank
         for n, bank in enumerate(before.banks, 1)
     )
+    return ruled(request, wagers, banks, changes, changes.unpaid_after(before), charts)
+
+
+def ruled(
+    request: Request,
+    wagers: tuple[Wager, ...],
+    banks: tuple[Bank, ...],
+    changes: Changes,
+    unpaid: Mapping[Party, str | None],
+    charts: Charts,
+) -> Figures:
+    """A request with this money on the table, and with the hands, the dice and the floor's rulings of `changes`."""
     old = {seat.seat: seat for seat in request.seats}
-    unpaid = changes.unpaid_after(before)
     seats = tuple(
         _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, unpaid) for n in dict.fromkeys(w.seat for w in wagers)
     )
@@ -81,7 +92,7 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
     return replace(after, forgone=tuple(forgone))
 
 
-def _require_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:
+def require_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:
     """Every change is to a seat, a spot or a bank that has money in the round."""
     ruled = {seat for seat, call in changes.rulings.items() if call}
     if strays := (changes.hands.keys() - {request.banker_seat} | ruled) - {seat for seat, _ in spots}:

@@ -8,14 +8,14 @@ from marshmallow import Schema, fields, post_load
 
 from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
 from dealerassist.common.money import read_dollars
-from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.room import naming
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections.figures import Changes
 from dealerassist.rules.banked.request import FLOOR_CALLS, FloorCall
 from dealerassist.rules.banked.showdown import OUTCOMES
-from dealerassist.service import patrons
+from dealerassist.service import paper_owners
 from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.web.actions.base import Form
+from dealerassist.web.actions.typed_money import typed_parts
 from dealerassist.web.auth import service
 from dealerassist.web.forms import number
 
@@ -109,12 +109,12 @@ class ChangesSchema(Schema):
             },
             {(each["seat"], each["spot"]): each["forfeited"] for each in data["forfeits"]},
             {(each["seat"], each["spot"]): each["follows"] for each in data["follows"]},
-            {_payer(each["seat"], each["spot"]): each["reason"] for each in data["waivers"]},
+            {payer(each["seat"], each["spot"]): each["reason"] for each in data["waivers"]},
             data["poker"],
         )
 
 
-def _payer(seat: int | None, spot: int) -> Party:
+def payer(seat: int | None, spot: int) -> Party:
     return wager_at(seat, spot) if seat else bank_number(spot)
 
 
@@ -129,12 +129,14 @@ def typed_hands(form: Form) -> list[dict[str, Any]]:
 
 
 def changes_form(form: Form) -> dict[str, Any]:
-    def amounts(typed: str) -> list[int]:
-        return [read_dollars(part) for part in typed.split("+")] if typed else []
+    def stake(bank: int, typed: str) -> dict[str, Any]:
+        with about_field(f"stake-{bank}"):
+            return {"bank": bank, "amounts": [read_dollars(part) for part in typed.split("+")] if typed else []}
 
-    def wager(typed: str) -> dict[str, Any]:
-        parts = parts_form(typed) if typed else []
-        return {"amounts": [part["amount"] for part in parts], "patrons": [p["patron"] for p in parts if p["patron"]]}
+    def wager(seat: int, spot: int, typed: str) -> dict[str, Any]:
+        parts = parts_form(typed, f"wager-{seat}-{spot}") if typed else []
+        owners = [part["patron"] for part in parts if part["patron"]]
+        return {"seat": seat, "spot": spot, "amounts": [part["amount"] for part in parts], "patrons": owners}
 
     def ruling(chosen: str) -> dict[str, Any]:
         call, _, outcome = chosen.partition(" ")
@@ -147,8 +149,8 @@ def changes_form(form: Form) -> dict[str, Any]:
     return {
         **({"dice": number(form["dice"], "The dice total")} if form.get("dice") else {}),
         "hands": typed_hands(form),
-        "wagers": by_spot("wager", wager),
-        "stakes": [{"bank": at[0], "amounts": amounts(typed)} for at, typed in named(form, "stake")],
+        "wagers": [wager(at[0], at[-1], typed) for at, typed in named(form, "wager")],
+        "stakes": [stake(at[0], typed) for at, typed in named(form, "stake")],
         "rulings": [{"seat": at[0], **ruling(chosen)} for at, chosen in named(form, "ruling")],
         "forfeits": by_spot("forfeit", lambda chosen: {"forfeited": chosen == "yes"}),
         "follows": by_spot("follows", lambda chosen: {"follows": chosen == "yes"}),
@@ -168,19 +170,15 @@ def _poker_form(form: Form) -> dict[str, Any]:
     return {name: read(form[f"poker-{name}"].strip()) for name, read in readers.items() if f"poker-{name}" in form}
 
 
-def parts_form(typed: str) -> list[dict[str, Any]]:
-    """`25`, `25 card 1001`, or for a pool `20 card 1001 + 10 guest 17`."""
-    parts: list[dict[str, Any]] = []
-    for part in typed.split("+"):
-        match = re.fullmatch(r"\s*(\S+)(?:\s+(card|guest)\s*([0-9 -]+?))?\s*", part, re.IGNORECASE)
-        if not match:
-            raise Refusal("bad-request", f"{quoted(part)} is not like 25, or 25 card 1001, or 25 guest 17.")
-        patron = number(match[3], "A guest's number") if (match[2] or "").lower() == "guest" else None
-        if match[2] and not patron:
-            with service().database.read() as conn:
-                holder = patrons.by_card(conn, match[3])
-            if holder is None:
-                raise Refusal("not-found", f"No patron has card {naming.card(match[3])}.")
-            patron = holder.id
-        parts.append({"amount": read_dollars(match[1]), "patron": patron})
+def parts_form(typed: str, field: str) -> list[dict[str, Any]]:
+    """The amounts in one box of a wager, each with the id of any owner that it names."""
+    parts = []
+    with about_field(field), service().database.read() as conn:
+        for part in typed_parts(typed):
+            if "patron" in part or "seat" in part:
+                raise Refusal("bad-request", "A correction names a wager's owner by their card, or as a guest.")
+            if "guest" in part:
+                paper_owners.first_entry_of_guest(conn, part["guest"])
+            patron = paper_owners.card_holder(conn, part["card"]) if "card" in part else part.get("guest")
+            parts.append({"amount": part["amount"], "patron": patron})
     return parts

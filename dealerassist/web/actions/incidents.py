@@ -1,21 +1,38 @@
 """Defective decks, and rounds that were dealt on paper."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from marshmallow import Schema, fields
+from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from dealerassist.common.fields import Several, cents, text, whole
+from dealerassist.common.fields import Several, cents, text, whole, yes_or_no
+from dealerassist.common.money import MAX_CENTS
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.request import FloorCall
 from dealerassist.service import defective_decks, paper_rounds
 from dealerassist.service.idempotency import Reply
+from dealerassist.service.paper_owners import NamedPart, Who
+from dealerassist.service.sheets import MAX_AT_ONCE
 from dealerassist.store.projections import room_settings
+from dealerassist.table.closing import MAX_SHEET
 from dealerassist.table.poker.tally import Tally
-from dealerassist.table.wagers import Bank, Part, Wager
-from dealerassist.web.actions.base import ActionCall, Form, action
-from dealerassist.web.actions.correction_changes import HandChangeSchema, named, parts_form, some, typed_hands
-from dealerassist.web.forms import Moment, number, signature
+from dealerassist.table.wagers import Bank, Part, Parts, Wager
+from dealerassist.web.actions.base import ActionCall, action
+from dealerassist.web.actions.correction_changes import (
+    FollowChangeSchema,
+    ForfeitChangeSchema,
+    HandChangeSchema,
+    RulingChangeSchema,
+    payer,
+    some,
+)
+from dealerassist.web.actions.paper_form import paper_form
+from dealerassist.web.forms import Moment
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 
 @action(
@@ -27,19 +44,68 @@ from dealerassist.web.forms import Moment, number, signature
 def report_defect(call: ActionCall, deck: str, note: str) -> Reply:
     """Record that a deck or tile set is defective."""
     found = defective_decks.report_defect(call.service, call.actor, deck, note)
-    return {"message": f"It touched {len(found.rounds)} rounds and {len(found.patrons)} patrons.", "deck": found.deck}
+    return {"message": f"It is recorded as defective. {found.summary}", "deck": found.deck}
 
 
-@action("POST /tables/<table>/sheets", "sign", {"count": whole(1, 200, "How many", required=True)}, status=201)
+@action("POST /tables/<table>/sheets", "sign", {"count": whole(1, MAX_AT_ONCE, "How many", required=True)}, status=201)
 def issue_sheets(call: ActionCall, table: str, count: int) -> Reply:
     """Issue numbered paper round sheets, to print and keep for an outage."""
     issued = paper_rounds.issue_sheets(call.service, call.actor, table, count)
     return {"message": f"Sheets {issued.first} to {issued.last} are issued.", **asdict(issued)}
 
 
-class PaperPartSchema(Schema):
-    patron = whole(1, 2**31 - 1, load_default=None)
+@action(
+    "POST /sheets/recovered",
+    "sign",
+    {
+        "table": text(12, "The table printed on them", required=True),
+        "first": whole(1, MAX_SHEET, "First sheet", required=True),
+        "last": whole(1, MAX_SHEET, "Last sheet", required=True),
+    },
+    status=201,
+)
+def recover_sheets(call: ActionCall, table: str, first: int, last: int) -> Reply:
+    """After a restore, put back on record sheets that were printed since the backup."""
+    paper_rounds.recover_sheets(call.service, call.actor, table, first, last)
+    which = f"Sheet {first} is" if first == last else f"Sheets {first} to {last} are"
+    return {"message": f"{which} back on record.", "first": first, "last": last}
+
+
+class _PatronOrNew(fields.Field[int | str]):
+    _ID = whole(1, 2**31 - 1)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int | str:
+        return "new" if value == "new" else self._ID.deserialize(value)
+
+
+class PaperOwnerSchema(Schema):
+    patron = _PatronOrNew(load_default=None, metadata={"description": "An id, or `new` for a walk-in."})
+    card = text(40, "A card's number.")
+    guest = whole(1, 2**31 - 1, "A guest's number. An id that was never a guest's is refused.")
+
+    @validates_schema
+    def check_one_owner(self, data: dict[str, Any], **_: Any) -> None:
+        if sum(1 for name in ("patron", "card", "guest") if data.get(name)) > 1:
+            raise ValidationError("Give only one of patron, card and guest.")
+
+
+class PaperPlayerSchema(PaperOwnerSchema):
+    seat = whole(1, 99, required=True)
+
+    @validates_schema
+    def check_named(self, data: dict[str, Any], **_: Any) -> None:
+        if _who(data) is None:
+            raise ValidationError("Give a patron, a card or a guest.")
+
+
+class PaperPartSchema(PaperOwnerSchema):
     amount = cents(1, required=True)
+    seat = whole(1, 99, "It is the money of this seat's player.")
+
+    @validates_schema
+    def check_seat(self, data: dict[str, Any], **_: Any) -> None:
+        if "seat" in data and _who(data):
+            raise ValidationError("Give a seat or an owner, and not both.")
 
 
 class PaperBankSchema(Schema):
@@ -51,82 +117,158 @@ class PaperWagerSchema(PaperBankSchema):
     spot = whole(1, 4, load_default=1)
 
 
-def _paper_form(form: Form) -> dict[str, Any]:
+class PaperPayerSchema(Schema):
+    seat = whole(1, 99, "Left out for a bank.", load_default=None)
+    spot = whole(1, 4, "The spot, or the bank.", load_default=1)
+
+
+class PaperWaiverSchema(PaperPayerSchema):
+    reason = text(200, "A published reason.", required=True)
+
+
+class PaperPaymentSchema(Schema):
+    seat = whole(1, 99, required=True)
+    net = whole(-MAX_CENTS, MAX_CENTS, "Cents paid to the seat and its backline; negative if taken.", required=True)
+
+
+def _heading() -> dict[str, fields.Field[Any]]:
+    """What both kinds of sheet start with."""
     return {
-        **{name: form.get(name, "").strip() for name in ("played_at", "dealer")},
-        **{
-            name: number(form[name], name.replace("_", " ").capitalize())
-            for name in ("banker_seat", "dice")
-            if form.get(name)
-        },
-        "hands": typed_hands(form),
-        "wagers": [
-            {"seat": at[0], "spot": at[-1], "parts": parts_form(typed)} for at, typed in named(form, "wager") if typed
-        ],
-        "banks": [{"parts": parts_form(typed)} for _, typed in named(form, "stake") if typed],
-        **signature(form),
+        "played_at": Moment(required=True),
+        "dealer": text(40, "Dealer's badge", required=True),
+        "deck": text(40, "Deck or tile set. By default, the one that the log had at the time."),
+        "box": text(40, "Drop box. By default, the one that the log had at the time."),
+        "rules_version": whole(1, 2**31 - 1, "After a restore, one of the table's versions that were set since."),
     }
+
+
+def _who(given: dict[str, Any]) -> Who | None:
+    if given.get("patron") == "new":
+        return Who("new")
+    for by in ("patron", "card", "guest"):
+        if given.get(by):
+            return Who(by, str(given[by]))
+    return None
+
+
+def _parts(money: dict[str, Any]) -> Parts:
+    def part(given: dict[str, Any]) -> Part:
+        who = Who("seat", str(given["seat"])) if "seat" in given else _who(given)
+        return NamedPart(None, given["amount"], who) if who else Part(None, given["amount"])
+
+    return tuple(map(part, money["parts"]))
+
+
+def _once_each(what: str, pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value]:
+    found: dict[Key, Value] = {}
+    for key, value in pairs:
+        if key in found:
+            raise Refusal("bad-request", f"One {what} is given twice.")
+        found[key] = value
+    return found
+
+
+def _equipment(given: dict[str, Any]) -> paper_rounds.Equipment:
+    """It takes its fields out of `given`."""
+    return paper_rounds.Equipment(*(given.pop(name, None) for name in ("deck", "box", "jackpot_box", "rules_version")))
+
+
+def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
+    with call.service.database.read() as conn:
+        return room_settings(conn).at(moment)
 
 
 @action(
     "POST /sheets/<int:sheet>/round",
     "sign",
-    {
-        "played_at": Moment(required=True),
-        "dealer": text(40, "The badge of whoever dealt it.", required=True),
+    _heading()
+    | {
         "banker_seat": whole(1, 99, load_default=1),
+        "hands_running": whole(1, 99, "The banker's, with this one.", load_default=1),
+        "declined": Several(
+            whole(1, 99), 0, 10, load_default=list, metadata={"description": "Seats that would not bank."}
+        ),
         "dice": whole(3, 18, load_default=None),
+        "players": some(PaperPlayerSchema, 10),
         "hands": some(HandChangeSchema),
         "wagers": some(PaperWagerSchema),
         "banks": some(PaperBankSchema, 4),
+        "rulings": some(RulingChangeSchema),
+        "forfeits": some(ForfeitChangeSchema),
+        "follows": some(FollowChangeSchema),
+        "waivers": some(PaperWaiverSchema),
+        "free_collections": some(PaperPayerSchema),
+        "collection": cents(0, "What the dealer dropped, to be held against the ruling.", load_default=None),
+        "paid": some(PaperPaymentSchema, 10),
+        "keep_discrepancies": yes_or_no("Enter it though `collection` or `paid` disagrees.", load_default=False),
     },
     status=201,
     signed=True,
-    from_form=_paper_form,
+    from_form=paper_form,
 )
-def enter_late(
-    call: ActionCall, sheet: int, played_at: datetime, dealer: str, banker_seat: int, dice: int | None, **lists: Any
-) -> Reply:
-    """Enter a round that was dealt on paper. It is marked as late, with both times."""
+def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
+    """Enter a round that was dealt on paper. It is marked as late, with both times.
 
-    def parts(each: dict[str, Any]) -> tuple[Part, ...]:
-        return tuple(Part(**part) for part in each["parts"])
-
-    wagers = {(each["seat"], each["spot"]): parts(each) for each in lists["wagers"]}
-    if len(wagers) < len(lists["wagers"]):
-        raise Refusal("bad-request", "One spot is given twice.")
-    with call.service.database.read() as conn:
-        when = room_settings(conn).at(played_at)
+    A front wager or the first bank that names no owner is the seat's player's: the one in `players`, or else whoever
+    the log, or an earlier sheet, had in that seat at the time.
+    """
+    wagers = _once_each("spot", (((each["seat"], each["spot"]), _parts(each)) for each in given["wagers"]))
+    rulings = [
+        (each["seat"], each["call"] and FloorCall.checked(each["call"], each["outcome"])) for each in given["rulings"]
+    ]
+    unpaid = [
+        (payer(each["seat"], each["spot"]), each.get("reason")) for each in given["waivers"] + given["free_collections"]
+    ]
+    players = [(each["seat"], who) for each in given["players"] if (who := _who(each))]
     paper = paper_rounds.Paper(
-        played_at=when,
-        dealer_badge=dealer,
-        banker_seat=banker_seat,
-        dice=dice,
-        hands={each["seat"]: each["hand"] for each in lists["hands"]},
-        wagers=tuple(Wager(seat, spot, each) for (seat, spot), each in sorted(wagers.items())),
-        banks=tuple(Bank(None if n else banker_seat, parts(each)) for n, each in enumerate(lists["banks"])),
+        played_at=_in_the_rooms_time(call, given["played_at"]),
+        dealer_badge=given["dealer"],
+        banker_seat=given["banker_seat"],
+        dice=given["dice"],
+        hands=_once_each("seat's hand", ((each["seat"], each["hand"]) for each in given["hands"])),
+        wagers=tuple(Wager(seat, spot, wagers[seat, spot]) for seat, spot in sorted(wagers)),
+        banks=tuple(Bank(None if n else given["banker_seat"], _parts(each)) for n, each in enumerate(given["banks"])),
+        equipment=_equipment(given),
+        players=_once_each("seat's player", players),
+        hands_running=given["hands_running"],
+        declined=tuple(sorted(set(given["declined"]))),
+        rulings=_once_each("seat's ruling", rulings),
+        forfeited={(each["seat"], each["spot"]): each["forfeited"] for each in given["forfeits"]},
+        follows={(each["seat"], each["spot"]): each["follows"] for each in given["follows"]},
+        unpaid=_once_each("waiver or free collection", unpaid),
+        collection=given["collection"],
+        paid=_once_each("seat's payment", ((each["seat"], each["net"]) for each in given["paid"])),
+        keep_discrepancies=given["keep_discrepancies"],
     )
-    table, round = paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper)
-    return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}
+    return _entered(sheet, *paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper))
 
 
 @action(
     "POST /sheets/<int:sheet>/tally",
     "sign",
-    {
-        "played_at": Moment(required=True),
-        "dealer": text(40, "Dealer's badge", required=True),
+    _heading()
+    | {
+        "jackpot_box": text(40, "Jackpot box. By default, the one that the log had at the time."),
         "hands": whole(1, 200, "Hands dealt", required=True),
         "players": whole(2, 10, "Players in each", required=True),
         "no_flop_hands": whole(0, 200, "Hands with no flop or draw"),
         "time_payments": whole(0, 500, "Time payments taken"),
+        "waiver": text(200, "A published reason for waiving the whole sheet's collection."),
     },
     status=201,
     signed=True,
 )
-def enter_tally(call: ActionCall, sheet: int, played_at: datetime, dealer: str, **counts: int) -> Reply:
+def enter_tally(
+    call: ActionCall, sheet: int, played_at: datetime, dealer: str, waiver: str | None = None, **given: Any
+) -> Reply:
     """Enter a poker table's paper sheet: how many hands were dealt, for their collection."""
-    with call.service.database.read() as conn:
-        when = room_settings(conn).at(played_at)
-    table, round = paper_rounds.enter_tally(call.service, call.actor, call.second, sheet, when, dealer, Tally(**counts))
-    return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round}
+    when, equipment = _in_the_rooms_time(call, played_at), _equipment(given)
+    tally = Tally(**given)
+    done = paper_rounds.enter_tally(
+        call.service, call.actor, call.second, sheet, when, dealer, tally, equipment, waiver
+    )
+    return _entered(sheet, *done)
+
+
+def _entered(sheet: int, table: str, round: int) -> Reply:
+    return {"message": f"Sheet {sheet} is entered.", "table": table, "round": round, "sheet": sheet}

@@ -1,0 +1,138 @@
+"""Whose the money on a paper sheet is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from dealerassist.audit.entry import Entry
+from dealerassist.common.refusal import Refusal, about_field
+from dealerassist.room import naming
+from dealerassist.room.events import PatronAdded
+from dealerassist.service import patrons, restores
+from dealerassist.service.table_history import TableThen
+from dealerassist.service.transaction import Transaction
+from dealerassist.store import log, search
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.closing import PAPER, SheetPlayer
+from dealerassist.table.wagers import Bank, Part, Parts, Wager
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    """Someone as a sheet names them. `new` is a walk-in, and `seat` is whoever plays in that seat."""
+
+    by: Literal["patron", "card", "guest", "seat", "new"]
+    number: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class NamedPart(Part):
+    """A part whose owner has still to be looked up."""
+
+    who: Who
+
+
+def card_holder(conn: Connection, card: str) -> int:
+    holder = patrons.by_card(conn, card)
+    if holder is None:
+        raise Refusal("not-found", f"No patron has card {naming.card(card)}.")
+    return holder.id
+
+
+def first_entry_of_guest(conn: Connection, number: int) -> Entry:
+    """Guests and card holders share one run of ids, and only someone who was seated as a guest has that name."""
+    added = search.find(conn, [[f"k{PatronAdded.type}"], [f"p{number}"]], 0, log.head(conn).size, 1)
+    if not (added and added[0].data["placeholder"]):
+        raise Refusal("not-found", f"Nobody has been seated as Guest {number}. For a card, type card {number}.")
+    return added[0]
+
+
+class Owners:
+    """Those of one sheet. Each walk-in is added as a guest."""
+
+    def __init__(
+        self,
+        tx: Transaction,
+        table: AnyTable,
+        sheet: int,
+        played_at: datetime,
+        then: TableThen,
+        players: Mapping[int, Who],
+    ) -> None:
+        self._tx, self._table, self._sheet, self._played_at, self._then = tx, table, sheet, played_at, then
+        named: dict[int, int] = {}
+        for seat, who in players.items():
+            field = f"player-{seat}"
+            self._require_seat(seat, field)
+            if who.by == "seat":
+                raise Refusal("bad-request", f"Seat {seat}'s player is a card, a guest, or new.", field=field)
+            patron = self._find(who, field)
+            if self._person(patron) in map(self._person, named.values()):
+                raise Refusal("bad-request", f"Seat {seat}'s player is in another seat too.", field=field)
+            named[seat] = patron
+        self.players = tuple(SheetPlayer(seat, named[seat]) for seat in sorted(named))
+        moved = {self._person(patron) for patron in named.values()}
+        self._seats = {seat: each for seat, each in then.seats.items() if self._person(each) not in moved} | named
+
+    def of_wager(self, wager: Wager) -> Wager:
+        seat = wager.seat if wager.spot == 1 else None
+        return replace(wager, parts=self._of_parts(wager.parts, seat, f"wager-{wager.seat}-{wager.spot}"))
+
+    def of_bank(self, number: int, bank: Bank) -> Bank:
+        return replace(bank, parts=self._of_parts(bank.parts, bank.seat, f"stake-{number}"))
+
+    def _of_parts(self, parts: Parts, seat: int | None, field: str) -> Parts:
+        """The first part is the player's in `seat`, unless it names someone else."""
+        found: list[Part] = []
+        for part in parts:
+            if isinstance(part, NamedPart):
+                patron: int | None = self._find(part.who, field)
+            elif part.patron:
+                patron = self._find(Who("patron", str(part.patron)), field)
+            else:
+                patron = self._seats.get(seat) if seat and not found else None
+            found.append(Part(patron, part.amount))
+        people = [self._person(part.patron) for part in found if part.patron]
+        if len(set(people)) < len(people):
+            raise Refusal("bad-request", "One patron is in a pool twice.", field=field)
+        return tuple(found)
+
+    def _person(self, patron: int) -> int:
+        """A guest who turned out to hold a card is one person with that card's holder."""
+        return patrons.get(self._tx.conn, patron).same_as or patron
+
+    def _find(self, who: Who, field: str) -> int:
+        with about_field(field):
+            match who.by:
+                case "new":
+                    return patrons.placeholder(self._tx, self._table, PAPER + self._sheet)
+                case "card":
+                    return card_holder(self._tx.conn, who.number)
+                case "guest":
+                    return self._guest(int(who.number))
+                case "patron":
+                    return patrons.get(self._tx.conn, int(who.number)).id
+        self._require_seat(int(who.number), field)
+        patron = self._seats.get(int(who.number))
+        if patron is None:
+            raise Refusal("name-needed", f"Say who played in seat {who.number}.", field=f"player-{who.number}")
+        return patron
+
+    def _guest(self, number: int) -> int:
+        """A restored room gives the numbers of the guests whom it lost to other people."""
+        added = first_entry_of_guest(self._tx.conn, number)
+        is_from_a_sheet = (added.round or 0) > PAPER
+        if added.table != self._table.id and not is_from_a_sheet:
+            for restore in restores.every_restore(self._tx.conn):
+                if self._played_at <= restore.restored_at and restore.seq < added.seq:
+                    why = f"Guest {number} is now someone who came to table {added.table} after the restore. Type new."
+                    raise Refusal("bad-request", why)
+        return number
+
+    def _require_seat(self, seat: int, field: str) -> None:
+        if not 1 <= seat <= self._then.seat_count:
+            why = f"There is no seat {seat}: this table has {self._then.seat_count}."
+            raise Refusal("bad-request", why, field=field)
