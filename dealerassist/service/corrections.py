@@ -1,11 +1,12 @@
 """A closed round: replaying it, ruling it again, and putting it right."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.replay import misdeal_fees
@@ -21,6 +22,7 @@ from dealerassist.room.corrections.figures import (
     figures_of,
     voided,
 )
+from dealerassist.room.corrections.wording import with_corrected_readings
 from dealerassist.room.round_events import RESOLVED, DifferenceResolved, DisputeRecorded, RoundCorrected
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
@@ -31,6 +33,7 @@ from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.edit_versions import Editable, Seen
+from dealerassist.service.round_rules import rules_of_round
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
 from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
@@ -125,13 +128,18 @@ def what_if(conn: Connection, round: queries.RoundSummary, books: Books, changes
     for patron in {patron for owners in changes.owners.values() for patron in owners}:
         patrons.get(conn, patron)
     for payer, reason in changes.waivers.items():
-        if reason not in (None, start.unpaid.get(payer), *room_settings(conn).waiver_reasons):
-            raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
+        if reason is not None and reason != start.unpaid.get(payer):
+            require_published(conn, reason)
     if start.kind == "poker":
         return poker.rule_again(start, changes)
     after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
     books.require_own_chips(start, after)
-    return after
+    return with_corrected_readings(books.played, after)
+
+
+def require_published(conn: Connection, reason: str) -> None:
+    if reason not in room_settings(conn).waiver_reasons:
+        raise Refusal("bad-request", f"{quoted(reason)} is not one of the room's published reasons for a waiver.")
 
 
 def changes_anything(before: Figures, after: Figures, books: Books) -> bool:
@@ -243,14 +251,7 @@ def resolve(
     service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str, seen: Seen = None
 ) -> None:
     with service.transaction(actor, "sign", whole_room=True) as tx:
-        rows = tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction)).all()
-        row = next((row for row in rows if party_with_id(row.party).is_called(who)), None)
-        if row is None:
-            raise Refusal(
-                "not-found",
-                f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it. "
-                "Load the round again, to see what is open now.",
-            )
+        row = _difference(tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction)).all(), correction, who)
         round = queries.closed_round(tx.conn, row.table_id, row.number)
         signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
         party = party_with_id(row.party)
@@ -261,9 +262,53 @@ def resolve(
         tx.record(event, table_state.load(tx.conn, row.table_id), row.number)
 
 
+def resolve_several(
+    service: Service,
+    actor: Actor,
+    table_id: str,
+    number: int,
+    resolutions: Sequence[tuple[int, str, Resolution]],
+    note: str,
+    seen: Seen = None,
+) -> int:
+    """Each is a correction's entry, a party, and how it was settled. Returns how many of them are new."""
+    with service.transaction(actor, "sign", whole_room=True) as tx:
+        table = table_state.load(tx.conn, table_id)
+        round = queries.closed_round(tx.conn, table.id, number)
+        round_books.editable(books_of(tx.conn, table, round)).require_unchanged(seen)
+        rows = tx.conn.execute(select(DIFFERENCES).filter_by(table_id=table.id, number=number)).all()
+        wanted = {_difference(rows, correction, who): how for correction, who, how in resolutions}
+        changed = {row: how for row, how in wanted.items() if row.resolution != how}
+        if not changed:
+            raise Refusal("no-change", "That is recorded already.")
+        for row, how in changed.items():
+            resolve(service.joined(tx), actor, row.seq, row.party, how, note)
+        return len(changed)
+
+
+def _difference(rows: Sequence[Row[Any]], correction: int, who: str) -> Row[Any]:
+    for row in rows:
+        if row.seq == correction and party_with_id(row.party).is_called(who):
+            return row
+    raise Refusal(
+        "not-found",
+        f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it. "
+        "Load the round again, to see what is open now.",
+    )
+
+
+def seat_count_of(conn: Connection, table: AnyTable, round: queries.RoundSummary) -> int:
+    """The table may have changed its game since."""
+    return new_table(table.id, rules_of_round(conn, table, round.seq) or table.rules).seat_count
+
+
 def record_dispute(service: Service, actor: Actor, table_id: str, number: int, dispute: DisputeRecorded) -> None:
     with service.transaction(actor, "sign") as tx:
         table = table_state.load(tx.conn, table_id)
         round = queries.closed_round(tx.conn, table.id, number)
         signatures.require(tx.conn, "dispute", actor, None, dealers_of(tx.conn, round))
+        seats = seat_count_of(tx.conn, table, round)
+        if dispute.seat and dispute.seat > seats:
+            why = f"There is no seat {dispute.seat}: table {table.id} had {seats} in that round."
+            raise Refusal("bad-request", why, field="seat")
         tx.record(dispute, table, round.number)

@@ -1,10 +1,11 @@
 """Corrections and disputes."""
 
+import re
 from typing import Any
 
-from marshmallow import fields
+from marshmallow import Schema, fields
 
-from dealerassist.common.fields import one_of, text, whole, yes_or_no
+from dealerassist.common.fields import Several, one_of, text, whole, yes_or_no
 from dealerassist.room.corrections.figures import RESOLUTIONS, Changes, Difference, Resolution
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import corrections
@@ -101,6 +102,44 @@ def resolve_difference(call: ActionCall, correction: int, who: str, resolution: 
     """Record how one difference of a correction was settled. `correction` is its entry's number."""
     corrections.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
     return {"message": "That is recorded."}
+
+
+class SettledDifferenceSchema(Schema):
+    correction = whole(0, 2**53, "The number of its entry.", required=True)
+    who = text(60, "The difference's `party`, or its `who`.", required=True)
+    resolution = one_of(RESOLUTIONS, required=True)
+
+
+def _resolutions_form(form: Form) -> dict[str, Any]:
+    """Each list is called `settled-CORRECTION-PARTY`."""
+    lists = [(name.split("-", 2), chosen) for name, chosen in form.items() if re.fullmatch(r"settled-\d+-.+", name)]
+    differences = [
+        {"correction": number(correction, "The correction"), "who": who, "resolution": chosen}
+        for (_, correction, who), chosen in lists
+    ]
+    return {"differences": differences, "note": form.get("note", "").strip()}
+
+
+@action(
+    f"PUT {_ROUND}/resolutions",
+    "sign",
+    {
+        "differences": Several(fields.Nested(SettledDifferenceSchema), 1, 500, required=True),
+        "note": text(200, "Note", least=0, load_default=""),
+    },
+    edits=True,
+    from_form=_resolutions_form,
+)
+def resolve_differences(
+    call: ActionCall, table: str, round: int, differences: list[dict[str, Any]], note: str
+) -> Reply:
+    """Record how several of a round's differences were settled: all of them, or none.
+
+    `If-Match` is the round's `etag`.
+    """
+    given = [(each["correction"], each["who"], each["resolution"]) for each in differences]
+    count = corrections.resolve_several(call.service, call.actor, table, round, given, note, call.seen)
+    return {"message": "That is recorded." if count == 1 else f"Those {count} are recorded."}
 
 
 @action(
