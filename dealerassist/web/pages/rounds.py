@@ -13,11 +13,12 @@ from dealerassist.reports.entry_wording import in_words
 from dealerassist.room.corrections import poker as poker_corrections
 from dealerassist.room.corrections.books import Books
 from dealerassist.room.corrections.figures import voided
+from dealerassist.room.corrections.wording import what_changes
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
-from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books
+from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books, sheets
 from dealerassist.service.auth import signatures
 from dealerassist.service.round_rules import rules_of_round
 from dealerassist.store import log, transfers, trays
@@ -25,6 +26,7 @@ from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.wording import postings_in_words
+from dealerassist.table.closing import PAPER
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
 from dealerassist.table.guards import supervisor_at
@@ -66,7 +68,7 @@ def desk(table: str) -> str:
         )
 
 
-@routes.get("/rounds/<int:number>")
+@routes.get("/rounds/<round:number>")
 @requires("signed-in")
 def replay(table: str, number: int) -> str:
     with service().database.read() as conn:
@@ -83,8 +85,28 @@ def replay(table: str, number: int) -> str:
             step=step,
             steps=steps,
             frame=shown,
+            next_sheet=_next_sheet(conn, found, number),
+            seats=_seats(conn, found, number, frames),
             **_file(conn, found, number),
         )
+
+
+def _seats(conn: Connection, table: AnyTable, number: int, frames: list[corrections.Frame]) -> dict[int, int | None]:
+    """Every seat of a closed round, with its patron, for a dispute to choose from."""
+    if number == table.number:
+        return {}
+    round = queries.closed_round(conn, table.id, number)
+    wagers = corrections.figures_at(conn, round.seq).wagers
+    patrons = {wager.seat: wager.parts[0].patron for wager in wagers if wager.spot == 1}
+    patrons |= {round.banker_seat: round.banker} if round.banker_seat else {}
+    patrons |= frames[-1].table.seats if frames else {}
+    return {seat: patrons.get(seat) for seat in range(1, corrections.seat_count_of(conn, table, round) + 1)}
+
+
+def _next_sheet(conn: Connection, table: AnyTable, number: int) -> int | None:
+    """The one after this on the table's pad, if it has still to be entered."""
+    sheet = sheets.find(conn, number - PAPER + 1) if number > PAPER else None
+    return sheet.number if sheet and sheet.table == table.id and not sheet.round else None
 
 
 def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
@@ -95,7 +117,7 @@ def _frame(state: AnyTable, at: datetime, names: Names) -> dict[str, Any]:
     return {"state": state, "felt": felt(state, Context(None, at), reckoning, names), "rows": rows}
 
 
-@routes.get("/rounds/<int:number>/print")
+@routes.get("/rounds/<round:number>/print")
 @requires("read")
 def printed(table: str, number: int) -> str:
     with service().database.read() as conn:
@@ -136,37 +158,41 @@ def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
         "unconfirmed": _unconfirmed(conn, round, books) if round and books else None,
         "corrections": made,
         "settled": settled,
-        "editable_difference": corrections.editable_difference,
+        "editable_books": books and round_books.editable(books),
         "supervises": round and signatures.may_sign_alone("dispute", actor(), corrections.dealers_of(conn, round)),
     }
 
 
-@routes.get("/rounds/<int:number>/what-if")
+@routes.get("/rounds/<round:number>/what-if")
 @requires("signed-in")
 def what_if(table: str, number: int) -> str:
-    """The changes are in the address, so that nothing is stored and the link can be shared."""
+    """The changes are in the address, so that nothing is stored and the link can be shared.
+
+    The page has either the boxes to change or a ruling to sign, and never both. So what is signed is what was ruled.
+    """
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         round = queries.closed_round(conn, found.id, number)
         books = corrections.books_of(conn, found, round)
         before = corrections.figures_at(conn, round.latest)
         start = corrections.last_ruled(conn, round.latest)
-        shown: dict[str, Any] = {"after": None, "fault": None}
+        shown: dict[str, Any] = {"after": None, "refusal": None}
         try:
-            if request.args:
+            if request.args and "edit" not in request.args:
                 if "void" in request.args:
                     after = voided(before, "return_collection" in request.args)
                 else:
                     after = corrections.what_if(conn, round, books, load(ChangesSchema(), changes_form(request.args)))
                 shown |= {
                     "after": after,
+                    "changed": what_changes(start, after) if after.request else [],
                     "differences_found": books.differences(after),
                     "changes_anything": corrections.changes_anything(before, after, books),
                 }
             # The form holds every figure that it was opened with, so it would undo a correction made since.
             corrections.require_latest(conn, round, request.args.get("latest", round.latest, type=int))
         except Refusal as refusal:
-            shown["fault"] = refusal.detail
+            shown |= {"after": None, "refusal": refusal}
         return page(
             conn,
             "floor/what_if",
