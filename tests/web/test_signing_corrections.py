@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from dealerassist.demo import sample
 from dealerassist.service import verifying
 from tests.support.paper import API, SECOND, Floor
 from tests.support.room import TABLE, Dealer
@@ -75,6 +76,12 @@ def test_those_who_sign_are_shown_each_figure_that_changes(floor):
         ("Seat 3's hand", "push", "win"),
         ("The wager on seat 2", "$25", "$30"),
     ]
+
+
+def test_a_poker_correction_lists_its_changes_too(floor):
+    floor.tally("11")
+    page = floor.text(f"/floor/tables/11/rounds/sheet-1/what-if?waiver-0-1={sample.WAIVERS[0]}")
+    assert f"The waiver for the hand</th><td>none</td><td><b>{sample.WAIVERS[0]}" in page
 
 
 def test_several_differences_are_settled_together_or_not_at_all(floor):
