@@ -1,18 +1,21 @@
 """`dealerassist staff` and `dealerassist token`."""
 
+import textwrap
 from typing import Any
 
 import click
 
 from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.events import StaffRecord
-from dealerassist.room.roles import ROLES, Role, has_password, has_pin
+from dealerassist.room.roles import ROLES, SECRET_NAMES, Role, has_password, has_pin
 from dealerassist.service import queries
 from dealerassist.service import staff as staff_service
-from dealerassist.service.auth import credentials, logins
-from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.auth import credentials, logins, slips
+from dealerassist.service.auth.credentials import Origins, Secrets
 from dealerassist.service.transaction import Service
 
+_CUT_HERE = "- " * 35 + "-"
 _ROLE = click.Choice(ROLES, case_sensitive=False)
 _ask = click.option("--ask", is_flag=True, help="Type the one-time PIN or password, in place of having one made up.")
 
@@ -41,8 +44,14 @@ def list_staff() -> None:
     with open_room() as service, service.database.read() as conn:
         everyone = staff_service.everyone(conn)
         origins = credentials.origins(conn)
-    rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), "" if s.active else "switched off") for s in everyone]
+    rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), _standing(s, origins[s.id])) for s in everyone]
     show_rows(("Badge", "Name", "Role", "Secret set by someone else", ""), rows)
+
+
+def _standing(person: StaffRecord, origins: Origins) -> str:
+    if not person.active:
+        return "switched off"
+    return ", ".join(f"no {SECRET_NAMES[secret]} yet" for secret in origins.lacking(person.role))
 
 
 @staff.command("set")
@@ -58,9 +67,31 @@ def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | 
     with open_room() as service, service.transaction(None, "set-up", whole_room=True) as tx:
         was = staff_service.by_badge(tx.conn, badge)
         now = staff_service.change(service.joined(tx), None, was.id, **changes)
+        lack = staff_service.lack_of(tx.conn, now)
     click.echo(f"Now: {now}.")
-    if has_pin(now.role) > has_pin(was.role) or has_password(now.role) > has_password(was.role):
-        click.echo(f"That role signs in differently. Run `dealerassist staff reset {now.badge}`.")
+    if lack:
+        click.echo(f"{lack} To give them a one-time code, run `dealerassist staff slips {now.badge}`.")
+
+
+@staff.command("slips")
+@click.argument("badges", metavar="[BADGE]...", nargs=-1)
+@click.option("--again", is_flag=True, help="Also replace the codes that are not yet used, which then stop working.")
+def print_slips(badges: tuple[str, ...], again: bool) -> None:
+    """Print one-time codes, as slips to cut apart, for these people or for all who cannot yet sign in."""
+    with open_room() as service:
+        with service.database.read() as conn:
+            people = [staff_service.by_badge(conn, badge) for badge in badges] or slips.waiting(conn, again)
+        if not people:
+            raise Refusal("no-change", "Nobody needs a code." + ("" if again else " --again replaces unused ones."))
+        later = 0 if badges or again else max(0, len(people) - slips.MAX_SLIPS)
+        sheet = slips.make(service, None, [person.id for person in people[: len(people) - later]], again)
+    for slip in sheet.slips:
+        click.echo(f"{_CUT_HERE}\n{slip.person.name}, badge {slip.person.badge}")
+        for secret, code in slip.codes.given().items():
+            click.echo(f"One-time {SECRET_NAMES[secret]}: {code}")
+        click.echo(textwrap.fill(slip.how_to_use, len(_CUT_HERE)))
+    click.echo(_CUT_HERE)
+    click.echo(f"{sheet} Run this again for the other {later:,}." if later else sheet, err=True)  # not for the printer
 
 
 @staff.command()

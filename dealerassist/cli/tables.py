@@ -1,5 +1,6 @@
 """`dealerassist table`."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,11 +12,13 @@ from sqlalchemy import Connection
 from dealerassist.cli.common import open_room, show_rows
 from dealerassist.cli.fee_options import fee_options, typed_fees
 from dealerassist.common.money import read_dollars
+from dealerassist.room import table_ranges
 from dealerassist.room.fee_schedules import fees_in_words
-from dealerassist.room.table_setup import changed
+from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, pan
-from dealerassist.service import rooms
+from dealerassist.service import rooms, table_retirement
+from dealerassist.service.transaction import Service
 from dealerassist.store import table_state
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules
@@ -40,45 +43,104 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--approval", help="The number of the filing that a banked table's rules stand on, or `none`."),
         click.option("--title", help="What this room calls the game."),
         click.option("--game", help="An id from `dealerassist game list`."),
-        click.argument("name"),
+        click.option("--no-fee", is_flag=True, help="The table is meant to collect no fee, so do not ask."),
     ):
         command = option(command)
     return command
 
 
+_through = click.option(
+    "--through",
+    metavar="LAST",
+    help=f"Add a range from NAME to this, of up to {table_ranges.MAX_TABLES_IN_A_RANGE} tables: all, or none.",
+)
+
+
 @click.group()
 def table() -> None:
-    """Add, list and change tables."""
+    """Add, copy, list, change and retire tables."""
 
 
 @table.command()
+@click.argument("name")
+@_through
 @_rules_options
-def add(name: str, game: str | None, **given: Any) -> None:
+def add(name: str, through: str | None, game: str | None, no_fee: bool, **given: Any) -> None:
     """Add a table. It needs --game, --min and, unless it is played for points, --max."""
     if not (game and given["least"] and (given["most"] or game.lower() in (chinese.ID, pan.ID))):
         raise click.UsageError("A new table needs --game, --min and --max.")
     with open_room() as service:
         with service.database.read() as conn:
             rules = _changed(conn, rooms.starting_rules(conn, None, game.lower()), **given)
-        added = rooms.add_table(service, None, name, rules)
-    click.echo(f"Table {added.id}: {added.rules}.")
+        _add(service, name, through, rules, no_fee)
+
+
+@table.command()
+@click.argument("original")
+@click.argument("name")
+@_through
+@_rules_options
+def copy(original: str, name: str, through: str | None, game: str | None, no_fee: bool, **given: Any) -> None:
+    """Add the table NAME with the rules of the table ORIGINAL, but for any that you give."""
+    with open_room() as service:
+        with service.database.read() as conn:
+            rules = _changed(conn, rooms.rules_to_copy(conn, original, game and game.lower()), **given)
+        _add(service, name, through, rules, no_fee)
+
+
+def _add(service: Service, first: str, last: str | None, rules: AnyRules, no_fee: bool) -> None:
+    if collects_nothing(rules) and not no_fee:
+        _ask_about_no_fee()
+    added = rooms.add_tables(service, None, first, last, rules)
+    click.echo(f"{table_ranges.in_words([each.id for each in added])}: {added[0].rules}.{no_fee_warning(rules)}")
+
+
+def _ask_about_no_fee() -> None:
+    """A script has nobody to answer, so it is only told."""
+    if sys.stdin.isatty():
+        click.confirm("With these rules, no fee is collected. Go on?", abort=True)
 
 
 @table.command("set")
+@click.argument("name")
 @_rules_options
-def set_rules(name: str, game: str | None, **given: Any) -> None:
+def set_rules(name: str, game: str | None, no_fee: bool, **given: Any) -> None:
     """Change a table's rules, from its next round."""
+    game, edit = game and game.lower(), partial(_changed, **given)
     with open_room() as service:
-        after = rooms.edit_table(service, None, name, game and game.lower(), partial(_changed, **given))
-    when = "once its open round closes" if after.next_rules else "now"
-    click.echo(f"Table {after.id}, {when}: {after.next_rules or after.rules}.")
+        with service.database.read() as conn:  # the room is not locked while someone thinks
+            had_a_fee = not collects_nothing(rooms.starting_rules(conn, name, None))
+            loses_its_fee = had_a_fee and collects_nothing(edit(conn, rooms.starting_rules(conn, name, game)))
+        if loses_its_fee and not no_fee:
+            _ask_about_no_fee()
+        after = rooms.edit_table(service, None, name, game, edit)
+    when, rules = "once its open round closes" if after.next_rules else "now", after.next_rules or after.rules
+    click.echo(f"Table {after.id}, {when}: {rules}.{no_fee_warning(rules)}")
+
+
+@table.command()
+@click.argument("name")
+def retire(name: str) -> None:
+    """Retire a table that is closed and settled. Its history stays."""
+    with open_room() as service:
+        retired = table_retirement.retire(service, None, name)
+    click.echo(f"Table {retired.id} is retired. `dealerassist table reinstate {retired.id}` brings it back.")
+
+
+@table.command()
+@click.argument("name")
+def reinstate(name: str) -> None:
+    """Bring a retired table back."""
+    with open_room() as service:
+        click.echo(table_retirement.reinstate(service, None, name))
 
 
 @table.command("list")
-def list_tables() -> None:
-    """List the tables."""
+@click.option("--retired", is_flag=True, help="List the retired tables instead.")
+def list_tables(retired: bool) -> None:
+    """List the tables that are in service."""
     with open_room() as service, service.database.read() as conn:
-        found = table_state.load_all(conn)
+        found = table_state.load_retired(conn) if retired else table_state.load_all(conn)
     rows = [
         (t.id, t.rules.title, t.rules.stakes, fees_in_words(t.rules.fees), t.number, _schedule_name(t.rules))
         for t in found

@@ -3,6 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any
 
+from dealerassist.common.input_at_fault import pointing_at
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room.settings import RoomSettings
@@ -15,6 +16,7 @@ from dealerassist.table.events import AnyRules, RulesChanged
 from dealerassist.table.poker import rules as poker_rules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable
+from dealerassist.table.retirement import require_in_service
 
 
 def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> AnyRules:
@@ -49,30 +51,50 @@ def changed(rules: AnyRules, options: dict[str, Any] | None = None, **given: Any
 
 def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
     """The rules with every setting spelt out, if this room may deal them."""
+    with pointing_at("title"):
+        rules = replace(rules, title=naming.name(rules.title or _name_of_the_game(rules), "a game"))
     if isinstance(rules, PokerRules):
-        title = naming.name(rules.title or rules.name_of(rules.game_id), "a game")
-        return replace(poker_rules.checked(rules), title=title)
-    game = find_game(rules.game_id)
+        return poker_rules.checked(rules)
     rules.limits.check()
     rules.fees.check()
-    rules = replace(rules, title=naming.name(rules.title or game.name, "a game"), options=game.options(rules.options))
-    rules = replace(rules, approval=naming.approval(rules.approval))
+    rules = replace(rules, options=rules.game.options(rules.options), approval=naming.approval(rules.approval))
     if room.jurisdiction == "california":
         _require_californian(rules)
     if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):
         raise Refusal(
-            "bad-request", "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee."
+            "bad-request",
+            "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee.",
+            field="bank",
         )
     return rules
 
 
+def _name_of_the_game(rules: AnyRules) -> str:
+    return rules.name_of(rules.game_id) if isinstance(rules, PokerRules) else find_game(rules.game_id).name
+
+
+def collects_nothing(rules: AnyRules) -> bool:
+    """A jackpot drop is the players' money, and no fee."""
+    if isinstance(rules, PokerRules):
+        return not (rules.time_collection or any(fee for _, fee in rules.collection))
+    return not any(fee for _, fee in (*rules.fees.player, *rules.fees.banker))
+
+
+def no_fee_warning(rules: AnyRules) -> str:
+    """For the end of a message that says that a table is set up."""
+    return " No fee is collected there." if collects_nothing(rules) else ""
+
+
 def _require_californian(rules: BankedRules) -> None:
     if rules.house_bank:
-        raise Refusal("not-lawful", "A California room may not bank a game: the players must (Penal Code 330.11).")
+        raise Refusal(
+            "not-lawful", "A California room may not bank a game: the players must (Penal Code 330.11).", field="bank"
+        )
     if rules.options["commission_bp"]:
         raise Refusal(
             "not-lawful",
             "A California room may not take a commission: a fee is never a part of a win (Penal Code 337j(f)).",
+            field="commission_bp",
         )
     if rules.options["all_decline"] == "resume" and not rules.approval:
         raise Refusal(
@@ -80,10 +102,12 @@ def _require_californian(rules: BankedRules) -> None:
             "A California room may not let the last banker resume at a table with no approval: the bank must rotate "
             "(Penal Code 330.11). Give the number of the filing that allows it as the table's approval, "
             "or set all_decline to pause.",
+            field="approval",
         )
 
 
 def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged:
+    require_in_service(table)
     before = table.next_rules or table.rules
     rules = checked(replace(rules, version=before.version), room)
     if rules == before:

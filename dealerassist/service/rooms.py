@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection
 
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
-from dealerassist.room import naming
+from dealerassist.room import naming, table_ranges
 from dealerassist.room import table_setup as table_rules
 from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.fee_schedules import on_schedule
@@ -22,6 +22,7 @@ from dealerassist.service import checkpoints, games, house_way_charts, signing_k
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.fee_schedules import tables_in_words
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import copying, log, rebuild, schedule_rows, schema, search, table_state
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -142,8 +143,9 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
         after.check()
         if after == before:
             raise Refusal("no-change", "That changes nothing.")
-        for table in table_state.load_all(tx.conn):
-            _require_allowed(table.next_rules or table.rules, after, f"Change table {table.id} first.")
+        for table in table_state.load_all(tx.conn, with_retired=True):  # so that any of them can come back
+            change = f"Bring table {table.id} back and change it" if table.retired else f"Change table {table.id}"
+            _require_allowed(table.next_rules or table.rules, after, f"{change} first.")
             if table.next_rules:
                 first = f"Table {table.id}'s open round has its old rules, so let it close first."
                 _require_allowed(table.rules, after, first)
@@ -168,6 +170,14 @@ def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) 
     return rules
 
 
+def rules_to_copy(conn: Connection, table_id: str, game_id: str | None) -> AnyRules:
+    """A retired table may name a fee schedule that has since been changed, or retired."""
+    rules = starting_rules(conn, table_id, game_id)
+    current = {schedule.label.id for schedule in schedule_rows.current(conn)}
+    label = rules.fee_schedule
+    return with_schedule(conn, rules, label.id if label and label.id in current else None)
+
+
 def with_schedule(conn: Connection, rules: AnyRules, id_or_name: int | str | None) -> AnyRules:
     """The rules on this fee schedule. With none, the fees stay as they are, and become the table's own."""
     if id_or_name is None:
@@ -182,16 +192,37 @@ def _require_current_schedule(conn: Connection, rules: AnyRules) -> None:
 
 
 def add_table(service: Service, actor: Actor | None, table_id: str, rules: AnyRules) -> AnyTable:
-    table_id = naming.table_id(table_id)
+    return add_tables(service, actor, table_id, None, rules)[0]
+
+
+def add_tables(service: Service, actor: Actor | None, first: str, last: str | None, rules: AnyRules) -> list[AnyTable]:
+    """One table, or a range of them with the same rules: all of them, or none."""
+    ids = table_ranges.table_ids(first, last)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
-        if table_state.load_all(tx.conn, table_state.TABLES.c.id == table_id):
-            raise Refusal("already-exists", f"There is already a table {table_id}.")
+        _require_unused(tx.conn, ids)
         _require_current_schedule(tx.conn, rules)
-        table = new_table(
-            table_id, table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
-        )
-        table_state.add(tx.conn, table)
-        return tx.advance(table, [TableAdded(table.rules)])
+        rules = table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
+        added = []
+        for table_id in ids:
+            table = new_table(table_id, rules)
+            table_state.add(tx.conn, table)
+            added.append(tx.advance(table, [TableAdded(rules)]))
+        return added
+
+
+def _require_unused(conn: Connection, ids: list[str]) -> None:
+    taken = table_state.load_all(conn, table_state.TABLES.c.id.in_(ids), with_retired=True)
+    if not taken:
+        return
+    said = ["No table is added."] if len(ids) > 1 else []
+    said.append(
+        f"There is already a table {taken[0].id}."
+        if len(taken) == 1
+        else f"There are already {tables_in_words(taken)}."
+    )
+    if retired := [table for table in taken if table.retired]:
+        said.append(f"A retired table keeps its number, so bring back {tables_in_words(retired)}, or choose another.")
+    raise Refusal("already-exists", " ".join(said), field="id")
 
 
 def editable_rules(table: AnyTable) -> Editable:

@@ -1,6 +1,6 @@
 """Adding and changing staff, and giving them their secrets."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -8,8 +8,8 @@ from sqlalchemy import Connection, func, select
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord, WhyEnded
-from dealerassist.room.roles import SECRET_NAMES, Role, has_password, has_pin
-from dealerassist.service.auth import attempts, logins
+from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, has_password, has_pin
+from dealerassist.service.auth import attempts, credentials, logins
 from dealerassist.service.auth.actors import LOGINS, STAFF, Actor
 from dealerassist.service.auth.credentials import NO_SECRETS, Columns, Secrets
 from dealerassist.service.auth.secrets import CREDENTIALS, Origin
@@ -102,6 +102,31 @@ def change(service: Service, actor: Actor | None, staff: int, seen: Seen = None,
         return wanted
 
 
+@dataclass(frozen=True, slots=True)
+class Lack:
+    """The secrets that someone's role signs in with, and that they do not have."""
+
+    person: StaffRecord
+    secrets: list[SecretKind]
+
+    def __str__(self) -> str:
+        lacks = " and no ".join(SECRET_NAMES[secret] for secret in self.secrets)
+        uses = ", or ".join(_USES[secret] for secret in self.secrets)
+        return f"{self.person.name} has no {lacks} yet, so cannot {uses}."
+
+
+_USES: dict[SecretKind, str] = {
+    "pin": "use their badge at a table's tablet",
+    "password": "sign in from a phone or a desk",
+}
+
+
+def lack_of(conn: Connection, person: StaffRecord) -> Lack | None:
+    """None if they have all that their role needs, or are switched off."""
+    secrets = credentials.origins(conn, person.id)[person.id].lacking(person.role)
+    return Lack(person, secrets) if secrets and person.active else None
+
+
 def resets_own(actor: Actor | None, staff: StaffRecord) -> bool:
     return actor is not None and actor.id == staff.id and actor.issuer is None
 
@@ -153,4 +178,4 @@ def _shut_out(tx: Transaction, staff: int, why: WhyEnded) -> None:
 
 def _require_free(conn: Connection, record: StaffRecord) -> None:
     if holder := conn.scalar(select(STAFF.c.name).where(STAFF.c.badge == record.badge, STAFF.c.id != record.id)):
-        raise Refusal("already-exists", f"Badge {record.badge} is already {holder}'s.")
+        raise Refusal("already-exists", f"Badge {record.badge} is already {holder}'s.", field="badge")

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from argon2 import PasswordHasher
 from sqlalchemy import Connection, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.events import SecretChosen, StaffRecord
 from dealerassist.room.lock_outs import Source
-from dealerassist.room.roles import SECRET_NAMES, SecretKind, has_password, has_pin
+from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, has_password, has_pin
 from dealerassist.room.settings import RoomSettings
 from dealerassist.room.weak_secrets import password_weakness, pin_weakness
 from dealerassist.service.auth import logins
@@ -50,7 +51,7 @@ class Secrets:
             if not room.sample and (why := _weakness(secret, typed, person, room)):
                 raise Refusal("weak-secret", f"That {SECRET_NAMES[secret]} is too easy to guess: {why}.")
 
-    def for_person(self, person: StaffRecord, room: RoomSettings) -> "Secrets":
+    def for_person(self, person: StaffRecord, room: RoomSettings, pin_digits: int = 6) -> "Secrets":
         """Those that their role signs in with: as typed, or else made up."""
 
         def made_up(secret: SecretKind, make: Callable[[], str]) -> str:
@@ -60,15 +61,18 @@ class Secrets:
 
         self.check(person, room)
         return Secrets(
-            (self.pin or made_up("pin", new_pin)) if has_pin(person.role) else None,
+            (self.pin or made_up("pin", lambda: new_pin(pin_digits))) if has_pin(person.role) else None,
             (self.password or made_up("password", lambda: new_code(4))) if has_password(person.role) else None,
         )
 
     def hashed(self, service: Service, origin: Origin) -> Columns:
         """Slow, so it comes before the transaction."""
+        return self.hashed_by(service.hasher, origin)
+
+    def hashed_by(self, hasher: PasswordHasher, origin: Origin) -> Columns:
         columns: Columns = {}
         for secret, typed in self.given().items():
-            columns |= {secret: service.hasher.hash(typed), f"{secret}_origin": origin}
+            columns |= {secret: hasher.hash(typed), f"{secret}_origin": origin}
         return columns
 
 
@@ -90,6 +94,16 @@ class Origins:
 
     def of(self, secret: SecretKind) -> Origin | None:
         return self.pin if secret == "pin" else self.password
+
+    @property
+    def can_sign_in(self) -> bool:
+        """Whether they have a secret that is more than a one-time code."""
+        return any(origin in ("own", "inherited") for origin in (self.pin, self.password))
+
+    def lacking(self, role: Role) -> list[SecretKind]:
+        """What this role signs in with, and they do not have."""
+        used: dict[SecretKind, bool] = {"pin": has_pin(role), "password": has_password(role)}
+        return [secret for secret in used if used[secret] and not self.of(secret)]
 
     def in_words(self) -> str:
         """Those that someone else set; empty if there are none."""

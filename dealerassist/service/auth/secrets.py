@@ -61,8 +61,8 @@ def new_code(groups: int) -> str:
     return "-".join("".join(secrets.choice(_READABLE) for _ in range(4)) for _ in range(groups))
 
 
-def new_pin() -> str:
-    return f"{secrets.randbelow(10**6):06}"
+def new_pin(digits: int) -> str:
+    return str(secrets.randbelow(10**digits)).zfill(digits)
 
 
 def digest(token: str) -> bytes:
@@ -100,6 +100,8 @@ def check_secret(
     attempts.require_not_locked_out(service, target, source)
     with _turn_to_hash(service, at_a_table=secret == "pin"):
         attempts.require_not_locked_out(service, target, source)  # again, after the tries that were ahead in the queue
+        if origin == "one-time" and service.hasher.check_needs_rehash(hashed):
+            service.hasher.hash(typed)  # a slip's hash is quick, and the time must not show whose code is unused
         if _matches(service, hashed, typed):
             attempts.note_right(service, target, source)
             return Proof(target.staff_id, secret, hashed, origin)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from marshmallow import fields
 
 from dealerassist.common.fields import Several, cents, one_of
+from dealerassist.common.input_at_fault import pointing_at
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema
@@ -62,30 +63,33 @@ def _players(typed: str) -> int:
     return number(typed, "the number of players")
 
 
-def _read(typed: str, read: Callable[[str], int], box: str) -> int:
-    try:
-        return read(typed)
-    except Refusal as refusal:
-        raise Refusal(refusal.code, f"{box}: {refusal.detail}") from None
-
-
 def _amount(form: Form, name: str, label: str) -> int | None:
     typed = form.get(name, "").strip()
-    return _read(typed, read_dollars, label) if typed else None
+    with pointing_at(name, label):
+        return read_dollars(typed) if typed else None
 
 
 def _bands(form: Form, whose: str, label: str, read_start: Callable[[str], int], offered: str) -> list[dict[str, int]]:
-    """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee."""
+    """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee.
+
+    The boxes of a column share one name, so a refusal points at its box by id, such as `player_fee_2`.
+    """
     rows = zip_longest(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), fillvalue="")
     typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows, 1) if (start + fee).strip()}
     if typed == {1: (offered, "")}:
         return []
-    bands = []
-    for row, (start, fee) in typed.items():
-        band = f"{label}, band {row}"
-        if not (start and fee):
-            raise Refusal(
-                "bad-request", f"{band}: “{'Fee' if start else 'From'}” is empty. Fill both boxes, or neither."
-            )
-        bands.append({"from": _read(start, read_start, band), "fee": _read(fee, read_dollars, band)})
-    return bands
+    fees: dict[int, int] = {}  # by where each band starts
+    for row, (typed_start, typed_fee) in typed.items():
+        with pointing_at(f"{whose}_from_{row}", f"{label}, band {row}"):
+            start = read_start(_filled(typed_start, "From"))
+            if start in fees:
+                raise Refusal("bad-request", "An earlier band starts from the same amount.")
+        with pointing_at(f"{whose}_fee_{row}", f"{label}, band {row}"):
+            fees[start] = read_dollars(_filled(typed_fee, "Fee"))
+    return [{"from": start, "fee": fee} for start, fee in fees.items()]
+
+
+def _filled(typed: str, box: str) -> str:
+    if not typed:
+        raise Refusal("bad-request", f"“{box}” is empty. Fill both boxes, or neither.")
+    return typed

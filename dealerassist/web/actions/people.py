@@ -5,13 +5,15 @@ from typing import Any
 
 from marshmallow import fields
 
-from dealerassist.common.fields import one_of, text, whole, yes_or_no
+from dealerassist.common.fields import Several, one_of, text, whole, yes_or_no
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.roles import ROLES, Role
 from dealerassist.service import patrons, staff
-from dealerassist.service.auth import credentials, logins
+from dealerassist.service.auth import credentials, logins, slips
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.idempotency import Reply
-from dealerassist.web.actions.base import ActionCall, action
+from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.forms import number
 
 _CHOSEN = {
     "pin": text(8, "One-time PIN (empty to have one made)"),
@@ -41,8 +43,41 @@ def add_staff(call: ActionCall, badge: str, name: str, role: Role, **chosen: str
 
 @action("PATCH /staff/<int:person>", "set-up", _person(False) | {"active": yes_or_no("May sign in")}, edits=True)
 def change_staff(call: ActionCall, person: int, **changes: Any) -> Reply:
-    """Change a staff record. A new role, or being switched off, ends their logins and the tokens that they issued."""
-    return {"message": f"Saved: {staff.change(call.service, call.actor, person, call.seen, **changes)}."}
+    """Change a staff record. A new role, or being switched off, ends their logins and the tokens that they issued.
+
+    The answer's `lacks` lists any secret that their role needs and they do not have. `POST /staff/slips` makes it.
+    """
+    with call.service.transaction(call.actor, "set-up", whole_room=True) as tx:
+        saved = staff.change(call.service.joined(tx), call.actor, person, call.seen, **changes)
+        lack = staff.lack_of(tx.conn, saved)
+    return {"message": f"Saved: {saved}. {lack or ''}".strip(), "lacks": lack.secrets if lack else []}
+
+
+def slips_form(form: Form) -> dict[str, Any]:
+    if "staff" not in form:
+        raise Refusal("bad-request", "Tick at least one person.")
+    return {"staff": [number(typed, "staff") for typed in form.getlist("staff")], "again": "again" in form}
+
+
+@action(
+    "POST /staff/slips",
+    "set-up",
+    {
+        "staff": Several(whole(1, 2**31 - 1), 1, slips.MAX_SLIPS, required=True),
+        "again": yes_or_no("Also replace the one-time codes that they have not used, which then stop working."),
+    },
+    status=201,
+    secret=True,
+    from_form=slips_form,
+)
+def make_slips(call: ActionCall, staff: list[int], again: bool = False) -> Reply:
+    """Make one-time codes for whatever these people cannot yet sign in with. Nobody's own secret is replaced."""
+    sheet = slips.make(call.service, call.actor, staff, again)
+    made = [
+        {"badge": slip.person.badge, "name": slip.person.name, **slip.codes.given(), "how_to_use": slip.how_to_use}
+        for slip in sheet.slips
+    ]
+    return {"message": str(sheet), "slips": made, "left_out": [person.id for person in sheet.left_out]}
 
 
 @action("POST /staff/<int:person>/secrets", "set-up", _CHOSEN, secret=True, edits=True)

@@ -8,12 +8,14 @@ from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
 from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
+from dealerassist.common.input_at_fault import pointing_at
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.room import table_ranges
 from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
-from dealerassist.room.table_setup import changed
+from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
 from dealerassist.rules.banked.request_schema import LimitsSchema
-from dealerassist.service import rooms, tablets
+from dealerassist.service import rooms, table_retirement, tablets
 from dealerassist.service.idempotency import Reply
 from dealerassist.table.events import AnyRules
 from dealerassist.table.poker.rules import PokerRules
@@ -75,15 +77,13 @@ def change_room(call: ActionCall, **changes: Any) -> Reply:
 def _rules_form(form: Form) -> dict[str, Any]:
     with service().database.read() as conn:
         rules = rooms.starting_rules(conn, None, form.get("game"))
-        most = form.get("max", "").strip()
-    limits = {"min": read_dollars(form.get("min", "")), "chip": read_dollars(form.get("chip", ""))}
-    typed = {name: ",".join(form.getlist(name)).strip() for name in rules.settings() if name in form}
     given: dict[str, Any] = {
-        **({"id": form["id"].strip()} if "id" in form else {}),
+        **{name: form[name].strip() for name in ("id", "through") if form.get(name, "").strip()},
         "game": rules.game_id,
         "title": form.get("title", "").strip(),
-        "limits": limits | {"max": read_dollars(most) if most else None},
-        "options": {name: rules.settings()[name].from_text(value) for name, value in typed.items()},
+        "limits": _limits_in_form(form),
+        "options": _settings_in_form(form, rules),
+        "needs_a_fee": "no_fee" not in form,
     }
     if "fee_schedule" in form:
         given["fee_schedule"] = number(form["fee_schedule"], "Fees") if form["fee_schedule"] else None
@@ -94,6 +94,24 @@ def _rules_form(form: Form) -> dict[str, Any]:
     if "approval" in form:
         given["approval"] = form["approval"].strip()
     return given | {"house_bank": form.get("bank") == "house"}
+
+
+def _limits_in_form(form: Form) -> dict[str, int | None]:
+    limits: dict[str, int | None] = {}
+    for name in ("min", "max", "chip"):
+        typed = form.get(name, "").strip()
+        with pointing_at(name):
+            limits[name] = None if name == "max" and not typed else read_dollars(typed)
+    return limits
+
+
+def _settings_in_form(form: Form, rules: AnyRules) -> dict[str, Any]:
+    settings = {}
+    for name, setting in rules.settings().items():
+        if name in form:
+            with pointing_at(name, setting.label):
+                settings[name] = setting.from_text(",".join(form.getlist(name)).strip())
+    return settings
 
 
 def _rules(required: bool) -> dict[str, fields.Field[Any]]:
@@ -118,22 +136,53 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
         ),
         **fee_fields(),
         "options": fields.Dict(metadata={"description": "Settings. Those left out stay as they are."}),
+        "needs_a_fee": yes_or_no("If true, rules that would collect no fee are refused with `no-fee`."),
     }
 
 
-def _changed(conn: Connection, rules: AnyRules, **given: Any) -> AnyRules:
+def _changed(conn: Connection, rules: AnyRules, needs_a_fee: bool = False, **given: Any) -> AnyRules:
     if "fee_schedule" in given:
         rules = rooms.with_schedule(conn, rules, given.pop("fee_schedule"))
-    return changed(rules, **as_rules_hold_them(given))
+    rules = changed(rules, **as_rules_hold_them(given))
+    if needs_a_fee and collects_nothing(rules):
+        raise Refusal(
+            "no-fee",
+            "These rules collect no fee. Give the table its fees, or say that it may collect none.",
+            field="no_fee",
+        )
+    return rules
 
 
-@action("POST /tables", "set-up", {"id": text(40, required=True), **_rules(True)}, status=201, from_form=_rules_form)
-def add_table(call: ActionCall, id: str, game: str, **given: Any) -> Reply:
-    """Add a table."""
+def _new_tables() -> dict[str, fields.Field[Any]]:
+    most = table_ranges.MAX_TABLES_IN_A_RANGE
+    return {
+        "id": text(40, required=True),
+        "through": text(40, f"The last of a range that starts at `id`, of up to {most}. All are added, or none."),
+    }
+
+
+def _add(call: ActionCall, first: str, last: str | None, rules: AnyRules) -> Reply:
+    ids = [table.id for table in rooms.add_tables(call.service, call.actor, first, last, rules)]
+    message = f"{table_ranges.in_words(ids)} {'is' if len(ids) == 1 else 'are'} added.{no_fee_warning(rules)}"
+    return {"message": message, "table": ids[0], "tables": ids}
+
+
+@action("POST /tables", "set-up", _new_tables() | _rules(True), status=201, from_form=_rules_form)
+def add_table(call: ActionCall, id: str, game: str, through: str | None = None, **given: Any) -> Reply:
+    """Add a table, or a range of them."""
     with call.service.database.read() as conn:
         rules = _changed(conn, rooms.starting_rules(conn, None, game), **given)
-    table = rooms.add_table(call.service, call.actor, id, rules)
-    return {"message": f"Table {table.id} is added.", "table": table.id}
+    return _add(call, id, through, rules)
+
+
+@action("POST /tables/<table>/copies", "set-up", _new_tables() | _rules(False), status=201, from_form=_rules_form)
+def copy_table(
+    call: ActionCall, table: str, id: str, through: str | None = None, game: str | None = None, **given: Any
+) -> Reply:
+    """Add a table, or a range of them, with this table's latest rules. Any rules that you send take their place."""
+    with call.service.database.read() as conn:
+        rules = _changed(conn, rooms.rules_to_copy(conn, table, game), **given)
+    return _add(call, id, through, rules)
 
 
 @action("PATCH /tables/<table>/rules", "set-up", _rules(False), edits=True, from_form=_rules_form)
@@ -141,8 +190,21 @@ def change_rules(call: ActionCall, table: str, game: str | None = None, **given:
     """Change a table's rules, as a new version. A round that is open keeps the old one."""
     after = rooms.edit_table(call.service, call.actor, table, game, partial(_changed, **given), call.seen)
     when = "once its open round closes" if after.next_rules else "now"
-    version = (after.next_rules or after.rules).version
-    return {"message": f"Table {after.id} deals by rules version {version} {when}.", "version": version}
+    rules = after.next_rules or after.rules
+    message = f"Table {after.id} deals by rules version {rules.version} {when}.{no_fee_warning(rules)}"
+    return {"message": message, "version": rules.version}
+
+
+@action("DELETE /tables/<table>", "set-up", {})
+def retire_table(call: ActionCall, table: str) -> Reply:
+    """Retire a table that is closed and settled. Its rounds stay in the reports, and can still be corrected."""
+    return {"message": f"Table {table_retirement.retire(call.service, call.actor, table).id} is retired."}
+
+
+@action("POST /tables/<table>/reinstatement", "set-up", {})
+def reinstate_table(call: ActionCall, table: str) -> Reply:
+    """Bring a retired table back. It takes up the latest version of its fee schedule."""
+    return {"message": str(table_retirement.reinstate(call.service, call.actor, table))}
 
 
 @action("POST /tablets", "set-up", {"name": text(200, "The tablet's name", required=True)}, status=201, secret=True)
