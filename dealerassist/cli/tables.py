@@ -106,14 +106,15 @@ def _ask_about_no_fee() -> None:
 @_rules_options
 def set_rules(name: str, game: str | None, no_fee: bool, **given: Any) -> None:
     """Change a table's rules, from its next round."""
-    game, edit = game and game.lower(), partial(_changed, **given)
+    game = game and game.lower()
     with open_room() as service:
         with service.database.read() as conn:  # the room is not locked while someone thinks
             had_a_fee = not collects_nothing(rooms.starting_rules(conn, name, None))
-            loses_its_fee = had_a_fee and collects_nothing(edit(conn, rooms.starting_rules(conn, name, game)))
+            wanted = _changed(conn, rooms.starting_rules(conn, name, game), **given)
+            loses_its_fee = had_a_fee and collects_nothing(wanted)
         if loses_its_fee and not no_fee:
             _ask_about_no_fee()
-        after = rooms.edit_table(service, None, name, game, edit)
+        after = rooms.edit_table(service, None, name, game, partial(_changed, **given))
     when, rules = "once its open round closes" if after.next_rules else "now", after.next_rules or after.rules
     click.echo(f"Table {after.id}, {when}: {rules}.{no_fee_warning(rules)}")
 

@@ -3,8 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any
 
-from dealerassist.common.input_at_fault import pointing_at
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room import naming
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES, find_game
@@ -51,7 +50,7 @@ def changed(rules: AnyRules, options: dict[str, Any] | None = None, **given: Any
 
 def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
     """The rules with every setting spelt out, if this room may deal them."""
-    with pointing_at("title"):
+    with about_field("title"):
         rules = replace(rules, title=naming.name(rules.title or _name_of_the_game(rules), "a game"))
     if isinstance(rules, PokerRules):
         return poker_rules.checked(rules)

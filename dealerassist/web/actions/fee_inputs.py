@@ -7,7 +7,6 @@ from typing import Any, get_args
 from marshmallow import fields
 
 from dealerassist.common.fields import Several, cents, one_of
-from dealerassist.common.input_at_fault import pointing_at
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request_schema import BandSchema, FeesSchema
@@ -65,31 +64,30 @@ def _players(typed: str) -> int:
 
 def _amount(form: Form, name: str, label: str) -> int | None:
     typed = form.get(name, "").strip()
-    with pointing_at(name, label):
-        return read_dollars(typed) if typed else None
+    return _read(typed, read_dollars, name, label) if typed else None
+
+
+def _read(typed: str, read: Callable[[str], int], box: str, label: str) -> int:
+    try:
+        return read(typed)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{label}: {refusal.detail}", field=box) from None
 
 
 def _bands(form: Form, whose: str, label: str, read_start: Callable[[str], int], offered: str) -> list[dict[str, int]]:
-    """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee.
-
-    The boxes of a column share one name, so a refusal points at its box by id, such as `player_fee_2`.
-    """
+    """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee."""
     rows = zip_longest(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), fillvalue="")
-    typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows, 1) if (start + fee).strip()}
-    if typed == {1: (offered, "")}:
+    typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows) if (start + fee).strip()}
+    if typed == {0: (offered, "")}:
         return []
     fees: dict[int, int] = {}  # by where each band starts
     for row, (typed_start, typed_fee) in typed.items():
-        with pointing_at(f"{whose}_from_{row}", f"{label}, band {row}"):
-            start = read_start(_filled(typed_start, "From"))
-            if start in fees:
-                raise Refusal("bad-request", "An earlier band starts from the same amount.")
-        with pointing_at(f"{whose}_fee_{row}", f"{label}, band {row}"):
-            fees[start] = read_dollars(_filled(typed_fee, "Fee"))
+        band, start_box, fee_box = f"{label}, band {row + 1}", f"{whose}_from[{row}]", f"{whose}_fee[{row}]"
+        if not (typed_start and typed_fee):
+            empty, box = ("Fee", fee_box) if typed_start else ("From", start_box)
+            raise Refusal("bad-request", f"{band}: “{empty}” is empty. Fill both boxes, or neither.", field=box)
+        start = _read(typed_start, read_start, start_box, band)
+        if start in fees:
+            raise Refusal("bad-request", f"{band}: an earlier band has the same “From”.", field=start_box)
+        fees[start] = _read(typed_fee, read_dollars, fee_box, band)
     return [{"from": start, "fee": fee} for start, fee in fees.items()]
-
-
-def _filled(typed: str, box: str) -> str:
-    if not typed:
-        raise Refusal("bad-request", f"“{box}” is empty. Fill both boxes, or neither.")
-    return typed

@@ -8,9 +8,8 @@ from marshmallow import Schema, fields
 from sqlalchemy import Connection
 
 from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
-from dealerassist.common.input_at_fault import pointing_at
 from dealerassist.common.money import read_dollars
-from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.room import table_ranges
 from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
 from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
@@ -100,7 +99,7 @@ def _limits_in_form(form: Form) -> dict[str, int | None]:
     limits: dict[str, int | None] = {}
     for name in ("min", "max", "chip"):
         typed = form.get(name, "").strip()
-        with pointing_at(name):
+        with about_field(name):
             limits[name] = None if name == "max" and not typed else read_dollars(typed)
     return limits
 
@@ -109,7 +108,7 @@ def _settings_in_form(form: Form, rules: AnyRules) -> dict[str, Any]:
     settings = {}
     for name, setting in rules.settings().items():
         if name in form:
-            with pointing_at(name, setting.label):
+            with about_field(name):
                 settings[name] = setting.from_text(",".join(form.getlist(name)).strip())
     return settings
 

@@ -1,6 +1,5 @@
 """Setting the room up."""
 
-from functools import partial
 from zoneinfo import available_timezones
 
 from flask import Blueprint, Response, request
@@ -8,16 +7,22 @@ from flask import Blueprint, Response, request
 from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.room.fee_schedules import NO_FEES, Kind, fees_in_words
-from dealerassist.service import fee_schedules, games, house_way_charts, queries, rooms
+from dealerassist.room.roles import SECRET_NAMES
+from dealerassist.room.table_ranges import MAX_TABLES_IN_A_RANGE
+from dealerassist.room.table_setup import collects_nothing
+from dealerassist.service import fee_schedules, games, house_way_charts, queries, rooms, table_retirement
 from dealerassist.service import staff as staff_service
 from dealerassist.service import tablets as tablet_service
-from dealerassist.service.auth import attempts, credentials, logins
+from dealerassist.service.auth import attempts, credentials, logins, slips
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.web.auth import requires, service
+from dealerassist.web.pages import sign_in_slips
 from dealerassist.web.pages.common import page
 
 routes = Blueprint("setup", __name__, url_prefix="/setup")
+routes.register_blueprint(sign_in_slips.routes)
 routes.add_app_template_filter(fees_in_words)
+routes.add_app_template_filter(collects_nothing)
 
 
 @routes.get("")
@@ -43,6 +48,7 @@ def tables() -> str:
             conn,
             "setup/tables",
             tables=table_state.load_all(conn),
+            retired=table_state.load_retired(conn),
             games=games.listed(conn),
             charts=house_way_charts.everything(conn),
         )
@@ -51,11 +57,20 @@ def tables() -> str:
 @routes.get("/rules")
 @requires("set-up")
 def rules() -> str:
-    """Of the table in the address, or of a new one. Another game can be asked for there too."""
+    """Of the `table` in the address, or of a new one, which may be a `copy`. Another `game` can be asked for too."""
+    game = request.args.get("game")
     with service().database.snapshot() as conn:
         table = table_state.load(conn, request.args["table"]) if request.args.get("table") else None
-        rules = rooms.starting_rules(conn, table.id if table else None, request.args.get("game"))
+        original = table_state.load(conn, request.args["copy"]) if request.args.get("copy") and not table else None
+        if original:
+            rules = rooms.rules_to_copy(conn, original.id, game)
+        else:
+            rules = rooms.starting_rules(conn, table.id if table else None, game)
         shown = {
+            "original": original,
+            "is_the_first": not (table or original) and not table_state.load_all(conn),
+            "why_not_retire": table and table_retirement.why_not_yet(conn, table),
+            "most_in_a_range": MAX_TABLES_IN_A_RANGE,
             "games": games.listed(conn),
             "charts": house_way_charts.everything(conn),
             "schedules": [schedule for schedule in schedule_rows.current(conn) if schedule.kind == rules.kind],
@@ -124,7 +139,8 @@ def staff() -> str:
         states = {
             "locked": attempts.locked_out(service(), conn),
             "origins": credentials.origins(conn),
-            "editable": partial(staff_service.editable, conn),
+            "secret_names": SECRET_NAMES,
+            "waiting": slips.waiting(conn, again=False),
             "editable_lock_outs": staff_service.editable_lock_outs,
         }
         return page(conn, "setup/staff", staff=staff_service.everyone(conn), **states)
@@ -135,7 +151,8 @@ def staff() -> str:
 def person(number: int) -> str:
     with service().database.snapshot() as conn:
         found = staff_service.by_id(conn, number)
-        return page(conn, "setup/person", person=found, editable=staff_service.editable(conn, found))
+        shown = {"editable": staff_service.editable(conn, found), "lack": staff_service.lack_of(conn, found)}
+        return page(conn, "setup/person", person=found, **shown)
 
 
 @routes.get("/tablets")

@@ -2,13 +2,11 @@
 
 import "./forms.js"; // which may put back a choice that was made before a reload, and so must run first
 
-const schedule = document.querySelector("[name=fee_schedule]");
-const boxes = document.getElementById("own-fees");
-
-function showOrHide() {
-  boxes.hidden = boxes.disabled = schedule.value !== "";
+export function showOrHideOwnFees() {
+  const boxes = document.getElementById("own-fees");
+  boxes.hidden = boxes.disabled = document.querySelector("[name=fee_schedule]").value !== "";
 }
 
-schedule.addEventListener("change", showOrHide);
-addEventListener("pageshow", showOrHide); // going back to the page can restore a choice too
-showOrHide();
+document.addEventListener("change", showOrHideOwnFees);
+addEventListener("pageshow", showOrHideOwnFees); // going back to the page can restore a choice too
+showOrHideOwnFees();
