@@ -38,7 +38,7 @@ class Slip:
     @property
     def how_to_use(self) -> str:
         if self.codes.pin and self.codes.password:
-            return "Sign in with your badge number and this password. You then choose your own password and PIN."
+            return "Sign in with your badge number and this password, or this PIN on a tablet. Then choose your own."
         if self.codes.pin:
             return "On a table's tablet, key in your badge number and this PIN. You then choose your own."
         with_pin = ", and give the PIN that you already use" if self.has_own_pin else ""
