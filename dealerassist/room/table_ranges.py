@@ -2,8 +2,7 @@
 
 import re
 
-from dealerassist.common.input_at_fault import pointing_at
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room import naming
 
 MAX_TABLES_IN_A_RANGE = 100
@@ -11,11 +10,11 @@ MAX_TABLES_IN_A_RANGE = 100
 
 def table_ids(first: str, last: str | None) -> list[str]:
     """From the first to the last, or the first alone. Each has at least as many digits as the first."""
-    with pointing_at("id"):
+    with about_field("id"):
         first = naming.table_id(first)
     if not last:
         return [first]
-    with pointing_at("through"):
+    with about_field("through"):
         return _range(first, naming.table_id(last))
 
 

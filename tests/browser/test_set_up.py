@@ -68,12 +68,19 @@ def test_a_table_with_no_fee_asks_first(phone):
 
 
 def test_a_schedules_half_filled_band_is_pointed_at(phone):
-    admin = admin_at(phone, "/setup/fees/new").fill({"Name": "New", "Each bank's fee, band 3, fee": "4"})
+    admin = admin_at(phone, "/setup/fees/new").fill({"Name": "New"})
+    admin.fill({"Each bank's fee, band 1, fee": "2", "Each bank's fee, band 3, fee": "4"})
     expect(admin.click("Add the schedule").page.get_by_label("Each bank's fee, band 3, from")).to_be_focused()
 
 
 def test_a_table_is_copied_retired_and_brought_back(phone, lite_room):
-    admin = admin_at(phone, "/setup/tables").click("Copy table 11").fill({"Table number": "30"}).look("copy-table")
+    admin = (
+        admin_at(phone, "/setup/tables")
+        .click("Table 11")
+        .click("Copy this table")
+        .fill({"Table number": "30"})
+        .look("copy-table")
+    )
     admin.click("Add the table")
     assert lite_room.table("30").rules == lite_room.table("11").rules
     admin.click("Table 30").look("closed-table").click("Retire table 30").look("tables-retired")

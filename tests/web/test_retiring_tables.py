@@ -1,5 +1,7 @@
 """Retiring a table, and bringing it back."""
 
+from datetime import timedelta
+
 import pytest
 
 from dealerassist.audit.hash_checks import Fault
@@ -106,7 +108,7 @@ def test_its_past_is_still_reported_corrected_and_proved(lite_room, tmp_path):
     office = FloorOffice(lite_room)
     lite_room.dealer(table="1").short_bank_round()
     first_day = office.next_day()
-    report = "/api/v1/reports/drop?first=2020-01-01&table=1"
+    report = f"/api/v1/reports/drop?first={first_day - timedelta(days=1)}&last={first_day}&table=1"
     close(lite_room)
     before = office.client.get(report).json["rows"]
     table_retirement.retire(lite_room.service, None, "1")
@@ -184,5 +186,5 @@ def test_verify_finds_a_retired_table_opened_or_passed_off_as_in_service(lite_ro
     opened = lite_room.entries("table.opened")[0].event
     with lite_room.service.transaction(None, "set-up", whole_room=True) as tx:
         tx.advance(lite_room.table("1"), [opened])
-    with pytest.raises(Fault, match="had been retired, so it takes no table.opened"):
+    with pytest.raises(Fault, match=r"had been retired, so it takes no table\.opened"):
         verifying.verify(lite_room.service)
