@@ -151,7 +151,7 @@ def preview(source: ReportSource, reports: Mapping[str, Report], with_notes: boo
             shown.append(PreviewedNote(entry.seq, entry.table, text))
     return PacketPreview(
         days=[day.date for day, _, _ in source.days],
-        tables=[*scope.tables] or [table.id for table in table_state.load_all(source.conn)],
+        tables=[*scope.tables] or [table.id for table in table_state.load_all(source.conn, with_retired=True)],
         whole_room=not scope.tables,
         entries=of_the_days,
         other_entries=of_other_days,

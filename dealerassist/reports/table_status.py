@@ -141,6 +141,8 @@ class Floor:
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
             for id, _, touched, dealer, seen in rows:
                 known = self._known[id]
+                if known.table.retired:
+                    continue
                 circumstances = _Circumstances(
                     dealer=dealer,
                     banker=names.patron(known.patron) if known.patron else None,

@@ -101,6 +101,7 @@ class TableSnapshot:
     moved: tuple[Posting, ...]  # in the open round
     to_move: dict[int, tuple[Posting, ...]]  # by round
     undoable: tuple[UndoableEntry, ...]  # which lead from `before_undoable` to `position`
+    retired: Annotated[bool, OMIT_ZERO] = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -132,6 +133,7 @@ def snapshot(table: AnyTable) -> AnySnapshot:
         "dealer": table.dealer and table.dealer.staff,
         "box": table.box and table.box.label,
         "deck": table.deck,
+        "retired": table.retired,
         "rules": table.rules,
         "next_rules": table.next_rules,
         "moved": _postings(table.chips.of_round(table.number).values(), lambda tally: tally.moved),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import MAX_CENTS, Amount, dollars, parts, total
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +18,14 @@ class Limits:
             raise Refusal("bad-request", f"A chip is at least a cent, and no limit is over {dollars(MAX_CENTS)}.")
         if self.max is None:
             return
-        self.check_chips(self.max, say("The maximum"))
+        with about_field("max"):
+            self.check_chips(self.max, say("The maximum"))
         if self.min > self.max:
-            raise Refusal("bad-request", f"The minimum, {dollars(self.min)}, is over the maximum, {dollars(self.max)}.")
+            raise Refusal(
+                "bad-request",
+                f"The minimum, {dollars(self.min)}, is over the maximum, {dollars(self.max)}.",
+                field="min",
+            )
 
     def check_chips(self, amount: Amount, whose: Message | str) -> None:
         for cents in parts(amount):

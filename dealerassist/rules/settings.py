@@ -78,7 +78,9 @@ def spelt_out(known: Mapping[str, Setting], given: Options) -> dict[str, Any]:
         if name not in known:
             raise Refusal("bad-request", f"This game has no setting {quoted(name)}. It has {', '.join(known)}.")
         if not known[name].allows(value):
-            raise Refusal("bad-request", f"The setting {name} must be {known[name].expected}, not {quoted(value)}.")
+            raise Refusal(
+                "bad-request", f"The setting {name} must be {known[name].expected}, not {quoted(value)}.", field=name
+            )
     return {name: given.get(name, setting.default) for name, setting in known.items()}
 
 

@@ -29,6 +29,7 @@ from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.tally import Tally
+from dealerassist.table.retirement import require_in_service
 from dealerassist.table.wagers import HOUSE, Bank, Banker, ThirdParty, Wager, amount_of
 
 
@@ -36,7 +37,8 @@ def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> S
     with service.transaction(actor, "sign", whole_room=True) as tx:
         last = tx.conn.scalar(select(func.max(SHEETS.c.number))) or 0
         event = SheetsPrinted(last + 1, last + count)
-        tx.record(event, table_state.load(tx.conn, table_id))
+        require_in_service(table := table_state.load(tx.conn, table_id))
+        tx.record(event, table)
         return event
 
 

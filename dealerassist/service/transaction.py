@@ -166,7 +166,7 @@ class Transaction:
     def open_day(self, settings: RoomSettings, after: date | None) -> Day:
         day = day_at(settings, self.service.clock(), after)
         self.record(DayOpened(day, settings, (), ruling.REVISION, after, to_be_counted(OF_THE_ROOM)))
-        for table in table_state.load_all(self.conn):
+        for table in table_state.load_all(self.conn, with_retired=True):
             self.record(TableDayOpened(day.date, snapshot(table), to_be_counted([of_table(table.id)])), table)
         return day
 

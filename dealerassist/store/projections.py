@@ -26,6 +26,7 @@ from dealerassist.table import floor_events as floor
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.chips.events import ChipsLapsed, ChipsPosted
 from dealerassist.table.event import Event
+from dealerassist.table.retirement import TableRetired
 from dealerassist.table.wagers import total_of
 
 STAFF = core(models.Staff)
@@ -149,6 +150,8 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="enrolled"))
         case room.TabletRevoked(tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="revoked", table_id=None))
+        case TableRetired():  # or the next dealer to sign in on its tablet would be sent to it
+            conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
         case room.PatronBarred(patron, barred):
             conn.execute(
                 BARS.insert().values(patron_id=patron) if barred else BARS.delete().filter_by(patron_id=patron)

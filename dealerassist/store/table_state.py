@@ -54,10 +54,15 @@ def written(table: AnyTable) -> bytes:
     return _KINDS[type(table)].dump_json(table, by_alias=True)
 
 
-def load_all(conn: Connection, where: ColumnElement[bool] | None = None) -> list[AnyTable]:
-    """In the order that people number tables: 2 comes before 10."""
+def load_all(conn: Connection, where: ColumnElement[bool] | None = None, with_retired: bool = False) -> list[AnyTable]:
+    """Those in service, in the order that people number tables: 2 comes before 10."""
     states = conn.scalars(select(TABLES.c.state).where(true() if where is None else where))
-    return sorted(map(read, states), key=lambda table: floor_order(table.id))
+    tables = (table for table in map(read, states) if with_retired or not table.retired)
+    return sorted(tables, key=lambda table: floor_order(table.id))
+
+
+def load_retired(conn: Connection) -> list[AnyTable]:
+    return [table for table in load_all(conn, with_retired=True) if table.retired]
 
 
 def floor_order(table_id: str) -> tuple[int, str]:

@@ -11,6 +11,7 @@ from dealerassist.table.chips.apply import apply_to_chips
 from dealerassist.table.chips.events import ChipsEvent
 from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Event
+from dealerassist.table.retirement import TableReinstated, TableRetired
 
 _Table = TypeVar("_Table", bound=BaseTable)
 
@@ -37,6 +38,8 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
             return replace(
                 table, dealt_by=(), steps=(), last_events=(), box=None, jackpot_box=None, call=None, chips=Chips()
             )
+        case TableRetired() | TableReinstated():
+            return replace(table, retired=isinstance(event, TableRetired))
         case floor.TransferCorrected():
             return replace(table, transfers_corrected=table.transfers_corrected + 1)
         case floor.DeckChanged(deck):

@@ -43,6 +43,7 @@ class BaseTable:
     id: str
     _: KW_ONLY
     version: int = 0  # how many commands have changed the table
+    retired: bool = False
     dealer: Dealer | None = None
     dealt_by: tuple[int, ...] = ()  # the staff who have held the table since this round opened
     box: Box | None = None  # none while the table is closed

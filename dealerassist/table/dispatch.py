@@ -14,6 +14,7 @@ from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.chips import decide as chips
 from dealerassist.table.event import Event
 from dealerassist.table.guards import require_open_table, supervisor_at
+from dealerassist.table.retirement import require_in_service
 
 Handlers = Mapping[type[c.Command], Callable[[Any, Any, c.Context], list[Event]]]
 
@@ -70,6 +71,8 @@ def require_authority(table: BaseTable, context: c.Context, command: c.Command |
 def handle(table: BaseTable, command: c.Command, context: c.Context, own: Handlers) -> list[Event]:
     """`own` are the handlers of this kind of table."""
     require_authority(table, context, command)
+    if table.retired and not isinstance(command, f.CorrectTransfer):
+        require_in_service(table)
     handler = own.get(type(command)) or _SHARED.get(type(command))
     if handler is None:
         raise Refusal(

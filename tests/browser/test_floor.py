@@ -155,10 +155,10 @@ def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tm
         dealers_pin = admin.click("Add them").secret("pin")
         admin.click("Import staff").page.get_by_label("Columns Badge").set_input_files(tmp_path / "staff.csv")
         expect(admin.click("Preview").page.locator("[data-preview]")).to_contain_text("Test Supervisor")
-        supervisors_pin = (
-            admin.look("import").click("Import", role="button").click("Cannot sign in yet: make secrets").secret("pin")
-        )
-        admin.click("Room").click("Add a table").click("Super Pan Nine")
+        admin.look("import").click("Import", role="button").click("Make their slips").click("Make the sheet")
+        supervisors_pin = admin.page.locator("dt:text-is('One-time PIN') + dd").text_content()
+        admin.click("Room").click("Add a table").page.locator("[name=game]").select_option(label="Super Pan Nine")
+        admin.page.get_by_placeholder("Super Pan Nine").wait_for()
         admin.fill({"Table number": "1", "Minimum": "10", "Maximum": "100", "Each wager's fee, band 1, fee": "1"})
         code = (
             admin.click("Add the table")

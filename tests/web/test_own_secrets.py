@@ -196,7 +196,8 @@ def test_a_real_room_refuses_a_weak_secret_by_every_way_in_and_the_sample_room_d
 
 
 def test_a_weak_pin_that_comes_up_by_chance_is_drawn_again(monkeypatch):
-    monkeypatch.setattr(credentials, "new_pin", iter(["000000", "123456", "004827", PIN]).__next__)
+    drawn = iter(["000000", "123456", "004827", PIN])
+    monkeypatch.setattr(credentials, "new_pin", lambda digits: next(drawn))
     room = RoomSettings("Test", "UTC", "other", sample=True)
     assert Secrets().for_person(StaffRecord(1, "4827", "Ann Lee", "dealer"), room) == Secrets(PIN)
 

@@ -62,6 +62,10 @@ ALLOWED = {
     "POST /do/<name>": STAFF,  # and then as its REST route: see below
     "POST /do/tables/<table>/<name>": DEALING,
     "POST /do/import/staff": {"admin"},
+    **{f"{method} /setup/staff/slips": {"admin"} for method in ("GET", "POST")},
+    "POST /api/v1/staff/slips": {"admin"},
+    **{f"POST /api/v1/tables/<table>/{path}": {"admin"} for path in ("copies", "reinstatement")},
+    "DELETE /api/v1/tables/<table>": {"admin"},
     **{f"GET /setup/fees{path}": {"admin"} for path in ("", "/new", "/<int:number>")},
     **{f"GET /api/v1/fee-schedules{path}": READING for path in ("", "/<int:schedule>", "/<int:schedule>/tables")},
     **{f"POST /api/v1/fee-schedules{path}": {"admin"} for path in ("", "/<int:schedule>/tables")},

@@ -17,6 +17,7 @@ from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, E
 from dealerassist.audit.replay.fee_schedules import ReplayedSchedules
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
+from dealerassist.audit.replay.retirements import ReplayedRetirements
 from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
 from dealerassist.audit.replay.trays import BEAR_ON_TRAYS, ReplayedTrays
 from dealerassist.audit.upcast import OPEN_A_DAY, is_of_format_1, upcast
@@ -30,6 +31,7 @@ _AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", *OPEN_A_DAY})
 _AT_TABLES = frozenset(
     {kind for kind, event in EVENT_TYPES.items() if issubclass(event, PlayEvent)}
     | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
+    | {"table.retired", "table.reinstated"}
     | CHIPS_ENTRIES
 )
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
@@ -48,6 +50,7 @@ class Replayer:
         self._tables: dict[str, ReplayedTable] = {}
         self._trays = ReplayedTrays(self._earlier)
         self._schedules = ReplayedSchedules()
+        self._retirements = ReplayedRetirements()
         self._started = False
         self._counted = None if has_gaps else EveryEntryCounted()
         self._opening: day_opening.Opening | None = None
@@ -187,7 +190,9 @@ class Replayer:
         opening.tables.append(name)
         if opening.is_first:
             self._tables[name] = theirs
+            self._retirements.start_from(snapshot)
         elif name in self._tables:
+            self._retirements.check_snapshot(snapshot)
             day_opening.check_table(name, self._with_its_new_rules(name), theirs)
 
     def _end_opening(self, opening: day_opening.Opening) -> None:
@@ -209,6 +214,7 @@ class Replayer:
 
     def _at_a_table(self, entry: Json) -> None:
         kind, data, version, name = entry["type"], entry["data"], entry["version"], entry["table"]
+        self._retirements.follow(name, kind)
         if kind == "table.added":
             if name in self._tables:
                 raise Fault("That table had been added already.")

@@ -102,6 +102,8 @@ _KINDS = (
         (
             "room.changed",
             "table.rules_changed",
+            "table.retired",
+            "table.reinstated",
             "chart.loaded",
             "game.loaded",
             "fee_schedule.changed",

@@ -54,7 +54,7 @@ def choose(source: ReportSource) -> Selection:
     conn, scope = source.conn, source.scope
     first, next_opening = evidence.span(source)
     chosen = Selection(conn, scope.tables, first, min(evidence.end_of_opening(conn, next_opening), source.size))
-    names = scope.tables or [table.id for table in table_state.load_all(conn)]
+    names = scope.tables or [table.id for table in table_state.load_all(conn, with_retired=True)]
     tables = {name: TableDays(source, name, first, chosen.stop) for name in names}
     for _, line in chosen.of_the_days():
         entry = read_entry(line)

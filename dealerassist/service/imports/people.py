@@ -114,7 +114,7 @@ def preview_patrons(conn: Connection, rows: Rows) -> Preview:
 
 
 def add_staff(service: Service, actor: Actor | None, rows: Rows) -> Preview:
-    """They get their secrets one by one, with `reset`, so that no list of everyone's PINs ever exists."""
+    """They have no secrets yet. `service/auth/slips.py` makes those."""
     with service.database.read() as conn:
         preview = preview_staff(conn, rows)
     preview.require_clean()

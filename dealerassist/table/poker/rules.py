@@ -195,9 +195,13 @@ def checked(rules: PokerRules) -> PokerRules:
     if len([*map(rules.variant, games)]) > MAX_GAMES:
         raise Refusal("bad-request", f"A table may choose from {MAX_GAMES} games. Name them in the setting games.")
     if limits.max is not None and limits.min > limits.max and not rules.by_points:
-        raise Refusal("bad-request", f"The small bet, {dollars(limits.min)}, is over the big, {dollars(limits.max)}.")
+        raise Refusal(
+            "bad-request", f"The small bet, {dollars(limits.min)}, is over the big, {dollars(limits.max)}.", field="min"
+        )
     if rules.is_pot_limit and limits.max is not None:
-        raise Refusal("bad-request", "A pot-limit table has no big bet. Remove its maximum, or set pot_limit to off.")
+        raise Refusal(
+            "bad-request", "A pot-limit table has no big bet. Remove its maximum, or set pot_limit to off.", field="max"
+        )
     limits = replace(limits, max=None) if rules.by_points else limits
     limits.check()
     limits.check_chips(limits.min, "A point" if rules.by_points else "The small bet")
@@ -205,7 +209,7 @@ def checked(rules: PokerRules) -> PokerRules:
         if rules.options[name] or (rules.options[name] == 0 and not name.startswith("ante")):
             limits.check_chips(rules.options[name], f"The setting {name}")
     if "big_blind" in rules.options and rules.blinds(2) != sorted(rules.blinds(2)):
-        raise Refusal("bad-request", "The small blind is over the big blind.")
+        raise Refusal("bad-request", "The small blind is over the big blind.", field="small_blind")
     if rules.options.get("ante") == 0 and any(rules.variant(game).losers_match for game in games):
         raise Refusal("bad-request", "Guts has no bets, so it needs an ante.")
     rules.fees.check()

@@ -127,6 +127,7 @@ and `passed_over` says why the bank is not offered there."""
 
 
 class TableAnswer(TableSummaryAnswer):
+    retired: bool
     box: Annotated[str | None, "The drop box; null while the table is closed."]
     jackpot_box: str | None
     deck: str | None

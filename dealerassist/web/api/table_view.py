@@ -69,6 +69,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         round=brief["round"],
         dealer=brief["dealer"],
         rules=brief["rules"],
+        retired=table.retired,
         box=table.box.label if table.box else None,
         jackpot_box=table.jackpot_box.label if table.jackpot_box else None,
         deck=table.deck,

@@ -40,18 +40,19 @@ PREVIOUS_KEY: dict[str, Any] = KEY | {
 
 class TablesQuerySchema(PageSchema):
     after = text(12, "The `next` of the page before.")
+    retired = fields.Boolean(load_default=False, metadata={"description": "List the retired tables instead."})
 
 
 _PAGE = page_schema(schema_of(TableSummaryAnswer), fields.String())
 
 
 @route(routes, "GET /tables", "signed-in", _PAGE, query=TablesQuerySchema())
-def list_tables(limit: int, after: str = "") -> dict[str, Any]:
-    """List the tables."""
+def list_tables(limit: int, retired: bool, after: str = "") -> dict[str, Any]:
+    """List the tables that are in service."""
     with service().database.read() as conn:
         found = [
             table
-            for table in table_state.load_all(conn)
+            for table in (table_state.load_retired(conn) if retired else table_state.load_all(conn))
             if table_state.floor_order(table.id) > table_state.floor_order(after)
         ]
     return page_of([*map(table_view.summary, found[: limit + 1])], limit, lambda table: table["id"])

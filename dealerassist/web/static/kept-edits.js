@@ -11,15 +11,15 @@ function partsOf(form) {
   for (const box of form.querySelectorAll(BOXES)) {
     const schedule = box.closest("fieldset.bands");
     const name = schedule ? schedule.querySelector("input").name : `${box.name} ${box.type === "checkbox" ? box.value : ""}`;
-    if (!parts.has(name)) parts.set(name, { label: schedule?.querySelector("legend").textContent ?? labelOf(box), boxes: [] });
+    if (!parts.has(name)) parts.set(name, { label: schedule?.querySelector("legend").firstChild.textContent.trim() ?? labelOf(box), boxes: [] });
     parts.get(name).boxes.push(box);
   }
   return parts;
 }
 
-const typed = (box) => (box.type === "checkbox" ? box.checked : box.value);
+export const typed = (box) => (box.type === "checkbox" ? box.checked : box.value);
 
-function loaded(box) {
+export function loaded(box) {
   if (box.type === "checkbox") return box.defaultChecked;
   if (box.options) return ([...box.options].find((each) => each.defaultSelected) ?? box.options[0])?.value ?? "";
   return box.defaultValue;
