@@ -34,6 +34,7 @@ from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.tally import Tally
+from dealerassist.table.retirement import require_in_service
 from dealerassist.table.wagers import HOUSE, Bank, Banker, Part, ThirdParty, Wager, amount_of
 
 
@@ -41,7 +42,8 @@ def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> S
     with service.transaction(actor, "sign", whole_room=True) as tx:
         numbers = sheets.to_issue(tx.conn, count)
         event = SheetsPrinted(numbers[0], numbers[-1])
-        tx.record(event, table_state.load(tx.conn, table_id))
+        require_in_service(table := table_state.load(tx.conn, table_id))
+        tx.record(event, table)
         return event
 
 

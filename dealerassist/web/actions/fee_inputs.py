@@ -62,30 +62,32 @@ def _players(typed: str) -> int:
     return number(typed, "the number of players")
 
 
-def _read(typed: str, read: Callable[[str], int], box: str) -> int:
+def _amount(form: Form, name: str, label: str) -> int | None:
+    typed = form.get(name, "").strip()
+    return _read(typed, read_dollars, name, label) if typed else None
+
+
+def _read(typed: str, read: Callable[[str], int], box: str, label: str) -> int:
     try:
         return read(typed)
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"{box}: {refusal.detail}") from None
-
-
-def _amount(form: Form, name: str, label: str) -> int | None:
-    typed = form.get(name, "").strip()
-    return _read(typed, read_dollars, label) if typed else None
+        raise Refusal(refusal.code, f"{label}: {refusal.detail}", field=box) from None
 
 
 def _bands(form: Form, whose: str, label: str, read_start: Callable[[str], int], offered: str) -> list[dict[str, int]]:
     """`offered` is the start that an empty form shows in its first band. With nothing else typed, there is no fee."""
     rows = zip_longest(form.getlist(f"{whose}_from"), form.getlist(f"{whose}_fee"), fillvalue="")
-    typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows, 1) if (start + fee).strip()}
-    if typed == {1: (offered, "")}:
+    typed = {row: (start.strip(), fee.strip()) for row, (start, fee) in enumerate(rows) if (start + fee).strip()}
+    if typed == {0: (offered, "")}:
         return []
-    bands = []
-    for row, (start, fee) in typed.items():
-        band = f"{label}, band {row}"
-        if not (start and fee):
-            raise Refusal(
-                "bad-request", f"{band}: “{'Fee' if start else 'From'}” is empty. Fill both boxes, or neither."
-            )
-        bands.append({"from": _read(start, read_start, band), "fee": _read(fee, read_dollars, band)})
-    return bands
+    fees: dict[int, int] = {}  # by where each band starts
+    for row, (typed_start, typed_fee) in typed.items():
+        band, start_box, fee_box = f"{label}, band {row + 1}", f"{whose}_from[{row}]", f"{whose}_fee[{row}]"
+        if not (typed_start and typed_fee):
+            empty, box = ("Fee", fee_box) if typed_start else ("From", start_box)
+            raise Refusal("bad-request", f"{band}: “{empty}” is empty. Fill both boxes, or neither.", field=box)
+        start = _read(typed_start, read_start, start_box, band)
+        if start in fees:
+            raise Refusal("bad-request", f"{band}: an earlier band has the same “From”.", field=start_box)
+        fees[start] = _read(typed_fee, read_dollars, fee_box, band)
+    return [{"from": start, "fee": fee} for start, fee in fees.items()]
