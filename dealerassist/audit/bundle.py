@@ -33,6 +33,7 @@ from dealerassist.audit.upcast import upcast
 from dealerassist.audit.verdict import Verdict, VerifyOptions, anchored, new_origin, require_signed
 from dealerassist.audit.withheld import Withheld
 from dealerassist.common.refusal import quoted
+from dealerassist.table.closing import round_name
 
 _DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
 _TABLES_DAY, _REFILED = b'"type":"day.table_opened"', b'"type":"days.refiled"'
@@ -209,6 +210,7 @@ def _receipt(receipt: dict[str, Any], options: VerifyOptions) -> Verdict:
     seqs = " and ".join(str(entry["seq"]) for entry in entries)
     verdict = Verdict(Tree(checkpoint.size, [checkpoint.root]), replayer=replayer, withheld=withheld)
     verdict.notes.append(
-        f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, round {entries[0]['round']}."
+        f"This is a receipt: it proves only entry {seqs}, of table {entries[0]['table']}, "
+        f"{round_name(entries[0]['round'])}."
     )
     return anchored(verdict, _tie(options.held_marks([key]), checkpoint, {}, verdict))

@@ -20,6 +20,7 @@ for _module in (
     "room.proof_events",
     "room.round_events",
     "room.alarm_messages",
+    "room.corrections.wording",
     "table.any_table",
 ):
     import_module(f"dealerassist.{_module}")

@@ -24,6 +24,7 @@ from dealerassist.service import counts as count_service
 from dealerassist.service.imports import box_counts
 from dealerassist.service.transaction import Service
 from dealerassist.store.files import written_whole
+from dealerassist.table.closing import round_number
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _old_notes = click.option(
@@ -145,12 +146,12 @@ def _preview(filters: dict[str, Any], notes: bool) -> None:
 
 @export.command()
 @click.argument("table")
-@click.argument("round", type=ID)
+@click.argument("round")
 @_out
 @_old_notes
-def receipt(table: str, round: int, out: Path, old_notes: bool) -> None:
-    """One round, with the proof that it is in the log."""
-    _export("receipt", out, {"table": naming.table_id(table)}, "json", round=round, old_notes=old_notes)
+def receipt(table: str, round: str, out: Path, old_notes: bool) -> None:
+    """One round, with the proof that it is in the log. ROUND is its number, or such as sheet-6."""
+    _export("receipt", out, {"table": naming.table_id(table)}, "json", round=round_number(round), old_notes=old_notes)
 
 
 @export.command()

@@ -129,6 +129,6 @@ class Report:
 DAY_COLUMN = Column("Day", "day", "The gaming day.", width=11)
 SHIFT = Column("Shift", "text", "The shift.")
 TABLE = Column("Table", "text", "The table.", width=6)
-ROUND = Column("Round", "number", "The table's round. One dealt on paper is 900,000,000 plus its sheet's number.")
+ROUND = Column("Round", "number", "The table's round, or such as sheet 6 for one dealt on paper.")
 ENTRY = Column("Entry", "number", "The entry of the log that this row comes from.", width=9)
 TIME = Column("Time", "time", "When, in the room's time zone.", width=22)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.reports.paper_search import entered_afterwards
 from dealerassist.room import naming
 from dealerassist.service import patrons, staff
 from dealerassist.service.patrons import PATRONS
@@ -39,6 +40,9 @@ def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int
         stop = entry_times.first_at(conn, query.until) if query.until else log.head(conn).size
         stop = stop if query.before is None else min(stop, query.before)
         found, onward = search.find_some(conn, _terms(conn, query), start, stop, limit + 1)
+        if query.until:
+            later = range(stop, log.head(conn).size if query.before is None else query.before)
+            found = entered_afterwards(conn, _terms(conn, query), query.since, query.until, later, limit + 1) + found
     return found[:limit], found[limit - 1].seq if found[limit:] else onward
 
 

@@ -53,9 +53,9 @@ def page(conn: Connection, after: int, limit: int | None, unidentified: bool = F
     return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
 
 
-def placeholder(tx: Transaction, at: AnyTable) -> int:
+def placeholder(tx: Transaction, at: AnyTable, round: int | None = None) -> int:
     patron: int = tx.conn.execute(PATRONS.insert().returning(PATRONS.c.id), {"is_staff": False}).scalar_one()
-    tx.record(PatronAdded(patron, placeholder=True), at)
+    tx.record(PatronAdded(patron, placeholder=True), at, round)
     return patron
 
 

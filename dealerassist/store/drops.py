@@ -64,7 +64,7 @@ def close_round(conn: Connection, entry: Entry, event: RoundClosed, table: AnyTa
     if event.box:
         _add(conn, entry, entry.round, event.box, "collection", 0 if has_postings else event.collection)
     if isinstance(event, RoundCollected) and event.late and event.jackpot:
-        placed = boxes.placed_at(conn, entry.table, "jackpot", event.late.played_at)
+        placed = event.late.jackpot_box or boxes.placed_at(conn, entry.table, "jackpot", event.late.played_at)
         assert placed
         _add(conn, entry, entry.round, placed, "jackpot", event.jackpot)
     elif table and table.jackpot_box:

@@ -16,6 +16,7 @@ from dealerassist.paths import TEMPLATES
 from dealerassist.service.transaction import Service
 from dealerassist.web import api, auth, health, pages, problems
 from dealerassist.web.metrics import Meter
+from dealerassist.web.round_names import RoundConverter
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -52,6 +53,7 @@ def create_app(
     )
     app.extensions["service"] = service
     app.url_map.converters["int"] = _Id
+    app.url_map.converters["round"] = RoundConverter
     app.url_map.merge_slashes = False
     app.jinja_env.undefined = StrictUndefined
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -12,6 +12,7 @@ from dealerassist.reports.exports import FORMS, REPORTS, Job
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.reports.regulator_request import PacketPreview, read_preview
 from dealerassist.room import naming
+from dealerassist.table.closing import round_name
 from dealerassist.web.auth import actor, service
 from dealerassist.web.floor_queries import position
 
@@ -63,7 +64,9 @@ def job_for(what: str, form: str, filters: dict[str, Any], **more: Any) -> Job:
 def download(job: Job) -> Response:
     first, last = job.scope.first, job.scope.last
     days = "" if job.whole else f"-{first}" if first == last else f"-{first}-to-{last}"
-    name = f"table-{job.scope.tables[0]}-round-{job.round}" if job.round else f"{job.what}{days}"
+    name = (
+        f"table-{job.scope.tables[0]}-{round_name(job.round).replace(' ', '-')}" if job.round else f"{job.what}{days}"
+    )
     headers = {"Content-Disposition": f"attachment; filename={name}.{job.form}"}
     if job.what in REPORTS:
         headers["Link"] = f'<{request.script_root}/api/v1/reports>; rel="describedby"'

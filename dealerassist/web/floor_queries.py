@@ -15,6 +15,7 @@ from dealerassist.reports import search, table_status
 from dealerassist.store.projections import room_settings, today
 from dealerassist.web.auth import service
 from dealerassist.web.forms import Moment
+from dealerassist.web.round_names import RoundName
 
 
 def position(doc: str, most: int = 2**31 - 1) -> fields.Integer:
@@ -26,7 +27,7 @@ class SearchSchema(Schema):
     dealer = text(40, "The badge of whoever made or signed the entry.")
     patron = position("An id.")
     card = text(40, "A patron's card number.")
-    round = position("")
+    round = RoundName(metadata={"description": "Its number, or such as `sheet 6`."})
     amount = position("Cents wagered, staked, paid or taken.", 2**53)
     kind = text(60, "A type of entry.")
     since = Moment()

@@ -126,11 +126,11 @@ def test_a_round_dealt_on_paper_is_entered_and_play_resumes(new_tablet, desk, li
     desk.fill({"How many": "2"}).click("Issue them").page.wait_for_url("**/sheets?*")
     assert desk.look("sheets").printed_pages() == 2
     now = desk.page.evaluate("new Date().toLocaleString('sv', {timeZone: 'America/Los_Angeles'}).replace(' ', 'T')")
-    desk.click("Incidents").fill({"Sheet number": "2"}).click("Enter its round")
-    desk.fill({"Dealt at": now.removesuffix(":00")}).look("paper-time").click("Go on")
-    typed = {"Dealer's badge": "101", "Dice": "9", "Banker's seat": "1"}
+    desk.click("Incidents").fill({"Sheet number": "2"}).click("Enter or find it")
+    desk.fill({"Date and time": now.removesuffix(":00")}).look("paper-time").click("Go on")
+    typed = {"Dealer's badge": "101", "Dice": "9", "Banker's seat": "1", "Tile set": "SET-9"}
     desk.fill(
-        typed | {"Bank 1": "100 card 1001", "Seat 2's hand": "win", "Seat 2, spot 1": "20 card 1002 + 10 guest 3"}
+        typed | {"Bank 1": "100 card 1001", "Seat 2's hand": "win", "Seat 2, spot 1": "20 card 1002 + 10 card 1003"}
     )
     desk.sign("101").look("paper").click("Enter the round")
     expect(desk.page.locator("main")).to_contain_text("Entered late")

@@ -30,6 +30,11 @@ PAPER_ROUND = {
     "hands": [{"seat": 2, "hand": "win"}],
     "wagers": [{"seat": 2, "parts": [{"patron": 2, "amount": 3000}, {"patron": 8, "amount": 2000}]}],
     "banks": [{"parts": [{"patron": 1, "amount": 9000}, {"patron": 9, "amount": 1000}]}],
+    "deck": "SPARE",
+    "players": [{"seat": 5, "patron": "new"}],
+    "declined": [5],
+    "paid": [{"seat": 2, "net": 4000}],
+    "keep_discrepancies": True,
 }
 ACES, KINGS = "As Ah 9c 5d 3s", "Ks Kh 9d 5c 2s"
 

@@ -178,7 +178,14 @@ def changes_in(room):
 
 def test_every_action_that_replaces_something_takes_a_version_and_says_so_in_the_document(lite_room):
     edits = {name for name, action in ACTIONS.items() if action.edits}
-    assert edits == {*EDITS, "resolve_difference", "lift_lock_out", "correct_round", "void_round"}
+    assert edits == {
+        *EDITS,
+        "resolve_difference",
+        "resolve_differences",
+        "lift_lock_out",
+        "correct_round",
+        "void_round",
+    }
     proved_by_the_current_one = {"change_pin", "change_password"}
     replacing = {name for name, action in ACTIONS.items() if action.where.startswith(("PUT", "PATCH"))}
     assert replacing - edits == proved_by_the_current_one
@@ -254,13 +261,15 @@ def test_a_resolution_is_not_overwritten_unseen(office):
     office.correct(1, Changes(hands={3: "push"}))
     person, page = office.client("201"), f"/floor/tables/{TABLE}/rounds/1"
     difference = person.get(f"{API}/tables/{TABLE}/rounds/1").json["differences"][0]
-    seen, where = person.seen(page, "resolve_difference"), f"PUT /corrections/{difference['correction']}/resolution"
+    seen, where = person.seen(page, "resolve_differences"), f"PUT /corrections/{difference['correction']}/resolution"
     body = {"who": difference["who"], "resolution": "recovered"}
     assert send(office, "202", where, body, difference["etag"]).status_code == 200
     body["resolution"] = "written-off"
     assert send(office, "201", where, body, difference["etag"]).status_code == 412
-    stale = person.send_form(f"/do/resolve_difference?correction={difference['correction']}", **body, seen=seen)
-    assert "it is now recovered" in stale.json["detail"]
+    assert "it is now recovered" in send(office, "201", where, body, difference["etag"]).json["detail"]
+    box = {f"settled-{difference['correction']}-{difference['party']}": "written-off"}
+    stale = person.send_form(f"/do/resolve_differences?table={TABLE}&round=1", **box, seen=seen)
+    assert stale.json["code"] == "stale-edit"
 
 
 def test_a_what_if_that_was_opened_before_a_correction_cannot_be_signed_until_that_is_seen(office):

@@ -22,7 +22,7 @@ from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
 from dealerassist.audit.replay.trays import BEAR_ON_TRAYS, ReplayedTrays
 from dealerassist.audit.upcast import OPEN_A_DAY, is_of_format_1, upcast
 from dealerassist.common.refusal import Refusal
-from dealerassist.table.closing import PAPER
+from dealerassist.table.closing import PAPER, round_name
 from dealerassist.table.event import EVENT_TYPES
 from dealerassist.table.events import PlayEvent
 
@@ -102,7 +102,7 @@ class Replayer:
                 self._earlier.keep(entry)
         except (Fault, Refusal) as fault:
             seq = fault.seq if isinstance(fault, FaultAt) else seq
-            where = f" (table {entry['table']}, round {entry.get('round')})" if entry.get("table") else ""
+            where = f" (table {entry['table']}, {_round_of(entry)})" if entry.get("table") else ""
             raise Fault(f"Entry {seq}{where}: {fault}") from None
         except _UNREADABLE as error:
             raise Fault(f"Entry {seq} cannot be followed: {error!r}.") from None
@@ -159,7 +159,7 @@ class Replayer:
                 raise Fault(f"It rests on {missing}, but there is no such earlier entry for it.") from None
             if len(self.unchecked) < MAX_NOTES:
                 self.unchecked.append(
-                    f"Entry {entry['seq']} ({entry['type']}, table {entry['table']}, round {entry['round']}) "
+                    f"Entry {entry['seq']} ({entry['type']}, table {entry['table']}, {_round_of(entry)}) "
                     f"is not proved: it rests on {missing}, and that is not here."
                 )
 
@@ -272,3 +272,9 @@ def _close(table: ReplayedTable, entry: Json) -> None:
     table.number, table.steps = table.number + 1, []
     table.chips.moved = {}
     table.replay_steps()
+
+
+def _round_of(entry: Json) -> str:
+    """The entry may be one that is at fault, and have anything for its round."""
+    number = entry.get("round")
+    return round_name(number) if isinstance(number, int) else f"round {number}"

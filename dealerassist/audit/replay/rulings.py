@@ -13,6 +13,7 @@ from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.answer import BankedRuling, Settlement
 from dealerassist.rules.banked.request import Request, from_json
 from dealerassist.rules.revisions import REVISIONS, Revision
+from dealerassist.table.closing import round_name
 from dealerassist.table.parties import Party, bank_number, wager_at
 from dealerassist.table.payouts import place
 
@@ -53,7 +54,7 @@ class Referee:
                 check(REVISIONS[ruling.REVISION], figures)
             except (Fault, Refusal) as difference:
                 self.notes.append(
-                    f"Entry {entry['seq']} (table {entry['table']}, round {entry['round']}): {difference} "
+                    f"Entry {entry['seq']} (table {entry['table']}, {round_name(entry['round'])}): {difference} "
                     f"It was paid as revision {revision} of the rules gave, which has since been fixed."
                 )
 

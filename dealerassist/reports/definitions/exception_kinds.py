@@ -74,8 +74,8 @@ _KINDS = (
     Kind(
         "late entry",
         "medium",
-        ("round.settled", "round.collected", "play.resumed"),
-        lambda entry: entry.type == "play.resumed" or entry.data.get("late"),
+        ("round.settled", "round.collected", "play.resumed", "sheets.recovered"),
+        lambda entry: entry.type in ("play.resumed", "sheets.recovered") or entry.data.get("late"),
     ),
     Kind(
         "signed change",

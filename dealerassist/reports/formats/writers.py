@@ -14,7 +14,8 @@ import orjson
 import xlsxwriter
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports.report import Column, Report, ReportSource, Row
+from dealerassist.reports.report import ROUND, Column, Report, ReportSource, Row
+from dealerassist.table.closing import PAPER, round_name
 
 MAX_ROWS = {"xlsx": 500_000, "pdf": 20_000, "json": 100_000}
 ON_SCREEN = 500
@@ -32,12 +33,16 @@ class ReportRun:
 
     def rows(self, form: str = "") -> Iterator[Row]:
         summed = [i for i, total in enumerate(self.totals) if total is not None]
+        names_sheets = ROUND in self.report.columns and form != "json"  # a program gets the log's number
+        round_at = self.report.columns.index(ROUND) if names_sheets else 0
         for row in self.report.rows(self.source):
             self.count += 1
             if self.count > MAX_ROWS.get(form, self.count):
                 raise too_many(form)
             for i in summed:
                 self.totals[i] += row[i] or 0
+            if names_sheets and (row[round_at] or 0) > PAPER:
+                row = [*row[:round_at], round_name(row[round_at]), *row[round_at + 1 :]]
             yield row
 
     def about(self) -> list[str]:

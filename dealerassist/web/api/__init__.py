@@ -7,7 +7,20 @@ from flask import Blueprint, Flask, Response, render_template, send_from_directo
 from flask_smorest import Api
 
 from dealerassist.audit import entry_types
-from dealerassist.web.api import actions, charts, floor, games, log, patrons, proof, rulings, sessions, setup, tables
+from dealerassist.web.api import (
+    actions,
+    charts,
+    floor,
+    games,
+    log,
+    patrons,
+    proof,
+    rulings,
+    sessions,
+    setup,
+    sheets,
+    tables,
+)
 from dealerassist.web.api.bodies import WholeRequest
 from dealerassist.web.api.problem_schema import ProblemSchema
 from dealerassist.web.auth import requires
@@ -51,7 +64,7 @@ def install(app: Flask) -> None:
     )
     api = _Api(app)
     api.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
-    for module in (sessions, tables, rulings, log, floor, setup, patrons, charts, games, actions, proof):
+    for module in (sessions, tables, rulings, log, floor, sheets, setup, patrons, charts, games, actions, proof):
         api.register_blueprint(module.routes, url_prefix=PREFIX)
     app.register_blueprint(docs)
 

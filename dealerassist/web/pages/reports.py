@@ -141,7 +141,7 @@ def regulators_request() -> Response | str:
         return request_preview(refusal)
 
 
-@routes.get("/proof/receipt/<table>/<int:round>")
+@routes.get("/proof/receipt/<table>/<round:round>")
 @requires("read")
 def receipt(table: str, round: int) -> Response:
     return downloads.receipt(table, round, **typed_in(downloads.OldNotesSchema))

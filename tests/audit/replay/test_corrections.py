@@ -173,6 +173,7 @@ def test_a_correction_is_of_its_own_table_and_round(forger, tmp_path, filing, fi
         ("difference.resolved", 1, lambda d: d.update(was="open"), "how it was resolved before"),
         ("box.counted", 1, lambda d: d.update(was=None), "the box's count before"),
         ("round.settled", -3, lambda d: d.update(late=None), "neither at its table nor from a paper sheet"),
+        ("round.settled", -3, lambda d: d["late"]["discrepancies"][0].update(due=4000), "where its sheet differs"),
     ],
 )
 def test_what_else_looks_back_is_held_to_an_earlier_day(eventful, forger, tmp_path, kind, nth, change, finding):
