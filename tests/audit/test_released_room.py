@@ -89,8 +89,6 @@ def test_its_reports_are_what_they_were(office, name):
             assert fees * 100 == conn.scalar(of_banked_rounds)
     for row in (*then, *now):
         del row["Log size"]
-        if row.get("Round", "").startswith("sheet "):  # a round on paper is now called by its sheet
-            row["Round"] = str(900_000_000 + int(row["Round"].split()[1]))
         row["Dealer"] = row.get("Dealer", "").partition(" (token")[0]
     assert then
     assert sorted(now, key=str) == sorted(then, key=str)

@@ -287,7 +287,7 @@ def test_nobody_reads_a_sheets_number_in_the_log(floor):
         f"/floor/sheets/stock?table={TABLE}",
     ]
     for report in ("rounds", "wagers", "exceptions"):
-        pages += [f"/reports/{report}", f"{API}/reports/{report}?format=csv"]
+        pages += [f"/reports/{report}"]
     for path in pages:
         read = re.sub(r'action="/do/[^"]*"', "", floor.text(path))
         assert ("sheet 1" in read.lower(), "90000000" in read) == (True, False), path
@@ -304,6 +304,7 @@ def test_a_regulators_packet_with_a_sheet_in_it_verifies(room, floor, tmp_path):
 
 def test_a_program_and_an_old_link_still_have_the_logs_number(floor):
     floor.enter()
+    assert ",900000001," in floor.text(f"{API}/reports/rounds?format=csv")
     assert floor.get(f"/floor/tables/{TABLE}/rounds/{PAPER + 1}").status_code == 200
     assert floor.get(f"{API}/reports/rounds?table={TABLE}").json["rows"][0][3] == PAPER + 1
     assert floor.get(f"{API}/search?round={PAPER + 1}").json == floor.get(f"{API}/search?round=Sheet 1").json

@@ -33,7 +33,11 @@ class ReportRun:
 
     def rows(self, form: str = "") -> Iterator[Row]:
         summed = [i for i, total in enumerate(self.totals) if total is not None]
-        names_sheets = ROUND in self.report.columns and form != "json"  # a program gets the log's number
+        names_sheets = ROUND in self.report.columns and form in (
+            "screen",
+            "xlsx",
+            "pdf",
+        )  # a program gets the log's number
         round_at = self.report.columns.index(ROUND) if names_sheets else 0
         for row in self.report.rows(self.source):
             self.count += 1
