@@ -130,7 +130,7 @@ DAY_COLUMN = Column("Day", "day", "The gaming day.", width=11)
 SHIFT = Column("Shift", "text", "The shift.")
 TABLE = Column("Table", "text", "The table.", width=6)
 ROUND = Column(
-    "Round", "number", "The table's round, or a paper round's sheet. CSV and JSON give sheet 6 as 900000006."
+    "Round", "number", "The table's round, or a paper round's sheet. CSV and JSON add 900,000,000 to a sheet's number."
 )
 ENTRY = Column("Entry", "number", "The entry of the log that this row comes from.", width=9)
 TIME = Column("Time", "time", "When, in the room's time zone.", width=22)

@@ -174,6 +174,7 @@ def test_a_slip_is_used_once_a_year_in_the_whole_room(office):
     assert refused == {
         "code": "already-exists",
         "detail": "Slip f 17 was used at table 1 on 2025-03-07. Check its number, or correct that fill or credit.",
+        "field": "slip",
     }
     office.floor("fill-or-credit", **fill)
     office.floor("fill-or-credit", **fill)

@@ -86,7 +86,9 @@ def enter() -> str:
         try:
             number = _typed_sheet()
             if actor().may("sign") and not sheets.find(conn, number) and sheets.may_be_lost(conn, number):
-                return page(conn, "floor/lost_sheet", number=number, tables=table_state.load_all(conn))
+                return page(
+                    conn, "floor/lost_sheet", number=number, tables=table_state.load_all(conn, with_retired=True)
+                )
             sheet = sheets.get(conn, number)
         except Refusal as refusal:
             return _overview(conn, refusal=refusal)
