@@ -4,16 +4,17 @@ from typing import Literal, get_args
 
 from dealerassist.table.event import Names
 
-Role = Literal["dealer", "supervisor", "compliance", "admin"]
-Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up"]
+Role = Literal["dealer", "supervisor", "compliance", "admin", "read-only"]
+Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up", "alarms"]
 SecretKind = Literal["pin", "password"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 RIGHTS: dict[Role, tuple[Right, ...]] = {
     "dealer": ("signed-in", "deal"),
-    "supervisor": ("signed-in", "deal", "sign", "read", "patrons"),
-    "compliance": ("signed-in", "read", "count"),
-    "admin": ("signed-in", "read", "patrons", "set-up"),
+    "supervisor": ("signed-in", "deal", "sign", "read", "patrons", "alarms"),
+    "compliance": ("signed-in", "read", "count", "alarms"),
+    "admin": ("signed-in", "read", "patrons", "set-up", "alarms"),
+    "read-only": ("signed-in", "read"),
 }
 
 SECRET_NAMES: dict[SecretKind, str] = {"pin": "PIN", "password": "password"}
@@ -26,6 +27,7 @@ IN_WORDS: dict[Right, str] = {
     "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
     "set-up": "set the room up",
+    "alarms": "acknowledge alarms",
 }
 
 # A token that one staff member issues for another never carries these, whatever the role.
@@ -35,6 +37,10 @@ COMMAND_LINE = 0  # as the issuer of a token; no staff member has this id
 
 def issuer_name(issuer: int, names: Names) -> str:
     return "the command line" if issuer == COMMAND_LINE else names.staff(issuer)
+
+
+def only_reads(role: Role) -> bool:
+    return set(RIGHTS[role]) <= {"signed-in", "read"}
 
 
 def has_pin(role: Role) -> bool:
