@@ -19,6 +19,7 @@ from dealerassist.reports.definitions import (
     exceptions,
     rotation,
     rounds,
+    sessions,
     third_parties,
     trays,
     wagers,
@@ -46,6 +47,7 @@ REPORTS = {
     "rounds": rounds.EVERY_ROUND,
     "wagers": wagers.WAGERS,
     "patron": wagers.PATRON,
+    "sessions": sessions.SESSIONS,
     "third-parties": third_parties.THIRD_PARTIES,
     "exceptions": exceptions.EXCEPTIONS,
     "access": access.ACCESS,
@@ -135,8 +137,8 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
     """Log it, before a byte goes out."""
     if job.what == "patron" and not job.scope.patrons:
         raise Refusal("bad-request", "Say which patron, by card or by id.")
-    if job.scope.patrons and job.what not in ("patron", "wagers"):
-        raise Refusal("bad-request", "Only the patron and wagers reports can be of one patron.")
+    if job.scope.patrons and job.what not in ("patron", "wagers", "sessions"):
+        raise Refusal("bad-request", "Only the patron, wagers and sessions reports can be of one patron.")
     if job.scope.kinds and job.what != "exceptions":
         raise Refusal("bad-request", "Only the exceptions report can be filtered by kind.")
     if job.scope.company and job.what != "third-parties":
