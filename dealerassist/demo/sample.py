@@ -4,13 +4,14 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from dealerassist.room.approved_limits import Spread
 from dealerassist.room.fee_schedules import AnyFees, NamedSchedule, on_schedule
 from dealerassist.room.roles import Role
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker.fees import PokerFees
-from dealerassist.service import fee_schedules, patrons, rooms, staff
+from dealerassist.service import fee_schedules, patrons, rooms, sections, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
@@ -94,9 +95,28 @@ SCHEDULES: tuple[tuple[str, AnyFees, tuple[str, ...]], ...] = (
     ("Poker with a jackpot", PokerFees(_A_HAND, no_flop_collection=100, jackpot_drop=100), (JACKPOT_TABLE,)),
     ("Poker by time", PokerFees(time_collection=700), ()),
 )
+# The limits and the games that each is approved for, among which a supervisor may choose.
+_PAI_GOW_AND_PAN_NINE = ("pai-gow-tiles", "double-hand-poker", "super-pan-nine")
+_FLOP_GAMES = ("holdem", "omaha", "omaha-8", "dealers-choice")
+_POKER_LIMITS = (Spread(300, None), Spread(400, 800), Spread(800, 1600))
+APPROVED_FOR = {
+    "Limit 10 to 100": ((Spread(1000, 10_000), Spread(2000, 10_000)), _PAI_GOW_AND_PAN_NINE),
+    "Limit 50 to 300": ((Spread(5000, 30_000),), _PAI_GOW_AND_PAN_NINE),
+    "Limit 100 to 500": ((Spread(10_000, 50_000),), _PAI_GOW_AND_PAN_NINE),
+    "No limit": ((Spread(10_000, None),), _PAI_GOW_AND_PAN_NINE),
+    "Blackjack 5 to 50": ((Spread(500, 5000), Spread(1000, 5000)), ("blackjack-22", "no-bust-blackjack")),
+    "Poker by the hand": (_POKER_LIMITS, _FLOP_GAMES),
+    "Poker with a jackpot": ((Spread(400, 800),), _FLOP_GAMES),
+    "Poker by time": ((Spread(2000, 4000),), _FLOP_GAMES),
+}
 # Never simulated, so that they start empty. Their fees are their own, so that they can be changed alone.
 PRACTICE_TABLE = "9"
 POKER_PRACTICE_TABLE = "19"
+SECTIONS = {
+    "Pai Gow": ("1", "2", "3", "4", PRACTICE_TABLE),
+    "Cards": (THIRD_PARTY_TABLE, "6", "7"),
+    "Poker": (*POKER_TABLES, POKER_PRACTICE_TABLE),
+}
 
 
 WAIVERS = ("The first hand of a new game", "A hand after a dealer's error")
@@ -119,13 +139,15 @@ def create(service: Service) -> None:
         if table in schedule_at:
             rules = on_schedule(rules, schedule_at[table])
         open_table(service, rooms.add_table(service, None, table, rules).id)
+    for name, tables in SECTIONS.items():
+        sections.add(service, None, name, tables)
 
 
 def _add_schedules(service: Service) -> dict[str, NamedSchedule]:
     """Returns the schedule of each table that uses one. No regulator gave these approval numbers."""
     schedule_at: dict[str, NamedSchedule] = {}
     for number, (name, fees, tables) in enumerate(SCHEDULES, 1):
-        schedule = fee_schedules.add(service, None, name, f"SAMPLE-FEES-{number}", fees)
+        schedule = fee_schedules.add(service, None, name, f"SAMPLE-FEES-{number}", fees, *APPROVED_FOR[name])
         schedule_at.update(dict.fromkeys(tables, schedule))
     return schedule_at
 

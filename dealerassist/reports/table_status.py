@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -13,7 +13,9 @@ from dealerassist.service import queries
 from dealerassist.service.auth.actors import STAFF
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import table_state
+from dealerassist.store.dealer_turns import TURNS
 from dealerassist.store.projections import ROUNDS, TOTALS, today
+from dealerassist.store.section_rows import MEMBERS
 from dealerassist.store.table_state import TABLES
 from dealerassist.table.any_table import AnyTable, stage
 from dealerassist.table.banked import rotation_clock
@@ -47,12 +49,20 @@ class TableStatus:
     collection: int
     attention: tuple[str, ...]
     note: str
+    section: Annotated[int | None, "The id of the one that it is in."]
+    seats: int
+    open_seats: Annotated[int, "0 at a closed table."]
+    dealer_since: Annotated[str | None, "When the dealer took the table, or when it opened if that was later."]
+    next_limits: Annotated[str | None, "The limits after this round, if new rules are waiting."]
 
 
 _ROWS = (
     select(TABLES.c.id, TABLES.c.version, TABLES.c.touched, STAFF.c.name, SECRETS.c.seen)
+    .add_columns(TURNS.c.since, MEMBERS.c.section_id)
     .outerjoin(STAFF, STAFF.c.id == TABLES.c.dealer_id)
     .outerjoin(SECRETS, SECRETS.c.tablet_id == TABLES.c.tablet_id)
+    .outerjoin(TURNS, TURNS.c.table_id == TABLES.c.id)
+    .outerjoin(MEMBERS, MEMBERS.c.table_id == TABLES.c.id)
 )
 # Grouped by an expression, or SQLite would read every round ever closed, to have them in the order of their tables.
 _LATELY = ROUNDS.c.at.between(bindparam("since"), bindparam("until"))  # a wrong clock may have left times in the future
@@ -71,6 +81,8 @@ class _Circumstances(NamedTuple):
     overdue: bool
     stalled: bool
     silent: bool
+    dealer_since: str | None
+    section: int | None
 
 
 class _Known:
@@ -113,6 +125,11 @@ class _Known:
             collection=now.collection,
             attention=tuple(reason for reason in ATTENTION if raised[reason]),
             note=table.hold or (table.call.note if table.call else ""),
+            section=now.section,
+            seats=table.seat_count,
+            open_seats=table.seat_count - len(table.seats) if table.box else 0,
+            dealer_since=now.dealer_since if table.box else None,
+            next_limits=table.next_rules.stakes if table.next_rules else None,
         )
 
 
@@ -127,7 +144,9 @@ class Floor:
         """A table whose status has not changed gives the same object as last time, which is quick to compare."""
         rows = conn.execute(_ROWS).all()
         day = today(conn)
-        last_hour = {"since": stamp(now - timedelta(hours=1)), "until": stamp(now + CLOCK_TOLERANCE)}
+        # It moves on by whole minutes, or the clock alone would change some table's pace every second.
+        an_hour_ago = now.replace(second=0, microsecond=0) - timedelta(hours=1)
+        last_hour = {"since": stamp(an_hour_ago), "until": stamp(now + CLOCK_TOLERANCE)}
         paces = {row.id: row.rounds for row in conn.execute(_PACES, last_hour)}
         this_shift = {"day": str(day.date), "shift": day.shift_at(now)}
         collections = {row.table_id: row.collection for row in conn.execute(_TOTALS, this_shift)}
@@ -139,7 +158,7 @@ class Floor:
                 if id not in self._known or self._known[id].table.version != version:
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
-            for id, _, touched, dealer, seen in rows:
+            for id, _, touched, dealer, seen, dealer_since, section in rows:
                 known = self._known[id]
                 circumstances = _Circumstances(
                     dealer=dealer,
@@ -149,6 +168,8 @@ class Floor:
                     overdue=bool(known.due and now > known.due),
                     stalled=touched < stalled_before,
                     silent=max(touched, seen or "") < silent_before,
+                    dealer_since=dealer_since,
+                    section=section,
                 )
                 statuses.append(known.status(circumstances))
         return sorted(statuses, key=_most_pressing)

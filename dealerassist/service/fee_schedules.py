@@ -8,13 +8,16 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from dealerassist.common.refusal import Refusal
-from dealerassist.room import table_setup
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.room import approved_limits, table_setup
+from dealerassist.room.approved_limits import Spread
 from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
-from dealerassist.room.fee_schedules import AnyFees, NamedSchedule, checked, fees_in_words, on_schedule, uses
+from dealerassist.room.fee_schedules import AnyFees, Kind, NamedSchedule, checked, fees_in_words, on_schedule, uses
+from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.fees import ScheduleLabel
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.games import ListedGame, listed
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
@@ -40,12 +43,12 @@ class Applied:
             said.append(f"It is in force now at {tables_in_words(now)}.")
         if waiting:
             said.append(f"It starts at {tables_in_words(waiting)} once the open round closes.")
-        if stopped := [table for table in self.tables if _needs_a_jackpot_box(table)]:
+        if stopped := [table for table in self.tables if needs_a_jackpot_box(table)]:
             said.append(f"Put a jackpot box on {tables_in_words(stopped)}: no new hand is dealt there without one.")
         return " ".join(said)
 
 
-def _needs_a_jackpot_box(table: AnyTable) -> bool:
+def needs_a_jackpot_box(table: AnyTable) -> bool:
     rules = _latest_rules(table)
     return isinstance(rules, PokerRules) and rules.takes_jackpot_drop and bool(table.box) and not table.jackpot_box
 
@@ -80,6 +83,7 @@ def editable(schedule: NamedSchedule, tables: Iterable[AnyTable]) -> Editable:
             "its name": f"“{schedule.label.name}”",
             "its approval": schedule.label.approval or "empty",
             "what it charges": fees_in_words(schedule.fees),
+            "what it is approved for": str(schedule.approved_for or "nothing"),
             "its use": f"by {tables_in_words(using(schedule, tables))}",
         },
     )
@@ -92,11 +96,21 @@ def editable_tables(schedule: NamedSchedule, tables: Iterable[AnyTable]) -> Edit
     return Editable("This list of tables", {"the schedule": str(schedule), "what the tables charge": Unshown(charged)})
 
 
-def add(service: Service, actor: Actor | None, name: str, approval: str | None, fees: AnyFees) -> NamedSchedule:
+def add(
+    service: Service,
+    actor: Actor | None,
+    name: str,
+    approval: str | None,
+    fees: AnyFees,
+    limits: tuple[Spread, ...] | None = None,
+    games: tuple[str, ...] | None = None,
+) -> NamedSchedule:
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         if len(schedule_rows.current(tx.conn)) >= MAX_SCHEDULES:
             raise Refusal("too-large", f"A room may have {MAX_SCHEDULES} fee schedules. Retire one first.")
-        schedule = checked(NamedSchedule(ScheduleLabel(schedule_rows.next_id(tx.conn), name, approval, 1), fees))
+        label = ScheduleLabel(schedule_rows.next_id(tx.conn), name, approval, 1)
+        schedule = checked(NamedSchedule(label, fees, approved_limits.edited(None, limits, games)))
+        _require_games_of_its_kind(tx.conn, schedule)
         _require_own_name(tx.conn, schedule.label)
         tx.record(ScheduleAdded(schedule))
         return schedule
@@ -110,11 +124,13 @@ def change(
     name: str | None = None,
     approval: str | None = None,
     seen: Seen = None,
+    limits: tuple[Spread, ...] | None = None,
+    games: tuple[str, ...] | None = None,
 ) -> Applied:
     """Make its next version, and give that to every table that uses it.
 
-    `edit_fees` is given the fees as they stand under the lock. None keeps the name or the approval, and an empty
-    approval clears it.
+    `edit_fees` is given the fees as they stand under the lock. None keeps the name, the approval, the limits or
+    the games. An empty approval, or an empty list, clears it.
     """
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         before, tables = schedule_rows.find(tx.conn, id_or_name), table_state.load_all(tx.conn)
@@ -124,7 +140,9 @@ def change(
             name=before.label.name if name is None else name,
             approval=before.label.approval if approval is None else approval,
         )
-        edited = checked(NamedSchedule(label, edit_fees(before.fees)))
+        approved_for = approved_limits.edited(before.approved_for, limits, games)
+        edited = checked(NamedSchedule(label, edit_fees(before.fees), approved_for))
+        _require_games_of_its_kind(tx.conn, edited)
         if edited == before:
             raise Refusal("no-change", "That changes nothing.")
         _require_own_name(tx.conn, edited.label)
@@ -161,6 +179,18 @@ def retire(service: Service, actor: Actor | None, id_or_name: int | str, seen: S
             )
         tx.record(ScheduleRetired(schedule.label))
         return schedule
+
+
+def games_for(conn: Connection, kind: Kind) -> list[ListedGame]:
+    """Those that a schedule of this kind can be approved for."""
+    return [game for game in listed(conn) if (game.id in GAMES) == (kind == "banked")]
+
+
+def _require_games_of_its_kind(conn: Connection, schedule: NamedSchedule) -> None:
+    named = set(schedule.approved_for.games if schedule.approved_for else ())
+    if named and (unknown := named - {game.id for game in games_for(conn, schedule.kind)}):
+        why = f"There is no {schedule.kind} game {quoted(min(unknown))}. `dealerassist game list` lists the games."
+        raise Refusal("bad-request", why, field="games")
 
 
 def _require_own_name(conn: Connection, label: ScheduleLabel) -> None:

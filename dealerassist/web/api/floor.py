@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, TypedDict
 
+from flask import Response
 from flask_smorest import Blueprint
 from marshmallow import Schema
 from sqlalchemy import select
@@ -11,8 +12,11 @@ from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH
 from dealerassist.reports import patterns
 from dealerassist.reports.table_status import TableStatus
-from dealerassist.service import corrections, defective_decks, queries, round_books
-from dealerassist.store import trays
+from dealerassist.room.approved_limits import Spread
+from dealerassist.room.sections import Section
+from dealerassist.rules.fees import ScheduleLabel
+from dealerassist.service import corrections, defective_decks, queries, round_books, sections, table_limits
+from dealerassist.store import section_rows, table_state, trays
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
 from dealerassist.table.parties import party_with_id
@@ -22,11 +26,12 @@ from dealerassist.web.actions.correction_changes import ChangesSchema
 from dealerassist.web.actions.rounds import difference_answer
 from dealerassist.web.api import table_view
 from dealerassist.web.api.answer_schema import schema_of
+from dealerassist.web.api.fee_answers import FeeFields, fees_view
 from dealerassist.web.api.log import ENTRIES, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route
 from dealerassist.web.api.table_answers import RulingJson, TableAnswer
 from dealerassist.web.auth import actor, service
-from dealerassist.web.etags import etag
+from dealerassist.web.etags import etag, with_etag
 
 routes = Blueprint("the floor", __name__, description="The room as a supervisor sees it.")
 _ROUND = "/tables/<table>/rounds/<int:round>"
@@ -64,15 +69,52 @@ class ExpectedTrayAnswer(TypedDict):
     since_last_count: Tray | None
 
 
+class LimitsChoiceAnswer(FeeFields):
+    fee_schedule: ScheduleLabel
+    limits: Spread
+    current: Annotated[bool, "The table has these, or will from its next round."]
+
+
+class FloorQuerySchema(Schema):
+    section = floor_queries.position("Only the tables of the section with this id.")
+
+
 class DeckQuerySchema(Schema):
     deck = text(40, required=True)
 
 
-@route(routes, "GET /floor", "read", list_schema(schema_of(TableStatus)))
-def live_floor() -> dict[str, Any]:
+@route(routes, "GET /floor", "read", list_schema(schema_of(TableStatus)), query=FloorQuerySchema())
+def live_floor(section: int | None = None) -> dict[str, Any]:
     """Every table at a glance, with what needs attention first."""
     with service().database.read() as conn:
-        return {"items": floor_queries.table_statuses(conn)}
+        if section is not None:
+            section_rows.find(conn, section)
+        return {"items": [each for each in floor_queries.table_statuses(conn) if section in (None, each.section)]}
+
+
+@route(routes, "GET /sections", "read", list_schema(schema_of(Section)), etag=True)
+def list_sections() -> Response:
+    """The sections, and the tables of each."""
+    with service().database.snapshot() as conn:
+        return with_etag({"items": section_rows.current(conn)}, sections.editable(conn))
+
+
+@route(routes, "GET /tables/<table>/limits", "read", list_schema(schema_of(LimitsChoiceAnswer)), etag=True)
+def list_limits(table: str) -> Response:
+    """The limits and fees that a supervisor may give this table."""
+    with service().database.snapshot() as conn:
+        found = table_state.load(conn, table)
+        offered = table_limits.choices(conn, found)
+    items = [
+        LimitsChoiceAnswer(
+            fee_schedule=each.schedule.label,
+            limits=each.spread,
+            current=each.is_current,
+            **fees_view(each.schedule.fees),
+        )
+        for each in offered
+    ]
+    return with_etag({"items": items}, table_limits.editable(found, offered))
 
 
 @route(routes, "GET /search", "read", ENTRIES, query=SearchQuerySchema())

@@ -7,16 +7,32 @@ const live = document.getElementById("live");
 const only = document.getElementById("only");
 let tag = "";
 let pressed = false;
+let clockAhead = Date.parse(live.dataset.now) - Date.now(); // the server's, of this device's
+
+function inWords(minutes) {
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+// The server sends only when each dealer came, so that its drawing stays the same as the minutes pass.
+function countMinutes() {
+  for (const since of live.querySelectorAll("time")) {
+    const minutes = Math.floor((Date.now() + clockAhead - Date.parse(since.dateTime)) / 60_000);
+    const words = inWords(Math.max(0, minutes));
+    if (since.textContent !== words) since.textContent = words;
+  }
+}
 
 function filter() {
   const words = only.value.trim().toLowerCase();
   for (const row of live.querySelectorAll("tbody tr")) row.hidden = !row.textContent.toLowerCase().includes(words);
+  document.getElementById("no-match").hidden = !words || Boolean(live.querySelector("tbody tr:not([hidden])"));
 }
 
 async function refresh() {
   const headers = { "X-Requested-With": "fetch", "If-None-Match": tag };
   const response = await fetch(live.dataset.url, { headers, signal: timeoutSignal(4000) });
   if (response.status === 401) return location.reload();
+  if (response.headers.has("X-Now")) clockAhead = Date.parse(response.headers.get("X-Now")) - Date.now();
   if (response.status === 304) return;
   if (!response.ok) throw new Error(response.statusText);
   const html = await response.text();
@@ -31,6 +47,7 @@ async function refresh() {
 async function keepFresh() {
   const started = performance.now();
   const failed = !document.hidden && (await refresh().then(() => false, () => true));
+  countMinutes();
   document.getElementById("cut-off").hidden = !failed;
   setTimeout(keepFresh, Math.max(200, EVERY - (performance.now() - started)));
 }
@@ -38,4 +55,6 @@ async function keepFresh() {
 only.addEventListener("input", filter);
 live.addEventListener("pointerdown", () => (pressed = true));
 for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(() => (pressed = false), 50));
+live.addEventListener("click", ({ target }) => target.closest("a") ?? target.closest("tbody tr")?.querySelector("a").click());
+countMinutes();
 keepFresh();
