@@ -13,7 +13,8 @@ from dealerassist.reports import exports
 from dealerassist.reports.exports import FORMS, Job
 from dealerassist.reports.report import Scope
 from dealerassist.room.corrections.figures import Changes
-from tests.reports.office import bet, play, settle
+from tests.audit.test_released_room import RELEASED, restored
+from tests.reports.office import Office, bet, play, settle
 from tests.support.evidence import FloorOffice
 from tests.support.felt import rules
 from tests.support.room import TABLE
@@ -91,6 +92,25 @@ def test_the_shifts_share_a_sessions_time_and_a_dealers_report_has_none(lite_off
     assert by_shift == [[(4 * 60, 1)], [(3 * 60, 1)]]
     assert lite_office.rows("sessions", "Minutes", "Hands", patron=2, dealer="101") == [(None, 2)]
     assert lite_office.rows("sessions", "Hands", dealer="102") == lite_office.rows("sessions", "Hands", table="1") == []
+
+
+def test_a_session_that_a_wrong_clock_stamped_has_its_hands_and_no_time(lite_office):
+    dealer, clock = seated(lite_office, 1, 2, 3), lite_office.room.clock
+    play(dealer, banker=1)
+    clock.advance(hours=-12)
+    dealer.do("leave", seat=2)
+    clock.advance(hours=13)
+    assert lite_office.rows("sessions", "Minutes", "Hands") == [(60, 1), (None, 1), (60, 1)]
+
+
+def test_the_first_releases_log_gives_sessions_with_the_money_of_its_wagers(tmp_path):
+    office = Office(restored(RELEASED, tmp_path).room)
+    days = {"first": "2026-12-01", "last": "2026-12-31"}
+    named = [net or 0 for patron, net in office.rows("wagers", "Patron id", "Net", **days) if patron]
+    found = office.rows("sessions", "Known result", "Minutes", **days)
+    assert sum(net or 0 for net, _ in found) == sum(named) != 0
+    assert max(minutes or 0 for _, minutes in found) == 24 * 60
+    office.room.database.close()
 
 
 def test_play_without_a_seat_has_no_time(lite_office):

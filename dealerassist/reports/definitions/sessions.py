@@ -107,7 +107,7 @@ def _seated_for(round: Any, sessions: list[_Session]) -> _Session | None:
         if not (sitting := session.sitting):
             continue
         if dealt_on_paper:
-            if sitting.sat <= dealt_on_paper <= (sitting.left or dealt_on_paper):
+            if sitting.sat and sitting.sat <= dealt_on_paper <= (sitting.left or dealt_on_paper):
                 return session
         elif sitting.first_round <= round.number <= (sitting.last_round or round.number):
             return session
@@ -128,7 +128,9 @@ def _spans_covered(source: ReportSource, day: Day, now: datetime) -> list[_Span]
     return [(start, min(end, now)) for start, end in wanted]
 
 
-def _time_seated(sitting: Sitting, spans: list[_Span]) -> timedelta:
+def _time_seated(sitting: Sitting, spans: list[_Span]) -> timedelta | None:
+    if sitting.sat is None:
+        return None
     overlaps = (min(sitting.left or end, end) - max(sitting.sat, start) for start, end in spans)
     return sum((each for each in overlaps if each > timedelta()), timedelta())
 
@@ -151,7 +153,7 @@ def _of_one_day(
                         table,
                         person,
                         source.patron(person),
-                        sitting and sitting.sat.astimezone(source.room.zone),
+                        sitting and sitting.sat and sitting.sat.astimezone(source.room.zone),
                         sitting and sitting.left and sitting.left.astimezone(source.room.zone),
                         None if time is None else (time + timedelta(seconds=30)) // timedelta(minutes=1),
                         *session.figures(),

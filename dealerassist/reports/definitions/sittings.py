@@ -9,7 +9,7 @@ from sqlalchemy import select
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.day_snapshot import AnySnapshot
-from dealerassist.room.days import Day, day_at
+from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.events import DayOpened, TableDayOpened
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import DAY, DAYS
@@ -25,7 +25,7 @@ class Sitting:
 
     table: str
     person: int
-    sat: datetime
+    sat: datetime | None  # none if a wrong clock stamped either end of it
     first_round: int
     left: datetime | None = None  # none if they were still seated as the day ended, or are now
     last_round: int | None = None
@@ -39,7 +39,7 @@ class _Seats:
         self._same_as, self._undone = same_as, undone
         self._seated: dict[str, dict[int, Sitting]] = {}  # by table, and by the id that the log has
 
-    def follow(self, entry: Entry, at: datetime) -> None:
+    def follow(self, entry: Entry, at: datetime | None) -> None:
         if entry.type in (DayOpened.type, TableDayOpened.type):
             opening = entry.event
             assert isinstance(opening, DayOpened | TableDayOpened)
@@ -49,7 +49,7 @@ class _Seats:
         elif entry.table and entry.round and entry.version:
             self._step(entry.table, entry.round, entry.version, entry.type, entry.data.get("patron"), at)
 
-    def _start_from(self, snapshot: AnySnapshot, at: datetime) -> None:
+    def _start_from(self, snapshot: AnySnapshot, at: datetime | None) -> None:
         """The last taps of the day before can still be undone in this one."""
         self._seated[snapshot.id] = {}
         for patron in snapshot.before_undoable.seats.values():
@@ -57,7 +57,7 @@ class _Seats:
         for each in snapshot.undoable:
             self._step(snapshot.id, snapshot.round, each.version, each.type, each.data.get("patron"), at)
 
-    def _step(self, table: str, round: int, version: int, kind: str, patron: int | None, at: datetime) -> None:
+    def _step(self, table: str, round: int, version: int, kind: str, patron: int | None, at: datetime | None) -> None:
         if (table, version) in self._undone:
             return
         if kind == PlayerSat.type and patron:
@@ -68,7 +68,7 @@ class _Seats:
             for each in [*self._seated.get(table, {})]:
                 self._leave(table, round, each, at)
 
-    def _sit(self, table: str, round: int, patron: int, at: datetime) -> None:
+    def _sit(self, table: str, round: int, patron: int, at: datetime | None) -> None:
         """Someone who has two seats, under two ids, has one sitting."""
         seated, person = self._seated.setdefault(table, {}), self._same_as.get(patron, patron)
         sitting = next((each for each in seated.values() if each.person == person), None)
@@ -76,11 +76,15 @@ class _Seats:
             self.sittings.append(sitting := Sitting(table, person, at, round))
         seated[patron] = sitting
 
-    def _leave(self, table: str, round: int, patron: int, at: datetime) -> None:
+    def _leave(self, table: str, round: int, patron: int, at: datetime | None) -> None:
         seated = self._seated.get(table, {})
         sitting = seated.pop(patron, None)
         if sitting and not any(each is sitting for each in seated.values()):
-            sitting.left, sitting.last_round = max(at, sitting.sat), round
+            sitting.last_round = round
+            if at and sitting.sat:
+                sitting.left = max(at, sitting.sat)
+            else:
+                sitting.sat = None
 
 
 def sittings_of(source: ReportSource, day: Day, first: int, stop: int, same_as: dict[int, int]) -> list[Sitting]:
@@ -89,8 +93,12 @@ def sittings_of(source: ReportSource, day: Day, first: int, stop: int, same_as: 
     seats = _Seats(same_as, {(each.table, each.data["version"]) for each in entries if each.type == Undone.type})
     began = start_of(source, day)
     for entry in entries:
-        is_carried_in = entry.seq < first or entry.type in (DayOpened.type, TableDayOpened.type)
-        seats.follow(entry, began if is_carried_in else min(max(entry.time, began), day.ends))
+        if entry.seq < first or entry.type in (DayOpened.type, TableDayOpened.type):
+            seats.follow(entry, began)
+        elif began - CLOCK_TOLERANCE <= entry.time <= day.ends + CLOCK_TOLERANCE:
+            seats.follow(entry, entry.time)
+        else:
+            seats.follow(entry, None)
     return [each for each in seats.sittings if each.table in (source.scope.tables or [each.table])]
 
 
@@ -99,7 +107,8 @@ def start_of(source: ReportSource, day: Day) -> datetime:
     ended = source.conn.scalar(select(DAYS.c.day).filter_by(date=str(day.date - timedelta(days=1))))
     if ended:
         return DAY.validate_json(ended).ends
-    return day_at(source.room, day.ends - timedelta(hours=36)).ends
+    in_the_day_before = day.ends - timedelta(hours=36)
+    return day_at(source.room, in_the_day_before).ends
 
 
 def _entries(source: ReportSource, day: Day, stop: int) -> Iterator[Entry]:

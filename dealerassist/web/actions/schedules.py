@@ -18,7 +18,7 @@ from dealerassist.web.actions.fee_inputs import as_rules_hold_them, fee_fields, 
 MAX_TABLES_AT_ONCE = 500
 
 
-class SpreadSchema(Schema):
+class GivenLimitsSchema(Schema):
     min = cents(1, "In poker, the small bet or a point.", required=True)
     max = cents(1, "In poker, the big bet. Null if there is no maximum.", load_default=None)
 
@@ -34,7 +34,7 @@ def _schedule_fields(is_new: bool) -> dict[str, fields.Field[Any]]:
         "name": text(200, required=is_new),
         "approval": text(200, approval, least=0, allow_none=True),
         **fee_fields(),
-        "limits": Several(fields.Nested(SpreadSchema), 0, MAX_LIMITS, metadata={"description": limits}),
+        "limits": Several(fields.Nested(GivenLimitsSchema), 0, MAX_LIMITS, metadata={"description": limits}),
         "games": Several(text(80), 0, MAX_GAMES, metadata={"description": "Those limits are for these. None is all."}),
     }
 

@@ -12,7 +12,7 @@ from dealerassist.room.fee_schedules import fees_in_words
 from dealerassist.service import fee_schedules, table_limits
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.actions.base import ActionCall, Form, action
-from dealerassist.web.actions.schedules import SpreadSchema
+from dealerassist.web.actions.schedules import GivenLimitsSchema
 from dealerassist.web.forms import number
 
 
@@ -33,7 +33,7 @@ def _choice_form(form: Form) -> dict[str, Any]:
     "sign",
     {
         "fee_schedule": whole(1, 2**31 - 1, "Its id.", required=True),
-        "limits": fields.Nested(SpreadSchema, required=True),
+        "limits": fields.Nested(GivenLimitsSchema, required=True),
         "no_cards_are_out": yes_or_no(
             "In poker: start with this hand, unless something has been entered for it.", load_default=False
         ),
