@@ -19,6 +19,7 @@ for _module in (
     "room.fee_schedule_events",
     "room.proof_events",
     "room.round_events",
+    "room.sections",
     "room.alarm_messages",
     "table.any_table",
 ):

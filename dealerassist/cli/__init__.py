@@ -18,6 +18,7 @@ _MODULES = {
     "tablet": "tablets",
     "table": "tables",
     "fee-schedule": "fee_schedules",
+    "section": "sections",
     "patron": "patrons",
     "game": "games",
     "house-way": "house_way",

@@ -101,7 +101,7 @@ def evidence(out: Path, checkpoint: tuple[TextIO, ...], old_notes: bool, **days:
 @click.option("--shift")
 @_tables
 @click.option("--dealer", metavar="BADGE")
-@click.option("--card", help="A patron's card, for the patron report.")
+@click.option("--card", help="A patron's card, for the patron and sessions reports.")
 @click.option("--patron", type=ID, help="Or their id.")
 @click.option("--kind", help="For exceptions: one kind or rank, or several with commas.")
 @click.option("--company", help="For third-parties: one banking company.")

@@ -119,6 +119,7 @@ class PokerSnapshot(TableSnapshot):
     next_rules: AnyRules | None
     position: PokerPosition
     before_undoable: PokerPosition
+    after_this_hand: Annotated[bool, OMIT_ZERO] = False  # as in the entry that gave `next_rules`
 
 
 AnySnapshot = Annotated[BankedSnapshot | PokerSnapshot, Field(discriminator="kind")]
@@ -147,6 +148,7 @@ def snapshot(table: AnyTable) -> AnySnapshot:
     }
     if isinstance(table, BankedTable):
         return BankedSnapshot(**shared, position=_banked(table.play), before_undoable=_banked(table.base))
+    shared["after_this_hand"] = table.after_this_hand
     return PokerSnapshot(**shared, position=_poker(table.play), before_undoable=_poker(table.base))
 
 

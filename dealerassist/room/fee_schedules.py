@@ -4,10 +4,12 @@ A table's rules hold a copy of the fees and of the schedule's label. So a round 
 """
 
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
+from dealerassist.room.approved_limits import ApprovedFor
 from dealerassist.rules.fees import Schedule, ScheduleLabel
 from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.table.banked.rules import BankedRules
@@ -25,13 +27,15 @@ class NamedSchedule:
 
     label: ScheduleLabel
     fees: AnyFees
+    approved_for: Annotated[ApprovedFor | None, OMIT_NONE] = None  # none if only an admin may put a table on it
 
     @property
     def kind(self) -> Kind:
         return "poker" if isinstance(self.fees, PokerFees) else "banked"
 
     def __str__(self) -> str:
-        return f"{self.label}: {fees_in_words(self.fees)}"
+        approved = f"; approved for {self.approved_for}" if self.approved_for else ""
+        return f"{self.label}: {fees_in_words(self.fees)}{approved}"
 
 
 def fees_in_words(fees: AnyFees) -> str:

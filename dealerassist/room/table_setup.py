@@ -12,6 +12,7 @@ from dealerassist.rules.limits import Limits
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules, RulesChanged
+from dealerassist.table.new_terms import cards_may_be_out
 from dealerassist.table.poker import rules as poker_rules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable
@@ -95,7 +96,7 @@ def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged
     unfinished = isinstance(table, PokerTable) and (table.paid or table.play.carried.amount)
     if _seating(rules) != _seating(table.rules) and unfinished:
         raise Refusal("out-of-order", f"Table {table.id} has a pot that is not settled. Close the table first.")
-    return RulesChanged(before, replace(rules, version=before.version + 1))
+    return RulesChanged(before, replace(rules, version=before.version + 1), after_this_hand=cards_may_be_out(table))
 
 
 def _seating(rules: AnyRules) -> tuple[str, object]:

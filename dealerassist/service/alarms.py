@@ -67,7 +67,7 @@ def _record(tx: Transaction, alarm: AlarmRaised, at: AnyTable | None) -> None:
 
 
 def acknowledge(service: Service, actor: Actor, alarm: int, note: str) -> None:
-    with service.transaction(actor, "read", whole_room=True) as tx:
+    with service.transaction(actor, "alarms", whole_room=True) as tx:
         if tx.conn.scalar(select(ALARMS.c.acknowledged).filter_by(seq=alarm)) is not False:
             raise Refusal("not-found", f"No alarm {alarm} is waiting.")
         tx.record(AlarmAcknowledged(alarm, note))

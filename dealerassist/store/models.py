@@ -95,6 +95,31 @@ class GamingTable(SQLModel, table=True):
     state: bytes
 
 
+class StoredSection(SQLModel, table=True):
+    __tablename__ = "section"
+
+    id: int = _given()
+    name: str
+    removed: bool
+
+
+class SectionTable(SQLModel, table=True):
+    __tablename__ = "section_table"
+
+    table_id: str = Field(primary_key=True)
+    section_id: int
+
+
+class DealerTurn(SQLModel, table=True):
+    """Who holds a table, and since when."""
+
+    __tablename__ = "dealer_turn"
+
+    table_id: str = Field(primary_key=True)
+    staff_id: int
+    since: str
+
+
 class GamingDay(SQLModel, table=True):
     __tablename__ = "gaming_day"
 
@@ -297,6 +322,9 @@ DERIVED: tuple[type[SQLModel], ...] = (
     Chart,
     FeeSchedule,
     GamingTable,
+    StoredSection,
+    SectionTable,
+    DealerTurn,
     GamingDay,
     ClosedRound,
     ShiftTotal,

@@ -15,8 +15,19 @@ from dealerassist.room.corrections.books import gain_of_the_tray, has_moved
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
+from dealerassist.room.sections import SectionRemoved, SectionSet
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import boxes, drops, models, schedule_rows, table_state, transfers, trays
+from dealerassist.store import (
+    boxes,
+    dealer_turns,
+    drops,
+    models,
+    schedule_rows,
+    section_rows,
+    table_state,
+    transfers,
+    trays,
+)
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
@@ -93,6 +104,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _refile(conn, event)
         case floor.Counted():
             _count_tray(conn, entry, event)
+            dealer_turns.project(conn, entry, event)
         case floor.TransferCorrected():
             transfers.correct(conn, event)
         case floor.JackpotBoxChanged(label):
@@ -102,6 +114,11 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
         case play.DealerArrived(tablet=tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))
+            dealer_turns.project(conn, entry, event)
+        case play.DealerLeft():
+            dealer_turns.project(conn, entry, event)
+        case SectionSet() | SectionRemoved():
+            section_rows.project(conn, event)
         case _:
             _set_up(conn, entry, event)
             _proof(conn, entry, event)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.table import floor_commands
+from dealerassist.table import floor_commands, new_terms
 from dealerassist.table.banked import apply as banked_apply
 from dealerassist.table.banked import decide as banked_decide
 from dealerassist.table.banked import legal_commands as banked_commands
@@ -79,7 +79,7 @@ def advance(table: AnyTable, events: Sequence[Event]) -> AnyTable:
     last = events[-1] if events else None
     if isinstance(last, RulesChanged) and last.rules.kind != table.rules.kind:
         table = _as_other_kind(table, last.rules)
-    return _kind(table.rules).advance(table, events)
+    return new_terms.noted(table, _kind(table.rules).advance(table, events))
 
 
 def _as_other_kind(table: AnyTable, rules: AnyRules) -> AnyTable:
@@ -130,7 +130,7 @@ def prompt(table: AnyTable, context: Context) -> Prompt:
 
 def prompt_of_play(table: AnyTable, context: Context) -> Prompt:
     """Without the chips that are still to move, for a screen that shows those in a place of their own."""
-    return _kind(table.rules).prompt(table, context)
+    return new_terms.announced(table, _kind(table.rules).prompt(table, context))
 
 
 def stage(table: AnyTable) -> Stage:

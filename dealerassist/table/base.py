@@ -54,6 +54,7 @@ class BaseTable:
     hold: str | None = None  # the complaint
     undos: int = 0  # this round
     number: int = 1  # of the round being played or offered
+    first_on_new_terms: int | None = None  # the round with which the limits or the fees last changed
     steps: tuple[Step, ...] = ()
     paid: bool = False  # the dealer has been told a result this round, even if that was undone
     chips: Chips = field(default_factory=Chips)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from dealerassist.common.json_forms import OMIT_ZERO
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.answer import Settlement, all_reasons
@@ -72,9 +73,19 @@ class TableAdded(Event, logged_as="table.added"):
 class RulesChanged(Event, logged_as="table.rules_changed"):
     before: AnyRules
     rules: AnyRules
+    after_this_hand: Annotated[bool, OMIT_ZERO] = False  # in poker, even if nothing has been entered for it
+    by_the_floor: Annotated[bool, OMIT_ZERO] = False  # a supervisor chose among approved limits and fees
 
     def words(self, names: Names) -> str:
-        return f"From the next round to open, the rules are: {self.rules}. They were: {self.before}."
+        when = "After this hand" if self.after_this_hand else "From the next round to open"
+        if self.by_the_floor:
+            return f"{when}, the limits and fees are: {_terms(self.rules)}. They were: {_terms(self.before)}."
+        return f"{when}, the rules are: {self.rules}. They were: {self.before}."
+
+
+def _terms(rules: AnyRules) -> str:
+    source = f"the schedule {rules.fee_schedule}" if rules.fee_schedule else "the table's own fees"
+    return f"{rules.stakes}, on {source}: {rules.fees}"
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class ReportSchema(RangeSchema):
     shift = text(40)
     table = text(2000, "One, or several with commas.")
     dealer = text(40, "A badge number.")
-    card = text(40, "A patron's card, for the `patron` report.")
+    card = text(40, "A patron's card, for the `patron`, `wagers` and `sessions` reports.")
     patron = position("Or their id.")
     kind = text(400, "For `exceptions`: one kind or rank, or several with commas.")
     company = text(200, "For `third-parties`: one banking company.")

@@ -58,6 +58,7 @@ STATUSES = {
         "too-many-rates",
         "name-needed",
         "not-lawful",
+        "not-approved",
         "key-reused",
         "weak-secret",
     ),

@@ -39,6 +39,7 @@ def test_a_void_gives_the_jackpot_drop_back_from_the_tray(lite_office):
 def test_no_hand_is_dealt_until_a_jackpot_box_is_on(lite_office):
     dealer = table(lite_office, BY_TIME)
     rooms.change_table(lite_office.service, None, "P", dealer.table.rules.with_fees(FROM_THE_POT))
+    dealer.do("close")  # the hand whose cards may have been out
     assert dealer.do("sit", seat=4, patron=4)["prompt"]["line"] == "Put a jackpot box on"
     assert dealer.refused("close") == dealer.refused("put-in", seat=1, amount=400) == "out-of-order"
     dealer.do("change-jackpot-box", box="J", **SECOND)

@@ -147,12 +147,16 @@ def test_a_report_is_its_days_put_together_and_a_filter_only_leaves_rows_out(off
                 if name == "exceptions":
                     together.sort(key=lambda row: RANKS.index(row[column(name, "Rank")]))
                 assert rows(office, name, days[first], days[last], **filters) == together, (name, filters)
-            if not (
-                name in ("collections", "third-parties") and "dealer" in filters
-            ):  # whose rows add up several dealers' fees
+            # These rows add up several dealers' rounds, and a session's several shifts' too.
+            added_up = {"collections": ["dealer"], "third-parties": ["dealer"], "sessions": ["dealer", "shift"]}
+            if not filters.keys() & added_up.get(name, ()):
                 assert {row for of_day in singly for row in of_day} <= set(whole), (name, filters)
         by_shift = [row for shift in shifts for row in rows(office, name, days[0], days[-1], **shift)]
-        assert Counter(by_shift) == Counter(whole), name
+        if name == "sessions":
+            for place in (column(name, each) for each in ("Minutes", "Hands", "Wagered", "Fees")):
+                assert sum(row[place] or 0 for row in by_shift) == sum(row[place] or 0 for row in whole)
+        else:
+            assert Counter(by_shift) == Counter(whole), name
 
     by_day = [counts_of_patterns(office, day, day) for day in days]
     assert counts_of_patterns(office, days[0], days[-1]) == sum(by_day, Counter())

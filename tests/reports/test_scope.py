@@ -67,7 +67,7 @@ def test_a_filter_that_can_match_nothing_is_refused(lite_office):
         "rounds?table=77": "no table 77",
         "rounds?dealer=555": "555",
         "rounds?first=2025-03-08&last=2025-03-07": "after the last",
-        "collections?card=1001": "Only the patron and wagers reports",
+        "collections?card=1001": "Only the patron, wagers and sessions reports",
         "patron": "Say which patron",
         "profit": "There is no report",
     }.items():

@@ -3,7 +3,7 @@
 The books are plain sums, kept as the chips move. They use none of the product's arithmetic.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from random import Random
@@ -57,6 +57,7 @@ class Week:
         self.office = FloorOffice(self.room)
         self.luck = Random(seed)
         self.books, self.exceptions = Counter(), Counter()
+        self.ratings = defaultdict(Counter)  # by patron, as a supervisor with a clipboard would keep them
         self.to_count = []
         self.to_put_right = []
         self.labels = iter(range(1000, 9999))
@@ -124,10 +125,13 @@ class Week:
             do("waive", seat=2, reason=WAIVER, **SECOND)
             do("chips-moved")
             fees -= PLAYERS_FEE
+            self.ratings[2].update(fees=-PLAYERS_FEE)
             self._move_tray(table, "Refunds", -PLAYERS_FEE)
             self._add("collections", Waived=PLAYERS_FEE)
             self._add("drop", Given_back=PLAYERS_FEE)
         self._keep_fee(fees)
+        for patron in (1, 2, 3):
+            self.ratings[patron].update(fees=BANKERS_FEE if patron == banker else PLAYERS_FEE)
         self._add("third-parties", Fees=BANKERS_FEE if banker == THIRD_PARTY else 0)
         if luck.random() < 0.1:
             do("misdeal", reason="exposed")
@@ -140,6 +144,9 @@ class Week:
         do("close")
         bank = -sum(SIGNS[outcomes[seat]] * wagers[seat] for seat in wagers)
         self._add("rounds", Bank=bank)
+        self.ratings[banker].update(hands=1, banked=1, result=bank)
+        for seat, cents in wagers.items():
+            self.ratings[seat].update(hands=1, wagered=cents, result=SIGNS[outcomes[seat]] * cents)
         if banker == THIRD_PARTY:
             action = sum(wagers.values())
             self._add("third-parties", Rounds=1, Offered=action, Covered=action, Result=bank)
@@ -155,6 +162,8 @@ class Week:
             assert answer.status_code == 201, answer.text
             self.exceptions["correction"] += 1
             self._add("rounds", Bank=-wager)
+            self.ratings[2].update(result=wager)
+            self.ratings[banker].update(result=-wager)
             self._add("third-parties", Result=-wager if banker == THIRD_PARTY else 0)
             self._move_tray(self.tables["A"], "Corrections", -wager if len(how) == 1 else 0)
         self.to_put_right = []
@@ -163,6 +172,8 @@ class Week:
         wager, outcome = self.luck.randrange(2000, 10_001, 2000), self.luck.choice(list(SIGNS))
         self._add("rounds", Bank=-SIGNS[outcome] * wager)
         self._move_tray(table, "Play", -SIGNS[outcome] * wager + (wager // 20 if outcome == "win" else 0))
+        won = SIGNS[outcome] * wager - (wager // 20 if outcome == "win" else 0)
+        self.ratings[4].update(hands=1, wagered=wager, result=won)
         return wager, outcome
 
     def _house_banks(self, table):
@@ -190,6 +201,8 @@ class Week:
         table.do("award")
         table.do("close")
         self._poker_fees(table, NO_FLOP if no_flop else COLLECTION, JACKPOT)
+        self.ratings[5].update(hands=1, wagered=2000, result=2000 - (NO_FLOP if no_flop else COLLECTION) - JACKPOT)
+        self.ratings[6].update(hands=1, wagered=2000, result=-2000)
 
     def _poker_fees(self, table, collection, jackpot):
         self._drop(table, collection)
@@ -202,6 +215,8 @@ class Week:
         table.do("close")
         self._drop(table, 2 * TIME)
         self._keep_fee(2 * TIME)
+        for patron in (7, 8):
+            self.ratings[patron].update(hands=2, not_entered=2, fees=TIME)
 
     def _count_tray(self, table):
         if self.luck.random() < 0.1:

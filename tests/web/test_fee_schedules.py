@@ -73,6 +73,7 @@ def test_one_change_reaches_every_table_on_the_schedule_and_no_other(room):
     assert logged[0].data["schedule"] == {
         "label": {"id": LOW, "name": "Limit 10 to 100", "approval": "NEW 7", "version": 2},
         "fees": {"player": [[0, 300]], "banker": [[0, 700]]},
+        "approved_for": logged[0].data["before"]["approved_for"],
     }
     rules = admin.do("GET /tables/5/rules")
     assert (rules["fees"], rules["fee_schedule"]) == (DEARER, logged[0].data["schedule"]["label"])

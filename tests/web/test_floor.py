@@ -1,5 +1,6 @@
 """The floor over REST, on both databases."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -124,8 +125,8 @@ def test_the_floors_rows_follow_changes_that_come_with_no_tap(room, floor, monke
     room.clock.advance(minutes=41)
     for page in (floor.get("/floor/live", headers={"If-None-Match": tag}).text, floor.get("/floor").text):
         assert "&lt;b&gt;Renamed" in page
-        assert "Rotation overdue, Stalled" in page
-        assert "1 needs attention" in page
+        assert re.findall(r'class="tag warn">(.+?)<', page) == ["Rotation overdue", "Stalled"]
+        assert '<dt>Attention</dt><dd class="flagged">1</dd>' in page
 
 
 def test_a_search_finds_what_a_look_at_every_entry_would(room, floor):

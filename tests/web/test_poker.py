@@ -216,6 +216,7 @@ def test_a_table_keeps_its_copy_of_a_rooms_game_until_it_is_saved_again(room):
     dealer = seated(room, "30")
     a_ruled_hand(dealer)
     assert admin.open("PATCH", "/api/v1/tables/30/rules", json={}).json["version"] == 2
+    dealer.do("close")  # the hand whose cards may have been out
     a_ruled_hand(dealer)
     settled = [entry.data for entry in room.entries("round.settled")]
     assert [data["ruling"]["pots"][0]["winners"][0]["seat"] for data in settled] == [1, 2]

@@ -178,7 +178,8 @@ def changes_in(room):
 
 def test_every_action_that_replaces_something_takes_a_version_and_says_so_in_the_document(lite_room):
     edits = {name for name, action in ACTIONS.items() if action.edits}
-    assert edits == {*EDITS, "resolve_difference", "lift_lock_out", "correct_round", "void_round"}
+    of_the_shift = {"add_section", "change_section", "remove_section", "change_limits"}
+    assert edits ^ of_the_shift == {*EDITS, "resolve_difference", "lift_lock_out", "correct_round", "void_round"}
     proved_by_the_current_one = {"change_pin", "change_password"}
     replacing = {name for name, action in ACTIONS.items() if action.where.startswith(("PUT", "PATCH"))}
     assert replacing - edits == proved_by_the_current_one

@@ -29,6 +29,7 @@ def read_table(referee: Referee, snapshot: Json) -> ReplayedTable:
     same("the kind of table", snapshot["rules"]["kind"], snapshot["kind"], "its rules give")
     table = kind_for(snapshot["rules"])(referee, snapshot["rules"], snapshot["version"], snapshot["round"])
     table.next_rules = snapshot["next_rules"]
+    table.after_this_hand = snapshot.get("after_this_hand", False)
     table.chips = ReplayedChips(snapshot)
     table.start_from(snapshot["position"])
     as_it_stands = table.money_state(0)
@@ -56,6 +57,7 @@ def _outline(table: ReplayedTable) -> Json:
         "version": table.version,
         "round": table.number,
         **rules,
+        "whether they wait for this hand": table.after_this_hand,
         "chips that have moved": table.chips.moved,
         "chips that are still to move": table.chips.to_move,
     }

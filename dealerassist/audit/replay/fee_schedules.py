@@ -21,6 +21,8 @@ class ReplayedSchedules:
             self._retired.add(data["label"]["id"])
         elif kind in ("table.added", "table.rules_changed") and data["rules"].get("fee_schedule"):
             self._check_rules(data["rules"])
+        if kind == "table.rules_changed" and data.get("by_the_floor"):
+            self._check_approved(data["before"], data["rules"])
 
     def _add(self, schedule: Json) -> None:
         if schedule["label"]["id"] in self._latest:
@@ -40,6 +42,20 @@ class ReplayedSchedules:
         if schedule := self._latest.get(label["id"]):
             same("the fee schedule", schedule["label"], label)
             same("the fees", schedule["fees"], _fees_of(rules), "its fee schedule gives")
+
+    def _check_approved(self, before: Json, rules: Json) -> None:
+        """The floor may change only the limits and the fees, and only to those of a schedule."""
+        same("the rest of the rules", _apart_from_terms(before), _apart_from_terms(rules))
+        if schedule := self._latest.get(rules["fee_schedule"]["id"]):
+            approved = schedule.get("approved_for", {"limits": [], "games": []})
+            limits = {"min": rules["limits"]["min"], "max": rules["limits"]["max"]}
+            if limits not in approved["limits"] or rules["game_id"] not in (approved["games"] or [rules["game_id"]]):
+                raise Fault("Its fee schedule is not approved for that game at those limits.")
+
+
+def _apart_from_terms(rules: Json) -> Json:
+    terms = {"version", "limits", "fee_schedule", "fees", *_fees_of(rules)}
+    return {name: value for name, value in rules.items() if name not in terms} | {"chip": rules["limits"]["chip"]}
 
 
 def _fees_of(rules: Json) -> Json:

@@ -28,6 +28,7 @@ class ReplayedPoker(ReplayedTable):
         self._carried: Json = position["carried"] if position else NOTHING_CARRIED  # the pot, with who has a leg
         self._time = position.get("time", NO_TIME) if position else self._time
         self._gave_a_result = bool(self._start["ruling"])  # in this hand, even if that was undone
+        self._seated_at_start = len(position["seats"]) if position else 0
         self.must_close = False  # its pot was given up because it is closing
         self.replay_steps()
 
@@ -44,7 +45,11 @@ class ReplayedPoker(ReplayedTable):
         return self._state_after(steps) | {"carried": self._carried, "time": self._time}
 
     def keeps_its_rules(self) -> bool:
-        return bool(self._hand["game"] or self._carried["amount"])
+        return bool(self._hand["game"] or self._carried["amount"] or (self.after_this_hand and self._seated() > 1))
+
+    def _seated(self) -> int:
+        kinds = [kind for _, kind, _ in self.steps]
+        return self._seated_at_start + kinds.count("player.sat") - kinds.count("player.left")
 
     def change_rules(self, rules: Json) -> None:
         super().change_rules(rules)
@@ -153,6 +158,7 @@ class ReplayedPoker(ReplayedTable):
             same("who paid the fees", fees.all_chips(), fees_in(self.chips.standing(self.number)))
         self._time = poker_fees.after_paying(self._time, poker_hand.charges(hand).get("time"))
         self._start, self._gave_a_result = NO_HAND, False
+        self._seated_at_start, self.after_this_hand = self._seated(), False
 
 
 def _check_fees(hand: Json, kind: str, closed: Json) -> Fees:

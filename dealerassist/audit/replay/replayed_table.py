@@ -36,6 +36,7 @@ class ReplayedTable(ABC):
     def __init__(self, referee: Referee, rules: Json, version: int = 0, number: int = 1) -> None:
         self.referee, self.rules, self.version, self.number = referee, rules, version, number
         self.next_rules: Json | None = None
+        self.after_this_hand = False  # they wait for a poker hand that may have no entry yet
         self.steps: list[Step] = []  # less those that were undone
         self.chips = ReplayedChips()
         self.waiting: list[Instruction] = []
@@ -69,7 +70,7 @@ class ReplayedTable(ABC):
         """Check the entry that closes the round, and get ready for the next."""
 
     def change_rules(self, rules: Json) -> None:
-        self.rules, self.next_rules = rules, None
+        self.rules, self.next_rules, self.after_this_hand = rules, None, False
 
     def wait_to_check(self, seq: int, kind: str, data: Json) -> None:
         self.waiting.append(Instruction(seq, kind, data, len(self.steps) + 1, self.referee.revision))

@@ -231,7 +231,7 @@ class Replayer:
         elif kind == "table.rules_changed":
             same("the rules before", table.next_rules or table.rules, data["before"])
             same("the rules' version", data["before"]["version"] + 1, data["rules"]["version"])
-            table.next_rules = data["rules"]
+            table.next_rules, table.after_this_hand = data["rules"], data.get("after_this_hand", False)
         elif kind == "table.closed":
             table.check_waiting()
             same("the chips that are still to move", table.chips.to_move, {})

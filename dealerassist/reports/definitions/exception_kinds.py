@@ -96,6 +96,7 @@ _KINDS = (
         lambda entry: entry.data.get("code") not in _ROUTINE_REFUSALS,
     ),
     Kind("failed login", "medium", ("login.failed",)),
+    Kind("limit change", "medium", ("table.rules_changed",), lambda entry: entry.data.get("by_the_floor")),
     Kind(
         "setting change",
         "medium",
@@ -118,7 +119,11 @@ _KINDS = (
     Kind(
         "set-up",
         "low",
-        ("origin.started", "table.added", "fee_schedule.added", "staff.added", "staff.secret_chosen", "tablet.added"),
+        (
+            *("origin.started", "table.added", "fee_schedule.added"),
+            *("staff.added", "staff.secret_chosen", "tablet.added"),
+            *("section.set", "section.removed"),
+        ),
     ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}

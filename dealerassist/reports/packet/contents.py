@@ -37,14 +37,18 @@ class Contents:
         return f"patron {patron}"
 
     def reports(self, every: Mapping[str, Report]) -> dict[str, Report]:
-        """`patron` needs a patron to be named. `access` is cut down to the packet's own staff."""
+        """`patron` needs a patron to be named, and `sessions` links between patrons, which no evidence holds.
+
+        `access` is cut down to the packet's own staff.
+        """
         access = every["access"]
 
         def of_its_staff(source: ReportSource) -> Iterator[Row]:
             return (row for row in access.rows(source) if row[0] in self._staff)
 
         cut_down = replace(access, about="The rights of the staff in this packet, as they are now.", rows=of_its_staff)
-        return {name: report for name, report in every.items() if name != "patron"} | {"access": cut_down}
+        kept = {name: report for name, report in every.items() if name not in ("patron", "sessions")}
+        return kept | {"access": cut_down}
 
     def roster(self) -> ReportRun:
         return ReportRun(Report("Roster", "Who the ids are.", _ROSTER_COLUMNS, self._people), self.source)

@@ -22,11 +22,11 @@ def advance(table: PokerTable, happened: Sequence[Event]) -> PokerTable:
     for event in happened:
         table = _apply(table, event)
     table = replace(table, **stepped(table, happened, table.base, apply_to_play, _SHOWN_NEXT))
-    if (rules := table.next_rules) and not (table.opened or table.play.carried.amount):
+    if (rules := table.next_rules) and not table.keeps_its_rules:
         play = table.play
         if table.game_id not in (rules.game_id, *rules.pot_games) or rules.game_id != table.rules.game_id:
             play = replace(play, choice=None, blinds=())
-        return replace(table, rules=rules, next_rules=None, play=play, base=play, steps=())
+        return replace(table, rules=rules, next_rules=None, after_this_hand=False, play=play, base=play, steps=())
     return table
 
 
@@ -52,9 +52,9 @@ def _apply(table: PokerTable, event: Event) -> PokerTable:
         case closing.RoundClosed():
             charges = table.hand.charges
             play = replace(table.play, hand=PokerHand(), time=table.play.time.after(charges.time if charges else None))
-            table = replace(table, play=play, base=play)
+            table = replace(table, play=play, base=play, after_this_hand=False)
         case events.RulesChanged(rules=PokerRules() as rules):
-            return replace(table, next_rules=rules)
+            return replace(table, next_rules=rules, after_this_hand=event.after_this_hand)
         case floor_events.TableClosed():
             empty = PokerPlay(time=table.play.time)
             table = replace(table, play=empty, base=empty, paid=False)

@@ -138,6 +138,7 @@ class PokerTable(BaseTable):
     rules: PokerRules
     _: KW_ONLY
     next_rules: PokerRules | None = None
+    after_this_hand: bool = False  # `next_rules` wait for this hand, even if nothing has been entered for it
     play: PokerPlay = PokerPlay()
     base: PokerPlay = PokerPlay()  # `play` is this, with `steps` applied
 
@@ -160,6 +161,11 @@ class PokerTable(BaseTable):
     @property
     def opened(self) -> bool:
         return bool(self.hand.game)
+
+    @property
+    def keeps_its_rules(self) -> bool:
+        """Whether new rules have to wait. With fewer than two players there is no hand to wait for."""
+        return bool(self.opened or self.play.carried.amount or (self.after_this_hand and len(self.seats) > 1))
 
     @property
     def lacks_a_jackpot_box(self) -> bool:

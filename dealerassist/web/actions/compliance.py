@@ -62,7 +62,7 @@ def check_checkpoint(call: ActionCall, checkpoint: str) -> Reply:
 
 @action(
     "POST /alarms/<int:alarm>/acknowledgement",
-    "read",
+    "alarms",
     {"note": text(500, "What was found, or is being done", required=True)},
 )
 def acknowledge_alarm(call: ActionCall, alarm: int, note: str) -> Reply:

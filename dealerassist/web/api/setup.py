@@ -7,6 +7,7 @@ from flask import Response
 from flask_smorest import Blueprint
 from sqlalchemy import Connection
 
+from dealerassist.room.approved_limits import Spread
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.fee_schedules import Kind, NamedSchedule
 from dealerassist.room.settings import RoomSettings
@@ -43,6 +44,8 @@ class FeeScheduleAnswer(FeeFields):
     approval: Annotated[str | None, "The number of the regulator's filing for these fees."]
     version: int
     kind: Kind
+    limits: Annotated[list[Spread], "Those that a supervisor may choose with it."]
+    games: Annotated[list[str], "Those that the limits are for. None is all."]
     tables: Annotated[list[str], "Those that a change to it would change."]
     etag: Annotated[str, "Send it as `If-Match` with an edit."]
 
@@ -75,6 +78,8 @@ def _schedule_view(schedule: NamedSchedule, tables: list[AnyTable]) -> FeeSchedu
         approval=schedule.label.approval,
         version=schedule.label.version,
         kind=schedule.kind,
+        limits=[*schedule.approved_for.limits] if schedule.approved_for else [],
+        games=[*schedule.approved_for.games] if schedule.approved_for else [],
         **fees_view(schedule.fees),
         tables=[table.id for table in fee_schedules.using(schedule, tables)],
         etag=etag(fee_schedules.editable(schedule, tables)),

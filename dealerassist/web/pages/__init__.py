@@ -17,7 +17,18 @@ from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
 from dealerassist.table.payouts import verdict
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
-from dealerassist.web.pages import floor, form_posts, home, login, reports, rounds, setup, tablet
+from dealerassist.web.pages import (
+    floor,
+    form_posts,
+    home,
+    login,
+    reports,
+    rounds,
+    sections,
+    setup,
+    table_limits,
+    tablet,
+)
 
 
 def install(app: Flask) -> None:
@@ -44,7 +55,7 @@ def install(app: Flask) -> None:
         THE_TABLE=THE_TABLE,
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
-    for module in (home, login, tablet, floor, rounds, reports, setup, form_posts):
+    for module in (home, login, tablet, floor, rounds, reports, setup, sections, table_limits, form_posts):
         app.register_blueprint(module.routes)
 
 

@@ -19,7 +19,7 @@ from dealerassist.web import floor_queries
 from dealerassist.web.auth import requires, service
 from dealerassist.web.forms import Moment
 from dealerassist.web.pages.common import page, position, typed_in
-from dealerassist.web.pages.floor_board import board
+from dealerassist.web.pages.floor_board import floor_page, live_part
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
@@ -29,19 +29,14 @@ _WHEN = Schema.from_dict({"played_at": Moment()})
 
 @routes.get("")
 @requires("read")
-def tables() -> str:
-    drawn = board().draw()
-    with service().database.read() as conn:
-        return page(conn, "floor/tables", drawn=drawn)
+def tables() -> Response:
+    return floor_page()
 
 
 @routes.get("/live")
 @requires("read")
 def live() -> Response:
-    html, tag = board().shared()
-    response = Response(status=304) if request.if_none_match.contains_weak(tag) else Response(html)
-    response.set_etag(tag)
-    return response
+    return live_part()
 
 
 @routes.get("/search")

@@ -79,7 +79,9 @@ def schedules() -> str:
 def new_schedule() -> str:
     kind: Kind = "poker" if request.args.get("kind") == "poker" else "banked"
     with service().database.read() as conn:
-        return page(conn, "setup/new_schedule", kind=kind, fees=NO_FEES[kind])
+        return page(
+            conn, "setup/new_schedule", kind=kind, fees=NO_FEES[kind], games=fee_schedules.games_for(conn, kind)
+        )
 
 
 @routes.get("/fees/<int:number>")
@@ -92,6 +94,7 @@ def schedule(number: int) -> str:
             conn,
             "setup/schedule",
             schedule=found,
+            games=fee_schedules.games_for(conn, found.kind),
             users=users,
             users_in_words=fee_schedules.tables_in_words(users),
             others=[table for table in fee_schedules.could_use(found, tables) if table not in users],

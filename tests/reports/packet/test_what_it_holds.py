@@ -29,7 +29,7 @@ def test_it_verifies_and_its_tables_are_complete(case, tmp_path):
     assert words.startswith(f"The log holds: {len(case.packet.entries)} of its ")
     assert f"For tables A, L, N, gaming days {case.days[1]} to {case.days[2]} are complete, in a log" in words
     assert "It answers the request of Agent Ng, case C-17." in words
-    assert f"Its CSV reports ({', '.join(name for name in REPORTS if name != 'patron')})" in words
+    assert f"Its CSV reports ({', '.join(name for name in REPORTS if name not in ('patron', 'sessions'))})" in words
 
 
 def test_it_has_every_entry_of_its_tables_in_its_days(case):
