@@ -60,6 +60,7 @@ STATUSES = {
         "name-needed",
         "not-lawful",
         "no-fee",
+        "not-approved",
         "key-reused",
         "weak-secret",
     ),

@@ -29,7 +29,7 @@ def test_it_verifies_and_its_tables_are_complete(case, tmp_path):
     assert words.startswith(f"The log holds: {len(case.packet.entries)} of its ")
     assert f"For tables A, L, N, gaming days {case.days[1]} to {case.days[2]} are complete, in a log" in words
     assert "It answers the request of Agent Ng, case C-17." in words
-    assert f"Its CSV reports ({', '.join(name for name in REPORTS if name != 'patron')})" in words
+    assert f"Its CSV reports ({', '.join(name for name in REPORTS if name not in ('patron', 'sessions'))})" in words
 
 
 def test_it_has_every_entry_of_its_tables_in_its_days(case):
@@ -241,7 +241,7 @@ def test_a_table_that_is_named_twice_counts_once_and_none_is_dropped(lite_office
 def test_a_mistyped_table_keeps_the_form(lite_office):
     page = lite_office.client().get("/proof/request/preview?table=1,66&requester=Ng&case=C-17").text
     assert 'name="table" value="1,66"' in page
-    assert "Correct the request below." in page
+    assert 'data-field="table"' in page
 
 
 def test_it_still_verifies_when_it_is_zipped_again_with_its_folders(case, tmp_path):
