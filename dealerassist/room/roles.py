@@ -39,10 +39,6 @@ def issuer_name(issuer: int, names: Names) -> str:
     return "the command line" if issuer == COMMAND_LINE else names.staff(issuer)
 
 
-def only_reads(role: Role) -> bool:
-    return set(RIGHTS[role]) <= {"signed-in", "read"}
-
-
 def has_pin(role: Role) -> bool:
     """A PIN is short, so it works only on an enrolled tablet or to sign at a table."""
     return "deal" in RIGHTS[role]

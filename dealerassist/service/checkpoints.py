@@ -17,7 +17,6 @@ from dealerassist.common.messages import Message
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import alarm_messages as says
 from dealerassist.room.proof_events import Heartbeat
-from dealerassist.room.roles import only_reads
 from dealerassist.service import alarms, signing_keys
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service, Transaction
@@ -181,7 +180,6 @@ def report(service: Service, actor: Actor, note: str) -> bool:
                 raise Fault("No key of this room's signed that checkpoint.")
         except Fault as fault:
             raise Refusal("bad-request", str(fault)) from None
-        why = contradiction(tx.conn, checkpoint)
-        if why and not only_reads(actor.role):  # who is told, but changes nothing
+        if why := contradiction(tx.conn, checkpoint):
             alarms.raise_for_checkpoint(tx, checkpoint.note, [why, says.HELD_ON_A_DEVICE()])
         return bool(why)

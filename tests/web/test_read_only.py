@@ -76,11 +76,11 @@ def test_its_pages_offer_no_form_that_changes_anything(watched):
         assert (page.status_code, "/do/" in page.text) == (200, False), path
 
 
-def test_it_is_told_that_a_checkpoint_is_contradicted_but_raises_no_alarm(watched):
+def test_a_checkpoint_that_it_holds_still_raises_the_alarm_if_the_log_contradicts_it(watched):
     checkpoints.sign(watched.service)
     forger = Forger(watched)
     other = forger.rewrite({3: forger.entry(3) | {"at": "2020-01-01T00:00:00.000Z"}}).checkpoint.note
-    for badge, raised in ((BADGE, 1), ("301", 2)):
-        client = Client(app_for(watched), watched.token(badge).token)
-        assert client.post("/api/v1/alarms", {"checkpoint": other}).json["contradicted"]
-        assert len(watched.entries("alarm.raised")) == raised
+    before = len(watched.entries("alarm.raised"))
+    client = Client(app_for(watched), watched.token(BADGE).token)
+    assert client.post("/api/v1/alarms", {"checkpoint": other}).json["contradicted"]
+    assert len(watched.entries("alarm.raised")) == before + 1

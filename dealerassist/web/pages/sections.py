@@ -29,7 +29,7 @@ def edit(number: int | None) -> str:
             conn,
             "setup/section",
             section=None if number is None else section_rows.find(conn, number),
-            tables=table_state.load_all(conn),
+            tables=table_state.load_all(conn, with_retired=True),
             section_of={table: section for section in section_rows.current(conn) for table in section.tables},
             editable=sections.editable(conn),
         )
