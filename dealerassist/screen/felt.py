@@ -1,10 +1,11 @@
 """What the drawing of any table is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from dealerassist.common.money import dollars
 from dealerassist.table.chips.ledger import Tally
+from dealerassist.table.seat_alerts import SeatAlerts
 
 _NAME_ROOM = 20
 
@@ -27,12 +28,19 @@ class SeatView:
     note: str
     is_next: bool
     cards: str = ""
+    alerts: tuple[str, ...] = ()  # marks that call for the floor
 
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
     middle: ClassVar[str]  # its template
     seats: list[SeatView]
+
+
+def with_alerts(drawing: Drawing, alerts: SeatAlerts) -> Drawing:
+    if not alerts.key:
+        return drawing
+    return replace(drawing, seats=[replace(seat, alerts=alerts.marks(seat.number)) for seat in drawing.seats])
 
 
 def short(name: str) -> str:

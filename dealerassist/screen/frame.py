@@ -1,7 +1,7 @@
 """What is around every panel, at a table of either kind."""
 
 from dealerassist.screen import to_move
-from dealerassist.screen.felt import Drawing
+from dealerassist.screen.felt import Drawing, with_alerts
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BaseView, Button, Panel, Screen, link
 from dealerassist.table import floor_commands as f
@@ -26,4 +26,5 @@ def screen(
     call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
     undo = panel.undo or (view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None)
     more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
-    return Screen(said, felt, panel, middle, call, undo, more, panel.second or second, main, to_move.notice(view))
+    marked = with_alerts(felt, view.alerts)
+    return Screen(said, marked, panel, middle, call, undo, more, panel.second or second, main, to_move.notice(view))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
+from dealerassist.table.linked_ids import seat_of_person
 from dealerassist.table.new_patron import NEW_PATRON, NewPatron
 
 
@@ -25,10 +26,14 @@ def by_card(
     if view.focus.card:
         patron = view.room.card_holder(view.focus.card)
         chosen = choose(patron.id) if patron else None
-        main = chosen or main
+        barred = patron is not None and view.context.facts(patron.id).barred
+        main = None if barred else chosen or main  # or one tap would let them in as a guest
         found = f"Card {view.focus.card} is {patron.label}'s." if patron else f"No patron has card {view.focus.card}."
-        if patron and not chosen:
-            sitting = view.table.seat_of(patron.id)
+        if barred:
+            found += " They cannot play. Call the floor."
+        elif patron and not chosen:
+            sitting = seat_of_person(view.table, view.context, patron.id)
+            main = None if sitting else main
             found += f" They are in seat {sitting}." if sitting else " They cannot be chosen here."
     find = link("Find card", view.focus.but(card=ENTRY))
     return Panel("card", title, {"found": found, "moves": moves}, main=main or DONE, on_entry=find, seat=seat)

@@ -17,6 +17,7 @@ from dealerassist.table.commands import Command, Context, write_command
 from dealerassist.table.event import Names
 from dealerassist.table.new_patron import NewPatron
 from dealerassist.table.prompt import PromptText
+from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
 
 # Where the browser puts what the dealer has keyed in.
 ENTRY = "$entry"
@@ -106,6 +107,10 @@ class BaseView:
     @cached_property
     def prompt(self) -> PromptText:
         return prompt_of_play(self.table, self.context).words()
+
+    @cached_property
+    def alerts(self) -> SeatAlerts:
+        return seat_alerts(self.table.seats, self.context.facts)
 
     def name(self, patron: int | None) -> str:
         if isinstance(patron, NewPatron):

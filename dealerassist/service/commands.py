@@ -1,7 +1,6 @@
 """A tap, from its arrival to its commit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -25,6 +24,7 @@ from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable, decide, prompt
 from dealerassist.table.dispatch import require_authority
 from dealerassist.table.event import Event
+from dealerassist.table.linked_ids import with_patrons
 from dealerassist.table.new_patron import NewPatron
 
 
@@ -155,7 +155,7 @@ def _check_patrons(command: c.Command, context: c.Context) -> c.Command:
             raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
         return patron
 
-    return _with_patrons(command, checked)
+    return with_patrons(command, checked)
 
 
 def _record_new_patrons(tx: Transaction, table: AnyTable, command: c.Command) -> c.Command:
@@ -164,7 +164,7 @@ def _record_new_patrons(tx: Transaction, table: AnyTable, command: c.Command) ->
     def real_id(patron: int) -> int:
         return patrons.placeholder(tx, table) if isinstance(patron, NewPatron) else patron
 
-    return _with_patrons(command, real_id)
+    return with_patrons(command, real_id)
 
 
 def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -195,15 +195,6 @@ def _apply(
         "prompt": {"step": said.step, "line": said.line, "detail": said.detail},
         "events": [{"type": kind, "data": data} for kind, data in (event.write(ENGLISH) for event in events)],
     }
-
-
-def _with_patrons(command: c.Command, swap: Callable[[int], int]) -> c.Command:
-    match command:
-        case c.Sit(patron=int(patron)) | c.Accept(patron=int(patron)):
-            return replace(command, patron=swap(patron))
-        case c.Stake(parts=parts) | c.Bet(parts=parts):
-            return replace(command, parts=tuple(replace(p, patron=p.patron and swap(p.patron)) for p in parts))
-    return command
 
 
 def _signature(

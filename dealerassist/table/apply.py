@@ -45,8 +45,8 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
             return replace(table, call=Call(approval, note))
         case floor.CallAnswered():
             return replace(table, call=None)
-        case floor.RoundHeld(complaint):
-            return replace(table, hold=complaint)
+        case floor.RoundHeld(complaint, _, patron):
+            return replace(table, hold=complaint, complainant=patron)
         case floor.DisputeDecided():
-            return replace(table, hold=None)
+            return replace(table, hold=None, complainant=None)
     return table

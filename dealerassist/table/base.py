@@ -1,6 +1,7 @@
 """What every table has, whatever it deals: a dealer, a drop box, chips that have moved, and taps that can be undone."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 
 from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Written
@@ -52,6 +53,7 @@ class BaseTable:
     deck: str | None = None
     call: Call | None = None
     hold: str | None = None  # the complaint
+    complainant: int | None = None  # the patron in the seat that it came from
     undos: int = 0  # this round
     number: int = 1  # of the round being played or offered
     steps: tuple[Step, ...] = ()
@@ -81,6 +83,10 @@ class BaseTable:
     def owner_of_bank(self, number: int) -> int | None:
         """The patron who has put up this bank in the open round, if the table has banks."""
         return None
+
+    def remembered_patrons(self, now: datetime) -> list[int]:
+        """Those, seated or not, of whom the table keeps something that a later round depends on."""
+        raise NotImplementedError
 
     def seat_of(self, patron: int | None) -> int | None:
         return next((seat for seat, seated in self.seats.items() if seated == patron), None)

@@ -22,7 +22,7 @@ class Facts:
     third_party: ThirdParty | None = None
     may_not_bank: bool = False  # staff, where the law forbids it
     barred: bool = False
-    same_as: int | None = None  # for a placeholder who turned out to be on record
+    same_as: int | None = None  # for a guest who is linked to the holder of a card
     on_record: bool = False
 
 
@@ -50,8 +50,12 @@ class Context:
     use_of_slip: Callable[[str], SlipUse | None] = lambda slip: None
     transfer: Callable[[int], Transfer | None] = lambda entry: None  # one of this table's, as last corrected
 
+    def person(self, patron: int) -> int:
+        """One id for all that are linked: that of the card's holder."""
+        return self.facts(patron).same_as or patron
+
     def same_person(self, one: int | None, other: int | None) -> bool:
-        return bool(one and other) and len({self.facts(p).same_as or p for p in (one, other) if p}) == 1
+        return one is not None and other is not None and self.person(one) == self.person(other)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.chips import decide as chips
 from dealerassist.table.event import Event
 from dealerassist.table.guards import require_open_table, supervisor_at
+from dealerassist.table.linked_ids import as_the_table_knows_them
 
 Handlers = Mapping[type[c.Command], Callable[[Any, Any, c.Context], list[Event]]]
 
@@ -82,7 +83,7 @@ def handle(table: BaseTable, command: c.Command, context: c.Context, own: Handle
             raise Refusal("on-hold", say("The round is on hold, until the floor has decided the dispute."))
         if table.hold and not table.opened:  # otherwise a supervisor could deal new rounds, and sign for them too
             raise Refusal("on-hold", say("Record the decision on the dispute before the next round."))
-    return handler(table, command, context)
+    return handler(table, as_the_table_knows_them(table, command, context), context)
 
 
 def call_answered(table: BaseTable, command: c.Command, context: c.Context) -> list[Event]:

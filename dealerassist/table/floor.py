@@ -56,7 +56,7 @@ def hold(table: BaseTable, command: c.HoldRound, context: Context) -> list[Event
 def decide_dispute(table: BaseTable, command: c.DecideDispute, context: Context) -> list[Event]:
     if not table.hold:
         raise out_of_order(say("The table is not on hold."))
-    return [e.DisputeDecided(table.hold, command.decision, require_supervisor(table, context))]
+    return [e.DisputeDecided(table.hold, command.decision, require_supervisor(table, context), table.complainant)]
 
 
 def require_published(reason: str, context: Context) -> None:

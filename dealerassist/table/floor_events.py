@@ -1,7 +1,9 @@
 """What the floor does at a table, and how the log says it in plain words."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.money import against, dollars, signed_dollars
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked.state import Clock, Run
@@ -175,6 +177,7 @@ class DisputeDecided(Event, logged_as="dispute.decided"):
     complaint: TypedText
     decision: TypedText
     supervisor: int
+    patron: Annotated[int | None, OMIT_NONE] = None  # as in the entry that opened the dispute
 
     def words(self, names: Names) -> str:
         return f"On the complaint “{self.complaint}”, {names.staff(self.supervisor)} decides: {self.decision}"

@@ -5,6 +5,7 @@ from gettext import NullTranslations
 from typing import Literal
 
 from dealerassist.common.messages import AS_WRITTEN, ENGLISH, Message, Sentences, say
+from dealerassist.common.refusal import Refusal
 from dealerassist.table.base import BaseTable
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.commands import Context
@@ -85,6 +86,11 @@ def last_mentioned(table: BaseTable) -> Event | None:
         (event for event in reversed(last_events(table)) if not isinstance(event, ChipsPosted)),
         None,
     )
+
+
+def stopped_by(refusal: Refusal, step: Stage) -> Prompt:
+    """For a round that cannot begin because of who is in it."""
+    return Prompt(step, say("Do not deal. Call the floor"), AS_WRITTEN(text=refusal.message))
 
 
 def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:

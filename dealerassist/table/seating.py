@@ -11,7 +11,7 @@ from dealerassist.table.guards import require_empty, require_not_barred
 
 def sit_anywhere(table: BaseTable, command: c.Sit, context: c.Context) -> list[Event]:
     require_empty(table, command.seat)
+    require_not_barred(context, [command.patron])
     if seat := table.seat_of(command.patron):
         raise Refusal("seat-taken", say("That patron is already in seat {seat}. Move them instead.", seat=seat))
-    require_not_barred(context, [command.patron])
     return [e.PlayerSat(command.seat, command.patron)]

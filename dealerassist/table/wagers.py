@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Annotated
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.money import Amount
 
 
@@ -71,6 +73,7 @@ class Banker:
     since: datetime | None = None
     third_party: ThirdParty | None = None
     restarts_clock: bool = False
+    earlier_id: Annotated[int | None, OMIT_NONE] = None  # a linked id, under which this person last had the bank
 
 
 # The house takes one of the hands, as it does where the dice count from the dealer.

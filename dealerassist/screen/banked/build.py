@@ -45,7 +45,7 @@ def build(view: BankedView) -> Screen:
 def _is_stopped(view: BankedView) -> bool:
     table = view.table
     is_paused = not table.round.banker and (table.round.unclaimed or rotation_clock.stopped(table, view.context.now))
-    return bool(table.hold or table.resume_due or is_paused)
+    return bool(table.hold or table.resume_due or is_paused or view.alerts.key)
 
 
 def _chosen(view: BankedView) -> Panel | None:
@@ -90,6 +90,8 @@ def _seat(view: BankedView, seat: int) -> Panel:
     round = view.table.round
     if view.reckoning and round.in_play(seat):
         return results.seat_panel(view, view.reckoning, seat)
+    if view.alerts.marks(seat) and not view.table.dealing:
+        return people.about(view, seat)
     pad = money.panel(view, Place(1) if round.is_banker(seat) else Place(1, seat)) if round.banker else None
     return pad or people.about(view, seat)
 

@@ -19,7 +19,6 @@ _PASSED = {
     "no-wager": "No wager last hand",
     "two-hands": "Has banked twice",
     "seat-two-hands": "Has banked twice",
-    "barred": "Barred",
     "staff": "Staff may not bank",
     "stopped": "Cannot restart",
 }

@@ -36,10 +36,12 @@ def who(view: BankedView) -> Panel:
     past = table.play.past
     around: list[Wager | Bank] = [*round.wagers, *round.banks, *past.wagers, *past.banks]
     seated = [patron for _, patron in sorted(table.play.seats.items())]
-    known = dict.fromkeys([*seated, *(part.patron for each in around for part in each.parts if part.patron)])
+    known: dict[int, int] = {}  # one id for each person
+    for patron in [*seated, *(part.patron for each in around for part in each.parts if part.patron)]:
+        known.setdefault(view.context.person(patron), patron)
     people = [
         replace(button, note=f"seat {seat}" if (seat := table.play.seat_of(patron)) else button.note)
-        for patron in known
+        for patron in known.values()
         if (button := choose(patron))
     ]
     shows = {"buttons": people[:MAX_KNOWN], "actions": [link("By card number", focus.but(keys=1)), choose(NEW_PATRON)]}

@@ -17,6 +17,8 @@ _BEFORE_THE_DEAL = "before"  # the focus, once the dealer has said that the card
 
 def panel(view: PokerView, seat: int) -> Panel:
     game = view.game
+    if view.alerts.marks(seat) and not view.table.dealing:
+        return _about(view, seat)
     about_the_seat = view.focus.panel in ("about", _BEFORE_THE_DEAL)
     if game and seat in game.hand.players and not about_the_seat and (in_the_hand := _at_a_seat(view, game, seat)):
         return in_the_hand

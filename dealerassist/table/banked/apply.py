@@ -92,7 +92,7 @@ def apply_to_play(play: Play, event: Event) -> Play:
         case e.GameRestarted():
             return replace(play, past=replace(play.past, wagered=None))
         case e.BankAccepted(banker, _, flags):
-            stays = play.past.holder is not None and play.past.holder.patron == banker.patron
+            stays = play.past.holder is not None and play.past.holder.patron in (banker.patron, banker.earlier_id)
             past = replace(play.past, holder=banker, admitted=play.past.admitted if stays else ())
             wagers = tuple(wager for wager in play.round.wagers if wager.seat != banker.seat)
             round = Round(opened=True, new_turn="resumed" in flags, banker=banker, wagers=wagers)

@@ -4,10 +4,12 @@ from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import both_sides, live_ruling, rotation
+from dealerassist.table.banked import both_sides, eligibility, live_ruling, rotation
 from dealerassist.table.banked.apply import advance, with_event
 from dealerassist.table.banked.guards import (
     require_banker,
+    require_each_partner_once,
+    require_may_bank,
     require_open_bets,
     require_player_bank,
     second_third_party,
@@ -17,6 +19,7 @@ from dealerassist.table.banked.state import BankedTable, backliner
 from dealerassist.table.banked.third_parties import same_banker
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table, require_player
+from dealerassist.table.linked_ids import seat_of_person
 from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
 
 MAX_BANKS = 4
@@ -44,13 +47,12 @@ def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeS
             say("Enter bank {next_bank} before bank {bank}.", next_bank=len(round.banks) + 1, bank=number)
         )
     owner = banker.patron if number == 1 else None
-    parts = _checked(table, command.parts, owner, say("The stake of bank {bank}", bank=number))
+    parts = _checked(table, context, command.parts, owner, say("The stake of bank {bank}", bank=number))
     require_not_barred(context, (part.patron for part in parts))
     for part in parts:
         if part.patron is None:
             raise Refusal("name-needed", say("Everyone with money in a bank must be named."))
-        if context.facts(part.patron).may_not_bank:
-            raise Refusal("cannot-bank", say("In California, the room's staff may have no money in a bank."))
+        require_may_bank(context, part.patron)
         second_third_party(with_event(table, e.StakeSet(number, None, parts, (), (), None)), context, part.patron)
     if number == 1 and (parts or len(round.banks) > 1 or round.bets_closed) and not _has(parts, banker.patron):
         raise Refusal(
@@ -63,7 +65,7 @@ def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeS
         raise Refusal("no-change", say("There is no bank {bank}.", bank=number))
     seat: int | None = banker.seat
     if number > 1:
-        seat = table.play.seat_of(parts[0].patron) if parts else None
+        seat = seat_of_person(table, context, parts[0].patron) if parts else None
     third_parties = tuple(filter(None, (context.facts(part.patron).third_party for part in parts if part.patron)))
     partners = (part.patron for part in parts if number == 1 and not same_banker(context, part.patron, banker.patron))
     stays_in = any(rotation.hands_banked(table, context, patron) >= rotation.MAX_HANDS for patron in partners)
@@ -84,12 +86,14 @@ def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet
     if spot > table.rules.options["spots"]:
         raise Refusal("bad-request", say("A seat at this table has {count} spots.", count=table.rules.options["spots"]))
     owner = player if spot == 1 else None
-    parts = _checked(table, command.parts, owner, say("The wager on {place:place}", place=[seat, spot]))
+    parts = _checked(table, context, command.parts, owner, say("The wager on {place:place}", place=[seat, spot]))
     if parts and spot == 1 and not _has(parts, player):
         raise Refusal(
             "name-needed", say("Spot 1 of seat {seat} is the seated player's. Use a backline spot.", seat=seat)
         )
     require_not_barred(context, (part.patron for part in parts))
+    if parts and not round.wagers_at(seat):  # the seated player would be dealt the hand, whoever bets on it
+        require_not_barred(context, [player])
     both_sides.require_not_banking(round, context, Wager(seat, spot, parts))
     if parts == round.wager(seat, spot):
         if parts:
@@ -98,7 +102,7 @@ def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet
     if not parts and round.bets_closed and len(round.wagers) == 1:
         raise out_of_order(say("That is the round's only wager. Call a misdeal instead."))
     if spot > 1 and not signer:
-        _require_admitted(table, seat, spot, parts)
+        _require_admitted(table, context, seat, spot, parts)
     flags = table.rules.limits.flags(amount_of(parts)) if parts else ()
     return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer)
 
@@ -107,7 +111,7 @@ def _has(parts: Parts, patron: int | None) -> bool:
     return patron is not None and any(part.patron == patron for part in parts)
 
 
-def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: Message) -> Parts:
+def _checked(table: BankedTable, context: c.Context, parts: Parts, owner: int | None, whose: Message) -> Parts:
     """The parts, in whole chips and properly named. One amount with no name is the owner's."""
     if not parts:
         return parts
@@ -116,15 +120,13 @@ def _checked(table: BankedTable, parts: Parts, owner: int | None, whose: Message
         return (Part(parts[0].patron or owner, parts[0].amount),)
     if len(parts) > MAX_PARTNERS:
         raise Refusal("bad-request", say("A pool has at most {most} partners.", most=MAX_PARTNERS))
-    patrons = {part.patron for part in parts}
-    if None in patrons:
+    if any(part.patron is None for part in parts):
         raise Refusal("name-needed", say("Every partner in a pool must be named."))
-    if len(patrons) < len(parts):
-        raise Refusal("bad-request", say("One patron is in that pool twice."))
+    require_each_partner_once(context, parts)
     return parts
 
 
-def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) -> None:
+def _require_admitted(table: BankedTable, context: c.Context, seat: int, spot: int, parts: Parts) -> None:
     """A player who is betting may refuse backliners, but one once admitted may stay until the bank moves."""
     round = table.round
     if seat not in table.play.no_backline or not round.wager(seat, 1):
@@ -132,7 +134,12 @@ def _require_admitted(table: BankedTable, seat: int, spot: int, parts: Parts) ->
     present = [backliner(seat, w.spot, part.patron) for w in round.wagers_at(seat) if w.spot > 1 for part in w.parts]
     admitted = {*table.play.past.admitted, *present}
     being_named = len(parts) == 1 and backliner(seat, spot, None) in admitted
-    if not being_named and any(backliner(seat, spot, part.patron) not in admitted for part in parts):
+
+    def is_admitted(patron: int | None) -> bool:
+        linked = (each.seat == seat and context.same_person(each.patron, patron) for each in admitted)
+        return backliner(seat, spot, patron) in admitted or any(linked)
+
+    if not being_named and not all(is_admitted(part.patron) for part in parts):
         raise Refusal("backline-refused", say("Seat {seat} refuses new backliners.", seat=seat))
 
 
@@ -189,9 +196,6 @@ def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> 
         raise out_of_order(say("Enter the bank's stake first."))
     if not table.round.wagers:
         raise out_of_order(say("There is no wager yet."))
-    money: list[Wager | Bank] = [*table.round.wagers, *table.round.banks]
-    require_not_barred(context, (part.patron for each in money for part in each.parts))
-    for placed in table.round.wagers:  # the floor may have linked two ids since they were entered
-        both_sides.require_not_banking(table.round, context, placed)
+    eligibility.require_all_may_play(table, context)
     fees = live_ruling.collection(table)
     return [e.BetsClosed(fees.players, fees.banks, require_open_table(table).placed)]

@@ -7,13 +7,14 @@ from dealerassist.common.messages import say, say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.fees import Bands
 from dealerassist.table.banked.commands import Collect
+from dealerassist.table.banked.eligibility import require_all_may_play
 from dealerassist.table.banked.guards import require_banker
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.closing import RoundCollected, TotalAction
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
-from dealerassist.table.guards import out_of_order, require_not_barred, require_open_table
+from dealerassist.table.guards import out_of_order, require_open_table
 
 
 def is_for_collection_only(table: BankedTable) -> bool:
@@ -51,7 +52,7 @@ def collect(table: BankedTable, command: Collect, context: Context) -> list[Even
     banker = require_banker(table)
     if not is_for_collection_only(table):
         raise out_of_order(say("This round is being entered in full. Go on with it, or undo back to its start."))
-    require_not_barred(context, [banker.patron])
+    require_all_may_play(table, context)
     wagers = usual_wagers(table) if command.wagers is None else command.wagers
     _require_possible(table, command, wagers)
     rates, bankers_fee = fees(table, command.action, wagers)

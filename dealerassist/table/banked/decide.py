@@ -4,7 +4,7 @@ from dealerassist.common.messages import say
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor_commands as f
-from dealerassist.table.banked import betting, collecting, floor, rotation, seating, settling
+from dealerassist.table.banked import betting, collecting, eligibility, floor, rotation, seating, settling
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.apply import before_last_step, with_events
 from dealerassist.table.banked.chips import with_chips
@@ -20,6 +20,7 @@ def _undo(table: BankedTable, command: c.Undo, context: c.Context) -> list[Event
         raise out_of_order(say("There is nothing to undo in this round."))
     now = table.round
     then = before_last_step(table).round
+    eligibility.require_nobody_barred_comes_back(now, then, context)
     overrules = (now.waived, now.forfeited, now.ruled) != (then.waived, then.forfeited, then.ruled)
     changes_bets = (now.wagers, now.banks, now.bets_closed) != (then.wagers, then.banks, then.bets_closed)
     changes_bets_in_play = changes_bets and (table.dealt or then.bets_closed)

@@ -7,7 +7,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
-from dealerassist.table.wagers import Banker
+from dealerassist.table.wagers import Banker, Parts
 
 _DEAL_HAS_BEGUN = {
     "stake": say(
@@ -34,12 +34,24 @@ def require_player_bank(table: BankedTable) -> None:
         raise out_of_order(say("The house banks at this table."))
 
 
+def require_may_bank(context: Context, patron: int) -> None:
+    if context.facts(patron).may_not_bank:
+        raise Refusal("cannot-bank", say("In California, the room's staff may have no money in a bank."))
+
+
+def require_each_partner_once(context: Context, parts: Parts) -> None:
+    people = [context.person(part.patron) for part in parts if part.patron]
+    if len(set(people)) < len(people):
+        raise Refusal("bad-request", say("One patron is in that pool twice."))
+
+
 def second_third_party(table: BankedTable, context: Context, patron: int) -> bool:
     """Whether this patron would be the table's second third-party player. Refuses that if the clock is enforced."""
     if table.rules.options["rotation_clock"] == "off" or not context.facts(patron).third_party:
         return False
     banking = (part.patron for bank in table.round.banks for part in bank.parts if part.patron)
-    second = any(context.facts(other).third_party for other in {*table.seats.values(), *banking} - {patron})
+    others = (other for other in {*table.seats.values(), *banking} if not context.same_person(other, patron))
+    second = any(context.facts(other).third_party for other in others)
     if second and table.rules.options["rotation_clock"] == "enforce":
         raise Refusal("second-third-party", say("This table already has a third-party player, and may have only one."))
     return second

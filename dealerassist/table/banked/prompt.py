@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from dealerassist.common.messages import Message, Sentences, say
+from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.answer import Settlement, spot_nets
 from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table.banked import chips, collecting, live_ruling, rotation, rotation_clock
+from dealerassist.table.banked.eligibility import require_all_may_play
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.chips.ledger import Tally
@@ -21,6 +23,7 @@ from dealerassist.table.prompt import (
     Prompt,
     last_events,
     sentences,
+    stopped_by,
     waiting_on_the_floor,
 )
 
@@ -32,6 +35,11 @@ def prompt(table: BankedTable, context: Context) -> Prompt:
         return waiting
     reckoning = table.reckoning
     plain = _after_deal(table, reckoning) if reckoning else _before_deal(table, context)
+    if not (table.dealing or table.resume_due):
+        try:
+            require_all_may_play(table, context)
+        except Refusal as refusal:
+            return stopped_by(refusal, plain.step)
     return _with_last_event(table, reckoning, plain)
 
 

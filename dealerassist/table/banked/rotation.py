@@ -1,6 +1,5 @@
 """Who is offered the bank, in what order, and why a seat is passed over."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from dealerassist.common.messages import say
@@ -80,8 +79,8 @@ def _offers(table: BankedTable, context: c.Context, wagered: tuple[int, ...] | N
         if seat not in table.play.seats:
             found.append(Offer(seat, None, True, "empty"))
             continue
-        for patron, seated in _people(table, seat):
-            if not again or (again.seat, again.patron) != (seat, patron):
+        for patron, seated in _people(table, context, seat):
+            if not again or again.seat != seat or not _is_the_same(context, again.patron, patron):
                 idle: e.Why | None = None if wagered is None or seat in wagered else "no-wager"
                 found.append(Offer(seat, patron, seated, _not_allowed(table, context, seat, patron) or idle))
     if not again:
@@ -89,11 +88,20 @@ def _offers(table: BankedTable, context: c.Context, wagered: tuple[int, ...] | N
     return [*found, again] if offered_every_hand(table) else [again, *found]
 
 
-def _people(table: BankedTable, seat: int) -> Iterator[tuple[int | None, bool]]:
+def _people(table: BankedTable, context: c.Context, seat: int) -> list[tuple[int | None, bool]]:
+    """The seated player, and then each person who was behind them. With each, whether they are the seated one."""
     player = table.play.seats[seat]
-    yield player, True
+    people: list[int | None] = [player]
     behind = (part.patron for wager in table.play.past.wagers if wager.seat == seat for part in wager.parts)
-    yield from ((patron, False) for patron in dict.fromkeys(behind) if patron != player)
+    for patron in behind:
+        if not any(_is_the_same(context, patron, other) for other in people):
+            people.append(patron)
+    return [(patron, patron == player) for patron in people]
+
+
+def _is_the_same(context: c.Context, one: int | None, other: int | None) -> bool:
+    """Backliners who were not named get one offer between them."""
+    return one == other or context.same_person(one, other)
 
 
 def _not_allowed(table: BankedTable, context: c.Context, seat: int, patron: int | None) -> e.Why | None:
@@ -141,7 +149,9 @@ def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Ev
     patron = command.patron or player
     order = offers(table, context)
     here = [offer for offer in order if offer.seat == seat]
-    offer = next((o for o in here if o.patron == patron), None) or next((o for o in here if o.patron is None), None)
+    theirs = [offer for offer in here if context.same_person(offer.patron, patron)]
+    unnamed = [offer for offer in here if offer.patron is None]
+    offer = next(iter(theirs or unnamed), None)
     if offer is None:
         raise Refusal(
             "cannot-bank", say("That patron neither sits in seat {seat} nor backlined it on the last hand.", seat=seat)
@@ -158,11 +168,19 @@ def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Ev
         since=context.now,
         third_party=context.facts(patron).third_party,
         restarts_clock=rotation_clock.stopped(table, context.now),
+        earlier_id=_earlier_id(table, context, patron),
     )
     accepted = e.BankAccepted(banker, table.rules.version, _flags(table, context, offer, patron))
     if new_turn:  # everyone's answer is in the log already
         return [accepted]
     return [*map(_answer, order[: order.index(offer)]), accepted]
+
+
+def _earlier_id(table: BankedTable, context: c.Context, patron: int) -> int | None:
+    """So that the rotation clock does not take one person's two ids for two people."""
+    holder = table.play.past.holder
+    earlier = (rotation_clock.last_to_count(table), holder.patron if holder else None)
+    return next((other for other in earlier if other != patron and context.same_person(other, patron)), None)
 
 
 def _cannot_bank(context: c.Context, seat: int, patron: int | None, why: e.Why) -> Refusal:

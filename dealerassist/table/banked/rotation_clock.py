@@ -15,7 +15,8 @@ def after(clock: Clock | None, banker: Banker) -> Clock | None:
     started = clock.started if clock and not banker.restarts_clock else banker.since
     banked = clock.banked if clock else ()
     if not banker.third_party:
-        banked = ((banker.patron, banker.since), *(turn for turn in banked if turn[0] != banker.patron))[:2]
+        others = (turn for turn in banked if turn[0] not in (banker.patron, banker.earlier_id))
+        banked = ((banker.patron, banker.since), *others)[:2]
     return Clock(started, banked)
 
 

@@ -147,6 +147,15 @@ class BankedTable(BaseTable):
             return self.round.banker.patron if self.round.banker else None
         return next((part.patron for part in self.round.stake(number)), None)
 
+    def remembered_patrons(self, now: datetime) -> list[int]:
+        round, past = self.round, self.play.past
+        money: list[Wager | Bank] = [*round.banks, *round.wagers, *past.banks, *past.wagers]
+        patrons = [each.patron for each in (round.banker, past.holder) if each]
+        patrons += [part.patron for each in money for part in each.parts]
+        patrons += [payer.patron for payer in past.free]
+        patrons += [admitted.patron for admitted in past.admitted]
+        return [patron for patron in patrons if patron]
+
     @property
     def seat_count(self) -> int:
         return self.game.seats

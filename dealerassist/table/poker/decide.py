@@ -13,7 +13,6 @@ from dealerassist.table.event import Event, read_event
 from dealerassist.table.guards import (
     needs_supervisor,
     out_of_order,
-    require_not_barred,
     require_open_table,
     supervisor_at,
 )
@@ -25,6 +24,7 @@ from dealerassist.table.poker.chips import with_chips
 from dealerassist.table.poker.procedure import Procedure
 from dealerassist.table.poker.state import PokerTable
 from dealerassist.table.poker.time_collection import new_half_hour
+from dealerassist.table.seat_alerts import seat_alerts
 from dealerassist.table.seating import sit_anywhere
 from dealerassist.table.undo_wording import last_tap
 
@@ -42,20 +42,20 @@ def _in_a_hand(act: Callable[[Procedure, Any, Context], list[Event]]) -> _Handle
             )
         opening = live_ruling.opening(table, context.now)
         for event in opening:
-            if not isinstance(command, floor_commands.FloorCommand):
-                _require_nobody_barred(event, context)
+            seat_alerts(table.seats, context.facts).require_none(event.players)
             table = with_event(table, event)
         return [*opening, *act(live_ruling.procedure(table), command, context)]
 
     return handler
 
 
-def _require_nobody_barred(opened: e.HandOpened, context: Context) -> None:
-    for seat, patron in opened.players.items():
-        try:
-            require_not_barred(context, [patron])
-        except Refusal as refusal:
-            raise Refusal(refusal.code, say("Seat {seat}: {why}", seat=seat, why=refusal.message)) from None
+def _redeal(table: PokerTable, command: c.Redeal, context: Context) -> list[Event]:
+    """It is a new deal, so someone who was barred since the last one has to be out of it."""
+    happened = _entered(dealing.redeal)(table, command, context)
+    redealt = next(event for event in happened if isinstance(event, e.Redealt))
+    again = {seat: patron for seat, patron in table.hand.players.items() if seat not in redealt.folded}
+    seat_alerts(again, context.facts).require_none(again)
+    return happened
 
 
 def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
@@ -125,7 +125,7 @@ _HANDLERS: Handlers = {
     c.Show: _entered(dealing.show),
     c.Kill: _kill,
     c.Checked: _entered(dealing.checked),
-    c.Redeal: _entered(dealing.redeal),
+    c.Redeal: _redeal,
     c.NothingFollows: _entered(dealing.nothing_follows),
     c.NoFlop: _entered(no_flop.declare),
     c.SetLeg: _in_a_hand(dealing.set_leg),

@@ -20,8 +20,10 @@ from dealerassist.table.prompt import (
     last_events,
     last_mentioned,
     sentences,
+    stopped_by,
     waiting_on_the_floor,
 )
+from dealerassist.table.seat_alerts import seat_alerts
 
 
 def prompt(table: PokerTable, context: Context) -> Prompt:
@@ -42,7 +44,12 @@ def prompt(table: PokerTable, context: Context) -> Prompt:
             )
         return Prompt("seating", say("Too many players for this game"), AS_WRITTEN(text=refusal.message))
     if not table.opened:
-        return _with_last_event(table, game, _fresh(table, game))
+        fresh = _fresh(table, game)
+        try:
+            seat_alerts(table.seats, context.facts).require_none(game.hand.players)
+        except Refusal as refusal:
+            return stopped_by(refusal, fresh.step)
+        return _with_last_event(table, game, fresh)
     said = _with_last_event(table, game, _plain(game))
     time = fee_wording.take_time(game)
     if time and any(isinstance(event, e.HalfHourBegan) for event in last_events(table)):  # so it has just fallen due

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.table.base import BaseTable
 from dealerassist.table.poker.rules import PokerRules
-from dealerassist.table.poker_charges import Charges, TimeRecord
+from dealerassist.table.poker_charges import Charges, TimeRecord, half_hour_of
 
 WIN = "win"  # in place of cards, for the last player left
 UNSEEN = (WIN, SIDE_POT)
@@ -152,6 +153,11 @@ class PokerTable(BaseTable):
     @property
     def seats(self) -> dict[int, int]:
         return self.play.seats
+
+    def remembered_patrons(self, now: datetime) -> list[int]:
+        time = self.play.time
+        charged = self.hand.charges.payers.values() if self.hand.charges else ()
+        return [*self.play.carried.legs, *time.paid_for(half_hour_of(now)), *charged]
 
     @property
     def seat_count(self) -> int:
