@@ -1,6 +1,7 @@
 """The columns of each file that can be imported, in the order that its reader takes them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from dealerassist.reports.formats.headers import Column, with_parts
 
@@ -21,16 +22,32 @@ STAFF = (
     Column("Name", ("Full name",), ("Employee name", "Staff name"), parts=_PARTS_OF_A_NAME),
     Column("Role", ("Position",), ("Job title", "Job", "Title")),
 )
+_CARD = Column(
+    "Card",
+    ("Card number",),
+    ("Player card", "Players card", "Club card", *_numbered("Card", "Player card", "Patron", "Player", "Member")),
+)
+_PATRONS_NAME = Column(
+    "Name", ("Full name", "Patron"), ("Patron name", "Player name", "Member name"), parts=_PARTS_OF_A_NAME
+)
 PATRONS = (
-    Column(
-        "Card",
-        ("Card number",),
-        ("Player card", "Players card", "Club card", *_numbered("Card", "Player card", "Patron", "Player", "Member")),
-    ),
-    Column("Name", ("Full name", "Patron"), ("Patron name", "Player name", "Member name"), parts=_PARTS_OF_A_NAME),
+    _CARD,
+    _PATRONS_NAME,
     Column("Company", (), ("Company name",), optional=True),
     Column("Badge", ("Badge number",), optional=True),
     Column("Staff", ("Is staff",), optional=True),
+)
+BARS = (
+    replace(_CARD, optional=True),
+    replace(_PATRONS_NAME, unless="Card"),
+    Column("Kind", ("Type",), ("Kind of bar", "Bar type", "Exclusion type", "Category"), optional=True),
+    Column(
+        "Until",
+        ("Last day", "Through"),
+        ("End", "Ends", "End date", "Expires", "Expiry", "Expiry date", "Expiration", "Expiration date"),
+        optional=True,
+    ),
+    Column("Reason", (), ("Note", "Notes", "Comment", "Comments"), optional=True),
 )
 COUNTS = (
     Column("Box", ("Box number", "Drop box"), _numbered("Box", "Drop box")),

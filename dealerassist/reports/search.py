@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.service import patrons, staff
-from dealerassist.service.patrons import PATRONS
 from dealerassist.store import entry_times, log, search
 from dealerassist.store.database import Database
 
@@ -42,16 +41,13 @@ def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int
     return found[:limit], found[limit - 1].seq if found[limit:] else onward
 
 
-def same_person(conn: Connection, patron: int) -> list[int]:
-    """A patron's id, with those of the placeholders who turned out to be them."""
-    main = patrons.get(conn, patron).same_as or patron
-    return [main, *conn.scalars(select(PATRONS.c.id).filter_by(same_as=main))]
-
-
 def patron_of(conn: Connection, patron: int | None, card: str | None) -> int | None:
+    """A guest has no card, so "Guest 183" will do in a card's place."""
+    if card and (guest := naming.guest_number(card)):
+        return guest
     holder = patrons.by_card(conn, card) if card else None
     if card and holder is None:
-        raise Refusal("not-found", f"No patron has card {quoted(card)}.")
+        raise Refusal("not-found", f"No patron has card {quoted(card)}.", field="card")
     return holder.id if holder else patron
 
 
@@ -66,5 +62,5 @@ def _terms(conn: Connection, query: Query) -> list[list[str]]:
         "a": query.amount,
         "k": query.kind,
     }
-    people = [[f"p{each}" for each in same_person(conn, patron)]] if patron else []
+    people = [[f"p{each}" for each in patrons.ids_of(conn, patron)]] if patron else []
     return [[f"{letter}{value}"] for letter, value in single.items() if value] + people

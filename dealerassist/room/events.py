@@ -1,10 +1,11 @@
 """What can happen away from the felt, and how the log says it in plain words."""
 
 from dataclasses import asdict, dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Literal
 
 from dealerassist.common.money import dollars
+from dealerassist.room.bar_kinds import KIND_NAMES, BarKind, bar_in_words
 from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
 from dealerassist.room.entry_subjects import CountsBySubject
@@ -269,6 +270,17 @@ class PatronIdentified(Event, logged_as="patron.identified"):
 
 
 @dataclass(frozen=True)
+class PatronUnlinked(Event, logged_as="patron.unlinked"):
+    patron: int
+    same_as: int  # until now
+    before: Affiliation
+    after: Affiliation
+
+    def words(self, names: Names) -> str:
+        return f"The link between Guest {self.patron} and {names.patron(self.same_as)} is undone."
+
+
+@dataclass(frozen=True)
 class PatronsImported(Event, logged_as="patrons.imported"):
     first: int
     last: int
@@ -280,14 +292,22 @@ class PatronsImported(Event, logged_as="patrons.imported"):
 
 @dataclass(frozen=True)
 class PatronBarred(Event, logged_as="patron.barred"):
+    """It replaces or lifts any bar of the same kind that was set on the same id."""
+
     patron: int
     barred: bool
     reason: TypedText
-    as_guest: int | None = None  # where the bar passes on from a guest who turned out to be this patron
+    as_guest: int | None = None  # only in format 1, which copied a guest's bar to the patron whom they were linked to
+    kind: BarKind = "room"
+    until: date | None = None  # its last gaming day
+    ends: datetime | None = None  # when that day ends, and the bar lapses with no further entry
 
     def words(self, names: Names) -> str:
+        who = names.patron(self.patron)
+        if not self.barred:
+            return f"{who} is no longer under {KIND_NAMES[self.kind]}: {self.reason}"
         why = f"They were barred as Guest {self.as_guest}." if self.as_guest else self.reason
-        return f"{names.patron(self.patron)} is {'barred' if self.barred else 'no longer barred'}: {why}"
+        return f"{who} is barred ({bar_in_words(self.kind, self.until)}): {why}"
 
 
 @dataclass(frozen=True)

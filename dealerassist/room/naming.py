@@ -6,11 +6,17 @@ import unicodedata
 from dealerassist.common.refusal import Refusal, quoted
 
 MAX_NAME = 80
+_SEPARATORS = r"[\s\-\u2010-\u2015\u2212]"  # spaces, and any dash that a phone or a word processor puts in
+
+
+def is_plain(text: str) -> bool:
+    """It has no control character, and nothing that cannot be stored as UTF-8."""
+    return not any(unicodedata.category(char) in ("Cc", "Cs") for char in text)
 
 
 def name(text: str, of: str) -> str:
     tidy = " ".join(text.split())
-    if not 1 <= len(tidy) <= MAX_NAME or any(unicodedata.category(char) in ("Cc", "Cs") for char in tidy):
+    if not 1 <= len(tidy) <= MAX_NAME or not is_plain(tidy):
         raise Refusal("bad-request", f"The name of {of} must be 1 to {MAX_NAME} characters of plain text.")
     return unicodedata.normalize("NFC", tidy)
 
@@ -23,7 +29,7 @@ def approval(typed: str | None) -> str | None:
 
 
 def _digits(text: str, most: int, what: str) -> str:
-    digits = re.sub(r"[\s-]", "", text)
+    digits = re.sub(_SEPARATORS, "", text)
     if not re.fullmatch(rf"[0-9]{{1,{most}}}", digits):
         raise Refusal("bad-request", f"A {what} is 1 to {most} digits, which a tablet's keypad can enter.")
     return digits
@@ -35,6 +41,12 @@ def badge(text: str) -> str:
 
 def card(text: str) -> str:
     return _digits(text, 20, "card number")
+
+
+def guest_number(text: str) -> int | None:
+    """The id in "Guest 183" or "patron #183", as the screens and reports name someone. None for any other text."""
+    found = re.fullmatch(r"(?i)(?:guest|patron|placeholder)\s*#?\s*([0-9]{1,9})", text.strip())
+    return int(found[1]) if found else None
 
 
 def table_id(text: str) -> str:

@@ -1,18 +1,17 @@
 """Patrons' identities. The log knows only their ids, because an entry can never be erased."""
 
-from dataclasses import asdict, dataclass, replace
+import unicodedata
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, and_, select
 
-from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.room import naming
-from dealerassist.room.events import Affiliation, PatronAdded, PatronBarred, PatronIdentified
+from dealerassist.room.events import Affiliation, PatronAdded
 from dealerassist.service.auth.actors import Actor
-from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.models import Patron, core
-from dealerassist.store.projections import BARS
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.third_parties import company_key
 
@@ -33,6 +32,15 @@ class PatronRecord:
     def label(self) -> str:
         return self.name or f"Guest {self.id}"
 
+    @property
+    def person(self) -> int:
+        """One id for all that are linked: that of the card's holder."""
+        return self.same_as or self.id
+
+    @property
+    def affiliation(self) -> Affiliation:
+        return Affiliation(self.company, self.badge, self.is_staff)
+
 
 def get(conn: Connection, patron: int) -> PatronRecord:
     row = conn.execute(select(PATRONS).where(PATRONS.c.id == patron)).first()
@@ -41,9 +49,20 @@ def get(conn: Connection, patron: int) -> PatronRecord:
     return PatronRecord(**row._asdict())
 
 
+def card_number(typed: str) -> str:
+    with about_field("card"):
+        return naming.card(typed)
+
+
 def by_card(conn: Connection, card: str) -> PatronRecord | None:
-    row = conn.execute(select(PATRONS).where(PATRONS.c.card == naming.card(card))).first()
+    row = conn.execute(select(PATRONS).where(PATRONS.c.card == card_number(card))).first()
     return PatronRecord(**row._asdict()) if row else None
+
+
+def ids_of(conn: Connection, patron: int) -> list[int]:
+    """All of one person's ids: the card holder's, and then those of the guests who are linked to them."""
+    person = get(conn, patron).person
+    return [person, *conn.scalars(select(PATRONS.c.id).filter_by(same_as=person).order_by(PATRONS.c.id))]
 
 
 def page(conn: Connection, after: int, limit: int | None, unidentified: bool = False) -> list[PatronRecord]:
@@ -61,10 +80,16 @@ def placeholder(tx: Transaction, at: AnyTable) -> int:
 
 def checked(record: PatronRecord) -> dict[str, Any]:
     if bool(record.company) != bool(record.badge):
-        raise Refusal("bad-request", "A third-party player has both a company and a badge.")
+        raise Refusal(
+            "bad-request",
+            "A third-party player has both a company and a badge.",
+            field="badge" if record.company else "company",
+        )
+    with about_field("name"):
+        name = naming.name(record.name or "", "a patron")
     return {
-        "name": naming.name(record.name or "", "a patron"),
-        "card": naming.card(record.card) if record.card else None,
+        "name": name,
+        "card": card_number(record.card) if record.card else None,
         "company": naming.name(record.company, "a company") if record.company else None,
         "badge": naming.name(record.badge, "a badge") if record.badge else None,
         "is_staff": record.is_staff,
@@ -79,76 +104,29 @@ def add(service: Service, actor: Actor | None, **given: Any) -> PatronRecord:
 def enter(tx: Transaction, **given: Any) -> PatronRecord:
     row = checked(replace(PatronRecord(0, None, None, None, None, None, False), **given))
     if row["card"] and (holder := by_card(tx.conn, row["card"])):
-        raise Refusal("already-exists", f"That card is already patron {holder.id}'s.")
+        raise Refusal("already-exists", f"That card is already patron {holder.id}'s.", field="card")
     inserted = tx.conn.execute(PATRONS.insert().returning(*PATRONS.c), row).one()
     record = PatronRecord(**inserted._asdict())
     tx.record(PatronAdded(record.id, placeholder=False))
     return record
 
 
-def editable(conn: Connection, record: PatronRecord) -> Editable:
-    """Their record, and whether they are barred."""
-    return Editable(
-        f"The record of patron {record.id}",
-        {
-            "the name": record.name or "empty",
-            "the card": record.card or "empty",
-            "the company": record.company or "empty",
-            "the third party's badge": record.badge or "empty",
-            "“works for the room”": "yes" if record.is_staff else "no",
-            "the linked record": f"patron {record.same_as}" if record.same_as else "none",
-            "the patron": "barred" if is_barred(conn, record.same_as or record.id) else "not barred",
-        },
-    )
-
-
-def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = None, **changes: Any) -> PatronRecord:
-    """Fill a record in. A placeholder who turns out to hold a known card is linked to that card's record."""
-    with service.transaction(actor, "patrons", whole_room=True) as tx:
-        record = get(tx.conn, patron)
-        editable(tx.conn, record).require_unchanged(seen)
-        holder = by_card(tx.conn, changes["card"]) if changes.get("card") else None
-        linked = holder if holder and holder.id != patron else None
-        if linked and record.card:
-            raise Refusal("already-exists", f"That card is already patron {linked.id}'s.")
-        row = checked(replace(linked, card=None) if linked else replace(record, **changes))
-        tx.conn.execute(
-            PATRONS.update()
-            .where(PATRONS.c.id == patron)
-            .values(**row, same_as=linked.id if linked else record.same_as)
-        )
-        tx.conn.execute(PATRONS.update().where(PATRONS.c.same_as == patron).values(row | {"card": None}))
-        was = asdict(record)
-        changed = tuple(name for name in row if row[name] != was[name])
-        if not changed:
-            raise Refusal("no-change", "That changes nothing.")
-        before, after = (Affiliation(each["company"], each["badge"], each["is_staff"]) for each in (was, row))
-        tx.record(PatronIdentified(patron, linked.id if linked else None, changed, before, after))
-        if linked and is_barred(tx.conn, patron) and not is_barred(tx.conn, linked.id):
-            tx.record(PatronBarred(linked.id, barred=True, reason="", as_guest=patron))
-        return get(tx.conn, patron)
-
-
-def is_barred(conn: Connection, patron: int) -> bool:
-    return conn.scalar(select(BARS.c.patron_id).filter_by(patron_id=patron)) is not None
-
-
-def bar(service: Service, actor: Actor | None, patron: int, barred: bool, reason: str, seen: Seen = None) -> None:
-    with service.transaction(actor, "sign", whole_room=True) as tx:
-        record = get(tx.conn, patron)
-        editable(tx.conn, record).require_unchanged(seen)
-        person = record.same_as or patron
-        if is_barred(tx.conn, person) == barred:
-            raise Refusal("no-change", f"That patron is {'already' if barred else 'not'} barred.")
-        tx.record(PatronBarred(person, barred, reason))
-
-
-def matching(conn: Connection, text: str, limit: int) -> list[PatronRecord]:
-    """By card, by id, or by part of a name."""
-    number = int(text) if text.isdecimal() and len(text) < 10 else 0
-    fits = (PATRONS.c.card == text) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
-    query = select(PATRONS).where(fits).order_by(PATRONS.c.id).limit(limit)
+def matching(conn: Connection, text: str, limit: int | None, after: int = 0) -> list[PatronRecord]:
+    """By "Guest 183", by card, by id, or by parts of a name in any order."""
+    query = select(PATRONS).where(_fits(text), PATRONS.c.id > after).order_by(PATRONS.c.id).limit(limit)
     return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
+
+
+def _fits(text: str) -> ColumnElement[bool]:
+    if guest := naming.guest_number(text):
+        return PATRONS.c.id == guest
+    try:
+        card = naming.card(text)
+    except Refusal:  # it is not a number
+        words = unicodedata.normalize("NFC", text).replace(",", " ").split() or [text]
+        return and_(*(PATRONS.c.name.icontains(word, autoescape=True) for word in words))
+    number = int(text) if text.isdecimal() and len(text) < 10 else 0
+    return (PATRONS.c.card == card) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
 
 
 def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:

@@ -12,6 +12,7 @@ from dealerassist.audit.entry import Entry
 from dealerassist.common.fields import text
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import search, table_status
+from dealerassist.room import naming
 from dealerassist.store.projections import room_settings, today
 from dealerassist.web.auth import service
 from dealerassist.web.forms import Moment
@@ -21,10 +22,17 @@ def position(doc: str, most: int = 2**31 - 1) -> fields.Integer:
     return fields.Integer(validate=validate.Range(0, most), metadata={"description": doc})
 
 
+class PatronId(fields.Integer):
+    """A number, or "Guest 183"."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        return naming.guest_number(str(value)) or super()._deserialize(value, *args, **kwargs)
+
+
 class SearchSchema(Schema):
     table = text(40)
     dealer = text(40, "The badge of whoever made or signed the entry.")
-    patron = position("An id.")
+    patron = PatronId(validate=validate.Range(0, 2**31 - 1), metadata={"description": "An id."})
     card = text(40, "A patron's card number.")
     round = position("")
     amount = position("Cents wagered, staked, paid or taken.", 2**53)

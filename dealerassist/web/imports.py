@@ -1,16 +1,18 @@
-"""Importing a spreadsheet of staff or patrons, for the pages and the API alike."""
+"""Importing a spreadsheet of counts, staff, patrons or bars, or a game's file, for the pages and the API alike."""
 
 from collections.abc import Mapping, Sequence
 
+from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports import import_columns
 from dealerassist.reports.formats.headers import Column
 from dealerassist.reports.formats.imported_rows import ImportedRows
+from dealerassist.room.bar_kinds import BAR_KINDS
 from dealerassist.rules import registry
 from dealerassist.rules.poker import game_file
-from dealerassist.service import counts, games
+from dealerassist.service import bars, counts, games
 from dealerassist.service.edit_versions import Seen
 from dealerassist.service.idempotency import Reply
-from dealerassist.service.imports import box_counts, people
+from dealerassist.service.imports import bar_lists, box_counts, people
 from dealerassist.table.poker.rule_card import game_card
 from dealerassist.web.auth import actor, service
 from dealerassist.web.etags import etag
@@ -49,15 +51,26 @@ def import_people(kind: str, data: bytes, preview: bool, query: Mapping[str, str
     return _reply(found, preview, rows)
 
 
+def import_bar_list(data: bytes, preview: bool, query: Mapping[str, str]) -> Reply:
+    rows = _rows(data, import_columns.BARS, query)
+    typed = query.get("kind")
+    kind = next((each for each in BAR_KINDS if each == typed), None)
+    if typed and kind is None:
+        raise Refusal("bad-request", f"The kind {quoted(typed)} is not one of {', '.join(BAR_KINDS)}.", field="kind")
+    with service().database.read() as conn:
+        found, new = bar_lists.preview(conn, rows, kind, bars.time_now(service()))
+    found.require_clean()
+    if not preview:
+        bar_lists.record(service(), actor(), new)
+    return _reply(found, preview, rows)
+
+
 def _rows(data: bytes, columns: Sequence[Column], query: Mapping[str, str]) -> ImportedRows:
     return ImportedRows(data, columns, import_columns.chosen_headings(columns, query))
 
 
 def _reply(found: people.Preview, preview: bool, rows: ImportedRows) -> Reply:
-    done = "would be added" if preview else "is added" if len(found.new) == 1 else "are added"
-    known = "1 is" if found.unchanged == 1 else f"{found.unchanged:,} are"
-    summary = f"{len(found.new):,} {done}; {known} on record already, or in the file twice."
-    message = "\n".join([" ".join([summary, *rows.remarks]), *found.remarks])
+    message = "\n".join([" ".join([found.summary(preview), *rows.remarks]), *found.remarks])
     return {"message": message, "added": len(found.new), "unchanged": found.unchanged, "rows": found.new[:PREVIEWED]}
 
 

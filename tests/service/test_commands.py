@@ -11,7 +11,7 @@ from dealerassist.reports import house_way_sheets
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.ruling import rule
-from dealerassist.service import house_way_charts, patrons, queries, rooms, upkeep, verifying
+from dealerassist.service import house_way_charts, patron_changes, patrons, queries, rooms, upkeep, verifying
 from dealerassist.service.transaction import LOGGED_REFUSALS_A_PERSON
 from dealerassist.store.database import Database
 from tests.support.room import SIGNATURE, TABLE, Dealer, Room, quick_service
@@ -138,8 +138,8 @@ def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room)
 
 def test_a_placeholder_is_identified_later_and_the_log_never_holds_a_name(room):
     guest = room.dealer().do("sit", seat=1, patron="new")["events"][0]["data"]["patron"]
-    assert patrons.identify(room.service, None, guest, card="1007").same_as == 7
-    patrons.identify(room.service, None, 7, name="Nguyễn 陈")
+    assert patron_changes.identify(room.service, None, guest, card="1007").same_as == 7
+    patron_changes.identify(room.service, None, 7, name="Nguyễn 陈")
     with room.database.read() as conn:
         assert queries.names(conn).patron(guest) == "Nguyễn 陈"
     assert not [e for e in room.entries() if "陈".encode() in e.line or b'"1007"' in e.line]
@@ -199,7 +199,7 @@ def test_a_round_is_set_by_the_chart_that_it_opened_with_and_rules_again_without
 
 def test_in_california_a_patron_who_is_staff_cannot_bank(room):
     dealer = room.dealer()
-    dealer.do("sit", seat=1, patron=patrons.identify(room.service, None, 1, is_staff=True).id)
+    dealer.do("sit", seat=1, patron=patron_changes.identify(room.service, None, 1, is_staff=True).id)
     assert dealer.refused("accept-bank", seat=1) == "cannot-bank"
     room.move_out_of_california()
     dealer.do("accept-bank", seat=1)

@@ -41,6 +41,11 @@ class Preview:
     def remarks(self) -> list[str]:
         return _first_few(self.doubts)
 
+    def summary(self, is_preview: bool) -> str:
+        done = "would be added" if is_preview else "is added" if len(self.new) == 1 else "are added"
+        known = "1 is" if self.unchanged == 1 else f"{self.unchanged:,} are"
+        return f"{len(self.new):,} {done}; {known} on record already, or in the file twice."
+
     def require_clean(self) -> None:
         if self.faults:
             raise Refusal("bad-file", "\n".join(["Nothing is imported.", *_first_few(self.faults)]))
@@ -78,7 +83,7 @@ def _preview(rows: Rows, read: Callable[..., Person], on_record: Iterable[Person
     return preview
 
 
-def _number(text: str) -> str:
+def whole_digits(text: str) -> str:
     """A card or badge that a spreadsheet has written as a quantity."""
     if re.fullmatch(r"(?i)\d([.,]\d+)?E\+\d+", text):
         raise Refusal("bad-file", f"{text} has lost digits. Format the column as text, and save the file again.")
@@ -91,7 +96,7 @@ def preview_staff(conn: Connection, rows: Rows) -> Preview:
         if plain not in _ROLES:
             raise Refusal("bad-file", f"The role {quoted(role)} is not one of {', '.join(ROLES)}.")
         return {
-            "badge": naming.badge(_number(badge)),
+            "badge": naming.badge(whole_digits(badge)),
             "name": naming.name(name, "a staff member"),
             "role": _ROLES[plain],
         }
@@ -107,7 +112,7 @@ def preview_patrons(conn: Connection, rows: Rows) -> Preview:
         if (plain := is_staff.lower().rstrip(".")) not in _YES_OR_NO:
             raise Refusal("bad-file", f"Staff is yes or no, not {quoted(is_staff)}.")
         return patrons.checked(
-            PatronRecord(0, naming.card(_number(card)), name, None, company, badge, _YES_OR_NO[plain])
+            PatronRecord(0, naming.card(whole_digits(card)), name, None, company, badge, _YES_OR_NO[plain])
         )
 
     return _preview(rows, read, map(asdict, patrons.page(conn, 0, None)), "card")

@@ -1,0 +1,102 @@
+"""Patrons: finding one, their record, linking a guest, and the room's bars. These are among the floor's pages."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from flask import request
+from marshmallow import Schema
+from sqlalchemy import Connection
+
+from dealerassist.audit.entry import Entry
+from dealerassist.common.fields import text
+from dealerassist.common.refusal import Refusal, quoted
+from dealerassist.reports.seated_patrons import Seated, seats_of
+from dealerassist.room.bar_kinds import KIND_NAMES
+from dealerassist.service import bars, patron_changes, patron_links, patrons
+from dealerassist.service.bars import Bar
+from dealerassist.service.patrons import PatronRecord
+from dealerassist.store import log
+from dealerassist.web.auth import actor, requires, service
+from dealerassist.web.pages.common import page, position, typed_in
+from dealerassist.web.pages.floor import routes
+
+A_PAGE = 50
+_WORDS = Schema.from_dict({"q": text(80)})
+
+
+@routes.get("/patrons", endpoint="patrons")
+@requires("read")
+def listing() -> str:
+    words, fault, found = None, None, []
+    with service().database.read() as conn:
+        try:
+            words = typed_in(_WORDS).get("q")
+            found = patrons.matching(conn, words, A_PAGE) if words else patrons.newest_placeholders(conn, A_PAGE)
+        except Refusal as refusal:
+            fault = refusal
+        barred = bars.barred_among(conn, [each.id for each in found], bars.time_now(service()))
+        return page(conn, "floor/patrons", found=found, barred=barred, words=words, fault=fault, a_page=A_PAGE)
+
+
+@routes.get("/patrons/<int:number>")
+@requires("read")
+def patron(number: int) -> str:
+    """With a `card` in the address, it shows that card's holder, for the guest to be linked to."""
+    now = bars.time_now(service())
+    with service().database.snapshot() as conn:
+        found = patrons.get(conn, number)
+        ids = patrons.ids_of(conn, number)
+        standing = bars.of_person(conn, number, now)
+        link, fault = None, None
+        if (card := request.args.get("card", "").strip()) and not found.same_as:
+            try:
+                link = _proposed_link(conn, found, card, now)
+            except Refusal as refusal:
+                fault = refusal
+        return page(
+            conn,
+            "floor/patron",
+            patron=found,
+            person=patrons.get(conn, found.person),
+            ids=ids,
+            seats=seats_of(conn, ids),
+            bars=_with_entries(conn, standing),
+            liftable=[
+                kind for kind in dict.fromkeys(bar.kind for bar in standing) if bars.may_end_early(actor(), kind)
+            ],
+            kind_names=KIND_NAMES,
+            editable=patron_changes.editable(conn, found, now),
+            link=link,
+            fault=fault,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _ProposedLink:
+    holder: PatronRecord
+    bars: list[Bar]  # the holder's
+    seats: list[Seated]  # where the holder sits now
+
+
+def _proposed_link(conn: Connection, guest: PatronRecord, card: str, now: datetime) -> _ProposedLink:
+    holder = patron_links.holder_of(conn, card)
+    if holder is None:
+        detail = f"No patron has card {quoted(card)}. If it is a new card, put it in this guest's record."
+        raise Refusal("not-found", detail, field="card")
+    patron_links.require_linkable(conn, guest, holder)
+    return _ProposedLink(holder, bars.of_person(conn, holder.id, now), seats_of(conn, patrons.ids_of(conn, holder.id)))
+
+
+def _with_entries(conn: Connection, standing: list[Bar]) -> list[tuple[Bar, Entry]]:
+    """Each bar's entry has its reason, and says who set it."""
+    return [(bar, log.entries(conn, bar.entry - 1, 1)[0]) for bar in standing]
+
+
+@routes.get("/patrons/bars")
+@requires("read")
+def barred() -> str:
+    with service().database.read() as conn:
+        found = bars.page(conn, bars.time_now(service()), position("after") or 0, A_PAGE + 1)
+        rows = [(bar, entry, patrons.get(conn, bar.patron)) for bar, entry in _with_entries(conn, found[:A_PAGE])]
+        onward = found[A_PAGE - 1].entry if found[A_PAGE:] else None
+        return page(conn, "floor/bars", rows=rows, onward=onward, kind_names=KIND_NAMES)
