@@ -1,8 +1,8 @@
 """One person may have several ids: that of their card, and one for each time that they sat as a guest.
 
-A table keeps what it knows of a player by id: their seat, the time that they paid, a leg, a free collection. So while it
-remembers one of a person's ids, it goes on recording them under that one, whichever a command names. That way neither
-applying events nor the verifier has to know of links, which can be made and undone at any time.
+A table keeps what it knows of a player by id: their seat, the time that they paid, a leg, a free collection. So while
+it remembers one of a person's ids, it goes on recording them under that one, whichever a command names. That way
+neither applying events nor the verifier has to know of links, which can be made and undone at any time.
 """
 
 from collections.abc import Callable

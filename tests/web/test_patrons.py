@@ -232,7 +232,14 @@ def test_a_paper_round_is_flagged_by_the_bars_of_its_time_on_any_of_a_persons_id
 def test_people_are_found_as_they_are_typed(room, floor):
     guest = seat_a_guest(room.dealer())
     floor.change(7, name="Ana María Reyes")
-    typings = {f"Guest {guest}": guest, f"guest #{guest}": guest, "10-07": 7, "10 07": 7, "10–07": 7, "reyes, ana": 7}
+    typings = {
+        f"Guest {guest}": guest,
+        f"guest #{guest}": guest,
+        "10-07": 7,
+        "10 07": 7,
+        "10\u201307": 7,
+        "reyes, ana": 7,
+    }
     for typed, patron in typings.items():
         assert [each["id"] for each in floor.get("/api/v1/patrons", query_string={"q": typed}).json["items"]] == [
             patron
