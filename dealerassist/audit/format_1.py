@@ -261,6 +261,7 @@ def _login_failed(data: Json) -> None:
 def _patron_barred(data: Json) -> None:
     guest = re.fullmatch(r"They were barred as Guest (\d+)\.", data["reason"])
     data.update({"reason": "", "as_guest": int(guest[1])} if guest else {"as_guest": None})
+    data.update(kind="room", until=None, ends=None)
 
 
 def _command_refused(data: Json) -> None:

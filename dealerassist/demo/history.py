@@ -20,6 +20,7 @@ from dealerassist.service import (
     decision_context,
     defective_decks,
     paper_rounds,
+    patron_changes,
     patrons,
     queries,
     staff,
@@ -75,7 +76,7 @@ def make(database: Database) -> None:
     _an_outage(service, floor)
     _count_the_drop(service)
     Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **_SECOND)
-    patrons.bar(service, floor, len(sample.CARDS), True, "Sample: changed a wager after no more bets")
+    patron_changes.bar(service, floor, len(sample.CARDS), "Sample: changed a wager after no more bets")
     calling = Sender(service, dealer, "4")
     calling.take()
     calling.send(f.CallFloor(note="Sample: a player asks for the floor"))

@@ -28,7 +28,7 @@ from dealerassist.reports.formats import writers
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.packet.selection import changes_since
 from dealerassist.reports.report import ReportSource, Scope
-from dealerassist.reports.search import patron_of, same_person
+from dealerassist.reports.search import patron_of
 from dealerassist.room.entry_subjects import OF_THE_ROOM, of_table, to_be_counted
 from dealerassist.room.proof_events import Exported
 from dealerassist.service import checkpoints, patrons, queries, staff
@@ -112,7 +112,7 @@ def scope_of(
         shift,
         named,
         staff.by_badge(conn, dealer).id if dealer else None,
-        tuple(same_person(conn, person)) if person else (),
+        tuple(patrons.ids_of(conn, person)) if person else (),
         _kinds_named(kind),
         patrons.company_named(conn, company) if company else None,
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.reports.seated_patrons import alerts_by_table, note_on
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.service import queries
 from dealerassist.service.auth.actors import STAFF
@@ -18,11 +19,14 @@ from dealerassist.store.table_state import TABLES
 from dealerassist.table.any_table import AnyTable, stage
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.seat_alerts import SeatAlerts
 
 STALLED = timedelta(minutes=5)
 SILENT = timedelta(seconds=60)
 ATTENTION = (
     "On hold",
+    "Barred patron",
+    "Seated twice",
     "Dealer's call",
     "Approval waiting",
     "No jackpot box",
@@ -71,6 +75,7 @@ class _Circumstances(NamedTuple):
     overdue: bool
     stalled: bool
     silent: bool
+    seats: SeatAlerts
 
 
 class _Known:
@@ -92,6 +97,8 @@ class _Known:
         table = self.table
         raised = {
             "On hold": table.hold,
+            "Barred patron": now.seats.barred,
+            "Seated twice": now.seats.doubled,
             "Dealer's call": table.call and not table.call.approval,
             "Approval waiting": table.call and table.call.approval,
             "No jackpot box": self.step == "jackpot-box",
@@ -112,7 +119,7 @@ class _Known:
             rounds_an_hour=now.rounds_an_hour,
             collection=now.collection,
             attention=tuple(reason for reason in ATTENTION if raised[reason]),
-            note=table.hold or (table.call.note if table.call else ""),
+            note=table.hold or note_on(now.seats) or (table.call.note if table.call else ""),
         )
 
 
@@ -139,6 +146,7 @@ class Floor:
                 if id not in self._known or self._known[id].table.version != version:
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
+            alerts = alerts_by_table(conn, (each.table for each in self._known.values()), now)
             for id, _, touched, dealer, seen in rows:
                 known = self._known[id]
                 circumstances = _Circumstances(
@@ -149,6 +157,7 @@ class Floor:
                     overdue=bool(known.due and now > known.due),
                     stalled=touched < stalled_before,
                     silent=max(touched, seen or "") < silent_before,
+                    seats=alerts[id],
                 )
                 statuses.append(known.status(circumstances))
         return sorted(statuses, key=_most_pressing)

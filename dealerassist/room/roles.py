@@ -5,14 +5,14 @@ from typing import Literal, get_args
 from dealerassist.table.event import Names
 
 Role = Literal["dealer", "supervisor", "compliance", "admin"]
-Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up"]
+Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "bar", "exclusions", "set-up"]
 SecretKind = Literal["pin", "password"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 RIGHTS: dict[Role, tuple[Right, ...]] = {
     "dealer": ("signed-in", "deal"),
-    "supervisor": ("signed-in", "deal", "sign", "read", "patrons"),
-    "compliance": ("signed-in", "read", "count"),
+    "supervisor": ("signed-in", "deal", "sign", "read", "patrons", "bar"),
+    "compliance": ("signed-in", "read", "count", "bar", "exclusions"),
     "admin": ("signed-in", "read", "patrons", "set-up"),
 }
 
@@ -25,11 +25,13 @@ IN_WORDS: dict[Right, str] = {
     "read": "read the log",
     "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
+    "bar": "bar a patron",
+    "exclusions": "import bars, or end a self-exclusion or the state's bar early",
     "set-up": "set the room up",
 }
 
 # A token that one staff member issues for another never carries these, whatever the role.
-PERSONAL_RIGHTS: tuple[Right, ...] = ("sign", "count")
+PERSONAL_RIGHTS: tuple[Right, ...] = ("sign", "count", "bar", "exclusions")
 COMMAND_LINE = 0  # as the issuer of a token; no staff member has this id
 
 

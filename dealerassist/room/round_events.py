@@ -1,7 +1,9 @@
 """What happens to rounds after they have closed, and how the log says it in plain words."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.money import dollars
 from dealerassist.room.corrections.figures import Difference, Figures, Resolution
 from dealerassist.table.event import Event, Names, TypedText
@@ -55,6 +57,7 @@ class DisputeRecorded(Event, logged_as="dispute.recorded"):
     complaint: TypedText
     decision: TypedText
     seat: int | None
+    patron: Annotated[int | None, OMIT_NONE] = None  # who had that seat
 
     def words(self, names: Names) -> str:
         who = f" from seat {self.seat}" if self.seat else ""

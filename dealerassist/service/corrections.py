@@ -26,7 +26,7 @@ from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.revisions import REVISIONS
-from dealerassist.service import earlier_entries, house_way_charts, patrons, queries, round_books
+from dealerassist.service import earlier_entries, house_way_charts, patrons, queries, round_books, round_people
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
@@ -130,6 +130,7 @@ def what_if(conn: Connection, round: queries.RoundSummary, books: Books, changes
     if start.kind == "poker":
         return poker.rule_again(start, changes)
     after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
+    round_people.require_may_be_added(conn, round, seated, start, after)
     books.require_own_chips(start, after)
     return after
 
@@ -266,4 +267,7 @@ def record_dispute(service: Service, actor: Actor, table_id: str, number: int, d
         table = table_state.load(tx.conn, table_id)
         round = queries.closed_round(tx.conn, table.id, number)
         signatures.require(tx.conn, "dispute", actor, None, dealers_of(tx.conn, round))
-        tx.record(dispute, table, round.number)
+        played = frames(tx.conn, table.id, round.number)
+        seated = played[-1].table.seats if played else {}
+        patron = round_people.patron_in_seat(dispute.seat, seated, last_ruled(tx.conn, round.latest))
+        tx.record(replace(dispute, patron=patron), table, round.number)

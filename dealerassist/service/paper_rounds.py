@@ -9,12 +9,11 @@ from sqlalchemy import Connection, func, select
 from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections import banked
-from dealerassist.room.events import PatronBarred
 from dealerassist.room.roles import RIGHTS
 from dealerassist.room.round_events import SheetsPrinted
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.ruling import REVISION
-from dealerassist.service import house_way_charts, patrons, staff
+from dealerassist.service import bars, house_way_charts, patrons, staff
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
@@ -179,7 +178,8 @@ def _banker(conn: Connection, rules: BankedRules, paper: Paper) -> Banker:
         raise Refusal("bad-request", "A sheet needs a wager, and a stake unless the house banks.")
     if any(part.patron is None for each in money if isinstance(each, Bank) or each.parts[1:] for part in each.parts):
         raise Refusal("name-needed", "Everyone in a bank or a pool must be named.")
-    if any(len({part.patron for part in each.parts}) < len(each.parts) for each in money):
+    people = ([part.patron and patrons.get(conn, part.patron).person for part in each.parts] for each in money)
+    if any(len(set(pool)) < len(pool) for pool in people):
         raise Refusal("bad-request", "One patron is in a pool twice.")
     banker = HOUSE if rules.house_bank else Banker(paper.banker_seat, paper.banks[0].parts[0].patron)
     if strays := paper.hands.keys() - {banker.seat, *(wager.seat for wager in paper.wagers)}:
@@ -197,17 +197,11 @@ def _flags(conn: Connection, paper: Paper) -> tuple[str, ...]:
     banking = [patrons.get(conn, part.patron) for bank in paper.banks for part in bank.parts if part.patron]
     betting = [patrons.get(conn, part.patron) for wager in paper.wagers for part in wager.parts if part.patron]
     raised = {
-        "barred": any(_was_barred(conn, each, paper.played_at) for each in (*banking, *betting)),
+        "barred": any(bars.was_barred(conn, each.id, paper.played_at) for each in (*banking, *betting)),
         "staff-banked": room_settings(conn).jurisdiction == "california" and any(each.is_staff for each in banking),
         "both-sides": bool({p.same_as or p.id for p in banking} & {p.same_as or p.id for p in betting}),
     }
     return tuple(flag for flag in raised if raised[flag])
-
-
-def _was_barred(conn: Connection, patron: patrons.PatronRecord, moment: datetime) -> bool:
-    wanted = [[f"k{PatronBarred.type}"], [f"p{each}" for each in (patron.id, patron.same_as) if each]]
-    bars = search.find(conn, wanted, 0, log.head(conn).size, 500)
-    return next((bool(entry.data["barred"]) for entry in bars if entry.time <= moment), False)
 
 
 def _request(rules: BankedRules, paper: Paper, banker: Banker) -> dict[str, object]:

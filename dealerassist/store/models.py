@@ -241,7 +241,14 @@ class RoundDifference(SQLModel, table=True):
 
 
 class Bar(SQLModel, table=True):
-    patron_id: int = _given()
+    seq: int = _given(sa_type=BigInteger)
+    patron_id: int = Field(index=True)  # on whom it was set. It holds for every id that is linked to this one
+    kind: str
+    since: str
+    until: str | None  # its last gaming day
+    ends: str | None
+    lifted: str | None  # when it was lifted or replaced
+    other_id: int | None  # in format 1, the other end of a link that it was copied over
 
 
 class PaperSheet(SQLModel, table=True):
@@ -395,6 +402,16 @@ class Patron(SQLModel, table=True):
     name: str | None
     same_as: int | None = Field(index=True)  # a placeholder who turned out to be on record
     company: str | None  # with `badge`, for a third-party player
+    badge: str | None
+    is_staff: bool
+
+
+class RecordBeforeLink(SQLModel, table=True):
+    __tablename__ = "record_before_link"
+
+    patron_id: int = _given()  # a linked guest, who gets this back if the link is undone
+    name: str | None
+    company: str | None
     badge: str | None
     is_staff: bool
 

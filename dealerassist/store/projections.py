@@ -16,7 +16,7 @@ from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
 from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
 from dealerassist.room.settings import RoomSettings
-from dealerassist.store import boxes, drops, models, schedule_rows, table_state, transfers, trays
+from dealerassist.store import bar_rows, boxes, drops, models, schedule_rows, table_state, transfers, trays
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
@@ -35,7 +35,6 @@ ROUNDS = core(models.ClosedRound)
 TOTALS = core(models.ShiftTotal)
 DIFFERENCES = core(models.RoundDifference)
 LAPSES = core(models.ChipsLapse)
-BARS = core(models.Bar)
 SHEETS = core(models.PaperSheet)
 ORIGINS = core(models.Origin)
 ALARMS = core(models.Alarm)
@@ -149,10 +148,8 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="enrolled"))
         case room.TabletRevoked(tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="revoked", table_id=None))
-        case room.PatronBarred(patron, barred):
-            conn.execute(
-                BARS.insert().values(patron_id=patron) if barred else BARS.delete().filter_by(patron_id=patron)
-            )
+        case room.PatronBarred() | room.PatronIdentified():
+            bar_rows.project(conn, entry, event)
 
 
 def _add_day(conn: Connection, day: Day, first: int, opened: int) -> None:

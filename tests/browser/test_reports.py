@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from dealerassist.reports.exports import REPORTS
-from dealerassist.service import patrons
+from dealerassist.service import patron_changes
 from tests.reports.office import Office
 
 pytestmark = pytest.mark.slow
@@ -44,7 +44,7 @@ def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(d
 
 def test_every_report_and_the_header_fit_an_upright_tablet(desk, lite_room):
     office = Office(lite_room)
-    patrons.identify(lite_room.service, None, 1, company="Sample Banking Company", badge="TP-1")
+    patron_changes.identify(lite_room.service, None, 1, company="Sample Banking Company", badge="TP-1")
     lite_room.dealer().short_bank_round()
     office.floor("fill-or-credit", kind="fill", amount=100_000, tray=599_500, slip="F-0001")
     page = desk.sign_in_with_password("201").click("Reports").page

@@ -16,7 +16,7 @@ from pypdf import PdfReader
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.exports import FORMS, REPORTS
 from dealerassist.reports.formats import pdf_fonts, writers
-from dealerassist.service import patrons
+from dealerassist.service import patron_changes
 
 
 def csv_rows(file):
@@ -81,7 +81,7 @@ def test_a_workbook_has_real_numbers_and_the_rooms_own_times(lite_office):
 def test_any_name_comes_out_as_it_went_in_and_never_as_a_formula(lite_office):
     names = ["=1+1", "Nguyễn 陈", "김민준 Иван"]
     for patron, name in enumerate(names, 1):
-        patrons.identify(lite_office.service, None, patron, name=name)
+        patron_changes.identify(lite_office.service, None, patron, name=name)
     lite_office.room.dealer().short_bank_round()
     assert {row["Patron"] for row in csv_rows(lite_office.file("wagers", "csv"))} == {"'=1+1", *names[1:]}
     sheet = openpyxl.load_workbook(lite_office.file("wagers", "xlsx"))["Report"]
@@ -91,7 +91,7 @@ def test_any_name_comes_out_as_it_went_in_and_never_as_a_formula(lite_office):
 
 
 def pdf_naming(office, name):
-    patrons.identify(office.service, None, 1, name=name)
+    patron_changes.identify(office.service, None, 1, name=name)
     office.room.dealer().short_bank_round()
     return office.file("wagers", "pdf")
 

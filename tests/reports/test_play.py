@@ -1,7 +1,7 @@
 """The reports of rounds, patrons, rotation and exceptions."""
 
 from dealerassist.demo import sample
-from dealerassist.service import patrons
+from dealerassist.service import patron_changes
 from tests.reports.office import bet, play, settle
 from tests.support.room import TABLE, Dealer
 
@@ -40,7 +40,7 @@ def test_a_patrons_play_has_their_share_of_pools_and_banks_and_their_time_as_a_g
     settle(dealer, banker=1)
     columns = "Round", "Kind", "Partners", "Amount", "Net"
     assert office.rows("patron", *columns, card="1005") == [(1, "bank", 2, 2500, -1000), (2, "wager", 2, 2000, 2000)]
-    patrons.identify(office.service, None, guest, card="1009")
+    patron_changes.identify(office.service, None, guest, card="1009")
     assert office.rows("patron", *columns, card="1009") == [(1, "wager", 1, 1000, 1000), (2, "wager", 1, 2500, 2500)]
 
 

@@ -305,6 +305,9 @@ def type_everywhere(office):
     send("POST", "/tables/N/rounds/1/disputes", complaint=f"Later: {PRIVATE}", decision=f"Stands: {PRIVATE}")
     send("POST", "/defects", deck="D-1", note=f"Defect: {PRIVATE}")
     send("PUT", "/patrons/19/bar", barred=True, reason=f"Bar: {PRIVATE}")
+    guest = office.client.post("/api/v1/patrons", {"name": "Sample Guest"}).json["id"]
+    for card in ("1018", None):
+        send("PATCH", f"/patrons/{guest}", card=card)
     with office.room.database.read() as conn:
         (origin, key), day = signing_keys.current(conn, office.room.database.folder), str(today(conn).date)
     send("POST", "/alarms", checkpoint=key.sign(origin, 2, bytes(32)).note)

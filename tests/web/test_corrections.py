@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from dealerassist.service import patrons, verifying
+from dealerassist.service import patron_changes, patrons, verifying
 from dealerassist.table.closing import PAPER
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, TABLE, Dealer
@@ -229,7 +229,7 @@ def banked_by(patron):
 def test_a_paper_round_that_broke_the_rules_is_flagged(room, floor):
     before = room.clock().isoformat()
     room.clock.advance(minutes=1)
-    patrons.bar(room.service, None, 3, True, "Changed a wager")
+    patron_changes.bar(room.service, None, 3, "Changed a wager")
     employee = patrons.add(room.service, None, name="Test Employee", is_staff=True).id
     for patron in (1, 3, employee, 2):
         enter_paper(room, floor, banks=banked_by(patron))

@@ -88,6 +88,7 @@ _KINDS = (
         "medium",
         ("fee.waived", "wager.forfeited", "hand.ruled", "leg.set", "carry.restated", "patron.barred", "deck.defective"),
     ),
+    Kind("undone link", "medium", ("patron.unlinked",)),
     Kind("dispute", "medium", ("dispute.opened", "dispute.decided", "dispute.recorded")),
     Kind(
         "refusal",

@@ -14,6 +14,7 @@ class Column:
     looser_names: tuple[str, ...] = ()  # these count only in a header that has none of the others
     optional: bool = False
     is_money: bool = False
+    unless: str | None = None  # another column, with which a header does not need this one
     parts: tuple["Column", ...] = ()  # columns that are joined to make this one, if the header lacks it
 
     @property
@@ -76,7 +77,9 @@ class HeaderFinder:
         found = self._places_by_name(cells)
         absent = [f"{quoted(heading)} for {name}" for name, heading in self._chosen.items() if name not in found]
         required = (column for column in self.columns if not column.optional and column.name not in self._chosen)
-        return absent + [column.name for column in required if not self._names_for(column, found)]
+        return absent + [
+            column.name for column in required if not (self._names_for(column, found) or column.unless in found)
+        ]
 
     def places(self, cells: Sequence[str], row: str) -> list[list[int]]:
         """For each column, where a header has it or its parts."""

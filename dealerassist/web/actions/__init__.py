@@ -1,6 +1,6 @@
 """Changes away from the felt. Each is defined once, and is both a REST route and a form on a page."""
 
-from dealerassist.web.actions import compliance, incidents, people, rounds, schedules, setup
+from dealerassist.web.actions import compliance, incidents, patrons, people, rounds, schedules, setup
 from dealerassist.web.actions.base import ACTIONS
 
-__all__ = ["ACTIONS", "compliance", "incidents", "people", "rounds", "schedules", "setup"]
+__all__ = ["ACTIONS", "compliance", "incidents", "patrons", "people", "rounds", "schedules", "setup"]

@@ -1,4 +1,4 @@
-"""Staff, their tokens, and patrons."""
+"""Staff, and their tokens."""
 
 from dataclasses import asdict
 from typing import Any
@@ -7,7 +7,7 @@ from marshmallow import fields
 
 from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.room.roles import ROLES, Role
-from dealerassist.service import patrons, staff
+from dealerassist.service import staff
 from dealerassist.service.auth import credentials, logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.idempotency import Reply
@@ -116,38 +116,3 @@ def revoke_login(call: ActionCall, login: int) -> Reply:
     """End a token or a session at once."""
     logins.revoke(call.service, call.actor, login)
     return {"message": "It is revoked."}
-
-
-def _identity(required: bool) -> dict[str, fields.Field[Any]]:
-    return {
-        "name": text(200, "Name", required=required),
-        "card": text(40, "Card number", allow_none=True),
-        "company": text(200, "Third party's company", allow_none=True),
-        "badge": text(200, "Third party's badge", allow_none=True),
-        "is_staff": yes_or_no("Works for the room"),
-    }
-
-
-@action("POST /patrons", "patrons", _identity(True), status=201)
-def add_patron(call: ActionCall, **given: Any) -> Reply:
-    """Add a patron."""
-    return {"message": "The patron is added.", "id": patrons.add(call.service, call.actor, **given).id}
-
-
-@action("PATCH /patrons/<int:patron>", "patrons", _identity(False), edits=True)
-def identify_patron(call: ActionCall, patron: int, **changes: Any) -> Reply:
-    """Identify a placeholder, or correct a record. A card already on record links a placeholder to its holder."""
-    record = patrons.identify(call.service, call.actor, patron, call.seen, **changes)
-    return {"message": "The record is saved.", "id": record.id, "same_as": record.same_as}
-
-
-@action(
-    "PUT /patrons/<int:patron>/bar",
-    "sign",
-    {"barred": yes_or_no(required=True), "reason": text(200, "Reason", required=True)},
-    edits=True,
-)
-def bar_patron(call: ActionCall, patron: int, barred: bool, reason: str) -> Reply:
-    """Bar a patron, who can then neither sit, bet nor bank; or lift the bar."""
-    patrons.bar(call.service, call.actor, patron, barred, reason, call.seen)
-    return {"message": "The patron is barred." if barred else "The bar is lifted."}

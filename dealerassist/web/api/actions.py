@@ -7,9 +7,11 @@ from flask import request
 from flask_smorest import Blueprint
 from marshmallow import INCLUDE, Schema, fields
 
+from dealerassist.common.fields import one_of
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.reports.formats.headers import Column, with_parts
-from dealerassist.reports.import_columns import COUNTS, PATRONS, STAFF
+from dealerassist.reports.import_columns import BARS, COUNTS, PATRONS, STAFF
+from dealerassist.room.bar_kinds import BAR_KINDS
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
@@ -19,7 +21,7 @@ from dealerassist.web.api.schemas import anything, words
 from dealerassist.web.api.tables import KEY
 from dealerassist.web.auth import actor, service
 from dealerassist.web.etags import IF_MATCH, if_match
-from dealerassist.web.imports import import_box_counts, import_people
+from dealerassist.web.imports import import_bar_list, import_box_counts, import_people
 
 routes = Blueprint("changes", __name__, description="Set-up, corrections and incidents.")
 
@@ -37,12 +39,12 @@ class ImportQuerySchema(Schema):
     preview = fields.Boolean(load_default=False, metadata={"description": "Only say what would be added."})
 
 
-def _import_query(name: str, columns: Sequence[Column]) -> Schema:
+def _import_query(name: str, columns: Sequence[Column], **more: fields.Field[Any]) -> Schema:
     headings: dict[str, fields.Field[Any]] = {
         column.parameter: fields.String(metadata={"description": f"The file's own heading for {column.name}."})
         for column in with_parts(columns)
     }
-    return ImportQuerySchema.from_dict(headings, name=f"{name}ImportQuerySchema")()
+    return ImportQuerySchema.from_dict(more | headings, name=f"{name}ImportQuerySchema")()
 
 
 def _view(name: str) -> Callable[..., Reply]:
@@ -78,6 +80,15 @@ def import_staff(preview: bool, **headings: str) -> Reply:
 def import_patrons(preview: bool, **headings: str) -> Reply:
     """Add patrons from a CSV or XLSX body with Card and Name, and perhaps Company, Badge and Staff: all, or none."""
     return import_people("patrons", _upload(), preview, headings)
+
+
+_BARS_QUERY = _import_query("Bars", BARS, kind=one_of(BAR_KINDS, "For the rows that give none."))
+
+
+@route(routes, "POST /bars/import", "exclusions", ChangedSchema, takes=FILE, query=_BARS_QUERY)
+def import_bars(preview: bool, **query: str) -> Reply:
+    """Set bars from a CSV or XLSX body with Card or Name, and perhaps Kind, Until and Reason. A fault stops all."""
+    return import_bar_list(_upload(), preview, query)
 
 
 @route(

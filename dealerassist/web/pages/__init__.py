@@ -18,6 +18,7 @@ from dealerassist.table.payouts import verdict
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.pages import floor, form_posts, home, login, reports, rounds, setup, tablet
+from dealerassist.web.pages import patrons as patrons  # it adds its pages to the floor's
 
 
 def install(app: Flask) -> None:

@@ -10,9 +10,7 @@ from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import patterns as patterns_report
 from dealerassist.reports.entry_wording import in_words
-from dealerassist.reports.search import same_person
 from dealerassist.service import defective_decks, paper_rounds, queries, staff
-from dealerassist.service import patrons as patron_service
 from dealerassist.store import log, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.web import floor_queries
@@ -56,7 +54,7 @@ def search() -> str:
             A_PAGE, **typed_in(floor_queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
         )
     except Refusal as refusal:
-        fault = refusal.detail
+        fault = refusal
     onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
         story = in_words(found, queries.names(conn))
@@ -112,24 +110,3 @@ def enter_sheet() -> str:
         except Refusal as refusal:
             fault = refusal.detail
         return page(conn, "floor/paper", sheet=sheet, table_id=table, rules=rules, fault=fault)
-
-
-@routes.get("/patrons")
-@requires("read")
-def patrons() -> str:
-    words = typed_in(_WORDS).get("q")
-    with service().database.read() as conn:
-        found = (
-            patron_service.matching(conn, words, A_PAGE) if words else patron_service.newest_placeholders(conn, A_PAGE)
-        )
-        return page(conn, "floor/patrons", found=found, words=words)
-
-
-@routes.get("/patrons/<int:number>")
-@requires("read")
-def patron(number: int) -> str:
-    with service().database.snapshot() as conn:
-        found = patron_service.get(conn, number)
-        ids = same_person(conn, number)
-        shown = {"barred": patron_service.is_barred(conn, ids[0]), "editable": patron_service.editable(conn, found)}
-        return page(conn, "floor/patron", patron=found, ids=ids, **shown)

@@ -19,7 +19,7 @@ from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
 from dealerassist.web.auth import actor, require_right, requires, service
 from dealerassist.web.etags import if_match, seen_by_form
-from dealerassist.web.imports import import_box_counts, import_game_file, import_people
+from dealerassist.web.imports import import_bar_list, import_box_counts, import_game_file, import_people
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("form_posts", __name__, url_prefix="/do")
@@ -66,6 +66,12 @@ def import_staff() -> Response:
 @requires("patrons")
 def import_patrons() -> Response:
     return json_response(import_people("patrons", request.get_data(), "preview" in request.args, request.args))
+
+
+@routes.post("/import/bars")
+@requires("exclusions")
+def import_bars() -> Response:
+    return json_response(import_bar_list(request.get_data(), "preview" in request.args, request.args))
 
 
 @routes.post("/import/chart")

@@ -21,6 +21,7 @@ from dealerassist.table.any_table import rule_card
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import require_authority
+from dealerassist.table.seat_alerts import seat_alerts
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.problems import problem
 
@@ -128,6 +129,7 @@ def _render(template: str, table_id: str, seen: lost_records.ClientView | None =
         require_authority(table, context)
         overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)
         tag = f"{table.version}-overdue" if overdue else str(table.version)
+        tag += seat_alerts(table.seats, context.facts).key  # a bar or a link changes no table's version
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:

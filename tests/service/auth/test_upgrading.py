@@ -22,7 +22,7 @@ def upgrade_from_the_earlier_schema(room):
         conn.exec_driver_sql("ALTER TABLE round_difference RENAME COLUMN party TO who")
         for index in ("ix_round_difference_round", "ix_drop_box_label"):
             conn.exec_driver_sql(f"DROP INDEX {index}")
-        for table in ("note", "round_drop", "chips_lapse", "fee_schedule", "tray", "transfer"):
+        for table in ("note", "round_drop", "chips_lapse", "fee_schedule", "tray", "transfer", "record_before_link"):
             conn.exec_driver_sql(f"DROP TABLE {table}")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
