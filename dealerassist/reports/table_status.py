@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.reports.seated_patrons import alerts_by_table, note_on
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.service import queries
 from dealerassist.service.auth.actors import STAFF
@@ -20,11 +21,14 @@ from dealerassist.store.table_state import TABLES
 from dealerassist.table.any_table import AnyTable, stage
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.seat_alerts import SeatAlerts
 
 STALLED = timedelta(minutes=5)
 SILENT = timedelta(seconds=60)
 ATTENTION = (
     "On hold",
+    "Barred patron",
+    "Seated twice",
     "Dealer's call",
     "Approval waiting",
     "No jackpot box",
@@ -83,6 +87,7 @@ class _Circumstances(NamedTuple):
     silent: bool
     dealer_since: str | None
     section: int | None
+    alerts: SeatAlerts
 
 
 class _Known:
@@ -104,6 +109,8 @@ class _Known:
         table = self.table
         raised = {
             "On hold": table.hold,
+            "Barred patron": now.alerts.barred,
+            "Seated twice": now.alerts.doubled,
             "Dealer's call": table.call and not table.call.approval,
             "Approval waiting": table.call and table.call.approval,
             "No jackpot box": self.step == "jackpot-box",
@@ -124,7 +131,7 @@ class _Known:
             rounds_an_hour=now.rounds_an_hour,
             collection=now.collection,
             attention=tuple(reason for reason in ATTENTION if raised[reason]),
-            note=table.hold or (table.call.note if table.call else ""),
+            note=table.hold or note_on(now.alerts) or (table.call.note if table.call else ""),
             section=now.section,
             seats=table.seat_count,
             open_seats=table.seat_count - len(table.seats) if table.box else 0,
@@ -158,6 +165,7 @@ class Floor:
                 if id not in self._known or self._known[id].table.version != version:
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
+            alerts = alerts_by_table(conn, (each.table for each in self._known.values()), now)
             for id, _, touched, dealer, seen, dealer_since, section in rows:
                 known = self._known[id]
                 if known.table.retired:
@@ -172,6 +180,7 @@ class Floor:
                     silent=max(touched, seen or "") < silent_before,
                     dealer_since=dealer_since,
                     section=section,
+                    alerts=alerts[id],
                 )
                 statuses.append(known.status(circumstances))
         return sorted(statuses, key=_most_pressing)

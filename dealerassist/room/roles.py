@@ -5,14 +5,14 @@ from typing import Literal, get_args
 from dealerassist.table.event import Names
 
 Role = Literal["dealer", "supervisor", "compliance", "admin", "read-only"]
-Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "set-up", "alarms"]
+Right = Literal["signed-in", "deal", "sign", "read", "count", "patrons", "bar", "exclusions", "set-up", "alarms"]
 SecretKind = Literal["pin", "password"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 RIGHTS: dict[Role, tuple[Right, ...]] = {
     "dealer": ("signed-in", "deal"),
-    "supervisor": ("signed-in", "deal", "sign", "read", "patrons", "alarms"),
-    "compliance": ("signed-in", "read", "count", "alarms"),
+    "supervisor": ("signed-in", "deal", "sign", "read", "patrons", "bar", "alarms"),
+    "compliance": ("signed-in", "read", "count", "bar", "exclusions", "alarms"),
     "admin": ("signed-in", "read", "patrons", "set-up", "alarms"),
     "read-only": ("signed-in", "read"),
 }
@@ -26,12 +26,14 @@ IN_WORDS: dict[Right, str] = {
     "read": "read the log",
     "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
+    "bar": "bar a patron",
+    "exclusions": "import bars, or end a self-exclusion or the state's bar early",
     "set-up": "set the room up",
     "alarms": "acknowledge alarms",
 }
 
 # A token that one staff member issues for another never carries these, whatever the role.
-PERSONAL_RIGHTS: tuple[Right, ...] = ("sign", "count")
+PERSONAL_RIGHTS: tuple[Right, ...] = ("sign", "count", "bar", "exclusions")
 COMMAND_LINE = 0  # as the issuer of a token; no staff member has this id
 
 

@@ -10,19 +10,18 @@ from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections import banked
 from dealerassist.room.corrections.figures import Changes, Figures
-from dealerassist.room.events import PatronBarred
 from dealerassist.room.roles import RIGHTS
 from dealerassist.room.round_events import SheetsPrinted, SheetsRecovered
 from dealerassist.rules.banked.request import FloorCall, Request
 from dealerassist.rules.banked.ruling import REVISION
-from dealerassist.service import corrections, house_way_charts, patrons, sheets, staff
+from dealerassist.service import bars, corrections, house_way_charts, patrons, sheets, staff
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.paper_owners import Owners, Who
 from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, search, table_state
+from dealerassist.store import table_state
 from dealerassist.store.projections import ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rotation import MAX_HANDS
@@ -293,14 +292,8 @@ def _flags(conn: Connection, paper: Paper) -> tuple[str, ...]:
     banking = [patrons.get(conn, part.patron) for bank in paper.banks for part in bank.parts if part.patron]
     betting = [patrons.get(conn, part.patron) for wager in paper.wagers for part in wager.parts if part.patron]
     raised = {
-        "barred": any(_was_barred(conn, each, paper.played_at) for each in (*banking, *betting)),
+        "barred": any(bars.was_barred(conn, each.id, paper.played_at) for each in (*banking, *betting)),
         "staff-banked": room_settings(conn).jurisdiction == "california" and any(each.is_staff for each in banking),
         "both-sides": bool({p.same_as or p.id for p in banking} & {p.same_as or p.id for p in betting}),
     }
     return tuple(flag for flag in raised if raised[flag])
-
-
-def _was_barred(conn: Connection, patron: patrons.PatronRecord, moment: datetime) -> bool:
-    wanted = [[f"k{PatronBarred.type}"], [f"p{each}" for each in (patron.id, patron.same_as) if each]]
-    bars = search.find(conn, wanted, 0, log.head(conn).size, 500)
-    return next((bool(entry.data["barred"]) for entry in bars if entry.time <= moment), False)

@@ -18,6 +18,7 @@ from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged
 from dealerassist.room.sections import SectionRemoved, SectionSet
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import (
+    bar_rows,
     boxes,
     dealer_turns,
     drops,
@@ -47,7 +48,6 @@ ROUNDS = core(models.ClosedRound)
 TOTALS = core(models.ShiftTotal)
 DIFFERENCES = core(models.RoundDifference)
 LAPSES = core(models.ChipsLapse)
-BARS = core(models.Bar)
 SHEETS = core(models.PaperSheet)
 ORIGINS = core(models.Origin)
 ALARMS = core(models.Alarm)
@@ -169,10 +169,8 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(status="revoked", table_id=None))
         case TableRetired():  # or the next dealer to sign in on its tablet would be sent to it
             conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
-        case room.PatronBarred(patron, barred):
-            conn.execute(
-                BARS.insert().values(patron_id=patron) if barred else BARS.delete().filter_by(patron_id=patron)
-            )
+        case room.PatronBarred() | room.PatronIdentified():
+            bar_rows.project(conn, entry, event)
 
 
 def _add_day(conn: Connection, day: Day, first: int, opened: int) -> None:

@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 from dealerassist.demo import sample
-from dealerassist.service import patrons, verifying
+from dealerassist.service import patron_changes, patrons, verifying
 from dealerassist.store.projections import today
 from dealerassist.table.closing import PAPER, round_name, round_number, round_slug
 from tests.support import packets
@@ -156,7 +156,7 @@ def test_a_player_who_sits_out_one_sheet_has_that_seat_on_the_next(room, floor):
 
 def test_a_guest_and_the_card_that_they_turned_out_to_hold_are_one_person_on_a_sheet(room, floor):
     guest = room.dealer().do("sit", seat=5, patron="new")["events"][0]["data"]["patron"]
-    patrons.identify(room.service, None, guest, card="1009")
+    patron_changes.identify(room.service, None, guest, card="1009")
     assert "twice" in floor.type_in({"wager-2-1": f"10 guest {guest} + 10 card 1009"})["detail"]
     assert floor.type_in({"player-3": f"guest {guest}", "player-4": "card 1009"})["field"] == "player-4"
 
@@ -181,7 +181,7 @@ def test_guest_17_is_never_the_card_holder_whose_id_is_17(room, floor):
 
 def test_a_guest_who_has_since_been_given_a_card_is_still_that_guest(room, floor):
     guest = room.dealer().do("sit", seat=5, patron="new")["events"][0]["data"]["patron"]
-    patrons.identify(room.service, None, guest, name="Test Patron", card="5555")
+    patron_changes.identify(room.service, None, guest, name="Test Patron", card="5555")
     floor.type_in({"stake-1": f"50 guest {guest}"})
     assert floor.last.banker.patron == guest
 

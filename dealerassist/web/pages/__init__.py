@@ -23,6 +23,7 @@ from dealerassist.web.pages import (
     home,
     incidents,
     login,
+    patrons,
     reports,
     rounds,
     sections,
@@ -56,7 +57,20 @@ def install(app: Flask) -> None:
         THE_TABLE=THE_TABLE,
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
-    for module in (home, login, tablet, floor, incidents, rounds, reports, setup, sections, table_limits, form_posts):
+    for module in (
+        home,
+        login,
+        tablet,
+        floor,
+        incidents,
+        patrons,
+        rounds,
+        reports,
+        setup,
+        sections,
+        table_limits,
+        form_posts,
+    ):
         app.register_blueprint(module.routes)
 
 

@@ -1,17 +1,13 @@
 """The whole room: live, searched, and looked over for patterns."""
 
 from flask import Blueprint, Response, request
-from marshmallow import Schema
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.entry_types import EVENT_TYPES
-from dealerassist.common.fields import text
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import patterns as patterns_report
 from dealerassist.reports.entry_wording import in_words
-from dealerassist.reports.search import same_person
-from dealerassist.service import patrons as patron_service
 from dealerassist.service import queries, staff
 from dealerassist.store import log
 from dealerassist.web import floor_queries
@@ -21,7 +17,6 @@ from dealerassist.web.pages.floor_board import floor_page, live_part
 
 routes = Blueprint("floor", __name__, url_prefix="/floor")
 A_PAGE = 50
-_WORDS = Schema.from_dict({"q": text(80)})
 
 
 @routes.get("")
@@ -48,7 +43,7 @@ def search() -> str:
             A_PAGE, **typed_in(floor_queries.SearchSchema, **({"amount": read_dollars(amount)} if amount else {}))
         )
     except Refusal as refusal:
-        fault = refusal.detail
+        fault = refusal
     onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
         story = in_words(found, queries.names(conn))
@@ -67,24 +62,3 @@ def patterns() -> str:
             return page(conn, "floor/patterns", found=None, refusal=refusal, first="", last="")
         shown = {"measures": patterns_report.MEASURES, "first": first, "last": last, "refusal": None}
         return page(conn, "floor/patterns", found=patterns_report.patterns(conn, first, last), **shown)
-
-
-@routes.get("/patrons")
-@requires("read")
-def patrons() -> str:
-    words = typed_in(_WORDS).get("q")
-    with service().database.read() as conn:
-        found = (
-            patron_service.matching(conn, words, A_PAGE) if words else patron_service.newest_placeholders(conn, A_PAGE)
-        )
-        return page(conn, "floor/patrons", found=found, words=words)
-
-
-@routes.get("/patrons/<int:number>")
-@requires("read")
-def patron(number: int) -> str:
-    with service().database.snapshot() as conn:
-        found = patron_service.get(conn, number)
-        ids = same_person(conn, number)
-        shown = {"barred": patron_service.is_barred(conn, ids[0]), "editable": patron_service.editable(conn, found)}
-        return page(conn, "floor/patron", patron=found, ids=ids, **shown)

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0009_shift"
+revision = "0009_sections_and_turns"
 down_revision = "0008_entry_counts"
 
 
