@@ -19,6 +19,7 @@ from dealerassist.service import (
     counts,
     decision_context,
     defective_decks,
+    disputes,
     paper_rounds,
     patron_changes,
     patrons,
@@ -125,7 +126,7 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
         changes = Changes(hands={2: "push"})
         corrections.correct(service, floor, witness, "1", table.number, latest, why, changes, {"seat 2": resolution})
     dispute = DisputeRecorded("Sample: says that the tiles were misread", "The camera agrees with the dealer.", 2)
-    corrections.record_dispute(service, floor, "1", 2, dispute)
+    disputes.record_dispute(service, floor, "1", 2, dispute)
     with service.database.read() as conn:
         context = partial(decision_context.context, service, conn, dealer)
         table = sender.take()

@@ -1,12 +1,11 @@
 """A closed round: replaying it, ruling it again, and putting it right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.replay import misdeal_fees
@@ -23,7 +22,7 @@ from dealerassist.room.corrections.figures import (
     voided,
 )
 from dealerassist.room.corrections.wording import with_corrected_readings
-from dealerassist.room.round_events import RESOLVED, DifferenceResolved, DisputeRecorded, RoundCorrected
+from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.ruling import REVISION
 from dealerassist.rules.poker.answer import PokerRuling
@@ -32,11 +31,10 @@ from dealerassist.service import earlier_entries, house_way_charts, patrons, que
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
-from dealerassist.service.edit_versions import Editable, Seen
-from dealerassist.service.round_rules import rules_of_round
+from dealerassist.service.edit_versions import Seen
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import log, table_state
-from dealerassist.store.projections import DIFFERENCES, ROUNDS, room_settings
+from dealerassist.store.projections import ROUNDS, room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsLapsed
@@ -44,7 +42,6 @@ from dealerassist.table.closing import RoundClosed, RoundCollected
 from dealerassist.table.dispatch import require_to_hold
 from dealerassist.table.events import TableAdded
 from dealerassist.table.floor_events import BankRecounted
-from dealerassist.table.parties import Party, party_with_id
 from dealerassist.table.poker.events import CarryRestated
 from dealerassist.table.poker.state import Carried, PokerTable
 
@@ -242,77 +239,3 @@ def _carry_again(tx: Transaction, table: PokerTable, number: int, figures: Figur
         carried = played.play.carried.after(players, figures.request.get("legs", ()), figures.ruling)
     if carried != table.play.carried:
         tx.advance(table, [CarryRestated(table.play.carried, carried, corrected_round=number)])
-
-
-def editable_difference(party: Party, resolution: Resolution) -> Editable:
-    return Editable(f"The difference of {party}", {"it": RESOLVED[resolution]})
-
-
-def resolve(
-    service: Service, actor: Actor, correction: int, who: str, resolution: Resolution, note: str, seen: Seen = None
-) -> None:
-    with service.transaction(actor, "sign", whole_room=True) as tx:
-        row = _difference(tx.conn.execute(select(DIFFERENCES).filter_by(seq=correction)).all(), correction, who)
-        round = queries.closed_round(tx.conn, row.table_id, row.number)
-        signatures.require(tx.conn, "resolution", actor, None, dealers_of(tx.conn, round))
-        party = party_with_id(row.party)
-        editable_difference(party, row.resolution).require_unchanged(seen)
-        if row.resolution == resolution:
-            raise Refusal("no-change", "That is recorded already.")
-        event = DifferenceResolved(correction, party, row.resolution, resolution, note)
-        tx.record(event, table_state.load(tx.conn, row.table_id), row.number)
-
-
-def resolve_several(
-    service: Service,
-    actor: Actor,
-    table_id: str,
-    number: int,
-    resolutions: Sequence[tuple[int, str, Resolution]],
-    note: str,
-    seen: Seen = None,
-) -> int:
-    """Each is a correction's entry, a party, and how it was settled. Returns how many of them are new."""
-    with service.transaction(actor, "sign", whole_room=True) as tx:
-        table = table_state.load(tx.conn, table_id)
-        round = queries.closed_round(tx.conn, table.id, number)
-        round_books.editable(books_of(tx.conn, table, round)).require_unchanged(seen)
-        rows = tx.conn.execute(select(DIFFERENCES).filter_by(table_id=table.id, number=number)).all()
-        wanted = {_difference(rows, correction, who): how for correction, who, how in resolutions}
-        changed = {row: how for row, how in wanted.items() if row.resolution != how}
-        if not changed:
-            raise Refusal("no-change", "That is recorded already.")
-        for row, how in changed.items():
-            resolve(service.joined(tx), actor, row.seq, row.party, how, note)
-        return len(changed)
-
-
-def _difference(rows: Sequence[Row[Any]], correction: int, who: str) -> Row[Any]:
-    for row in rows:
-        if row.seq == correction and party_with_id(row.party).is_called(who):
-            return row
-    raise Refusal(
-        "not-found",
-        f"Entry {correction} has no difference for {quoted(who)}, or a later correction has replaced it. "
-        "Load the round again, to see what is open now.",
-    )
-
-
-def seat_count_of(conn: Connection, table: AnyTable, round: queries.RoundSummary) -> int:
-    """The table may have changed its game since."""
-    return new_table(table.id, rules_of_round(conn, table, round.seq) or table.rules).seat_count
-
-
-def record_dispute(service: Service, actor: Actor, table_id: str, number: int, dispute: DisputeRecorded) -> None:
-    with service.transaction(actor, "sign") as tx:
-        table = table_state.load(tx.conn, table_id)
-        round = queries.closed_round(tx.conn, table.id, number)
-        signatures.require(tx.conn, "dispute", actor, None, dealers_of(tx.conn, round))
-        seats = seat_count_of(tx.conn, table, round)
-        if dispute.seat and dispute.seat > seats:
-            why = f"There is no seat {dispute.seat}: table {table.id} had {seats} in that round."
-            raise Refusal("bad-request", why, field="seat")
-        played = frames(tx.conn, table.id, round.number)
-        seated = played[-1].table.seats if played else {}
-        patron = round_people.patron_in_seat(dispute.seat, seated, last_ruled(tx.conn, round.latest))
-        tx.record(replace(dispute, patron=patron), table, round.number)

@@ -5,10 +5,6 @@ import pty
 import re
 import subprocess
 
-import pytest
-from click.testing import CliRunner
-
-from dealerassist.cli import main
 from dealerassist.service.auth import sign_in
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.imports import people
@@ -16,17 +12,6 @@ from tests.support import machine
 from tests.support.room import code
 
 NO_FEE = "table add 30 --game super-pan-nine --min 10 --max 100"
-
-
-@pytest.fixture
-def run(lite_room):
-    def run(line, exits=0):
-        env = {"DEALERASSIST_DATA": str(lite_room.database.folder), "DEALERASSIST_DATABASE_URL": None}
-        done = CliRunner().invoke(main, line, env=env, catch_exceptions=False)
-        assert done.exit_code == exits, done.output
-        return done.output
-
-    return run
 
 
 def test_tables_are_copied_in_a_range_retired_and_brought_back(run, lite_room):

@@ -1,6 +1,6 @@
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.room.corrections.figures import Changes
-from dealerassist.service import corrections, counts, rooms, staff
+from dealerassist.service import counts, difference_resolutions, rooms, staff
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.table.event import EVENT_TYPES
 from tests.support.room import TABLE
@@ -138,7 +138,7 @@ def test_a_settlement_and_a_refusal_give_their_amounts_in_dollars(lite_office):
     dealer.refused("wager", seat=2, amount=600_100)
     lite_office.correct(1, Changes(hands={3: "push"}))
     correction = room.entries("round.corrected")[0].seq
-    corrections.resolve(room.service, room.token("201").actor, correction, "seat 3", "written-off", "")
+    difference_resolutions.resolve(room.service, room.token("201").actor, correction, "seat 3", "written-off", "")
     said = " ".join(words for (words,) in lite_office.rows("exceptions", "What happened", table=TABLE))
     assert "is written off. It was over $25." in said
     assert "amount $6,001" in said

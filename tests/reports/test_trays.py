@@ -4,7 +4,7 @@ import pytest
 
 from dealerassist.demo import sample
 from dealerassist.room.corrections.figures import Changes
-from dealerassist.service import corrections, paper_rounds, rooms, verifying
+from dealerassist.service import difference_resolutions, paper_rounds, rooms, verifying
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.table.wagers import Part, Wager
 from tests.support.felt import rules
@@ -123,7 +123,7 @@ def test_the_tray_takes_the_other_side_of_what_is_settled_in_chips(lite_office, 
     lite_office.correct(1, Changes(hands={3: "push"}))
     correction = room.entries("round.corrected")[0].seq
     for who, resolution in resolutions:
-        corrections.resolve(room.service, room.token("201").actor, correction, who, resolution, "")
+        difference_resolutions.resolve(room.service, room.token("201").actor, correction, who, resolution, "")
     lite_office.floor("count-tray", tray=500_000 + gained)
     assert lite_office.rows("trays", "Corrections", "Over", table=TABLE)[-1] == (gained, 0)
     assert_verifies(room)

@@ -1,6 +1,5 @@
 """Named fee schedules, over REST and by form. In the sample room, schedule 1 is on tables 1, 3 and 5."""
 
-import html
 import io
 import random
 import zipfile
@@ -13,6 +12,7 @@ from dealerassist.rules.fees import Schedule
 from dealerassist.rules.poker.fees import PokerFees
 from dealerassist.service import fee_schedules, rooms, verifying
 from tests.reports.office import Office
+from tests.support import admin as admins
 from tests.support.room import TABLE, code
 
 LOW, UNUSED, BLACKJACK, POKER = 1, 3, 5, 6
@@ -20,28 +20,13 @@ DEARER = {"player": [{"from": 0, "fee": 300}], "banker": [{"from": 0, "fee": 700
 SET_UP = ("fee_schedule.added", "fee_schedule.changed", "fee_schedule.retired", "table.added", "table.rules_changed")
 
 
-class Admin:
-    def __init__(self, room):
-        self.room, self.client = room, Office(room).client("901")
-
-    def send(self, request_line, **body):
-        method, path = request_line.split()
-        return self.client.open(method, f"/api/v1{path}", json=body).json
-
-    def do(self, request_line, **body):
-        reply = self.send(request_line, **body)
-        assert "code" not in reply, reply
-        return reply
-
+class Admin(admins.Admin):
     def refused(self, request_line, **body):
         """The code and the detail, once it is known that nothing changed."""
         before = self.room.entries(*SET_UP), self.do("GET /tables"), self.do("GET /fee-schedules")
         reply = self.send(request_line, **body)
         assert (self.room.entries(*SET_UP), self.do("GET /tables"), self.do("GET /fee-schedules")) == before
         return f"{reply['code']}: {reply['detail']}"
-
-    def page(self, path):
-        return html.unescape(self.client.get(path).text)
 
     def save_rules(self, table, **boxes):
         seen = self.client.seen(f"/setup/rules?table={table}", "/do/change_rules")

@@ -8,7 +8,7 @@ from marshmallow import Schema, fields
 from dealerassist.common.fields import Several, one_of, text, whole, yes_or_no
 from dealerassist.room.corrections.figures import RESOLUTIONS, Changes, Difference, Resolution
 from dealerassist.room.round_events import DisputeRecorded
-from dealerassist.service import corrections
+from dealerassist.service import corrections, difference_resolutions, disputes
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.actions.base import ActionCall, Form, action
 from dealerassist.web.actions.correction_changes import ChangesSchema, changes_form
@@ -100,7 +100,7 @@ def void_round(call: ActionCall, **given: Any) -> Reply:
 )
 def resolve_difference(call: ActionCall, correction: int, who: str, resolution: Resolution, note: str) -> Reply:
     """Record how one difference of a correction was settled. `correction` is its entry's number."""
-    corrections.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
+    difference_resolutions.resolve(call.service, call.actor, correction, who, resolution, note, call.seen)
     return {"message": "That is recorded."}
 
 
@@ -138,7 +138,7 @@ def resolve_differences(
     `If-Match` is the round's `etag`.
     """
     given = [(each["correction"], each["who"], each["resolution"]) for each in differences]
-    count = corrections.resolve_several(call.service, call.actor, table, round, given, note, call.seen)
+    count = difference_resolutions.resolve_several(call.service, call.actor, table, round, given, note, call.seen)
     return {"message": "That is recorded." if count == 1 else f"Those {count} are recorded."}
 
 
@@ -154,5 +154,5 @@ def resolve_differences(
 )
 def record_dispute(call: ActionCall, table: str, round: int, **dispute: Any) -> Reply:
     """Record a complaint about a closed round and its decision, whether or not money moves."""
-    corrections.record_dispute(call.service, call.actor, table, round, DisputeRecorded(**dispute))
+    disputes.record_dispute(call.service, call.actor, table, round, DisputeRecorded(**dispute))
     return {"message": "The dispute is recorded."}

@@ -15,7 +15,15 @@ from dealerassist.reports.table_status import TableStatus
 from dealerassist.room.approved_limits import Spread
 from dealerassist.room.sections import Section
 from dealerassist.rules.fees import ScheduleLabel
-from dealerassist.service import corrections, defective_decks, queries, round_books, sections, table_limits
+from dealerassist.service import (
+    corrections,
+    defective_decks,
+    difference_resolutions,
+    queries,
+    round_books,
+    sections,
+    table_limits,
+)
 from dealerassist.store import section_rows, table_state, trays
 from dealerassist.store.projections import DIFFERENCES
 from dealerassist.table.commands import Context
@@ -144,7 +152,7 @@ def get_round(table: str, round: int) -> RoundDetailAnswer:
                 "who": str(party_with_id(row.party)),
                 "short": row.short,
                 "resolution": row.resolution,
-                "etag": etag(corrections.editable_difference(party_with_id(row.party), row.resolution)),
+                "etag": etag(difference_resolutions.editable_difference(party_with_id(row.party), row.resolution)),
             }
             for row in rows
         ]

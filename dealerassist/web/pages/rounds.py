@@ -18,7 +18,15 @@ from dealerassist.room.round_events import RoundCorrected
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
-from dealerassist.service import corrections, decision_context, floor_form_versions, queries, round_books, sheets
+from dealerassist.service import (
+    corrections,
+    decision_context,
+    disputes,
+    floor_form_versions,
+    queries,
+    round_books,
+    sheets,
+)
 from dealerassist.service.auth import signatures
 from dealerassist.service.round_rules import rules_of_round
 from dealerassist.store import log, transfers, trays
@@ -100,7 +108,7 @@ def _seats(conn: Connection, table: AnyTable, number: int, frames: list[correcti
     patrons = {wager.seat: wager.parts[0].patron for wager in wagers if wager.spot == 1}
     patrons |= {round.banker_seat: round.banker} if round.banker_seat else {}
     patrons |= frames[-1].table.seats if frames else {}
-    return {seat: patrons.get(seat) for seat in range(1, corrections.seat_count_of(conn, table, round) + 1)}
+    return {seat: patrons.get(seat) for seat in range(1, disputes.seat_count_of(conn, table, round) + 1)}
 
 
 def _next_sheet(conn: Connection, table: AnyTable, number: int) -> int | None:
