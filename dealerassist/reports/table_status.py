@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from dealerassist.audit.entry import stamp
 from dealerassist.reports.seated_patrons import alerts_by_table, note_on
 from dealerassist.room.days import CLOCK_TOLERANCE
-from dealerassist.service import queries
+from dealerassist.service import loose_ends, queries
 from dealerassist.service.auth.actors import STAFF
 from dealerassist.service.tablets import SECRETS
 from dealerassist.store import table_state
@@ -29,6 +29,7 @@ ATTENTION = (
     "On hold",
     "Barred patron",
     "Seated twice",
+    "Defective deck",
     "Dealer's call",
     "Approval waiting",
     "No jackpot box",
@@ -88,6 +89,7 @@ class _Circumstances(NamedTuple):
     dealer_since: str | None
     section: int | None
     alerts: SeatAlerts
+    has_defective_deck: bool
 
 
 class _Known:
@@ -111,6 +113,7 @@ class _Known:
             "On hold": table.hold,
             "Barred patron": now.alerts.barred,
             "Seated twice": now.alerts.doubled,
+            "Defective deck": table.box and now.has_defective_deck,
             "Dealer's call": table.call and not table.call.approval,
             "Approval waiting": table.call and table.call.approval,
             "No jackpot box": self.step == "jackpot-box",
@@ -159,6 +162,7 @@ class Floor:
         collections = {row.table_id: row.collection for row in conn.execute(_TOTALS, this_shift)}
         stalled_before = stamp(now - STALLED)
         silent_before = stamp(now - SILENT)
+        defective = loose_ends.defective_decks(conn)
         statuses = []
         with self._lock:
             for id, version, *_ in rows:
@@ -181,6 +185,7 @@ class Floor:
                     dealer_since=dealer_since,
                     section=section,
                     alerts=alerts[id],
+                    has_defective_deck=known.table.deck in defective,
                 )
                 statuses.append(known.status(circumstances))
         return sorted(statuses, key=_most_pressing)

@@ -276,6 +276,12 @@ class Bar(SQLModel, table=True):
     other_id: int | None  # in format 1, the other end of a link that it was copied over
 
 
+class DefectiveDeck(SQLModel, table=True):
+    __tablename__ = "defective_deck"
+
+    deck: str = Field(primary_key=True)
+
+
 class PaperSheet(SQLModel, table=True):
     __tablename__ = "paper_sheet"
 
@@ -342,6 +348,7 @@ DERIVED: tuple[type[SQLModel], ...] = (
     ChipsLapse,
     RoundDifference,
     Bar,
+    DefectiveDeck,
     PaperSheet,
     Origin,
     Alarm,

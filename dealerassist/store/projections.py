@@ -46,6 +46,7 @@ TABLETS = core(models.Tablet)
 DAYS = core(models.GamingDay)
 ROUNDS = core(models.ClosedRound)
 TOTALS = core(models.ShiftTotal)
+DEFECTIVE_DECKS = core(models.DefectiveDeck)
 DIFFERENCES = core(models.RoundDifference)
 LAPSES = core(models.ChipsLapse)
 SHEETS = core(models.PaperSheet)
@@ -112,6 +113,9 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last) | later.SheetsRecovered(first, last):
             conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
+        case later.DeckDefective(deck):
+            conn.execute(DEFECTIVE_DECKS.delete().filter_by(deck=deck))  # it may be reported twice
+            conn.execute(DEFECTIVE_DECKS.insert().values(deck=deck))
         case play.DealerArrived(tablet=tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))

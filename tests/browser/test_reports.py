@@ -85,7 +85,13 @@ def test_a_tray_is_counted_against_what_it_should_hold_and_its_variance_is_found
     expect(form).to_contain_text("The tray should hold $5,000")
     for label, typed in (("Tray count", "4,000"), ("Their badge", "202"), ("Their PIN", "4444")):
         form.get_by_label(label).fill(typed)
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     desk.look("count-the-tray").click("Record the count")
+    assert asked == ["$4,000 is $1,000 short of the $5,000 expected. Record that count?"]
+    page.once("dialog", lambda dialog: dialog.accept())
+    desk.click("Record the count")
+    expect(page.locator(".outcome.warn")).to_be_visible()
     expect(page.locator("#done")).to_contain_text("$1,000 short of the $5,000 expected")
     desk.click("Reports").click("Exceptions", role="link")
     page.get_by_label("Kind").select_option("tray variance")

@@ -23,7 +23,7 @@ def page(office, report, **query):
 
 
 def changes(office, report):
-    shown = page(office, report).split('class="wide sign-off"')[1].split("</div>")[0]
+    shown = page(office, report).split('class="sign-off ')[1].split("</div>")[0]
     found = re.findall("<li>(.*?)</li>", shown)
     assert ("✓" in shown) == (not found)
     return found

@@ -199,7 +199,7 @@ def test_the_floor_is_shown_what_to_expect_and_what_was_found(lite_office):
     assert "The tray should hold <b>$5,000</b>" in floor.get(desk).text
     boxes = {"tray": "4,990", "second_badge": "201", "second_pin": "3333", "seen": floor.seen(desk, "count-tray")}
     said = floor.send_form(f"/do/tables/{TABLE}/count-tray", **boxes).json["message"]
-    assert said == "That is recorded. The tray counts $4,990, which is $10 short of the $5,000 expected."
+    assert said == "That is recorded for table 9. The tray counts $4,990, which is $10 short of the $5,000 expected."
     assert lite_office.rows("exceptions", "Kind", "Round", dealer="201", kind="high") == [("tray variance", None)]
 
 
@@ -243,7 +243,7 @@ def test_a_fill_that_was_never_made_frees_its_slip_even_at_a_closed_table(lite_o
     answer = floor.send_form(
         f"/do/tables/{TABLE}/correct-fill-or-credit", second_badge="201", second_pin="3333", **boxes
     )
-    assert answer.json["message"] == "That is recorded. It changes that count's variance by +$10."
+    assert answer.json["message"] == "That is recorded for table 9. It changes that count's variance by +$10."
     again = boxes | {"amount": "10", "second_badge": "201", "second_pin": "3333"}
     assert floor.send_form(f"/do/tables/{TABLE}/correct-fill-or-credit", **again).json["code"] == "stale-edit"
     lite_office.floor("fill-or-credit", "1", kind="fill", amount=1000, tray=501_000, slip="F9")

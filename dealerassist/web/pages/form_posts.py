@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, Response, request
 
@@ -13,7 +14,7 @@ from dealerassist.service.command_schemas import SCHEMAS, read_command_request
 from dealerassist.service.imports import box_counts
 from dealerassist.table.event import read_event
 from dealerassist.table.floor_commands import FloorCommand
-from dealerassist.table.floor_events import Counted, TransferCorrected
+from dealerassist.table.floor_events import Counted, TableClosed, TableOpened, TransferCorrected
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.actions.base import perform
@@ -23,6 +24,7 @@ from dealerassist.web.imports import import_bar_list, import_box_counts, import_
 from dealerassist.web.problems import json_response, problem
 
 routes = Blueprint("form_posts", __name__, url_prefix="/do")
+_NEW_STATES = {TableOpened.type: "is open", TableClosed.type: "is closed"}
 
 
 @routes.post("/<name>")
@@ -51,9 +53,17 @@ def command(table: str, name: str) -> Response:
     reply = commands.submit(service(), actor(), table, command_request, request.headers.get("Idempotency-Key", ""))
     if "error" in reply:
         return problem(**reply["error"])
-    counts = (read_event(each["type"], each["data"]) for each in reply["events"] if each["type"] in IN_THE_REPORT)
-    findings = [count.finding for count in counts if isinstance(count, Counted | TransferCorrected)]
-    return json_response({"message": " ".join(["That is recorded.", *findings])})
+    return json_response(_outcome(table, reply["events"]))
+
+
+def _outcome(table: str, written: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a floor's command did, and whether that needs a second look."""
+    events = [read_event(each["type"], each["data"]) for each in written if each["type"] in IN_THE_REPORT]
+    counts = [event for event in events if isinstance(event, Counted | TransferCorrected)]
+    done = next((_NEW_STATES[each["type"]] for each in written if each["type"] in _NEW_STATES), None)
+    said = f"Table {table} {done}." if done else f"That is recorded for table {table}."
+    is_off = any(isinstance(count, Counted) and count.expected not in (None, count.tray) for count in counts)
+    return {"message": " ".join([said, *(count.finding for count in counts)]), "is_warning": is_off}
 
 
 @routes.post("/import/staff")

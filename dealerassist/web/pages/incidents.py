@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 
 from dealerassist.common.fields import load, text
 from dealerassist.common.refusal import Refusal, about_field, quoted
-from dealerassist.service import defective_decks, restores, sheets
+from dealerassist.service import defective_decks, loose_ends, restores, sheets
 from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
@@ -38,6 +38,8 @@ def _overview(conn: Connection, deck: str | None = None, refusal: Refusal | None
         "floor/incidents",
         touched=defective_decks.touched(conn, deck) if deck else None,
         tables=table_state.load_all(conn),
+        defective=loose_ends.defective_decks(conn),
+        unsettled=loose_ends.unsettled_rounds(conn),
         entered=sheets.latest_entered(conn, SHEETS_LISTED),
         restores=restores.every_restore(conn),
         has_lost_records=sheets.has_lost_records(conn),

@@ -59,8 +59,9 @@ def show(name: str) -> str | Response:
     try:
         filters = typed_in(downloads.ReportSchema)
         del filters["format"]
-        job = downloads.job_for(name, "screen", filters, page=paging["page"])
-        run = orjson.loads(b"".join(export_process.stream(service(), job)))
+        if name != "patron" or filters.keys() & {"card", "patron"}:  # or else its page asks for one
+            job = downloads.job_for(name, "screen", filters, page=paging["page"])
+            run = orjson.loads(b"".join(export_process.stream(service(), job)))
     except Refusal as refusal:
         fault = refusal
     with service().database.snapshot() as conn:

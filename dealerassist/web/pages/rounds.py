@@ -23,6 +23,7 @@ from dealerassist.service import (
     decision_context,
     disputes,
     floor_form_versions,
+    loose_ends,
     queries,
     round_books,
     sheets,
@@ -55,7 +56,12 @@ def listing(table: str) -> str:
         found = queries.table_for(conn, actor(), table)
         closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
         now = prompt(found, decision_context.context(service(), conn, None, found)).words()
-        return page(conn, "floor/rounds", table=found, rounds=closed[:A_PAGE], more=bool(closed[A_PAGE:]), prompt=now)
+        shown = {"rounds": closed[:A_PAGE], "more": bool(closed[A_PAGE:]), "loose_ends": _loose_ends(conn, found)}
+        return page(conn, "floor/rounds", table=found, prompt=now, **shown)
+
+
+def _loose_ends(conn: Connection, table: AnyTable) -> loose_ends.LooseEnds:
+    return loose_ends.of_table(conn, table, service().clock_watch.cautious_now())
 
 
 @routes.get("/desk")
@@ -70,6 +76,7 @@ def desk(table: str) -> str:
             "floor/desk",
             table=found,
             alone=alone,
+            loose_ends=_loose_ends(conn, found),
             editable=editable,
             tray=trays.of_table(conn, found.id),
             transfers=transfers.latest(conn, found.id, TRANSFERS_TO_CORRECT),

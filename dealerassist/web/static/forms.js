@@ -54,6 +54,7 @@ async function finish(form, reply) {
     await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   } else {
     sessionStorage.setItem("done", reply.message);
+    if (reply.is_warning) sessionStorage.setItem("done is a warning", "yes");
   }
   if (form.dataset.go) location.assign(form.dataset.go.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(reply[name])));
   else location.reload();
@@ -89,7 +90,7 @@ async function upload(form, importing) {
   if (reply?.rows?.length) {
     const cell = (tag) => (value) => element(tag, value === true ? "yes" : value || "");
     const rows = reply.rows.map((row) => element("tr", ...Object.values(row).map(cell("td"))));
-    const heading = element("tr", ...Object.keys(reply.rows[0]).map((name) => cell("th")(name.replace("_", " "))));
+    const heading = element("tr", ...Object.keys(reply.rows[0]).map((name) => cell("th")(name[0].toUpperCase() + name.slice(1).replace("_", " "))));
     shown.push(Object.assign(element("table", element("thead", heading), element("tbody", ...rows)), { className: "list" }));
   }
   form.querySelector("[data-preview]").replaceChildren(...shown);
@@ -118,5 +119,6 @@ document.addEventListener("keydown", ({ key, target }) => {
 const done = document.getElementById("done");
 done.textContent = restoreEdits() ?? sessionStorage.getItem("done");
 done.hidden = !done.textContent;
-sessionStorage.removeItem("done");
+done.parentElement.classList.toggle("warn", sessionStorage.getItem("done is a warning") !== null);
+for (const name of ["done", "done is a warning"]) sessionStorage.removeItem(name);
 document.getElementById("dismiss").addEventListener("click", () => (done.hidden = true));

@@ -1,10 +1,10 @@
 // Keeps the floor's list fresh.
 
+import { showOnly } from "./show-only.js";
 import { timeoutSignal } from "./timeout.js";
 
 const EVERY = 1000;
 const live = document.getElementById("live");
-const only = document.getElementById("only");
 let tag = "";
 let pressed = false;
 let clockAhead = Date.parse(live.dataset.now) - Date.now(); // the server's, of this device's
@@ -22,12 +22,6 @@ function countMinutes() {
   }
 }
 
-function filter() {
-  const words = only.value.trim().toLowerCase();
-  for (const row of live.querySelectorAll("tbody tr")) row.hidden = !row.textContent.toLowerCase().includes(words);
-  document.getElementById("no-match").hidden = !words || Boolean(live.querySelector("tbody tr:not([hidden])"));
-}
-
 async function refresh() {
   const headers = { "X-Requested-With": "fetch", "If-None-Match": tag };
   const response = await fetch(live.dataset.url, { headers, signal: timeoutSignal(4000) });
@@ -40,7 +34,7 @@ async function refresh() {
   const focused = live.contains(document.activeElement) && document.activeElement.getAttribute("href");
   live.innerHTML = html;
   tag = response.headers.get("ETag");
-  filter();
+  showOnly();
   if (focused) live.querySelector(`[href="${focused}"]`)?.focus({ preventScroll: true });
 }
 
@@ -52,7 +46,6 @@ async function keepFresh() {
   setTimeout(keepFresh, Math.max(200, EVERY - (performance.now() - started)));
 }
 
-only.addEventListener("input", filter);
 live.addEventListener("pointerdown", () => (pressed = true));
 for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(() => (pressed = false), 50));
 live.addEventListener("click", ({ target }) => target.closest("a") ?? target.closest("tbody tr")?.querySelector("a").click());

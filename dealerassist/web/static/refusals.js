@@ -38,7 +38,7 @@ export function showRefusal(form, error, detail, field) {
   box.setAttribute("aria-invalid", "true");
   box.setAttribute("aria-describedby", error.id);
   for (let fold = box.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-  endOfRow(box.closest("table") ?? box.closest("label") ?? box).after(error);
+  endOfRow(box.closest("table, .band") ?? box.closest("label") ?? box).after(error);
   error.scrollIntoView({ block: "nearest" });
   box.focus();
 }

@@ -1,0 +1,51 @@
+"""What a table, or the room, has waiting for a supervisor besides a dealer's call."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from dealerassist.service import decision_context
+from dealerassist.store.projections import DEFECTIVE_DECKS, DIFFERENCES
+from dealerassist.table.any_table import AnyTable
+from dealerassist.table.commands import Facts
+from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
+
+ROUNDS_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class UnsettledRound:
+    table: str
+    number: int
+    differences: int
+
+
+@dataclass(frozen=True, slots=True)
+class LooseEnds:
+    seats: SeatAlerts
+    has_defective_deck: bool
+    unsettled: list[UnsettledRound]
+
+
+def of_table(conn: Connection, table: AnyTable, now: datetime) -> LooseEnds:
+    facts = decision_context.facts_of(conn, [*table.seats.values()], now) if table.seats else {}
+    return LooseEnds(
+        seat_alerts(table.seats, lambda patron: facts.get(patron, Facts())),
+        has_defective_deck=bool(table.box) and table.deck in defective_decks(conn),
+        unsettled=unsettled_rounds(conn, table.id),
+    )
+
+
+def defective_decks(conn: Connection) -> set[str]:
+    return set(conn.scalars(select(DEFECTIVE_DECKS.c.deck)))
+
+
+def unsettled_rounds(conn: Connection, table_id: str | None = None) -> list[UnsettledRound]:
+    """Those with a difference that is still open. The one that was corrected last comes first."""
+    round = DIFFERENCES.c["table_id", "number"]
+    query = select(*round, func.count()).filter_by(resolution="open").group_by(*round)
+    if table_id:
+        query = query.filter_by(table_id=table_id)
+    rows = conn.execute(query.order_by(func.max(DIFFERENCES.c.seq).desc()).limit(ROUNDS_LISTED))
+    return [UnsettledRound(*row) for row in rows]
