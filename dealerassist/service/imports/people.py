@@ -23,10 +23,11 @@ Person = dict[str, Any]
 MAX_STAFF = 2000
 MOST_NAMED = 20
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("", "no", "n", "false", "0"), False)
-_ROLES = {role: role for role in ROLES} | {
+# Without spaces or dashes.
+_ROLES = {role.replace("-", ""): role for role in ROLES} | {
     "administrator": "admin",
     "floor": "supervisor",
-    "floor supervisor": "supervisor",
+    "floorsupervisor": "supervisor",
 }
 
 
@@ -92,7 +93,8 @@ def whole_digits(text: str) -> str:
 
 def preview_staff(conn: Connection, rows: Rows) -> Preview:
     def read(badge: str, name: str, role: str) -> Person:
-        plain = re.sub(r".* dealer$", "dealer", role.lower().rstrip("."))  # as in Poker Dealer
+        title = re.sub(r".* dealer$", "dealer", role.lower().rstrip("."))  # as in Poker Dealer
+        plain = re.sub(r"[\W_]", "", title)
         if plain not in _ROLES:
             raise Refusal("bad-file", f"The role {quoted(role)} is not one of {', '.join(ROLES)}.")
         return {
