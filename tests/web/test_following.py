@@ -129,3 +129,32 @@ def test_the_follower_in_the_docs_prints_each_round_once_though_it_is_stopped(li
         assert first_line().startswith(f"{TABLE} 1 The round closes.")
         play(dealer, banker=1)
         assert first_line().startswith(f"{TABLE} 2 The round closes.")
+
+
+def test_the_follower_in_the_docs_waits_for_a_server_that_has_stopped(lite_room, tmp_path):
+    (script,) = blocks("api", "python")
+    dealer, env = lite_room.dealer().short_bank_round(), machine.environment(lite_room.database.folder)
+    with machine.Server(env) as server:
+        env |= {"URL": server.url, "TOKEN": lite_room.token("301").token}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen([sys.executable, "-uc", script], env=env, cwd=tmp_path, **pipes) as run:
+            try:
+                assert run.stdout.readline().startswith(f"{TABLE} 1 The round closes.")
+                server.kill()
+                assert run.stderr.readline().startswith("Trying again")
+                play(dealer, banker=1)
+                server.start()
+                assert run.stdout.readline().startswith(f"{TABLE} 2 The round closes.")
+            finally:
+                run.terminate()
+
+
+def test_the_follower_in_the_docs_stops_with_the_servers_reason_when_it_is_refused(lite_room, tmp_path):
+    (script,) = blocks("api", "python")
+    env = machine.environment(lite_room.database.folder)
+    (tmp_path / "cursor").write_text(f"1-{'0' * 16}")
+    with machine.Server(env) as server:
+        for token, reason in ((lite_room.token("301").token, "the room has been restored"), ("ended", "Sign in")):
+            env |= {"URL": server.url, "TOKEN": token}
+            run = subprocess.run([sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True)
+            assert (run.returncode, reason in run.stderr, "Traceback" in run.stderr) == (1, True, False)
