@@ -25,7 +25,8 @@ from dealerassist.audit.bundle_files import (
     small_file,
 )
 from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint, read_key, unwritten
-from dealerassist.audit.hash_checks import Fault, Mark, Unproved, walk
+from dealerassist.audit.hash_checks import Contradicted, Fault, Mark, Unproved, walk
+from dealerassist.audit.lost_checkpoints import ORIGIN_STARTED, naming_restores
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT
 from dealerassist.audit.replay.replayer import Replayer
@@ -35,7 +36,7 @@ from dealerassist.audit.withheld import Withheld
 from dealerassist.common.refusal import quoted
 from dealerassist.table.closing import round_name
 
-_DAY, _ORIGIN = b'"type":"day.opened"', b'"type":"origin.started"'
+_DAY = b'"type":"day.opened"'
 _TABLES_DAY, _REFILED = b'"type":"day.table_opened"', b'"type":"days.refiled"'
 _KEPT = re.compile(b'"type":"(?:%s)"' % b"|".join(re.escape(kind.encode()) for kind in KEPT))
 MAX_NAMED = 5  # of the files in a zip that is no bundle
@@ -59,7 +60,10 @@ def verify_zip(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
             f"This zip is not evidence: it has no {ENTRIES} at its top, but {found or 'nothing'}. "
             "Give the bundle or the regulator's packet as the room exported it, not inside a folder or another zip."
         )
-    return excerpt.verify(bundle, options).verdict if REQUEST in names else _bundle(bundle, options)
+    if REQUEST in names:
+        return excerpt.verify(bundle, options).verdict
+    with naming_restores(options.held, lambda: lines_of(bundle, ENTRIES)):
+        return _bundle(bundle, options)
 
 
 def _proved(
@@ -144,7 +148,8 @@ def _tie(marks: list[Mark], checkpoint: Checkpoint, ties: dict[str, list[str]], 
     for mark in (mark for mark in marks if str(mark.size) in known):
         proof = [*map(unwritten, known[str(mark.size)])]
         if not proofs.extends(checkpoint.size, checkpoint.root, mark.size, mark.root, proof):
-            raise Fault(f"The log that this file comes from contradicts the held checkpoint of {mark.size} entries.")
+            why = f"The log that this file comes from contradicts the held checkpoint of {mark.size} entries."
+            raise Contradicted(mark, why)
         verdict.anchored_to = max(verdict.anchored_to, mark.size)
     return [mark for mark in marks if str(mark.size) not in known]
 
@@ -177,7 +182,7 @@ class _Days:
             refiled = orjson.loads(line)["data"]
             self._dates = {first: date for first, date in self._dates.items() if first < refiled["since"]}
             self._dates |= {each["first"]: each["day"]["date"] for each in refiled["days"]}
-        elif _ORIGIN in start and (why := upcast(orjson.loads(line))["data"]["why"]) != "opened":
+        elif ORIGIN_STARTED in start and (why := upcast(orjson.loads(line))["data"]["why"]) != "opened":
             self.origins.append(new_origin(seq, why))
         if self._replayer and seq >= self._start:
             self._replayer(seq, line)

@@ -11,7 +11,8 @@ import orjson
 from dealerassist.audit import bundle_files as files
 from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint, read_key, unwritten
 from dealerassist.audit.completeness import Completeness
-from dealerassist.audit.hash_checks import Fault, Json, Mark, Unproved
+from dealerassist.audit.hash_checks import Contradicted, Fault, Json, Mark, Unproved
+from dealerassist.audit.lost_checkpoints import naming_restores
 from dealerassist.audit.merkle import HASH_BYTES, Tree
 from dealerassist.audit.notes import Note
 from dealerassist.audit.replay.replayer import Replayer
@@ -44,7 +45,8 @@ def verify(bundle: zipfile.ZipFile, options: VerifyOptions, keep: Keep = lambda 
         raise Fault(f"Its {files.REQUEST} does not fit its checkpoint.")
 
     verdict = Verdict(Tree(), days.start, withheld=Withheld(in_a_packet=True))
-    untied = _check_hashes(bundle, verdict, checkpoint, options.held_marks(keys))
+    with naming_restores(options.held, lambda: files.lines_of(bundle, files.ENTRIES)):
+        untied = _check_hashes(bundle, verdict, checkpoint, options.held_marks(keys))
     if options.replay:
         verdict.replayer = Replayer(files.corrected_rounds(bundle), has_all_earlier=False, has_gaps=True)
     reader = _Reader(bundle, request_line, days, verdict.replayer)
@@ -134,7 +136,7 @@ def _check_hashes(bundle: zipfile.ZipFile, verdict: Verdict, checkpoint: Checkpo
             signed_root = tree.root()
         for mark in marks.pop(tree.size, ()):
             if mark.root != tree.root():
-                raise Fault(f"It contradicts the held checkpoint of {mark.size} entries.")
+                raise Contradicted(mark, f"It contradicts the held checkpoint of {mark.size} entries.")
             verdict.anchored_to = mark.size
     if signed_root != checkpoint.root:
         raise Fault("Its entries and hashes are not those of the log that the checkpoint signs.")

@@ -56,6 +56,14 @@ class Mark(NamedTuple):
     name: str
 
 
+class Contradicted(Fault):
+    """The log is not, or no longer, what a checkpoint says."""
+
+    def __init__(self, mark: Mark, why: str) -> None:
+        super().__init__(why)
+        self.mark = mark
+
+
 def walk(
     lines: Iterable[bytes],
     tree: Tree,
@@ -71,9 +79,10 @@ def walk(
         nonlocal mark, good
         while mark and mark.size == tree.size:
             if mark.root != tree.root():
-                raise Fault(
+                raise Contradicted(
+                    mark,
                     f"An entry from {good} to {mark.size - 1} is not as it was when {mark.name} was signed: that has "
-                    f"the root {mark.root.hex()}, and these entries give {tree.root().hex()}."
+                    f"the root {mark.root.hex()}, and these entries give {tree.root().hex()}.",
                 )
             mark, good = next(marks, None), tree.size
         return mark.size if mark else -1
@@ -91,9 +100,10 @@ def walk(
         if seq == due:
             due = check_marks()
     if mark:
-        raise Fault(
+        raise Contradicted(
+            mark,
             f"The log ends at {tree.size} entries, but {mark.name} has {mark.size}. "
-            "Its tail is cut, or this is an older copy."
+            "Its tail is cut, or this is an older copy.",
         )
 
 

@@ -1,7 +1,7 @@
 """Verifying the live database, and rebuilding what is derived from its log."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from sqlalchemy import Connection, Row, select
@@ -10,7 +10,8 @@ from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint
 from dealerassist.audit.entry import read_entry
 from dealerassist.audit.entry_types import EVENT_TYPES
-from dealerassist.audit.hash_checks import Fault, Mark, Stored, Unproved, as_stored, walk
+from dealerassist.audit.hash_checks import Contradicted, Fault, Mark, Stored, Unproved, as_stored, walk
+from dealerassist.audit.lost_checkpoints import naming_restores
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
@@ -31,7 +32,8 @@ def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdic
     # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
     beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
-        verdict = check(conn, options, beside)
+        with naming_restores(options.held, lambda: _origin_lines(conn)):
+            verdict = check(conn, options, beside)
         _check_notes(conn, verdict.first, verdict.tree.size)
     if options.replay and not verdict.first:
         size = verdict.tree.size
@@ -72,7 +74,7 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
         )
     for mark in (mark for mark in held if mark.size < first):
         if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
-            raise Fault(f"The log contradicts the held checkpoint of {mark.size} entries.")
+            raise Contradicted(mark, f"The log contradicts the held checkpoint of {mark.size} entries.")
     if replayer:
         replayer.finish()
         if replayer.unchecked:
@@ -80,6 +82,11 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
     restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
     verdict.notes += [new_origin(row.seq, row.why) for row in restores]
     return verdict
+
+
+def _origin_lines(conn: Connection) -> Iterable[bytes]:
+    starts = select(log.ENTRIES.c.line).where(log.ENTRIES.c.seq.in_(select(ORIGINS.c.seq)))
+    return conn.scalars(starts.order_by(log.ENTRIES.c.seq)).all()
 
 
 def _check_notes(conn: Connection, first: int, stop: int) -> None:
