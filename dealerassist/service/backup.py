@@ -12,7 +12,7 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.proof_events import EarlierOrigin, Exported, WhyStarted
-from dealerassist.service import alarms, checkpoints, rooms, signing_keys, verifying
+from dealerassist.service import alarms, checkpoints, lost_patrons, restores, rooms, signing_keys, verifying
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import copying, log, schema, search
@@ -70,6 +70,7 @@ def restore(
             logins.end(tx, true(), "restored")
             logins.vacate(tx, true())
             tx.finish()
+            lost_patrons.skip_after_restore(conn, restores.every_restore(conn)[-1])
     except BaseException:
         database.close()
         for file in (file for file in folder.iterdir() if file.is_file()):  # all ours: it was empty

@@ -3,6 +3,7 @@
 The database cannot know. But a tablet, a program or a server that was told of a commit can.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,7 +12,7 @@ from sqlalchemy import Connection
 from dealerassist.common.messages import Message
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import alarm_messages as says
-from dealerassist.service import alarms
+from dealerassist.service import alarms, lost_patrons
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.idempotency import checked_key, is_stored
 from dealerassist.service.transaction import Service, Transaction
@@ -48,7 +49,7 @@ def check_client(tx: Transaction, actor: Actor, table: AnyTable, seen: ClientVie
     claimed = {name: value for name, value in (("version", seen.version), ("round", seen.round)) if value is not None}
     tx.refused("view-table", {**claimed, "server_version": table.version}, refusal, table)
     why = says.TABLE_LOST_PLAY(table=table.id), lost, says.PUT_THE_ROUND_RIGHT()
-    alarms.raise_alarm(tx, "loss", why, subject=f"table/{table.id}/{table.number}", at=table)
+    _report_loss(tx, why, subject=f"table/{table.id}/{table.number}", at=table)
     return refusal
 
 
@@ -75,9 +76,16 @@ def check_own_commits(service: Service) -> None:
             when = datetime.fromisoformat(lost[-1].at).astimezone(room_settings(tx.conn).zone)
             why = says.DATABASE_LOST_COMMITS(seq=lost[-1].seq, when=f"{when:%Y-%m-%d %H:%M:%S}")
             # To the minute, so that every worker that notices raises the same alarm.
-            alarms.raise_alarm(tx, "loss", [why], subject=f"database/{when:%Y-%m-%dT%H:%M}")
+            _report_loss(tx, [why], subject=f"database/{when:%Y-%m-%dT%H:%M}")
     # The newest is kept, since a standby may lag by longer than the time between two checks.
     service.recent_commits.forget([*commits[:-1], *lost])
+
+
+def _report_loss(tx: Transaction, why: Iterable[Message], subject: str, at: AnyTable | None = None) -> None:
+    """Many may notice one loss. Only the first of them skips patrons' ids."""
+    if not any(alarm.kind == "loss" for alarm in alarms.waiting(tx.conn)):
+        lost_patrons.skip_after_failover(tx.conn)
+    alarms.raise_alarm(tx, "loss", why, subject, at)
 
 
 def _what_is_lost(table: AnyTable, version: int | None, round: int | None) -> Message:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, MetaData, create_engine, inspect, select, text
 
-from dealerassist.store import schema
+from dealerassist.store import id_counters, schema
 from dealerassist.store.database import Database
 
 _COUNTED = ("login", "patron")  # the log names these, so no id may be given out again
@@ -49,27 +49,9 @@ def copy(source: Connection, target: Connection) -> None:
         for some in found.partitions():
             target.execute(rows.insert(), [*map(dict, some)])
     for name in _COUNTED:
-        if last := _last_id(source, name):
-            _set_last_id(target, name, last)
+        if last := id_counters.last_id(source, name):
+            id_counters.set_last_id(target, name, last)
     schema.upgrade(target)
-
-
-def _last_id(conn: Connection, name: str) -> int:
-    if conn.dialect.name == "sqlite":
-        given = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": name})
-    else:
-        given = conn.scalar(text(f"SELECT last_value FROM {name}_id_seq WHERE is_called"))
-    # SQLite counts on only for an AUTOINCREMENT table, so a count that a restore wrote may have fallen behind.
-    return int(max(given or 0, conn.scalar(text(f"SELECT max(id) FROM {name}")) or 0))
-
-
-def _set_last_id(conn: Connection, name: str, last: int) -> None:
-    given = {"name": name, "last": last}
-    if conn.dialect.name == "sqlite":
-        conn.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), given)
-        conn.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), given)
-    else:
-        conn.execute(text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"), given)
 
 
 def seal(conn: Connection, moved_to: str) -> None:

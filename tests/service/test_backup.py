@@ -4,15 +4,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from sqlalchemy import inspect
 from sqlalchemy.exc import IntegrityError, OperationalError
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import simulation
-from dealerassist.service import backup, checkpoints, rooms, signing_keys, verifying
+from dealerassist.service import backup, checkpoints, patrons, rooms, signing_keys, verifying
 from dealerassist.service.auth import logins
-from dealerassist.store import copying, schema
+from dealerassist.store import copying, id_counters, schema
 from dealerassist.store.database import Database
 from tests.support.room import Room, quick_service
 
@@ -93,7 +94,18 @@ def test_patrons_added_between_two_restores_keep_their_ids_to_themselves(lite_ro
         room = restored
         room.dealer("102", "2").do("sit", seat=1 + step, patron="new")
         made.append(room.table("2").seats[1 + step])
-    assert made[1] == made[0] + 1
+    assert made[1] > made[0] + 10_000
+
+
+def test_the_ids_that_a_restore_skipped_stay_skipped_in_a_backup_taken_before_anyone_came(
+    lite_room, url, empty, tmp_path
+):
+    room = lite_room
+    for step, restored in enumerate([empty(url), empty()]):
+        backup.back_up(room.service, tmp_path / f"backup-{step}")
+        backup.restore(restored.service, tmp_path / f"backup-{step}")
+        room = restored
+    assert patrons.add(room.service, None, name="Bo Lee").id > 20_000
 
 
 def test_a_room_that_takes_no_writes_is_backed_up_all_the_same(room, empty, tmp_path):
@@ -213,3 +225,18 @@ def test_a_schema_that_is_not_ours_is_refused_with_what_to_run(room, monkeypatch
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(Refusal, match="Install the version that last served it"):
         rooms.require_room(room.database)
+
+
+def test_an_upgrade_keeps_every_patron_and_their_cards_unique_and_counts_on_from_the_highest_id(tmp_path):
+    add = "INSERT INTO patron (card, is_staff) VALUES (?, 0) RETURNING id"
+    with copying.sqlite_file(tmp_path / "old") as conn:
+        schema.upgrade(conn, "0010_bars_and_links")
+        id_counters.set_last_id(conn, "patron", 1)  # as an earlier restore left it
+        assert [conn.exec_driver_sql(add, (card,)).scalar() for card in "123"] == [1, 2, 3]
+        schema.upgrade(conn)
+        assert conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'patron'").all() == [(3,)]
+        assert [index["name"] for index in inspect(conn).get_indexes("patron")] == ["ix_patron_same_as"]
+        id_counters.skip_ids(conn, "patron", 10)
+        assert conn.exec_driver_sql(add, ("4",)).scalar() == 14
+        with pytest.raises(IntegrityError):
+            conn.exec_driver_sql(add, ("1",))

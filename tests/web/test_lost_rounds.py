@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 
 from dealerassist.demo import sample
-from dealerassist.service import backup, rooms, verifying
+from dealerassist.service import backup, patrons, rooms, verifying
+from dealerassist.service.imports import people
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
 from tests.support import packets
@@ -24,8 +25,8 @@ class Disaster:
         backup.back_up(self.room.service, self._folder / "backup")
         self.floor.a_minute_passes()
 
-    def restore(self):
-        room = Room(quick_service(Database(self._folder / f"restored-{len(self.restored)}"), self.room.clock))
+    def restore(self, url=None):
+        room = Room(quick_service(Database(self._folder / f"restored-{len(self.restored)}", url), self.room.clock))
         backup.restore(room.service, self._folder / "backup")
         self.restored.append(room)
         return Floor(room)
@@ -49,6 +50,10 @@ def disaster(lite_room, tmp_path):
 
 def recover(floor, first, last, table=TABLE):
     return floor.post(f"{API}/sheets/recovered", {"table": table, "first": first, "last": last})
+
+
+def seat_a_guest(dealer, seat=1):
+    return dealer.do("sit", seat=seat, patron="new")["events"][0]["data"]["patron"]
 
 
 def days(floor):
@@ -84,6 +89,23 @@ def test_a_sheet_printed_since_the_backup_is_put_back_on_record_and_entered(disa
     assert floor.enter(sheet=sheet, played_at=dealt)["table"] == TABLE
     assert floor.issue("2") == 11_001
     assert "put back on record" in floor.text(f"{API}/reports/exceptions?format=csv&{days(floor)}")
+
+
+def test_sheets_put_back_for_the_wrong_table_can_be_moved_until_they_are_entered(url, disaster):
+    printed = disaster.floor.issue("1")
+    disaster.back_up()
+    dealt = disaster.floor.a_minute_passes()
+    floor = disaster.restore(url)
+    assert [recover(floor, 11, 15, "2").status_code, recover(floor, 12, 16).status_code] == [201, 201]
+    assert floor.enter(sheet=14, played_at=dealt)["table"] == TABLE
+    assert recover(floor, 12, 16, "2").json["detail"] == f"Sheet 14 has been entered already, for table {TABLE}."
+    assert recover(floor, 12, 13).json["detail"] == f"Sheet 12 is on record already, for table {TABLE}."
+    assert recover(floor, 15, 16, "2").status_code == 201
+    for sheet in (printed, floor.issue("1")):
+        assert recover(floor, sheet, sheet).json["detail"] == f"Sheet {sheet} is on record already, for table 1."
+    verifying.rebuild(floor.room.service)
+    tables = [floor.get(f"{API}/sheets/{sheet}").json["table"] for sheet in range(11, 17)]
+    assert tables == ["2", TABLE, TABLE, TABLE, "2", "2"]
 
 
 def test_a_room_that_has_lost_nothing_has_no_sheets_to_put_back(disaster):
@@ -152,17 +174,61 @@ def test_a_table_added_or_changed_since_the_backup_is_ruled_as_it_is_set_up_agai
     assert page.count("rules_version=") == 2
 
 
-def test_neither_the_backups_seats_nor_a_reused_guest_number_owns_a_lost_wager(disaster):
+def test_the_backups_seats_own_no_lost_wager(disaster):
     dealer = disaster.room.dealer()
     dealer.do("sit", seat=2, patron=12)
     disaster.back_up()
-    lost_guest = dealer.do("sit", seat=3, patron="new")["events"][0]["data"]["patron"]
     dealt = disaster.floor.a_minute_passes()
     floor = disaster.restore()
-    stranger = floor.room.dealer(table="1").do("sit", seat=1, patron="new")["events"][0]["data"]["patron"]
-    assert stranger == lost_guest
-    assert "Type new" in floor.type_in({"played_at": dealt, "wager-2-1": f"20 guest {lost_guest}"})["detail"]
     floor.type_in({"played_at": dealt, "wager-2-1": "20"})
     assert floor.last.wagers[0].parts[0].patron is None
     then = floor.get(f"{API}/sheets/{floor.issue()}", query_string={"played_at": dealt}).json["then"]
     assert (then["is_lost"], then["seats"]) == (True, {"1": 1})
+
+
+def test_a_lost_guests_number_is_given_to_nobody_else_and_books_nothing(url, disaster):
+    disaster.back_up()
+    lost = seat_a_guest(disaster.room.dealer())
+    dealt = disaster.floor.a_minute_passes()
+    floor = disaster.restore(url)
+    verifying.rebuild(floor.room.service)
+    floor.type_in({"played_at": dealt, "wager-2-1": "20 new"})
+    walk_in = floor.last.wagers[0].parts[0].patron
+    assert walk_in == lost + 10_000 + 120  # the backup is two minutes old
+
+    by_id = [{"seat": 2, "parts": [{"patron": lost, "amount": 2000}]}]
+    for refused in (
+        floor.type_in({"played_at": dealt, "wager-2-1": f"20 guest {lost}"}),
+        floor.type_in({"played_at": dealt, "player-2": f"guest {lost}"}),
+        floor.enter(played_at=dealt, wagers=by_id),
+    ):
+        assert "If they came in the time that was lost, type new." in refused["detail"]
+    floor.type_in({"played_at": dealt, "wager-2-1": f"20 guest {walk_in}"})
+    assert [entry.event.wagers[0].parts[0].patron for entry in floor.room.entries("round.settled")] == [walk_in] * 2
+
+
+def test_card_holders_added_or_imported_after_a_restore_take_no_lost_number(url, disaster):
+    disaster.back_up()
+    lost = seat_a_guest(disaster.room.dealer())
+    room = disaster.restore(url).room
+    people.add_patrons(room.service, None, [("2", ["7001", "Ana Ruiz", "", "", ""])])
+    assert room.entries("patrons.imported")[-1].data["first"] == lost + 10_060
+    assert patrons.add(room.service, None, name="Bo Lee").id == lost + 10_061
+
+
+def test_restoring_one_backup_again_repeats_no_guest_of_the_first_restore(disaster):
+    disaster.back_up()
+    first = disaster.restore()
+    dealer = first.room.dealer()
+    guests = [seat_a_guest(dealer, seat) for seat in (1, 2, 3)]
+    first.a_minute_passes()
+    assert seat_a_guest(disaster.restore().room.dealer()) > max(guests)
+
+
+def test_a_room_that_went_back_without_a_restore_skips_guests_numbers_once(room):
+    dealers = room.dealer("101", "1"), room.dealer("102", "2")
+    before = seat_a_guest(dealers[0])
+    for dealer in dealers * 2:
+        assert dealer.refused("sit", seat=1, patron=1, version=500) == "records-lost"
+    assert seat_a_guest(room.dealer("202", "3")) == before + 10_001
+    assert "type new" in Floor(room).type_in({"wager-2-1": f"20 guest {before + 1}"})["detail"]
