@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import Connection
 
-from dealerassist.audit.entry import Entry
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room import naming
 from dealerassist.room.events import PatronAdded
-from dealerassist.service import patrons, restores
+from dealerassist.service import lost_patrons, patrons
 from dealerassist.service.table_history import TableThen
 from dealerassist.service.transaction import Transaction
 from dealerassist.store import log, search
@@ -42,12 +40,11 @@ def card_holder(conn: Connection, card: str) -> int:
     return holder.id
 
 
-def first_entry_of_guest(conn: Connection, number: int) -> Entry:
+def require_guest(conn: Connection, number: int) -> None:
     """Guests and card holders share one run of ids, and only someone who was seated as a guest has that name."""
     added = search.find(conn, [[f"k{PatronAdded.type}"], [f"p{number}"]], 0, log.head(conn).size, 1)
     if not (added and added[0].data["placeholder"]):
         raise Refusal("not-found", f"Nobody has been seated as Guest {number}. For a card, type card {number}.")
-    return added[0]
 
 
 class Owners:
@@ -58,11 +55,10 @@ class Owners:
         tx: Transaction,
         table: AnyTable,
         sheet: int,
-        played_at: datetime,
         then: TableThen,
         players: Mapping[int, Who],
     ) -> None:
-        self._tx, self._table, self._sheet, self._played_at, self._then = tx, table, sheet, played_at, then
+        self._tx, self._table, self._sheet, self._then = tx, table, sheet, then
         named: dict[int, int] = {}
         for seat, who in players.items():
             field = f"player-{seat}"
@@ -112,25 +108,17 @@ class Owners:
                 case "card":
                     return card_holder(self._tx.conn, who.number)
                 case "guest":
-                    return self._guest(int(who.number))
+                    lost_patrons.require_not_lost(self._tx.conn, int(who.number))
+                    require_guest(self._tx.conn, int(who.number))
+                    return int(who.number)
                 case "patron":
+                    lost_patrons.require_not_lost(self._tx.conn, int(who.number))
                     return patrons.get(self._tx.conn, int(who.number)).id
         self._require_seat(int(who.number), field)
         patron = self._seats.get(int(who.number))
         if patron is None:
             raise Refusal("name-needed", f"Say who played in seat {who.number}.", field=f"player-{who.number}")
         return patron
-
-    def _guest(self, number: int) -> int:
-        """A restored room gives the numbers of the guests whom it lost to other people."""
-        added = first_entry_of_guest(self._tx.conn, number)
-        is_from_a_sheet = (added.round or 0) > PAPER
-        if added.table != self._table.id and not is_from_a_sheet:
-            for restore in restores.every_restore(self._tx.conn):
-                if self._played_at <= restore.restored_at and restore.seq < added.seq:
-                    why = f"Guest {number} is now someone who came to table {added.table} after the restore. Type new."
-                    raise Refusal("bad-request", why)
-        return number
 
     def _require_seat(self, seat: int, field: str) -> None:
         if not 1 <= seat <= self._then.seat_count:

@@ -49,7 +49,7 @@ def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> S
 def recover_sheets(service: Service, actor: Actor, table_id: str, first: int, last: int) -> None:
     """Put back on record sheets that were printed in a time that the room has lost."""
     with service.transaction(actor, "sign", whole_room=True) as tx:
-        sheets.require_lost(tx.conn, first, last)
+        sheets.require_lost(tx.conn, table_id, first, last)
         tx.record(SheetsRecovered(first, last), table_state.load(tx.conn, table_id))
 
 
@@ -116,7 +116,7 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         if not isinstance(rules, BankedRules):
             raise Refusal("bad-request", f"Table {table.id} dealt poker at that time, so enter the sheet as a tally.")
         box = then.box("collection", paper.equipment.box)
-        owners = Owners(tx, table, sheet, paper.played_at, then, paper.players)
+        owners = Owners(tx, table, sheet, then, paper.players)
         banks = tuple(owners.of_bank(number, bank) for number, bank in enumerate(paper.banks, 1))
         paper = replace(paper, banks=banks, wagers=tuple(map(owners.of_wager, paper.wagers)))
         banker = _banker(rules, paper)

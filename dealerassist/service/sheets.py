@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.round_events import SheetsPrinted
-from dealerassist.service import queries, restores
+from dealerassist.service import queries, recovered_sheets, restores
 from dealerassist.store import log, search
 from dealerassist.store.projections import ALARMS, ROUNDS, SHEETS
 from dealerassist.store.table_state import TABLES
@@ -87,13 +87,11 @@ def to_issue(conn: Connection, count: int) -> range:
     return range(first, first + count)
 
 
-def require_lost(conn: Connection, first: int, last: int) -> None:
+def require_lost(conn: Connection, table_id: str, first: int, last: int) -> None:
     if not first <= last < first + MAX_AT_ONCE:
         why = f"The last sheet is the first or a later one, with at most {MAX_AT_ONCE} in all."
         raise Refusal("bad-request", why, field="last")
-    known = conn.execute(select(SHEETS).where(SHEETS.c.number.between(first, last)).order_by(SHEETS.c.number)).first()
-    if known:
-        raise Refusal("already-exists", f"Sheet {known.number} is on record already, for table {known.table_id}.")
+    recovered_sheets.require_free(conn, table_id, first, last)
     if not may_be_lost(conn, last):
         raise Refusal("not-found", f"Sheet {last} cannot have been issued in any time that was lost.", field="last")
 

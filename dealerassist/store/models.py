@@ -425,6 +425,8 @@ class Attempt(SQLModel, table=True):
 
 
 class Patron(SQLModel, table=True):
+    __table_args__ = ({"sqlite_autoincrement": True},)  # so that a restore can skip the ids that it lost
+
     id: int | None = Field(default=None, primary_key=True)
     card: str | None = Field(unique=True)
     name: str | None

@@ -111,6 +111,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
         case floor.JackpotBoxChanged(label):
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last) | later.SheetsRecovered(first, last):
+            conn.execute(SHEETS.delete().where(SHEETS.c.number.between(first, last)))  # if recovered before
             conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
         case play.DealerArrived(tablet=tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))

@@ -178,7 +178,7 @@ def parts_form(typed: str, field: str) -> list[dict[str, Any]]:
             if "patron" in part or "seat" in part:
                 raise Refusal("bad-request", "A correction names a wager's owner by their card, or as a guest.")
             if "guest" in part:
-                paper_owners.first_entry_of_guest(conn, part["guest"])
+                paper_owners.require_guest(conn, part["guest"])
             patron = paper_owners.card_holder(conn, part["card"]) if "card" in part else part.get("guest")
             parts.append({"amount": part["amount"], "patron": patron})
     return parts
