@@ -112,6 +112,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
         case floor.JackpotBoxChanged(label):
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last) | later.SheetsRecovered(first, last):
+            conn.execute(SHEETS.delete().where(SHEETS.c.number.between(first, last)))  # if recovered before
             conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
         case later.DeckDefective(deck):
             conn.execute(DEFECTIVE_DECKS.delete().filter_by(deck=deck))  # it may be reported twice
