@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0012_patron_ids"
-down_revision = "0010_bars_and_links"
+down_revision = "0011_defective_decks"
 
 
 def upgrade() -> None:
