@@ -25,8 +25,16 @@ def closed(view: BaseView) -> Panel:
     return Panel("notice", "Closed", {"facts": facts}, desk(view, "Open the table"))
 
 
+def stopped() -> Panel:
+    """It offers nothing that leads on to a deal."""
+    facts = ["Tap a seat to empty it, or to take its money down.", "Play goes on as soon as that is put right."]
+    return Panel("notice", "Play is stopped", {"facts": facts}, keeps_main=False, keeps_second=False)
+
+
 def held(view: BaseView) -> Panel:
-    facts = [f"The complaint: {view.table.hold}", "A supervisor can enter hands here with their PIN: tap a seat."]
+    facts = [f"The complaint: {view.table.hold}"]
+    if view.table.opened:
+        facts.append("A supervisor can enter hands here with their PIN: tap a seat.")
     return Panel("notice", "On hold", {"facts": facts}, desk(view, "The floor's decision"))
 
 

@@ -16,7 +16,7 @@ from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Command, Context, write_command
 from dealerassist.table.event import Names
 from dealerassist.table.new_patron import NewPatron
-from dealerassist.table.prompt import PromptText
+from dealerassist.table.prompt import Prompt, PromptText
 from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
 
 # Where the browser puts what the dealer has keyed in.
@@ -105,8 +105,16 @@ class BaseView:
     room: RoomLookups
 
     @cached_property
+    def _prompt(self) -> Prompt:
+        return prompt_of_play(self.table, self.context)
+
+    @cached_property
     def prompt(self) -> PromptText:
-        return prompt_of_play(self.table, self.context).words()
+        return self._prompt.words()
+
+    @property
+    def must_not_deal(self) -> bool:
+        return self._prompt.is_a_stop
 
     @cached_property
     def alerts(self) -> SeatAlerts:

@@ -37,6 +37,11 @@ class Names:
     patron: Callable[[int], str] = "patron {}".format
     staff: Callable[[int], str] = "staff member {}".format
     tablet: Callable[[int], str] = "tablet {}".format
+    own_label: Callable[[int], str] | None = None
+
+    def record(self, patron: int) -> str:
+        """One record, as against the person: a linked guest otherwise goes by the name of the card's holder."""
+        return (self.own_label or self.patron)(patron)
 
 
 EVENT_TYPES: dict[str, type["Event"]] = {}

@@ -46,6 +46,10 @@ def hold(table: BaseTable, command: c.HoldRound, context: Context) -> list[Event
         raise Refusal("no-change", say("The round is already on hold."))
     if not table.opened:
         raise out_of_order(say("No round is open. Record a dispute over a closed round on that round's page."))
+    return held(table, command)
+
+
+def held(table: BaseTable, command: c.HoldRound) -> list[Event]:
     patron = None
     if command.seat:
         require_seat(table, command.seat)

@@ -45,6 +45,7 @@ class Prompt:
     step: Stage
     line: Message
     detail: Message | Sentences
+    is_a_stop: bool = False  # the step cannot be taken, and the detail says why
 
     def words(self, language: NullTranslations = ENGLISH) -> PromptText:
         return PromptText(self.step, self.line.words(language), self.detail.words(language))
@@ -90,7 +91,7 @@ def last_mentioned(table: BaseTable) -> Event | None:
 
 def stopped_by(refusal: Refusal, step: Stage) -> Prompt:
     """For a round that cannot begin because of who is in it."""
-    return Prompt(step, say("Do not deal. Call the floor"), AS_WRITTEN(text=refusal.message))
+    return Prompt(step, say("Do not deal. Call the floor"), AS_WRITTEN(text=refusal.message), is_a_stop=True)
 
 
 def waiting_on_the_floor(table: BaseTable, context: Context) -> Prompt | None:

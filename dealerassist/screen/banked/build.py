@@ -45,7 +45,7 @@ def build(view: BankedView) -> Screen:
 def _is_stopped(view: BankedView) -> bool:
     table = view.table
     is_paused = not table.round.banker and (table.round.unclaimed or rotation_clock.stopped(table, view.context.now))
-    return bool(table.hold or table.resume_due or is_paused or view.alerts.key)
+    return bool(table.hold or table.resume_due or is_paused or view.alerts.key or view.must_not_deal)
 
 
 def _chosen(view: BankedView) -> Panel | None:
@@ -99,6 +99,8 @@ def _seat(view: BankedView, seat: int) -> Panel:
 def _for_step(view: BankedView) -> Panel:
     if view.prompt.step == "held":
         return screen_panels.held(view)
+    if view.must_not_deal:
+        return screen_panels.stopped()
     if view.reckoning:
         return results.settling_panel(view, view.reckoning)
     match view.prompt.step:

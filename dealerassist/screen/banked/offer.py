@@ -48,14 +48,14 @@ def same_as_last_round(view: BankedView) -> Button | None:
     if repeated is None:
         return None
     command, after = repeated
-    waiting = without_wager(after)
+    waiting = without_wager(after, view.context)
     onward = Place(1, waiting[0]).focus if waiting and after.round.banks else Focus()
     return view.offer(command, "Same as last round", _who_banks(view, command, after), focus=onward)
 
 
 def _same_again(view: BankedView) -> Button | None:
     repeated = _repeated(view)
-    if repeated is None or without_wager(repeated[1]):
+    if repeated is None or without_wager(repeated[1], view.context):
         return None
     command, after = repeated
     cents = chips.still_to_drop(after)

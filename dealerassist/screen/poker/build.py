@@ -158,6 +158,8 @@ def _for_step(view: PokerView) -> Panel:
     step, game = view.prompt.step, view.game
     if step in ("closed", "held"):
         return panels.closed(view) if step == "closed" else panels.held(view)
+    if view.must_not_deal:
+        return panels.stopped()
     if step == "jackpot-box":
         facts = ["This table takes a jackpot drop, which has a box of its own.", "No hand is dealt until one is on."]
         return Panel("notice", "No jackpot box", {"facts": facts}, panels.desk(view, "Put a jackpot box on"))

@@ -112,13 +112,14 @@ def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
     return say("Seat {seat}: {calls:dots}", seat=seat, calls=calls)
 
 
-def without_wager(table: BankedTable) -> list[int]:
-    """The seated players who have no wager yet, in the order that the dealer goes round."""
+def without_wager(table: BankedTable, context: Context) -> list[int]:
+    """The seated players who may bet and have no wager yet, in the order that the dealer goes round."""
     round = table.round
     seats = table.game.around_from(round.banker.seat)[1:] if round.banker else []
     banking = {part.patron for bank in round.banks for part in bank.parts}  # who may not wager
     free_to_bet = [seat for seat in seats if seat in table.seats and table.seats[seat] not in banking]
-    return [seat for seat in free_to_bet if not round.wager(seat, 1) and (seat, 1) not in round.cleared]
+    waiting = [seat for seat in free_to_bet if not round.wager(seat, 1) and (seat, 1) not in round.cleared]
+    return [seat for seat in waiting if not context.facts(table.seats[seat]).barred]
 
 
 def _before_deal(table: BankedTable, context: Context) -> Prompt:
@@ -145,13 +146,13 @@ def _before_deal(table: BankedTable, context: Context) -> Prompt:
         )
     if not round.wagers:
         return Prompt("wagers", say("Enter the wagers"), say("Tap a seat, then its amount."))
-    return _closing_bets(table)
+    return _closing_bets(table, context)
 
 
-def _closing_bets(table: BankedTable) -> Prompt:
+def _closing_bets(table: BankedTable, context: Context) -> Prompt:
     fees = live_ruling.collection(table)
     to_drop = chips.still_to_drop(table)
-    if waiting := without_wager(table):
+    if waiting := without_wager(table, context):
         if to_drop:
             detail = say("If they do not bet, drop {amount:dollars} and call no more bets.", amount=to_drop)
         else:

@@ -6,7 +6,7 @@ from typing import Any
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as shared
-from dealerassist.table import events, floor_commands, floor_events
+from dealerassist.table import events, floor, floor_commands, floor_events
 from dealerassist.table.commands import Command, Context
 from dealerassist.table.dispatch import Handlers, call_answered, handle
 from dealerassist.table.event import Event, read_event
@@ -90,6 +90,18 @@ def _kill(table: PokerTable, command: c.Kill, context: Context) -> list[Event]:
     return [posted, *kill(with_event(table, posted), command, context)]
 
 
+def _hold(table: PokerTable, command: floor_commands.HoldRound, context: Context) -> list[Event]:
+    """Cards may be out before the first tap, so it opens the hand. If none may be dealt, it only holds the table."""
+    require_open_table(table)
+    if table.hold or table.opened or not table.seats:
+        return floor.hold(table, command, context)
+    try:
+        opening = _deal(table, c.Deal(), context)
+    except Refusal:
+        opening = []
+    return [*opening, *floor.held(table, command)]
+
+
 def _undo(table: PokerTable, command: shared.Undo, context: Context) -> list[Event]:
     if not table.steps:
         raise out_of_order(say("There is nothing to undo in this hand."))
@@ -135,7 +147,7 @@ _HANDLERS: Handlers = {
     shared.Undo: _undo,
     floor_commands.CloseTable: ending.close_table,
     floor_commands.Waive: _in_a_hand(ending.waive),
-    floor_commands.HoldRound: _in_a_hand(ending.hold),
+    floor_commands.HoldRound: _hold,
 }
 
 

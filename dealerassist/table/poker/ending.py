@@ -116,7 +116,3 @@ def _time_payer(game: Procedure, seat: int) -> Party:
     if patron not in owing:
         raise Refusal("no-change", say("No time is due from seat {seat} with this hand.", seat=seat))
     return wager_at(owing[patron], 1)
-
-
-def hold(game: Procedure, command: floor_commands.HoldRound, context: c.Context) -> list[Event]:
-    return floor.hold(game.table, command, context)
