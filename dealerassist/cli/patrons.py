@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Any, BinaryIO
 
 import click
@@ -13,7 +14,7 @@ from dealerassist.reports.formats.headers import with_parts
 from dealerassist.reports.formats.imported_rows import ImportedRows
 from dealerassist.reports.import_columns import BARS
 from dealerassist.room.bar_kinds import BAR_KINDS, BarKind
-from dealerassist.service import bars, patron_changes, patrons
+from dealerassist.service import bars, patron_changes, patron_outcomes, patrons
 from dealerassist.service.imports import bar_lists
 
 
@@ -44,7 +45,7 @@ def add(**given: Any) -> None:
     """Add a patron, whom dealers can then seat by card number."""
     with open_room() as service:
         added = patrons.add(service, None, **_given(given))
-    click.echo(f"{added.name} is patron {added.id}.")
+        click.echo(patron_outcomes.warned(service, added, f"{added.name} is patron {added.id}.").message)
 
 
 @patron.command("list")
@@ -67,7 +68,9 @@ def list_patrons(placeholders: bool, words: str | None) -> None:
 def identify(number: int, **given: Any) -> None:
     """Say who a placeholder is: Guest 17 has the id 17."""
     with open_room() as service:
-        click.echo(f"Patron {number} is {patron_changes.identify(service, None, number, **_given(given)).label}.")
+        change = partial(patron_changes.identify, service, None, number, **_given(given))
+        outcome = patron_outcomes.of_change(service, number, change)
+    click.echo(f"Patron {number} is {outcome.record.label}.\n{outcome.message}")
 
 
 @patron.command()
@@ -79,8 +82,8 @@ def unlink(number: int) -> None:
             guest = patrons.get(conn, number)
         if not guest.same_as:
             raise Refusal("no-change", f"Patron {number} is not a guest who is linked to a card.")
-        patron_changes.identify(service, None, number, card=None)
-    click.echo(f"Guest {number} is no longer linked to {guest.label}.")
+        change = partial(patron_changes.identify, service, None, number, card=None)
+        click.echo(patron_outcomes.of_change(service, number, change).message)
 
 
 _KIND = click.option("--kind", type=click.Choice(BAR_KINDS), default="room", show_default=True)
@@ -113,10 +116,13 @@ def lift_bar(number: int, kind: BarKind, reason: str) -> None:
 
 
 @patron.command("bars")
-def list_bars() -> None:
+@click.option("--find", "words", default="", help="Only those of someone who matches: parts of a name, or a card.")
+def list_bars(words: str) -> None:
     """List the bars in force."""
     with open_room() as service, service.database.read() as conn:
-        found = [(each, patrons.get(conn, each.patron)) for each in bars.page(conn, bars.time_now(service))]
+        found = [
+            (each, patrons.get(conn, each.patron)) for each in bars.page(conn, bars.time_now(service), words=words)
+        ]
     rows = [(who.id, who.card, who.label, each.kind, each.until or "no end") for each, who in found]
     show_rows(("Id", "Card", "Name", "Kind", "Until"), rows)
 
@@ -134,7 +140,7 @@ def list_bars() -> None:
     help="The file's own heading for a column, as in --column Until 'Term ends'.",
 )
 def import_bars(file: BinaryIO, preview: bool, kind: BarKind | None, headings: tuple[tuple[str, str], ...]) -> None:
-    """Import bars from CSV or XLSX: Card or Name, and perhaps Kind, Until and Reason."""
+    """Import bars from CSV or XLSX: Card or Name, and perhaps Kind, Until, Reason and Born."""
     rows = ImportedRows(file.read(spreadsheets.MAX_BYTES + 1), BARS, dict(headings))
     with open_room() as service:
         with service.database.read() as conn:

@@ -48,6 +48,7 @@ BARS = (
         optional=True,
     ),
     Column("Reason", (), ("Note", "Notes", "Comment", "Comments"), optional=True),
+    Column("Born", ("Date of birth", "Birth date", "DOB"), ("Birthday", "Year of birth", "Birth year"), optional=True),
 )
 COUNTS = (
     Column("Box", ("Box number", "Drop box"), _numbered("Box", "Drop box")),

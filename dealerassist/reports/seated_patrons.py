@@ -24,12 +24,15 @@ class Seated:
 
 
 def seats_of(conn: Connection, ids: Collection[int]) -> list[Seated]:
-    return [
-        Seated(table.id, seat)
-        for table in table_state.load_all(conn)
-        for seat, patron in sorted(table.seats.items())
-        if patron in ids
-    ]
+    return [seat for patron, seats in seats_by_patron(conn).items() if patron in ids for seat in seats]
+
+
+def seats_by_patron(conn: Connection) -> dict[int, list[Seated]]:
+    found: dict[int, list[Seated]] = {}
+    for table in table_state.load_all(conn):
+        for seat, patron in sorted(table.seats.items()):
+            found.setdefault(patron, []).append(Seated(table.id, seat))
+    return found
 
 
 def alerts_by_table(conn: Connection, tables: Iterable[AnyTable], now: datetime) -> dict[str, SeatAlerts]:

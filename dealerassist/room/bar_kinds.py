@@ -1,5 +1,6 @@
 """The kinds of bar. A patron may be under several at once, and each ends on its own."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal, get_args
 
@@ -11,6 +12,10 @@ KIND_NAMES: dict[BarKind, str] = {
     "self-exclusion": "self-exclusion",
     "state": "the state's bar",
 }
+
+
+def kinds_in_words(kinds: Iterable[BarKind]) -> str:
+    return " and ".join(KIND_NAMES[kind] for kind in kinds)
 
 
 def bar_in_words(kind: BarKind, until: date | None) -> str:

@@ -2,10 +2,11 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.money import dollars
-from dealerassist.room.bar_kinds import KIND_NAMES, BarKind, bar_in_words
+from dealerassist.room.bar_kinds import KIND_NAMES, BarKind, bar_in_words, kinds_in_words
 from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
 from dealerassist.room.entry_subjects import CountsBySubject
@@ -243,7 +244,7 @@ class PatronAdded(Event, logged_as="patron.added"):
     placeholder: bool
 
     def words(self, names: Names) -> str:
-        return f"{names.patron(self.patron)} is added{' as a placeholder' if self.placeholder else ''}."
+        return f"{names.patron(self.patron)} is added{' as a new guest' if self.placeholder else ''}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -255,6 +256,9 @@ class Affiliation:
     is_staff: bool
 
 
+_BarKinds = Annotated[tuple[BarKind, ...] | None, OMIT_NONE]
+
+
 @dataclass(frozen=True)
 class PatronIdentified(Event, logged_as="patron.identified"):
     patron: int
@@ -262,11 +266,13 @@ class PatronIdentified(Event, logged_as="patron.identified"):
     changed: tuple[str, ...]  # which fields; a name or a card could never be erased from here
     before: Affiliation
     after: Affiliation
+    under: _BarKinds = None  # the bars that this record was under
 
     def words(self, names: Names) -> str:
+        barred = f" That record is under {kinds_in_words(self.under)}." if self.under else ""
         if self.same_as:
-            return f"Placeholder {self.patron} is identified as {names.patron(self.same_as)}."
-        return f"The record of {names.patron(self.patron)} is changed: {', '.join(self.changed)}."
+            return f"{names.record(self.patron)} is identified as {names.patron(self.same_as)}.{barred}"
+        return f"The record of {names.patron(self.patron)} is changed: {', '.join(self.changed)}.{barred}"
 
 
 @dataclass(frozen=True)
@@ -275,9 +281,18 @@ class PatronUnlinked(Event, logged_as="patron.unlinked"):
     same_as: int  # until now
     before: Affiliation
     after: Affiliation
+    # The bars that each was under only through the link.
+    off_holder: _BarKinds = None
+    off_guest: _BarKinds = None
 
     def words(self, names: Names) -> str:
-        return f"The link between Guest {self.patron} and {names.patron(self.same_as)} is undone."
+        guest, holder = names.record(self.patron), names.patron(self.same_as)
+        freed = (
+            f" That takes {kinds_in_words(kinds)} off {who}."
+            for who, kinds in ((holder, self.off_holder), (guest, self.off_guest))
+            if kinds
+        )
+        return f"The link between {guest} and {holder} is undone.{''.join(freed)}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,10 @@ from dealerassist.common.refusal import Refusal, quoted
 
 MAX_NAME = 80
 _SEPARATORS = r"[\s\-\u2010-\u2015\u2212]"  # spaces, and any dash that a phone or a word processor puts in
+_WORD = re.compile(r"\w+")
+_NOT_OF_THE_NAME = re.compile(r"['\u2019]| \(.*\)$")
+
+NameKey = tuple[frozenset[str], tuple[str, ...]]  # a name's words, and any date of birth that follows it
 
 
 def is_plain(text: str) -> bool:
@@ -19,6 +23,23 @@ def name(text: str, of: str) -> str:
     if not 1 <= len(tidy) <= MAX_NAME or not is_plain(tidy):
         raise Refusal("bad-request", f"The name of {of} must be 1 to {MAX_NAME} characters of plain text.")
     return unicodedata.normalize("NFC", tidy)
+
+
+def name_words(text: str) -> frozenset[str]:
+    """The same for "Núñez, Ana" and "ANA NUNEZ (red cap)", and for O'Neil and ONEIL."""
+    if not text.isascii():
+        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return frozenset(_WORD.findall(_NOT_OF_THE_NAME.sub("", text).casefold()))
+
+
+def birth_key(born: str) -> tuple[str, ...]:
+    """The same for 01/02/1950 and 1-2-1950."""
+    return tuple(part.lstrip("0") for part in _WORD.findall(born.casefold()))
+
+
+def name_key(text: str) -> NameKey:
+    """It differs for "Ana Reyes (born 1950)" and "Ana Reyes (born 1971)"."""
+    return name_words(text), birth_key(text.partition(" (born ")[2])
 
 
 def approval(typed: str | None) -> str | None:

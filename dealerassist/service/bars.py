@@ -72,9 +72,10 @@ def on_id(tx: Transaction, patron: int, kind: BarKind) -> Bar | None:
     return found[0] if found else None
 
 
-def page(conn: Connection, now: datetime, after: int = 0, limit: int | None = None) -> list[Bar]:
-    """Those in force, oldest first, from after an entry."""
-    return _found(conn, _in_force(now).where(BARS.c.seq > after).limit(limit))
+def page(conn: Connection, now: datetime, after: int = 0, limit: int | None = None, words: str = "") -> list[Bar]:
+    """Those in force, oldest first, from after an entry. `words` are a name, a card or a guest's number."""
+    query = _in_force(now).where(BARS.c.seq > after).limit(limit)
+    return _found(conn, query.where(BARS.c.patron_id.in_(patrons.ids_of_matching(words))) if words else query)
 
 
 def barred_among(conn: Connection, ids: Collection[int], now: datetime) -> set[int]:
@@ -140,10 +141,24 @@ def lift(tx: Transaction, actor: Actor | None, patron: int, kind: BarKind, reaso
         tx.record(PatronBarred(bar.patron, False, checked_reason(reason), kind=kind))
 
 
+def copies(conn: Connection, guest: int, holder: int, now: datetime) -> list[Bar]:
+    """Format 1 copied a guest's bar to the holder as the two were linked."""
+    return _found(conn, _in_force(now).filter_by(patron_id=holder, other_id=guest))
+
+
 def lift_copies(tx: Transaction, guest: int, holder: int) -> None:
-    """For a link that is being undone. Format 1 copied a guest's bar to the holder, who should not keep it."""
-    for bar in _found(tx.conn, _in_force(time_now(tx.service)).filter_by(patron_id=holder, other_id=guest)):
+    """For a link that is being undone, after which the holder should not keep them."""
+    for bar in copies(tx.conn, guest, holder, time_now(tx.service)):
         tx.record(PatronBarred(holder, False, f"It came from Guest {guest}, whose link is undone.", kind=bar.kind))
+
+
+def kinds_of(bars: Collection[Bar]) -> tuple[BarKind, ...]:
+    return tuple(dict.fromkeys(bar.kind for bar in bars))
+
+
+def exclusions_among(bars: Collection[Bar]) -> list[Bar]:
+    """Those that are compliance's to end."""
+    return [bar for bar in bars if bar.kind != "room"]
 
 
 def listed(bars: Collection[Bar]) -> str:

@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import Connection
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.bar_kinds import BarKind
+from dealerassist.room.bar_kinds import BarKind, kinds_in_words
 from dealerassist.room.events import PatronIdentified
+from dealerassist.room.naming import name_key
 from dealerassist.service import bars, patron_links, patrons
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
@@ -52,7 +53,9 @@ def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = No
         if changes.pop("holder", linked_to) != linked_to:
             raise _other_holder(record, holder)
         if record.same_as and holder and holder.id == record.same_as:
-            raise Refusal("no-change", f"Guest {patron} is already linked to {holder.label}.", field="card")
+            raise Refusal(
+                "no-change", f"{patrons.own_label(tx.conn, patron)} is already linked to {holder.label}.", field="card"
+            )
         undoes_a_link = record.same_as is not None and "card" in changes
         if undoes_a_link:
             # A program may send back the record that it read, whose other fields are the holder's.
@@ -61,7 +64,25 @@ def identify(service: Service, actor: Actor | None, patron: int, seen: Seen = No
         if holder and holder.id != patron:
             patron_links.link(tx, record, holder)
         elif not undoes_a_link or replace(record, **changes) != record:
-            _edit(tx, record, changes)
+            _edit(tx, actor, record, changes)
+        return patrons.get(tx.conn, patron)
+
+
+def correct_excluded(
+    service: Service, actor: Actor | None, patron: int, seen: Seen = None, **changes: Any
+) -> PatronRecord:
+    """The name or card of someone under a self-exclusion or the state's bar. Compliance keeps no other records."""
+    with service.transaction(actor, "exclusions", whole_room=True) as tx:
+        person = patrons.get(tx.conn, _as_seen(tx, patron, seen).person)
+        if not bars.exclusions_among(bars.of_person(tx.conn, patron, bars.time_now(service))):
+            why = (
+                f"{person.label} is under neither a self-exclusion nor the state's bar, so the floor keeps that record."
+            )
+            raise Refusal("forbidden", why)
+        holder = patron_links.holder_of(tx.conn, changes["card"]) if changes.get("card") else None
+        if holder and holder.id != person.id:
+            raise _other_holder(person, holder)
+        _edit(tx, actor, person, changes)
         return patrons.get(tx.conn, patron)
 
 
@@ -72,12 +93,13 @@ def _other_holder(record: PatronRecord, holder: PatronRecord | None) -> Refusal:
     return Refusal("already-exists", f"That card is {holder.label}'s, patron {holder.id}.{advice}", field="card")
 
 
-def _edit(tx: Transaction, record: PatronRecord, changes: dict[str, Any]) -> None:
+def _edit(tx: Transaction, actor: Actor | None, record: PatronRecord, changes: dict[str, Any]) -> None:
     """Of the whole person, so that no id of theirs is under other rules than the rest."""
     person = patrons.get(tx.conn, record.person)
     after = replace(person, **patrons.checked(replace(person, **changes)))
     if record.same_as and after.name != person.name:  # if the link is a mistake, this would rename a stranger
-        detail = f"Guest {record.id} is linked to {person.label}. Undo the link, or rename patron {person.id}."
+        guest = patrons.own_label(tx.conn, record.id)
+        detail = f"{guest} is linked to {person.label}. Undo the link, or rename patron {person.id}."
         raise Refusal("in-use", detail, field="name")
     changed = tuple(
         name
@@ -86,9 +108,30 @@ def _edit(tx: Transaction, record: PatronRecord, changes: dict[str, Any]) -> Non
     )
     if not changed:
         raise Refusal("no-change", "That changes nothing.")
+    standing = bars.of_person(tx.conn, person.id, bars.time_now(tx.service))
+    _require_still_known(actor, person, after, standing)
     tx.conn.execute(PATRONS.update().filter_by(id=person.id).values(asdict(after)))
     tx.conn.execute(PATRONS.update().filter_by(same_as=person.id).values(patron_links.shared_fields(after)))
-    tx.record(PatronIdentified(person.id, None, changed, person.affiliation, after.affiliation))
+    tx.record(
+        PatronIdentified(
+            person.id, None, changed, person.affiliation, after.affiliation, bars.kinds_of(standing) or None
+        )
+    )
+
+
+def _require_still_known(
+    actor: Actor | None, person: PatronRecord, after: PatronRecord, standing: list[bars.Bar]
+) -> None:
+    """A bar finds someone by their card and their name, so only those who may lift it may take either away."""
+    protected = [kind for kind in bars.kinds_of(standing) if not bars.may_end_early(actor, kind)]
+    is_lost = {
+        "card": person.card and after.card != person.card,
+        "name": person.name and name_key(after.name or "") != name_key(person.name),
+    }
+    for field, lost in is_lost.items():
+        if protected and lost:
+            why = f"{person.label} is under {kinds_in_words(protected)}, so only compliance may change their {field}."
+            raise Refusal("forbidden", why, field=field)
 
 
 def bar(

@@ -1,21 +1,23 @@
 """Patrons' identities. The log knows only their ids, because an entry can never be erased."""
 
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, select
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, func, select
 
 from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import Affiliation, PatronAdded
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store.models import Patron, core
+from dealerassist.store.models import Patron, RecordBeforeLink, core
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.third_parties import company_key
 
 PATRONS = core(Patron)
+PUT_ASIDE = core(RecordBeforeLink)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,11 @@ class PatronRecord:
         return self.name or f"Guest {self.id}"
 
     @property
+    def with_card(self) -> str:
+        """Enough to tell them from a namesake."""
+        return f"{self.label} (card {self.card})" if self.card else f"{self.label} (patron {self.id}, no card)"
+
+    @property
     def person(self) -> int:
         """One id for all that are linked: that of the card's holder."""
         return self.same_as or self.id
@@ -47,6 +54,14 @@ def get(conn: Connection, patron: int) -> PatronRecord:
     if row is None:
         raise Refusal("not-found", f"There is no patron {patron}.")
     return PatronRecord(**row._asdict())
+
+
+def own_label(conn: Connection, patron: int) -> str:
+    """What tells this record from the others of one person: its number, and any name that it had before a link."""
+    own_name = case((PATRONS.c.same_as.is_(None), PATRONS.c.name), else_=PUT_ASIDE.c.name)
+    with_put_aside = PATRONS.outerjoin(PUT_ASIDE, PUT_ASIDE.c.patron_id == PATRONS.c.id)
+    name = conn.scalar(select(own_name).select_from(with_put_aside).where(PATRONS.c.id == patron))
+    return f"{name} (patron {patron})" if name else f"Guest {patron}"
 
 
 def card_number(typed: str) -> str:
@@ -123,14 +138,28 @@ def _fits(text: str) -> ColumnElement[bool]:
     try:
         card = naming.card(text)
     except Refusal:  # it is not a number
-        words = unicodedata.normalize("NFC", text).replace(",", " ").split() or [text]
-        return and_(*(PATRONS.c.name.icontains(word, autoescape=True) for word in words))
+        named_before_a_link = select(PUT_ASIDE.c.patron_id).where(_has_words(PUT_ASIDE.c.name, text))
+        return _has_words(PATRONS.c.name, text) | PATRONS.c.id.in_(named_before_a_link)
     number = int(text) if text.isdecimal() and len(text) < 10 else 0
     return (PATRONS.c.card == card) | (PATRONS.c.id == number) | PATRONS.c.name.icontains(text, autoescape=True)
 
 
-def newest_placeholders(conn: Connection, limit: int) -> list[PatronRecord]:
-    query = select(PATRONS).filter_by(name=None).order_by(PATRONS.c.id.desc()).limit(limit)
+def _has_words(name: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    words = unicodedata.normalize("NFC", text).replace(",", " ").split() or [text]
+    return and_(*(name.icontains(word, autoescape=True) for word in words))
+
+
+def ids_of_matching(text: str) -> Select[Any]:
+    """A query for every id of each person whom `matching` finds."""
+    person = func.coalesce(PATRONS.c.same_as, PATRONS.c.id)
+    found = select(person).where(_fits(text)).correlate(None)
+    return select(PATRONS.c.id).where(person.in_(found))
+
+
+def newest_placeholders(conn: Connection, limit: int, first: Collection[int] = ()) -> list[PatronRecord]:
+    """Any that are among `first` come before the rest."""
+    order = (case((PATRONS.c.id.in_(first), 0), else_=1), PATRONS.c.id.desc())
+    query = select(PATRONS).filter_by(name=None).order_by(*order).limit(limit)
     return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
 
 

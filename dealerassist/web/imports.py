@@ -45,6 +45,8 @@ def import_people(kind: str, data: bytes, preview: bool, query: Mapping[str, str
     if preview:
         with service().database.read() as conn:
             found = look(conn, rows)
+            if kind != "staff":
+                people.warn_of_namesakes(conn, found, bars.time_now(service()))
         found.require_clean()
     else:
         found = add(service(), actor(), rows)

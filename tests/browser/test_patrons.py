@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from dealerassist.service import patron_changes
+from dealerassist.service import patron_changes, patrons
 from tests.support.evidence import FloorOffice
 from tests.support.poker import poker_rules
 
@@ -44,6 +44,28 @@ def test_compliance_previews_a_list_of_bars_imports_it_and_lifts_one(lite_room, 
     shows(phone, "2 are added").look("bars").click("Sample 1007").click("Lift the state's bar")
     shows(phone.fill({"Reason": "Listed by mistake"}).click("Lift the bar"), "The bar is lifted.")
     assert [entry.data["barred"] for entry in lite_room.entries("patron.barred")] == [True, True, False]
+
+
+def test_a_supervisor_is_warned_of_a_namesake_links_them_and_undoes_it_from_the_holders_page(lite_room, phone):
+    listed = patrons.add(lite_room.service, None, name="PAUL NEWMAN").id
+    patron_changes.bar(lite_room.service, None, listed, "On the list", "state")
+    lite_room.dealer().do("sit", seat=2, patron="new")
+    phone.sign_in_with_password("201").go_to("Patrons").look("guests").click("Add a patron")
+    form = phone.page.locator("form[action*=add_patron]")
+    form.get_by_label("Name").fill("Paul Newman")
+    form.get_by_label("Card number").fill("5555")
+    shows(phone.click("Add the patron"), "A barred person has this name").look("namesake")
+    shows(phone.click("link that record to card 5555").click("Link them"), "Both are barred")
+    phone.click("Paul Newman", role="link").click(f"Undo the link to PAUL NEWMAN (patron {listed})")
+    shows(phone, "This takes the state's bar off Paul Newman (card 5555)").look("holder-undo").click("Unlink them")
+    shows(phone, "That takes the state's bar off").click("Their rating").look("rating")
+
+
+def test_compliance_finds_a_bar_and_mends_its_card(lite_room, phone):
+    patron_changes.bar(lite_room.service, None, 3, "Asked", "self-exclusion")
+    phone.sign_in_with_password("301").go_to("Patrons").click("Bars").fill({"Name or card": "1003"}).click("Find")
+    phone.look("bars-found").click("Sample 1003").click("Correct their name or card").fill({"Card number": "9003"})
+    shows(phone.look("correcting").click("Save"), "card 1003 no longer is")
 
 
 def test_a_tablet_marks_a_seat_that_the_floor_has_barred_and_the_dealer_empties_it(lite_room, new_tablet):

@@ -2,8 +2,6 @@
 
 import re
 
-from tests.cli.test_schedules import run as run
-
 
 def test_a_guest_is_linked_barred_and_unlinked(run, lite_room):
     guest = lite_room.dealer().do("sit", seat=1, patron="new")["events"][0]["data"]["patron"]
@@ -17,6 +15,13 @@ def test_a_guest_is_linked_barred_and_unlinked(run, lite_room):
     assert "not a guest who is linked" in run("patron unlink 7", exits=1)
     assert "What stands is self-exclusion" in run(f"patron lift-bar {guest} --reason Mistake", exits=1)
     assert "lifted" in run(f"patron lift-bar {guest} --kind self-exclusion --reason Mistake")
+
+
+def test_the_command_line_warns_of_a_barred_namesake_and_finds_a_bar(run):
+    run("patron bar 7 --kind state --reason Listed")
+    assert "Sample 1007 (card 1007) is barred" in run("patron add 555 --name 'Sample 1007'")
+    assert "card 1007 no longer is" in run("patron identify 7 --card 9007")
+    assert "9007" in run("patron bars --find 9007") and "9007" not in run("patron bars --find 555")
 
 
 def test_a_list_of_bars_is_previewed_and_imported(run, tmp_path):

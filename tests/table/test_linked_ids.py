@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from types import SimpleNamespace
 
@@ -26,9 +27,12 @@ def link(felt, guest, holder=HOLDER):
     return felt
 
 
+def screen_of(felt):
+    return build(felt.table, felt.context, Focus(), Names(), SimpleNamespace(last_rounds=lambda count: []))
+
+
 def marks(felt):
-    screen = build(felt.table, felt.context, Focus(), Names(), SimpleNamespace(last_rounds=lambda count: []))
-    return {seat.number: seat.alerts for seat in screen.felt.seats if seat.alerts}
+    return {seat.number: seat.alerts for seat in screen_of(felt).felt.seats if seat.alerts}
 
 
 def pool(*patrons):
@@ -134,7 +138,7 @@ def test_time_is_paid_once_a_half_hour_under_any_id():
 
 @pytest.mark.parametrize(
     ("command", "body"),
-    [("hold", {"complaint": "A string bet"}), ("waive", {"reason": "Birthday"}), ("deal", {}), ("close", {})],
+    [("waive", {"reason": "Birthday"}), ("deal", {}), ("close", {})],
 )
 def test_no_signature_deals_a_barred_patron_a_poker_hand(command, body):
     felt = PokerFelt("holdem", 1, 2, 3)
@@ -142,6 +146,50 @@ def test_no_signature_deals_a_barred_patron_a_poker_hand(command, body):
     assert felt.refusal(command, signed=True, **body).code == "barred"
     assert marks(felt) == {2: ("BARRED",)}
     assert felt.prompt.line == "Do not deal. Call the floor"
+
+
+@pytest.mark.parametrize(("facts", "code"), [(BARRED, "barred"), (Facts(same_as=101), "seat-taken")])
+def test_the_floor_holds_a_poker_table_that_may_not_deal_and_that_deals_nobody_in(facts, code):
+    felt = PokerFelt("holdem", 1, 2, 3).do("close")
+    felt.facts[102] = facts
+    felt.do("hold", complaint="Short pot", seat=2)
+    assert (felt.table.hold, felt.table.complainant, felt.table.opened) == ("Short pot", 102, False)
+    assert felt.refusal("deal", signed=True).code == "on-hold"
+    assert felt.refusal("hold", complaint="Again").code == "no-change"
+    felt.do("decide", signed=True, decision="It stands")
+    assert felt.refusal("deal").code == code
+    assert felt.do("leave", seat=2).do("close").table.number == 3
+
+
+def test_the_floor_holds_a_poker_table_that_has_one_player_left():
+    felt = PokerFelt("holdem", 1, 2).do("close").do("leave", seat=2).do("hold", complaint="Short pot")
+    assert felt.table.hold and not felt.table.opened
+
+
+def test_the_dealer_is_not_asked_for_a_barred_players_wager():
+    felt = Felt(1, 2, 3, 4).bet(1, players=[2])
+    felt.facts[103] = BARRED
+    assert felt.prompt.line == "Enter the wager for seat 4"
+    assert "no more bets" in felt.do("wager", seat=4, amount=2500).prompt.line
+
+
+@pytest.mark.parametrize(
+    "new_table",
+    [
+        lambda: Felt(1, 2, 3),
+        lambda: Felt(1, 2, 3).hand(1),
+        lambda: Felt(1, 2, 3).do("accept-bank", seat=1),
+        lambda: Felt(1, 2, 3).bet(1),
+        lambda: PokerFelt("holdem", 1, 2, 3),
+    ],
+)
+def test_do_not_deal_gives_its_reason_first_and_offers_no_way_on(new_table):
+    felt = link(new_table(), 103, 102)
+    felt.table = replace(felt.table, first_on_new_terms=felt.table.number)
+    screen = screen_of(felt)
+    assert screen.prompt.line == "Do not deal. Call the floor"
+    assert screen.prompt.detail.startswith("One patron has seats 2 and 3") and "have changed" in screen.prompt.detail
+    assert (screen.panel.template, screen.main, screen.second) == ("notice", None, None)
 
 
 def test_a_patron_who_is_barred_during_a_hand_is_left_out_of_its_redeal():

@@ -310,7 +310,10 @@ def test_a_long_list_gives_each_new_person_one_record(compliance):
 
 
 def test_a_name_alone_bars_no_card_holder_and_the_preview_says_so(compliance):
-    assert "does not bar patron 7" in compliance.bars_from("Name\nSample 1007\n", kind="state").json["message"]
+    assert (
+        "does not bar Sample 1007 (card 1007)"
+        in compliance.bars_from("Name\nSample 1007\n", kind="state").json["message"]
+    )
     assert not compliance.patron(7)["barred"]
 
 

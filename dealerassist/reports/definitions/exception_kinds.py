@@ -56,6 +56,10 @@ def _box_differs(entry: Entry) -> bool:
     return isinstance(count, BoxCounted) and count.is_past_the_threshold
 
 
+def _drops_a_bar(entry: Entry) -> bool:
+    return bool(entry.data.get("off_holder") or entry.data.get("off_guest"))
+
+
 # An entry is of the first kind that applies to it.
 _KINDS = (
     Kind("void", "high", ("round.voided", "round.corrected"), _is_a_void),
@@ -64,6 +68,7 @@ _KINDS = (
     Kind("tray variance", "high", tuple(OCCASIONS), _tray_differs),
     Kind("recount", "high", ("box.counted",), lambda entry: entry.data["was"] is not None),
     Kind("box variance", "high", ("box.counted",), _box_differs),
+    Kind("dropped bar", "high", ("patron.unlinked",), _drops_a_bar),
     Kind("own count", "high", ("report.signed_off",), lambda entry: entry.data.get("own_counts")),
     Kind(
         "the log",
@@ -89,6 +94,7 @@ _KINDS = (
         ("fee.waived", "wager.forfeited", "hand.ruled", "leg.set", "carry.restated", "patron.barred", "deck.defective"),
     ),
     Kind("undone link", "medium", ("patron.unlinked",)),
+    Kind("barred record", "medium", ("patron.identified",), lambda entry: entry.data.get("under")),
     Kind("dispute", "medium", ("dispute.opened", "dispute.decided", "dispute.recorded")),
     Kind(
         "refusal",

@@ -1,8 +1,6 @@
 """A list of bars: none is set if any row has a fault. An import only adds and lengthens bars, and never lifts one."""
 
 import re
-import unicodedata
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -12,11 +10,12 @@ from sqlalchemy import Connection
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.bar_kinds import BAR_KINDS, KIND_NAMES, BarKind
+from dealerassist.room.naming import NameKey, name_key
 from dealerassist.service import bars, patrons
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.imports.dates import FileDates
+from dealerassist.service.imports.listed_people import ListedPeople
 from dealerassist.service.imports.people import Preview, Rows, whole_digits
-from dealerassist.service.patrons import PatronRecord
 from dealerassist.service.transaction import Service
 from dealerassist.store.projections import room_settings
 
@@ -31,6 +30,8 @@ _SPELLINGS: dict[BarKind, tuple[str, ...]] = {
     "state": ("state", "states", "statewide", "involuntary"),
 }
 
+Who = int | str | NameKey  # an id, or for someone new their card, or else their name
+
 
 @dataclass(frozen=True, slots=True)
 class ListedBar:
@@ -42,19 +43,13 @@ class ListedBar:
     reason: str
 
     @property
-    def who(self) -> int | str:
-        return self.patron or self.card or _words_of(self.name)
+    def who(self) -> Who:
+        return self.patron or self.card or name_key(self.name)
 
     def as_shown(self) -> dict[str, str]:
         record = f"patron {self.patron}" if self.patron else "new"
         until = str(self.until or "no end")
         return {"name": self.name, "card": self.card or "", "record": record, "kind": self.kind, "until": until}
-
-
-def _words_of(name: str) -> str:
-    """The same for "Núñez, Ana" and "ANA NUNEZ"."""
-    unaccented = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
-    return " ".join(sorted(re.findall(r"\w+", unaccented.casefold())))
 
 
 def _kind(typed: str, for_the_rest: BarKind | None) -> BarKind:
@@ -75,55 +70,24 @@ def _last_day(typed: str, dates: FileDates) -> date | None:
     return day if day and day.year <= bars.LAST_YEAR else None
 
 
-class _People:
-    """Finds whom a row means. Nobody who holds a card is barred on the strength of their name alone."""
-
-    def __init__(self, conn: Connection) -> None:
-        everyone = patrons.page(conn, 0, None)
-        self._by_card = {each.card: each for each in everyone if each.card}
-        self._without_zeros = {card.lstrip("0"): card for card in self._by_card}
-        self._by_name: dict[str, list[PatronRecord]] = defaultdict(list)
-        for each in everyone:
-            if each.name and not each.same_as:
-                self._by_name[_words_of(each.name)].append(each)
-
-    def find(self, card: str | None, name: str) -> tuple[PatronRecord | None, str]:
-        """Their record if they have one, and anything about the match that is worth a look."""
-        if card in self._by_card:
-            return self._holder(self._by_card[card], name)
-        if card and (alike := self._without_zeros.get(card.lstrip("0"))):
-            why = f"Card {card} is not on record, but {alike} is. A spreadsheet may have dropped leading zeros."
-            raise Refusal("bad-file", why)
-        if not name:
-            raise Refusal(
-                "bad-file", f"No patron has card {card}, so give a name." if card else "It has no card and no name."
-            )
-        namesakes = self._by_name.get(_words_of(name), [])
-        found = None if card else next((each for each in namesakes if not each.card), None)
-        others = ", ".join(f"patron {each.id}" for each in namesakes[:5] if each is not found)
-        return found, others and f"This row does not bar {others}, of the same name. If it should, give their card."
-
-    @staticmethod
-    def _holder(holder: PatronRecord, name: str) -> tuple[PatronRecord, str]:
-        listed, on_record = (set(_words_of(each).split()) for each in (name, holder.label))
-        if listed and not listed & on_record:
-            raise Refusal("bad-file", f"Card {holder.card} is {holder.label}'s, not {name}'s. Check the card.")
-        return holder, "" if listed in (set(), on_record) else f"{name} is on record as {holder.label}."
-
-
 def preview(conn: Connection, rows: Rows, kind: BarKind | None, now: datetime) -> tuple[Preview, list[ListedBar]]:
     """`kind` is for the rows that give none."""
     listed = list(islice(rows, MAX_ROWS + 1))
     if len(listed) > MAX_ROWS:
         raise Refusal("too-large", f"A list of bars may have at most {MAX_ROWS:,} rows.")
-    room, people, found = room_settings(conn), _People(conn), Preview()
+    room, found = room_settings(conn), Preview()
     dates = FileDates((cells[3] for _, cells in listed), room.date_order)
     standing = {(bar.patron, bar.kind): bar for bar in bars.page(conn, now)}
-    new: dict[tuple[int | str, BarKind], ListedBar] = {}
-    for number, (typed_card, typed_name, typed_kind, until, reason) in listed:
+    by_name_alone = [(cells[1], cells[5]) for _, cells in listed if not cells[0]]
+    people = ListedPeople(conn, {patron for patron, _ in standing}, by_name_alone)
+    first_rows: dict[Who, str] = {}
+    new: dict[tuple[Who, BarKind], ListedBar] = {}
+    for number, (typed_card, typed_name, typed_kind, until, reason, born) in listed:
         try:
             card = naming.card(whole_digits(typed_card)) if typed_card else None
             name = naming.name(typed_name, "a patron") if typed_name else ""
+            if name and not card:
+                name = people.told_apart(name, born)
             record, doubt = people.find(card, name)
             patron, name = (record.id, record.label) if record else (None, name)
             why = bars.checked_reason(reason or NO_REASON)
@@ -136,6 +100,11 @@ def preview(conn: Connection, rows: Rows, kind: BarKind | None, now: datetime) -
             continue
         if doubt:
             found.doubts.append(f"Row {number}: {doubt}")
+        if not card and (first := first_rows.setdefault(bar.who, number)) != number:
+            found.doubts.append(
+                f"Row {number}: {bar.name} is taken for the same person as in row {first}. "
+                "If they are two people, give each a card or a date of birth."
+            )
         earlier = new.get((bar.who, bar.kind)) or standing.get((bar.patron or 0, bar.kind))
         if earlier is None or bars.outlasts(bar.until, earlier.until):
             found.unchanged += (bar.who, bar.kind) in new
@@ -157,7 +126,7 @@ def record(service: Service, actor: Actor | None, new: list[ListedBar]) -> None:
 
     If it is cut short, importing the file again sets the rest.
     """
-    added: dict[int | str, int] = {}  # the ids of those who are new. One person may have a row for each kind
+    added: dict[Who, int] = {}  # the ids of those who are new. One person may have a row for each kind
     for start in range(0, len(new), _BATCH):
         with service.transaction(actor, "exclusions", whole_room=True) as tx:
             for bar in new[start : start + _BATCH]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,7 +13,7 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import PatronsImported
 from dealerassist.room.roles import ROLES
-from dealerassist.service import patrons, staff
+from dealerassist.service import bars, namesakes, patrons, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.patrons import PATRONS, PatronRecord
 from dealerassist.service.transaction import Service
@@ -118,6 +119,17 @@ def preview_patrons(conn: Connection, rows: Rows) -> Preview:
     return _preview(rows, read, map(asdict, patrons.page(conn, 0, None)), "card")
 
 
+def warn_of_namesakes(conn: Connection, preview: Preview, now: datetime) -> None:
+    """For a preview of patrons. These come before its other doubts, of which only the first few are shown."""
+    found = namesakes.barred_by_name(conn, {person["name"] for person in preview.new}, now)
+    warnings = [
+        f"{person['name']}, card {person['card']}: {namesakes.warning(namesakes.described(conn, ids, now))}"
+        for person in preview.new
+        if (ids := found.get(person["name"]))
+    ]
+    preview.doubts[:0] = warnings
+
+
 def add_staff(service: Service, actor: Actor | None, rows: Rows) -> Preview:
     """They have no secrets yet. `service/auth/slips.py` makes those."""
     with service.database.read() as conn:
@@ -132,6 +144,7 @@ def add_staff(service: Service, actor: Actor | None, rows: Rows) -> Preview:
 def add_patrons(service: Service, actor: Actor | None, rows: Rows) -> Preview:
     with service.database.read() as conn:
         preview = preview_patrons(conn, rows)
+        warn_of_namesakes(conn, preview, bars.time_now(service))
     preview.require_clean()
     if preview.new:
         with service.transaction(actor, "patrons") as tx:

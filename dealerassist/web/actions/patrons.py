@@ -1,6 +1,7 @@
 """Patrons: their records, their links and their bars."""
 
 from datetime import date
+from functools import partial
 from typing import Any
 
 from marshmallow import fields
@@ -9,8 +10,9 @@ from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.seated_patrons import seats_of
 from dealerassist.room.bar_kinds import BAR_KINDS, BarKind
-from dealerassist.service import bars, patron_changes, patrons
+from dealerassist.service import bars, patron_changes, patron_outcomes, patrons
 from dealerassist.service.idempotency import Reply
+from dealerassist.service.patron_outcomes import Outcome
 from dealerassist.table.new_patron import MAX_PATRON_ID
 from dealerassist.web import forms
 from dealerassist.web.actions.base import ACTIONS, ActionCall, Form, action
@@ -26,10 +28,16 @@ def _identity(required: bool) -> dict[str, fields.Field[Any]]:
     }
 
 
+def _reply(outcome: Outcome) -> Reply:
+    barred_namesakes = [each.record.id for each in outcome.namesakes]
+    return {"message": outcome.message, "id": outcome.record.id, "barred_namesakes": barred_namesakes}
+
+
 @action("POST /patrons", "patrons", _identity(True), status=201)
 def add_patron(call: ActionCall, **given: Any) -> Reply:
-    """Add a patron."""
-    return {"message": "The patron is added.", "id": patrons.add(call.service, call.actor, **given).id}
+    """Add a patron. `barred_namesakes` has the ids of barred people of the same name."""
+    added = patrons.add(call.service, call.actor, **given)
+    return _reply(patron_outcomes.warned(call.service, added, "The patron is added."))
 
 
 def _record_from_form(form: Form) -> dict[str, Any]:
@@ -54,16 +62,23 @@ def identify_patron(call: ActionCall, patron: int, **changes: Any) -> Reply:
     """Identify a guest, or correct a record.
 
     A `card` that is on record links a guest to its holder, whom `GET /patrons?card=` shows. Null undoes the link.
+    Under a self-exclusion or the state's bar, a name or a card can be filled in here, but not replaced.
     """
-    with call.service.database.read() as conn:
-        before = patrons.get(conn, patron)
-    record = patron_changes.identify(call.service, call.actor, patron, call.seen, **changes)
-    message = "The record is saved."
-    if record.same_as and record.same_as != before.same_as:
-        message = f"Guest {patron} is linked to {record.label}."
-    elif before.same_as and not record.same_as:
-        message = f"Guest {patron} is no longer linked to {before.label}."
-    return {"message": message, "id": record.id, "same_as": record.same_as}
+    change = partial(patron_changes.identify, call.service, call.actor, patron, call.seen, **changes)
+    outcome = patron_outcomes.of_change(call.service, patron, change)
+    return _reply(outcome) | {"same_as": outcome.record.same_as}
+
+
+@action(
+    "PATCH /patrons/<int:patron>/identity",
+    "exclusions",
+    {name: _identity(False)[name] for name in ("name", "card")},
+    edits=True,
+)
+def correct_excluded(call: ActionCall, patron: int, **changes: Any) -> Reply:
+    """Correct the name or card of someone who is under a self-exclusion or the state's bar."""
+    change = partial(patron_changes.correct_excluded, call.service, call.actor, patron, call.seen, **changes)
+    return _reply(patron_outcomes.of_change(call.service, patron, change))
 
 
 @action(

@@ -8,7 +8,7 @@ from flask_smorest import Blueprint
 from marshmallow import fields
 
 from dealerassist.common.fields import text
-from dealerassist.service import bars, patron_changes, patrons
+from dealerassist.service import bars, namesakes, patron_changes, patrons
 from dealerassist.service.bars import Bar
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
@@ -58,6 +58,7 @@ def list_patrons(limit: int, placeholders: bool, card: str = "", q: str = "", af
 class PatronAnswer(ListedPatron):
     ids: list[int]  # all of this person's, with the card holder's first
     bars: list[Bar]  # in force, on any of those
+    barred_namesakes: list[int]  # other people of the same name
 
 
 @route(routes, "GET /patrons/<int:patron>", "read", schema_of(PatronAnswer), etag=True)
@@ -67,17 +68,25 @@ def get_patron(patron: int) -> Response:
     with service().database.snapshot() as conn:
         found = patrons.get(conn, patron)
         standing = bars.of_person(conn, patron, now)
-        answer = PatronAnswer(**asdict(found), barred=bool(standing), ids=patrons.ids_of(conn, patron), bars=standing)
+        alike = namesakes.with_namesakes(conn, [found], now).get(patron, [])
+        answer = PatronAnswer(
+            **asdict(found),
+            barred=bool(standing),
+            ids=patrons.ids_of(conn, patron),
+            bars=standing,
+            barred_namesakes=alike,
+        )
         return with_etag(answer, patron_changes.editable(conn, found, now))
 
 
 class BarsQuerySchema(PageSchema):
+    q = text(80, "Only those of someone found by parts of a name, a card, or `Guest 183`.")
     after = position("The `next` of the page before.", 2**53)
 
 
 @route(routes, "GET /bars", "read", page_schema(schema_of(Bar), fields.Integer()), query=BarsQuerySchema())
-def list_bars(limit: int, after: int = 0) -> dict[str, Any]:
+def list_bars(limit: int, q: str = "", after: int = 0) -> dict[str, Any]:
     """The bars in force, oldest first."""
     with service().database.read() as conn:
-        found = bars.page(conn, bars.time_now(service()), after, limit + 1)
+        found = bars.page(conn, bars.time_now(service()), after, limit + 1, q)
     return page_of(found, limit, lambda bar: bar.entry)

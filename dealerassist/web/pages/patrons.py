@@ -1,7 +1,7 @@
 """Patrons: finding one, their record, linking a guest, and the room's bars."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from flask import Blueprint, request
 from marshmallow import Schema
@@ -10,12 +10,15 @@ from sqlalchemy import Connection
 from dealerassist.audit.entry import Entry
 from dealerassist.common.fields import text
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.reports.seated_patrons import Seated, seats_of
+from dealerassist.reports.seated_patrons import Seated, seats_by_patron, seats_of
 from dealerassist.room.bar_kinds import KIND_NAMES
-from dealerassist.service import bars, patron_changes, patron_links, patrons
+from dealerassist.service import bars, namesakes, patron_changes, patron_links, patrons
 from dealerassist.service.bars import Bar
+from dealerassist.service.edit_versions import Editable
+from dealerassist.service.namesakes import Namesake
 from dealerassist.service.patrons import PatronRecord
 from dealerassist.store import log
+from dealerassist.store.projections import today
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.pages.common import page, position, typed_in
 
@@ -28,14 +31,28 @@ _WORDS = Schema.from_dict({"q": text(80)})
 @requires("read")
 def listing() -> str:
     words, fault, found = None, None, []
+    now = bars.time_now(service())
     with service().database.read() as conn:
+        seats = seats_by_patron(conn)
         try:
             words = typed_in(_WORDS).get("q")
-            found = patrons.matching(conn, words, A_PAGE) if words else patrons.newest_placeholders(conn, A_PAGE)
+            if words:
+                found = patrons.matching(conn, words, A_PAGE)
+            else:
+                found = patrons.newest_placeholders(conn, A_PAGE, first=list(seats))
         except Refusal as refusal:
             fault = refusal
-        barred = bars.barred_among(conn, [each.id for each in found], bars.time_now(service()))
-        return page(conn, "floor/patrons", found=found, barred=barred, words=words, fault=fault, a_page=A_PAGE)
+        return page(
+            conn,
+            "floor/patrons",
+            found=found,
+            seats={each.id: [at for id in patrons.ids_of(conn, each.id) for at in seats.get(id, ())] for each in found},
+            barred=bars.barred_among(conn, [each.id for each in found], now),
+            with_namesakes=namesakes.with_namesakes(conn, found, now),
+            words=words,
+            fault=fault,
+            a_page=A_PAGE,
+        )
 
 
 @routes.get("/<int:number>")
@@ -47,6 +64,8 @@ def patron(number: int) -> str:
         found = patrons.get(conn, number)
         ids = patrons.ids_of(conn, number)
         standing = bars.of_person(conn, number, now)
+        guests = [found] if found.same_as else [patrons.get(conn, id) for id in ids[1:]]
+        day = today(conn).date
         link, fault = None, None
         if (card := request.args.get("card", "").strip()) and not found.same_as:
             try:
@@ -61,9 +80,11 @@ def patron(number: int) -> str:
             ids=ids,
             seats=seats_of(conn, ids),
             bars=_with_entries(conn, standing),
-            liftable=[
-                kind for kind in dict.fromkeys(bar.kind for bar in standing) if bars.may_end_early(actor(), kind)
-            ],
+            is_excluded=bool(bars.exclusions_among(standing)),
+            liftable=[kind for kind in bars.kinds_of(standing) if bars.may_end_early(actor(), kind)],
+            namesakes=namesakes.of_patron(conn, found, now),
+            linked=[_linked(conn, guest, now) for guest in guests],
+            last_week={"first": day - timedelta(days=6), "last": day},
             kind_names=KIND_NAMES,
             editable=patron_changes.editable(conn, found, now),
             link=link,
@@ -72,10 +93,22 @@ def patron(number: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class _Linked:
+    guest: PatronRecord
+    editable: Editable
+    frees: str  # what undoing the link would do to bars
+
+
+def _linked(conn: Connection, guest: PatronRecord, now: datetime) -> _Linked:
+    return _Linked(guest, patron_changes.editable(conn, guest, now), patron_links.what_undoing_frees(conn, guest, now))
+
+
+@dataclass(frozen=True, slots=True)
 class _ProposedLink:
     holder: PatronRecord
     bars: list[Bar]  # the holder's
     seats: list[Seated]  # where the holder sits now
+    namesakes: list[Namesake]  # the holder's, other than the guest
 
 
 def _proposed_link(conn: Connection, guest: PatronRecord, card: str, now: datetime) -> _ProposedLink:
@@ -84,7 +117,9 @@ def _proposed_link(conn: Connection, guest: PatronRecord, card: str, now: dateti
         detail = f"No patron has card {quoted(card)}. If it is a new card, put it in this guest's record."
         raise Refusal("not-found", detail, field="card")
     patron_links.require_linkable(conn, guest, holder)
-    return _ProposedLink(holder, bars.of_person(conn, holder.id, now), seats_of(conn, patrons.ids_of(conn, holder.id)))
+    seats = seats_of(conn, patrons.ids_of(conn, holder.id))
+    alike = [each for each in namesakes.of_patron(conn, holder, now) if each.record.id != guest.id]
+    return _ProposedLink(holder, bars.of_person(conn, holder.id, now), seats, alike)
 
 
 def _with_entries(conn: Connection, standing: list[Bar]) -> list[tuple[Bar, Entry]]:
@@ -95,8 +130,16 @@ def _with_entries(conn: Connection, standing: list[Bar]) -> list[tuple[Bar, Entr
 @routes.get("/bars")
 @requires("read")
 def barred() -> str:
+    words, fault, found = "", None, []
     with service().database.read() as conn:
-        found = bars.page(conn, bars.time_now(service()), position("after") or 0, A_PAGE + 1)
-        rows = [(bar, entry, patrons.get(conn, bar.patron)) for bar, entry in _with_entries(conn, found[:A_PAGE])]
+        try:
+            words = typed_in(_WORDS).get("q", "")
+            found = bars.page(conn, bars.time_now(service()), position("after") or 0, A_PAGE + 1, words)
+        except Refusal as refusal:
+            fault = refusal
+        rows = [
+            (bar, entry, patrons.get(conn, patrons.get(conn, bar.patron).person))
+            for bar, entry in _with_entries(conn, found[:A_PAGE])
+        ]
         onward = found[A_PAGE - 1].entry if found[A_PAGE:] else None
-        return page(conn, "floor/bars", rows=rows, onward=onward, kind_names=KIND_NAMES)
+        return page(conn, "floor/bars", rows=rows, onward=onward, kind_names=KIND_NAMES, words=words, fault=fault)
