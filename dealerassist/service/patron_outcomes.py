@@ -1,4 +1,4 @@
-"""What someone is told once they have added a patron or changed a record: the same on a page, over REST and in a shell."""
+"""What someone is told once they have added a patron or changed a record."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -7,6 +7,8 @@ import pytest
 
 from dealerassist.reports.definitions.exception_kinds import kind_of
 from dealerassist.service import queries, verifying
+from tests.support.evidence import FloorOffice
+from tests.support.poker import poker_rules
 from tests.support.room import TABLE
 from tests.web.test_patrons import Desk, gaming_day, seat_a_guest
 from tests.web.test_patrons import compliance as compliance
@@ -161,6 +163,17 @@ def test_two_people_of_one_name_are_told_apart_by_their_birth_in_any_order(compl
 def test_rows_that_are_taken_for_one_person_are_pointed_out(compliance):
     found = compliance.bars_from("Name\nPAUL NEWMAN\nNewman Paul\n", kind="state", preview=True).json
     assert found["added"] == 1 and "Row 3: Newman Paul is taken for the same person as in row 2" in found["message"]
+
+
+def test_a_hold_at_a_poker_table_with_a_barred_seat_is_logged_found_and_verified(room, floor):
+    poker = FloorOffice(room).table("P", poker_rules("holdem"), 4, 5, 6, badge="102")
+    floor.bar(5)
+    commands = "/api/v1/tables/P/commands"
+    floor.post(f"{commands}/hold", {"version": poker.table.version, "complaint": "Short pot", "seat": 5})
+    assert "Record the decision on the dispute" in floor.get("/tables/P/screen").text
+    floor.post(f"{commands}/decide", {"version": poker.table.version, "decision": "It stands"})
+    assert len(floor.found(patron=5, kind="dispute.decided")) == 1
+    verifying.verify(room.service)
 
 
 def test_seated_guests_are_listed_first_with_their_seats(room, floor):
