@@ -78,7 +78,7 @@ def correct_excluded(
             why = (
                 f"{person.label} is under neither a self-exclusion nor the state's bar, so the floor keeps that record."
             )
-            raise Refusal("forbidden", why)
+            raise Refusal("bad-request", why)
         holder = patron_links.holder_of(tx.conn, changes["card"]) if changes.get("card") else None
         if holder and holder.id != person.id:
             raise _other_holder(person, holder)

@@ -48,7 +48,7 @@ def test_only_compliance_replaces_an_excluded_persons_card_or_name(room, floor, 
     assert "card 1003 no longer is" in correct(compliance, 3, card="9003", name="Carla Diaz").json["message"]
     assert [floor.patron(3)[name] for name in ("name", "card", "barred")] == ["Carla Diaz", "9003", True]
     assert exceptions(room, "patron.identified") == ["barred record"]
-    assert correct(compliance, 4, name="Not Barred").status_code == 403
+    assert correct(compliance, 4, name="Not Barred").json["code"] == "bad-request"
     verifying.verify(room.service)
 
 
