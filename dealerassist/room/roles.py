@@ -27,7 +27,7 @@ IN_WORDS: dict[Right, str] = {
     "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
     "bar": "bar a patron",
-    "exclusions": "import bars, or end a self-exclusion or the state's bar early",
+    "exclusions": "import bars, end a self-exclusion or the state's bar early, or correct a record under one",
     "set-up": "set the room up",
     "alarms": "acknowledge alarms",
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import orjson
@@ -9,7 +10,7 @@ from sqlalchemy import Connection, Select, Table, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.service.auth.actors import STAFF, Actor
-from dealerassist.service.patrons import PATRONS
+from dealerassist.service.patrons import PATRONS, own_label
 from dealerassist.service.tablets import TABLETS
 from dealerassist.store import log, table_state
 from dealerassist.store.prepared import PreparedForMany
@@ -76,7 +77,7 @@ _TABLET = _Named(TABLETS, "Tablet")
 
 def names(conn: Connection, likely: Iterable[int] = ()) -> Names:
     """Looks each name up once, while the connection is open. The `likely` patrons are fetched in one query."""
-    return Names(_PATRON.over(conn, likely), _STAFF.over(conn), _TABLET.over(conn))
+    return Names(_PATRON.over(conn, likely), _STAFF.over(conn), _TABLET.over(conn), partial(own_label, conn))
 
 
 def who_made(conn: Connection, seq: int, names: Names) -> str:

@@ -102,6 +102,7 @@ ALLOWED = {
     "POST /api/v1/defects": {"supervisor"},
     "POST /api/v1/tables/<table>/sheets": {"supervisor"},
     "POST /api/v1/sheets/<int:sheet>/round": {"supervisor"},
+    "PATCH /api/v1/patrons/<int:patron>/identity": {"compliance"},
     "PUT /api/v1/patrons/<int:patron>/bar": {"supervisor", "compliance"},
     **{f"POST {path}": {"compliance"} for path in ("/api/v1/bars/import", "/do/import/bars")},
     **dict.fromkeys(("GET /api/v1/bars", "GET /floor/patrons/bars"), READING),

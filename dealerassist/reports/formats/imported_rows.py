@@ -24,6 +24,14 @@ _MOST_NAMED = 12
 _ERROR = re.compile(r"#(N/A|(NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC|FIELD|BLOCKED)!|NAME\?|#{2,})|Err:\d{3}")
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|number of \w+:?", re.IGNORECASE)
 _FOOTER = re.compile(r"\b(sub)?totals?\b|^page \d|^printed\b", re.IGNORECASE)
+# These are nobody's name, so they are skipped even where one cell is enough for a row, as in a list of names.
+_NEVER_A_VALUE = re.compile(
+    r"(grand |sub-?)?totals?\b([^:=]*[:=].*|\W+\d.*| (records|rows|names|patrons|people|entries)\b.*)"
+    r"|(count|record count|records|rows|number of [\w ]+) ?[:=].*"
+    r"|\d[\d,]* (records?|rows?|names?|patrons?|people|persons?|entries|in all|total)\b.*"
+    r"|page \d.*|(printed|generated)\b\D*\d.*|\W*end of (list|report|file)\W*",
+    re.IGNORECASE | re.DOTALL,
+)
 _NO_VALUE = ("null", "n/a", "none", "-")
 
 Row = tuple[str, list[str]]  # where it is, as `7` or `7 of sheet 'Monday'`, and a cell for each column
@@ -159,8 +167,10 @@ class ImportedRows:
 
     def _label_of_a_total(self, cells: list[str], wanted: list[str]) -> str | None:
         label = next(cell.strip() for cell in cells if cell.strip())
-        is_whole = all(cell or column.optional for cell, column in zip(wanted, self._columns, strict=True))
-        return label if _TOTAL.fullmatch(label) or (not is_whole and _FOOTER.search(label)) else None
+        required = [cell for cell, column in zip(wanted, self._columns, strict=True) if not column.optional]
+        if any(cell.startswith(label) and _NEVER_A_VALUE.fullmatch(cell) for cell in required):
+            return label
+        return label if _TOTAL.fullmatch(label) or (not all(required) and _FOOTER.search(label)) else None
 
     @staticmethod
     def _value(cell: str, column: Column) -> str:
