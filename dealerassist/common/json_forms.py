@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 # For `Annotated`: the JSON then has no such key, in place of a null or a zero.
 OMIT_NONE = Field(exclude_if=lambda value: value is None)
+OMIT_EMPTY = Field(exclude_if=lambda value: not value)
 OMIT_ZERO = Field(exclude_if=lambda value: value == 0)
 
 

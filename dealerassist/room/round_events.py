@@ -3,18 +3,25 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
 from dealerassist.common.money import dollars
-from dealerassist.room.corrections.figures import Difference, Figures, Resolution
+from dealerassist.room.corrections.figures import Difference, Figures, Resolution, patrons_in
 from dealerassist.table.event import Event, Names, TypedText
 from dealerassist.table.parties import Party
 
 RESOLVED: dict[Resolution, str] = {
     "open": "not yet settled",
-    "recovered": "recovered",
+    "recovered": "settled in chips",
     "paid-by-house": "paid by the house",
     "written-off": "written off",
 }
+
+
+def resolved_in_words(resolution: Resolution, difference: Difference) -> str:
+    """`recovered` covers both ways that chips can go."""
+    if resolution == "recovered":
+        return "paid to them" if difference.short > 0 else "recovered"
+    return RESOLVED[resolution]
 
 
 def over_or_short(difference: Difference) -> str:
@@ -30,13 +37,20 @@ class RoundCorrected(Event, logged_as="round.corrected"):
     figures: Figures
     differences: tuple[Difference, ...]
     resolutions: tuple[Resolution, ...]  # one for each difference
+    rebooked: Annotated[tuple[Party, ...], OMIT_EMPTY] = ()  # a paper round's wagers that it gives to other owners
 
     def words(self, names: Names) -> str:
         each = zip(self.differences, self.resolutions, strict=True)
-        money = "; ".join(f"{d.party} is {over_or_short(d)}, {RESOLVED[how]}" for d, how in each) or "no money moves"
+        money = "; ".join(f"{d.party} is {over_or_short(d)}, {resolved_in_words(how, d)}" for d, how in each)
+        owners = patrons_in(self.figures)
+        rebooked = "".join(
+            f" The wager on {wager} is booked to {' and '.join(map(names.patron, owners[wager]))} instead."
+            for wager in self.rebooked
+        )
         signed = " and ".join(map(names.staff, self.signatures))
         done = "corrected" if self.figures.request else "voided"
-        return f"The round is {done}, in place of entry {self.corrects} ({self.reason}): {money}. Signed by {signed}."
+        what = f"The round is {done}, in place of entry {self.corrects} ({self.reason}): {money or 'no money moves'}."
+        return f"{what}{rebooked} Signed by {signed}."
 
 
 @dataclass(frozen=True)

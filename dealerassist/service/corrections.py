@@ -19,6 +19,7 @@ from dealerassist.room.corrections.figures import (
     Figures,
     Resolution,
     figures_of,
+    rebooked,
     voided,
 )
 from dealerassist.room.corrections.wording import with_corrected_readings
@@ -132,6 +133,15 @@ def what_if(conn: Connection, round: queries.RoundSummary, books: Books, changes
     after = banked.rule_again(start, changes, seated, partial(house_way_charts.find, conn))
     round_people.require_may_be_added(conn, round, seated, start, after)
     books.require_own_chips(start, after)
+    for wager in rebooked(start, after):
+        if not round.played_at:
+            raise Refusal(
+                "bad-request",
+                f"The wager on {wager} was entered at the table, so it keeps its owners. If it was someone else's, "
+                "empty its box, sign, and settle the differences in chips. Then add it again with its owner.",
+                field=f"wager-{wager.seat}-{wager.spot}",
+            )
+        books.require_unsettled(wager)
     return with_corrected_readings(books.played, after)
 
 
@@ -186,7 +196,8 @@ def correct(
         settled = _resolution_of_each(found, resolutions, books)
         if books.to_move:  # the differences count these chips, so the dealer must not be told to move them too
             table = tx.advance(table, [ChipsLapsed(number, books.to_move)])
-        event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled)
+        new_owners = rebooked(last_ruled(tx.conn, latest), after)
+        event = RoundCorrected(latest, reason, (actor.id, signature.staff), REVISION, after, found, settled, new_owners)
         tx.record(event, table, number)
         if bool(before.request) != bool(after.request) and isinstance(table, BankedTable):
             _recount(tx, table, number, counts=bool(after.request))

@@ -11,7 +11,8 @@ from dealerassist.audit.entry import Entry
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room import naming
 from dealerassist.room.events import PatronAdded
-from dealerassist.service import patrons, restores
+from dealerassist.service import patrons, queries, restores
+from dealerassist.service.paper_seats import doubt_in_words
 from dealerassist.service.table_history import TableThen
 from dealerassist.service.transaction import Transaction
 from dealerassist.store import log, search
@@ -77,9 +78,19 @@ class Owners:
         moved = {self._person(patron) for patron in named.values()}
         self._seats = {seat: each for seat, each in then.seats.items() if self._person(each) not in moved} | named
 
-    def of_wager(self, wager: Wager) -> Wager:
+    def of_wager(self, wager: Wager, ask_who: bool) -> Wager:
+        """If its seat's player is in doubt, it is refused with `ask_who`, and otherwise left unnamed."""
         seat = wager.seat if wager.spot == 1 else None
-        return replace(wager, parts=self._of_parts(wager.parts, seat, f"wager-{wager.seat}-{wager.spot}"))
+        parts = self._of_parts(wager.parts, seat, f"wager-{wager.seat}-{wager.spot}")
+        if ask_who and seat in self._then.doubts and parts[0].patron is None:
+            raise self._who_played(wager.seat)
+        return replace(wager, parts=parts)
+
+    def _who_played(self, seat: int) -> Refusal:
+        why = f"Say who played in seat {seat}."
+        if doubt := self._then.doubts.get(seat):
+            why = f"{why} {doubt_in_words(doubt, queries.names(self._tx.conn))}"
+        return Refusal("name-needed", why, field=f"player-{seat}")
 
     def of_bank(self, number: int, bank: Bank) -> Bank:
         return replace(bank, parts=self._of_parts(bank.parts, bank.seat, f"stake-{number}"))
@@ -118,7 +129,7 @@ class Owners:
         self._require_seat(int(who.number), field)
         patron = self._seats.get(int(who.number))
         if patron is None:
-            raise Refusal("name-needed", f"Say who played in seat {who.number}.", field=f"player-{who.number}")
+            raise self._who_played(int(who.number))
         return patron
 
     def _guest(self, number: int) -> int:

@@ -61,6 +61,7 @@ class Equipment:
     box: str | None = None
     jackpot_box: str | None = None
     rules_version: int | None = None
+    new_deck: bool = False  # the deck is right, though neither the log nor an earlier sheet has it
 
 
 AS_LOGGED = Equipment()
@@ -79,6 +80,7 @@ class Paper:
     banks: tuple[Bank, ...]
     equipment: Equipment = AS_LOGGED
     players: dict[int, Who] = field(default_factory=dict)  # by seat; the rest are as the log had them
+    ask_who: bool = False  # refuse a wager whose seat's player is in doubt, and do not leave it unnamed
     hands_running: int = 1  # the banker's, with this one
     declined: tuple[int, ...] = ()  # the seats that said no to the bank
     rulings: dict[int, FloorCall | None] = field(default_factory=dict)
@@ -96,15 +98,32 @@ def _sheet(
 ) -> tuple[AnyTable, TableThen, int]:
     """A sheet's table, now and at its time, and its dealer."""
     table = table_state.load(tx.conn, sheets.get(tx.conn, sheet).table, lock=True)
-    if sheets.get(tx.conn, sheet).round:  # read again, under the table's lock
+    found = sheets.get(tx.conn, sheet)  # read again, under the table's lock
+    if found.round:
         raise Refusal("already-exists", f"Sheet {sheet} has been entered. Correct that round instead.")
-    then = table_then(tx.conn, table.id, played_at, tx.service.clock(), equipment.rules_version)
+    then = table_then(tx.conn, found, played_at, tx.service.clock(), equipment.rules_version)
     with about_field("dealer"):
         dealer = staff.by_badge(tx.conn, badge)
     if "deal" not in RIGHTS[dealer.role]:
         why = f"Badge {dealer.badge} is neither a dealer's nor a supervisor's."
         raise Refusal("bad-request", why, field="dealer")
-    return table, replace(then, deck=label_of(equipment.deck)) if equipment.deck else then, dealer.id
+    return table, replace(then, deck=_deck(then, equipment)), dealer.id
+
+
+def _deck(then: TableThen, equipment: Equipment) -> str | None:
+    """A mistyped deck would keep the round off its real deck's list, so one that is not known is refused at first."""
+    if not equipment.deck:
+        return then.deck
+    deck = label_of(equipment.deck)
+    if deck not in then.decks and not equipment.new_deck:
+        known = f"They have {', '.join(then.decks)}. " if then.decks else ""
+        raise Refusal(
+            "bad-request",
+            f"Neither the log nor an earlier sheet has {deck} on this table. {known}Check what you typed. "
+            "If the sheet really says that, confirm that it is a new deck or set.",
+            field="deck",
+        )
+    return deck
 
 
 def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int, paper: Paper) -> tuple[str, int]:
@@ -118,7 +137,7 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         box = then.box("collection", paper.equipment.box)
         owners = Owners(tx, table, sheet, paper.played_at, then, paper.players)
         banks = tuple(owners.of_bank(number, bank) for number, bank in enumerate(paper.banks, 1))
-        paper = replace(paper, banks=banks, wagers=tuple(map(owners.of_wager, paper.wagers)))
+        paper = replace(paper, banks=banks, wagers=tuple(owners.of_wager(each, paper.ask_who) for each in paper.wagers))
         banker = _banker(rules, paper)
         paper = replace(paper, banks=tuple(_with_third_parties(tx.conn, bank) for bank in paper.banks))
         figures = _figures(tx.conn, rules, paper, banker)

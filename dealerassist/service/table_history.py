@@ -1,14 +1,16 @@
 """A table as it was at some past time, for a round that was dealt on paper then."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cache
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal
-from dealerassist.service import corrections, restores, sheets
+from dealerassist.service import corrections, patrons, queries, restores, sheets
 from dealerassist.service.earlier_entries import MAX_RULES_VERSIONS
+from dealerassist.service.paper_seats import Claim, Seating, players_on
 from dealerassist.service.restores import Restore
 from dealerassist.store import boxes, log, search, table_state
 from dealerassist.store.boxes import BOXES, Fund
@@ -17,9 +19,12 @@ from dealerassist.table.any_table import AnyTable, new_table
 from dealerassist.table.closing import PAPER, RoundSettled
 from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 from dealerassist.table.floor import label_of
+from dealerassist.table.floor_events import OutageNoted
 from dealerassist.table.poker.rules import PokerRules
 
 _MAX_LATER_BOXES = 12  # that are offered after a restore
+_CARRIED_FOR = timedelta(days=1)  # how long a sheet's players and deck are remembered, once the tablet is back
+_SLIP_IN_TIME = timedelta(hours=1)  # a sheet with a lower number, and a time up to this much later, may have come first
 _BOX_NAMES: dict[Fund, str] = {"collection": "drop box", "jackpot": "jackpot box"}
 _BOX_FIELDS: dict[Fund, str] = {"collection": "box", "jackpot": "jackpot_box"}
 
@@ -38,12 +43,24 @@ class TableThen:
     rules_versions: dict[int, AnyRules]  # more than one only after a restore, which may have lost a change
     boxes: dict[Fund, list[BoxUse]]  # those that a sheet may name, with the likeliest first
     deck: str | None
-    seats: dict[int, int]  # the patron in each
+    sheets_decks: tuple[str, ...]  # those that earlier sheets name
+    claims: dict[int, Claim]  # who is in each seat, and what says so
+    doubts: dict[int, tuple[Claim, Claim]]  # the seats of which that cannot be known
     is_lost: bool  # a restore lost that time
 
     @property
     def seat_count(self) -> int:
         return new_table(self.table, self.rules).seat_count
+
+    @property
+    def seats(self) -> dict[int, int]:
+        """The patron in each, where that is known."""
+        return {seat: claim.patron for seat, claim in self.claims.items() if claim.patron}
+
+    @property
+    def decks(self) -> list[str]:
+        """Those that the log or an earlier sheet has."""
+        return [deck for deck in dict.fromkeys((self.deck, *self.sheets_decks)) if deck]
 
     def box(self, fund: Fund, typed: str | None) -> BoxUse:
         for use in self.boxes[fund]:
@@ -59,9 +76,10 @@ class TableThen:
 
 
 def table_then(
-    conn: Connection, table_id: str, moment: datetime, now: datetime, rules_version: int | None = None
+    conn: Connection, sheet: sheets.Sheet, moment: datetime, now: datetime, rules_version: int | None = None
 ) -> TableThen:
     """It refuses a time at which no round can have been dealt."""
+    table_id = sheet.table
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.", field="played_at")
     restore = restores.that_lost(conn, table_id, moment)
@@ -74,10 +92,22 @@ def table_then(
     funds: tuple[Fund, ...] = ("collection", "jackpot") if takes_jackpot else ("collection",)
     uses = {fund: _boxes(conn, table_id, fund, moment, restore) for fund in funds}
     table, as_of = _as_logged(conn, table_id, moment)
-    seats = dict(table.seats) if table and not restore else {}  # those of a backup are too old to go by
-    for paper in _paper_rounds(conn, table_id, restore.backed_up_at if restore else as_of, moment):
-        seats = _seats_after(seats, paper)
-    return TableThen(table_id, rules, versions, uses, table.deck if table else None, seats, restore is not None)
+    since = restore.backed_up_at if restore else max(_opened(conn, table_id, moment), min(as_of, moment - _CARRIED_FOR))
+    nearby = _paper_rounds(conn, table_id, since, moment + _SLIP_IN_TIME)
+    earlier = [each for each in nearby if (_dealt(each), each.number) < (moment, PAPER + sheet.number)]
+    out_of_order = [each for each in nearby if _dealt(each) > moment and each.number < PAPER + sheet.number]
+    seating = _seating(conn, table_id, moment, earlier, out_of_order, is_lost=restore is not None)
+    return TableThen(
+        table=table_id,
+        rules=rules,
+        rules_versions=versions,
+        boxes=uses,
+        deck=table.deck if table else None,
+        sheets_decks=tuple(each.deck for each in earlier if each.deck),
+        claims=seating.known,
+        doubts=seating.doubts,
+        is_lost=restore is not None,
+    )
 
 
 def _rules_versions(conn: Connection, table_id: str, moment: datetime, restore: Restore | None) -> dict[int, AnyRules]:
@@ -127,32 +157,79 @@ def _why_no_box(table_id: str, fund: Fund, restore: Restore | None) -> str:
 
 
 def _as_logged(conn: Connection, table_id: str, moment: datetime) -> tuple[AnyTable | None, datetime]:
-    """The table after its last command up to that time, and the time of that command."""
+    """The table after its last command up to that time, and the time of that command.
+
+    Entering a sheet notes the outage on its table. That is no sign that the tablet was in use, so it is passed over.
+    """
     live = select(ROUNDS.c.number, ROUNDS.c.at, ROUNDS.c.state).filter_by(table_id=table_id)
     closed = live.where(ROUNDS.c.number < PAPER, ROUNDS.c.at <= stamp(moment))
     last = conn.execute(closed.order_by(ROUNDS.c.number.desc()).limit(1)).first()
     for frame in reversed(corrections.frames(conn, table_id, last.number + 1 if last else 1)):
-        if frame.entries[0].time <= moment:
+        if frame.entries[0].time <= moment and frame.entries[0].type != OutageNoted.type:
             return frame.table, frame.entries[0].time
     return (table_state.read(last.state), datetime.fromisoformat(last.at)) if last else (None, moment)
 
 
-def _paper_rounds(conn: Connection, table_id: str, since: datetime, until: datetime) -> list[RoundSettled]:
-    """Those that were dealt between two times, in order."""
+def _opened(conn: Connection, table_id: str, moment: datetime) -> datetime:
+    """When the table last opened, which is when a drop box went on that was not swapped for another."""
+    of_the_table = select(BOXES).filter_by(table_id=table_id, fund="collection")
+    removals = of_the_table.with_only_columns(BOXES.c.removed_by).where(BOXES.c.removed_by.is_not(None))
+    openings = of_the_table.where(BOXES.c.at <= stamp(moment), BOXES.c.seq.not_in(removals.correlate(None)))
+    at = conn.scalar(openings.with_only_columns(func.max(BOXES.c.at)))
+    return datetime.fromisoformat(at) if at else moment
+
+
+def _paper_rounds(conn: Connection, table_id: str, since: datetime, until: datetime) -> list[queries.RoundSummary]:
+    """Those that were dealt between two times, in order. Sheets that have one time go by their numbers."""
     dealt = sheets.ENTERED.filter_by(table_id=table_id).where(ROUNDS.c.played_at.between(stamp(since), stamp(until)))
-    seqs = conn.scalars(dealt.with_only_columns(ROUNDS.c.seq).order_by(ROUNDS.c.played_at, ROUNDS.c.seq)).all()
-    events = (log.entries(conn, seq - 1, 1)[0].event for seq in seqs)
-    return [event for event in events if isinstance(event, RoundSettled)]
+    return queries.summaries(conn, dealt.order_by(ROUNDS.c.played_at, ROUNDS.c.number))
 
 
-def _seats_after(seats: dict[int, int], paper: RoundSettled) -> dict[int, int]:
-    """A seat was its named player's, or else its banker's or its front wager's owner's. Nobody has two seats."""
-    players = {wager.seat: wager.parts[0].patron for wager in paper.wagers if wager.spot == 1}
-    if paper.banker:
-        players[paper.banker.seat] = paper.banker.patron
-    named = {each.seat: each.patron for each in paper.late.players} if paper.late else {}
-    seats = dict(seats)
-    for seat, patron in players.items():
-        if patron and patron not in seats.values():
-            seats[seat] = patron
-    return {seat: patron for seat, patron in seats.items() if patron not in named.values()} | named
+def _dealt(paper: queries.RoundSummary) -> datetime:
+    assert paper.played_at
+    return datetime.fromisoformat(paper.played_at)
+
+
+def _seating(
+    conn: Connection,
+    table_id: str,
+    moment: datetime,
+    earlier: list[queries.RoundSummary],
+    out_of_order: list[queries.RoundSummary],
+    is_lost: bool,
+) -> Seating:
+    """Go through the earlier sheets, looking at the tablet before each and after the last."""
+    seating = Seating(cache(lambda patron: patrons.get(conn, patron).person))
+    times = [*map(_dealt, earlier), moment]
+    # A backup's seats are too old to go by.
+    tablet = {} if is_lost else _seats_as_logged(conn, table_id, times)
+    for time, time_before, paper in zip(times, [times[0], *times], [*earlier, None], strict=False):
+        if time in tablet:
+            seats, as_of = tablet[time]
+            seating.tablet_shows(seats, was_used=as_of > time_before)
+        if paper:
+            seating.sheet_shows(paper.number - PAPER, *_players(conn, paper))
+    for paper in out_of_order:
+        seated, owners = _players(conn, paper)
+        seating.sheet_may_show(paper.number - PAPER, owners | seated)
+    return seating
+
+
+def _seats_as_logged(
+    conn: Connection, table_id: str, times: list[datetime]
+) -> dict[datetime, tuple[dict[int, int], datetime]]:
+    """For each time, the tablet's seats and the time of its last command. One reading serves a whole outage."""
+    found = {}
+    table, as_of = _as_logged(conn, table_id, times[-1])
+    for time in reversed(times):
+        if time < as_of:
+            table, as_of = _as_logged(conn, table_id, time)
+        found[time] = (dict(table.seats) if table else {}, as_of)
+    return found
+
+
+def _players(conn: Connection, paper: queries.RoundSummary) -> tuple[dict[int, int], dict[int, int]]:
+    played = log.entries(conn, paper.seq - 1, 1)[0].event
+    if not isinstance(played, RoundSettled):  # a poker tally names nobody
+        return {}, {}
+    return players_on(played, corrections.figures_at(conn, paper.latest))

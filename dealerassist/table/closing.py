@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.common.refusal import Refusal, quoted
@@ -40,7 +40,6 @@ IRREGULAR = {
     "long-turn": "the banker had more hands running than a turn allows",
     "later-box": "its fees are in a box that the log shows going on only afterwards",
 }
-_OMIT_EMPTY = Field(exclude_if=lambda value: not value)
 
 
 def round_name(number: int) -> str:
@@ -103,9 +102,9 @@ class Late:
     dealer: int
     signatures: tuple[int, int]
     flags: tuple[str, ...] = ()  # of `IRREGULAR`
-    players: Annotated[tuple[SheetPlayer, ...], _OMIT_EMPTY] = ()  # those whom the sheet names for a seat
-    declined: Annotated[tuple[int, ...], _OMIT_EMPTY] = ()  # the seats that were offered the bank, and said no
-    discrepancies: Annotated[tuple[Discrepancy, ...], _OMIT_EMPTY] = ()
+    players: Annotated[tuple[SheetPlayer, ...], OMIT_EMPTY] = ()  # those whom the sheet names for a seat
+    declined: Annotated[tuple[int, ...], OMIT_EMPTY] = ()  # the seats that were offered the bank, and said no
+    discrepancies: Annotated[tuple[Discrepancy, ...], OMIT_EMPTY] = ()
     jackpot_box: Annotated[int | None, OMIT_NONE] = None  # its `placed`, unless it is the one that was on at the time
 
     @property

@@ -100,6 +100,34 @@ def test_only_a_difference_that_was_settled_in_chips_has_moved(office, dealer, w
     assert reread(office, 2, "win") == after_changing_back
 
 
+def test_the_rounds_page_says_what_settling_has_done_to_the_tray(office, dealer):
+    def page():
+        return " ".join(office.client.get(PAGE).text.split())
+
+    reread(office, 2, "push")
+    assert "Settling has put" not in page()
+    assert re.findall(r'value="recovered">(.+?)<', page()) == ["recovered", "paid to them"]
+    resolve(office, "seat 2", "recovered")
+    assert "put $30 into the tray and taken $0 from it, so the tray holds <b>$30 more</b>" in page()
+    resolve(office, "bank 1", "paid-by-house")
+    assert "so the tray is level. That counts the $30 that the house paid" in page()
+    resolve(office, "seat 2", "written-off")
+    assert "so the tray holds <b>$30 less</b>" in page()
+
+
+def test_a_wager_at_the_table_gets_another_owner_by_the_steps_that_its_refusal_gives(office, dealer):
+    def settle_in_chips(answer):
+        for who in shorts(answer):
+            resolve(office, who, "recovered")
+
+    theirs = [{"seat": 2, "amounts": [3000], "patrons": [20]}]
+    assert "empty its box, sign, and settle" in office.client.get(f"{PAGE}/what-if?wager-2-1=30 card 1020").text
+    settle_in_chips(office.correct(TABLE, 1, wagers=[{"seat": 2, "amounts": []}]))
+    settle_in_chips(office.correct(TABLE, 1, wagers=theirs))
+    assert office.room.entries("round.corrected")[-1].event.figures.wagers[0].parts[0].patron == 20
+    assert (open_debts(office), "is level" in office.client.get(PAGE).text) == ([], True)
+
+
 def test_a_write_off_stands_until_its_amount_changes(office, dealer):
     reread(office, 2, "push")
     resolve(office, "seat 2", "written-off")

@@ -46,12 +46,22 @@ def test_a_sheet_is_filed_under_the_deck_that_was_in_play_and_not_the_last_round
 
 
 def test_a_defective_deck_lists_the_sheets_that_name_it(floor):
-    floor.enter(deck=" spare  7 ")
-    floor.tally(POKER, deck="spare 7")
+    floor.enter(deck=" spare  7 ", new_deck=True)
+    floor.tally(POKER, deck="spare 7", new_deck=True)
     touched = floor.get(f"{API}/decks?deck=Spare 7").json
     assert [round["number"] for round in touched["rounds"]] == [PAPER + 1, PAPER + 2]
     reply = floor.post(f"{API}/defects", {"deck": "spare 7", "note": "Marked"}).json
     assert "SPARE 7 touched 2 closed rounds and 2 patrons." in reply["message"]
+
+
+def test_a_deck_that_is_neither_the_logs_nor_an_earlier_sheets_needs_confirming(room, floor):
+    room.dealer().do("change-deck", deck="deck-3b")
+    refused = floor.type_in({"deck": "DECK-38"})
+    assert (refused["field"], "They have DECK-3B." in refused["detail"]) == ("deck", True)
+    assert floor.tally(POKER, deck="DECK-38")["field"] == "deck"
+    for typed in ({"deck": "deck-3b"}, {"deck": "deck-4", "new_deck": "on"}, {"deck": "deck-4"}):
+        floor.type_in(typed | {"played_at": floor.a_minute_passes()})
+    assert [entry.event.deck for entry in room.entries("round.settled")] == ["DECK-3B", "DECK-4", "DECK-4"]
 
 
 def test_a_sheet_may_name_the_box_that_was_swapped_in_during_the_outage_and_no_other(room, floor):
@@ -209,6 +219,17 @@ def test_a_slip_in_a_sheet_points_at_its_box(floor, typed, field):
     assert floor.type_in(typed)["field"] == field
 
 
+def test_a_word_that_is_not_known_is_answered_with_those_that_are(floor):
+    assert "a walk-in is new" in floor.type_in({"player-2": "walk-in"})["detail"]
+    refused = floor.type_in({"hand-2": "psuh"})
+    assert (refused["field"], "win, push or lose" in refused["detail"]) == ("hand-2", True)
+    assert "never a result" in floor.type_in({"hand-1": "win"})["detail"]
+    sheet = floor.enter()["sheet"]
+    assert "win, push or lose, or its tiles. 'psuh'" in floor.text(
+        f"/floor/tables/{TABLE}/rounds/sheet-{sheet}/what-if?hand-2=psuh"
+    )
+
+
 def test_a_sheet_is_ruled_as_the_same_round_is_at_a_live_table(room, floor):
     chance = random.Random(16)
     for table in ("1", "3", TABLE):
@@ -249,7 +270,8 @@ def test_the_printed_sheet_and_its_form_have_the_same_boxes_in_the_same_order(ro
     on_paper = re.findall(r'data-box="(.+?)"><span>(.+?)</span>', printed)
     assert on_paper == re.findall(r'data-box="(.+?)">(.+?)\n', form)
     inputs = set(re.findall(r'<(?:input|select)[^>]* name="(.+?)"', form.partition("<main")[2]))
-    assert inputs - dict(on_paper).keys() <= {"rules_version", "keep_discrepancies", "second_badge", "second_pin"}
+    confirmations = {"new_deck", "keep_discrepancies", "second_badge", "second_pin"}
+    assert inputs - dict(on_paper).keys() <= {"rules_version", *confirmations}
     assert {"played_at", "dealer", "deck", "box"} < dict(on_paper).keys()
 
 
@@ -277,7 +299,7 @@ def test_a_rounds_names_all_lead_back_to_it():
 
 
 def test_nobody_reads_a_sheets_number_in_the_log(floor):
-    floor.enter(deck="spare")
+    floor.enter(deck="spare", new_deck=True)
     page = f"/floor/tables/{TABLE}/rounds/sheet-1"
     assert floor.get("/floor/sheets/1").headers["Location"] == page
     pages = [page, f"{page}/print", f"/floor/tables/{TABLE}", "/floor/incidents", "/floor/incidents?deck=spare"]

@@ -27,13 +27,15 @@ from dealerassist.room.corrections.figures import (
     Figures,
     differences,
     gains,
+    rebooked,
     voided,
 )
 from dealerassist.room.corrections.poker import charges_of, pot_game
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.revisions import REVISIONS, Revision
 from dealerassist.table.chips.ledger import Posting
-from dealerassist.table.parties import Party
+from dealerassist.table.closing import PAPER
+from dealerassist.table.parties import Party, wager_at
 
 _FEES = ("wager-fee", "bank-fee")
 _FIGURES, _DIFFERENCES = TypeAdapter(Figures), TypeAdapter(tuple[Difference, ...])
@@ -50,6 +52,9 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
         same("who paid the collection", _in_order(_paid(after, data["revision"])), _in_order(after.paid), BY_THE_RULES)
     if len(data["resolutions"]) != len(found) or not set(data["resolutions"]) <= set(RESOLUTIONS):
         raise Fault(f"It needs one resolution for each of its {len(found)} differences.")
+    said_to_be_rebooked = tuple(Party(**each) for each in data.get("rebooked", ()))
+    if said_to_be_rebooked and not (entry["round"] > PAPER and after.kind == "banked"):
+        raise Fault("Only a wager on a paper sheet can be booked to someone else.")
 
     history = earlier.of_round(entry, *CLOSES, "round.corrected")
     if not history:
@@ -66,7 +71,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
         _check_differences_alone(after, found)
         raise
     if after.request:
-        _check_change(_last_ruled(history), after, data["figures"])
+        _check_change(_last_ruled(history), after, data["figures"], said_to_be_rebooked)
 
 
 def _check_differences(
@@ -186,8 +191,11 @@ def _last_ruled(history: list[Json]) -> Figures:
     raise Missing("the round's figures from before it was voided")
 
 
-def _check_change(start: Figures, after: Figures, written: Json) -> None:
-    """Two people may restate hands and amounts. They may not change the game, its terms, or whose money it was."""
+def _check_change(start: Figures, after: Figures, written: Json, said_to_be_rebooked: tuple[Party, ...]) -> None:
+    """Two people may restate hands and amounts, but not the game or its terms.
+
+    Nor may they change whose money it was, except for the wagers that the entry says are rebooked.
+    """
     assert start.request and after.request
     same("the kind of round", start.kind, after.kind)
     if start.kind == "banked" and not (start.ruling and after.ruling):
@@ -206,8 +214,10 @@ def _check_change(start: Figures, after: Figures, written: Json) -> None:
     same("whose the banks are", _bank_owners(start), _bank_owners(after))
     owners = {(wager.seat, wager.spot): [part.patron for part in wager.parts] for wager in start.wagers}
     for wager in after.wagers:
-        if any(known := owners.get((wager.seat, wager.spot), [])):
+        known = owners.get((wager.seat, wager.spot), [])
+        if any(known) and wager_at(wager.seat, wager.spot) not in said_to_be_rebooked:
             same(f"whose the wager on seat {wager.seat} is", known, [part.patron for part in wager.parts])
+    same("the wagers that are rebooked", [*map(str, rebooked(start, after))], [*map(str, said_to_be_rebooked)])
 
 
 def _bank_owners(figures: Figures) -> list[Any]:

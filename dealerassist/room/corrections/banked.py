@@ -1,15 +1,16 @@
 """Ruling a closed round of a banked game again."""
 
+import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from dealerassist.common.refusal import Refusal
+from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections.figures import Changes, FeePaid, Figures
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.request_schema import read_request
-from dealerassist.rules.banked.showdown import show_down
+from dealerassist.rules.banked.showdown import dealers_reading, show_down
 from dealerassist.rules.settings import Charts, with_chart
 from dealerassist.table.banked.round_request import fees_due
 from dealerassist.table.closing import Forgone
@@ -25,11 +26,9 @@ def _with_amounts(owners: Sequence[int | None], amounts: tuple[int, ...], whose:
 
 
 def _owners(before: Figures, at: tuple[int, int], named: tuple[int, ...], player: int | None) -> Sequence[int | None]:
-    """A wager keeps its owners. One that is added is the seated player's on spot 1, and otherwise names them."""
+    """A wager keeps its owners, unless it names others. One that is added on spot 1 is the seated player's."""
     known = [part.patron for wager in before.wagers if (wager.seat, wager.spot) == at for part in wager.parts]
-    if any(known) and named and [*named] != known:
-        raise Refusal("bad-request", f"The wager on {place(*at)} keeps its owners. Give only its amounts.")
-    if any(known) or (known and not named):
+    if known and (not named or [*named] == known):
         return known
     owners = named or ((player,) if player and at[1] == 1 else ())
     if not owners:
@@ -54,8 +53,13 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
     request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}
     for at, amounts in changes.wagers.items():
         if amounts or at in parts:
-            owners = _owners(before, at, changes.owners.get(at, ()), seated.get(at[0]))
-            parts[at] = _with_amounts(owners, amounts, place(*at))
+            with about_field(f"wager-{at[0]}-{at[1]}"):
+                named = changes.owners.get(at, ())
+                if named and amounts and len(named) != len(amounts):
+                    raise Refusal(
+                        "bad-request", f"Name the owner of each amount on {place(*at)}: {len(amounts)} in all."
+                    )
+                parts[at] = _with_amounts(_owners(before, at, named, seated.get(at[0])), amounts, place(*at))
     wagers = tuple(Wager(*at, each) for at, each in sorted(parts.items()) if each)
     require_money(changes, request, {*parts})
     if not wagers or not changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) or () in changes.stakes.values():
@@ -78,6 +82,7 @@ def ruled(
     charts: Charts,
 ) -> Figures:
     """A request with this money on the table, and with the hands, the dice and the floor's rulings of `changes`."""
+    _require_no_stray_word(request, changes.hands, charts)
     old = {seat.seat: seat for seat in request.seats}
     seats = tuple(
         _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, unpaid) for n in dict.fromkeys(w.seat for w in wagers)
@@ -90,6 +95,24 @@ def ruled(
     due = fees_due(changed)
     forgone = (Forgone(payer, reason, due[payer]) for payer, reason in unpaid.items() if payer in due)
     return replace(after, forgone=tuple(forgone))
+
+
+def _require_no_stray_word(request: Request, hands: Mapping[int, str], charts: Charts) -> None:
+    """A misspelt result is read as cards or tiles, so its refusal also says what else a hand can be."""
+    game = request.game
+    for seat, typed in hands.items():
+        if not re.search("[a-zA-Z]{3}", typed) or typed.strip().lower() == UNREAD:
+            continue
+        is_banker = seat == request.banker_seat
+        try:
+            if is_banker or not dealers_reading(game, typed):
+                game.read(typed, with_chart(request.options, charts), is_banker)
+        except Refusal as refusal:
+            if is_banker:
+                why = f"The banker's hand in seat {seat} is its {game.piece}s, and never a result. {refusal.detail}"
+            else:
+                why = f"Seat {seat}'s hand is win, push or lose, or its {game.piece}s. {refusal.detail}"
+            raise Refusal(refusal.code, why, field=f"hand-{seat}") from None
 
 
 def require_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:

@@ -42,6 +42,10 @@ class Debt:
     def has_moved(self) -> bool:
         return has_moved(self.resolution, self.short)
 
+    @property
+    def gain_of_the_tray(self) -> int:
+        return gain_of_the_tray(self.party, self.short, self.resolution)
+
 
 @dataclass(frozen=True, slots=True)
 class Books:
@@ -73,6 +77,29 @@ class Books:
                     "out-of-order",
                     f"The chips of {party} have moved for someone else. Settle that before it gets a new owner.",
                 )
+
+    def require_unsettled(self, wager: Party) -> None:
+        """Before a wager is booked to someone else, since chips that were settled are on record as its owner's."""
+        if any(debt.has_moved and debt.party in (wager, wager.fee) for debt in self.debts):
+            raise Refusal(
+                "out-of-order",
+                f"A difference of {wager} was settled in chips with its present owner. Set that back to not yet "
+                "settled, change the owner, and then settle it again.",
+            )
+
+    @property
+    def into_the_tray(self) -> int:
+        """What settling the differences has put in."""
+        return sum(max(debt.gain_of_the_tray, 0) for debt in self.debts)
+
+    @property
+    def out_of_the_tray(self) -> int:
+        return sum(max(-debt.gain_of_the_tray, 0) for debt in self.debts)
+
+    @property
+    def paid_by_the_house(self) -> int:
+        """A part of `out_of_the_tray`."""
+        return -sum(debt.gain_of_the_tray for debt in self.debts if debt.resolution == "paid-by-house")
 
     def first_resolution(self, difference: Difference) -> Resolution:
         """A new difference is open, unless it replaces one of the same amount that was let go."""

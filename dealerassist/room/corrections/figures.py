@@ -97,7 +97,7 @@ class Changes:
     hands: dict[int, str] = field(default_factory=dict)  # by seat, the banker's too
     wagers: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # each partner's; none takes it off
     stakes: dict[int, tuple[int, ...]] = field(default_factory=dict)
-    owners: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # of the wagers that are added
+    owners: dict[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)  # of wagers that are added or rebooked
     rulings: dict[int, FloorCall | None] = field(default_factory=dict)  # by seat; none lifts it
     forfeited: dict[tuple[int, int], bool] = field(default_factory=dict)
     follows: dict[tuple[int, int], bool] = field(default_factory=dict)
@@ -172,6 +172,13 @@ def patrons_in(figures: Figures) -> dict[Party, tuple[int, ...]]:
     for seat, patron in figures.charges.payers.items() if figures.charges else ():
         patrons[wager_at(seat, 1).fee] = patrons[Party("jackpot-drop", seat, 1)] = (patron,)
     return patrons
+
+
+def rebooked(before: Figures, after: Figures) -> tuple[Party, ...]:
+    """The wagers that had an owner, and now have another."""
+    was, now = patrons_in(before), patrons_in(after)
+    wagers = (wager_at(wager.seat, wager.spot) for wager in after.wagers)
+    return tuple(party for party in wagers if was.get(party) and was[party] != now[party])
 
 
 def _payers(figures: Figures) -> dict[Party, tuple[int, ...]]:

@@ -12,6 +12,7 @@ from dealerassist.rules.banked.answer import BankedRuling, Settlement
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.showdown import dealers_reading
 from dealerassist.table.closing import why_forgone
+from dealerassist.table.event import Names
 from dealerassist.table.parties import THE_TABLE
 from dealerassist.table.payouts import place
 from dealerassist.table.wagers import Parts
@@ -48,10 +49,14 @@ def _as_corrected(row: Settlement) -> Settlement:
     return replace(row, reason=Sentences(reasons))
 
 
-def what_changes(before: Figures, after: Figures) -> list[tuple[str, str, str]]:
+def what_changes(before: Figures, after: Figures, names: Names) -> list[tuple[str, str, str]]:
     """Each thing that differs, with what it was and what it becomes. Neither round is void."""
     was, now = dict(_statements(before)), dict(_statements(after))
     found = [(what, was.get(what, "none"), now.get(what, "none")) for what in now | was]
+    owners = {(wager.seat, wager.spot): _owners(wager.parts, names) for wager in before.wagers}
+    for wager in after.wagers if after.kind == "banked" else ():
+        at = (wager.seat, wager.spot)
+        found.append((f"the owner of the wager on {place(*at)}", owners.get(at, "none"), _owners(wager.parts, names)))
     return [(what, old, new) for what, old, new in found if old != new]
 
 
@@ -99,6 +104,10 @@ def _of_poker(figures: Figures, request: dict[str, Any]) -> Iterator[tuple[str, 
     yield "the pot's other chips", dollars(poker.other_chips(figures))
     yield "what was in before the draw", dollars(request.get("before_draw", 0))
     yield "the flop or draw", "not reached" if figures.no_flop else "reached"
+
+
+def _owners(parts: Parts, names: Names) -> str:
+    return " + ".join(names.patron(part.patron) if part.patron else "not named" for part in parts)
 
 
 def _amounts(parts: Parts) -> str:

@@ -40,7 +40,10 @@ class WagerChangeSchema(Schema):
     spot = whole(1, 4, "In poker, 1 is what the seat put in, and 2 its penalties.", load_default=1)
     amounts = _amounts()
     patrons = Several(
-        whole(1, 2**31 - 1), 0, 8, metadata={"description": "Whose each amount is, for a wager that is added."}
+        whole(1, 2**31 - 1),
+        0,
+        8,
+        metadata={"description": "Whose each amount is, for a wager that is added, or on paper is rebooked."},
     )
 
 
@@ -131,6 +134,8 @@ def typed_hands(form: Form) -> list[dict[str, Any]]:
 def changes_form(form: Form) -> dict[str, Any]:
     def stake(bank: int, typed: str) -> dict[str, Any]:
         with about_field(f"stake-{bank}"):
+            if re.search("card|guest|seat|new", typed.lower()):
+                raise Refusal("bad-request", "A correction cannot change whose a bank is. Give only its amounts.")
             return {"bank": bank, "amounts": [read_dollars(part) for part in typed.split("+")] if typed else []}
 
     def wager(seat: int, spot: int, typed: str) -> dict[str, Any]:

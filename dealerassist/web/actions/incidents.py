@@ -137,6 +137,7 @@ def _heading() -> dict[str, fields.Field[Any]]:
         "played_at": Moment(required=True),
         "dealer": text(40, "Dealer's badge", required=True),
         "deck": text(40, "Deck or tile set. By default, the one that the log had at the time."),
+        "new_deck": yes_or_no("Take a `deck` that neither the log nor an earlier sheet has.", load_default=False),
         "box": text(40, "Drop box. By default, the one that the log had at the time."),
         "rules_version": whole(1, 2**31 - 1, "After a restore, one of the table's versions that were set since."),
     }
@@ -170,7 +171,8 @@ def _once_each(what: str, pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value
 
 def _equipment(given: dict[str, Any]) -> paper_rounds.Equipment:
     """It takes its fields out of `given`."""
-    return paper_rounds.Equipment(*(given.pop(name, None) for name in ("deck", "box", "jackpot_box", "rules_version")))
+    names = ("deck", "box", "jackpot_box", "rules_version", "new_deck")
+    return paper_rounds.Equipment(**{name: given.pop(name) for name in names if name in given})
 
 
 def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
@@ -190,6 +192,7 @@ def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
         ),
         "dice": whole(3, 18, load_default=None),
         "players": some(PaperPlayerSchema, 10),
+        "ask_who": yes_or_no("Refuse a wager that would be unnamed because its seat is in doubt.", load_default=False),
         "hands": some(HandChangeSchema),
         "wagers": some(PaperWagerSchema),
         "banks": some(PaperBankSchema, 4),
@@ -210,7 +213,8 @@ def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
     """Enter a round that was dealt on paper. It is marked as late, with both times.
 
     A front wager or the first bank that names no owner is the seat's player's: the one in `players`, or else whoever
-    the log, or an earlier sheet, had in that seat at the time.
+    the log, or an earlier sheet, had in that seat at the time. Where those disagree, the seat is in doubt, and
+    nobody is assumed.
     """
     wagers = _once_each("spot", (((each["seat"], each["spot"]), _parts(each)) for each in given["wagers"]))
     rulings = [
@@ -230,6 +234,7 @@ def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
         banks=tuple(Bank(None if n else given["banker_seat"], _parts(each)) for n, each in enumerate(given["banks"])),
         equipment=_equipment(given),
         players=_once_each("seat's player", players),
+        ask_who=given["ask_who"],
         hands_running=given["hands_running"],
         declined=tuple(sorted(set(given["declined"]))),
         rulings=_once_each("seat's ruling", rulings),

@@ -47,6 +47,8 @@ def paper_form(form: Form) -> Json:
         "banks": [{"parts": parts} for _, parts in stakes],
         "paid": [{"seat": at[0], "net": net} for at, net in filled("paid", signed_amount)],
         "keep_discrepancies": "keep_discrepancies" in form,
+        "new_deck": "new_deck" in form,
+        "ask_who": True,
         **_floor_lines(form),
         **signature(form),
     }

@@ -19,7 +19,10 @@ def typed_owner(typed: str) -> dict[str, Any]:
         return {numbered[1]: int(numbered[2])}
     if card := _CARD.fullmatch(words):
         return {"card": card[1]}
-    raise Refusal("bad-request", f"{quoted(typed)} names nobody. Type it like card 1001, or guest 17.")
+    raise Refusal(
+        "bad-request",
+        f"{quoted(typed)} names nobody. Type it like card 1001 or guest 17. On a sheet, a walk-in is new.",
+    )
 
 
 def typed_parts(typed: str) -> list[dict[str, Any]]:

@@ -26,7 +26,9 @@ class TableThenAnswer(TypedDict):
     boxes: Annotated[list[str], "The drop boxes that it may name. The first is the default."]
     jackpot_boxes: list[str]
     deck: str | None
+    decks: Annotated[list[str], "That one, and those of earlier sheets. Any other needs `new_deck`."]
     seats: Annotated[dict[str, int], "The patron in each."]
+    seats_in_doubt: Annotated[list[int], "Those about which the tablet and the earlier sheets disagree."]
     is_lost: Annotated[bool, "Whether a restore lost that time."]
 
 
@@ -44,13 +46,15 @@ def get_sheet(sheet: int, played_at: datetime | None = None) -> SheetAnswer:
         found = sheets.get(conn, sheet)
         answer = SheetAnswer(sheet=sheet, table=found.table, round=found.round, then=None)
         if played_at:
-            then = table_then(conn, found.table, room_settings(conn).at(played_at), service().clock())
+            then = table_then(conn, found, room_settings(conn).at(played_at), service().clock())
             answer["then"] = TableThenAnswer(
                 rules_versions=[*then.rules_versions],
                 boxes=[use.label for use in then.boxes["collection"]],
                 jackpot_boxes=[use.label for use in then.boxes.get("jackpot", ())],
                 deck=then.deck,
+                decks=then.decks,
                 seats={str(seat): patron for seat, patron in then.seats.items()},
+                seats_in_doubt=sorted(then.doubts),
                 is_lost=then.is_lost,
             )
         return answer

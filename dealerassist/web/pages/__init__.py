@@ -8,7 +8,7 @@ from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.reports import import_columns
 from dealerassist.reports.formats.headers import with_parts
 from dealerassist.room.corrections.figures import RESOLUTIONS
-from dealerassist.room.round_events import RESOLVED, over_or_short
+from dealerassist.room.round_events import over_or_short, resolved_in_words
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.service.command_schemas import SCHEMAS
@@ -51,7 +51,7 @@ def install(app: Flask) -> None:
         import_columns=import_columns,
         inputs_of=lambda name: forms.inputs(schemas[name]),
         RESOLUTIONS=RESOLUTIONS,
-        RESOLVED=RESOLVED,
+        resolved_in_words=resolved_in_words,
         wager_at=wager_at,
         bank_number=bank_number,
         THE_TABLE=THE_TABLE,

@@ -1,5 +1,6 @@
 """Defective decks, and paper sheets: printing them, and entering them afterwards."""
 
+from datetime import datetime
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
@@ -9,7 +10,8 @@ from werkzeug.wrappers import Response
 
 from dealerassist.common.fields import load, text
 from dealerassist.common.refusal import Refusal, about_field, quoted
-from dealerassist.service import defective_decks, restores, sheets
+from dealerassist.service import defective_decks, restores, sheets, staff
+from dealerassist.service.paper_seats import doubt_in_words
 from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
@@ -95,10 +97,26 @@ def enter() -> str:
         shown: dict[str, Any] = {"then": None, "refusal": None}
         try:
             if request.args.get("played_at") and not sheet.round:
-                shown["then"] = _table_then(conn, sheet.table)
+                shown["then"] = _table_then(conn, sheet)
         except Refusal as refusal:
             shown["refusal"] = refusal
-        return page(conn, "floor/paper", sheet=sheet, **shown)
+        return page(
+            conn, "floor/paper", sheet=sheet, carried=_carried(conn, sheet), doubt_in_words=doubt_in_words, **shown
+        )
+
+
+def _carried(conn: Connection, sheet: sheets.Sheet) -> dict[str, Any]:
+    """What the form starts from, for someone who has come from the sheet before."""
+    before = sheets.find(conn, position("after") or 0)
+    if not (before and before.table == sheet.table and (round := before.round) and round.played_at and round.dealer):
+        return {}
+    dealt = datetime.fromisoformat(round.played_at).astimezone(room_settings(conn).zone)
+    return {
+        "after": before.number,
+        "played_at": f"{dealt:%Y-%m-%dT%H:%M:%S}",
+        "dealer": staff.get(conn, round.dealer).badge,
+        "deck": round.deck or "",
+    }
 
 
 def _typed_sheet() -> int:
@@ -109,7 +127,7 @@ def _typed_sheet() -> int:
     return int(digits)
 
 
-def _table_then(conn: Connection, table_id: str) -> TableThen:
+def _table_then(conn: Connection, sheet: sheets.Sheet) -> TableThen:
     with about_field("played_at"):
         moment = room_settings(conn).at(load(_WHEN(), {"played_at": request.args["played_at"]})["played_at"])
-    return table_then(conn, table_id, moment, service().clock(), position("rules_version"))
+    return table_then(conn, sheet, moment, service().clock(), position("rules_version"))

@@ -104,7 +104,7 @@ def _seats(conn: Connection, table: AnyTable, number: int, frames: list[correcti
     if number == table.number:
         return {}
     round = queries.closed_round(conn, table.id, number)
-    wagers = corrections.figures_at(conn, round.seq).wagers
+    wagers = corrections.last_ruled(conn, round.latest).wagers
     patrons = {wager.seat: wager.parts[0].patron for wager in wagers if wager.spot == 1}
     patrons |= {round.banker_seat: round.banker} if round.banker_seat else {}
     patrons |= frames[-1].table.seats if frames else {}
@@ -166,6 +166,7 @@ def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
         "unconfirmed": _unconfirmed(conn, round, books) if round and books else None,
         "corrections": made,
         "settled": settled,
+        "books": books,
         "editable_books": books and round_books.editable(books),
         "supervises": round and signatures.may_sign_alone("dispute", actor(), corrections.dealers_of(conn, round)),
     }
@@ -193,7 +194,7 @@ def what_if(table: str, number: int) -> str:
                     after = corrections.what_if(conn, round, books, load(ChangesSchema(), changes_form(request.args)))
                 shown |= {
                     "after": after,
-                    "changed": what_changes(start, after) if after.request else [],
+                    "changed": what_changes(start, after, queries.names(conn)) if after.request else [],
                     "differences_found": books.differences(after),
                     "changes_anything": corrections.changes_anything(before, after, books),
                 }

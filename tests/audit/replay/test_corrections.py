@@ -90,6 +90,12 @@ FORGERIES = {
     "another party": (1, 0, lambda d: d["differences"][0].update(party=write_json(wager_at(5, 1))), "the differences"),
     "another patron": (1, 0, lambda d: d["differences"][0].update(patrons=[15]), r"\(patrons\)"),
     "another owner": (1, 0, another_owner, "whose the wager on seat 3 is"),
+    "another owner, declared, of a wager at the table": (
+        1,
+        0,
+        lambda d: another_owner(d) or d.update(rebooked=[write_json(wager_at(3, 1))]),
+        "Only a wager on a paper sheet",
+    ),
     "a resolution too few": (1, 0, lambda d: d["resolutions"].pop(), "one resolution for each"),
     "one signer": (1, 0, lambda d: d.update(signatures=d["signatures"][:1] * 2), "two different people"),
     "another entry": (1, 1, lambda d: d.update(corrects=d["corrects"] - 1), "the entry that held the round's figures"),
