@@ -80,6 +80,7 @@ def table_then(
 ) -> TableThen:
     """It refuses a time at which no round can have been dealt."""
     table_id = sheet.table
+    moment = datetime.fromisoformat(stamp(moment))  # only as exact as the times that it is compared with
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.", field="played_at")
     restore = restores.that_lost(conn, table_id, moment)

@@ -39,7 +39,7 @@ def in_seat_4(floor):
 def results(floor):
     """By the report that ratings are made from."""
     rows = csv.DictReader(floor.get(f"{API}/reports/sessions?format=csv").text.lstrip("\ufeff").splitlines())
-    return {row["Name"]: round(float(row["Result"]) * 100) for row in rows}
+    return {row["Patron"]: round(float(row["Result"]) * 100) for row in rows}
 
 
 def form(floor):
