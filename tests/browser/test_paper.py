@@ -59,7 +59,6 @@ def test_a_sheet_with_a_walk_in_a_foul_and_a_waiver_is_entered_and_found(phone, 
     page.get_by_label("Show backlines").check()
     expect(page.get_by_label("Seat 2, spot 2")).to_be_visible()
     page.get_by_label("Show backlines").uncheck()
-    print("HEIGHT", page.evaluate("document.documentElement.scrollHeight"))
     phone.click("Rulings and waivers")
     phone.fill({"Seat 3's player": "guest 17", "Seat 3, spot 1": "10", "Where, line 1": "3", "Where, line 2": "bank 1"})
     page.get_by_label("What the floor did, line 1").select_option("Foul hand")

@@ -114,7 +114,7 @@ def _carried(conn: Connection, sheet: sheets.Sheet) -> dict[str, Any]:
     return {
         "after": before.number,
         "played_at": f"{dealt:%Y-%m-%dT%H:%M:%S}",
-        "dealer": staff.get(conn, round.dealer).badge,
+        "dealer": staff.by_id(conn, round.dealer).badge,
         "deck": round.deck or "",
     }
 
