@@ -123,7 +123,7 @@ def test_a_wager_at_the_table_gets_another_owner_by_the_steps_that_its_refusal_g
     theirs = [{"seat": 2, "amounts": [3000], "patrons": [20]}]
     assert "empty its box, sign, and settle" in office.client.get(f"{PAGE}/what-if?wager-2-1=30 card 1020").text
     settle_in_chips(office.correct(TABLE, 1, wagers=[{"seat": 2, "amounts": []}]))
-    settle_in_chips(office.correct(TABLE, 1, wagers=theirs))
+    settle_in_chips(office.correct(TABLE, 1, wagers=theirs, hands=[{"seat": 2, "hand": "win"}]))
     assert office.room.entries("round.corrected")[-1].event.figures.wagers[0].parts[0].patron == 20
     assert (open_debts(office), "is level" in office.client.get(PAGE).text) == ([], True)
 
