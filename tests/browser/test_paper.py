@@ -77,7 +77,8 @@ def test_a_sheet_with_a_walk_in_a_foul_and_a_waiver_is_entered_and_found(phone, 
     phone.fill({"Deck or set number": "Spare"}).click("List its rounds").look("deck")
     expect(page.locator("main")).to_contain_text("SPARE touched 1 closed round and 3 patrons")
     page.goto(f"{phone.url}/floor/sheets/stock?table={TABLE}")
-    phone.look("sheet-stock").go_to("Search").fill({"Round": "sheet 1"}).click("Search", role="button")
+    phone.look("sheet-stock").go_to("Search").page.get_by_label("More filters").check()
+    phone.fill({"Round": "sheet 1"}).click("Search", role="button")
     expect(page.locator("main")).to_contain_text(f"Table {TABLE}, sheet 1")
 
 

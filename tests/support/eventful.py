@@ -30,7 +30,7 @@ PAPER_ROUND = {
     "hands": [{"seat": 2, "hand": "win"}],
     "wagers": [{"seat": 2, "parts": [{"patron": 2, "amount": 3000}, {"patron": 8, "amount": 2000}]}],
     "banks": [{"parts": [{"patron": 1, "amount": 9000}, {"patron": 9, "amount": 1000}]}],
-    "deck": "spare",
+    "deck": "SPARE",
     "new_deck": True,
     "players": [{"seat": 5, "patron": "new"}],
     "declined": [5],
