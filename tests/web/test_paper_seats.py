@@ -95,7 +95,9 @@ def test_a_sheets_players_are_gone_once_the_table_has_closed(floor, dealer):
     floor.a_minute_passes()
     dealer.do("close-table", tray=0, supervisor=SIGNATURE)
     dealer.do("open-table", box="next", tray=0, supervisor=SIGNATURE)
-    assert "Sample 1020" not in form(floor)
+    floor.a_minute_passes()
+    page = form(floor)
+    assert ("nobody is named" in page, "Sample 1020" in page) == (True, False)
 
 
 def test_sheets_of_one_time_follow_their_numbers(floor):
