@@ -31,6 +31,7 @@ PAPER_ROUND = {
     "wagers": [{"seat": 2, "parts": [{"patron": 2, "amount": 3000}, {"patron": 8, "amount": 2000}]}],
     "banks": [{"parts": [{"patron": 1, "amount": 9000}, {"patron": 9, "amount": 1000}]}],
     "deck": "SPARE",
+    "new_deck": True,
     "players": [{"seat": 5, "patron": "new"}],
     "declined": [5],
     "paid": [{"seat": 2, "net": 4000}],
