@@ -44,8 +44,8 @@ def defective_decks(conn: Connection) -> set[str]:
 def unsettled_rounds(conn: Connection, table_id: str | None = None) -> list[UnsettledRound]:
     """Those with a difference that is still open. The one that was corrected last comes first."""
     round = DIFFERENCES.c["table_id", "number"]
-    query = select(*round, func.count()).filter_by(resolution="open").group_by(*round)
+    query = select(*round, func.count().label("differences")).filter_by(resolution="open").group_by(*round)
     if table_id:
         query = query.filter_by(table_id=table_id)
     rows = conn.execute(query.order_by(func.max(DIFFERENCES.c.seq).desc()).limit(ROUNDS_LISTED))
-    return [UnsettledRound(*row) for row in rows]
+    return [UnsettledRound(row.table_id, row.number, row.differences) for row in rows]

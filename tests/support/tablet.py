@@ -90,6 +90,8 @@ class Browser:
 
     def go_to(self, name):
         """A page in the menu, which a narrow screen opens first."""
+        self.page.locator("#menu").wait_for(state="attached")
+        self.page.wait_for_load_state()
         if (menu := self.page.get_by_role("button", name="Menu", exact=True)).is_visible():
             menu.click()
         return self.click(name, role="link")
