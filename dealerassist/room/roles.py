@@ -26,9 +26,9 @@ IN_WORDS: dict[Right, str] = {
     "read": "read the log",
     "count": "enter counts and sign off reports",
     "patrons": "keep patrons' records",
-    "bar": "bar a patron",
-    "exclusions": "import bars, end a self-exclusion or the state's bar early, or correct a record under one",
     "set-up": "set the room up",
+    "bar": "bar a patron",
+    "exclusions": "manage self-exclusions and the state's bars",
     "alarms": "acknowledge alarms",
 }
 
