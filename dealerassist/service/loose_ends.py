@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from dealerassist.service import decision_context
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import DEFECTIVE_DECKS, DIFFERENCES
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.commands import Facts
 from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
 
 ROUNDS_LISTED = 20
+_IS_DEFECTIVE = Prepared(select(DEFECTIVE_DECKS.c.deck).filter_by(deck=bindparam("deck")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +34,14 @@ def of_table(conn: Connection, table: AnyTable, now: datetime) -> LooseEnds:
     facts = decision_context.facts_of(conn, [*table.seats.values()], now) if table.seats else {}
     return LooseEnds(
         seat_alerts(table.seats, lambda patron: facts.get(patron, Facts())),
-        has_defective_deck=bool(table.box) and table.deck in defective_decks(conn),
+        has_defective_deck=has_defective_deck(conn, table),
         unsettled=unsettled_rounds(conn, table.id),
     )
+
+
+def has_defective_deck(conn: Connection, table: AnyTable) -> bool:
+    """The tablet asks at every tap."""
+    return bool(table.box and table.deck and _IS_DEFECTIVE.first(conn, {"deck": table.deck}))
 
 
 def defective_decks(conn: Connection) -> set[str]:

@@ -138,6 +138,13 @@ def rounds(conn: Connection, table_id: str, limit: int, before: int | None = Non
     return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
 
 
+def last_dealt_first(found: list[RoundSummary]) -> list[RoundSummary]:
+    """Paper sheets may have been entered in any order."""
+    if not any(round.played_at for round in found):
+        return found
+    return sorted(found, key=lambda round: round.played_at or round.at, reverse=True)
+
+
 def closed_round(conn: Connection, table_id: str, number: int) -> RoundSummary:
     if found := summaries(conn, select(ROUNDS).filter_by(table_id=table_id, number=number)):
         return found[0]

@@ -1,10 +1,11 @@
 """The numbers of the paper sheets: whose each is, whether it has been entered, and which comes next."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select
 
+from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.round_events import SheetsPrinted
 from dealerassist.service import queries, recovered_sheets, restores
@@ -112,6 +113,12 @@ def unused(conn: Connection, table_id: str) -> list[tuple[int, int]]:
 
 # Naming every table lets the database go by its primary key, straight to the rounds that were on paper.
 ENTERED = select(ROUNDS).where(ROUNDS.c.table_id.in_(select(TABLES.c.id)), ROUNDS.c.number > PAPER)
+
+
+def dealt_after(conn: Connection, table_id: str, moment: datetime) -> list[int]:
+    """The first few of a table's entered sheets that were dealt later."""
+    later = ENTERED.filter_by(table_id=table_id).where(ROUNDS.c.played_at > stamp(moment))
+    return [row.number - PAPER for row in conn.execute(later.order_by(ROUNDS.c.played_at).limit(5))]
 
 
 def latest_entered(conn: Connection, limit: int, table_id: str | None = None) -> list[queries.RoundSummary]:

@@ -42,6 +42,4 @@ def announced(table: _Table, prompt: Prompt) -> Prompt:
     if table.first_on_new_terms != table.number or table.dealing or table.box is None:
         return prompt
     told = say("The limits or fees have changed. The table is {stakes}.", stakes=table.rules.stakes)
-    return replace(
-        prompt, detail=sentences(prompt.detail, told) if prompt.is_a_stop else sentences(told, prompt.detail)
-    )
+    return replace(prompt, detail=sentences(prompt.detail, told))

@@ -1,9 +1,12 @@
 """What needs a supervisor is shown where they will see it, with the way to put it right."""
 
+import re
 from html import unescape
 
 from dealerassist.service import defective_decks, difference_resolutions, patron_changes, verifying
 from tests.reports.office import Office
+from tests.support.client import Client, app_for
+from tests.support.paper import Floor
 from tests.support.room import TABLE
 
 
@@ -23,11 +26,15 @@ def test_a_table_is_marked_for_as_long_as_it_is_open_with_a_defective_deck(room)
     assert attention(office) == {TABLE: ["Defective deck"]}
     for path in (f"/floor/tables/{TABLE}", f"/floor/tables/{TABLE}/desk", f"/floor/incidents?deck={deck}"):
         assert "on record as defective" in read(office, path)
+    issued = room.token("101")
+    dealer = room.dealer(actor=issued.actor)
+    tablet = Client(app_for(room), issued.token)
+    assert "Defective deck: call the floor" in tablet.get(f"/tables/{TABLE}/screen").text
     office.floor("close-table", tray=500_000)
     assert attention(office) == {}
     office.floor("open-table", box="9-B", tray=500_000, deck=deck)
     assert attention(office) == {TABLE: ["Defective deck"]}
-    room.dealer().do("change-deck", deck="another")
+    dealer.do("change-deck", deck="another")
     assert attention(office) == {}
     verifying.verify(room.service)
 
@@ -50,3 +57,16 @@ def test_a_round_is_listed_until_its_differences_are_settled(room):
         actor = room.token("202").actor
         difference_resolutions.resolve(room.service, actor, correction.seq, difference.party.id, "recovered", "")
     assert not any(link in read(office, path) for path in ("/floor/incidents", f"/floor/tables/{TABLE}"))
+
+
+def test_sheets_entered_out_of_order_are_pointed_out_and_listed_as_dealt(room):
+    floor = Floor(room)
+    first, earlier, later = floor.issue(count=2), floor.a_minute_passes(), floor.a_minute_passes()
+    assert floor.enter(sheet=first + 1, played_at=later)["message"] == "Sheet 2 is entered."
+    assert "Later sheets were entered first (2)" in floor.enter(sheet=first, played_at=earlier)["message"]
+    assert re.findall(r">Sheet (\d)<", floor.text(f"/floor/tables/{TABLE}")) == ["2", "1"]
+
+    issued = room.token("101")
+    room.dealer(actor=issued.actor)
+    screen = Client(app_for(room), issued.token).get(f"/tables/{TABLE}/screen?panel=rounds").text
+    assert re.findall(r"<small>sheet</small>(\d+)", screen) == ["2", "1"]

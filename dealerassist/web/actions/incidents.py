@@ -11,7 +11,7 @@ from dealerassist.common.fields import Several, cents, text, whole, yes_or_no
 from dealerassist.common.money import MAX_CENTS
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request import FloorCall
-from dealerassist.service import defective_decks, paper_rounds
+from dealerassist.service import defective_decks, paper_rounds, sheets
 from dealerassist.service.idempotency import Reply
 from dealerassist.service.paper_owners import NamedPart, Who
 from dealerassist.service.sheets import MAX_AT_ONCE
@@ -245,7 +245,13 @@ def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
         paid=_once_each("seat's payment", ((each["seat"], each["net"]) for each in given["paid"])),
         keep_discrepancies=given["keep_discrepancies"],
     )
-    return _entered(sheet, *paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper))
+    reply = _entered(sheet, *paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper))
+    with call.service.database.read() as conn:
+        later = ", ".join(map(str, sheets.dealt_after(conn, reply["table"], paper.played_at)))
+    if later:
+        advice = f"Later sheets were entered first ({later}), and have not taken its players. Check whom they name."
+        reply |= {"message": f"{reply['message']} {advice}", "is_warning": True}
+    return reply
 
 
 @action(

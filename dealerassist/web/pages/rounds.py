@@ -56,7 +56,12 @@ def listing(table: str) -> str:
         found = queries.table_for(conn, actor(), table)
         closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
         now = prompt(found, decision_context.context(service(), conn, None, found)).words()
-        shown = {"rounds": closed[:A_PAGE], "more": bool(closed[A_PAGE:]), "loose_ends": _loose_ends(conn, found)}
+        before = closed[A_PAGE - 1].seq if closed[A_PAGE:] else None
+        shown = {
+            "rounds": queries.last_dealt_first(closed[:A_PAGE]),
+            "before": before,
+            "loose_ends": _loose_ends(conn, found),
+        }
         return page(conn, "floor/rounds", table=found, prompt=now, **shown)
 
 

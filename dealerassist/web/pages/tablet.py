@@ -13,7 +13,7 @@ from dealerassist.screen.banked.panels import when_to_ask_about_paper
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import read_focus
 from dealerassist.screen.view import Page
-from dealerassist.service import commands, decision_context, lost_records, patrons, queries, signing_keys
+from dealerassist.service import commands, decision_context, loose_ends, lost_records, patrons, queries, signing_keys
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
@@ -101,7 +101,7 @@ class _RoomLookups:
             return None
 
     def last_rounds(self, count: int) -> list[queries.RoundSummary]:
-        return queries.rounds(self.conn, self.table_id, count)
+        return queries.last_dealt_first(queries.rounds(self.conn, self.table_id, count))
 
     def address_of(self, page: Page) -> str:
         if page == "change-pin":
@@ -130,16 +130,16 @@ def _render(template: str, table_id: str, seen: lost_records.ClientView | None =
         overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)
         tag = f"{table.version}-overdue" if overdue else str(table.version)
         tag += seat_alerts(table.seats, context.facts).key  # a bar or a link changes no table's version
+        has_defective_deck = loose_ends.has_defective_deck(conn, table)
+        tag += "-defective" if has_defective_deck else ""
         if request.if_none_match.contains_weak(tag):
             response = Response(status=304)
         else:
             focus = read_focus(request.args)
             names = queries.names(conn, table.seats.values())
             drawn = build(table, context, focus, names, _RoomLookups(conn, table.id))
-            paper = when_to_ask_about_paper(table)
-            html = render_template(
-                template, focus=focus, table=table, screen=drawn, tag=tag, ask_about_paper=paper, **more
-            )
+            shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
+            html = render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more)
             response = Response(html)
     response.set_etag(tag)
     return response

@@ -41,7 +41,8 @@ NOT_MONEY = {
     *("version", "rules_version", "revision", "round", "number", "sheet", "street", "dice", "total", "hand", "hands"),
     *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened"),
     *("not_following", "forfeited", "corrects", "correction", "banker_seat", "up_cards", "guesser"),
-    *("as_guest", "corrected_round", "other_patron", "own_counts", "count_threshold"),
+    *("as_guest", "corrected_round", "other_patron", "own_counts", "count_threshold", "earlier_id"),
+    *("declined", "jackpot_box"),
 }
 # Lists and dicts of those, whatever is inside them.
 NO_MONEY_INSIDE = {"players", "admitted", "third_party", "third_parties", "holder", "run", "clock", "counts", "box"}
@@ -71,7 +72,8 @@ def is_money(field):
 
 
 def is_observed(kind, field):
-    return field[0] in OBSERVED.get(kind, ())
+    is_what_a_sheet_says = field[-2:] == ("discrepancies", "written")
+    return is_what_a_sheet_says or field[0] in OBSERVED.get(kind, ())
 
 
 def amounts(forger):
@@ -116,6 +118,7 @@ def declared(schema, definitions, field=()):
 # Amounts that the types allow and no new entry has: a round with no payouts has no banks, and format 1 is only read.
 NEVER_WRITTEN = {
     ("round.collected", ("banks", "parts", "amount")),
+    ("round.collected", ("late", "discrepancies", "due")),  # a tally has none
     ("round.voided", ("jackpot",)),  # a misdeal in poker is charged nothing but time
     ("round.voided", ("charges", "jackpot")),
     ("round.voided", ("charges", "no_flop_collection")),
