@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.demo import history
-from dealerassist.service import rooms
+from dealerassist.service import defective_decks, rooms
 from dealerassist.store.database import Database
 from tests.support import machine
 from tests.support.room import SIGNATURE, TABLE
@@ -136,6 +136,12 @@ def test_a_round_dealt_on_paper_is_entered_and_play_resumes(new_tablet, desk, li
     expect(desk.page.locator("main")).to_contain_text("Entered late")
     expect(tablet.page.locator("#prompt h1")).to_have_text("Who banked last on paper?")
     tablet.fits("resume").tap("Seat 1", "Two hands").says("Offer the bank to seat 2")
+
+
+def test_a_defect_reaches_a_tablet_that_is_not_being_tapped(tablet, lite_room):
+    defective_decks.report_defect(lite_room.service, lite_room.token("201").actor, lite_room.table().deck, "A chip")
+    expect(tablet.page.locator("#screen > header")).to_contain_text("Defective deck: call the floor")
+    tablet.fits("defective-deck")
 
 
 def test_an_empty_room_is_set_up_to_its_first_round_in_the_browser(open_page, tmp_path):

@@ -69,7 +69,9 @@ def test_a_table_with_no_fee_asks_first(phone):
 
 def test_a_schedules_half_filled_band_is_pointed_at(phone):
     admin = admin_at(phone, "/setup/fees/new").fill({"Name": "New"})
-    admin.fill({"Each bank's fee, band 1, fee": "2", "Each bank's fee, band 3, fee": "4"})
+    expect(admin.page.get_by_label("Each bank's fee, band 3, fee")).to_be_hidden()
+    admin.fill({"Each bank's fee, band 1, fee": "2", "Each bank's fee, band 2, from": "100"})
+    admin.fill({"Each bank's fee, band 2, fee": "3", "Each bank's fee, band 3, fee": "4"})
     expect(admin.click("Add the schedule").page.get_by_label("Each bank's fee, band 3, from")).to_be_focused()
 
 
