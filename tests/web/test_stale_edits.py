@@ -271,7 +271,7 @@ def test_a_resolution_is_not_overwritten_unseen(office):
     assert send(office, "202", where, body, difference["etag"]).status_code == 200
     body["resolution"] = "written-off"
     assert send(office, "201", where, body, difference["etag"]).status_code == 412
-    assert "it is now recovered" in send(office, "201", where, body, difference["etag"]).json["detail"]
+    assert "it is now settled in chips" in send(office, "201", where, body, difference["etag"]).json["detail"]
     box = {f"settled-{difference['correction']}-{difference['party']}": "written-off"}
     stale = person.send_form(f"/do/resolve_differences?table={TABLE}&round=1", **box, seen=seen)
     assert stale.json["code"] == "stale-edit"
