@@ -92,7 +92,7 @@ def patterns(conn: Connection, first: date, last: date) -> Patterns:
     same_round = (ROUNDS.c.table_id == DIFFERENCES.c.table_id) & (ROUNDS.c.number == DIFFERENCES.c.number)
     for row in conn.execute(select(DIFFERENCES, ROUNDS.c.dealer_id).where(same_round, within)):
         for patron in orjson.loads(row.patrons):
-            pairs[row.dealer_id, patrons.get(conn, patron).same_as or patron][row.table_id, row.number] -= row.short
+            pairs[row.dealer_id, patrons.get(conn, patron).person][row.table_id, row.number] -= row.short
     recurring = [
         Recurring(names.staff(d), names.patron(p), len(each), each.total())
         for (d, p), each in pairs.items()

@@ -1,15 +1,13 @@
 """What a table, or the room, has waiting for a supervisor besides a dealer's call."""
 
 from dataclasses import dataclass
-from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from dealerassist.service import decision_context
 from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import DEFECTIVE_DECKS, DIFFERENCES
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.commands import Facts
+from dealerassist.table.commands import Context
 from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
 
 ROUNDS_LISTED = 20
@@ -30,10 +28,9 @@ class LooseEnds:
     unsettled: list[UnsettledRound]
 
 
-def of_table(conn: Connection, table: AnyTable, now: datetime) -> LooseEnds:
-    facts = decision_context.facts_of(conn, [*table.seats.values()], now) if table.seats else {}
+def of_table(conn: Connection, table: AnyTable, context: Context) -> LooseEnds:
     return LooseEnds(
-        seat_alerts(table.seats, lambda patron: facts.get(patron, Facts())),
+        seat_alerts(table.seats, context.facts),
         has_defective_deck=has_defective_deck(conn, table),
         unsettled=unsettled_rounds(conn, table.id),
     )

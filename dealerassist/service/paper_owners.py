@@ -109,7 +109,7 @@ class Owners:
 
     def _person(self, patron: int) -> int:
         """A guest who turned out to hold a card is one person with that card's holder."""
-        return patrons.get(self._tx.conn, patron).same_as or patron
+        return patrons.get(self._tx.conn, patron).person
 
     def _find(self, who: Who, field: str) -> int:
         with about_field(field):

@@ -313,6 +313,6 @@ def _flags(conn: Connection, paper: Paper) -> tuple[str, ...]:
     raised = {
         "barred": any(bars.was_barred(conn, each.id, paper.played_at) for each in (*banking, *betting)),
         "staff-banked": room_settings(conn).jurisdiction == "california" and any(each.is_staff for each in banking),
-        "both-sides": bool({p.same_as or p.id for p in banking} & {p.same_as or p.id for p in betting}),
+        "both-sides": bool({each.person for each in banking} & {each.person for each in betting}),
     }
     return tuple(flag for flag in raised if raised[flag])

@@ -55,18 +55,15 @@ def listing(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
-        now = prompt(found, decision_context.context(service(), conn, None, found)).words()
+        context = decision_context.context(service(), conn, None, found)
+        now = prompt(found, context).words()
         before = closed[A_PAGE - 1].seq if closed[A_PAGE:] else None
         shown = {
             "rounds": queries.last_dealt_first(closed[:A_PAGE]),
             "before": before,
-            "loose_ends": _loose_ends(conn, found),
+            "loose_ends": loose_ends.of_table(conn, found, context),
         }
         return page(conn, "floor/rounds", table=found, prompt=now, **shown)
-
-
-def _loose_ends(conn: Connection, table: AnyTable) -> loose_ends.LooseEnds:
-    return loose_ends.of_table(conn, table, service().clock_watch.cautious_now())
 
 
 @routes.get("/desk")
@@ -74,14 +71,15 @@ def _loose_ends(conn: Connection, table: AnyTable) -> loose_ends.LooseEnds:
 def desk(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
-        alone = supervisor_at(found, decision_context.context(service(), conn, actor(), found)) is not None
+        context = decision_context.context(service(), conn, actor(), found)
+        alone = supervisor_at(found, context) is not None
         editable = partial(floor_form_versions.editable, found)
         return page(
             conn,
             "floor/desk",
             table=found,
             alone=alone,
-            loose_ends=_loose_ends(conn, found),
+            loose_ends=loose_ends.of_table(conn, found, context),
             editable=editable,
             tray=trays.of_table(conn, found.id),
             transfers=transfers.latest(conn, found.id, TRANSFERS_TO_CORRECT),
