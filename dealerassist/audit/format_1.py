@@ -94,6 +94,11 @@ def _ruling(ruling: Json) -> None:
             payment["reason"] = _message(payment["reason"])
 
 
+def _house(request: Json, ruling: Json) -> None:
+    if ruling["kind"] == "banked" and request["banker"].get("banks", "house") == "house":
+        ruling["house"] = {"net": -sum(row["net"] for row in ruling["settlements"])}
+
+
 # Who pays and is paid
 
 
@@ -141,6 +146,7 @@ def _round_closed(data: Json) -> None:
     _forgone(data)
     if "ruling" in data:
         _ruling(data["ruling"])
+        _house(data["request"], data["ruling"])
 
 
 def _round_collected(data: Json) -> None:
@@ -158,6 +164,7 @@ def _round_corrected(data: Json) -> None:
     _forgone(figures)
     if figures["ruling"]:
         _ruling(figures["ruling"])
+        _house(figures["request"], figures["ruling"])
     for difference in data["differences"]:
         difference["party"] = _party(difference.pop("who"))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import gcd
 
 from dealerassist.common.refusal import Refusal, quoted
 
@@ -45,7 +46,11 @@ def down_to_chip(cents: int, chip: int) -> int:
 
 
 def shares(net: int, contributions: Sequence[int], chip: int) -> tuple[int, ...]:
-    """Divide a pool's result in proportion, in whole chips. Odd chips go by largest remainder, then by order."""
+    """Divide a pool's result in proportion, in whole chips. Odd chips go by largest remainder, then by order.
+
+    Commission can leave a result that is no whole number of chips. That is divided in the largest coin that fits it.
+    """
+    chip = gcd(chip, net)
     chips = abs(net) // chip
     pool = sum(contributions)
     cut = [divmod(chips * contribution, pool) for contribution in contributions]

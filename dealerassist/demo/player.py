@@ -99,7 +99,7 @@ class Player(Seated[BankedTable]):
         stock = [*(Counter(game.supply(options)) - entered_hands.seen(table)).elements()]
         self._luck.shuffle(stock)
         seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
-        turn = replace(entered_hands.turn(table, banker.seat), all_naturals=False)
+        turn = replace(entered_hands.turn(table, banker.seat), banker_may_stop=False)
         dealt = {banker.seat: self._deal(stock, banker.seat, turn)}
         banks = game.read(dealt[banker.seat], self._options(), is_banker=True)
         dealt |= {seat: self._deal(stock, seat, replace(turn, is_banker=False, banker=banks)) for seat in seats[1:]}

@@ -57,7 +57,9 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
         return poker_rules.checked(rules)
     rules.limits.check()
     rules.fees.check()
-    rules = replace(rules, options=rules.game.options(rules.options), approval=naming.approval(rules.approval))
+    rules = replace(
+        rules, options=find_game(rules.game_id).options(rules.options), approval=naming.approval(rules.approval)
+    )
     if room.jurisdiction == "california":
         _require_californian(rules)
     if rules.house_bank and (rules.fees.banker or rules.options["rotation_clock"] != "off"):

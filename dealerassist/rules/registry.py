@@ -31,7 +31,7 @@ def answer(data: Any, charts: Finder = lambda _: None, own: Finder = lambda _: N
     if isinstance(game, str) and game not in GAMES:
         return write_json(rule_poker(data, own), ENGLISH)
     request = read_request(data)
-    if not request.seats:
+    if not (request.seats or request.house):
         return {"banker": {"hand": ruling.set_the_bankers_hand(request, charts)}}
     return write_json(ruling.rule(request, charts), ENGLISH)
 

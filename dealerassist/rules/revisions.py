@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from dealerassist.rules import registry
-from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.banked.request import Request
+from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.poker.answer import PokerRuling
 
 
@@ -15,7 +16,7 @@ class Revision:
     """The defaults are today's rules."""
 
     reckon: Callable[[Request], ruling.Reckoning] = ruling.reckon
-    collection: Callable[[Request], ruling.Collection] = ruling.collection
+    collection: Callable[[Request], Collection] = round_fees.collection
     rule_poker: Callable[[dict[str, Any]], PokerRuling] = registry.rule_poker
 
 

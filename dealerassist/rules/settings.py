@@ -60,9 +60,24 @@ def number(name: str, label: str, default: int, least: int, most: int) -> Settin
 
 
 ALL_DECLINE = "If everyone declines the bank"
+THE_CHIP = "chip"
+MAX_COMMISSION_STEP = 100_000
+_COMMISSION_STEP = Setting(
+    "commission_step",
+    "Smallest commission, in cents",
+    THE_CHIP,
+    f"{THE_CHIP}, or a whole number of cents from 1 to {MAX_COMMISSION_STEP}",
+    lambda value: value == THE_CHIP or (type(value) is int and 1 <= value <= MAX_COMMISSION_STEP),
+    lambda text: int(text) if text.isdecimal() and len(text) < 10 else text.lower(),
+)
+# A game that has this setting lets a player bank in turn at a house table.
+PLAYER_BANKING = choice("player_banking", "A player may bank in turn", "off", "on")
 COMMON = (
     choice("bank_use", "What uses a bank up", "gross", "net"),
     number("commission_bp", "Commission (500 is 5%)", 0, 0, 10_000),
+    _COMMISSION_STEP,
+    choice("commission_rounds", "Commission is rounded", "down", "up"),
+    choice("settle_by", "Bonus bets are settled by", "bet", "seat"),
     choice("all_decline", ALL_DECLINE, "pause", "resume"),
     choice("rotation_clock", "40-minute rotation clock", "off", "warn", "enforce"),
     choice("free_collection", "Free collection after no action", "off", "on"),

@@ -12,6 +12,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.answer import BankedRuling, Settlement
 from dealerassist.rules.banked.request import Request, from_json
+from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.revisions import REVISIONS, Revision
 from dealerassist.table.closing import round_name
 from dealerassist.table.parties import Party, bank_number, wager_at
@@ -19,7 +20,20 @@ from dealerassist.table.payouts import place
 
 MAX_NOTES = 1000
 BY_THE_RULES = "the rules give"
-_FIELDS = ("seat", "spot", "hand", "outcome", "cover", "net", "commission", "shares", "in_play", "bank_left")
+_FIELDS = (
+    "seat",
+    "spot",
+    "hand",
+    "outcome",
+    "cover",
+    "net",
+    "commission",
+    "shares",
+    "in_play",
+    "bank_left",
+    "bet",
+    "line",
+)
 _BANKED_RULING = {each.name for each in fields(BankedRuling)}
 _fields_of = attrgetter(*_FIELDS)
 
@@ -90,6 +104,8 @@ def logged_row(row: Json) -> Row:
         shared and tuple(shared),
         row["in_play"],
         row.get("bank_left"),
+        row.get("bet"),
+        row.get("line"),
     )
 
 
@@ -117,16 +133,18 @@ def _check_banked(rules: Revision, figures: Json) -> None:
     reckoning = rules.reckon(request)
     if reckoning.waiting_for:
         raise Fault(f"Seat {reckoning.waiting_for} is unread, but a bank reaches it.")
-    if logged.keys() != _BANKED_RULING:
+    if logged.keys() | {"house"} != _BANKED_RULING:
         raise Fault(f"A banked round's ruling has {', '.join(sorted(_BANKED_RULING))}, and nothing else.")
     check_rows(reckoning.settlements, logged["settlements"])
     banks = [*map(write_json, ruling.bank_results(request, reckoning))]
     same("the banks", banks, logged["banks"], BY_THE_RULES)
+    house = ruling.house_result(request, reckoning)
+    same("the house's result", house and write_json(house), logged.get("house"), BY_THE_RULES)
     fees = check_fees(rules, request, figures)
     same("the fees", {"players": fees.players, "banks": fees.banks}, logged["fees"], BY_THE_RULES)
 
 
-def check_fees(rules: Revision, request: Request, figures: Json) -> ruling.Collection:
+def check_fees(rules: Revision, request: Request, figures: Json) -> Collection:
     """A banked round's collection, its rates, and the fees that were not taken."""
     fees = rules.collection(request)
     same("the collection", fees.total, figures["collection"])

@@ -7,9 +7,10 @@ from typing import Any
 
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections.figures import Changes, FeePaid, Figures
-from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.request_schema import read_request
+from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.banked.showdown import dealers_reading, show_down
 from dealerassist.rules.settings import Charts, with_chart
 from dealerassist.table.banked.round_request import fees_due
@@ -143,9 +144,9 @@ def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, unpaid: Conta
     )
 
 
-def fees_paid(request: Request, fees: ruling.Collection | None = None) -> tuple[FeePaid, ...]:
+def fees_paid(request: Request, fees: Collection | None = None) -> tuple[FeePaid, ...]:
     """Who pays how much of the collection. By default, that is the collection that today's rules give."""
-    fees = fees or ruling.collection(request)
+    fees = fees or round_fees.collection(request)
     paying_banks = (number for number in range(1, len(request.banks) + 1) if number not in request.free_banks)
     paid = [FeePaid(wager_at(seat, spot), fee) for (seat, spot), fee in fees.spots.items()]
     paid += [FeePaid(bank_number(number), fees.each_bank) for number in paying_banks]
@@ -167,7 +168,7 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     shown = show_down(request, with_chart(request.options, charts))
     seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
     request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
-    fees = ruling.collection(request)
+    fees = round_fees.collection(request)
     return Figures(
         kind="banked",
         wagers=wagers,

@@ -19,7 +19,9 @@ class Settlement:
     seat: int
     spot: int
     hand: int  # 1, unless the hand was split
+    bet: Annotated[str | None, OMIT_NONE] = None  # a bonus bet, `envy`, or a side of a coup
     outcome: Annotated[Outcome | None, OMIT_NONE] = None
+    line: Annotated[str | None, OMIT_NONE] = None  # that a bonus bet is paid on
     cover: Cover
     in_play: int
     net: int
@@ -30,7 +32,7 @@ class Settlement:
 
 
 def spot_nets(settlements: Iterable[Settlement]) -> Nets:
-    """What each wager gains, over all the hands of a split."""
+    """What each spot gains, over all the hands of a split and all of its bets."""
     nets: Nets = {}
     for row in settlements:
         nets[row.seat, row.spot] = nets.get((row.seat, row.spot), 0) + row.net
@@ -49,11 +51,18 @@ def all_reasons(settlements: Iterable[Settlement]) -> Sentences:
 class BankResult:
     net: int
     shares: Annotated[tuple[int, ...] | None, OMIT_NONE] = None
+    commission: Annotated[int, OMIT_ZERO] = 0  # of a player who banks at a house table. `net` is after it
+
+
+@dataclass(frozen=True, slots=True)
+class HouseResult:
+    net: int  # all that goes into the tray, commission included
+    outcome: Annotated[Outcome | None, OMIT_NONE] = None  # of its own wager against a player's bank
 
 
 @dataclass(frozen=True, slots=True)
 class BankersHand:
-    hand: Annotated[str | None, OMIT_NONE] = None  # as it plays; none if it was not entered
+    hand: Annotated[str | None, OMIT_NONE] = None  # as it plays, or the coup; none if it was not entered
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +94,7 @@ class BankedRuling:
     banks: tuple[BankResult, ...]  # one for the house
     fees: FeesDue
     flags: tuple[Flag, ...]
+    house: Annotated[HouseResult | None, OMIT_NONE] = None  # if it has money in the round
 
     @property
     def bank_net(self) -> int:
@@ -92,7 +102,11 @@ class BankedRuling:
 
     @property
     def commission(self) -> int:
-        return sum(row.commission for row in self.settlements)
+        return sum(row.commission for row in self.settlements) + sum(bank.commission for bank in self.banks)
+
+    @property
+    def gain_of_the_tray(self) -> int:
+        return self.house.net if self.house else self.commission
 
     def spot_nets(self) -> Nets:
         return spot_nets(self.settlements)

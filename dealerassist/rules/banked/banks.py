@@ -13,6 +13,11 @@ class Banks:
         self._current = 0
         self.nets = [0] * max(len(stakes), 1)
 
+    def copy(self) -> "Banks":
+        other = Banks(self._stakes, self._offsetting)
+        other._used, other._current, other.nets = self._used.copy(), self._current, self.nets.copy()
+        return other
+
     @property
     def used_up(self) -> bool:
         return bool(self._stakes) and self._current == len(self._stakes)

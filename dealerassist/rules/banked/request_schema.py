@@ -4,12 +4,15 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
 
-from dealerassist.common.fields import Several, cents, load, text, whole
-from dealerassist.common.messages import say
+from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.bets.base import NOTHING
+from dealerassist.rules.banked.bets.offered import offered_field
 from dealerassist.rules.banked.games import GAMES, find_game
+from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.banked.request import FLOOR_CALLS, Request, fees_from_json, from_json
+from dealerassist.rules.banked.request_checks import check_request
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
@@ -68,7 +71,8 @@ class FeesSchema(Schema):
 
 
 class BankerSchema(Schema):
-    seat = whole(1, 99, load_default=1)
+    seat = whole(0, 99, "0 is the house at baccarat, where it needs no seat.", load_default=1)
+    pushes = yes_or_no("The dealer's own reading that the banker's hand pushes every wager, as in Face Up Pai Gow.")
     hand = text(1000, "May be left out when every seat has the dealer's reading.", least=0)
     free = _numbers("The banks, from 1, that have a free collection.")
     banks = _Banks(
@@ -84,10 +88,55 @@ class FloorCallSchema(Schema):
     outcome = fields.String(load_default=None, validate=validate.OneOf(OUTCOMES))
 
 
+class BetSchema(Schema):
+    bet = text(40, "A bonus bet that is offered. In baccarat, also `player` or `banker`.", required=True)
+    spot = whole(1, MAX_ITEMS, load_default=1)
+    amount = _Amount(required=True, metadata=_AMOUNT_DOC)
+
+
+class _Makes(fields.Field[Any]):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if value != NOTHING and not (isinstance(value, dict) and all(isinstance(n, str) for n in value.values())):
+            raise ValidationError(f'Must give a line for each bet, as {{"fortune": "flush"}}, or be "{NOTHING}".')
+        return value
+
+
+class _CoupSchema(Schema):
+    player = text(100, required=True, least=0)
+    banker = text(100, required=True, least=0)
+
+
+class _Coup(fields.Field[Any]):
+    _hands, _reading = fields.Nested(_CoupSchema), text(100)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        return (self._hands if isinstance(value, dict) else self._reading).deserialize(value)
+
+
+class HouseSchema(Schema):
+    seat = whole(1, 99, required=True)
+    hand = text(1000, "The pieces, or the dealer's reading from the house's side.", least=0)
+    wager = cents(1)
+    co_bank = yes_or_no("In place of a hand and a wager.")
+
+    @validates_schema
+    def check_part(self, data: dict[str, Any], **_: Any) -> None:
+        given = [name in data for name in ("hand", "wager")]
+        if any(given) if data.get("co_bank") else not all(given):
+            raise ValidationError("The house has a hand and a wager, or else it co-banks and has neither.")
+
+
+def _text_or_object(doc: str) -> dict[str, Any]:
+    by_name = {"type": "object", "additionalProperties": {"type": "string"}}
+    return {"description": doc, "oneOf": [{"type": "string"}, by_name]}
+
+
 class SeatSchema(Schema):
     seat = whole(1, 99, required=True)
-    hand = text(1000, "The pieces, the dealer's reading, or `unread`.", least=0, required=True)
-    wagers = _amounts(0, required=True)
+    hand = text(1000, "The pieces, the dealer's reading, or `unread`. Baccarat has none.", least=0)
+    wagers = _amounts(0)
+    bets = Several(fields.Nested(BetSchema), 0, MAX_ITEMS)
+    makes = _Makes(metadata=_text_or_object("The dealer's own reading: the line that each bet makes, or `nothing`."))
     spots = _numbers("The wagers' spots, if not 1, 2, 3 and so on.")
     free = _numbers("The spots that have a free collection.")
     not_following = _numbers("The backline spots that do not follow a split or a double.")
@@ -96,11 +145,12 @@ class SeatSchema(Schema):
 
     @validates_schema
     def check_spots(self, data: dict[str, Any], **_: Any) -> None:
-        spots = data.get("spots", [*range(1, len(data["wagers"]) + 1)])
-        if len(spots) != len(data["wagers"]) or spots != sorted(set(spots)):
+        count = len(data.get("wagers", ()))
+        spots = data.get("spots", [*range(1, count + 1)])
+        if len(spots) != count or spots != sorted(set(spots)):
             raise ValidationError("Must be one rising number for each wager.", "spots")
         for name in ("free", "forfeited"):
-            if not set(data.get(name, ())) <= set(spots):
+            if not set(data.get(name, ())) <= {*spots, *(bet["spot"] for bet in data.get("bets", ()))}:
                 raise ValidationError("Must be spots that hold a wager.", name)
         if not set(data.get("not_following", ())) <= set(spots) - {1}:
             raise ValidationError("Must be backline spots that hold a wager.", "not_following")
@@ -112,7 +162,10 @@ class RulingRequestSchema(Schema):
     limits = fields.Nested(LimitsSchema)
     fees = fields.Nested(FeesSchema)
     dice = whole(3, 18, "The total of three dice.")
-    banker = fields.Nested(BankerSchema, required=True)
+    banker = fields.Nested(BankerSchema, metadata={"description": "Only baccarat may leave it out."})
+    offered = offered_field()
+    coup = _Coup(metadata=_text_or_object("Baccarat: the `player` and `banker` hands, or the dealer's reading."))
+    house = fields.Nested(HouseSchema, metadata={"description": "When a player banks at a house table."})
     seats = Several(fields.Nested(SeatSchema), 0, 99)
 
 
@@ -123,36 +176,23 @@ def read_request(data: Any) -> Request:
     if isinstance(data, dict) and isinstance(data.get("game"), str):
         find_game(data["game"])  # an unknown game is a better answer than its unknown fields
     load(_SCHEMA, data)
-    request = from_json(data | {"options": find_game(data["game"]).options(data.get("options", {}))})
-    _check_seats(request)
-    _check_money(request)
+    game = find_game(data["game"])
+    _check_fields(game, data)
+    request = from_json(data | {"options": game.options(data.get("options", {}))})
+    check_request(request)
     return request
 
 
-def _check_seats(request: Request) -> None:
-    game = request.game
-    numbers = [seat.seat for seat in request.seats]
-    for number in (request.banker_seat, *numbers):
-        if number > game.seats:
-            raise Refusal("bad-request", f"There is no seat {number}: {game.name} has {game.seats} seats.")
-        if numbers.count(number) > 1:
-            raise Refusal("bad-request", f"Seat {number} is given twice.")
-    if request.banker_seat in numbers:
-        raise Refusal("bad-request", f"Seat {request.banker_seat} is the banker's, and cannot hold a wager.")
-    if request.dice and not game.dice:
-        raise Refusal("bad-request", f"{game.name} is dealt with no dice.")
-    if numbers and game.dice and request.dice is None:
-        raise Refusal("bad-request", f"{game.name} needs the dice total, to know where action starts.")
-
-
-def _check_money(request: Request) -> None:
-    request.limits.check()
-    if max(request.free_banks, default=0) > len(request.banks):
-        raise Refusal("bad-request", f"There is no bank {max(request.free_banks)} to have a free collection.")
-    for number, stake in enumerate(request.banks, 1):
-        request.limits.check_chips(stake, say("The stake of bank {bank}", bank=number))
-    for seat in request.seats:
-        for spot, wager in seat.wagers.items():
-            whose = say("The wager on seat {seat}, spot {spot}", seat=seat.seat, spot=spot)
-            request.limits.check_chips(wager, whose)
-    request.fees.check()
+def _check_fields(game: Game[Any], data: dict[str, Any]) -> None:
+    """Those that only a game with a coup has, and those that only the others do."""
+    if not game.has_coup and "banker" not in data:
+        raise Refusal("bad-request", "banker: Missing data for required field.", field="banker")
+    if game.has_coup and "hand" in data.get("banker", ()):
+        raise Refusal("bad-request", f"The banker has no hand in {game.name}. Give the coup.", field="hand")
+    if game.has_coup != ("coup" in data):
+        raise Refusal("bad-request", f"{game.name} {'needs its' if game.has_coup else 'has no'} coup.", field="coup")
+    for seat in data.get("seats", ()):
+        for name in ("hand", "wagers"):
+            if game.has_coup == (name in seat):
+                why = f"{game.name} has only bets." if game.has_coup else "Missing data for required field."
+                raise Refusal("bad-request", f"seat {seat['seat']}, {name}: {why}", field=name)

@@ -2,25 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dealerassist.common.messages import logged, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.banked.games.base import (
+    SURRENDER,
     BankedHand,
     Game,
     Outcome,
     Result,
     Turn,
     illegal,
+    no_double_after_split,
     no_splits_or_doubles,
+    no_surrender,
     too_many_splits,
 )
 from dealerassist.rules.banked.request import UNREAD, Request
-from dealerassist.rules.settings import Options
+from dealerassist.rules.settings import CHART, Options
 
 OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
 NATURAL = "natural"
@@ -30,14 +34,17 @@ _READ: dict[str, Result] = {
     "lose": Result("lose", (logged("read-loss", "The dealer read a loss.")(),)),
 }
 _READ_NATURAL = Result("win", (logged("read-natural", "The dealer read a natural.")(),), natural=True)
-_READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL))})\s*", re.IGNORECASE | re.ASCII)
+_READ_SURRENDER = Result("lose", (logged("read-surrender", "The dealer read a surrender.")(),), surrendered=True)
+_ALL_PUSH = logged("all-push", "The banker's hand is {hand}, so every wager pushes.")
+_READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL, SURRENDER))})\s*", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
 class Showdown:
-    banker: BankedHand | None
+    banker: BankedHand | None  # or the coup
     hands: dict[int, BankedHand]  # of the seats whose pieces are known
     results: dict[int, tuple[Result, ...]]  # of the seats that are not unread
+    all_push: bool = False
 
 
 def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
@@ -58,35 +65,89 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
         raise illegal(say("A natural is never split or doubled, and after a split it is an ordinary hand."))
     if natural:
         return (_READ_NATURAL,)
+    if any(word == SURRENDER for word, _ in read):
+        if not game.has_surrender:
+            raise no_surrender()
+        if raised:
+            raise illegal(say("A hand that is split or doubled is not surrendered."))
+        return (_READ_SURRENDER,)
+    if len(read) > 1 and any(doubled for _, doubled in read) and not game.doubles_after_split:
+        raise no_double_after_split()
     return tuple(replace(_READ[word], doubled=doubled) for word, doubled in read)
 
 
 def written_reading(results: Sequence[Result]) -> str:
+    if results[0].surrendered:
+        return SURRENDER
     return " | ".join(NATURAL if r.natural else f"{'+' if r.doubled else ''}{r.outcome}" for r in results)
 
 
 def show_down(request: Request, options: Options) -> Showdown:
     game = request.game
+    if game.has_coup:
+        return Showdown(read_coup(game, options, request.coup) if request.coup else None, {}, {})
     banker_seat = request.banker_seat
-    texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
+    written = {seat.seat: seat.hand for seat in request.seats}
+    if request.house and request.house.wager:
+        written[request.house.seat] = request.house.hand
+    texts = {} if request.banker_hand is None else {banker_seat: _as_it_must_be_set(request, options)}
     readings: dict[int, tuple[Result, ...]] = {}
-    for seat in request.seats:
-        with _naming(seat.seat, banker_seat):
-            if reading := dealers_reading(game, seat.hand):
-                readings[seat.seat] = reading
-            elif seat.hand.strip().lower() != UNREAD:
-                texts[seat.seat] = seat.hand
+    for seat, text in written.items():
+        with _naming(seat, banker_seat):
+            if reading := dealers_reading(game, text):
+                readings[seat] = reading
+            elif text.strip().lower() != UNREAD:
+                texts[seat] = text
     hands = read_hands(game, options, texts, banker_seat)
-    if hands and banker_seat not in hands:
+    if hands and banker_seat not in hands and not request.banker_pushes:
         why = say("Seat {seat}'s hand cannot be compared until the banker's is given.", seat=min(hands))
         raise Refusal("bad-request", why)
-    if request.seats:
-        # An unread seat is left out of this list: it may hold a natural, so it cannot make a banker's stand illegal.
-        naturals = [hand.natural for seat, hand in hands.items() if seat != banker_seat]
-        naturals += [results[0].natural for results in readings.values()]
-        check_draws(game, options, hands, banker_seat, all(naturals))
+    if written and hands:
+        # An unread seat is left out: it may hold a natural, so it cannot make a banker's stand illegal.
+        played: list[BankedHand | Sequence[Result]] = [hand for seat, hand in hands.items() if seat != banker_seat]
+        played += readings.values()
+        live_bets = (placed.bet for seat in request.seats if not seat.is_dead for placed in seat.bets)
+        check_draws(game, options, hands, banker_seat, banker_may_stop(game, options, played, live_bets))
     banker = hands.pop(banker_seat, None)
+    if _pushes_every_wager(request, banker):
+        push = Result("push", (_ALL_PUSH(hand=game.pushing_hand(options)),))
+        return Showdown(banker, hands, dict.fromkeys(written, (push,)), all_push=True)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
+
+
+def _as_it_must_be_set(request: Request, options: Options) -> str:
+    """A co-bank's hand is set the house way. A room's chart may not be at hand, but then the table has used it."""
+    assert request.banker_hand is not None
+    co_banks = request.house is not None and request.house.wager is None
+    if co_banks and (options["house_way"] == "foxwoods" or options.get(CHART)):
+        return request.banker_hand.replace("/", " ")
+    return request.banker_hand
+
+
+def _pushes_every_wager(request: Request, banker: BankedHand | None) -> bool:
+    if banker is None:
+        return request.banker_pushes
+    pushes = request.game.pushes_every_wager(banker, request.options)
+    if request.banker_pushes and not pushes:
+        pushing = request.game.pushing_hand(request.options)
+        why = say("The banker has {hand}, which is not {pushing}.", hand=banker.makes, pushing=pushing)
+        raise Refusal("impossible-hand", why)
+    return pushes
+
+
+def banker_may_stop(
+    game: Game[Any], options: Options, played: Iterable[BankedHand | Sequence[Result]], bets: Iterable[str | None]
+) -> bool:
+    """`played` has each seat's hand or the dealer's reading of it, and `bets` the bonus bets that have action."""
+    must_finish = any(BETS[bet].banker_must_finish for bet in bets if bet in BETS)
+    return not must_finish and not any(game.waits_for_the_banker(each, options) for each in played)
+
+
+def read_coup(game: Game[Any], options: Options, text: str) -> BankedHand:
+    coup: BankedHand = game.read(text, options)
+    game.check_seen(Counter(coup.pieces), options)
+    game.check_draws(coup, Turn(options))
+    return coup
 
 
 def read_hands(game: Game[Any], options: Options, texts: Mapping[int, str], banker_seat: int) -> dict[int, BankedHand]:
@@ -106,7 +167,7 @@ def check_draws(
     options: Options,
     hands: Mapping[int, BankedHand],
     banker_seat: int,
-    all_naturals: bool,
+    banker_may_stop: bool,
     up_card: str | None = None,
 ) -> None:
     for seat, hand in hands.items():
@@ -115,7 +176,7 @@ def check_draws(
                 options,
                 is_banker=seat == banker_seat,
                 banker=hands.get(banker_seat),
-                all_naturals=all_naturals,
+                banker_may_stop=banker_may_stop,
                 up_card=up_card,
             )
             game.check_draws(hand, turn)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.banked.answer import Settlement
-from dealerassist.rules.banked.ruling import Collection, Reckoning
+from dealerassist.rules.banked.round_fees import Collection
+from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
 from dealerassist.table.banked import live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.chips import spot_owner

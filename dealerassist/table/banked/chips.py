@@ -72,7 +72,7 @@ def _payments_due(table: BankedTable) -> Due:
     due: Due = {}
     for row in reckoning.certain:
         if row.seat in table.round.results:
-            paid = dict(zip(banks, reckoning.from_banks[row.seat, row.spot], strict=True))
+            paid = dict(zip(banks, reckoning.from_banks[row.seat, row.spot, row.bet], strict=True))
             legs = due.setdefault(spot_owner(table, row.seat, row.spot), paid)
             if row.commission:
                 legs[TRAY] = legs.get(TRAY, 0) - row.commission

@@ -31,7 +31,7 @@ def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
         is_banker=seat == banker,
         house_way=house_way,
         banker=hands.get(banker),
-        all_naturals=_all_naturals(table, hands),
+        banker_may_stop=_all_naturals(table, hands),
         up_card=table.round.up_card,
     )
 

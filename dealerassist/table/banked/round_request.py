@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked import round_fees
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.table.closing import Forgone
 from dealerassist.table.parties import Party, bank_number, wager_at
@@ -72,6 +72,6 @@ def forgone(table: BankedTable) -> tuple[Forgone, ...]:
 
 def fees_due(request: Request) -> dict[Party, int]:
     """What each wager and bank would pay, if nothing were waived or free."""
-    fees = ruling.collection(replace(request, seats=tuple(replace(seat, free=()) for seat in request.seats)))
+    fees = round_fees.collection(replace(request, seats=tuple(replace(seat, free=()) for seat in request.seats)))
     wagers = {wager_at(seat, spot): fee for (seat, spot), fee in fees.spots.items()}
     return wagers | {bank_number(number): fees.each_bank for number in range(1, len(request.banks) + 1)}

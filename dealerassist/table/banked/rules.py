@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
 from dealerassist.common.money import dollars
+from dealerassist.rules.banked.bets.base import PayTable
+from dealerassist.rules.banked.bets.offered import offered_in_words
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.fees import Schedule, ScheduleLabel
@@ -24,17 +26,22 @@ class BankedRules:
     approval: str | None = None  # the number of the filing that these rules stand on
     kind: Literal["banked"] = "banked"
     fee_schedule: Annotated[ScheduleLabel | None, OMIT_NONE] = None  # none if the fees are the table's own
+    offered: Annotated[tuple[PayTable, ...], OMIT_EMPTY] = ()  # the bonus bets, in order of settlement
 
     @property
     def game(self) -> Game[Any]:
-        return GAMES[self.game_id]
+        """Only once the settings are spelt out."""
+        return GAMES[self.game_id].as_set(self.options)
+
+    def pay_table(self, bet: str) -> PayTable | None:
+        return next((table for table in self.offered if table.bet == bet), None)
 
     @property
     def stakes(self) -> str:
         return str(self.limits)
 
     def settings(self) -> dict[str, Setting]:
-        return self.game.settings()
+        return GAMES[self.game_id].settings()
 
     def __str__(self) -> str:
         settings = "; ".join(each.in_words(self.options[name]) for name, each in self.settings().items())
@@ -42,4 +49,5 @@ class BankedRules:
         approval = f"; Approval: {self.approval}" if self.approval else ""
         schedule = f"; Fee schedule: {self.fee_schedule}" if self.fee_schedule else ""
         chips = f"{self.limits} in {dollars(self.limits.chip)} chips"
-        return f"{game}, {chips}; {self.fees}{schedule}; {settings}{approval}"
+        bets = "".join(f"; Bonus bet: {offered_in_words(table)}" for table in self.offered)
+        return f"{game}, {chips}; {self.fees}{schedule}; {settings}{bets}{approval}"

@@ -9,7 +9,7 @@ import pytest
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.rules import registry
-from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.revisions import REVISIONS, Revision
 from dealerassist.service import corrections, verifying
 from tests.support.evidence import FloorOffice, Forger, said
@@ -103,7 +103,7 @@ def test_a_day_that_opens_under_a_revision_has_no_round_under_an_earlier_one(off
 
 
 def test_a_fixed_fee_and_a_fixed_poker_rule_are_kept_in_the_same_way(lite_room, monkeypatch):
-    collection, rule = ruling.collection, registry.rule_poker
+    collection, rule = round_fees.collection, registry.rule_poker
 
     def no_fee_from_banks(request):
         return replace(collection(request), each_bank=0)
@@ -112,7 +112,7 @@ def test_a_fixed_fee_and_a_fixed_poker_rule_are_kept_in_the_same_way(lite_room, 
         return rule(request | {"collection": 0})
 
     with monkeypatch.context() as before_the_fix:
-        before_the_fix.setattr(ruling, "collection", no_fee_from_banks)
+        before_the_fix.setattr(round_fees, "collection", no_fee_from_banks)
         before_the_fix.setattr(registry, "rule_poker", nothing_from_the_pot)
         deal_a_push(lite_room, TABLE)
         dealer = FloorOffice(lite_room).table("P", poker_rules("holdem"), 1, 2)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from dealerassist.common.messages import Message, logged, say, say_count
@@ -14,6 +15,8 @@ from dealerassist.rules.settings import Options, Setting
 
 Outcome = Literal["win", "lose", "push"]
 CLOCKWISE, COUNTER_CLOCKWISE = 1, -1
+NO_SEAT = 0  # action then starts at seat 1
+SURRENDER = "surrender"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,7 @@ class Result:
     reason: tuple[Message, ...]  # one for each sentence
     doubled: bool = False
     natural: bool = False  # a win at `natural_pays`
+    surrendered: bool = False  # a loss of half
 
 
 H = TypeVar("H", bound=BankedHand)
@@ -49,7 +53,7 @@ class Turn(Generic[H]):
     is_banker: bool = False
     house_way: bool = False
     banker: H | None = None
-    all_naturals: bool = False  # among the players
+    banker_may_stop: bool = False  # no wager or bet depends on how the banker's hand ends
     up_card: str | None = None  # the banker's, while the rest of that hand is not known
 
 
@@ -85,8 +89,22 @@ class Game(ABC, Generic[H]):
     has_naturals = False
     has_up_card = False  # the banker's first card shows, the players act on it, and the banker plays last
     max_hands = 1  # more where a seat may split and double
+    doubles_after_split = True
+    has_surrender = False
     largest_wager_decides = False
+    house_seat = 1  # where the house banks from; `NO_SEAT` if it holds no hand of its own
+    # Where the whole table shares its hands, as in baccarat, those hands are the coup and a seat has none.
+    sides: Mapping[str, Message] = MappingProxyType({})  # what a base wager may then be placed on
+    coup_readings: Mapping[str, Message] = MappingProxyType({})  # and what the dealer may read in place of the cards
     own_settings: tuple[Setting, ...] = ()
+
+    def as_set(self, options: Options) -> "Game[H]":
+        """The game as these settings make it, where they change one of the attributes above."""
+        return self
+
+    @property
+    def has_coup(self) -> bool:
+        return bool(self.sides)
 
     @abstractmethod
     def supply(self, options: Options) -> Mapping[str, int]:
@@ -113,6 +131,24 @@ class Game(ABC, Generic[H]):
 
     def check_draws(self, hand: H, turn: Turn[H]) -> None:
         """Refuse a draw, stand, split or double that the rules forbid."""
+
+    def on_side(self, side: str, coup: H, options: Options) -> Result:
+        """The result of a base wager, in a game that has a coup."""
+        raise NotImplementedError
+
+    def takes_commission(self, side: str | None) -> bool:
+        return True
+
+    def pushing_hand(self, options: Options) -> Message | None:
+        """What the banker may hold that pushes every wager, if there is such a hand."""
+        return None
+
+    def pushes_every_wager(self, banker: H, options: Options) -> bool:
+        return False
+
+    def waits_for_the_banker(self, played: H | Sequence[Result], options: Options) -> bool:
+        """Whether a seat's result must depend on how the banker draws, by its hand or the dealer's reading."""
+        return not (played.natural if isinstance(played, BankedHand) else played[0].natural)
 
     def agrees(self, reading: Sequence[Result], player: H | None, turn: Turn[H]) -> bool:
         """Whether a dealer could truly read this, given the hands that are known."""
@@ -189,6 +225,14 @@ def too_many_pieces(piece: Message, count: int, supply: int) -> Refusal:
 
 def no_splits_or_doubles(game: Game[Any]) -> Refusal:
     return illegal(say("{game} has no splits or doubles.", game=game.name))
+
+
+def no_surrender() -> Refusal:
+    return illegal(say("This table has no surrender."))
+
+
+def no_double_after_split() -> Refusal:
+    return illegal(say("At this table a split hand is not doubled."))
 
 
 def too_many_splits(game: Game[Any]) -> Refusal:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dealerassist.common.messages import Message, logged, say
 from dealerassist.common.refusal import Refusal
@@ -20,9 +20,10 @@ from dealerassist.rules.banked.games.base import (
     two_hands,
 )
 from dealerassist.rules.banked.games.double_hand_house_way import CardArrangement, Way, arrange, foxwoods
+from dealerassist.rules.banked.games.seven_cards import high_card
 from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
-from dealerassist.rules.settings import Options, Setting, choice
+from dealerassist.rules.settings import PLAYER_BANKING, Options, Setting, choice
 
 _DECK = shoe(1, jokers=1)
 _FROM = RANK | {"never": ACE + 1}
@@ -43,6 +44,7 @@ _FRONT = logged("front", "Front: {result}.")
 _COPY = logged("copy-of-cards", "both have {hand}, and a copy is the banker's")
 _PLAYERS_KICKER = logged("players-kicker", "both have {hand}; the player's {high:rank} outranks the {low:rank}")
 _BANKERS_KICKER = logged("bankers-kicker", "both have {hand}; the banker's {high:rank} outranks the {low:rank}")
+_HIGH = logged("high-card-only", "{top:rank}-high")
 
 
 def _threshold(name: str, label: str, default: str) -> Setting:
@@ -56,6 +58,12 @@ def _threshold(name: str, label: str, default: str) -> Setting:
         lambda text: spellings.get(text.lower(), text),
         choices=tuple(_FROM),
     )
+
+
+_PUSHES_ON = replace(
+    choice("pushes_on", "Every wager pushes on the banker's high card", "never", "A", "Q"),
+    from_text=lambda text: text.upper() if len(text) == 1 else text.lower(),
+)
 
 
 def way_of(options: Options) -> Way:
@@ -89,6 +97,8 @@ class DoubleHandPoker(Game[DoubleHand]):
         _threshold("pairs_need_ace", "Two pairs need an ace from", "7"),
         _threshold("quads_always_split", "Always split quads from", "J"),
         _threshold("quads_need_king", "Quads need a king or ace from", "7"),
+        _PUSHES_ON,
+        PLAYER_BANKING,
     )
 
     def supply(self, options: Options) -> Mapping[str, int]:
@@ -133,6 +143,13 @@ class DoubleHandPoker(Game[DoubleHand]):
         )
         return (Result(two_hands(wins), reason),)
 
+    def pushing_hand(self, options: Options) -> Message | None:
+        return None if options["pushes_on"] == "never" else _HIGH(top=RANK[options["pushes_on"]])
+
+    def pushes_every_wager(self, banker: DoubleHand, options: Options) -> bool:
+        rank = RANK.get(options["pushes_on"])
+        return rank is not None and high_card(banker.pieces, options["joker"] == "wild") == rank
+
     def draft(self, taps: Sequence[str], turn: Turn[DoubleHand]) -> Draft:
         return set_draft(taps, turn, 7, _HINTS)
 
@@ -143,6 +160,11 @@ class DoubleHandPoker(Game[DoubleHand]):
         def upward(rank: int) -> str:
             return "no rank" if rank > ACE else f"{rank_name(rank, plural=True)} up"
 
+        pushing = self.pushing_hand(options)
+        face_up = (
+            f"If the banker's seven cards are {pushing}, with no pair, straight or flush, every wager pushes, a foul "
+            "hand's too."
+        )
         return [
             "Each seat sets seven cards, of 52 and a joker, as a back hand of five and a front hand of two.",
             "Beat both of the banker's hands to win, and neither to lose. One of each pushes. Copies are the banker's.",
@@ -153,6 +175,7 @@ class DoubleHandPoker(Game[DoubleHand]):
             f"{upward(way.pairs_always_split)}, and keeps lower ones with a king or ace in front (only an ace, from "
             f"{upward(way.pairs_need_ace)}). It always splits four of a kind from {upward(way.quads_always_split)}, "
             f"and from {upward(way.quads_need_king)} with no king or ace.",
+            *([face_up] if pushing else []),
         ]
 
 

@@ -3,13 +3,14 @@
 import re
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from dealerassist.common.messages import Message, Wording, logged, say, say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import (
+    SURRENDER,
     BankedHand,
     Draft,
     Game,
@@ -18,6 +19,7 @@ from dealerassist.rules.banked.games.base import (
     Turn,
     illegal,
     no_splits_or_doubles,
+    no_surrender,
     too_many_pieces,
 )
 from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, SUITS, read_card
@@ -62,6 +64,8 @@ CHOOSES = May(draw=True, stand=True)
 @dataclass(frozen=True, kw_only=True)
 class DrawnHand(BankedHand):
     lines: tuple[Line, ...]
+    surrendered: bool = False
+    is_over: bool = False  # every one of its lines
 
 
 def counting_high(low: int, flexible: int, best: int) -> Total:
@@ -90,6 +94,11 @@ _BANKERS_NATURAL = logged("bankers-natural", "The banker has a natural.")
 _TIE = logged("tie", "{player} against {banker}: a tie pushes.")
 _HIGHER = logged("higher-total", "{player} beats the banker's {banker}.")
 _LOWER = logged("lower-total", "{player} loses to the banker's {banker}.")
+_SURRENDERED = logged("surrendered", "{hand}, surrendered")
+_GIVES_UP_HALF = logged("gives-up-half", "A surrender gives up half the wager.")
+BOTH_OVER_LOSES = logged("both-over-loses", "{player} against {banker}, both over: the player loses.")
+PLAYER_CLOSER = logged("player-closer", "{player} against {banker}, both over: the player is closer, so it pushes.")
+TIE_OVER = logged("tie-over", "{player} against {banker}, both over: the banker takes the tie.")
 PLAYER_OVER = logged("player-over", "{player} is over, and the banker has {banker}.")
 BANKER_OVER = logged("banker-over", "{player} wins: the banker is over, with {banker}.")
 BANKER_CLOSER = logged("banker-closer", "{player} against {banker}, both over: the banker is closer.")
@@ -104,6 +113,27 @@ def higher_total(mine: int, theirs: int) -> tuple[Outcome, Wording]:
     if mine == theirs:
         return "push", _TIE
     return ("win", _HIGHER) if mine > theirs else ("lose", _LOWER)
+
+
+def closer_player_pushes(mine: int, theirs: int) -> tuple[Outcome, Wording]:
+    """With both over."""
+    if mine < theirs:
+        return "push", PLAYER_CLOSER
+    return "lose", TIE_OVER if mine == theirs else BANKER_CLOSER
+
+
+def check_shoe(seen: Counter[str], supply: Mapping[str, int]) -> None:
+    """Refuse more of a card than the shoe holds, whether or not its suit was entered."""
+    for card, count in seen.items():
+        if card[1] != ANY_SUIT and count > supply.get(card, 0):
+            piece = say("the joker") if card == JOKER else say("the {piece}", piece=card)
+            raise too_many_pieces(piece, count, supply.get(card, 0))
+        if card != JOKER:
+            rank = card[0]
+            seen_of_rank = sum(seen[rank + suit] for suit in SUITS + ANY_SUIT)
+            supply_of_rank = len(SUITS) * supply.get(rank + SUITS[0], 0)
+            if seen_of_rank > supply_of_rank:
+                raise too_many_pieces(say("the {rank:ranks}", rank=RANK[rank]), seen_of_rank, supply_of_rank)
 
 
 def _what_may_be_done(total: Message | int, may: May, is_banker: bool) -> Message:
@@ -125,6 +155,7 @@ class DrawnGame(Game[DrawnHand]):
     piece = "card"
     example = "Ks 4d 2c"
     picker = "rank"
+    best: int  # the highest total that is not over
     dealt = 2  # cards, before any draw
     max_cards = 40
     totals = range(2, 34)  # that a finished hand may have
@@ -150,28 +181,26 @@ class DrawnGame(Game[DrawnHand]):
         return read_card(text)
 
     def check_seen(self, seen: Counter[str], options: Options) -> None:
-        supply = self.supply(options)
-        for card, count in seen.items():
-            if card[1] != ANY_SUIT and count > supply.get(card, 0):
-                piece = say("the joker") if card == JOKER else say("the {piece}", piece=card)
-                raise too_many_pieces(piece, count, supply.get(card, 0))
-            if card != JOKER:
-                rank = card[0]
-                seen_of_rank = sum(seen[rank + suit] for suit in SUITS + ANY_SUIT)
-                supply_of_rank = len(SUITS) * supply.get(rank + SUITS[0], 0)
-                if seen_of_rank > supply_of_rank:
-                    raise too_many_pieces(say("the {rank:ranks}", rank=RANK[rank]), seen_of_rank, supply_of_rank)
+        check_shoe(seen, self.supply(options))
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> DrawnHand:
-        lines = tuple(map(self._line, text.split("|")))
+        cards, surrenders = re.subn(rf"\b{SURRENDER}\b", " ", text, flags=re.IGNORECASE)
+        lines = tuple(map(self._line, cards.split("|")))
+        if surrenders and not self.has_surrender:
+            raise no_surrender()
+        if surrenders and (len(lines) > 1 or len(lines[0].cards) > self.dealt):
+            raise illegal(say("Only the first two cards are surrendered, and never after a split."))
         natural = len(lines) == 1 and self.is_natural(lines[0].cards)
+        makes = _NATURAL() if natural else self._makes(lines, options, is_banker)
         return DrawnHand(
-            text=" | ".join(map(str, lines)),
+            text=" | ".join(map(str, lines)) + (f" {SURRENDER}" if surrenders else ""),
             pieces=tuple(card for line in lines for card in line.cards),
-            makes=_NATURAL() if natural else self._makes(lines, options, is_banker),
+            makes=_SURRENDERED(hand=makes) if surrenders else makes,
             natural=natural,
             raised=len(lines) > 1 or lines[0].doubled,
             lines=lines,
+            surrendered=bool(surrenders),
+            is_over=all(self.total(line.cards).points > self.best for line in lines),
         )
 
     def _line(self, text: str) -> Line:
@@ -207,6 +236,8 @@ class DrawnGame(Game[DrawnHand]):
         return makes
 
     def check_draws(self, hand: DrawnHand, turn: Turn[DrawnHand]) -> None:
+        if hand.surrendered and (turn.is_banker or hand.natural or (turn.banker and turn.banker.natural)):
+            raise illegal(say("Only a player surrenders, and never with a natural or against one."))
         if hand.raised:
             self.check_raises(hand, turn)
         for cards, _ in hand.lines:
@@ -225,6 +256,8 @@ class DrawnGame(Game[DrawnHand]):
         return say("{rule} ({why})", rule=rule, why=may.why) if may.why else rule
 
     def compare(self, player: DrawnHand, banker: DrawnHand, options: Options) -> tuple[Result, ...]:
+        if player.surrendered:
+            return (Result("lose", (_GIVES_UP_HALF(),), surrendered=True),)
         if player.natural and banker.natural:
             return (Result("push", (_TWO_NATURALS(),)),)
         if player.natural:
@@ -248,7 +281,9 @@ class DrawnGame(Game[DrawnHand]):
             return super().agrees(reading, player, turn)
         first, *others = reading
         if turn.banker and turn.banker.natural:
-            return not (others or first.doubled or first.outcome == "win")
+            return not (others or first.doubled or first.surrendered or first.outcome == "win")
+        if first.surrendered or (player and player.surrendered):
+            return player is None or player.surrendered == first.surrendered
         if player and player.natural:
             return first.natural or not (others or first.doubled or first.outcome != "push")
         if first.natural:

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import Wording, logged, say
+from dealerassist.common.messages import Wording, say
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
-    BANKER_CLOSER,
     BANKER_OVER,
     CHOOSES,
     MUST_DRAW,
@@ -16,6 +15,7 @@ from dealerassist.rules.banked.games.drawn import (
     DrawnHand,
     May,
     Total,
+    closer_player_pushes,
     counting_high,
     higher_total,
     natural_pays,
@@ -26,15 +26,13 @@ from dealerassist.rules.settings import Options, number
 
 BEST = 21
 
-_PLAYER_CLOSER = logged("player-closer", "{player} against {banker}, both over: the player is closer, so it pushes.")
-_TIE_OVER = logged("tie-over", "{player} against {banker}, both over: the banker takes the tie.")
-
 
 class NoBustBlackjack(DrawnGame):
     id = "no-bust-blackjack"
     name = "No Bust Blackjack"
     dice = has_house_way = False
     dealt_as = "card"
+    best = BEST
     has_naturals = has_up_card = True
     own_settings = (number("decks", "Decks", 6, 1, 24), NATURAL_PAYS)
 
@@ -62,9 +60,7 @@ class NoBustBlackjack(DrawnGame):
 
     def against(self, mine: int, theirs: int, options: Options) -> tuple[Outcome, Wording]:
         if mine > BEST and theirs > BEST:
-            if mine < theirs:
-                return "push", _PLAYER_CLOSER
-            return "lose", _TIE_OVER if mine == theirs else BANKER_CLOSER
+            return closer_player_pushes(mine, theirs)
         if mine > BEST:
             return "lose", PLAYER_OVER
         return ("win", BANKER_OVER) if theirs > BEST else higher_total(mine, theirs)

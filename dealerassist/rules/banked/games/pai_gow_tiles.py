@@ -22,7 +22,7 @@ from dealerassist.rules.banked.games.base import (
 )
 from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
 from dealerassist.rules.banked.games.tiles_house_way import Half, TileArrangement, arrange, foxwoods
-from dealerassist.rules.settings import CHART, Options, Setting, choice
+from dealerassist.rules.settings import CHART, PLAYER_BANKING, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
 
 _SUPPLY = Counter(tile.text for tile in SET)
@@ -71,7 +71,7 @@ class PaiGowTiles(Game[TileHand]):
     piece = "tile"
     example = "6-6 3-6 / 4-4 5-6"
     picker = "set"
-    own_settings = (choice("gee_joon", "Where Gee Joon tiles rank", "last", "split"), _HOUSE_WAY)
+    own_settings = (choice("gee_joon", "Where Gee Joon tiles rank", "last", "split"), _HOUSE_WAY, PLAYER_BANKING)
 
     def supply(self, options: Options) -> Mapping[str, int]:
         return _SUPPLY

@@ -27,6 +27,7 @@ _STAND = logged("stand-on", "stand on {points}")
 class SuperPanNine(DrawnGame):
     id = "super-pan-nine"
     name = "Super Pan Nine"
+    best = 9
     dealt = 3
     max_cards = 4
     totals = range(10)
