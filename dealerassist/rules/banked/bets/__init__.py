@@ -12,7 +12,7 @@ from dealerassist.rules.banked.bets.insurance import Insurance
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.games.base import Game
 
-_ALL = (Fortune(), AceHigh(), Insurance(), Buster(), on_the_coup.TIE, on_the_coup.DRAGON_7)
+_ALL = (Fortune(), AceHigh(), Insurance(), Buster(), on_the_coup.TIE, on_the_coup.DRAGON_7, on_the_coup.PANDA_8)
 BETS: dict[str, BonusBet] = {bet.id: bet for bet in _ALL}
 
 _OTHER_NAMES = {ENVY: say("Envy")} | {side: name for game in GAMES.values() for side, name in game.sides.items()}

@@ -22,3 +22,4 @@ class OnTheCoup(BonusBet):
 
 TIE = OnTheCoup("tie", say("Tie"), 8, "It wins if the two hands have the same total.")
 DRAGON_7 = OnTheCoup("dragon-7", say("Dragon 7"), 40, "It wins if the banker hand wins with a three-card 7.")
+PANDA_8 = OnTheCoup("panda-8", say("Panda 8"), 25, "It wins if the player hand wins with a three-card 8.")
