@@ -22,7 +22,7 @@ from dealerassist.table.parties import Party
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import Carried, Forced, PokerPlay
 from dealerassist.table.poker_charges import Charges, TimeRecord
-from dealerassist.table.wagers import Bank, FeePayer, Wager
+from dealerassist.table.wagers import Bank, FeePayer, HousePart, Wager
 
 Spot = tuple[int, int]  # a seat, and a spot on it
 
@@ -53,6 +53,11 @@ class BankedPosition:
     last_banks: tuple[Bank, ...]  # which "same as last round" may repeat
     last_wagers: tuple[Wager, ...]
     owed_free_collection: tuple[FeePayer, ...]
+    # Each of these is left out where the round has no use for it.
+    makes: Annotated[dict[int, dict[str, str]] | None, OMIT_NONE] = None  # by seat and bonus bet
+    coup: Annotated[str | None, OMIT_NONE] = None
+    pushes: Annotated[bool, OMIT_ZERO] = False
+    house: Annotated[HousePart | None, OMIT_NONE] = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -178,6 +183,10 @@ def _banked(play: Play) -> BankedPosition:
         last_banks=past.banks,
         last_wagers=past.wagers,
         owed_free_collection=past.free,
+        makes=round.makes or None,
+        coup=round.coup,
+        pushes=round.pushes,
+        house=round.house,
     )
 
 

@@ -34,7 +34,7 @@ from dealerassist.table.parties import THE_TABLE, Party
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.tally import Tally
 from dealerassist.table.retirement import require_in_service
-from dealerassist.table.wagers import HOUSE, Bank, Banker, Part, ThirdParty, Wager, amount_of
+from dealerassist.table.wagers import Bank, Banker, Part, ThirdParty, Wager, amount_of
 
 
 def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> SheetsPrinted:
@@ -239,7 +239,7 @@ def _banker(rules: BankedRules, paper: Paper) -> Banker:
         if wager.parts[1:]:
             _require_named(wager.parts, f"wager-{wager.seat}-{wager.spot}")
     if rules.house_bank:
-        banker = HOUSE
+        banker = rules.house
     else:
         banker = Banker(paper.banker_seat, paper.banks[0].parts[0].patron, hand=paper.hands_running)
     with_wagers = {wager.seat for wager in paper.wagers}

@@ -150,11 +150,12 @@ class Stake(Command, name="stake"):
 
 @dataclass(frozen=True)
 class Bet(Command, name="wager"):
-    """Set, change or remove the wager on a spot."""
+    """Set, change or remove the wager on a spot. Removing it takes its bonus bets off too."""
 
     seat: Seat
     spot: Annotated[int, whole(1, 99, "1 is the seated player's; then the backline.", load_default=1)]
     parts: Parts
+    side: Annotated[str | None, text(40, "In baccarat, `player` or `banker`. Left out, it stays as it is.")] = None
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dealerassist.common.json_forms import OMIT_ZERO
+from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.answer import Settlement, all_reasons
+from dealerassist.rules.banked.bets import name_of
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.event import Event, Names
 from dealerassist.table.payouts import call, payment, place
@@ -42,6 +43,14 @@ def money(parts: Parts, names: Names) -> str:
     if not parts:
         return "nothing"
     return dollars(parts[0].amount) + (f" from {names.patron(parts[0].patron)}" if parts[0].patron else "")
+
+
+def _on(side: str | None) -> str:
+    return f" on {name_of(side)}" if side else ""
+
+
+def _beside(wager: Wager) -> str:
+    return "".join(f", with {dollars(each.amount)} on {name_of(each.bet)}" for each in wager.bonus)
 
 
 def _companies(third_parties: Iterable[ThirdParty | None], names: Names) -> str:
@@ -132,6 +141,11 @@ class PlayerLeft(PlayEvent, logged_as="player.left"):
         wagers = [
             say("{amount:dollars} on {place:place}", amount=total_of(wager.parts), place=[wager.seat, wager.spot])
             for wager in self.returned
+        ]
+        wagers += [
+            say("{amount:dollars} on {bet:bet}", amount=each.amount, bet=each.bet)
+            for wager in self.returned
+            for each in wager.bonus
         ]
         return say("Give back {wagers:and}.", wagers=wagers) if wagers else None
 
@@ -235,12 +249,15 @@ class WagerSet(PlayEvent, logged_as="wager.set"):
     was: Parts
     flags: tuple[str, ...]
     signed_by: int | None
+    side: Annotated[str | None, OMIT_NONE] = None  # of the coup
 
     def words(self, names: Names) -> str:
         flagged = "".join(f", {flag.replace('-', ' the ')}" for flag in self.flags)
         was = f" It was {money(self.was, names)}." if self.was else ""
         where = place(self.seat, self.spot).capitalize()
-        return f"{where} wagers {money(self.parts, names)}{flagged}.{was}{signed(self.signed_by, names)}"
+        return (
+            f"{where} wagers {money(self.parts, names)}{_on(self.side)}{flagged}.{was}{signed(self.signed_by, names)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -250,7 +267,9 @@ class WagersRepeated(PlayEvent, logged_as="wagers.repeated"):
 
     def words(self, names: Names) -> str:
         banks = [f"bank {number} stakes {money(bank.parts, names)}" for number, bank in enumerate(self.banks, 1)]
-        wagers = [f"{place(w.seat, w.spot)} wagers {money(w.parts, names)}" for w in self.wagers]
+        wagers = [
+            f"{place(w.seat, w.spot)} wagers {money(w.parts, names)}{_on(w.side)}{_beside(w)}" for w in self.wagers
+        ]
         return f"Same as last round: {'; '.join(banks + wagers)}."
 
 
@@ -320,7 +339,7 @@ class FollowSet(PlayEvent, logged_as="follow.set"):
 class SeatRead(PlayEvent, logged_as="seat.read"):
     seat: int
     hand: str  # the pieces, or the dealer's reading
-    calls: tuple[Settlement, ...]  # what the screen said
+    calls: tuple[Settlement, ...]  # what the screen said of its base wagers
 
     def words(self, names: Names) -> str:
         reasons = all_reasons(self.calls)

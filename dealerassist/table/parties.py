@@ -1,9 +1,11 @@
 """Whoever or whatever pays or is paid in a round."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, cast
 
 from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.rules.banked.bets import name_of
 from dealerassist.table.payouts import place
 
 PartyKind = Literal[
@@ -43,11 +45,12 @@ class Party:
     seat: Annotated[int | None, OMIT_NONE] = None
     spot: Annotated[int | None, OMIT_NONE] = None
     bank: Annotated[int | None, OMIT_NONE] = None  # its place in line, from 1
+    bet: Annotated[str | None, OMIT_NONE] = None  # while a round is open, each bonus bet is counted apart
 
     @property
     def id(self) -> str:
-        """As a form or a request names it: `wager-3-1`, `bank-2` or `drop-box`."""
-        return "-".join(str(part) for part in (self.kind, self.seat, self.spot, self.bank) if part)
+        """As a form or a request names it: `wager-3-1`, `wager-3-1-fortune`, `bank-2` or `drop-box`."""
+        return "-".join(str(part) for part in (self.kind, self.seat, self.spot, self.bank, self.bet) if part)
 
     def is_called(self, name: str) -> bool:
         """A request may name it by its id, or in words."""
@@ -64,6 +67,8 @@ class Party:
         if self.kind == "jackpot-drop":
             return f"{f'seat {self.seat}' if self.seat else 'the table'} (jackpot drop)"
         whose = place(self.seat, self.spot) if self.seat and self.spot else f"bank {self.bank}"
+        if self.bet:
+            return f"{whose} ({name_of(self.bet)})"
         if self.kind in ("penalty", "ante"):
             return f"{whose} ({self.kind})"
         return f"{whose} (collection)" if self.kind in ("wager-fee", "bank-fee") else whose
@@ -73,8 +78,8 @@ THE_TABLE = Party("table")
 THE_TABLES_JACKPOT_DROP = Party("jackpot-drop")
 
 
-def wager_at(seat: int, spot: int) -> Party:
-    return Party("wager", seat, spot)
+def wager_at(seat: int, spot: int, bet: str | None = None) -> Party:
+    return Party("wager", seat, spot, bet=bet)
 
 
 def bank_number(number: int) -> Party:
@@ -82,6 +87,10 @@ def bank_number(number: int) -> Party:
 
 
 def party_with_id(id: str) -> Party:
+    if bet := re.fullmatch(r"wager-(\d+)-(\d+)-([a-z].*)", id):
+        return wager_at(int(bet[1]), int(bet[2]), bet[3])
     kind = cast(PartyKind, id.rstrip("-0123456789"))
     numbers = [int(number) for number in id.removeprefix(kind).split("-") if number]
-    return Party(kind, bank=numbers[0]) if len(numbers) == 1 else Party(kind, *numbers)
+    if len(numbers) == 2:
+        return Party(kind, seat=numbers[0], spot=numbers[1])
+    return Party(kind, bank=numbers[0] if numbers else None)

@@ -3,6 +3,7 @@
 from dealerassist.common.messages import Message, Wording, logged
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
+from dealerassist.table.banked import events as banked
 from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.poker import events as poker
@@ -11,6 +12,8 @@ _RESULT = logged("undo-result", "seat {seat}'s result")
 _RESULTS = logged("undo-results", "the results of {seats:seats}")
 _HAND = logged("undo-hand", "seat {seat}'s hand")
 _WAGER = logged("undo-wager", "the wager on {place:place}")
+_BONUS = logged("undo-bonus", "{bet:bet} on {place:place}")
+_BONUS_READING = logged("undo-bonus-reading", "the result of {bet:bet}")
 _FOLLOW = logged("undo-follow", "whether {place:place} follows")
 _STAKE = logged("undo-stake", "the stake of bank {bank}")
 _BANKING = logged("undo-banking", "seat {seat} banking")
@@ -25,6 +28,7 @@ _FLOORS_RULING = logged("undo-floor", "the floor's ruling")
 _OFFER = logged("undo-offer", "the offer of the bank")
 _SAME_AGAIN = logged("undo-same-again", "same again")
 _ANY_OTHER = logged("undo-other", "the last tap")
+_MAY_FOLLOW_ANOTHER = (banked.BonusRead, banked.PushRead, banked.HouseWagerSet)
 _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.BankDeclined: _OFFER,
     e.BankPassed: _OFFER,
@@ -34,6 +38,9 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.WagersRepeated: logged("undo-repeat", "same as last round"),
     e.UpCardEntered: logged("undo-up-card", "the banker's up card"),
     e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
+    banked.CoupEntered: logged("undo-coup", "the coup"),
+    banked.PushRead: logged("undo-push", "the banker's hand"),
+    banked.HouseWagerSet: logged("undo-house-wager", "the house's wager"),
     floor.FeeWaived: logged("undo-waiver", "the waiver"),
     floor.WagerForfeited: _FLOORS_RULING,
     floor.HandRuled: _FLOORS_RULING,
@@ -58,7 +65,9 @@ def last_tap(table: BaseTable) -> Message:
     if len(events) > 1 and isinstance(events[-1], e.BetsClosed):
         return _SAME_AGAIN()
     # An up card may strike its seat out, but it is the card that was tapped.
-    return _described(next((event for event in events if isinstance(event, poker.CardShown)), events[-1]))
+    cards = (event for event in events if isinstance(event, poker.CardShown))
+    tapped = [event for event in events if not isinstance(event, _MAY_FOLLOW_ANOTHER)] or events[:1]
+    return _described(next(cards, tapped[-1]))
 
 
 def _described(event: Event) -> Message:
@@ -69,6 +78,10 @@ def _described(event: Event) -> Message:
             return _HAND(seat=seat)
         case e.WagerSet(seat, spot):
             return _WAGER(place=[seat, spot])
+        case banked.BonusSet(seat, spot, bet):
+            return _BONUS(bet=bet, place=[seat, spot])
+        case banked.BonusRead(bet=bet):
+            return _BONUS_READING(bet=bet)
         case e.FollowSet(seat, spot):
             return _FOLLOW(place=[seat, spot])
         case e.StakeSet(bank):

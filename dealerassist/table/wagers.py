@@ -1,11 +1,13 @@
 """Money on the table: wagers, banks, and the people whose parts they are."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated
 
-from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
 from dealerassist.common.money import Amount
+from dealerassist.rules.banked.request import Placed
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +30,41 @@ def total_of(parts: Parts) -> int:
 
 
 @dataclass(frozen=True, slots=True)
+class Bonus:
+    bet: str
+    amount: int
+
+
+@dataclass(frozen=True, slots=True)
 class Wager:
+    """A spot's base wager, with the bonus bets beside it. Those are its owner's, so a pool has none."""
+
     seat: int
     spot: int  # 1 is the seated player's; the rest are the backline
     parts: Parts
+    side: Annotated[str | None, OMIT_NONE] = None  # of the coup, in a game that has one
+    bonus: Annotated[tuple[Bonus, ...], OMIT_EMPTY] = ()  # in the order of their ids
+
+    def amount_on(self, bet: str) -> int:
+        return next((each.amount for each in self.bonus if each.bet == bet), 0)
+
+    def with_bonus(self, bet: str, amount: int) -> "Wager":
+        """An amount of 0 takes the bet off."""
+        bonus = [each for each in self.bonus if each.bet != bet] + ([Bonus(bet, amount)] if amount else [])
+        return replace(self, bonus=tuple(sorted(bonus, key=lambda each: each.bet)))
+
+
+def as_requested(wagers: Iterable[Wager]) -> tuple[dict[int, Amount], tuple[Placed, ...]]:
+    """One seat's wagers, as the `wagers` and the `bets` of a ruling's request."""
+    plain = {}
+    bets = []
+    for wager in wagers:
+        if wager.side:
+            bets.append(Placed(wager.side, wager.spot, amount_of(wager.parts)))
+        else:
+            plain[wager.spot] = amount_of(wager.parts)
+        bets += [Placed(each.bet, wager.spot, each.amount) for each in wager.bonus]
+    return plain, tuple(bets)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,5 +109,8 @@ class Banker:
     earlier_id: Annotated[int | None, OMIT_NONE] = None  # a linked id, under which this person last had the bank
 
 
-# The house takes one of the hands, as it does where the dice count from the dealer.
-HOUSE = Banker(1, None)
+@dataclass(frozen=True, slots=True)
+class HousePart:
+    """What the house has in a round that a player banks at its table."""
+
+    wager: int | None  # none if it co-banks

@@ -12,6 +12,7 @@ from dealerassist.audit.replay.replayer import Replayer
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
 from dealerassist.room.table_setup import checked
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.service.command_schemas import read_command_request
@@ -32,16 +33,18 @@ ELSEWHERE = RoomSettings("Test room", "UTC", "other")
 FEES = Schedule(((0, 100),), ((0, 200),))
 
 
-def rules(game="pai-gow-tiles", most=10_000, room=ELSEWHERE, house=False, **options):
+def rules(game="pai-gow-tiles", most=10_000, room=ELSEWHERE, house=False, offered=(), chip=100, **options):
+    """`offered` has pay tables, or the ids of bets that have their common ones."""
+    offered = tuple(BETS[each].common if isinstance(each, str) else each for each in offered)
     fees = replace(FEES, banker=()) if house else FEES
-    return checked(BankedRules(1, game, "", Limits(1000, most, 100), fees, options, house), room)
+    return checked(BankedRules(1, game, "", Limits(1000, most, chip), fees, options, house, offered=offered), room)
 
 
 class Felt:
     """The patron in seat N has the id 100 + N."""
 
-    def __init__(self, *seats, **settings):
-        self._open(rules(**settings), seats)
+    def __init__(self, *seated, **settings):
+        self._open(rules(**settings), seated)
 
     def _open(self, rules, seats):
         self.replayer, self.entries, self.dealer = Replayer(), [], DEALER

@@ -4,16 +4,17 @@ from collections import Counter
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.audit.replay import rulings
-from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, terms_of, wagers_in
+from dealerassist.audit.replay.banked_round import NO_PAST, BankedRound, banks_in, bets_in, terms_of, wagers_in
 from dealerassist.audit.replay.chips import Balances, balances, check_changed_payments, fees_in, payments_in, spot
 from dealerassist.audit.replay.replayed_table import CHIPS, Instruction, ReplayedTable
 from dealerassist.audit.replay.rulings import BY_THE_RULES, Referee, by_any_revision
 from dealerassist.room.corrections.banked import fees_paid
+from dealerassist.rules.banked.bets import BETS, is_bonus
 from dealerassist.rules.banked.request import Request, fees_from_json, from_json
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.revisions import Revision
 
-_CHANGE_THE_FEES = frozenset({"wager.set", "stake.set", "fee.waived"})
+_CHANGE_THE_FEES = frozenset({"wager.set", "stake.set", "fee.waived", "house_wager.set"})
 
 
 class ReplayedBanked(ReplayedTable):
@@ -38,8 +39,7 @@ class ReplayedBanked(ReplayedTable):
 
     def money_state(self, steps: int) -> Json:
         round = self._state_after(steps)
-        house = {"banker_seat": 1} if self.rules["house_bank"] else {}
-        return vars(round) | {"past": round.past._asdict()} | house
+        return vars(round) | {"past": round.past._asdict(), "banker_seat": round.seat_of_the_bank(self.rules)}
 
     def keeps_its_rules(self) -> bool:
         return self._round.opened
@@ -68,9 +68,16 @@ class ReplayedBanked(ReplayedTable):
             repeated, banks = wagers_in(data), banks_in(data)
             same("the last round's wagers", {at: round.past.wagers.get(at) for at in repeated}, repeated)
             same("the last round's banks", round.past.banks[: len(banks)], banks)
+            for at, bets in bets_in(data).items():
+                same("the last round's bets", {bet: round.past.bets.get(at, {}).get(bet, 0) for bet in bets}, bets)
+        elif kind == "bonus.set":
+            on_the_spot = round.bets.get((data["seat"], data["spot"]), {})
+            same("what the bet was", on_the_spot.get(data["bet"], 0), data["was"])
         elif kind == "player.left":
             returned = {at: parts for at, parts in round.wagers.items() if at[0] == data["seat"]}
             same("the wagers given back", returned, wagers_in({"wagers": data["returned"]}))
+            beside = {at: each for at, each in round.bets.items() if at in returned}
+            same("the bets given back", beside, bets_in({"wagers": data["returned"]}))
         elif kind == "payments.changed":
             by_any_revision(
                 self.referee.revision, lambda rules: check_changed_payments(data["changes"], self._paid(round, rules))
@@ -78,7 +85,9 @@ class ReplayedBanked(ReplayedTable):
         round.add(kind, data)
 
     def _paid(self, round: BankedRound, rules: Revision) -> Balances:
-        return _payments(rules.reckon(self._request(round)), bool(round.banks)) if round.results else {}
+        return (
+            _payments(rules.reckon(self._request(round)), round) if round.results or round.coup or round.pushes else {}
+        )
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
         round, data = self._state_after(instruction.steps), instruction.data
@@ -89,7 +98,7 @@ class ReplayedBanked(ReplayedTable):
         elif instruction.kind == "seat.read":
             reckoning = rules.reckon(request)
             rows = reckoning.certain if data["calls"] else reckoning.settlements  # format 1 paid no seat out of turn
-            rulings.check_rows(tuple(row for row in rows if row.seat == data["seat"]), data["calls"])
+            rulings.check_rows(tuple(row for row in rows if row.seat == data["seat"] and not row.bet), data["calls"])
         else:
             fees = rules.collection(request)
             same("the fees", [fees.players, fees.banks], [data["players_fees"], data["banks_fees"]], BY_THE_RULES)
@@ -98,6 +107,7 @@ class ReplayedBanked(ReplayedTable):
         round, data = self._round, entry["data"]
         same("the number of wagers", len(round.wagers), len(data["wagers"]))
         same("the wagers", round.wagers, wagers_in(data))
+        same("the bets", round.bets, bets_in(data))
         same("the banks", round.banks, banks_in(data))
         if entry["type"] == "round.settled":
             self._settle(entry)
@@ -116,7 +126,7 @@ class ReplayedBanked(ReplayedTable):
         standing = self.chips.standing(self.number)
         self.waiting = [each for each in self.waiting if not _agrees(each, ruling, standing)]
         self.check_waiting()
-        gains = [(spot(row["seat"], row["spot"]), row["net"]) for row in ruling["settlements"]]
+        gains = [(_account(row["seat"], row["spot"], row.get("bet")), row["net"]) for row in ruling["settlements"]]
         gains += [(f"bank-{n}", bank["net"]) for n, bank in enumerate(ruling["banks"], 1) if self._round.banks]
         self.check_chips_at_close(entry, balances(gains))
 
@@ -164,16 +174,28 @@ def _agrees(instruction: Instruction, ruling: Json, standing: Balances) -> bool:
     if instruction.kind == "bets.closed":
         return bool(ruling["fees"] == {"players": data["players_fees"], "banks": data["banks_fees"]})
     seat = data["seat"]
-    ruled = [row for row in ruling["settlements"] if row["seat"] == seat]
+    ruled = [row for row in ruling["settlements"] if row["seat"] == seat and "bet" not in row]
     if data["calls"] and "bank_left" not in data["calls"][0]:  # it was paid out of turn
         ruled = [row | {"bank_left": None} for row in ruled]
     return [*map(rulings.logged_row, ruled)] == [*map(rulings.logged_row, data["calls"])]
 
 
-def _payments(reckoning: Reckoning, has_banks: bool) -> Balances:
-    gains = [(spot(row.seat, row.spot), row.net) for row in reckoning.certain]
-    for paid in reckoning.from_banks.values() if has_banks else ():
-        gains += [(f"bank-{number}", -cents) for number, cents in enumerate(paid, 1)]
+def _account(seat: int, number: int, bet: str | None) -> str:
+    return f"{spot(seat, number)}-{bet}" if is_bonus(bet) else spot(seat, number)
+
+
+def _payments(reckoning: Reckoning, round: BankedRound) -> Balances:
+    """Of an open round. A bonus bet that nobody has read moves nothing until the close."""
+
+    def has_moved(seat: int, bet: str | None) -> bool:
+        return bet not in BETS or round.coup is not None or bet in round.makes.get(seat, ())
+
+    rows = (row for row in reckoning.certain if has_moved(row.seat, row.bet))
+    gains = [(_account(row.seat, row.spot, row.bet), row.net) for row in rows]
+    if reckoning.players_bank:
+        gains.append(("bank-1", reckoning.players_bank.net))
+    for (seat, _, bet), paid in reckoning.from_banks.items() if round.banks and not round.house else ():
+        gains += [(f"bank-{number}", -cents) for number, cents in enumerate(paid, 1) if has_moved(seat, bet)]
     return balances(gains)
 
 

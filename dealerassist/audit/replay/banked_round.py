@@ -1,13 +1,17 @@
 """A banked round as the verifier adds it up from its entries, and the request that it makes."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from dealerassist.audit.hash_checks import Json
+from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.games.base import HOUSE_SEAT
 from dealerassist.table.parties import Party, bank_number, wager_at
 
 Parts = list[Json]
 Wagers = dict[tuple[int, int], Parts]  # by seat and spot
+Bets = dict[tuple[int, int], dict[str, int | None]]  # each spot's bonus bets, and with no amount its side of the coup
+_Money = TypeVar("_Money")
 
 
 # Whom a free collection is owed to: a spot, or None for a bank; and its patron, or with none its seat.
@@ -20,9 +24,10 @@ class Past(NamedTuple):
     free: set[FeePayer]
     wagers: Wagers  # the last round's, which may be repeated
     banks: list[Parts]
+    bets: Bets
 
 
-NO_PAST = Past(set(), {}, [])
+NO_PAST = Past(set(), {}, [], {})
 
 
 class BankedRound:
@@ -39,6 +44,11 @@ class BankedRound:
         self.not_following: set[tuple[int, int]] = set()
         self.forfeited: set[tuple[int, int]] = set()
         self.waived: set[Party] = set()
+        self.bets: Bets = {}
+        self.makes: dict[int, dict[str, str]] = {}
+        self.coup: str | None = None
+        self.pushes = False
+        self.house: Json | None = None
 
     @classmethod
     def read(cls, position: Json) -> "BankedRound":
@@ -47,6 +57,7 @@ class BankedRound:
             {(each["spot"], each["patron"], each["seat"]) for each in position["owed_free_collection"]},
             wagers_in({"wagers": position["last_wagers"]}),
             banks_in({"banks": position["last_banks"]}),
+            bets_in({"wagers": position["last_wagers"]}),
         )
         round = cls(_by_seat(position["seats"]), past)
         round.opened, round.bets_closed = position["opened"], position["bets_closed"]
@@ -57,15 +68,19 @@ class BankedRound:
         round.not_following = {(seat, spot) for seat, spot in position["not_following"]}
         round.forfeited = {(seat, spot) for seat, spot in position["forfeited"]}
         round.waived = {Party(**payer) for payer in position["waived"]}
+        round.bets, round.makes = bets_in(position), _by_seat(position.get("makes", {}))
+        round.coup, round.pushes, round.house = (
+            position.get("coup"),
+            position.get("pushes", False),
+            position.get("house"),
+        )
         return round
 
     def add(self, kind: str, d: Json) -> None:
         if kind == "seat.read":
             self.results[d["seat"]] = d["hand"]
         elif kind == "wager.set":
-            self.wagers.pop((d["seat"], d["spot"]), None)
-            if d["parts"]:
-                self.wagers[d["seat"], d["spot"]], self.opened = d["parts"], True
+            self._set_wager((d["seat"], d["spot"]), d["parts"], d.get("side"))
         elif kind == "hand.entered" or (kind == "house_way.shown" and d["whole"]):
             self.hands[d["seat"]] = d["hand"]
         elif kind == "bets.closed":
@@ -75,8 +90,10 @@ class BankedRound:
         elif kind == "bank.accepted":
             self.banker_seat, self.banks, self.opened, self.waived = d["banker"]["seat"], [], True, set()
             self.wagers = _moved(self.wagers, d["banker"]["seat"], None)
+            self.bets = _moved(self.bets, d["banker"]["seat"], None)
         elif kind == "wagers.repeated":
             self.banks, self.wagers, self.opened = self.banks + banks_in(d), self.wagers | wagers_in(d), True
+            self.bets |= bets_in(d)
         elif kind == "dice.entered":
             self.dice = d["total"]
         elif kind == "player.sat":
@@ -84,7 +101,7 @@ class BankedRound:
         elif kind in ("player.left", "player.moved"):
             self._reseat(d["seat"], d.get("to"))
         elif kind == "bank.withdrawn":
-            self.banker_seat, self.banks = None, []
+            self.banker_seat, self.banks, self.house = None, [], None
         elif kind == "follow.set":
             (self.not_following.discard if d["follows"] else self.not_following.add)((d["seat"], d["spot"]))
         elif kind == "fee.waived":
@@ -93,6 +110,32 @@ class BankedRound:
             self.forfeited.add((d["seat"], d["spot"]))
         elif kind == "hand.ruled":
             self.ruled[d["seat"]] = d["ruling"]
+        elif kind == "bonus.set":
+            at = (d["seat"], d["spot"])
+            self._set_bets(at, self.bets.get(at, {}) | {d["bet"]: d["amount"]})
+        elif kind == "bonus.read":
+            self.makes |= {seat: self.makes.get(seat, {}) | {d["bet"]: d["line"]} for seat in d["seats"]}
+        elif kind == "coup.entered":
+            self.coup = d["coup"]
+        elif kind == "push.read":
+            self.pushes = d["pushes"]
+        elif kind == "house_wager.set":
+            self.house = {"wager": d["amount"]}
+            if d["amount"] is None:
+                self.hands.pop(HOUSE_SEAT, None)
+                self.results.pop(HOUSE_SEAT, None)
+
+    def _set_wager(self, at: tuple[int, int], parts: Parts, side: str | None) -> None:
+        self.wagers.pop(at, None)
+        if parts:
+            self.wagers[at], self.opened = parts, True
+        if side or at in self.bets:
+            bonus = {bet: amount for bet, amount in self.bets.get(at, {}).items() if amount and parts}
+            self._set_bets(at, {**bonus, side: None} if side else {**bonus})
+
+    def _set_bets(self, at: tuple[int, int], bets: dict[str, int | None]) -> None:
+        placed = {bet: amount for bet, amount in bets.items() if amount != 0}
+        self.bets = {spot: each for spot, each in (self.bets | {at: placed}).items() if each}
 
     def _reseat(self, seat: int, to: int | None) -> None:
         patron, past = self.seats.pop(seat), self.past
@@ -102,7 +145,9 @@ class BankedRound:
         else:  # their money is not to be repeated, wherever it was
             wagers = {at: parts for at, parts in wagers.items() if all(part["patron"] != patron for part in parts)}
             banks = [parts for parts in banks if all(part["patron"] != patron for part in parts)]
-        self.past = Past(past.free, wagers, banks) if self.seats else Past(set(), wagers, [])
+        self.bets = _moved(self.bets, seat, to)
+        bets = {at: each for at, each in _moved(past.bets, seat, to).items() if at in wagers}
+        self.past = Past(past.free, wagers, banks, bets) if self.seats else Past(set(), wagers, [], bets)
 
     def left_to_the_next(self, entry: Json) -> Past:
         """Once this entry has closed the round."""
@@ -118,7 +163,7 @@ class BankedRound:
             free = past.free | {_payer(*at, parts) for at, parts in wagers} | {*map(_banks_payer, self.banks)}
         else:
             free = past.free
-        return Past(free, self.wagers, self.banks)
+        return Past(free, self.wagers, self.banks, self.bets)
 
     def request(self, rules: Json) -> Json:
         """The banker, the dice and the seats, as the round's request must have them."""
@@ -130,7 +175,7 @@ class BankedRound:
                 hand = self.results.get(number, "unread")
                 hand = "unread" if hand == "ruled" else hand
                 seats[number] = {"seat": number, "hand": hand, "wagers": [], "spots": []}
-                if number in self.ruled and number in self.results:
+                if number in self.ruled and (number in self.results or self.coup or self.pushes):
                     seats[number]["floor"] = self.ruled[number]
             seat = seats[number]
             seat["wagers"].append(amount_of(parts))
@@ -144,13 +189,44 @@ class BankedRound:
             if at in self.forfeited:
                 seat.setdefault("forfeited", []).append(spot)
         for seat in seats.values():
-            if seat["spots"][-1] == len(seat["spots"]):
+            if rules.get("offered") or self.bets:
+                self._add_bets(seat, GAMES[rules["game_id"]].has_coup)
+            if "spots" in seat and seat["spots"][-1] == len(seat["spots"]):
                 del seat["spots"]
-        dice = {} if self.dice is None else {"dice": self.dice}
-        return {**dice, "banker": self._banker(rules["house_bank"], free), "seats": [*seats.values()]}
+        return {**self._shared(), "banker": self._banker(rules, free), "seats": [*seats.values()]}
 
-    def _banker(self, house: bool, free: Collection[FeePayer]) -> Json:
-        banker: Json = {"seat": 1 if house else self.banker_seat, "banks": [*map(amount_of, self.banks)] or "house"}
+    def _add_bets(self, seat: Json, has_coup: bool) -> None:
+        bets = []
+        for spot, wager in zip(seat["spots"], seat["wagers"], strict=True):
+            placed = self.bets.get((seat["seat"], spot), {})
+            bets += [{"bet": side, "spot": spot, "amount": wager} for side, amount in placed.items() if amount is None]
+            bets += [{"bet": bet, "spot": spot, "amount": placed[bet]} for bet in sorted(placed) if placed[bet]]
+        if bets:
+            seat["bets"] = bets
+        if has_coup:
+            del seat["hand"], seat["wagers"], seat["spots"]
+        elif makes := {each["bet"]: "nothing" for each in bets} | self.makes.get(seat["seat"], {}):
+            seat["makes"] = makes
+
+    def _shared(self) -> Json:
+        """The dice, the coup and the house's part, where the round has them."""
+        found: Json = {} if self.dice is None else {"dice": self.dice}
+        if self.coup:
+            player, slash, banker = self.coup.partition(" / ")
+            found["coup"] = {"player": player, "banker": banker} if slash else self.coup
+        if self.house and self.house["wager"]:
+            found["house"] = {"seat": HOUSE_SEAT, "hand": self.results.get(HOUSE_SEAT, "unread"), **self.house}
+        elif self.house:
+            found["house"] = {"seat": HOUSE_SEAT, "co_bank": True}
+        return found
+
+    def seat_of_the_bank(self, rules: Json) -> int | None:
+        return GAMES[rules["game_id"]].house_seat if rules["house_bank"] and not self.house else self.banker_seat
+
+    def _banker(self, rules: Json, free: Collection[FeePayer]) -> Json:
+        banker: Json = {"seat": self.seat_of_the_bank(rules), "banks": [*map(amount_of, self.banks)] or "house"}
+        if self.pushes:
+            banker["pushes"] = True
         if banker["seat"] in self.hands:
             banker["hand"] = self.hands[banker["seat"]]
         unpaid = [
@@ -162,11 +238,22 @@ class BankedRound:
 def terms_of(rules: Json) -> Json:
     """The part of a request that comes from its table's rules."""
     fees = {whose: [{"from": start, "fee": fee} for start, fee in bands] for whose, bands in rules["fees"].items()}
-    return {"game": rules["game_id"], "options": rules["options"], "limits": rules["limits"], "fees": fees}
+    offered = {"offered": rules["offered"]} if "offered" in rules else {}
+    return {"game": rules["game_id"], "options": rules["options"], "limits": rules["limits"], "fees": fees, **offered}
 
 
 def wagers_in(data: Json) -> Wagers:
     return {(wager["seat"], wager["spot"]): wager["parts"] for wager in data["wagers"]}
+
+
+def bets_in(data: Json) -> Bets:
+    found: Bets = {}
+    for wager in data["wagers"]:
+        if "side" in wager or "bonus" in wager:
+            bets = found[wager["seat"], wager["spot"]] = {b["bet"]: b["amount"] for b in wager.get("bonus", ())}
+            if "side" in wager:
+                bets[wager["side"]] = None
+    return found
 
 
 def banks_in(data: Json) -> list[Parts]:
@@ -181,7 +268,7 @@ def _by_seat(written: Json) -> dict[int, Any]:
     return {int(seat): value for seat, value in written.items()}
 
 
-def _moved(wagers: Wagers, seat: int, to: int | None) -> Wagers:
+def _moved(wagers: dict[tuple[int, int], _Money], seat: int, to: int | None) -> dict[tuple[int, int], _Money]:
     staying = {at: parts for at, parts in wagers.items() if at[0] != seat}
     return staying | {(to, at[1]): parts for at, parts in wagers.items() if at[0] == seat} if to else staying
 

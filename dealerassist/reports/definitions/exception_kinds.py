@@ -85,7 +85,7 @@ _KINDS = (
     Kind(
         "signed change",
         "medium",
-        ("wager.set", "stake.set", "tap.undone", "round.collected"),
+        ("wager.set", "bonus.set", "house_wager.set", "stake.set", "tap.undone", "round.collected"),
         lambda entry: entry.data.get("signed_by"),
     ),
     Kind(

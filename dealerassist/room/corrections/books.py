@@ -141,11 +141,11 @@ class Books:
 
 
 def _party_of(account: str) -> Party:
-    """A poker seat's penalties and later antes are posted apart, but they count in what the seat won or lost."""
+    """Bonus bets, and a poker seat's penalties and later antes, are posted apart. They count in their spot's result."""
     party = party_with_id(account)
     if party == THE_TABLES_JACKPOT_DROP:  # the table has one difference for both of the fees that came from no seat
         return THE_TABLE
-    return wager_at(party.seat, 1) if party.kind in ("penalty", "ante") and party.seat else party
+    return wager_at(party.seat, 1) if party.kind in ("penalty", "ante") and party.seat else replace(party, bet=None)
 
 
 def _is_house(party: Party) -> bool:

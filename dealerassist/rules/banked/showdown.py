@@ -24,7 +24,7 @@ from dealerassist.rules.banked.games.base import (
     too_many_splits,
 )
 from dealerassist.rules.banked.request import UNREAD, Request
-from dealerassist.rules.settings import CHART, Options
+from dealerassist.rules.settings import Options
 
 OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
 NATURAL = "natural"
@@ -90,7 +90,7 @@ def show_down(request: Request, options: Options) -> Showdown:
     written = {seat.seat: seat.hand for seat in request.seats}
     if request.house and request.house.wager:
         written[request.house.seat] = request.house.hand
-    texts = {} if request.banker_hand is None else {banker_seat: _as_it_must_be_set(request, options)}
+    texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
     readings: dict[int, tuple[Result, ...]] = {}
     for seat, text in written.items():
         with _naming(seat, banker_seat):
@@ -113,15 +113,6 @@ def show_down(request: Request, options: Options) -> Showdown:
         push = Result("push", (_ALL_PUSH(hand=game.pushing_hand(options)),))
         return Showdown(banker, hands, dict.fromkeys(written, (push,)), all_push=True)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
-
-
-def _as_it_must_be_set(request: Request, options: Options) -> str:
-    """A co-bank's hand is set the house way. A room's chart may not be at hand, but then the table has used it."""
-    assert request.banker_hand is not None
-    co_banks = request.house is not None and request.house.wager is None
-    if co_banks and (options["house_way"] == "foxwoods" or options.get(CHART)):
-        return request.banker_hand.replace("/", " ")
-    return request.banker_hand
 
 
 def _pushes_every_wager(request: Request, banker: BankedHand | None) -> bool:

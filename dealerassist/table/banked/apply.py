@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dealerassist.rules.banked.answer import BankedRuling
+from dealerassist.rules.banked.games.base import HOUSE_SEAT
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
 from dealerassist.table.apply import apply_to_base
+from dealerassist.table.banked import events as own
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable, Past, Play, Round, Run, backliner
 from dealerassist.table.event import Event
 from dealerassist.table.undo import replay, stepped
-from dealerassist.table.wagers import HOUSE, Bank, Banker, FeePayer, Wager, fee_payer
+from dealerassist.table.wagers import Bank, Banker, FeePayer, HousePart, Wager, fee_payer
 
-_SHOWN_NEXT = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown)
+_SHOWN_NEXT = (e.PlayerLeft, e.SeatRead, e.HandEntered, e.HouseWayShown, own.BonusRead, own.CoupEntered, own.PushRead)
 
 
 def advance(table: BankedTable, events: Sequence[Event]) -> BankedTable:
@@ -25,8 +27,9 @@ def advance(table: BankedTable, events: Sequence[Event]) -> BankedTable:
     table = replace(table, **stepped(table, events, table.base, apply_to_play, _SHOWN_NEXT))
     if table.next_rules and not table.round.opened:
         table = replace(table, rules=table.next_rules, next_rules=None, base=table.play, steps=())
-    if not table.round.opened and table.rules.house_bank != (table.round.banker == HOUSE):
-        play = replace(table.play, round=Round(banker=HOUSE if table.rules.house_bank else None))
+    house = table.rules.house if table.rules.house_bank else None
+    if not table.round.opened and table.round.banker != house:
+        play = replace(table.play, round=Round(banker=house))
         return replace(table, play=play, base=play)
     return table
 
@@ -50,7 +53,7 @@ def before_last_step(table: BankedTable) -> Play:
 
 def _apply(table: BankedTable, event: Event) -> BankedTable:
     match event:
-        case e.SeatRead():
+        case e.SeatRead() | own.BonusRead() | own.CoupEntered() | own.PushRead():
             return replace(table, play=apply_to_play(table.play, event), dealt=True, paid=True)
         case e.PlayEvent():
             dealt = table.dealt or isinstance(event, e.DiceEntered | e.UpCardEntered | e.HandEntered | e.HouseWayShown)
@@ -105,15 +108,35 @@ def _apply_to_round(round: Round, event: Event) -> Round:
         case e.BankUnclaimed():
             return replace(round, unclaimed=True)
         case e.BankWithdrawn():
-            return replace(round, banker=None, banks=(), withdrawn=True)
+            house = Banker(HOUSE_SEAT, None) if round.house else None  # at its own table, it takes the bank back
+            return replace(round, banker=house, banks=(), withdrawn=True, house=None)
+        case own.HouseWagerSet(amount):
+            if amount:
+                return replace(round, house=HousePart(amount))
+            hands, results = (
+                {s: v for s, v in each.items() if s != HOUSE_SEAT} for each in (round.hands, round.results)
+            )
+            return replace(round, house=HousePart(None), hands=hands, results=results)
         case e.StakeSet(number, seat, parts, third_parties):
             this = (Bank(seat, parts, third_parties),) if parts else ()
             return replace(round, banks=round.banks[: number - 1] + this + round.banks[number:])
-        case e.WagerSet(seat, spot, parts):
+        case e.WagerSet(seat, spot, parts, side=side):
             others = [wager for wager in round.wagers if (wager.seat, wager.spot) != (seat, spot)]
             if not parts:
                 return replace(round, wagers=tuple(others), cleared=(*round.cleared, (seat, spot)))
-            return replace(round, opened=True, wagers=_in_order([*others, Wager(seat, spot, parts)]))
+            was = round.wager_on(seat, spot)
+            wager = Wager(seat, spot, parts, side, was.bonus if was else ())
+            return replace(round, opened=True, wagers=_in_order([*others, wager]))
+        case own.BonusSet(seat, spot, bet, amount):
+            wagers = (w.with_bonus(bet, amount) if (w.seat, w.spot) == (seat, spot) else w for w in round.wagers)
+            return replace(round, wagers=tuple(wagers))
+        case own.BonusRead(seats, bet, line):
+            read = {seat: {**round.makes.get(seat, {}), bet: line} for seat in seats}
+            return replace(round, makes=round.makes | read)
+        case own.CoupEntered(coup):
+            return replace(round, coup=coup)
+        case own.PushRead(pushes):
+            return replace(round, pushes=pushes)
         case e.WagersRepeated(banks, wagers):
             return replace(round, opened=True, banks=round.banks + banks, wagers=_in_order(round.wagers + wagers))
         case e.BetsClosed(box=box):
@@ -178,8 +201,10 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
         admitted=tuple(dict.fromkeys([*past.admitted, *admitted])),
         free=_free(past, closed),
     )
-    if isinstance(closed, closing.RoundVoided) or closed.banker is None or closed.banker.patron is None:
+    if isinstance(closed, closing.RoundVoided) or closed.banker is None:
         return past
+    if closed.banker.patron is None:
+        return replace(past, against_the_house=closed.wagers)
     seat, patron = closed.banker.seat, closed.banker.patron
     last = None if play.round.new_turn else past.run
     run = Run(seat, patron, closed.banker.hand, last.seat_hands + 1 if last and last.seat == seat else 1)
@@ -188,6 +213,7 @@ def _after(play: Play, closed: closing.RoundClosed) -> Past:
     return replace(
         past,
         run=run,
+        against_the_house=(),
         wagered=None if is_collected else tuple(sorted(wagered)),
         clock=rotation_clock.after(past.clock, closed.banker),
     )

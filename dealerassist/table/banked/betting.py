@@ -2,9 +2,10 @@
 
 from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games.base import HOUSE_SEAT
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import both_sides, eligibility, live_ruling, rotation
+from dealerassist.table.banked import bonus, both_sides, eligibility, house_turn, live_ruling, rotation
 from dealerassist.table.banked.apply import advance, with_event
 from dealerassist.table.banked.guards import (
     require_banker,
@@ -35,10 +36,13 @@ def wager(table: BankedTable, command: c.Bet, context: c.Context) -> list[Event]
 
 
 def _stake(table: BankedTable, command: c.Stake, context: c.Context) -> e.StakeSet:
-    require_player_bank(table)
-    banker = require_banker(table)
     round = table.round
     number = command.bank
+    if not round.house:
+        require_player_bank(table)
+    elif number > 1:
+        raise Refusal("bad-request", say("At a house table, nobody banks behind a player."))
+    banker = require_banker(table)
     signer = signature_for_money(table, context, "stake")
     if number > MAX_BANKS:
         raise Refusal("bad-request", say("A round has at most {most} banks.", most=MAX_BANKS))
@@ -95,16 +99,31 @@ def _wager(table: BankedTable, command: c.Bet, context: c.Context) -> e.WagerSet
     if parts and not round.wagers_at(seat):  # the seated player would be dealt the hand, whoever bets on it
         require_not_barred(context, [player])
     both_sides.require_not_banking(round, context, Wager(seat, spot, parts))
-    if parts == round.wager(seat, spot):
+    was = round.wager_on(seat, spot)
+    side = _side(table, command, was)
+    if was and was.bonus and len(parts) > 1:
+        raise Refusal("bad-request", bonus.NOT_ON_A_POOL)
+    if parts == round.wager(seat, spot) and side == (was.side if was else None):
         if parts:
             raise Refusal("no-change", say("That is already the wager on {place:place}.", place=[seat, spot]))
         raise Refusal("no-change", say("No wager is on {place:place}.", place=[seat, spot]))
-    if not parts and round.bets_closed and len(round.wagers) == 1:
+    if not parts and round.bets_closed and len(round.wagers) == 1 and not round.is_houses_hand(HOUSE_SEAT):
         raise out_of_order(say("That is the round's only wager. Call a misdeal instead."))
     if spot > 1 and not signer:
         _require_admitted(table, context, seat, spot, parts)
     flags = table.rules.limits.flags(amount_of(parts)) if parts else ()
-    return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer)
+    return e.WagerSet(seat, spot, parts, round.wager(seat, spot), flags, signer, side)
+
+
+def _side(table: BankedTable, command: c.Bet, was: Wager | None) -> str | None:
+    """A spot has one base wager, so naming the other side moves it there."""
+    sides = table.game.sides
+    side = command.side or (was.side if was else None)
+    if command.side and not sides:
+        raise Refusal("bad-request", say("A wager has no side in {game}.", game=table.rules.title))
+    if sides and command.parts and side not in sides:
+        raise Refusal("bad-request", say("Say which side the wager is on: {sides:commas}.", sides=list(sides)))
+    return side if command.parts else None
 
 
 def _has(parts: Parts, patron: int | None) -> bool:
@@ -182,20 +201,21 @@ def _last_wagers(table: BankedTable, context: c.Context) -> tuple[Wager, ...]:
         if table.round.wager(last.seat, last.spot) or (last.seat, last.spot) in table.round.cleared:
             continue
         try:
-            table = with_event(table, _wager(table, c.Bet(last.seat, last.spot, last.parts), context))
+            table = with_event(table, _wager(table, c.Bet(last.seat, last.spot, last.parts, last.side), context))
         except Refusal:
             continue
-        repeated.append(last)
+        repeated.append(bonus.as_repeated(table, last))
     return tuple(repeated)
 
 
 def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> list[Event]:
     require_banker(table)
     require_open_bets(table)
-    if not table.round.banks and not table.rules.house_bank:
+    if table.round.awaits_a_stake:
         raise out_of_order(say("Enter the bank's stake first."))
-    if not table.round.wagers:
+    if not table.round.seats_against_the_bank:
         raise out_of_order(say("There is no wager yet."))
+    house_turn.require_cover(table)
     eligibility.require_all_may_play(table, context)
     fees = live_ruling.collection(table)
     return [e.BetsClosed(fees.players, fees.banks, require_open_table(table).placed)]

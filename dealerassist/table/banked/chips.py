@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dealerassist.rules.banked.answer import Settlement
+from dealerassist.rules.banked.bets import BETS, is_bonus
+from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table.banked import live_ruling
+from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips import decide
 from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally
@@ -14,9 +18,30 @@ from dealerassist.table.floor_events import TableClosed
 from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
 
 
-def spot_owner(table: BankedTable, seat: int, spot: int) -> Owner:
-    """A backliner may be named late, so their chips go by the spot alone."""
-    return Owner(wager_at(seat, spot).id, table.seats.get(seat) if spot == 1 else None)
+def spot_owner(table: BankedTable, seat: int, spot: int, bet: str | None = None) -> Owner:
+    """A backliner may be named late, so their chips go by the spot alone. Each bonus bet is counted apart."""
+    return Owner(wager_at(seat, spot, bet if is_bonus(bet) else None).id, table.seats.get(seat) if spot == 1 else None)
+
+
+def bank_owner(table: BankedTable, number: int) -> Owner:
+    return Owner(bank_number(number).id, table.owner_of_bank(number))
+
+
+def is_presumed_lost(table: BankedTable, row: Settlement) -> bool:
+    """Whether this is a bonus bet that nobody has read. Its loss is taken as the round closes, so it costs no tap."""
+    is_unread = row.bet in BETS and not table.game.has_coup and table.round.reading(row.seat, row.bet) is None
+    return is_unread and row.outcome == "lose"
+
+
+def taken_at_the_close(table: BankedTable) -> list[Settlement]:
+    return [row for row in live_ruling.settled(table) if row.net and is_presumed_lost(table, row)]
+
+
+def legs_of(table: BankedTable, reckoning: Reckoning, row: Settlement) -> Legs:
+    """From which bank, before any commission. The house's own table settles every wager from the tray."""
+    numbers = () if table.rules.house_bank else range(1, len(table.round.banks) + 1)
+    banks = [bank_owner(table, number).key for number in numbers] or [TRAY]
+    return dict(zip(banks, reckoning.from_banks[row.seat, row.spot, row.bet], strict=True))
 
 
 def fees(table: BankedTable) -> dict[Owner, int]:
@@ -63,19 +88,18 @@ def _fees_held(table: BankedTable) -> dict[Owner, int]:
     }
 
 
-def _payments_due(table: BankedTable) -> Due:
-    reckoning = table.reckoning if table.round.results else None
+def _payments_due(table: BankedTable, closes: bool = False) -> Due:
+    reckoning = table.reckoning if table.round.may_have_results else None
     if reckoning is None:
         return {}
-    numbers = range(1, len(table.round.banks) + 1)
-    banks = [Owner(bank_number(number).id, table.owner_of_bank(number)).key for number in numbers] or [TRAY]
     due: Due = {}
     for row in reckoning.certain:
-        if row.seat in table.round.results:
-            paid = dict(zip(banks, reckoning.from_banks[row.seat, row.spot, row.bet], strict=True))
-            legs = due.setdefault(spot_owner(table, row.seat, row.spot), paid)
+        if (row.outcome or row.seat in table.round.results) and (closes or not is_presumed_lost(table, row)):
+            legs = due.setdefault(spot_owner(table, row.seat, row.spot, row.bet), legs_of(table, reckoning, row))
             if row.commission:
                 legs[TRAY] = legs.get(TRAY, 0) - row.commission
+    if reckoning.players_bank:
+        due[bank_owner(table, 1)] = {TRAY: reckoning.players_bank.net}
     return due
 
 
@@ -84,7 +108,16 @@ def due(table: BankedTable, last: Event | None = None) -> Due:
     calls_it_off = isinstance(last, closing.RoundVoided | TableClosed)
     kept = fees_due(table) if table.round.bets_closed or calls_it_off else _fees_held(table)
     collection = {owner: {BOX: -fee} for owner, fee in kept.items()}
-    return collection if calls_it_off else collection | _payments_due(table)
+    return collection if calls_it_off else collection | _payments_due(table, isinstance(last, closing.RoundSettled))
+
+
+def just_read(table: BankedTable, events: Sequence[Event]) -> list[Settlement]:
+    """The rows that the dealer was looking at in making these events. `table` is as they leave it."""
+    seats = {event.seat for event in events if isinstance(event, e.SeatRead)}
+    bets = {(seat, event.bet) for event in events if isinstance(event, BonusRead) for seat in event.seats}
+    reads_all = any(isinstance(event, CoupEntered | PushRead) for event in events)
+    rows = live_ruling.settled(table) if seats or bets or reads_all else ()
+    return [row for row in rows if reads_all or (row.seat in seats and not row.bet) or (row.seat, row.bet) in bets]
 
 
 def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> list[Event]:
@@ -101,8 +134,7 @@ def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) 
     inherited = [] if has_tallies else decide.inherited(table, due(table))
     if (chips := decide.applied(table.chips, [*inherited, *events])) is not table.chips:
         after = replace(after, chips=chips)
-    just_read = {event.seat for event in events if isinstance(event, e.SeatRead)}
-    just_paid = {spot_owner(after, w.seat, w.spot) for w in after.round.wagers if w.seat in just_read}
+    just_paid = {spot_owner(after, row.seat, row.spot, row.bet) for row in just_read(after, events)}
 
     def is_ordinary(tally: Tally, legs: Legs) -> bool:
         if tally.owner.is_fee:

@@ -21,7 +21,9 @@ def is_for_collection_only(table: BankedTable) -> bool:
     """A round goes over to full entry with its first stake or wager, or with a drop that was undone."""
     round = table.round
     has_dropped = any(tally.moved for tally in table.chips.of_round(table.number).values())
-    return table.rules.options["records"] == "collections" and not (round.banks or round.wagers or has_dropped)
+    return table.rules.options["records"] == "collections" and not (
+        round.banks or round.wagers or round.house or has_dropped
+    )
 
 
 def players_bands(rules: BankedRules) -> Bands:

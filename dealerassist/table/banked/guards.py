@@ -4,6 +4,7 @@ from typing import Literal
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.guards import needs_supervisor, out_of_order, supervisor_at
@@ -32,6 +33,23 @@ def require_banker(table: BankedTable) -> Banker:
 def require_player_bank(table: BankedTable) -> None:
     if table.rules.house_bank:
         raise out_of_order(say("The house banks at this table."))
+
+
+def require_deal(table: BankedTable) -> Reckoning:
+    require_banker(table)
+    reckoning = table.reckoning
+    if reckoning is None:
+        if table.round.bets_closed:
+            raise out_of_order(say("Enter the dice first."))
+        raise out_of_order(say("Call no more bets first."))
+    return reckoning
+
+
+def require_own_hands(table: BankedTable) -> None:
+    if table.game.has_coup:
+        raise Refusal(
+            "bad-request", say("No seat has a hand of its own in {game}. Give the coup.", game=table.game.name)
+        )
 
 
 def require_may_bank(context: Context, patron: int) -> None:

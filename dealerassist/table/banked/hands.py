@@ -1,14 +1,16 @@
 """Entering the cards or tiles of a round, and holding the dealer's readings to them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games.base import BankedHand, Turn
-from dealerassist.rules.banked.showdown import NATURAL, check_draws, dealers_reading, read_hands
+from dealerassist.rules.banked.games.base import BankedHand, Result, Turn
+from dealerassist.rules.banked.showdown import banker_may_stop, check_draws, dealers_reading, read_hands
 from dealerassist.rules.settings import with_chart
 from dealerassist.table.banked.guards import require_banker
+from dealerassist.table.banked.house_turn import is_co_bank
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 
@@ -31,14 +33,24 @@ def turn(table: BankedTable, seat: int, house_way: bool = False) -> Turn[Any]:
         is_banker=seat == banker,
         house_way=house_way,
         banker=hands.get(banker),
-        banker_may_stop=_all_naturals(table, hands),
+        banker_may_stop=_banker_may_stop(table, hands),
         up_card=table.round.up_card,
     )
 
 
-def _all_naturals(table: BankedTable, hands: dict[int, BankedHand]) -> bool:
-    seats = (wager.seat for wager in table.round.wagers)
-    return all(table.round.results.get(s) == NATURAL or (s in hands and hands[s].natural) for s in seats)
+def _banker_may_stop(table: BankedTable, hands: dict[int, BankedHand]) -> bool:
+    """A seat of which nothing is known yet is still waiting for the banker."""
+    round, game = table.round, table.game
+    if not game.has_naturals:
+        return False
+    played: list[BankedHand | Sequence[Result]] = []
+    for seat in round.seats_against_the_bank:
+        known = hands.get(seat) or dealers_reading(game, round.results.get(seat, ""))
+        if known is None:
+            return False
+        played.append(known)
+    live = [w for w in round.wagers if w.seat not in round.ruled or round.ruled[w.seat].outcome]
+    return banker_may_stop(game, table.rules.options, played, [each.bet for w in live for each in w.bonus])
 
 
 def with_hand(table: BankedTable, context: Context, seat: int, text: str) -> dict[int, BankedHand]:
@@ -52,7 +64,7 @@ def require_lawful_draws(table: BankedTable, hands: dict[int, BankedHand] | None
     """By default, of the hands that have been entered."""
     hands = table.entered_hands if hands is None else hands
     banker, options = require_banker(table).seat, table.rules.options
-    check_draws(table.game, options, hands, banker, _all_naturals(table, hands), table.round.up_card)
+    check_draws(table.game, options, hands, banker, _banker_may_stop(table, hands), table.round.up_card)
 
 
 def as_played(table: BankedTable, context: Context, seat: int, text: str) -> BankedHand:
@@ -62,14 +74,22 @@ def as_played(table: BankedTable, context: Context, seat: int, text: str) -> Ban
             "bad-request",
             say("Seat {seat}'s hand is not set. Put / between its halves, or ask the house way.", seat=seat),
         )
+    if must_be_set_the_house_way(table, seat):
+        by_the_house = with_hand(table, context, seat, text.replace("/", " "))[seat]
+        if by_the_house.makes != hands[seat].makes:
+            raise Refusal("bad-request", say("A co-bank's hand is set the house way. Ask for the house way."))
     require_lawful_draws(table, hands)
     return hands[seat]
+
+
+def must_be_set_the_house_way(table: BankedTable, seat: int) -> bool:
+    return table.round.is_banker(seat) and is_co_bank(table)
 
 
 def disagreement(table: BankedTable, seat: int, text: str) -> Message | None:
     """What is known that rules this reading out, if anything does. The floor's ruling overrides the cards."""
     round = table.round
-    if not (round.hands or round.up_card) or seat in round.ruled:
+    if not (round.hands or round.up_card) or seat in round.ruled or round.pushes:
         return None
     reading = dealers_reading(table.game, text)
     player = table.entered_hands.get(seat)

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
+from dealerassist.rules.banked.bets.base import NOTHING
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
@@ -32,10 +34,15 @@ def samples(table: BankedTable, context: c.Context) -> Iterator[c.Command]:
     for seat in seats:
         yield from (c.Sit(seat, unseated_patron), c.Leave(seat), c.Backline(seat, seat in table.play.no_backline))
         yield from (c.Move(seat, to) for to in seats)
-        yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),))
+        yield c.Bet(seat, 1, (Part(None, total_of(round.wager(seat, 1)) + chip),), next(iter(table.game.sides), None))
         yield from (c.Read(seat, reading) for reading in (*OUTCOMES, round_request.RULED))
     yield from (c.Follow(w.seat, w.spot, (w.seat, w.spot) in round.not_following) for w in round.wagers)
-    if round.banker and table.reckoning:
+    yield from (own.SetHouseWager(chip), own.SetHouseWager(2 * chip), own.CoBank(), own.ReadPush(not round.pushes))
+    yield from map(own.EnterCoup, table.game.coup_readings)
+    for wager, offered in product(round.wagers, table.rules.offered):
+        yield own.PlaceBonus(wager.seat, wager.spot, offered.bet, 0 if wager.amount_on(offered.bet) else chip)
+        yield from (own.ReadBonus(wager.seat, offered.bet, line) for line in (NOTHING, *offered.pays))
+    if round.banker and table.reckoning and not table.game.has_coup:
         yield c.EnterHand(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=False))
         yield c.HouseWay(round.banker.seat, _sample_hand(table, round.banker.seat, house_way=True))
 

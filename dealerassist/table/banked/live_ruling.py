@@ -13,7 +13,7 @@ def collection(table: BankedTable) -> Collection:
 
 
 def settled(table: BankedTable) -> tuple[Settlement, ...]:
-    reckoning = table.reckoning if table.round.results else None
+    reckoning = table.reckoning if table.round.may_have_results else None
     return reckoning.certain if reckoning else ()
 
 

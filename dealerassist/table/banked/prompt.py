@@ -1,24 +1,31 @@
 """The one line that says what to do now."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from dealerassist.common.messages import Message, Sentences, say
+from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.answer import Settlement, spot_nets
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
-from dealerassist.table.banked import chips, collecting, live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import (
+    bonus,
+    bonus_readings,
+    chips,
+    collecting,
+    house_turn,
+    live_ruling,
+    rotation,
+    rotation_clock,
+)
 from dealerassist.table.banked.eligibility import require_all_may_play
+from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
+from dealerassist.table.banked.just_paid import just_paid
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.chips.ledger import Tally
-from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.commands import Context
-from dealerassist.table.event import Event
-from dealerassist.table.payouts import call, payment
 from dealerassist.table.prompt import (
     Prompt,
     last_events,
@@ -26,8 +33,6 @@ from dealerassist.table.prompt import (
     stopped_by,
     waiting_on_the_floor,
 )
-
-MAX_CALLS = 3  # of several seats, in the line
 
 
 def prompt(table: BankedTable, context: Context) -> Prompt:
@@ -45,19 +50,27 @@ def prompt(table: BankedTable, context: Context) -> Prompt:
 
 def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Prompt) -> Prompt:
     events = last_events(table)
-    if reckoning and (paid := _just_paid(table, reckoning, events)):
-        return Prompt(plain.step, paid, sentences(_then(table, reckoning)))
-    match next((event for event in reversed(events) if not isinstance(event, ChipsPosted)), None):
+    if reckoning and (paid := just_paid(table, reckoning, events)):
+        return Prompt(plain.step, paid.line, sentences(paid.detail, _then(table, reckoning)))
+    mentioned = [event for event in events if not isinstance(event, ChipsPosted)]
+    tapped = [event for event in mentioned if not isinstance(event, BonusRead | PushRead)] or mentioned[:1]
+    match tapped[-1] if tapped else None:
         case e.Undone(what=what):
             return Prompt(plain.step, plain.line, sentences(say("Undone: {what}.", what=what), _dropped(table)))
         case closing.RoundVoided() as voided:
             return Prompt(plain.step, say("Misdeal. {line}", line=plain.line), sentences(voided.consequence))
         case e.PlayerLeft(seat) as left if left.returned:
             return Prompt(plain.step, plain.line, sentences(say("Seat {seat} has left.", seat=seat), left.consequence))
+        case e.SeatRead(seat) if table.round.is_houses_hand(seat):
+            line = say("The house's hand is read. No chips move for it yet")
         case e.SeatRead(seat, _, ()):
             line = say("Seat {seat} waits for its turn", seat=seat)
         case e.SeatRead(seat) if _has_nothing_to_move(table, seat):
             line = say("Seat {seat} is as before: do not settle it twice", seat=seat)
+        case BonusRead(_, bet, read):
+            line = say("{bet:bet} is read: {line:line}", bet=bet, line=[bet, read])
+        case CoupEntered(_, makes):
+            line = say("The coup is now {coup}", coup=makes)
         case e.HandEntered(seat, _, makes) if table.round.is_banker(seat):
             line = say("The banker has {hand}", hand=makes)
         case e.HandEntered(seat, _, makes):
@@ -79,43 +92,16 @@ def _has_nothing_to_move(table: BankedTable, seat: int) -> bool:
     return not any(tally.to_move for tally in _tallies_at(table, seat))
 
 
-def _just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event]) -> Message | None:
-    """The last tap's ordinary instructions. A spot whose chips had moved before is left out, not to be paid twice."""
-    told = just_told(events)
-    read = {event.seat for event in events if isinstance(event, e.SeatRead)}
-    tallies = table.chips.of_round(table.number)
-    by_seat: dict[int, list[Settlement]] = {}
-    for row in reckoning.certain if told or read else ():
-        owner = chips.spot_owner(table, row.seat, row.spot)
-        tally = tallies.get(owner)
-        is_untouched = tally is None or not (tally.moved or tally.to_move)
-        if owner.party in told or (row.seat in read and is_untouched):
-            by_seat.setdefault(row.seat, []).append(row)
-    if len(by_seat) > 1 and sum(map(len, by_seat.values())) > MAX_CALLS:
-        return say("Settle {seats:seats} as shown", seats=list(by_seat))
-    return say("{calls:dots}", calls=[_calls(seat, rows) for seat, rows in by_seat.items()]) if by_seat else None
-
-
 def _dropped(table: BankedTable) -> Message | None:
     cents = 0 if table.round.bets_closed else sum(chips.dropped(table).values())
     return say("{amount:dollars} is in the drop box already.", amount=cents) if cents else None
 
 
-def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
-    """One for each spot. A split is told as its whole, as the seat shows it."""
-    calls = []
-    for (_, spot), net in spot_nets(rows).items():
-        first, *others = (row for row in rows if row.spot == spot)
-        whole = say("{order} in all", order=payment(net)) if net else say("EVEN")
-        order = whole if others else call(first)
-        calls.append(say("back {call}", call=order) if spot > 1 else order)
-    return say("Seat {seat}: {calls:dots}", seat=seat, calls=calls)
-
-
 def without_wager(table: BankedTable, context: Context) -> list[int]:
     """The seated players who may bet and have no wager yet, in the order that the dealer goes round."""
     round = table.round
-    seats = table.game.around_from(round.banker.seat)[1:] if round.banker else []
+    around = table.game.around_from(table.game.step(round.banker.seat)) if round.banker else []
+    seats = [seat for seat in around if not round.is_banker(seat)]
     banking = {part.patron for bank in round.banks for part in bank.parts}  # who may not wager
     free_to_bet = [seat for seat in seats if seat in table.seats and table.seats[seat] not in banking]
     waiting = [seat for seat in free_to_bet if not round.wager(seat, 1) and (seat, 1) not in round.cleared]
@@ -140,13 +126,29 @@ def _before_deal(table: BankedTable, context: Context) -> Prompt:
         )
     if collecting.is_for_collection_only(table):
         return Prompt("action", say("Tap the total action"), say("Then drop the collection. No payouts are recorded."))
-    if not round.banks and not table.rules.house_bank:
-        return Prompt(
-            "stake", say("Enter seat {seat}'s stake", seat=round.banker.seat), say("The bank has no maximum.")
-        )
-    if not round.wagers:
-        return Prompt("wagers", say("Enter the wagers"), say("Tap a seat, then its amount."))
+    if round.awaits_a_stake:
+        how_much = _what_the_stake_covers(table) if round.house else say("The bank has no maximum.")
+        return Prompt("stake", say("Enter seat {seat}'s stake", seat=round.banker.seat), how_much)
+    if not round.opened and (in_turn := house_turn.offers(table, context)):
+        first, *others = in_turn
+        onward = say("If not, offer it to {seats:seats}.", seats=others) if others else None
+        otherwise = say("If nobody takes it, the house banks: enter the wagers.")
+        return Prompt("wagers", say("Offer the bank to seat {seat}", seat=first), sentences(onward, otherwise))
+    try:
+        house_turn.require_cover(table)
+    except Refusal as refusal:
+        return Prompt("stake", say("Raise the stake, or lower a wager"), AS_WRITTEN(text=refusal.message))
+    if not (round.wagers or (round.seats_against_the_bank and not without_wager(table, context))):
+        then = say("Tap a seat, then its side and its amount.") if table.game.has_coup else None
+        return Prompt("wagers", say("Enter the wagers"), then or say("Tap a seat, then its amount."))
     return _closing_bets(table, context)
+
+
+def _what_the_stake_covers(table: BankedTable) -> Message:
+    assert table.round.house
+    if wager := table.round.house.wager:
+        return say("It must cover every wager, and the house's own {wager:dollars} against it.", wager=wager)
+    return say("It must cover half of the wagers. The house co-banks the other half.")
 
 
 def _closing_bets(table: BankedTable, context: Context) -> Prompt:
@@ -214,15 +216,47 @@ def _offer(table: BankedTable, context: Context) -> Prompt:
 def _after_deal(table: BankedTable, reckoning: Reckoning) -> Prompt:
     seat = reckoning.waiting_for
     if seat is None:
-        result = say("The bank's result is {net:signed_dollars}.", net=sum(reckoning.bank_nets))
-        line = (
-            say("Put the chips right, then close") if table.chips.has_to_move(table.number) else say("Close the round")
+        return _closing(table, reckoning)
+    if table.game.has_coup:
+        return Prompt(
+            "settle", say("Deal the coup, and tap its result"), say("Or pick the cards, for the third cards.")
         )
-        return Prompt("close", line, sentences(_used_up(table, reckoning), result))
     if table.round.results:
-        return Prompt("settle", say("Read seat {seat}", seat=seat), sentences(_left(reckoning)))
+        line = say("Read the house's hand") if table.round.is_houses_hand(seat) else say("Read seat {seat}", seat=seat)
+        return Prompt("settle", line, sentences(_left(reckoning), _about_bonus_bets(table)))
+    if late := [each.bet for each in table.rules.offered if bonus.is_on_offer_now(table, each.bet)]:
+        return Prompt("settle", say("Offer {bet:bet}", bet=late[0]), say("Then play the hands, and read the seats."))
     line = _deal_from(table.game, reckoning.first_seat if table.game.dice else seat)
-    return Prompt("settle", line, say("When every hand is played, read the seats, in any order."))
+    return Prompt("settle", line, sentences(_how_to_read(table, seat), _about_bonus_bets(table)))
+
+
+def _how_to_read(table: BankedTable, first: int) -> Message:
+    if pushing := table.game.pushing_hand(table.rules.options):
+        return say("Open the banker's hand first: is it {hand}? If not, read the seats.", hand=pushing)
+    if table.round.is_houses_hand(first):
+        return say("Read the house's hand first, in seat {seat}: it wins if it beats the banker's.", seat=first)
+    if house_turn.is_co_bank(table):
+        return say("Set the bank's hand the house way. Then read the seats, in any order.")
+    return say("When every hand is played, read the seats, in any order.")
+
+
+def _about_bonus_bets(table: BankedTable) -> Message | None:
+    bets = [BETS[each.bet] for each in bonus_readings.in_play(table)]
+    if not bets:
+        return None
+    if all(bet.is_shared for bet in bets):
+        return say("If a bonus bet wins, tap its name.")
+    return say("If a bonus bet wins, tap that seat's number.")
+
+
+def _closing(table: BankedTable, reckoning: Reckoning) -> Prompt:
+    result = say("The bank's result is {net:signed_dollars}.", net=sum(reckoning.bank_nets))
+    detail = sentences(_used_up(table, reckoning), result)
+    if table.chips.has_to_move(table.number):
+        return Prompt("close", say("Put the chips right, then close"), detail)
+    if chips.taken_at_the_close(table):
+        return Prompt("close", say("Take the bonus bets that lose, then close"), sentences(_about_bonus_bets(table)))
+    return Prompt("close", say("Close the round"), detail)
 
 
 def _deal_from(game: Game[Any], seat: int) -> Message:
@@ -239,8 +273,12 @@ def _then(table: BankedTable, reckoning: Reckoning | None) -> Sentences | None:
         return None
     if reckoning.waiting_for in table.round.hands and reckoning.showdown.banker is None:
         return sentences(say("Then go on to the next hand."))
+    if reckoning.waiting_for and table.round.is_houses_hand(reckoning.waiting_for):
+        return sentences(say("Then read the house's hand."))
     if reckoning.waiting_for:
         return sentences(_left(reckoning), say("Then read seat {seat}.", seat=reckoning.waiting_for))
+    if chips.taken_at_the_close(table):
+        return sentences(_used_up(table, reckoning), say("Then take the bonus bets that lose, and close."))
     return sentences(_used_up(table, reckoning), say("Then close the round."))
 
 
@@ -251,7 +289,13 @@ def _left(reckoning: Reckoning) -> Message | None:
 
 
 def _used_up(table: BankedTable, reckoning: Reckoning) -> Message | None:
-    unreached = dict.fromkeys(row.seat for row in reckoning.settlements if row.seat not in table.round.results)
+    round = table.round
+    unread = (
+        row.seat
+        for row in reckoning.settlements
+        if not (row.outcome or row.seat in round.results or round.coup or round.pushes)
+    )
+    unreached = dict.fromkeys(unread)
     if unreached:
         return say("The bank is used up: NO ACTION for {seats:seats}.", seats=list(unreached))
     return say("The bank is used up.") if reckoning.bank_left == 0 else None

@@ -6,7 +6,7 @@ from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import both_sides, rotation_clock
+from dealerassist.table.banked import both_sides, house_turn, rotation_clock
 from dealerassist.table.banked.apply import with_event
 from dealerassist.table.banked.guards import require_banker, require_open_bets, require_player_bank, second_third_party
 from dealerassist.table.banked.state import BankedTable
@@ -141,6 +141,8 @@ def _has_had_turn(table: BankedTable, context: c.Context, seat: int, patron: int
 
 
 def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Event]:
+    if table.rules.house_bank:
+        return house_turn.accept(table, command, context)
     if command.all_declined:
         return _go_on_as(table, context, command.seat, command.patron)
     _require_no_banker(table)
@@ -267,7 +269,8 @@ def new_game(table: BankedTable, command: c.NewGame, context: c.Context) -> list
 
 
 def withdraw(table: BankedTable, command: c.Withdraw, context: c.Context) -> list[Event]:
-    require_player_bank(table)
+    if not table.round.house:
+        require_player_bank(table)
     banker = require_banker(table)
     require_open_bets(table)
     return [e.BankWithdrawn(banker.seat, banker.patron)]

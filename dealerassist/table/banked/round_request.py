@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dealerassist.rules.banked import round_fees
-from dealerassist.rules.banked.request import UNREAD, Request, Seat
+from dealerassist.rules.banked.bets.base import NOTHING
+from dealerassist.rules.banked.games.base import HOUSE_SEAT
+from dealerassist.rules.banked.request import UNREAD, House, Request, Seat
 from dealerassist.table.closing import Forgone
 from dealerassist.table.parties import Party, bank_number, wager_at
-from dealerassist.table.wagers import amount_of, fee_payer
+from dealerassist.table.wagers import amount_of, as_requested, fee_payer
 
 if TYPE_CHECKING:  # a table rules on its own round, so it imports this module
     from dealerassist.table.banked.state import BankedTable
@@ -35,20 +37,31 @@ def request(table: BankedTable) -> Request:
         banks=tuple(amount_of(bank.parts) for bank in round.banks),
         seats=tuple([_seat(table, seat, unpaid) for seat in seats_with_wagers]),
         free_banks=tuple(payer.bank for payer in unpaid if payer.bank),
+        offered=rules.offered,
+        coup=round.coup,
+        banker_pushes=round.pushes,
+        house=House(HOUSE_SEAT, round.house.wager, round.results.get(HOUSE_SEAT, UNREAD)) if round.house else None,
     )
 
 
 def _seat(table: BankedTable, seat: int, unpaid: Collection[Party]) -> Seat:
-    round = table.round
-    wagers = {wager.spot: amount_of(wager.parts) for wager in round.wagers_at(seat)}
+    round, has_coup = table.round, table.game.has_coup
+    at_the_seat = round.wagers_at(seat)
+    spots = [wager.spot for wager in at_the_seat]
+    wagers, bets = as_requested(at_the_seat)
+    # A bonus bet that nobody has read is taken to lose. A coup says for itself what each one makes.
+    unread = {} if has_coup else {each.bet: NOTHING for wager in at_the_seat for each in wager.bonus}
+    is_read = round.coup is not None if has_coup else seat in round.results or round.pushes
     return Seat(
         seat=seat,
-        hand=round.results.get(seat, UNREAD).replace(RULED, UNREAD),
+        hand="" if has_coup else round.results.get(seat, UNREAD).replace(RULED, UNREAD),
         wagers=wagers,
-        free=tuple([spot for spot in wagers if wager_at(seat, spot) in unpaid]) if unpaid else (),
-        not_following=tuple([spot for spot in wagers if (seat, spot) in round.not_following]),
-        forfeited=tuple([spot for spot in wagers if (seat, spot) in round.forfeited]),
-        floor=round.ruled.get(seat) if seat in round.results else None,
+        free=tuple([spot for spot in spots if wager_at(seat, spot) in unpaid]) if unpaid else (),
+        not_following=tuple([spot for spot in spots if (seat, spot) in round.not_following]),
+        forfeited=tuple([spot for spot in spots if (seat, spot) in round.forfeited]),
+        floor=round.ruled.get(seat) if is_read else None,
+        bets=bets,
+        makes=unread | round.makes.get(seat, {}),
     )
 
 

@@ -12,6 +12,7 @@ from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.fees import Schedule, ScheduleLabel
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.settings import Setting
+from dealerassist.table.wagers import Banker
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,11 @@ class BankedRules:
     def game(self) -> Game[Any]:
         """Only once the settings are spelt out."""
         return GAMES[self.game_id].as_set(self.options)
+
+    @property
+    def house(self) -> Banker:
+        """The house as banker. It takes one of the hands, as it does where the dice count from the dealer."""
+        return Banker(self.game.house_seat, None)
 
     def pay_table(self, bet: str) -> PayTable | None:
         return next((table for table in self.offered if table.bet == bet), None)

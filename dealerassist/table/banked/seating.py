@@ -47,7 +47,7 @@ def backline(table: BankedTable, command: c.Backline, context: c.Context) -> lis
 
 
 def _require_not_the_houses(table: BankedTable, seat: int) -> None:
-    if table.rules.house_bank and table.round.is_banker(seat):
+    if table.is_houses_seat(seat):
         raise Refusal("seat-taken", say("Seat {seat} is the house's.", seat=seat))
 
 

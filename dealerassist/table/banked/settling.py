@@ -8,14 +8,15 @@ from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked import ruling
 from dealerassist.rules.banked.ruling import Reckoning
-from dealerassist.rules.banked.showdown import dealers_reading, written_reading
+from dealerassist.rules.banked.showdown import dealers_reading, read_coup, written_reading
 from dealerassist.table import closing
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import chips, hands, live_ruling, round_request
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.apply import with_event, with_events
-from dealerassist.table.banked.guards import require_banker
+from dealerassist.table.banked.events import CoupEntered
+from dealerassist.table.banked.guards import require_banker, require_deal, require_own_hands
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.event import Event
 from dealerassist.table.guards import out_of_order, require_open_table, require_seat
@@ -33,7 +34,7 @@ def dice(table: BankedTable, command: c.Dice, context: c.Context) -> list[Event]
 
 def change_dice(table: BankedTable, command: own.ChangeDice, context: c.Context) -> list[Event]:
     entered = _dice_entered(table, command.total)
-    _require_deal(table)
+    require_deal(table)
     if command.total == table.round.dice:
         raise Refusal("no-change", say("The dice are already in, at {total}.", total=command.total))
     return [entered]
@@ -53,7 +54,7 @@ def _dice_entered(table: BankedTable, total: int) -> e.DiceEntered:
 def show_up_card(table: BankedTable, command: own.ShowUpCard, context: c.Context) -> list[Event]:
     if not table.game.has_up_card:
         raise Refusal("bad-request", say("The banker shows no card in {game}.", game=table.rules.title))
-    if _require_deal(table).showdown.banker:
+    if require_deal(table).showdown.banker:
         raise out_of_order(say("The banker's whole hand is entered. Enter that again to correct it."))
     card = table.game.read_piece(command.card)
     if card == table.round.up_card:
@@ -87,12 +88,13 @@ def _with_readings(table: BankedTable, entered: e.HandEntered | e.HouseWayShown,
 
 
 def _in_order_of_action(table: BankedTable) -> list[int]:
-    seats = table.game.around_from(_require_deal(table).first_seat)
-    return [seat for seat in seats if table.round.wagers_at(seat)]
+    round, seats = table.round, table.game.around_from(require_deal(table).first_seat)
+    return [*filter(round.is_houses_hand, seats), *filter(round.wagers_at, seats)]
 
 
 def offers_house_way(table: BankedTable, seat: int) -> bool:
     helps = table.game.has_house_way and table.rules.options["house_way_help"] == "on"
+    helps = helps or hands.must_be_set_the_house_way(table, seat)
     return helps and seat not in table.round.results
 
 
@@ -131,6 +133,8 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
     if seat in round.ruled:
         text = _as_ruled(table, seat, command.hand)
     elif reading := dealers_reading(table.game, command.hand):
+        if round.pushes:
+            raise out_of_order(say("The banker's hand pushes every wager, so no seat is read."))
         text = written_reading(reading)
     else:
         hand = hands.as_played(table, context, seat, command.hand)
@@ -150,16 +154,27 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
     return events
 
 
+def enter_coup(table: BankedTable, command: own.EnterCoup, context: c.Context) -> list[Event]:
+    if not table.game.has_coup:
+        raise Refusal("bad-request", say("{game} has no coup.", game=table.rules.title))
+    require_deal(table)
+    coup = read_coup(table.game, table.rules.options, command.coup)
+    if coup.text == table.round.coup:
+        raise Refusal("no-change", say("That is entered already."))
+    return [CoupEntered(coup.text, coup.makes)]
+
+
 def known_result(table: BankedTable, seat: int) -> str | None:
     """What a seat is settled on, where the dealer has nothing to read: the floor's ruling, or both hands."""
     round = table.round
     if seat in round.ruled:
         return round_request.RULED
-    return round.hands.get(seat) if _require_deal(table).showdown.banker else None
+    return round.hands.get(seat) if require_deal(table).showdown.banker else None
 
 
 def read_the_rest(table: BankedTable, command: own.ReadTheRest, context: c.Context) -> list[Event]:
-    if not _require_deal(table).waiting_for:
+    require_own_hands(table)
+    if not require_deal(table).waiting_for:
         raise out_of_order(say("No seat is left to read. To correct one, tap its own result."))
     unread = (seat for seat in _in_order_of_action(table) if seat not in table.round.results)
     readings = (c.Read(seat, known_result(table, seat) or command.outcome) for seat in unread)
@@ -168,18 +183,18 @@ def read_the_rest(table: BankedTable, command: own.ReadTheRest, context: c.Conte
 
 def as_far_as_the_banks_reach(table: BankedTable, rest: list[Event]) -> list[Event]:
     """Of all the rest, a seat that no bank reaches stays unread, since nobody has looked at its hand."""
-    reached = set()
-    for row in _require_deal(with_events(table, rest)).settlements:
+    reached = {*filter(table.round.is_houses_hand, table.round.seats_against_the_bank)}
+    for row in require_deal(with_events(table, rest)).settlements:
         reached.add(row.seat)
         if row.bank_left == 0:
             break
-    return [event for event in rest if isinstance(event, e.SeatRead) and event.seat in reached]
+    return [event for event in rest if not isinstance(event, e.SeatRead) or event.seat in reached]
 
 
 def with_calls(after: BankedTable, events: list[Event]) -> list[Event]:
     """Adds what the screen will say to each seat that is read. `after` is the table as the events leave it."""
     return [
-        replace(event, calls=tuple(row for row in live_ruling.settled(after) if row.seat == event.seat))
+        replace(event, calls=tuple(row for row in live_ruling.settled(after) if row.seat == event.seat and not row.bet))
         if isinstance(event, e.SeatRead)
         else event
         for event in events
@@ -214,7 +229,9 @@ def _as_ruled(table: BankedTable, seat: int, given: str) -> str:
 
 
 def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Event]:
-    if waiting_for := _require_deal(table).waiting_for:
+    if waiting_for := require_deal(table).waiting_for:
+        if table.game.has_coup:
+            raise out_of_order(say("Give the coup first."))
         raise out_of_order(say("Seat {seat} has not been settled.", seat=waiting_for))
     request = round_request.request(table)
     ruled = ruling.rule(request)
@@ -250,19 +267,10 @@ def misdeal(table: BankedTable, command: c.Misdeal, context: c.Context) -> list[
     return void(table, command, context, _closing(table))
 
 
-def _require_deal(table: BankedTable) -> Reckoning:
-    require_banker(table)
-    reckoning = table.reckoning
-    if reckoning is None:
-        if table.round.bets_closed:
-            raise out_of_order(say("Enter the dice first."))
-        raise out_of_order(say("Call no more bets first."))
-    return reckoning
-
-
 def _require_dealt_in(table: BankedTable, seat: int) -> Reckoning:
+    require_own_hands(table)
     require_seat(table, seat)
-    reckoning = _require_deal(table)
+    reckoning = require_deal(table)
     if not table.round.in_play(seat):
         raise Refusal("bad-request", say("Seat {seat} has no wager on this hand.", seat=seat))
     return reckoning

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from dealerassist.rules.banked import ruling
-from dealerassist.rules.banked.games.base import BankedHand, Game
+from dealerassist.rules.banked.games.base import HOUSE_SEAT, BankedHand, Game
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
 from dealerassist.table.parties import Party
-from dealerassist.table.wagers import Bank, Banker, FeePayer, Parts, Wager
+from dealerassist.table.wagers import Bank, Banker, FeePayer, HousePart, Parts, Wager
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +51,45 @@ class Round:
     forfeited: tuple[tuple[int, int], ...] = ()
     ruled: dict[int, FloorCall] = field(default_factory=dict)
     box: int | None = None  # the one that the collection was dropped in
+    makes: dict[int, dict[str, str]] = field(default_factory=dict)  # by seat and bonus bet: the line that was read
+    coup: str | None = None
+    pushes: bool = False  # the banker's hand was read as one that pushes every wager
+    house: HousePart | None = None  # while a player banks at a house table
 
     def wagers_at(self, seat: int) -> list[Wager]:
         return [wager for wager in self.wagers if wager.seat == seat]
 
+    def wager_on(self, seat: int, spot: int) -> Wager | None:
+        return next((wager for wager in self.wagers if wager.seat == seat and wager.spot == spot), None)
+
     def wager(self, seat: int, spot: int) -> Parts:
-        return next((wager.parts for wager in self.wagers_at(seat) if wager.spot == spot), ())
+        wager = self.wager_on(seat, spot)
+        return wager.parts if wager else ()
+
+    def reading(self, seat: int, bet: str) -> str | None:
+        return self.makes.get(seat, {}).get(bet)
+
+    @property
+    def has_bonus_bets(self) -> bool:
+        return any(wager.bonus for wager in self.wagers)
+
+    @property
+    def may_have_results(self) -> bool:
+        """If not, there is no need to rule on it to know that nothing is due."""
+        return bool(self.results or self.coup or self.pushes)
+
+    @property
+    def awaits_a_stake(self) -> bool:
+        return self.banker is not None and self.banker.patron is not None and not self.banks
+
+    def is_houses_hand(self, seat: int) -> bool:
+        """Whether the house plays this seat's hand against a player's bank."""
+        return seat == HOUSE_SEAT and self.house is not None and self.house.wager is not None
+
+    @property
+    def seats_against_the_bank(self) -> list[int]:
+        houses = [HOUSE_SEAT] if self.is_houses_hand(HOUSE_SEAT) else []
+        return [*houses, *dict.fromkeys(wager.seat for wager in self.wagers)]
 
     def stake(self, bank: int) -> Parts:
         return self.banks[bank - 1].parts if bank <= len(self.banks) else ()
@@ -65,7 +98,7 @@ class Round:
         return self.banker is not None and self.banker.seat == seat
 
     def in_play(self, seat: int) -> bool:
-        return self.is_banker(seat) or bool(self.wagers_at(seat))
+        return self.is_banker(seat) or bool(self.wagers_at(seat)) or self.is_houses_hand(seat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +126,7 @@ class Past:
     admitted: tuple[Backliner, ...] = ()  # who may stay until the bank moves
     free: tuple[FeePayer, ...] = ()  # who is owed a free collection
     clock: Clock | None = None
+    against_the_house: tuple[Wager, ...] = ()  # on the last hand, if the house banked it
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,12 +183,15 @@ class BankedTable(BaseTable):
 
     def remembered_patrons(self, now: datetime) -> list[int]:
         round, past = self.round, self.play.past
-        money: list[Wager | Bank] = [*round.banks, *round.wagers, *past.banks, *past.wagers]
+        money: list[Wager | Bank] = [*round.banks, *round.wagers, *past.banks, *past.wagers, *past.against_the_house]
         patrons = [each.patron for each in (round.banker, past.holder) if each]
         patrons += [part.patron for each in money for part in each.parts]
         patrons += [payer.patron for payer in past.free]
         patrons += [admitted.patron for admitted in past.admitted]
         return [patron for patron in patrons if patron]
+
+    def is_houses_seat(self, seat: int) -> bool:
+        return self.rules.house_bank and seat == self.game.house_seat
 
     @property
     def seat_count(self) -> int:

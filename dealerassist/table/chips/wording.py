@@ -24,6 +24,8 @@ _NOBODYS = {
 def _place(account: str) -> Message:
     """Where the dealer finds the chips. A collection comes from its payer's own place."""
     party = party_with_id(account)
+    if party.bet:
+        return say("{place:place} ({bet:bet})", place=[party.seat, party.spot], bet=party.bet)
     if party.seat and party.spot:
         return say("{place:place}", place=[party.seat, party.spot])
     return say("bank {bank}", bank=party.bank) if party.bank else _NOBODYS[party.kind]

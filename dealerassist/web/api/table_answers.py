@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from dealerassist.rules.banked.answer import Settlement
+from dealerassist.rules.banked.house import PlayersBank
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.fees import ScheduleLabel
 from dealerassist.rules.settings import Options
@@ -13,7 +14,7 @@ from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.poker.state import Forced
 from dealerassist.table.poker_charges import SeatFee
 from dealerassist.table.prompt import PromptText
-from dealerassist.table.wagers import Bank, Parts
+from dealerassist.table.wagers import Bank, Bonus, HousePart, Parts
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.fee_answers import FeeFields
 from dealerassist.web.api.schemas import RulingSchema
@@ -51,6 +52,8 @@ class WagerAnswer(TypedDict):
     parts: Parts
     fee: int
     follows: Annotated[bool, "Whether it follows a split or a double."]
+    side: Annotated[str | None, "Of the coup, in baccarat."]
+    bonus: tuple[Bonus, ...]
 
 
 class CoverAnswer(TypedDict):
@@ -69,6 +72,7 @@ class SeatStateAnswer(TypedDict):
     decides: NotRequired[Annotated[int | None, "The patron with the last word on the hand."]]
     hand: NotRequired[str | None]
     result: NotRequired[str | None]
+    makes: NotRequired[Annotated[dict[str, str], "The line of each bonus bet that has been read."]]
 
 
 class BankerStateAnswer(TypedDict):
@@ -150,6 +154,11 @@ class TableAnswer(TableSummaryAnswer):
     next_seat: NotRequired[Annotated[int | None, "The first unread seat in order of action."]]
     bank_left: NotRequired[int | None]
     settlements: NotRequired[list[SettlementJson]]
+    coup: NotRequired[str | None]
+    banker_pushes: NotRequired[Annotated[bool, "Whether the banker's hand pushes every wager."]]
+    may_bank: NotRequired[Annotated[list[int], "At a house table, the seats that may take the bank now, in turn."]]
+    house: NotRequired[Annotated[HousePart | None, "While a player banks at a house table. No wager is a co-bank."]]
+    players_bank: NotRequired[Annotated[PlayersBank | None, "How that bank comes out, once every seat is read."]]
     hand: NotRequired[
         Annotated[HandAnswer | None, "Only at a poker table, which has none of the fields from `offers` on."]
     ]

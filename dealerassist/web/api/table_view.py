@@ -6,7 +6,7 @@ from dealerassist.common.json_forms import write_json
 from dealerassist.common.messages import ENGLISH, sentence_case
 from dealerassist.rules.banked.request import limits_json
 from dealerassist.table.any_table import AnyTable, legal, prompt
-from dealerassist.table.banked import live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import house_turn, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.ledger import Tally, as_postings
@@ -163,6 +163,11 @@ def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names
     answer["next_seat"] = reckoning.waiting_for if reckoning else None
     answer["bank_left"] = reckoning.left_after_early if reckoning else None
     answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.certain] if reckoning else []
+    answer["coup"] = table.round.coup
+    answer["banker_pushes"] = table.round.pushes
+    answer["may_bank"] = house_turn.offers(table, context)
+    answer["house"] = table.round.house
+    answer["players_bank"] = reckoning.players_bank if reckoning else None
 
 
 def _banked_seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int], names: Names) -> SeatStateAnswer:
@@ -174,6 +179,8 @@ def _banked_seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int]
             parts=wager.parts,
             fee=fees[seat, wager.spot],
             follows=(seat, wager.spot) not in round.not_following,
+            side=wager.side,
+            bonus=wager.bonus,
         )
         for wager in round.wagers_at(seat)
     ]
@@ -191,4 +198,5 @@ def _banked_seat(table: BankedTable, seat: int, fees: dict[tuple[int, int], int]
         decides=live_ruling.decider(table, seat),
         hand=round.hands.get(seat),
         result=round.results.get(seat),
+        makes=round.makes.get(seat, {}),
     )

@@ -15,6 +15,7 @@ from dealerassist.rules.settings import Options, Setting
 
 Outcome = Literal["win", "lose", "push"]
 CLOCKWISE, COUNTER_CLOCKWISE = 1, -1
+HOUSE_SEAT = 1
 NO_SEAT = 0  # action then starts at seat 1
 SURRENDER = "surrender"
 
@@ -92,7 +93,7 @@ class Game(ABC, Generic[H]):
     doubles_after_split = True
     has_surrender = False
     largest_wager_decides = False
-    house_seat = 1  # where the house banks from; `NO_SEAT` if it holds no hand of its own
+    house_seat = HOUSE_SEAT  # where the house banks from; `NO_SEAT` if it holds no hand of its own
     # Where the whole table shares its hands, as in baccarat, those hands are the coup and a seat has none.
     sides: Mapping[str, Message] = MappingProxyType({})  # what a base wager may then be placed on
     coup_readings: Mapping[str, Message] = MappingProxyType({})  # and what the dealer may read in place of the cards
