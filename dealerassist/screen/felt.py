@@ -36,6 +36,10 @@ class Drawing:
     middle: ClassVar[str]  # its template
     seats: list[SeatView]
 
+    def position(self, seat: int) -> str:
+        """The style that puts it in its place."""
+        return f"at-{seat}"
+
 
 def with_alerts(drawing: Drawing, alerts: SeatAlerts) -> Drawing:
     if not alerts.key:

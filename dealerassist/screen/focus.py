@@ -17,6 +17,8 @@ class Focus:
     panel: str | None = None
     seat: int | None = None
     spot: int | None = None
+    side: str | None = None  # of the coup, for a wager that has no amount yet
+    bet: str | None = None  # a bonus bet
     bank: int | None = None
     part: int | None = None  # which partner in a pool, from 1
     patron: int | None = None
@@ -52,7 +54,7 @@ def _read_patron(typed: str) -> int:
 
 
 _SCHEMA = Schema.from_dict(
-    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason", "wagers")}
+    {name: text(300) for name in ("panel", "card", "pieces", "rank", "reason", "wagers", "side", "bet")}
     | {
         name: _number(99)
         for name in ("seat", "spot", "bank", "part", "hands", "then", "house", "keys", "hello", "exact")

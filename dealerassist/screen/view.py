@@ -156,8 +156,7 @@ class BankedView(BaseView):
         return with_chart(self.table.rules.options, self.context.charts)
 
     def seat_title(self, seat: int) -> str:
-        house = self.table.rules.house_bank and self.table.round.is_banker(seat)
-        return f"Seat {seat} · the house" if house else super().seat_title(seat)
+        return f"Seat {seat} · the house" if self.table.is_houses_seat(seat) else super().seat_title(seat)
 
 
 @dataclass(frozen=True, slots=True)

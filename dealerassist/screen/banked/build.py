@@ -5,7 +5,18 @@ from dataclasses import replace
 from dealerassist.common.money import dollars
 from dealerassist.screen import panels as screen_panels
 from dealerassist.screen import seating, to_move
-from dealerassist.screen.banked import action, collection, money, offer, panels, people, results
+from dealerassist.screen.banked import (
+    action,
+    bonus,
+    collection,
+    coup,
+    house_turn,
+    money,
+    offer,
+    panels,
+    people,
+    results,
+)
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.banked.money import Place
 from dealerassist.screen.banked.picker import picker, up_card_picker
@@ -14,7 +25,7 @@ from dealerassist.screen.frame import screen
 from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
 from dealerassist.table.banked import rotation_clock
-from dealerassist.table.banked.chips import still_to_drop
+from dealerassist.table.banked.chips import still_to_drop, taken_at_the_close
 from dealerassist.table.events import HouseWayShown
 from dealerassist.table.prompt import last_events
 
@@ -35,7 +46,7 @@ def build(view: BankedView) -> Screen:
         prompt = replace(
             prompt, line=drawing.banking, detail=f"{last}{prompt.line}. {prompt.detail}".replace("?.", "?")
         )
-    bank = Place(1).focus if table.round.banker and not table.rules.house_bank else Focus()
+    bank = Place(1).focus if table.round.banker and table.round.banker.patron else Focus()
     main = panel.main or (_main(view) if panel.keeps_main else None)
     return screen(
         view, prompt, drawing, panel, bank, offer.same_as_last_round(view) if panel.keeps_second else None, main
@@ -55,8 +66,11 @@ def _chosen(view: BankedView) -> Panel | None:
     seat = view.focus.seat
     if seat and (seat > table.game.seats or not table.box):
         return None
-    if seat and table.rules.house_bank and table.round.is_banker(seat):
-        if not view.reckoning or focus.panel not in (None, "pick"):
+    if seat and table.is_houses_seat(seat):
+        is_dealt_in = view.reckoning and table.round.in_play(seat)
+        if table.round.house and (focus.panel == "money" or not is_dealt_in):
+            return house_turn.house_wager_pad(view)
+        if not is_dealt_in or focus.panel not in (None, "pick"):
             return None
     elif seat and seat not in table.play.seats:
         return seating.empty_seat(view, seat)
@@ -79,7 +93,11 @@ def _chosen(view: BankedView) -> Panel | None:
             return people.who(view)
         case "money" if table.round.banker:
             return money.panel(view, money.place_of(focus)) or (people.about(view, seat) if seat else None)
-        case "pick" if seat and view.reckoning and table.round.in_play(seat):
+        case "bet" if view.reckoning and focus.bet:
+            return bonus.panel(view, focus.bet)
+        case "coup" if view.reckoning and table.round.banker and table.game.has_coup:
+            return picker(view, table.round.banker.seat)
+        case "pick" if seat and view.reckoning and table.round.in_play(seat) and not table.game.has_coup:
             return picker(view, seat)
         case "about" if seat:
             return people.about(view, seat)
@@ -102,7 +120,7 @@ def _for_step(view: BankedView) -> Panel:
     if view.must_not_deal:
         return screen_panels.stopped()
     if view.reckoning:
-        return results.settling_panel(view, view.reckoning)
+        return (coup.panel if view.table.game.has_coup else results.settling_panel)(view, view.reckoning)
     match view.prompt.step:
         case "closed":
             return screen_panels.closed(view)
@@ -129,7 +147,9 @@ def _main(view: BankedView) -> Button | None:
         to_drop = still_to_drop(table)
         note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"
         return view.offer(c.CloseBets(), "No more bets", note, key=f"no-more-bets:{to_drop}")
-    close = view.offer(c.Close(), "Close the round", is_final=True)
+    taken = -sum(row.net for row in taken_at_the_close(table))
+    note = f"{dollars(taken)} of bonus bets taken" if taken else ""
+    close = view.offer(c.Close(), "Close the round", note, is_final=True)
     return (
         link("Put the chips right", to_move.LIST, "then close")
         if close and table.chips.has_to_move(table.number)

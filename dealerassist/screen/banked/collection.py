@@ -1,6 +1,7 @@
 """The panel that lists the collection while bets are open."""
 
 from dealerassist.common.money import dollars
+from dealerassist.screen.banked import house_turn
 from dealerassist.screen.view import BankedView, Button, Panel
 from dealerassist.table.banked import chips
 from dealerassist.table.chips.commands import COLLECTION, ChipsNotMoved
@@ -30,6 +31,7 @@ def panel(view: BankedView) -> Panel:
     shows = {
         "by_seat": by_seat,
         "banks": banks,
+        "offers": house_turn.offers(view),
         "to_drop": chips.still_to_drop(table),
         "actions": [denial] if denial else [],
     }

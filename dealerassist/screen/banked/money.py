@@ -1,14 +1,18 @@
 """The panels for wagers and stakes: the chip pad, and a pool's partners."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from dealerassist.common.money import dollars
-from dealerassist.screen.chip_pad import chips, stake_presets, wager_presets
+from dealerassist.rules.banked.bets import BETS, name_of
+from dealerassist.screen.chip_pad import FEWER_PRESETS, PRESETS, bonus_presets, chips, stake_presets, wager_presets
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, ENTRY, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import payouts
 from dealerassist.table.any_table import refusal_of
+from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.betting import MAX_BANKS, MAX_PARTNERS
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import Part, Parts, total_of
@@ -20,10 +24,13 @@ class Place:
 
     number: int
     seat: int | None = None
+    side: str | None = None  # of the coup, where the dealer has chosen one
 
     @property
     def focus(self) -> Focus:
-        return Focus(panel="money", seat=self.seat, spot=self.number) if self.seat else Focus("money", bank=self.number)
+        if self.seat:
+            return Focus("money", self.seat, spot=self.number, side=self.side)
+        return Focus("money", bank=self.number)
 
     @property
     def label(self) -> str:
@@ -33,16 +40,20 @@ class Place:
         return table.round.wager(self.seat, self.number) if self.seat else table.round.stake(self.number)
 
     def command(self, parts: Parts) -> c.Command:
-        return c.Bet(self.seat, self.number, parts) if self.seat else c.Stake(self.number, parts)
+        return c.Bet(self.seat, self.number, parts, self.side) if self.seat else c.Stake(self.number, parts)
 
 
 def place_of(focus: Focus) -> Place:
-    return Place(focus.spot or 1, focus.seat) if focus.seat else Place(focus.bank or 1)
+    return Place(focus.spot or 1, focus.seat, focus.side) if focus.seat else Place(focus.bank or 1)
 
 
 def panel(view: BankedView, place: Place) -> Panel | None:
     parts = place.parts(view.table)
     focus = view.focus
+    if place.seat and focus.bet and (pad := _bonus_pad(view, place, focus.bet)):
+        return pad
+    if place.seat and not parts and not place.side:
+        place = replace(place, side=_last_side(view.table, place))
     if len(parts) > 1 and not focus.part:
         return _pool(view, place, parts)
     index = min((focus.part or 1) - 1, len(parts))
@@ -57,15 +68,17 @@ def panel(view: BankedView, place: Place) -> Panel | None:
         return view.offer(command(amount), label, focus=place.focus if is_a_pool else Focus(), about=about, key=label)
 
     limits = view.table.rules.limits
-    presets = wager_presets(limits) if place.seat else stake_presets(limits)
+    bets = _bets(view, place, None)
+    presets = wager_presets(limits, FEWER_PRESETS if bets else PRESETS) if place.seat else stake_presets(limits)
 
     trial = total_of(parts) + limits.chip
     keyed = offer(trial, "Set")
-    if keyed is None and not parts and place.number == 1:
+    if keyed is None and not parts and place.number == 1 and not (place.seat and view.table.game.sides):
         return None
     here = place.focus.but(part=focus.part, patron=focus.patron)
     shows = {
         "tabs": _tabs(view, place),
+        "bets": bets,
         "whose": view.name(patron) if patron or place.number > 1 else "",
         "now": parts[index].amount if index < len(parts) else None,
         "presets": [(cents, offer(cents, dollars(cents))) for cents in presets],
@@ -75,6 +88,83 @@ def panel(view: BankedView, place: Place) -> Panel | None:
         "actions": _actions(view, place, parts, index, patron),
     }
     return Panel("pad", _title(view, place), shows, on_entry=keyed and _for_entry(keyed, index), seat=place.seat)
+
+
+def _last_side(table: BankedTable, place: Place) -> str | None:
+    return next((w.side for w in table.play.past.wagers if (w.seat, w.spot) == (place.seat, place.number)), None)
+
+
+def _bets(view: BankedView, place: Place, open_bet: str | None) -> list[Button | None]:
+    """What a spot's money can be on: its base wager or each side of the coup, and then each bonus bet."""
+    table = view.table
+    if not place.seat or not (table.game.sides or table.rules.offered):
+        return []
+    wager = table.round.wager_on(place.seat, place.number)
+    amount = dollars(total_of(wager.parts)) if wager else ""
+    base: list[Button | None] = []
+    for side, name in table.game.sides.items():
+        on_it = replace(place, side=side)
+        if wager and wager.side != side:
+            about = _about(table, place, wager.parts)
+            base.append(view.offer(on_it.command(wager.parts), str(name), "move here", about=about, key=f"side:{side}"))
+        else:
+            is_open = not open_bet and side == (wager.side if wager else place.side)
+            base.append(link(str(name), on_it.focus, amount, "tab", is_open, key=f"side:{side}"))
+
+    def tab(bet: str) -> Button | None:
+        if wager is None:
+            return None
+        placed = dollars(wager.amount_on(bet)) if wager.amount_on(bet) else "+"
+        return link(str(name_of(bet)), place.focus.but(bet=bet), placed, "tab", bet == open_bet)
+
+    bets = [each.bet for each in table.rules.offered if table.dealing or not BETS[each.bet].is_placed_after_the_deal]
+    if not (base or bets):
+        return []
+    return [*(base or [link("Wager", place.focus, amount, "tab", not open_bet)]), *map(tab, bets)]
+
+
+def _bonus_pad(view: BankedView, place: Place, bet: str) -> Panel | None:
+    assert place.seat
+    seat, table = place.seat, view.table
+    wager, pay_table = table.round.wager_on(seat, place.number), table.rules.pay_table(bet)
+    if wager is None or pay_table is None:
+        return None
+    now = wager.amount_on(bet)
+    about = f"on {name_of(bet)} for {payouts.place(seat, place.number)}"
+    shows = {"tabs": _tabs(view, place), "bets": _bets(view, place, bet), "whose": str(name_of(bet))}
+    presets = bonus_presets(table.rules.limits.chip, pay_table.max)
+    return simple_pad(
+        view, seat, lambda cents: own.PlaceBonus(seat, place.number, bet, cents), now, presets, about, shows
+    )
+
+
+def simple_pad(
+    view: BankedView,
+    seat: int,
+    command: Callable[[int], c.Command],
+    now: int,
+    presets: list[int],
+    about: str,
+    shows: dict[str, Any],
+) -> Panel:
+    """For an amount that is one person's, or the house's."""
+    focus, chip = view.focus, view.table.rules.limits.chip
+
+    def offer(cents: int, label: str) -> Button | None:
+        return view.offer(command(cents), label, about=about, key=label)
+
+    trial = 2 * chip if now == chip else chip
+    keyed = offer(trial, "Set")
+    offered = [(cents, offer(cents, dollars(cents))) for cents in presets]
+    usual = {
+        "now": now or None,
+        "presets": [(cents, button) for cents, button in offered if button or cents == now],
+        "chips": chips(chip),
+        "switch": link("Chips" if focus.keys else "123", focus.but(keys=None if focus.keys else 1), style="switch"),
+        "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
+        "actions": [None, offer(0, "Remove") if now else None, None, None],
+    }
+    return Panel("pad", view.seat_title(seat), usual | shows, on_entry=keyed and _for_entry(keyed, 0), seat=seat)
 
 
 def _about(table: BankedTable, place: Place, now: Parts) -> str:
@@ -102,13 +192,29 @@ def _title(view: BankedView, place: Place) -> str:
 def _tabs(view: BankedView, open_place: Place) -> list[Button]:
     table = view.table
     count = table.rules.options["spots"] if open_place.seat else min(len(table.round.banks) + 1, MAX_BANKS)
+    if table.round.house and not open_place.seat:
+        return [link(open_place.label, open_place.focus, "", "tab", True), *house_tabs(view)]
     tabs = []
     for place in (Place(number, open_place.seat) for number in range(1, count + 1)):
         parts = place.parts(table)
         unnamed_bank = not place.seat and place.number > 1 and not parts
         focus = place.focus.but(panel="who") if unnamed_bank else place.focus
-        tabs.append(link(place.label, focus, dollars(total_of(parts)) if parts else "+", "tab", place == open_place))
+        is_open = place.number == open_place.number
+        tabs.append(link(place.label, focus, dollars(total_of(parts)) if parts else "+", "tab", is_open))
     return tabs
+
+
+def house_tabs(view: BankedView) -> list[Button]:
+    """The two ways in which the house may stand to a player's bank."""
+    table = view.table
+    assert table.round.house
+    wager, here = table.round.house.wager, view.focus
+    pad = Focus(seat=table.game.house_seat, panel="money")
+    co_bank = view.offer(own.CoBank(), "Co-bank", "half each", "tab", focus=here, about="with the house")
+    return [
+        link("House's wager", pad, dollars(wager) if wager else "none", "tab", here.seat == pad.seat),
+        co_bank or link("Co-bank", here, "chosen" if wager is None else "", "tab", wager is None),
+    ]
 
 
 def _actions(view: BankedView, place: Place, parts: Parts, index: int, patron: int | None) -> list[Button | None]:
@@ -132,7 +238,14 @@ def _pool(view: BankedView, place: Place, parts: Parts) -> Panel:
     ]
     more = link("Add a partner", place.focus.but(panel="who", part=len(parts) + 1))
     actions = [more if len(parts) < MAX_PARTNERS else None, view.offer(place.command(()), "Remove the pool")]
-    shows = {"tabs": _tabs(view, place), "total": total_of(parts), "partners": partners, "actions": actions}
+    sides = _bets(view, place, None)[: len(view.table.game.sides)]
+    shows = {
+        "tabs": _tabs(view, place),
+        "bets": sides,
+        "total": total_of(parts),
+        "partners": partners,
+        "actions": actions,
+    }
     return Panel("pool", _title(view, place), shows, main=DONE, seat=place.seat)
 
 

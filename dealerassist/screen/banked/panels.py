@@ -6,16 +6,7 @@ from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BankedView, Panel, link
 from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable
-from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.state import BankedTable
-
-
-def collection(view: BankedView) -> Panel:
-    fees = live_ruling.collection(view.table)
-    by_seat = dict.fromkeys(sorted(seat for seat, _ in fees.spots), 0)
-    for (seat, _), fee in fees.spots.items():
-        by_seat[seat] += fee
-    return Panel("collection", "Collection", {"by_seat": by_seat, "fees": fees})
 
 
 def when_to_ask_about_paper(table: AnyTable) -> Literal["now", "later", "never"]:

@@ -98,11 +98,11 @@ def _offer(view: BankedView, seat: int) -> tuple[list[str], Button | None, list[
 def _questions(view: BankedView, seat: int) -> list[str]:
     table = view.table
     facts = []
-    if table.round.wagers_at(seat) and table.round.banks and seat not in table.round.results:
+    if table.round.wagers_at(seat) and table.round.banks and not table.round.coup and seat not in table.round.results:
         sure, in_play = live_ruling.sure_cover(table, seat)
         reach = "all" if sure == in_play else f"at least {dollars(sure)}" if sure else "perhaps none"
         facts.append(f"The bank reaches {reach} of the {dollars(in_play)} in play on this seat.")
-    if table.round.in_play(seat):
+    if table.round.in_play(seat) and not table.game.has_coup:
         decides = live_ruling.decider(table, seat)
         facts.append(
             f"In a dispute over this hand, {view.name(decides) if decides else 'the largest backline'} decides."

@@ -33,7 +33,8 @@ class _Picking:
         self.seat = seat
         self.game = view.table.game
         self.supply = self.game.supply(view.table.rules.options)
-        self.turn = hands.turn(view.table, seat, bool(view.focus.house))
+        house_way = bool(view.focus.house) or hands.must_be_set_the_house_way(view.table, seat)
+        self.turn = hands.turn(view.table, seat, house_way)
         self.seen = hands.seen(view.table, seat)
         self.taps: list[str] = []
         self.refusals: list[str] = []  # why keys are out of use, as they are drawn
@@ -87,13 +88,14 @@ class _Picking:
         taps = [*self.taps, tap]
         after = self.game.draft([*map(_piece, taps)], self.turn)
         if after.finished and after.hand:
-            return self.enter(after.hand, "the hand")
+            return self.enter(after.hand, label or "the hand")
         return link(label or tap, self.view.focus.but(pieces=" ".join(taps), rank=None))
 
     def enter(self, text: str, label: str) -> Button | None:
         """The button that sends this hand. If the table would refuse it, the reason is kept."""
         command, onward = self._command(text)
-        button = self.view.offer(command, label, focus=onward, about=f"for seat {self.seat}")
+        about = "for the coup" if self.game.has_coup else f"for seat {self.seat}"
+        button = self.view.offer(command, label, focus=onward, about=about)
         if button is None:
             self.refusals.append(str(refusal_of(self.view.table, command, self.view.context)))
         return button
@@ -102,6 +104,8 @@ class _Picking:
         """With what is open afterwards."""
         view, seat, table = self.view, self.seat, self.view.table
         round = table.round
+        if self.game.has_coup:
+            return own.EnterCoup(text), Focus()
         hand = self.game.read(text, view.options, self.turn.is_banker)
         if self.turn.house_way:
             draws = not self.game.advise(hand)[1]
@@ -172,7 +176,7 @@ def up_card_picker(view: BankedView) -> Panel:
 def picker(view: BankedView, seat: int) -> Panel:
     picking = _Picking(view, seat)
     focus, table, draft, taps = view.focus, view.table, picking.draft, picking.taps
-    house_way = link("House way", focus.but(house=None if focus.house else 1), current=bool(focus.house))
+    house_way = link("House way", focus.but(house=None if focus.house else 1), current=picking.turn.house_way)
     keys, suits = picking.keys(), picking.suits()
     one_back = focus.but(pieces=" ".join(taps if focus.rank else taps[:-1]), rank=None)
     shows = {
@@ -183,6 +187,7 @@ def picker(view: BankedView, seat: int) -> Panel:
         "actions": [None, house_way] if settling.offers_house_way(table, seat) else [],
     }
     title = f"The banker's {table.game.piece}s" if picking.turn.is_banker else f"Seat {seat}'s {table.game.piece}s"
+    title = "The coup" if table.game.has_coup else title
     stand = picking.enter(draft.hand, "Stand") if draft.hand else None
     return Panel(
         "picker",

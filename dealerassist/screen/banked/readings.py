@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from dealerassist.rules.banked.games.base import SURRENDER
 from dealerassist.rules.banked.showdown import NATURAL, OUTCOMES
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BankedView, Button, link
@@ -18,7 +19,7 @@ def _label(reading: str) -> str:
 
 
 def _style(reading: str) -> str:
-    return "win" if reading == NATURAL else reading.lstrip("+")
+    return {NATURAL: "win", SURRENDER: "lose"}.get(reading) or reading.lstrip("+")
 
 
 def _button(view: BankedView, seat: int, reading: str, label: str = "") -> Button | None:
@@ -30,7 +31,9 @@ def _button(view: BankedView, seat: int, reading: str, label: str = "") -> Butto
 
 
 def settle_as_known(view: BankedView, seat: int, label: str) -> Button | None:
-    known = None if seat in view.table.round.results else settling.known_result(view.table, seat)
+    round = view.table.round
+    is_settled = seat in round.results or round.pushes or view.table.game.has_coup
+    known = None if is_settled else settling.known_result(view.table, seat)
     if known is None:
         return None
     note = "as the floor ruled" if known == round_request.RULED else "on the hand entered"
@@ -43,7 +46,7 @@ def at_a_seat(view: BankedView, seat: int) -> list[Button | None]:
         return [settle]
     round = view.table.round
     on_its_pieces = seat in round.hands and round.results.get(seat) == round.hands[seat]
-    if on_its_pieces or seat in round.ruled:
+    if on_its_pieces or seat in round.ruled or round.pushes:
         return []
     naturals = [_button(view, seat, NATURAL, "NAT")] if view.table.game.has_naturals else []
     return [*(_button(view, seat, outcome) for outcome in OUTCOMES), *naturals]
@@ -75,6 +78,8 @@ class Reading:
 def in_full(view: BankedView, seat: int) -> Reading | None:
     table = view.table
     game, ruled = table.game, table.round.ruled.get(seat)
+    if table.round.pushes or game.has_coup:
+        return None
     if ruled and (ruled.outcome is None or game.max_hands == 1):  # only a split or a double would be left to say
         return None
     count = min(view.focus.hands or 1, game.max_hands)
@@ -85,7 +90,8 @@ def in_full(view: BankedView, seat: int) -> Reading | None:
     rows = [("", [_button(view, seat, outcome) for outcome in OUTCOMES])]
     if game.max_hands > 1:
         rows.append(("", [_button(view, seat, doubled) for doubled in _DOUBLED]))
-    others = [_button(view, seat, NATURAL), split] if game.has_naturals else []
+    surrender = [_button(view, seat, SURRENDER, "Surrender")] if game.has_surrender else []
+    others = [_button(view, seat, NATURAL), *surrender, split] if game.has_naturals else []
     return Reading(f"{'Correct seat' if seat in table.round.results else 'Seat'} {seat}", rows, others)
 
 
@@ -93,7 +99,8 @@ def _split(view: BankedView, seat: int, count: int, split_again: Button | None) 
     """The results so far are in the address. The last one to be tapped sends them all."""
     focus = view.focus
     ruled = view.table.round.ruled.get(seat)
-    choices = [each for each in (*OUTCOMES, *_DOUBLED) if ruled is None or ruled.outcome == _style(each)]
+    doubled = _DOUBLED if view.table.game.doubles_after_split else ()
+    choices = [each for each in (*OUTCOMES, *doubled) if ruled is None or ruled.outcome == _style(each)]
     typed = (focus.pieces or "").split() + [_NOT_YET] * count
     chosen = [each if each in choices else _NOT_YET for each in typed[:count]]
 

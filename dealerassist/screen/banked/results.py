@@ -1,17 +1,21 @@
 """The panels from the dice on: what each seat gets, and why."""
 
+from dealerassist.common.messages import Sentences
 from dealerassist.common.money import shares
 from dealerassist.rules.banked.answer import all_reasons
 from dealerassist.rules.banked.ruling import Reckoning
-from dealerassist.screen.banked import picker, readings
-from dealerassist.screen.banked.felt import style_of
+from dealerassist.screen.banked import bonus, house_turn, picker, readings, seat_lines
 from dealerassist.screen.banked.money import Place
+from dealerassist.screen.banked.seat_lines import style_of
+from dealerassist.screen.felt import Line
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked import settling
+from dealerassist.table.banked.chips import is_presumed_lost
+from dealerassist.table.banked.events import BonusRead
 from dealerassist.table.prompt import last_events
 from dealerassist.table.wagers import Parts
 
@@ -35,15 +39,18 @@ def settling_panel(view: BankedView, reckoning: Reckoning) -> Panel:
     table = view.table
     events = last_events(table)
     read = {event.seat for event in events if isinstance(event, e.SeatRead)}
+    read = read or {event.seats[0] for event in events if isinstance(event, BonusRead) and not event.from_the_cards}
     latest = read or {event.seat for event in events if isinstance(event, e.HouseWayShown | e.HandEntered)}
     shown = _shown(view, reckoning, *latest) if len(latest) == 1 else None
     shows = {
         "shown": shown,
-        "banks": [] if reckoning.waiting_for else _banks(view, reckoning),
+        "banks": [] if reckoning.waiting_for or table.round.house else _banks(view, reckoning),
+        "sums": house_turn.sums(view, reckoning),
+        "bets": bonus.for_the_table(view),
         "rest": readings.for_the_rest(view) if reckoning.waiting_for else [],
         "dice": link(f"Dice {table.round.dice}", Focus("dice"), "change", key="dice") if table.round.dice else None,
     }
-    at_seats = {seat: readings.at_a_seat(view, seat) for seat in dict.fromkeys(w.seat for w in table.round.wagers)}
+    at_seats = {seat: readings.at_a_seat(view, seat) for seat in table.round.seats_against_the_bank}
     return Panel("settling", "Settling", shows, second=_pick_next(view, reckoning), at_seats=at_seats)
 
 
@@ -55,6 +62,8 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
     shows = {
         "shown": None if drafting else _shown(view, reckoning, seat),
         "reading": reading,
+        "bets": [] if drafting else bonus.at_a_seat(view, seat),
+        "money": _every_line(view, reckoning, seat),
         "following": [] if is_banker else readings.following(view, seat),
         "actions": [] if drafting else _actions(view, seat),
     }
@@ -77,9 +86,15 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
     )
 
 
+def _every_line(view: BankedView, reckoning: Reckoning, seat: int) -> list[Line]:
+    """Where the seat itself has no room for them."""
+    lines = seat_lines.every_line(view.table, reckoning, seat)
+    return lines if len(lines) > seat_lines.MAX_LINES else []
+
+
 def _pick_next(view: BankedView, reckoning: Reckoning) -> Button | None:
     table = view.table
-    if not reckoning.waiting_for:
+    if not reckoning.waiting_for or table.game.has_coup:
         return None
     focus = picker.next_in_play(table)
     if focus.panel == "up":
@@ -98,17 +113,17 @@ def _actions(view: BankedView, seat: int) -> list[Button | None]:
     if seat in round.results and round.banker.seat not in round.hands:  # new pieces settle nothing without those
         pick = Focus("pick", round.banker.seat, then=seat)
     pieces = link(f"{table.game.piece.capitalize()}s", pick)
-    if round.is_banker(seat) and table.rules.house_bank:
-        return [*house_way, pieces]
+    if table.is_houses_seat(seat):
+        return [*house_way, pieces, *([link("Wager", Focus("money", seat))] if round.house else [])]
     money = link("Stake", Place(1).focus) if round.is_banker(seat) else link("Wager", Place(1, seat).focus)
-    return [*house_way, pieces, money, link("Seat…", Focus("about", seat))]
+    return [*house_way, None if table.game.has_coup else pieces, money, link("Seat…", Focus("about", seat))]
 
 
 def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, object]:
     table = view.table
     round = view.table.round
     assert round.banker
-    rows = [row for row in reckoning.certain if row.seat == seat]
+    rows = [row for row in reckoning.certain if row.seat == seat and not is_presumed_lost(table, row)]
     by_pieces = seat in round.hands and round.results.get(seat, round.hands[seat]) == round.hands[seat]
     holders = dict.fromkeys([seat, round.banker.seat] if rows else [seat]) if by_pieces else {}
     hands = {
@@ -118,9 +133,15 @@ def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, objec
         "rows": [(row, style_of(row), _divided(view, round.wager(seat, row.spot), row.shares)) for row in rows],
         "seat": seat,
         "split": any(row.hand > 1 for row in rows),
-        "reason": all_reasons(rows),
+        "reason": all_reasons(rows) or _houses_reason(view, reckoning, seat),
         "hands": [("Banker" if round.is_banker(s) else f"Seat {s}", h.reset_to or h.text) for s, h in hands.items()],
     }
+
+
+def _houses_reason(view: BankedView, reckoning: Reckoning, seat: int) -> Sentences:
+    """Its hand against a player's bank has no row."""
+    results = reckoning.showdown.results.get(seat, ()) if view.table.round.is_houses_hand(seat) else ()
+    return Sentences(sentence for result in results for sentence in result.reason)
 
 
 def _divided(view: BankedView, parts: Parts, amounts: tuple[int, ...] | None) -> list[tuple[str, int]]:

@@ -10,6 +10,7 @@ from dealerassist.reports.formats.headers import with_parts
 from dealerassist.room.corrections.figures import RESOLUTIONS
 from dealerassist.room.round_events import over_or_short, resolved_in_words
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.bets import name_of
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.service.command_schemas import SCHEMAS
 from dealerassist.table.closing import round_name, why_forgone
@@ -40,6 +41,7 @@ def install(app: Flask) -> None:
         signed=signed_dollars,
         typed=lambda cents: dollars(cents).replace("$", "").replace(",", ""),
         verdict=verdict,
+        bet_name=name_of,
         why_returned=why_returned,
         why_forgone=why_forgone,
         over_or_short=over_or_short,

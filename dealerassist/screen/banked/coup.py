@@ -1,0 +1,39 @@
+"""The panel of a game with a coup: its result to tap, and then every payment in order of action."""
+
+from dealerassist.rules.banked.bets import is_bonus
+from dealerassist.rules.banked.ruling import Reckoning
+from dealerassist.screen.banked import seat_lines
+from dealerassist.screen.felt import Line
+from dealerassist.screen.focus import Focus
+from dealerassist.screen.view import BankedView, Button, Panel, link
+from dealerassist.table.banked import commands as own
+
+
+def panel(view: BankedView, reckoning: Reckoning) -> Panel:
+    table = view.table
+    coup = reckoning.showdown.banker
+    shows = {
+        "readings": [_reading(view, reading, str(name)) for reading, name in table.game.coup_readings.items()],
+        "payments": _payments(view, reckoning),
+        "cards": coup.text if coup and coup.pieces else "",
+    }
+    pick = link("Pick cards", Focus("coup"), "to correct them" if coup else "with each third card")
+    return Panel("coup", "The coup", shows, second=pick, at_seats={seat: [] for seat in table.seats})
+
+
+def _reading(view: BankedView, reading: str, label: str) -> Button | None:
+    key = f"coup:{reading}"
+    if view.table.round.coup == reading:
+        return link(label, Focus(), current=True, key=key)
+    return view.offer(own.EnterCoup(reading), label, about="for the coup", key=key)
+
+
+def _payments(view: BankedView, reckoning: Reckoning) -> list[tuple[int, Line]]:
+    """Each with its seat."""
+    found = []
+    for row in reckoning.certain:
+        wager = view.table.round.wager_on(row.seat, row.spot)
+        assert wager
+        bet = row.bet if is_bonus(row.bet) else None
+        found.append((row.seat, seat_lines.of_a_bet(view.table, reckoning, wager, bet, [row])))
+    return found

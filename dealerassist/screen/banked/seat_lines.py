@@ -1,0 +1,153 @@
+"""What a seat shows of its money: each amount, and then what to do with it."""
+
+from dataclasses import replace
+
+from dealerassist.common.money import dollars, signed_dollars
+from dealerassist.rules.banked.answer import Settlement
+from dealerassist.rules.banked.bets import is_bonus, name_of
+from dealerassist.rules.banked.bets.base import ENVY
+from dealerassist.rules.banked.ruling import Reckoning
+from dealerassist.screen.felt import Line, settled_line
+from dealerassist.table.banked import chips
+from dealerassist.table.banked.state import BankedTable
+from dealerassist.table.chips.ledger import Owner
+from dealerassist.table.chips.wording import ChipWords
+from dealerassist.table.payouts import payment, verdict
+from dealerassist.table.wagers import Wager, amount_of, total_of
+
+MAX_LINES = 4
+UNLESS_IT_WON = "unless it won"
+_FLAGS = {"below-minimum": "under min", "above-maximum": "over max"}
+_HOUSES_RESULT = {"win": "House wins", "lose": "House loses", "push": "House pushes"}
+
+
+def of_the_wagers(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
+    """Where there is no room for them all, those that say least make way, and the seat's own panel has the rest."""
+    lines = every_line(table, reckoning, seat)
+    if len(lines) <= MAX_LINES:
+        return lines
+    kept = sorted(range(len(lines)), key=lambda place: "bonus" in lines[place].style)[: MAX_LINES - 1]
+    return [*(lines[place] for place in sorted(kept)), Line(f"{len(lines) - len(kept)} more", "tap to see", "more")]
+
+
+def every_line(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
+    rows = [row for row in reckoning.certain if row.seat == seat] if reckoning else []
+    lines = []
+    for wager in table.round.wagers_at(seat):
+        here = [row for row in rows if row.spot == wager.spot]
+        lines.append(of_a_bet(table, reckoning, wager, None, [row for row in here if not is_bonus(row.bet)]))
+        for bet in _bets_to_show(table, wager, here):
+            lines.append(of_a_bet(table, reckoning, wager, bet, [row for row in here if row.bet == bet]))
+    return lines
+
+
+def _bets_to_show(table: BankedTable, wager: Wager, rows: list[Settlement]) -> list[str]:
+    placed = [each.bet for each in table.rules.offered if wager.amount_on(each.bet)]
+    return [*placed, ENVY] if any(row.bet == ENVY for row in rows) else placed
+
+
+def of_a_bet(
+    table: BankedTable, reckoning: Reckoning | None, wager: Wager, bet: str | None, rows: list[Settlement]
+) -> Line:
+    """Of a bonus bet or Envy, or with no `bet` of the base wager. `rows` are its own."""
+    owner = chips.spot_owner(table, wager.seat, wager.spot, bet)
+    what = bet or wager.side
+    names = [*(["back"] if wager.spot > 1 else []), *([str(name_of(what))] if what else [])]
+    if put_right := _to_put_right(table, owner, names):
+        return put_right
+    if not (rows and reckoning):
+        return _placed(table, wager, bet, names)
+    if chips.is_presumed_lost(table, rows[0]):
+        return _presumed_lost(table, reckoning, wager, rows[0], names)
+    tally = table.chips.of_round(table.number).get(owner)
+    net = sum(row.net for row in rows)
+    style = "win" if net > 0 else "lose" if net else "push"
+    banks = [str(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
+    if tally and net and (tally.questioned or not tally.assumed):
+        line = settled_line(net, tally, is_an_order=False)
+        return replace(line, note=", ".join([*names, line.note, *banks]))
+    if rows[1:]:
+        each_hand = "in all: " + " ".join(signed_dollars(row.net) for row in rows)
+        return Line(str(payment(net)) if net else "EVEN", ", ".join([*names, each_hand, *banks]), style)
+    notes = [*names, *_cut_short(wager, rows[0])] if what else _notes(table, wager, rows[0])
+    return Line(str(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
+
+
+def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | None:
+    tally = table.chips.of_round(table.number).get(owner)
+    if tally is None or not tally.to_move:
+        return None
+    return Line(str(ChipWords(table).instruction(tally)), ", ".join([*names, "to put right"]), "to-move")
+
+
+def _placed(table: BankedTable, wager: Wager, bet: str | None, names: list[str]) -> Line:
+    if bet:
+        pay_table, amount = table.rules.pay_table(bet), wager.amount_on(bet)
+        over = [_FLAGS["above-maximum"]] if pay_table and pay_table.in_play(amount) < amount else []
+        return Line(dollars(amount), ", ".join([*names, *over]), "bonus flagged" if over else "bonus")
+    flags = [_FLAGS[flag] for flag in table.rules.limits.flags(amount_of(wager.parts))]
+    pool = ["pool"] if len(wager.parts) > 1 else []
+    if wager.side:
+        style = "flagged" if flags else f"side-{[*table.game.sides].index(wager.side) + 1}"
+        return Line(dollars(total_of(wager.parts)), ", ".join([*names, *(flags or pool)]), style)
+    return Line(dollars(total_of(wager.parts)), ", ".join(flags or names + pool), "flagged" if flags else "")
+
+
+def _presumed_lost(table: BankedTable, reckoning: Reckoning, wager: Wager, row: Settlement, names: list[str]) -> Line:
+    """It is taken last, so that the dealer has had every chance to say that it won."""
+    if reckoning.waiting_for:
+        return _placed(table, wager, row.bet, names)
+    if not row.net:
+        return Line(str(verdict(row)), ", ".join(names), "bonus none")
+    legs = {bank: cents for bank, cents in chips.legs_of(table, reckoning, row).items() if cents}
+    banks = [str(ChipWords(table).legs(legs))] if table.round.banks[1:] else []
+    notes = [*names, UNLESS_IT_WON, *_cut_short(wager, row), *banks]
+    return Line(str(verdict(row)), ", ".join(notes), "bonus lose")
+
+
+def _cut_short(wager: Wager, row: Settlement) -> list[str]:
+    placed = wager.amount_on(row.bet) if row.bet and is_bonus(row.bet) else total_of(wager.parts)
+    if row.cover == "partial":
+        return ["partial"]
+    return ["to max"] if row.cover == "full" and row.in_play < placed else []
+
+
+def _notes(table: BankedTable, wager: Wager, row: Settlement) -> list[str]:
+    """The one that matters most, if there is any."""
+    if cut_short := _cut_short(wager, row):
+        return cut_short
+    if wager.spot > 1 and row.cover != "none":
+        return ["back"]
+    is_alone = len(table.round.wagers_at(wager.seat)) == 1
+    return [dollars(total_of(wager.parts))] if is_alone and not row.net else []
+
+
+def of_the_house_turn(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
+    """When a player banks at a house table: the house's own part, and in the end what the banker gets."""
+    round = table.round
+    if round.house is None:
+        return []
+    if table.is_houses_seat(seat):
+        if round.house.wager is None:
+            return [Line("Co-banks", "half of the result", "stake")]
+        if reckoning and (results := reckoning.showdown.results.get(seat)):
+            wager = f"{dollars(round.house.wager)}, in the banker's total"
+            return [Line(_HOUSES_RESULT[results[0].outcome], wager, "stake")]
+        return [Line(dollars(round.house.wager), "against the banker", "stake")]
+    if not round.is_banker(seat):
+        return []
+    owner = chips.bank_owner(table, 1)
+    if put_right := _to_put_right(table, owner, []):
+        return [put_right]
+    bank = reckoning.players_bank if reckoning else None
+    if bank is None:
+        return []
+    tally = table.chips.of_round(table.number).get(owner)
+    if not bank.net:
+        return [Line("EVEN", "the banker", "push")]
+    line = settled_line(bank.net, tally, is_an_order=bool(tally and tally.assumed and not tally.questioned))
+    return [replace(line, note=line.note or "the banker, last")]
+
+
+def style_of(row: Settlement) -> str:
+    return "none" if row.cover == "none" else str(row.outcome)
