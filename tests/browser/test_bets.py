@@ -28,7 +28,7 @@ def seated(lite_room):
         return dealer
 
     yield seated
-    assert verifying.verify(lite_room.service).replayer.referee.rounds
+    assert verifying.verify(lite_room.service).replayer.rounds
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ def test_a_player_banks_one_hand_at_a_house_table_and_the_next_one_co_banks(seat
         dealer.do("wager", seat=seat, amount=4000)
     tablet = take_over().tap("No more bets", "9", "Rest PUSH", "Close the round")
     tablet.says("Offer the bank to seat 4").fits("house-offer").tap("Seat 3")
-    tablet.says("Enter seat 3's stake", "the house's own $40").fits("house-stake").tap("House's wager")
+    tablet.says("Enter seat 3's stake", "the house's own $40").fits("house-stake").tap("House")
     tablet.fits("house-wager").tap("$30", "$100", "Same as last round").says(
         "Raise the stake, or lower a wager", "$110"
     )

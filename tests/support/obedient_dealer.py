@@ -88,7 +88,7 @@ class ObedientDealer:
     def put_right(self, row, mis_taps=False):
         where, _, _ = row.line.partition(":")
         pile = COLLECTIONS if "collection" in where else re.sub(r" in round \d+|.*who had ", "", where).lower()
-        pile = JACKPOT_DROPS if "jackpot" in where else pile
+        pile = JACKPOT_DROPS if "jackpot" in where else self.pile(pile)
         denial, done = row.buttons
         had_moved = pile not in self.not_done
         wrong = denial if had_moved else done

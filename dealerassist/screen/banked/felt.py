@@ -103,7 +103,7 @@ def _seat(
                 "stake",
             )
             for n, b in enumerate(round.banks, 1)
-            if b.seat == seat
+            if b.seat == seat and not (reckoning and reckoning.players_bank)
         ),
         *seat_lines.of_the_house_turn(table, reckoning, seat),
         *seat_lines.of_the_wagers(table, reckoning, seat),

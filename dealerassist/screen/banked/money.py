@@ -106,7 +106,7 @@ def _bets(view: BankedView, place: Place, open_bet: str | None) -> list[Button |
         on_it = replace(place, side=side)
         if wager and wager.side != side:
             about = _about(table, place, wager.parts)
-            base.append(view.offer(on_it.command(wager.parts), str(name), "move here", about=about, key=f"side:{side}"))
+            base.append(view.offer(on_it.command(wager.parts), str(name), "switch", about=about, key=f"side:{side}"))
         else:
             is_open = not open_bet and side == (wager.side if wager else place.side)
             base.append(link(str(name), on_it.focus, amount, "tab", is_open, key=f"side:{side}"))
@@ -212,7 +212,7 @@ def house_tabs(view: BankedView) -> list[Button]:
     pad = Focus(seat=table.game.house_seat, panel="money")
     co_bank = view.offer(own.CoBank(), "Co-bank", "half each", "tab", focus=here, about="with the house")
     return [
-        link("House's wager", pad, dollars(wager) if wager else "none", "tab", here.seat == pad.seat),
+        link("House", pad, dollars(wager) if wager else "none", "tab", here.seat == pad.seat),
         co_bank or link("Co-bank", here, "chosen" if wager is None else "", "tab", wager is None),
     ]
 

@@ -49,7 +49,7 @@ def same_as_last_round(view: BankedView) -> Button | None:
         return None
     command, after = repeated
     waiting = without_wager(after, view.context)
-    onward = Place(1, waiting[0]).focus if waiting and after.round.banks else Focus()
+    onward = Place(1, waiting[0]).focus if waiting and not after.round.awaits_a_stake else Focus()
     return view.offer(command, "Same as last round", _who_banks(view, command, after), focus=onward)
 
 

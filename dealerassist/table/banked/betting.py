@@ -122,7 +122,8 @@ def _side(table: BankedTable, command: c.Bet, was: Wager | None) -> str | None:
     if command.side and not sides:
         raise Refusal("bad-request", say("A wager has no side in {game}.", game=table.rules.title))
     if sides and command.parts and side not in sides:
-        raise Refusal("bad-request", say("First choose the wager's side, from {sides:and}.", sides=list(sides)))
+        one, other = sides
+        raise Refusal("bad-request", say("First choose the wager's side: {one} or {other}.", one=one, other=other))
     return side if command.parts else None
 
 

@@ -36,7 +36,7 @@ class ShowUpCard(Command, name="bankers-up-card"):
 
 @dataclass(frozen=True)
 class ReadTheRest(Command, name="read-rest"):
-    """Give one result to every unread seat that a bank reaches. One whose result is known already gets that."""
+    """Give one result to every player's unread seat that a bank reaches. One whose result is known gets that."""
 
     outcome: Annotated[str, one_of(OUTCOMES)]
 

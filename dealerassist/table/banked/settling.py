@@ -174,17 +174,18 @@ def known_result(table: BankedTable, seat: int) -> str | None:
 
 def read_the_rest(table: BankedTable, command: own.ReadTheRest, context: c.Context) -> list[Event]:
     require_own_hands(table)
-    if not require_deal(table).waiting_for:
-        raise out_of_order(say("No seat is left to read. To correct one, tap its own result."))
-    unread = (seat for seat in _in_order_of_action(table) if seat not in table.round.results)
+    round = table.round
+    unread = [seat for seat in _in_order_of_action(table) if seat not in round.results and round.wagers_at(seat)]
+    if not (unread and require_deal(table).waiting_for):
+        raise out_of_order(say("No player's seat is left to read. To correct one, tap its own result."))
     readings = (c.Read(seat, known_result(table, seat) or command.outcome) for seat in unread)
     return [event for reading in readings for event in read(table, reading, context)]
 
 
 def as_far_as_the_banks_reach(table: BankedTable, rest: list[Event]) -> list[Event]:
     """Of all the rest, a seat that no bank reaches stays unread, since nobody has looked at its hand."""
-    reached = {*filter(table.round.is_houses_hand, table.round.seats_against_the_bank)}
-    for row in require_deal(with_events(table, rest)).settlements:
+    reached = set()
+    for row in require_deal(with_events(table, rest)).certain:
         reached.add(row.seat)
         if row.bank_left == 0:
             break

@@ -14,9 +14,13 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.room.corrections.banked import fees_paid, rule_again
 from dealerassist.room.corrections.books import Books, Debt
 from dealerassist.room.corrections.figures import Changes, figures_of, voided
+from dealerassist.rules.banked.bets import BETS, bets_of, name_of
+from dealerassist.rules.banked.bets.base import ENVY
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.settings import no_charts
+from dealerassist.screen.banked.seat_lines import UNLESS_IT_WON
+from dealerassist.screen.focus import Focus
 from dealerassist.table.base import Dealer
 from dealerassist.table.closing import RoundClosed, RoundSettled
 from dealerassist.table.payouts import place
@@ -33,23 +37,64 @@ HANDS = {
     "super-pan-nine": ["K? 3? 4?", "K? 3? 6?", "2? 2? 2? A?"],
     "blackjack-22": ["T? 9?", "A? A?", "8? 3? +K? | 8? 9?", "T? 6? 9?"],
     "no-bust-blackjack": ["T? 9?", "Jk Jk", "T? 6? 9?"],
+    "blackjack-21": ["T? 9?", "A? K?", "8? 3? +K? | 8? 9?", "T? 6? 9?", "T? 6? surrender", "A? 5? 6? K?"],
+    "baccarat": ["5? K? 9? / 9? 4? 4?", "9? K? / 2? 3?"],
 }
+HANDS["double-hand-poker"] += ["Ad Jc 9c 7d 3s / 5h 2c", "Th Td Tc Ts 8c / 8h 6h"]  # ace-high, and one for Envy
+BONUS_BET = re.compile("|".join(str(name_of(bet)) for bet in (*BETS, ENVY)))
+TABLES = [
+    *((game, {}) for game in GAMES),
+    *((game, {"offered": tuple(bets_of(GAMES[game]))}) for game in GAMES if bets_of(GAMES[game])),
+    ("double-hand-poker", {"offered": ("ace-high", "fortune"), "pushes_on": "A"}),
+    ("double-hand-poker", {"offered": ("fortune",), "player_banking": "on", "house": True}),
+    ("pai-gow-tiles", {"player_banking": "on", "house": True}),
+]
 
 
 class BankedDealer(ObedientDealer):
-    def orders(self):
-        table, found = self.felt.table, {}
+    def lines(self):
+        """Each line of money on the table, with its pile. A seat that has no room for them all is tapped."""
+        table = self.felt.table
         for seat in self.screen().felt.seats:
-            lines = [line for line in seat.lines if line.style != "stake"]
-            for wager, line in zip(table.round.wagers_at(seat.number), lines, strict=True):
-                order = re.fullmatch(rf"(PAY|WON|TAKE|LOST) ({AMOUNT})|EVEN", line.text)
-                if order and line.style != "to-move":
-                    cents = read_dollars(order[2]) * (1 if order[1] in ("PAY", "WON") else -1) if order[1] else 0
-                    legs = self.legs_in(line.note) or {TRAY if table.rules.house_bank else self.pile("bank 1"): cents}
-                    if any(legs.values()):
-                        words = line.note if "only if not" in line.note else repr(legs)
-                        found[place(wager.seat, wager.spot)] = words, legs
+            lines = seat.lines
+            if any(line.style == "more" for line in lines):
+                lines = self.screen(Focus(seat=seat.number)).panel.shows.get("money", ())
+            spot, wagers = None, iter(table.round.wagers_at(seat.number))
+            for line in (line for line in lines if line.style != "stake"):
+                if table.round.is_banker(seat.number):
+                    yield self.pile("bank 1"), line
+                elif bet := BONUS_BET.search(line.note):
+                    yield f"{spot} ({bet[0].lower()})", line
+                else:
+                    spot = place(seat.number, next(wagers).spot)
+                    yield spot, line
+
+    def legs_of(self, line):
+        order = re.fullmatch(rf"(PAY|WON|TAKE|LOST) ({AMOUNT})|EVEN", line.text)
+        if not order or line.style == "to-move":
+            return {}
+        cents = read_dollars(order[2]) * (1 if order[1] in ("PAY", "WON") else -1) if order[1] else 0
+        return self.legs_in(line.note) or {TRAY if self.felt.table.rules.house_bank else self.pile("bank 1"): cents}
+
+    def orders(self):
+        found = {}
+        for pile, line in self.lines():
+            legs = self.legs_of(line)
+            if any(legs.values()) and UNLESS_IT_WON not in line.note:
+                found[pile] = line.note if "only if not" in line.note else repr(legs), legs
         return found
+
+    def close(self):
+        """The bonus bets that nobody has read are taken last, and the button says how much that is."""
+        self.catch_up()
+        losers = [(pile, self.legs_of(line)) for pile, line in self.lines() if UNLESS_IT_WON in line.note]
+        button = self.screen().main
+        stated = re.match(AMOUNT, button.note)
+        assert -sum(sum(legs.values()) for _, legs in losers) == (read_dollars(stated[0]) if stated else 0)
+        for pile, legs in losers:
+            self.move(pile, legs)
+        self.tap(button)
+        assert not self.rows_to_put_right()
 
 
 def as_piles(figures):
@@ -57,10 +102,9 @@ def as_piles(figures):
     piles = Counter({COLLECTIONS: -figures.collection, "the house": figures.collection})
     if ruling := figures.ruling:
         piles.update({place(*spot): net for spot, net in ruling.spot_nets().items()})
-        owners = [f"the bank of {bank.parts[0].patron}" for bank in figures.banks] or ["the house"]
-        for owner, bank in zip(owners, ruling.banks, strict=True):
-            piles[owner] += bank.net
-        piles["the house"] += ruling.commission
+        for bank, result in zip(figures.banks, ruling.banks, strict=False):
+            piles[f"the bank of {bank.parts[0].patron}"] += result.net
+        piles["the house"] += ruling.gain_of_the_tray
     return piles
 
 
@@ -68,14 +112,18 @@ class Rounds(RuleBasedStateMachine):
     just_settled = None
 
     @initialize(
-        game=st.sampled_from(list(GAMES)),
+        table=st.sampled_from(TABLES),
+        settle_by=st.sampled_from(["bet", "seat"]),
         house=st.sampled_from([False, False, False, True]),
         bank_use=st.sampled_from(["gross", "net"]),
         free=st.sampled_from(["off", "on"]),
     )
-    def sit_down(self, game, house, bank_use, free):
-        options = {"bank_use": bank_use, "free_collection": free, "commission_bp": 500 if house else 0}
-        self.felt = Felt(*range(2 if house else 1, 6), game=game, house=house, **options)
+    def sit_down(self, table, settle_by, house, bank_use, free):
+        game, own = table
+        options = {"bank_use": bank_use, "free_collection": free, "settle_by": settle_by, "house": house} | own
+        if options["house"]:
+            options |= {"commission_bp": 500, "commission_step": 25, "commission_rounds": "up"}
+        self.felt = Felt(*range(2 if options["house"] else 1, 6), game=game, **options)
         self.dealer, self.logged, self.next_patron = BankedDealer(self.felt), Counter(), 500
 
     def tries(self, name, signed=False, **body):
@@ -98,9 +146,12 @@ class Rounds(RuleBasedStateMachine):
         elif step in ("offer", "stake") or (step == "wagers" and not screen.main):
             any(self.tries("accept-bank", seat=(which + n) % 5 + 1) for n in range(5)) or self.tries("all-decline")
             self.tries("new-game")
-            self.tries("stake", amount=stake)
+            if which % 3 == 0:
+                self.tries("co-bank")
+            self.tries("stake", amount=stake * (10 if felt.table.round.house else 1))
             for seat, amount in enumerate(wagers, 1):
-                self.tries("wager", seat=seat, amount=amount)
+                self.changes_a_wager(seat, 1, amount, False, which + seat)
+                self.places_a_bonus_bet(seat, 1, which // 2 + seat, 500, False)
         elif step == "wagers":
             self.dealer.drop(screen.main)
         elif step == "dice":
@@ -108,8 +159,7 @@ class Rounds(RuleBasedStateMachine):
         elif step == "settle":
             self.reads_a_seat(which, which // 7)
         elif step == "close":
-            self.dealer.catch_up()
-            self.dealer.tap(self.dealer.screen().main)
+            self.dealer.close()
             self.piles_equal_the_log(felt.events[-1])
 
     @rule(stake=STAKES, wagers=st.lists(WAGERS, min_size=5, max_size=5), picks=st.lists(ANY, min_size=3, max_size=8))
@@ -121,12 +171,37 @@ class Rounds(RuleBasedStateMachine):
     def reads_a_seat(self, seat, which):
         """Any result button on the table, for a seat that is read already or not."""
         panel = self.dealer.screen().panel
-        rows = [*(panel.at_seats or {}).values(), panel.shows.get("rest", [])]
+        rows = [*(panel.at_seats or {}).values(), *(panel.shows.get(row, []) for row in ("rest", "bets", "readings"))]
         if rows := [buttons for row in rows if (buttons := [each for each in row if each and each.command])]:
             row = rows[seat % len(rows)]
             self.dealer.tap(row[which % len(row)])
 
-    @rule(seat=SEATS, reading=st.sampled_from(["+win", "+lose", "win | lose", "+win | push"]), follows=st.booleans())
+    @rule(seat=SEATS, spot=st.integers(1, 2), which=ANY, amount=st.sampled_from([0, 500, 1200]), signed=st.booleans())
+    def places_a_bonus_bet(self, seat, spot, which, amount, signed):
+        if offered := self.felt.table.rules.offered:
+            self.tries("bonus-bet", signed, seat=seat, spot=spot, bet=offered[which % len(offered)].bet, amount=amount)
+
+    @rule(seat=SEATS, bet=ANY, which=ANY)
+    def reads_a_bonus_bet(self, seat, bet, which):
+        """Any of its buttons, on a seat's panel or on the bet's own."""
+        table = self.felt.table
+        if not (table.reckoning and table.rules.offered and table.round.wagers_at(seat)):
+            return
+        own = self.dealer.screen(Focus("bet", bet=table.rules.offered[bet % len(table.rules.offered)].bet)).panel.shows
+        rows = [own.get("lines", []), own.get("takers", [])]
+        rows += [row for _, row in self.dealer.screen(Focus(seat=seat)).panel.shows["bets"]]
+        if buttons := [each for row in rows for each in row if each and each.command]:
+            self.dealer.tap(buttons[which % len(buttons)])
+
+    @rule(amount=st.sampled_from([None, 1000]), signed=st.booleans())
+    def changes_the_houses_part(self, amount, signed):
+        self.tries("house-wager", signed, amount=amount) if amount else self.tries("co-bank", signed)
+
+    @rule(
+        seat=SEATS,
+        reading=st.sampled_from(["surrender", "+win", "+lose", "win | lose", "+win | push"]),
+        follows=st.booleans(),
+    )
     def reads_a_split_or_a_double(self, seat, reading, follows):
         self.tries("follow", seat=seat, spot=2, follows=follows)
         self.tries("read", seat=seat, hand=reading)
@@ -135,6 +210,7 @@ class Rounds(RuleBasedStateMachine):
     def enters_a_hand(self, seat, which):
         hands = HANDS[self.felt.table.game.id]
         hand = hands[which % len(hands)]
+        self.tries("coup", coup=hand)
         self.tries("read", seat=seat, hand=hand) or self.tries("hand", seat=seat, hand=hand, settle=True)
 
     @rule()
@@ -171,9 +247,10 @@ class Rounds(RuleBasedStateMachine):
             self.dealer.tap(self.dealer.screen().undo)
             self.dealer.tap(self.dealer.screen().panel.shows["actions"][0])
 
-    @rule(seat=SEATS, spot=st.integers(1, 2), amount=WAGERS, signed=st.booleans())
-    def changes_a_wager(self, seat, spot, amount, signed):
-        self.tries("wager", signed, seat=seat, spot=spot, amount=amount)
+    @rule(seat=SEATS, spot=st.integers(1, 2), amount=WAGERS, signed=st.booleans(), which=ANY)
+    def changes_a_wager(self, seat, spot, amount, signed, which):
+        sides = [{"side": side} for side in self.felt.table.game.sides] or [{}]
+        self.tries("wager", signed, seat=seat, spot=spot, amount=amount, **sides[which % len(sides)])
 
     @rule(bank=st.integers(1, 2), amount=STAKES | st.just(0))
     def changes_a_stake(self, bank, amount):
@@ -246,7 +323,9 @@ class Rounds(RuleBasedStateMachine):
         self.compare()
 
     def compare(self):
-        piles = Counter(self.dealer.piles)
+        piles = Counter()
+        for pile, cents in self.dealer.piles.items():  # a closed round counts a spot's bonus bets with its wager
+            piles[pile.partition(" (")[0]] += cents
         piles["the house"] = piles.pop(BOX, 0) + piles.pop(TRAY, 0)
         assert piles == self.logged
         self.dealer.check_the_box()

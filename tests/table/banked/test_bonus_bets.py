@@ -1,0 +1,189 @@
+"""Bonus bets at a live table. Seat 1 banks, and dice of 9 start the action at seat 2."""
+
+from dataclasses import replace
+
+import pytest
+
+from dealerassist.common.messages import say
+from dealerassist.rules.banked.bets import BETS
+from dealerassist.rules.banked.bets.base import BonusBet, PayTable, exactly
+from dealerassist.screen.build import build
+from dealerassist.screen.focus import Focus
+from dealerassist.table.event import Names
+from dealerassist.table.events import RulesChanged
+from tests.support.felt import Felt
+from tests.support.obedient_dealer import NoRoom
+
+ACE_HIGH, TWO_PAIR = "Ad Jc 9c 7d 3s / 5h 2c", "Ks Kh 9d 7c 4s / As 2d"
+QUADS = "Th Td Tc Ts 8c / 6s 6h"
+
+
+def double_hand(stake=100_000, offered=("fortune", "ace-high"), **settings):
+    felt = Felt(1, 2, 3, game="double-hand-poker", offered=offered, **settings).bet(1, stake=stake)
+    return felt.do("bonus-bet", seat=2, bet=offered[0], amount=500)
+
+
+def blackjack(**settings):
+    felt = Felt(1, 2, 3, game="blackjack-21", offered=("insurance", "buster"), chip=50, **settings)
+    return felt.bet(1)
+
+
+def moved(felt):
+    tallies = felt.table.chips.of_round(felt.table.number).values()
+    return {each.owner.party: sum(each.moved.values()) for each in tallies if not each.owner.is_fee}
+
+
+def nets(felt):
+    return [(row.seat, row.bet, row.net) for row in felt.do("close").events[-1].ruling.settlements]
+
+
+def test_a_table_offers_no_bonus_bet_by_default():
+    felt = Felt(1, 2, game="double-hand-poker").bet(1)
+    assert felt.refusal("bonus-bet", seat=2, bet="fortune", amount=500).detail == "This table does not offer 'fortune'."
+
+
+def test_a_bonus_bet_needs_a_base_wager_and_comes_off_with_it():
+    felt = double_hand()
+    assert "needs a wager" in felt.refusal("bonus-bet", seat=2, spot=2, bet="fortune", amount=500).detail
+    felt.do("wager", seat=2, amount=4000)
+    assert felt.table.round.wager_on(2, 1).amount_on("fortune") == 500
+    felt.do("wager", seat=2, amount=0).do("wager", seat=2, amount=4000)
+    assert not felt.table.round.has_bonus_bets
+
+
+def test_a_bonus_bet_is_one_persons():
+    felt, pool = double_hand(), [{"patron": 102, "amount": 1000}, {"patron": 300, "amount": 1000}]
+    assert "one person's" in felt.refusal("wager", seat=2, pool=pool).detail
+    felt.do("wager", seat=3, spot=2, pool=pool)
+    assert "one person's" in felt.refusal("bonus-bet", seat=3, spot=2, bet="fortune", amount=500).detail
+
+
+def test_a_player_who_leaves_gets_the_bonus_bet_back_too():
+    assert "Give back $25 on seat 2 and $5 on Fortune." in double_hand().do("leave", seat=2).prompt.detail
+
+
+def test_a_bonus_bet_pays_no_fee_and_cannot_change_after_no_more_bets():
+    felt = double_hand().do("no-more-bets")
+    assert (felt.events[0].players_fees, felt.events[0].banks_fees) == (200, 200)
+    assert felt.refusal("bonus-bet", seat=3, bet="fortune", amount=500).code == "bets-closed"
+    assert felt.do("dice", total=9).refusal("bonus-bet", seat=2, bet="fortune", amount=0).code == "needs-supervisor"
+
+
+def test_a_bet_that_nobody_reads_is_taken_only_as_the_round_closes():
+    felt = double_hand().deal().do("read-rest", outcome="win")
+    assert moved(felt) == {"wager-2-1": 2500, "wager-3-1": 2500}
+    felt.do("close")
+    assert felt.told[0] == "Chips move as the screen says: $5 from seat 2 (Fortune) to bank 1."
+
+
+def test_a_win_that_is_read_last_of_all_is_still_an_ordinary_payment():
+    felt = double_hand().deal().do("read-rest", outcome="lose").do("read-bonus", seat=2, bet="fortune", line="flush")
+    assert (felt.prompt.line, felt.to_move) == ("Seat 2: Fortune PAY $20", {})
+
+
+def test_a_line_that_is_corrected_leaves_the_difference_to_put_right():
+    felt = double_hand().deal().do("read", seat=2, hand="win").do("read-bonus", seat=2, bet="fortune", line="flush")
+    assert felt.do("read-bonus", seat=2, bet="fortune", line="straight").to_move == {
+        "wager-2-1-fortune": "TAKE BACK $10"
+    }
+
+
+def test_a_short_bank_pays_a_bonus_only_once_every_wager_before_it_is_settled():
+    felt = double_hand(stake=6000).deal().do("read", seat=2, hand="win")
+    felt.do("read-bonus", seat=2, bet="fortune", line="flush")
+    assert moved(felt) == {"wager-2-1": 2500}
+    felt.do("read", seat=3, hand="lose")
+    assert nets(felt) == [(2, None, 2500), (3, None, -2500), (2, "fortune", 1000)]
+
+
+def test_envy_is_paid_for_a_seat_that_did_not_bet():
+    felt = double_hand().deal().do("read-bonus", seat=3, bet="fortune", line="royal-flush")
+    assert nets(felt.do("read-rest", outcome="push"))[2:] == [(2, "fortune", -500), (2, "envy", 5000)]
+
+
+def test_the_cards_speak():
+    felt = double_hand().deal().do("read-bonus", seat=2, bet="fortune", line="straight")
+    felt.do("hand", seat=2, hand=QUADS)
+    assert felt.table.round.reading(2, "fortune") == "four-of-a-kind"
+    assert felt.refusal("read-bonus", seat=2, bet="fortune", line="flush").code == "impossible-hand"
+    assert nets(felt.do("read-rest", outcome="win"))[2] == (2, "fortune", 12_500)
+
+
+def test_same_as_last_round_repeats_the_bets_that_the_table_still_offers():
+    felt = double_hand().do("bonus-bet", seat=2, bet="ace-high", amount=200).finish()
+    rules = felt.table.rules
+    felt.apply([RulesChanged(rules, replace(rules, version=2, offered=rules.offered[:1]))])
+    assert [(each.bet, each.amount) for each in felt.do("repeat").table.round.wager_on(2, 1).bonus] == [
+        ("fortune", 500)
+    ]
+
+
+def test_face_up_pushes_every_wager_with_no_seat_read_and_pays_the_ace_high_bonus():
+    felt = double_hand(offered=("ace-high",), pushes_on="A").deal().do("banker-pushes")
+    assert felt.refusal("read", seat=3, hand="win").code == "out-of-order"
+    assert nets(felt) == [(2, None, 0), (3, None, 0), (2, "ace-high", 2500)]
+
+
+def test_face_ups_push_takes_back_what_was_paid_before_it_and_can_itself_be_taken_back():
+    felt = double_hand(offered=("ace-high",), pushes_on="A").deal().do("read", seat=3, hand="win")
+    assert felt.do("hand", seat=1, hand=ACE_HIGH).to_move == {"wager-3-1": "TAKE BACK $25"}
+    assert felt.refusal("banker-pushes", pushes=False).code == "impossible-hand"
+    felt.do("hand", seat=1, hand=TWO_PAIR)
+    assert (felt.table.round.pushes, felt.table.round.reading(2, "ace-high")) == (False, "nothing")
+
+
+def test_one_seats_ace_high_is_the_bankers_for_every_seat():
+    felt = double_hand(offered=("ace-high",)).do("bonus-bet", seat=3, bet="ace-high", amount=500).deal()
+    felt.do("read-bonus", seat=2, bet="ace-high", line="both").do("read-rest", outcome="push")
+    assert nets(felt)[2:] == [(2, "ace-high", 20_000), (3, "ace-high", 2500)]
+
+
+def test_insurance_is_against_an_ace_for_at_most_half_and_before_any_result():
+    felt, insure = blackjack(), {"seat": 2, "bet": "insurance", "amount": 1250}
+    assert felt.refusal("bonus-bet", **insure).detail == "Call no more bets first."
+    assert "only against an ace" in felt.deal().do("bankers-up-card", card="K?").refusal("bonus-bet", **insure).detail
+    assert felt.do("bankers-up-card", card="A?").prompt.line == "Offer Insurance"
+    assert "at most half" in felt.refusal("bonus-bet", **insure | {"amount": 1300}).detail
+    felt.do("bonus-bet", **insure).do("undo").do("bonus-bet", **insure)
+    assert "only against an ace" in felt.refusal("hand", seat=1, hand="K? A?").detail
+    assert felt.do("read", seat=3, hand="lose").refusal("bonus-bet", **insure | {"seat": 3}).code == "needs-supervisor"
+
+
+def test_insurance_that_wins_rules_out_a_seats_win_and_is_not_repeated():
+    felt = blackjack().deal().do("bankers-up-card", card="A?").do("bonus-bet", seat=2, bet="insurance", amount=1250)
+    felt.do("read-bonus", seat=2, bet="insurance", line="natural")
+    assert felt.refusal("read", seat=3, hand="win").code == "impossible-hand"
+    assert nets(felt.do("read-rest", outcome="lose"))[2] == (2, "insurance", 2500)
+    assert not felt.do("repeat").table.round.has_bonus_bets
+
+
+@pytest.mark.parametrize("has_buster", [False, True])
+def test_the_banker_may_stop_when_no_wager_depends_on_it_but_not_with_a_buster_placed(has_buster):
+    felt = blackjack()
+    if has_buster:
+        felt.do("bonus-bet", seat=2, bet="buster", amount=500)
+    felt.deal().do("read", seat=2, hand="surrender").do("hand", seat=3, hand="T? 6? K?")
+    if has_buster:
+        assert felt.refusal("hand", seat=1, hand="T? 2?").code == "illegal-draw"
+    else:
+        assert nets(felt.do("hand", seat=1, hand="T? 2?", settle=True)) == [(2, None, -1250), (3, None, -2500)]
+
+
+def test_a_new_bonus_bet_needs_only_its_class_and_its_place_in_the_registry(monkeypatch):
+    class Bug(BonusBet):
+        games = ("double-hand-poker",)
+        name, rule = say("Bug"), "The seat holds the joker."
+        lines = {"joker": say("Holds the joker")}  # noqa: RUF012
+        common = PayTable("bug", {"joker": (6, 1)})
+
+        def made(self, hands):
+            if hands.seat is None:
+                return self.not_known
+            return exactly("joker") if "Jk" in hands.seat.pieces else exactly()
+
+    monkeypatch.setitem(BETS, "bug", Bug())
+    felt = double_hand(offered=("bug",)).deal().do("read-rest", outcome="push")
+    ((heading, (button, _)),) = build(felt.table, felt.context, Focus(seat=2), Names(), NoRoom()).panel.shows["bets"]
+    assert (heading, button.label) == ("Bug", "Holds the joker")
+    assert nets(felt.do(button.command, **button.body))[2] == (2, "bug", 3000)
+    felt.replayer.finish()
