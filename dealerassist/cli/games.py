@@ -13,13 +13,14 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.rules import registry
 from dealerassist.rules.poker import game_file
 from dealerassist.rules.poker.variant import Variant
-from dealerassist.service import games
+from dealerassist.service import games, room_games, rooms
+from dealerassist.store.projections import room_settings
 from dealerassist.table.poker.rule_card import game_card
 
 
 @click.group()
 def game() -> None:
-    """List the games, and load a pot game of the room's own."""
+    """List the games, choose those that the room spreads, and load a pot game of the room's own."""
 
 
 @contextmanager
@@ -39,10 +40,29 @@ def _print_card(variant: Variant) -> None:
 
 
 @game.command("list")
-def list_games() -> None:
-    """List every game that a table can deal."""
+@click.option("--all", "every", is_flag=True, help="List those that it does not spread, too.")
+def list_games(every: bool) -> None:
+    """List the games that the room spreads. Until it has chosen, that is every game."""
     with _any_room() as conn:
-        show_rows(("Id", "Name", "Kind"), [(each.id, each.name, each.kind) for each in games.listed(conn)])
+        found = room_games.spread(conn) if conn and not every else games.listed(conn)
+    show_rows(("Id", "Name", "Kind"), [(each.id, each.name, each.kind) for each in found])
+
+
+@game.command()
+@click.argument("ids", nargs=-1)
+@click.option("--add", multiple=True, metavar="ID", help="Spread this game too. Repeat it.")
+@click.option("--drop", multiple=True, metavar="ID", help="Stop spreading this game. Repeat it.")
+def spread(ids: tuple[str, ...], add: tuple[str, ...], drop: tuple[str, ...]) -> None:
+    """Choose the room's games: exactly IDS, or those that it has now, with any changes."""
+    if not (ids or add or drop):
+        raise click.UsageError("Name the games, or give --add or --drop.")
+    with open_room() as service:
+        with service.database.read() as conn:
+            seen = [rooms.editable_room(room_settings(conn)).version]
+            chosen = [*map(str.lower, (*(ids or room_games.to_start_from(conn)), *add))]
+            dropped = room_games.checked(conn, [*map(str.lower, drop)]) if drop else ()
+        room = rooms.change(service, None, seen, games=[each for each in chosen if each not in dropped])
+    click.echo(f"The room spreads {', '.join(room.games or ())}.")
 
 
 @game.command()

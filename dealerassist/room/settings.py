@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
+from dealerassist.common.json_forms import OMIT_NONE
 from dealerassist.common.refusal import Refusal, quoted
 
 Jurisdiction = Literal["california", "other"]
@@ -26,6 +27,7 @@ class RoomSettings:
     waiver_reasons: tuple[str, ...] = ()  # as the room has published them
     date_order: DateOrder = "month-first"  # how 1/2/2027 is read in an imported file
     count_threshold: int = 0  # a box that is over or short by more cents than this is an exception
+    games: Annotated[tuple[str, ...] | None, OMIT_NONE] = None  # those that it spreads; none until it chooses
 
     @property
     def zone(self) -> ZoneInfo:
@@ -51,3 +53,15 @@ class RoomSettings:
                 "There is at least one shift, and each has its own name and its own start.",
                 field="shifts",
             )
+
+
+def change_of_games(before: RoomSettings, after: RoomSettings) -> list[str]:
+    """In words, with only the games that come or go."""
+    if before.games == after.games:
+        return []
+    if after.games is None:
+        return ["it no longer chooses its games"]
+    added = [game for game in after.games if game not in (before.games or ())]
+    dropped = [game for game in before.games or () if game not in after.games]
+    changes = (("it now spreads", added), ("it no longer spreads", dropped))
+    return [f"{verb} {', '.join(games)}" for verb, games in changes if games]

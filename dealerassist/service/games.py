@@ -1,11 +1,11 @@
 """A room's own pot games. Each is logged whole, and a table's rules hold a copy of those that it deals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.room.events import GameLoaded
+from dealerassist.room.events import GameLoaded, RoomChanged
 from dealerassist.rules import registry
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.limits import Limits
@@ -14,6 +14,7 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, search
+from dealerassist.store.projections import room_settings
 from dealerassist.table.poker.rules import IDS, PokerRules
 
 MAX_LOADS = 2000
@@ -24,6 +25,10 @@ class ListedGame:
     id: str
     name: str
     kind: str  # banked; pot; own, for a room's pot game; or poker, for the rest of the poker room
+
+    @property
+    def is_for_a_pot(self) -> bool:
+        return self.kind in ("pot", "own")
 
 
 def _loads(conn: Connection) -> list[dict[str, str]]:
@@ -56,13 +61,19 @@ def editable(conn: Connection, game_id: str) -> Editable:
 
 
 def load(service: Service, actor: Actor | None, name: str, source: bytes, seen: Seen = None) -> GameLoaded:
-    """A file with a known name replaces that game, for tables that are set up or saved afterwards."""
+    """A file with a known name replaces that game, for tables that are set up or saved afterwards.
+
+    A new game joins those that the room spreads.
+    """
     game_id, text = registry.own_game(name, source)
     event = GameLoaded(game_id, game_file.read_variant(game_id, text).name, text)
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         editable(tx.conn, game_id).require_unchanged(seen)
         if len(_loads(tx.conn)) >= MAX_LOADS:
             raise Refusal("too-large", f"A room may load {MAX_LOADS:,} game files in all.")
-        if files(tx.conn).get(game_id) != text:
+        earlier, room = files(tx.conn).get(game_id), room_settings(tx.conn)
+        if earlier != text:
             tx.record(event)
+        if earlier is None and room.games is not None:
+            tx.record(RoomChanged(room, replace(room, games=tuple(sorted([*room.games, game_id])))))
     return event

@@ -18,7 +18,7 @@ from dealerassist.room.fee_schedules import on_schedule
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.fees import bands_in_words
-from dealerassist.service import checkpoints, games, house_way_charts, signing_keys, staff
+from dealerassist.service import checkpoints, games, house_way_charts, room_games, signing_keys, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
@@ -129,6 +129,7 @@ def editable_room(room: RoomSettings) -> Editable:
             "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
             "the order of a date": room.date_order,
             "the threshold for a box": dollars(room.count_threshold),
+            "the list of games": Unshown(room.games),
         },
     )
 
@@ -140,6 +141,8 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
         editable_room(before).require_unchanged(seen)
         after = replace(before, **changes)
         after = replace(after, name=naming.name(after.name, "the room"))
+        if changes.get("games") is not None:
+            after = replace(after, games=room_games.checked(tx.conn, changes["games"]))
         after.check()
         if after == before:
             raise Refusal("no-change", "That changes nothing.")
@@ -150,6 +153,7 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
                 first = f"Table {table.id}'s open round has its old rules, so let it close first."
                 _require_allowed(table.rules, after, first)
         tx.record(RoomChanged(before, after))
+        room_games.take_off_tables(tx, before, after)
         return after
 
 
@@ -164,7 +168,7 @@ def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) 
     """What a change starts from: a table's latest rules or none, turned to this game if one is named."""
     table = table_state.load(conn, table_id) if table_id else None
     before = table.next_rules or table.rules if table else None
-    game_id = game_id or (before.game_id if before else next(iter(GAMES)))
+    game_id = game_id or (before.game_id if before else room_games.for_pages(conn)[0].id)
     rules = table_rules.for_game(before, game_id, {} if game_id in GAMES else games.files(conn))
     rules.settings()  # which refuses a game that there is not
     return rules
@@ -201,7 +205,7 @@ def add_tables(service: Service, actor: Actor | None, first: str, last: str | No
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         _require_unused(tx.conn, ids)
         _require_current_schedule(tx.conn, rules)
-        rules = table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
+        rules = table_rules.checked(replace(_filled_in(tx.conn, rules), version=1), room_settings(tx.conn))
         added = []
         for table_id in ids:
             table = new_table(table_id, rules)
@@ -267,7 +271,12 @@ def change_table(service: Service, actor: Actor | None, table_id: str, rules: An
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = table_state.load(tx.conn, table_id, lock=True)
         _require_current_schedule(tx.conn, rules)
-        return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
+        return tx.advance(table, [table_rules.change(table, _filled_in(tx.conn, rules), room_settings(tx.conn))])
+
+
+def _filled_in(conn: Connection, rules: AnyRules) -> AnyRules:
+    """With what only the room knows."""
+    return room_games.with_games_to_choose_from(conn, _with_chart_id(conn, rules))
 
 
 def _with_chart_id(conn: Connection, rules: AnyRules) -> AnyRules:

@@ -15,6 +15,7 @@ from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
 from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.service import rooms, table_retirement, tablets
+from dealerassist.service.games import MAX_LOADS
 from dealerassist.service.idempotency import Reply
 from dealerassist.table.events import AnyRules
 from dealerassist.table.poker.rules import PokerRules
@@ -34,6 +35,8 @@ def _lines(form: Form, name: str) -> list[str]:
 
 
 def _room_form(form: Form) -> dict[str, Any]:
+    if "games" in form:  # they have a page of their own
+        return {"games": [game for game in form.getlist("games") if game]}
     shifts = []
     for line in _lines(form, "shifts"):
         match = re.fullmatch(r"(.*?)[\s,]+(\d{1,2}:\d\d)", line)
@@ -59,6 +62,13 @@ def _room_form(form: Form) -> dict[str, Any]:
         "waiver_reasons": Several(text(200), 0, 30),
         "date_order": one_of(DATE_ORDERS),
         "count_threshold": cents(0, "A box that is over or short by more than this is an exception."),
+        "games": Several(
+            text(40),
+            0,
+            MAX_LOADS,
+            allow_none=True,
+            metadata={"description": "All that the room spreads, from `GET /games?all=true`. Null undoes its choice."},
+        ),
     },
     edits=True,
     from_form=_room_form,
@@ -115,7 +125,7 @@ def _settings_in_form(form: Form, rules: AnyRules) -> dict[str, Any]:
 
 def _rules(required: bool) -> dict[str, fields.Field[Any]]:
     return {
-        "game": text(40, "An id from `GET /games`.", required=required),
+        "game": text(40, "An id from `GET /games?all=true`.", required=required),
         "title": text(200, "What this room calls the game.", least=0),
         "house_bank": yes_or_no(),
         "approval": text(

@@ -4,9 +4,10 @@ from typing import Any
 
 from flask import Response, request
 from flask_smorest import Blueprint
+from marshmallow import Schema, fields
 
 from dealerassist.common.fields import text
-from dealerassist.service import games
+from dealerassist.service import games, room_games
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
 from dealerassist.web.api.answer_schema import schema_of
@@ -22,11 +23,15 @@ class GameQuerySchema(ImportQuerySchema):
     name = text(60, "The game's id.", required=True)
 
 
-@route(routes, "GET /games", "signed-in", list_schema(schema_of(games.ListedGame)))
-def list_games() -> dict[str, Any]:
-    """List the games, with the room's own."""
+class GamesQuerySchema(Schema):
+    all = fields.Boolean(load_default=False, metadata={"description": "List those that it does not spread, too."})
+
+
+@route(routes, "GET /games", "signed-in", list_schema(schema_of(games.ListedGame)), query=GamesQuerySchema())
+def list_games(all: bool) -> dict[str, Any]:
+    """List the games that the room spreads. Until it has chosen, that is every game."""
     with service().database.read() as conn:
-        return {"items": games.listed(conn)}
+        return {"items": games.listed(conn) if all else room_games.spread(conn)}
 
 
 @route(routes, "GET /games/<game>/file", "signed-in", FILE)

@@ -3,6 +3,7 @@
 from zoneinfo import available_timezones
 
 from flask import Blueprint, Response, request
+from sqlalchemy import Connection
 
 from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
@@ -10,11 +11,13 @@ from dealerassist.room.fee_schedules import NO_FEES, Kind, fees_in_words
 from dealerassist.room.roles import SECRET_NAMES
 from dealerassist.room.table_ranges import MAX_TABLES_IN_A_RANGE
 from dealerassist.room.table_setup import collects_nothing
-from dealerassist.service import fee_schedules, games, house_way_charts, queries, rooms, table_retirement
+from dealerassist.rules.cardroom_games import CARDROOM_GAMES
+from dealerassist.service import fee_schedules, games, house_way_charts, queries, room_games, rooms, table_retirement
 from dealerassist.service import staff as staff_service
 from dealerassist.service import tablets as tablet_service
 from dealerassist.service.auth import attempts, credentials, logins, slips
 from dealerassist.store import schedule_rows, table_state
+from dealerassist.store.projections import room_settings
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages import sign_in_slips
 from dealerassist.web.pages.common import page
@@ -23,6 +26,7 @@ routes = Blueprint("setup", __name__, url_prefix="/setup")
 routes.register_blueprint(sign_in_slips.routes)
 routes.add_app_template_filter(fees_in_words)
 routes.add_app_template_filter(collects_nothing)
+routes.add_app_template_filter(fee_schedules.tables_in_words)
 
 
 @routes.get("")
@@ -33,11 +37,27 @@ def room() -> str:
         tables = table_state.load_all(conn)
         done = {
             "staff": {"dealer", "supervisor"} <= roles,
+            "games": room_settings(conn).games is not None,
             "tables": bool(tables),
             "tablets": any(tablet.status == "enrolled" for tablet in tablet_service.everything(conn)),
             "dealt": any(queries.rounds(conn, table.id, 1) for table in tables),
         }
         return page(conn, "setup/room", done=done, editable=rooms.editable_room, zones=sorted(available_timezones()))
+
+
+@routes.get("/games")
+@requires("set-up")
+def choose_games() -> str:
+    with service().database.snapshot() as conn:
+        return page(
+            conn,
+            "setup/games",
+            games=games.listed(conn),
+            cardroom_games=CARDROOM_GAMES,
+            chosen=room_games.to_start_from(conn),
+            tables=room_games.tables_by_game(conn),
+            editable=rooms.editable_room,
+        )
 
 
 @routes.get("/tables")
@@ -71,7 +91,7 @@ def rules() -> str:
             "is_the_first": not (table or original) and not table_state.load_all(conn),
             "why_not_retire": table and table_retirement.why_not_yet(conn, table),
             "most_in_a_range": MAX_TABLES_IN_A_RANGE,
-            "games": games.listed(conn),
+            "games": room_games.for_pages(conn, also=room_games.named_by(rules)),
             "charts": house_way_charts.everything(conn),
             "schedules": [schedule for schedule in schedule_rows.current(conn) if schedule.kind == rules.kind],
         }
@@ -89,14 +109,17 @@ def schedules() -> str:
         return page(conn, "setup/schedules", schedules=listed)
 
 
+def _games_to_approve(conn: Connection, kind: Kind, approved: tuple[str, ...] = ()) -> list[games.ListedGame]:
+    offered = room_games.for_pages(conn, also=approved)
+    return [game for game in fee_schedules.games_for(conn, kind) if game in offered]
+
+
 @routes.get("/fees/new")
 @requires("set-up")
 def new_schedule() -> str:
     kind: Kind = "poker" if request.args.get("kind") == "poker" else "banked"
     with service().database.read() as conn:
-        return page(
-            conn, "setup/new_schedule", kind=kind, fees=NO_FEES[kind], games=fee_schedules.games_for(conn, kind)
-        )
+        return page(conn, "setup/new_schedule", kind=kind, fees=NO_FEES[kind], games=_games_to_approve(conn, kind))
 
 
 @routes.get("/fees/<int:number>")
@@ -109,7 +132,7 @@ def schedule(number: int) -> str:
             conn,
             "setup/schedule",
             schedule=found,
-            games=fee_schedules.games_for(conn, found.kind),
+            games=_games_to_approve(conn, found.kind, found.approved_for.games if found.approved_for else ()),
             users=users,
             users_in_words=fee_schedules.tables_in_words(users),
             others=[table for table in fee_schedules.could_use(found, tables) if table not in users],
