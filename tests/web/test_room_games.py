@@ -76,7 +76,7 @@ def test_a_schedules_form_keeps_the_games_that_it_is_approved_for(admin):
         "POST /fee-schedules",
         name="Razz",
         kind="poker",
-        collection=[[2, 100]],
+        time_collection=500,
         games=["razz"],
         limits=[{"min": 200, "max": 400}],
     )
