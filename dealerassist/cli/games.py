@@ -11,10 +11,13 @@ from sqlalchemy import Connection
 from dealerassist.cli.common import open_room, show_rows
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import registry
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.poker import game_file
 from dealerassist.rules.poker.variant import Variant
+from dealerassist.rules.starting_points import STARTING_POINTS
 from dealerassist.service import games, room_games, rooms
 from dealerassist.store.projections import room_settings
+from dealerassist.table.banked.bonus_card import pay_row
 from dealerassist.table.poker.rule_card import game_card
 
 
@@ -46,6 +49,25 @@ def list_games(every: bool) -> None:
     with _any_room() as conn:
         found = room_games.spread(conn) if conn and not every else games.listed(conn)
     show_rows(("Id", "Name", "Kind"), [(each.id, each.name, each.kind) for each in found])
+
+
+@game.command("starting-points")
+def list_starting_points() -> None:
+    """List the other names that the room's games go by. A table takes one as its --game."""
+    with _any_room() as conn:
+        found = room_games.starting_points(conn, room_games.spread(conn)) if conn else STARTING_POINTS.values()
+    rows = [(each.id, each.name, each.game, ", ".join(f"{n}={v}" for n, v in each.options.items())) for each in found]
+    show_rows(("Id", "Name", "Game", "Settings"), rows)
+
+
+@game.command("bets")
+def list_bets() -> None:
+    """List the bonus bets, each with its lines and its common pay table."""
+    for bet in BETS.values():
+        click.echo(f"{bet.id}: {bet.name}, at {', '.join(bet.games)}. {bet.rule}")
+        rows = [(f"  {line}", *pay_row(bet.common, line)) for line in bet.lines]
+        show_rows(("  Line", "Name", "Pays", "Envy" if bet.has_envy else ""), rows)
+        click.echo()
 
 
 @game.command()

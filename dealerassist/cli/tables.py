@@ -9,6 +9,7 @@ from typing import Any
 import click
 from sqlalchemy import Connection
 
+from dealerassist.cli.bet_options import bet_option, typed_bets
 from dealerassist.cli.common import open_room, show_rows
 from dealerassist.cli.fee_options import fee_options, typed_fees
 from dealerassist.common.money import read_dollars
@@ -17,7 +18,7 @@ from dealerassist.room.fee_schedules import fees_in_words
 from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import chinese, pan
-from dealerassist.service import rooms, table_retirement
+from dealerassist.service import pay_tables, rooms, table_retirement
 from dealerassist.service.transaction import Service
 from dealerassist.store import table_state
 from dealerassist.table.banked.rules import BankedRules
@@ -33,6 +34,7 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
             metavar="NAME=VALUE",
             help="A setting: see docs/games.md and docs/poker.md.",
         ),
+        bet_option,
         fee_options,
         click.option("--own-fees", is_flag=True, help="Take the table off its fee schedule. The fees become its own."),
         click.option("--schedule", help="Take the fees from this one of `dealerassist fee-schedule list`."),
@@ -42,7 +44,7 @@ def _rules_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--bank", type=click.Choice(["player", "house"], case_sensitive=False), help="Who banks."),
         click.option("--approval", help="The number of the filing that a banked table's rules stand on, or `none`."),
         click.option("--title", help="What this room calls the game."),
-        click.option("--game", help="An id from `dealerassist game list`."),
+        click.option("--game", help="An id from `dealerassist game list`, or from `game starting-points`."),
         click.option("--no-fee", is_flag=True, help="The table is meant to collect no fee, so do not ask."),
     ):
         command = option(command)
@@ -119,6 +121,21 @@ def set_rules(name: str, game: str | None, no_fee: bool, **given: Any) -> None:
     click.echo(f"Table {after.id}, {when}: {rules}.{no_fee_warning(rules)}")
 
 
+@table.command("bets")
+@click.argument("names", nargs=-1, required=True)
+@click.option("--through", metavar="LAST", help="With every table from the last of NAMES to this one.")
+@bet_option
+@click.option("--settle-by", help="The setting settle_by.")
+def offer_bets(names: tuple[str, ...], through: str | None, bets: tuple[str, ...], settle_by: str | None) -> None:
+    """Give these tables the bonus bets of the first, with any changes: all of them, or none."""
+    ids = [*names[:-1], *table_ranges.table_ids(names[-1], through)]
+    with open_room() as service:
+        with service.database.snapshot() as conn:
+            first, seen = pay_tables.latest_rules(conn, ids[0]), [pay_tables.editable(conn).version]
+        offered = typed_bets(first.offered, bets) if bets else first.offered
+        click.echo(pay_tables.offer(service, None, ids, offered, settle_by or first.options["settle_by"], seen))
+
+
 @table.command()
 @click.argument("name")
 def retire(name: str) -> None:
@@ -161,6 +178,7 @@ def _changed(
     schedule: str | None,
     own_fees: bool,
     settings: tuple[str, ...],
+    bets: tuple[str, ...],
     **fees: Any,
 ) -> AnyRules:
     if schedule is not None and own_fees:
@@ -178,6 +196,8 @@ def _changed(
     if approval is not None:
         given["approval"] = approval
     given |= {"house_bank": bank == "house"} if bank else {}
+    if bets:
+        given["offered"] = typed_bets(rules.offered if isinstance(rules, BankedRules) else (), bets)
     known = rules.settings()
     typed = (setting.partition("=") for setting in settings)
     options = {name: known[name].from_text(value) if name in known else value for name, _, value in typed}

@@ -3,12 +3,16 @@
 from dataclasses import fields, replace
 from typing import Any
 
+from dealerassist.common.json_forms import write_json
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room import naming
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.bets import bets_of
+from dealerassist.rules.banked.bets.offered import check_chips, read_offered
 from dealerassist.rules.banked.games import GAMES, find_game
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
+from dealerassist.rules.starting_points import FACE_UP, StartingPoint
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules, RulesChanged
@@ -22,18 +26,25 @@ from dealerassist.table.retirement import require_in_service
 def for_game(before: AnyRules | None, game_id: str, files: dict[str, str]) -> AnyRules:
     """The rules to start from. A new game keeps the limits, and the fees and their schedule if it is of the same kind.
 
-    It keeps no approval, since that was given for the old game's rules.
+    It keeps the bonus bets that it also has. It keeps no approval, since that was given for the old game's rules.
     """
     limits, same = before.limits if before else Limits(chip=100), before is not None and before.game_id == game_id
     if game_id in GAMES:
         kept = before if isinstance(before, BankedRules) else BankedRules(1, game_id, "", limits, Schedule(), {})
-        return kept if same else replace(kept, game_id=game_id, title="", options={}, approval=None)
+        offered = tuple(each for each in kept.offered if each.bet in bets_of(GAMES[game_id]))
+        return kept if same else replace(kept, game_id=game_id, title="", options={}, approval=None, offered=offered)
     poker = before if isinstance(before, PokerRules) else PokerRules(1, game_id, "", limits, (), {}, {})
     return replace(poker, files=files) if same else replace(poker, game_id=game_id, title="", options={}, files=files)
 
 
+def from_starting_point(before: AnyRules | None, point: StartingPoint) -> AnyRules:
+    return changed(for_game(before, point.game, {}), point.options, title=point.name)
+
+
 def changed(rules: AnyRules, options: dict[str, Any] | None = None, **given: Any) -> AnyRules:
     """Settings that are left out stay as they are. Typing other fees never takes a table off its schedule."""
+    if "offered" in given and isinstance(rules, PokerRules):
+        raise Refusal("bad-request", "A poker table has no bonus bets.", field="offered")
     if strays := given.keys() - {each.name for each in fields(rules)}:
         has = (
             "a collection for each hand, and no bank" if isinstance(rules, PokerRules) else "fees for wagers and banks"
@@ -68,7 +79,26 @@ def checked(rules: AnyRules, room: RoomSettings) -> AnyRules:
             "A house bank does not rotate and pays no fee, so it takes no clock or banker's fee.",
             field="bank",
         )
-    return rules
+    if rules.options.get("player_banking") == "on" and not rules.house_bank:
+        raise Refusal(
+            "bad-request",
+            "The setting player_banking is for a house bank. At this table the players bank every hand.",
+            field="player_banking",
+        )
+    if FACE_UP.items() <= rules.options.items() and rules.options["commission_bp"]:
+        raise Refusal(
+            "bad-request",
+            "A table where the banker's ace-high pushes every wager takes no commission.",
+            field="commission_bp",
+        )
+    return _with_checked_bets(rules)
+
+
+def _with_checked_bets(rules: BankedRules) -> BankedRules:
+    with about_field("offered"):
+        read_offered([*map(write_json, rules.offered)], rules.game)  # which checks the size of each number too
+        check_chips(rules.offered, rules.limits)
+    return replace(rules, offered=tuple(each if each.envy else replace(each, envy_from=0) for each in rules.offered))
 
 
 def _name_of_the_game(rules: AnyRules) -> str:
@@ -91,6 +121,12 @@ def _require_californian(rules: BankedRules) -> None:
     if rules.house_bank:
         raise Refusal(
             "not-lawful", "A California room may not bank a game: the players must (Penal Code 330.11).", field="bank"
+        )
+    if rules.options.get("player_banking") == "on":
+        raise Refusal(
+            "not-lawful",
+            "A California room may not take turns at the bank with its players (Penal Code 330.11).",
+            field="player_banking",
         )
     if rules.options["commission_bp"]:
         raise Refusal(
@@ -124,5 +160,5 @@ def change(table: AnyTable, rules: AnyRules, room: RoomSettings) -> RulesChanged
     return RulesChanged(before, replace(rules, version=before.version + 1), after_this_hand=cards_may_be_out(table))
 
 
-def _seating(rules: AnyRules) -> tuple[str, object]:
-    return rules.game_id, rules.house_bank if isinstance(rules, BankedRules) else rules.options["seats"]
+def _seating(rules: AnyRules) -> tuple[str, int | None, bool]:
+    return rules.game_id, rules.options.get("seats"), isinstance(rules, BankedRules) and rules.house_bank

@@ -10,6 +10,7 @@ from dealerassist.rules import registry
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.poker import game_file
+from dealerassist.rules.starting_points import STARTING_POINTS, StartingPoint
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.transaction import Service
@@ -47,6 +48,11 @@ def listed(conn: Connection | None) -> list[ListedGame]:
     found = [ListedGame(game.id, game.name, "banked") for game in GAMES.values()]
     found += [ListedGame(game, poker.name_of(game), "pot" if game in game_file.IDS else "poker") for game in IDS]
     return found + [ListedGame(game, poker.name_of(game), "own") for game in own]
+
+
+def starting_point(conn: Connection, name: str | None) -> StartingPoint | None:
+    """A room's own game of the same name comes first."""
+    return STARTING_POINTS[name] if name in STARTING_POINTS and name not in files(conn) else None
 
 
 def file(conn: Connection | None, game_id: str) -> str:

@@ -10,6 +10,7 @@ from dealerassist.room import table_setup
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.cardroom_games import CARDROOM_GAMES
 from dealerassist.rules.registry import DEALERS_CHOICE
+from dealerassist.rules.starting_points import STARTING_POINTS, StartingPoint
 from dealerassist.service import games
 from dealerassist.service.games import ListedGame
 from dealerassist.service.transaction import Transaction
@@ -32,6 +33,16 @@ def for_pages(conn: Connection, also: Collection[str] = ()) -> list[ListedGame]:
     dealt = ((table.next_rules or table.rules).game_id for table in table_state.load_all(conn))
     wanted = {*chosen, *dealt, *also}
     return [game for game in every if game.id in wanted]
+
+
+def starting_points(conn: Connection, offered: Collection[ListedGame]) -> list[StartingPoint]:
+    """Those of these games that the room's law allows."""
+    ids, is_californian = {game.id for game in offered}, room_settings(conn).jurisdiction == "california"
+    return [
+        point
+        for point in STARTING_POINTS.values()
+        if point.game in ids and point.id not in ids and not (is_californian and point.options.get("commission_bp"))
+    ]
 
 
 def named_by(rules: AnyRules) -> list[str]:

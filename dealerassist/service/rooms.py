@@ -17,7 +17,6 @@ from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.fee_schedules import on_schedule
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES
-from dealerassist.rules.fees import bands_in_words
 from dealerassist.service import checkpoints, games, house_way_charts, room_games, signing_keys, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
@@ -28,8 +27,8 @@ from dealerassist.store import copying, log, rebuild, schedule_rows, schema, sea
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, new_table
-from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules, TableAdded
+from dealerassist.table.rules_in_words import terms
 
 COOKIE_KEY = "cookie.key"
 
@@ -165,9 +164,11 @@ def _require_allowed(rules: AnyRules, room: RoomSettings, way_on: str) -> None:
 
 
 def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) -> AnyRules:
-    """What a change starts from: a table's latest rules or none, turned to this game if one is named."""
+    """What a change starts from: a table's latest rules or none, turned to any game or starting point that is named."""
     table = table_state.load(conn, table_id) if table_id else None
     before = table.next_rules or table.rules if table else None
+    if point := games.starting_point(conn, game_id):
+        return table_rules.from_starting_point(before, point)
     game_id = game_id or (before.game_id if before else room_games.for_pages(conn)[0].id)
     rules = table_rules.for_game(before, game_id, {} if game_id in GAMES else games.files(conn))
     rules.settings()  # which refuses a game that there is not
@@ -232,24 +233,7 @@ def _require_unused(conn: Connection, ids: list[str]) -> None:
 def editable_rules(table: AnyTable) -> Editable:
     """Its latest rules, which may be waiting for the next round."""
     rules = table.next_rules or table.rules
-    fields: dict[str, str | Unshown] = {
-        "the version of its rules": str(rules.version),
-        "the game": rules.game_id,
-        "the game's name": rules.title,
-        "the limit": rules.stakes,
-        "the smallest chip": dollars(rules.limits.chip),
-        "the fee schedule": str(rules.fee_schedule or "none"),
-    }
-    if isinstance(rules, BankedRules):
-        fields["the bank"] = "the house's" if rules.house_bank else "the players'"
-        fields["the approval"] = rules.approval or "empty"
-        fields["each wager's fee"] = bands_in_words(rules.fees.player)
-        fields["each bank's fee"] = bands_in_words(rules.fees.banker)
-    else:
-        fields["the collection"] = rules.collection_in_words
-    for name, setting in rules.settings().items():
-        fields[f"the setting {name}"] = f"“{setting.in_words(rules.options.get(name, setting.default))}”"
-    return Editable(f"Table {table.id}", fields)
+    return Editable(f"Table {table.id}", {"the version of its rules": str(rules.version)} | terms(rules))
 
 
 def edit_table(

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dealerassist.rules.cardroom_games import CARDROOM_GAMES
+from dealerassist.rules.starting_points import STARTING_POINTS
 from dealerassist.service import games, verifying
 from dealerassist.table.event import read_event
 from tests.support.admin import Admin
@@ -25,7 +26,7 @@ def listed(admin, query=""):
 
 def on_the_form(admin, query=""):
     select = re.search(r'<select name="game".*?</select>', admin.page(f"/setup/rules{query}"), re.DOTALL)[0]
-    return set(re.findall(r'<option value="([^"]+)"', select))
+    return set(re.findall(r'<option value="([^"]+)"', select)) - STARTING_POINTS.keys()
 
 
 def ticks(admin, path):

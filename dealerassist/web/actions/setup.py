@@ -11,16 +11,19 @@ from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.room import table_ranges
+from dealerassist.room.idle_settings import is_idle
 from dealerassist.room.settings import DATE_ORDERS, JURISDICTIONS
 from dealerassist.room.table_setup import changed, collects_nothing, no_fee_warning
 from dealerassist.rules.banked.request_schema import LimitsSchema
-from dealerassist.service import rooms, table_retirement, tablets
+from dealerassist.service import pay_tables, rooms, table_retirement, tablets
 from dealerassist.service.games import MAX_LOADS
 from dealerassist.service.idempotency import Reply
 from dealerassist.table.events import AnyRules
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.web.actions.base import ActionCall, Form, action
+from dealerassist.web.actions.bet_inputs import as_pay_tables, offered_field, offered_in_form
 from dealerassist.web.actions.fee_inputs import as_rules_hold_them, fee_fields, fees_in_form, has_fee_boxes
+from dealerassist.web.actions.schedules import MAX_TABLES_AT_ONCE
 from dealerassist.web.auth import service
 from dealerassist.web.forms import number
 
@@ -89,7 +92,7 @@ def _rules_form(form: Form) -> dict[str, Any]:
     given: dict[str, Any] = {
         **{name: form[name].strip() for name in ("id", "through") if form.get(name, "").strip()},
         "game": rules.game_id,
-        "title": form.get("title", "").strip(),
+        "title": form.get("title", "").strip() or rules.title,
         "limits": _limits_in_form(form),
         "options": _settings_in_form(form, rules),
         "needs_a_fee": "no_fee" not in form,
@@ -100,6 +103,8 @@ def _rules_form(form: Form) -> dict[str, Any]:
         given |= fees_in_form(form, rules.kind)
     if isinstance(rules, PokerRules):
         return given
+    if "offered" in form:
+        given["offered"] = offered_in_form(form)
     if "approval" in form:
         given["approval"] = form["approval"].strip()
     return given | {"house_bank": form.get("bank") == "house"}
@@ -120,12 +125,14 @@ def _settings_in_form(form: Form, rules: AnyRules) -> dict[str, Any]:
         if name in form:
             with about_field(name):
                 settings[name] = setting.from_text(",".join(form.getlist(name)).strip())
+        elif is_idle(name, form):  # the form hid it, so it goes back to its default
+            settings[name] = setting.default
     return settings
 
 
 def _rules(required: bool) -> dict[str, fields.Field[Any]]:
     return {
-        "game": text(40, "An id from `GET /games?all=true`.", required=required),
+        "game": text(40, "An id from `GET /games?all=true`, or from `GET /starting-points`.", required=required),
         "title": text(200, "What this room calls the game.", least=0),
         "house_bank": yes_or_no(),
         "approval": text(
@@ -145,6 +152,7 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
         ),
         **fee_fields(),
         "options": fields.Dict(metadata={"description": "Settings. Those left out stay as they are."}),
+        "offered": offered_field(),
         "needs_a_fee": yes_or_no("If true, rules that would collect no fee are refused with `no-fee`."),
     }
 
@@ -152,6 +160,8 @@ def _rules(required: bool) -> dict[str, fields.Field[Any]]:
 def _changed(conn: Connection, rules: AnyRules, needs_a_fee: bool = False, **given: Any) -> AnyRules:
     if "fee_schedule" in given:
         rules = rooms.with_schedule(conn, rules, given.pop("fee_schedule"))
+    if "offered" in given:
+        given["offered"] = as_pay_tables(given["offered"])
     rules = changed(rules, **as_rules_hold_them(given))
     if needs_a_fee and collects_nothing(rules):
         raise Refusal(
@@ -202,6 +212,31 @@ def change_rules(call: ActionCall, table: str, game: str | None = None, **given:
     rules = after.next_rules or after.rules
     message = f"Table {after.id} deals by rules version {rules.version} {when}.{no_fee_warning(rules)}"
     return {"message": message, "version": rules.version}
+
+
+def _pay_tables_form(form: Form) -> dict[str, Any]:
+    if "tables" not in form:
+        raise Refusal("bad-request", "Tick at least one table.", field="tables")
+    return {"tables": form.getlist("tables"), "offered": offered_in_form(form), "settle_by": form.get("settle_by")}
+
+
+@action(
+    "PUT /pay-tables",
+    "set-up",
+    {
+        "tables": Several(text(40), 1, MAX_TABLES_AT_ONCE, required=True),
+        "offered": offered_field(required=True),
+        "settle_by": text(40, "The setting. Left out, each table keeps its own.", allow_none=True),
+    },
+    edits=True,
+    from_form=_pay_tables_form,
+)
+def offer_bets(
+    call: ActionCall, tables: list[str], offered: list[dict[str, Any]], settle_by: str | None = None
+) -> Reply:
+    """Give these tables exactly these bonus bets: all of them, or none. A round that is open keeps its own."""
+    done = pay_tables.offer(call.service, call.actor, tables, as_pay_tables(offered), settle_by, call.seen)
+    return {"message": str(done), "tables": [table.id for table in done.tables]}
 
 
 @action("DELETE /tables/<table>", "set-up", {})

@@ -1,12 +1,17 @@
 """The games that a table can deal, and a room's own."""
 
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 from flask import Response, request
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields
 
 from dealerassist.common.fields import text
+from dealerassist.common.json_forms import write_json
+from dealerassist.rules.banked.bets import BETS
+from dealerassist.rules.banked.bets.base import BonusBet
+from dealerassist.rules.banked.bets.offered import PayTableSchema
+from dealerassist.rules.starting_points import StartingPoint
 from dealerassist.service import games, room_games
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
@@ -32,6 +37,35 @@ def list_games(all: bool) -> dict[str, Any]:
     """List the games that the room spreads. Until it has chosen, that is every game."""
     with service().database.read() as conn:
         return {"items": games.listed(conn) if all else room_games.spread(conn)}
+
+
+@route(routes, "GET /starting-points", "signed-in", list_schema(schema_of(StartingPoint)))
+def list_starting_points() -> dict[str, Any]:
+    """List the other names that the room's games go by, with their settings. A table takes one as its `game`."""
+    with service().database.read() as conn:
+        return {"items": room_games.starting_points(conn, room_games.spread(conn))}
+
+
+class ListedBetAnswer(TypedDict):
+    id: str
+    name: str
+    games: list[str]
+    rule: str
+    lines: Annotated[dict[str, str], "Each line's id and name, the rarest first."]
+    common: Annotated[dict[str, Any], PayTableSchema]
+
+
+@route(routes, "GET /bets", "signed-in", list_schema(schema_of(ListedBetAnswer)))
+def list_bets() -> dict[str, Any]:
+    """List the bonus bets that a table can offer, each with its common pay table."""
+    return {"items": [*map(_bet_view, BETS.values())]}
+
+
+def _bet_view(bet: BonusBet) -> ListedBetAnswer:
+    lines = {line: str(name) for line, name in bet.lines.items()}
+    return ListedBetAnswer(
+        id=bet.id, name=str(bet.name), games=[*bet.games], rule=bet.rule, lines=lines, common=write_json(bet.common)
+    )
 
 
 @route(routes, "GET /games/<game>/file", "signed-in", FILE)

@@ -1,18 +1,20 @@
 """Reading what can be edited: the room, its tables' rules, fee schedules, staff, tablets, logins and boxes' counts."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from flask import Response
 from flask_smorest import Blueprint
 from sqlalchemy import Connection
 
+from dealerassist.common.json_forms import write_json
 from dealerassist.room.approved_limits import Spread
 from dealerassist.room.events import StaffRecord
 from dealerassist.room.fee_schedules import Kind, NamedSchedule
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.bets.offered import PayTableSchema
 from dealerassist.rules.fees import ScheduleLabel
-from dealerassist.service import counts, fee_schedules, queries, rooms, staff, tablets
+from dealerassist.service import counts, fee_schedules, pay_tables, queries, rooms, staff, tablets
 from dealerassist.service.auth import attempts, credentials, logins
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
@@ -69,6 +71,29 @@ def get_rules(table: str) -> Response:
     with service().database.read() as conn:
         found = table_state.load(conn, table)
     return with_etag(rules_view(found.next_rules or found.rules), rooms.editable_rules(found))
+
+
+class TableBetsAnswer(TypedDict):
+    table: str
+    game: str
+    offered: list[Annotated[dict[str, Any], PayTableSchema]]
+    settle_by: str
+
+
+@route(routes, "GET /pay-tables", "read", list_schema(schema_of(TableBetsAnswer)), etag=True)
+def list_pay_tables() -> Response:
+    """The banked tables, with the bonus bets of each one's latest rules."""
+    with service().database.snapshot() as conn:
+        items = [
+            TableBetsAnswer(
+                table=table.id,
+                game=rules.game_id,
+                offered=[*map(write_json, rules.offered)],
+                settle_by=rules.options["settle_by"],
+            )
+            for table, rules in pay_tables.banked_tables(conn)
+        ]
+        return with_etag({"items": items}, pay_tables.editable(conn))
 
 
 def _schedule_view(schedule: NamedSchedule, tables: list[AnyTable]) -> FeeScheduleAnswer:

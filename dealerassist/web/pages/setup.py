@@ -8,16 +8,33 @@ from sqlalchemy import Connection
 from dealerassist.reports import house_way_sheets
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.room.fee_schedules import NO_FEES, Kind, fees_in_words
+from dealerassist.room.idle_settings import IDLE_WHEN, always_idle
 from dealerassist.room.roles import SECRET_NAMES
 from dealerassist.room.table_ranges import MAX_TABLES_IN_A_RANGE
 from dealerassist.room.table_setup import collects_nothing
+from dealerassist.rules.banked.bets import BETS, bets_of
+from dealerassist.rules.banked.bets.base import BonusBet, PayTable
+from dealerassist.rules.banked.bets.offered import odds_in_words
+from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.cardroom_games import CARDROOM_GAMES
-from dealerassist.service import fee_schedules, games, house_way_charts, queries, room_games, rooms, table_retirement
+from dealerassist.rules.starting_points import USUAL_ROUNDING
+from dealerassist.service import (
+    fee_schedules,
+    games,
+    house_way_charts,
+    pay_tables,
+    queries,
+    room_games,
+    rooms,
+    table_retirement,
+)
 from dealerassist.service import staff as staff_service
 from dealerassist.service import tablets as tablet_service
 from dealerassist.service.auth import attempts, credentials, logins, slips
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
+from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.events import AnyRules
 from dealerassist.web.auth import requires, service
 from dealerassist.web.pages import sign_in_slips
 from dealerassist.web.pages.common import page
@@ -26,6 +43,7 @@ routes = Blueprint("setup", __name__, url_prefix="/setup")
 routes.register_blueprint(sign_in_slips.routes)
 routes.add_app_template_filter(fees_in_words)
 routes.add_app_template_filter(collects_nothing)
+routes.add_app_template_filter(odds_in_words)
 routes.add_app_template_filter(fee_schedules.tables_in_words)
 
 
@@ -86,18 +104,54 @@ def rules() -> str:
             rules = rooms.rules_to_copy(conn, original.id, game)
         else:
             rules = rooms.starting_rules(conn, table.id if table else None, game)
+        offered = room_games.for_pages(conn, also=room_games.named_by(rules))
         shown = {
+            "start": games.starting_point(conn, game),
+            "starting_points": room_games.starting_points(conn, offered),
+            "left_out": always_idle(rules, room_settings(conn)) if isinstance(rules, BankedRules) else (),
+            "idle_when": IDLE_WHEN,
+            "usual_rounding": USUAL_ROUNDING,
             "original": original,
             "is_the_first": not (table or original) and not table_state.load_all(conn),
             "why_not_retire": table and table_retirement.why_not_yet(conn, table),
             "most_in_a_range": MAX_TABLES_IN_A_RANGE,
-            "games": room_games.for_pages(conn, also=room_games.named_by(rules)),
+            "games": offered,
             "charts": house_way_charts.everything(conn),
             "schedules": [schedule for schedule in schedule_rows.current(conn) if schedule.kind == rules.kind],
         }
         return page(
             conn, "setup/rules", table=table, rules=rules, editable=table and rooms.editable_rules(table), **shown
         )
+
+
+@routes.get("/tables/<table>/bets")
+@requires("set-up")
+def bets(table: str) -> str:
+    """This table's bonus bets, to save at any tables of its game."""
+    with service().database.snapshot() as conn:
+        rules = pay_tables.latest_rules(conn, table)
+        return page(
+            conn,
+            "setup/bets",
+            table=table_state.load(conn, table),
+            rules=rules,
+            tables=[(each, its) for each, its in pay_tables.banked_tables(conn) if its.game_id == rules.game_id],
+            editable=pay_tables.editable(conn),
+        )
+
+
+@routes.app_template_filter()
+def possible_bets(rules: AnyRules) -> list[tuple[BonusBet, PayTable]]:
+    """Those that are offered, in order, and then the rest of the game's, with their common pay tables."""
+    if not isinstance(rules, BankedRules):
+        return []
+    others = [bet.common for bet in bets_of(GAMES[rules.game_id]).values() if not rules.pay_table(bet.id)]
+    return [(BETS[each.bet], each) for each in (*rules.offered, *others)]
+
+
+@routes.app_template_filter()
+def names_of_bets(rules: BankedRules) -> str:
+    return ", ".join(str(BETS[each.bet].name) for each in rules.offered)
 
 
 @routes.get("/fees")

@@ -1,5 +1,6 @@
 // Choosing a game on a table's form. The server draws that game's boxes, and what was typed is put back into them.
 
+import { showOrHideSettings } from "./idle-settings.js";
 import { loaded, typed } from "./kept-edits.js";
 import { showOrHideOwnFees } from "./own-fees.js";
 import { clearRefusal, showRefusal } from "./refusals.js";
@@ -63,6 +64,7 @@ game.addEventListener("change", async () => {
   for (const part of parts) form.querySelector(`[data-by-game="${part.dataset.byGame}"]`).replaceWith(part);
   putEditsBack();
   showOrHideOwnFees();
+  showOrHideSettings();
   gameShown = chosen;
   history.replaceState(null, "", address);
 });
