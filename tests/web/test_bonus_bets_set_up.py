@@ -164,3 +164,16 @@ def test_baccarats_seats_change_only_when_nobody_is_seated(admin):
     sample.open_table(admin.room.service, "30")
     admin.room.dealer(table="30").do("sit", seat=14, patron=1)
     assert admin.refused("PATCH /tables/30/rules", options={"seats": 8})["code"] == "out-of-order"
+
+
+def test_an_open_round_keeps_the_bets_that_it_opened_with(admin):
+    add(admin)
+    sample.open_table(admin.room.service, "30")
+    dealer = admin.room.dealer(table="30")
+    for seat in (1, 2):
+        dealer.do("sit", seat=seat, patron=10 + seat)
+    dealer.do("accept-bank", seat=1)
+    said = admin.do("PUT /pay-tables", tables=["30"], offered=[{"bet": "fortune"}])["message"]
+    assert said == "The bonus bets are saved at table 30. A round that is open keeps its own."
+    table = admin.room.table("30")
+    assert (table.rules.offered, table.next_rules.offered) == ((), (FORTUNE,))
