@@ -12,7 +12,7 @@ from dealerassist.room.days import Day
 from dealerassist.room.entry_subjects import CountsBySubject
 from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, issuer_name
-from dealerassist.room.settings import RoomSettings
+from dealerassist.room.settings import RoomSettings, change_of_games
 from dealerassist.table.event import LEFT_OUT, Event, Names, TypedText
 
 
@@ -46,9 +46,8 @@ class RoomChanged(Event, logged_as="room.changed"):
         was, now = (
             asdict(each) | {"count_threshold": dollars(each.count_threshold)} for each in (self.before, self.settings)
         )
-        return "The room's settings change: " + "; ".join(
-            f"{k} from {was[k]} to {now[k]}" for k in now if was[k] != now[k]
-        )
+        changes = [f"{k} from {was[k]} to {now[k]}" for k in now if was[k] != now[k] and k != "games"]
+        return "The room's settings change: " + "; ".join(changes + change_of_games(self.before, self.settings))
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.event import Event, Names
 from dealerassist.table.payouts import call, payment, place
 from dealerassist.table.poker.rules import PokerRules
+from dealerassist.table.rules_in_words import differences
 from dealerassist.table.wagers import Bank, Banker, Parts, ThirdParty, Wager, total_of
 
 Why = Literal["empty", "no-wager", "two-hands", "seat-two-hands", "staff", "barred", "stopped"]
@@ -89,6 +90,8 @@ class RulesChanged(Event, logged_as="table.rules_changed"):
         when = "After this hand" if self.after_this_hand else "From the next round to open"
         if self.by_the_floor:
             return f"{when}, the limits and fees are: {_terms(self.rules)}. They were: {_terms(self.before)}."
+        if self.rules.game_id == self.before.game_id and (changes := differences(self.before, self.rules)):
+            return f"{when}, {'; '.join(changes)}."
         return f"{when}, the rules are: {self.rules}. They were: {self.before}."
 
 

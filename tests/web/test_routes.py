@@ -68,7 +68,7 @@ ALLOWED = {
     "GET /floor/tables/<table>/rounds/<round:number>/print": READING,
     **{
         f"GET /setup{path}": {"admin"}
-        for path in ("", "/tables", "/rules", "/staff", "/staff/<int:number>", "/tablets")
+        for path in ("", "/games", "/tables", "/rules", "/staff", "/staff/<int:number>", "/tablets")
     },
     "GET /setup/house-way.<any(csv, xlsx):form>": {"admin"},
     "POST /do/<name>": STAFF,  # and then as its REST route: see below
@@ -83,6 +83,10 @@ ALLOWED = {
     **{f"POST /api/v1/fee-schedules{path}": {"admin"} for path in ("", "/<int:schedule>/tables")},
     **{f"{method} /api/v1/fee-schedules/<int:schedule>": {"admin"} for method in ("PATCH", "DELETE")},
     "GET /setup/games/<game>.toml": {"admin"},
+    "GET /setup/tables/<table>/bets": {"admin"},
+    "GET /api/v1/pay-tables": READING,
+    "PUT /api/v1/pay-tables": {"admin"},
+    **{f"GET /api/v1/{path}": STAFF for path in ("bets", "starting-points")},
     "POST /do/import/game": {"admin"},
     "POST /api/v1/games": {"admin"},
     **{f"GET /api/v1/games{path}": STAFF for path in ("", "/<game>/file")},

@@ -189,6 +189,7 @@ def test_every_action_that_replaces_something_takes_a_version_and_says_so_in_the
         "change_section",
         "remove_section",
         "change_limits",
+        "offer_bets",
         "correct_excluded",
     }
     proved_by_the_current_one = {"change_pin", "change_password"}

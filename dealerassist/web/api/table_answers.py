@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from dealerassist.rules.banked.answer import Settlement
+from dealerassist.rules.banked.bets.offered import PayTableSchema
 from dealerassist.rules.banked.house import PlayersBank
 from dealerassist.rules.banked.request_schema import LimitsSchema
 from dealerassist.rules.fees import ScheduleLabel
@@ -31,6 +32,7 @@ class RulesAnswer(FeeFields):
     limits: Annotated[dict[str, Any], LimitsSchema]
     fee_schedule: Annotated[ScheduleLabel | None, "Null if the fees are the table's own."]
     house_bank: NotRequired[bool]
+    offered: NotRequired[list[Annotated[dict[str, Any], PayTableSchema]]]
     approval: NotRequired[Annotated[str | None, "At a banked table: the number of the filing that its rules stand on."]]
 
 

@@ -48,6 +48,7 @@ def rules_view(rules: AnyRules) -> RulesAnswer:
     if isinstance(rules, BankedRules):
         answer["house_bank"] = rules.house_bank
         answer["approval"] = rules.approval
+        answer["offered"] = [*map(write_json, rules.offered)]
     return answer
 
 

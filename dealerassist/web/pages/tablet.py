@@ -19,6 +19,7 @@ from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.banked import rotation_clock
+from dealerassist.table.banked.bonus_card import pay_rows
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import require_authority
 from dealerassist.table.seat_alerts import seat_alerts
@@ -84,8 +85,9 @@ def card(table: str) -> str:
     with service().database.read() as conn:
         found = table_state.load(conn, table)
         room = room_settings(conn)
+    sections = rule_card(found.rules, request.args.get("game"))
     return render_template(
-        "table/rule_card.html", table=found, room=room, sections=rule_card(found.rules, request.args.get("game"))
+        "table/rule_card.html", table=found, room=room, sections=sections, pay_rows=pay_rows(found.rules)
     )
 
 

@@ -1,9 +1,12 @@
 """What a room chooses: the clock, third parties, a house bank, no limit and free collections."""
 
+from dataclasses import replace
+
 import pytest
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
+from dealerassist.rules.banked.bets import bets_of
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.rule_card import rule_card
@@ -124,13 +127,18 @@ def test_a_free_collection_is_for_the_next_round_after_no_action_or_a_misdeal(se
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rule_card_follows_the_settings(game):
     def card(**settings):
-        return " ".join(line for lines in rule_card(rules(game, **settings)).values() for line in lines)
+        table = replace(rules(game, **settings), offered=offered)
+        return " ".join(line for lines in rule_card(table).values() for line in lines)
 
-    others = {"natural_pays": [3, 2], "decks": 2, "commission_bp": 250, "house_way": "sha256:" + "0" * 64}
+    offered = tuple(bet.common for bet in bets_of(GAMES[game]).values())
+    others = {"natural_pays": [7, 5], "decks": 2, "commission_bp": 250, "house_way": "sha256:" + "0" * 64}
+    others |= {"commission_step": 25, "split_hands": 2}
+    needs = {"commission_step": {"commission_bp": 500}, "commission_rounds": {"commission_bp": 500}}
+    needs["player_banking"] = {"house": True}
     for name, setting in GAMES[game].settings().items():
         other = next(
             (v for v in [others.get(name), "K", *setting.expected.split(" or ")[1:]] if setting.allows(v)), None
         )
-        if other and name not in ("house_way_help", "records", "spots"):
-            assert card(**{name: other}) != card(), name
+        if other and name not in ("house_way_help", "records", "spots") and (offered or name != "settle_by"):
+            assert card(**{name: other}, **needs.get(name, {})) != card(**needs.get(name, {})), name
     assert "commission of 2.5%" in card(house=True, commission_bp=250)
