@@ -48,7 +48,7 @@ def banking(table: BankedTable, names: Names) -> str:
     if banker and banker.patron is None:
         return "The house banks"
     if banker and banker.patron and table.round.house:
-        banks = "banks" if table.round.house.wager else "co-banks with the house"
+        banks = "banks" if table.round.house.wager else "co-banks"
         return f"Seat {banker.seat} ({short(names.patron(banker.patron))}) {banks}, for one hand"
     if banker and banker.patron:
         of = f" of {rotation.MAX_HANDS}" if banker.hand <= rotation.MAX_HANDS else " running"
