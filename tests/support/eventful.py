@@ -17,7 +17,7 @@ from dealerassist.service import checkpoints, counts, patrons, rooms, signing_ke
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
 from dealerassist.table.commands import Context, write_command
-from tests.support import eventful_poker_fees
+from tests.support import eventful_bets, eventful_poker_fees
 from tests.support.evidence import SECOND, FloorOffice
 from tests.support.felt import rules
 from tests.support.poker import poker_rules
@@ -244,6 +244,7 @@ def play(folder):
     poker_day(office)
     awards_left_open(office)
     eventful_poker_fees.first_day(office)
+    eventful_bets.first_day(office)
     paper, tally = office.paper("A", "round", **PAPER_ROUND), office.paper("L", "tally", hands=3, players=4)
     (dealer := room.dealer(table="A")).do("swap-box", box="A-B", tray=550_000, **SECOND)
     assert dealer.refused("wager", seat=2, amount=700)
@@ -260,6 +261,7 @@ def play(folder):
     room.dealer(table="J").do("close")
     room.dealer(table="G").do("close-table", tray=500_000, **SECOND)
     eventful_poker_fees.second_day(office)
+    eventful_bets.second_day(office)
 
     office.next_day()
     checkpoints.sign(service)

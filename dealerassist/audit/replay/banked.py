@@ -70,6 +70,8 @@ class ReplayedBanked(ReplayedTable):
             same("the last round's banks", round.past.banks[: len(banks)], banks)
             for at, bets in bets_in(data).items():
                 same("the last round's bets", {bet: round.past.bets.get(at, {}).get(bet, 0) for bet in bets}, bets)
+        elif kind == "house_wager.set":
+            same("what the house's wager was", round.house and round.house["wager"], data["was"])
         elif kind == "bonus.set":
             on_the_spot = round.bets.get((data["seat"], data["spot"]), {})
             same("what the bet was", on_the_spot.get(data["bet"], 0), data["was"])

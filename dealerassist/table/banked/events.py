@@ -58,8 +58,10 @@ class PushRead(PlayEvent, logged_as="push.read"):
 @dataclass(frozen=True)
 class HouseWagerSet(PlayEvent, logged_as="house_wager.set"):
     amount: int | None  # none if the house co-banks
+    was: int | None  # none if it had no wager
     signed_by: int | None
 
     def words(self, names: Names) -> str:
         part = f"wagers {dollars(self.amount)} against the banker" if self.amount else "co-banks, for half"
-        return f"The house {part}.{signed(self.signed_by, names)}"
+        was = f" Its wager was {dollars(self.was)}." if self.was else ""
+        return f"The house {part}.{was}{signed(self.signed_by, names)}"

@@ -58,7 +58,7 @@ def accept(table: BankedTable, command: c.Accept, context: c.Context) -> list[Ev
     return [
         *(e.BankDeclined(earlier, table.seats[earlier], True) for earlier in in_turn[: in_turn.index(seat)]),
         e.BankAccepted(banker, table.rules.version),
-        HouseWagerSet(last_wager(table, context, patron), None),
+        HouseWagerSet(last_wager(table, context, patron), None, None),
     ]
 
 
@@ -71,7 +71,7 @@ def set_wager(table: BankedTable, command: own.SetHouseWager, context: c.Context
         raise Refusal("bad-request", why)
     if table.round.house == HousePart(command.amount):
         raise Refusal("no-change", say("That is already the house's wager."))
-    return [HouseWagerSet(command.amount, signer)]
+    return [HouseWagerSet(command.amount, _wager(table), signer)]
 
 
 def co_bank(table: BankedTable, command: own.CoBank, context: c.Context) -> list[Event]:
@@ -81,7 +81,11 @@ def co_bank(table: BankedTable, command: own.CoBank, context: c.Context) -> list
         raise Refusal("no-change", say("The house already co-banks."))
     if table.round.bets_closed and not table.round.wagers:
         raise out_of_order(say("That is the round's only wager. Call a misdeal instead."))
-    return [HouseWagerSet(None, signer)]
+    return [HouseWagerSet(None, _wager(table), signer)]
+
+
+def _wager(table: BankedTable) -> int | None:
+    return table.round.house.wager if table.round.house else None
 
 
 def is_co_bank(table: BankedTable) -> bool:

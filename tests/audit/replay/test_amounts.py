@@ -118,6 +118,7 @@ def declared(schema, definitions, field=()):
 # Amounts that the types allow and no new entry has: a round with no payouts has no banks, and format 1 is only read.
 NEVER_WRITTEN = {
     ("round.collected", ("banks", "parts", "amount")),
+    ("round.collected", ("wagers", "bonus", "amount")),
     ("round.collected", ("late", "discrepancies", "due")),  # a tally has none
     ("round.voided", ("jackpot",)),  # a misdeal in poker is charged nothing but time
     ("round.voided", ("charges", "jackpot")),
