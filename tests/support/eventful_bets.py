@@ -1,4 +1,4 @@
-"""The eventful room's tables with bonus bets: HB, where a player may bank Face Up against the house, and baccarat BC."""
+"""The eventful room's tables with bonus bets: HB, where a player may bank against the house, and baccarat BC."""
 
 from dataclasses import replace
 
