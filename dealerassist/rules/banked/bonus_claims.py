@@ -18,8 +18,9 @@ _ENVY = logged("envy", "Envy of {amount:dollars} for seat {seat}'s hand.")
 def _lines(request: Request, seat: Seat, table: PayTable, showdown: Showdown) -> tuple[list[str], bool]:
     """Those that the seat is known to make, and whether that is all of them."""
     bet = BETS[table.bet]
-    made = bet.made(Hands(request.game, request.options, showdown.hands.get(seat.seat), showdown.banker))
     reading = seat.makes.get(table.bet)
+    own = showdown.hands.get(seat.seat)
+    made = bet.made(Hands(request.game, request.options, own, showdown.banker, reading, showdown.all_push))
     if reading not in (None, NOTHING) and reading not in made.possible:
         why = say("Seat {seat}: the cards do not make {line:line}.", seat=seat.seat, line=[table.bet, reading])
         raise Refusal("impossible-hand", why)

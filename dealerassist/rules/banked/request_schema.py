@@ -162,7 +162,7 @@ class RulingRequestSchema(Schema):
     limits = fields.Nested(LimitsSchema)
     fees = fields.Nested(FeesSchema)
     dice = whole(3, 18, "The total of three dice.")
-    banker = fields.Nested(BankerSchema, metadata={"description": "Only baccarat may leave it out."})
+    banker = fields.Nested(BankerSchema, metadata={"description": "If it is left out, the house banks from seat 1."})
     offered = offered_field()
     coup = _Coup(metadata=_text_or_object("Baccarat: the `player` and `banker` hands, or the dealer's reading."))
     house = fields.Nested(HouseSchema, metadata={"description": "When a player banks at a house table."})
@@ -185,8 +185,6 @@ def read_request(data: Any) -> Request:
 
 def _check_fields(game: Game[Any], data: dict[str, Any]) -> None:
     """Those that only a game with a coup has, and those that only the others do."""
-    if not game.has_coup and "banker" not in data:
-        raise Refusal("bad-request", "banker: Missing data for required field.", field="banker")
     if game.has_coup and "hand" in data.get("banker", ()):
         raise Refusal("bad-request", f"The banker has no hand in {game.name}. Give the coup.", field="hand")
     if game.has_coup != ("coup" in data):

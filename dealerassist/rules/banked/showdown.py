@@ -24,7 +24,7 @@ from dealerassist.rules.banked.games.base import (
     too_many_splits,
 )
 from dealerassist.rules.banked.request import UNREAD, Request
-from dealerassist.rules.settings import CHART, Options
+from dealerassist.rules.settings import Options
 
 OUTCOMES: tuple[Outcome, ...] = ("win", "push", "lose")
 NATURAL = "natural"
@@ -90,7 +90,7 @@ def show_down(request: Request, options: Options) -> Showdown:
     written = {seat.seat: seat.hand for seat in request.seats}
     if request.house and request.house.wager:
         written[request.house.seat] = request.house.hand
-    texts = {} if request.banker_hand is None else {banker_seat: _as_it_must_be_set(request, options)}
+    texts = {} if request.banker_hand is None else {banker_seat: request.banker_hand}
     readings: dict[int, tuple[Result, ...]] = {}
     for seat, text in written.items():
         with _naming(seat, banker_seat):
@@ -109,19 +109,20 @@ def show_down(request: Request, options: Options) -> Showdown:
         live_bets = (placed.bet for seat in request.seats if not seat.is_dead for placed in seat.bets)
         check_draws(game, options, hands, banker_seat, banker_may_stop(game, options, played, live_bets))
     banker = hands.pop(banker_seat, None)
+    if banker and banker.natural:
+        _check_nobody_surrenders(readings, banker_seat)
     if _pushes_every_wager(request, banker):
         push = Result("push", (_ALL_PUSH(hand=game.pushing_hand(options)),))
         return Showdown(banker, hands, dict.fromkeys(written, (push,)), all_push=True)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
 
 
-def _as_it_must_be_set(request: Request, options: Options) -> str:
-    """A co-bank's hand is set the house way. A room's chart may not be at hand, but then the table has used it."""
-    assert request.banker_hand is not None
-    co_banks = request.house is not None and request.house.wager is None
-    if co_banks and (options["house_way"] == "foxwoods" or options.get(CHART)):
-        return request.banker_hand.replace("/", " ")
-    return request.banker_hand
+def _check_nobody_surrenders(readings: Mapping[int, Sequence[Result]], banker_seat: int) -> None:
+    """Against the banker's natural. A surrender that is written with its cards is checked with their draws."""
+    for seat, reading in readings.items():
+        if reading[0].surrendered:
+            with _naming(seat, banker_seat):
+                raise illegal(say("There is no surrender against the banker's natural."))
 
 
 def _pushes_every_wager(request: Request, banker: BankedHand | None) -> bool:

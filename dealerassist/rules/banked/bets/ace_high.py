@@ -12,6 +12,21 @@ def _is_ace_high(hand: BankedHand, options: Options) -> bool:
     return high_card(hand.pieces, options["joker"] == "wild") == ACE
 
 
+def _what_the_banker_makes(hands: Hands) -> Made:
+    """By the cards or, without them, by what the dealer has said of that hand."""
+    if hands.banker is not None:
+        if not _is_ace_high(hands.banker, hands.options):
+            return exactly()
+        return exactly("banker", "banker-with-joker") if JOKER in hands.banker.pieces else exactly("banker")
+    if hands.all_push and hands.options["pushes_on"] != "A":
+        return exactly()
+    is_ace_high = hands.all_push or hands.reading not in (None, NOTHING)
+    seat_has_the_joker = hands.seat is not None and JOKER in hands.seat.pieces
+    return Made(
+        ["banker"] if is_ace_high else [], ["banker"] if seat_has_the_joker else ["banker", "banker-with-joker"]
+    )
+
+
 class AceHigh(BonusBet):
     games = ("double-hand-poker",)
     name = say("Ace-high")
@@ -28,14 +43,14 @@ class AceHigh(BonusBet):
     common = PayTable("ace-high", {"both": (40, 1), "banker-with-joker": (15, 1), "banker": (5, 1)})
 
     def made(self, hands: Hands) -> Made:
-        seat_may_be = hands.seat is None or _is_ace_high(hands.seat, hands.options)
-        both = ["both"] if seat_may_be else []
-        if hands.banker is None:
-            return Made((), ["banker", "banker-with-joker", *both])
-        if not _is_ace_high(hands.banker, hands.options):
-            return exactly()
-        bankers = ["banker", "banker-with-joker"] if JOKER in hands.banker.pieces else ["banker"]
-        return exactly(*bankers, *both) if hands.seat else Made(bankers, [*bankers, *both])
+        banker = _what_the_banker_makes(hands)
+        if not banker.possible:
+            return banker
+        if hands.seat is None:
+            return Made(banker.sure, [*banker.possible, "both"])
+        if not _is_ace_high(hands.seat, hands.options):
+            return banker
+        return Made([*banker.sure, "both"] if banker.sure else (), [*banker.possible, "both"])
 
     def at_other_seats(self, reading: str, theirs: str | None) -> str | None:
         if reading == "both":

@@ -48,6 +48,8 @@ class Hands:
     options: Options
     seat: Any
     banker: Any  # in a game with a coup, that
+    reading: str | None = None  # the dealer's, of this bet at this seat
+    all_push: bool = False  # the banker's hand pushes every wager, by its cards or by the dealer's word
 
 
 class Made(NamedTuple):
