@@ -17,7 +17,8 @@ def check_request(request: Request) -> None:
     _check_money(request)
     check_offered(request.offered, request.game)
     for seat in request.seats:
-        _check_bets(request, seat)
+        if seat.bets:
+            _check_bets(request, seat)
         _check_readings(request, seat)
     _check_the_house(request)
     if request.banker_pushes and not request.game.pushing_hand(request.options):

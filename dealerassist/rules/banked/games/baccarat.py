@@ -9,8 +9,8 @@ from types import MappingProxyType
 from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.banked.games.base import NO_SEAT, BankedHand, Draft, Game, Outcome, Result, Turn, illegal
-from dealerassist.rules.banked.games.drawn import check_shoe, pips
-from dealerassist.rules.cards import JOKER, read_card, shoe
+from dealerassist.rules.banked.games.drawn import check_shoe, pips, shoe_of
+from dealerassist.rules.cards import JOKER, read_card
 from dealerassist.rules.settings import Options, choice, number
 
 # By the banker hand's total: the player hand's third cards against which it draws.
@@ -93,7 +93,7 @@ class Baccarat(Game[Coup]):
         return _as_set(options["seats"])
 
     def supply(self, options: Options) -> Mapping[str, int]:
-        return shoe(options["decks"], jokers=0)
+        return shoe_of(options["decks"], jokers=0)
 
     def read_piece(self, text: str) -> str:
         return read_card(text)

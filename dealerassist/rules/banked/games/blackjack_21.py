@@ -22,9 +22,10 @@ from dealerassist.rules.banked.games.drawn import (
     higher_total,
     natural_pays,
     pips,
+    shoe_of,
 )
 from dealerassist.rules.banked.games.splitting import SplittingGame
-from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.cards import JOKER
 from dealerassist.rules.settings import Options, choice, number
 
 BEST = 21
@@ -55,7 +56,7 @@ class Blackjack21(SplittingGame):
         return _as_set(options["split_hands"], options["surrender"] == "on", options["double_after_split"] == "on")
 
     def supply(self, options: Options) -> Mapping[str, int]:
-        return shoe(options["decks"], jokers=0)
+        return shoe_of(options["decks"], jokers=0)
 
     def total(self, cards: Sequence[str]) -> Total:
         low = sum(pips(card) for card in cards if card != JOKER)  # a joker is refused later, as not in the shoe

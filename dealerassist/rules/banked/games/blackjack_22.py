@@ -20,9 +20,10 @@ from dealerassist.rules.banked.games.drawn import (
     higher_total,
     natural_pays,
     pips,
+    shoe_of,
 )
 from dealerassist.rules.banked.games.splitting import SplittingGame
-from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.cards import JOKER
 from dealerassist.rules.settings import ALL_DECLINE, Options, choice
 
 BEST = 22
@@ -52,7 +53,7 @@ class Blackjack22(SplittingGame):
     )
 
     def supply(self, options: Options) -> Mapping[str, int]:
-        return shoe(DECKS, jokers=4 * DECKS)
+        return shoe_of(DECKS, jokers=4 * DECKS)
 
     def total(self, cards: Sequence[str]) -> Total:
         low, flexible = _low(cards)

@@ -5,6 +5,8 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from dealerassist.common.messages import Message, Wording, logged, say, say_count
@@ -22,9 +24,10 @@ from dealerassist.rules.banked.games.base import (
     no_surrender,
     too_many_pieces,
 )
-from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, SUITS, read_card
+from dealerassist.rules.cards import ANY_SUIT, JOKER, RANK, RANKS, SUITS, read_card, shoe
 from dealerassist.rules.settings import Options, Setting
 
+_SURRENDER = re.compile(rf"\b{SURRENDER}\b", re.IGNORECASE)
 NATURAL_PAYS = Setting(
     "natural_pays",
     "A natural pays",
@@ -122,6 +125,12 @@ def closer_player_pushes(mine: int, theirs: int) -> tuple[Outcome, Wording]:
     return "lose", TIE_OVER if mine == theirs else BANKER_CLOSER
 
 
+@cache
+def shoe_of(decks: int, jokers: int, ranks: str = RANKS) -> Mapping[str, int]:
+    """Made once, since every hand that is read is checked against it."""
+    return MappingProxyType(shoe(decks, jokers, ranks))
+
+
 def check_shoe(seen: Counter[str], supply: Mapping[str, int]) -> None:
     """Refuse more of a card than the shoe holds, whether or not its suit was entered."""
     for card, count in seen.items():
@@ -130,7 +139,7 @@ def check_shoe(seen: Counter[str], supply: Mapping[str, int]) -> None:
             raise too_many_pieces(piece, count, supply.get(card, 0))
         if card != JOKER:
             rank = card[0]
-            seen_of_rank = sum(seen[rank + suit] for suit in SUITS + ANY_SUIT)
+            seen_of_rank = sum([seen.get(rank + suit, 0) for suit in SUITS + ANY_SUIT])
             supply_of_rank = len(SUITS) * supply.get(rank + SUITS[0], 0)
             if seen_of_rank > supply_of_rank:
                 raise too_many_pieces(say("the {rank:ranks}", rank=RANK[rank]), seen_of_rank, supply_of_rank)
@@ -184,7 +193,7 @@ class DrawnGame(Game[DrawnHand]):
         check_shoe(seen, self.supply(options))
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> DrawnHand:
-        cards, surrenders = re.subn(rf"\b{SURRENDER}\b", " ", text, flags=re.IGNORECASE)
+        cards, surrenders = _SURRENDER.subn(" ", text)
         lines = tuple(map(self._line, cards.split("|")))
         if surrenders and not self.has_surrender:
             raise no_surrender()
@@ -205,7 +214,6 @@ class DrawnGame(Game[DrawnHand]):
 
     def _line(self, text: str) -> Line:
         before, *after = text.split("+")
-        first = self.read_pieces(before)
         cards = tuple(self.read_pieces(text.replace("+", " ")))
         if not self.dealt <= len(cards) <= self.max_cards:
             why = say(
@@ -215,7 +223,7 @@ class DrawnGame(Game[DrawnHand]):
                 count=len(cards),
             )
             raise Refusal("impossible-hand", why)
-        if after and not (len(after) == 1 and len(first) == 2 and len(cards) == 3):
+        if after and not (len(after) == 1 and len(self.read_pieces(before)) == 2 and len(cards) == 3):
             raise illegal(say("A double is on the first two cards, for exactly one more."))
         return Line(cards, bool(after))
 

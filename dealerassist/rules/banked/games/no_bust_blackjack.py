@@ -20,8 +20,9 @@ from dealerassist.rules.banked.games.drawn import (
     higher_total,
     natural_pays,
     pips,
+    shoe_of,
 )
-from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.cards import JOKER
 from dealerassist.rules.settings import Options, number
 
 BEST = 21
@@ -37,7 +38,7 @@ class NoBustBlackjack(DrawnGame):
     own_settings = (number("decks", "Decks", 6, 1, 24), NATURAL_PAYS)
 
     def supply(self, options: Options) -> Mapping[str, int]:
-        return shoe(options["decks"], jokers=options["decks"])
+        return shoe_of(options["decks"], jokers=options["decks"])
 
     def total(self, cards: Sequence[str]) -> Total:
         if JOKER in cards:

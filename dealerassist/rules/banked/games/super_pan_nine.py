@@ -14,8 +14,9 @@ from dealerassist.rules.banked.games.drawn import (
     Total,
     higher_total,
     pips,
+    shoe_of,
 )
-from dealerassist.rules.cards import JOKER, shoe
+from dealerassist.rules.cards import JOKER
 from dealerassist.rules.settings import Options, number
 
 HOUSE_DRAWS_TO = 5
@@ -35,7 +36,7 @@ class SuperPanNine(DrawnGame):
     own_settings = (number("decks", "Decks", 8, 1, 24),)
 
     def supply(self, options: Options) -> Mapping[str, int]:
-        return shoe(options["decks"], jokers=0, ranks="A23456JQK")
+        return shoe_of(options["decks"], jokers=0, ranks="A23456JQK")
 
     def total(self, cards: Sequence[str]) -> Total:
         return Total(sum(pips(card) for card in cards if card != JOKER) % 10)
