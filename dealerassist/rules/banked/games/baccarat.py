@@ -22,6 +22,7 @@ _READINGS = {
     "dragon-7": say("Dragon 7"),
     "panda-8": say("Panda 8"),
 }
+_HANDS = say("The player hand"), say("The banker hand")
 _WINNERS = {"player": "player", "banker": "banker", "dragon-7": "banker", "panda-8": "player"}
 
 STYLES["coup"] = _READINGS.__getitem__
@@ -113,9 +114,9 @@ class Baccarat(Game[Coup]):
             )
             raise Refusal("impossible-hand" if "/" in text else "bad-request", why)
         player, banker = (tuple(self.read_pieces(hand)) for hand in text.split("/"))
-        for side, cards in (("player", player), ("banker", banker)):
+        for side, cards in zip(_HANDS, (player, banker), strict=True):
             if len(cards) not in (2, 3):
-                why = say("The {side} hand is 2 or 3 cards, but this one has {count}.", side=side, count=len(cards))
+                why = say("{side} is 2 or 3 cards, but this one has {count}.", side=side, count=len(cards))
                 raise Refusal("impossible-hand", why)
         result = result_of(player, banker)
         return Coup(
@@ -131,11 +132,11 @@ class Baccarat(Game[Coup]):
         if not hand.pieces:
             return
         draws = _third_cards(hand.player, hand.banker)
-        for side, cards, must_draw in zip(self.sides, (hand.player, hand.banker), draws, strict=True):
+        for side, cards, must_draw in zip(_HANDS, (hand.player, hand.banker), draws, strict=True):
             if must_draw and len(cards) == 2:
-                raise illegal(say("The {side} hand must draw on {on}, but stood.", side=side, on=points(cards)))
+                raise illegal(say("{side} must draw on {on}, but stood.", side=side, on=points(cards)))
             if not must_draw and len(cards) == 3:
-                raise illegal(say("The {side} hand must stand on {on}, but drew.", side=side, on=points(cards[:2])))
+                raise illegal(say("{side} must stand on {on}, but drew.", side=side, on=points(cards[:2])))
 
     def compare(self, player: Coup, banker: Coup, options: Options) -> tuple[Result, ...]:
         raise Refusal("bad-request", say("A seat has no hand of its own in {game}.", game=self.name))
