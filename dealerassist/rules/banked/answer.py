@@ -19,9 +19,9 @@ class Settlement:
     seat: int
     spot: int
     hand: int  # 1, unless the hand was split
-    bet: Annotated[str | None, OMIT_NONE] = None  # a bonus bet, `envy`, or a side of a coup
+    bet: Annotated[str | None, OMIT_NONE, "A bonus bet, `envy`, or in baccarat `player` or `banker`."] = None
     outcome: Annotated[Outcome | None, OMIT_NONE] = None
-    line: Annotated[str | None, OMIT_NONE] = None  # that a bonus bet is paid on
+    line: Annotated[str | None, OMIT_NONE, "The line that a bonus bet is paid on."] = None
     cover: Cover
     in_play: int
     net: int
@@ -51,13 +51,13 @@ def all_reasons(settlements: Iterable[Settlement]) -> Sentences:
 class BankResult:
     net: int
     shares: Annotated[tuple[int, ...] | None, OMIT_NONE] = None
-    commission: Annotated[int, OMIT_ZERO] = 0  # of a player who banks at a house table. `net` is after it
+    commission: Annotated[int, OMIT_ZERO, "Of a player who banks at a house table. `net` is after it."] = 0
 
 
 @dataclass(frozen=True, slots=True)
 class HouseResult:
-    net: int  # all that goes into the tray, commission included
-    outcome: Annotated[Outcome | None, OMIT_NONE] = None  # of its own wager against a player's bank
+    net: Annotated[int, "All that goes into the tray, commission included."]
+    outcome: Annotated[Outcome | None, OMIT_NONE, "Of the house's own wager against a player's bank."] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +94,7 @@ class BankedRuling:
     banks: tuple[BankResult, ...]  # one for the house
     fees: FeesDue
     flags: tuple[Flag, ...]
-    house: Annotated[HouseResult | None, OMIT_NONE] = None  # if it has money in the round
+    house: Annotated[HouseResult | None, OMIT_NONE, "If the house has money in the round."] = None
 
     @property
     def bank_net(self) -> int:

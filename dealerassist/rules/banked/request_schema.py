@@ -116,7 +116,7 @@ class _Coup(fields.Field[Any]):
 class HouseSchema(Schema):
     seat = whole(1, 99, required=True)
     hand = text(1000, "The pieces, or the dealer's reading from the house's side.", least=0)
-    wager = cents(1)
+    wager = cents(1, "The house's own, against the banker.")
     co_bank = yes_or_no("In place of a hand and a wager.")
 
     @validates_schema
@@ -126,9 +126,22 @@ class HouseSchema(Schema):
             raise ValidationError("The house has a hand and a wager, or else it co-banks and has neither.")
 
 
-def _text_or_object(doc: str) -> dict[str, Any]:
-    by_name = {"type": "object", "additionalProperties": {"type": "string"}}
-    return {"description": doc, "oneOf": [{"type": "string"}, by_name]}
+_MAKES_DOC = {
+    "description": "The dealer's own reading: by bet, the line that it makes or `nothing`. `nothing` alone is for all.",
+    "oneOf": [{"type": "string", "enum": [NOTHING]}, {"type": "object", "additionalProperties": {"type": "string"}}],
+}
+_COUP_DOC = {
+    "description": "Baccarat: each hand's cards in the order dealt, or the dealer's own reading, such as `dragon-7`.",
+    "oneOf": [
+        {"type": "string"},
+        {
+            "type": "object",
+            "properties": {"player": {"type": "string"}, "banker": {"type": "string"}},
+            "required": ["player", "banker"],
+            "additionalProperties": False,
+        },
+    ],
+}
 
 
 class SeatSchema(Schema):
@@ -136,7 +149,7 @@ class SeatSchema(Schema):
     hand = text(1000, "The pieces, the dealer's reading, or `unread`. Baccarat has none.", least=0)
     wagers = _amounts(0)
     bets = Several(fields.Nested(BetSchema), 0, MAX_ITEMS)
-    makes = _Makes(metadata=_text_or_object("The dealer's own reading: the line that each bet makes, or `nothing`."))
+    makes = _Makes(metadata=_MAKES_DOC)
     spots = _numbers("The wagers' spots, if not 1, 2, 3 and so on.")
     free = _numbers("The spots that have a free collection.")
     not_following = _numbers("The backline spots that do not follow a split or a double.")
@@ -164,7 +177,7 @@ class RulingRequestSchema(Schema):
     dice = whole(3, 18, "The total of three dice.")
     banker = fields.Nested(BankerSchema, metadata={"description": "If it is left out, the house banks from seat 1."})
     offered = offered_field()
-    coup = _Coup(metadata=_text_or_object("Baccarat: the `player` and `banker` hands, or the dealer's reading."))
+    coup = _Coup(metadata=_COUP_DOC)
     house = fields.Nested(HouseSchema, metadata={"description": "When a player banks at a house table."})
     seats = Several(fields.Nested(SeatSchema), 0, 99)
 

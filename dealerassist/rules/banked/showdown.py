@@ -110,19 +110,18 @@ def show_down(request: Request, options: Options) -> Showdown:
         check_draws(game, options, hands, banker_seat, banker_may_stop(game, options, played, live_bets))
     banker = hands.pop(banker_seat, None)
     if banker and banker.natural:
-        _check_nobody_surrenders(readings, banker_seat)
+        _check_nobody_surrenders(request, readings)
     if _pushes_every_wager(request, banker):
         push = Result("push", (_ALL_PUSH(hand=game.pushing_hand(options)),))
         return Showdown(banker, hands, dict.fromkeys(written, (push,)), all_push=True)
     return Showdown(banker, hands, readings | {seat: game.compare(h, banker, options) for seat, h in hands.items()})
 
 
-def _check_nobody_surrenders(readings: Mapping[int, Sequence[Result]], banker_seat: int) -> None:
+def _check_nobody_surrenders(request: Request, readings: Mapping[int, Sequence[Result]]) -> None:
     """Against the banker's natural. A surrender that is written with its cards is checked with their draws."""
-    for seat, reading in readings.items():
-        if reading[0].surrendered:
-            with _naming(seat, banker_seat):
-                raise illegal(say("There is no surrender against the banker's natural."))
+    for seat in request.seats:
+        if seat.seat in readings and readings[seat.seat][0].surrendered and not seat.floor:
+            raise illegal(say("Seat {seat}: There is no surrender against the banker's natural.", seat=seat.seat))
 
 
 def _pushes_every_wager(request: Request, banker: BankedHand | None) -> bool:

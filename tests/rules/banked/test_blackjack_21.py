@@ -76,6 +76,11 @@ def test_a_play_that_the_rules_forbid_is_an_illegal_draw(banker, hand, options, 
     assert said.startswith("illegal-draw") and names in said
 
 
+def test_the_floor_may_rule_on_a_seat_that_surrendered_against_a_natural():
+    ruled_on = seat(2, "surrender", floor={"call": "illegal-draw", "outcome": "lose"})
+    assert rows(ruled("blackjack-21", "As Kd", ruled_on), "net") == [-1000]
+
+
 def test_the_shoe_has_no_joker():
     assert refused(blackjack, "Ts 7d", "Jk 5d").startswith("impossible-hand")
 

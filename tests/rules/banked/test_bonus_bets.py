@@ -205,12 +205,9 @@ def test_ace_high_needs_a_banker_with_an_ace_or_the_bug_and_nothing_better(banke
     assert rows(double_hand(banker, one_seat, offered=[ACE_HIGH], options={"pushes_on": "A"}), "line")[1] == line
 
 
-@pytest.mark.parametrize(
-    ("pushes_on", "hand", "makes"), [("Q", "unread", "banker"), ("A", "Jk Kh Kd 8s 6h 4s 2h", "banker-with-joker")]
-)
-def test_ace_high_is_not_read_against_what_else_is_known(pushes_on, hand, makes):
-    one_seat = seat(2, hand, bet("ace-high"), makes={"ace-high": makes})
-    said = refused(double_hand, {"pushes": True}, one_seat, offered=[ACE_HIGH], options={"pushes_on": pushes_on})
+def test_a_banker_who_is_read_as_queen_high_is_not_ace_high():
+    one_seat = seat(2, "unread", bet("ace-high"), makes={"ace-high": "banker"})
+    said = refused(double_hand, {"pushes": True}, one_seat, offered=[ACE_HIGH], options={"pushes_on": "Q"})
     assert said.startswith("impossible-hand")
 
 

@@ -21,10 +21,7 @@ def _what_the_banker_makes(hands: Hands) -> Made:
     if hands.all_push and hands.options["pushes_on"] != "A":
         return exactly()
     is_ace_high = hands.all_push or hands.reading not in (None, NOTHING)
-    seat_has_the_joker = hands.seat is not None and JOKER in hands.seat.pieces
-    return Made(
-        ["banker"] if is_ace_high else [], ["banker"] if seat_has_the_joker else ["banker", "banker-with-joker"]
-    )
+    return Made(["banker"] if is_ace_high else [], ["banker", "banker-with-joker"])
 
 
 class AceHigh(BonusBet):

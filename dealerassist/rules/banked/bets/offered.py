@@ -33,7 +33,7 @@ class _ByLine(fields.Dict):
 
 
 class PayTableSchema(Schema):
-    bet = text(40, required=True)
+    bet = text(40, f"One of {', '.join(f'`{bet}`' for bet in BETS)}, if the game has it.", required=True)
     pays = _ByLine(
         values=Several(whole(0, MAX_ODDS), 2, 2),
         required=True,
