@@ -10,6 +10,7 @@ import pytest
 
 from dealerassist.cli import main
 from dealerassist.rules import registry
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.banked.games import GAMES
 from dealerassist.table.event import EVENT_TYPES
 from dealerassist.web.problems import STATUS
@@ -33,9 +34,10 @@ def blocks(name, language):
         ("api", STATUS),
         ("log", EVENT_TYPES),
         ("games", [*GAMES, *(setting for game in GAMES.values() for setting in game.options({}))]),
+        ("games", [*BETS, *(line for bet in BETS.values() for line in bet.lines)]),
         ("operating", main.list_commands(None)),
     ],
-    ids=["error codes", "entries", "games and settings", "commands"],
+    ids=["error codes", "entries", "games and settings", "bonus bets and lines", "commands"],
 )
 def test_everything_is_documented(name, words):
     assert [word for word in words if f"`{word}`" not in page(name)] == []

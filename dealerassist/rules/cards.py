@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 
 from dealerassist.common.messages import STYLES, Message, say
 from dealerassist.common.refusal import Refusal, quoted
@@ -32,6 +32,7 @@ _NAMES = (
 )
 
 
+@lru_cache(maxsize=1024)
 def read_card(text: str) -> str:
     plain = text.lower().translate(_SYMBOLS)
     if plain in ("jk", "joker"):

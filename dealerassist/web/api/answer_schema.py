@@ -43,8 +43,6 @@ def _field(hint: Any, required: bool = True, **options: Any) -> fields.Field[Any
         return _field(arguments[0], required=False, **options)
     if origin in (Union, UnionType) and arguments[1:] == (NoneType,):
         return _field(arguments[0], required, allow_none=True, **options)
-    if origin is Annotated and OMIT_NONE in arguments:
-        return _field(get_args(arguments[0])[0], required=False, **options)
     if origin is Annotated:
         required = required and OMIT_ZERO not in arguments
         for extra in arguments[1:]:
@@ -52,6 +50,8 @@ def _field(hint: Any, required: bool = True, **options: Any) -> fields.Field[Any
                 options["data_key"] = extra.alias
             if isinstance(extra, str):
                 options["metadata"] = {"description": extra}
+        if OMIT_NONE in arguments:
+            return _field(get_args(arguments[0])[0], required=False, **options)
         for extra in arguments[1:]:
             if isinstance(extra, type) and issubclass(extra, Schema):
                 return fields.Nested(extra, required=required, **options)
