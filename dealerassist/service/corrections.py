@@ -11,7 +11,7 @@ from dealerassist.audit.entry import Entry
 from dealerassist.audit.replay import misdeal_fees
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.room.corrections import banked, poker
+from dealerassist.room.corrections import banked, poker, summary
 from dealerassist.room.corrections.books import Books
 from dealerassist.room.corrections.figures import (
     Changes,
@@ -80,6 +80,11 @@ def dealers_of(conn: Connection, round: queries.RoundSummary) -> set[int]:
 
 def figures_at(conn: Connection, seq: int) -> Figures:
     return figures_in(conn, log.entries(conn, seq - 1, 1)[0])
+
+
+def in_brief(conn: Connection, round: queries.RoundSummary) -> list[str]:
+    """What a list of rounds says of this one, beside its seats' results."""
+    return summary.in_brief(figures_at(conn, round.latest)) if round.kind == "banked" else []
 
 
 def figures_in(conn: Connection, entry: Entry) -> Figures:
@@ -219,8 +224,11 @@ def _resolution_of_each(
 
 
 def _recount(tx: Transaction, table: BankedTable, number: int, counts: bool) -> None:
-    """A void round is no hand of its banker's. Once the bank has been taken again, the count is left as it is."""
-    if number != table.number - 1 or table.round.opened or not table.box:
+    """A void round is no hand of its banker's. Once the bank has been taken again, the count is left as it is.
+
+    A house table has no rotation to count for.
+    """
+    if number != table.number - 1 or table.round.opened or not table.box or table.rules.house_bank:
         return
     closed = table_state.read(
         tx.conn.execute(select(ROUNDS.c.state).filter_by(table_id=table.id, number=number)).scalar_one()

@@ -1,24 +1,22 @@
 """Rounds that were dealt on paper: issuing their sheets, and entering them afterwards."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
-from functools import partial
 
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import stamp
 from dealerassist.common.refusal import Refusal, about_field
-from dealerassist.room.corrections import banked
-from dealerassist.room.corrections.figures import Changes, Figures
 from dealerassist.room.roles import RIGHTS
 from dealerassist.room.round_events import SheetsPrinted, SheetsRecovered
-from dealerassist.rules.banked.request import FloorCall, Request
 from dealerassist.rules.banked.ruling import REVISION
-from dealerassist.service import bars, corrections, house_way_charts, patrons, sheets, staff
+from dealerassist.service import bars, corrections, patrons, sheets, staff
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
-from dealerassist.service.paper_owners import Owners, Who
+from dealerassist.service.paper_figures import AS_LOGGED, Equipment, banker_of, discrepancies_in, figures_on
+from dealerassist.service.paper_figures import Paper as Paper  # what callers give to `enter_late`
+from dealerassist.service.paper_owners import Owners
 from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import table_state
@@ -27,14 +25,14 @@ from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.rotation import MAX_HANDS
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.closing import PAPER, Discrepancy, Forgone, Late, RoundCollected, RoundSettled
+from dealerassist.table.closing import PAPER, Forgone, Late, RoundCollected, RoundSettled
 from dealerassist.table.floor import label_of
 from dealerassist.table.floor_events import OutageNoted
-from dealerassist.table.parties import THE_TABLE, Party
+from dealerassist.table.parties import THE_TABLE
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.tally import Tally
 from dealerassist.table.retirement import require_in_service
-from dealerassist.table.wagers import Bank, Banker, Part, ThirdParty, Wager, amount_of
+from dealerassist.table.wagers import Bank, ThirdParty
 
 
 def issue_sheets(service: Service, actor: Actor, table_id: str, count: int) -> SheetsPrinted:
@@ -51,46 +49,6 @@ def recover_sheets(service: Service, actor: Actor, table_id: str, first: int, la
     with service.transaction(actor, "sign", whole_room=True) as tx:
         sheets.require_lost(tx.conn, table_id, first, last)
         tx.record(SheetsRecovered(first, last), table_state.load(tx.conn, table_id))
-
-
-@dataclass(frozen=True, slots=True)
-class Equipment:
-    """What a sheet says was in use. Whatever it leaves out is as the log had it at the time."""
-
-    deck: str | None = None
-    box: str | None = None
-    jackpot_box: str | None = None
-    rules_version: int | None = None
-    new_deck: bool = False  # the deck is right, though neither the log nor an earlier sheet has it
-
-
-AS_LOGGED = Equipment()
-
-
-@dataclass(frozen=True, slots=True)
-class Paper:
-    """What is written on a banked table's sheet."""
-
-    played_at: datetime
-    dealer_badge: str
-    banker_seat: int
-    dice: int | None
-    hands: dict[int, str]
-    wagers: tuple[Wager, ...]
-    banks: tuple[Bank, ...]
-    equipment: Equipment = AS_LOGGED
-    players: dict[int, Who] = field(default_factory=dict)  # by seat; the rest are as the log had them
-    ask_who: bool = False  # refuse a wager whose seat's player is in doubt, and do not leave it unnamed
-    hands_running: int = 1  # the banker's, with this one
-    declined: tuple[int, ...] = ()  # the seats that said no to the bank
-    rulings: dict[int, FloorCall | None] = field(default_factory=dict)
-    forfeited: dict[tuple[int, int], bool] = field(default_factory=dict)
-    follows: dict[tuple[int, int], bool] = field(default_factory=dict)
-    unpaid: dict[Party, str | None] = field(default_factory=dict)  # the waiver's reason; none for a free collection
-    # What the dealer says changed hands. It is only held against the ruling.
-    collection: int | None = None
-    paid: dict[int, int] = field(default_factory=dict)  # to each seat, with its backline; negative if taken
-    keep_discrepancies: bool = False
 
 
 def _sheet(
@@ -138,9 +96,9 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
         owners = Owners(tx, table, sheet, then, paper.players)
         banks = tuple(owners.of_bank(number, bank) for number, bank in enumerate(paper.banks, 1))
         paper = replace(paper, banks=banks, wagers=tuple(owners.of_wager(each, paper.ask_who) for each in paper.wagers))
-        banker = _banker(rules, paper)
+        banker = banker_of(rules, paper)
         paper = replace(paper, banks=tuple(_with_third_parties(tx.conn, bank) for bank in paper.banks))
-        figures = _figures(tx.conn, rules, paper, banker)
+        figures = figures_on(tx.conn, rules, paper, banker)
         assert figures.request and figures.ruling
         also = {"long-turn": banker.hand > MAX_HANDS, "later-box": box.is_later}
         flags = (*_flags(tx.conn, paper), *(flag for flag in also if also[flag]))
@@ -152,14 +110,14 @@ def enter_late(service: Service, actor: Actor, signature: Signature, sheet: int,
             flags=flags,
             players=owners.players,
             declined=paper.declined,
-            discrepancies=_discrepancies(paper, figures),
+            discrepancies=discrepancies_in(paper, figures),
         )
         settled = RoundSettled(
             kind="banked",
             rules_version=rules.version,
             banker=banker,
             banks=paper.banks,
-            wagers=paper.wagers,
+            wagers=figures.wagers,
             collection=figures.collection,
             forgone=figures.forgone,
             rates=figures.rates,
@@ -225,80 +183,6 @@ def enter_tally(
         )
         tx.record(collected, table, PAPER + sheet)
         return table.id, PAPER + sheet
-
-
-def _banker(rules: BankedRules, paper: Paper) -> Banker:
-    if not paper.wagers or rules.house_bank == bool(paper.banks):
-        raise Refusal("bad-request", "A sheet needs a wager, and a stake unless the house banks.")
-    for number, bank in enumerate(paper.banks, 1):
-        if bank.seat and bank.parts[0].patron is None:
-            why = f"Say who banked in seat {bank.seat}: a card, a guest, or new for a walk-in."
-            raise Refusal("name-needed", why, field=f"player-{bank.seat}")
-        _require_named(bank.parts, f"stake-{number}")
-    for wager in paper.wagers:
-        if wager.parts[1:]:
-            _require_named(wager.parts, f"wager-{wager.seat}-{wager.spot}")
-    if rules.house_bank:
-        banker = rules.house
-    else:
-        banker = Banker(paper.banker_seat, paper.banks[0].parts[0].patron, hand=paper.hands_running)
-    with_wagers = {wager.seat for wager in paper.wagers}
-    if strays := paper.hands.keys() - {banker.seat, *with_wagers}:
-        raise Refusal("bad-request", f"Seat {min(strays)} has a hand, but no wager.", field=f"wager-{min(strays)}-1")
-    if strays := paper.paid.keys() - with_wagers:
-        why = f"Seat {min(strays)} has an amount paid or taken, but no wager."
-        raise Refusal("bad-request", why, field=f"paid-{min(strays)}")
-    for seat in paper.declined:
-        if rules.house_bank or seat == banker.seat or seat > rules.game.seats:
-            raise Refusal("bad-request", f"Seat {seat} cannot have declined the bank.", field=f"declined-{seat}")
-    return banker
-
-
-def _require_named(parts: tuple[Part, ...], field: str) -> None:
-    if any(part.patron is None for part in parts):
-        raise Refusal("name-needed", "Everyone in a bank or a pool must be named.", field=field)
-
-
-def _figures(conn: Connection, rules: BankedRules, paper: Paper, banker: Banker) -> Figures:
-    for reason in paper.unpaid.values():
-        if reason is not None:
-            corrections.require_published(conn, reason)
-        elif rules.options["free_collection"] != "on":
-            raise Refusal("bad-request", "That table gave no free collections.")
-    empty_table = Request(
-        game=rules.game,
-        options=rules.options,
-        limits=rules.limits,
-        fees=rules.fees,
-        dice=paper.dice,
-        banker_seat=banker.seat,
-        banker_hand=None,
-        banks=tuple(amount_of(bank.parts) for bank in paper.banks),
-        seats=(),
-    )
-    written = Changes(
-        hands=paper.hands, rulings=paper.rulings, forfeited=paper.forfeited, follows=paper.follows, waivers=paper.unpaid
-    )
-    banked.require_money(written, empty_table, {(wager.seat, wager.spot) for wager in paper.wagers})
-    charts = partial(house_way_charts.find, conn)
-    return banked.ruled(empty_table, paper.wagers, paper.banks, written, paper.unpaid, charts)
-
-
-def _discrepancies(paper: Paper, figures: Figures) -> tuple[Discrepancy, ...]:
-    """Most are slips in typing. So they are refused, until the two who sign say that the sheet really has them."""
-    nets = figures.seat_nets()
-    compared = [Discrepancy(seat, written, nets.get(seat) or 0) for seat, written in sorted(paper.paid.items())]
-    if paper.collection is not None:
-        compared.append(Discrepancy(None, paper.collection, figures.collection))
-    found = tuple(each for each in compared if each.written != each.due)
-    if found and not paper.keep_discrepancies:
-        raise Refusal(
-            "bad-request",
-            f"It does not add up: {'; '.join(map(str, found))}. Check what you typed. "
-            "If the sheet really says that, keep the discrepancies, and it is flagged.",
-            field=f"paid-{found[0].seat}" if found[0].seat else "collection",
-        )
-    return found
 
 
 def _with_third_parties(conn: Connection, bank: Bank) -> Bank:

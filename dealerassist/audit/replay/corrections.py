@@ -48,6 +48,7 @@ def check_correction(referee: Referee, earlier: Earlier, entry: Json) -> None:
     replay_figures.check_signatures(data["signatures"])
     referee.reach(data["revision"])
     replay_figures.check(referee, entry, data["figures"])
+    replay_figures.check_readings(data["figures"])
     if after.request:
         same("who paid the collection", _in_order(_paid(after, data["revision"])), _in_order(after.paid), BY_THE_RULES)
     if len(data["resolutions"]) != len(found) or not set(data["resolutions"]) <= set(RESOLUTIONS):
@@ -211,6 +212,7 @@ def _check_change(start: Figures, after: Figures, written: Json, said_to_be_rebo
         _check_poker_collection(start, after, written)
         return
     same("the banker's seat", start.request["banker"]["seat"], after.request["banker"]["seat"])
+    same("the house's seat", start.request.get("house", {}).get("seat"), after.request.get("house", {}).get("seat"))
     same("whose the banks are", _bank_owners(start), _bank_owners(after))
     owners = {(wager.seat, wager.spot): [part.patron for part in wager.parts] for wager in start.wagers}
     for wager in after.wagers:

@@ -6,9 +6,12 @@ from dealerassist.audit.replay.poker import amounts_in
 from dealerassist.audit.replay.poker_fees import fees_stated_by
 from dealerassist.audit.replay.replayed_table import nonzero
 from dealerassist.audit.replay.rulings import Referee
+from dealerassist.room.corrections.readings import require_to_agree
+from dealerassist.rules.banked.request import Request
 from dealerassist.rules.banked.request_schema import read_request
 
 _BY_THE_REQUEST = "its request gives"
+_TERMS = ("game", "options", "limits", "fees", "offered", "file", "point", "pays", "pot_limit")
 
 
 def check_signatures(signatures: list[int]) -> None:
@@ -19,9 +22,7 @@ def check_signatures(signatures: list[int]) -> None:
 def terms_in(kind: str, request: Json) -> Json:
     """What a request takes from its table's rules, spelt the same way whoever wrote it."""
     spelt = read_request(request).to_json() if kind == "banked" else request
-    return {
-        name: spelt.get(name) for name in ("game", "options", "limits", "fees", "file", "point", "pays", "pot_limit")
-    }
+    return {name: spelt.get(name) for name in _TERMS}
 
 
 def check(referee: Referee, entry: Json, figures: Json) -> None:
@@ -50,10 +51,34 @@ def check(referee: Referee, entry: Json, figures: Json) -> None:
 
 def _check_banked(written: Json, figures: Json) -> None:
     request = read_request(written)  # which refuses what no table could have had on it
-    wagers = {(seat.seat, spot): _written(cents) for seat in request.seats for spot, cents in seat.wagers.items()}
-    same("the number of wagers", len(wagers), len(figures["wagers"]), _BY_THE_REQUEST)
+    base = [(seat.seat, placed) for seat in request.seats for placed in seat.base_wagers(request.game)]
+    wagers = {(seat, spot): _written(cents) for seat, (_, spot, cents) in base}
+    same("the number of wagers", len(base), len(figures["wagers"]), _BY_THE_REQUEST)
+    same("the number of spots with a wager", len(wagers), len(base), _BY_THE_REQUEST)
     same("the wagers", wagers, {at: amount_of(parts) for at, parts in wagers_in(figures).items()}, _BY_THE_REQUEST)
     same("the banks", [*map(_written, request.banks)], [*map(amount_of, banks_in(figures))], _BY_THE_REQUEST)
+    sides = {(seat, spot): side for seat, (side, spot, _) in base}
+    same("the sides", sides, {(w["seat"], w["spot"]): w.get("side") for w in figures["wagers"]}, _BY_THE_REQUEST)
+    _check_bonus_bets(request, figures["wagers"])
+
+
+def _check_bonus_bets(request: Request, wagers: list[Json]) -> None:
+    if any(wager.get("bonus") and wager["parts"][1:] for wager in wagers):
+        raise Fault("It has a bonus bet beside a pool.")
+    asked = [
+        (seat.seat, spot, bet, _written(cents))
+        for seat in request.seats
+        for bet, spot, cents in seat.bets
+        if bet not in request.game.sides
+    ]
+    found = [(w["seat"], w["spot"], each["bet"], each["amount"]) for w in wagers for each in w.get("bonus", ())]
+    same("the bonus bets", sorted(asked), sorted(found), _BY_THE_REQUEST)
+
+
+def check_readings(figures: Json) -> None:
+    """Of a round that is ruled away from its table, where no earlier entries hold its readings together."""
+    if figures["kind"] == "banked" and figures.get("ruling"):
+        require_to_agree(read_request(figures["request"]))
 
 
 def _written(amount: int | tuple[int, ...]) -> int | list[int]:

@@ -6,6 +6,8 @@ from dealerassist.audit.replay.banked_round import terms_of
 from dealerassist.audit.replay.earlier_entries import CLOSES, Earlier, Missing
 from dealerassist.audit.replay.rulings import Referee
 from dealerassist.common.json_forms import read_json_as
+from dealerassist.rules.banked.request_schema import read_request
+from dealerassist.rules.settings import PLAYER_BANKING
 from dealerassist.table.closing import PAPER
 from dealerassist.table.poker.rules import PokerRules
 
@@ -19,6 +21,7 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
         raise Fault(f"Sheet {late['sheet']} has been entered already.")
     figures.check_signatures(late["signatures"])
     figures.check(referee, entry, data)
+    figures.check_readings(data)
     _check_discrepancies(data)
     rules = earlier.rules(entry["table"], data["rules_version"])
     same("the kind of round", rules["kind"], data["kind"])
@@ -28,8 +31,20 @@ def check_paper_round(referee: Referee, earlier: Earlier, entry: Json) -> None:
         _check_tally(rules, data)
         return
     request = data["request"]
-    same("the request", figures.terms_in("banked", request | terms_of(rules)), figures.terms_in("banked", request))
-    same("whether the house banks", rules["house_bank"], not data["banks"])
+    by_the_rules = request | {"offered": []} | terms_of(rules)
+    same("the request", figures.terms_in("banked", by_the_rules), figures.terms_in("banked", request))
+    same("whether the house banks", rules["house_bank"], not data["banks"] or "house" in request)
+    _check_the_banker(rules, data)
+
+
+def _check_the_banker(rules: Json, data: Json) -> None:
+    request = read_request(data["request"])
+    same("the banker's seat", request.banker_seat, data["banker"] and data["banker"]["seat"], "its request gives")
+    if not request.banks:
+        same("the house's seat", request.game.house_seat, request.banker_seat)
+    elif request.house:
+        same("whether a player may bank", rules["options"].get(PLAYER_BANKING.name), "on")
+        same("the house's seat", request.game.house_seat, request.house.seat)
 
 
 def _check_discrepancies(data: Json) -> None:
@@ -37,6 +52,8 @@ def _check_discrepancies(data: Json) -> None:
     rows = data["ruling"]["settlements"] if "ruling" in data else ()
     for each in data["late"].get("discrepancies", ()):
         net = sum(row["net"] for row in rows if row["seat"] == each["seat"])
+        if "house" in data["request"] and each["seat"] == data["request"]["banker"]["seat"]:
+            net = data["ruling"]["banks"][0]["net"]
         same("what was due, where its sheet differs", net if each["seat"] else data["collection"], each["due"])
 
 

@@ -12,17 +12,18 @@ from dealerassist.audit.entry import read_entry
 from dealerassist.common.money import shares
 from dealerassist.room.corrections.figures import Figures
 from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
+from dealerassist.rules.banked.bets import is_bonus
 from dealerassist.service.earlier_entries import line_at
 from dealerassist.table.closing import RoundCollected
 from dealerassist.table.parties import bank_number, wager_at
-from dealerassist.table.wagers import Parts, total_of
+from dealerassist.table.wagers import Parts, Wager, total_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Money:
     """One person's part in a round."""
 
-    kind: str  # wager, bank or poker
+    kind: str  # wager, bonus, bank or poker
     seat: int | None
     spot: int  # for a bank, its place in line
     patron: int | None
@@ -31,6 +32,8 @@ class Money:
     result: str = ""
     net: int | None = None
     fees: int = 0
+    bet: str | None = None  # a bonus bet, its Envy, or a wager's side of the coup
+    line: str | None = None
 
 
 def everyones_money(conn: Connection, round: Any, figures: Figures) -> Iterator[Money]:
@@ -80,11 +83,32 @@ def _banked(figures: Figures) -> Iterator[Money]:
     fees = {each.payer: each.fee for each in figures.paid}
     for wager in figures.wagers:
         rows = [row for row in settlements if (row.seat, row.spot) == (wager.seat, wager.spot)]
-        fee = fees.get(wager_at(wager.seat, wager.spot), 0)
-        yield from _partners("wager", wager.seat, wager.spot, wager.parts, rows, fee, ", ".join(map(_result, rows)))
+        base = [row for row in rows if not is_bonus(row.bet)]
+        fee, result = fees.get(wager_at(wager.seat, wager.spot), 0), ", ".join(map(_result, base))
+        for partner in _partners("wager", wager.seat, wager.spot, wager.parts, base, fee, result):
+            yield replace(partner, bet=wager.side) if wager.side else partner
+        yield from _bonus_bets(wager, rows)
     for number, bank in enumerate(figures.banks, 1):
         results = [ruling.banks[number - 1]] if ruling else []
         yield from _partners("bank", bank.seat, number, bank.parts, results, fees.get(bank_number(number), 0), "")
+
+
+def _bonus_bets(wager: Wager, rows: Sequence[Settlement]) -> Iterator[Money]:
+    """Each bet beside it, and then any Envy, on which nothing is placed. In a void round they have no rows."""
+    for bet in dict.fromkeys([*(each.bet for each in wager.bonus), *(row.bet for row in rows if is_bonus(row.bet))]):
+        assert bet
+        own = [row for row in rows if row.bet == bet]
+        yield Money(
+            kind="bonus",
+            seat=wager.seat,
+            spot=wager.spot,
+            patron=wager.parts[0].patron,
+            amount=wager.amount_on(bet),
+            result=", ".join(map(_result, own)),
+            net=sum(row.net for row in own),
+            bet=bet,
+            line=own[0].line if own else None,
+        )
 
 
 def _result(row: Settlement) -> str:

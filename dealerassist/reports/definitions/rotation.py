@@ -12,6 +12,7 @@ from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, C
 from dealerassist.room.days import Day
 from dealerassist.store import search
 from dealerassist.store.log import ENTRIES
+from dealerassist.table.banked.events import HouseWagerSet
 from dealerassist.table.banked.rotation import MAX_HANDS, RESUMED
 from dealerassist.table.events import PASSED_OVER, RulesChanged, TableAdded
 
@@ -31,10 +32,11 @@ MAX_RULE_CHANGES = 500  # how many are looked back through for the rules that a 
 
 @dataclass
 class _Fates:
-    """What later entries did to some offers."""
+    """What other entries say of some offers."""
 
     undone: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its version
     misdealt: set[tuple[str | None, int | None]] = field(default_factory=set)  # each a table and its round
+    with_the_house: set[tuple[str | None, int | None]] = field(default_factory=set)  # as `undone`
 
     def of(self, offer: Entry) -> str:
         if (offer.table, offer.version) in self.undone:
@@ -76,7 +78,7 @@ def _rotation(source: ReportSource) -> Iterator[Row]:
     while batch := list(islice(unread, MAX_OFFERS_A_BATCH)):
         fates = _fates(source, [entry for _, entry in batch])
         for day, entry in batch:
-            yield _offer(source, day, entry, fates.of(entry), approvals)
+            yield _offer(source, day, entry, fates, approvals)
 
 
 def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
@@ -87,13 +89,17 @@ def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
     in_their_rounds = or_(
         *((ENTRIES.c.table_id == table) & ENTRIES.c.round_no.in_(numbers) for table, numbers in rounds.items())
     )
-    query = select(ENTRIES.c.line).where(in_their_rounds, ENTRIES.c.type.in_(("tap.undone", "round.voided")))
+    query = select(ENTRIES.c.line).where(
+        in_their_rounds, ENTRIES.c.type.in_(("tap.undone", "round.voided", HouseWagerSet.type))
+    )
     fates = _Fates()
     for entry in map(read_entry, source.conn.scalars(query)):
         if entry.seq >= source.size:  # past the point of the log that the report is taken from
             continue
         if entry.type == "tap.undone":
             fates.undone.add((entry.table, entry.data["version"]))
+        elif entry.type == HouseWagerSet.type:  # which goes with taking the bank at a house table
+            fates.with_the_house.add((entry.table, entry.version))
         else:
             fates.misdealt.add((entry.table, entry.round))
     return fates
@@ -115,7 +121,8 @@ def _breaches(entry: Entry, hand: int | None) -> list[str]:
     return breaches
 
 
-def _offer(source: ReportSource, day: Day, entry: Entry, fate: str, approvals: _Approvals) -> Row:
+def _offer(source: ReportSource, day: Day, entry: Entry, fates: _Fates, approvals: _Approvals) -> Row:
+    fate = fates.of(entry)
     who = entry.data.get("banker", entry.data)
     hand = who.get("hand") or who.get("hands")
     company = who.get("third_party")
@@ -124,6 +131,7 @@ def _offer(source: ReportSource, day: Day, entry: Entry, fate: str, approvals: _
         who.get("seated") is False and "backliner",
         company and "{company}, badge {badge}".format(**company),
         _new_turn(entry, approvals),
+        (entry.table, entry.version) in fates.with_the_house and "one hand at a house table",
         fate,
     )
     return (

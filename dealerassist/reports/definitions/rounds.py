@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
-from dealerassist.service.corrections import figures_in
+from dealerassist.room.corrections.figures import Figures, figures_of
+from dealerassist.rules.banked.answer import BankedRuling
+from dealerassist.service.corrections import figures_at, figures_in
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import ROUNDS
-from dealerassist.table.closing import RoundCollected
+from dealerassist.table.closing import RoundClosed, RoundCollected
 
 
 def with_lines(source: ReportSource, seq: Any, *conditions: Any) -> Iterator[Any]:
@@ -23,6 +25,8 @@ def _rounds(source: ReportSource) -> Iterator[Row]:
     for round in with_lines(source, ROUNDS.c.seq):
         closing = read_entry(round.line)
         uncorrected = figures_in(source.conn, closing) if round.latest != round.seq else None
+        standing = _standing(source, round, closing)
+        ruling = standing.ruling if standing and isinstance(standing.ruling, BankedRuling) else None
         yield (
             date.fromisoformat(round.day),
             round.table_id,
@@ -39,7 +43,21 @@ def _rounds(source: ReportSource) -> Iterator[Row]:
             round.collection,
             uncorrected and uncorrected.bank_net,
             uncorrected and uncorrected.collection,
+            standing.on_bonus_bets if standing else 0,
+            ruling.commission if ruling else 0,
+            ruling.house.net if ruling and ruling.house else None,
         )
+
+
+def _standing(source: ReportSource, round: Any, closing: Entry) -> Figures | None:
+    """A banked round's figures, as last corrected."""
+    if round.kind != "banked":
+        return None
+    if round.latest != round.seq:
+        return figures_at(source.conn, round.latest)
+    event = closing.event
+    assert isinstance(event, RoundClosed)
+    return figures_of(event)
 
 
 EVERY_ROUND = Report(
@@ -59,7 +77,7 @@ EVERY_ROUND = Report(
         Column(
             "Wagered",
             "money",
-            "All that was on the spots, or was entered as put in the pot, or as the total action.",
+            "All that players had on the spots, or was entered as put in the pot, or as the total action.",
             totalled=True,
         ),
         Column(
@@ -71,6 +89,14 @@ EVERY_ROUND = Report(
         Column("Collection", "money", "The fees.", totalled=True),
         Column("Bank was", "money", "Before any correction."),
         Column("Fees were", "money", "Before any correction."),
+        Column("Bonus bets", "money", "The part of Wagered that was on them.", totalled=True),
+        Column("Commission", "money", "From the players' wins, and from a player's bank.", totalled=True),
+        Column(
+            "House",
+            "money",
+            "All that the house won, with commission. Empty if it had no money in the round.",
+            totalled=True,
+        ),
     ),
     _rounds,
 )

@@ -33,6 +33,7 @@ class _Session:
     unrecorded: int = 0
     wagers: int = 0  # how many of the hands have a known wager
     wagered: int = 0
+    on_bonus_bets: int = 0
     fees: int | None = None
     net: int | None = None
 
@@ -52,6 +53,7 @@ class _Session:
         if wagers := [each.amount or 0 for each in played if each.kind != "bank"]:
             self.wagers += 1
             self.wagered += sum(wagers)
+            self.on_bonus_bets += sum(each.amount or 0 for each in played if each.kind == "bonus")
 
     def may_have_played(self) -> None:
         """They were seated for a round whose wagers were not entered."""
@@ -59,7 +61,7 @@ class _Session:
         self.unrecorded += 1
 
     def figures(self) -> tuple[int | None, ...]:
-        """From Hands to Known result."""
+        """From Hands to Bonus bets."""
         nothing = None if self.unrecorded else 0  # as much as can be said of a figure that no round has added to
         known_result = nothing if self.net is None else self.net
         return (
@@ -71,6 +73,7 @@ class _Session:
             nothing if self.fees is None else self.fees,
             None if self.unrecorded else known_result,
             known_result,
+            self.on_bonus_bets or nothing,
         )
 
 
@@ -193,6 +196,7 @@ SESSIONS = Report(
         Column("Fees", "money", "What the log has them paying. One from a pot is nobody's.", totalled=True),
         Column("Result", "money", "What they won, apart from Fees. Empty if any round was not entered."),
         Column("Known result", "money", "The same, for the rounds that were entered.", totalled=True),
+        Column("Bonus bets", "money", "The part of Wagered that was on them.", totalled=True),
     ),
     _sessions,
 )

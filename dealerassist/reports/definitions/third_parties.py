@@ -14,7 +14,10 @@ from dealerassist.reports.definitions.rounds import with_lines
 from dealerassist.reports.report import DAY_COLUMN, SHIFT, TABLE, Column, Report, ReportSource, Row
 from dealerassist.room.corrections.figures import Figures
 from dealerassist.rules.banked.answer import BankedRuling
+from dealerassist.rules.banked.bets import is_bonus
 from dealerassist.rules.banked.cover import covered_by_each_bank
+from dealerassist.rules.banked.house import houses_wager
+from dealerassist.rules.banked.request import Request, from_json
 from dealerassist.service.corrections import figures_in
 from dealerassist.store.projections import ROUNDS
 from dealerassist.store.table_state import floor_order
@@ -65,9 +68,13 @@ def _in_round(conn: Connection, round: Any, figures: Figures) -> list[_Banking]:
 def _add_action(found: dict[int, _Banking], figures: Figures, ruling: BankedRuling) -> None:
     """A bank is offered what those before it leave. Someone in two banks is offered each wager once."""
     assert figures.request
-    stakes = [total_of(bank.parts) for bank in figures.banks]
-    covers = covered_by_each_bank(stakes, figures.request["options"]["bank_use"] == "net", ruling.settlements)
-    uncovered = sum(row.in_play for row in ruling.settlements)
+    if "house" in figures.request:
+        uncovered, cover = _at_a_house_table(from_json(figures.request), ruling)
+        covers = [cover]
+    else:
+        stakes = [total_of(bank.parts) for bank in figures.banks]
+        covers = covered_by_each_bank(stakes, figures.request["options"]["bank_use"] == "net", ruling.settlements)
+        uncovered = sum(row.in_play for row in ruling.settlements)
     for bank, cover in zip(figures.banks, covers, strict=True):
         each = zip(bank.parts, divided(uncovered, bank.parts), divided(cover, bank.parts), strict=True)
         for part, offered, covered in each:
@@ -76,6 +83,15 @@ def _add_action(found: dict[int, _Banking], figures: Figures, ruling: BankedRuli
                 banking.offered = max(banking.offered, banking.covered + max(offered, covered))
                 banking.covered += covered
         uncovered -= cover
+
+
+def _at_a_house_table(request: Request, ruling: BankedRuling) -> tuple[int, int]:
+    """What a player's bank is offered, and covers. Bonus bets are the house's, and so is half of a co-bank."""
+    rows = [row for row in ruling.settlements if not is_bonus(row.bet)]
+    offered, covered = sum(row.in_play for row in rows), sum(row.in_play for row in rows if row.cover != "none")
+    if wager := houses_wager(request):
+        return offered + wager, covered + wager
+    return offered // 2, covered // 2
 
 
 def _statement(source: ReportSource) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from dealerassist.audit.entry import read_entry
 from dealerassist.reports.definitions.people import everyones_money
 from dealerassist.reports.definitions.rounds import with_lines
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.rules.banked.bets import name_of, name_of_line
 from dealerassist.service.corrections import figures_in
 from dealerassist.store.projections import ROUNDS
 
@@ -35,6 +36,8 @@ def _wagers(source: ReportSource) -> Iterator[Row]:
                     each.result,
                     each.net,
                     each.fees,
+                    str(name_of(each.bet)) if each.bet else "",
+                    str(name_of_line(each.bet, each.line)) if each.bet and each.line else "",
                 )
 
 
@@ -45,7 +48,7 @@ _WAGER_COLUMNS = (
     ENTRY,
     TIME,
     Column("Status", "text", "The round's: settled, collected (no payouts entered), misdeal, corrected or voided."),
-    Column("Kind", "text", "wager, bank or poker.", width=6),
+    Column("Kind", "text", "wager, bonus (a bonus bet, or Envy), bank or poker.", width=6),
     Column("Seat", "number", "Empty for someone who banked behind without one.", width=5),
     Column(
         "Spot", "number", "1 is the seated player's, and the rest the backline. For a bank, its place in line.", width=5
@@ -67,6 +70,10 @@ _WAGER_COLUMNS = (
         "What this person paid apart from Net. A pool's fee is divided in proportion. One from a pot is nobody's.",
         totalled=True,
     ),
+    Column("Bet", "text", "Which bonus bet it is, or Envy; or a wager's side of the coup.", width=9),
+    Column("Line", "text", "What a bonus bet made, if its pay table has that.", width=12),
 )
-WAGERS = Report("Wagers", "Every wager and stake, with a row for each person in it.", _WAGER_COLUMNS, _wagers)
+WAGERS = Report(
+    "Wagers", "Every wager, bonus bet and stake, with a row for each person in it.", _WAGER_COLUMNS, _wagers
+)
 PATRON = Report("One patron's play", "Their wagers and stakes, in pools and banks too.", _WAGER_COLUMNS, _wagers)

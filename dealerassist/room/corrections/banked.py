@@ -1,44 +1,25 @@
 """Ruling a closed round of a banked game again."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any
 
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections.figures import Changes, FeePaid, Figures
+from dealerassist.room.corrections.houses_part import house_after, require_the_house_way
+from dealerassist.room.corrections.readings import with_readings
+from dealerassist.room.corrections.wagers import with_amounts, with_new_amounts, with_sides_and_bets
 from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.banked.request import UNREAD, Request, Seat
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.round_fees import Collection
-from dealerassist.rules.banked.showdown import dealers_reading, show_down
+from dealerassist.rules.banked.showdown import dealers_reading, read_coup, show_down
 from dealerassist.rules.settings import Charts, with_chart
 from dealerassist.table.banked.round_request import fees_due
 from dealerassist.table.closing import Forgone
 from dealerassist.table.parties import Party, bank_number, wager_at
-from dealerassist.table.payouts import place
-from dealerassist.table.wagers import Bank, Part, Parts, Wager, amount_of
-
-
-def _with_amounts(owners: Sequence[int | None], amounts: tuple[int, ...], whose: str) -> Parts:
-    if amounts and len(amounts) != len(owners):
-        raise Refusal("bad-request", f"Give {whose} one amount for each person in it: {len(owners)} in all.")
-    return tuple(map(Part, owners, amounts))
-
-
-def _owners(before: Figures, at: tuple[int, int], named: tuple[int, ...], player: int | None) -> Sequence[int | None]:
-    """A wager keeps its owners, unless it names others. One that is added on spot 1 is the seated player's."""
-    known = [part.patron for wager in before.wagers if (wager.seat, wager.spot) == at for part in wager.parts]
-    if known and (not named or [*named] == known):
-        return known
-    owners = named or ((player,) if player and at[1] == 1 else ())
-    if not owners:
-        raise Refusal("name-needed", f"Say whose wager is added on {place(*at)}.")
-    if len(set(owners)) < len(owners):
-        raise Refusal("bad-request", "One patron is in that pool twice.")
-    if any(part.patron in owners for bank in before.banks for part in bank.parts):
-        raise Refusal("bad-request", "Nobody can wager against a bank that holds their own money.")
-    return owners
+from dealerassist.table.wagers import Bank, Wager, amount_of, as_requested
 
 
 def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts: Charts) -> Figures:
@@ -51,22 +32,16 @@ def rule_again(before: Figures, changes: Changes, seated: dict[int, int], charts
         return before
     if changes.poker:
         raise Refusal("bad-request", f"A banked round has no {min(changes.poker)}.")
-    request, parts = read_request(before.request), {(w.seat, w.spot): w.parts for w in before.wagers}
-    for at, amounts in changes.wagers.items():
-        if amounts or at in parts:
-            with about_field(f"wager-{at[0]}-{at[1]}"):
-                named = changes.owners.get(at, ())
-                if named and amounts and len(named) != len(amounts):
-                    raise Refusal(
-                        "bad-request", f"Name the owner of each amount on {place(*at)}: {len(amounts)} in all."
-                    )
-                parts[at] = _with_amounts(_owners(before, at, named, seated.get(at[0])), amounts, place(*at))
-    wagers = tuple(Wager(*at, each) for at, each in sorted(parts.items()) if each)
-    require_money(changes, request, {*parts})
-    if not wagers or not changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) or () in changes.stakes.values():
+    request = read_request(before.request)
+    spots = with_new_amounts(before, changes, seated)
+    wagers = with_sides_and_bets(spots, changes, request)
+    require_money(changes, request, {(wager.seat, wager.spot) for wager in spots})
+    house = house_after(request, changes, wagers)
+    keeps_its_banks = changes.stakes.keys() <= set(range(1, len(before.banks) + 1)) and all(changes.stakes.values())
+    if not (keeps_its_banks and (wagers or (house and house.wager))):
         raise Refusal("bad-request", "A round keeps at least one wager, and the banks that it had. Void it instead.")
     banks = tuple(
-        replace(bank, parts=_with_amounts([part.patron for part in bank.parts], changes.stakes[n], f"bank {n}"))
+        replace(bank, parts=with_amounts([part.patron for part in bank.parts], changes.stakes[n], f"bank {n}"))
         if n in changes.stakes
         else bank
         for n, bank in enumerate(before.banks, 1)
@@ -82,20 +57,45 @@ def ruled(
     unpaid: Mapping[Party, str | None],
     charts: Charts,
 ) -> Figures:
-    """A request with this money on the table, and with the hands, the dice and the floor's rulings of `changes`."""
+    """A request with this money on the table, and with the hands, readings, dice and floor's rulings of `changes`."""
+    options = with_chart(request.options, charts)
+    coup = _coup(request, changes)
     _require_no_stray_word(request, changes.hands, charts)
     old = {seat.seat: seat for seat in request.seats}
     seats = tuple(
         _seat(old.get(n) or Seat(n, UNREAD, {}), wagers, changes, unpaid) for n in dict.fromkeys(w.seat for w in wagers)
     )
-    banker_hand = changes.hands.get(request.banker_seat, request.banker_hand) or None
-    stakes = tuple(amount_of(bank.parts) for bank in banks)
-    changed = replace(request, dice=changes.dice or request.dice, banker_hand=banker_hand, banks=stakes, seats=seats)
-    changed = replace(changed, free_banks=tuple(payer.bank for payer in unpaid if payer.bank))
+    changed = replace(
+        request,
+        dice=changes.dice or request.dice,
+        banker_hand=changes.hands.get(request.banker_seat, request.banker_hand) or None,
+        banks=tuple(amount_of(bank.parts) for bank in banks),
+        free_banks=tuple(payer.bank for payer in unpaid if payer.bank),
+        seats=seats,
+        coup=coup,
+        house=house_after(request, changes, wagers),
+    )
+    require_the_house_way(request, changed, options)
+    changed = with_readings(request, changed, wagers, changes, options)
     after = figures(changed.to_json(), wagers, banks, charts)
     due = fees_due(changed)
     forgone = (Forgone(payer, reason, due[payer]) for payer, reason in unpaid.items() if payer in due)
     return replace(after, forgone=tuple(forgone))
+
+
+def _coup(request: Request, changes: Changes) -> str | None:
+    """In our own notation."""
+    game, coup = request.game, changes.coup or request.coup
+    if not game.has_coup:
+        if coup:
+            raise Refusal("bad-request", f"{game.name} has no coup.", field="coup")
+        return None
+    if changes.hands:
+        raise Refusal("bad-request", f"Nobody has a hand of their own in {game.name}. Give the coup.", field="coup")
+    if not coup:
+        raise Refusal("bad-request", "Give the coup.", field="coup")
+    with about_field("coup"):
+        return read_coup(game, request.options, coup).text
 
 
 def _require_no_stray_word(request: Request, hands: Mapping[int, str], charts: Charts) -> None:
@@ -119,7 +119,8 @@ def _require_no_stray_word(request: Request, hands: Mapping[int, str], charts: C
 def require_money(changes: Changes, request: Request, spots: set[tuple[int, int]]) -> None:
     """Every change is to a seat, a spot or a bank that has money in the round."""
     ruled = {seat for seat, call in changes.rulings.items() if call}
-    if strays := (changes.hands.keys() - {request.banker_seat} | ruled) - {seat for seat, _ in spots}:
+    with_no_wager = {request.banker_seat, request.house.seat} if request.house else {request.banker_seat}
+    if strays := (changes.hands.keys() - with_no_wager | ruled) - {seat for seat, _ in spots}:
         raise Refusal("bad-request", f"Seat {min(strays)} has no wager in this round.")
     with_money = {wager_at(*spot) for spot in spots} | {bank_number(n) for n in range(1, len(request.banks) + 1)}
     for party in [*(wager_at(*spot) for spot in (*changes.forfeited, *changes.follows)), *changes.waivers]:
@@ -132,15 +133,21 @@ def require_money(changes: Changes, request: Request, spots: set[tuple[int, int]
 
 
 def _seat(seat: Seat, wagers: tuple[Wager, ...], changes: Changes, unpaid: Container[Party]) -> Seat:
-    n, amounts = seat.seat, {wager.spot: amount_of(wager.parts) for wager in wagers if wager.seat == seat.seat}
+    n = seat.seat
+    own = [wager for wager in wagers if wager.seat == n]
+    spots = [wager.spot for wager in own]
+    plain, bets = as_requested(own)
     return Seat(
-        n,
-        changes.hands.get(n, seat.hand) or UNREAD,
-        amounts,
-        tuple(spot for spot in amounts if wager_at(n, spot) in unpaid),
-        tuple(spot for spot in amounts if not changes.follows.get((n, spot), spot not in seat.not_following)),
-        tuple(spot for spot in amounts if changes.forfeited.get((n, spot), spot in seat.forfeited)),
-        changes.rulings.get(n, seat.floor),
+        seat=n,
+        hand=(changes.hands.get(n, seat.hand) or UNREAD) if plain else "",  # on a side of a coup, it has none
+        wagers=plain,
+        free=tuple(spot for spot in spots if wager_at(n, spot) in unpaid),
+        not_following=tuple(
+            spot for spot in spots if not changes.follows.get((n, spot), spot not in seat.not_following)
+        ),
+        forfeited=tuple(spot for spot in spots if changes.forfeited.get((n, spot), spot in seat.forfeited)),
+        floor=changes.rulings.get(n, seat.floor),
+        bets=bets,
     )
 
 
@@ -167,7 +174,11 @@ def figures(given: dict[str, Any], wagers: tuple[Wager, ...], banks: tuple[Bank,
     request = read_request(given)
     shown = show_down(request, with_chart(request.options, charts))
     seats = tuple(replace(s, hand=shown.hands[s.seat].text) if s.seat in shown.hands else s for s in request.seats)
-    request = replace(request, banker_hand=shown.banker.text if shown.banker else None, seats=seats)
+    request = replace(request, seats=seats)
+    if shown.banker and not request.coup:
+        request = replace(request, banker_hand=shown.banker.text)
+    if request.house and request.house.seat in shown.hands:
+        request = replace(request, house=replace(request.house, hand=shown.hands[request.house.seat].text))
     fees = round_fees.collection(request)
     return Figures(
         kind="banked",

@@ -11,7 +11,7 @@ from dealerassist.table.chips.ledger import still_to_move
 from dealerassist.table.closing import Forgone, RequestJson, RoundClosed, RoundCollected, RoundSettled, RoundVoided
 from dealerassist.table.parties import THE_TABLE, Party, bank_number, wager_at
 from dealerassist.table.poker_charges import Charges, SeatFees
-from dealerassist.table.wagers import Bank, Wager, total_of
+from dealerassist.table.wagers import Bank, HousePart, Wager, total_of
 
 Resolution = Literal["open", "recovered", "paid-by-house", "written-off"]
 RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
@@ -50,6 +50,15 @@ class Figures:
     @property
     def bank_net(self) -> int:
         return self.ruling.bank_net if isinstance(self.ruling, BankedRuling) else 0
+
+    @property
+    def on_bonus_bets(self) -> int:
+        return sum(each.amount for wager in self.wagers for each in wager.bonus)
+
+    @property
+    def wagered(self) -> int:
+        """All that the players had on the spots, bonus bets included."""
+        return sum(total_of(wager.parts) for wager in self.wagers) + self.on_bonus_bets
 
     def even_seats(self) -> list[int]:
         """Those that won as much as they lost, such as a split with one of each. That is not a push."""
@@ -103,6 +112,17 @@ class Changes:
     follows: dict[tuple[int, int], bool] = field(default_factory=dict)
     waivers: dict[Party, str | None] = field(default_factory=dict)  # the reason; none charges the fee
     poker: dict[str, Any] = field(default_factory=dict)  # fields of a poker request, such as its board
+    sides: dict[tuple[int, int], str] = field(default_factory=dict)  # of the coup, by seat and spot
+    bets: dict[tuple[int, int, str], int] = field(default_factory=dict)  # by seat, spot and bonus bet; 0 takes it off
+    lines: dict[tuple[int | None, str], str] = field(default_factory=dict)  # by seat, or none for all, and bonus bet
+    coup: str | None = None
+    banker_pushes: bool | None = None
+    house: HousePart | None = None  # against a player's bank. Its hand is among `hands`
+
+    @property
+    def has_bets_or_a_coup(self) -> bool:
+        """Or anything else of those last six, which only some banked tables have."""
+        return bool(self.sides or self.bets or self.lines or self.coup or self.house) or self.banker_pushes is not None
 
     def unpaid_after(self, before: Figures) -> dict[Party, str | None]:
         """`before.unpaid`, with these waivers given and lifted."""
@@ -148,6 +168,8 @@ def gains(figures: Figures) -> dict[Party, int]:
         found |= {wager_at(seat, spot): net for (seat, spot), net in ruling.spot_nets().items()}
         for number, bank in enumerate(ruling.banks, 1):
             found[bank_number(number) if figures.banks else Party("house-bank")] = bank.net
+        if figures.banks and ruling.house:  # beside a player's bank: its wager or its half, and the bonus bets
+            found[Party("house-bank")] = ruling.house.net - ruling.commission
     elif ruling and figures.request:
         found |= {wager_at(seat, 1): net or 0 for seat, net in figures.seat_nets().items()}
         penalties = sum(total_of(wager.parts) for wager in figures.wagers if wager.spot > 1)

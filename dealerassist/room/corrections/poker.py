@@ -105,6 +105,8 @@ def _require_no_flop(request: Json, charges: Charges) -> None:
 
 def _require_to_apply(changes: Changes, players: dict[int, int | None], is_pot: bool, charges: Charges) -> None:
     banked = changes.dice or changes.stakes or changes.rulings or changes.forfeited or changes.follows
+    if changes.has_bets_or_a_coup:
+        raise Refusal("bad-request", "A poker hand has no bonus bets, coup or banker, and the house has no part in it.")
     owing_time = {wager_at(seat, 1) for seat in charges.time.players} if charges.time else set()
     if owing_time and (others := changes.waivers.keys() - owing_time):
         raise Refusal("bad-request", f"No time was due from {min(map(str, others))}. Give a seat that owed it.")

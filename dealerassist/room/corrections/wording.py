@@ -9,6 +9,8 @@ from dealerassist.common.money import dollars
 from dealerassist.room.corrections import poker
 from dealerassist.room.corrections.figures import Figures
 from dealerassist.rules.banked.answer import BankedRuling, Settlement
+from dealerassist.rules.banked.bets import name_of, name_of_line
+from dealerassist.rules.banked.bets.base import NOTHING
 from dealerassist.rules.banked.request import from_json
 from dealerassist.rules.banked.showdown import dealers_reading
 from dealerassist.table.closing import why_forgone
@@ -23,6 +25,7 @@ _CORRECTED = {
     "read-push": logged("corrected-push", "A correction gives a push."),
     "read-loss": logged("corrected-loss", "A correction gives a loss."),
     "read-natural": logged("corrected-natural", "A correction gives a natural."),
+    "read-surrender": logged("corrected-surrender", "A correction gives a surrender."),
 }
 _OF_A_POKER_HAND = {
     "board": "the board",
@@ -76,17 +79,29 @@ def _of_a_banked_round(figures: Figures, written: dict[str, Any]) -> Iterator[tu
     request = from_json(written)
     yield "the dice", str(request.dice)
     yield "the banker's hand", request.banker_hand or "none"
+    if request.coup:
+        yield "the coup", str(request.game.coup_readings.get(request.coup, request.coup))
+    yield "whether the banker's hand pushes every wager", "yes" if request.banker_pushes else "no"
+    if house := request.house:
+        yield "the house's wager", dollars(house.wager) if house.wager else "none: it co-banks"
+        yield "the house's hand", house.hand if house.wager else "none"
     for seat in request.seats:
-        yield f"seat {seat.seat}'s hand", seat.hand
+        yield f"seat {seat.seat}'s hand", seat.hand or "none"
+        for bet, line in seat.makes.items():
+            if line != NOTHING:
+                yield f"the line of {name_of(bet)} at seat {seat.seat}", str(name_of_line(bet, line))
         if seat.floor:
             yield f"the ruling on seat {seat.seat}", f"{seat.floor.call}: {seat.floor.outcome or 'no action'}"
-        for spot in seat.wagers:
+        for _, spot, _ in seat.base_wagers(request.game):
             if spot in seat.forfeited:
                 yield f"the forfeit of {place(seat.seat, spot)}", "forfeited"
             if spot in seat.not_following:
                 yield f"the choice of {place(seat.seat, spot)}", "stays out"
     for wager in figures.wagers:
-        yield f"the wager on {place(wager.seat, wager.spot)}", _amounts(wager.parts)
+        where = place(wager.seat, wager.spot)
+        yield f"the wager on {where}", _amounts(wager.parts) + (f" on {name_of(wager.side)}" if wager.side else "")
+        for each in wager.bonus:
+            yield f"the {name_of(each.bet)} bet on {where}", dollars(each.amount)
     for number, bank in enumerate(figures.banks, 1):
         yield f"bank {number}", _amounts(bank.parts)
 

@@ -1,50 +1,122 @@
 """The changes that a correction makes to a round, as JSON and as a form."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
 
-from marshmallow import Schema, fields, post_load
+from marshmallow import Schema, ValidationError, fields, post_load, validates_schema
 
 from dealerassist.common.fields import Several, cents, one_of, text, whole, yes_or_no
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.corrections.figures import Changes
+from dealerassist.rules.banked.bets.offered import MAX_OFFERED
 from dealerassist.rules.banked.request import FLOOR_CALLS, FloorCall
 from dealerassist.rules.banked.showdown import OUTCOMES
 from dealerassist.service import paper_owners
+from dealerassist.table.banked.betting import MAX_BANKS
 from dealerassist.table.parties import Party, bank_number, wager_at
+from dealerassist.table.wagers import HousePart
 from dealerassist.web.actions.base import Form
+from dealerassist.web.actions.typed_bets import SPOTS, bets_form, side_and_money
 from dealerassist.web.actions.typed_money import typed_parts
 from dealerassist.web.auth import service
 from dealerassist.web.forms import number
 
 STILL_FREE = "(still free)"  # what the form sends for a free collection that is left as it is
+MAX_SEATS = 14
+MAX_SPOTS = MAX_SEATS * len(SPOTS)
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 
-def some(schema: type[Schema], most: int = 40) -> Several:
+def once_each(what: str, pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value]:
+    found: dict[Key, Value] = {}
+    for key, value in pairs:
+        if key in found:
+            raise Refusal("bad-request", f"One {what} is given twice.")
+        found[key] = value
+    return found
+
+
+def some(schema: type[Schema], most: int = MAX_SPOTS + MAX_BANKS) -> Several:
     return Several(fields.Nested(schema), 0, most, load_default=list)
 
 
-def _amounts() -> Several:
-    return Several(cents(1), 0, 8, required=True, metadata={"description": "One for each person in it."})
+def _amounts(required: bool = True) -> Several:
+    return Several(cents(1), 0, 8, required=required, metadata={"description": "One for each person in it."})
 
 
 class HandChangeSchema(Schema):
-    seat = whole(1, 99, "The banker's too.", required=True)
+    seat = whole(1, 99, "The banker's too, and the house's when it plays against a player's bank.", required=True)
     hand = text(200, "In poker, `fold` too.", required=True)
 
 
 class WagerChangeSchema(Schema):
     seat = whole(1, 99, required=True)
     spot = whole(1, 4, "In poker, 1 is what the seat put in, and 2 its penalties.", load_default=1)
-    amounts = _amounts()
+    amounts = _amounts(required=False)
+    side = text(40, "Of the coup. A wager keeps its own if this is left out, and its amounts if those are.")
     patrons = Several(
         whole(1, 2**31 - 1),
         0,
         8,
         metadata={"description": "Whose each amount is, for a wager that is added, or on paper is rebooked."},
     )
+
+    @validates_schema
+    def check_amounts(self, data: dict[str, Any], **_: Any) -> None:
+        if "amounts" not in data and ("side" not in data or data.get("patrons")):
+            raise ValidationError("Missing data for required field.", "amounts")
+
+
+class BetChangeSchema(Schema):
+    seat = whole(1, 99, required=True)
+    spot = whole(1, 4, load_default=1)
+    bet = text(40, "A bonus bet that the table offered then.", required=True)
+    amount = cents(0, "0 takes it off.", required=True)
+
+
+class LineChangeSchema(Schema):
+    seat = whole(1, 99, "May be left out for a bet that makes the same at every seat.", load_default=None)
+    bet = text(40, required=True)
+    line = text(40, "A line of that bet, or `nothing`. Other seats' lines follow, where they must.", required=True)
+
+
+class HouseChangeSchema(Schema):
+    wager = cents(1, "Its hand goes in `hands`, as seat 1's.")
+    co_bank = yes_or_no("In place of a hand and a wager.")
+
+    @validates_schema
+    def check_part(self, data: dict[str, Any], **_: Any) -> None:
+        if ("wager" in data) == data.get("co_bank", False):
+            raise ValidationError("The house has a wager, or else it co-banks.")
+
+
+def bet_fields() -> dict[str, fields.Field[Any]]:
+    """What a correction and a sheet both take, for the tables that have these things."""
+    return {
+        "bets": some(BetChangeSchema, MAX_SPOTS * MAX_OFFERED),
+        "lines": some(LineChangeSchema, MAX_SEATS * MAX_OFFERED),
+        "coup": text(100, "A reading, or the two hands with a slash between them.", load_default=None),
+        "banker_pushes": yes_or_no("Whether the banker's hand pushes every wager.", load_default=None),
+        "house": fields.Nested(
+            HouseChangeSchema, load_default=None, metadata={"description": "When a player banked at a house table."}
+        ),
+    }
+
+
+def bets_given(data: dict[str, Any]) -> dict[str, Any]:
+    """`bet_fields` and the wagers' sides, as the arguments of `Changes` or of a `Paper`."""
+    bets = (((each["seat"], each["spot"], each["bet"]), each["amount"]) for each in data["bets"])
+    return {
+        "sides": {(each["seat"], each["spot"]): each["side"] for each in data["wagers"] if "side" in each},
+        "bets": once_each("bonus bet", bets),
+        "lines": once_each("line", (((each["seat"], each["bet"]), each["line"]) for each in data["lines"])),
+        "coup": data["coup"],
+        "banker_pushes": data["banker_pushes"],
+        "house": HousePart(data["house"].get("wager")) if data["house"] else None,
+    }
 
 
 class RulingChangeSchema(Schema):
@@ -98,14 +170,18 @@ class ChangesSchema(Schema):
     waivers = some(WaiverChangeSchema)
     poker = fields.Nested(PokerChangeSchema, load_default=dict)
 
+    class Meta:
+        include = bet_fields()
+
     @post_load
     def make(self, data: dict[str, Any], **_: Any) -> Changes:
+        wagers = [each for each in data["wagers"] if "amounts" in each]
         return Changes(
             data["dice"],
             {each["seat"]: each["hand"] for each in data["hands"]},
-            {(each["seat"], each["spot"]): tuple(each["amounts"]) for each in data["wagers"]},
+            {(each["seat"], each["spot"]): tuple(each["amounts"]) for each in wagers},
             {each["bank"]: tuple(each["amounts"]) for each in data["stakes"]},
-            {(each["seat"], each["spot"]): tuple(each.get("patrons", ())) for each in data["wagers"]},
+            {(each["seat"], each["spot"]): tuple(each.get("patrons", ())) for each in wagers},
             {
                 each["seat"]: each["call"] and FloorCall.checked(each["call"], each["outcome"])
                 for each in data["rulings"]
@@ -114,6 +190,7 @@ class ChangesSchema(Schema):
             {(each["seat"], each["spot"]): each["follows"] for each in data["follows"]},
             {payer(each["seat"], each["spot"]): each["reason"] for each in data["waivers"]},
             data["poker"],
+            **bets_given(data),
         )
 
 
@@ -139,9 +216,10 @@ def changes_form(form: Form) -> dict[str, Any]:
             return {"bank": bank, "amounts": [read_dollars(part) for part in typed.split("+")] if typed else []}
 
     def wager(seat: int, spot: int, typed: str) -> dict[str, Any]:
+        side, typed = side_and_money(typed)
         parts = parts_form(typed, f"wager-{seat}-{spot}") if typed else []
         owners = [part["patron"] for part in parts if part["patron"]]
-        return {"seat": seat, "spot": spot, "amounts": [part["amount"] for part in parts], "patrons": owners}
+        return {"seat": seat, "spot": spot, "amounts": [part["amount"] for part in parts], "patrons": owners, **side}
 
     def ruling(chosen: str) -> dict[str, Any]:
         call, _, outcome = chosen.partition(" ")
@@ -150,6 +228,9 @@ def changes_form(form: Form) -> dict[str, Any]:
     def by_spot(prefix: str, read: Callable[[str], dict[str, Any]]) -> list[dict[str, Any]]:
         return [{"seat": at[0] or None, "spot": at[-1], **read(typed)} for at, typed in named(form, prefix)]
 
+    for name, what in (("coup", "the coup"), ("house", "the house's wager, or say co-bank")):
+        if name in form and not form[name].strip():
+            raise Refusal("bad-request", f"Give {what}.", field=name)
     waivers = by_spot("waiver", lambda chosen: {"reason": chosen or None})
     return {
         **({"dice": number(form["dice"], "The dice total")} if form.get("dice") else {}),
@@ -161,6 +242,7 @@ def changes_form(form: Form) -> dict[str, Any]:
         "follows": by_spot("follows", lambda chosen: {"follows": chosen == "yes"}),
         "waivers": [each for each in waivers if each["reason"] != STILL_FREE],
         "poker": _poker_form(form),
+        **bets_form(form),
     }
 
 

@@ -1,18 +1,17 @@
 """Defective decks, and rounds that were dealt on paper."""
 
-from collections.abc import Hashable, Iterable
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
 from dealerassist.common.fields import Several, cents, text, whole, yes_or_no
 from dealerassist.common.money import MAX_CENTS
-from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.service import defective_decks, paper_rounds, sheets
 from dealerassist.service.idempotency import Reply
+from dealerassist.service.paper_figures import Equipment, Paper
 from dealerassist.service.paper_owners import NamedPart, Who
 from dealerassist.service.sheets import MAX_AT_ONCE
 from dealerassist.store.projections import room_settings
@@ -21,18 +20,19 @@ from dealerassist.table.poker.tally import Tally
 from dealerassist.table.wagers import Bank, Part, Parts, Wager
 from dealerassist.web.actions.base import ActionCall, action
 from dealerassist.web.actions.correction_changes import (
+    MAX_SEATS,
     FollowChangeSchema,
     ForfeitChangeSchema,
     HandChangeSchema,
     RulingChangeSchema,
+    bet_fields,
+    bets_given,
+    once_each,
     payer,
     some,
 )
 from dealerassist.web.actions.paper_form import paper_form
 from dealerassist.web.forms import Moment
-
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
 
 @action(
@@ -115,6 +115,7 @@ class PaperBankSchema(Schema):
 class PaperWagerSchema(PaperBankSchema):
     seat = whole(1, 99, required=True)
     spot = whole(1, 4, load_default=1)
+    side = text(40, "Of the coup, in a game that has one.")
 
 
 class PaperPayerSchema(Schema):
@@ -128,7 +129,13 @@ class PaperWaiverSchema(PaperPayerSchema):
 
 class PaperPaymentSchema(Schema):
     seat = whole(1, 99, required=True)
-    net = whole(-MAX_CENTS, MAX_CENTS, "Cents paid to the seat and its backline; negative if taken.", required=True)
+    net = whole(
+        -MAX_CENTS,
+        MAX_CENTS,
+        "Cents paid to the seat and its backline, on all their bets and after commission; negative if taken. "
+        "At a house table, a player's bank too.",
+        required=True,
+    )
 
 
 def _heading() -> dict[str, fields.Field[Any]]:
@@ -160,19 +167,10 @@ def _parts(money: dict[str, Any]) -> Parts:
     return tuple(map(part, money["parts"]))
 
 
-def _once_each(what: str, pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value]:
-    found: dict[Key, Value] = {}
-    for key, value in pairs:
-        if key in found:
-            raise Refusal("bad-request", f"One {what} is given twice.")
-        found[key] = value
-    return found
-
-
-def _equipment(given: dict[str, Any]) -> paper_rounds.Equipment:
+def _equipment(given: dict[str, Any]) -> Equipment:
     """It takes its fields out of `given`."""
     names = ("deck", "box", "jackpot_box", "rules_version", "new_deck")
-    return paper_rounds.Equipment(**{name: given.pop(name) for name in names if name in given})
+    return Equipment(**{name: given.pop(name) for name in names if name in given})
 
 
 def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
@@ -188,10 +186,10 @@ def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
         "banker_seat": whole(1, 99, load_default=1),
         "hands_running": whole(1, 99, "The banker's, with this one.", load_default=1),
         "declined": Several(
-            whole(1, 99), 0, 10, load_default=list, metadata={"description": "Seats that would not bank."}
+            whole(1, 99), 0, MAX_SEATS, load_default=list, metadata={"description": "Seats that would not bank."}
         ),
         "dice": whole(3, 18, load_default=None),
-        "players": some(PaperPlayerSchema, 10),
+        "players": some(PaperPlayerSchema, MAX_SEATS),
         "ask_who": yes_or_no("Refuse a wager that would be unnamed because its seat is in doubt.", load_default=False),
         "hands": some(HandChangeSchema),
         "wagers": some(PaperWagerSchema),
@@ -202,9 +200,10 @@ def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
         "waivers": some(PaperWaiverSchema),
         "free_collections": some(PaperPayerSchema),
         "collection": cents(0, "What the dealer dropped, to be held against the ruling.", load_default=None),
-        "paid": some(PaperPaymentSchema, 10),
+        "paid": some(PaperPaymentSchema, MAX_SEATS),
         "keep_discrepancies": yes_or_no("Enter it though `collection` or `paid` disagrees.", load_default=False),
-    },
+    }
+    | bet_fields(),
     status=201,
     signed=True,
     from_form=paper_form,
@@ -216,7 +215,7 @@ def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
     the log, or an earlier sheet, had in that seat at the time. Where those disagree, the seat is in doubt, and
     nobody is assumed.
     """
-    wagers = _once_each("spot", (((each["seat"], each["spot"]), _parts(each)) for each in given["wagers"]))
+    wagers = once_each("spot", (((each["seat"], each["spot"]), _parts(each)) for each in given["wagers"]))
     rulings = [
         (each["seat"], each["call"] and FloorCall.checked(each["call"], each["outcome"])) for each in given["rulings"]
     ]
@@ -224,26 +223,27 @@ def enter_late(call: ActionCall, sheet: int, **given: Any) -> Reply:
         (payer(each["seat"], each["spot"]), each.get("reason")) for each in given["waivers"] + given["free_collections"]
     ]
     players = [(each["seat"], who) for each in given["players"] if (who := _who(each))]
-    paper = paper_rounds.Paper(
+    paper = Paper(
         played_at=_in_the_rooms_time(call, given["played_at"]),
         dealer_badge=given["dealer"],
         banker_seat=given["banker_seat"],
         dice=given["dice"],
-        hands=_once_each("seat's hand", ((each["seat"], each["hand"]) for each in given["hands"])),
+        hands=once_each("seat's hand", ((each["seat"], each["hand"]) for each in given["hands"])),
         wagers=tuple(Wager(seat, spot, wagers[seat, spot]) for seat, spot in sorted(wagers)),
         banks=tuple(Bank(None if n else given["banker_seat"], _parts(each)) for n, each in enumerate(given["banks"])),
         equipment=_equipment(given),
-        players=_once_each("seat's player", players),
+        players=once_each("seat's player", players),
         ask_who=given["ask_who"],
         hands_running=given["hands_running"],
         declined=tuple(sorted(set(given["declined"]))),
-        rulings=_once_each("seat's ruling", rulings),
+        rulings=once_each("seat's ruling", rulings),
         forfeited={(each["seat"], each["spot"]): each["forfeited"] for each in given["forfeits"]},
         follows={(each["seat"], each["spot"]): each["follows"] for each in given["follows"]},
-        unpaid=_once_each("waiver or free collection", unpaid),
+        unpaid=once_each("waiver or free collection", unpaid),
         collection=given["collection"],
-        paid=_once_each("seat's payment", ((each["seat"], each["net"]) for each in given["paid"])),
+        paid=once_each("seat's payment", ((each["seat"], each["net"]) for each in given["paid"])),
         keep_discrepancies=given["keep_discrepancies"],
+        **bets_given(given),
     )
     reply = _entered(sheet, *paper_rounds.enter_late(call.service, call.actor, call.second, sheet, paper))
     with call.service.database.read() as conn:

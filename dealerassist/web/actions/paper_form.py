@@ -11,6 +11,7 @@ from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.rules.banked.request import FLOOR_CALLS
 from dealerassist.web.actions.base import Form
 from dealerassist.web.actions.correction_changes import named, typed_hands
+from dealerassist.web.actions.typed_bets import bets_form, side_and_money
 from dealerassist.web.actions.typed_money import signed_amount, typed_owner, typed_parts
 from dealerassist.web.forms import number, signature
 
@@ -43,12 +44,13 @@ def paper_form(form: Form) -> Json:
         "players": [{"seat": at[0], **owner} for at, owner in filled("player", _player)],
         "declined": [at[0] for at, _ in filled("declined", str)],
         "hands": typed_hands(form),
-        "wagers": [{"seat": at[0], "spot": at[-1], "parts": parts} for at, parts in filled("wager", typed_parts)],
+        "wagers": [{"seat": at[0], "spot": at[-1], **wager} for at, wager in filled("wager", _wager)],
         "banks": [{"parts": parts} for _, parts in stakes],
         "paid": [{"seat": at[0], "net": net} for at, net in filled("paid", signed_amount)],
         "keep_discrepancies": "keep_discrepancies" in form,
         "new_deck": "new_deck" in form,
         "ask_who": True,
+        **bets_form(form),
         **_floor_lines(form),
         **signature(form),
     }
@@ -66,6 +68,11 @@ def _single_boxes(form: Form) -> Json:
             with about_field(name):
                 found[name] = read(typed)
     return found
+
+
+def _wager(typed: str) -> Json:
+    side, money = side_and_money(typed)
+    return {"parts": typed_parts(money), **side}
 
 
 def _player(typed: str) -> Json:

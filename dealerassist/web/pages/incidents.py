@@ -1,6 +1,7 @@
 """Defective decks, and paper sheets: printing them, and entering them afterwards."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
@@ -10,7 +11,7 @@ from werkzeug.wrappers import Response
 
 from dealerassist.common.fields import load, text
 from dealerassist.common.refusal import Refusal, about_field, quoted
-from dealerassist.service import defective_decks, loose_ends, restores, sheets, staff
+from dealerassist.service import corrections, defective_decks, loose_ends, restores, sheets, staff
 from dealerassist.service.paper_seats import doubt_in_words
 from dealerassist.service.table_history import TableThen, table_then
 from dealerassist.store import table_state
@@ -46,6 +47,7 @@ def _overview(conn: Connection, deck: str | None = None, refusal: Refusal | None
         restores=restores.every_restore(conn),
         has_lost_records=sheets.has_lost_records(conn),
         refusal=refusal,
+        in_brief=partial(corrections.in_brief, conn),
     )
 
 
@@ -56,7 +58,14 @@ def stock() -> str:
     with service().database.read() as conn:
         table = table_state.load(conn, request.args.get("table", ""))
         entered = sheets.latest_entered(conn, SHEETS_LISTED, table.id)
-        return page(conn, "floor/sheet_stock", table=table, unused=sheets.unused(conn, table.id), entered=entered)
+        return page(
+            conn,
+            "floor/sheet_stock",
+            table=table,
+            unused=sheets.unused(conn, table.id),
+            entered=entered,
+            in_brief=partial(corrections.in_brief, conn),
+        )
 
 
 @routes.get("/sheets")

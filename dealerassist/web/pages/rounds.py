@@ -11,11 +11,13 @@ from dealerassist.common.fields import load
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.entry_wording import in_words
 from dealerassist.room.corrections import poker as poker_corrections
+from dealerassist.room.corrections import summary
 from dealerassist.room.corrections.books import Books
 from dealerassist.room.corrections.figures import voided
 from dealerassist.room.corrections.wording import what_changes
 from dealerassist.room.round_events import RoundCorrected
-from dealerassist.rules.banked.games import GAMES
+from dealerassist.rules.banked.bets import BETS
+from dealerassist.rules.banked.bets.offered import offered_in_words
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.poker import felt as poker_felt
 from dealerassist.service import (
@@ -47,6 +49,9 @@ from dealerassist.web.pages.common import page, position
 TRANSFERS_TO_CORRECT = 10  # that the page offers
 routes = Blueprint("rounds", __name__, url_prefix="/floor/tables/<table>")
 A_PAGE = 30
+routes.add_app_template_filter(offered_in_words)
+routes.add_app_template_filter(summary.in_full)
+routes.add_app_template_global(BETS.__getitem__, "bonus_bet")
 
 
 @routes.get("")
@@ -61,6 +66,7 @@ def listing(table: str) -> str:
         shown = {
             "rounds": queries.last_dealt_first(closed[:A_PAGE]),
             "before": before,
+            "in_brief": partial(corrections.in_brief, conn),
             "loose_ends": loose_ends.of_table(conn, found, context),
         }
         return page(conn, "floor/rounds", table=found, prompt=now, **shown)
@@ -223,7 +229,8 @@ def what_if(table: str, number: int) -> str:
             editable_books=round_books.editable(books),
             is_up_to_date=not corrections.changes_anything(before, before, books),
             unconfirmed=_unconfirmed(conn, round, books),
-            game=start.request and GAMES.get(start.request["game"]),
+            is_banked=start.kind == "banked",
+            played=summary.request_in(start),
             poker=poker_corrections,
             STILL_FREE=STILL_FREE,
             **shown,
