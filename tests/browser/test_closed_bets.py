@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 CROWDED = {
     "P": rules("baccarat", offered=("tie", "dragon-7", "panda-8"), seats=14, spots=4, free_collection="on"),
     "Q": rules("double-hand-poker", offered=("fortune", "ace-high"), pushes_on="A", spots=4),
-    "R": rules("double-hand-poker", offered=("fortune", "ace-high"), pushes_on="A", spots=4, **HOUSE_TABLE),
+    "R": rules("double-hand-poker", offered=("fortune", "ace-high"), spots=4, **HOUSE_TABLE),
     "S": rules("blackjack-21", offered=("insurance", "buster"), spots=4),
 }
 

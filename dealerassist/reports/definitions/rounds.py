@@ -89,8 +89,8 @@ EVERY_ROUND = Report(
         Column("Collection", "money", "The fees.", totalled=True),
         Column("Bank was", "money", "Before any correction."),
         Column("Fees were", "money", "Before any correction."),
-        Column("Bonus bets", "money", "The part of Wagered that was on them.", totalled=True),
-        Column("Commission", "money", "From the players' wins, and from a player's bank.", totalled=True),
+        Column("Bonus bets", "money", "The part of Wagered that was on them.", totalled=True, width=8),
+        Column("Commission", "money", "From the players' wins, and from a player's bank.", totalled=True, width=12),
         Column(
             "House",
             "money",
