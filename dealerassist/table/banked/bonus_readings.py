@@ -30,11 +30,11 @@ def matters_at(table: BankedTable, pay_table: PayTable, seat: int) -> bool:
     return bool(table.round.wagers_at(seat)) and (is_envied or any(at == seat for at, _ in bets))
 
 
-def made(table: BankedTable, bet: str, seat: int) -> Made:
+def made(table: BankedTable, bet: str, seat: int, reading: str | None = None) -> Made:
+    """By the cards that were entered, and by what follows from them and this reading together."""
     hands = table.entered_hands
-    return BETS[bet].made(
-        Hands(table.game, table.rules.options, hands.get(seat), hands.get(require_banker(table).seat))
-    )
+    banker = hands.get(require_banker(table).seat)
+    return BETS[bet].made(Hands(table.game, table.rules.options, hands.get(seat), banker, reading))
 
 
 def _seats(table: BankedTable) -> list[int]:
@@ -130,7 +130,7 @@ def _readings_that_follow(table: BankedTable, pay_table: PayTable) -> list[Event
         reading = round.reading(seat, bet.id)
         if not agrees_with_the_push(reading):  # the most common line that does
             reading = next(filter(agrees_with_the_push, [NOTHING, *reversed([*bet.lines])]))
-        return _by_the_cards(pay_table, made(table, bet.id, seat), reading)
+        return _by_the_cards(pay_table, made(table, bet.id, seat, reading), reading)
 
     return _changes(table, bet.id, {seat: at(seat) for seat in seats}, from_the_cards=bool(round.hands))
 

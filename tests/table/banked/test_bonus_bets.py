@@ -138,6 +138,11 @@ def test_one_seats_ace_high_is_the_bankers_for_every_seat():
     assert nets(felt)[2:] == [(2, "ace-high", 20_000), (3, "ace-high", 2500)]
 
 
+def test_a_seat_whose_entered_cards_are_ace_high_is_paid_for_both_once_the_banker_is_read_so():
+    felt = double_hand(offered=("ace-high",), pushes_on="A").deal().do("hand", seat=2, hand=ACE_HIGH)
+    assert nets(felt.do("read-bonus", seat=2, bet="ace-high", line="banker"))[2] == (2, "ace-high", 20_000)
+
+
 def test_insurance_is_against_an_ace_for_at_most_half_and_before_any_result():
     felt, insure = blackjack(), {"seat": 2, "bet": "insurance", "amount": 1250}
     assert felt.refusal("bonus-bet", **insure).detail == "Call no more bets first."
