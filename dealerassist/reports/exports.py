@@ -14,6 +14,7 @@ from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.reports import evidence, regulator_request
 from dealerassist.reports.definitions import (
     access,
+    buy_ins,
     collections,
     drop,
     exceptions,
@@ -23,6 +24,7 @@ from dealerassist.reports.definitions import (
     third_parties,
     trays,
     wagers,
+    win,
 )
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.reports.formats import writers
@@ -43,6 +45,9 @@ REPORTS = {
     "drop": drop.DROP,
     "jackpot": drop.JACKPOT,
     "trays": trays.TRAYS,
+    "win": win.WIN,
+    "win-by-box": win.WIN_BY_BOX,
+    "buy-ins": buy_ins.BUY_INS_REPORT,
     "rotation": rotation.ROTATION,
     "rounds": rounds.EVERY_ROUND,
     "wagers": wagers.WAGERS,

@@ -14,7 +14,7 @@ from dealerassist.room.proof_events import BoxCounted, SignedOff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service
-from dealerassist.store import drops, log, table_state
+from dealerassist.store import buy_ins, drops, log, table_state
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.projections import COUNTS, room_settings, today
 
@@ -82,7 +82,7 @@ def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> li
             box = box_that_came_off(tx.conn, table.id, count.placed)
             editable_box(tx.conn, table.id, count.placed).require_unchanged(count.seen)
             was = latest_count(tx.conn, table.id, count.placed)
-            computed = drops.in_box(tx.conn, table.id, count.placed)
+            computed = drops.in_box(tx.conn, table.id, count.placed) + buy_ins.in_box(tx.conn, table.id, count.placed)
             event = BoxCounted(count.placed, box.label, count.amount, count.counters, was, computed, threshold)
             tx.record(event, table)
             recorded.append(event)

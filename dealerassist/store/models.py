@@ -223,6 +223,56 @@ class TableTray(SQLModel, table=True):
     corrections: int = _big()
     earlier_paper: int = _big()
     unrecorded: int
+    buy_ins: int = _big()
+
+
+class BoxBooks(SQLModel, table=True):
+    """What happened at a table's tray while one drop box was on. The sums run up to the tray's last count."""
+
+    __tablename__ = "box_books"
+
+    table_id: str = Field(primary_key=True)
+    placed: int = _given(sa_type=BigInteger)
+    opening: int = _big()
+    closing: int | None = _big()
+    fills: int = _big()
+    credits: int = _big()
+    play: int = _big()
+    refunds: int = _big()
+    corrections: int = _big()
+    unrecorded: int
+    is_of_format_1: bool  # a count in it says nothing of what had moved
+    commission: int = _big()  # of every round that has closed, counted or not
+
+
+class StoredBuyIn(SQLModel, table=True):
+    """As last corrected."""
+
+    __tablename__ = "buy_in"
+    __table_args__ = (Index("ix_buy_in_box", "table_id", "placed"),)
+
+    table_id: str = Field(primary_key=True)
+    number: int = _given()
+    placed: int = _big()
+    version: int = _big()
+    bought_at: str
+    is_late: bool
+    counted: bool
+    seat: int | None
+    patron_id: int | None
+    staff_id: int | None  # who entered it
+    amount: int = _big()
+
+
+class BuyInFigure(SQLModel, table=True):
+    """Each amount that a buy-in has had, with the entry that gave it."""
+
+    __tablename__ = "buy_in_figure"
+
+    table_id: str = Field(primary_key=True)
+    number: int = _given()
+    seq: int = _given(sa_type=BigInteger)
+    amount: int = _big()
 
 
 class StoredTransfer(SQLModel, table=True):
@@ -344,6 +394,9 @@ DERIVED: tuple[type[SQLModel], ...] = (
     DropBox,
     RoundDrop,
     TableTray,
+    BoxBooks,
+    StoredBuyIn,
+    BuyInFigure,
     StoredTransfer,
     ChipsLapse,
     RoundDifference,

@@ -19,7 +19,9 @@ from dealerassist.room.sections import SectionRemoved, SectionSet
 from dealerassist.room.settings import RoomSettings
 from dealerassist.store import (
     bar_rows,
+    box_books,
     boxes,
+    buy_ins,
     dealer_turns,
     drops,
     models,
@@ -36,6 +38,7 @@ from dealerassist.table import closing
 from dealerassist.table import events as play
 from dealerassist.table import floor_events as floor
 from dealerassist.table.any_table import AnyTable
+from dealerassist.table.buy_ins.events import BuyInEvent
 from dealerassist.table.chips.events import ChipsLapsed, ChipsPosted
 from dealerassist.table.event import Event
 from dealerassist.table.retirement import TableRetired
@@ -98,6 +101,10 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _close_round(conn, entry, event, after)
             drops.close_round(conn, entry, event, after)
             trays.close_round(conn, entry, event)
+            box_books.close_round(conn, entry, event, after)
+        case BuyInEvent():
+            buy_ins.project(conn, entry, event)
+            trays.sell_chips(conn, entry, event)
         case later.RoundCorrected():
             _correct_round(conn, entry, event)
         case later.DifferenceResolved():
@@ -109,6 +116,7 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             dealer_turns.project(conn, entry, event)
         case floor.TransferCorrected():
             transfers.correct(conn, event)
+            box_books.correct_transfer(conn, entry, event)
         case floor.JackpotBoxChanged(label):
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
         case later.SheetsPrinted(first, last) | later.SheetsRecovered(first, last):
@@ -209,6 +217,7 @@ def _when(conn: Connection, entry: Entry) -> dict[str, str]:
 def _count_tray(conn: Connection, entry: Entry, event: floor.Counted) -> None:
     when = _when(conn, entry)
     trays.count(conn, entry, event)
+    box_books.count(conn, entry, event)
     if isinstance(event, floor.ChipsMoved):
         transfers.add(conn, entry, event.transfer, when["day"])
     elif isinstance(event, floor.TableOpened | floor.BoxSwapped):

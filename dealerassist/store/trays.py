@@ -1,6 +1,7 @@
 """What each tray should hold."""
 
 from dataclasses import asdict, fields
+from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -9,6 +10,7 @@ from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.store import models
 from dealerassist.store.models import core
 from dealerassist.store.prepared import Prepared
+from dealerassist.table.buy_ins.events import BuyInEvent, is_counted_already
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.closing import RoundClosed, RoundCollected, RoundSettled
 from dealerassist.table.floor_events import Counted
@@ -29,6 +31,11 @@ def of_table(conn: Connection, table_id: str) -> Tray | None:
     return Tray(**row._asdict()) if row else None
 
 
+def is_counted_since(conn: Connection, table_id: str | None, moment: datetime) -> bool:
+    counted_at = conn.scalar(select(TRAYS.c.counted_at).filter_by(table_id=table_id))
+    return bool(counted_at and stamp(moment) < counted_at)
+
+
 def count(conn: Connection, entry: Entry, event: Counted) -> None:
     conn.execute(TRAYS.delete().filter_by(table_id=entry.table))
     conn.execute(TRAYS.insert().values(table_id=entry.table, counted_at=entry.at, **asdict(Tray(event.tray))))
@@ -38,6 +45,11 @@ def post(conn: Connection, entry: Entry, event: ChipsPosted) -> None:
     play, refunds = gains_of_the_tray(event.postings)
     if play or refunds:
         _POST.run(conn, {"id": entry.table, "by_play": play, "by_refunds": refunds})
+
+
+def sell_chips(conn: Connection, entry: Entry, event: BuyInEvent) -> None:
+    if not is_counted_already(event):
+        _add(conn, entry, "buy_ins", -event.cash)
 
 
 def settle_difference(conn: Connection, entry: Entry, gained: int) -> None:
@@ -52,10 +64,13 @@ def close_round(conn: Connection, entry: Entry, event: RoundClosed) -> None:
         return
     if entry.v > 1 and not event.late:
         return
-    gained = event.ruling.commission + (0 if event.banks else event.ruling.bank_net)
-    counted_at = conn.scalar(select(TRAYS.c.counted_at).filter_by(table_id=entry.table)) if event.late else None
-    is_counted_already = event.late and counted_at and stamp(event.late.played_at) < counted_at
-    _add(conn, entry, "earlier_paper" if is_counted_already else "play", gained)
+    is_earlier = event.late and is_counted_since(conn, entry.table, event.late.played_at)
+    _add(conn, entry, "earlier_paper" if is_earlier else "play", gain_by(event))
+
+
+def gain_by(event: RoundSettled) -> int:
+    assert isinstance(event.ruling, BankedRuling)
+    return event.ruling.commission + (0 if event.banks else event.ruling.bank_net)
 
 
 def _add(conn: Connection, entry: Entry, column: str, amount: int) -> None:

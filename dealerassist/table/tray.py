@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Annotated
 
+from dealerassist.common.json_forms import OMIT_ZERO
 from dealerassist.common.money import dollars
 from dealerassist.table.chips.ledger import TRAY, Owner, Posting
 
@@ -17,10 +19,11 @@ class Tray:
     corrections: int = 0  # differences that were settled in chips
     earlier_paper: int = 0  # by paper rounds that were dealt before the last count, which has those chips already
     unrecorded: int = 0  # how many rounds the house banked with no payouts entered
+    buy_ins: Annotated[int, OMIT_ZERO] = 0  # chips that were sold for cash, which went into the drop box
 
     @property
     def on_record(self) -> int:
-        return self.last_count + self.play + self.refunds + self.corrections
+        return self.last_count + self.play + self.refunds + self.corrections + self.buy_ins
 
     @property
     def should_hold(self) -> int | None:

@@ -3,15 +3,16 @@
 from datetime import datetime
 
 from dealerassist.audit.hash_checks import Json, same
+from dealerassist.audit.replay.buy_ins import cash_of
 from dealerassist.audit.replay.chips import FEES
-from dealerassist.audit.replay.earlier_entries import Earlier
+from dealerassist.audit.replay.earlier_entries import OF_A_BUY_IN, Earlier
 
 _COUNTS = ("table.opened", "box.swapped", "table.closed", "chips.moved", "tray.counted")
-_MOVEMENTS = ("play", "refunds", "corrections", "earlier_paper", "unrecorded")
+_MOVEMENTS = ("play", "refunds", "corrections", "earlier_paper", "unrecorded", "buy_ins")
 _THE_HOUSES = ("drop-box", "jackpot-box", "tray", "house-bank", "commission")
 BEAR_ON_TRAYS = frozenset(
     {*_COUNTS, "table.added", "chips.posted", "round.settled", "round.collected"}
-    | {"round.corrected", "difference.resolved"}
+    | {"round.corrected", "difference.resolved", *OF_A_BUY_IN}
 )
 
 
@@ -21,7 +22,8 @@ class ReplayedTrays:
     def __init__(self, earlier: Earlier) -> None:
         self._earlier = earlier
         self._trays: dict[str, Json | None] = {}  # none for a table that has never been opened
-        self._counted_at: dict[str, datetime] = {}
+        self._last_counts: dict[str, Json] = {}
+        self._boxes_on: dict[str, int | None] = {}  # each one's `placed`, for the tables at which that has been seen
 
     def follow(self, entry: Json) -> None:
         kind, table, data = entry["type"], entry["table"], entry["data"]
@@ -29,9 +31,12 @@ class ReplayedTrays:
             self._trays[table] = None
         elif kind in _COUNTS:
             if table in self._trays and entry["v"] > 1:
-                same("the tray before the count", self._trays[table], data["before"])
+                before = data["before"] and {"buy_ins": 0} | data["before"]  # an entry leaves that out if it is 0
+                same("the tray before the count", self._trays[table], before)
             self._trays[table] = {"last_count": data["tray"]} | dict.fromkeys(_MOVEMENTS, 0)
-            self._counted_at[table] = datetime.fromisoformat(entry["at"])
+            self._last_counts[table] = entry
+            if kind in ("table.opened", "box.swapped", "table.closed"):
+                self._boxes_on[table] = None if kind == "table.closed" else entry["version"]
         elif tray := self._trays.get(table):
             self._move(tray, entry)
 
@@ -50,8 +55,32 @@ class ReplayedTrays:
         elif kind == "round.corrected":
             for difference, resolution in zip(data["differences"], data["resolutions"], strict=True):
                 tray["corrections"] -= _paid_out(difference, resolution)
+        elif kind in OF_A_BUY_IN:
+            self._sell_chips(tray, entry)
         else:
             self._resolve(tray, entry)
+
+    def _is_counted_since(self, table: str, moment: str) -> bool:
+        return datetime.fromisoformat(moment) < datetime.fromisoformat(self._last_counts[table]["at"])
+
+    def _sell_chips(self, tray: Json, entry: Json) -> None:
+        data = entry["data"]
+        if "counted" in data:
+            same("whether the tray has been counted since", self._is_buy_in_counted(entry), data["counted"])
+        if not data.get("counted"):
+            tray["buy_ins"] -= cash_of(entry)
+
+    def _is_buy_in_counted(self, entry: Json) -> bool:
+        table, data = entry["table"], entry["data"]
+        count = self._last_counts[table]
+        if entry["type"] == "buy_in.corrected":
+            story = self._earlier.of_buy_in(table, data["number"])  # none if it was before the replay
+            return not story or story[0]["seq"] < count["seq"] or story[0]["data"].get("counted", False)
+        if table not in self._boxes_on:  # which box is on is not known, so the entry's own word has to do
+            return bool(data["counted"])
+        if self._boxes_on[table] != data["placed"]:
+            return True
+        return count["version"] != data["placed"] and self._is_counted_since(table, data["bought_at"])
 
     def _add_round_with_no_postings(self, tray: Json, entry: Json) -> None:
         data = entry["data"]
@@ -60,7 +89,7 @@ class ReplayedTrays:
             gained = sum(row.get("commission", 0) for row in settlements)
         else:
             gained = -sum(row["net"] for row in settlements)
-        is_counted_already = late and datetime.fromisoformat(late["played_at"]) < self._counted_at[entry["table"]]
+        is_counted_already = late and self._is_counted_since(entry["table"], late["played_at"])
         tray["earlier_paper" if is_counted_already else "play"] += gained
 
     def _resolve(self, tray: Json, entry: Json) -> None:

@@ -1,28 +1,30 @@
 """The reports of boxes: what was dropped in each, against its count."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
 from sqlalchemy import Connection, func, select
 
 from dealerassist.common.money import dollars
+from dealerassist.reports.boxes_in_scope import boxes_in_scope
 from dealerassist.reports.report import DAY_COLUMN, SHIFT, TABLE, Column, Report, ReportSource, Row
-from dealerassist.store.boxes import BOXES, Fund
+from dealerassist.service.counts import history
+from dealerassist.store import buy_ins
+from dealerassist.store.boxes import Fund
 from dealerassist.store.drops import DROPS
-from dealerassist.store.projections import COUNTS, ROUNDS
+from dealerassist.store.projections import ROUNDS
 
 
 @dataclass
 class _Dropped:
-    """What went into a box, and why the collections of its rounds come to something else."""
+    """The fees that went into a box, and why the collections of its rounds come to something else."""
 
-    computed: int = 0
+    fees: int = 0
     given_back: int = 0
     not_dropped: int = 0
     in_play: int = 0
-    dealers: set[int] = field(default_factory=set)
 
 
 def _dropped_in(conn: Connection, table: str, placed: int, fund: Fund) -> _Dropped:
@@ -37,18 +39,16 @@ def _dropped_in(conn: Connection, table: str, placed: int, fund: Fund) -> _Dropp
             in_all_boxes.label("in_all_boxes"),
             last_box.label("last_box"),
             ROUNDS.c[fund].label("kept"),
-            ROUNDS.c.dealer_id,
         )
         .outerjoin_from(DROPS, ROUNDS, (ROUNDS.c.table_id == DROPS.c.table_id) & (ROUNDS.c.number == DROPS.c.number))
         .where(DROPS.c.table_id == table, DROPS.c.placed == placed)
     )
     found = _Dropped()
     for round in conn.execute(query):
-        found.computed += round.cents
+        found.fees += round.cents
         if round.kept is None:
             found.in_play += round.cents
             continue
-        found.dealers.add(round.dealer_id)
         if round.last_box == placed:
             found.given_back += max(0, int(round.in_all_boxes) - round.kept)
             found.not_dropped += max(0, round.kept - int(round.in_all_boxes))
@@ -56,38 +56,32 @@ def _dropped_in(conn: Connection, table: str, placed: int, fund: Fund) -> _Dropp
 
 
 def _boxes(fund: Fund, source: ReportSource) -> Iterator[Row]:
-    scope = source.scope
     conn = source.conn
-    boxes = select(BOXES).filter_by(fund=fund).where(BOXES.c.day.between(str(scope.first), str(scope.last)))
-    # Boxes that went on at the same moment come in the order of their tables, with 9 before 10.
-    boxes = boxes.order_by(BOXES.c.day, BOXES.c.at, func.length(BOXES.c.table_id), BOXES.c.table_id, BOXES.c.placed)
-    for box in conn.execute(boxes.execution_options(yield_per=200)):
-        if scope.shift not in (None, box.shift) or box.table_id not in (scope.tables or [box.table_id]):
-            continue
+    for box in boxes_in_scope(source, fund):
         dropped = _dropped_in(conn, box.table_id, box.placed, fund)
-        if not scope.dealer or scope.dealer in dropped.dealers:
-            counts = conn.execute(
-                select(COUNTS).filter_by(table_id=box.table_id, placed=box.placed).order_by(COUNTS.c.seq)
-            ).all()
-            counted = counts[-1].amount if counts else None
-            yield (
-                date.fromisoformat(box.day),
-                box.table_id,
-                box.shift,
-                box.label,
-                box.placed,
-                source.local(box.at),
-                source.local(box.removed),
-                dropped.computed,
-                counted,
-                None if counted is None else counted - dropped.computed,
-                counts[-1].counters if counts else "",
-                "; ".join(f"{dollars(count.amount)} by {count.counters}" for count in counts[:-1]),
-                dropped.given_back,
-                dropped.not_dropped,
-                dropped.in_play,
-                dropped.computed if counted is None else None,
-            )
+        cash = buy_ins.in_box(conn, box.table_id, box.placed)
+        computed = dropped.fees + cash
+        counts = history(conn, box.table_id, box.placed)
+        counted = counts[-1].amount if counts else None
+        row = (
+            date.fromisoformat(box.day),
+            box.table_id,
+            box.shift,
+            box.label,
+            box.placed,
+            source.local(box.at),
+            source.local(box.removed),
+            computed,
+            counted,
+            None if counted is None else counted - computed,
+            counts[-1].counters if counts else "",
+            "; ".join(f"{dollars(count.amount)} by {count.counters}" for count in counts[:-1]),
+            dropped.given_back,
+            dropped.not_dropped,
+            dropped.in_play,
+            computed if counted is None else None,
+        )
+        yield (*row, dropped.fees, cash) if fund == "collection" else row
 
 
 _COLUMNS = (
@@ -98,7 +92,12 @@ _COLUMNS = (
     Column("Placed", "number", "With the table, this names one use of the box.", width=7),
     Column("On", "time", "When it went on.", width=22),
     Column("Off", "time", "When it came off. Empty if it is still on.", width=22),
-    Column("Computed", "money", "All that was dropped in it. No later void or correction changes this.", totalled=True),
+    Column(
+        "Computed",
+        "money",
+        "All that was dropped in it. No later void or correction of a round changes this.",
+        totalled=True,
+    ),
     Column("Counted", "money", "The latest count. Empty if there is none yet.", totalled=True),
     Column("Over", "money", "Counted less computed: negative is short.", totalled=True),
     Column("Counters", "text", "Who made the latest count.", width=18),
@@ -121,7 +120,11 @@ _COLUMNS = (
 DROP = Report(
     "Drop reconciliation",
     "Each box's count against what was dropped in it, under the day and shift that it went on.",
-    _COLUMNS,
+    (
+        *_COLUMNS,
+        Column("Fees", "money", "The part of Computed that was dropped as fees.", totalled=True),
+        Column("Buy-ins", "money", "The part of Computed that bought chips, as last corrected.", totalled=True),
+    ),
     partial(_boxes, "collection"),
 )
 JACKPOT = Report(
@@ -132,4 +135,9 @@ JACKPOT = Report(
 )
 
 
-FUND_OF_REPORT: dict[str, Fund] = {"drop": "collection", "jackpot": "jackpot"}
+FUND_OF_REPORT: dict[str, Fund] = {
+    "drop": "collection",
+    "jackpot": "jackpot",
+    "win": "collection",
+    "win-by-box": "collection",
+}

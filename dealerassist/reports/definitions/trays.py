@@ -5,7 +5,9 @@ from typing import Any
 
 from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, SHIFT, TABLE, TIME, Column, Report, ReportSource, Row
+from dealerassist.room.days import Day
 from dealerassist.table import floor_events as e
+from dealerassist.table.buy_ins.events import BuyInCorrected, BuyInEnteredLate, SignedBuyInEvent
 
 OCCASIONS = {
     e.TableOpened.type: "opening",
@@ -16,7 +18,7 @@ OCCASIONS = {
 }
 
 
-IN_THE_REPORT = [*OCCASIONS, e.TransferCorrected.type]
+IN_THE_REPORT = [*OCCASIONS, e.TransferCorrected.type, BuyInCorrected.type, BuyInEnteredLate.type]
 
 
 def people_of(entry: Entry) -> tuple[int | None, ...]:
@@ -24,12 +26,17 @@ def people_of(entry: Entry) -> tuple[int | None, ...]:
     return *entry.data["signatures"], entry.data.get("dealer")
 
 
+def entries_in_the_report(source: ReportSource) -> Iterator[tuple[Day, Entry]]:
+    """A buy-in that is put right before the next count needs no row, since that count has it as it should be."""
+    return ((day, entry) for day, entry in source.entries(IN_THE_REPORT) if entry.data.get("counted", True))
+
+
 def _trays(source: ReportSource) -> Iterator[Row]:
-    for day, entry in source.entries(IN_THE_REPORT):
+    for day, entry in entries_in_the_report(source):
         if not source.covers(day, entry, *people_of(entry)):
             continue
         event = entry.event
-        assert isinstance(event, e.Counted | e.TransferCorrected)
+        assert isinstance(event, e.Counted | e.TransferCorrected | SignedBuyInEvent)
         cells = {
             "Day": day.date,
             "Table": entry.table,
@@ -40,7 +47,12 @@ def _trays(source: ReportSource) -> Iterator[Row]:
             "Slip": "",
             "Dealer": "",
         }
-        cells |= _count(source, event) if isinstance(event, e.Counted) else _correction(event)
+        if isinstance(event, e.Counted):
+            cells |= _count(source, event)
+        elif isinstance(event, e.TransferCorrected):
+            cells |= _correction(event)
+        else:
+            cells |= _earlier_buy_in(event)
         yield [cells.get(column.name) for column in TRAYS.columns]
 
 
@@ -61,6 +73,7 @@ def _count(source: ReportSource, count: e.Counted) -> dict[str, Any]:
             "Refunds": before.refunds,
             "Corrections": before.corrections,
             "Earlier paper": before.earlier_paper,
+            "Buy-ins": before.buy_ins,
         }
     return cells
 
@@ -77,6 +90,12 @@ def _correction(event: e.TransferCorrected) -> dict[str, Any]:
     }
 
 
+def _earlier_buy_in(event: SignedBuyInEvent) -> dict[str, Any]:
+    """As for a fill that is corrected: the count that lacked those chips stands, and this row has the change."""
+    occasion = "corrects buy-in" if isinstance(event, BuyInCorrected) else "late buy-in"
+    return {"Occasion": f"{occasion} {event.number}", "Buy-ins": -event.cash, "Over": event.cash}
+
+
 TRAYS = Report(
     "Trays",
     "Every count of a tray, with each fill and credit, against what the tray should have held.",
@@ -89,7 +108,7 @@ TRAYS = Report(
         Column(
             "Occasion",
             "text",
-            "opening, box swap, fill, credit, count or closing; or which fill or credit it corrects.",
+            "opening, box swap, fill, credit, count or closing; or which fill, credit or buy-in it puts right.",
             width=9,
         ),
         Column("Slip", "text", "The number of a fill's or a credit's slip.", width=9),
@@ -111,7 +130,11 @@ TRAYS = Report(
             totalled=True,
             width=12,
         ),
-        Column("Expected", "money", "Last count + Fill - Credit + Play + Refunds + Corrections. Empty if not known."),
+        Column(
+            "Expected",
+            "money",
+            "Last count + Fill - Credit + Play + Refunds + Corrections + Buy-ins. Empty if not known.",
+        ),
         Column("Counted", "money", "After any fill or credit."),
         Column("Over", "money", "Counted less expected: negative is short.", totalled=True),
         Column(
@@ -123,6 +146,7 @@ TRAYS = Report(
         ),
         Column("Dealer", "text", "Who held the table.", width=15),
         Column("Signed by", "text", "The two signatures.", width=22),
+        Column("Buy-ins", "money", "Negative: chips that were sold for cash since the last count.", totalled=True),
     ),
     _trays,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from dealerassist.reports.definitions.win import WIN_OF_THE_DAYS
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.report import Column, Report, ReportSource, Row
 from dealerassist.room.events import DayOpened, TableDayOpened
@@ -39,7 +40,7 @@ class Contents:
     def reports(self, every: Mapping[str, Report]) -> dict[str, Report]:
         """`patron` needs a patron to be named, and `sessions` links between patrons, which no evidence holds.
 
-        `access` is cut down to the packet's own staff.
+        `access` is cut down to the packet's own staff, and `win` to its own days.
         """
         access = every["access"]
 
@@ -48,7 +49,7 @@ class Contents:
 
         cut_down = replace(access, about="The rights of the staff in this packet, as they are now.", rows=of_its_staff)
         kept = {name: report for name, report in every.items() if name not in ("patron", "sessions")}
-        return kept | {"access": cut_down}
+        return kept | {"access": cut_down, "win": WIN_OF_THE_DAYS}
 
     def roster(self) -> ReportRun:
         return ReportRun(Report("Roster", "Who the ids are.", _ROSTER_COLUMNS, self._people), self.source)

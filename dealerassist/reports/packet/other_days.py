@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.hash_checks import Json
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES
-from dealerassist.audit.replay.earlier_entries import CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES
+from dealerassist.audit.replay.earlier_entries import CHANGE_A_BUY_IN, CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.events import TableDayOpened
 from dealerassist.room.proof_events import BoxCounted
 from dealerassist.service import earlier_entries
-from dealerassist.store import search, table_state
+from dealerassist.store import buy_ins, search, table_state
 from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.drops import DROPS
 from dealerassist.store.projections import COUNTS, ROUNDS
+from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.closing import PAPER, RoundVoided
 from dealerassist.table.events import TableAdded, Undone
 
@@ -33,6 +35,7 @@ class TableDays:
         self._whole: set[int] = set()  # the rounds whose whole story is needed
         self._last_chips: dict[int, Entry] = {}  # by the round that each is about
         self._counted: set[int] = set()  # boxes, by `placed`
+        self._changed_buy_ins: set[int] = set()
         self._was_added = False
 
     def follow_snapshot(self, snapshot: Json) -> None:
@@ -49,6 +52,8 @@ class TableDays:
             self._was_added = True
         elif entry.type == BoxCounted.type:
             self._counted.add(entry.data["placed"])
+        elif entry.type in CHANGE_A_BUY_IN:
+            self._changed_buy_ins.add(entry.data["number"])
         elif entry.type in (*PUT_RIGHT, RoundVoided.type) or (entry.type in CLOSES and entry.round > PAPER):
             self._whole.add(entry.round)
         elif entry.type in CHIPS_ENTRIES:
@@ -61,11 +66,12 @@ class TableDays:
         of_the_days = BOXES.c.day.between(str(scope.first), str(scope.last))
         boxes = self._conn.execute(select(BOXES).filter_by(table_id=self._table).where(of_the_days)).all()
         placed = [box.placed for box in boxes]
-        rounds = self._rounds(placed)
+        rounds = self._rounds(placed) | {number for box in boxes for number in self._later_rounds_at_the_tray(box)}
         counts = select(COUNTS.c.seq).filter_by(table_id=self._table)
         return {
             *self._rules_at_the_start(),
             *(seq for number in rounds for seq in self._story_of(number)),
+            *(seq for number in self._changed_buy_ins for seq in buy_ins.entries_of(self._conn, self._table, number)),
             *self._fate_of_the_last_round(),
             *self._putting_on_boxes(rounds),
             *(box.removed_by for box in boxes if box.removed_by),
@@ -100,6 +106,18 @@ class TableDays:
             if number <= first_round or may_go_on:
                 rounds.add(number)
         return rounds
+
+    def _later_rounds_at_the_tray(self, box: Row[Any]) -> set[int]:
+        """For the win of a box that stayed on past these days.
+
+        Its commission is that of the rounds which closed meanwhile. If it is still on, no count has yet summed up what
+        has moved, so the win rests on every posting and settlement too.
+        """
+        if box.fund != "collection":
+            return set()
+        kinds = CLOSES if box.removed_by else (*CLOSES, *PUT_RIGHT, ChipsPosted.type)
+        later = self._find([*kinds], self._stop, box.removed_by or self._source.size)
+        return {each.data["round"] if each.type == ChipsPosted.type else each.round or 0 for each in later}
 
     def _story_of(self, number: int) -> list[int]:
         """Its chips, its close, its corrections and their settlements, and any rules that those are checked by."""

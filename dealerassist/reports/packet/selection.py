@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Select, func, select
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.replay.earlier_entries import PUT_RIGHT
 from dealerassist.audit.upcast import OPEN_A_DAY
-from dealerassist.reports import evidence
+from dealerassist.reports import evidence, later_box_entries
 from dealerassist.reports.packet.other_days import TableDays
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room import events as room
@@ -85,7 +85,7 @@ def choose(source: ReportSource) -> Selection:
 
 
 def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
-    """The corrections, settlements, disputes, counts and sign-offs of the scope's days that were made after them.
+    """The corrections, settlements, disputes, counts, buy-ins and sign-offs of the scope's days, made after them.
 
     The request's own entry lists them, so that none can be taken out of its packet afterwards.
     """
@@ -100,7 +100,8 @@ def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
     if scope.tables:
         corrections = corrections.where(ROUNDS.c.table_id.in_(scope.tables))
         counts = counts.where(BOXES.c.table_id.in_(scope.tables))
-    found = (seq for query in (corrections, counts, _sign_offs(scope)) for seq in conn.scalars(query))
+    found = [seq for query in (corrections, counts, _sign_offs(scope)) for seq in conn.scalars(query)]
+    found += later_box_entries.of_buy_ins(conn, scope, next_day) + later_box_entries.of_trays(conn, scope, next_day)
     return tuple(sorted(seq for seq in found if seq >= next_day))
 
 
