@@ -65,12 +65,7 @@ def close_round(conn: Connection, entry: Entry, event: RoundClosed) -> None:
     if entry.v > 1 and not event.late:
         return
     is_earlier = event.late and is_counted_since(conn, entry.table, event.late.played_at)
-    _add(conn, entry, "earlier_paper" if is_earlier else "play", gain_by(event))
-
-
-def gain_by(event: RoundSettled) -> int:
-    assert isinstance(event.ruling, BankedRuling)
-    return event.ruling.commission + (0 if event.banks else event.ruling.bank_net)
+    _add(conn, entry, "earlier_paper" if is_earlier else "play", event.ruling.gain_of_the_tray)
 
 
 def _add(conn: Connection, entry: Entry, column: str, amount: int) -> None:

@@ -84,11 +84,11 @@ class ReplayedTrays:
 
     def _add_round_with_no_postings(self, tray: Json, entry: Json) -> None:
         data = entry["data"]
-        late, settlements = data.get("late"), data["ruling"]["settlements"]
-        if data["banks"]:
-            gained = sum(row.get("commission", 0) for row in settlements)
+        late, ruling = data.get("late"), data["ruling"]
+        if "house" in ruling:
+            gained = ruling["house"]["net"]
         else:
-            gained = -sum(row["net"] for row in settlements)
+            gained = sum(each.get("commission", 0) for each in (*ruling["settlements"], *ruling["banks"]))
         is_counted_already = late and self._is_counted_since(entry["table"], late["played_at"])
         tray["earlier_paper" if is_counted_already else "play"] += gained
 
