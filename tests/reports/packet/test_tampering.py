@@ -104,7 +104,7 @@ def test_a_count_that_the_room_misstates_is_caught_in_the_whole_log(case, tmp_pa
     [
         ("round.corrected", "the request's own entry says that it is needed"),
         ("box.counted", "the request's own entry says that it is needed"),
-        ("box.swapped", r"Row \d+ of reports/drop"),
+        ("box.swapped", "the request's own entry says that it is needed"),
         ("round.voided", r"Row \d+ of reports/"),
     ],
 )
@@ -220,7 +220,8 @@ def test_a_program_of_ones_own_says_whether_the_packets_verifier_is_the_same(cas
 def test_a_held_checkpoint_anchors_it_or_contradicts_it(case, tmp_path):
     forger, first = Forger(case.room), case.packet.outline["first"]
     signed = checkpoints.sign(case.room.service)
-    never_stored = forger.checkpoint_at(case.room.entries("round.corrected")[-5].seq)
+    # Its size is odd, so that no run of withheld entries happens to end at it.
+    never_stored = forger.checkpoint_at(case.room.entries("round.corrected")[-5].seq | 1)
     assert first < never_stored.size
     packet = packets.export(case.room, case.days[1], tables="H", held=(never_stored.size,))
     for held in (signed, never_stored):
