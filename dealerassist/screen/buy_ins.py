@@ -30,7 +30,7 @@ def row(view: BaseView, panel: Panel) -> BuyInRow | None:
         other = link("Other", Focus(PANEL, seat), key=f"buy-in:{seat}:other")
         return BuyInRow(f"Buy-in · seat {seat}", [*amounts, other]) if all(amounts) else None
     if buy_in := _just_recorded(view):
-        return BuyInRow(f"✓ {dollars(buy_in.amount)} buy-in, {_whose(buy_in.seat)}", [])
+        return BuyInRow(f"✓ Buy-in {dollars(buy_in.amount)}, {_whose(buy_in.seat)}", [])
     return None
 
 
@@ -40,7 +40,8 @@ def _seat_to_offer(view: BaseView, panel: Panel) -> int | None:
     if focus.seat not in table.seats:
         return None
     house_banks = isinstance(table, BankedTable) and table.rules.house_bank
-    return focus.seat if panel.template == "about" or (house_banks and focus == Focus(seat=focus.seat)) else None
+    is_about_the_seat = "about" in (panel.template, focus.panel)
+    return focus.seat if is_about_the_seat or (house_banks and focus == Focus(seat=focus.seat)) else None
 
 
 def _just_recorded(view: BaseView) -> BuyIn | None:

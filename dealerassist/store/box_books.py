@@ -58,7 +58,7 @@ def close_round(conn: Connection, entry: Entry, event: RoundClosed, table: AnyTa
         return
     _add(conn, entry, event.box, commission=event.ruling.commission)
     if trays.is_counted_since(conn, entry.table, event.late.played_at):  # or else the next count has it
-        _add(conn, entry, event.box, play=trays.gain_by(event))
+        _add(conn, entry, event.box, play=event.ruling.gain_of_the_tray)
 
 
 def _box_at(conn: Connection, table_id: str | None, seq: int) -> int | None:

@@ -1,10 +1,13 @@
+import csv
 from datetime import date, timedelta
 from functools import partial
 from random import Random
 
+import openpyxl
 import pytest
 
 from dealerassist.reports.definitions.win import hold
+from tests.reports.test_formats import pdf_text
 from tests.support import packets
 from tests.support.house_table import OPENING_TRAY, HouseTable
 from tests.support.room import TABLE
@@ -142,6 +145,19 @@ def test_the_win_is_summed_by_shift_table_and_day_and_for_the_month_to_date(lite
 )
 def test_hold_is_rounded_to_a_tenth(win, drop, percent):
     assert repr(hold(win, drop)) == repr(percent)
+
+
+def test_a_hold_is_the_same_in_every_format(lite_office, table):
+    table.buy_in(60_000)
+    table.deal("lose", 6400)
+    table.close()
+    table.count_boxes()
+    for name in ("win", "win-by-box"):
+        lines = lite_office.file(name, "csv").read().decode("utf-8-sig").splitlines()
+        assert "10.8" in {row["Hold %"] for row in csv.DictReader(lines)}
+        heading, *cells = openpyxl.load_workbook(lite_office.file(name, "xlsx"))["Report"].values
+        assert 10.8 in {row[heading.index("Hold %")] for row in cells}
+        assert "10.8" in pdf_text(lite_office.file(name, "pdf"))
 
 
 def play_honestly(table, random, steps):
