@@ -1,6 +1,7 @@
 """Reading JSON from outside: strict fields, and one sentence for what is wrong."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 import orjson
@@ -50,6 +51,16 @@ def text(most: int, doc: str = "", least: int = 1, **kwargs: Any) -> fields.Stri
     return fields.String(
         validate=[validate.Length(least, most), plain], metadata={"description": doc} if doc else {}, **kwargs
     )
+
+
+class Moment(fields.DateTime):
+    """ISO 8601. With no offset it is the room's own time."""
+
+    def _deserialize(self, *args: Any, **kwargs: Any) -> datetime:
+        moment = super()._deserialize(*args, **kwargs)
+        if not 2000 <= moment.year < 3000:
+            raise ValidationError("Not a time in this millennium.")
+        return moment
 
 
 class Several(fields.List[Any]):

@@ -27,7 +27,7 @@ def own_counts(source: ReportSource, report: str, reviewer: int) -> int:
     types = {"trays": IN_THE_REPORT, "exceptions": [*OCCASIONS, BoxCounted.type]}.get(report)
     found = 0
     for _, entry in source.entries(types) if types else ():
-        if report == "trays" or kind_of(entry):
+        if entry.data.get("counted", True) and (report == "trays" or kind_of(entry)):
             signers = (entry.by, *entry.data.get("signatures", ()))
             found += reviewer in signers or _is_named(source, reviewer, ", ".join(entry.data.get("counters", ())))
     return found

@@ -18,7 +18,7 @@ from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS, room_settings
 from dealerassist.table.event import Names
 
-Kind = Literal["text", "number", "money", "time", "day"]
+Kind = Literal["text", "number", "money", "percent", "time", "day"]
 Row = Sequence[Any]
 
 

@@ -9,12 +9,13 @@ from sqlalchemy import func, select
 
 from dealerassist.audit.entry import read_entry
 from dealerassist.common.money import dollars
-from dealerassist.reports.definitions.drop import FUND_OF_REPORT
+from dealerassist.reports import later_box_entries
 from dealerassist.reports.definitions.exceptions import exceptional_entries
 from dealerassist.reports.definitions.rotation import offers
-from dealerassist.reports.definitions.trays import IN_THE_REPORT
+from dealerassist.reports.definitions.trays import entries_in_the_report
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.proof_events import SignedOff
+from dealerassist.service.earlier_entries import line_at
 from dealerassist.store import log, notes
 from dealerassist.store.boxes import BOXES, Fund, same_box
 from dealerassist.store.drops import DROPS
@@ -81,6 +82,26 @@ def _of_boxes(fund: Fund, source: ReportSource, since: int) -> Iterator[str]:
             yield f"Box {box.label} has {how} table {box.table_id}."
 
 
+def _in_words(source: ReportSource, entries: list[int]) -> Iterator[str]:
+    for seq in entries:
+        entry = read_entry(line_at(source.conn, seq))
+        yield f"Table {entry.table}: {source.words(entry)}"
+
+
+def _of_buy_ins(source: ReportSource, since: int) -> Iterator[str]:
+    return _in_words(source, later_box_entries.of_buy_ins(source.conn, source.scope, since))
+
+
+def _of_the_drop(source: ReportSource, since: int) -> Iterator[str]:
+    yield from _of_boxes("collection", source, since)
+    yield from _of_buy_ins(source, since)
+
+
+def _of_the_win(source: ReportSource, since: int) -> Iterator[str]:
+    yield from _of_the_drop(source, since)
+    yield from _in_words(source, later_box_entries.of_trays(source.conn, source.scope, since))
+
+
 def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
     """A sign-off of one's own counts is an exception, but it is no change to the report that it signs."""
     for _, entry, _ in exceptional_entries(source.since(since)):
@@ -89,7 +110,7 @@ def _of_exceptions(source: ReportSource, since: int) -> Iterator[str]:
 
 
 def _of_trays(source: ReportSource, since: int) -> Iterator[str]:
-    for _, entry in source.since(since).entries(IN_THE_REPORT):
+    for _, entry in entries_in_the_report(source.since(since)):
         yield f"Table {entry.table}: {source.words(entry)}"
 
 
@@ -107,7 +128,11 @@ def _of_staff(source: ReportSource, since: int) -> Iterator[str]:
 
 
 _CHANGES: dict[str, Callable[[ReportSource, int], Iterator[str]]] = {
-    **{report: partial(_of_boxes, fund) for report, fund in FUND_OF_REPORT.items()},
+    "drop": _of_the_drop,
+    "jackpot": partial(_of_boxes, "jackpot"),
+    "win": _of_the_win,
+    "win-by-box": _of_the_win,
+    "buy-ins": _of_buy_ins,
     "trays": _of_trays,
     "exceptions": _of_exceptions,
     "rotation": _of_offers,

@@ -1,6 +1,6 @@
 """What is around every panel, at a table of either kind."""
 
-from dealerassist.screen import to_move
+from dealerassist.screen import buy_ins, to_move
 from dealerassist.screen.felt import Drawing, with_alerts
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BaseView, Button, Panel, Screen, link
@@ -24,7 +24,9 @@ def screen(
     here = view.focus.but(hello=None)
     call = view.offer(f.CallFloor(), "Call floor", focus=here)
     call = call or view.offer(f.AnswerCall(), "Floor called", "tap to cancel", focus=here, current=True)
-    undo = panel.undo or (view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None)
+    undo = panel.undo or buy_ins.undo(view)
+    undo = undo or (view.offer(Undo(), "Undo", str(last_tap(table))) if table.steps else None)
     more = link("Back", Focus()) if here != Focus() else link("More", Focus("more"))
     marked = with_alerts(felt, view.alerts)
-    return Screen(said, marked, panel, middle, call, undo, more, panel.second or second, main, to_move.notice(view))
+    beside_the_prompt = to_move.notice(view), buy_ins.row(view, panel)
+    return Screen(said, marked, panel, middle, call, undo, more, panel.second or second, main, *beside_the_prompt)

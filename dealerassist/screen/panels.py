@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from dealerassist.screen import buy_ins
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
@@ -46,6 +47,7 @@ def more(view: BaseView, *own: Button | None) -> Panel:
         view.offer(f.Resume(None, 1), "") and link("After an outage", Focus("resume")),
         view.offer(c.Misdeal("exposed"), "") and link("Misdeal", Focus("misdeal")),
         *own,
+        buy_ins.in_more(view),
         Button("Change a PIN", href=view.room.address_of("change-pin")),
         view.offer(c.Release(), "Leave the table"),
     ]

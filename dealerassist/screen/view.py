@@ -77,6 +77,14 @@ class ToMove:
     answered: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class BuyInRow:
+    """Beside the prompt, unless there are chips to put right."""
+
+    title: str
+    buttons: list[Button | None]
+
+
 class CardHolder(Protocol):
     @property
     def id(self) -> int: ...
@@ -172,6 +180,7 @@ class Screen:
     second: Button | None  # beside the main button
     main: Button | None
     to_move: ToMove | None
+    buy_in: BuyInRow | None
 
 
 def link(label: str, focus: Focus, note: str = "", style: str = "", current: bool = False, key: str = "") -> Button:

@@ -13,6 +13,7 @@ from dealerassist.service.edit_versions import Seen
 from dealerassist.table import commands, floor_commands
 from dealerassist.table.banked import commands as banked_commands
 from dealerassist.table.banked.betting import MAX_PARTNERS
+from dealerassist.table.buy_ins import commands as buy_in_commands
 from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.command_fields import PatronField
 from dealerassist.table.commands import Command, Take
@@ -99,7 +100,7 @@ _BASES = (Command, FloorCommand, floor_commands.BoxOrTrayCommand)
 def _declared_commands() -> dict[str, type[Command]]:
     """Every command in these modules, by its name."""
     found = {}
-    for module in (commands, banked_commands, poker_commands, chips_commands, floor_commands):
+    for module in (commands, banked_commands, poker_commands, chips_commands, floor_commands, buy_in_commands):
         for each in vars(module).values():
             if isinstance(each, type) and issubclass(each, Command) and each not in _BASES:
                 found[each.name] = each

@@ -13,6 +13,7 @@ from dealerassist.service.patrons import PATRONS
 from dealerassist.service.transaction import Service
 from dealerassist.store import boxes, transfers, trays
 from dealerassist.store.bar_rows import is_barred
+from dealerassist.store.buy_in_records import StoredBuyIns
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import room_settings, today
 from dealerassist.table.any_table import AnyTable
@@ -63,6 +64,7 @@ def context(
         table_with_box=partial(boxes.table_with, conn),
         use_of_slip=lambda slip: transfers.use_of_slip(conn, slip, today(conn).date),
         transfer=lambda entry: transfers.find(conn, table.id, entry) if table else None,
+        buy_ins=StoredBuyIns(conn, table.id) if table else None,
     )
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import ColumnElement, Connection, select
 
 from dealerassist.audit.entry import Entry, read_entry
-from dealerassist.audit.replay.earlier_entries import CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
-from dealerassist.store import search
+from dealerassist.audit.replay.earlier_entries import CHANGE_A_BUY_IN, CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
+from dealerassist.store import buy_ins, search
 from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import COUNTS, lapses
 from dealerassist.table.closing import PAPER
@@ -38,10 +38,13 @@ def before(conn: Connection, first: int, stop: int) -> list[int]:
         return []
     on_paper = ENTRIES.c.type.in_(CLOSES) & (ENTRIES.c.round_no > PAPER)
     needed: set[int] = set()
-    for seq, table, number in scan(conn, first, stop, ENTRIES.c.type.in_((*PUT_RIGHT, "box.counted")) | on_paper):
+    looks_back = ENTRIES.c.type.in_((*PUT_RIGHT, *CHANGE_A_BUY_IN, "box.counted"))
+    for seq, table, number in scan(conn, first, stop, looks_back | on_paper):
         entry = read_entry(line_at(conn, seq))
         if entry.type == "box.counted":
             needed.update(conn.scalars(select(COUNTS.c.seq).filter_by(table_id=table, placed=entry.data["placed"])))
+        elif entry.type in CHANGE_A_BUY_IN:
+            needed.update(buy_ins.entries_of(conn, table, entry.data["number"]))
         else:
             history = of_round(conn, table, number, OF_A_ROUND)
             needed.update(each.seq for each in history)

@@ -11,6 +11,7 @@ from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import Box
+from dealerassist.table.buy_ins.commands import CorrectBuyIn
 from dealerassist.table.dispatch import require_to_hold
 
 
@@ -26,6 +27,8 @@ def editable(table: AnyTable, command: str) -> Editable:
         fields["the tray's last count"] = f"{dollars(count.cents)} (at {count.version})" if count else "none"
     if command == f.CorrectTransfer.name:
         fields["the list of its fills and credits"] = Unshown(table.transfers_corrected)
+    if command == CorrectBuyIn.name:
+        fields["the list of its buy-ins"] = Unshown(table.buy_ins_changed)
     if command == f.ChangeJackpotBox.name:
         fields["the jackpot box"] = _in_words(table.jackpot_box)
     if command in (f.OpenTable.name, f.ChangeDeck.name):

@@ -15,6 +15,7 @@ from dealerassist.table.banked import rule_card as banked_card
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.base import BaseTable
 from dealerassist.table.boxes_and_trays import with_earlier_postings
+from dealerassist.table.buy_ins.commands import RecordBuyIn, UndoBuyIn
 from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.chips.prompt import with_to_move
 from dealerassist.table.commands import Command, Context, Release, Take
@@ -112,6 +113,8 @@ def legal(table: AnyTable, context: Context) -> list[str]:
         chips_commands.ChipsNotMoved(),
         chips_commands.ChipsNotMoved(chips_commands.COLLECTION),
         chips_commands.WithdrawAnswer(),
+        RecordBuyIn(10_000),
+        UndoBuyIn(table.buy_ins),
         floor_commands.CallFloor(),
         floor_commands.AnswerCall(),
         floor_commands.HoldRound("a complaint"),

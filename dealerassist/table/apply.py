@@ -7,6 +7,8 @@ from dealerassist.table import closing
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
 from dealerassist.table.base import BaseTable, Box, Call, Dealer, TrayCount
+from dealerassist.table.buy_ins.events import BuyInCorrected, BuyInEnteredLate, BuyInRecorded, BuyInUndone
+from dealerassist.table.buy_ins.records import BuyIn
 from dealerassist.table.chips.apply import apply_to_chips
 from dealerassist.table.chips.events import ChipsEvent
 from dealerassist.table.chips.ledger import Chips
@@ -42,6 +44,13 @@ def apply_to_base(table: _Table, event: Event) -> _Table:
             return replace(table, retired=isinstance(event, TableRetired))
         case floor.TransferCorrected():
             return replace(table, transfers_corrected=table.transfers_corrected + 1)
+        case BuyInRecorded():
+            last = BuyIn(event.number, event.seat, event.amount, event.placed, table.version + 1)
+            return replace(table, buy_ins=event.number, last_buy_in=last)
+        case BuyInEnteredLate():
+            return replace(table, buy_ins=event.number)
+        case BuyInUndone() | BuyInCorrected():
+            return replace(table, buy_ins_changed=table.buy_ins_changed + 1)
         case floor.DeckChanged(deck):
             return replace(table, deck=deck)
         case floor.FloorCalled(approval, note):

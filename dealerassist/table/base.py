@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 
+from dealerassist.table.buy_ins.records import BuyIn
 from dealerassist.table.chips.ledger import Chips
 from dealerassist.table.event import Written
 
@@ -51,6 +52,9 @@ class BaseTable:
     jackpot_box: Box | None = None
     last_tray_count: TrayCount | None = None
     transfers_corrected: int = 0  # how many times a fill or a credit has been
+    buy_ins: int = 0  # how many have been entered
+    buy_ins_changed: int = 0  # how many times one has been undone or corrected
+    last_buy_in: BuyIn | None = None  # that was entered as it happened
     deck: str | None = None
     call: Call | None = None
     hold: str | None = None  # the complaint
@@ -81,6 +85,11 @@ class BaseTable:
     def dealing(self) -> bool:
         """Cards or tiles may be out."""
         raise NotImplementedError
+
+    @property
+    def buy_in_to_undo(self) -> BuyIn | None:
+        """The last one, if nothing has been entered since."""
+        return self.last_buy_in if self.last_buy_in and self.last_buy_in.version == self.version else None
 
     def owner_of_bank(self, number: int) -> int | None:
         """The patron who has put up this bank in the open round, if the table has banks."""

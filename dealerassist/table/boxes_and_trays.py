@@ -19,7 +19,7 @@ from dealerassist.table.signing import supervisor_for
 from dealerassist.table.tray import Transfer
 
 
-def _two_signatures(context: Context) -> tuple[int, int]:
+def two_signatures(context: Context) -> tuple[int, int]:
     sender, second = signers(context)
     if not (sender and second and supervisor_for("box or tray", sender, second)):
         raise Refusal("needs-supervisor", say("That takes two signatures, and one of them a supervisor's."))
@@ -32,7 +32,7 @@ def _count(table: BaseTable, box: str, tray: int, context: Context) -> dict[str,
     return {
         "box": box,
         "tray": tray,
-        "signatures": _two_signatures(context),
+        "signatures": two_signatures(context),
         "dealer": dealer,
         "before": context.tray(),
     }
@@ -72,7 +72,7 @@ def swap_box(table: BaseTable, command: c.SwapBox, context: Context) -> list[Eve
 def change_jackpot_box(table: BaseTable, command: c.ChangeJackpotBox, context: Context) -> list[Event]:
     require_open_table(table)
     was = table.jackpot_box.label if table.jackpot_box else None
-    return [e.JackpotBoxChanged(_box_to_put_on(command.box, was, context), was, _two_signatures(context))]
+    return [e.JackpotBoxChanged(_box_to_put_on(command.box, was, context), was, two_signatures(context))]
 
 
 def close_table(table: BaseTable, command: c.CloseTable, context: Context) -> list[Event]:
@@ -112,7 +112,7 @@ def correct_transfer(table: BaseTable, command: c.CorrectTransfer, context: Cont
     now = Transfer(command.kind, command.amount, slip)
     if now == was:
         raise Refusal("no-change", say("That is how it stands already."))
-    return [e.TransferCorrected(command.entry, was, now, command.reason, _two_signatures(context))]
+    return [e.TransferCorrected(command.entry, was, now, command.reason, two_signatures(context))]
 
 
 def _unused_slip(typed: str, context: Context, own_entry: int | None = None) -> str:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar
 from dealerassist.common.fields import one_of, text, whole, yes_or_no
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.base import Dealer
+from dealerassist.table.buy_ins.records import BuyInRecords
 from dealerassist.table.closing import MISDEALS
 from dealerassist.table.command_fields import Note, PatronField, Seat, YesOrNo
 from dealerassist.table.new_patron import write_patron
@@ -49,6 +50,7 @@ class Context:
     table_with_box: Callable[[str], str | None] = lambda label: None
     use_of_slip: Callable[[str], SlipUse | None] = lambda slip: None
     transfer: Callable[[int], Transfer | None] = lambda entry: None  # one of this table's, as last corrected
+    buy_ins: BuyInRecords | None = None
 
     def person(self, patron: int) -> int:
         """One id for all that are linked: that of the card's holder."""

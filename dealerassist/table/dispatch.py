@@ -10,6 +10,8 @@ from dealerassist.table import commands as c
 from dealerassist.table import events as e
 from dealerassist.table import floor_commands as f
 from dealerassist.table.base import BaseTable, Dealer
+from dealerassist.table.buy_ins import commands as buy_in_commands
+from dealerassist.table.buy_ins import decide as buy_ins
 from dealerassist.table.chips import commands as chips_commands
 from dealerassist.table.chips import decide as chips
 from dealerassist.table.event import Event
@@ -49,12 +51,17 @@ _SHARED: Handlers = {
     f.CountTray: boxes_and_trays.count_tray,
     f.MoveChips: boxes_and_trays.move_chips,
     f.CorrectTransfer: boxes_and_trays.correct_transfer,
+    buy_in_commands.RecordBuyIn: buy_ins.record,
+    buy_in_commands.UndoBuyIn: buy_ins.undo,
+    buy_in_commands.CorrectBuyIn: buy_ins.correct,
+    buy_in_commands.EnterLateBuyIn: buy_ins.enter_late,
     f.ChangeDeck: floor.change_deck,
     f.CallFloor: floor.call_floor,
     f.AnswerCall: floor.answer_call,
     f.HoldRound: floor.hold,
     f.DecideDispute: floor.decide_dispute,
 }
+_ABOUT_THE_PAST = (f.CorrectTransfer, buy_in_commands.CorrectBuyIn, buy_in_commands.EnterLateBuyIn)
 
 
 def require_to_hold(table: BaseTable, dealer: Dealer | None) -> None:
@@ -72,7 +79,7 @@ def require_authority(table: BaseTable, context: c.Context, command: c.Command |
 def handle(table: BaseTable, command: c.Command, context: c.Context, own: Handlers) -> list[Event]:
     """`own` are the handlers of this kind of table."""
     require_authority(table, context, command)
-    if table.retired and not isinstance(command, f.CorrectTransfer):
+    if table.retired and not isinstance(command, _ABOUT_THE_PAST):
         require_in_service(table)
     handler = own.get(type(command)) or _SHARED.get(type(command))
     if handler is None:

@@ -18,7 +18,7 @@ def _noted(note: str) -> str:
     return f" ({note})" if note else ""
 
 
-def _signed_by(signatures: tuple[int, int], names: Names) -> str:
+def both_signatures(signatures: tuple[int, int], names: Names) -> str:
     return f"Signed by {' and '.join(map(names.staff, signatures))}."
 
 
@@ -54,7 +54,7 @@ class Counted(Event):
         return f"{counts}, {against(self.tray, self.expected)}."
 
     def count(self, names: Names) -> str:
-        return f"{self.finding} {_signed_by(self.signatures, names)}"
+        return f"{self.finding} {both_signatures(self.signatures, names)}"
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class TransferCorrected(Event, logged_as="transfer.corrected"):
     def words(self, names: Names) -> str:
         now = f"was a {self.transfer}" if self.transfer.amount else "was never made"
         corrected = f"The {self.was}, in entry {self.corrects}, {now} ({self.reason})."
-        return f"{corrected} {self.finding} {_signed_by(self.signatures, names)}"
+        return f"{corrected} {self.finding} {both_signatures(self.signatures, names)}"
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class JackpotBoxChanged(Event, logged_as="jackpot_box.changed"):
 
     def words(self, names: Names) -> str:
         replaced = f", and {self.was} comes off" if self.was else ""
-        return f"Jackpot box {self.box} goes on{replaced}. {_signed_by(self.signatures, names)}"
+        return f"Jackpot box {self.box} goes on{replaced}. {both_signatures(self.signatures, names)}"
 
 
 @dataclass(frozen=True)

@@ -2,27 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, fields, validate
 from werkzeug.datastructures import MultiDict
 
+from dealerassist.common.fields import Moment as Moment
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, about_field, quoted
 
 _NOT_TYPED = ("version", "round", "supervisor")
 _SECRETS = ("pin", "password", "new_pin", "new_password")
-
-
-class Moment(fields.DateTime):
-    """ISO 8601. With no offset it is the room's own time."""
-
-    def _deserialize(self, *args: Any, **kwargs: Any) -> datetime:
-        moment = super()._deserialize(*args, **kwargs)
-        if not 2000 <= moment.year < 3000:
-            raise ValidationError("Not a time in this millennium.")
-        return moment
 
 
 @dataclass(frozen=True, slots=True)

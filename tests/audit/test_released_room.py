@@ -78,6 +78,7 @@ def test_its_reports_are_what_they_were(office, name):
     if name == "drop":  # it used to compute what the room kept after corrections, and not what went into the box
         for row in now:
             del row["Uncounted"]
+            assert (row.pop("Fees"), row.pop("Buy-ins")) == (row["Computed"], "0.00")
             given_back, not_dropped, in_play = (Decimal(row.pop(c)) for c in ("Given back", "Not dropped", "In play"))
             gap = given_back - not_dropped + in_play
             row["Computed"] = str(Decimal(row["Computed"]) - gap)

@@ -45,7 +45,7 @@ def test_a_box_is_counted_and_recounted_and_the_drop_is_signed_off_and_printed(d
 def test_every_report_fits_an_upright_tablet(desk, lite_room):
     office = Office(lite_room)
     patron_changes.identify(lite_room.service, None, 1, company="Sample Banking Company", badge="TP-1")
-    lite_room.dealer().short_bank_round()
+    lite_room.dealer().short_bank_round().do("buy-in", seat=2, amount=10_000)
     office.floor("fill-or-credit", kind="fill", amount=100_000, tray=599_500, slip="F-0001")
     page = desk.sign_in_with_password("201").click("Reports").page
     page.set_viewport_size({"width": 800, "height": 1280})

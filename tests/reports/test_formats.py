@@ -52,6 +52,8 @@ def test_totals_agree_to_the_cent_in_every_form_and_with_the_log(office):
             "Not dropped": 0,
             "In play": 0,
             "Uncounted": fees + 400,
+            "Fees": fees + 400,
+            "Buy-ins": 0,
         },
         "rounds": {"Wagered": wagered, "Bank": bank, "Collection": fees},
         "wagers": {"Amount": wagered + staked, "Net": 0, "Fees": fees},

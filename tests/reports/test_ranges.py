@@ -20,7 +20,8 @@ from dealerassist.store.projections import room_settings, today
 from tests.support.room import SIGNATURE, TABLE, Dealer
 
 FIRST_DAY = date(2025, 3, 7)
-BY_DAY = [name for name in REPORTS if name != "access"]  # which is of now, whatever days are asked for
+# `access` is of now, whatever days are asked for, and `win` sums the rows of `win-by-box` over them.
+BY_DAY = [name for name in REPORTS if name not in ("access", "win")]
 
 
 def rows(office, name, first, last, size=None, **filters):
@@ -109,6 +110,8 @@ def play_across_days(office, luck):
             for dealer in dealers:
                 dealer.do("take")
         dealer = luck.choice(dealers)
+        if step % 30 == 0:
+            dealer.do("buy-in", seat=1, amount=10_000)
         name, body = next_tap(dealer.table, luck)
         closed = "error" not in dealer.send(name, **body) and name == "close"
         if closed and luck.random() < 0.3:

@@ -106,14 +106,24 @@ def banked_day(office):
 
 def house_round(office):
     do = office.table("H", rules(house=True, commission_bp=500), 2).do
+    do("buy-in", seat=2, amount=50_000)
+    do("undo-buy-in", number=1)
     do("wager", seat=2, amount=4000)
     do("no-more-bets")
+    do("buy-in", seat=2, amount=10_000)
     do("dice", total=9)
     do("read", seat=2, hand="win")
     do("close")
+    do("late-buy-in", bought_at=office.room.clock().isoformat(), amount=2000, **SECOND)
+    do("correct-buy-in", number=2, amount=6000, reason="The camera", **SECOND)
     do("count-tray", tray=496_100, **SECOND)
     do("close-table", tray=496_200, **SECOND)
     do("open-table", box="H-B", tray=496_200, **SECOND)
+    do("buy-in", amount=10_000)
+    do("fill-or-credit", kind="fill", amount=30_000, tray=516_200, **SECOND)
+    do("buy-in", amount=10_000)
+    do("swap-box", box="H-C", tray=506_200, **SECOND)
+    do("buy-in", amount=10_000)
     do("close-table", tray=496_200, **SECOND)
 
 
@@ -289,6 +299,8 @@ def type_everywhere(office):
     do("fill-or-credit", kind="fill", amount=500_000, tray=550_000, **SECOND)
     fill = office.room.entries("chips.moved")[-1].seq
     do("correct-fill-or-credit", entry=fill, kind="fill", amount=50_000, reason=f"Fill: {PRIVATE}", **SECOND)
+    do("buy-in", seat=1, amount=10_000)
+    do("correct-buy-in", number=1, amount=0, reason=f"Buy-in: {PRIVATE}", **SECOND)
     to_the_deal()
     do("call-floor", approval=True, note=f"Call: {PRIVATE}")
     do("hold", seat=3, complaint=f"Complaint: {PRIVATE}")

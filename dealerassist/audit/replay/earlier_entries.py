@@ -21,7 +21,9 @@ PUT_RIGHT = ("round.corrected", "difference.resolved")
 FEES_OF_A_MISDEAL = ("chips.posted", "chips.to_move")  # its own entry does not say who paid them
 OF_A_ROUND = frozenset({"deal.opened", *CLOSES, *PUT_RIGHT, *CHIPS_ENTRIES})
 SET_RULES = ("table.added", "table.rules_changed")
-KEPT = frozenset({*OF_A_ROUND, *SET_RULES, "box.counted", *OPEN_A_DAY})
+CHANGE_A_BUY_IN = ("buy_in.undone", "buy_in.corrected")
+OF_A_BUY_IN = ("buy_in.recorded", "buy_in.entered_late", *CHANGE_A_BUY_IN)
+KEPT = frozenset({*OF_A_ROUND, *OF_A_BUY_IN, *SET_RULES, "box.counted", *OPEN_A_DAY})
 
 
 class Missing(Exception):
@@ -45,6 +47,8 @@ class Earlier:
                 self._add("round", table, number, entry)
         elif kind == "box.counted":
             self._add("box", table, data["placed"], entry)
+        elif kind in OF_A_BUY_IN:
+            self._add("buy-in", table, data["number"], entry)
         elif kind in SET_RULES:
             self._keep_rules(table, data["rules"])
         elif kind in OPEN_A_DAY:
@@ -62,6 +66,9 @@ class Earlier:
 
     def counts(self, table: str, placed: int) -> list[Json]:
         return self._find("box", table, placed)
+
+    def of_buy_in(self, table: str, number: int) -> list[Json]:
+        return self._find("buy-in", table, number)
 
     def rules(self, table: str, version: int) -> Json:
         for rules in self._find("rules", table, version):

@@ -11,9 +11,10 @@ import orjson
 
 from dealerassist.audit.entry_counts import EveryEntryCounted
 from dealerassist.audit.hash_checks import Fault, FaultAt, Json, same
-from dealerassist.audit.replay import corrections, day_opening, figures, late_entries
+from dealerassist.audit.replay import buy_ins, corrections, day_opening, figures, late_entries
 from dealerassist.audit.replay.chips import CHIPS_ENTRIES, ReplayedChips
-from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, PUT_RIGHT, Earlier, Missing, Round
+from dealerassist.audit.replay.drop_boxes import BEAR_ON_BOXES, ReplayedDropBoxes
+from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT, OF_A_BUY_IN, PUT_RIGHT, Earlier, Missing, Round
 from dealerassist.audit.replay.fee_schedules import ReplayedSchedules
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
@@ -31,7 +32,7 @@ _AWAY_FROM_TABLES = frozenset({*PUT_RIGHT, "box.counted", *OPEN_A_DAY})
 _AT_TABLES = frozenset(
     {kind for kind, event in EVENT_TYPES.items() if issubclass(event, PlayEvent)}
     | {"payments.changed", "carry.restated", "table.added", "table.rules_changed"}
-    | {"table.retired", "table.reinstated"}
+    | {"table.retired", "table.reinstated", *OF_A_BUY_IN}
     | CHIPS_ENTRIES
 )
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
@@ -49,6 +50,7 @@ class Replayer:
         self._referee, self._earlier, self._has_all_earlier = Referee(), Earlier(corrected), has_all_earlier
         self._tables: dict[str, ReplayedTable] = {}
         self._trays = ReplayedTrays(self._earlier)
+        self._drop_boxes = ReplayedDropBoxes()
         self._schedules = ReplayedSchedules()
         self._retirements = ReplayedRetirements()
         self._started = False
@@ -130,8 +132,12 @@ class Replayer:
             if kind == "round.corrected" and entry["round"] in self._tables[entry["table"]].chips.to_move:
                 raise Fault("Its table is still told to move chips of that round.")
             self._away_from_tables(entry)
+        if kind in OF_A_BUY_IN:
+            self._looking_back(entry, partial(buy_ins.check, self._earlier, entry))
         if kind in BEAR_ON_TRAYS:
             self._trays.follow(entry)
+        if kind in BEAR_ON_BOXES:
+            self._drop_boxes.follow(entry)
 
     def _check_alone(self, entry: Json) -> None:
         if entry["version"] is None or entry["type"] in _AWAY_FROM_TABLES:

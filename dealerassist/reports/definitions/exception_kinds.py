@@ -63,7 +63,7 @@ def _drops_a_bar(entry: Entry) -> bool:
 # An entry is of the first kind that applies to it.
 _KINDS = (
     Kind("void", "high", ("round.voided", "round.corrected"), _is_a_void),
-    Kind("correction", "high", ("round.corrected", "difference.resolved", "transfer.corrected")),
+    Kind("correction", "high", ("round.corrected", "difference.resolved", "transfer.corrected", "buy_in.corrected")),
     Kind("chips", "high", ("chips.lapsed", "chips.posted"), _puts_chips_in_doubt),
     Kind("tray variance", "high", tuple(OCCASIONS), _tray_differs),
     Kind("recount", "high", ("box.counted",), lambda entry: entry.data["was"] is not None),
@@ -79,9 +79,10 @@ _KINDS = (
     Kind(
         "late entry",
         "medium",
-        ("round.settled", "round.collected", "play.resumed", "sheets.recovered"),
-        lambda entry: entry.type in ("play.resumed", "sheets.recovered") or entry.data.get("late"),
+        ("round.settled", "round.collected", "play.resumed", "sheets.recovered", "buy_in.entered_late"),
+        lambda entry: entry.type not in ("round.settled", "round.collected") or entry.data.get("late"),
     ),
+    Kind("undone buy-in", "medium", ("buy_in.undone",)),
     Kind(
         "signed change",
         "medium",

@@ -13,7 +13,9 @@ from dealerassist.room.proof_events import BoxCounted
 from dealerassist.room.round_events import DifferenceResolved, RoundCorrected, over_or_short
 from dealerassist.service import queries
 from dealerassist.service.earlier_entries import line_at
+from dealerassist.store.buy_ins import BUY_INS
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
+from dealerassist.table.buy_ins.events import BuyInCorrected
 
 
 def _round_of(entry: Entry) -> int | None:
@@ -39,6 +41,9 @@ def _what_happened(source: ReportSource, entry: Entry) -> str:
 
 def _others_in(source: ReportSource, entry: Entry) -> tuple[int | None, ...]:
     """The floor enters a correction, a late round or a tray's count, but it is in the report of whoever dealt, too."""
+    if entry.type == BuyInCorrected.type:
+        entered_by = select(BUY_INS.c.staff_id).filter_by(table_id=entry.table, number=entry.data["number"])
+        return *people_of(entry), source.conn.scalar(entered_by)
     if entry.type in IN_THE_REPORT:
         return people_of(entry)
     if not (source.scope.dealer and entry.round):

@@ -81,7 +81,7 @@ def write_pdf(run: ReportRun, out: IO[bytes]) -> None:
         for lines, column in zip(wrapped, columns, strict=True):
             for n, line in enumerate(filter(None, lines)):
                 pages.y = top - n * LINE_HEIGHT
-                right = column.kind in ("money", "number")
+                right = column.kind in ("money", "number", "percent")
                 pages.draw(x + (column.width * scale - 6 - _width(line) if right else 0), line)
             x += column.width * scale
         pages.y = top - max(map(len, wrapped)) * LINE_HEIGHT - 1.5

@@ -158,6 +158,7 @@ def write_xlsx(run: ReportRun, out: IO[bytes]) -> None:
                 "time": "yyyy-mm-dd hh:mm:ss",
                 "day": "yyyy-mm-dd",
                 "number": "0",
+                "percent": "0.0",
                 "text": "@",
             }
             formats = {kind: book.add_format({"num_format": look}) for kind, look in looks.items()}

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from dealerassist.common.money import dollars
+from dealerassist.screen import buy_ins, seating, to_move
 from dealerassist.screen import panels as screen_panels
-from dealerassist.screen import seating, to_move
 from dealerassist.screen.banked import action, collection, money, offer, panels, people, results
 from dealerassist.screen.banked.felt import felt
 from dealerassist.screen.banked.money import Place
@@ -21,7 +21,7 @@ from dealerassist.table.prompt import last_events
 
 def build(view: BankedView) -> Screen:
     table, focus, prompt = view.table, view.focus, view.prompt
-    panel = _chosen(view) or _for_step(view)
+    panel = buy_ins.panel(view) or _chosen(view) or _for_step(view)
     drawing = felt(table, view.context, view.reckoning, view.names)
     if table.hold and prompt.step != "held":
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")

@@ -7,7 +7,7 @@ from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.rules.registry import DEALERS_CHOICE
-from dealerassist.screen import panels, to_move
+from dealerassist.screen import buy_ins, panels, to_move
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.frame import screen
 from dealerassist.screen.poker import amounts, cards, hand, seats
@@ -25,7 +25,7 @@ MAX_LINES_IN_FULL = 12  # of a result, beside the table on the smallest tablet
 
 def build(view: PokerView) -> Screen:
     table, game, prompt = view.table, view.game, view.prompt
-    panel, drawing = _chosen(view) or _for_step(view), felt(table, game, view.names)
+    panel, drawing = buy_ins.panel(view) or _chosen(view) or _for_step(view), felt(table, game, view.names)
     if table.hold and prompt.step != "held":
         prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
     if panel.detail and panel.template == "pad":

@@ -30,7 +30,7 @@ from dealerassist.service import (
 )
 from dealerassist.service.auth import signatures
 from dealerassist.service.round_rules import rules_of_round
-from dealerassist.store import log, transfers, trays
+from dealerassist.store import buy_ins, log, transfers, trays
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
@@ -45,6 +45,7 @@ from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.pages.common import page, position
 
 TRANSFERS_TO_CORRECT = 10  # that the page offers
+BUY_INS_TO_CORRECT = 10
 routes = Blueprint("rounds", __name__, url_prefix="/floor/tables/<table>")
 A_PAGE = 30
 
@@ -83,6 +84,7 @@ def desk(table: str) -> str:
             editable=editable,
             tray=trays.of_table(conn, found.id),
             transfers=transfers.latest(conn, found.id, TRANSFERS_TO_CORRECT),
+            buy_ins=buy_ins.latest(conn, found.id, BUY_INS_TO_CORRECT),
         )
 
 

@@ -2,7 +2,7 @@
 // Nothing of a table is cached here: last_screen.js keeps the copy that the offline page shows.
 
 const OFFLINE = "/offline";
-const STYLES = ["base.css", "felt.css", "tablet.css", "poker.css", "settling.css", "wire.css"];
+const STYLES = ["base.css", "felt.css", "tablet.css", "poker.css", "settling.css", "buy-ins.css", "wire.css"];
 const SCRIPTS = ["browser.js", "offline.js", "last_screen.js", "outage.js", "shelf.js", "tap.js", "timeout.js"];
 const PARTS = [...STYLES, ...SCRIPTS].map((name) => `/static/${name}`);
 // Not reports or set-up, which have downloads: a long one would outlive this worker.

@@ -25,7 +25,7 @@ OBSERVED = {
     "chips.moved": {"tray", "amount"},
     "transfer.corrected": {"was", "transfer"},
     "tray.counted": {"tray"},
-    "box.counted": {"amount", "computed", "threshold"},
+    "box.counted": {"amount", "threshold"},
     "round.collected": {"action"},
     "command.refused": {"arguments"},
     "fee_schedule.added": {"schedule"},
@@ -122,6 +122,7 @@ NEVER_WRITTEN = {
     ("round.voided", ("jackpot",)),  # a misdeal in poker is charged nothing but time
     ("round.voided", ("charges", "jackpot")),
     ("round.voided", ("charges", "no_flop_collection")),
+    ("table.opened", ("before", "buy_ins")),  # a closed table sells no chips
     ("payments.changed", ("changes", "was")),
     ("payments.changed", ("changes", "now")),
 }
@@ -170,6 +171,7 @@ def test_a_changed_amount_is_caught_in_a_bundle_of_one_day(eventful, forger, tmp
     first_counts = {entry["table"]: entry["seq"] for entry in reversed(counts)}.values()  # which rest on earlier days
     of_the_day = [each for each in of_the_day if each[0]["seq"] not in first_counts]
     of_the_day = [each for each in of_the_day if each[0]["type"] != "day.table_opened"]  # where its replay starts
+    of_the_day = [each for each in of_the_day if each[0]["type"] != "box.counted"]  # that box went on the day before
     assert unnoticed(forger, tmp_path, lambda forger: forger.days(honest), one_of_each(of_the_day)) == []
 
 

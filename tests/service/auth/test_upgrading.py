@@ -24,7 +24,15 @@ def upgrade_from_the_earlier_schema(room):
             conn.exec_driver_sql(f"DROP INDEX {index}")
         for table in ("note", "round_drop", "chips_lapse", "fee_schedule", "tray", "transfer", "record_before_link"):
             conn.exec_driver_sql(f"DROP TABLE {table}")
-        for table in ("section", "section_table", "dealer_turn", "defective_deck"):
+        for table in (
+            "section",
+            "section_table",
+            "dealer_turn",
+            "defective_deck",
+            "box_books",
+            "buy_in",
+            "buy_in_figure",
+        ):
             conn.exec_driver_sql(f"DROP TABLE {table}")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)

@@ -154,7 +154,7 @@ def test_only_legal_commands_are_listed():
     felt = Felt(1, 2).bet(1).deal()
     assert set(legal(felt.table, felt.context)) == {
         *("release", "sit", "backline", "misdeal", "undo", "read", "hand", "house-way", "call-floor", "hold"),
-        *("read-rest", "change-dice"),
+        *("read-rest", "change-dice", "buy-in"),
     }
 
 
