@@ -61,7 +61,9 @@ def numbers(value, path=()):
 
 
 def names(path):
-    return tuple(key for key in path if isinstance(key, str) and not key.isdigit())
+    """But for those that are only a dict's keys: seats, and the lines of a pay table."""
+    keys = [key for key in path if isinstance(key, str) and not key.isdigit()]
+    return tuple(keys[:-1] if "offered" in keys and keys[-2] in ("pays", "envy") else keys)
 
 
 def is_money(field):
