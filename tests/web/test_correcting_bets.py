@@ -89,6 +89,12 @@ def test_face_ups_push_and_the_ace_high_bonus_follow_each_other(office):
     assert office.what_if("F", banker_pushes=False)["field"] == "pushes"
 
 
+def test_a_seat_whose_cards_are_ace_high_makes_both_when_the_banker_is_read_as_ace_high(office):
+    office.fortune()
+    office.correct("F", 1, banker_pushes=True, hands=[hand(3, ACE_HIGH)])
+    assert lines_of(office.standing("F"), "ace-high") == {3: "both"}
+
+
 def test_a_surrender_loses_half(office):
     office.blackjack()
     assert office.short("J", hands=[hand(4, "surrender")]) == {"wager-4-1": -3000, "tray": 3000}

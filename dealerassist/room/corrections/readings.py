@@ -1,6 +1,6 @@
 """The lines that a closed round's bonus bets make, and whether the banker's hand pushes every wager.
 
-What a correction or a sheet says stands, or is refused. Every other reading stays, unless that or the cards rule it out.
+What a correction or a sheet says stands, or is refused. Any other reading stays, unless that or the cards rule it out.
 """
 
 from collections.abc import Mapping, Sequence
@@ -104,20 +104,21 @@ def _lines(
         number = seat.seat
         if not (number in was or matters_among(wagers, pay_table, number)):
             continue
-        known = bet.made(Hands(request.game, request.options, shown.hands.get(number), shown.banker))
-        if said := given.get(number) or given.get(None):
-            if is_placed and (truly := by_the_cards(pay_table, known, said)) != said:
-                made = name_of_line(bet.id, truly or NOTHING)
-                why = f"By the cards, {bet.name} at seat {number} makes: {made}. If they are wrong, change them."
-                raise Refusal("impossible-hand", why, field=_field(bet, number))
-            lines[number] = said
-        elif is_placed:
-            line = by_the_push(bet, _by_the_others(bet, number, was, given), request.banker_pushes, request.options)
-            line = by_the_cards(pay_table, known, line)
+        hands = Hands(request.game, request.options, shown.hands.get(number), shown.banker, all_push=shown.all_push)
+        known = bet.made(replace(hands, all_push=False))  # by the cards alone
+        said = given.get(number) or given.get(None)
+        if said and is_placed and (truly := by_the_cards(pay_table, known, said)) != said:
+            made = name_of_line(bet.id, truly or NOTHING)
+            why = f"By the cards, {bet.name} at seat {number} makes: {made}. If they are wrong, change them."
+            raise Refusal("impossible-hand", why, field=_field(bet, number))
+        if is_placed:
+            others = _by_the_others(bet, number, was, given)
+            line = said or by_the_push(bet, others, request.banker_pushes, request.options)
+            line = by_the_cards(pay_table, bet.made(replace(hands, reading=line)), line)
             if line or seat.placed_on(bet.id):  # as at the table, a bet that nobody has read loses
                 lines[number] = line or NOTHING
         else:  # no money is on it now
-            lines[number] = was[number] if was[number] in known.possible else NOTHING
+            lines[number] = said or (was[number] if was[number] in known.possible else NOTHING)
     return lines
 
 

@@ -181,8 +181,8 @@ def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
 @action(
     "POST /sheets/<int:sheet>/round",
     "sign",
-    _heading()
-    | {
+    {
+        **_heading(),
         "banker_seat": whole(1, 99, load_default=1),
         "hands_running": whole(1, 99, "The banker's, with this one.", load_default=1),
         "declined": Several(
@@ -202,8 +202,8 @@ def _in_the_rooms_time(call: ActionCall, moment: datetime) -> datetime:
         "collection": cents(0, "What the dealer dropped, to be held against the ruling.", load_default=None),
         "paid": some(PaperPaymentSchema, MAX_SEATS),
         "keep_discrepancies": yes_or_no("Enter it though `collection` or `paid` disagrees.", load_default=False),
-    }
-    | bet_fields(),
+        **bet_fields(),
+    },
     status=201,
     signed=True,
     from_form=paper_form,
