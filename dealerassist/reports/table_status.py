@@ -129,7 +129,7 @@ class _Known:
             round=table.number,
             step=self.step,
             banker_seat=self.seat,
-            banker="The house" if isinstance(table, BankedTable) and table.rules.house_bank else now.banker,
+            banker=_named(table, now.banker),
             hands=self.hands,
             rounds_an_hour=now.rounds_an_hour,
             collection=now.collection,
@@ -198,8 +198,15 @@ def _banker(table: AnyTable) -> tuple[int | None, int | None, int]:
     banker = table.round.banker
     run = table.play.past.run
     if banker:
-        return banker.seat, banker.patron, banker.hand if banker.patron else 0
+        return banker.seat or None, banker.patron, banker.hand if banker.patron else 0
     return (run.seat, run.patron, run.hands) if run else (None, None, 0)
+
+
+def _named(table: AnyTable, player: str | None) -> str | None:
+    """Whoever banks. A house table is the house's, even while a player has a turn."""
+    if not (isinstance(table, BankedTable) and table.rules.house_bank):
+        return player
+    return f"{player}, at the house's table" if player else "The house"
 
 
 def _most_pressing(status: TableStatus) -> tuple[int, bool, tuple[int, str]]:

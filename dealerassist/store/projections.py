@@ -42,7 +42,6 @@ from dealerassist.table.buy_ins.events import BuyInEvent
 from dealerassist.table.chips.events import ChipsLapsed, ChipsPosted
 from dealerassist.table.event import Event
 from dealerassist.table.retirement import TableRetired
-from dealerassist.table.wagers import total_of
 
 STAFF = core(models.Staff)
 TABLETS = core(models.Tablet)
@@ -231,9 +230,8 @@ def _money(figures: Figures) -> dict[str, Any]:
     # Each is why it was waived (empty if it was paid, and null if it was free), the rate, and how many there were.
     charged = [("", rate, count) for rate, count in figures.rates]
     waived = [(each.reason, each.fee, 1) for each in figures.forgone]
-    wagered = sum(total_of(wager.parts) for wager in figures.wagers)
     return {
-        "wagered": wagered,
+        "wagered": figures.wagered,
         "waivers": sum(each.reason is not None for each in figures.forgone),
         "bank_net": figures.bank_net,
         "collection": figures.collection,
@@ -277,7 +275,7 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
     key = {"table_id": entry.table, "number": entry.round}
     was = conn.execute(select(ROUNDS).filter_by(**key)).one()
     money = _money(event.figures)
-    if not event.figures.wagers:  # a round of which only the total action is known
+    if not (event.figures.wagers or event.figures.banks):  # a round of which only the total action is known
         money["wagered"] = was.wagered
     status = "corrected" if event.figures.request else "voided"
     conn.execute(ROUNDS.update().filter_by(**key).values(latest=entry.seq, status=status, **money))

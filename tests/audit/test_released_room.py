@@ -83,7 +83,13 @@ def test_its_reports_are_what_they_were(office, name):
             gap = given_back - not_dropped + in_play
             row["Computed"] = str(Decimal(row["Computed"]) - gap)
             row["Over"] = row["Over"] and str(Decimal(row["Over"]) + gap)
-    if name == "wagers":  # which has gained a column
+    if name == "rounds":  # which has gained three columns
+        for row in now:
+            bonus_bets, commission, house = (row.pop(c) for c in ("Bonus bets", "Commission", "House"))
+            assert bonus_bets == "0.00"
+            assert not house or Decimal(house) == Decimal(row["Bank"]) + Decimal(commission)
+    if name == "wagers":  # and so has this
+        assert {row.pop(c) for row in now for c in ("Bet", "Line")} == {""}
         fees = sum(Decimal(row.pop("Fees")) for row in now)
         of_banked_rounds = select(func.sum(ROUNDS.c.collection)).filter_by(kind="banked")
         with office.room.database.read() as conn:

@@ -55,7 +55,7 @@ def test_totals_agree_to_the_cent_in_every_form_and_with_the_log(office):
             "Fees": fees + 400,
             "Buy-ins": 0,
         },
-        "rounds": {"Wagered": wagered, "Bank": bank, "Collection": fees},
+        "rounds": {"Wagered": wagered, "Bank": bank, "Collection": fees, "Bonus bets": 0, "Commission": 0, "House": 0},
         "wagers": {"Amount": wagered + staked, "Net": 0, "Fees": fees},
     }
     for name, totals in logged.items():

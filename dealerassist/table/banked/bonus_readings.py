@@ -1,12 +1,13 @@
 """Which line each bonus bet makes, and whether the banker's hand pushes: by the dealer's reading, or by the cards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.banked.bets import BETS
-from dealerassist.rules.banked.bets.base import NOTHING, Hands, Made, PayTable
+from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable
 from dealerassist.rules.banked.showdown import dealers_reading
+from dealerassist.rules.settings import Options
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.bonus import require_offered
@@ -15,6 +16,7 @@ from dealerassist.table.banked.guards import require_banker, require_deal, requi
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Event
+from dealerassist.table.wagers import Wager
 
 
 def in_play(table: BankedTable) -> list[PayTable]:
@@ -24,10 +26,14 @@ def in_play(table: BankedTable) -> list[PayTable]:
 
 
 def matters_at(table: BankedTable, pay_table: PayTable, seat: int) -> bool:
+    return matters_among(table.round.wagers, pay_table, seat)
+
+
+def matters_among(wagers: Sequence[Wager], pay_table: PayTable, seat: int) -> bool:
     """Whether any money depends on what this seat makes: its own bet, or another seat's Envy."""
-    bets = [(wager.seat, amount) for wager in table.round.wagers if (amount := wager.amount_on(pay_table.bet))]
+    bets = [(wager.seat, amount) for wager in wagers if (amount := wager.amount_on(pay_table.bet))]
     is_envied = bool(pay_table.envy) and any(amount >= pay_table.envy_from for _, amount in bets)
-    return bool(table.round.wagers_at(seat)) and (is_envied or any(at == seat for at, _ in bets))
+    return any(wager.seat == seat for wager in wagers) and (is_envied or any(at == seat for at, _ in bets))
 
 
 def made(table: BankedTable, bet: str, seat: int, reading: str | None = None) -> Made:
@@ -67,7 +73,7 @@ def read(table: BankedTable, command: own.ReadBonus, context: Context) -> list[E
     if not matters_at(table, pay_table, seat):
         raise Refusal("bad-request", say("No money depends on {bet:bet} at seat {seat}.", bet=bet.id, seat=seat))
     known = made(table, bet.id, seat)
-    if _by_the_cards(pay_table, known, line) != line:
+    if by_the_cards(pay_table, known, line) != line:
         why = say(
             "The cards that were entered do not make {line:line}. If they are wrong, enter them again.",
             line=[bet.id, line],
@@ -97,7 +103,7 @@ def _cards_push(table: BankedTable) -> bool | None:
     return table.game.pushes_every_wager(banker, table.rules.options) if banker else None
 
 
-def _by_the_cards(pay_table: PayTable, known: Made, reading: str | None) -> str | None:
+def by_the_cards(pay_table: PayTable, known: Made, reading: str | None) -> str | None:
     """The reading as it stands, unless the cards say better."""
     bet = BETS[pay_table.bet]
     if not known.is_known and (reading in known.possible and reading not in known.sure):
@@ -106,6 +112,15 @@ def _by_the_cards(pay_table: PayTable, known: Made, reading: str | None) -> str 
         return reading and NOTHING
     sure = bet.with_reading(known, None)
     return pay_table.best_paid(sure) or next(iter(sure), NOTHING)
+
+
+def by_the_push(bet: BonusBet, reading: str | None, pushes: bool, options: Options) -> str | None:
+    """The reading as it stands, if it agrees with whether the banker's hand pushes. Or the most common that does."""
+
+    def agrees(line: str | None) -> bool:
+        return bet.shows_a_push(line or NOTHING, options) in (None, pushes)
+
+    return next(filter(agrees, [reading, NOTHING, *reversed([*bet.lines])]))
 
 
 def that_follow(table: BankedTable) -> list[Event]:
@@ -123,14 +138,13 @@ def _readings_that_follow(table: BankedTable, pay_table: PayTable) -> list[Event
     bet, round, options = BETS[pay_table.bet], table.round, table.rules.options
     seats = [seat for seat in _seats(table) if round.reading(seat, bet.id) or matters_at(table, pay_table, seat)]
 
-    def agrees_with_the_push(line: str | None) -> bool:
-        return bet.shows_a_push(line or NOTHING, options) in (None, round.pushes)
-
     def at(seat: int) -> str | None:
         reading = round.reading(seat, bet.id)
-        if not agrees_with_the_push(reading):  # the most common line that does
-            reading = next(filter(agrees_with_the_push, [NOTHING, *reversed([*bet.lines])]))
-        return _by_the_cards(pay_table, made(table, bet.id, seat, reading), reading)
+        for other in () if reading else seats:  # a wager that was added after the others were read
+            if theirs := round.reading(other, bet.id):
+                reading = bet.at_other_seats(theirs, reading)
+        reading = by_the_push(bet, reading, round.pushes, options)
+        return by_the_cards(pay_table, made(table, bet.id, seat, reading), reading)
 
     return _changes(table, bet.id, {seat: at(seat) for seat in seats}, from_the_cards=bool(round.hands))
 

@@ -192,3 +192,12 @@ def test_a_new_bonus_bet_needs_only_its_class_and_its_place_in_the_registry(monk
     assert (heading, button.label) == ("Bug", "Holds the joker")
     assert nets(felt.do(button.command, **button.body))[2] == (2, "bug", 3000)
     felt.replayer.finish()
+
+
+def test_a_bet_that_is_added_after_the_bankers_hand_was_read_makes_what_the_others_do():
+    felt = Felt(2, 3, game="blackjack-21", house=True, offered=("buster",))
+    felt.do("wager", seat=2, amount=2000).do("bonus-bet", seat=2, bet="buster", amount=500).deal()
+    felt.do("read", seat=2, hand="win").do("read-bonus", seat=2, bet="buster", line="4-cards")
+    felt.do("wager", signed=True, seat=3, amount=2000).do("bonus-bet", signed=True, seat=3, bet="buster", amount=500)
+    felt.do("read", seat=3, hand="win").do("close")
+    assert felt.events[-1].ruling.spot_nets() == {(2, 1): 3500, (3, 1): 3500}
