@@ -9,7 +9,8 @@ import click
 from dealerassist import paths
 from dealerassist.cli import demo_folder
 from dealerassist.cli.common import show_rows, storage
-from dealerassist.demo import sample, simulation
+from dealerassist.common.refusal import Refusal
+from dealerassist.demo import sample, sample_rooms, simulation
 from dealerassist.service import rooms, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service
@@ -28,14 +29,16 @@ _REAL_ROOM_VARIABLES = ("DEALERASSIST_DATA", "DEALERASSIST_DATABASE_URL", "DEALE
     help="Where to keep the sample room: a new or empty folder, or one that has a sample room.",
 )
 @click.option("--fresh", is_flag=True, help="Start the sample room again.")
-def demo(port: int, folder: Path | None, fresh: bool) -> None:
+@click.option("--house-banked", is_flag=True, help="Serve a room outside California, whose tables the house banks.")
+def demo(port: int, folder: Path | None, fresh: bool, house_banked: bool) -> None:
     """Serve a sample room with some history, from a folder of its own, on loopback."""
     listener = Listener("127.0.0.1", port)
-    folder = (folder or paths.demo_folder()).expanduser().absolute()
+    room = sample_rooms.chosen(house_banked)
+    folder = (folder or paths.demo_folder(house_banked)).expanduser().absolute()
     _ignore_the_real_room(folder)
     listening = listener.bind()
     with storage(Database(folder)) as database:
-        demo_folder.prepare(database, fresh, click.echo)
+        demo_folder.prepare(database, room, fresh, click.echo)
         with database.read() as conn:
             dealer = staff.by_badge(conn, sample.STAFF[1].badge)
         token = logins.issue_token(Service(database), None, dealer.id, "demo", days=1).token
@@ -48,9 +51,7 @@ def demo(port: int, folder: Path | None, fresh: bool) -> None:
         )
         click.echo(
             f"\nTo deal, tap “Use this browser as a sample tablet” and sign in with a PIN."
-            f"\nTables {sample.PRACTICE_TABLE} (tiles) and {sample.POKER_PRACTICE_TABLE} (poker) are empty."
-            f"\nPatrons' cards are {sample.CARDS[0]} to {sample.CARDS[-1]}, "
-            f"and a third party's is {sample.THIRD_PARTY_CARD}."
+            f"\n{room.where_to_start}"
             f"\nThe room is kept in {folder}"
             f"\n\nThe REST API is described at {address}/api/v1/docs. As dealer {dealer.badge}:"
             f"\n  export URL={address} TOKEN={token}\n\nCtrl-C stops it."
@@ -70,14 +71,19 @@ def _ignore_the_real_room(folder: Path) -> None:
 @click.command()
 @click.option("--rounds", default=100, show_default=True, type=click.IntRange(0))
 @click.option("--seed", default=1, show_default=True)
-def simulate(rounds: int, seed: int) -> None:
+@click.option("--house-banked", is_flag=True, help="If there is no room, make the one whose tables the house banks.")
+def simulate(rounds: int, seed: int, house_banked: bool) -> None:
     """Play seeded rounds through the real service. Makes the sample room if there is no room; refuses a real one."""
     with storage() as database:
         service = Service(database)
         if schema.stored_revision(database) is None:
-            sample.create(service)
+            sample_rooms.chosen(house_banked).create(service)
         rooms.require_room(database)
+        room = sample_rooms.kept_in(database)
+        if house_banked and room is not sample_rooms.HOUSE_BANKED:
+            why = f"This is {room.name}. Leave out --house-banked, or set DEALERASSIST_DATA to an empty folder."
+            raise Refusal("already-exists", why)
         with click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-            simulation.simulate(service, rounds, seed, lambda: bar.update(1))
+            simulation.simulate(service, rounds, seed, lambda: bar.update(1), room.simulated)
         with database.read() as conn:
             click.echo(f"Settled {rounds:,} rounds. The log has {log.head(conn).size:,} entries.")

@@ -10,7 +10,8 @@ from sqlalchemy.exc import DatabaseError
 
 from dealerassist.cli.common import storage
 from dealerassist.common.refusal import Refusal
-from dealerassist.demo import history
+from dealerassist.demo import sample_rooms
+from dealerassist.demo.sample_rooms import SampleRoom
 from dealerassist.service import rooms
 from dealerassist.store import copying, schema
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -18,20 +19,24 @@ from dealerassist.store.database import SQLITE_FILE, Database
 _UNFINISHED = ".unfinished-sample-room-"  # starts the name of the subfolder that a room is made in
 
 
-def prepare(database: Database, fresh: bool, say: Callable[[str], None]) -> None:
-    """Leave a sample room of this version in the database's folder, or refuse."""
+def prepare(database: Database, room: SampleRoom, fresh: bool, say: Callable[[str], None]) -> None:
+    """Leave this sample room, of this version, in the database's folder, or refuse."""
     folder = database.folder
     has_room = _has_sample_room(folder)
     if not has_room:
         _require_empty(folder)
     if fresh or not has_room:
         say("Making the sample room...")
-        _make_sample_room(folder)
+        _make_sample_room(folder, room)
     elif not schema.is_known(schema.stored_revision(database)):
         raise Refusal("no-room", f"The sample room in {folder} is from a later version. --fresh starts it again.")
     elif rooms.upgrade(database):
         say("The sample room is upgraded to this version.")
     rooms.require_room(database)
+    if (kept := sample_rooms.kept_in(database)) is not room:
+        how = "Add" if kept is sample_rooms.HOUSE_BANKED else "Leave out"
+        advice = f"{how} --house-banked to serve it, give --folder another folder, or replace it with --fresh."
+        raise Refusal("already-exists", f"{folder} has {kept.name}. {advice}")
 
 
 def _has_sample_room(folder: Path) -> bool:
@@ -56,13 +61,13 @@ def _require_empty(folder: Path) -> None:
         raise Refusal("already-exists", f"{folder} has other files, such as {others[0]}, and no sample room. {advice}")
 
 
-def _make_sample_room(folder: Path) -> None:
+def _make_sample_room(folder: Path, room: SampleRoom) -> None:
     """Made aside, so that an interrupted start leaves no half of a room. It replaces only a room's own files."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=_UNFINISHED) as name:
         aside = Path(name)
         with storage(Database(aside)) as database:
-            history.make(database)
+            room.make_with_history(database)
         for ending in ("-wal", "-shm"):  # SQLite would apply the old room's last writes to the new one
             (folder / f"{SQLITE_FILE}{ending}").unlink(missing_ok=True)
         (aside / SQLITE_FILE).replace(folder / SQLITE_FILE)  # first, since keys alone look like a room on PostgreSQL

@@ -1,20 +1,16 @@
-"""The demo's past: two gaming days of play, with a little of everything that the floor's pages show."""
+"""The California room's past: two gaming days of play, with a little of everything that the floor's pages show."""
 
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from random import Random
 
-from argon2 import PasswordHasher
-from sqlalchemy import func, select
-
-from dealerassist.demo import sample
+from dealerassist.demo import california, past, sample
 from dealerassist.demo.player import Player
-from dealerassist.demo.simulation import SIMULATED, Sender, simulate
+from dealerassist.demo.simulation import Sender, simulate
 from dealerassist.room.corrections.figures import Changes, Resolution
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import (
-    checkpoints,
     corrections,
     counts,
     decision_context,
@@ -26,71 +22,44 @@ from dealerassist.service import (
     queries,
     staff,
 )
-from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service
-from dealerassist.store import search
-from dealerassist.store.boxes import BOXES
 from dealerassist.store.database import Database
-from dealerassist.store.drops import DROPS
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import Bank, Part, Wager
 
-ROUNDS_A_DAY = 72
-_SECOND = {"supervisor": {"badge": sample.STAFF[3].badge, "pin": sample.STAFF[3].secrets.pin}}
-
-
-class _Clock:
-    """Runs from a moment in the past, a little at each reading, and never past now."""
-
-    def __init__(self) -> None:
-        self._end = datetime.now(UTC)
-        self.go_back(hours=25)
-
-    def go_back(self, **by: float) -> None:
-        self._moment = self._end - timedelta(**by)
-
-    def __call__(self) -> datetime:
-        self._moment = min(self._end, self._moment + timedelta(seconds=0.4))
-        return self._moment
+ROUNDS_A_DAY = 64
 
 
 def make(database: Database) -> None:
-    clock = _Clock()
-    service = Service(database, clock, PasswordHasher(time_cost=1, memory_cost=1024))  # its secrets are public
-    sample.create(service)
-    floor, dealer = (_actor(service, badge) for badge in (sample.STAFF[2].badge, sample.ROBOTS[0].badge))
-    simulate(service, ROUNDS_A_DAY, seed=1)
-    for table in SIMULATED:
-        Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **_SECOND)
-    Sender(service, floor, sample.JACKPOT_TABLE).send(f.ChangeJackpotBox(f"{sample.JACKPOT_TABLE}-JB"), **_SECOND)
+    clock = past.Clock(hours=25)
+    service = past.service_on(database, clock)
+    california.create(service)
+    floor, dealer = past.floor_and_dealer(service)
+    simulate(service, ROUNDS_A_DAY, seed=1, among=california.SIMULATED)
+    for table in california.SIMULATED:
+        Sender(service, floor, table).send(f.SwapBox(f"{table}-B", 500_000), **past.SECOND_SIGNATURE)
+    Sender(service, floor, sample.JACKPOT_TABLE).send(
+        f.ChangeJackpotBox(f"{sample.JACKPOT_TABLE}-JB"), **past.SECOND_SIGNATURE
+    )
     Sender(service, floor, "3").send(f.ChangeDeck("DECK-3B"))
     defective_decks.report_defect(service, floor, "SET-3", "Sample: a marked queen")
 
     clock.go_back(minutes=58)
-    simulate(service, ROUNDS_A_DAY, seed=2)
+    simulate(service, ROUNDS_A_DAY, seed=2, among=california.SIMULATED)
     _mistakes(service, floor, dealer)
     _a_third_party_banks(service, dealer)
     _an_outage(service, floor)
     _count_the_drop(service)
-    Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **_SECOND)
+    Sender(service, floor, "5").send(f.MoveChips("fill", 100_000, 600_000, "F-0001"), **past.SECOND_SIGNATURE)
     patron_changes.bar(service, floor, len(sample.CARDS), "Sample: changed a wager after no more bets")
     calling = Sender(service, dealer, "4")
     calling.take()
     calling.send(f.CallFloor(note="Sample: a player asks for the floor"))
-    for actor in (floor, dealer):
-        logins.sign_out(service, actor)
-    search.catch_up(database, batch=2000)
-    checkpoints.sign(service)
-
-
-def _actor(service: Service, badge: str) -> Actor:
-    with service.database.read() as conn:
-        person = staff.by_badge(conn, badge)
-    return sample.own_token(service, person.id, "sample history", 3).actor
+    past.finish(service, floor, dealer)
 
 
 def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
@@ -111,7 +80,7 @@ def _mistakes(service: Service, floor: Actor, dealer: Actor) -> None:
         ):
             table = sender.send(command)
         if resolution == "open":
-            sender.send(f.Waive(sample.WAIVERS[1], other), **_SECOND)
+            sender.send(f.Waive(sample.WAIVERS[1], other), **past.SECOND_SIGNATURE)
         for command in (
             c.CloseBets(),
             c.Dice(8 if banker == 1 else 10),
@@ -172,16 +141,6 @@ def _an_outage(service: Service, floor: Actor) -> None:
 
 def _count_the_drop(service: Service) -> None:
     """Yesterday's boxes. The first is miscounted and counted again, the second is short, and the last is to do."""
-    with service.database.read() as conn:
-        box = DROPS.c.table_id, DROPS.c.placed
-        off = (
-            select(*box, func.sum(DROPS.c.cents))
-            .group_by(*box)
-            .where(BOXES.c.table_id == DROPS.c.table_id, BOXES.c.placed == DROPS.c.placed, BOXES.c.removed.is_not(None))
-        )
-        found = [
-            counts.Count(table, placed, amount, ("Sample Counter A", "Sample Counter B"))
-            for table, placed, amount in conn.execute(off.order_by(*box))
-        ]
+    found = past.true_counts(service)
     counts.record(service, None, [replace(count, amount=count.amount - 500) for count in found[:2]])
     counts.record(service, None, [found[0], *found[2:-1]])

@@ -1,24 +1,16 @@
-"""A seeded dealer and players at a banked table."""
+"""A seeded dealer and players at a banked table. They know no game and no bet by name."""
 
-from collections import Counter
-from dataclasses import replace
-from typing import Any
-
-from dealerassist.demo.seated import Seated
-from dealerassist.rules.banked.games.base import Turn
-from dealerassist.rules.banked.showdown import NATURAL, written_reading
-from dealerassist.rules.settings import Options, with_chart
+from dealerassist.common.money import down_to_chip
+from dealerassist.demo.settler import Settler
+from dealerassist.rules.banked.bets import BETS
 from dealerassist.table import commands as c
-from dealerassist.table.banked import hands as entered_hands
-from dealerassist.table.banked import rotation, round_request
-from dealerassist.table.banked.commands import Collect
+from dealerassist.table.banked import house_turn, rotation
+from dealerassist.table.banked.commands import CoBank, Collect, PlaceBonus, SameAgain, SetHouseWager
 from dealerassist.table.banked.prompt import prompt
-from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.closing import MISDEALS
 from dealerassist.table.wagers import Part, Parts
 
 
-class Player(Seated[BankedTable]):
+class Player(Settler):
     def settle_a_round(self) -> None:
         """Misdeals on the way do not count."""
         self._come_and_go()
@@ -65,80 +57,68 @@ class Player(Seated[BankedTable]):
         banker = self.table.round.banker
         _, most = self._spread()
         assert banker
+        if self.table.round.house:
+            self._cover_every_wager()
+            return
         stake = self._money(banker.patron, most // 2, most * 5, pooled=0.15)
         if not self._try(c.Stake(1, stake)):  # a partner has a wager, so the banker stakes alone
             self._do(c.Stake(1, stake[:1]))
         if self._chance(0.25):
             self._try(c.Stake(2, self._money(self._stranger(), most // 2, most * 2, pooled=0.2)))
 
+    def _take_the_bank_from_the_house(self) -> bool:
+        """Now and then, where a house table offers it."""
+        in_turn = [] if self.table.round.opened else house_turn.offers(self.table, self._context())
+        if not any(self._chance(0.06) and self._try(c.Accept(seat)) for seat in in_turn):
+            return False
+        if self._chance(0.35):
+            self._do(CoBank())
+        elif self._chance(0.3):
+            self._try(SetHouseWager(self.table.rules.limits.min))
+        return True
+
+    def _cover_every_wager(self) -> None:
+        """With a little to spare. If more wagers then come than that covers, the prompt asks for it again."""
+        _, most = self._spread()
+        chip = self.table.rules.limits.chip
+        needed = down_to_chip(house_turn.least_stake(self.table) + chip - 1, chip)
+        spare = self._money(None, most, most * 4, pooled=0)[0].amount
+        self._do(c.Stake(1, (Part(None, needed + spare),)))
+
     def _bet(self) -> None:
+        if self._take_the_bank_from_the_house():
+            return
+        if self.table.game.has_coup and self._chance(0.3) and self._try(SameAgain()):
+            return
         least, most = self._spread()
         if self._chance(0.6):
             self._try(c.Repeat())
         for seat, patron in self.table.play.seats.items():
             if self._chance(0.15 if self.table.round.wager(seat, 1) else 0.92):
-                self._try(c.Bet(seat, 1, self._money(patron, least, most * 3 // 4, pooled=0.06)))
+                self._try(c.Bet(seat, 1, self._money(patron, least, most * 3 // 4, pooled=0.06), self._side()))
             if self._chance(0.04):
                 backliner = self._stranger() if self._chance(0.5) else None
-                self._try(c.Bet(seat, 2, self._money(backliner, least, most // 2, pooled=0.2)))
+                self._try(c.Bet(seat, 2, self._money(backliner, least, most // 2, pooled=0.2), self._side()))
             elif self._chance(0.4):
                 self._try(c.Bet(seat, 2, ()))
+        self._place_bonus_bets()
         self._try(c.CloseBets())
+
+    def _side(self) -> str | None:
+        sides = [*self.table.game.sides]
+        return self._luck.choice(sides) if sides else None
+
+    def _place_bonus_bets(self) -> None:
+        """Most of those that `repeat` has brought back stay as they are."""
+        chip = self.table.rules.limits.chip
+        bets = [each.bet for each in self.table.rules.offered if not BETS[each.bet].is_placed_after_the_deal]
+        for wager in self.table.round.wagers:
+            for bet in bets:
+                if not wager.amount_on(bet) and self._chance(0.45 / len(bets)):
+                    amount = max(chip, down_to_chip(self._luck.choice((100, 500, 500, 1000)), chip))
+                    self._try(PlaceBonus(wager.seat, wager.spot, bet, amount))
+                elif wager.amount_on(bet) and self._chance(0.15):
+                    self._do(PlaceBonus(wager.seat, wager.spot, bet, 0))
 
     def _dice(self) -> None:
         self._do(c.Dice(sum(self._luck.randint(1, 6) for _ in range(3))))
-
-    def _settle(self) -> None:
-        if self._chance(0.015) and self._try(c.Misdeal(self._luck.choice([*MISDEALS]))):
-            return
-        table = self.table
-        banker = self.table.round.banker
-        assert banker
-        game = table.game
-        options = table.rules.options
-        stock = [*(Counter(game.supply(options)) - entered_hands.seen(table)).elements()]
-        self._luck.shuffle(stock)
-        seats = [seat for seat in game.around_from(banker.seat) if table.round.in_play(seat)]
-        turn = replace(entered_hands.turn(table, banker.seat), banker_may_stop=False)
-        dealt = {banker.seat: self._deal(stock, banker.seat, turn)}
-        banks = game.read(dealt[banker.seat], self._options(), is_banker=True)
-        dealt |= {seat: self._deal(stock, seat, replace(turn, is_banker=False, banker=banks)) for seat in seats[1:]}
-        hands = {seat: game.read(dealt[seat], self._options()) for seat in seats[1:]}
-        picking = self._chance(0.6)
-        if picking and banker.seat not in table.round.hands:
-            by_house = banks.house_set and self._chance(0.3) and self._try(c.HouseWay(banker.seat, dealt[banker.seat]))
-            picking = by_house or self._try(c.EnterHand(banker.seat, banks.text))
-        while seat := self._waiting_for():
-            if seat in table.round.ruled:
-                self._do(c.Read(seat, round_request.RULED))
-                continue
-            if self._chance(0.02) and self._try(c.Read(seat, "push")):  # a mis-tap
-                self._do(c.Undo())
-            if hands[seat].raised and self._chance(0.4):
-                self._try(c.Follow(seat, 2, follows=False))
-            if not (picking and self._try(c.Read(seat, hands[seat].text))):
-                reading = written_reading(game.compare(hands[seat], banks, options))
-                if not self._try(c.Read(seat, reading)):  # the banker stopped early, so every seat has a natural
-                    self._do(c.Read(seat, NATURAL))
-
-    def _options(self) -> Options:
-        return with_chart(self.table.rules.options, self._context().charts)
-
-    def _deal(self, stock: list[str], seat: int, turn: Turn[Any]) -> str:
-        if seat in self.table.round.hands:
-            return self.table.round.hands[seat]
-        game = self.table.game
-        taps = list[str]()
-        turn = replace(turn, house_way=game.picker != "rank" and self._chance(0.9))
-        while True:
-            draft = game.draft(taps, turn)
-            if draft.choices and self._chance(0.7):
-                taps.append(draft.choices[0][1])
-            elif draft.hand and (draft.finished or self._chance(0.7)):
-                return draft.hand
-            else:
-                taps.append(stock.pop())
-
-    def _waiting_for(self) -> int | None:
-        reckoning = self.table.reckoning
-        return reckoning.waiting_for if reckoning else None

@@ -1,9 +1,16 @@
-"""The sample room. Its people are made up and its secrets are public, so it is served only on loopback."""
+"""The people of both sample rooms, and the California room's tables with no bonus bets.
+
+The people are made up and their secrets are public, so a sample room is served only on loopback. The benchmarks play
+the tables that are here, so a new one goes in `california.py`, where it does not change their figures.
+"""
 
 from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
+from dealerassist.common.refusal import Refusal
 from dealerassist.room.approved_limits import Spread
 from dealerassist.room.fee_schedules import AnyFees, NamedSchedule, on_schedule
 from dealerassist.room.roles import Role
@@ -16,6 +23,7 @@ from dealerassist.service.auth import logins
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
 from dealerassist.store import table_state, trays
+from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import decide
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Dealer
@@ -122,13 +130,18 @@ SECTIONS = {
 WAIVERS = ("The first hand of a new game", "A hand after a dealer's error")
 
 
-def create(service: Service) -> None:
-    settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True, waiver_reasons=WAIVERS)
+def open_room(service: Service, settings: RoomSettings) -> None:
+    """With the sample staff and patrons, and no tables."""
     rooms.create(service, settings, ADMIN.badge, ADMIN.name, ADMIN.secrets)
     for person in STAFF + ROBOTS:
         staff.add(service, None, *person, origin="own")
     for card in CARDS:
         patrons.add(service, None, name=f"Sample {card}", card=str(card))
+
+
+def create(service: Service) -> None:
+    settings = RoomSettings("Sample Cardroom", "America/Los_Angeles", "california", sample=True, waiver_reasons=WAIVERS)
+    open_room(service, settings)
     patrons.add(
         service, None, name="Sample Third Party", card=THIRD_PARTY_CARD, company="Sample Banking Co.", badge="TP-1"
     )
@@ -152,13 +165,18 @@ def _add_schedules(service: Service) -> dict[str, NamedSchedule]:
     return schedule_at
 
 
+def require_sample_room(conn: Connection) -> None:
+    if not room_settings(conn).sample:
+        raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
+
+
 def own_token(service: Service, staff_id: int, label: str, days: int) -> logins.Issued:
     """A token with no issuer, so that what is simulated with it reads as that person's own work."""
     with service.transaction(None, "set-up", whole_room=True) as tx:
         return logins.start(tx, staff_id, None, "token", timedelta(days=days), label)
 
 
-def open_table(service: Service, table_id: str) -> None:
+def open_table(service: Service, table_id: str, tray: int = 500_000) -> None:
     """As the two sample supervisors would, without the wait for a PIN to be checked."""
     with service.transaction(None, "sign", whole_room=True) as tx:
         first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
@@ -171,6 +189,6 @@ def open_table(service: Service, table_id: str) -> None:
             supervises=True,
             tray=lambda: trays.of_table(tx.conn, table.id),
         )
-        table = tx.advance(table, decide(table, OpenTable(f"{table_id}-A", 500_000, f"SET-{table_id}"), context))
+        table = tx.advance(table, decide(table, OpenTable(f"{table_id}-A", tray, f"SET-{table_id}"), context))
         if isinstance(table, PokerTable) and table.lacks_a_jackpot_box:
             tx.advance(table, decide(table, ChangeJackpotBox(f"{table_id}-JA"), context))

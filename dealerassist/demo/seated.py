@@ -54,5 +54,6 @@ class Seated(Generic[_Table]):
         if self._chance(0.1):
             seat, to = self._luck.sample(seats, 2)
             self._try(c.Move(seat, to))
-        while len(self.table.seats) < min(5, len(seats) - 1) or self._chance(0.2):
+        fewest = max(min(5, len(seats) - 1), len(seats) - 5)
+        while len(self.table.seats) < fewest or self._chance(0.2):
             self._try(c.Sit(self._luck.choice(seats), self._stranger()))

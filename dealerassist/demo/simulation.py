@@ -17,7 +17,6 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.service.transaction import Service
 from dealerassist.store import search, table_state
-from dealerassist.store.projections import room_settings
 from dealerassist.table import commands as c
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.banked.state import BankedTable
@@ -36,14 +35,13 @@ def simulate(
 ) -> None:
     """Settle exactly `rounds` rounds, over the sample room's tables in turn."""
     with service.database.read() as conn:
-        if not room_settings(conn).sample:
-            raise Refusal("real-room", "This is a real room, and simulated rounds could never be erased from its log.")
+        sample.require_sample_room(conn)
         robots = [staff.by_badge(conn, robot.badge).id for robot in sample.ROBOTS]
         crowd = [patron.id for patron in patrons.page(conn, 0, len(sample.CARDS))]
-        among = [table.id for table in table_state.load_all(conn, table_state.TABLES.c.id.in_(among))]
+        tables = table_state.load_all(conn, table_state.TABLES.c.id.in_(among))
+    among = [table.id for table in tables]
     luck = Random(seed)
-    share = len(crowd) // len(among)
-    crowds = {table: crowd[i * share : (i + 1) * share] for i, table in enumerate(among)}
+    crowds = _shared_out(crowd, tables)
     down = max(1, min(ROUNDS_A_DOWN, rounds // len(among)))
     dealers = [sample.own_token(service, robot, "simulation", 30).actor for robot in robots]
     try:
@@ -73,6 +71,12 @@ def simulate(
             logins.sign_out(service, dealer)
     search.catch_up(service.database, batch=2000)
     checkpoints.sign(service)
+
+
+def _shared_out(crowd: Sequence[int], tables: Sequence[AnyTable]) -> dict[str, list[int]]:
+    """Each table gets its own patrons, as far as they go round, and always enough for some to be standing."""
+    share, patrons_in_turn = len(crowd) // len(tables), cycle(crowd)
+    return {table.id: [*islice(patrons_in_turn, max(share, table.seat_count + 4))] for table in tables}
 
 
 class Sender:

@@ -3,41 +3,50 @@
 import gzip
 import re
 import subprocess
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import orjson
 import pytest
 
+from dealerassist import paths
 from dealerassist.cli import demo_folder
 from dealerassist.common.refusal import Refusal
-from dealerassist.demo import history, sample
+from dealerassist.demo import house_room, sample, sample_rooms
 from dealerassist.room.settings import RoomSettings
 from dealerassist.service import rooms
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store import log, schema
 from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support import machine
-from tests.support.room import quick_service
+from tests.support.room import Room, quick_service
 
 pytestmark = pytest.mark.slow
 
 OLDEST_ROOM = Path(__file__).parents[1] / "rooms" / "1" / "room.backup.gz"
 
 
+def make_with(monkeypatch, name, make):
+    monkeypatch.setattr(sample_rooms, name, replace(getattr(sample_rooms, name), make_with_history=make))
+
+
 @pytest.fixture
 def database(tmp_path, monkeypatch):
     """In a folder that is not there yet. A sample room is made in it with no history, which is quicker."""
-    monkeypatch.setattr(history, "make", lambda database: sample.create(quick_service(database)))
+    for name, create in (("CALIFORNIA", sample.create), ("HOUSE_BANKED", house_room.create)):
+        make_with(monkeypatch, name, lambda database, create=create: create(quick_service(database)))
     database = Database(tmp_path / "room")
     yield database
     database.close()
 
 
-def prepare(database, fresh=False):
+def prepare(database, fresh=False, house_banked=False):
     """The room's root, and what the user was told."""
     said = []
     database.close()
-    demo_folder.prepare(database, fresh, said.append)
+    demo_folder.prepare(database, sample_rooms.chosen(house_banked), fresh, said.append)
     with database.read() as conn:
         return log.head(conn).root(), said
 
@@ -93,9 +102,31 @@ def test_a_sample_room_is_kept_until_fresh_which_replaces_nothing_else(database)
     assert not list(database.folder.glob(".*"))
 
 
+@pytest.mark.parametrize(
+    ("house_banked", "advice"), [(False, "Leave out --house-banked"), (True, "Add --house-banked")]
+)
+def test_one_sample_room_is_never_served_as_the_other_and_only_fresh_replaces_it(database, house_banked, advice):
+    first, _ = prepare(database, house_banked=house_banked)
+    with pytest.raises(Refusal, match=advice):
+        prepare(database, house_banked=not house_banked)
+    assert prepare(database, house_banked=house_banked) == (first, [])
+    prepare(database, fresh=True, house_banked=not house_banked)
+    assert sample_rooms.kept_in(database) is sample_rooms.chosen(not house_banked)
+
+
+def test_the_california_room_is_still_itself_after_its_admin_moves_it_elsewhere(database):
+    prepare(database)
+    Room(quick_service(database)).move_out_of_california()
+    assert prepare(database)[1] == []
+
+
+def test_each_sample_room_has_its_own_folder():
+    assert paths.demo_folder(house_banked=True) != paths.demo_folder()
+
+
 def test_a_start_that_fails_leaves_the_sample_room_as_it_was(database, monkeypatch):
     first, _ = prepare(database)
-    monkeypatch.setattr(history, "make", lambda database: 1 / 0)
+    make_with(monkeypatch, "CALIFORNIA", lambda database: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         prepare(database, fresh=True)
     assert prepare(database) == (first, [])
@@ -133,3 +164,34 @@ def test_the_demo_serves_the_named_folder_and_says_which_variables_it_ignores(tm
     assert ignored == ["DATA", "DATABASE_URL", "CHECKPOINTS"]
     assert f"kept in {tmp_path / 'sample'}" in server.said
     assert [file.name for file in tmp_path.iterdir()] == ["sample"]
+
+
+def test_the_demo_serves_the_house_banked_room(tmp_path):
+    env = machine.environment(tmp_path / "sample")
+    with machine.Server(env, "demo", "--house-banked", "--folder", "sample", cwd=tmp_path) as server:
+        token = re.search(r"TOKEN=(\S+)", server.read_until("Ctrl-C"))[1]
+        rules = Request(f"{server.url}/api/v1/tables/9/rules", headers={"Authorization": f"Bearer {token}"})
+        with urlopen(rules) as response:
+            assert orjson.loads(response.read())["house_bank"] is True
+    assert "The house banks every table" in server.said
+
+
+def run(folder, line):
+    command, env = [*machine.COMMAND, *line.split()], machine.environment(folder)
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
+
+
+def test_simulate_makes_the_house_banked_room_and_plays_on_in_it_without_being_told_again(tmp_path):
+    for line in ("simulate --house-banked --rounds 6", "simulate --rounds 6 --seed 2", "verify"):
+        done = run(tmp_path / "room", line)
+        assert done.returncode == 0, done.stderr
+    with closing(Database(tmp_path / "room")) as database:
+        played = Room(quick_service(database)).entries("round.settled")
+    assert sorted(entry.table for entry in played) == sorted([*house_room.TABLES] * 2)
+
+
+def test_simulate_does_not_play_the_california_room_when_asked_for_the_house_banked_one(database):
+    before, _ = prepare(database)
+    done = run(database.folder, "simulate --house-banked")
+    assert (done.returncode, "This is the California sample room" in done.stderr) == (1, True), done.stderr
+    assert prepare(database)[0] == before
