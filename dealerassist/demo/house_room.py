@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dealerassist.demo import sample
+from dealerassist.demo import cage, sample
 from dealerassist.demo.california import BONUS_TABLES, common_bets
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
@@ -10,8 +10,6 @@ from dealerassist.rules.limits import Limits
 from dealerassist.service import rooms, sections
 from dealerassist.service.transaction import Service
 from dealerassist.table.banked.rules import BankedRules
-
-TRAY = 1_000_000  # what each opens with, and is brought back to by a fill or a credit
 
 _COMMISSION = {"commission_bp": 500, "commission_step": 25, "commission_rounds": "up"}
 _IN_TURN = {**_COMMISSION, "player_banking": "on"}
@@ -35,6 +33,6 @@ SECTIONS = {"Pai Gow": ("1", "2", "3", sample.PRACTICE_TABLE), "Baccarat and bla
 def create(service: Service) -> None:
     sample.open_room(service, RoomSettings("Sample Casino", "America/Los_Angeles", "other", sample=True))
     for table, rules in (*TABLES.items(), (sample.PRACTICE_TABLE, TABLES["1"])):
-        sample.open_table(service, rooms.add_table(service, None, table, rules).id, TRAY)
+        sample.open_table(service, rooms.add_table(service, None, table, rules).id, cage.TRAY)
     for name, tables in SECTIONS.items():
         sections.add(service, None, name, tables)

@@ -24,12 +24,12 @@ from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.transaction import Service
 from dealerassist.store import table_state, trays
 from dealerassist.store.projections import room_settings
-from dealerassist.table.any_table import decide
+from dealerassist.table.any_table import AnyTable, decide
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import Dealer
 from dealerassist.table.commands import Context
 from dealerassist.table.events import AnyRules
-from dealerassist.table.floor_commands import ChangeJackpotBox, OpenTable
+from dealerassist.table.floor_commands import BoxOrTrayCommand, ChangeJackpotBox, OpenTable
 from dealerassist.table.poker.rules import PokerRules
 from dealerassist.table.poker.state import PokerTable
 
@@ -177,6 +177,12 @@ def own_token(service: Service, staff_id: int, label: str, days: int) -> logins.
 
 
 def open_table(service: Service, table_id: str, tray: int = 500_000) -> None:
+    table = sign_for(service, table_id, OpenTable(f"{table_id}-A", tray, f"SET-{table_id}"))
+    if isinstance(table, PokerTable) and table.lacks_a_jackpot_box:
+        sign_for(service, table_id, ChangeJackpotBox(f"{table_id}-JA"))
+
+
+def sign_for(service: Service, table_id: str, command: BoxOrTrayCommand) -> AnyTable:
     """As the two sample supervisors would, without the wait for a PIN to be checked."""
     with service.transaction(None, "sign", whole_room=True) as tx:
         first, second = (staff.by_badge(tx.conn, person.badge).id for person in STAFF if person.role == "supervisor")
@@ -189,6 +195,4 @@ def open_table(service: Service, table_id: str, tray: int = 500_000) -> None:
             supervises=True,
             tray=lambda: trays.of_table(tx.conn, table.id),
         )
-        table = tx.advance(table, decide(table, OpenTable(f"{table_id}-A", tray, f"SET-{table_id}"), context))
-        if isinstance(table, PokerTable) and table.lacks_a_jackpot_box:
-            tx.advance(table, decide(table, ChangeJackpotBox(f"{table_id}-JA"), context))
+        return tx.advance(table, decide(table, command, context))

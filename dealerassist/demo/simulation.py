@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.demo import sample
+from dealerassist.demo import cage, sample
 from dealerassist.demo.player import Player
 from dealerassist.demo.poker_player import PokerPlayer
 from dealerassist.service import checkpoints, commands, decision_context, patrons, staff
@@ -66,6 +66,8 @@ def simulate(
                 for _ in islice(range(played, rounds), down):
                     player.settle_a_round()
                     after_each()
+            if isinstance(table, BankedTable) and table.rules.house_bank:
+                cage.level(service, table_id)
     finally:
         for dealer in dealers:
             logins.sign_out(service, dealer)
