@@ -17,8 +17,7 @@ from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.fee_schedules import on_schedule
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES
-from dealerassist.rules.fees import bands_in_words
-from dealerassist.service import checkpoints, games, house_way_charts, signing_keys, staff
+from dealerassist.service import checkpoints, games, house_way_charts, room_games, signing_keys, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
@@ -28,8 +27,8 @@ from dealerassist.store import copying, log, rebuild, schedule_rows, schema, sea
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, new_table
-from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules, TableAdded
+from dealerassist.table.rules_in_words import terms
 
 COOKIE_KEY = "cookie.key"
 
@@ -129,6 +128,7 @@ def editable_room(room: RoomSettings) -> Editable:
             "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
             "the order of a date": room.date_order,
             "the threshold for a box": dollars(room.count_threshold),
+            "the list of games": Unshown(room.games),
         },
     )
 
@@ -140,6 +140,8 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
         editable_room(before).require_unchanged(seen)
         after = replace(before, **changes)
         after = replace(after, name=naming.name(after.name, "the room"))
+        if changes.get("games") is not None:
+            after = replace(after, games=room_games.checked(tx.conn, changes["games"]))
         after.check()
         if after == before:
             raise Refusal("no-change", "That changes nothing.")
@@ -150,6 +152,7 @@ def change(service: Service, actor: Actor | None, seen: Seen = None, **changes: 
                 first = f"Table {table.id}'s open round has its old rules, so let it close first."
                 _require_allowed(table.rules, after, first)
         tx.record(RoomChanged(before, after))
+        room_games.take_off_tables(tx, before, after)
         return after
 
 
@@ -161,10 +164,12 @@ def _require_allowed(rules: AnyRules, room: RoomSettings, way_on: str) -> None:
 
 
 def starting_rules(conn: Connection, table_id: str | None, game_id: str | None) -> AnyRules:
-    """What a change starts from: a table's latest rules or none, turned to this game if one is named."""
+    """What a change starts from: a table's latest rules or none, turned to any game or starting point that is named."""
     table = table_state.load(conn, table_id) if table_id else None
     before = table.next_rules or table.rules if table else None
-    game_id = game_id or (before.game_id if before else next(iter(GAMES)))
+    if point := games.starting_point(conn, game_id):
+        return table_rules.from_starting_point(before, point)
+    game_id = game_id or (before.game_id if before else room_games.for_pages(conn)[0].id)
     rules = table_rules.for_game(before, game_id, {} if game_id in GAMES else games.files(conn))
     rules.settings()  # which refuses a game that there is not
     return rules
@@ -201,7 +206,7 @@ def add_tables(service: Service, actor: Actor | None, first: str, last: str | No
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         _require_unused(tx.conn, ids)
         _require_current_schedule(tx.conn, rules)
-        rules = table_rules.checked(replace(_with_chart_id(tx.conn, rules), version=1), room_settings(tx.conn))
+        rules = table_rules.checked(replace(_filled_in(tx.conn, rules), version=1), room_settings(tx.conn))
         added = []
         for table_id in ids:
             table = new_table(table_id, rules)
@@ -228,24 +233,7 @@ def _require_unused(conn: Connection, ids: list[str]) -> None:
 def editable_rules(table: AnyTable) -> Editable:
     """Its latest rules, which may be waiting for the next round."""
     rules = table.next_rules or table.rules
-    fields: dict[str, str | Unshown] = {
-        "the version of its rules": str(rules.version),
-        "the game": rules.game_id,
-        "the game's name": rules.title,
-        "the limit": rules.stakes,
-        "the smallest chip": dollars(rules.limits.chip),
-        "the fee schedule": str(rules.fee_schedule or "none"),
-    }
-    if isinstance(rules, BankedRules):
-        fields["the bank"] = "the house's" if rules.house_bank else "the players'"
-        fields["the approval"] = rules.approval or "empty"
-        fields["each wager's fee"] = bands_in_words(rules.fees.player)
-        fields["each bank's fee"] = bands_in_words(rules.fees.banker)
-    else:
-        fields["the collection"] = rules.collection_in_words
-    for name, setting in rules.settings().items():
-        fields[f"the setting {name}"] = f"“{setting.in_words(rules.options.get(name, setting.default))}”"
-    return Editable(f"Table {table.id}", fields)
+    return Editable(f"Table {table.id}", {"the version of its rules": str(rules.version)} | terms(rules))
 
 
 def edit_table(
@@ -267,7 +255,12 @@ def change_table(service: Service, actor: Actor | None, table_id: str, rules: An
     with service.transaction(actor, "set-up", whole_room=True) as tx:
         table = table_state.load(tx.conn, table_id, lock=True)
         _require_current_schedule(tx.conn, rules)
-        return tx.advance(table, [table_rules.change(table, _with_chart_id(tx.conn, rules), room_settings(tx.conn))])
+        return tx.advance(table, [table_rules.change(table, _filled_in(tx.conn, rules), room_settings(tx.conn))])
+
+
+def _filled_in(conn: Connection, rules: AnyRules) -> AnyRules:
+    """With what only the room knows."""
+    return room_games.with_games_to_choose_from(conn, _with_chart_id(conn, rules))
 
 
 def _with_chart_id(conn: Connection, rules: AnyRules) -> AnyRules:
