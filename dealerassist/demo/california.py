@@ -1,50 +1,37 @@
 """The California sample room: the tables of `sample.py`, and four with bonus bets."""
 
 from dataclasses import replace
+from typing import Any
 
 from dealerassist.demo import sample
 from dealerassist.rules.banked.bets import BETS
-from dealerassist.rules.banked.bets.base import PayTable
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
+from dealerassist.rules.starting_points import STARTING_POINTS
 from dealerassist.service import rooms, sections
 from dealerassist.service.transaction import Service
 from dealerassist.table.banked.rules import BankedRules
 
-
-def common_bets(*bets: str) -> tuple[PayTable, ...]:
-    """Each with its usual pay table, for at most $25."""
-    return tuple(replace(BETS[bet].common, max=2500) for bet in bets)
-
-
 _FEES = Schedule(player=((0, 100),), banker=((0, 200),))
 _LIMITS = Limits(1000, 10_000, 100)
+_MOST_ON_A_BONUS = 2500
+
+
+def with_bets(game: str, *bets: str, title: str = "", **options: Any) -> BankedRules:
+    """`game` may be a starting point. Each bet has its usual pay table, with a maximum unless it has its own rule."""
+    if point := STARTING_POINTS.get(game):
+        game, title, options = point.game, point.name, point.options | options
+    offered = tuple(
+        replace(BETS[bet].common, max=None if BETS[bet].is_placed_after_the_deal else _MOST_ON_A_BONUS) for bet in bets
+    )
+    return BankedRules(1, game, title, _LIMITS, _FEES, options, offered=offered)
+
 
 BONUS_TABLES = {
-    "21": BankedRules(
-        1, "double-hand-poker", "Fortune Pai Gow", _LIMITS, _FEES, {"wheel": "second"}, offered=common_bets("fortune")
-    ),
-    "22": BankedRules(
-        1,
-        "double-hand-poker",
-        "Face Up Pai Gow",
-        _LIMITS,
-        _FEES,
-        {"pushes_on": "A", "wheel": "second"},
-        offered=common_bets("fortune", "ace-high"),
-    ),
-    "23": BankedRules(
-        1, "baccarat", "EZ Baccarat", _LIMITS, _FEES, {"seats": 14}, offered=common_bets("tie", "dragon-7", "panda-8")
-    ),
-    "24": BankedRules(
-        1,
-        "blackjack-21",
-        "Pure 21.5 Blackjack",
-        _LIMITS,
-        _FEES,
-        {"natural_pays": [6, 5]},
-        offered=(BETS["insurance"].common, *common_bets("buster")),
-    ),
+    "21": with_bets("double-hand-poker", "fortune", title="Fortune Pai Gow", wheel="second"),
+    "22": with_bets("face-up-pai-gow", "fortune", "ace-high"),
+    "23": with_bets("ez-baccarat", "tie", "dragon-7", "panda-8", seats=14),
+    "24": with_bets("pure-21-5", "insurance", "buster"),
 }
 SIMULATED = (*sample.TABLES, *sample.POKER_TABLES, *BONUS_TABLES)
 
