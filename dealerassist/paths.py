@@ -17,8 +17,8 @@ def data_folder() -> Path:
     return Path(os.environ.get("DEALERASSIST_DATA") or user_data_path("dealerassist")).expanduser().absolute()
 
 
-def demo_folder() -> Path:
-    return user_data_path("dealerassist-demo")
+def demo_folder(house_banked: bool = False) -> Path:
+    return user_data_path("dealerassist-demo-house" if house_banked else "dealerassist-demo")
 
 
 def database_url() -> str | None:

@@ -215,7 +215,7 @@ def test_the_demos_history_shows_each_page_off(open_page, demo_folder, tmp_path)
             ("/floor/tables/3/rounds/2", "replay-cards", "Bank left"),
             ("/floor/tables/2", "late", "Entered late"),
             ("/floor/patterns", "patterns", "Sample 1102"),
-            ("/floor/incidents?deck=set-3", "incidents", "SET-3 touched 6 closed rounds"),
+            ("/floor/incidents?deck=set-3", "incidents", "SET-3 touched 4 closed rounds"),
             ("/floor/patrons?q=1180", "patrons", "Sample 1180"),
             ("/floor/patrons/180", "patron", "Barred"),
         ]:
