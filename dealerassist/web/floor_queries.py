@@ -9,13 +9,12 @@ from marshmallow import Schema, fields, validate
 from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
-from dealerassist.common.fields import text
+from dealerassist.common.fields import Moment, text
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import search, table_status
 from dealerassist.room import naming
 from dealerassist.store.projections import room_settings, today
 from dealerassist.web.auth import service
-from dealerassist.web.forms import Moment
 from dealerassist.web.round_names import RoundName
 
 

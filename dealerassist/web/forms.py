@@ -7,7 +7,6 @@ from typing import Any
 from marshmallow import Schema, fields, validate
 from werkzeug.datastructures import MultiDict
 
-from dealerassist.common.fields import Moment as Moment
 from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal, about_field, quoted
 

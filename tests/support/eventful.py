@@ -238,8 +238,8 @@ def putting_right(office, paper, tally):
     office.correct("G", 2, hands=[{"seat": 3, "hand": "Qs Qh"}])
 
 
-def play(folder):
-    service = quick_service(Database(folder, None))
+def play(folder, clock=None):
+    service = quick_service(Database(folder, None), clock)
     settings = RoomSettings("Test room", "UTC", "other", sample=True, waiver_reasons=sample.WAIVERS)
     rooms.create(service, settings, sample.ADMIN.badge, sample.ADMIN.name, sample.ADMIN.secrets)
     for badge in ("101", "201", "202"):

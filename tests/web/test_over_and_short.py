@@ -209,7 +209,7 @@ def test_a_round_of_collections_only_can_be_voided_and_restored(office):
     assert office.correct("F", 1)["differences"] == []
     show_every_page()
     (box,) = office.client.get("/api/v1/reports/drop?table=F").json["rows"]
-    assert (box[7], box[12:]) == (400, [0, 0, 0, 400])
+    assert (box[7], box[12:]) == (400, [0, 0, 0, 400, 400, 0])
     for report in ("rounds", "wagers"):
         assert office.client.get(f"/api/v1/reports/{report}").status_code == 200
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validates_schema
 
-from dealerassist.common.fields import Several, cents, text, whole, yes_or_no
+from dealerassist.common.fields import Moment, Several, cents, text, whole, yes_or_no
 from dealerassist.common.money import MAX_CENTS
 from dealerassist.rules.banked.request import FloorCall
 from dealerassist.service import defective_decks, paper_rounds, sheets
@@ -32,7 +32,6 @@ from dealerassist.web.actions.correction_changes import (
     some,
 )
 from dealerassist.web.actions.paper_form import paper_form
-from dealerassist.web.forms import Moment
 
 
 @action(

@@ -6,13 +6,13 @@ from typing import Annotated, TypedDict
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
+from dealerassist.common.fields import Moment
 from dealerassist.service import queries, sheets
 from dealerassist.service.table_history import table_then
 from dealerassist.store.projections import room_settings
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import route
 from dealerassist.web.auth import service
-from dealerassist.web.forms import Moment
 
 routes = Blueprint("paper sheets", __name__, description="Rounds that were dealt on paper.")
 

@@ -9,7 +9,7 @@ from marshmallow import Schema
 from sqlalchemy import Connection
 from werkzeug.wrappers import Response
 
-from dealerassist.common.fields import load, text
+from dealerassist.common.fields import Moment, load, text
 from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.service import corrections, defective_decks, loose_ends, restores, sheets, staff
 from dealerassist.service.paper_seats import doubt_in_words
@@ -18,7 +18,6 @@ from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.closing import MAX_SHEET
 from dealerassist.web.auth import actor, requires, service
-from dealerassist.web.forms import Moment
 from dealerassist.web.pages.common import page, position, typed_in
 
 routes = Blueprint("incidents", __name__, url_prefix="/floor")

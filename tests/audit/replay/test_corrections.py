@@ -172,18 +172,24 @@ def test_a_correction_is_of_its_own_table_and_round(forger, tmp_path, filing, fi
         said(forger.rewrite({entry["seq"]: entry | filing}).whole(), tmp_path)
 
 
+PAPER = "the last paper round at table A"
+
+
 @pytest.mark.parametrize(
     ("kind", "nth", "change", "finding"),
     [
         ("difference.resolved", 1, lambda d: d.update(party=write_json(wager_at(7, 1))), "no difference for seat 7"),
         ("difference.resolved", 1, lambda d: d.update(was="open"), "how it was resolved before"),
         ("box.counted", 1, lambda d: d.update(was=None), "the box's count before"),
-        ("round.settled", -3, lambda d: d.update(late=None), "neither at its table nor from a paper sheet"),
-        ("round.settled", -3, lambda d: d["late"]["discrepancies"][0].update(due=4000), "where its sheet differs"),
+        ("round.settled", PAPER, lambda d: d.update(late=None), "neither at its table nor from a paper sheet"),
+        ("round.settled", PAPER, lambda d: d["late"]["discrepancies"][0].update(due=4000), "where its sheet differs"),
     ],
 )
 def test_what_else_looks_back_is_held_to_an_earlier_day(eventful, forger, tmp_path, kind, nth, change, finding):
-    forge(forger, forger.find(kind)[nth], change)
+    entries = forger.find(kind)
+    if nth is PAPER:
+        entries, nth = [each for each in forger.find(kind, "A") if each["data"].get("late")], -1
+    forge(forger, entries[nth], change)
     for content in (forger.whole(), forger.days(eventful.office.export(day=eventful.second_day))):
         with pytest.raises(Fault, match=finding):
             said(content, tmp_path)
