@@ -3,7 +3,19 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-MODULES = ("double_hand", "poker", "verifying", "memory", "commands", "storage", "latency", "growth", "soak")
+MODULES = (
+    "double_hand",
+    "poker",
+    "verifying",
+    "memory",
+    "start_up",
+    "pages",
+    "commands",
+    "storage",
+    "latency",
+    "growth",
+    "soak",
+)
 
 figures = []
 for name in sys.argv[1:] or MODULES:

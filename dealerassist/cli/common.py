@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from dealerassist import paths
 from dealerassist.common.refusal import Refusal
-from dealerassist.service import rooms
-from dealerassist.service.auth.credentials import Secrets
-from dealerassist.service.transaction import Service
+from dealerassist.service import stored_room
 from dealerassist.store.breaker import Busy
 from dealerassist.store.database import Database
+
+if TYPE_CHECKING:
+    from dealerassist.service.auth.credentials import Secrets
+    from dealerassist.service.transaction import Service
 
 ID = click.IntRange(1, 2**31 - 1)
 
@@ -36,9 +40,20 @@ def storage(database: Database | None = None) -> Iterator[Database]:
 
 
 @contextmanager
-def open_room() -> Iterator[Service]:
+def read_room() -> Iterator[Connection]:
+    """For a command that only reads. It starts sooner than with `open_room`, which imports every rule of play."""
     with storage() as database:
-        rooms.require_room(database)
+        stored_room.require_room(database)
+        with database.read() as conn:
+            yield conn
+
+
+@contextmanager
+def open_room() -> Iterator["Service"]:
+    from dealerassist.service.transaction import Service
+
+    with storage() as database:
+        stored_room.require_room(database)
         yield Service(database)
 
 
@@ -49,10 +64,11 @@ def show_rows(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         click.echo("  " + "  ".join(map(str.ljust, line, widths)).rstrip())
 
 
-def show_secrets(badge: str, secrets: Secrets) -> None:
+def show_secrets(badge: str, secrets: "Secrets | None") -> None:
+    """With no secrets where the operator typed them."""
     click.echo(f"  Badge:     {badge}")
-    if secrets.pin:
+    if secrets and secrets.pin:
         click.echo(f"  PIN:       {secrets.pin}")
-    if secrets.password:
+    if secrets and secrets.password:
         click.echo(f"  Password:  {secrets.password}")
     click.echo("Only hashes are kept, so this is not shown again.")

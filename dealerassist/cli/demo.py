@@ -11,12 +11,11 @@ from dealerassist.cli import demo_folder
 from dealerassist.cli.common import show_rows, storage
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample, sample_rooms, simulation
-from dealerassist.service import rooms, staff
+from dealerassist.service import staff, stored_room
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, schema
 from dealerassist.store.database import Database
-from dealerassist.web.server import Listener, run
 
 _REAL_ROOM_VARIABLES = ("DEALERASSIST_DATA", "DEALERASSIST_DATABASE_URL", "DEALERASSIST_CHECKPOINTS")
 
@@ -32,6 +31,8 @@ _REAL_ROOM_VARIABLES = ("DEALERASSIST_DATA", "DEALERASSIST_DATABASE_URL", "DEALE
 @click.option("--house-banked", is_flag=True, help="Serve a room outside California, whose tables the house banks.")
 def demo(port: int, folder: Path | None, fresh: bool, house_banked: bool) -> None:
     """Serve a sample room with some history, from a folder of its own, on loopback."""
+    from dealerassist.web.server import Listener, run  # with Flask, which only a server needs
+
     listener = Listener("127.0.0.1", port)
     room = sample_rooms.chosen(house_banked)
     folder = (folder or paths.demo_folder(house_banked)).expanduser().absolute()
@@ -78,7 +79,7 @@ def simulate(rounds: int, seed: int, house_banked: bool) -> None:
         service = Service(database)
         if schema.stored_revision(database) is None:
             sample_rooms.chosen(house_banked).create(service)
-        rooms.require_room(database)
+        stored_room.require_room(database)
         room = sample_rooms.kept_in(database)
         if house_banked and room is not sample_rooms.HOUSE_BANKED:
             why = f"This is {room.name}. Leave out --house-banked, or set DEALERASSIST_DATA to an empty folder."

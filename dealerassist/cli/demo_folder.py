@@ -12,7 +12,7 @@ from dealerassist.cli.common import storage
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample_rooms
 from dealerassist.demo.sample_rooms import SampleRoom
-from dealerassist.service import rooms
+from dealerassist.service import rooms, stored_room
 from dealerassist.store import copying, schema
 from dealerassist.store.database import SQLITE_FILE, Database
 
@@ -32,7 +32,7 @@ def prepare(database: Database, room: SampleRoom, fresh: bool, say: Callable[[st
         raise Refusal("no-room", f"The sample room in {folder} is from a later version. --fresh starts it again.")
     elif rooms.upgrade(database):
         say("The sample room is upgraded to this version.")
-    rooms.require_room(database)
+    stored_room.require_room(database)
     if (kept := sample_rooms.kept_in(database)) is not room:
         how = "Add" if kept is sample_rooms.HOUSE_BANKED else "Leave out"
         advice = f"{how} --house-banked to serve it, give --folder another folder, or replace it with --fresh."

@@ -11,7 +11,7 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
 from dealerassist.service import backup as backup_service
-from dealerassist.service import gaming_days, rooms, signing_keys
+from dealerassist.service import gaming_days, rooms, signing_keys, stored_room
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.database import Database
 
@@ -65,7 +65,7 @@ def move(url: str) -> None:
         storage(Database(folder)) as old,
         storage(Database(folder, url)) as new,
     ):
-        rooms.require_schema(old)
+        stored_room.require_schema(old)
         click.echo(f"Moved {_in_words(backup_service.move(old, new))}.")
     click.echo("The SQLite file is sealed. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
 

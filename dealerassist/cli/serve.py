@@ -10,7 +10,6 @@ from dealerassist.cli.common import open_room
 from dealerassist.common.refusal import Refusal
 from dealerassist.service import signing_keys
 from dealerassist.store.projections import room_settings
-from dealerassist.web.server import Listener, run
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -27,6 +26,8 @@ def serve(
     host: str, port: int, workers: int, cert: str | None, key: str | None, proxy: tuple[str, ...], config: str | None
 ) -> None:
     """Run the room under gunicorn."""
+    from dealerassist.web.server import Listener, run  # with Flask, which only a server needs
+
     if bool(cert) != bool(key):
         raise click.UsageError("--cert and --key go together.")
     try:

@@ -1,19 +1,23 @@
-"""`dealerassist staff` and `dealerassist token`."""
+"""`dealerassist staff` and `dealerassist token`.
+
+Each command imports the service that it needs. Most services bring in every rule of play, and `staff list` needs none.
+"""
 
 import textwrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dealerassist.cli.common import ID, open_room, show_rows, show_secrets
+from dealerassist.cli.common import ID, open_room, read_room, show_rows, show_secrets
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.events import StaffRecord
 from dealerassist.room.roles import ROLES, SECRET_NAMES, Role, has_password, has_pin
-from dealerassist.service import queries
-from dealerassist.service import staff as staff_service
-from dealerassist.service.auth import credentials, logins, slips
-from dealerassist.service.auth.credentials import Origins, Secrets
-from dealerassist.service.transaction import Service
+from dealerassist.room.staff_record import StaffRecord
+from dealerassist.service import roster
+from dealerassist.service.roster import Origins
+
+if TYPE_CHECKING:
+    from dealerassist.service.auth.credentials import Secrets
+    from dealerassist.service.transaction import Service
 
 _CUT_HERE = "- " * 35 + "-"
 _ROLE = click.Choice(ROLES, case_sensitive=False)
@@ -32,18 +36,20 @@ def staff() -> None:
 @_ask
 def add_staff(badge: str, name: str, role: Role, ask: bool) -> None:
     """Add someone, and print the one-time secrets with which they choose their own."""
+    from dealerassist.service import staff as staff_service
+
     with open_room() as service:
         secrets = staff_service.add(service, None, badge, name, role, _chosen(role, ask))
     click.echo(f"{name} is added as {role}.")
-    _show_one_time(badge, Secrets() if ask else secrets)
+    _show_one_time(badge, None if ask else secrets)
 
 
 @staff.command("list")
 def list_staff() -> None:
     """List everyone."""
-    with open_room() as service, service.database.read() as conn:
-        everyone = staff_service.everyone(conn)
-        origins = credentials.origins(conn)
+    with read_room() as conn:
+        everyone = roster.everyone(conn)
+        origins = roster.origins(conn)
     rows = [(s.badge, s.name, s.role, origins[s.id].in_words(), _standing(s, origins[s.id])) for s in everyone]
     show_rows(("Badge", "Name", "Role", "Secret set by someone else", ""), rows)
 
@@ -62,6 +68,8 @@ def _standing(person: StaffRecord, origins: Origins) -> str:
 @click.option("--on/--off", "active", default=None, help="Someone who is switched off cannot sign in.")
 def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | None, active: bool | None) -> None:
     """Change someone's record. A new role, or --off, ends their logins and the tokens that they issued."""
+    from dealerassist.service import staff as staff_service
+
     given = {"name": name, "role": role, "badge": new_badge, "active": active}
     changes: dict[str, Any] = {field: value for field, value in given.items() if value not in (None, "")}
     with open_room() as service, service.transaction(None, "set-up", whole_room=True) as tx:
@@ -78,6 +86,9 @@ def set_staff(badge: str, name: str | None, role: Role | None, new_badge: str | 
 @click.option("--again", is_flag=True, help="Also replace the codes that are not yet used, which then stop working.")
 def print_slips(badges: tuple[str, ...], again: bool) -> None:
     """Print one-time codes, as slips to cut apart, for these people or for all who cannot yet sign in."""
+    from dealerassist.service import staff as staff_service
+    from dealerassist.service.auth import slips
+
     with open_room() as service:
         with service.database.read() as conn:
             people = [staff_service.by_badge(conn, badge) for badge in badges] or slips.waiting(conn, again)
@@ -99,10 +110,12 @@ def print_slips(badges: tuple[str, ...], again: bool) -> None:
 @_ask
 def reset(badge: str, ask: bool) -> None:
     """Give someone new one-time secrets. This ends their logins and lifts any lock-out."""
+    from dealerassist.service import staff as staff_service
+
     with open_room() as service:
         person = _find(service, badge)
         secrets = staff_service.reset(service, None, person, _chosen(person.role, ask))
-    _show_one_time(badge, Secrets() if ask else secrets)
+    _show_one_time(badge, None if ask else secrets)
 
 
 @click.group()
@@ -116,6 +129,8 @@ def token() -> None:
 @click.option("--days", default=90, show_default=True)
 def add_token(badge: str, label: str, days: int) -> None:
     """Print a bearer token that acts as this staff member. The log says that the command line issued it."""
+    from dealerassist.service.auth import logins
+
     with open_room() as service:
         click.echo(logins.issue_token(service, None, _find(service, badge).id, label, days).token)
 
@@ -123,6 +138,9 @@ def add_token(badge: str, label: str, days: int) -> None:
 @token.command("list")
 def list_tokens() -> None:
     """List the tokens and sessions in force."""
+    from dealerassist.service import queries
+    from dealerassist.service.auth import logins
+
     with open_room() as service, service.database.read() as conn:
         found = logins.in_force(service, conn, queries.names(conn))
     rows = [(each.id, each.badge, each.name, each.how, each.label, each.expires, each.issued_by) for each in found]
@@ -133,22 +151,28 @@ def list_tokens() -> None:
 @click.argument("login", metavar="ID", type=ID)
 def revoke(login: int) -> None:
     """End a token or a session at once."""
+    from dealerassist.service.auth import logins
+
     with open_room() as service:
         logins.revoke(service, None, login)
     click.echo(f"Login {login} is revoked.")
 
 
-def _show_one_time(badge: str, secrets: Secrets) -> None:
+def _show_one_time(badge: str, secrets: "Secrets | None") -> None:
     show_secrets(badge, secrets)
     click.echo("It is good only for choosing their own, which their first sign-in asks for.")
 
 
-def _find(service: Service, badge: str) -> StaffRecord:
+def _find(service: "Service", badge: str) -> StaffRecord:
+    from dealerassist.service import staff as staff_service
+
     with service.database.read() as conn:
         return staff_service.by_badge(conn, badge)
 
 
-def _chosen(role: Role, ask: bool) -> Secrets:
+def _chosen(role: Role, ask: bool) -> "Secrets":
+    from dealerassist.service.auth.credentials import Secrets
+
     def typed(what: str, used: bool) -> str | None:
         return click.prompt(what, hide_input=True, confirmation_prompt=True) if ask and used else None
 

@@ -1,33 +1,37 @@
-"""Running an export in a process of its own, at the lowest priority, so that it takes no time from a dealer's tap."""
+"""Running an export in a process of its own, at the lowest priority, so that it takes no time from a dealer's tap.
 
+Such a child takes a second to start, so one is kept waiting for the next export. Its side is in `export_child.py`.
+"""
+
+import atexit
 import io
-import os
+import pickle
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from queue import Empty, Full, Queue
 
-import orjson
-from pydantic import TypeAdapter
-
-from dealerassist.audit.checkpoint import Checkpoint, read_checkpoint
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports import exports
+from dealerassist.reports import export_child, exports
+from dealerassist.reports.export_child import Finished, Order, SignatureWanted
 from dealerassist.reports.exports import Job
 from dealerassist.reports.report import ReportSource
 from dealerassist.service.transaction import Service
 from dealerassist.store import log
-from dealerassist.store.database import Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.event import Names
 
-FEW_ENTRIES = 5000  # fewer than this are done sooner than a process starts
+FEW_ENTRIES = 5000  # an export of fewer than this is too brief to hold up a tap
 _AT_ONCE = threading.BoundedSemaphore(2)
-_ORDER = TypeAdapter(tuple[str, str | None, Job])
-_REFUSED = 3
+_WAITING: Queue["_Child"] = Queue(maxsize=1)
+
+# It lowers its priority before it imports anything, and imports this very copy of the package.
+_HOME = Path(__file__).parents[2]
+_START = f"import os, sys; os.nice(19); sys.path.insert(0, sys.argv[1]); import {export_child.__name__} as m; m.main()"
 
 
 def stream(service: Service, job: Job) -> Iterator[bytes]:
@@ -62,59 +66,85 @@ def _from_a_child(service: Service, job: Job) -> Generator[bytes, None, None]:
     if not _AT_ONCE.acquire(blocking=False):
         raise Refusal("too-many-requests", "Two exports are running. Try again when one has finished.")
     try:
-        with (
-            tempfile.TemporaryFile() as said,
-            subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(_HOME)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=said,
-            ) as child,
-        ):
-            assert child.stdin and child.stdout
-            try:
-                child.stdin.write(_ORDER.dump_json((str(service.database.folder), service.database.url, job)) + b"\n")
-                child.stdin.flush()
-                if size := child.stdout.readline():
-                    signing = exports.signed(service, int(size))
-                    child.stdin.write(
-                        orjson.dumps([None, signing] if isinstance(signing, str) else [signing.note, None])
-                    )
-                child.stdin.close()
-                while chunk := child.stdout.read(2**16):
-                    yield chunk
-                _check(child.wait(), said)
-            finally:
-                child.kill()
+        child = _waiting_child() or _Child()
+        try:
+            finished = yield from child.export(service, job)
+        except BaseException:  # which includes a reader who has gone away
+            child.end()
+            raise
+        _keep(child)
     finally:
         _AT_ONCE.release()
+    if finished.refusal:
+        raise Refusal(*finished.refusal)
+    yield b""  # so that even an empty export has a first chunk
 
 
-def _check(status: int, said: IO[bytes]) -> None:
-    said.seek(0)
-    if status == _REFUSED:
-        code, detail = orjson.loads(said.read().splitlines()[-1])
-        raise Refusal(code, detail)
-    if status:
-        raise RuntimeError(f"An export failed: {said.read().decode(errors='replace')}")
+def get_ready() -> None:
+    """Start a child now, so that the first export does not wait for one."""
+    _keep(_waiting_child() or _Child())
 
 
-# It lowers its priority before it imports anything, and imports this very copy of the package.
-_HOME = Path(__file__).parents[2]
-_START = f"import os, sys; os.nice(19); sys.path.insert(0, sys.argv[1]); import {__name__} as m; m.main()"
-
-
-def _signed_by_the_parent(service: Service, size: int) -> Checkpoint | str:
-    """Signing takes a turn to write, and taps would wait while this process held it at its low priority."""
-    os.write(1, b"%d\n" % size)
-    note, why_not = orjson.loads(sys.stdin.buffer.read())
-    return read_checkpoint(note) if note else str(why_not)
-
-
-def main() -> None:
-    folder, url, job = _ORDER.validate_json(sys.stdin.buffer.readline())
+def _waiting_child() -> "_Child | None":
     try:
-        exports.write(Service(Database(Path(folder), url)), job, sys.stdout.buffer, _signed_by_the_parent)
-    except Refusal as refusal:
-        os.write(2, b"\n" + orjson.dumps([refusal.code, refusal.detail]))
-        os._exit(_REFUSED)  # without writing out what is still in the buffer
+        child = _WAITING.get_nowait()
+    except Empty:
+        return None
+    if child.is_alive():
+        return child
+    child.end()
+    return None
+
+
+def _keep(child: "_Child") -> None:
+    try:
+        _WAITING.put_nowait(child)
+    except Full:
+        child.end()
+
+
+@atexit.register
+def _end_the_waiting_child() -> None:
+    """If this process is killed instead, the child ends by itself, as its input closes."""
+    if child := _waiting_child():
+        child.end()
+
+
+class _Child:
+    def __init__(self) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`end` closes it)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, str(_HOME)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._to_it, self._from_it = self._process.stdin, self._process.stdout
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def export(self, service: Service, job: Job) -> Generator[bytes, None, Finished]:
+        try:
+            export_child.send(self._to_it, Order(service.database.folder, service.database.url, job))
+            while True:
+                match pickle.load(self._from_it):
+                    case bytes() as chunk:
+                        yield chunk
+                    case SignatureWanted(size):
+                        export_child.send(self._to_it, exports.signed(service, size))
+                    case Finished() as finished:
+                        return finished
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            self._errors.seek(0)
+            why = self._errors.read().decode(errors="replace") or "Its process was ended."
+            raise RuntimeError(f"An export failed: {why}") from None
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(BrokenPipeError):
+            self._to_it.close()
+        self._from_it.close()
+        self._errors.close()

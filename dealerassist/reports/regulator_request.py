@@ -21,7 +21,7 @@ from dealerassist.reports.packet import selection, verifier
 from dealerassist.reports.packet.contents import ROSTER, RULES, Contents
 from dealerassist.reports.packet.excerpt_writer import write_excerpt
 from dealerassist.reports.report import Report, ReportSource
-from dealerassist.service import staff
+from dealerassist.service import roster
 from dealerassist.store import notes, table_state
 from dealerassist.table.event import typed_fields
 
@@ -159,7 +159,7 @@ def preview(source: ReportSource, reports: Mapping[str, Report], with_notes: boo
         with_notes=with_notes,
         notes=note_count,
         note_texts=shown,
-        staff=[person.name for person in staff.everyone(source.conn) if person.id in chosen.staff],
+        staff=[person.name for person in roster.everyone(source.conn) if person.id in chosen.staff],
         patrons=len(contents.patrons),
         files=[*files, RULES, f"{ROSTER}.csv", f"{ROSTER}.txt", verifier.file_name()],
     )

@@ -11,21 +11,10 @@ from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import Day
 from dealerassist.room.entry_subjects import CountsBySubject
 from dealerassist.room.lock_outs import Source
-from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, issuer_name
+from dealerassist.room.roles import SECRET_NAMES, SecretKind, issuer_name
 from dealerassist.room.settings import RoomSettings, change_of_games
+from dealerassist.room.staff_record import StaffRecord
 from dealerassist.table.event import LEFT_OUT, Event, Names, TypedText
-
-
-@dataclass(frozen=True, slots=True)
-class StaffRecord:
-    id: int
-    badge: str
-    name: str
-    role: Role
-    active: bool = True
-
-    def __str__(self) -> str:
-        return f"{self.name}, badge {self.badge}, {self.role}{'' if self.active else ', switched off'}"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,16 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.proof_events import EarlierOrigin, Exported, WhyStarted
-from dealerassist.service import alarms, checkpoints, lost_patrons, restores, rooms, signing_keys, verifying
+from dealerassist.service import (
+    alarms,
+    checkpoints,
+    lost_patrons,
+    restores,
+    rooms,
+    signing_keys,
+    stored_room,
+    verifying,
+)
 from dealerassist.service.auth import logins
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import copying, log, schema, search
@@ -99,7 +108,7 @@ def _copy_backup(backup: Path, target: Connection) -> str | None:
 
 def _require_empty(conn: Connection, database: Database) -> None:
     if inspect(conn).get_table_names():
-        raise Refusal("already-exists", f"The database {rooms.where(database)} is not empty.")
+        raise Refusal("already-exists", f"The database {stored_room.where(database)} is not empty.")
 
 
 def _alarms(tx: Transaction, held: Sequence[Checkpoint]) -> list[str]:
@@ -128,11 +137,11 @@ def move(source: Database, target: Database) -> Tree:
     """The seal commits first, so a crash never leaves two live rooms. Running it again then finishes the move."""
     with target.write(whole_room=True, long=True) as new, source.write(whole_room=True) as old:
         sealed = copying.moved_to(old)
-        if sealed not in (None, rooms.where(target)):
+        if sealed not in (None, stored_room.where(target)):
             raise Refusal("already-exists", f"This room has already moved to {sealed}.")
         _require_empty(new, target)
         copying.copy(old, new)
         head = verifying.check(new, VerifyOptions(replay=False), signing_keys.last_signed(source.folder)).tree
         if not sealed:
-            copying.seal(old, rooms.where(target))
+            copying.seal(old, stored_room.where(target))
     return head

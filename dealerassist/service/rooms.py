@@ -1,4 +1,4 @@
-"""Making a room, opening one, and setting its tables up."""
+"""Making a room, upgrading one, and setting its tables up."""
 
 import os
 import secrets
@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import Connection
 
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
@@ -17,13 +17,13 @@ from dealerassist.room.events import RoomChanged, RoomOpened
 from dealerassist.room.fee_schedules import on_schedule
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.games import GAMES
-from dealerassist.service import checkpoints, games, house_way_charts, room_games, signing_keys, staff
+from dealerassist.service import checkpoints, games, house_way_charts, room_games, signing_keys, staff, stored_room
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.fee_schedules import tables_in_words
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import copying, log, rebuild, schedule_rows, schema, search, table_state
+from dealerassist.store import log, rebuild, schedule_rows, schema, search, table_state
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, new_table
@@ -44,7 +44,7 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
         (database.folder / SQLITE_FILE).touch(mode=0o600)
     with database.write(whole_room=True) as conn:
         if schema.revision(conn):
-            raise Refusal("already-exists", f"There is already a room in {where(database)}.")
+            raise Refusal("already-exists", f"There is already a room in {stored_room.where(database)}.")
         if (database.folder / signing_keys.LAST_CHECKPOINT).exists():
             raise Refusal(
                 "already-exists", f"{database.folder} has another room's key and checkpoint. Use a new folder."
@@ -61,49 +61,15 @@ def create(service: Service, settings: RoomSettings, badge: str, name: str, chos
     return admin
 
 
-def require_room(database: Database) -> None:
-    require_schema(database)
-    with database.read() as conn:
-        if moved_to := copying.moved_to(conn):
-            raise Refusal("no-room", f"This room has moved to {moved_to}. Set DEALERASSIST_DATABASE_URL to that.")
-
-
-def require_schema(database: Database) -> None:
-    if (found := _known_schema(database)) != schema.our_revision():
-        raise Refusal(
-            "no-room", f"The room in {where(database)} has the earlier schema {found}. Run `dealerassist upgrade`."
-        )
-
-
-def _known_schema(database: Database) -> str:
-    found = schema.stored_revision(database)
-    if found is None:
-        raise Refusal("no-room", f"There is no room in {where(database)}. Make one with `dealerassist init`.")
-    if not schema.is_known(found):
-        raise Refusal(
-            "no-room",
-            f"The room in {where(database)} has schema {found}, which this version does not know. "
-            "Install the version that last served it, or a later one, and run `dealerassist upgrade`.",
-        )
-    return found
-
-
 def upgrade(database: Database) -> bool:
     """Whether there was anything to do. The derived tables are remade, so that no migration has to convert them."""
-    if _known_schema(database) == schema.our_revision():
+    if stored_room.known_schema(database) == schema.our_revision():
         return False
     with database.write(whole_room=True, long=True) as conn:
         schema.upgrade(conn)
         rebuild.remake(conn, (log.read(conn, row.line) for row in log.stored(conn)))
     search.catch_up(database, batch=search.BULK)
     return True
-
-
-def where(database: Database) -> str:
-    """With no password."""
-    url = database.engine.url
-    bare = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
-    return str(database.folder if database.is_sqlite else bare)
 
 
 def cookie_key(folder: Path) -> bytes:

@@ -7,20 +7,19 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
-from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, StaffRecord, WhyEnded
+from dealerassist.room.events import LockOutLifted, SecretsReset, StaffAdded, StaffChanged, WhyEnded
 from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, has_password, has_pin
-from dealerassist.service.auth import attempts, credentials, logins
+from dealerassist.room.staff_record import StaffRecord
+from dealerassist.service import roster
+from dealerassist.service.auth import attempts, logins
 from dealerassist.service.auth.actors import LOGINS, STAFF, Actor
 from dealerassist.service.auth.credentials import NO_SECRETS, Columns, Secrets
-from dealerassist.service.auth.secrets import CREDENTIALS, Origin
+from dealerassist.service.auth.secrets import CREDENTIALS
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
+from dealerassist.service.roster import Origin
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.projections import room_settings
 from dealerassist.store.table_state import TABLES
-
-
-def everyone(conn: Connection) -> list[StaffRecord]:
-    return [StaffRecord(**row._asdict()) for row in conn.execute(select(STAFF).order_by(STAFF.c.id))]
 
 
 def by_badge(conn: Connection, badge: str) -> StaffRecord:
@@ -123,7 +122,7 @@ _USES: dict[SecretKind, str] = {
 
 def lack_of(conn: Connection, person: StaffRecord) -> Lack | None:
     """None if they have all that their role needs, or are switched off."""
-    secrets = credentials.origins(conn, person.id)[person.id].lacking(person.role)
+    secrets = roster.origins(conn, person.id)[person.id].lacking(person.role)
     return Lack(person, secrets) if secrets and person.active else None
 
 

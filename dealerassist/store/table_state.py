@@ -1,11 +1,13 @@
 """Each table's current state, kept as one row so that a tap need not replay the log."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, get_args
+from functools import cache
+from typing import Annotated, get_args
 
 from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
+from dealerassist.common.json_forms import adapter
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.store.models import GamingTable, core
@@ -13,8 +15,6 @@ from dealerassist.store.prepared import Prepared, PreparedForMany
 from dealerassist.table.any_table import AnyTable
 
 TABLES = core(GamingTable)
-_STATE = TypeAdapter[AnyTable](Annotated[AnyTable, Field(union_mode="left_to_right")])
-_KINDS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in get_args(AnyTable)}
 _THIS = TABLES.c.id == bindparam("table")
 _READ = Prepared(select(TABLES.c.state).where(_THIS))
 _LOCK = Prepared(select(TABLES.c.state).where(_THIS).with_for_update())
@@ -46,12 +46,24 @@ def _remembered(name: str, state: bytes) -> AnyTable:
     return last[1]
 
 
+@cache
+def _reader() -> TypeAdapter[AnyTable]:
+    return TypeAdapter(Annotated[AnyTable, Field(union_mode="left_to_right")])
+
+
+def warm_up() -> None:
+    """Make the adapters now. They are slow to make, so a command makes only those that it uses."""
+    _reader()
+    for kind in get_args(AnyTable):
+        adapter(kind)
+
+
 def read(state: bytes) -> AnyTable:
-    return _STATE.validate_json(state)
+    return _reader().validate_json(state)
 
 
 def written(table: AnyTable) -> bytes:
-    return _KINDS[type(table)].dump_json(table, by_alias=True)
+    return adapter(type(table)).dump_json(table, by_alias=True)
 
 
 def load_all(conn: Connection, where: ColumnElement[bool] | None = None, with_retired: bool = False) -> list[AnyTable]:

@@ -21,8 +21,10 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from dealerassist.common.refusal import Refusal
+from dealerassist.reports import export_process
 from dealerassist.service import rooms, upkeep
 from dealerassist.service.transaction import Service
+from dealerassist.store import table_state
 from dealerassist.store.database import Database
 from dealerassist.web import server_log
 from dealerassist.web.app import create_app
@@ -114,10 +116,18 @@ def run(
             threading.Thread(target=_keep_up, args=(service,), daemon=True).start()
             app = create_app(service, cookie_key, secure=bool(listener.tls), proxies=listener.proxies, meter=meter)
             _keep_taps_quick(app)
+            _soon(export_process.get_ready)
             return app
 
     _keep_memory_flat()
     Server().run()
+
+
+def _soon(job: Callable[[], None]) -> None:
+    """Once the first taps have been answered."""
+    timer = threading.Timer(upkeep.EVERY_SECONDS, job)
+    timer.daemon = True
+    timer.start()
 
 
 def _keep_memory_flat() -> None:
@@ -127,6 +137,7 @@ def _keep_memory_flat() -> None:
 
 
 def _keep_taps_quick(app: Flask) -> None:
+    table_state.warm_up()
     for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith(("table/", "pieces/"))):
         app.jinja_env.get_template(name)
     gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away

@@ -11,7 +11,7 @@ import pytest
 from pypdf import PdfReader
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.reports import export_process
+from dealerassist.reports import export_process, exports
 from dealerassist.reports.exports import Job
 from dealerassist.reports.report import Scope
 from tests.cli.test_commands import run
@@ -44,6 +44,34 @@ def test_a_child_makes_the_same_bytes_and_only_two_run_at_once(lite_office, monk
     abandoned.close()
     with pytest.raises(Refusal, match="no gaming day"):
         export_process.stream(service, Job("request", "zip", Scope(date(2020, 1, 1), date(2020, 1, 1))))
+    assert export_process._AT_ONCE._value == 2
+
+
+def test_one_child_makes_export_after_export_and_is_replaced_if_it_dies(lite_office, monkeypatch):
+    lite_office.eventful_day()
+    service, job = lite_office.service, Job("wagers", "csv", DAY)
+    here = b"".join(export_process.stream(service, job))
+    monkeypatch.setattr(export_process, "FEW_ENTRIES", 0)
+    export_process.get_ready()
+    (child,) = export_process._WAITING.queue
+    with pytest.raises(Refusal, match="no gaming day"):
+        export_process.stream(service, Job("request", "zip", Scope(date(2020, 1, 1), date(2020, 1, 1))))
+    assert b"".join(export_process.stream(service, Job("wagers", "pdf", DAY))).startswith(b"%PDF")
+    assert b"".join(export_process.stream(service, job)) == here
+    assert list(export_process._WAITING.queue) == [child]
+
+    child._process.kill()
+    child._process.wait()
+    assert b"".join(export_process.stream(service, job)) == here
+
+
+def test_an_export_whose_child_dies_half_way_fails_and_does_not_just_stop(lite_office, monkeypatch):
+    monkeypatch.setattr(export_process, "FEW_ENTRIES", 0)
+    export_process.get_ready()
+    (child,) = export_process._WAITING.queue
+    monkeypatch.setattr(exports, "signed", lambda service, size: child._process.kill())
+    with pytest.raises(RuntimeError, match="An export failed"):
+        export_process.stream(lite_office.service, Job("wagers", "csv", DAY))
     assert export_process._AT_ONCE._value == 2
 
 

@@ -11,7 +11,7 @@ from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import simulation
-from dealerassist.service import backup, checkpoints, patrons, rooms, signing_keys, verifying
+from dealerassist.service import backup, checkpoints, patrons, rooms, signing_keys, stored_room, verifying
 from dealerassist.service.auth import logins
 from dealerassist.store import copying, id_counters, schema
 from dealerassist.store.database import Database
@@ -182,7 +182,7 @@ def test_a_room_moves_to_postgresql_with_the_same_root_and_its_old_file_is_seale
     with pytest.raises(IntegrityError, match="sealed"):
         dealer.do("dice", total=9)
     with pytest.raises(Refusal, match="has moved to postgresql://tester@"):
-        rooms.require_room(lite_room.database)
+        stored_room.require_room(lite_room.database)
     dealer.room = moved
     dealer.do("dice", total=9)
     moved.dealer("102", "1").do("leave", seat=next(iter(moved.table("1").play.seats)))
@@ -193,7 +193,7 @@ def test_a_room_moves_to_postgresql_with_the_same_root_and_its_old_file_is_seale
 def test_a_move_that_stopped_after_the_seal_finishes_but_only_to_the_same_place(lite_room, url, empty):
     moved, elsewhere = empty(url, lite_room.database.folder), empty(url.rsplit("/", 1)[0] + "/postgres")
     with lite_room.database.write() as conn:
-        copying.seal(conn, rooms.where(moved.database))
+        copying.seal(conn, stored_room.where(moved.database))
     with pytest.raises(Refusal, match="already moved"):
         backup.move(lite_room.database, elsewhere.database)
     assert backup.move(lite_room.database, moved.database).size == len(lite_room.entries())
@@ -220,11 +220,11 @@ def test_a_schema_that_is_not_ours_is_refused_with_what_to_run(room, monkeypatch
     assert rooms.upgrade(room.database) is False
     with monkeypatch.context() as patch, pytest.raises(Refusal, match=r"earlier schema .* Run `dealerassist upgrade`"):
         patch.setattr(schema, "our_revision", lambda: "a later one")
-        rooms.require_room(room.database)
+        stored_room.require_room(room.database)
     with room.database.write() as conn:
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(Refusal, match="Install the version that last served it"):
-        rooms.require_room(room.database)
+        stored_room.require_room(room.database)
 
 
 def test_an_upgrade_keeps_every_patron_and_their_cards_unique_and_counts_on_from_the_highest_id(tmp_path):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealerassist.room.events import StaffRecord
 from dealerassist.room.settings import RoomSettings
+from dealerassist.room.staff_record import StaffRecord
 from dealerassist.room.weak_secrets import password_weakness, pin_weakness
 from dealerassist.service import staff
 from dealerassist.service.auth import credentials, secrets, sign_in, signatures

@@ -6,7 +6,7 @@ import pytest
 from argon2 import PasswordHasher, extract_parameters
 from sqlalchemy import select
 
-from dealerassist.service import staff, verifying
+from dealerassist.service import roster, verifying
 from dealerassist.service.auth import logins, sign_in, slips
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.auth.secrets import CREDENTIALS
@@ -22,7 +22,7 @@ def imported(room, *roles):
     rows = [(str(n), (str(5000 + n), f"Newcomer {n}", role)) for n, role in enumerate(roles)]
     people.add_staff(room.service, None, rows)
     with room.database.read() as conn:
-        return [person.id for person in staff.everyone(conn)[-len(roles) :]]
+        return [person.id for person in roster.everyone(conn)[-len(roles) :]]
 
 
 def first_sign_in(room, slip, pin_in_use=""):

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from dealerassist.reports.report import Column, Report, ReportSource, Row
 from dealerassist.room.roles import IN_WORDS, RIGHTS
-from dealerassist.service import staff
-from dealerassist.service.auth import credentials
+from dealerassist.service import roster
 
 
 def _access(source: ReportSource) -> Iterator[Row]:
-    origins = credentials.origins(source.conn)
-    for person in staff.everyone(source.conn):
+    origins = roster.origins(source.conn)
+    for person in roster.everyone(source.conn):
         rights = ("yes" if person.active and right in RIGHTS[person.role] else "" for right in IN_WORDS)
         yield person.id, source.staff(person.id), person.role, *rights, origins[person.id].in_words()
 

@@ -9,10 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from openpyxl.utils import get_column_letter
-
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.reports.formats import csv_files, workbook_cells
+from dealerassist.reports.formats import csv_files
 from dealerassist.reports.formats.csv_spills import Spills
 from dealerassist.reports.formats.headers import Column, HeaderFinder, picked
 from dealerassist.reports.formats.sheets import Sheet, Unreadable
@@ -92,6 +90,8 @@ class ImportedRows:
         raise self._no_header()
 
     def _of_workbook(self) -> Iterator[Row]:
+        from dealerassist.reports.formats import workbook_cells  # with openpyxl, which is slow to import
+
         sheets = list(workbook_cells.sheets(self._data))
         self._hidden_sheets = [sheet.name for sheet in sheets if sheet.is_hidden]
         visible = [sheet for sheet in sheets if not sheet.is_hidden]
@@ -161,7 +161,10 @@ class ImportedRows:
             unheaded.update(place for place, cell in enumerate(cells) if cell and place not in headed)
             self._rows_by_sheet[sheet.name] += 1
             yield row, [self._value(cell, column) for cell, column in zip(wanted, self._columns, strict=True)]
-        self._ignored_columns += [f"column {get_column_letter(place + 1)}" for place in sorted(unheaded)]
+        if unheaded:
+            from openpyxl.utils import get_column_letter
+
+            self._ignored_columns += [f"column {get_column_letter(place + 1)}" for place in sorted(unheaded)]
         if spills:
             spills.require_none()
 

@@ -4,8 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-import xlsxwriter
-
 MAX_BYTES = 20 * 2**20
 TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
 
@@ -15,6 +13,8 @@ def write_sheet(form: str, heading: Sequence[str], rows: Iterable[Sequence[str]]
         text = io.StringIO()
         csv.writer(text).writerows([heading, *rows])
         return text.getvalue().encode("utf-8-sig")
+    import xlsxwriter  # only for a workbook, as it is slow to import
+
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}) as book:
         sheet = book.add_worksheet()

@@ -11,7 +11,6 @@ from itertools import islice
 from typing import IO, Any
 
 import orjson
-import xlsxwriter
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.report import ROUND, Column, Report, ReportSource, Row
@@ -149,6 +148,8 @@ def write_json(run: ReportRun, out: IO[bytes], form: str = "json", page: int = 1
 
 
 def write_xlsx(run: ReportRun, out: IO[bytes]) -> None:
+    import xlsxwriter  # only for a workbook, as it is slow to import
+
     columns = run.report.columns
     options = {"constant_memory": True, "remove_timezone": True}
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as aside:

@@ -24,7 +24,7 @@ from dealerassist.reports.formats.writers import ReportRun, write_csv
 from dealerassist.reports.packet import comparing, verifier
 from dealerassist.reports.packet.contents import ROSTER, RULES, Contents
 from dealerassist.reports.report import ReportSource, Scope
-from dealerassist.service import staff
+from dealerassist.service import roster
 from dealerassist.store.excerpt_room import ExcerptRoom
 from dealerassist.store.projections import room_settings
 from dealerassist.store.rebuild import scratch_database
@@ -92,7 +92,7 @@ def _check_the_rest(packet: zipfile.ZipFile, conn: Connection, proved: excerpt.E
     checkpoint = proved.checkpoint if proved.checkpoint.size == size else None
     scope = Scope(request.first, request.last, tables=request.tables)
     source = ReportSource(conn, room_settings(conn), scope, Names(), size, checkpoint)
-    contents = Contents(source, {person.id for person in staff.everyone(conn)}, request.with_notes)
+    contents = Contents(source, {person.id for person in roster.everyone(conn)}, request.with_notes)
     wheels = [name for name in packet.namelist() if name.startswith("verifier/") and not name.endswith("/")]
     is_this_version, of_its_verifier = _compare_verifier(packet, wheels)
     try:

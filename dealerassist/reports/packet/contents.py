@@ -9,7 +9,7 @@ from dealerassist.reports.definitions.win import WIN_OF_THE_DAYS
 from dealerassist.reports.formats.writers import ReportRun
 from dealerassist.reports.report import Column, Report, ReportSource, Row
 from dealerassist.room.events import DayOpened, TableDayOpened
-from dealerassist.service import staff
+from dealerassist.service import roster
 from dealerassist.service.patrons import PATRONS
 from dealerassist.table.any_table import rule_card
 from dealerassist.table.event import Names
@@ -55,7 +55,7 @@ class Contents:
         return ReportRun(Report("Roster", "Who the ids are.", _ROSTER_COLUMNS, self._people), self.source)
 
     def _people(self, source: ReportSource) -> Iterator[Row]:
-        for person in staff.everyone(source.conn):
+        for person in roster.everyone(source.conn):
             if person.id in self._staff:
                 yield "staff member", person.id, person.name, person.badge, None
         for patron in source.conn.execute(select(PATRONS).order_by(PATRONS.c.id).execution_options(yield_per=500)):

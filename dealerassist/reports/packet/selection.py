@@ -16,7 +16,7 @@ from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room import events as room
 from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
 from dealerassist.room.round_events import DisputeRecorded
-from dealerassist.service import earlier_entries, staff
+from dealerassist.service import earlier_entries, roster
 from dealerassist.store import search, table_state
 from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.log import ENTRIES
@@ -78,7 +78,7 @@ def choose(source: ReportSource) -> Selection:
     if scope.tables:
         chosen.staff.update(person for _, line in chosen.of_other_days() for person in _staff_in(read_entry(line)))
     else:
-        chosen.staff.update(person.id for person in staff.everyone(conn))
+        chosen.staff.update(person.id for person in roster.everyone(conn))
     records = _every(source, [room.StaffAdded.type, room.StaffChanged.type])
     chosen.others.update(entry.seq for entry in records if entry.data["staff"]["id"] in chosen.staff)
     return chosen

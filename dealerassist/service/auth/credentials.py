@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from argon2 import PasswordHasher
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.events import SecretChosen, StaffRecord
+from dealerassist.room.events import SecretChosen
 from dealerassist.room.lock_outs import Source
-from dealerassist.room.roles import SECRET_NAMES, Role, SecretKind, has_password, has_pin
+from dealerassist.room.roles import SECRET_NAMES, SecretKind, has_password, has_pin
 from dealerassist.room.settings import RoomSettings
+from dealerassist.room.staff_record import StaffRecord
 from dealerassist.room.weak_secrets import password_weakness, pin_weakness
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import LOGINS, STAFF, Actor
 from dealerassist.service.auth.secrets import (
     CREDENTIALS,
-    Origin,
     Proof,
     check_secret,
     new_code,
@@ -25,6 +25,7 @@ from dealerassist.service.auth.secrets import (
     source_of,
     wrong_secret,
 )
+from dealerassist.service.roster import Origin, Origins, origins
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.projections import room_settings
 
@@ -83,39 +84,6 @@ def _weakness(secret: SecretKind, typed: str, person: StaffRecord, room: RoomSet
     if secret == "pin":
         return pin_weakness(typed, person.badge)
     return password_weakness(typed, (person.name, person.badge, room.name))
-
-
-@dataclass(frozen=True, slots=True)
-class Origins:
-    """Where a person's secrets came from. None for one that they do not have."""
-
-    pin: Origin | None
-    password: Origin | None
-
-    def of(self, secret: SecretKind) -> Origin | None:
-        return self.pin if secret == "pin" else self.password
-
-    @property
-    def can_sign_in(self) -> bool:
-        """Whether they have a secret that is more than a one-time code."""
-        return any(origin in ("own", "inherited") for origin in (self.pin, self.password))
-
-    def lacking(self, role: Role) -> list[SecretKind]:
-        """What this role signs in with, and they do not have."""
-        used: dict[SecretKind, bool] = {"pin": has_pin(role), "password": has_password(role)}
-        return [secret for secret in used if used[secret] and not self.of(secret)]
-
-    def in_words(self) -> str:
-        """Those that someone else set; empty if there are none."""
-        notes = {"one-time": "one-time", "inherited": "still in use"}
-        origins = ((name, self.of(secret)) for secret, name in SECRET_NAMES.items())
-        return ", ".join(f"{name} ({notes[origin]})" for name, origin in origins if origin and origin != "own")
-
-
-def origins(conn: Connection, staff: int | None = None) -> dict[int, Origins]:
-    """By staff id: everyone's, or one person's."""
-    rows = conn.execute(select(CREDENTIALS).filter_by(**({"staff_id": staff} if staff else {})))
-    return {row.staff_id: Origins(row.pin and row.pin_origin, row.password and row.password_origin) for row in rows}
 
 
 @dataclass(frozen=True, slots=True)

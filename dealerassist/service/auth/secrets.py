@@ -18,6 +18,7 @@ from dealerassist.room.roles import SECRET_NAMES, SecretKind
 from dealerassist.service.auth import attempts
 from dealerassist.service.auth.actors import STAFF, Actor
 from dealerassist.service.auth.attempts import ATTEMPTS
+from dealerassist.service.roster import Origin
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.database import LOCK_SECONDS
 from dealerassist.store.models import Credential, core
@@ -25,9 +26,6 @@ from dealerassist.store.models import Credential, core
 CREDENTIALS = core(Credential)
 FAR_AHEAD = timedelta(days=90)
 
-# own: its owner chose it. one-time: someone else set it, and it is good only for choosing their own.
-# inherited: someone else set it, in a room from before staff could choose, and it works until it is changed.
-Origin = Literal["own", "one-time", "inherited"]
 
 # No letters or digits that look alike.
 _READABLE = "abcdefghjkmnpqrstuvwxyz23456789"

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES
-from dealerassist.service import tablets
+from dealerassist.service import roster, tablets
 from dealerassist.service.auth import credentials, logins
 from dealerassist.service.auth.actors import LOGINS, Actor
 from dealerassist.service.auth.credentials import Choice, Secrets
@@ -39,7 +39,7 @@ def with_password(
 
 def _has_chosen_a_pin(service: Service, staff: int) -> bool:
     with service.database.read() as conn:
-        return credentials.origins(conn, staff)[staff].pin == "own"
+        return roster.origins(conn, staff)[staff].pin == "own"
 
 
 def with_pin(service: Service, badge: str, pin: str, tablet_token: str, new: Secrets | None = None) -> logins.Issued:

@@ -10,14 +10,16 @@ from argon2 import PasswordHasher
 from sqlalchemy import Connection, select
 
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.events import SecretsReset, StaffRecord
+from dealerassist.room.events import SecretsReset
 from dealerassist.room.roles import SECRET_NAMES, SecretKind
 from dealerassist.room.settings import RoomSettings
-from dealerassist.service import staff
-from dealerassist.service.auth import attempts, credentials
+from dealerassist.room.staff_record import StaffRecord
+from dealerassist.service import roster
+from dealerassist.service.auth import attempts
 from dealerassist.service.auth.actors import Actor
-from dealerassist.service.auth.credentials import Columns, Origins, Secrets
+from dealerassist.service.auth.credentials import Columns, Secrets
 from dealerassist.service.auth.secrets import CREDENTIALS
+from dealerassist.service.roster import Origins
 from dealerassist.service.transaction import Service
 from dealerassist.store.projections import room_settings
 
@@ -68,8 +70,8 @@ def codes_for(person: StaffRecord, origins: Origins, again: bool) -> list[Secret
 
 def waiting(conn: Connection, again: bool) -> list[StaffRecord]:
     """Everyone who would get a slip, by name."""
-    origins = credentials.origins(conn)
-    found = [person for person in staff.everyone(conn) if codes_for(person, origins[person.id], again)]
+    origins = roster.origins(conn)
+    found = [person for person in roster.everyone(conn) if codes_for(person, origins[person.id], again)]
     return sorted(found, key=lambda person: person.name.casefold())
 
 
@@ -107,10 +109,10 @@ class _Account:
 
 def _accounts(conn: Connection, ids: Collection[int]) -> dict[int, _Account]:
     """By staff id, in the order asked for."""
-    people = {person.id: person for person in staff.everyone(conn)}
+    people = {person.id: person for person in roster.everyone(conn)}
     if unknown := [id for id in ids if id not in people]:
         raise Refusal("not-found", f"There is no staff member {unknown[0]}.")
-    origins = credentials.origins(conn)
+    origins = roster.origins(conn)
     stored = {row.staff_id: row._asdict() for row in conn.execute(select(CREDENTIALS))}
     return {id: _Account(people[id], origins[id], stored[id]) for id in ids}
 

@@ -13,7 +13,7 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.room import naming
 from dealerassist.room.events import PatronsImported
 from dealerassist.room.roles import ROLES
-from dealerassist.service import bars, namesakes, patrons, staff
+from dealerassist.service import bars, namesakes, patrons, roster, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.patrons import PATRONS, PatronRecord
 from dealerassist.service.transaction import Service
@@ -104,7 +104,7 @@ def preview_staff(conn: Connection, rows: Rows) -> Preview:
             "role": _ROLES[plain],
         }
 
-    preview = _preview(rows, read, map(asdict, staff.everyone(conn)), "badge")
+    preview = _preview(rows, read, map(asdict, roster.everyone(conn)), "badge")
     if len(preview.new) > MAX_STAFF:
         preview.faults.append(f"A file may add at most {MAX_STAFF:,} staff.")
     return preview

@@ -9,13 +9,13 @@ from sqlalchemy import Connection
 
 from dealerassist.common.json_forms import write_json
 from dealerassist.room.approved_limits import Spread
-from dealerassist.room.events import StaffRecord
 from dealerassist.room.fee_schedules import Kind, NamedSchedule
 from dealerassist.room.settings import RoomSettings
+from dealerassist.room.staff_record import StaffRecord
 from dealerassist.rules.banked.bets.offered import PayTableSchema
 from dealerassist.rules.fees import ScheduleLabel
-from dealerassist.service import counts, fee_schedules, pay_tables, queries, rooms, staff, tablets
-from dealerassist.service.auth import attempts, credentials, logins
+from dealerassist.service import counts, fee_schedules, pay_tables, queries, rooms, roster, staff, tablets
+from dealerassist.service.auth import attempts, logins
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable
@@ -140,7 +140,7 @@ def list_tables_for_schedule(schedule: int) -> Response:
 
 
 def _listed(conn: Connection, person: StaffRecord) -> ListedStaffAnswer:
-    origins = credentials.origins(conn, person.id)[person.id]
+    origins = roster.origins(conn, person.id)[person.id]
     return ListedStaffAnswer(
         **asdict(person),
         locked_out=bool(attempts.lock_outs_of(service(), conn, person.id)),
@@ -154,7 +154,7 @@ def _listed(conn: Connection, person: StaffRecord) -> ListedStaffAnswer:
 def list_staff() -> dict[str, Any]:
     """List the staff."""
     with service().database.snapshot() as conn:
-        return {"items": [_listed(conn, person) for person in staff.everyone(conn)]}
+        return {"items": [_listed(conn, person) for person in roster.everyone(conn)]}
 
 
 @route(routes, "GET /staff/<int:person>", "read", schema_of(ListedStaffAnswer), etag=True)

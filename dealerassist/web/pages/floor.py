@@ -8,7 +8,7 @@ from dealerassist.common.money import read_dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports import patterns as patterns_report
 from dealerassist.reports.entry_wording import in_words
-from dealerassist.service import queries, staff
+from dealerassist.service import queries, roster
 from dealerassist.store import log
 from dealerassist.web import floor_queries
 from dealerassist.web.auth import requires, service
@@ -48,7 +48,7 @@ def search() -> str:
     with service().database.read() as conn:
         story = in_words(found, queries.names(conn))
         reached = log.entries(conn, before - 1, 1)[0].at if before and len(found) < A_PAGE else None
-        shown = {"kinds": sorted(EVENT_TYPES), "staff": staff.everyone(conn), "head": log.head(conn)}
+        shown = {"kinds": sorted(EVENT_TYPES), "staff": roster.everyone(conn), "head": log.head(conn)}
         return page(conn, "floor/search", story=story, fault=fault, onward=onward, reached=reached, **shown)
 
 

@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response as BaseResponse
 from dealerassist.common.fields import load, text
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.roles import SECRET_NAMES
-from dealerassist.service import staff, tablets
+from dealerassist.service import roster, staff, tablets
 from dealerassist.service.auth import credentials, logins, sign_in
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store.projections import room_settings
@@ -70,7 +70,7 @@ def _choose(given: dict[str, str], refusal: Refusal | None, name: str, pin_origi
 def _name_and_pin_origin(badge: str) -> tuple[str, str | None]:
     with service().database.read() as conn:
         person = staff.by_badge(conn, badge)
-        return person.name, credentials.origins(conn, person.id)[person.id].pin
+        return person.name, roster.origins(conn, person.id)[person.id].pin
 
 
 @routes.post("/login")
@@ -127,7 +127,7 @@ def change_pin() -> Response:
 @requires("signed-in")
 def account() -> str:
     with service().database.read() as conn:
-        return page(conn, "floor/account", origins=credentials.origins(conn, actor().id)[actor().id])
+        return page(conn, "floor/account", origins=roster.origins(conn, actor().id)[actor().id])
 
 
 @routes.post("/enrol")

@@ -18,7 +18,7 @@ from dealerassist.reports.exports import REPORTS
 from dealerassist.reports.formats.writers import ON_SCREEN
 from dealerassist.reports.report import current_source
 from dealerassist.reports.sign_offs import sign_offs
-from dealerassist.service import alarms, checkpoints, counts, patrons, signing_keys, staff
+from dealerassist.service import alarms, checkpoints, counts, patrons, roster, signing_keys
 from dealerassist.store import log
 from dealerassist.store.projections import today
 from dealerassist.web import downloads
@@ -70,7 +70,7 @@ def show(name: str) -> str | Response:
         shown = {
             "first": scope.first,
             "last": scope.last,
-            "staff": staff.everyone(conn),
+            "staff": roster.everyone(conn),
             "sign_offs": list(sign_offs(source, name)),
             "companies": patrons.companies(conn) if name == "third-parties" else [],
             "usual_days": _usual_days(today(conn).date),

@@ -26,11 +26,12 @@ from dealerassist.service import (
     queries,
     room_games,
     rooms,
+    roster,
     table_retirement,
 )
 from dealerassist.service import staff as staff_service
 from dealerassist.service import tablets as tablet_service
-from dealerassist.service.auth import attempts, credentials, logins, slips
+from dealerassist.service.auth import attempts, logins, slips
 from dealerassist.store import schedule_rows, table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.banked.rules import BankedRules
@@ -51,7 +52,7 @@ routes.add_app_template_filter(fee_schedules.tables_in_words)
 @requires("set-up")
 def room() -> str:
     with service().database.read() as conn:
-        roles = {person.role for person in staff_service.everyone(conn) if person.active}
+        roles = {person.role for person in roster.everyone(conn) if person.active}
         tables = table_state.load_all(conn)
         done = {
             "staff": {"dealer", "supervisor"} <= roles,
@@ -218,12 +219,12 @@ def staff() -> str:
     with service().database.snapshot() as conn:
         states = {
             "locked": attempts.locked_out(service(), conn),
-            "origins": credentials.origins(conn),
+            "origins": roster.origins(conn),
             "secret_names": SECRET_NAMES,
             "waiting": slips.waiting(conn, again=False),
             "editable_lock_outs": staff_service.editable_lock_outs,
         }
-        return page(conn, "setup/staff", staff=staff_service.everyone(conn), **states)
+        return page(conn, "setup/staff", staff=roster.everyone(conn), **states)
 
 
 @routes.get("/staff/<int:number>")

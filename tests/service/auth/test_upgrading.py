@@ -1,8 +1,9 @@
 """What an upgrade makes of the tokens and secrets of a room that did not record who issued or set them."""
 
-from dealerassist.service import queries, rooms, staff
+from dealerassist.service import queries, rooms, roster, staff
 from dealerassist.service.auth import credentials, logins, sign_in, signatures
-from dealerassist.service.auth.credentials import Origins, Secrets
+from dealerassist.service.auth.credentials import Secrets
+from dealerassist.service.roster import Origins
 from tests.support.room import SIGNATURE, code, is_live
 
 
@@ -72,7 +73,7 @@ def test_secrets_keep_working_and_are_marked_until_their_owners_change_them(room
     assert is_live(room, sign_in.with_password(room.service, "301", "sample-compliance", "here"))
     credentials.change_own(room.service, dealer.actor, "pin", "1111", "582039")
     with room.database.read() as conn:
-        origins = credentials.origins(conn)
+        origins = roster.origins(conn)
     assert [origins[room.record(badge).id] for badge in ("901", "101")] == [Origins(None, "own"), Origins("own", None)]
     assert origins[room.record("201").id].in_words() == "PIN (still in use), password (still in use)"
 
