@@ -17,6 +17,7 @@ from dealerassist.demo import past, sample
 from dealerassist.demo.player import Player
 from dealerassist.demo.simulation import Sender
 from dealerassist.room.corrections.figures import Changes
+from dealerassist.room.proof_events import SignedOff
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import (
     corrections,
@@ -25,6 +26,7 @@ from dealerassist.service import (
     defective_decks,
     difference_resolutions,
     disputes,
+    patron_changes,
     patrons,
     queries,
     staff,
@@ -35,7 +37,7 @@ from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, table_state
-from dealerassist.store.projections import ROUNDS
+from dealerassist.store.projections import ROUNDS, today
 from dealerassist.table.any_table import AnyTable, advance, decide
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Command, Context, Leave
@@ -44,6 +46,8 @@ from dealerassist.table.floor_commands import ChangeDeck, SwapBox
 DEALERS = {table: f"80{table}" for table in sample.TABLES}  # the badge of each table's dealer
 SECONDS_A_TAP = 7  # on average, which makes about 40 rounds an hour
 CORRECTIONS_A_DAY = 2
+GUESTS_A_DAY = 40
+_WITH_CARDS = [table for table, rules in sample.TABLES.items() if rules.game != "pai-gow-tiles"]  # tiles stay for good
 
 
 class Clock:
@@ -79,13 +83,17 @@ def play(service: Service, clock: Clock, day: int, rounds: int, luck: Random) ->
     dealers = {table: _sign_in(service, badge) for table, badge in DEALERS.items()}
     for table, dealer in dealers.items():
         Sender(service, floor, table).send(SwapBox(f"{table}-{day}", 500_000), **past.SECOND_SIGNATURE)
-        Sender(service, floor, table).send(ChangeDeck(deck(table, day)))
+        if table in _WITH_CARDS:
+            Sender(service, floor, table).send(ChangeDeck(deck(table, day)))
         Sender(service, dealer, table).take()
     counts.record(service, None, _yesterdays_counts(service))
     _deal(service, clock, dealers, rounds // len(dealers), luck)
     _put_mistakes_right(service, floor, rounds, luck)
-    defective_decks.report_defect(service, floor, deck(luck.choice(list(dealers)), day), "A marked piece")
-    for actor in (floor, *dealers.values()):
+    defective_decks.report_defect(service, floor, deck(luck.choice(_WITH_CARDS), day), "A marked card")
+    _meet_guests(service, floor, luck)
+    compliance = _sign_in(service, sample.STAFF[4].badge)
+    _sign_off(service, compliance)
+    for actor in (floor, compliance, *dealers.values()):
         logins.sign_out(service, actor)
 
 
@@ -98,6 +106,21 @@ def _sign_in(service: Service, badge: str) -> Actor:
 def _yesterdays_counts(service: Service) -> list[counts.Count]:
     """Of the last box that came off each table."""
     return list({count.table: count for count in past.true_counts(service)}.values())
+
+
+def _meet_guests(service: Service, floor: Actor, luck: Random) -> None:
+    """So that the room's patrons grow with it. One guest turns out to have a card, and one is barred."""
+    with service.transaction(floor, "patrons") as tx:
+        table = table_state.load(tx.conn, _WITH_CARDS[0])
+        guests = [patrons.placeholder(tx, table) for _ in range(GUESTS_A_DAY)]
+    patron_changes.identify(service, floor, guests[0], card=str(luck.choice(sample.CARDS)))
+    patron_changes.bar(service, floor, guests[1], "Changed a wager after no more bets")
+
+
+def _sign_off(service: Service, compliance: Actor) -> None:
+    with service.database.read() as conn:
+        day, size = today(conn).date, log.head(conn).size
+    counts.sign_off(service, compliance, SignedOff("drop", day, day, size, ""))
 
 
 def _deal(service: Service, clock: Clock, dealers: dict[str, Actor], rounds_each: int, luck: Random) -> None:

@@ -89,10 +89,11 @@ def patterns(conn: Connection, first: date, last: date) -> Patterns:
     )
 
     pairs: dict[tuple[int, int], Counter[tuple[str, int]]] = defaultdict(Counter)
-    same_round = (ROUNDS.c.table_id == DIFFERENCES.c.table_id) & (ROUNDS.c.number == DIFFERENCES.c.number)
-    for row in conn.execute(select(DIFFERENCES, ROUNDS.c.dealer_id).where(same_round, within)):
-        for patron in orjson.loads(row.patrons):
-            pairs[row.dealer_id, patrons.get(conn, patron).person][row.table_id, row.number] -= row.short
+    corrected = select(*ROUNDS.c["table_id", "number", "dealer_id"]).where(within, ROUNDS.c.latest != ROUNDS.c.seq)
+    for table, number, dealer in conn.execute(corrected).all():
+        for row in conn.execute(select(DIFFERENCES).filter_by(table_id=table, number=number)).all():
+            for patron in orjson.loads(row.patrons):
+                pairs[dealer, patrons.get(conn, patron).person][table, number] -= row.short
     recurring = [
         Recurring(names.staff(d), names.patron(p), len(each), each.total())
         for (d, p), each in pairs.items()

@@ -59,13 +59,12 @@ class ReportSource:
 
     def __post_init__(self) -> None:
         opened = select(DAYS).where(DAYS.c.date >= str(self.scope.first), DAYS.c.seq < self.size)
-        rows = self.conn.execute(opened.order_by(DAYS.c.date)).all()
-        stops = [*(row.seq for row in rows[1:]), self.size]
-        self.days = [
-            (DAY.validate_json(r.day), r.seq, stop)
-            for r, stop in zip(rows, stops, strict=False)
-            if r.date <= str(self.scope.last)
-        ]
+        opened = opened.order_by(DAYS.c.date)
+        rows = self.conn.execute(opened.where(DAYS.c.date <= str(self.scope.last))).all()
+        following = select(DAYS.c.seq).where(DAYS.c.date > str(self.scope.last), DAYS.c.seq < self.size)
+        end = self.conn.scalar(following.order_by(DAYS.c.date).limit(1))
+        stops = [*(row.seq for row in rows[1:]), self.size if end is None else end]
+        self.days = [(DAY.validate_json(row.day), row.seq, stop) for row, stop in zip(rows, stops, strict=False)]
 
     def since(self, seq: int) -> "ReportSource":
         """With only the entries from this one on."""

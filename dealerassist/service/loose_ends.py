@@ -38,11 +38,11 @@ def of_table(conn: Connection, table: AnyTable, context: Context) -> LooseEnds:
 
 def has_defective_deck(conn: Connection, table: AnyTable) -> bool:
     """The tablet asks at every tap."""
-    return bool(table.box and table.deck and _IS_DEFECTIVE.first(conn, {"deck": table.deck}))
+    return bool(table.box and table.deck and is_defective(conn, table.deck))
 
 
-def defective_decks(conn: Connection) -> set[str]:
-    return set(conn.scalars(select(DEFECTIVE_DECKS.c.deck)))
+def is_defective(conn: Connection, deck: str) -> bool:
+    return bool(_IS_DEFECTIVE.first(conn, {"deck": deck}))
 
 
 def unsettled_rounds(conn: Connection, table_id: str | None = None) -> list[UnsettledRound]:

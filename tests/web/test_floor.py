@@ -1,6 +1,7 @@
 """The floor over REST, on both databases."""
 
 import re
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -199,6 +200,17 @@ def test_a_defective_set_lists_every_round_and_patron_that_it_touched(room, floo
     assert floor.post("/api/v1/defects", {"deck": f"set-{TABLE}", "note": "Marked"}).status_code == 201
     touched = floor.get(f"/api/v1/decks?deck=set-{TABLE}").json
     assert ([round["number"] for round in touched["rounds"]], touched["patrons"]) == ([1], {"1": 1, "2": 1, "3": 1})
+
+
+def test_a_set_that_has_been_long_in_play_is_listed_a_page_at_a_time(lite_room):
+    simulation.simulate(lite_room.service, 5, seed=1, among=["2"])
+    floor = Client(app_for(lite_room), lite_room.token("201").token)
+    whole = floor.get("/api/v1/decks?deck=set-2").json
+    first = floor.get("/api/v1/decks?deck=set-2&limit=3").json
+    second = floor.get(f"/api/v1/decks?deck=set-2&limit=3&before={first['next']}").json
+    assert (len(first["rounds"]), first["total"], second["next"]) == (3, len(whole["rounds"]), None)
+    assert first["rounds"] + second["rounds"] == whole["rounds"]
+    assert Counter(first["patrons"]) + Counter(second["patrons"]) == whole["patrons"]
 
 
 def test_a_bar_follows_a_placeholder_to_their_card(room, floor):

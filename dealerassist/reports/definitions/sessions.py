@@ -1,13 +1,14 @@
 """The sessions report, for ratings: each patron's time and play at each table."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from dealerassist.audit.entry import read_entry
 from dealerassist.reports.definitions.people import Money, collections_only, everyones_money
@@ -18,10 +19,13 @@ from dealerassist.room.days import Day
 from dealerassist.service.corrections import figures_in
 from dealerassist.service.patrons import PATRONS
 from dealerassist.store import log
+from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS
 from dealerassist.store.table_state import floor_order
 
 _Span = tuple[datetime, datetime]
+_SAME_AS = Prepared(select(PATRONS.c.same_as).filter_by(id=bindparam("id")))
+_MAX_PEOPLE_REMEMBERED = 10_000
 
 
 @dataclass(slots=True)
@@ -78,8 +82,8 @@ class _Session:
 
 
 class _DaysSessions:
-    def __init__(self, source: ReportSource, sittings: list[Sitting], same_as: dict[int, int]) -> None:
-        self._source, self._same_as = source, same_as
+    def __init__(self, source: ReportSource, sittings: list[Sitting], person_of: Callable[[int], int]) -> None:
+        self._source, self._person_of = source, person_of
         self.by_table: dict[str, dict[int, list[_Session]]] = defaultdict(lambda: defaultdict(list))  # and by person
         for each in sittings:
             self.by_table[each.table][each.person].append(_Session(each))
@@ -91,7 +95,7 @@ class _DaysSessions:
         by_person = defaultdict(list)
         for each in everyones_money(conn, round, figures):
             if each.patron:
-                by_person[self._same_as.get(each.patron, each.patron)].append(each)
+                by_person[self._person_of(each.patron)].append(each)
         is_void = figures.kind == "void"
         for person, parts in by_person.items():
             sessions = at_table[person]
@@ -139,10 +143,10 @@ def _time_seated(sitting: Sitting, spans: list[_Span]) -> timedelta | None:
 
 
 def _of_one_day(
-    source: ReportSource, day: Day, first: int, stop: int, same_as: dict[int, int], now: datetime
+    source: ReportSource, day: Day, first: int, stop: int, person_of: Callable[[int], int], now: datetime
 ) -> Iterator[Row]:
     scope, spans = source.scope, _spans_covered(source, day, now)
-    found = _DaysSessions(source, sittings_of(source, day, first, stop, same_as), same_as)
+    found = _DaysSessions(source, sittings_of(source, day, first, stop, person_of), person_of)
     for round in with_lines(replace(source, scope=replace(scope, first=day.date, last=day.date)), ROUNDS.c.latest):
         found.add(round)
     for table in sorted(found.by_table, key=floor_order):
@@ -164,11 +168,14 @@ def _of_one_day(
 
 
 def _sessions(source: ReportSource) -> Iterator[Row]:
-    linked = source.conn.execute(select(PATRONS.c.id, PATRONS.c.same_as).where(PATRONS.c.same_as.is_not(None)))
-    same_as = {row.id: row.same_as for row in linked}
+    @lru_cache(maxsize=_MAX_PEOPLE_REMEMBERED)
+    def person_of(patron: int) -> int:
+        linked = _SAME_AS.first(source.conn, {"id": patron})
+        return linked[0] if linked and linked[0] else patron
+
     now = log.latest(source.conn, 1, before=source.size)[0].time
     for day, first, stop in source.days:
-        yield from _of_one_day(source, day, first, stop, same_as, now)
+        yield from _of_one_day(source, day, first, stop, person_of, now)
 
 
 SESSIONS = Report(

@@ -1,6 +1,6 @@
 """Who was seated at which table in one gaming day, and from when until when."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -32,11 +32,11 @@ class Sitting:
 
 
 class _Seats:
-    """Follows the day's entries. `same_as` gives the person for each id that has been linked to another."""
+    """Follows the day's entries. `person_of` gives one id for all those that are linked."""
 
-    def __init__(self, same_as: dict[int, int], undone: set[tuple[str | None, int]]) -> None:
+    def __init__(self, person_of: Callable[[int], int], undone: set[tuple[str | None, int]]) -> None:
         self.sittings: list[Sitting] = []
-        self._same_as, self._undone = same_as, undone
+        self._person_of, self._undone = person_of, undone
         self._seated: dict[str, dict[int, Sitting]] = {}  # by table, and by the id that the log has
 
     def follow(self, entry: Entry, at: datetime | None) -> None:
@@ -70,7 +70,7 @@ class _Seats:
 
     def _sit(self, table: str, round: int, patron: int, at: datetime | None) -> None:
         """Someone who has two seats, under two ids, has one sitting."""
-        seated, person = self._seated.setdefault(table, {}), self._same_as.get(patron, patron)
+        seated, person = self._seated.setdefault(table, {}), self._person_of(patron)
         sitting = next((each for each in seated.values() if each.person == person), None)
         if sitting is None:
             self.sittings.append(sitting := Sitting(table, person, at, round))
@@ -87,10 +87,12 @@ class _Seats:
                 sitting.sat = None
 
 
-def sittings_of(source: ReportSource, day: Day, first: int, stop: int, same_as: dict[int, int]) -> list[Sitting]:
+def sittings_of(
+    source: ReportSource, day: Day, first: int, stop: int, person_of: Callable[[int], int]
+) -> list[Sitting]:
     """In the order that they began. The day's entries are those from `first` up to `stop`."""
     entries = [*_entries(source, day, stop)]
-    seats = _Seats(same_as, {(each.table, each.data["version"]) for each in entries if each.type == Undone.type})
+    seats = _Seats(person_of, {(each.table, each.data["version"]) for each in entries if each.type == Undone.type})
     began = start_of(source, day)
     for entry in entries:
         if entry.seq < first or entry.type in (DayOpened.type, TableDayOpened.type):

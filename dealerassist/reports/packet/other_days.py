@@ -96,8 +96,8 @@ class TableDays:
         last_round = max(self._played, default=first_round)
         closed = select(ROUNDS.c.number).filter_by(table_id=self._table)
         closed = closed.where(ROUNDS.c.seq >= self._first, ROUNDS.c.seq < self._stop)
-        dropped = select(DROPS.c.number).filter_by(table_id=self._table).where(DROPS.c.placed.in_(boxes))
-        in_the_boxes = set(self._conn.scalars(dropped))
+        dropped = select(DROPS).filter_by(table_id=self._table)
+        in_the_boxes = {row.number for box in boxes for row in self._conn.execute(dropped.filter_by(placed=box))}
         rounds = self._whole | set(self._conn.scalars(closed.where(ROUNDS.c.latest >= self._stop)))
         rounds |= in_the_boxes - set(self._conn.scalars(closed))
         for number, entry in self._last_chips.items():
@@ -150,10 +150,17 @@ class TableDays:
 
     def _putting_on_boxes(self, rounds: set[int]) -> list[int]:
         """Those that these rounds dropped in, and those that were on as the days began."""
-        query = select(BOXES.c.seq).join_from(BOXES, DROPS, same_box(DROPS))
+        query = (
+            select(BOXES.c.seq)
+            .join_from(BOXES, DROPS, same_box(DROPS))
+            .where(DROPS.c.table_id == self._table)
+            .distinct()
+        )
         played = DROPS.c.number.between(min(self._played, default=0), max(self._played, default=0))
-        wanted = DROPS.c.number.in_(rounds) | (played & (BOXES.c.seq < self._first))
-        return [*self._conn.scalars(query.where(DROPS.c.table_id == self._table, wanted).distinct())]
+        return [
+            *self._conn.scalars(query.where(DROPS.c.number.in_(rounds))),
+            *self._conn.scalars(query.where(played, BOXES.c.seq < self._first)),
+        ]
 
 
 def _leaves_chips_to_move(entry: Entry) -> bool:

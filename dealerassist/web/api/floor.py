@@ -35,7 +35,7 @@ from dealerassist.web.actions.rounds import difference_answer
 from dealerassist.web.api import table_view
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.fee_answers import FeeFields, fees_view
-from dealerassist.web.api.log import ENTRIES, entries_page
+from dealerassist.web.api.log import ENTRIES, RoundsQuerySchema, entries_page
 from dealerassist.web.api.routing import PageSchema, body, list_schema, route
 from dealerassist.web.api.table_answers import RulingJson, TableAnswer
 from dealerassist.web.auth import actor, service
@@ -87,7 +87,7 @@ class FloorQuerySchema(Schema):
     section = floor_queries.position("Only the tables of the section with this id.")
 
 
-class DeckQuerySchema(Schema):
+class DeckQuerySchema(RoundsQuerySchema):
     deck = text(40, required=True)
 
 
@@ -199,10 +199,10 @@ def what_if(table: str, round: int) -> WhatIfAnswer:
 
 
 @route(routes, "GET /decks", "read", schema_of(defective_decks.Touched), query=DeckQuerySchema())
-def deck_history(deck: str) -> defective_decks.Touched:
-    """Every round and patron that a deck or tile set has touched."""
+def deck_history(deck: str, limit: int, before: int | None = None) -> defective_decks.Touched:
+    """The rounds that a deck or tile set has touched, a page at a time, with the patrons of that page."""
     with service().database.read() as conn:
-        return defective_decks.touched(conn, deck)
+        return defective_decks.touched(conn, deck, limit, before)
 
 
 @route(routes, "GET /patterns", "read", schema_of(patterns.Patterns), query=floor_queries.DaysSchema())

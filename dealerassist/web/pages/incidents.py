@@ -38,9 +38,9 @@ def _overview(conn: Connection, deck: str | None = None, refusal: Refusal | None
     return page(
         conn,
         "floor/incidents",
-        touched=defective_decks.touched(conn, deck) if deck else None,
+        touched=defective_decks.touched(conn, deck, before=position("before")) if deck else None,
         tables=table_state.load_all(conn),
-        defective=loose_ends.defective_decks(conn),
+        is_defective=partial(loose_ends.is_defective, conn),
         unsettled=loose_ends.unsettled_rounds(conn),
         entered=sheets.latest_entered(conn, SHEETS_LISTED),
         restores=restores.every_restore(conn),
