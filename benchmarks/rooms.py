@@ -138,7 +138,7 @@ def _first_day(service: Service) -> list[_Tap]:
     for actor in (floor, dealer):
         logins.sign_out(service, actor)
     with service.database.read() as conn:
-        played = [entry for entry in log.entries(conn, start - 1) if entry.version is not None]
+        played = [entry for entry in log.entries(conn, start) if entry.version is not None]
     return [_Tap([*tap]) for _, tap in groupby(played, lambda entry: (entry.table, entry.version))]
 
 

@@ -27,7 +27,7 @@ _MODULES = {
     "counts": "export",
     "verify": "verify",
     "rebuild": "verify",
-    **dict.fromkeys(("backup", "restore", "move", "upgrade", "key", "refile"), "maintenance"),
+    **dict.fromkeys(("backup", "restore", "move", "upgrade", "seal", "key", "refile"), "maintenance"),
 }
 
 

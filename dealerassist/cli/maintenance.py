@@ -1,4 +1,4 @@
-"""`dealerassist backup`, `restore`, `move`, `upgrade`, `key` and `refile`."""
+"""`dealerassist backup`, `restore`, `move`, `upgrade`, `seal`, `key` and `refile`."""
 
 from pathlib import Path
 from typing import TextIO
@@ -11,7 +11,7 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
 from dealerassist.service import backup as backup_service
-from dealerassist.service import gaming_days, rooms, signing_keys
+from dealerassist.service import gaming_days, old_days, rooms, signing_keys
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store.database import Database
 
@@ -67,7 +67,7 @@ def move(url: str) -> None:
     ):
         rooms.require_schema(old)
         click.echo(f"Moved {_in_words(backup_service.move(old, new))}.")
-    click.echo("The SQLite file is sealed. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
+    click.echo("The SQLite file is shut. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
 
 
 @click.command()
@@ -75,6 +75,14 @@ def upgrade() -> None:
     """Bring the room's schema up to this version's, in one transaction. Back up first, with the old version."""
     with storage() as database:
         click.echo("The room is upgraded." if rooms.upgrade(database) else "The room is up to date.")
+
+
+@click.command()
+def seal() -> None:
+    """Pack every gaming day but the open one, while tables play. The server packs all but the last two by itself."""
+    with faults_as_errors("Sealing has stopped, and nothing is lost. "), open_room() as service:
+        entries = old_days.seal_now(service)
+    click.echo(f"Sealed {entries:,} entries." if entries else "Every closed gaming day is sealed already.")
 
 
 @click.command()

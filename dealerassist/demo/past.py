@@ -56,5 +56,5 @@ def true_counts(service: Service) -> list[counts.Count]:
 def finish(service: Service, *signed_in: Actor) -> None:
     for actor in signed_in:
         logins.sign_out(service, actor)
-    search.catch_up(service.database, batch=2000)
+    search.catch_up(service.database)
     checkpoints.sign(service)

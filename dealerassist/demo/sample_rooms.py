@@ -47,6 +47,6 @@ def kept_in(database: Database) -> SampleRoom:
     """Told by where the room was opened, since its admin may change any setting later. A real room is refused."""
     with database.read() as conn:
         sample.require_sample_room(conn)
-        opened = log.entries(conn, limit=1)[0].event
+        opened = log.entry_at(conn, 0).event
     assert isinstance(opened, RoomOpened)
     return chosen(house_banked=opened.settings.jurisdiction != "california")

@@ -71,7 +71,7 @@ def simulate(
     finally:
         for dealer in dealers:
             logins.sign_out(service, dealer)
-    search.catch_up(service.database, batch=2000)
+    search.catch_up(service.database)
     checkpoints.sign(service)
 
 

@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
+from itertools import islice
 from typing import IO
 
 import orjson
@@ -11,6 +12,7 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.audit import bundle_files, proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, written
+from dealerassist.audit.entry import read_entry
 from dealerassist.audit.replay.earlier_entries import CLOSES
 from dealerassist.audit.withheld import without_typed_text
 from dealerassist.common.messages import LOGGED
@@ -22,7 +24,8 @@ from dealerassist.room.events import TableDayOpened
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.service import earlier_entries, queries, round_books, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, contradiction
-from dealerassist.store import log, search
+from dealerassist.store import log, log_lines, search
+from dealerassist.store.paging import ROWS_A_PAGE
 from dealerassist.store.projections import DAYS
 from dealerassist.table.event import EVENT_TYPES
 
@@ -79,8 +82,9 @@ def span(source: ReportSource) -> tuple[int, int]:
 
 def end_of_opening(conn: Connection, opening: int) -> int:
     """The entry after a `day.opened` and its tables' entries, or after the log's last."""
-    later = select(log.ENTRIES.c.seq).where(log.ENTRIES.c.seq > opening, log.ENTRIES.c.type != TableDayOpened.type)
-    return conn.scalar(later.order_by(log.ENTRIES.c.seq).limit(1)) or log.head(conn).size
+    size = log.head(conn).size
+    later = (read_entry(line) for _, line in log_lines.between(conn, opening + 1, size))
+    return next((entry.seq for entry in later if entry.type != TableDayOpened.type), size)
 
 
 def keys_for(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
@@ -89,7 +93,7 @@ def keys_for(conn: Connection, checkpoint: Checkpoint) -> list[PublicKey]:
 
 
 def _with_proof(conn: Connection, seq: int, size: int, old_notes: bool) -> dict[str, object]:
-    line = earlier_entries.line_at(conn, seq)
+    line = log_lines.one(conn, seq)
     proof = [*map(written, proofs.inclusion(log.nodes(conn), seq, size))]
     return {"line": (line if old_notes else without_typed_text(line)).decode(), "proof": proof}
 
@@ -117,7 +121,8 @@ def write_bundle(
                 for seq in earlier:
                     file.write(orjson.dumps(_with_proof(conn, seq, checkpoint.size, old_notes)) + b"\n")
         with member(files, bundle_files.ENTRIES) as entries:
-            for some in log.lines(conn, first, stop):
+            lines = (line for _, line in log_lines.between(conn, first, stop))
+            while some := [*islice(lines, ROWS_A_PAGE)]:
                 entries.write(b"\n".join(some if old_notes else map(without_typed_text, some)) + b"\n")
 
 

@@ -27,9 +27,8 @@ def entered_afterwards(
         query = query.where(ROUNDS.c.played_at >= stamp(since))
     found: list[Entry] = []
     for seq in conn.scalars(query.with_only_columns(ROUNDS.c.seq).order_by(ROUNDS.c.seq.desc())).all():
-        (entry,) = log.entries(conn, seq - 1, 1)
-        terms = search.terms_of(entry)
-        if all(terms.intersection(group) for group in wanted):
+        entry = log.entry_at(conn, seq)
+        if search.has_terms(entry, wanted):
             found.append(entry)
         if len(found) == limit:
             break

@@ -13,8 +13,7 @@ from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.service import queries
-from dealerassist.store import log, notes
-from dealerassist.store.log import ENTRIES
+from dealerassist.store import log, log_lines, notes
 from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS, room_settings
 from dealerassist.table.event import Names
 
@@ -101,11 +100,7 @@ class ReportSource:
     def entries(self, types: Collection[str]) -> Iterator[tuple[Day, Entry]]:
         """Of the scope's days and tables. `covers` says which are of its shift and dealer too."""
         for day, start, stop in self.days:
-            query = select(ENTRIES.c.line).where(
-                ENTRIES.c.seq >= start, ENTRIES.c.seq < stop, ENTRIES.c.type.in_(types)
-            )
-            query = query.where(ENTRIES.c.table_id.in_(self.scope.tables)) if self.scope.tables else query
-            for line in self.conn.scalars(query.order_by(ENTRIES.c.seq).execution_options(yield_per=500)):
+            for _, line in log_lines.between(self.conn, start, stop, types, self.scope.tables):
                 yield day, read_entry(line)
 
     def covers(self, day: Day, entry: Entry, *others: int | None) -> bool:

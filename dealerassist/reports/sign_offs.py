@@ -15,11 +15,9 @@ from dealerassist.reports.definitions.rotation import offers
 from dealerassist.reports.definitions.trays import entries_in_the_report
 from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.room.proof_events import SignedOff
-from dealerassist.service.earlier_entries import line_at
-from dealerassist.store import log, notes
+from dealerassist.store import log, log_lines, notes, search
 from dealerassist.store.boxes import BOXES, Fund, same_box
 from dealerassist.store.drops import DROPS
-from dealerassist.store.log import ENTRIES
 from dealerassist.store.projections import COUNTS, ROUNDS
 from dealerassist.table.closing import round_name
 
@@ -39,7 +37,7 @@ def sign_offs(source: ReportSource, report: str) -> Iterator[SignOff]:
     """Those that cover any day of the scope. Their changes are those of the days that they share with it."""
     scope = source.scope
     for row in source.conn.execute(source.sign_offs(report)).all():
-        entry = notes.attach(source.conn, log.entries(source.conn, row.seq - 1, 1)[0])
+        entry = notes.attach(source.conn, log.entry_at(source.conn, row.seq))
         signed = entry.event
         assert isinstance(signed, SignedOff)
         shared = replace(source, scope=Scope(max(signed.first, scope.first), min(signed.last, scope.last)))
@@ -84,7 +82,7 @@ def _of_boxes(fund: Fund, source: ReportSource, since: int) -> Iterator[str]:
 
 def _in_words(source: ReportSource, entries: list[int]) -> Iterator[str]:
     for seq in entries:
-        entry = read_entry(line_at(source.conn, seq))
+        entry = read_entry(log_lines.one(source.conn, seq))
         yield f"Table {entry.table}: {source.words(entry)}"
 
 
@@ -122,9 +120,8 @@ def _of_offers(source: ReportSource, since: int) -> Iterator[str]:
 
 def _of_staff(source: ReportSource, since: int) -> Iterator[str]:
     """The report is of staff as they are now, whatever its days."""
-    query = select(ENTRIES.c.line).where(ENTRIES.c.seq >= since, ENTRIES.c.type.in_(_CHANGES_TO_STAFF))
-    for line in source.conn.scalars(query.order_by(ENTRIES.c.seq).limit(MAX_CHANGES_SHOWN + 1)).all():
-        yield source.words(read_entry(line))
+    wanted = [[f"k{kind}" for kind in _CHANGES_TO_STAFF]]
+    yield from map(source.words, reversed(search.find(source.conn, wanted, since, source.size, limit=source.size)))
 
 
 _CHANGES: dict[str, Callable[[ReportSource, int], Iterator[str]]] = {

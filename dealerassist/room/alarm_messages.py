@@ -88,3 +88,9 @@ LOCKED_OUT = logged(
 A_TABLET = logged("a-tablet", "the tablet {name}")
 A_LOGIN = logged("a-login", "a login of {name}")
 UNDER_A_LOGIN = logged("under-a-login", "{device}, under {login}")
+
+# Sealing
+SEALING_STOPPED = logged(
+    "sealing-stopped",
+    "Old days are not being sealed, because an entry from {seq} on is not as it was stored. Run `dealerassist verify`.",
+)

@@ -77,7 +77,7 @@ def restore(
             file.unlink()
         raise
     if is_older:
-        search.catch_up(database, batch=search.BULK)
+        search.catch_up(database)
     rooms.cookie_key(folder)
     checkpoints.sign_if_possible(service)
     return head, lost
@@ -125,14 +125,14 @@ def replace_key(service: Service) -> None:
 
 
 def move(source: Database, target: Database) -> Tree:
-    """The seal commits first, so a crash never leaves two live rooms. Running it again then finishes the move."""
+    """The old file is shut first, so a crash never leaves two live rooms. Running it again then finishes the move."""
     with target.write(whole_room=True, long=True) as new, source.write(whole_room=True) as old:
-        sealed = copying.moved_to(old)
-        if sealed not in (None, rooms.where(target)):
-            raise Refusal("already-exists", f"This room has already moved to {sealed}.")
+        moved_to = copying.moved_to(old)
+        if moved_to not in (None, rooms.where(target)):
+            raise Refusal("already-exists", f"This room has already moved to {moved_to}.")
         _require_empty(new, target)
         copying.copy(old, new)
         head = verifying.check(new, VerifyOptions(replay=False), signing_keys.last_signed(source.folder)).tree
-        if not sealed:
-            copying.seal(old, rooms.where(target))
+        if not moved_to:
+            copying.shut(old, rooms.where(target))
     return head

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
 from dealerassist.audit.replay import misdeal_fees
@@ -34,8 +34,8 @@ from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.edit_versions import Seen
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, table_state
-from dealerassist.store.projections import ROUNDS, room_settings
+from dealerassist.store import log, past_states, table_state
+from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, advance, new_table
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsLapsed
@@ -57,10 +57,9 @@ class Frame:
 
 def frames(conn: Connection, table_id: str, number: int) -> list[Frame]:
     """A round step by step, from its entries and the table as the round before left it."""
-    start = conn.scalar(select(ROUNDS.c.state).filter_by(table_id=table_id, number=number - 1))
-    table = table_state.read(start) if start else None
+    table = past_states.after_round(conn, table_id, number - 1)
     found = []
-    moves = (entry for entry in log.entries(conn, table=table_id, round=number) if entry.version)
+    moves = (entry for entry in log.of_rounds(conn, table_id, [number]) if entry.version)
     for _, command in groupby(moves, lambda entry: entry.version):
         entries = list(command)
         events = [entry.event for entry in entries]
@@ -79,7 +78,7 @@ def dealers_of(conn: Connection, round: queries.RoundSummary) -> set[int]:
 
 
 def figures_at(conn: Connection, seq: int) -> Figures:
-    return figures_in(conn, log.entries(conn, seq - 1, 1)[0])
+    return figures_in(conn, log.entry_at(conn, seq))
 
 
 def in_brief(conn: Connection, round: queries.RoundSummary) -> list[str]:
@@ -118,7 +117,7 @@ def books_of(conn: Connection, table: AnyTable, round: queries.RoundSummary) -> 
 
 def last_ruled(conn: Connection, seq: int) -> Figures:
     """The figures that a correction starts from: those that stand, or the last before a void."""
-    while isinstance(event := log.entries(conn, seq - 1, 1)[0].event, RoundCorrected) and not event.figures.request:
+    while isinstance(event := log.entry_at(conn, seq).event, RoundCorrected) and not event.figures.request:
         seq = event.corrects
     return figures_at(conn, seq)
 
@@ -162,7 +161,7 @@ def changes_anything(before: Figures, after: Figures, books: Books) -> bool:
 
 def require_latest(conn: Connection, round: queries.RoundSummary, seen: int) -> None:
     if round.latest != seen:
-        since = log.entries(conn, round.latest - 1, 1)[0].event.words(queries.names(conn))
+        since = log.entry_at(conn, round.latest).event.words(queries.names(conn))
         raise Refusal("stale", f"Someone else has just corrected this round. Look at it again. {since}")
 
 
@@ -230,9 +229,7 @@ def _recount(tx: Transaction, table: BankedTable, number: int, counts: bool) -> 
     """
     if number != table.number - 1 or table.round.opened or not table.box or table.rules.house_bank:
         return
-    closed = table_state.read(
-        tx.conn.execute(select(ROUNDS.c.state).filter_by(table_id=table.id, number=number)).scalar_one()
-    )
+    closed = past_states.after_round(tx.conn, table.id, number)
     played = frames(tx.conn, table.id, number)[-1].table
     if not (
         isinstance(played, BankedTable) and isinstance(closed, BankedTable)

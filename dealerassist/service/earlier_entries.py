@@ -1,46 +1,35 @@
 """Finding what a stretch of the log rests on: the entries that its corrections, paper rounds and recounts refer to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, select
+import orjson
+from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.replay.earlier_entries import CHANGE_A_BUY_IN, CLOSES, OF_A_ROUND, PUT_RIGHT, SET_RULES, Round
-from dealerassist.store import buy_ins, search
-from dealerassist.store.log import ENTRIES
+from dealerassist.store import buy_ins, log_lines, search
 from dealerassist.store.projections import COUNTS, lapses
 from dealerassist.table.closing import PAPER
 
-MAX_SCANNED = 50_000  # entries in one statement, so that none runs for long
 MAX_RULES_VERSIONS = 500  # how far back a table's rules are looked for
 
 
-def scan(conn: Connection, first: int, stop: int, wanted: ColumnElement[bool]) -> Iterator[tuple[int, str, int]]:
-    """The place, table and round of each entry that is wanted."""
-    for start in range(first, stop, MAX_SCANNED):
-        within = ENTRIES.c.seq >= start, ENTRIES.c.seq < min(start + MAX_SCANNED, stop)
-        query = select(ENTRIES.c.seq, ENTRIES.c.table_id, ENTRIES.c.round_no).where(*within, wanted)
-        yield from conn.execute(query).all()
-
-
 def corrected_rounds(conn: Connection, first: int, stop: int) -> set[Round]:
-    return {(table, number) for _, table, number in scan(conn, first, stop, ENTRIES.c.type.in_(PUT_RIGHT))}
-
-
-def line_at(conn: Connection, seq: int) -> bytes:
-    line: bytes = conn.execute(select(ENTRIES.c.line).filter_by(seq=seq)).scalar_one()
-    return line
+    entries = (orjson.loads(line) for _, line in log_lines.between(conn, first, stop, PUT_RIGHT))
+    return {(entry["table"], entry["round"]) for entry in entries}
 
 
 def before(conn: Connection, first: int, stop: int) -> list[int]:
     """The entries before `first` that are needed to check those from there up to `stop`."""
     if not first:
         return []
-    on_paper = ENTRIES.c.type.in_(CLOSES) & (ENTRIES.c.round_no > PAPER)
     needed: set[int] = set()
-    looks_back = ENTRIES.c.type.in_((*PUT_RIGHT, *CHANGE_A_BUY_IN, "box.counted"))
-    for seq, table, number in scan(conn, first, stop, looks_back | on_paper):
-        entry = read_entry(line_at(conn, seq))
+    for _, line in log_lines.between(conn, first, stop, (*PUT_RIGHT, *CHANGE_A_BUY_IN, "box.counted", *CLOSES)):
+        filed = orjson.loads(line)
+        table, number = filed["table"], filed["round"]
+        if filed["type"] in CLOSES and number <= PAPER:
+            continue
+        entry = read_entry(line)
         if entry.type == "box.counted":
             needed.update(conn.scalars(select(COUNTS.c.seq).filter_by(table_id=table, placed=entry.data["placed"])))
         elif entry.type in CHANGE_A_BUY_IN:
@@ -53,9 +42,8 @@ def before(conn: Connection, first: int, stop: int) -> list[int]:
     return sorted(seq for seq in needed if seq < first)
 
 
-def of_round(conn: Connection, table: str, number: int, kinds: Iterable[str]) -> list[Entry]:
-    query = select(ENTRIES.c.line).filter_by(table_id=table, round_no=number).where(ENTRIES.c.type.in_([*kinds]))
-    return [*map(read_entry, conn.scalars(query.order_by(ENTRIES.c.seq)))]
+def of_round(conn: Connection, table: str, number: int, kinds: Collection[str]) -> list[Entry]:
+    return [*map(read_entry, log_lines.of_rounds(conn, table, [number], kinds))]
 
 
 def rules_for(conn: Connection, history: list[Entry]) -> list[int]:

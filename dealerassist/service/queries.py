@@ -81,7 +81,7 @@ def names(conn: Connection, likely: Iterable[int] = ()) -> Names:
 
 
 def who_made(conn: Connection, seq: int, names: Names) -> str:
-    return log.entries(conn, seq - 1, 1)[0].who(names)
+    return log.entry_at(conn, seq).who(names)
 
 
 def table_for(conn: Connection, actor: Actor, table_id: str) -> AnyTable:

@@ -26,7 +26,7 @@ def every_restore(conn: Connection) -> list[Restore]:
     """Oldest first."""
     found = []
     for seq in conn.scalars(select(ORIGINS.c.seq).filter_by(why="restored").order_by(ORIGINS.c.seq)).all():
-        (entry,) = log.entries(conn, seq - 1, 1)
+        entry = log.entry_at(conn, seq)
         event = entry.event
         assert isinstance(event, OriginStarted)
         size_of_backup = event.earlier.size if event.earlier else seq

@@ -94,8 +94,8 @@ def upgrade(database: Database) -> bool:
         return False
     with database.write(whole_room=True, long=True) as conn:
         schema.upgrade(conn)
-        rebuild.remake(conn, (log.read(conn, row.line) for row in log.stored(conn)))
-    search.catch_up(database, batch=search.BULK)
+        rebuild.remake(conn, log.entries(conn))
+    search.catch_up(database)
     return True
 
 

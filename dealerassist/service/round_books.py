@@ -10,6 +10,7 @@ from dealerassist.room.corrections.figures import Figures
 from dealerassist.room.round_events import DifferenceResolved
 from dealerassist.service import earlier_entries
 from dealerassist.service.edit_versions import Editable, Unshown
+from dealerassist.store import log_lines
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.chips.events import ChipsLapsed
@@ -26,7 +27,7 @@ def read(conn: Connection, table: AnyTable, number: int, played: Figures) -> Boo
     ]
     lapsed: list[Posting] = []
     for seq in lapses(conn, table.id, number):
-        event = read_entry(earlier_entries.line_at(conn, seq)).event
+        event = read_entry(log_lines.one(conn, seq)).event
         assert isinstance(event, ChipsLapsed)
         lapsed += event.postings
     tallies = table.chips.of_round(number).values()

@@ -12,7 +12,7 @@ def rules_of_round(conn: Connection, table: AnyTable, closed_by: int | None) -> 
     """`closed_by` is the `seq` of the entry that closed the round, or none for the round that is open."""
     if closed_by is None:
         return table.rules
-    (closing,) = log.entries(conn, closed_by - 1, 1)
+    closing = log.entry_at(conn, closed_by)
     if closing.data["rules_version"] == table.rules.version:
         return table.rules
     found = earlier_entries.rules_of(conn, closing)

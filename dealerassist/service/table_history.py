@@ -12,7 +12,7 @@ from dealerassist.service import corrections, patrons, queries, restores, sheets
 from dealerassist.service.earlier_entries import MAX_RULES_VERSIONS
 from dealerassist.service.paper_seats import Claim, Seating, players_on
 from dealerassist.service.restores import Restore
-from dealerassist.store import boxes, log, search, table_state
+from dealerassist.store import boxes, log, past_states, search
 from dealerassist.store.boxes import BOXES, Fund
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable, new_table
@@ -162,13 +162,15 @@ def _as_logged(conn: Connection, table_id: str, moment: datetime) -> tuple[AnyTa
 
     Entering a sheet notes the outage on its table. That is no sign that the tablet was in use, so it is passed over.
     """
-    live = select(ROUNDS.c.number, ROUNDS.c.at, ROUNDS.c.state).filter_by(table_id=table_id)
+    live = select(ROUNDS.c.number, ROUNDS.c.at).filter_by(table_id=table_id)
     closed = live.where(ROUNDS.c.number < PAPER, ROUNDS.c.at <= stamp(moment))
     last = conn.execute(closed.order_by(ROUNDS.c.number.desc()).limit(1)).first()
     for frame in reversed(corrections.frames(conn, table_id, last.number + 1 if last else 1)):
         if frame.entries[0].time <= moment and frame.entries[0].type != OutageNoted.type:
             return frame.table, frame.entries[0].time
-    return (table_state.read(last.state), datetime.fromisoformat(last.at)) if last else (None, moment)
+    if last is None:
+        return None, moment
+    return past_states.after_round(conn, table_id, last.number), datetime.fromisoformat(last.at)
 
 
 def _opened(conn: Connection, table_id: str, moment: datetime) -> datetime:
@@ -230,7 +232,7 @@ def _seats_as_logged(
 
 
 def _players(conn: Connection, paper: queries.RoundSummary) -> tuple[dict[int, int], dict[int, int]]:
-    played = log.entries(conn, paper.seq - 1, 1)[0].event
+    played = log.entry_at(conn, paper.seq).event
     if not isinstance(played, RoundSettled):  # a poker tally names nobody
         return {}, {}
     return players_on(played, corrections.figures_at(conn, paper.latest))

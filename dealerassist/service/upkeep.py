@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, tuple_
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import checkpoints, gaming_days, lost_records
+from dealerassist.service import checkpoints, gaming_days, lost_records, old_days
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import LOGINS
 from dealerassist.service.auth.secrets import forget_old_attempts
@@ -40,6 +40,7 @@ def tick(service: Service) -> None:
     lost_records.check_own_commits(service)
     checkpoints.sign_if_due(service)
     search.keep_up(service.database)
+    old_days.seal_a_little(service)
     service.database.checkpoint_wal()
 
 

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Row, select
 
 from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint
-from dealerassist.audit.entry import read_entry
+from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.entry_types import EVENT_TYPES
-from dealerassist.audit.hash_checks import Contradicted, Fault, Mark, Stored, Unproved, as_stored, walk
+from dealerassist.audit.hash_checks import Contradicted, Fault, Mark, Unproved, walk
 from dealerassist.audit.lost_checkpoints import naming_restores
 from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.replay.replayer import Replayer
@@ -19,7 +19,7 @@ from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, notes, search
+from dealerassist.store import log, log_lines, notes, search
 from dealerassist.store import rebuild as store_rebuild
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
@@ -54,16 +54,13 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
     # A replay has to start where a gaming day does.
     days = select(DAYS.c.opened).where(DAYS.c.seq < min(options.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
-    # One tree is checked against the checkpoints, and the other against the hashes stored with each entry.
-    edge = proofs.edge_of(log.nodes(conn), 0, first)
-    tree = Tree(first, list(edge))
-    kept = Tree(first, list(edge))
+    tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
     marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
     replayer = _replayer(conn, first, head) if options.replay else None
     verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), replayer)
     passes = 2 if options.replay and not first else 1
-    lines = as_stored(_counted(log.stored(conn, first, head.size), options, head.size * passes), kept)
+    lines = _counted(log_lines.checked(conn, tree, head.size), first, options, head.size * passes)
     walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.replayer)
     if past is not None:
         raise Fault(f"Entry {past} is stored past the head, which counts {head.size} entries.")
@@ -85,17 +82,16 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
 
 
 def _origin_lines(conn: Connection) -> Iterable[bytes]:
-    starts = select(log.ENTRIES.c.line).where(log.ENTRIES.c.seq.in_(select(ORIGINS.c.seq)))
-    return conn.scalars(starts.order_by(log.ENTRIES.c.seq)).all()
+    return log_lines.at(conn, conn.scalars(select(ORIGINS.c.seq)).all()).values()
 
 
 def _check_notes(conn: Connection, first: int, stop: int) -> None:
-    may_have_notes = log.ENTRIES.c.type.in_([name for name in EVENT_TYPES if typed_fields(name)])
+    may_have_notes = [name for name in EVENT_TYPES if typed_fields(name)]
     named: list[str] = []
     count = 0
-    for seq, _, _ in earlier_entries.scan(conn, first, stop, may_have_notes):
+    for seq, line in log_lines.between(conn, first, stop, may_have_notes):
         try:
-            entry = read_entry(earlier_entries.line_at(conn, seq))
+            entry = read_entry(line)
             damaged = notes.damaged(conn, entry)
         except (ValueError, TypeError, LookupError) as error:
             raise Fault(f"Entry {seq} is not in the log's format: {error!r}.") from None
@@ -116,7 +112,7 @@ def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
     except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise Fault(f"An entry is not in the log's format: {error!r}. Without --resume, it is named.") from None
     for seq in needed:
-        line = earlier_entries.line_at(conn, seq)
+        line = log_lines.one(conn, seq)
         proof = proofs.inclusion(log.nodes(conn), seq, head.size)
         if not proofs.includes(head.size, head.root(), seq, leaf_hash(line), proof):
             raise Fault(f"Entry {seq} does not match the hashes stored with it.")
@@ -136,11 +132,11 @@ def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[
         yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
 
 
-def _counted(rows: Iterator[Stored], options: VerifyOptions, total: int) -> Iterator[Stored]:
-    for row in rows:
-        if row.seq % 2000 == 0:
-            options.progress(row.seq, total)
-        yield row
+def _counted(lines: Iterator[bytes], first: int, options: VerifyOptions, total: int) -> Iterator[bytes]:
+    for seq, line in enumerate(lines, first):
+        if seq % 2000 == 0:
+            options.progress(seq, total)
+        yield line
 
 
 def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
@@ -150,15 +146,20 @@ def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int: 
         tx = Transaction(service, conn)
         tx.record(Rebuilt())
         tx.finish()
-    search.catch_up(service.database, batch=search.BULK)
+    search.catch_up(service.database)
     return size
 
 
 def remake_if_sound(conn: Connection, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Remake the derived tables, unless the log's hashes do not hold. Returns its size."""
     tree, head = Tree(), log.head(conn)
-    lines = as_stored(_counted(log.stored(conn), options, head.size), tree)
-    store_rebuild.remake(conn, (log.read(conn, line) for line in lines))
+
+    def entries() -> Iterator[Entry]:
+        for line in _counted(log_lines.checked(conn, Tree(), head.size), 0, options, head.size):
+            tree.add(line)
+            yield log.read(conn, line)
+
+    store_rebuild.remake(conn, entries())
     if (tree.size, tree.edge) != (head.size, head.edge):
         raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
     return head.size

@@ -1,4 +1,4 @@
-"""A whole room from one database into another, of either kind; and the seal on one that it has left."""
+"""A whole room from one database into another, of either kind; and shutting the one that it has left."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,12 +39,12 @@ def copy(source: Connection, target: Connection) -> None:
     schema.upgrade(target, schema.revision(source) or "head")
     made = MetaData()
     made.reflect(target)
-    for name, rows in sorted(made.tables.items()):  # which puts the entries before their head
-        found = source.execute(select(rows).order_by(*rows.primary_key).execution_options(yield_per=1000)).mappings()
+    for name, rows in sorted(made.tables.items()):  # which puts the log's blocks, entries and head in that order
+        found = source.execute(select(rows).order_by(*rows.primary_key).execution_options(yield_per=200)).mappings()
         if name == "log_head":
             target.execute(rows.update(), dict(found.one()))
             continue
-        if name != "log_entry":
+        if name not in ("log_block", "log_entry"):
             target.execute(rows.delete())
         for some in found.partitions():
             target.execute(rows.insert(), [*map(dict, some)])
@@ -54,7 +54,7 @@ def copy(source: Connection, target: Connection) -> None:
     schema.upgrade(target)
 
 
-def seal(conn: Connection, moved_to: str) -> None:
+def shut(conn: Connection, moved_to: str) -> None:
     """SQLite itself then refuses every write, so a server that was left running cannot fork the log."""
     conn.exec_driver_sql("CREATE TABLE sealed (moved_to TEXT NOT NULL)")
     conn.exec_driver_sql("INSERT INTO sealed VALUES (?)", (moved_to,))
@@ -62,7 +62,7 @@ def seal(conn: Connection, moved_to: str) -> None:
         for change in ("INSERT", "UPDATE", "DELETE"):
             conn.exec_driver_sql(
                 f'CREATE TRIGGER "sealed_{name}_{change}" BEFORE {change} ON "{name}" '
-                "BEGIN SELECT RAISE(ABORT, 'this room has moved, and its file is sealed'); END"
+                "BEGIN SELECT RAISE(ABORT, 'this room has moved, and its file is shut'); END"
             )
 
 

@@ -29,6 +29,7 @@ _POOL = {
     "hide_parameters": True,
 }
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
+_PAGES_FREED_AT_ONCE = 500
 _COUNT_A_CHECK = core(WriteCheck).update().values(checks=core(WriteCheck).c.checks + 1)
 
 
@@ -136,6 +137,19 @@ class Database:
             with self.read() as conn, self.write():
                 conn.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
+    def give_back_free_space(self) -> None:
+        """Shrink SQLite's file by the pages that it no longer uses, a few at a time. Either database reuses them."""
+        if not self.is_sqlite:
+            return
+        with self.read() as conn:
+            can_shrink = conn.exec_driver_sql("PRAGMA auto_vacuum").scalar()
+            free = conn.exec_driver_sql("PRAGMA freelist_count").scalar_one() if can_shrink else 0
+        for _ in range(0, free, _PAGES_FREED_AT_ONCE):
+            with self.read() as conn, self._turn():
+                driver: Any = conn.connection.dbapi_connection
+                driver.executescript(f"PRAGMA incremental_vacuum({_PAGES_FREED_AT_ONCE})")  # `execute` frees just one
+        self.checkpoint_wal()
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         """Writers queue here, because SQLite's own busy handler sleeps far longer than a write takes."""
@@ -163,6 +177,8 @@ def _sqlite(file: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: Any) -> None:
+        if not file.stat().st_size:  # it can be chosen only before anything is written
+            connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties

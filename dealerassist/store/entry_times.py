@@ -4,30 +4,27 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import DayOpened
 from dealerassist.room.refiling import Stamped
-from dealerassist.store import log
-from dealerassist.store.log import ENTRIES, HEAD
-from dealerassist.store.paging import pages
+from dealerassist.store import log, log_lines
+from dealerassist.store.log import HEAD
 from dealerassist.store.projections import DAY, DAYS
 
-_START_OF_LINE = func.substr(ENTRIES.c.line, 1, 60)  # which holds its `seq` and its `at`
-_STARTS = select(ENTRIES.c.seq, ENTRIES.c.type, _START_OF_LINE)
-_AT = re.compile(rb'"at":"([^"]+)"')
+_AT_AND_TYPE = re.compile(rb'"at":"([^"]+)","type":"([^"]+)"')
 _LONGEST_DAY = timedelta(hours=50)  # as when the room's time zone is changed
 
 
-def _time_in(start_of_line: bytes) -> datetime:
-    found = _AT.search(start_of_line)
+def _stamped(seq: int, line: bytes) -> Stamped:
+    found = _AT_AND_TYPE.search(line)
     assert found
-    return datetime.fromisoformat(found[1].decode())
+    return Stamped(seq, datetime.fromisoformat(found[1].decode()), found[2].decode() == DayOpened.type)
 
 
 def of_entry(conn: Connection, seq: int) -> datetime:
-    return _time_in(conn.execute(select(_START_OF_LINE).where(ENTRIES.c.seq == seq)).scalar_one())
+    return _stamped(seq, log_lines.one(conn, seq)).at
 
 
 def of_head(conn: Connection) -> datetime:
@@ -35,9 +32,7 @@ def of_head(conn: Connection) -> datetime:
 
 
 def stamped(conn: Connection, first: int, stop: int) -> Iterator[Stamped]:
-    for page in pages(conn, _STARTS, ENTRIES.c.seq, first, stop):
-        for seq, kind, start_of_line in page:
-            yield Stamped(seq, _time_in(start_of_line), kind == DayOpened.type)
+    return (_stamped(seq, line) for seq, line in log_lines.between(conn, first, stop))
 
 
 def first_at(conn: Connection, moment: datetime) -> int:

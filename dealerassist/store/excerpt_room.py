@@ -12,9 +12,10 @@ from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.audit.notes import Note
 from dealerassist.audit.replay.earlier_entries import SET_RULES
 from dealerassist.room.events import DayOpened, TableDayOpened
-from dealerassist.store import log, notes, search
+from dealerassist.store import log, notes, search, terms
+from dealerassist.store.log_lines import ENTRIES
 from dealerassist.store.models import Credential, core
-from dealerassist.store.paging import ROWS_A_PAGE
+from dealerassist.store.paging import ROWS_A_PAGE, pages
 from dealerassist.store.projections import DAY, DAYS, ROUNDS, STAFF, project
 from dealerassist.table.any_table import AnyTable, new_table
 from dealerassist.table.apply import apply_to_base
@@ -41,7 +42,7 @@ class ExcerptRoom:
 
     def _save(self) -> None:
         if self._unsaved:
-            self._conn.execute(log.ENTRIES.insert(), self._unsaved)
+            self._conn.execute(ENTRIES.insert(), self._unsaved)
         self._unsaved = []
 
     def derive(self, size: int) -> None:
@@ -49,7 +50,7 @@ class ExcerptRoom:
         conn = self._conn
         self._save()
         conn.execute(log.HEAD.insert().values(id=1, size=size, edge=b"", at=""))
-        conn.execute(search.MARK.insert().values(id=1, size=size))
+        conn.execute(terms.MARK.insert().values(id=1, size=size))
         self._add_a_day_for_earlier_entries()
         for (name, version), same_command in groupby(self._entries(size), lambda e: (e.table, e.version)):
             steps = [(entry, entry.event) for entry in same_command]
@@ -63,14 +64,18 @@ class ExcerptRoom:
 
     def _entries(self, size: int) -> Iterator[Entry]:
         """They are put in the search index on the way."""
-        for lines in log.lines(self._conn, 0, size):
-            entries = [*map(read_entry, lines)]
-            search.add_terms(self._conn, [(term, entry.seq) for entry in entries for term in search.terms_of(entry)])
-            yield from entries
+        in_order = select(ENTRIES.c.seq, ENTRIES.c.line)
+        entries = (read_entry(line) for page in pages(self._conn, in_order, ENTRIES.c.seq, 0, size) for _, line in page)
+        for span, of_the_span in groupby(entries, lambda entry: entry.seq // terms.SPAN):
+            additions = terms.Additions(span)
+            for entry in of_the_span:
+                additions.add(entry.seq, search.terms_of(entry))
+                yield entry
+            terms.save(self._conn, additions.rows(self._conn))
 
     def _first(self, *types: str, **filters: str) -> Event:
-        query = select(log.ENTRIES.c.line).filter_by(**filters).where(log.ENTRIES.c.type.in_(types))
-        return read_entry(self._conn.execute(query.order_by(log.ENTRIES.c.seq).limit(1)).scalar_one()).event
+        query = select(ENTRIES.c.line).filter_by(**filters).where(ENTRIES.c.type.in_(types))
+        return read_entry(self._conn.execute(query.order_by(ENTRIES.c.seq).limit(1)).scalar_one()).event
 
     def _add_a_day_for_earlier_entries(self) -> None:
         """Their own days are withheld, so they are filed under one that no report asks for."""

@@ -6,13 +6,13 @@ every entry up to some `seq` will never find a new one behind it.
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from dealerassist.audit.entry import Entry
 from dealerassist.common.refusal import Refusal
-from dealerassist.store import log
-from dealerassist.store.log import ENTRIES
+from dealerassist.store import log, log_lines
 
 MAX_LOOKED_AT = 20_000  # entries for one page, however few of them match
 CURSOR_PATTERN = r"^[0-9]{1,15}-[0-9a-f]{16}$(?!\n)"
@@ -29,12 +29,7 @@ class Page:
 def page(conn: Connection, after: int, limit: int, tables: Collection[str] = (), types: Collection[str] = ()) -> Page:
     newest = log.head(conn).size - 1  # read first, so that whatever is logged meanwhile is left for the next page
     last = min(newest, after + MAX_LOOKED_AT)
-    query = select(ENTRIES.c.line).where(ENTRIES.c.seq > after, ENTRIES.c.seq <= last)
-    if tables:  # by an expression, or the database would go through the table's whole history, by its index
-        query = query.where(func.trim(ENTRIES.c.table_id).in_(tables))
-    if types:
-        query = query.where(ENTRIES.c.type.in_(types))
-    lines = conn.scalars(query.order_by(ENTRIES.c.seq).limit(limit + 1)).all()
+    lines = [line for _, line in islice(log_lines.between(conn, after + 1, last + 1, types, tables), limit + 1)]
     entries = [log.read(conn, line) for line in lines[:limit]]
     if len(lines) > limit:
         last = entries[-1].seq
@@ -43,8 +38,8 @@ def page(conn: Connection, after: int, limit: int, tables: Collection[str] = (),
 
 def _cursor_at(conn: Connection, seq: int) -> str:
     """It has the start of the entry's hash, so that it fits no other entry that may come to have that `seq`."""
-    hashes = conn.scalar(select(ENTRIES.c.hashes).filter_by(seq=seq)) or b""
-    return f"{seq}-{hashes[:_HASH_BYTES].hex()}"
+    digest = log.nodes(conn)(0, seq) if 0 <= seq < log.head(conn).size else b""
+    return f"{seq}-{digest[:_HASH_BYTES].hex()}"
 
 
 def seq_of(conn: Connection, cursor: str) -> int:

@@ -1,7 +1,7 @@
 """The append path, and reading entries back."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -12,19 +12,18 @@ from sqlalchemy import Connection, func, select
 
 from dealerassist.audit.entry import Entry, read_entry, stamp
 from dealerassist.audit.entry_types import FORMAT
-from dealerassist.audit.hash_checks import Fault, Stored
+from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
 from dealerassist.audit.proofs import Nodes
 from dealerassist.room.entry_subjects import FORMAT_1, CountsBySubject, subject_of
-from dealerassist.store import notes
-from dealerassist.store.models import LogEntry, LogHead, core
-from dealerassist.store.paging import pages
+from dealerassist.store import blocks, log_lines, notes
+from dealerassist.store.log_lines import ENTRIES
+from dealerassist.store.models import LogHead, core
 from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import project
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.event import Event
 
-ENTRIES = core(LogEntry)
 HEAD = core(LogHead)
 _READ_HEAD = select(HEAD.c.size, HEAD.c.edge, HEAD.c.at)
 _LOCK_HEAD = Prepared(_READ_HEAD.add_columns(HEAD.c.entry_counts).with_for_update())
@@ -57,9 +56,10 @@ class Appended:
 
 def missing(conn: Connection, commits: Sequence[Appended]) -> list[Appended]:
     """The commits whose last entry is absent from the log, or has been replaced by another."""
-    query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([commit.seq for commit in commits]))
-    found = {row.seq: row.hashes for row in conn.execute(query)}
-    return [commit for commit in commits if found.get(commit.seq) != commit.hashes]
+    size = head(conn).size
+    leaves = [(0, commit.seq) for commit in commits if commit.seq < size]
+    found = {seq: digest for (_, seq), digest in zip(leaves, roots(conn, leaves), strict=True)}
+    return [commit for commit in commits if found.get(commit.seq) != commit.hashes[:HASH_BYTES]]
 
 
 def append(conn: Connection, pending: Sequence[Pending], clock: Callable[[], datetime]) -> Appended:
@@ -118,18 +118,31 @@ def head(conn: Connection) -> Tree:
 
 
 def nodes(conn: Connection) -> Nodes:
-    @cache
-    def hashes(seq: int) -> bytes:
-        return conn.scalar(select(ENTRIES.c.hashes).filter_by(seq=seq)) or b""
-
-    return lambda height, leaf: _root_in(hashes(leaf), height, leaf)
+    return cache(lambda height, leaf: roots(conn, [(height, leaf)])[0])
 
 
 def roots(conn: Connection, subtrees: Sequence[tuple[int, int]]) -> list[bytes]:
-    """As `nodes`, for many in one query. Each subtree is given by its height and its last leaf."""
+    """As `nodes`, for many at once. Each subtree is given by its height and its last leaf."""
     query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([leaf for _, leaf in subtrees]))
     hashes = {row.seq: row.hashes for row in conn.execute(query)}
-    return [_root_in(hashes.get(leaf, b""), height, leaf) for height, leaf in subtrees]
+    low = [(height, leaf) for height, leaf in subtrees if leaf not in hashes and height < blocks.TALL]
+    lines = log_lines.at(conn, (seq for subtree in low for seq in _leaves(*subtree)))
+    found = []
+    for height, leaf in subtrees:
+        if leaf in hashes:
+            found.append(_root_in(hashes[leaf], height, leaf))
+        elif height >= blocks.TALL:
+            found.append(blocks.holding(conn, leaf).tall_root(height, leaf))
+        else:
+            subtree = Tree()
+            for seq in _leaves(height, leaf):
+                subtree.add(lines[seq])
+            found.append(subtree.root())
+    return found
+
+
+def _leaves(height: int, last: int) -> range:
+    return range(last + 1 - 2**height, last + 1)
 
 
 def _root_in(hashes: bytes, height: int, leaf: int) -> bytes:
@@ -146,42 +159,24 @@ def extent(conn: Connection) -> tuple[Tree, int | None]:
     return Tree(size, split_hashes(edge)), past
 
 
-def stored(conn: Connection, first: int = 0, stop: int = 2**63 - 1) -> Iterator[Stored]:
-    query = select(*ENTRIES.c["seq", "type", "table_id", "round_no", "line", "hashes"])
-    for page in pages(conn, query, ENTRIES.c.seq, first, stop):
-        for seq, kind, table, round, line, hashes in page:
-            yield Stored(seq, kind, table, round, _as_bytes(line), _as_bytes(hashes))
-
-
-def _as_bytes(value: object) -> bytes:
-    """SQLite lets a hand edit put text where bytes were."""
-    return value if isinstance(value, bytes) else str(value).encode()
-
-
-def lines(conn: Connection, first: int, stop: int) -> Iterator[list[bytes]]:
-    """The stored lines, a page at a time."""
-    for page in pages(conn, select(ENTRIES.c.seq, ENTRIES.c.line), ENTRIES.c.seq, first, stop):
-        yield [line for _, line in page]
-
-
 def read(conn: Connection, line: bytes) -> Entry:
     """A stored line as an entry, with its notes."""
     return notes.attach(conn, read_entry(line))
 
 
-def entries(
-    conn: Connection, after: int = -1, limit: int | None = None, table: str | None = None, round: int | None = None
-) -> list[Entry]:
-    query = select(ENTRIES.c.line).where(ENTRIES.c.seq > after).order_by(ENTRIES.c.seq).limit(limit)
-    if table is not None:
-        query = query.where(ENTRIES.c.table_id == table)
-    if round is not None:
-        query = query.where(ENTRIES.c.round_no == round)
-    return [read(conn, line) for line in conn.scalars(query).all()]
+def entry_at(conn: Connection, seq: int) -> Entry:
+    return read(conn, log_lines.one(conn, seq))
 
 
-def latest(conn: Connection, limit: int, before: int | None = None) -> list[Entry]:
-    query = select(ENTRIES.c.line).order_by(ENTRIES.c.seq.desc()).limit(limit)
-    if before is not None:
-        query = query.where(ENTRIES.c.seq < before)
-    return [read(conn, line) for line in conn.scalars(query).all()]
+def entries(conn: Connection, first: int = 0, stop: int | None = None) -> Iterator[Entry]:
+    """From `first` up to `stop`, or else to the head."""
+    stop = head(conn).size if stop is None else stop
+    return (read(conn, line) for _, line in log_lines.between(conn, first, stop))
+
+
+def of_rounds(conn: Connection, table: str, numbers: Collection[int]) -> list[Entry]:
+    return [read(conn, line) for line in log_lines.of_rounds(conn, table, numbers)]
+
+
+def latest(conn: Connection, limit: int, before: int = 2**63 - 1) -> list[Entry]:
+    return [read(conn, line) for line in log_lines.last_before(conn, before, limit)]

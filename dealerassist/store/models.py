@@ -24,6 +24,8 @@ def core(model: type[SQLModel]) -> Table:
 
 
 class LogEntry(SQLModel, table=True):
+    """An entry that is not sealed yet."""
+
     __tablename__ = "log_entry"
     __table_args__ = (Index("ix_log_entry_round", "table_id", "round_no", "seq"),)
 
@@ -33,6 +35,18 @@ class LogEntry(SQLModel, table=True):
     round_no: int | None
     line: bytes
     hashes: bytes  # of this leaf, and of each subtree that it completes
+
+
+class LogBlock(SQLModel, table=True):
+    """Entries of one sealed gaming day. `store/blocks.py` packs and reads them."""
+
+    __tablename__ = "log_block"
+
+    first: int = _given(sa_type=BigInteger)
+    stop: int = _big()  # the entry after its last
+    root: bytes  # of the log as far as `stop`
+    hashes: bytes  # of each tall subtree that its entries complete
+    packed: bytes
 
 
 class LogHead(SQLModel, table=True):
@@ -166,7 +180,7 @@ class ClosedRound(SQLModel, table=True):
     seats: bytes  # JSON: each seat's net, or null for no action
     even: bytes | None  # JSON: the seats whose net of nothing was no push
     fees: bytes  # JSON: why it was waived, if it was; the rate; and how many
-    state: bytes | None  # the table as it left it, where the next round's replay starts
+    state: bytes | None  # the table as it left it, for some rounds only: see `store/past_states.py`
 
 
 class ShiftTotal(SQLModel, table=True):
@@ -411,10 +425,14 @@ DERIVED: tuple[type[SQLModel], ...] = (
 
 
 class SearchTerm(SQLModel, table=True):
+    """The entries of one span of the log that have one term. `store/terms.py` writes and reads them."""
+
     __tablename__ = "search_term"
+    __table_args__ = (Index("ix_search_term_span", "span"),)
 
     term: str = Field(primary_key=True)
-    seq: int = _given(sa_type=BigInteger)
+    span: int = _given()
+    bitmap: bytes
 
 
 class SearchMark(SQLModel, table=True):

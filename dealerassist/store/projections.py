@@ -245,6 +245,7 @@ def _money(figures: Figures) -> dict[str, Any]:
 def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, after: AnyTable | None) -> None:
     when = _when(conn, entry)
     late = getattr(event, "late", None)
+    keeps_its_state = (entry.round or 0) % table_state.KEPT_EVERY == 0
     row = {
         "table_id": entry.table,
         "number": entry.round,
@@ -262,7 +263,7 @@ def _close_round(conn: Connection, entry: Entry, event: closing.RoundClosed, aft
         "box": event.box,
         "deck": event.deck,
         "undos": event.undos,
-        "state": after and table_state.written(after),
+        "state": table_state.packed(after) if after and keeps_its_state else None,
     }
     money = _money(figures_of(event))
     if isinstance(event, closing.RoundCollected) and event.action:

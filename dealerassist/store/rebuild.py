@@ -3,17 +3,17 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, groupby
+from itertools import count, groupby
 from pathlib import Path
 
-from sqlalchemy import Connection, bindparam, create_engine, exists, func, select
+import zstandard
+from sqlalchemy import Connection, bindparam, create_engine, func, select
 from sqlalchemy import Table as Rows
 from sqlmodel import SQLModel
 
-from dealerassist.audit.entry import Entry
-from dealerassist.audit.hash_checks import Fault, Unproved
-from dealerassist.room.proof_events import Rebuilt
-from dealerassist.store import log, search, table_state
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.hash_checks import Fault
+from dealerassist.store import log, log_lines, search, table_state, terms
 from dealerassist.store.database import Database
 from dealerassist.store.models import DERIVED, core
 from dealerassist.store.projections import project
@@ -25,8 +25,8 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
     """By applying the log's events, and never by deciding again. The search index is left empty, to catch up."""
     for model in DERIVED:
         conn.execute(core(model).delete())
-    conn.execute(search.TERMS.delete())
-    conn.execute(search.MARK.update().values(size=0))
+    conn.execute(terms.TERMS.delete())
+    conn.execute(terms.MARK.update().values(size=0))
     known: dict[str, tuple[AnyTable, str]] = {}  # each table's state, and the time of its last command
     for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
         if name is None or version is None:
@@ -62,27 +62,44 @@ def compare(database: Database, progress: Callable[[int], None]) -> None:
     """Only the rows that change are read from a snapshot, which is taken late and so is short."""
     with database.read() as conn:
         size = log.head(conn).size
-        indexed = search.indexed(conn)
-        expected = 0  # the sum of the hashes of the rows that the search index should have
 
         def entries() -> Iterator[Entry]:
-            nonlocal expected
-            for row in chain(log.stored(conn, 0, size), log.stored(moment, size)):
-                entry = log.read(conn, row.line)
-                if entry.seq < indexed:
-                    expected += sum(hash((term, entry.seq)) for term in search.terms_of(entry))
+            for entry in log.entries(conn, 0, size):
                 if entry.seq % 2000 == 0:
                     progress(entry.seq)
                 yield entry
+            yield from log.entries(moment, size)
 
         with scratch_database() as remade, database.snapshot() as moment:  # which starts at its first read
             remake(remade, entries())
             for model in DERIVED:
                 _compare_rows(core(model), moment, remade)
-        if sum(map(hash, search.everything(conn, indexed))) != expected:
-            if conn.scalar(select(exists().where(log.ENTRIES.c.seq >= size, log.ENTRIES.c.type == Rebuilt.type))):
-                raise Unproved("The room was rebuilt while it was being verified. Verify it again.")
+    _compare_index(database)
+
+
+def _compare_index(database: Database) -> None:
+    """A span at a time, each from a snapshot of its own, since the index grows meanwhile."""
+    for span in count():
+        with database.snapshot() as conn:
+            first, indexed = span * terms.SPAN, terms.indexed(conn)
+            stop = min(first + terms.SPAN, indexed)
+            expected = terms.Additions(span)
+            for seq, line in log_lines.between(conn, first, stop):
+                expected.add(seq, search.terms_of(read_entry(line)))
+            is_last = stop == indexed
+            in_span = terms.TERMS.c.span >= span if is_last else terms.TERMS.c.span == span
+            rows = conn.execute(select(terms.TERMS).where(in_span)).all()
+        stored = {(row.term, row.span): row.bitmap for row in rows}
+        if (
+            not all(
+                (term, span) in stored and next(terms.unpack([stored.pop((term, span))])) == bits
+                for term, bits in expected.bits()
+            )
+            or stored
+        ):
             raise Fault("The search index is not what the log gives. `dealerassist rebuild` remakes it.")
+        if is_last:
+            return
 
 
 def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
@@ -103,9 +120,9 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
         for column, value, right in zip(columns, values, should, strict=True):
             if value != right and not _says_the_same(column, value, right):
                 raise fault(f"has {column} {value!r:.200} in row ({name}), where the log gives {right!r:.200}")
-    count = select(func.count()).select_from(rows)
-    stored_count = real.scalar(count)
-    remade_count = remade.scalar(count)
+    how_many = select(func.count()).select_from(rows)
+    stored_count = real.scalar(how_many)
+    remade_count = remade.scalar(how_many)
     if stored_count != remade_count:
         raise fault(f"has {stored_count} rows, where the log gives {remade_count}")
 
@@ -113,6 +130,7 @@ def _compare_rows(rows: Rows, real: Connection, remade: Connection) -> None:
 def _says_the_same(column: str, stored: object, remade: object) -> bool:
     """`touched` is the moment of saving, not of the entry. An earlier version may have spelt a state otherwise."""
     if column == "state" and isinstance(stored, bytes) and isinstance(remade, bytes):
-        with suppress(ValueError, LookupError):
-            return table_state.read(stored) == table_state.read(remade)
+        with suppress(ValueError, LookupError, zstandard.ZstdError):
+            read = table_state.unpacked if remade.startswith(zstandard.FRAME_HEADER) else table_state.read
+            return read(stored) == read(remade)
     return column == "touched"

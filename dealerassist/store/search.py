@@ -1,30 +1,21 @@
-"""The search index. It is brought up to date beside the taps, not inside them, and a search reads the rest directly."""
+"""Searching the log. The index is kept up beside the taps, not inside them, and a search reads the rest directly."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, exists, select, text, tuple_
+from sqlalchemy import Connection
 
-from dealerassist.audit.entry import Entry
-from dealerassist.store import log
+from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.store import log, log_lines, terms
 from dealerassist.store.database import Database
-from dealerassist.store.log import ENTRIES
-from dealerassist.store.models import SearchMark, SearchTerm, core
+from dealerassist.store.terms import MARK, Wanted
 
-TERMS = core(SearchTerm)
-MARK = core(SearchMark)
-BULK = 2000  # entries in a batch, when a whole log is indexed
-BATCH = 100  # small, since writing it holds up taps on SQLite
-_MIN_BATCH = 12  # entries, while taps are being taken
+BULK = 8192  # entries in a batch, when a whole log is indexed
+BATCH = 500  # while taps are being taken, since writing it holds them up on SQLite
+MAX_SPANS = 500  # that one page of a search looks through
 _SECONDS_BETWEEN_BATCHES = 0.02
-_STRETCHES = (2_000, 20_000, 300_000)  # how many entries of its rarest filter a search looks at, in turn
-# For PostgreSQL: one statement, in place of one for each row. No term has a space.
-_ADD_ALL = text(
-    "INSERT INTO search_term SELECT * FROM unnest(string_to_array(:terms, ' '), string_to_array(:seqs, ' ')::bigint[])"
-)
-_SIZES = select(MARK.c.size, select(log.HEAD.c.size).scalar_subquery())
-_PROBE = 300
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "snapshot", "arguments", "forced", "reason", "why", "source")
 
@@ -52,104 +43,62 @@ def _inside(data: Any) -> Iterator[str]:
             yield from _inside(value)
 
 
-def indexed(conn: Connection) -> int:
-    size: int = conn.execute(select(MARK.c.size)).scalar_one()
-    return size
-
-
-def everything(conn: Connection, before: int) -> Iterator[tuple[str, int]]:
-    """The rows of the entries before this one, and any of entries that the index does not claim to have reached."""
-    wanted = (TERMS.c.seq < before) | (TERMS.c.seq >= select(MARK.c.size).scalar_subquery())
-    query = select(TERMS.c.term, TERMS.c.seq).where(wanted).order_by(TERMS.c.term, TERMS.c.seq).limit(5000)
-    last = ("", -1)
-    while page := conn.execute(query.where(tuple_(TERMS.c.term, TERMS.c.seq) > last)).all():
-        yield from ((term, seq) for term, seq in page)
-        last = (page[-1].term, page[-1].seq)
-
-
-def catch_up(database: Database, batch: int = BATCH, leave: int = 0) -> None:
+def catch_up(database: Database, batch: int = BULK, leave: int = 0) -> None:
     while _index(database, batch, leave) != 0:
         pass
 
 
 def keep_up(database: Database) -> None:
-    """Index in small batches, so that no tap waits long. They grow when the index is far behind.
-
-    It stops when it finds that another worker is doing the same.
-    """
-    behind = _index(database, _MIN_BATCH, leave=0)
-    while behind and behind > _MIN_BATCH:
+    """Index in small batches, so that no tap waits long. It stops if another worker is doing the same."""
+    while (_index(database, BATCH, leave=0) or 0) > BATCH:
         time.sleep(_SECONDS_BETWEEN_BATCHES)
-        behind = _index(database, min(BATCH, max(_MIN_BATCH, behind // 30)), leave=0)
 
 
 def _index(database: Database, batch: int, leave: int) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
     with database.read() as conn:
-        start, size = conn.execute(_SIZES).one()
-        behind = max(0, size - start - leave)
-        entries = log.entries(conn, after=start - 1, limit=batch) if behind else []
-    if not entries:
-        return 0
-    rows = sorted((term, entry.seq) for entry in entries for term in terms_of(entry))
+        start, size = terms.indexed(conn), log.head(conn).size
+        if size - start <= leave:
+            return 0
+        span = start // terms.SPAN
+        stop = min(size, start + batch, (span + 1) * terms.SPAN)
+        additions = terms.Additions(span)
+        for seq, line in log_lines.between(conn, start, stop):
+            additions.add(seq, terms_of(read_entry(line)))
+        rows = additions.rows(conn)
     with database.write() as conn:
-        moved = conn.execute(MARK.update().where(MARK.c.size == start).values(size=start + len(entries)))
-        if not moved.rowcount:
+        if not conn.execute(MARK.update().where(MARK.c.size == start).values(size=stop)).rowcount:
             return None
-        add_terms(conn, rows)
-    return behind
+        terms.save(conn, rows)
+    return size - start - leave
 
 
-def add_terms(conn: Connection, rows: list[tuple[str, int]]) -> None:
-    if conn.dialect.name == "sqlite":
-        conn.execute(TERMS.insert(), [{"term": term, "seq": seq} for term, seq in rows])
-    else:
-        terms = " ".join(term for term, _ in rows)
-        seqs = " ".join(str(seq) for _, seq in rows)
-        conn.execute(_ADD_ALL, {"terms": terms, "seqs": seqs})
+def has_terms(entry: Entry, wanted: Wanted) -> bool:
+    its_terms = terms_of(entry)
+    return all(its_terms.intersection(group) for group in wanted)
 
 
-def find(conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int) -> list[Entry]:
+def find(conn: Connection, wanted: Wanted, start: int, stop: int, limit: int) -> list[Entry]:
     """The newest entries from `start` up to `stop` that have a term from each of the groups."""
-    if not wanted:
-        return [entry for entry in log.latest(conn, limit, stop) if entry.seq >= start]
-    edge = min(indexed(conn), stop)
-    unindexed_from = max(edge, start)
-    found = []
-    for entry in reversed(log.entries(conn, after=unindexed_from - 1, limit=max(0, stop - unindexed_from))):
-        terms = terms_of(entry)
-        if all(terms.intersection(group) for group in wanted):
-            found.append(entry)
-    rarest, *others = sorted(wanted, key=lambda group: _reach(conn, group, edge))
-    seqs: set[int] = set()
-    for term in rarest:
-        query = select(TERMS.c.seq).where(TERMS.c.term == term, TERMS.c.seq >= start, TERMS.c.seq < edge)
-        for group in others:
-            other = TERMS.alias()
-            query = query.where(exists().where(other.c.term.in_(group), other.c.seq == TERMS.c.seq))
-        seqs.update(conn.scalars(query.order_by(TERMS.c.seq.desc()).limit(limit)))
-    lines = select(ENTRIES.c.line).where(ENTRIES.c.seq.in_(sorted(seqs)[-limit:])).order_by(ENTRIES.c.seq.desc())
-    return [*found, *(log.read(conn, line) for line in conn.scalars(lines).all())][:limit]
+    return find_some(conn, wanted, start, stop, limit, is_bounded=False)[0]
 
 
 def find_some(
-    conn: Connection, wanted: Sequence[Sequence[str]], start: int, stop: int, limit: int
+    conn: Connection, wanted: Wanted, start: int, stop: int, limit: int, is_bounded: bool = True
 ) -> tuple[list[Entry], int | None]:
     """As `find`, with a bound on its work. If that is reached, it also gives the entry to go on from."""
-    if len(wanted) < 2:
-        return find(conn, wanted, start, stop, limit), None
-    found: list[Entry] = []
-    rarest = min(wanted, key=lambda group: _reach(conn, group, stop))
-    for entries in _STRETCHES:
-        back_to = max(start, _reach(conn, rarest, stop, entries))
-        found += find(conn, wanted, back_to, stop, limit - len(found))
-        if len(found) == limit or back_to == start:
-            return found, None
-        stop = back_to
-    return found, stop
-
-
-def _reach(conn: Connection, group: Sequence[str], edge: int, entries: int = _PROBE) -> int:
-    """The `seq` reached by going back this many matching entries from `edge`. The lower it is, the rarer the group."""
-    newest = select(TERMS.c.seq).where(TERMS.c.seq < edge).order_by(TERMS.c.seq.desc()).offset(entries).limit(1)
-    return max(conn.scalar(newest.where(TERMS.c.term == term)) or -1 for term in group)
+    if not wanted:
+        return [entry for entry in log.latest(conn, limit, stop) if entry.seq >= start], None
+    indexed = min(terms.indexed(conn), stop)
+    unindexed = [entry for entry in log.entries(conn, max(indexed, start), stop) if has_terms(entry, wanted)]
+    found = unindexed[::-1][:limit]
+    seqs: list[int] = []
+    onward = None
+    for looked_at, (first, matches) in enumerate(terms.matching_by_span(conn, wanted, start, indexed), start=1):
+        seqs += islice(matches, limit - len(found) - len(seqs))
+        if len(found) + len(seqs) == limit:
+            break
+        if is_bounded and looked_at == MAX_SPANS and first > start:
+            onward = first
+            break
+    return found + [log.read(conn, line) for line in reversed(log_lines.at(conn, seqs).values())], onward

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, get_args
 
+import zstandard
 from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
@@ -13,6 +14,7 @@ from dealerassist.store.prepared import Prepared, PreparedForMany
 from dealerassist.table.any_table import AnyTable
 
 TABLES = core(GamingTable)
+KEPT_EVERY = 8  # rounds. A closed round whose number this divides keeps the state that it left
 _STATE = TypeAdapter[AnyTable](Annotated[AnyTable, Field(union_mode="left_to_right")])
 _KINDS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in get_args(AnyTable)}
 _THIS = TABLES.c.id == bindparam("table")
@@ -52,6 +54,14 @@ def read(state: bytes) -> AnyTable:
 
 def written(table: AnyTable) -> bytes:
     return _KINDS[type(table)].dump_json(table, by_alias=True)
+
+
+def packed(table: AnyTable) -> bytes:
+    return zstandard.compress(written(table))
+
+
+def unpacked(state: bytes) -> AnyTable:
+    return read(zstandard.decompress(state))
 
 
 def load_all(conn: Connection, where: ColumnElement[bool] | None = None, with_retired: bool = False) -> list[AnyTable]:

@@ -14,7 +14,7 @@ from sqlalchemy import func, select
 
 from dealerassist.service import alarms, checkpoints
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, search
+from dealerassist.store import log, terms
 from dealerassist.store.table_state import TABLES
 
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
@@ -73,7 +73,7 @@ class _Room(Collector):
                 ),
                 "alarms": ("Alarms not acknowledged.", len(alarms.waiting(conn))),
                 "tables_held": ("Tables with a dealer.", conn.scalar(select(func.count(TABLES.c.dealer_id))) or 0),
-                "unindexed_entries": ("Entries that the search index has yet to reach.", size - search.indexed(conn)),
+                "unindexed_entries": ("Entries that the search index has yet to reach.", size - terms.indexed(conn)),
             }
         for name, (means, value) in gauges.items():
             yield GaugeMetricFamily(f"dealerassist_{name}", means, value)

@@ -173,13 +173,13 @@ def test_neither_a_backup_nor_a_restore_replaces_anything(room, url, empty, tmp_
 
 
 @on_postgresql
-def test_a_room_moves_to_postgresql_with_the_same_root_and_its_old_file_is_sealed(lite_room, url, empty):
+def test_a_room_moves_to_postgresql_with_the_same_root_and_its_old_file_is_shut(lite_room, url, empty):
     simulation.simulate(lite_room.service, 7, seed=1)
     dealer, moved = lite_room.dealer().to_the_dice(), empty(url, lite_room.database.folder)
     before = verifying.verify(lite_room.service).tree
     assert backup.move(lite_room.database, moved.database) == before == verifying.verify(moved.service).tree
 
-    with pytest.raises(IntegrityError, match="sealed"):
+    with pytest.raises(IntegrityError, match="shut"):
         dealer.do("dice", total=9)
     with pytest.raises(Refusal, match="has moved to postgresql://tester@"):
         rooms.require_room(lite_room.database)
@@ -193,7 +193,7 @@ def test_a_room_moves_to_postgresql_with_the_same_root_and_its_old_file_is_seale
 def test_a_move_that_stopped_after_the_seal_finishes_but_only_to_the_same_place(lite_room, url, empty):
     moved, elsewhere = empty(url, lite_room.database.folder), empty(url.rsplit("/", 1)[0] + "/postgres")
     with lite_room.database.write() as conn:
-        copying.seal(conn, rooms.where(moved.database))
+        copying.shut(conn, rooms.where(moved.database))
     with pytest.raises(Refusal, match="already moved"):
         backup.move(lite_room.database, elsewhere.database)
     assert backup.move(lite_room.database, moved.database).size == len(lite_room.entries())

@@ -104,8 +104,13 @@ def test_a_host_with_another_key_signs_nothing(lite_room):
         ("UPDATE closed_round SET collection = collection - 100", "closed_round has collection"),
         ("DELETE FROM closed_round", "has 0 rows, where the log gives 1"),
         ("DELETE FROM search_term", "search index"),
-        ("INSERT INTO search_term VALUES ('p1', 0)", "search index"),
-        ("INSERT INTO search_term VALUES ('p1', 99999)", "search index"),
+        ("INSERT INTO search_term SELECT 'p999', 0, bitmap FROM search_term LIMIT 1", "search index"),
+        (
+            "UPDATE search_term SET bitmap = (SELECT bitmap FROM search_term WHERE term = 't1')",
+            "search index",
+        ),
+        ("UPDATE search_term SET bitmap = (SELECT edge FROM log_head)", "search index"),
+        ("INSERT INTO search_term SELECT term, 99, bitmap FROM search_term LIMIT 1", "search index"),
     ],
 )
 def test_an_edited_derived_row_is_caught_and_rebuilt(room, statement, finding):

@@ -18,7 +18,7 @@ def run(room, *statements):
 def drop_guards(room):
     """What someone with the database's own password could do."""
     if not room.database.is_sqlite:
-        return run(room, "DROP FUNCTION log_refuse, log_entry_check, log_head_check CASCADE")
+        return run(room, "DROP FUNCTION log_refuse, log_entry_check, log_entry_check_sealed, log_head_check CASCADE")
     with room.database.read() as conn:
         triggers = conn.exec_driver_sql("SELECT name FROM sqlite_master WHERE type = 'trigger'").scalars().all()
     return run(room, *(f"DROP TRIGGER {name}" for name in triggers))

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from dealerassist.demo import simulation
-from dealerassist.service import staff, upkeep
-from dealerassist.store import search
+from dealerassist.service import staff, upkeep, verifying
+from dealerassist.store import search, terms
 from dealerassist.table.closing import PAPER
 from dealerassist.web.pages import floor_board
 from tests.support.client import Client, app_for
@@ -271,10 +271,12 @@ def test_an_import_is_previewed_and_is_all_or_nothing(room, kind, good, bad, fau
 
 
 def test_a_search_that_has_to_look_far_says_so_and_its_pages_miss_nothing(room, monkeypatch):
+    monkeypatch.setattr(terms, "SPAN", 64)
     simulation.simulate(room.service, 24, seed=1)
+    verifying.rebuild(room.service)
     floor, wanted = Client(app_for(room), room.token("201").token), "table=1&kind=seat.read"
     whole = floor.get(f"/api/v1/search?{wanted}&limit=500").json
-    monkeypatch.setattr(search, "_STRETCHES", (1, 2))
+    monkeypatch.setattr(search, "MAX_SPANS", 2)
     pages = [floor.get(f"/api/v1/search?{wanted}").json]
     while pages[-1]["next"]:
         pages.append(floor.get(f"/api/v1/search?{wanted}&before={pages[-1]['next']}").json)

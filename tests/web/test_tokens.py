@@ -55,7 +55,7 @@ def test_every_entry_that_is_made_with_it_names_its_issuer(room):
 def test_a_line_has_an_issuer_only_if_there_is_one(lite_room):
     lite_room.dealer(actor=issued(lite_room, "101").actor)
     with lite_room.database.read() as conn:
-        lines = [row.line for row in log.stored(conn)]
+        lines = [entry.line for entry in log.entries(conn)]
     assert all(line.startswith(b'{"seq":') and read_entry(line).line == line for line in lines)
     assert [line for line in lines if not line.endswith(b"}}")] == [lines[-1]]
     assert lines[-1].endswith(b'},"issuer":1}')

@@ -12,7 +12,7 @@ from dealerassist.room.days import Day
 from dealerassist.room.proof_events import BoxCounted
 from dealerassist.room.round_events import DifferenceResolved, RoundCorrected, over_or_short
 from dealerassist.service import queries
-from dealerassist.service.earlier_entries import line_at
+from dealerassist.store import log_lines
 from dealerassist.store.buy_ins import BUY_INS
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
 from dealerassist.table.buy_ins.events import BuyInCorrected
@@ -32,7 +32,7 @@ def _what_happened(source: ReportSource, entry: Entry) -> str:
         if standing < len(entry.data["differences"]):
             return f"{source.words(entry)} A later correction has replaced what was not settled in chips."
     if entry.type == DifferenceResolved.type and isinstance(event := entry.event, DifferenceResolved):
-        correction = read_entry(line_at(source.conn, event.correction)).event
+        correction = read_entry(log_lines.one(source.conn, event.correction)).event
         assert isinstance(correction, RoundCorrected)
         amounts = (f"It was {over_or_short(each)}." for each in correction.differences if each.party == event.party)
         return " ".join([source.words(entry), *amounts])

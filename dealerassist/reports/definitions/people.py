@@ -13,7 +13,7 @@ from dealerassist.common.money import shares
 from dealerassist.room.corrections.figures import Figures
 from dealerassist.rules.banked.answer import BankedRuling, BankResult, Settlement
 from dealerassist.rules.banked.bets import is_bonus
-from dealerassist.service.earlier_entries import line_at
+from dealerassist.store import log_lines
 from dealerassist.table.closing import RoundCollected
 from dealerassist.table.parties import bank_number, wager_at
 from dealerassist.table.wagers import Parts, Wager, total_of
@@ -52,7 +52,7 @@ def collections_only(conn: Connection, round: Any, figures: Figures) -> RoundCol
     """What closed a banked round, if no wagers or payouts were entered for it."""
     if figures.wagers or figures.banks:
         return None
-    closed = read_entry(line_at(conn, round.seq)).event
+    closed = read_entry(log_lines.one(conn, round.seq)).event
     return closed if isinstance(closed, RoundCollected) else None
 
 

@@ -1,17 +1,16 @@
 """The rotation report: every offer of the bank, and its answer."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import Entry
 from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, TABLE, TIME, Column, Report, ReportSource, Row
 from dealerassist.room.days import Day
 from dealerassist.store import search
-from dealerassist.store.log import ENTRIES
+from dealerassist.store.projections import ROUNDS
 from dealerassist.table.banked.events import HouseWagerSet
 from dealerassist.table.banked.rotation import MAX_HANDS, RESUMED
 from dealerassist.table.events import PASSED_OVER, RulesChanged, TableAdded
@@ -82,20 +81,13 @@ def _rotation(source: ReportSource) -> Iterator[Row]:
 
 
 def _fates(source: ReportSource, offers: Sequence[Entry]) -> _Fates:
-    """Looked up by round and not by day, since an offer can be undone or misdealt after the report's last day."""
-    rounds: dict[str | None, set[int | None]] = defaultdict(set)
-    for offer in offers:
-        rounds[offer.table].add(offer.round)
-    in_their_rounds = or_(
-        *((ENTRIES.c.table_id == table) & ENTRIES.c.round_no.in_(numbers) for table, numbers in rounds.items())
-    )
-    query = select(ENTRIES.c.line).where(
-        in_their_rounds, ENTRIES.c.type.in_(("tap.undone", "round.voided", HouseWagerSet.type))
-    )
+    """Looked for until their rounds close, since an offer can be undone or misdealt after the report's last day."""
+    last_rounds = {offer.table: offer.round for offer in offers}
+    closings = (select(ROUNDS.c.seq).filter_by(table_id=table, number=last) for table, last in last_rounds.items())
+    stop = min(max(source.conn.scalar(closing) or source.size for closing in closings) + 1, source.size)
+    wanted = [[f"t{table}" for table in last_rounds], ["ktap.undone", "kround.voided", f"k{HouseWagerSet.type}"]]
     fates = _Fates()
-    for entry in map(read_entry, source.conn.scalars(query)):
-        if entry.seq >= source.size:  # past the point of the log that the report is taken from
-            continue
+    for entry in search.find(source.conn, wanted, offers[0].seq, stop, limit=stop):
         if entry.type == "tap.undone":
             fates.undone.add((entry.table, entry.data["version"]))
         elif entry.type == HouseWagerSet.type:  # which goes with taking the bank at a house table

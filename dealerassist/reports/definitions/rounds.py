@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from types import SimpleNamespace
 from typing import Any
 
 from dealerassist.audit.entry import Entry, read_entry
@@ -9,7 +10,7 @@ from dealerassist.reports.report import DAY_COLUMN, ENTRY, ROUND, SHIFT, TABLE, 
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.rules.banked.answer import BankedRuling
 from dealerassist.service.corrections import figures_at, figures_in
-from dealerassist.store.log import ENTRIES
+from dealerassist.store import log_lines
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.closing import RoundClosed, RoundCollected
 
@@ -17,8 +18,9 @@ from dealerassist.table.closing import RoundClosed, RoundCollected
 def with_lines(source: ReportSource, seq: Any, *conditions: Any) -> Iterator[Any]:
     """The closed rounds, each with the `line` of the entry that this column of theirs names."""
     columns = [column for column in ROUNDS.c if column.name != "state"]
-    query = source.rounds(*columns, ENTRIES.c.line).join_from(ROUNDS, ENTRIES, ENTRIES.c.seq == seq)
-    yield from source.conn.execute(query.where(*conditions))
+    for rounds in source.conn.execute(source.rounds(*columns).where(*conditions)).mappings().partitions():
+        lines = log_lines.at(source.conn, (round[seq] for round in rounds))
+        yield from (SimpleNamespace(**round, line=lines[round[seq]]) for round in rounds)
 
 
 def _rounds(source: ReportSource) -> Iterator[Row]:

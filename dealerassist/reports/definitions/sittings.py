@@ -11,7 +11,7 @@ from dealerassist.reports.report import ReportSource
 from dealerassist.room.day_snapshot import AnySnapshot
 from dealerassist.room.days import CLOCK_TOLERANCE, Day, day_at
 from dealerassist.room.events import DayOpened, TableDayOpened
-from dealerassist.store.log import ENTRIES
+from dealerassist.store import log_lines
 from dealerassist.store.projections import DAY, DAYS
 from dealerassist.table.events import PlayerLeft, PlayerSat, Undone
 from dealerassist.table.floor_events import TableClosed
@@ -114,5 +114,4 @@ def start_of(source: ReportSource, day: Day) -> datetime:
 def _entries(source: ReportSource, day: Day, stop: int) -> Iterator[Entry]:
     """From the last opening, which is an earlier day's if the days were refiled."""
     opened = source.conn.execute(select(DAYS.c.opened).filter_by(date=str(day.date))).scalar_one()
-    query = select(ENTRIES.c.line).where(ENTRIES.c.seq >= opened, ENTRIES.c.seq < stop, ENTRIES.c.type.in_(_TYPES))
-    return map(read_entry, source.conn.scalars(query.order_by(ENTRIES.c.seq)).all())
+    return (read_entry(line) for _, line in log_lines.between(source.conn, opened, stop, _TYPES))

@@ -21,9 +21,8 @@ from dealerassist.reports.formats.writers import member
 from dealerassist.reports.packet.selection import Selection
 from dealerassist.reports.report import ReportSource
 from dealerassist.room.events import DayOpened
-from dealerassist.service import earlier_entries
 from dealerassist.service.checkpoints import CHECKPOINTS
-from dealerassist.store import log, notes
+from dealerassist.store import log, log_lines, notes
 from dealerassist.store.paging import ROWS_A_PAGE
 from dealerassist.table.event import LEFT_OUT
 
@@ -37,7 +36,7 @@ def write_excerpt(
     out: IO[bytes],
 ) -> None:
     conn = source.conn
-    outline = {"line": earlier_entries.line_at(conn, request.seq).decode(), "first": chosen.first, "stop": chosen.stop}
+    outline = {"line": log_lines.one(conn, request.seq).decode(), "first": chosen.first, "stop": chosen.stop}
     shown: list[int] = []
     with evidence.archive(out) as files, tempfile.TemporaryFile() as typed:
         files.writestr(names.README, evidence.readme())

@@ -3,11 +3,13 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 from sqlalchemy import Connection, Select, func, select
 
 from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.audit.replay.earlier_entries import PUT_RIGHT
 from dealerassist.audit.upcast import OPEN_A_DAY
 from dealerassist.reports import evidence, later_box_entries
@@ -17,10 +19,8 @@ from dealerassist.room import events as room
 from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import earlier_entries, staff
-from dealerassist.store import search, table_state
+from dealerassist.store import log, log_lines, search, table_state
 from dealerassist.store.boxes import BOXES, same_box
-from dealerassist.store.log import ENTRIES
-from dealerassist.store.paging import pages
 from dealerassist.store.projections import COUNTS, DAYS, ROUNDS, SIGN_OFFS
 
 _EVERY_ONE = 2**31 - 1  # as the limit of a search for a rare type of entry
@@ -36,13 +36,13 @@ class Selection:
     staff: set[int] = field(default_factory=set)  # whoever the entries name
 
     def of_the_days(self) -> Iterator[tuple[int, bytes]]:
-        of_its_tables = ENTRIES.c.table_id.in_(self.tables) | (ENTRIES.c.type == OPENINGS)
-        query = select(ENTRIES.c.seq, ENTRIES.c.line).where(of_its_tables if self.tables else ENTRIES.c.type != EXPORTS)
-        for page in pages(self.conn, query, ENTRIES.c.seq, self.first, self.stop):
-            yield from page
+        of_the_days = partial(log_lines.between, self.conn, self.first, self.stop)
+        if self.tables:
+            return heapq.merge(of_the_days(tables=self.tables), of_the_days(types=[OPENINGS]))
+        return of_the_days(types=EVENT_TYPES.keys() - {EXPORTS})
 
     def of_other_days(self) -> Iterator[tuple[int, bytes]]:
-        return ((seq, earlier_entries.line_at(self.conn, seq)) for seq in sorted(self.others))
+        return ((seq, log_lines.one(self.conn, seq)) for seq in sorted(self.others))
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Each once, in the log's order."""
@@ -72,7 +72,7 @@ def choose(source: ReportSource) -> Selection:
     chosen.others.update(entry.seq for entry in _every(source, [REFILINGS], first))
     chosen.others.update(entry.seq for entry in _every(source, [room.RoomOpened.type, room.RoomChanged.type]))
 
-    if read_entry(earlier_entries.line_at(conn, first)).v == 1:  # show that these days came before format 2
+    if read_entry(log_lines.one(conn, first)).v == 1:  # show that these days came before format 2
         chosen.others.update([entry.seq for entry in _every(source, [OPENINGS], first) if entry.v > 1][-1:])
 
     if scope.tables:
@@ -93,14 +93,17 @@ def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
     next_day = conn.scalar(select(func.min(DAYS.c.seq)).where(DAYS.c.date > str(scope.last)))
     if next_day is None:
         return ()
-    same_round = (ENTRIES.c.table_id == ROUNDS.c.table_id) & (ENTRIES.c.round_no == ROUNDS.c.number)
-    corrections = select(ENTRIES.c.seq).join_from(ROUNDS, ENTRIES, same_round).where(ROUNDS.c.day.between(*days))
-    corrections = corrections.where(ENTRIES.c.seq >= next_day, ENTRIES.c.type.in_((*PUT_RIGHT, DisputeRecorded.type)))
+    rounds = select(ROUNDS.c.table_id, ROUNDS.c.number).where(ROUNDS.c.day.between(*days))
     counts = select(COUNTS.c.seq).join_from(BOXES, COUNTS, same_box(COUNTS)).where(BOXES.c.day.between(*days))
     if scope.tables:
-        corrections = corrections.where(ROUNDS.c.table_id.in_(scope.tables))
+        rounds = rounds.where(ROUNDS.c.table_id.in_(scope.tables))
         counts = counts.where(BOXES.c.table_id.in_(scope.tables))
-    found = [seq for query in (corrections, counts, _sign_offs(scope)) for seq in conn.scalars(query)]
+    found = [seq for query in (counts, _sign_offs(scope)) for seq in conn.scalars(query)]
+    for table, number in conn.execute(rounds.where(ROUNDS.c.latest != ROUNDS.c.seq)).all():
+        found += [entry.seq for entry in earlier_entries.of_round(conn, table, number, PUT_RIGHT)]
+    for entry in search.find(conn, [[f"k{DisputeRecorded.type}"]], next_day, log.head(conn).size, _EVERY_ONE):
+        if conn.execute(rounds.filter_by(table_id=entry.table, number=entry.round)).first():
+            found.append(entry.seq)
     found += later_box_entries.of_buy_ins(conn, scope, next_day) + later_box_entries.of_trays(conn, scope, next_day)
     return tuple(sorted(seq for seq in found if seq >= next_day))
 

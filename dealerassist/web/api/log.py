@@ -83,7 +83,8 @@ def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, 
 def list_round_entries(table: str, round: int, limit: int, after: int = -1) -> dict[str, Any]:
     """One round's entries, oldest first."""
     with service().database.read() as conn:
-        found = log.entries(conn, after, limit + 1, queries.table_with_round(conn, table, round).id, round)
+        filed = log.of_rounds(conn, queries.table_with_round(conn, table, round).id, [round])
+        found = [entry for entry in filed if entry.seq > after][: limit + 1]
         return entries_page(conn, found, limit)
 
 

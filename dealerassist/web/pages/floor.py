@@ -47,7 +47,7 @@ def search() -> str:
     onward = {**request.args.to_dict(), "before": before} if before else None
     with service().database.read() as conn:
         story = in_words(found, queries.names(conn))
-        reached = log.entries(conn, before - 1, 1)[0].at if before and len(found) < A_PAGE else None
+        reached = log.entry_at(conn, before).at if before and len(found) < A_PAGE else None
         shown = {"kinds": sorted(EVENT_TYPES), "staff": staff.everyone(conn), "head": log.head(conn)}
         return page(conn, "floor/search", story=story, fault=fault, onward=onward, reached=reached, **shown)
 

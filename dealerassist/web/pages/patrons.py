@@ -124,7 +124,7 @@ def _proposed_link(conn: Connection, guest: PatronRecord, card: str, now: dateti
 
 def _with_entries(conn: Connection, standing: list[Bar]) -> list[tuple[Bar, Entry]]:
     """Each bar's entry has its reason, and says who set it."""
-    return [(bar, log.entries(conn, bar.entry - 1, 1)[0]) for bar in standing]
+    return [(bar, log.entry_at(conn, bar.entry)) for bar in standing]
 
 
 @routes.get("/bars")

@@ -104,7 +104,7 @@ def proof(refusal: Refusal | None = None) -> str:
             "checkpoint": checkpoints.latest(conn),
             "key": signing_keys.public_key(conn),
             "today": today(conn).date,
-            "has_old_entries": log.entries(conn, limit=1)[0].v == 1,
+            "has_old_entries": log.entry_at(conn, 0).v == 1,
         }
         return page(conn, "floor/proof", alarms=alarms.everything(conn), refusal=refusal, **shown)
 

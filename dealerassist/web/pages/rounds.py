@@ -164,7 +164,7 @@ def _unconfirmed(conn: Connection, round: queries.RoundSummary, books: Books) ->
 
 def _file(conn: Connection, table: AnyTable, number: int) -> dict[str, Any]:
     """All that is known of a round."""
-    entries = log.entries(conn, table=table.id, round=number)
+    entries = log.of_rounds(conn, table.id, [number])
     round = None if number == table.number else queries.closed_round(conn, table.id, number)
     books = corrections.books_of(conn, table, round) if round else None
     settled = {

@@ -32,8 +32,11 @@ def upgrade_from_the_earlier_schema(room):
             "box_books",
             "buy_in",
             "buy_in_figure",
+            "log_block",
         ):
             conn.exec_driver_sql(f"DROP TABLE {table}")
+        if not room.database.is_sqlite:
+            conn.exec_driver_sql("DROP TRIGGER log_entry_no_delete ON log_entry")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
 
