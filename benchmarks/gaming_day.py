@@ -109,12 +109,13 @@ def _yesterdays_counts(service: Service) -> list[counts.Count]:
 
 
 def _meet_guests(service: Service, floor: Actor, luck: Random) -> None:
-    """So that the room's patrons grow with it. One guest turns out to have a card, and one is barred."""
+    """So that the room's patrons grow with it. One guest turns out to have a card, and one is barred for the day."""
     with service.transaction(floor, "patrons") as tx:
         table = table_state.load(tx.conn, _WITH_CARDS[0])
+        day = today(tx.conn).date
         guests = [patrons.placeholder(tx, table) for _ in range(GUESTS_A_DAY)]
     patron_changes.identify(service, floor, guests[0], card=str(luck.choice(sample.CARDS)))
-    patron_changes.bar(service, floor, guests[1], "Changed a wager after no more bets")
+    patron_changes.bar(service, floor, guests[1], "Changed a wager after no more bets", until=day)
 
 
 def _sign_off(service: Service, compliance: Actor) -> None:

@@ -67,7 +67,7 @@ class _Room:
         Sender(self.service, dealer, TABLE).take()
         self._app = create_app(self.service, b"the benchmark's own cookie key")
         self._client = self._app.test_client()
-        # The middle one of the sealed days has ten times the history on both sides. The round is the same in both rooms.
+        # The middle sealed day has ten times the history on both sides. The round is the same in both rooms.
         self._day, self._seq = days[(len(days) - old_days.DAYS_LEFT_BY_THE_SERVER) // 2]
         self._second_day = days[1].date
         self._in_path: dict[str, Any] = {"table": TABLE, "round": 60, "placed": box, "sheet": sheet}

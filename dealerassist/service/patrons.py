@@ -158,9 +158,10 @@ def ids_of_matching(text: str) -> Select[Any]:
 
 def newest_placeholders(conn: Connection, limit: int, first: Collection[int] = ()) -> list[PatronRecord]:
     """Any that are among `first` come before the rest."""
-    order = (case((PATRONS.c.id.in_(first), 0), else_=1), PATRONS.c.id.desc())
-    query = select(PATRONS).filter_by(name=None).order_by(*order).limit(limit)
-    return [PatronRecord(**row._asdict()) for row in conn.execute(query)]
+    newest = select(PATRONS).filter_by(name=None).order_by(PATRONS.c.id.desc()).limit(limit)
+    among_first = PATRONS.c.id.in_(first)
+    rows = [*conn.execute(newest.where(among_first)), *conn.execute(newest.where(~among_first))]
+    return [PatronRecord(**row._asdict()) for row in rows[:limit]]
 
 
 def companies(conn: Connection) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Annotated, get_args
 
+import zstandard
 from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
@@ -15,6 +16,7 @@ from dealerassist.store.prepared import Prepared, PreparedForMany
 from dealerassist.table.any_table import AnyTable
 
 TABLES = core(GamingTable)
+KEPT_EVERY = 8  # rounds. A closed round whose number this divides keeps the state that it left
 _THIS = TABLES.c.id == bindparam("table")
 _READ = Prepared(select(TABLES.c.state).where(_THIS))
 _LOCK = Prepared(select(TABLES.c.state).where(_THIS).with_for_update())
@@ -64,6 +66,14 @@ def read(state: bytes) -> AnyTable:
 
 def written(table: AnyTable) -> bytes:
     return adapter(type(table)).dump_json(table, by_alias=True)
+
+
+def packed(table: AnyTable) -> bytes:
+    return zstandard.compress(written(table))
+
+
+def unpacked(state: bytes) -> AnyTable:
+    return read(zstandard.decompress(state))
 
 
 def load_all(conn: Connection, where: ColumnElement[bool] | None = None, with_retired: bool = False) -> list[AnyTable]:
