@@ -47,7 +47,9 @@ DEALERS = {table: f"80{table}" for table in sample.TABLES}  # the badge of each 
 SECONDS_A_TAP = 7  # on average, which makes about 40 rounds an hour
 CORRECTIONS_A_DAY = 2
 GUESTS_A_DAY = 40
-_WITH_CARDS = [table for table, rules in sample.TABLES.items() if rules.game != "pai-gow-tiles"]  # tiles stay for good
+_WITH_CARDS = [
+    table for table, rules in sample.TABLES.items() if rules.game.piece == "card"
+]  # a tile set stays in play
 
 
 class Clock:

@@ -18,7 +18,7 @@ def test_the_long_log_that_the_benchmarks_use_verifies_and_does_not_repeat(tmp_p
     with closing(Database(rooms.room(3000))) as database:
         assert verifying.verify(quick_service(database)).replayer.rounds > 2 * 56
         with database.read() as conn:
-            entries = log.entries(conn)
+            entries = list(log.entries(conn))
     settled = [orjson.dumps(entry.data) for entry in entries if entry.type == "round.settled"]
     assert len(set(settled)) == len(settled)
     assert sum(one.table != following.table for one, following in pairwise(entries)) > len(entries) / 2

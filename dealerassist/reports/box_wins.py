@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from dealerassist.reports.boxes_in_scope import boxes_in_scope
 from dealerassist.reports.report import ReportSource
@@ -13,6 +13,8 @@ from dealerassist.service.counts import latest_count
 from dealerassist.store import buy_ins, drops, trays
 from dealerassist.store.box_books import BOOKS
 from dealerassist.table.tray import Tray
+
+_BOOKS_OF_A_BOX = select(BOOKS).filter_by(table_id=bindparam("table"), placed=bindparam("placed"))
 
 # Why a figure is not known. Each reads after "1 box" or "2 boxes".
 STILL_ON = "still on"
@@ -68,7 +70,7 @@ def box_wins(source: ReportSource) -> Iterator[BoxWin]:
 
 
 def _win_of(conn: Connection, box: Row[Any]) -> BoxWin:
-    books = conn.execute(select(BOOKS).filter_by(table_id=box.table_id, placed=box.placed)).one()
+    books = conn.execute(_BOOKS_OF_A_BOX, {"table": box.table_id, "placed": box.placed}).one()
     is_on = box.removed is None
     since_last_count = (trays.of_table(conn, box.table_id) if is_on else None) or Tray(last_count=0)
     play = books.play + since_last_count.play

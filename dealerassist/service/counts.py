@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal, quoted
@@ -17,6 +17,12 @@ from dealerassist.service.transaction import Service
 from dealerassist.store import buy_ins, drops, log, table_state
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.projections import COUNTS, room_settings, today
+
+_LATEST_FIRST = (
+    select(COUNTS.c.amount)
+    .filter_by(table_id=bindparam("table"), placed=bindparam("placed"))
+    .order_by(COUNTS.c.seq.desc())
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +43,7 @@ def counters_in(text: str) -> tuple[str, ...]:
 
 
 def latest_count(conn: Connection, table: str, placed: int) -> int | None:
-    amount: int | None = conn.scalar(
-        select(COUNTS.c.amount).filter_by(table_id=table, placed=placed).order_by(COUNTS.c.seq.desc())
-    )
+    amount: int | None = conn.scalar(_LATEST_FIRST, {"table": table, "placed": placed})
     return amount
 
 

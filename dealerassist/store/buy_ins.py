@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from dealerassist.audit.entry import Entry, stamp
 from dealerassist.store import models
@@ -11,6 +11,7 @@ from dealerassist.table.buy_ins import events as e
 
 BUY_INS = core(models.StoredBuyIn)
 FIGURES = core(models.BuyInFigure)
+_IN_BOX = select(func.sum(BUY_INS.c.amount)).filter_by(table_id=bindparam("table"), placed=bindparam("placed"))
 # For joining the two.
 SAME_BUY_IN = (FIGURES.c.table_id == BUY_INS.c.table_id) & (FIGURES.c.number == BUY_INS.c.number)
 
@@ -37,7 +38,7 @@ def project(conn: Connection, entry: Entry, event: e.BuyInEvent) -> None:
 
 
 def in_box(conn: Connection, table_id: str, placed: int) -> int:
-    return int(conn.scalar(select(func.sum(BUY_INS.c.amount)).filter_by(table_id=table_id, placed=placed)) or 0)
+    return int(conn.scalar(_IN_BOX, {"table": table_id, "placed": placed}) or 0)
 
 
 def latest(conn: Connection, table_id: str, count: int) -> list[Row[Any]]:

@@ -1,6 +1,6 @@
 """What each round dropped in each box. Nothing comes back out of a box, so no correction changes these rows."""
 
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, bindparam, func, select, text
 
 from dealerassist.audit.entry import Entry
 from dealerassist.store import boxes, models
@@ -23,6 +23,7 @@ _ADD = Prepared(
         "DO UPDATE SET cents = round_drop.cents + excluded.cents, latest = excluded.latest"
     )
 )
+_IN_BOX = select(func.sum(DROPS.c.cents)).filter_by(table_id=bindparam("table"), placed=bindparam("placed"))
 
 
 def _add(conn: Connection, entry: Entry, number: int | None, placed: int, fund: Fund, cents: int) -> None:
@@ -31,7 +32,7 @@ def _add(conn: Connection, entry: Entry, number: int | None, placed: int, fund: 
 
 
 def in_box(conn: Connection, table: str, placed: int) -> int:
-    return int(conn.scalar(select(func.sum(DROPS.c.cents)).filter_by(table_id=table, placed=placed)) or 0)
+    return int(conn.scalar(_IN_BOX, {"table": table, "placed": placed}) or 0)
 
 
 def post(conn: Connection, entry: Entry, event: ChipsPosted, table: AnyTable) -> None:

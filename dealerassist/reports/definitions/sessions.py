@@ -19,12 +19,11 @@ from dealerassist.room.days import Day
 from dealerassist.service.corrections import figures_in
 from dealerassist.service.patrons import PATRONS
 from dealerassist.store import log
-from dealerassist.store.prepared import Prepared
 from dealerassist.store.projections import ROUNDS
 from dealerassist.store.table_state import floor_order
 
 _Span = tuple[datetime, datetime]
-_SAME_AS = Prepared(select(PATRONS.c.same_as).filter_by(id=bindparam("id")))
+_SAME_AS = select(PATRONS.c.same_as).filter_by(id=bindparam("id"))
 _MAX_PEOPLE_REMEMBERED = 10_000
 
 
@@ -170,8 +169,7 @@ def _of_one_day(
 def _sessions(source: ReportSource) -> Iterator[Row]:
     @lru_cache(maxsize=_MAX_PEOPLE_REMEMBERED)
     def person_of(patron: int) -> int:
-        linked = _SAME_AS.first(source.conn, {"id": patron})
-        return linked[0] if linked and linked[0] else patron
+        return source.conn.scalar(_SAME_AS, {"id": patron}) or patron
 
     now = log.latest(source.conn, 1, before=source.size)[0].time
     for day, first, stop in source.days:
