@@ -61,14 +61,15 @@ class _Room:
             box = conn.scalars(select(BOXES.c.placed).filter_by(table_id=TABLE).order_by(BOXES.c.placed)).first()
             people = [staff.by_badge(conn, badge).id for badge in _BADGES]
         self.service = Service(database, lambda: now)
+        old_days.seal_now(self.service)  # so that the days which are read are sealed in the small room too
         self._logins = [sample.own_token(self.service, person, "benchmark", 1) for person in people]
         floor, *_, dealer = (each.actor for each in self._logins)
         sheet = paper_rounds.issue_sheets(self.service, floor, TABLE, 1).first
         Sender(self.service, dealer, TABLE).take()
         self._app = create_app(self.service, b"the benchmark's own cookie key")
         self._client = self._app.test_client()
-        # The middle sealed day has ten times the history on both sides. The round is the same in both rooms.
-        self._day, self._seq = days[(len(days) - old_days.DAYS_LEFT_BY_THE_SERVER) // 2]
+        # The middle day has ten times the history on both sides. The round is the same in both rooms.
+        self._day, self._seq = days[len(days) // 2]
         self._second_day = days[1].date
         self._in_path: dict[str, Any] = {"table": TABLE, "round": 60, "placed": box, "sheet": sheet}
         self.addresses = dict(self._addresses())

@@ -19,6 +19,7 @@ from sqlalchemy import event
 
 from benchmarks import gaming_day
 from dealerassist.demo import sample
+from dealerassist.reports import evidence
 from dealerassist.service import checkpoints, old_days
 from dealerassist.service.transaction import Service
 from dealerassist.store import log, schema, sealing, search
@@ -70,12 +71,21 @@ def _build(database: Database, entries: int) -> None:
     while _size(database) < entries:
         clock.moment = max(clock.moment, START + timedelta(days=day))
         day += 1
+        first = _size(database)
         gaming_day.play(service, clock, day, ROUNDS_A_DAY, luck)
+        if (stop := _size(database)) >= entries:
+            _sign_often(service, first, stop)
         checkpoints.sign(service)
     search.catch_up(database)
     while sealing.seal_a_block(database, old_days.DAYS_LEFT_BY_THE_SERVER):
         pass
     database.give_back_free_space()
+
+
+def _sign_often(service: Service, first: int, stop: int) -> None:
+    """Evidence is tied to the latest checkpoints, which in a real room of any age are all recent."""
+    for size in range(first + 1, stop, max(1, (stop - first) // evidence.TIED)):
+        checkpoints.sign(service, size)
 
 
 def _size(database: Database) -> int:

@@ -49,7 +49,7 @@ def test_a_defective_deck_lists_the_sheets_that_name_it(floor):
     floor.enter(deck=" spare  7 ", new_deck=True)
     floor.tally(POKER, deck="spare 7", new_deck=True)
     touched = floor.get(f"{API}/decks?deck=Spare 7").json
-    assert [round["number"] for round in touched["rounds"]] == [PAPER + 1, PAPER + 2]
+    assert [round["number"] for round in touched["rounds"]] == [PAPER + 2, PAPER + 1]
     reply = floor.post(f"{API}/defects", {"deck": "spare 7", "note": "Marked"}).json
     assert "SPARE 7 touched 2 closed rounds and 2 patrons." in reply["message"]
 

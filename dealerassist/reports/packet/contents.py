@@ -16,6 +16,7 @@ from dealerassist.table.event import Names
 from dealerassist.table.events import AnyRules, RulesChanged, TableAdded
 
 RULES, ROSTER = "rules-and-fees.txt", "roster/names"
+_PATRONS_A_QUERY = 500
 _ROSTER_COLUMNS = (
     Column("Kind", "text", "patron or staff member."),
     Column("Id", "number", "As the log and the reports have it."),
@@ -58,8 +59,10 @@ class Contents:
         for person in roster.everyone(source.conn):
             if person.id in self._staff:
                 yield "staff member", person.id, person.name, person.badge, None
-        for patron in source.conn.execute(select(PATRONS).order_by(PATRONS.c.id).execution_options(yield_per=500)):
-            if patron.id in self.patrons:
+        ids = sorted(self.patrons)
+        for start in range(0, len(ids), _PATRONS_A_QUERY):
+            some = PATRONS.c.id.in_(ids[start : start + _PATRONS_A_QUERY])
+            for patron in source.conn.execute(select(PATRONS).where(some).order_by(PATRONS.c.id)).all():
                 yield "patron", patron.id, patron.name, patron.card, patron.same_as
 
     def cover(self, requester: str, case: str) -> str:
