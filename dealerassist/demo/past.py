@@ -10,7 +10,7 @@ from dealerassist.service import checkpoints, counts, staff
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
-from dealerassist.store import drops, search
+from dealerassist.store import buy_ins, drops, search
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.database import Database
 
@@ -50,7 +50,7 @@ def true_counts(service: Service) -> list[counts.Count]:
     box = BOXES.c.table_id, BOXES.c.placed
     with service.database.read() as conn:
         off = conn.execute(select(*box).where(BOXES.c.removed.is_not(None)).order_by(*box)).all()
-        return [counts.Count(table, placed, drops.in_box(conn, table, placed), _COUNTERS) for table, placed in off]
+        return [counts.Count(*use, drops.in_box(conn, *use) + buy_ins.in_box(conn, *use), _COUNTERS) for use in off]
 
 
 def finish(service: Service, *signed_in: Actor) -> None:

@@ -7,13 +7,19 @@ from dealerassist.table import commands as c
 from dealerassist.table.banked import house_turn, rotation
 from dealerassist.table.banked.commands import CoBank, Collect, PlaceBonus, SameAgain, SetHouseWager
 from dealerassist.table.banked.prompt import prompt
+from dealerassist.table.buy_ins.commands import RecordBuyIn
 from dealerassist.table.wagers import Part, Parts
+
+_BUY_INS = (10_000, 20_000, 30_000, 50_000)
 
 
 class Player(Settler):
     def settle_a_round(self) -> None:
         """Misdeals on the way do not count."""
+        seated = set(self.table.seats.values())
         self._come_and_go()
+        if self.table.rules.house_bank:
+            self._sell_chips(seated)
         while (step := prompt(self.table, self._context()).step) != "close":
             if step == "action":
                 least, most = self._spread()
@@ -22,6 +28,12 @@ class Player(Settler):
             steps = {"stake": self._stake, "wagers": self._bet, "dice": self._dice, "settle": self._settle}
             steps.get(step, self._offer)()
         self._do(c.Close())
+
+    def _sell_chips(self, were_seated: set[int]) -> None:
+        """To whoever has just sat down, and now and then to one who has run out."""
+        for seat, patron in self.table.seats.items():
+            if patron not in were_seated or self._chance(0.04):
+                self._try(RecordBuyIn(self._luck.choice(_BUY_INS), seat))
 
     def _offer(self) -> None:
         if self._chance(0.02):

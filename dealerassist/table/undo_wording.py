@@ -40,7 +40,7 @@ _WITH_NO_VALUES: dict[type[Event], Wording] = {
     e.BetsClosed: logged("undo-no-more-bets", "no more bets"),
     banked.CoupEntered: logged("undo-coup", "the coup"),
     banked.PushRead: logged("undo-push", "the banker's hand"),
-    banked.HouseWagerSet: logged("undo-house-wager", "the house's wager"),
+    banked.HouseWagerSet: logged("undo-house-wager", "the house's part"),
     floor.FeeWaived: logged("undo-waiver", "the waiver"),
     floor.WagerForfeited: _FLOORS_RULING,
     floor.HandRuled: _FLOORS_RULING,

@@ -62,6 +62,7 @@ def test_a_repeat_round_of_baccarat_at_14_seats_takes_four_taps_and_lists_every_
     tablet.says("Banker has 3 and draws: tap the third card").fits("baccarat-third-card").pieces("4")
     tablet.says("Dragon 7 (player hand 4, banker hand 7): settle in the order shown").fits("baccarat-dragon")
     expect(lines(tablet, 1)).to_have_text(["PUSH Banker", "PAY $400 Dragon 7"])
+    expect(tablet.page.locator(".coup button")).to_have_text(["Dragon 7"])  # so a double tap on a card is harmless
     tablet.tap("Close the round").taps = 0
     tablet.tap("Same as last round", "No more bets", "Player")
     payments = tablet.page.locator(".in-order li")
@@ -71,6 +72,21 @@ def test_a_repeat_round_of_baccarat_at_14_seats_takes_four_taps_and_lists_every_
     assert tablet.tap("Close the round").taps == 4
 
 
+def test_an_amount_on_the_pad_goes_on_the_last_side_that_is_tapped(seated, take_over):
+    seated("baccarat", (1,), house=True)
+    tablet = take_over().tap(1, "Player", '[data-chip="2500"]', "Banker", '[data-chip="500"]', "#enter")
+    expect(lines(tablet, 1)).to_have_text(["$30 Banker"])
+    tablet.tap("No more bets", "Tie", "Close the round")
+
+
+def test_a_buy_in_sets_the_wager_that_is_on_the_pad_first(seated, take_over):
+    seated("blackjack-21", (2,), house=True)
+    tablet = take_over().tap(2, '[data-chip="2500"]', key("buy-in:2:10000"))
+    expect(lines(tablet, 2)).to_have_text(["$25"])
+    expect(tablet.find("#buy-in")).to_contain_text("Buy-in $100, seat 2")
+    tablet.fits("buy-in-and-wager").tap("No more bets", "Rest LOSE", "Close the round")
+
+
 def test_a_wrong_coup_is_put_right_and_a_short_bank_pays_a_bonus_only_in_part(seated, take_over):
     dealer = seated("baccarat", (1, 2, 3), offered=BACCARAT_BETS)
     bank(dealer, 1, 15_000)
@@ -78,8 +94,10 @@ def test_a_wrong_coup_is_put_right_and_a_short_bank_pays_a_bonus_only_in_part(se
         dealer.do("wager", seat=seat, amount=2500, side="player")
         dealer.do("bonus-bet", seat=seat, bet="panda-8", amount=500)
     tablet = take_over().tap("No more bets", "Player").fits("baccarat-eight-seats").tap("Panda 8")
-    expect(lines(tablet, 2)).to_have_text(["PAY $25 Player", "PAY $105 Panda 8, to put right"])
-    expect(lines(tablet, 3)).to_have_text(["PAY $25 Player", "GIVE BACK $5 Panda 8, to put right"])
+    expect(lines(tablet, 2)).to_have_text(["WON $25 Player, pay only if not paid", "PAY $105 Panda 8, to put right"])
+    expect(lines(tablet, 3)).to_have_text(
+        ["WON $25 Player, pay only if not paid", "GIVE BACK $5 Panda 8, to put right"]
+    )
     tablet.fits("baccarat-to-put-right").tap("Put the chips right", "All done", "Close the round")
     tablet.fits("baccarat-offer").taps = 0
     tablet.tap("Same again", "Panda 8")
@@ -99,7 +117,9 @@ def test_a_bonus_bet_that_loses_costs_no_tap_and_one_that_wins_costs_two(seated,
     tablet.tap("No more bets", "9", result(2, "win")).fits("fortune-settling").taps = 0
     tablet.tap(2, "Flush").says("Seat 2: Fortune PAY $20")
     assert tablet.taps == 2
-    tablet.tap(3).fits("fortune-lines").tap("Done", 4).fits("envy-lines").tap("Four of a kind", "Rest LOSE")
+    tablet.tap(3).fits("fortune-lines").tap("Done", 4).fits("envy-lines").tap("Four of a kind")
+    tablet.says("Fortune at seat 4: Four of a kind").tap("Rest LOSE")
+    expect(tablet.find("#seat-4 .note")).to_have_text("Four of a kind")
     expect(lines(tablet, 2)).to_have_text(["PAY $25", "PAY $20 Fortune", "PAY $5 Envy"])
     expect(lines(tablet, 3)).to_have_text(
         ["TAKE $25", "TAKE $5 Fortune, unless it won", "TAKE $2 Ace-high, unless it won", "PAY $5 Envy"]

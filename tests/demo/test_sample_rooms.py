@@ -48,6 +48,10 @@ def test_the_house_rooms_history_has_days_fills_credits_and_a_players_bank(house
     assert {entry.event.amount is None for entry in house.entries("house_wager.set")} == {True, False}
 
 
+def test_the_house_rooms_players_buy_in_at_every_table(house):
+    assert {entry.table for entry in house.entries("buy_in.recorded")} == set(house_room.TABLES)
+
+
 def test_every_box_but_one_is_counted_and_only_one_is_short(house):
     counted = [entry.event for entry in house.entries("box.counted")]
     assert len(counted) == len(house.entries("box.swapped")) - 1 == 4 * len(house_room.TABLES) - 1

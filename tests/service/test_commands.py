@@ -8,7 +8,6 @@ from dealerassist.common.messages import ENGLISH
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample, simulation
 from dealerassist.reports import house_way_sheets
-from dealerassist.rules.banked.games import GAMES
 from dealerassist.rules.banked.request_schema import read_request
 from dealerassist.rules.banked.ruling import rule
 from dealerassist.service import house_way_charts, patron_changes, patrons, queries, rooms, upkeep, verifying
@@ -132,7 +131,7 @@ def test_simulated_rounds_cover_the_hard_cases_and_all_rule_again_the_same(room)
     assert any(len(data["banks"]) > 1 for data in settled)
     assert any(data["ruling"]["seats"] for data in settled)
     assert all(write_json(rule(read_request(data["request"]))) == data["ruling"] for data in settled)
-    assert {data["request"]["game"] for data in settled} == set(GAMES)
+    assert {data["request"]["game"] for data in settled} == {room.table(name).game.id for name in sample.TABLES}
     assert verifying.verify(room.service).replayer.rounds == 60
 
 

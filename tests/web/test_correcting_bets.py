@@ -78,6 +78,13 @@ def test_a_line_of_the_bankers_hand_is_the_same_at_every_seat(office):
     assert set(lines_of(office.standing("J"), "buster").values()) == {"nothing"}
 
 
+def test_a_correction_may_not_make_a_seat_both_ace_high_and_a_flush(office):
+    office.fortune()
+    lines = [line(2, "ace-high", "both"), line(2, "fortune", "flush")]
+    bets = [bet(2, "ace-high", 100), bet(2, "fortune", 500)]
+    assert "Seat 2's hand cannot make both" in office.what_if("F", lines=lines, bets=bets)["detail"]
+
+
 def test_face_ups_push_and_the_ace_high_bonus_follow_each_other(office):
     office.fortune()
     pushed = {"wager-2-1": -2500, "wager-3-1": 5000, "bank-1": -2500}
@@ -166,7 +173,12 @@ REFUSED = [
     ("F", {"house": {"wager": 1000}}, "only in a round that a player banks at its table"),
     ("J", {"banker_pushes": True}, "no hand of the banker's"),
     ("J", {"bets": [bet(2, "insurance", 1100)]}, "at most half"),
-    ("J", {"bets": [bet(2, "insurance", 500)], "lines": [line(2, "insurance", "natural")]}, "whose result is win"),
+    ("J", {"bets": [bet(2, "insurance", 500)], "lines": [line(2, "insurance", "natural")]}, "cannot make both"),
+    (
+        "J",
+        {"bets": [bet(2, "insurance", 500)], "lines": [line(2, "insurance", "natural"), line(2, "buster", "nothing")]},
+        "whose result is win",
+    ),
     ("J", {"lines": [line(None, "insurance", "natural")]}, "Nobody has a bet on Insurance"),
     ("C", {"wagers": [{"seat": 2, "amounts": [1000]}]}, "Say which side"),
     ("C", {"wagers": [{"seat": 1, "side": "tie"}]}, "is not a side"),

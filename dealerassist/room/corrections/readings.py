@@ -11,6 +11,7 @@ from dealerassist.common.refusal import Refusal, about_field, quoted
 from dealerassist.room.corrections.figures import Changes
 from dealerassist.room.corrections.wagers import require_offered
 from dealerassist.rules.banked.bets import BETS, name_of_line
+from dealerassist.rules.banked.bets.agreement import require_lines_to_agree
 from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, PayTable
 from dealerassist.rules.banked.request import Request
 from dealerassist.rules.banked.showdown import Showdown, dealers_reading, read_hands, show_down
@@ -132,7 +133,9 @@ def _by_the_others(bet: BonusBet, seat: int, was: Lines, given: Mapping[int | No
 
 def require_to_agree(request: Request) -> None:
     """The readings of every bet that is placed: with each other, with the push, and with the seats' results."""
-    for bet in (BETS[each.bet] for each in request.offered if _is_placed(request, each.bet)):
+    placed = [each.bet for each in request.offered if _is_placed(request, each.bet)]
+    require_lines_to_agree((seat, bet, line) for bet in placed for seat, line in _read_in(request, bet).items())
+    for bet in map(BETS.__getitem__, placed):
         lines = _read_in(request, bet.id)
         named = {seat: name_of_line(bet.id, line) for seat, line in lines.items()}
         for one, other in permutations(lines, 2):

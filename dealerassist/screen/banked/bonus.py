@@ -7,6 +7,7 @@ from dealerassist.rules.banked.bets.base import NOTHING, PayTable
 from dealerassist.rules.cards import ANY_SUIT, RANKS
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
+from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import bonus, bonus_readings
 from dealerassist.table.banked import commands as own
 from dealerassist.table.payouts import place
@@ -95,13 +96,20 @@ def panel(view: BankedView, bet: str) -> Panel | None:
         return None
     is_placed = pay_table in bonus_readings.in_play(table)
     is_late = BETS[bet].is_placed_after_the_deal
+    lines = _lines(view, pay_table, _first_seat_on(view, bet)) if is_placed else []
     shows = {
         "takers": [_take(view, bet, wager) for wager in table.round.wagers] if is_late else [],
-        "lines": _lines(view, pay_table, _first_seat_on(view, bet)) if is_placed else [],
+        "lines": lines,
+        "why_not": _why_it_cannot_win(view, bet) if lines and not any(lines) else "",
     }
     line = f"Who takes {name_of(bet)}?" if is_late and bonus.late_bets_are_open(table) else ""
     detail = "For another amount, tap the seat and then Wager." if line else ""
     return Panel("bonus", str(name_of(bet)), shows, DONE, line=line, detail=detail)
+
+
+def _why_it_cannot_win(view: BankedView, bet: str) -> str:
+    most_common = [*BETS[bet].lines][-1]
+    return str(refusal_of(view.table, own.ReadBonus(_first_seat_on(view, bet), bet, most_common), view.context) or "")
 
 
 def _take(view: BankedView, bet: str, wager: Wager) -> Button | None:

@@ -1,6 +1,7 @@
 """The panel of a game with a coup: its result to tap, and then every payment in order of action."""
 
 from dealerassist.rules.banked.bets import is_bonus
+from dealerassist.rules.banked.games.base import BankedHand
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Line
@@ -13,7 +14,7 @@ def panel(view: BankedView, reckoning: Reckoning) -> Panel:
     table = view.table
     coup = reckoning.showdown.banker
     shows = {
-        "readings": [_reading(view, reading, str(name)) for reading, name in table.game.coup_readings.items()],
+        "readings": [_reading(view, coup, reading, str(name)) for reading, name in table.game.coup_readings.items()],
         "payments": _payments(view, reckoning),
         "cards": coup.text if coup and coup.pieces else "",
     }
@@ -21,10 +22,13 @@ def panel(view: BankedView, reckoning: Reckoning) -> Panel:
     return Panel("coup", "The coup", shows, second=pick, at_seats={seat: [] for seat in table.seats})
 
 
-def _reading(view: BankedView, reading: str, label: str) -> Button | None:
+def _reading(view: BankedView, coup: BankedHand | None, reading: str, label: str) -> Button | None:
+    """Once cards are entered, a result that they rule out has no button. It would be under the last card's."""
     key = f"coup:{reading}"
-    if view.table.round.coup == reading:
+    if coup and view.table.game.reading_of(coup) == reading:
         return link(label, Focus(), current=True, key=key)
+    if coup and coup.pieces:
+        return None
     return view.offer(own.EnterCoup(reading), label, about="for the coup", key=key)
 
 

@@ -7,7 +7,7 @@ from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
-from dealerassist.table.banked import live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import bonus_readings, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
@@ -109,6 +109,7 @@ def _seat(
         *seat_lines.of_the_wagers(table, reckoning, seat),
     ]
     note = f"Floor: {round.ruled[seat].call}" if seat in round.ruled else note
+    note = note or ", ".join(map(str, bonus_readings.own_lines(table, seat)))
     if seat in round.results and round.wagers_at(seat) and not rows:
         note = note or "Waits for its turn"
     note = note or ("No backline" if seat in table.play.no_backline and len(lines) < 3 else "")

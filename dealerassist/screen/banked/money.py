@@ -109,7 +109,8 @@ def _bets(view: BankedView, place: Place, open_bet: str | None) -> list[Button |
             base.append(view.offer(on_it.command(wager.parts), str(name), "switch", about=about, key=f"side:{side}"))
         else:
             is_open = not open_bet and side == (wager.side if wager else place.side)
-            base.append(link(str(name), on_it.focus, amount, "tab", is_open, key=f"side:{side}"))
+            style = "tab" if wager else "tab keeps-amount"  # what is keyed in goes on whichever side is tapped last
+            base.append(link(str(name), on_it.focus, amount, style, is_open, key=f"side:{side}"))
 
     def tab(bet: str) -> Button | None:
         if wager is None:

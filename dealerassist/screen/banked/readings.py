@@ -1,6 +1,7 @@
 """The buttons for the dealer's own reading. Each names its seat and its result, so a repeat changes nothing."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from dealerassist.rules.banked.games.base import SURRENDER
 from dealerassist.rules.banked.showdown import NATURAL, OUTCOMES
@@ -83,8 +84,9 @@ def in_full(view: BankedView, seat: int) -> Reading | None:
     if ruled and (ruled.outcome is None or game.max_hands == 1):  # only a split or a double would be left to say
         return None
     count = min(view.focus.hands or 1, game.max_hands)
+    may_split = count < game.max_hands and (count > 1 or _may_be_split(view, seat))
     more_hands = view.focus.but(hands=count + 1)
-    split = link("Split again" if count > 1 else "Split", more_hands) if count < game.max_hands else None
+    split = link("Split again" if count > 1 else "Split", more_hands) if may_split else None
     if count > 1:
         return _split(view, seat, count, split)
     rows = [("", [_button(view, seat, outcome) for outcome in OUTCOMES])]
@@ -93,6 +95,12 @@ def in_full(view: BankedView, seat: int) -> Reading | None:
     surrender = [_button(view, seat, SURRENDER, "Surrender")] if game.has_surrender else []
     others = [_button(view, seat, NATURAL), *surrender, split] if game.has_naturals else []
     return Reading(f"{'Correct seat' if seat in table.round.results else 'Seat'} {seat}", rows, others)
+
+
+def _may_be_split(view: BankedView, seat: int) -> bool:
+    """Not against the banker's natural, for one."""
+    splits = (c.Read(seat, f"{one} | {other}") for one, other in product(OUTCOMES, repeat=2))
+    return "|" in view.table.round.results.get(seat, "") or any(view.offer(split, "") for split in splits)
 
 
 def _split(view: BankedView, seat: int, count: int, split_again: Button | None) -> Reading:

@@ -89,7 +89,7 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
 def _every_line(view: BankedView, reckoning: Reckoning, seat: int) -> list[Line]:
     """Where the seat itself has no room for them."""
     lines = seat_lines.every_line(view.table, reckoning, seat)
-    return lines if len(lines) > seat_lines.MAX_LINES else []
+    return lines if len(lines) > seat_lines.room_for_lines(view.table) else []
 
 
 def _pick_next(view: BankedView, reckoning: Reckoning) -> Button | None:

@@ -9,6 +9,7 @@ from dealerassist.rules.banked.bets.base import ENVY
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.felt import Line, settled_line
 from dealerassist.table.banked import chips
+from dealerassist.table.banked.just_paid import told_since_the_coup_changed
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.ledger import Owner
 from dealerassist.table.chips.wording import ChipWords
@@ -16,6 +17,7 @@ from dealerassist.table.payouts import payment, verdict
 from dealerassist.table.wagers import Wager, amount_of, total_of
 
 MAX_LINES = 4
+_MOST_LARGE_SEATS = 10  # a table with more draws each one smaller
 UNLESS_IT_WON = "unless it won"
 _FLAGS = {"below-minimum": "under min", "above-maximum": "over max"}
 _HOUSES_RESULT = {"win": "House wins", "lose": "House loses", "push": "House pushes"}
@@ -24,10 +26,19 @@ _HOUSES_RESULT = {"win": "House wins", "lose": "House loses", "push": "House pus
 def of_the_wagers(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
     """Where there is no room for them all, those that say least make way, and the seat's own panel has the rest."""
     lines = every_line(table, reckoning, seat)
-    if len(lines) <= MAX_LINES:
+    most = room_for_lines(table)
+    if len(lines) <= most:
         return lines
-    kept = sorted(range(len(lines)), key=lambda place: "bonus" in lines[place].style)[: MAX_LINES - 1]
+    kept = sorted(range(len(lines)), key=lambda place: _how_little_it_says(lines[place]))[: most - 1]
     return [*(lines[place] for place in sorted(kept)), Line(f"{len(lines) - len(kept)} more", "tap to see", "more")]
+
+
+def room_for_lines(table: BankedTable) -> int:
+    return MAX_LINES - 1 if table.game.seats > _MOST_LARGE_SEATS else MAX_LINES
+
+
+def _how_little_it_says(line: Line) -> tuple[bool, bool]:
+    return line.style not in ("to-move", "win"), "bonus" in line.style
 
 
 def every_line(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
@@ -63,7 +74,7 @@ def of_a_bet(
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
     banks = [str(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
-    if tally and net and (tally.questioned or not tally.assumed):
+    if tally and net and (tally.questioned or not tally.assumed or _is_from_an_earlier_coup(table, owner)):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*names, line.note, *banks]))
     if rows[1:]:
@@ -71,6 +82,11 @@ def of_a_bet(
         return Line(str(payment(net)) if net else "EVEN", ", ".join([*names, each_hand, *banks]), style)
     notes = [*names, *_cut_short(wager, rows[0])] if what else _notes(table, wager, rows[0])
     return Line(str(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
+
+
+def _is_from_an_earlier_coup(table: BankedTable, owner: Owner) -> bool:
+    told = told_since_the_coup_changed(table) if table.game.has_coup else None
+    return told is not None and owner.party not in told
 
 
 def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import say
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal, quoted
-from dealerassist.rules.banked.bets import BETS
+from dealerassist.rules.banked.bets import BETS, name_of_line
+from dealerassist.rules.banked.bets.agreement import require_lines_to_agree
 from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable
 from dealerassist.rules.banked.showdown import dealers_reading
 from dealerassist.rules.settings import Options
@@ -41,6 +42,15 @@ def made(table: BankedTable, bet: str, seat: int, reading: str | None = None) ->
     hands = table.entered_hands
     banker = hands.get(require_banker(table).seat)
     return BETS[bet].made(Hands(table.game, table.rules.options, hands.get(seat), banker, reading))
+
+
+def own_lines(table: BankedTable, seat: int) -> list[Message]:
+    """The names of the lines that this seat's own hand has been read as making."""
+    return [
+        name_of_line(bet, line)
+        for bet, line in table.round.makes.get(seat, {}).items()
+        if line != NOTHING and BETS[bet].at_other_seats(line, None) != line
+    ]
 
 
 def _seats(table: BankedTable) -> list[int]:
@@ -150,7 +160,10 @@ def _readings_that_follow(table: BankedTable, pay_table: PayTable) -> list[Event
 
 
 def require_to_agree(table: BankedTable) -> None:
-    """With the dealer's own readings of the seats."""
+    """With each other, and with the dealer's own readings of the seats."""
+    placed = {each.bet for each in in_play(table)}
+    makes = table.round.makes
+    require_lines_to_agree((seat, bet, line) for seat in makes for bet, line in makes[seat].items() if bet in placed)
     for seat, text in table.round.results.items():
         results = None if seat in table.round.ruled else dealers_reading(table.game, text)
         for bet, line in table.round.makes.get(seat, {}).items():

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from dealerassist.common.messages import Message, say
 from dealerassist.rules.banked.answer import Settlement
-from dealerassist.rules.banked.bets import is_bonus
+from dealerassist.rules.banked.bets import is_bonus, name_of_line
+from dealerassist.rules.banked.bets.base import NOTHING
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table.banked import chips
 from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.prompt import just_told
-from dealerassist.table.event import Event
+from dealerassist.table.event import Event, read_event
 from dealerassist.table.payouts import call, payment
 
 MAX_CALLS = 3  # of several seats, in the line
@@ -41,6 +42,14 @@ def just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event])
     return Paid(_line(table, reckoning, by_seat, events), detail)
 
 
+def told_since_the_coup_changed(table: BankedTable) -> set[str] | None:
+    """The parties whose payment is new. None unless a second coup has taken the place of the first."""
+    coups = [place for place, step in enumerate(table.steps) if CoupEntered.type in dict(step.events)]
+    if len(coups) < 2:
+        return None
+    return just_told(read_event(*written) for step in table.steps[coups[-1] :] for written in step.events)
+
+
 def _line(
     table: BankedTable, reckoning: Reckoning, by_seat: dict[int, list[Settlement]], events: Sequence[Event]
 ) -> Message:
@@ -48,6 +57,8 @@ def _line(
     coup = next((event.makes for event in events if isinstance(event, CoupEntered)), None)
     if coup and len(rows) == len(reckoning.certain):
         return say("{coup}: settle in the order shown", coup=coup)
+    if coup:
+        return say("{coup}: settle {seats:seats} as shown", coup=coup, seats=list(by_seat))
     if table.round.pushes and any(isinstance(event, PushRead) for event in events):
         hand = table.game.pushing_hand(table.rules.options)
         if any(row.net for row in rows):
@@ -73,10 +84,15 @@ def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
 
 
 def _about_the_bet(by_seat: dict[int, list[Settlement]], events: Sequence[Event]) -> Message | None:
-    """A quick dealer may have swept a bonus bet before seeing that it had won."""
-    read = {event.bet for event in events if isinstance(event, BonusRead) and not event.from_the_cards}
-    stands = any(row.bet in read and row.outcome != "lose" for rows in by_seat.values() for row in rows)
-    return say("The bet itself stays theirs.") if stands else None
+    """What the dealer has just read, in case it was a mis-tap. A quick dealer may also have swept the bet already."""
+    read = next((event for event in events if isinstance(event, BonusRead) and not event.from_the_cards), None)
+    if read is None or read.line == NOTHING:
+        return None
+    line = name_of_line(read.bet, read.line)
+    what = line if read.seats[1:] else say("Seat {seat}: {line}", seat=read.seats[0], line=line)
+    if any(row.bet == read.bet and row.outcome != "lose" for rows in by_seat.values() for row in rows):
+        return say("{what}. The bet stays theirs: give it back if you took it.", what=what)
+    return say("{what}.", what=what)
 
 
 def _to_the_banker(table: BankedTable, reckoning: Reckoning) -> Message | None:

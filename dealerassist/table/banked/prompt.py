@@ -61,12 +61,16 @@ def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Pro
             return Prompt(plain.step, say("Misdeal. {line}", line=plain.line), sentences(voided.consequence))
         case e.PlayerLeft(seat) as left if left.returned:
             return Prompt(plain.step, plain.line, sentences(say("Seat {seat} has left.", seat=seat), left.consequence))
-        case e.SeatRead(seat) if table.round.is_houses_hand(seat):
+        case e.SeatRead(seat) if table.round.is_houses_hand(seat) and not table.chips.has_to_move(table.number):
             line = say("The house's hand is read. No chips move for it yet")
+        case e.SeatRead(seat) if table.round.is_houses_hand(seat):
+            return plain
         case e.SeatRead(seat, _, ()):
             line = say("Seat {seat} waits for its turn", seat=seat)
         case e.SeatRead(seat) if _has_nothing_to_move(table, seat):
             line = say("Seat {seat} is as before: do not settle it twice", seat=seat)
+        case BonusRead((seat,), bet, read) if not BETS[bet].is_shared:
+            line = say("{bet:bet} at seat {seat}: {line:line}", bet=bet, seat=seat, line=[bet, read])
         case BonusRead(_, bet, read):
             line = say("{bet:bet} is read: {line:line}", bet=bet, line=[bet, read])
         case CoupEntered(_, makes):

@@ -71,7 +71,7 @@ export class Entry {
 function panelName(screen) {
   const { round } = screen.querySelector("header").dataset;
   const panel = screen.querySelector("#panel");
-  const tab = panel.querySelector(".tabs [aria-current]");
+  const tab = panel.querySelector(".tabs [aria-current]:not(.keeps-amount)");
   return [round, panel.className, panel.querySelector("h2").textContent, tab?.dataset.key].join("|");
 }
 

@@ -94,15 +94,15 @@ async function follow(action, button) {
   const focus = (action.focus ?? screen.focus()).replace("$entry", encodeURIComponent(entry.value));
   const problem = focus === screen.focus() ? null : await open(focus);
   if (problem) return { refused: problem.detail };
-  if (!button.matches(".switch")) entry.clearNumber();
+  if (!button.matches(".switch, .keeps-amount")) entry.clearNumber();
   return { taken: true };
 }
 
 // An amount on the pad is not lost by going on to something else: it is set on the way.
 function setsTheAmountFirst(button) {
   if (entry.kind !== "dollars" || !entry.value || !document.getElementById("enter")?.dataset.command) return false;
-  if (button.dataset.command) return button.matches("#repeat, .tabs *");
-  return !button.matches("#more, .switch, .presets *");
+  if (button.dataset.command) return button.matches("#repeat, .tabs *, #buy-in *");
+  return !button.matches("#more, .switch, .keeps-amount, .presets *");
 }
 
 function setTheAmountFirst(tap, action) {

@@ -201,3 +201,37 @@ def test_a_bet_that_is_added_after_the_bankers_hand_was_read_makes_what_the_othe
     felt.do("wager", signed=True, seat=3, amount=2000).do("bonus-bet", signed=True, seat=3, bet="buster", amount=500)
     felt.do("read", seat=3, hand="win").do("close")
     assert felt.events[-1].ruling.spot_nets() == {(2, 1): 3500, (3, 1): 3500}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_seat_is_not_both_ace_high_and_a_flush(order):
+    felt = double_hand().do("bonus-bet", seat=2, bet="ace-high", amount=200).do("no-more-bets").do("dice", total=9)
+    first, second = [{"bet": "ace-high", "line": "both"}, {"bet": "fortune", "line": "flush"}][::order]
+    felt.do("read-bonus", seat=2, **first)
+    assert felt.refusal("read-bonus", seat=2, **second).detail.startswith("Seat 2's hand cannot make both")
+    felt.do("read-bonus", seat=2, bet="ace-high", line="banker")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_banker_does_not_both_have_a_natural_and_go_over(order):
+    felt = blackjack().do("bonus-bet", seat=3, bet="buster", amount=500).do("no-more-bets")
+    felt.do("bankers-up-card", card="As").do("bonus-bet", seat=2, bet="insurance", amount=500)
+    natural, over = {"seat": 2, "bet": "insurance", "line": "natural"}, {"seat": 3, "bet": "buster", "line": "4-cards"}
+    first, second = [natural, over][::order]
+    felt.do("read-bonus", **first)
+    assert felt.refusal("read-bonus", **second).detail.startswith("The banker's hand cannot make both")
+    panel = build(felt.table, felt.context, Focus("bet", bet=second["bet"]), Names(), NoRoom()).panel
+    assert panel.shows["why_not"].startswith("The banker's hand cannot make both")
+
+
+def test_no_split_is_offered_against_the_bankers_natural():
+    felt = blackjack().do("no-more-bets").do("bankers-up-card", card="As")
+    felt.do("bonus-bet", seat=2, bet="insurance", amount=500)
+
+    def offered():
+        panel = build(felt.table, felt.context, Focus(seat=3), Names(), NoRoom()).panel
+        return [button.label for button in panel.shows["reading"].others if button]
+
+    assert "Split" in offered()
+    felt.do("read-bonus", seat=2, bet="insurance", line="natural")
+    assert "Split" not in offered()

@@ -1,7 +1,7 @@
 """The ace-high bonus: the banker's seven cards hold nothing better than an ace."""
 
 from dealerassist.common.messages import say
-from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable, exactly
+from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable, Shown, exactly
 from dealerassist.rules.banked.games.base import BankedHand
 from dealerassist.rules.banked.games.seven_cards import high_card
 from dealerassist.rules.cards import ACE, JOKER
@@ -37,6 +37,7 @@ class AceHigh(BonusBet):
         "banker": say("Banker, with an ace"),
     }
     implies = {"both": ("banker",), "banker-with-joker": ("banker",)}
+    shows = {"both": Shown("seat", "ace-high", True)}
     common = PayTable("ace-high", {"both": (40, 1), "banker-with-joker": (15, 1), "banker": (5, 1)})
 
     def made(self, hands: Hands) -> Made:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message
@@ -67,6 +67,14 @@ def exactly(*lines: str) -> Made:
     return Made(lines, lines)
 
 
+class Shown(NamedTuple):
+    """Something that a line proves about the seat's hand or the banker's."""
+
+    whose: Literal["seat", "banker"]
+    what: str
+    is_so: bool
+
+
 class BonusBet(ABC):
     games: tuple[str, ...]  # by id
     name: Message
@@ -74,6 +82,7 @@ class BonusBet(ABC):
     lines: Mapping[str, Message]  # each with its name, the rarest first
     common: PayTable  # which set-up starts from. It has the bet's id
     implies: Mapping[str, Sequence[str]] = {}  # the other lines that a line is sure to make
+    shows: Mapping[str, Shown] = {}  # by line: what it says of a hand, where another bet's line could deny that
     is_shared = False  # it makes the same at every seat
     is_placed_after_the_deal = False
     banker_must_finish = False  # while one is placed

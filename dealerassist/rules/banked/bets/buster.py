@@ -1,7 +1,7 @@
 """Buster: the banker goes over, and the more cards that takes, the more it pays."""
 
 from dealerassist.common.messages import say
-from dealerassist.rules.banked.bets.base import BonusBet, Hands, Made, PayTable, exactly
+from dealerassist.rules.banked.bets.base import BonusBet, Hands, Made, PayTable, Shown, exactly
 
 MOST_CARDS = 8
 
@@ -13,6 +13,7 @@ class Buster(BonusBet):
     lines = {f"{MOST_CARDS}-cards": say("Over with {count} or more cards", count=MOST_CARDS)} | {
         f"{count}-cards": say("Over with {count} cards", count=count) for count in range(MOST_CARDS - 1, 2, -1)
     }
+    shows = dict.fromkeys(lines, Shown("banker", "natural", False))
     common = PayTable(
         "buster",
         {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dealerassist.common.messages import say
-from dealerassist.rules.banked.bets.base import BonusBet, Hands, Made, PayTable, exactly
+from dealerassist.rules.banked.bets.base import BonusBet, Hands, Made, PayTable, Shown, exactly
 from dealerassist.rules.banked.games.seven_cards import group_sizes, has_flush, has_run, has_straight, ranks_by_suit
 from dealerassist.rules.cards import ACE, JOKER, KING, RANK
 
@@ -55,6 +55,7 @@ class Fortune(BonusBet):
         "straight": say("Straight"),
         "three-pair": say("Three pair"),
     }
+    shows = dict.fromkeys(lines, Shown("seat", "ace-high", False))
     implies = {
         "seven-card-straight-flush": _A_STRAIGHT_FLUSH,
         "royal-and-match": ("royal-flush", *_A_STRAIGHT_FLUSH),

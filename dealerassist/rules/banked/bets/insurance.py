@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable, exactly
+from dealerassist.rules.banked.bets.base import NOTHING, BonusBet, Hands, Made, PayTable, Shown, exactly
 from dealerassist.rules.banked.games.base import Result
 
 
@@ -15,6 +15,7 @@ class Insurance(BonusBet):
         "It is placed after the deal, against an ace up, for at most half the wager. It wins on the banker's natural."
     )
     lines = {"natural": say("The banker's natural")}
+    shows = {"natural": Shown("banker", "natural", True)}
     common = PayTable("insurance", {"natural": (2, 1)})
     is_shared = is_placed_after_the_deal = True
 

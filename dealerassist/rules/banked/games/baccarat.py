@@ -93,6 +93,9 @@ class Baccarat(Game[Coup]):
     def as_set(self, options: Options) -> "Baccarat":
         return _as_set(options["seats"])
 
+    def reading_of(self, coup: Coup) -> str:
+        return coup.result
+
     def supply(self, options: Options) -> Mapping[str, int]:
         return shoe_of(options["decks"], jokers=0)
 
@@ -104,7 +107,7 @@ class Baccarat(Game[Coup]):
 
     def read(self, text: str, options: Options, is_banker: bool = False) -> Coup:
         """A reading, or the player hand and the banker hand with a slash between them."""
-        if (result := text.strip().lower()) in _READINGS:
+        if (result := "-".join(text.lower().split())) in _READINGS:
             return Coup(text=result, pieces=(), makes=_READ(result=result), result=result)
         if text.count("/") != 1:
             why = say(

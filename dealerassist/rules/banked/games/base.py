@@ -107,6 +107,10 @@ class Game(ABC, Generic[H]):
     def has_coup(self) -> bool:
         return bool(self.sides)
 
+    def reading_of(self, coup: H) -> str:
+        """Which of `coup_readings` it is."""
+        return coup.text
+
     @abstractmethod
     def supply(self, options: Options) -> Mapping[str, int]:
         """How many of each piece the set or shoe holds."""
