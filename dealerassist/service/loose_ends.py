@@ -1,10 +1,11 @@
 """What a table, or the room, has waiting for a supervisor besides a dealer's call."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Prepared, PreparedForMany
 from dealerassist.store.projections import DEFECTIVE_DECKS, DIFFERENCES
 from dealerassist.table.any_table import AnyTable
 from dealerassist.table.commands import Context
@@ -12,6 +13,9 @@ from dealerassist.table.seat_alerts import SeatAlerts, seat_alerts
 
 ROUNDS_LISTED = 20
 _IS_DEFECTIVE = Prepared(select(DEFECTIVE_DECKS.c.deck).filter_by(deck=bindparam("deck")))
+_DEFECTIVE_AMONG = PreparedForMany(
+    lambda decks: select(DEFECTIVE_DECKS.c.deck).where(DEFECTIVE_DECKS.c.deck.in_(decks))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +42,15 @@ def of_table(conn: Connection, table: AnyTable, context: Context) -> LooseEnds:
 
 def has_defective_deck(conn: Connection, table: AnyTable) -> bool:
     """The tablet asks at every tap."""
-    return bool(table.box and table.deck and _IS_DEFECTIVE.first(conn, {"deck": table.deck}))
+    return bool(table.box and table.deck and is_defective(conn, table.deck))
 
 
-def defective_decks(conn: Connection) -> set[str]:
-    return set(conn.scalars(select(DEFECTIVE_DECKS.c.deck)))
+def defective_among(conn: Connection, decks: Collection[str]) -> set[str]:
+    return {deck for (deck,) in _DEFECTIVE_AMONG.all(conn, list(decks))} if decks else set()
+
+
+def is_defective(conn: Connection, deck: str) -> bool:
+    return bool(_IS_DEFECTIVE.first(conn, {"deck": deck}))
 
 
 def unsettled_rounds(conn: Connection, table_id: str | None = None) -> list[UnsettledRound]:
