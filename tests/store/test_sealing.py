@@ -1,9 +1,14 @@
 """A sealed day is the same log, and everything that reads it answers as before."""
 
 import io
+import re
+import subprocess
+import sys
 import threading
+import time
 import zipfile
 from datetime import timedelta
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -22,7 +27,7 @@ from dealerassist.store import blocks, log, log_lines, past_states, sealing, sea
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import DAYS, ROUNDS
 from tests.store.test_log import drop_guards, run
-from tests.support import eventful
+from tests.support import eventful, machine
 from tests.support.evidence import FloorOffice, said
 from tests.support.room import quick_service
 
@@ -154,6 +159,36 @@ def test_several_may_seal_at_once(room):
     assert len(totals) == 3
     assert sealed_to(room) == first_entries_of_days(room)[-1]
     verifying.verify(room.service)
+
+
+SEAL_IN_TINY_BLOCKS = """
+from dealerassist.cli import main
+from dealerassist.store import sealing
+
+sealing.ENTRIES_A_BLOCK, seal_a_block = 7, sealing.seal_a_block
+sealing.seal_a_block = lambda *args, **named: print(flush=True) or seal_a_block(*args, **named)
+main(["seal"])
+"""
+
+
+@pytest.mark.slow
+def test_sealing_survives_a_kill_at_any_point(room):
+    play_days(room, 2)
+    lines, luck, reached = [entry.line for entry in room.entries()], Random(1), []
+    command = [sys.executable, "-c", SEAL_IN_TINY_BLOCKS]
+    env = machine.environment(room.database.folder, room.database.url)
+    for _ in range(8):
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as sealer:
+            for _ in range(3):
+                sealer.stdout.readline()
+            time.sleep(luck.uniform(0, 0.02))
+            sealer.kill()
+        assert [entry.line for entry in room.entries()] == lines
+        reached.append(sealed_to(room))
+    assert 0 < reached[0] < reached[-1] < first_entries_of_days(room)[-1]
+    assert re.search(r"Sealed \d+ entries", subprocess.run(command, env=env, capture_output=True, text=True).stdout)
+    assert sealed_to(room) == first_entries_of_days(room)[-1]
+    assert verifying.verify(room.service).tree.size == len(lines)
 
 
 def test_a_round_is_found_while_the_index_is_being_remade(lite_room):
