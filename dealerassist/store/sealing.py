@@ -13,7 +13,7 @@ from dealerassist.store.database import Database
 from dealerassist.store.log_lines import ENTRIES
 from dealerassist.store.projections import DAYS
 
-ENTRIES_A_BLOCK = 2048  # more would pack better, but take longer to open, and to swap for its rows
+ENTRIES_A_BLOCK = 1024  # more would pack better, but take longer to open, and to swap for its rows
 _BYTES_A_BLOCK = 2**23  # reached only by a run of very large entries
 
 
