@@ -40,7 +40,8 @@ def run() -> Iterator[Figure]:
         export_process.get_ready()
         for name in small.addresses:
             looks = [partial(room.get, name) for room in (small, large)]
-            once = sum(seconds(*looks, runs=1))  # which also warms them up
+            seconds(*looks, runs=1)  # to warm them up
+            once = sum(seconds(*looks, runs=1))
             before, after = seconds(*looks, runs=max(FEWEST_RUNS, min(MOST_RUNS, int(SECONDS_EACH / once))))
             note = f"{after * 1000:.1f} ms at {large.size:,} entries against {before * 1000:.1f} at {small.size:,}"
             yield at_most(f"{name}: time at ten times the history", after / before, TARGET, note)
