@@ -1,4 +1,4 @@
-"""A room of 2,000,000 entries: against one of 200,000, and while it is being exported and verified."""
+"""The large room: against the small one, and while it is being exported and verified."""
 
 import os
 import re
@@ -18,12 +18,12 @@ from benchmarks.latency import SECONDS, compared
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_most
 
-SMALL, LARGE = 200_000, 2_000_000
+SMALL, LARGE = rooms.SMALL, rooms.LARGE
 LOOKS: dict[str, Callable[[Load], Run]] = {
     "A tap": lambda load: load.flat_out(1, senders=1),
     "The floor page": lambda load: load.looks("/floor", 10),
     "A search by card": lambda load: load.looks("/floor/search?card=1007", 10),
-    "A search by table, dealer and amount": lambda load: load.looks("/floor/search?table=3&dealer=802&amount=50", 10),
+    "A search by table, dealer and amount": lambda load: load.looks("/floor/search?table=3&dealer=803&amount=50", 10),
     "The same where nothing matches": lambda load: load.looks("/floor/search?table=3&dealer=801&amount=50", 10),
 }
 
@@ -44,7 +44,7 @@ def run() -> Iterator[Figure]:
                     with verifying(100 * number // RUNS), _exporting(server, room.auditor):
                         time.sleep(3)  # until both are reading the log
                         busy.append(large.paced(SECONDS))
-    yield compared("p99 of a tap during an export and a verify of 2,000,000 entries, to without", busy, quiet, 2)
+    yield compared("p99 of a tap during an export and a verify of the large room, to without", busy, quiet, 2)
 
 
 def _scaling(small: Load, large: Load) -> Iterator[Figure]:
@@ -54,7 +54,7 @@ def _scaling(small: Load, large: Load) -> Iterator[Figure]:
             raise RuntimeError(f"{name} failed: {errors}")
         before, after = (median(run.milliseconds(50) for run in runs) for runs in zip(*turns, strict=True))
         note = f"{after:.1f} ms against {before:.1f} ms"
-        yield at_most(f"{name}: time at 2,000,000 entries, to its time at 200,000", after / before, 1.5, note)
+        yield at_most(f"{name}: time at ten times the history", after / before, 1.5, note)
 
 
 @contextmanager

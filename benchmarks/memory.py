@@ -11,7 +11,7 @@ from benchmarks.measure import Figure, at_most
 from dealerassist.demo import sample
 from dealerassist.reports.exports import REPORTS
 
-SHORT, LONG = 20_000, 200_000
+SHORT, LONG = rooms.SMALL, rooms.LARGE
 _EVERY_DAY = ("--from", str(rooms.START.date()), "--to", "2099-12-31")
 _FITS_A_PDF = {"rotation": ("--table", "1,2,3,4"), "wagers": ("--table", "1")}  # with every table, they are refused
 
