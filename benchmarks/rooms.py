@@ -72,7 +72,7 @@ def _build(database: Database, entries: int) -> None:
         day += 1
         gaming_day.play(service, clock, day, ROUNDS_A_DAY, luck)
         checkpoints.sign(service)
-    search.catch_up(database, batch=5000)
+    search.catch_up(database)
 
 
 def _size(database: Database) -> int:

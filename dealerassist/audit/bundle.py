@@ -4,12 +4,14 @@ import heapq
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from dealerassist.audit import excerpt, proofs
+from dealerassist.audit import excerpt, proofs, workers
 from dealerassist.audit.bundle_files import (
     CHECKPOINT,
     EARLIER,
@@ -30,6 +32,7 @@ from dealerassist.audit.lost_checkpoints import ORIGIN_STARTED, naming_restores
 from dealerassist.audit.merkle import Tree
 from dealerassist.audit.replay.earlier_entries import CLOSES, KEPT
 from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.replay.split import AnyReplayer, replaying
 from dealerassist.audit.upcast import upcast
 from dealerassist.audit.verdict import Verdict, VerifyOptions, anchored, new_origin, require_signed
 from dealerassist.audit.withheld import Withheld
@@ -94,24 +97,41 @@ def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
     require_signed(checkpoint, keys[0], options)
     part = orjson.loads(small_file(bundle, PROOF).decode()) if PROOF in bundle.namelist() else None
     first, stop = (part["first"], part["stop"]) if part else (0, checkpoint.size)
-    tree = Tree(first, [*map(unwritten, part["edge"])] if part else [])
-    if len(tree.edge) != first.bit_count() or not 0 <= first < stop <= checkpoint.size:
+    edge = [*map(unwritten, part["edge"])] if part else []
+    if len(edge) != first.bit_count() or not 0 <= first < stop <= checkpoint.size:
         raise Fault(f"Its {PROOF} does not fit its checkpoint.")
-    verdict, held = Verdict(tree, first), options.held_marks(keys)
+    held = options.held_marks(keys)
     marks = [mark for mark in held if first <= mark.size <= stop or not part]
-    verdict.anchored_to = max((mark.size for mark in marks), default=0)
-    untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, verdict)
+    before = Verdict(Tree(first, edge), first, max((mark.size for mark in marks), default=0))
+    untied = _tie([mark for mark in held if mark not in marks], checkpoint, part["ties"] if part else {}, before)
     own = [Mark(stop, checkpoint.root, "the bundle's checkpoint")] if stop == checkpoint.size else []
+    check = partial(_entries, bundle, options, checkpoint, part, sorted(marks + own), before)
+    if not options.replay:
+        return anchored(check(None), untied)
+    worker_count = workers.worth_starting(options.cores, stop - max(first, options.resumes_at))
+    return anchored(replaying(check, corrected_rounds(bundle), not first, worker_count), untied)
 
-    replayer = Replayer(corrected_rounds(bundle), has_all_earlier=not first) if options.replay else None
+
+def _entries(
+    bundle: zipfile.ZipFile,
+    options: VerifyOptions,
+    checkpoint: Checkpoint,
+    part: dict[str, Any] | None,
+    marks: list[Mark],
+    before: Verdict,
+    replayer: AnyReplayer | None,
+) -> Verdict:
+    """`part` is the proof of a bundle of some days. `before` is what is known before any entry is read."""
+    verdict = deepcopy(before)
     verdict.replayer, brought = replayer, 0
+    tree, first, stop = verdict.tree, verdict.first, part["stop"] if part else checkpoint.size
     for seq, line in _proved(checkpoint, _earlier(bundle), first, verdict.withheld.read_leaf):
         brought += 1
         if replayer:
             replayer.check_alone(seq, line)
     start = _day_before(bundle, options, first) if replayer and options.resumes_at else first
     days = _Days(replayer, start)
-    walk(entry_lines(bundle, options), tree, sorted(marks + own), days, verdict.withheld.read_leaf)
+    walk(entry_lines(bundle, options), tree, marks, days, verdict.withheld.read_leaf)
     verdict.notes += days.origins
     if tree.size != stop:
         raise Fault(f"The bundle's entries run to {tree.size}, but what is signed and proved runs to {stop}.")
@@ -129,10 +149,10 @@ def _bundle(bundle: zipfile.ZipFile, options: VerifyOptions) -> Verdict:
     if replayer:
         replayer.finish()
         _require_earlier_entries(replayer, EARLIER in bundle.namelist())
-    return anchored(verdict, untied)
+    return verdict
 
 
-def _require_earlier_entries(replayer: Replayer, claims_to_have_them: bool) -> None:
+def _require_earlier_entries(replayer: AnyReplayer, claims_to_have_them: bool) -> None:
     """Days of format 1 were once exported without the earlier entries, and such a bundle passes with its gaps named.
 
     A forger would gladly pass a bundle off as one of those. But a later format's `day.opened` names a revision, and
@@ -163,7 +183,7 @@ def _day_before(bundle: zipfile.ZipFile, options: VerifyOptions, first: int) -> 
 class _Days:
     """Notes where gaming days open and origins start, on the way to the replay."""
 
-    def __init__(self, replayer: Replayer | None, start: int) -> None:
+    def __init__(self, replayer: AnyReplayer | None, start: int) -> None:
         self._replayer, self._start = replayer, start
         self._openings: set[int] = set()
         self._last_opening = range(0)  # a `day.opened`, and its tables' entries

@@ -47,9 +47,10 @@ def verify(bundle: zipfile.ZipFile, options: VerifyOptions, keep: Keep = lambda 
     verdict = Verdict(Tree(), days.start, withheld=Withheld(in_a_packet=True))
     with naming_restores(options.held, lambda: files.lines_of(bundle, files.ENTRIES)):
         untied = _check_hashes(bundle, verdict, checkpoint, options.held_marks(keys))
+    replayer = None
     if options.replay:
-        verdict.replayer = Replayer(files.corrected_rounds(bundle), has_all_earlier=False, has_gaps=True)
-    reader = _Reader(bundle, request_line, days, verdict.replayer)
+        replayer = verdict.replayer = Replayer(files.corrected_rounds(bundle), has_all_earlier=False, has_gaps=True)
+    reader = _Reader(bundle, request_line, days, replayer)
     for line in files.entry_lines(bundle, options):
         keep(line, reader.read(line))
     reader.finish(verdict)

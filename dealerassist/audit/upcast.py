@@ -62,6 +62,19 @@ def _add_to_rules(*versions: Json | None) -> None:
         rules["options"] = as_logged(game.settings(), rules["options"])
 
 
+class FormatOrder:
+    """A log never goes back to an earlier format."""
+
+    def __init__(self) -> None:
+        self._latest = 1
+
+    def follow(self, entry: Json) -> None:
+        if entry["v"] != self._latest and "withheld" not in entry:
+            if entry["v"] < self._latest:
+                raise Fault(f"It is in format {entry['v']}, but the log had already reached {self._latest}.")
+            self._latest = entry["v"]
+
+
 def is_of_format_1(entry: Json) -> bool:
     """Or is the copy of one, which stands in its place where it is withheld."""
     return entry["v"] == 1 or "withheld" in entry

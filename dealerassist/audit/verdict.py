@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey
 from dealerassist.audit.hash_checks import Fault, Mark, Unproved
 from dealerassist.audit.merkle import Tree
-from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.replay.split import AnyReplayer
 from dealerassist.audit.withheld import Withheld
 from dealerassist.room.proof_events import WHY_STARTED, WhyStarted
 
@@ -18,6 +18,7 @@ class VerifyOptions:
     replay: bool = True
     resume: bool = False  # take the entries under the newest held checkpoint as checked already
     progress: Callable[[int, int], None] = lambda done, total: None
+    cores: int = 1  # with more, a long log is shared out among that many new processes
 
     def held_marks(self, own_keys: Sequence[PublicKey]) -> list[Mark]:
         for checkpoint in self.held:
@@ -36,7 +37,7 @@ class Verdict:
     tree: Tree
     first: int = 0
     anchored_to: int = 0
-    replayer: Replayer | None = None
+    replayer: AnyReplayer | None = None
     notes: list[str] = field(default_factory=list)
     withheld: Withheld = field(default_factory=Withheld)
     shown: int | None = None  # how many entries it has, if they are picked from all over the log

@@ -9,10 +9,11 @@ from dealerassist import paths
 from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
-from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
+from dealerassist.cli.verify import NOTE_FILE, cores_option, faults_as_errors, read_checkpoints, show_progress
 from dealerassist.service import backup as backup_service
 from dealerassist.service import gaming_days, old_days, rooms, signing_keys
 from dealerassist.service.transaction import Service, Transaction
+from dealerassist.store import upgrading
 from dealerassist.store.database import Database
 
 
@@ -71,10 +72,23 @@ def move(url: str) -> None:
 
 
 @click.command()
-def upgrade() -> None:
+@click.option("--pause", is_flag=True, help="Read the log while the old servers still deal, then ask you to stop them.")
+@cores_option
+def upgrade(pause: bool, cores: int) -> None:
     """Bring the room's schema up to this version's, in one transaction. Back up first, with the old version."""
-    with storage() as database:
-        click.echo("The room is upgraded." if rooms.upgrade(database) else "The room is up to date.")
+
+    def wait_for_the_servers_to_stop() -> None:
+        click.echo("The log is read, and nothing is changed yet. Now stop every server and its socket.")
+        click.confirm("Are they all stopped?", abort=True)
+
+    steps = upgrading.Steps(
+        cores=cores,
+        progress=show_progress(),
+        before_changing=wait_for_the_servers_to_stop if pause else lambda: None,
+        once_changed=lambda: click.echo("Servers of this version can start now. Writing the search index...", err=True),
+    )
+    with faults_as_errors(), storage() as database:
+        click.echo("The room is upgraded." if rooms.upgrade(database, steps) else "The room is up to date.")
 
 
 @click.command()

@@ -14,9 +14,16 @@ from dealerassist.audit.bundle import verify_file
 from dealerassist.audit.bundle_files import is_a_packet
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.verdict import VerifyOptions
+from dealerassist.audit.workers import every_core
 from dealerassist.reports.packet import verifier
 
 NOTE_FILE = click.File(encoding="utf-8-sig", errors="replace")
+cores_option = click.option(
+    "--cores",
+    type=click.IntRange(min=1),
+    default=every_core,
+    help="How many to use for a long log. The default is all.",
+)
 
 
 @contextmanager
@@ -35,7 +42,7 @@ def read_checkpoints(files: tuple[TextIO, ...]) -> list[checkpoint_format.Checkp
     return found
 
 
-def _progress() -> Callable[[int, int], None]:
+def show_progress() -> Callable[[int, int], None]:
     said = time.monotonic()
 
     def show(done: int, total: int) -> None:
@@ -55,8 +62,14 @@ def _progress() -> Callable[[int, int], None]:
 @click.option(
     "--resume", is_flag=True, help="Start at the gaming day of the newest --checkpoint, having verified that far."
 )
+@cores_option
 def verify(
-    bundle: Path | None, key: tuple[TextIO, ...], checkpoint: tuple[TextIO, ...], hashes_only: bool, resume: bool
+    bundle: Path | None,
+    key: tuple[TextIO, ...],
+    checkpoint: tuple[TextIO, ...],
+    hashes_only: bool,
+    resume: bool,
+    cores: int,
 ) -> None:
     """Check an evidence BUNDLE, a regulator's packet or a receipt, or with none the room's database.
 
@@ -72,7 +85,7 @@ def verify(
             for file in key
             for line in file.read(checkpoint_format.MAX_BYTES).split() or [""]
         ]
-    options = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, _progress())
+    options = VerifyOptions(keys, read_checkpoints(checkpoint), not hashes_only, resume, show_progress(), cores)
     is_packet = bundle is not None and is_a_packet(bundle)
     with faults_as_errors(f"The {'packet' if is_packet else 'log'} does not hold. "):
         if bundle and is_packet:
@@ -92,10 +105,12 @@ def verify(
 
 
 @click.command()
-def rebuild() -> None:
-    """Remake every derived table from the log. Tables wait while it runs."""
+@cores_option
+def rebuild(cores: int) -> None:
+    """Remake every derived table from the log, and put right the rows that differ. Tables play on."""
     from dealerassist.cli.common import open_room
     from dealerassist.service import verifying
 
     with faults_as_errors("The log does not hold. "), open_room() as service:
-        click.echo(f"Rebuilt from {verifying.rebuild(service, VerifyOptions(progress=_progress())):,} entries.")
+        size = verifying.rebuild(service, VerifyOptions(progress=show_progress(), cores=cores))
+    click.echo(f"Rebuilt from {size:,} entries.")

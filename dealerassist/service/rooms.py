@@ -23,7 +23,7 @@ from dealerassist.service.auth.credentials import Secrets
 from dealerassist.service.edit_versions import Editable, Seen, Unshown
 from dealerassist.service.fee_schedules import tables_in_words
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import copying, log, rebuild, schedule_rows, schema, search, table_state
+from dealerassist.store import copying, schedule_rows, schema, table_state, upgrading
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import AnyTable, new_table
@@ -88,14 +88,11 @@ def _known_schema(database: Database) -> str:
     return found
 
 
-def upgrade(database: Database) -> bool:
-    """Whether there was anything to do. The derived tables are remade, so that no migration has to convert them."""
+def upgrade(database: Database, steps: upgrading.Steps = upgrading.Steps()) -> bool:  # noqa: B008
+    """Whether there was anything to do."""
     if _known_schema(database) == schema.our_revision():
         return False
-    with database.write(whole_room=True, long=True) as conn:
-        schema.upgrade(conn)
-        rebuild.remake(conn, log.entries(conn))
-    search.catch_up(database)
+    upgrading.upgrade(database, steps)
     return True
 
 

@@ -1,31 +1,35 @@
 """Verifying the live database, and rebuilding what is derived from its log."""
 
 import heapq
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from itertools import chain
 
 from sqlalchemy import Connection, Row, select
 
-from dealerassist.audit import proofs
+from dealerassist.audit import proofs, workers
 from dealerassist.audit.checkpoint import Checkpoint, PublicKey, read_checkpoint
-from dealerassist.audit.entry import Entry, read_entry
+from dealerassist.audit.entry import read_entry
 from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.audit.hash_checks import Contradicted, Fault, Mark, Unproved, walk
 from dealerassist.audit.lost_checkpoints import naming_restores
 from dealerassist.audit.merkle import Tree, leaf_hash
-from dealerassist.audit.replay.replayer import Replayer
+from dealerassist.audit.replay.split import AnyReplayer, replaying
 from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
 from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, log_lines, notes, search
-from dealerassist.store import rebuild as store_rebuild
+from dealerassist.store import derived_index, derived_rows, log, log_lines, notes, remaking, scratch
+from dealerassist.store.database import Database
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
 from dealerassist.table.event import typed_fields
 
 MAX_NOTES_NAMED = 20
+MAX_REPAIRS = 5  # passes over the rows. A second finds what play made of wrong rows before they were put right
+_SECONDS_BETWEEN_BATCHES = 0.02  # for the taps that have waited meanwhile
 
 
 def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdict:  # noqa: B008
@@ -36,8 +40,7 @@ def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdic
             verdict = check(conn, options, beside)
         _check_notes(conn, verdict.first, verdict.tree.size)
     if options.replay and not verdict.first:
-        size = verdict.tree.size
-        store_rebuild.compare(service.database, lambda done: options.progress(size + min(done, size), 2 * size))
+        _check_derived(service.database, options, verdict.tree.size)
         verdict.notes.insert(0, "Every derived table is what the log gives.")
     return verdict
 
@@ -54,14 +57,39 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
     # A replay has to start where a gaming day does.
     days = select(DAYS.c.opened).where(DAYS.c.seq < min(options.resumes_at, head.size)).order_by(DAYS.c.seq.desc())
     first = conn.scalar(days.limit(1)) or 0
-    tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
+    edge = proofs.edge_of(log.nodes(conn), 0, first)
     local = [Mark(beside.size, beside.root, "the last checkpoint beside the key")] if beside else []
-    marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
-    replayer = _replayer(conn, first, head) if options.replay else None
-    verdict = Verdict(tree, first, max((mark.size for mark in held), default=0), replayer)
     passes = 2 if options.replay and not first else 1
-    lines = _counted(log_lines.checked(conn, tree, head.size), first, options, head.size * passes)
-    walk(lines, tree, (mark for mark in marks if mark.size >= first), verdict.replayer)
+
+    def check_entries(replayer: AnyReplayer | None) -> Verdict:
+        tree = Tree(first, [*edge])
+        marks = heapq.merge(held, local, _stored_marks(conn, own, first, last) if last else ())
+        if replayer:
+            _recall(conn, replayer, first, head)
+        lines = _counted(log_lines.checked(conn, tree, head.size), first, options, head.size * passes)
+        walk(lines, tree, (mark for mark in marks if mark.size >= first), replayer)
+        _require_the_head(tree, head, past)
+        for mark in (mark for mark in held if mark.size < first):
+            if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
+                raise Contradicted(mark, f"The log contradicts the held checkpoint of {mark.size} entries.")
+        if replayer:
+            replayer.finish()
+            if replayer.unchecked:
+                raise Unproved(f"{replayer.unchecked[0]} Verify the whole log, without --resume.")
+        return Verdict(tree, first, max((mark.size for mark in held), default=0), replayer)
+
+    if options.replay:
+        corrected = earlier_entries.corrected_rounds(conn, first, head.size)
+        worker_count = workers.worth_starting(options.cores, head.size - first)
+        verdict = replaying(check_entries, corrected, not first, worker_count)
+    else:
+        verdict = check_entries(None)
+    restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
+    verdict.notes += [new_origin(row.seq, row.why) for row in restores]
+    return verdict
+
+
+def _require_the_head(tree: Tree, head: Tree, past: int | None) -> None:
     if past is not None:
         raise Fault(f"Entry {past} is stored past the head, which counts {head.size} entries.")
     if (tree.size, tree.edge) != (head.size, head.edge):
@@ -69,16 +97,18 @@ def check(conn: Connection, options: VerifyOptions, beside: Checkpoint | None = 
             f"The head counts {head.size} entries with the root {head.root().hex()}, "
             f"but {tree.size} are stored, with the root {tree.root().hex()}."
         )
-    for mark in (mark for mark in held if mark.size < first):
-        if proofs.root_of(log.nodes(conn), 0, mark.size) != mark.root:
-            raise Contradicted(mark, f"The log contradicts the held checkpoint of {mark.size} entries.")
-    if replayer:
-        replayer.finish()
-        if replayer.unchecked:
-            raise Unproved(f"{replayer.unchecked[0]} Verify the whole log, without --resume.")
-    restores = conn.execute(select(ORIGINS).where(ORIGINS.c.why != "opened").order_by(ORIGINS.c.seq))
-    verdict.notes += [new_origin(row.seq, row.why) for row in restores]
-    return verdict
+
+
+def _check_derived(database: Database, options: VerifyOptions, size: int) -> None:
+    """The rows are read from a snapshot, which is taken only once the long reading of the log is over."""
+    with ExitStack() as stack:
+        with database.read() as conn:
+            lines = _counted(scratch.lines_between(conn, 0, size), size, options, 2 * size)
+            remade = stack.enter_context(scratch.remade(conn, lines, workers.worth_starting(options.cores, size)))
+        with database.snapshot() as moment:
+            remade.follow(moment, scratch.lines_between(moment, size, log.head(moment).size))
+            derived_rows.compare(moment, remade.conn)
+        derived_index.compare(database, remade)
 
 
 def _origin_lines(conn: Connection) -> Iterable[bytes]:
@@ -104,9 +134,8 @@ def _check_notes(conn: Connection, first: int, stop: int) -> None:
         raise Fault(f"Every entry holds, but {how_many} missing or changed: {', '.join(named)}{others}.")
 
 
-def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
-    """Ready to replay from `first`. What it needs from before there is first proved to be in the log."""
-    replayer = Replayer(earlier_entries.corrected_rounds(conn, first, head.size), has_all_earlier=not first)
+def _recall(conn: Connection, replayer: AnyReplayer, first: int, head: Tree) -> None:
+    """Give it what it needs from before `first`, each entry once it is proved to be in the log."""
     try:
         needed = earlier_entries.before(conn, first, head.size)
     except (ValueError, TypeError, LookupError, AttributeError) as error:
@@ -117,7 +146,6 @@ def _replayer(conn: Connection, first: int, head: Tree) -> Replayer:
         if not proofs.includes(head.size, head.root(), seq, leaf_hash(line), proof):
             raise Fault(f"Entry {seq} does not match the hashes stored with it.")
         replayer.recall(seq, line)
-    return replayer
 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:
@@ -133,33 +161,70 @@ def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[
 
 
 def _counted(lines: Iterator[bytes], first: int, options: VerifyOptions, total: int) -> Iterator[bytes]:
-    for seq, line in enumerate(lines, first):
-        if seq % 2000 == 0:
-            options.progress(seq, total)
+    for done, line in enumerate(lines):
+        if done % 2000 == 0:
+            options.progress(first + done, total)
         yield line
 
 
+class _SoundLines:
+    """The log's lines, as far as they give its head's root. Each call goes on from the last."""
+
+    def __init__(self) -> None:
+        self._tree = Tree()
+
+    def up_to_the_head(self, conn: Connection) -> Iterator[bytes]:
+        tree, head = self._tree, log.head(conn)
+        for line in log_lines.checked(conn, tree, head.size):
+            tree.add(line)
+            yield line
+        if (tree.size, tree.edge) != (head.size, head.edge):
+            raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
+
+
 def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
-    """Every table waits until it is done."""
-    with service.database.write(whole_room=True, long=True) as conn:
-        size = remake_if_sound(conn, options)
-        tx = Transaction(service, conn)
-        tx.record(Rebuilt())
-        tx.finish()
-    search.catch_up(service.database)
+    """Put right whatever derived row is not what the log gives, while tables deal. Returns the log's size.
+
+    No row is ever changed but to what the log gives at that moment. So this may be killed at any point.
+    """
+    database, sound = service.database, _SoundLines()
+    with ExitStack() as stack:
+        with database.read() as conn:
+            size = log.head(conn).size
+            lines = _counted(sound.up_to_the_head(conn), 0, options, size)
+            remade = stack.enter_context(scratch.remade(conn, lines, workers.worth_starting(options.cores, size)))
+        _repair_rows(service, remade, sound)
+        derived_index.repair(database, remade)
     return size
 
 
+def _repair_rows(service: Service, remade: scratch.Remade, sound: _SoundLines) -> None:
+    """Wrong rows are looked for with no lock. Tables wait only while a batch of them is written."""
+    database, is_logged = service.database, False
+    for _ in range(MAX_REPAIRS):
+        with database.snapshot() as moment:
+            remade.follow(moment, sound.up_to_the_head(moment))
+            wrong = derived_rows.WrongRows(moment, remade.conn)
+        for batch in wrong.batches() if wrong.count or is_logged else [[]]:
+            with database.read() as conn:  # so that little is left to follow under the lock
+                remade.follow(conn, sound.up_to_the_head(conn))
+            with database.write(whole_room=True) as conn:
+                remade.follow(conn, sound.up_to_the_head(conn))
+                derived_rows.put_right(conn, remade.conn, batch)
+                if not is_logged:
+                    tx = Transaction(service, conn)
+                    tx.record(Rebuilt())
+                    tx.finish()
+            is_logged = True
+            time.sleep(_SECONDS_BETWEEN_BATCHES)
+        if not wrong.count:
+            return
+    raise Unproved("Derived rows go wrong as fast as they are put right. Stop the servers, and rebuild again.")
+
+
 def remake_if_sound(conn: Connection, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
-    """Remake the derived tables, unless the log's hashes do not hold. Returns its size."""
-    tree, head = Tree(), log.head(conn)
-
-    def entries() -> Iterator[Entry]:
-        for line in _counted(log_lines.checked(conn, Tree(), head.size), 0, options, head.size):
-            tree.add(line)
-            yield log.read(conn, line)
-
-    store_rebuild.remake(conn, entries())
-    if (tree.size, tree.edge) != (head.size, head.edge):
-        raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
-    return head.size
+    """Remake the derived tables in this transaction, unless the log's hashes do not hold. Returns its size."""
+    size = log.head(conn).size
+    lines = _counted(_SoundLines().up_to_the_head(conn), 0, options, size)
+    remaking.remake(conn, (log.read(conn, line) for line in lines))
+    return size

@@ -108,16 +108,37 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
             _correct_round(conn, entry, event)
         case later.DifferenceResolved():
             _resolve_difference(conn, entry, event)
-        case proof.DaysRefiled():
-            _refile(conn, event)
         case floor.Counted():
             _count_tray(conn, entry, event)
             dealer_turns.project(conn, entry, event)
         case floor.TransferCorrected():
-            transfers.correct(conn, event)
+            transfers.correct(conn, entry, event)
             box_books.correct_transfer(conn, entry, event)
         case floor.JackpotBoxChanged(label):
             boxes.put_on(conn, entry, "jackpot", label, **_when(conn, entry))
+        case play.DealerArrived() | play.DealerLeft():
+            dealer_turns.project(conn, entry, event)
+            project_for_the_room(conn, entry, event)
+        case proof.BoxCounted(placed, _, amount, counters):
+            count = {"placed": placed, "amount": amount, "counters": ", ".join(counters), "staff_id": entry.by}
+            conn.execute(COUNTS.insert().values(seq=entry.seq, table_id=entry.table, **count))
+        case _:
+            project_for_the_room(conn, entry, event)
+
+
+def is_for_its_table_alone(kind: type[Event]) -> bool:
+    """True of nearly every entry. For these, `project_for_the_room` does nothing."""
+    return issubclass(kind, play.PlayEvent | ChipsPosted | ChipsLapsed | closing.RoundClosed | BuyInEvent)
+
+
+def project_for_the_room(conn: Connection, entry: Entry, event: Event) -> None:
+    """The part of `project` that goes beyond the rows of the entry's own table.
+
+    A long log's tables are remade apart, in several databases, and this is run in every one of them.
+    """
+    match event:
+        case proof.DaysRefiled():
+            _refile(conn, event)
         case later.SheetsPrinted(first, last) | later.SheetsRecovered(first, last):
             conn.execute(SHEETS.delete().where(SHEETS.c.number.between(first, last)))  # if recovered before
             conn.execute(SHEETS.insert(), [{"number": n, "table_id": entry.table} for n in range(first, last + 1)])
@@ -127,9 +148,6 @@ def project(conn: Connection, entry: Entry, event: Event, after: AnyTable | None
         case play.DealerArrived(tablet=tablet):
             conn.execute(TABLETS.update().where(TABLETS.c.table_id == entry.table).values(table_id=None))
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))
-            dealer_turns.project(conn, entry, event)
-        case play.DealerLeft():
-            dealer_turns.project(conn, entry, event)
         case SectionSet() | SectionRemoved():
             section_rows.project(conn, event)
         case _:
@@ -146,9 +164,6 @@ def _proof(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(ALARMS.insert().values(seq=entry.seq, **raised, at=entry.at, acknowledged=False))
         case proof.AlarmAcknowledged(alarm):
             conn.execute(ALARMS.update().filter_by(seq=alarm).values(acknowledged=True))
-        case proof.BoxCounted(placed, _, amount, counters):
-            count = {"placed": placed, "amount": amount, "counters": ", ".join(counters), "staff_id": entry.by}
-            conn.execute(COUNTS.insert().values(seq=entry.seq, table_id=entry.table, **count))
         case proof.SignedOff(report, first, last, size):
             conn.execute(
                 SIGN_OFFS.insert().values(
@@ -293,7 +308,7 @@ def _correct_round(conn: Connection, entry: Entry, event: later.RoundCorrected) 
 
 
 def _resolve_difference(conn: Connection, entry: Entry, event: later.DifferenceResolved) -> None:
-    resolved = DIFFERENCES.update().filter_by(seq=event.correction, party=event.party.id)
+    resolved = DIFFERENCES.update().filter_by(table_id=entry.table, seq=event.correction, party=event.party.id)
     short = conn.scalar(resolved.values(resolution=event.resolution).returning(DIFFERENCES.c.short)) or 0
     gained = gain_of_the_tray(event.party, short, event.resolution) - gain_of_the_tray(event.party, short, event.was)
     trays.settle_difference(conn, entry, gained)

@@ -69,16 +69,23 @@ class Additions:
 
     def rows(self, conn: Connection) -> list[dict[str, Any]]:
         """For `save`. Each has what its row holds already."""
-        packer, rows, added = zstandard.ZstdCompressor(), [], self.bits()
+        rows, added = [], self.bits()
         while some := dict(islice(added, _TERMS_A_QUERY)):
             query = select(TERMS.c.term, TERMS.c.bitmap).where(TERMS.c.span == self.span, TERMS.c.term.in_(some))
             stored = conn.execute(query).all()
             for row, bits in zip(stored, unpack(row.bitmap for row in stored), strict=True):
                 some[row.term] |= bits
-            for term, bits in some.items():
-                bitmap = packer.compress(bits.to_bytes((bits.bit_length() + 7) // 8, "little"))
-                rows.append({"term": term, "span": self.span, "bitmap": bitmap})
+            rows += as_rows(self.span, some.items())
         return rows
+
+
+def as_rows(span: int, bitmaps: Iterable[tuple[str, int]]) -> list[dict[str, Any]]:
+    """For `save`, from each term and its bitmap as a number."""
+    pack = zstandard.ZstdCompressor().compress
+    return [
+        {"term": term, "span": span, "bitmap": pack(bits.to_bytes((bits.bit_length() + 7) // 8, "little"))}
+        for term, bits in bitmaps
+    ]
 
 
 def save(conn: Connection, rows: Sequence[dict[str, Any]]) -> None:

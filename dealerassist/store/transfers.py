@@ -21,8 +21,10 @@ def add(conn: Connection, entry: Entry, transfer: Transfer, day: str) -> None:
     conn.execute(TRANSFERS.insert().values(seq=entry.seq, table_id=entry.table, day=day, **_columns(transfer)))
 
 
-def correct(conn: Connection, event: TransferCorrected) -> None:
-    conn.execute(TRANSFERS.update().filter_by(seq=event.corrects).values(_columns(event.transfer)))
+def correct(conn: Connection, entry: Entry, event: TransferCorrected) -> None:
+    conn.execute(
+        TRANSFERS.update().filter_by(table_id=entry.table, seq=event.corrects).values(_columns(event.transfer))
+    )
 
 
 def refile(conn: Connection, first: int, stop: int, day: str) -> None:

@@ -5,12 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dealerassist.audit.checkpoint import SigningKey
-from dealerassist.audit.hash_checks import Fault, Unproved
+from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import simulation
 from dealerassist.service import checkpoints, signing_keys, upkeep, verifying
-from dealerassist.store import search
 from dealerassist.store.database import SQLITE_FILE, Database
 from tests.support.client import Client, app_for
 from tests.support.room import SIGNATURE, quick_service
@@ -151,11 +150,9 @@ def test_verify_reads_the_log_with_no_snapshot_while_tables_play_on(room):
     assert held == [False, False]
 
 
-def test_a_rebuild_during_a_verify_raises_no_false_alarm(room, monkeypatch):
+def test_a_rebuild_during_a_verify_raises_no_false_alarm(room):
     room.dealer().short_bank_round()
     upkeep.tick(room.service)
-    monkeypatch.setattr(search, "catch_up", lambda *_, **__: None)
-    with pytest.raises(Unproved, match="Verify it again"):
-        verifying.verify(
-            room.service, VerifyOptions(progress=lambda done, total: done and verifying.rebuild(room.service))
-        )
+    verdict = verifying.verify(room.service, VerifyOptions(progress=lambda *_: verifying.rebuild(room.service)))
+    assert verdict.notes == ["Every derived table is what the log gives."]
+    assert len(room.entries("derived.rebuilt")) == 2

@@ -2,6 +2,9 @@
 
 This reads the entries' JSON by itself, and shares no code with the tables' own `apply`: a second opinion, and a
 quick one. It holds only each table's open round in memory. What it may need later goes to `Earlier`.
+
+A long log's tables are shared out among several replayers. So a check that holds one table's entries against
+another's must be made in `split.py` too.
 """
 
 from collections.abc import Callable, Container
@@ -19,9 +22,9 @@ from dealerassist.audit.replay.fee_schedules import ReplayedSchedules
 from dealerassist.audit.replay.poker import NOTHING_CARRIED, ReplayedPoker
 from dealerassist.audit.replay.replayed_table import ReplayedTable
 from dealerassist.audit.replay.retirements import ReplayedRetirements
-from dealerassist.audit.replay.rulings import MAX_NOTES, Referee
+from dealerassist.audit.replay.rulings import MAX_NOTES, Referee, Remark
 from dealerassist.audit.replay.trays import BEAR_ON_TRAYS, ReplayedTrays
-from dealerassist.audit.upcast import OPEN_A_DAY, is_of_format_1, upcast
+from dealerassist.audit.upcast import OPEN_A_DAY, FormatOrder, is_of_format_1, upcast
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.closing import PAPER, round_name
 from dealerassist.table.event import EVENT_TYPES
@@ -35,7 +38,7 @@ _AT_TABLES = frozenset(
     | {"table.retired", "table.reinstated", *OF_A_BUY_IN}
     | CHIPS_ENTRIES
 )
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 class Replayer:
@@ -56,9 +59,9 @@ class Replayer:
         self._started = False
         self._counted = None if has_gaps else EveryEntryCounted()
         self._opening: day_opening.Opening | None = None
-        self._format = 1  # the latest that the log has used
+        self._formats = FormatOrder()
         self._last_correction: Json | None = None
-        self.unchecked: list[str] = []
+        self._unchecked: list[Remark] = []
         self.days_name_a_revision = False
 
     @property
@@ -67,7 +70,11 @@ class Replayer:
 
     @property
     def notes(self) -> list[str]:
-        return self._referee.notes
+        return [each.words for each in self._referee.notes]
+
+    @property
+    def unchecked(self) -> list[str]:
+        return [each.words for each in self._unchecked]
 
     def __call__(self, seq: int, line: bytes) -> None:
         """The next entry of the replay."""
@@ -88,7 +95,7 @@ class Replayer:
                 table.check_waiting()
             except FaultAt as fault:
                 raise Fault(f"Entry {fault.seq} (table {name}, round {table.number}): {fault}") from None
-            except _UNREADABLE as error:
+            except UNREADABLE as error:
                 raise Fault(f"The open round of table {name} cannot be followed: {error!r}.") from None
 
     def _read(self, seq: int, line: bytes, check: Callable[[Json], None]) -> None:
@@ -96,17 +103,14 @@ class Replayer:
         try:
             entry = orjson.loads(line)
             check(upcast(entry))
-            if entry["v"] != self._format and "withheld" not in entry:
-                if entry["v"] < self._format:
-                    raise Fault(f"It is in format {entry['v']}, but the log had already reached {self._format}.")
-                self._format = entry["v"]
+            self._formats.follow(entry)
             if entry["type"] in KEPT:
                 self._earlier.keep(entry)
         except (Fault, Refusal) as fault:
             seq = fault.seq if isinstance(fault, FaultAt) else seq
             where = f" (table {entry['table']}, {_round_of(entry)})" if entry.get("table") else ""
             raise Fault(f"Entry {seq}{where}: {fault}") from None
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             raise Fault(f"Entry {seq} cannot be followed: {error!r}.") from None
 
     def _follow(self, entry: Json) -> None:
@@ -163,11 +167,12 @@ class Replayer:
         except Missing as missing:
             if self._has_all_earlier:
                 raise Fault(f"It rests on {missing}, but there is no such earlier entry for it.") from None
-            if len(self.unchecked) < MAX_NOTES:
-                self.unchecked.append(
+            if len(self._unchecked) < MAX_NOTES:
+                words = (
                     f"Entry {entry['seq']} ({entry['type']}, table {entry['table']}, {_round_of(entry)}) "
                     f"is not proved: it rests on {missing}, and that is not here."
                 )
+                self._unchecked.append(Remark(entry["seq"], words))
 
     def _open_day(self, entry: Json) -> None:
         data = entry["data"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 from operator import attrgetter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from dealerassist.audit.hash_checks import Fault, Json, same
 from dealerassist.common.json_forms import write_json
@@ -40,13 +40,20 @@ _fields_of = attrgetter(*_FIELDS)
 Row = tuple[object, ...]
 
 
+class Remark(NamedTuple):
+    """Something to be said of an entry that is no fault."""
+
+    seq: int
+    words: str
+
+
 class Referee:
     """Rules rounds again in the log's order, and keeps the revisions from going backwards."""
 
     def __init__(self) -> None:
         self.revision = 1  # the latest that the log has used
         self.rounds = 0
-        self.notes: list[str] = []
+        self.notes: list[Remark] = []
 
     def reach(self, revision: int) -> None:
         if revision not in REVISIONS:
@@ -67,10 +74,11 @@ class Referee:
             try:
                 check(REVISIONS[ruling.REVISION], figures)
             except (Fault, Refusal) as difference:
-                self.notes.append(
+                words = (
                     f"Entry {entry['seq']} (table {entry['table']}, {round_name(entry['round'])}): {difference} "
                     f"It was paid as revision {revision} of the rules gave, which has since been fixed."
                 )
+                self.notes.append(Remark(entry["seq"], words))
 
 
 _Result = TypeVar("_Result")

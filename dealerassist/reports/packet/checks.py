@@ -27,7 +27,7 @@ from dealerassist.reports.report import ReportSource, Scope
 from dealerassist.service import staff
 from dealerassist.store.excerpt_room import ExcerptRoom
 from dealerassist.store.projections import room_settings
-from dealerassist.store.rebuild import scratch_database
+from dealerassist.store.scratch import scratch_database
 from dealerassist.table.event import Names
 
 MAX_FILES = 200
