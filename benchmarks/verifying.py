@@ -1,11 +1,11 @@
-"""How fast a bundle is verified: against a bare loop, and against the eventsourcing library's replay."""
+"""How fast a bundle and a database are verified, and how long tables wait for a rebuild."""
 
 import tempfile
 import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,19 @@ from uuid import UUID
 import orjson
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
+from sqlalchemy import Connection
 
 from benchmarks import rooms
-from benchmarks.measure import Figure, at_least, seconds
-from dealerassist.audit import bundle
+from benchmarks.measure import Figure, at_least, at_most, seconds
+from dealerassist.audit import bundle, workers
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.reports import exports
+from dealerassist.service import verifying
 from dealerassist.service.transaction import Service
 from dealerassist.store.database import Database
 
-ENTRIES = 200_000
+RUNS = 3
+ON_TWO_CORES = VerifyOptions(cores=2)
 
 
 class Stream(Aggregate):
@@ -37,20 +40,51 @@ class Stream(Aggregate):
         self.latest[kind] = data
 
 
+class TimedDatabase(Database):
+    longest_write = 0.0  # seconds
+
+    @contextmanager
+    def write(self, whole_room: bool = False, long: bool = False) -> Iterator[Connection]:
+        start = time.perf_counter()
+        with super().write(whole_room, long) as conn:
+            yield conn
+        self.longest_write = max(self.longest_write, time.perf_counter() - start)
+
+
 def run() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
+    with (
+        rooms.copy_of(max(rooms.LARGE, workers.MIN_ENTRIES)) as room,
+        closing(TimedDatabase(room)) as database,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         evidence = Path(folder) / "evidence.zip"
-        _export(evidence)
+        _export(database, evidence)
         stored = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": f"{folder}/events"}
         with closing(Application[UUID](env=stored)) as library:
-            yield from _race(evidence, library)
+            yield from _race(evidence, Service(database), library)
+        yield _rebuild(database)
 
 
-def _export(evidence: Path) -> None:
-    with rooms.copy_of(ENTRIES) as room, closing(Database(room)) as database, evidence.open("wb") as out:
-        with database.read() as conn:
-            job = exports.Job("evidence", "zip", exports.scope_of(conn), whole=True)
+def _export(database: Database, evidence: Path) -> None:
+    with database.read() as conn:
+        job = exports.Job("evidence", "zip", exports.scope_of(conn), whole=True)
+    with evidence.open("wb") as out:
         exports.write(Service(database), job, out)
+
+
+def _rebuild(database: TimedDatabase) -> Figure:
+    with database.write() as conn:
+        conn.exec_driver_sql("UPDATE closed_round SET collection = collection + 1 WHERE number % 10 = 0")
+    database.longest_write = 0
+    [whole] = seconds(lambda: verifying.rebuild(Service(database), ON_TWO_CORES), runs=1)
+    note = f"{database.longest_write * 1000:.0f} ms of {whole:.1f} s, with every tenth round's row wrong"
+    return Figure(
+        "`rebuild`: the longest that tables wait, to all of it",
+        round(database.longest_write / whole, 3),
+        None,
+        True,
+        note,
+    )
 
 
 def _lines(evidence: Path) -> list[bytes]:
@@ -68,7 +102,7 @@ def _store(lines: list[bytes], library: Application[UUID]) -> list[UUID]:
     return [stream.id for stream in streams.values()]
 
 
-def _race(evidence: Path, library: Application[UUID]) -> Iterator[Figure]:
+def _race(evidence: Path, service: Service, library: Application[UUID]) -> Iterator[Figure]:
     lines = _lines(evidence)
     streams, size = _store(lines, library), len(lines)
     our_bytes = sum(map(len, lines))
@@ -88,17 +122,23 @@ def _race(evidence: Path, library: Application[UUID]) -> Iterator[Figure]:
         for each in streams:
             library.repository.get(each)
 
-    looping, hashing, replaying, other = seconds(
-        bare,
-        lambda: bundle.verify_file(evidence, VerifyOptions(replay=False)),
-        lambda: bundle.verify_file(evidence, VerifyOptions()),
-        theirs,
-        clock=time.process_time,
+    looping, hashing = seconds(
+        bare, lambda: bundle.verify_file(evidence, VerifyOptions(replay=False)), runs=RUNS, clock=time.process_time
     )
     note = f"{size / hashing:,.0f} entries a second against {size / looping:,.0f}, on {size:,} entries"
     yield at_least("`verify --hashes-only`: entries a second, to a bare loop's", looping / hashing, 0.5, note)
-    note = (
-        f"{size / replaying:,.0f} entries a second against {size / other:,.0f}; "
-        f"{our_bytes / size:.0f} bytes an entry against {their_bytes / size:.0f}"
+
+    on_one_core, on_two_cores, other, of_the_database = seconds(
+        lambda: bundle.verify_file(evidence, VerifyOptions()),
+        lambda: bundle.verify_file(evidence, ON_TWO_CORES),
+        theirs,
+        lambda: verifying.verify(service, ON_TWO_CORES),
+        runs=RUNS,
     )
-    yield at_least("`verify`: entries a second, to eventsourcing's replay", other / replaying, 1, note)
+    note = (
+        f"{size / on_two_cores:,.0f} entries a second against {size / other:,.0f}, and {size / on_one_core:,.0f} on "
+        f"one core; {our_bytes / size:.0f} bytes an entry against {their_bytes / size:.0f}"
+    )
+    yield at_least("`verify` of a bundle on two cores: speed, to eventsourcing's replay", other / on_two_cores, 3, note)
+    note = f"{size / of_the_database:,.0f} entries a second, on two cores"
+    yield at_most("`verify` of the database: time, to its bundle's", of_the_database / on_two_cores, 1.5, note)

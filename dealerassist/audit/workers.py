@@ -125,6 +125,7 @@ def _move_in(make: Callable[[], object]) -> None:
     global _resident
     _resident = make()
     gc.freeze()  # or every full collection would go through all that has been imported
+    gc.set_threshold(20_000)  # entries make many objects, and next to no cycles
 
 
 def _call(batch: list[_Call]) -> Any:

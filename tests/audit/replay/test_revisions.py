@@ -7,7 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from dealerassist.audit import bundle, workers
 from dealerassist.audit.hash_checks import Fault
+from dealerassist.audit.replay import split
+from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.rules import registry
 from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.revisions import REVISIONS, Revision
@@ -92,6 +95,28 @@ def test_revisions_never_go_backwards(office, tmp_path):
     for content in (forger.whole(), forger.days(day), forger.receipt(receipt)):
         with pytest.raises(Fault, match="had already reached 2"):
             said(content, tmp_path)
+
+
+def worker_that_knows_the_fix(*arguments):
+    """It runs in a process of its own, which no patch reaches."""
+    ruling.REVISION = 2
+    REVISIONS.update({1: Revision(reckon=reckon_before_the_fix), 2: Revision()})
+    return split._SomeTables(*arguments)
+
+
+def test_nor_do_they_from_one_workers_table_to_anothers(office, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "MIN_ENTRIES", 0)
+    monkeypatch.setattr(split, "_SomeTables", worker_that_knows_the_fix)
+    deal_a_push(office.room, "2")
+    forger, shared = Forger(office.room), VerifyOptions(cores=2)  # tables 1 and 2 go to different workers
+    opened, (settled,) = forger.find("day.opened")[-1], forger.find("round.settled", "2")
+    opened["data"]["revision"] = 1  # so that the fix comes in the middle of the day, at table 1
+    (tmp_path / "sound").write_bytes(forger.rewrite({opened["seq"]: opened}).whole())
+    replayer = bundle.verify_file(tmp_path / "sound", shared).replayer
+    assert (type(replayer), len(replayer.notes)) == (split.SplitReplayer, 1)
+    settled["data"]["revision"] = 1
+    with pytest.raises(Fault, match="had already reached 2"):
+        said(forger.rewrite({opened["seq"]: opened, settled["seq"]: settled}).whole(), tmp_path, shared)
 
 
 def test_a_day_that_opens_under_a_revision_has_no_round_under_an_earlier_one(office, tmp_path):
