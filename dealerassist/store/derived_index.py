@@ -30,7 +30,7 @@ def compare(database: Database, remade: Remade) -> None:
             has_more = (
                 stop == indexed and conn.execute(select(TERMS.c.span).where(TERMS.c.span > span).limit(1)).first()
             )
-        if has_more or dict(zip(stored, terms.unpack(stored.values()), strict=True)) != expected:
+        if has_more or _differing(stored, expected):
             raise fault
         if stop == indexed:
             return
@@ -43,7 +43,7 @@ def repair(database: Database, remade: Remade) -> None:
         with database.snapshot() as conn:
             size, indexed = log.head(conn).size, terms.indexed(conn)
             expected = _expected(conn, remade, span, min(end, size))
-            if end <= indexed <= size and not _differing(_stored(conn, span), expected):
+            if end <= indexed <= size and not _to_write(_stored(conn, span), expected):
                 continue
         with database.write() as conn:
             if _write_span(conn, span, expected, min(end, size)):
@@ -57,7 +57,7 @@ def _write_span(conn: Connection, span: int, expected: dict[str, int], known_to:
     size = log.head(conn).size
     stop = min((span + 1) * SPAN, size)
     _add_entries(conn, expected, span, known_to, stop)
-    differing = _differing(_stored(conn, span), expected)
+    differing = _to_write(_stored(conn, span), expected)
     if unwanted := [{"unwanted": term} for term in differing if term not in expected]:
         conn.execute(TERMS.delete().where(TERMS.c.span == span, TERMS.c.term == bindparam("unwanted")), unwanted)
     terms.save(conn, terms.as_rows(span, ((term, expected[term]) for term in differing if term in expected)))
@@ -72,8 +72,10 @@ def _write_span(conn: Connection, span: int, expected: dict[str, int], known_to:
 def _expected(conn: Connection, remade: Remade, span: int, stop: int) -> dict[str, int]:
     """The span's terms and bitmaps, for the entries before `stop`."""
     first = span * SPAN
-    before_stop = (1 << max(stop - first, 0)) - 1
-    expected = {term: bits & before_stop for term, bits in remade.index_of(span).items() if bits & before_stop}
+    expected = remade.index_of(span)
+    if stop < min(first + SPAN, remade.size):
+        before_stop = (1 << max(stop - first, 0)) - 1
+        expected = {term: bits & before_stop for term, bits in expected.items() if bits & before_stop}
     _add_entries(conn, expected, span, max(first, remade.size), stop)
     return expected
 
@@ -91,8 +93,13 @@ def _stored(conn: Connection, span: int) -> dict[str, bytes]:
 
 
 def _differing(stored: dict[str, bytes], expected: dict[str, int]) -> list[str]:
+    """A fault if some row cannot be read."""
+    found = zip(stored, terms.unpack(stored.values()), strict=True)
+    return [*(term for term, bits in found if expected.get(term) != bits), *expected.keys() - stored.keys()]
+
+
+def _to_write(stored: dict[str, bytes], expected: dict[str, int]) -> list[str]:
     try:
-        found = dict(zip(stored, terms.unpack(stored.values()), strict=True))
-    except Fault:  # some row cannot be read
+        return _differing(stored, expected)
+    except Fault:
         return [*stored.keys() | expected.keys()]
-    return [term for term in found.keys() | expected.keys() if found.get(term) != expected.get(term)]

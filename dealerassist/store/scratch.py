@@ -138,7 +138,7 @@ class Remade:
         found: dict[str, int] = defaultdict(int)
         for row, bits in zip(rows, terms.unpack(row.bitmap for row in rows), strict=True):
             found[row.term] |= bits
-        return found
+        return dict(found)
 
 
 @contextmanager
