@@ -1,4 +1,4 @@
-"""A sample room with a long log, of gaming days that are each dealt afresh.
+"""A sample room with a long log, of gaming days that are each dealt afresh, and sealed as a server would.
 
 `python -m benchmarks.rooms 200000` prints its folder, which serves as a data folder.
 """
@@ -19,9 +19,9 @@ from sqlalchemy import event
 
 from benchmarks import gaming_day
 from dealerassist.demo import sample
-from dealerassist.service import checkpoints
+from dealerassist.service import checkpoints, old_days
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, schema, search
+from dealerassist.store import log, schema, sealing, search
 from dealerassist.store.database import Database
 
 KEPT = Path(os.environ.get("BENCH_ROOMS", "build/rooms"))
@@ -73,6 +73,9 @@ def _build(database: Database, entries: int) -> None:
         gaming_day.play(service, clock, day, ROUNDS_A_DAY, luck)
         checkpoints.sign(service)
     search.catch_up(database)
+    while sealing.seal_a_block(database, old_days.DAYS_LEFT_BY_THE_SERVER):
+        pass
+    database.give_back_free_space()
 
 
 def _size(database: Database) -> int:

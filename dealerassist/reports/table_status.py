@@ -162,7 +162,6 @@ class Floor:
         collections = {row.table_id: row.collection for row in conn.execute(_TOTALS, this_shift)}
         stalled_before = stamp(now - STALLED)
         silent_before = stamp(now - SILENT)
-        defective = loose_ends.defective_decks(conn)
         statuses = []
         with self._lock:
             for id, version, *_ in rows:
@@ -170,6 +169,8 @@ class Floor:
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
             alerts = alerts_by_table(conn, (each.table for each in self._known.values()), now)
+            decks = {each.table.deck for each in self._known.values() if each.table.deck}
+            defective = loose_ends.defective_among(conn, decks)
             for id, _, touched, dealer, seen, dealer_since, section in rows:
                 known = self._known[id]
                 if known.table.retired:

@@ -151,8 +151,9 @@ class ClosedRound(SQLModel, table=True):
         Index("ix_closed_round_at", "at", "table_id"),
         Index("ix_closed_round_day", "day", "seq"),
         Index("ix_closed_round_box", "table_id", "box"),
-        Index("ix_closed_round_deck", "deck"),
+        Index("ix_closed_round_deck", "deck", "seq"),
         Index("ix_closed_round_table", "table_id", "seq"),
+        Index("ix_closed_round_table_day", "table_id", "day", "seq"),
     )
 
     table_id: str = Field(primary_key=True)
@@ -196,7 +197,7 @@ class DropBox(SQLModel, table=True):
     """One use of a box."""
 
     __tablename__ = "drop_box"
-    __table_args__ = (Index("ix_drop_box_label", "label", "removed"),)
+    __table_args__ = (Index("ix_drop_box_label", "label", "removed"), Index("ix_drop_box_table_day", "table_id", "day"))
 
     table_id: str = Field(primary_key=True)
     placed: int = _given(sa_type=BigInteger)
@@ -325,7 +326,7 @@ class RoundDifference(SQLModel, table=True):
     table_id: str
     number: int
     short: int = _big()
-    resolution: str
+    resolution: str = Field(index=True)
     patrons: bytes
 
 
@@ -509,7 +510,7 @@ class Patron(SQLModel, table=True):
     card: str | None = Field(unique=True)
     name: str | None
     same_as: int | None = Field(index=True)  # a placeholder who turned out to be on record
-    company: str | None  # with `badge`, for a third-party player
+    company: str | None = Field(index=True)  # with `badge`, for a third-party player
     badge: str | None
     is_staff: bool
 

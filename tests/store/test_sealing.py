@@ -1,9 +1,14 @@
 """A sealed day is the same log, and everything that reads it answers as before."""
 
 import io
+import re
+import subprocess
+import sys
 import threading
+import time
 import zipfile
 from datetime import timedelta
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -22,7 +27,7 @@ from dealerassist.store import blocks, log, log_lines, past_states, sealing, sea
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import DAYS, ROUNDS
 from tests.store.test_log import drop_guards, run
-from tests.support import eventful
+from tests.support import eventful, machine
 from tests.support.evidence import FloorOffice, said
 from tests.support.room import quick_service
 
@@ -156,6 +161,36 @@ def test_several_may_seal_at_once(room):
     verifying.verify(room.service)
 
 
+SEAL_IN_TINY_BLOCKS = """
+from dealerassist.cli import main
+from dealerassist.store import sealing
+
+sealing.ENTRIES_A_BLOCK, seal_a_block = 7, sealing.seal_a_block
+sealing.seal_a_block = lambda *args, **named: print(flush=True) or seal_a_block(*args, **named)
+main(["seal"])
+"""
+
+
+@pytest.mark.slow
+def test_sealing_survives_a_kill_at_any_point(room):
+    play_days(room, 2)
+    lines, luck, reached = [entry.line for entry in room.entries()], Random(1), []
+    command = [sys.executable, "-c", SEAL_IN_TINY_BLOCKS]
+    env = machine.environment(room.database.folder, room.database.url)
+    for _ in range(8):
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as sealer:
+            for _ in range(3):
+                sealer.stdout.readline()
+            time.sleep(luck.uniform(0, 0.02))
+            sealer.kill()
+        assert [entry.line for entry in room.entries()] == lines
+        reached.append(sealed_to(room))
+    assert 0 < reached[0] < reached[-1] < first_entries_of_days(room)[-1]
+    assert re.search(r"Sealed \d+ entries", subprocess.run(command, env=env, capture_output=True, text=True).stdout)
+    assert sealed_to(room) == first_entries_of_days(room)[-1]
+    assert verifying.verify(room.service).tree.size == len(lines)
+
+
 def test_a_round_is_found_while_the_index_is_being_remade(lite_room):
     play_days(lite_room, 2, rounds=4)
     filed = [entry.line for entry in lite_room.entries() if (entry.table, entry.round) == ("1", 2)]
@@ -197,20 +232,17 @@ def test_the_database_refuses_to_change_a_block_or_to_drop_an_entry_that_none_ho
 @pytest.mark.parametrize(
     ("edit", "finding"),
     [
-        (
-            "UPDATE log_block SET packed = (SELECT packed FROM log_block WHERE first = 0) WHERE first = 150",
-            "150 to 299",
-        ),
-        ("UPDATE log_block SET packed = substr(packed, 1, 500) WHERE first = 150", "150 to 299 cannot be unpacked"),
-        ("UPDATE log_block SET hashes = root WHERE first = 150", "150 to 299 does not match"),
-        ("DELETE FROM log_block WHERE first = 150", "Entry 150 is missing"),
+        ("UPDATE log_block SET packed = (SELECT packed FROM log_block WHERE first = 1)", "151 to 300 does not match"),
+        ("UPDATE log_block SET packed = substr(packed, 1, 500)", "151 to 300 cannot be unpacked"),
+        ("UPDATE log_block SET hashes = root", "151 to 300 does not match"),
+        ("DELETE FROM log_block", "Entry 151 is missing"),
     ],
 )
 def test_verify_names_a_block_that_has_been_changed(lite_room, edit, finding):
-    play_days(lite_room, 1)
+    play_days(lite_room, 1, rounds=20)
     old_days.seal_now(lite_room.service)
     drop_guards(lite_room)
-    run(lite_room, edit)
+    run(lite_room, f"{edit} WHERE first = 151")  # the first block has only the room's opening, which is in no day
     with pytest.raises(Fault, match=finding):
         verifying.verify(lite_room.service)
 
@@ -225,7 +257,7 @@ def test_a_changed_entry_is_never_sealed_and_the_floor_is_told(lite_room):
         assert [alarm.kind for alarm in alarms.waiting(conn) if "not being sealed" in alarm.why] == ["damage"]
     with pytest.raises(Fault, match="Entry 5 does not match"):
         old_days.seal_now(lite_room.service)
-    assert sealed_to(lite_room) == 0
+    assert sealed_to(lite_room) < 5
 
 
 def test_sealing_now_shrinks_the_file(lite_room):
