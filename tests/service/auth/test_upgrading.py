@@ -21,7 +21,14 @@ def upgrade_from_the_earlier_schema(room):
         ):
             conn.exec_driver_sql(f"ALTER TABLE {table} DROP COLUMN {column}")
         conn.exec_driver_sql("ALTER TABLE round_difference RENAME COLUMN party TO who")
-        for index in ("ix_round_difference_round", "ix_drop_box_label"):
+        for index in (
+            "ix_round_difference_round",
+            "ix_drop_box_label",
+            "ix_closed_round_table_day",
+            "ix_drop_box_table_day",
+            "ix_round_difference_resolution",
+            "ix_patron_company",
+        ):
             conn.exec_driver_sql(f"DROP INDEX {index}")
         for table in ("note", "round_drop", "chips_lapse", "fee_schedule", "tray", "transfer", "record_before_link"):
             conn.exec_driver_sql(f"DROP TABLE {table}")
@@ -36,7 +43,10 @@ def upgrade_from_the_earlier_schema(room):
             "log_block",
         ):
             conn.exec_driver_sql(f"DROP TABLE {table}")
-        if not room.database.is_sqlite:
+        if room.database.is_sqlite:
+            for trigger in ("log_entry_no_delete", "log_entry_in_order"):  # they name `log_block`
+                conn.exec_driver_sql(f"DROP TRIGGER {trigger}")
+        else:
             conn.exec_driver_sql("DROP TRIGGER log_entry_no_delete ON log_entry")
         conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0002_alarms_and_days'")
     assert rooms.upgrade(room.database)
