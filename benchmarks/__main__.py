@@ -3,7 +3,19 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-MODULES = ("double_hand", "poker", "verifying", "memory", "commands", "storage", "latency", "growth", "soak")
+MODULES = (
+    "double_hand",
+    "poker",
+    "verifying",
+    "memory",
+    "commands",
+    "storage",
+    "latency",
+    "proxied",
+    "painting",
+    "growth",
+    "soak",
+)
 
 figures = []
 for name in sys.argv[1:] or MODULES:

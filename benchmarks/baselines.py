@@ -1,4 +1,7 @@
-"""The two apps that commands are measured against. Neither checks a login, a key or a rule."""
+"""The two apps that commands are measured against. Neither checks a login, a key or a rule.
+
+Each is tuned as our server is.
+"""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -6,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from flask import Flask, request
+from flask import Flask, render_template_string, request
 from sqlalchemy import Connection, Index, event
 from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 
@@ -15,8 +18,23 @@ from benchmarks.seating import Room
 from dealerassist import paths
 from dealerassist.store import table_state
 from dealerassist.store.database import Database
+from dealerassist.web import tuning
 
 COMMAND, RECORDED = "/api/v1/tables/<table>/commands/<name>", "recorded.json"
+NEXT_SCREEN = "next-screen.html"
+# It has a tablet's styles, and does nothing but post a tap and swap in the answer.
+_BARE_PAGE = """{% extends "base.html" %}
+{% block kind %}tablet{% endblock %}
+{% block head %}{% include "table/styles.html" %}{% endblock %}
+{% block body %}
+<div id="screen"></div>
+<script>
+  addEventListener("pointerup", async ({ target }) => {
+    const answer = await fetch("/page", { method: "POST", body: target.closest("button").dataset.body });
+    document.getElementById("screen").innerHTML = await answer.text();
+  });
+</script>
+{% endblock %}"""
 
 
 class Base(DeclarativeBase):
@@ -91,24 +109,39 @@ def _database() -> Database:
 
 
 def baseline() -> Flask:
-    app, database = Flask(__name__), _database()
+    tuning.keep_memory_flat()
+    static = Path(tuning.__file__).with_name("static")
+    app, database = Flask(__name__, static_folder=static, template_folder=paths.TEMPLATES), _database()
     insert, shared = Base.metadata.tables["row"].insert().inline(), Base.metadata.tables["shared"]
     update = shared.update().values(size=shared.c.size + 1)
 
-    @app.post(COMMAND)
-    def command(table: str, name: str) -> dict[str, str]:
-        body = request.get_data()
+    def store(body: bytes) -> None:
         with _writing(database) as conn:
             conn.execute(insert, {"body": body})
             if not database.is_sqlite:
                 conn.execute(update)
+
+    @app.post(COMMAND)
+    def command(table: str, name: str) -> dict[str, str]:
+        store(request.get_data())
         return {"table": table}
 
+    @app.get("/page")
+    def page() -> str:
+        return render_template_string(_BARE_PAGE)
+
+    @app.post("/page")
+    def tap() -> bytes:
+        store(request.get_data())
+        return (database.folder / NEXT_SCREEN).read_bytes()
+
+    tuning.keep_pauses_short()
     return app
 
 
 def orm() -> Flask:
     """It is handed each command's events and the state after them, ready made."""
+    tuning.keep_memory_flat()
     app, database = Flask(__name__), _database()
     recorded = orjson.loads((database.folder / RECORDED).read_bytes())
 
@@ -124,4 +157,5 @@ def orm() -> Flask:
             session.flush()
         return {"table": table, "version": version, "events": events}
 
+    tuning.keep_pauses_short()
     return app

@@ -8,8 +8,10 @@ from statistics import median
 from benchmarks import baselines, seating, servers
 from benchmarks.load import Load, Run
 from benchmarks.measure import RUNS, Figure, at_least
+from dealerassist.service import upkeep
 
-SECONDS = 2
+SECONDS = upkeep.EVERY_SECONDS  # so that each of our runs pays for one round of upkeep in each worker
+ORM_SECONDS = 1
 
 
 def run() -> Iterator[Figure]:
@@ -26,19 +28,23 @@ def race(database: str, folder: Path, urls: list[str | None]) -> Iterator[Figure
         for app, url in zip(("baseline", "orm"), urls[1:], strict=True):
             baselines.create(folder / app, url, room)
             running.append(stack.enter_context(servers.rival(app, folder / app, url)))
-        loads = [Load(server, room) for server in running]
-        turns = [[_timed(load) for load in loads] for _ in range(1 + RUNS)][1:]  # the first warms each up
+        servers.take_turns(*running)
+        loads = [
+            (Load(server, room), length)
+            for server, length in zip(running, (SECONDS, SECONDS, ORM_SECONDS), strict=True)
+        ]
+        turns = [[_timed(*each) for each in loads] for _ in range(1 + RUNS)][1:]  # the first warms each up
     ours, baseline, orm = zip(*turns, strict=True)
-    for name, theirs, target in (("the baseline's", baseline, 0.5), ("an ORM app's", orm, None)):
+    for name, theirs, target in (("the baseline's", baseline, 0.6), ("an ORM app's", orm, None)):
         mine, other = (median(run.rate for run, _ in runs) for runs in (ours, theirs))
         note = f"{_described(ours)} against {_described(theirs)}"
         measure, ratio = f"Commands a second on {database}, to {name}", round(mine / other, 3)
         yield at_least(measure, ratio, target, note) if target else Figure(measure, ratio, None, True, note)
 
 
-def _timed(load: Load) -> tuple[Run, float]:
+def _timed(load: Load, seconds: float) -> tuple[Run, float]:
     before = load.server.processor_seconds()
-    run = load.flat_out(SECONDS)
+    run = load.flat_out(seconds)
     if run.errors:
         raise RuntimeError(f"Commands failed: {run.errors}")
     return run, (load.server.processor_seconds() - before) / len(run.taps)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import ssl
 import time
 from collections import Counter, defaultdict
 from collections.abc import Coroutine, Iterable
@@ -37,11 +38,12 @@ class Run:
 class _Line:
     """One kept-alive connection."""
 
-    def __init__(self, port: int, errors: Counter[str]) -> None:
-        self._port, self._errors = port, errors
+    def __init__(self, port: int, tls: ssl.SSLContext | None, errors: Counter[str]) -> None:
+        self._port, self._tls, self._errors = port, tls, errors
         self._streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
         self._turn = asyncio.Lock()
         self.tag = ""
+        self.ended_at = 0.0  # its last request
 
     async def ask(self, request: str, headers: str, body: bytes = b"") -> bytes:
         sent = f"{request} HTTP/1.1\r\nHost: {HOST}\r\n{headers}Content-Length: {len(body)}\r\n\r\n".encode() + body
@@ -56,6 +58,8 @@ class _Line:
             self._errors[type(error).__name__] += 1
             self.close()
             return b""
+        finally:
+            self.ended_at = time.perf_counter()
         if head[9:12] not in (b"200", b"304"):
             self._errors[f"status {head[9:12].decode()}"] += 1
         self.tag = tag[1].decode() if tag else self.tag
@@ -64,12 +68,12 @@ class _Line:
     async def open(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         if not self._streams or self._streams[0].at_eof():
             self.close()
-            self._streams = await asyncio.open_connection(HOST, self._port)
+            self._streams = await asyncio.open_connection(HOST, self._port, ssl=self._tls)
         return self._streams
 
     def close(self) -> None:
         if self._streams:
-            self._streams[1].close()
+            self._streams[1].transport.abort()
         self._streams = None
 
 
@@ -80,6 +84,8 @@ class Load:
         self.server, self._room, self._luck = server, room, Random(1)
         self._played = {place: place.played for place in room.places}
         self._csrf = ("", "")
+        self._last_keys: dict[Place, str] = {}
+        self._tls = ssl.create_default_context(cafile=server.certificate) if server.certificate else None
 
     def flat_out(self, seconds: float, senders: int = SENDERS) -> Run:
         """Each sender goes round its share of the tables, and sends a command as soon as the last is answered."""
@@ -94,7 +100,7 @@ class Load:
     def paced(self, seconds: float, pace: int = 1, screens: bool = True, tablets: bool = False) -> Run:
         """Each table taps at random moments. With `tablets`, a tap also draws its screen, and every tablet polls."""
         each = pace * ROUNDS_AN_HOUR * taps_a_round() / 3600
-        if tablets:
+        if tablets and not self._csrf[0]:
             self._run(0, [self._get_csrf()])
 
         async def table(place: Place, luck: Random) -> None:
@@ -106,9 +112,9 @@ class Load:
 
         jobs = [table(place, Random(self._luck.random())) for place in self._room.places]
         if screens:
-            jobs += [self._poll(token, token, "/floor/live", FLOOR_POLL) for token in self._room.screens]
+            jobs += [self._watch_the_floor(token) for token in self._room.screens]
         if tablets:
-            jobs += [self._poll(p, p.token, f"/tables/{p.table}/screen", TABLET_POLL) for p in self._room.places]
+            jobs += [self._poll(place) for place in self._room.places]
         first = {place: f"/tables/{place.table}/screen" if tablets else "/healthz" for place in self._room.places}
         ahead = [(place, place.token, path) for place, path in first.items()]
         return self._run(seconds, jobs, [*ahead, *((token, token, "/healthz") for token in self._room.screens)])
@@ -139,27 +145,48 @@ class Load:
                 line.close()
 
         run = self._now = Run()
-        self._lines = defaultdict[object, _Line](lambda: _Line(self.server.port, run.errors))
-        asyncio.run(together())
+        self._lines = defaultdict[object, _Line](lambda: _Line(self.server.port, self._tls, run.errors))
+        with self.server.turn():
+            asyncio.run(together())
         return run
 
     async def _tap(self, line: _Line, place: Place, on_a_tablet: bool = False, late: float = 0) -> None:
         tap, start = scripts()[place.script][self._played[place]], time.perf_counter()
         self._played[place] += 1
-        path, headers = f"/tables/{place.table}/commands/{tap.name}", f"Idempotency-Key: {uuid4()}\r\n"
+        key = str(uuid4())
+        path, headers = f"/tables/{place.table}/commands/{tap.name}", f"Idempotency-Key: {key}\r\n"
         if on_a_tablet:
-            headers += f"{self._cookies(place.token)}X-CSRFToken: {self._csrf[1]}\r\n"
+            headers += f"{self._as_a_tablet(place, tap.after.version - 1)}X-CSRFToken: {self._csrf[1]}\r\n"
+            if place in self._last_keys:
+                headers += f"Previous-Idempotency-Key: {self._last_keys[place]}\r\n"
         else:
             path, headers = f"/api/v1{path}", f"{headers}Authorization: Bearer {place.token}\r\n"
         await line.ask(f"POST {path}", f"{headers}Content-Type: application/json\r\n", tap.body)
         self._now.taps.append(time.perf_counter() - start + late)
+        self._last_keys[place] = key
 
-    async def _poll(self, name: object, token: str, path: str, every: float) -> None:
-        line, due = self._lines[name], self._start + self._luck.random() * every
+    async def _watch_the_floor(self, token: str) -> None:
+        line, due = self._lines[token], self._start + self._luck.random() * FLOOR_POLL
         while due < self._end:
             await asyncio.sleep(due - time.perf_counter())
-            await line.ask(f"GET {path}", f"{self._cookies(token)}If-None-Match: {line.tag}\r\n")
-            due = max(due + every, time.perf_counter())
+            await line.ask("GET /floor/live", f"{self._cookies(token)}If-None-Match: {line.tag}\r\n")
+            due = max(due + FLOOR_POLL, time.perf_counter())
+
+    async def _poll(self, place: Place) -> None:
+        """As web/static/tablet.js does: once the screen has gone that long without an answer, to a tap or a poll."""
+        line, due = self._lines[place], self._start + self._luck.random() * TABLET_POLL
+        seen = scripts()[place.script][self._played[place] - 1].after.version
+        while due < self._end:
+            ended_at = line.ended_at
+            await asyncio.sleep(due - time.perf_counter())
+            if line.ended_at == ended_at:
+                headers = f"{self._as_a_tablet(place, seen)}If-None-Match: {line.tag}\r\n"
+                await line.ask(f"GET /tables/{place.table}/screen", headers)
+            due = line.ended_at + TABLET_POLL
+
+    def _as_a_tablet(self, place: Place, version: int) -> str:
+        origin = f"{'https' if self._tls else 'http'}://{HOST}/"
+        return f"{self._cookies(place.token)}Referer: {origin}\r\nX-Seen-Version: {version}\r\nX-Seen-Round: 1\r\n"
 
     def _cookies(self, token: str) -> str:
         return f"Cookie: {LOGIN_COOKIE}={token}; {self._csrf[0]}\r\nX-Requested-With: fetch\r\n"

@@ -10,21 +10,42 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import NamedTuple
 
 import psycopg
 
-from dealerassist.web.server import THREADS
+from benchmarks import proxy
+from dealerassist.web.tuning import KEEPALIVE_SECONDS, THREADS, WORKER_CLASS
 
 HOST, WORKERS = "127.0.0.1", 2
 COMMAND = [sys.executable, "-m", "dealerassist"]
 
 
-class Server(NamedTuple):
+@dataclass
+class Server:
     port: int
     pid: int
+    certificate: Path | None = None  # of the nginx that has that port, if the server is behind one
+    takes_turns: bool = False
+
+    @property
+    def url(self) -> str:
+        return f"{'https' if self.certificate else 'http'}://{HOST}:{self.port}"
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """If the server takes turns, it runs only inside this. So none of its upkeep falls in a rival's turn."""
+        if not self.takes_turns:
+            yield
+            return
+        for worker in self._workers():
+            os.kill(int(worker.name), signal.SIGCONT)
+        try:
+            yield
+        finally:
+            os.killpg(self.pid, signal.SIGSTOP)
 
     def _workers(self) -> list[Path]:
         return [Path("/proc", pid) for pid in Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()]
@@ -36,6 +57,13 @@ class Server(NamedTuple):
     def processor_seconds(self) -> float:
         ticks = sum(int(n) for worker in self._workers() for n in (worker / "stat").read_text().split()[13:15])
         return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def take_turns(*rivals: Server) -> None:
+    """Stop each server until its turn. gunicorn's arbiter stays stopped, or it would replace its silent workers."""
+    for server in rivals:
+        server.takes_turns = True
+        os.killpg(server.pid, signal.SIGSTOP)
 
 
 @contextmanager
@@ -52,21 +80,27 @@ def environment(folder: Path, url: str | None = None) -> dict[str, str]:
 
 
 @contextmanager
-def ours(folder: Path, url: str | None = None) -> Iterator[Server]:
+def ours(folder: Path, url: str | None = None, proxied: bool = False) -> Iterator[Server]:
     port = _free_port()
-    with _running([*COMMAND, "serve", "--port", str(port), "--workers", str(WORKERS)], port, folder, url) as server:
+    command = [*COMMAND, "serve", "--port", str(port), "--workers", str(WORKERS)]
+    with _running([*command, *(["--proxy", HOST] if proxied else [])], port, folder, url) as server:
         yield server
 
 
 @contextmanager
 def rival(app: str, folder: Path, url: str | None = None) -> Iterator[Server]:
     port = _free_port()
-    settings = (
-        f"-b {HOST}:{port} -w {WORKERS} -k dealerassist.web.gunicorn_worker.Worker --threads {THREADS} --keep-alive 30"
-    )
+    settings = f"-b {HOST}:{port} -w {WORKERS} -k {WORKER_CLASS} --threads {THREADS} --keep-alive {KEEPALIVE_SECONDS}"
     command = [sys.executable, "-m", "gunicorn", *settings.split(), "--no-control-socket"]
     with _running([*command, f"benchmarks.baselines:{app}()"], port, folder, url) as server:
         yield server
+
+
+@contextmanager
+def behind_nginx(server: Server) -> Iterator[Server]:
+    port = _free_port()
+    with scratch() as folder, proxy.nginx(folder, port, server.port):
+        yield Server(port, server.pid, folder / proxy.CERTIFICATE)
 
 
 @contextmanager

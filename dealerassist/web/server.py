@@ -1,12 +1,8 @@
 """Running the app under gunicorn."""
 
-import ctypes
-import gc
 import logging
-import platform
 import socket
 import ssl
-import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -27,9 +23,7 @@ from dealerassist.store.database import Database
 from dealerassist.web import server_log
 from dealerassist.web.app import create_app
 from dealerassist.web.metrics import Meter
-
-THREADS = 16
-_M_ARENA_MAX = -8  # from malloc.h
+from dealerassist.web.tuning import KEEPALIVE_SECONDS, THREADS, WORKER_CLASS, keep_memory_flat, keep_pauses_short
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +81,12 @@ def run(
     settings = {
         "workers": workers,
         "threads": THREADS,
-        "keepalive": 30,
+        "keepalive": KEEPALIVE_SECONDS,
         "graceful_timeout": 10,
         "loglevel": log_level,
         **(tuning or {}),
         "bind": f"fd://{listening.detach()}",
-        "worker_class": "dealerassist.web.gunicorn_worker.Worker",
+        "worker_class": WORKER_CLASS,
         "preload_app": False,  # each worker needs its own connections and upkeep
         "logger_class": _JsonLogger,
         "post_fork": lambda server, worker: meter.use_slot(worker.age),
@@ -116,23 +110,14 @@ def run(
             _keep_taps_quick(app)
             return app
 
-    _keep_memory_flat()
+    keep_memory_flat()
     Server().run()
-
-
-def _keep_memory_flat() -> None:
-    """glibc gives each thread a heap of its own, and each would creep up to the largest job that it has ever done."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _keep_taps_quick(app: Flask) -> None:
     for name in app.jinja_env.list_templates(filter_func=lambda name: name.startswith(("table/", "pieces/"))):
         app.jinja_env.get_template(name)
-    gc.freeze()  # or each full collection would stop every thread to walk the libraries, which never go away
-    gc.set_threshold(20_000)  # each collection walks every table that has changed, and a tap leaves little garbage
-    # A tap lets the interpreter go at every statement, and behind a thread that is drawing waits this long for it.
-    sys.setswitchinterval(0.001)
+    keep_pauses_short()
 
 
 class _JsonLogger(Logger):  # type: ignore[misc]

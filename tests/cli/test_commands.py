@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from dealerassist.web.server import THREADS
+from dealerassist.web.tuning import THREADS
 from tests.support import machine
 
 pytestmark = pytest.mark.slow
