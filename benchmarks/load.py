@@ -17,7 +17,8 @@ from benchmarks.servers import HOST, Server
 from dealerassist.web.auth import LOGIN_COOKIE
 
 ROUNDS_AN_HOUR, SENDERS = 40, 16
-FLOOR_POLL, TABLET_POLL, PATIENCE = 1, 2, 10  # seconds
+FLOOR_POLL, TABLET_POLL, WITNESS_EVERY, PATIENCE = 1, 2, 60, 10  # seconds
+HELD_CHECKPOINT = 1001  # the size of the one that each tablet holds
 _LENGTH, _TAG = re.compile(rb"(?i)\ncontent-length: (\d+)"), re.compile(rb"(?i)\netag: (\S+)")
 
 
@@ -114,7 +115,7 @@ class Load:
         if screens:
             jobs += [self._watch_the_floor(token) for token in self._room.screens]
         if tablets:
-            jobs += [self._poll(place) for place in self._room.places]
+            jobs += [job(place) for place in self._room.places for job in (self._poll, self._witness)]
         first = {place: f"/tables/{place.table}/screen" if tablets else "/healthz" for place in self._room.places}
         ahead = [(place, place.token, path) for place, path in first.items()]
         return self._run(seconds, jobs, [*ahead, *((token, token, "/healthz") for token in self._room.screens)])
@@ -183,6 +184,14 @@ class Load:
                 headers = f"{self._as_a_tablet(place, seen)}If-None-Match: {line.tag}\r\n"
                 await line.ask(f"GET /tables/{place.table}/screen", headers)
             due = line.ended_at + TABLET_POLL
+
+    async def _witness(self, place: Place) -> None:
+        """As web/static/witness.js does, beside the tablet's taps and polls."""
+        due = self._start + self._luck.random() * WITNESS_EVERY
+        while due < self._end:
+            await asyncio.sleep(due - time.perf_counter())
+            await self._lines["witness"].ask(f"GET /witness?size={HELD_CHECKPOINT}", self._cookies(place.token))
+            due += WITNESS_EVERY
 
     def _as_a_tablet(self, place: Place, version: int) -> str:
         origin = f"{'https' if self._tls else 'http'}://{HOST}/"

@@ -98,6 +98,8 @@ def _play(page: Page, server: servers.Server, place: seating.Place) -> list[Touc
     """The table's script. A command that has a button on the screen is tapped, and any other goes by the API."""
     page.context.add_cookies([{"name": LOGIN_COOKIE, "value": place.token, "url": server.url}])
     page.goto(f"{server.url}/tables/{place.table}")
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    page.reload()  # so that the service worker sees its requests, as on a tablet that has been used before
     script, touches = iter(scripts()[place.script][place.played :]), list[Touch]()
     while len(touches) <= TAPS_A_TABLE:
         tap = next(script)

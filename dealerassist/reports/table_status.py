@@ -1,6 +1,7 @@
 """Every table at a glance, with what needs attention first."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
@@ -150,8 +151,11 @@ class Floor:
         self._known: dict[str, _Known] = {}
         self._lock = threading.Lock()
 
-    def statuses(self, conn: Connection, now: datetime) -> list[TableStatus]:
-        """A table whose status has not changed gives the same object as last time, which is quick to compare."""
+    def statuses(self, conn: Connection, now: datetime, give_way: Callable[[], None]) -> list[TableStatus]:
+        """A table whose status has not changed gives the same object as last time, which is quick to compare.
+
+        `give_way` is called between tables, to let taps go first.
+        """
         rows = conn.execute(_ROWS).all()
         day = today(conn)
         # It moves on by whole minutes, or the clock alone would change some table's pace every second.
@@ -166,11 +170,13 @@ class Floor:
         statuses = []
         with self._lock:
             for id, version, *_ in rows:
+                give_way()
                 if id not in self._known or self._known[id].table.version != version:
                     self._known[id] = _Known(table_state.load(conn, id))
             names = queries.names(conn, {each.patron for each in self._known.values() if each.patron})
             alerts = alerts_by_table(conn, (each.table for each in self._known.values()), now)
             for id, _, touched, dealer, seen, dealer_since, section in rows:
+                give_way()
                 known = self._known[id]
                 if known.table.retired:
                     continue

@@ -45,6 +45,9 @@ class Focus:
         return urlencode(query, safe="$")
 
 
+NOTHING_OPEN = Focus()
+
+
 def _number(most: int) -> fields.Integer:
     return fields.Integer(validate=validate.Range(1, most))
 
@@ -64,4 +67,4 @@ _SCHEMA = Schema.from_dict(
 
 
 def read_focus(query: Mapping[str, str]) -> Focus:
-    return Focus(**load(_SCHEMA, dict(query.items())))
+    return Focus(**load(_SCHEMA, dict(query.items()))) if query else NOTHING_OPEN

@@ -1,19 +1,23 @@
 """What every panel is built from: the table, the focus, and buttons that ask the validator."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
 import orjson
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.screen.felt import Drawing, short
-from dealerassist.screen.focus import Focus
+from dealerassist.screen.focus import NOTHING_OPEN, Focus
 from dealerassist.table.any_table import AnyTable, prompt_of_play, refusal_of
+from dealerassist.table.banked import betting
+from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.commands import Command, Context, write_command
+from dealerassist.table.commands import Command, Context, Repeat, write_command
 from dealerassist.table.event import Names
 from dealerassist.table.new_patron import NewPatron
 from dealerassist.table.prompt import Prompt, PromptText
@@ -31,9 +35,9 @@ class Button:
     label: str
     note: str = ""
     style: str = ""
-    focus: Focus = field(default_factory=Focus)  # what is open afterwards
+    focus: Focus = NOTHING_OPEN  # what is open afterwards
     command: str | None = None
-    body: dict[str, Any] = field(default_factory=dict)
+    body: dict[str, Any] = field(default_factory=dict, hash=False)  # a button's drawing is remembered by the button
     signed: bool = False  # it takes a supervisor's PIN
     current: bool = False
     href: str = ""  # another page
@@ -158,6 +162,14 @@ class BankedView(BaseView):
     @cached_property
     def reckoning(self) -> Reckoning | None:
         return self.table.reckoning
+
+    @cached_property
+    def repeated(self) -> tuple[Repeat, BankedTable] | None:
+        """The form of "Same as last round" that the table would take, and the table as that would leave it."""
+        for command in (Repeat(), Repeat(all_declined=True)):
+            with suppress(Refusal):
+                return command, with_events(self.table, betting.repeat(self.table, command, self.context))
+        return None
 
     @property
     def options(self) -> Options:

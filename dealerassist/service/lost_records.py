@@ -31,7 +31,7 @@ class ClientView:
     previous_key: str | None = None
 
 
-def _is_ahead(conn: Connection, actor: Actor, table: AnyTable, seen: ClientView) -> bool:
+def is_ahead(conn: Connection, actor: Actor, table: AnyTable, seen: ClientView) -> bool:
     if (seen.version or 0) > table.version or (seen.round or 0) > table.number:
         return True
     if seen.previous_key is None:
@@ -41,7 +41,7 @@ def _is_ahead(conn: Connection, actor: Actor, table: AnyTable, seen: ClientView)
 
 def check_client(tx: Transaction, actor: Actor, table: AnyTable, seen: ClientView) -> Refusal | None:
     """If the client has seen more of this table than there is, log that and raise the alarm. The table is locked."""
-    if not _is_ahead(tx.conn, actor, table, seen):
+    if not is_ahead(tx.conn, actor, table, seen):
         return None
     what = _what_is_lost(table, seen.version, seen.round)
     lost = says.WENT_BACK(what=what, round=table.number)
@@ -57,7 +57,7 @@ def require_client_not_ahead(
     service: Service, conn: Connection, actor: Actor, table: AnyTable, seen: ClientView
 ) -> None:
     """For a client that is only looking."""
-    if _is_ahead(conn, actor, table, seen):
+    if is_ahead(conn, actor, table, seen):
         with service.transaction(actor, "deal") as tx:
             refusal = check_client(tx, actor, table_state.load(tx.conn, table.id, lock=True), seen)
         if refusal:

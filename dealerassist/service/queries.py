@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Select, Table, select
+from sqlalchemy import Connection, Select, Table, bindparam, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.service.auth.actors import STAFF, Actor
@@ -48,6 +48,10 @@ class RoundSummary:
 
 
 _MAX_NAMES = 10_000
+_SUMMARY = [column for column in ROUNDS.c if column.name not in ("fees", "state")]
+_LATEST = (
+    select(*_SUMMARY).filter_by(table_id=bindparam("table")).order_by(ROUNDS.c.seq.desc()).limit(bindparam("most"))
+)
 
 
 class _Named:
@@ -101,8 +105,7 @@ def table_with_round(conn: Connection, table_id: str, round: int) -> AnyTable:
 
 def summaries(conn: Connection, query: Select[Any]) -> list[RoundSummary]:
     """The closed rounds that a query of `ROUNDS` selects, without their bulky columns."""
-    columns = [column for column in ROUNDS.c if column.name not in ("fees", "state")]
-    return [_summary(row) for row in conn.execute(query.with_only_columns(*columns))]
+    return [_summary(row) for row in conn.execute(query.with_only_columns(*_SUMMARY))]
 
 
 def _summary(row: Any) -> RoundSummary:
@@ -136,6 +139,11 @@ def rounds(conn: Connection, table_id: str, limit: int, before: int | None = Non
     """Closed rounds, newest first, from before an entry."""
     query = select(ROUNDS).filter_by(table_id=table_id).order_by(ROUNDS.c.seq.desc()).limit(limit)
     return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
+
+
+def latest_rounds(conn: Connection, table_id: str, limit: int) -> list[RoundSummary]:
+    """As `rounds`, by a query that is built only once, since a tablet asks between every two rounds."""
+    return [_summary(row) for row in conn.execute(_LATEST, {"table": table_id, "most": limit})]
 
 
 def last_dealt_first(found: list[RoundSummary]) -> list[RoundSummary]:

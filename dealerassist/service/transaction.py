@@ -24,6 +24,7 @@ from dealerassist.service.clock_watch import ClockWatch
 from dealerassist.service.group_commit import GroupCommit
 from dealerassist.service.rate_limits import Rate, UnloggedRefusals
 from dealerassist.service.recent_commits import RecentCommits
+from dealerassist.service.right_of_way import RightOfWay
 from dealerassist.store import log, table_state
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
@@ -52,6 +53,7 @@ class Service:
         self.passwords_waiting = threading.BoundedSemaphore(3)
         self.unlogged_refusals = UnloggedRefusals()
         self.taps = GroupCommit()
+        self.right_of_way = RightOfWay()
         self.tablets_seen: dict[int, str] = {}
         self.clock_watch = ClockWatch(clock)
         self.recent_commits = RecentCommits()

@@ -245,9 +245,9 @@ def write_command(command: Command) -> dict[str, Any]:
             sent["patron"] = write_patron(sent["patron"])
         return sent
 
-    body = as_sent(asdict(command))
+    body = as_sent(vars(command))
     if "parts" in body:
-        parts = [as_sent(part) for part in body.pop("parts")]
+        parts = [as_sent(asdict(part)) for part in body.pop("parts")]
         if not parts:
             body["amount"] = 0
         elif len(parts) == 1:

@@ -17,6 +17,8 @@ from dealerassist.store.projections import room_settings, today
 from dealerassist.web.auth import service
 from dealerassist.web.round_names import RoundName
 
+GIVE_WAY_SECONDS = 0.05  # for so long, each part of a look at the floor lets taps go first
+
 
 def position(doc: str, most: int = 2**31 - 1) -> fields.Integer:
     return fields.Integer(validate=validate.Range(0, most), metadata={"description": doc})
@@ -65,4 +67,4 @@ def days(conn: Connection, first: date | None = None, last: date | None = None, 
 
 def table_statuses(conn: Connection) -> list[table_status.TableStatus]:
     floor: table_status.Floor = current_app.extensions.setdefault("floor", table_status.Floor())
-    return floor.statuses(conn, service().clock())
+    return floor.statuses(conn, service().clock(), service().right_of_way.giving_way(GIVE_WAY_SECONDS))

@@ -2,14 +2,17 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Blueprint, Flask, Response, current_app
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from werkzeug.wsgi import ClosingIterator
 
 from dealerassist.common.refusal import Refusal
+from dealerassist.service.right_of_way import RightOfWay
 from dealerassist.store import copying, deadline, schema
 from dealerassist.store.breaker import Breaker
 from dealerassist.store.database import Database
@@ -48,14 +51,15 @@ def _test_readiness(database: Database) -> None:
 
 def install(app: Flask, meter: metrics.Meter) -> None:
     database: Database = app.extensions["service"].database
+    right_of_way: RightOfWay = app.extensions["service"].right_of_way
     app.extensions["health"] = _HealthCheck(database.test_answering)
     app.extensions["readiness"] = _HealthCheck(partial(_test_readiness, database))
     app.extensions["meter"] = meter
     app.register_blueprint(routes)
-    app.wsgi_app = _watched(app.wsgi_app, meter)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = _watched(app.wsgi_app, meter, right_of_way)  # type: ignore[method-assign, assignment]
 
 
-def _watched(app: WSGIApplication, meter: metrics.Meter) -> WSGIApplication:
+def _watched(app: WSGIApplication, meter: metrics.Meter, right_of_way: RightOfWay) -> WSGIApplication:
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         def start(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             seconds = time.perf_counter() - started
@@ -69,8 +73,9 @@ def _watched(app: WSGIApplication, meter: metrics.Meter) -> WSGIApplication:
         is_tap = "/commands/" in environ["PATH_INFO"]
         if not is_tap:
             return app(environ, start)
-        with deadline.within(DATABASE_SECONDS):
-            return app(environ, start)
+        with deadline.within(DATABASE_SECONDS), ExitStack() as until_sent:
+            until_sent.enter_context(right_of_way.for_a_tap())
+            return ClosingIterator(app(environ, start), until_sent.pop_all().close)
 
     return answer
 

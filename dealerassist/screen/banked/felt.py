@@ -7,7 +7,7 @@ from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
-from dealerassist.table.banked import live_ruling, rotation, rotation_clock
+from dealerassist.table.banked import rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
 from dealerassist.table.event import Names
@@ -82,7 +82,7 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
         round.up_card if round.banker and round.banker.seat not in round.hands else None,
         table.game.direction,
         table.game.way_round,
-        live_ruling.collection(table) if round.wagers else None,
+        table.collection if round.wagers else None,
         int((due - context.now).total_seconds()) if due else None,
         table.game.has_coup,
     )

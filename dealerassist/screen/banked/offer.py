@@ -1,17 +1,13 @@
 """Between rounds: who takes the bank, and the ways to repeat the last round."""
 
-from contextlib import suppress
-
 from dealerassist.common.money import dollars
-from dealerassist.common.refusal import Refusal
 from dealerassist.screen.banked.collection import not_dropped
 from dealerassist.screen.banked.money import Place
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.view import BankedView, Button, Panel
 from dealerassist.table import commands as c
-from dealerassist.table.banked import betting, chips, rotation
+from dealerassist.table.banked import chips, rotation
 from dealerassist.table.banked import commands as own
-from dealerassist.table.banked.apply import with_events
 from dealerassist.table.banked.prompt import without_wager
 from dealerassist.table.banked.state import BankedTable
 
@@ -34,17 +30,9 @@ def panel(view: BankedView) -> Panel:
     return Panel("offer", "Which seat takes the bank?", shows, second=_same_again(view), keeps_second=False)
 
 
-def _repeated(view: BankedView) -> tuple[c.Repeat, BankedTable] | None:
-    """The form of "Same as last round" that the table would take, and the table as that would leave it."""
-    for command in (c.Repeat(), c.Repeat(all_declined=True)):
-        with suppress(Refusal):
-            return command, with_events(view.table, betting.repeat(view.table, command, view.context))
-    return None
-
-
 def same_as_last_round(view: BankedView) -> Button | None:
     """With a new banker, it fills in every wager that has not been entered, and opens the pad for a missing one."""
-    repeated = None if view.table.round.bets_closed else _repeated(view)
+    repeated = None if view.table.round.bets_closed else view.repeated
     if repeated is None:
         return None
     command, after = repeated
@@ -54,7 +42,7 @@ def same_as_last_round(view: BankedView) -> Button | None:
 
 
 def _same_again(view: BankedView) -> Button | None:
-    repeated = _repeated(view)
+    repeated = view.repeated
     if repeated is None or without_wager(repeated[1], view.context):
         return None
     command, after = repeated

@@ -57,7 +57,12 @@ def in_force(service: Service, conn: Connection, names: Names) -> list[InForce]:
 def authenticate(service: Service, token: str) -> Actor:
     """Whose login this is. It may end at any moment, so a transaction checks it again under the room's lock."""
     with service.database.read() as conn:
-        actor = find_actor(conn, digest(token), service.login_time())
+        return authenticate_on(service, conn, token)
+
+
+def authenticate_on(service: Service, conn: Connection, token: str) -> Actor:
+    """For a caller that has a connection already."""
+    actor = find_actor(conn, digest(token), service.login_time())
     if actor.tablet:
         service.tablets_seen[actor.tablet] = service.now()
     if not service.requests.allows(actor.login):

@@ -5,7 +5,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games.base import HOUSE_SEAT
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import bonus, both_sides, eligibility, house_turn, live_ruling, rotation
+from dealerassist.table.banked import bonus, both_sides, eligibility, house_turn, rotation
 from dealerassist.table.banked.apply import advance, with_event
 from dealerassist.table.banked.guards import (
     require_banker,
@@ -218,5 +218,5 @@ def close_bets(table: BankedTable, command: c.CloseBets, context: c.Context) -> 
         raise out_of_order(say("There is no wager yet."))
     house_turn.require_cover(table)
     eligibility.require_all_may_play(table, context)
-    fees = live_ruling.collection(table)
+    fees = table.collection
     return [e.BetsClosed(fees.players, fees.banks, require_open_table(table).placed)]

@@ -46,7 +46,7 @@ def legs_of(table: BankedTable, reckoning: Reckoning, row: Settlement) -> Legs:
 
 def fees(table: BankedTable) -> dict[Owner, int]:
     """Each payer's collection, as the wagers stand."""
-    collection = live_ruling.collection(table)
+    collection = table.collection
     found = {
         spot_owner(table, seat, spot)._replace(party=wager_at(seat, spot).fee.id): fee
         for (seat, spot), fee in collection.spots.items()
@@ -65,7 +65,7 @@ def dropped(table: BankedTable) -> dict[Owner, int]:
 
 
 def still_to_drop(table: BankedTable) -> int:
-    return live_ruling.collection(table).total - sum(_owed_and_paid(table).values())
+    return table.collection.total - sum(_owed_and_paid(table).values())
 
 
 def _owed_and_paid(table: BankedTable) -> dict[Owner, int]:

@@ -6,7 +6,7 @@ from dealerassist.rules.banked import house
 from dealerassist.rules.settings import PLAYER_BANKING
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
-from dealerassist.table.banked import both_sides, round_request
+from dealerassist.table.banked import both_sides
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.events import HouseWagerSet
 from dealerassist.table.banked.guards import require_may_bank, require_open_bets, signature_for_money
@@ -93,12 +93,12 @@ def is_co_bank(table: BankedTable) -> bool:
 
 
 def least_stake(table: BankedTable) -> int:
-    return house.least_stake(round_request.request(table))
+    return house.least_stake(table.request)
 
 
 def require_cover(table: BankedTable) -> None:
     if table.round.house and table.round.banks:
-        house.check_stake(round_request.request(table))
+        house.check_stake(table.request)
 
 
 def _require_players_turn(table: BankedTable) -> Banker:

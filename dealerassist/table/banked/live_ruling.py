@@ -1,15 +1,8 @@
 """Where a live round stands, by the same ruling that will close it."""
 
-from dealerassist.rules.banked import round_fees
 from dealerassist.rules.banked.answer import Settlement
-from dealerassist.rules.banked.round_fees import Collection
-from dealerassist.table.banked import round_request
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.wagers import amount_of, total_of
-
-
-def collection(table: BankedTable) -> Collection:
-    return round_fees.collection(round_request.request(table))
 
 
 def settled(table: BankedTable) -> tuple[Settlement, ...]:

@@ -15,7 +15,6 @@ from dealerassist.table.banked import (
     chips,
     collecting,
     house_turn,
-    live_ruling,
     rotation,
     rotation_clock,
 )
@@ -152,7 +151,7 @@ def _what_the_stake_covers(table: BankedTable) -> Message:
 
 
 def _closing_bets(table: BankedTable, context: Context) -> Prompt:
-    fees = live_ruling.collection(table)
+    fees = table.collection
     to_drop = chips.still_to_drop(table)
     if waiting := without_wager(table, context):
         if to_drop:

@@ -149,7 +149,8 @@ def read(table: BankedTable, command: c.Read, context: c.Context) -> list[Event]
         raise Refusal("no-change", say("Seat {seat} is already settled that way.", seat=seat))
     events.append(e.SeatRead(seat, text, ()))
     if before.showdown.banker and table.game.has_naturals:  # the banker may have stood because every seat had one
-        hands.require_lawful_draws(with_events(table, events))
+        after = with_events(table, events)
+        hands.require_lawful_draws(after, (table if after.round.hands == round.hands else after).entered_hands)
     hands.require_to_agree(table, seat, text)
     return events
 
@@ -234,7 +235,7 @@ def close(table: BankedTable, command: c.Close, context: c.Context) -> list[Even
         if table.game.has_coup:
             raise out_of_order(say("Give the coup first."))
         raise out_of_order(say("Seat {seat} has not been settled.", seat=waiting_for))
-    request = round_request.request(table)
+    request = table.request
     ruled = ruling.rule(request)
     return [closing.RoundSettled(**_closing(table), revision=ruling.REVISION, request=request.to_json(), ruling=ruled)]
 

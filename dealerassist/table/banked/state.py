@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from dealerassist.rules.banked import ruling
+from dealerassist.rules.banked import round_fees, ruling
 from dealerassist.rules.banked.games.base import HOUSE_SEAT, BankedHand, Game
-from dealerassist.rules.banked.request import FloorCall
+from dealerassist.rules.banked.request import FloorCall, Request
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
@@ -157,10 +157,20 @@ class BankedTable(BaseTable):
         return self.play.round
 
     @cached_property
+    def request(self) -> Request:
+        """The open round, as the rules take it."""
+        return round_request.request(self)
+
+    @cached_property
     def reckoning(self) -> ruling.Reckoning | None:
         """The round as far as it is settled; nothing until it is known where action starts. Every button asks."""
         begun = self.round.dice is not None if self.game.dice else self.round.bets_closed
-        return ruling.reckon(round_request.request(self)) if begun else None
+        return ruling.reckon(self.request) if begun else None
+
+    @cached_property
+    def collection(self) -> round_fees.Collection:
+        """As the wagers stand."""
+        return round_fees.collection(self.request)
 
     @cached_property
     def entered_hands(self) -> dict[int, BankedHand]:

@@ -152,7 +152,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
 def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names: Names) -> None:
     banker = table.round.banker
     reckoning = table.reckoning
-    fees = live_ruling.collection(table)
+    fees = table.collection
     answer["seats"] = [_banked_seat(table, seat, fees.spots, names) for seat in range(1, table.game.seats + 1)]
     answer["offers"] = [] if banker else rotation.offers(table, context)
     answer["banker"] = BankerStateAnswer(seat=banker.seat, patron=banker.patron, hand=banker.hand) if banker else None

@@ -58,7 +58,11 @@ class Board:
         with service().database.read() as conn:
             statuses = floor_queries.table_statuses(conn)
             waiting, sections = alarms.waiting(conn), section_rows.ids(conn)
-        return _Look([(status, self._row(status)) for status in statuses], waiting, sections)
+        rows, give_way = [], service().right_of_way.giving_way(floor_queries.GIVE_WAY_SECONDS)
+        for status in statuses:
+            give_way()
+            rows.append((status, self._row(status)))
+        return _Look(rows, waiting, sections)
 
     def _row(self, status: TableStatus) -> str:
         """Drawn again only if the table's status has changed."""

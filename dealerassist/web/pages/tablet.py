@@ -1,6 +1,8 @@
 """The dealer's pages: choosing a table, its screen, and its taps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from uuid import uuid4
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
@@ -11,22 +13,30 @@ from dealerassist.common.fields import read_json
 from dealerassist.common.refusal import Refusal
 from dealerassist.screen.banked.panels import when_to_ask_about_paper
 from dealerassist.screen.build import build
-from dealerassist.screen.focus import read_focus
+from dealerassist.screen.focus import Focus, read_focus
 from dealerassist.screen.view import Page
-from dealerassist.service import commands, decision_context, loose_ends, lost_records, patrons, queries, signing_keys
+from dealerassist.service import (
+    commands,
+    decision_context,
+    loose_ends,
+    lost_records,
+    patrons,
+    queries,
+    screen_tags,
+    signing_keys,
+)
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.store import table_state
 from dealerassist.store.projections import room_settings
 from dealerassist.table.any_table import rule_card
-from dealerassist.table.banked import rotation_clock
 from dealerassist.table.banked.bonus_card import pay_rows
-from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.dispatch import require_authority
-from dealerassist.table.seat_alerts import seat_alerts
 from dealerassist.web.auth import actor, requires, service
+from dealerassist.web.polls import client_view
 from dealerassist.web.problems import problem
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
+MAX_REMEMBERED = 4096  # drawings by one macro, which is more than the seats of 300 tables
 
 
 @routes.get("")
@@ -55,7 +65,7 @@ def page(table: str) -> BaseResponse:
     with service().database.read() as conn:
         room_id = signing_keys.first_origin(conn)  # the tablet keeps the versions that it has seen by room
     try:
-        return _render("table/page.html", table, room_id=room_id)
+        return _render("table/page.html", table, read_focus(request.args), room_id=room_id)
     except Refusal as refusal:
         if refusal.code != "not-your-table":
             raise
@@ -65,18 +75,19 @@ def page(table: str) -> BaseResponse:
 @routes.get("/<table>/screen")
 @requires("deal")
 def screen(table: str) -> Response:
-    return _render("table/drawing.html", table, _client_view())
+    """A poll that finds nothing new does not get this far: see `web/polls.py`."""
+    return _render("table/drawing.html", table, read_focus(request.args), client_view(request))
 
 
 @routes.post("/<table>/commands/<name>")
 @requires("deal")
 def tap(table: str, name: str) -> Response:
     """Carries a command out, and answers with the screen that follows it."""
-    read_focus(request.args)  # whatever can be refused is refused before the command is taken
+    focus = read_focus(request.args)  # whatever can be refused is refused before the command is taken
     command_request = read_command_request(name, read_json(request.get_data()))
     key = request.headers.get("Idempotency-Key", "")
-    reply = commands.submit(service(), actor(), table, command_request, key, _client_view().previous_key)
-    return problem(**reply["error"]) if "error" in reply else _render("table/drawing.html", table)
+    reply = commands.submit(service(), actor(), table, command_request, key, client_view(request).previous_key)
+    return problem(**reply["error"]) if "error" in reply else _render("table/drawing.html", table, focus)
 
 
 @routes.get("/<table>/rule-card")
@@ -103,7 +114,7 @@ class _RoomLookups:
             return None
 
     def last_rounds(self, count: int) -> list[queries.RoundSummary]:
-        return queries.last_dealt_first(queries.rounds(self.conn, self.table_id, count))
+        return queries.last_dealt_first(queries.latest_rounds(self.conn, self.table_id, count))
 
     def address_of(self, page: Page) -> str:
         if page == "change-pin":
@@ -111,37 +122,25 @@ class _RoomLookups:
         return url_for("rounds.desk" if page == "floor-commands" else "rounds.listing", table=self.table_id)
 
 
-def _client_view() -> lost_records.ClientView:
-    """The furthest that the tablet has seen this table go, which it sends with each request."""
-
-    def number(header: str) -> int | None:
-        seen = request.headers.get(header, type=int)
-        return seen if seen is not None and 0 <= seen < 2**53 else None
-
-    previous_key = request.headers.get("Previous-Idempotency-Key")
-    return lost_records.ClientView(number("X-Seen-Version"), number("X-Seen-Round"), previous_key)
+@routes.app_template_filter()
+def remembered(macro: Callable[..., str]) -> Callable[..., str]:
+    """For a macro that depends on nothing but its arguments. A tap leaves most seats and buttons as they were."""
+    return lru_cache(maxsize=MAX_REMEMBERED)(macro)
 
 
-def _render(template: str, table_id: str, seen: lost_records.ClientView | None = None, **more: str) -> Response:
+def _render(
+    template: str, table_id: str, focus: Focus, seen: lost_records.ClientView | None = None, **more: str
+) -> Response:
     with service().database.read() as conn:
         table = table_state.load(conn, table_id)
         if seen:
             lost_records.require_client_not_ahead(service(), conn, actor(), table, seen)
         context = decision_context.context(service(), conn, actor(), table)
         require_authority(table, context)
-        overdue = isinstance(table, BankedTable) and rotation_clock.overdue(table, context.now)
-        tag = f"{table.version}-overdue" if overdue else str(table.version)
-        tag += seat_alerts(table.seats, context.facts).key  # a bar or a link changes no table's version
         has_defective_deck = loose_ends.has_defective_deck(conn, table)
-        tag += "-defective" if has_defective_deck else ""
-        if request.if_none_match.contains_weak(tag):
-            response = Response(status=304)
-        else:
-            focus = read_focus(request.args)
-            names = queries.names(conn, table.seats.values())
-            drawn = build(table, context, focus, names, _RoomLookups(conn, table.id))
-            shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
-            html = render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more)
-            response = Response(html)
+        tag = screen_tags.tag(table, context, has_defective_deck)
+        drawn = build(table, context, focus, queries.names(conn, table.seats.values()), _RoomLookups(conn, table.id))
+        shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
+        response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more))
     response.set_etag(tag)
     return response

@@ -16,7 +16,13 @@ const outage = new Outage(table);
 export const lostRecords = new LostRecords(table);
 export const wire = new Wire(table, lostRecords);
 
+let heardAt = -Infinity;
+
+// In milliseconds.
+export const sinceHeard = () => performance.now() - heardAt;
+
 export function heard() {
+  heardAt = performance.now();
   if (outage.isLong()) queue.markLate();
   outage.heard();
   notices.setConnection("good");

@@ -76,7 +76,10 @@ async function poll(evenIfUnchanged = false) {
   if (paperQuestion.mustBeOpened()) turns.run();
 }
 
+// The answer to a tap says all that a poll would, so the next poll is due that long after either.
 async function keepPolling() {
+  const dueIn = POLL - connection.sinceHeard();
+  if (dueIn > 0) return setTimeout(keepPolling, dueIn);
   await poll().catch(reportError);
   setTimeout(keepPolling, POLL);
 }

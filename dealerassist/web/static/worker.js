@@ -43,6 +43,8 @@ async function part(request, path) {
 }
 
 self.addEventListener("install", (event) => {
+  // This worker does nothing with a tap. A browser that has `addRoutes` then need not ask it about each one.
+  event.addRoutes?.({ condition: { requestMethod: "POST" }, source: "network" }).catch(() => {});
   event.waitUntil(keepOfflinePage());
   self.skipWaiting();
 });

@@ -300,10 +300,9 @@ class DrawnGame(Game[DrawnHand]):
             return False
         for hand, result in enumerate(reading):
             mine = [self.total(player.lines[hand].cards).points] if player else self.totals
-            possible = {self.against(m, t, turn.options)[0] for m in mine for t in self.bankers_totals(turn)}
-            if self.has_naturals and not turn.banker:
-                possible.add("lose")
-            if result.outcome not in possible:
+            possible = (self.against(m, t, turn.options)[0] for t in self.bankers_totals(turn) for m in mine)
+            may_lose_to_a_natural = self.has_naturals and not turn.banker and result.outcome == "lose"
+            if not may_lose_to_a_natural and result.outcome not in possible:
                 return False
         return True
 
