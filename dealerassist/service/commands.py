@@ -1,5 +1,6 @@
 """A tap, from its arrival to its commit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -18,7 +19,7 @@ from dealerassist.service.command_schemas import CommandRequest
 from dealerassist.service.idempotency import IdempotencyKey, Reply, clash, first_replies, store_replies
 from dealerassist.service.lost_records import ClientView
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import table_state
+from dealerassist.store import table_state, turnstile
 from dealerassist.table import commands as c
 from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable, decide, prompt
@@ -73,12 +74,14 @@ def _locks_the_room(command: c.Command) -> bool:
     return isinstance(command, c.Take | f.OpenTable | f.SwapBox | f.ChangeJackpotBox | f.MoveChips | f.CorrectTransfer)
 
 
-def _commit_batch(service: Service, taps: list[_Tap]) -> list[Reply | None]:
+def _commit_batch(service: Service, gather: Callable[[], list[_Tap]]) -> list[Reply | None]:
     """One commit for the first tap at each table that is not locked, so that a locked table delays no other.
 
     Each tap that is left out has None for its reply.
     """
-    with service.transaction(None, "deal") as tx:
+    with turnstile.next_in_line(service.database) as move_on, service.transaction(None, "deal") as tx:
+        move_on()
+        taps = gather()
         free = table_state.lock_available(tx.conn, [tap.table for tap in taps])
         ready: dict[int, tuple[_Tap, AnyTable]] = {}  # by the tap's place in the batch
         for place, tap in enumerate(taps):
@@ -103,13 +106,14 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
     # Each login is checked again under the room's lock, so that no tap slips past a revocation.
     actors = find_actors(tx.conn, [tap.actor.digest for tap, _ in taps], tx.service.login_time())
     firsts = first_replies(tx.conn, [tap.key for tap, _ in taps])
+    facts = decision_context.PatronFacts(tx.service, tx.conn, [table for _, table in taps])
     for (tap, table), actor, reply in zip(taps, actors, firsts, strict=True):
         actor.require("deal")
         if reply is None:
             tx.act_as(actor)
             if tap.request.seen is not None:
                 floor_form_versions.require_unchanged(table, actor, tap.request)
-            after, reply = _execute(tx, actor, tap, table)
+            after, reply = _execute(tx, actor, tap, table, facts)
             if after is not None:
                 changed.append(after)
             may_come_back_signed = "error" in reply and reply["error"]["code"] == "needs-supervisor"
@@ -121,12 +125,14 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
     return replies
 
 
-def _execute(tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable) -> tuple[AnyTable | None, Reply]:
+def _execute(
+    tx: Transaction, actor: Actor, tap: _Tap, table: AnyTable, facts: decision_context.PatronFacts
+) -> tuple[AnyTable | None, Reply]:
     """The table after the tap, or None if the tap is refused; and the reply."""
     seen = ClientView(tap.request.version, tap.request.round, tap.previous_key)
     if lost := lost_records.check_client(tx, actor, table, seen):
         return None, {"error": lost.as_json()}
-    context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature)
+    context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature, facts)
     try:
         command, events = _decide(table, tap.request, context)
     except Refusal as refusal:

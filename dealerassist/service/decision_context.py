@@ -1,5 +1,6 @@
 """What a table's decisions are told of the rest of the room."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
@@ -29,32 +30,40 @@ _PATRONS = PreparedForMany(
 )
 
 
+class PatronFacts:
+    """What is known of the patrons at some tables. Each is looked up only when asked about, and only once."""
+
+    def __init__(self, service: Service, conn: Connection, tables: Sequence[AnyTable]) -> None:
+        self.now = service.clock_watch.cautious_now()  # so a wrong clock makes no rotation overdue, and ends no bar
+        self._conn = conn
+        self._tables = tables
+        self._known: dict[int, Facts] = {}
+
+    def of(self, patron: int) -> Facts:
+        if patron not in self._known and not isinstance(patron, NewPatron):
+            # A decision that asks about one patron soon asks about the others, so fetch everyone who is seated.
+            seated = (each for table in self._tables for each in table.seats.values())
+            wanted = {patron, *seated} - self._known.keys()
+            self._known |= dict.fromkeys(wanted, _UNKNOWN) | facts_of(self._conn, list(wanted), self.now)
+        return self._known.get(patron, _UNKNOWN)
+
+
 def context(
     service: Service,
     conn: Connection,
     actor: Actor | None,
     table: AnyTable | None = None,
     signature: Signature | None = None,
+    facts: PatronFacts | None = None,
 ) -> Context:
-    """Looks things up only when asked, and only once, for as long as the connection is open."""
-    known: dict[int, Facts] = {}
-    now = service.clock_watch.cautious_now()  # so that a wrong clock makes no rotation overdue, and ends no bar
+    """Looks things up only when asked, for as long as the connection is open. A batch of taps shares its `facts`."""
+    facts = facts or PatronFacts(service, conn, [table] if table else [])
     if signature:
         signature.require_still_good(conn)
-
-    def facts(patron: int) -> Facts:
-        if patron not in known and not isinstance(patron, NewPatron):
-            # A decision that asks about one patron soon asks about the others, so fetch everyone at the table.
-            seated = table.seats.values() if table else ()
-            wanted = {patron, *seated} - known.keys()
-            known.update(dict.fromkeys(wanted, _UNKNOWN))
-            known.update(facts_of(conn, list(wanted), now))
-        return known.get(patron, _UNKNOWN)
-
     return Context(
         dealer=actor.dealer if actor and actor.may("deal") else None,
-        now=now,
-        facts=facts,
+        now=facts.now,
+        facts=facts.of,
         charts=partial(house_way_charts.find, conn),
         signer=signature.staff if signature and signature.supervises else None,
         witness=signature.staff if signature else None,

@@ -29,8 +29,12 @@ class GroupCommit:
         self._line: list[_Waiting] = []
         self._lock = threading.Lock()
 
-    def do(self, job: Job, together: Callable[[list[Job]], Sequence[Result | None]]) -> Result | None:
-        """None if the job was left out or another's batch failed, for the caller to do it alone."""
+    def do(self, job: Job, together: Callable[[Callable[[], list[Job]]], Sequence[Result | None]]) -> Result | None:
+        """None if the job was left out or another's batch failed, for the caller to do it alone.
+
+        `together` is given a function that gathers the jobs. It calls that once it has its lock, so that the batch
+        takes in those that arrived while it waited.
+        """
         me = _Waiting(job)
         with self._lock:
             self._line.append(me)
@@ -43,10 +47,16 @@ class GroupCommit:
             raise me.stall
         return me.result
 
-    def _lead(self, together: Callable[[list[Any]], Sequence[Any]]) -> None:
+    def _lead(self, together: Callable[[Callable[[], list[Any]]], Sequence[Any]]) -> None:
         batch = self._line.copy()
+
+        def gather() -> list[Any]:
+            batch[:] = self._line.copy()
+            return [each.job for each in batch]
+
         try:
-            for waiting, result in zip(batch, together([each.job for each in batch]), strict=True):
+            results = together(gather)
+            for waiting, result in zip(batch, results, strict=True):
                 waiting.result = result
         except Exception as error:
             if len(batch) == 1:

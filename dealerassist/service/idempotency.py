@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 import orjson
+import zstandard
 from sqlalchemy import BindParameter, ClauseElement, Connection, or_, select
 from sqlalchemy.exc import IntegrityError
 
@@ -19,6 +20,7 @@ from dealerassist.store.prepared import Prepared, PreparedForMany
 
 REPLIES = core(StoredReply)
 KEY_LASTS = timedelta(days=7)  # must stay longer than the tablet's own, in web/static/lost_records.js
+_WORTH_PACKING = 400  # bytes of JSON
 
 
 def _select_replies(ids_and_keys: list[BindParameter[Any]]) -> ClauseElement:
@@ -63,7 +65,7 @@ def first_replies(conn: Connection, keys: Sequence[IdempotencyKey]) -> list[Repl
         digest, reply = stored[key.staff_id, key.text]
         if digest != key.digest:
             raise _reused()
-        replies.append(orjson.loads(reply))
+        replies.append(unpacked(reply))
     return replies
 
 
@@ -74,10 +76,20 @@ def is_stored(conn: Connection, actor: Actor, text: str) -> bool:
 def store_replies(tx: Transaction, replies: Sequence[tuple[IdempotencyKey, Reply]]) -> None:
     now = tx.service.now()
     rows = [
-        {"staff_id": key.staff_id, "key": key.text, "digest": key.digest, "reply": orjson.dumps(reply), "at": now}
+        {"staff_id": key.staff_id, "key": key.text, "digest": key.digest, "reply": _packed(reply), "at": now}
         for key, reply in replies
     ]
     _STORE.run_each(tx.conn, rows)
+
+
+def _packed(reply: Reply) -> bytes:
+    written = orjson.dumps(reply)
+    return zstandard.compress(written) if len(written) >= _WORTH_PACKING else written
+
+
+def unpacked(stored: bytes) -> Reply:
+    reply: Reply = orjson.loads(zstandard.decompress(stored) if stored.startswith(zstandard.FRAME_HEADER) else stored)
+    return reply
 
 
 def clash(error: IntegrityError) -> Exception:

@@ -168,6 +168,6 @@ def _sqlite(file: Path) -> Engine:
         connection.execute("PRAGMA cache_size=-500")  # KiB. Each connection has one, which another's write empties
         connection.execute(f"PRAGMA journal_size_limit={2**25}")  # bytes: the WAL shrinks after a long read
         # In pages. It runs inside the call that commits, and so within that writer's turn: see `checkpoint_wal`.
-        connection.execute("PRAGMA wal_autocheckpoint=1000")
+        connection.execute("PRAGMA wal_autocheckpoint=4000")  # more than a busy room writes between two upkeeps
 
     return engine

@@ -1,10 +1,12 @@
 """Connecting to PostgreSQL, directly or through a pooler such as PgBouncer.
 
 A pooler in transaction mode gives each transaction whichever server connection is free. So nothing here outlasts a
-transaction: settings are `SET LOCAL`, locks are the transaction's own, and no statement is prepared on the server.
+transaction: settings are `SET LOCAL`, and locks are the transaction's own. A tap's statements are prepared on the
+server, which spares it planning them each time, but only on a connection that has no pooler in between.
 """
 
 import select
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -17,6 +19,7 @@ from dealerassist.store.watchdog import Watchdog, WatchedConnection, WatchedCurs
 
 CONNECT_SECONDS = 3  # for each host that the URL names
 ANSWER_SECONDS = 6  # for each statement. It is longer than the wait for a lock, whose error says more
+_ONLY_WHEN_ASKED = sys.maxsize  # how often psycopg runs a statement before it prepares it unasked
 _ROOM_LOCK = 0x6465616C  # any number, so long as every server uses the same
 # A host that dies says nothing. With these, each end gives up on the other in about ten seconds.
 _KEEPALIVES = {"keepalives_idle": 4, "keepalives_interval": 2, "keepalives_count": 3, "tcp_user_timeout": 10_000}
@@ -82,7 +85,15 @@ class PostgreSQL:
             raise Refusal("no-room", f"The database is in {encoding}, which cannot hold every name. Make one in UTF8.")
         connection.watchdog, connection.time_limit = self._watchdog, ANSWER_SECONDS
         self._watchdog.start()
+        if _is_direct(connection):
+            connection.prepare_threshold = _ONLY_WHEN_ASKED
         return connection
+
+
+def _is_direct(connection: WatchedConnection) -> bool:
+    """A pooler greets each client with a process id that it has made up, where PostgreSQL gives its own."""
+    connection.autocommit = True
+    return connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,)
 
 
 def _check_out(connection: WatchedConnection, *_: Any) -> None:

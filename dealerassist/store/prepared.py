@@ -60,10 +60,12 @@ class Prepared:
         driver: Any = conn.connection.dbapi_connection  # sqlite3's or psycopg's
         try:
             cursor = driver.cursor()
-            if len(parameters) == 1:
+            if len(parameters) > 1:
+                cursor.executemany(compiled.sql, parameters)
+            elif conn.dialect.name == "sqlite":
                 cursor.execute(compiled.sql, parameters[0])
             else:
-                cursor.executemany(compiled.sql, parameters)
+                cursor.execute_prepared(compiled.sql, parameters[0])  # a `WatchedCursor`
             return cursor.fetchall() if fetch else []
         except conn.dialect.loaded_dbapi.Error as error:
             raise _handle_driver_error(conn, compiled.sql, error) from error

@@ -11,11 +11,12 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 import psycopg
+from psycopg.types.numeric import Int8
 
 from dealerassist.store import deadline
 
@@ -93,6 +94,13 @@ class WatchedCursor(psycopg.Cursor[Any]):
     def execute(self, *args: Any, **kwargs: Any) -> Self:
         self.connection.watchdog.call(self.connection, super().execute, *args, **kwargs)
         return self
+
+    def execute_prepared(self, sql: str, parameters: Sequence[Any]) -> None:
+        """Prepared on the server, if the connection allows that: see `postgresql.py`.
+
+        psycopg would send each integer in the smallest type that holds it, and prepare anew for each mix of types.
+        """
+        self.execute(sql, [Int8(each) if type(each) is int else each for each in parameters], prepare=True)
 
     def executemany(self, *args: Any, **kwargs: Any) -> None:
         self.connection.watchdog.call(self.connection, super().executemany, *args, **kwargs)

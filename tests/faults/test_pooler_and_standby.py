@@ -73,6 +73,8 @@ def test_a_room_is_made_played_reported_and_backed_up_through_pgbouncer(pooled_u
             playing.result()
         assert verifying.verify(room.service).replayer.rounds == 10
         assert backup.back_up(room.service, tmp_path / "room.backup").size == len(room.entries())
+        with database.read() as conn:
+            assert conn.connection.dbapi_connection.prepare_threshold is None, "A pooler would lose what is prepared."
 
 
 def test_a_server_on_a_standby_is_alive_but_not_ready_until_that_is_promoted(tmp_path):

@@ -12,13 +12,19 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.service import commands, verifying
 from dealerassist.service.auth import logins
 from dealerassist.service.command_schemas import read_command_request
+from dealerassist.service.group_commit import GroupCommit
 from dealerassist.store import log, table_state
 
 
 @contextmanager
 def one_batch(room, size):
     """Holds the line until this many jobs wait in it."""
-    full, line = threading.Event(), room.service.taps
+    gathered, full, line = threading.Event(), threading.Event(), room.service.taps
+
+    def hold_the_line(gather):
+        jobs = gather()
+        gathered.set()
+        return [full.wait() for _ in jobs]
 
     def wait_for(length):
         deadline = time.monotonic() + 20
@@ -26,8 +32,8 @@ def one_batch(room, size):
             time.sleep(0.005)
 
     with ThreadPoolExecutor(size + 1) as pool:
-        pool.submit(line.do, None, lambda jobs: [full.wait()])
-        wait_for(1)
+        pool.submit(line.do, None, hold_the_line)
+        gathered.wait()
         yield pool
         wait_for(size + 1)
         full.set()
@@ -100,3 +106,18 @@ def test_a_server_that_freezes_in_a_write_loses_its_locks(room, dealers):
                 continue
         frozen.execute(text("SELECT 1"))
     assert len(room.entries("player.sat")) == 1
+
+
+def test_a_batch_takes_in_the_jobs_that_arrive_while_it_waits_for_its_lock():
+    line, batches = GroupCommit(), []
+
+    def together(gather):
+        deadline = time.monotonic() + 20
+        while len(line._line) < 3 and time.monotonic() < deadline:
+            time.sleep(0.005)
+        batches.append(jobs := gather())
+        return [-job for job in jobs]
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(line.do, [1, 2, 3], [together] * 3)) == [-1, -2, -3]
+    assert len(batches) == 1

@@ -125,3 +125,12 @@ def test_a_connection_that_is_lost_before_the_commit_fails_it(database, then):
         own.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
         then(conn)
     assert seated(database) == []
+
+
+@on_postgresql
+def test_postgresql_keeps_one_plan_for_a_statement_whatever_the_size_of_its_numbers(database):
+    with database.write() as conn:
+        for number in (1, 100_000):
+            SIT.run(conn, {"number": number})
+        kept = conn.exec_driver_sql("SELECT statement FROM pg_prepared_statements").scalars().all()
+    assert kept == ["INSERT INTO seat (number) VALUES ($1)"]

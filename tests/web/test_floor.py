@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from dealerassist.demo import simulation
-from dealerassist.service import staff, upkeep
+from dealerassist.service import idempotency, staff, upkeep
 from dealerassist.store import search
 from dealerassist.table.closing import PAPER
 from dealerassist.web.pages import floor_board
@@ -227,7 +227,7 @@ def test_set_up_is_logged_with_before_and_after_and_keeps_the_law(room):
         assert not [
             reply
             for reply in conn.exec_driver_sql("SELECT reply FROM stored_reply").scalars()
-            if pin.encode() in bytes(reply)
+            if pin in str(idempotency.unpacked(reply))
         ]
 
 
