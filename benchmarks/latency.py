@@ -45,9 +45,13 @@ def rivals(proxied: bool = False) -> Iterator[tuple[Load, Load]]:
 
 
 def compared(measure: str, runs: Sequence[Run], others: Sequence[Run], target: float) -> Figure:
-    """Missed, whatever its ratio, if any request failed."""
-    mine, other = (_as_one(side).milliseconds(99) for side in (runs, others))
-    figure = at_most(measure, mine / other, target, f"{described(runs)} against {described(others)}")
+    """Missed, whatever its ratio, if any request failed.
+
+    The others' p99 is that of their median run, so that one stall of the machine in their turn cannot flatter us.
+    """
+    mine, other = _as_one(runs).milliseconds(99), median(run.milliseconds(99) for run in others)
+    note = f"{described(runs)} against {other:.1f} ms in the median run, and in all runs {described(others)}"
+    figure = at_most(measure, mine / other, target, note)
     return figure._replace(met=figure.met and not any(run.errors for run in (*runs, *others)))
 
 
