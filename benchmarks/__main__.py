@@ -13,6 +13,8 @@ MODULES = (
     "commands",
     "storage",
     "latency",
+    "proxied",
+    "painting",
     "growth",
     "soak",
 )
