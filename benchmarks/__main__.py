@@ -12,6 +12,7 @@ MODULES = (
     "pages",
     "commands",
     "storage",
+    "restoring",
     "latency",
     "growth",
     "soak",

@@ -30,7 +30,8 @@ _MODULES = {
     "counts": "export",
     "verify": "verify",
     "rebuild": "verify",
-    **dict.fromkeys(("backup", "restore", "move", "upgrade", "seal", "key", "refile"), "maintenance"),
+    **dict.fromkeys(("backup", "backups", "restore"), "backups"),
+    **dict.fromkeys(("move", "upgrade", "seal", "key", "refile"), "maintenance"),
 }
 
 

@@ -1,58 +1,24 @@
-"""`dealerassist backup`, `restore`, `move`, `upgrade`, `seal`, `key` and `refile`."""
-
-from pathlib import Path
-from typing import TextIO
+"""`dealerassist move`, `upgrade`, `seal`, `key` and `refile`."""
 
 import click
 
 from dealerassist import paths
-from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
-from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
+from dealerassist.cli.verify import faults_as_errors
 from dealerassist.service import backup as backup_service
 from dealerassist.service import gaming_days, old_days, rooms, signing_keys, stored_room
-from dealerassist.service.transaction import Service, Transaction
+from dealerassist.service.transaction import Transaction
 from dealerassist.store.database import Database
 
 
-def _in_words(head: Tree) -> str:
+def in_words(head: Tree) -> str:
     return f"{head.size:,} entries, with the root {head.root().hex()}"
 
 
-def _public_key(database: Database) -> str:
+def public_key(database: Database) -> str:
     with database.read() as conn:
         return str(signing_keys.public_key(conn))
-
-
-@click.command()
-@click.argument("out", type=click.Path(path_type=Path))
-def backup(out: Path) -> None:
-    """Copy the room to the file OUT, or to a dated file in the folder OUT, while tables play. It has no signing key."""
-    if not out.parent.is_dir():
-        raise click.BadParameter(f"There is no folder {out.parent}.", param_hint="OUT")
-    with open_room() as service:
-        out = out / f"room-{service.clock():%Y%m%dT%H%M%SZ}.backup" if out.is_dir() else out
-        head = backup_service.back_up(service, out, lambda warning: click.echo(warning, err=True))
-    click.echo(f"{out} has {_in_words(head)}.")
-
-
-@click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--signing-key", type=NOTE_FILE, help="The room's signing.key. Without it, a new key is made.")
-@click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="A later checkpoint, to record how much is lost.")
-def restore(file: Path, signing_key: TextIO | None, checkpoint: tuple[TextIO, ...]) -> None:
-    """Restore a backup into an empty data folder, and an empty database if it is PostgreSQL."""
-    with faults_as_errors("Nothing is restored. "), storage() as database:
-        key = checkpoint_format.read_signing_key(signing_key.read(checkpoint_format.MAX_BYTES)) if signing_key else None
-        head, lost = backup_service.restore(Service(database), file, key, read_checkpoints(checkpoint))
-        click.echo(f"Restored {_in_words(head)}. Their hashes hold.")
-        click.echo("The room goes on under a new origin. Whatever came after the backup is not here.")
-        for why in lost:
-            click.echo(f"{why} The floor has the alarm.")
-        click.echo("Every session and API token has ended. Repeat any bar, revocation or change of PIN made since.")
-        if not key:
-            click.echo(f"It has a new key. Give it to your auditor:\n{_public_key(database)}")
 
 
 @click.command()
@@ -66,7 +32,7 @@ def move(url: str) -> None:
         storage(Database(folder, url)) as new,
     ):
         stored_room.require_schema(old)
-        click.echo(f"Moved {_in_words(backup_service.move(old, new))}.")
+        click.echo(f"Moved {in_words(backup_service.move(old, new))}.")
     click.echo("The SQLite file is shut. Set DEALERASSIST_DATABASE_URL, and keep the data folder: it has the keys.")
 
 
@@ -112,4 +78,4 @@ def replace() -> None:
     with open_room() as service:
         backup_service.replace_key(service)
         click.echo(f"Copy {service.database.folder / signing_keys.SIGNING_KEY} to every other host. Give your auditor:")
-        click.echo(_public_key(service.database))
+        click.echo(public_key(service.database))

@@ -37,7 +37,7 @@ from dealerassist.room.proof_events import Exported
 from dealerassist.service import checkpoints, patrons, queries, staff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, search, table_state
+from dealerassist.store import log, partial_room, search, table_state
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
 REPORTS = {
@@ -153,6 +153,7 @@ def begin(service: Service, actor: Actor | None, job: Job) -> None:
         with service.database.read() as conn:
             logged = replace(logged, rests_on=changes_since(conn, job.scope))
     with service.transaction(actor, "read") as tx:
+        partial_room.require_whole(tx.conn)
         tx.record(logged)
 
 

@@ -8,6 +8,7 @@ import orjson
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from dealerassist.service import patrons, queries
+from dealerassist.store import partial_room
 from dealerassist.store.projections import DIFFERENCES, ROUNDS
 from dealerassist.store.table_state import floor_order
 from dealerassist.table.banked.third_parties import company_key
@@ -71,6 +72,7 @@ class _Banker:
 
 
 def patterns(conn: Connection, first: date, last: date) -> Patterns:
+    partial_room.require_whole(conn)
     within = ROUNDS.c.day.between(str(first), str(last))
     names = queries.names(conn)
     sums = (

@@ -13,7 +13,7 @@ from dealerassist.audit.entry import Entry, read_entry
 from dealerassist.room.days import Day
 from dealerassist.room.settings import RoomSettings
 from dealerassist.service import queries
-from dealerassist.store import log, log_lines, notes
+from dealerassist.store import log, log_lines, notes, partial_room
 from dealerassist.store.projections import DAY, DAYS, ROUNDS, SIGN_OFFS, room_settings
 from dealerassist.table.event import Names
 
@@ -57,6 +57,7 @@ class ReportSource:
     days: list[tuple[Day, int, int]] = field(init=False)  # each with its first entry, and the one after its last
 
     def __post_init__(self) -> None:
+        partial_room.require_whole(self.conn)
         opened = select(DAYS).where(DAYS.c.date >= str(self.scope.first), DAYS.c.seq < self.size)
         opened = opened.order_by(DAYS.c.date)
         rows = self.conn.execute(opened.where(DAYS.c.date <= str(self.scope.last))).all()

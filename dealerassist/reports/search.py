@@ -11,7 +11,7 @@ from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.reports.paper_search import entered_afterwards
 from dealerassist.room import naming
 from dealerassist.service import patrons, staff
-from dealerassist.store import entry_times, log, search
+from dealerassist.store import entry_times, log, partial_room, search
 from dealerassist.store.database import Database
 
 MAX_UNINDEXED = 2000
@@ -35,6 +35,7 @@ def find(database: Database, query: Query, limit: int) -> tuple[list[Entry], int
     """A page, and the `before` of the next if there may be one. A search that looks far may give a short page."""
     search.catch_up(database, leave=MAX_UNINDEXED)
     with database.snapshot() as conn:
+        partial_room.require_whole(conn)
         start = entry_times.first_at(conn, query.since) if query.since else 0
         stop = entry_times.first_at(conn, query.until) if query.until else log.head(conn).size
         stop = stop if query.before is None else min(stop, query.before)

@@ -94,3 +94,12 @@ SEALING_STOPPED = logged(
     "sealing-stopped",
     "Old days are not being sealed, because an entry from {seq} on is not as it was stored. Run `dealerassist verify`.",
 )
+
+# Backups
+BACKUPS_STOPPED = logged(
+    "backups-stopped",
+    "Backups are not keeping up: the last {entries:,} entries could not be restored. Check the backup service.",
+)
+BASE_FAILED = logged(
+    "backup-base-failed", "The daily part of the backup has failed. The backup service's log says why."
+)

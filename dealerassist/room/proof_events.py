@@ -10,7 +10,7 @@ from dealerassist.room.entry_subjects import CountsBySubject
 from dealerassist.room.refiling import RefiledDay, Stretch
 from dealerassist.table.event import Event, Names, TypedText
 
-AlarmKind = Literal["checkpoint", "loss", "clock", "key", "lock-out", "damage"]
+AlarmKind = Literal["checkpoint", "loss", "clock", "key", "lock-out", "damage", "backup"]
 
 
 WhyStarted = Literal["opened", "restored", "new-key"]

@@ -14,7 +14,7 @@ from dealerassist.room.proof_events import BoxCounted, SignedOff
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.edit_versions import Editable, Seen
 from dealerassist.service.transaction import Service
-from dealerassist.store import buy_ins, drops, log, table_state
+from dealerassist.store import buy_ins, drops, log, partial_room, table_state
 from dealerassist.store.boxes import BOXES
 from dealerassist.store.projections import COUNTS, room_settings, today
 
@@ -86,6 +86,7 @@ def record(service: Service, actor: Actor | None, counts: Iterable[Count]) -> li
             box = box_that_came_off(tx.conn, table.id, count.placed)
             editable_box(tx.conn, table.id, count.placed).require_unchanged(count.seen)
             was = latest_count(tx.conn, table.id, count.placed)
+            partial_room.require_whole(tx.conn)
             computed = drops.in_box(tx.conn, table.id, count.placed) + buy_ins.in_box(tx.conn, table.id, count.placed)
             event = BoxCounted(count.placed, box.label, count.amount, count.counters, was, computed, threshold)
             tx.record(event, table)

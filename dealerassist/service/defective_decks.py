@@ -12,7 +12,7 @@ from dealerassist.room.round_events import DeckDefective
 from dealerassist.service import corrections, queries
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
-from dealerassist.store import table_state
+from dealerassist.store import partial_room, table_state
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.wagers import Bank, Wager
 
@@ -45,6 +45,7 @@ class Touched:
 
 def touched(conn: Connection, deck: str, limit: int = ROUNDS_A_PAGE, before: int | None = None) -> Touched:
     """From before an entry."""
+    partial_room.require_whole(conn)
     deck = " ".join(deck.upper().split())
     newest_first = select(ROUNDS).filter_by(deck=deck).order_by(ROUNDS.c.seq.desc())
     if before is not None:

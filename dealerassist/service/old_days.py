@@ -6,7 +6,7 @@ from dealerassist.audit.hash_checks import Fault
 from dealerassist.room import alarm_messages as says
 from dealerassist.service import alarms
 from dealerassist.service.transaction import Service
-from dealerassist.store import blocks, sealing, search
+from dealerassist.store import blocks, partial_room, sealing, search
 
 DAYS_LEFT_BY_THE_SERVER = 2  # the open day and the one before it, whose rounds are looked at most
 _SECONDS_BETWEEN_BLOCKS = 0.005  # for the taps that have waited meanwhile
@@ -14,6 +14,9 @@ _SECONDS_BETWEEN_BLOCKS = 0.005  # for the taps that have waited meanwhile
 
 def seal_a_little(service: Service) -> None:
     """One block. At every worker's every tick, that is several times the pace at which 300 tables fill them."""
+    with service.database.read() as conn:
+        if partial_room.first(conn):
+            return
     try:
         sealing.seal_a_block(service.database, DAYS_LEFT_BY_THE_SERVER)
     except Fault:

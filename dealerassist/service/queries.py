@@ -12,7 +12,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.service.auth.actors import STAFF, Actor
 from dealerassist.service.patrons import PATRONS, own_label
 from dealerassist.service.tablets import TABLETS
-from dealerassist.store import log, table_state
+from dealerassist.store import log, partial_room, table_state
 from dealerassist.store.prepared import PreparedForMany
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable
@@ -134,7 +134,17 @@ def _summary(row: Any) -> RoundSummary:
 
 def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
     """Closed rounds, newest first, from before an entry."""
-    query = select(ROUNDS).filter_by(table_id=table_id).order_by(ROUNDS.c.seq.desc()).limit(limit)
+    restored_from = partial_room.first(conn)
+    found = rounds_at_hand(conn, table_id, limit, before)
+    if restored_from and len(found) < limit:
+        raise partial_room.not_yet()
+    return found
+
+
+def rounds_at_hand(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
+    """As `rounds`, but there may be fewer while the history is being restored."""
+    query = select(ROUNDS).filter_by(table_id=table_id).where(ROUNDS.c.seq >= partial_room.first(conn))
+    query = query.order_by(ROUNDS.c.seq.desc()).limit(limit)
     return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
 
 
@@ -148,4 +158,6 @@ def last_dealt_first(found: list[RoundSummary]) -> list[RoundSummary]:
 def closed_round(conn: Connection, table_id: str, number: int) -> RoundSummary:
     if found := summaries(conn, select(ROUNDS).filter_by(table_id=table_id, number=number)):
         return found[0]
+    if number < table_state.load(conn, table_id).number:
+        partial_room.require_whole(conn)
     raise Refusal("not-found", f"Table {table_id} has no closed {round_name(number)}.")

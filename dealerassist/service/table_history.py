@@ -12,7 +12,7 @@ from dealerassist.service import corrections, patrons, queries, restores, sheets
 from dealerassist.service.earlier_entries import MAX_RULES_VERSIONS
 from dealerassist.service.paper_seats import Claim, Seating, players_on
 from dealerassist.service.restores import Restore
-from dealerassist.store import boxes, log, past_states, search
+from dealerassist.store import boxes, entry_times, log, partial_room, past_states, search
 from dealerassist.store.boxes import BOXES, Fund
 from dealerassist.store.projections import ROUNDS
 from dealerassist.table.any_table import AnyTable, new_table
@@ -83,6 +83,8 @@ def table_then(
     moment = datetime.fromisoformat(stamp(moment))  # only as exact as the times that it is compared with
     if moment > now:
         raise Refusal("bad-request", "That time has not come yet.", field="played_at")
+    if (restored_from := partial_room.first(conn)) and moment < entry_times.of_entry(conn, restored_from):
+        raise partial_room.not_yet()
     restore = restores.that_lost(conn, table_id, moment)
     versions = _rules_versions(conn, table_id, moment, restore)
     rules = versions.get(rules_version or min(versions))

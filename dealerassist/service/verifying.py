@@ -19,7 +19,7 @@ from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import log, log_lines, notes, search
+from dealerassist.store import log, log_lines, notes, partial_room, search
 from dealerassist.store import rebuild as store_rebuild
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
@@ -32,6 +32,7 @@ def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdic
     # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
     beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
+        partial_room.require_whole(conn)
         with naming_restores(options.held, lambda: _origin_lines(conn)):
             verdict = check(conn, options, beside)
         _check_notes(conn, verdict.first, verdict.tree.size)
@@ -142,6 +143,7 @@ def _counted(lines: Iterator[bytes], first: int, options: VerifyOptions, total: 
 def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int:  # noqa: B008
     """Every table waits until it is done."""
     with service.database.write(whole_room=True, long=True) as conn:
+        partial_room.require_whole(conn)
         size = remake_if_sound(conn, options)
         tx = Transaction(service, conn)
         tx.record(Rebuilt())

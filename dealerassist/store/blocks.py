@@ -13,6 +13,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import HASH_BYTES, Tree
+from dealerassist.store import partial_room
 from dealerassist.store.models import LogBlock, core
 from dealerassist.store.prepared import Prepared
 
@@ -100,6 +101,9 @@ def end(conn: Connection) -> int:
 
 def holding(conn: Connection, seq: int) -> Block:
     row = _HOLDING.first(conn, {"seq": seq})
+    if row is None:
+        partial_room.require_from(conn, seq)
+        row = _HOLDING.first(conn, {"seq": seq})  # a restore may have brought it just now
     block = Block(*row) if row else None
     if block is None or seq >= block.stop:
         raise Fault(f"Entry {seq} is missing.")

@@ -1,11 +1,14 @@
 """Writing a file beside the database, or out of it."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+
+from dealerassist.common.refusal import Refusal
 
 
 @contextmanager
@@ -19,6 +22,20 @@ def written_whole(out: Path) -> Iterator[IO[bytes]]:
             rename_durably(Path(file.name), out)
         finally:
             Path(file.name).unlink(missing_ok=True)
+
+
+@contextmanager
+def held_alone(folder: Path, if_taken: str) -> Iterator[None]:
+    """A lock on a folder, which ends with the process at the latest."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal("in-use", if_taken) from None
+        yield
+    finally:
+        os.close(handle)
 
 
 def rename_durably(old: Path, new: Path) -> None:

@@ -13,10 +13,10 @@ from sqlalchemy import Connection, func, select
 from dealerassist.audit.entry import Entry, read_entry, stamp
 from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.hash_checks import Fault
-from dealerassist.audit.merkle import HASH_BYTES, Tree, split_hashes
-from dealerassist.audit.proofs import Nodes
+from dealerassist.audit.merkle import HASH_BYTES, Tree, node_hash, split_hashes
+from dealerassist.audit.proofs import Nodes, subtrees_between
 from dealerassist.room.entry_subjects import FORMAT_1, CountsBySubject, subject_of
-from dealerassist.store import blocks, log_lines, notes
+from dealerassist.store import blocks, log_lines, notes, partial_room
 from dealerassist.store.log_lines import ENTRIES
 from dealerassist.store.models import LogHead, core
 from dealerassist.store.prepared import Prepared
@@ -125,12 +125,16 @@ def roots(conn: Connection, subtrees: Sequence[tuple[int, int]]) -> list[bytes]:
     """As `nodes`, for many at once. Each subtree is given by its height and its last leaf."""
     query = select(ENTRIES.c.seq, ENTRIES.c.hashes).where(ENTRIES.c.seq.in_([leaf for _, leaf in subtrees]))
     hashes = {row.seq: row.hashes for row in conn.execute(query)}
+    missing = partial_room.missing(conn) if any(leaf not in hashes for _, leaf in subtrees) else Tree()
     low = [(height, leaf) for height, leaf in subtrees if leaf not in hashes and height < blocks.TALL]
+    low = [subtree for subtree in low if _leaves(*subtree).start >= missing.size]
     lines = log_lines.at(conn, (seq for subtree in low for seq in _leaves(*subtree)))
     found = []
     for height, leaf in subtrees:
         if leaf in hashes:
             found.append(_root_in(hashes[leaf], height, leaf))
+        elif leaf < missing.size or (height < blocks.TALL and _leaves(height, leaf).start < missing.size):
+            found.append(_root_before_the_history(conn, missing, height, leaf))
         elif height >= blocks.TALL:
             found.append(blocks.holding(conn, leaf).tall_root(height, leaf))
         else:
@@ -139,6 +143,16 @@ def roots(conn: Connection, subtrees: Sequence[tuple[int, int]]) -> list[bytes]:
                 subtree.add(lines[seq])
             found.append(subtree.root())
     return found
+
+
+def _root_before_the_history(conn: Connection, missing: Tree, height: int, leaf: int) -> bytes:
+    """Of a subtree with entries that a restore has yet to bring. Their tree's edge is all that new checkpoints need."""
+    if leaf >= missing.size:
+        return node_hash(*roots(conn, [(height - 1, leaf - 2 ** (height - 1)), (height - 1, leaf)]))
+    edge = dict(zip(subtrees_between(0, missing.size), missing.edge, strict=True))
+    if (height, leaf) not in edge:
+        raise partial_room.not_yet()
+    return edge[height, leaf]
 
 
 def _leaves(height: int, last: int) -> range:

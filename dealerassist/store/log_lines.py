@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Select, func, select
 
 from dealerassist.audit.hash_checks import Fault, Stored, as_stored
 from dealerassist.audit.merkle import Tree
-from dealerassist.store import blocks, terms
+from dealerassist.store import blocks, partial_room, terms
 from dealerassist.store.blocks import Block
 from dealerassist.store.models import LogEntry, core
 from dealerassist.store.paging import pages
@@ -50,8 +50,11 @@ def at(conn: Connection, seqs: Iterable[int]) -> dict[int, bytes]:
     for start in range(0, len(wanted), _SEQS_A_QUERY):
         rows.update(conn.execute(_LINES.where(ENTRIES.c.seq.in_(wanted[start : start + _SEQS_A_QUERY]))).all())
     block = None
+    restored_from = partial_room.first(conn) if len(rows) < len(wanted) else 0
     for seq in wanted:
-        if seq not in rows:
+        if seq < restored_from:
+            rows[seq] = partial_room.standing_line(conn, seq)
+        elif seq not in rows:
             if block is None or seq >= block.stop:
                 block = blocks.holding(conn, seq)
             rows[seq] = block.lines(seq, seq + 1)[0]
@@ -74,6 +77,7 @@ def last_before(conn: Connection, stop: int, limit: int) -> list[bytes]:
 
 def of_rounds(conn: Connection, table: str, numbers: Collection[int], types: Collection[str] = ()) -> list[bytes]:
     """Those filed under some rounds of a table, in order. Sealed ones are found by the search index."""
+    restored_from = partial_room.first(conn)
     query = _LINES.where(ENTRIES.c.table_id == table, ENTRIES.c.round_no.in_([*numbers]))
     rows = conn.execute(query.where(ENTRIES.c.type.in_([*types])) if types else query).all()
     sealed_to = blocks.end(conn)
@@ -81,10 +85,13 @@ def of_rounds(conn: Connection, table: str, numbers: Collection[int], types: Col
     if sealed_to:
         indexed = min(terms.indexed(conn), sealed_to)
         wanted = [[f"t{table}"], [f"r{number}" for number in numbers], *([[f"k{t}" for t in types]] if types else ())]
-        found |= at(conn, terms.matching(conn, wanted, 0, indexed))
+        found |= at(conn, terms.matching(conn, wanted, restored_from, indexed))
         is_wanted = _beginning(types, [table], numbers).match
         found |= {seq: line for seq, line in between(conn, indexed, sealed_to) if is_wanted(line)}
-    return [found[seq] for seq in sorted(found)]
+    lines = [found[seq] for seq in sorted(found)]
+    if restored_from:
+        partial_room.require_rounds(conn, restored_from, table, numbers, lines)
+    return lines
 
 
 def checked(conn: Connection, before: Tree, stop: int) -> Iterator[bytes]:

@@ -558,3 +558,34 @@ class Tally(SQLModel, table=True):
     id: int = _given()
     counts: bytes
     summarised: str
+
+
+class BackupMark(SQLModel, table=True):
+    """How far the incremental backup has got. There is no row unless it is set up."""
+
+    __tablename__ = "backup_mark"
+
+    id: int = _given()
+    public_key: str  # to which its files are encrypted
+    size: int = _big()
+    at: str
+
+
+class RestoreMark(SQLModel, table=True):
+    """How far back a restore has got. There is no row once it has finished: see `store/partial_room.py`."""
+
+    __tablename__ = "restore_mark"
+
+    id: int = _given()
+    first: int = _big()  # the oldest entry that is here
+    edge: bytes  # of the tree of the entries before that
+    backup: str  # which one the old rows are to come from
+
+
+class StandingEntry(SQLModel, table=True):
+    """A copy of an old entry that play depends on, until a restore has brought its block."""
+
+    __tablename__ = "standing_entry"
+
+    seq: int = _given(sa_type=BigInteger)
+    line: bytes

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 from dealerassist.audit import proofs
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import Tree
-from dealerassist.store import blocks, log, log_lines, terms
+from dealerassist.store import blocks, log, log_lines, partial_room, terms
 from dealerassist.store.blocks import BLOCKS, Block
 from dealerassist.store.database import Database
 from dealerassist.store.log_lines import ENTRIES
@@ -32,6 +32,7 @@ def seal_a_block(database: Database, days_left: int) -> int:
 
 
 def _next_block(conn: Connection, days_left: int) -> Block | None:
+    partial_room.require_whole(conn)
     first = blocks.end(conn)
     first_left = conn.scalar(select(DAYS.c.seq).order_by(DAYS.c.date.desc()).offset(days_left - 1).limit(1)) or 0
     if first >= first_left:

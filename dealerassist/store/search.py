@@ -5,16 +5,22 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import Entry, read_entry
-from dealerassist.store import log, log_lines, terms
+from dealerassist.room.events import GameLoaded
+from dealerassist.room.round_events import SheetsPrinted, SheetsRecovered
+from dealerassist.store import log, log_lines, partial_room, terms
 from dealerassist.store.database import Database
 from dealerassist.store.terms import MARK, Wanted
+from dealerassist.table.events import RulesChanged, TableAdded
 
 BULK = 8192  # entries in a batch, when a whole log is indexed
 BATCH = 500  # while taps are being taken, since writing it holds them up on SQLite
 MAX_SPANS = 500  # that one page of a search looks through
+# While the history is being restored, these are still found: every load and recovery, the last printing of sheets, and
+# each table's last rules. `store/copying_parts.py` picks them.
+STANDING_KINDS = {f"k{each.type}" for each in (GameLoaded, SheetsRecovered, SheetsPrinted, TableAdded, RulesChanged)}
 _SECONDS_BETWEEN_BATCHES = 0.02
 _AMOUNTS = ("amount", "net", "was", "now", "tray", "cents")
 _SKIPPED = ("request", "rules", "before", "tables", "snapshot", "arguments", "forced", "reason", "why", "source")
@@ -89,6 +95,8 @@ def find_some(
     """As `find`, with a bound on its work. If that is reached, it also gives the entry to go on from."""
     if not wanted:
         return [entry for entry in log.latest(conn, limit, stop) if entry.seq >= start], None
+    if start < (restored_from := partial_room.first(conn)):
+        return _find_while_restoring(conn, wanted, range(start, stop), restored_from, limit), None
     indexed = min(terms.indexed(conn), stop)
     unindexed = [entry for entry in log.entries(conn, max(indexed, start), stop) if has_terms(entry, wanted)]
     found = unindexed[::-1][:limit]
@@ -102,3 +110,18 @@ def find_some(
             onward = first
             break
     return found + [log.read(conn, line) for line in reversed(log_lines.at(conn, seqs).values())], onward
+
+
+def _find_while_restoring(conn: Connection, wanted: Wanted, seqs: range, restored_from: int, limit: int) -> list[Entry]:
+    found = find(conn, wanted, restored_from, seqs.stop, limit)
+    if len(found) == limit:
+        return found
+    older = select(partial_room.STANDING.c.line).where(
+        partial_room.STANDING.c.seq.between(seqs.start, restored_from - 1)
+    )
+    lines = conn.scalars(older.order_by(partial_room.STANDING.c.seq.desc())).all()
+    if not partial_room.first(conn):  # the restore has just finished, and may have cleared those away
+        return find(conn, wanted, seqs.start, seqs.stop, limit)
+    if seqs.stop < restored_from or not any(STANDING_KINDS.issuperset(group) for group in wanted):
+        raise partial_room.not_yet()
+    return [*found, *(entry for entry in map(read_entry, lines) if has_terms(entry, wanted))][:limit]

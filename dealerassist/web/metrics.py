@@ -12,9 +12,9 @@ from prometheus_client.core import GaugeMetricFamily, HistogramMetricFamily, Met
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
-from dealerassist.service import alarms, checkpoints
+from dealerassist.service import alarms, backup_watch, checkpoints
 from dealerassist.service.transaction import Service
-from dealerassist.store import log, terms
+from dealerassist.store import log, partial_room, terms
 from dealerassist.store.table_state import TABLES
 
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
@@ -65,12 +65,18 @@ class _Room(Collector):
             size = log.head(conn).size
             signed = checkpoints.CHECKPOINTS
             last = conn.scalar(select(signed.c.at).order_by(signed.c.size.desc()).limit(1))
+            backed_up = backup_watch.mark(conn)
             gauges = {
                 "log_entries": ("Entries in the log.", size),
                 "checkpoint_timestamp_seconds": (
                     "When the latest checkpoint was signed.",
                     datetime.fromisoformat(last).timestamp() if last else 0,
                 ),
+                "backup_timestamp_seconds": (
+                    "When the incremental backup was last up to date.",
+                    datetime.fromisoformat(backed_up.at).timestamp() if backed_up and backed_up.size else 0,
+                ),
+                "unrestored_entries": ("Old entries that a restore has yet to bring.", partial_room.first(conn)),
                 "alarms": ("Alarms not acknowledged.", len(alarms.waiting(conn))),
                 "tables_held": ("Tables with a dealer.", conn.scalar(select(func.count(TABLES.c.dealer_id))) or 0),
                 "unindexed_entries": ("Entries that the search index has yet to reach.", size - terms.indexed(conn)),

@@ -66,7 +66,7 @@ STATUSES = {
     ),
     429: ("too-many-requests", "locked-out"),
     500: ("server-error",),
-    503: ("unavailable", "no-room", "no-key"),
+    503: ("unavailable", "no-room", "no-key", "still-restoring"),
 }
 STATUS = {code: status for status, codes in STATUSES.items() for code in codes}
 _HTTP = {

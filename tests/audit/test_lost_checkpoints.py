@@ -8,7 +8,7 @@ from dealerassist.audit.bundle import verify_file
 from dealerassist.audit.hash_checks import Fault, Unproved
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.reports import exports
-from dealerassist.service import backup, checkpoints, signing_keys, verifying
+from dealerassist.service import backup, checkpoints, restoring, signing_keys, verifying
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
 from tests.support import packets
@@ -27,7 +27,7 @@ class Restored:
         with room.database.read() as conn:
             self.key = signing_keys.current(conn, room.database.folder)[1]
         self.room = Room(quick_service(Database(folder / "restored", url), room.clock))
-        backup.restore(self.room.service, folder / "backup", self.key, [self.lost])
+        restoring.restore(self.room.service, folder / "backup", self.key, [self.lost])
         self.seq = self.room.entries("origin.started")[-1].seq
 
     def outgrow_what_was_lost(self):

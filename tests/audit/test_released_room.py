@@ -21,7 +21,7 @@ from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.reports import exports
 from dealerassist.reports.report import Scope
 from dealerassist.rules.poker.showdown import why_returned
-from dealerassist.service import backup, checkpoints, verifying
+from dealerassist.service import checkpoints, restoring, verifying
 from dealerassist.store.database import Database
 from dealerassist.store.projections import ROUNDS
 from tests.support.eventful import PRIVATE
@@ -39,7 +39,7 @@ def restored(stored, folder, url=None):
     clock = Clock()
     clock.now = datetime(2026, 12, 13, 21, tzinfo=UTC)
     service = quick_service(Database(folder / "data", url), clock)
-    backup.restore(service, folder / "backup")
+    restoring.restore(service, folder / "backup")
     return FloorOffice(Room(service))
 
 

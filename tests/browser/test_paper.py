@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.demo import sample, simulation
-from dealerassist.service import backup
+from dealerassist.service import backup, restoring
 from dealerassist.store.database import Database
 from tests.support import machine
 from tests.support.paper import Floor
@@ -96,7 +96,7 @@ def test_a_round_that_a_restore_lost_is_entered(open_page, lite_room, tmp_path):
     backup.back_up(lite_room.service, tmp_path / "backup")
     sheet = Floor(lite_room).issue(count=3) + 1
     room = Room(quick_service(Database(tmp_path / "restored"), lite_room.clock))
-    backup.restore(room.service, tmp_path / "backup")
+    restoring.restore(room.service, tmp_path / "backup")
     with machine.Server(machine.environment(room.database.folder)) as server:
         phone = open_page(Browser, server.url, viewport=PHONE).sign_in_with_password("201")
         phone.go_to("Incidents").click("Enter rounds that were lost").look("after-a-restore")

@@ -11,7 +11,7 @@ from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.verdict import VerifyOptions
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import simulation
-from dealerassist.service import backup, checkpoints, patrons, rooms, signing_keys, stored_room, verifying
+from dealerassist.service import backup, checkpoints, patrons, restoring, rooms, signing_keys, stored_room, verifying
 from dealerassist.service.auth import logins
 from dealerassist.store import copying, id_counters, schema
 from dealerassist.store.database import Database
@@ -49,7 +49,7 @@ def test_backups_taken_during_play_each_restore_to_a_start_of_the_log(room, empt
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
         assert key_of(room).secret_text().strip()[-40:].encode() not in file.read_bytes()
         restored = empty()
-        head, _ = backup.restore(restored.service, file)
+        head, _ = restoring.restore(restored.service, file)
         assert restored.entries()[: head.size] == room.entries()[: head.size]
         assert verifying.verify(restored.service).tree.size > head.size
 
@@ -61,7 +61,7 @@ def test_a_restore_starts_a_new_origin_ends_every_login_and_shows_the_gap(lite_r
     lite_room.dealer("102", "1").short_bank_round()
     held, restored = checkpoints.sign(lite_room.service), empty(url)
 
-    head, [lost] = backup.restore(restored.service, tmp_path / "backup", key_of(lite_room), [held])
+    head, [lost] = restoring.restore(restored.service, tmp_path / "backup", key_of(lite_room), [held])
     assert head == backed_up
     assert f"signed at {held.size} entries, and the log now has {head.size}" in lost
     origin = restored.entries("origin.started")[-1].data
@@ -90,7 +90,7 @@ def test_patrons_added_between_two_restores_keep_their_ids_to_themselves(lite_ro
     room, made = lite_room, []
     for step, restored in enumerate([empty(), empty(url)]):
         backup.back_up(room.service, tmp_path / f"backup-{step}")
-        backup.restore(restored.service, tmp_path / f"backup-{step}")
+        restoring.restore(restored.service, tmp_path / f"backup-{step}")
         room = restored
         room.dealer("102", "2").do("sit", seat=1 + step, patron="new")
         made.append(room.table("2").seats[1 + step])
@@ -103,7 +103,7 @@ def test_the_ids_that_a_restore_skipped_stay_skipped_in_a_backup_taken_before_an
     room = lite_room
     for step, restored in enumerate([empty(url), empty()]):
         backup.back_up(room.service, tmp_path / f"backup-{step}")
-        backup.restore(restored.service, tmp_path / f"backup-{step}")
+        restoring.restore(restored.service, tmp_path / f"backup-{step}")
         room = restored
     assert patrons.add(room.service, None, name="Bo Lee").id > 20_000
 
@@ -119,7 +119,7 @@ def test_a_room_that_takes_no_writes_is_backed_up_all_the_same(room, empty, tmp_
     room.database.close()
     backup.back_up(room.service, tmp_path / "backup", (warnings := []).append)
     assert [warning[:28] for warning in warnings] == ["The database takes no writes"]
-    assert backup.restore(empty().service, tmp_path / "backup")[0].size == len(room.entries())
+    assert restoring.restore(empty().service, tmp_path / "backup")[0].size == len(room.entries())
 
 
 @on_postgresql
@@ -156,7 +156,7 @@ def test_a_bad_backup_is_refused_and_leaves_nothing(lite_room, url, empty, tmp_p
     spoil(tmp_path / "backup")
     restored = empty(url)
     with pytest.raises((Fault, Refusal), match=finding):
-        backup.restore(restored.service, tmp_path / "backup")
+        restoring.restore(restored.service, tmp_path / "backup")
     assert ([*restored.database.folder.iterdir()], schema.stored_revision(restored.database)) == ([], None)
 
 
@@ -165,10 +165,10 @@ def test_neither_a_backup_nor_a_restore_replaces_anything(room, url, empty, tmp_
     with pytest.raises(Refusal, match="replaces nothing"):
         backup.back_up(room.service, room.database.folder / signing_keys.SIGNING_KEY)
     with pytest.raises(Refusal, match="empty data folder"):
-        backup.restore(room.service, tmp_path / "backup")
+        restoring.restore(room.service, tmp_path / "backup")
     if url:
         with pytest.raises(Refusal, match="is not empty"):
-            backup.restore(empty(url).service, tmp_path / "backup")
+            restoring.restore(empty(url).service, tmp_path / "backup")
     assert verifying.verify(room.service, VerifyOptions([key_of(room).public])).tree.size == len(room.entries())
 
 

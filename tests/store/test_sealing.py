@@ -17,7 +17,7 @@ from dealerassist.audit.merkle import Tree
 from dealerassist.demo import simulation
 from dealerassist.reports import exports
 from dealerassist.reports.report import Scope
-from dealerassist.service import alarms, backup, old_days, upkeep, verifying
+from dealerassist.service import alarms, backup, old_days, restoring, upkeep, verifying
 from dealerassist.store import blocks, log, log_lines, past_states, sealing, search, table_state, terms
 from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.projections import DAYS, ROUNDS
@@ -240,6 +240,6 @@ def test_a_sealed_room_is_backed_up_and_restored(room, tmp_path):
     old_days.seal_now(room.service)
     head = backup.back_up(room.service, tmp_path / "backup")
     restored = quick_service(Database(tmp_path / "restored"), room.clock)
-    backup.restore(restored, tmp_path / "backup")
+    restoring.restore(restored, tmp_path / "backup")
     assert verifying.verify(restored).tree.size > head.size
     restored.database.close()

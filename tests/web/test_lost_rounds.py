@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from dealerassist.demo import sample
-from dealerassist.service import backup, patrons, rooms, verifying
+from dealerassist.service import backup, patrons, restoring, rooms, verifying
 from dealerassist.service.imports import people
 from dealerassist.store.database import Database
 from dealerassist.store.projections import today
@@ -27,7 +27,7 @@ class Disaster:
 
     def restore(self, url=None):
         room = Room(quick_service(Database(self._folder / f"restored-{len(self.restored)}", url), self.room.clock))
-        backup.restore(room.service, self._folder / "backup")
+        restoring.restore(room.service, self._folder / "backup")
         self.restored.append(room)
         return Floor(room)
 
