@@ -21,7 +21,7 @@ from dealerassist.room.proof_events import Rebuilt
 from dealerassist.service import earlier_entries, signing_keys
 from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
 from dealerassist.service.transaction import Service, Transaction
-from dealerassist.store import derived_index, derived_rows, log, log_lines, notes, remaking, scratch
+from dealerassist.store import derived_index, derived_rows, log, log_lines, notes, partial_room, remaking, scratch
 from dealerassist.store.database import Database
 from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
@@ -36,6 +36,7 @@ def verify(service: Service, options: VerifyOptions = VerifyOptions()) -> Verdic
     # Read before the log's head, or it could be a checkpoint of more entries than that head counts.
     beside = signing_keys.last_signed(service.database.folder)
     with service.database.read() as conn:
+        partial_room.require_whole(conn)
         with naming_restores(options.held, lambda: _origin_lines(conn)):
             verdict = check(conn, options, beside)
         _check_notes(conn, verdict.first, verdict.tree.size)
@@ -190,6 +191,7 @@ def rebuild(service: Service, options: VerifyOptions = VerifyOptions()) -> int: 
     database, sound = service.database, _SoundLines()
     with ExitStack() as stack:
         with database.read() as conn:
+            partial_room.require_whole(conn)
             size = log.head(conn).size
             lines = _counted(sound.up_to_the_head(conn), 0, options, size)
             remade = stack.enter_context(scratch.remade(conn, lines, workers.worth_starting(options.cores, size)))
