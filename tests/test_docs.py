@@ -64,7 +64,7 @@ def test_links_lead_somewhere():
 def test_every_source_path_that_the_docs_name_exists():
     """A path is given from the top of the project, or from inside the package."""
     bases = ROOT, ROOT / "dealerassist"
-    folders = {folder.name for base in bases for folder in base.iterdir() if folder.is_dir()} - {".venv"}
+    folders = {folder.name for base in bases for folder in base.iterdir() if folder.is_dir()} - {".venv", "build"}
     named = {
         path
         for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
