@@ -1,4 +1,4 @@
-# This runs nginx, the app and PostgreSQL. docs/deploying.md has the steps.
+# This runs nginx, the app, its backups and PostgreSQL. docs/deploying.md has the steps.
 # Each service uses the `local` logging driver, which rotates its files. Docker's default driver would fill the disk.
 name: dealerassist
 
@@ -25,7 +25,7 @@ services:
     stop_grace_period: 20s
     # The app listens on loopback inside nginx's network, so only nginx can reach it.
     network_mode: service:nginx
-    environment:
+    environment: &database
       DEALERASSIST_DATABASE_URL: postgresql://dealerassist@database/dealerassist
       PGPASSWORD: ${DATABASE_PASSWORD:?put it in deploy/.env}
     volumes: [keys:/var/lib/dealerassist]
@@ -37,6 +37,22 @@ services:
       database: {condition: service_healthy}
       # A restarted nginx gets a new network, so the app must restart to join it.
       nginx: {condition: service_started, restart: true}
+
+  backup:
+    build: {context: .., dockerfile: deploy/Dockerfile}
+    command: [backups, run, /var/backups/dealerassist]
+    restart: unless-stopped
+    logging: {driver: local}
+    # It writes a last step when it is stopped.
+    stop_grace_period: 60s
+    environment: *database
+    volumes: [keys:/var/lib/dealerassist, backups:/var/backups/dealerassist]
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    depends_on:
+      database: {condition: service_healthy}
 
   nginx:
     image: nginx:1.28
@@ -50,5 +66,6 @@ services:
       - ./tls:/etc/dealerassist/tls:ro
 
 volumes:
+  backups:
   database:
   keys:

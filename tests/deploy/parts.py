@@ -11,9 +11,16 @@ from tests.support import machine
 DEPLOY = Path(__file__).parents[2] / "deploy"
 
 
+def command_of(unit, paths):
+    """The arguments that a unit gives the program, with these paths in place of its own."""
+    line = re.search(r"^ExecStart=\S+ (.+)", (DEPLOY / f"{unit}.service").read_text(), re.MULTILINE)[1]
+    for its_own, ours in paths.items():
+        line = line.replace(its_own, str(ours))
+    return line.split()
+
+
 def serve_as_the_unit_does():
-    line = re.search(r"^ExecStart=\S+ (.+)", (DEPLOY / "dealerassist.service").read_text(), re.MULTILINE)[1]
-    return line.replace("/etc/dealerassist", str(DEPLOY)).split()
+    return command_of("dealerassist", {"/etc/dealerassist": DEPLOY})
 
 
 def ask(conn, path, body=None, **headers):

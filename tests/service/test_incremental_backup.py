@@ -27,11 +27,11 @@ from dealerassist.service import (
 )
 from dealerassist.service.auth import sign_in
 from dealerassist.service.auth.credentials import Secrets
-from dealerassist.store import backup_files, backup_steps, copying, copying_parts, log, models, schema, sealing
+from dealerassist.store import backup_files, backup_steps, copying, log, models, schema
 from dealerassist.store.backup_chain import Chain
 from tests.store.test_log import drop_guards
 from tests.support import eventful
-from tests.support.backups import Backups, play_days, rows_of
+from tests.support.backups import Backups, play_days, rows_of, use_small_parts
 from tests.support.client import Client, app_for
 from tests.support.evidence import FloorOffice
 from tests.support.room import TABLE, code
@@ -42,8 +42,7 @@ REMADE = ("search_term", "search_mark", "backup_mark", "restore_mark", "standing
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(sealing, "ENTRIES_A_BLOCK", 70)
-    monkeypatch.setattr(copying_parts, "BLOCKS_A_STRETCH", 2)
+    use_small_parts(monkeypatch)
 
 
 @pytest.fixture

@@ -7,10 +7,16 @@ from sqlmodel import SQLModel
 
 from dealerassist.demo import simulation
 from dealerassist.service import backup, backup_watch, incremental_backup, old_days, restoring
-from dealerassist.store import backup_files
+from dealerassist.store import backup_files, copying_parts, sealing
 from dealerassist.store.database import Database
 from tests.support.evidence import FloorOffice
 from tests.support.room import Room, quick_service
+
+
+def use_small_parts(monkeypatch):
+    """So that a few days make several blocks, and several history files."""
+    monkeypatch.setattr(sealing, "ENTRIES_A_BLOCK", 70)
+    monkeypatch.setattr(copying_parts, "BLOCKS_A_STRETCH", 2)
 
 
 def play_days(room, days, rounds=8):
