@@ -235,7 +235,8 @@ def test_an_upgrade_keeps_every_patron_and_their_cards_unique_and_counts_on_from
         assert [conn.exec_driver_sql(add, (card,)).scalar() for card in "123"] == [1, 2, 3]
         schema.upgrade(conn)
         assert conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'patron'").all() == [(3,)]
-        assert [index["name"] for index in inspect(conn).get_indexes("patron")] == ["ix_patron_same_as"]
+        indexes = {index["name"] for index in inspect(conn).get_indexes("patron")}
+        assert indexes == {"ix_patron_same_as", "ix_patron_company"}
         id_counters.skip_ids(conn, "patron", 10)
         assert conn.exec_driver_sql(add, ("4",)).scalar() == 14
         with pytest.raises(IntegrityError):

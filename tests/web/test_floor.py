@@ -283,12 +283,12 @@ def test_an_import_is_previewed_and_is_all_or_nothing(room, kind, good, bad, fau
 
 
 def test_a_search_that_has_to_look_far_says_so_and_its_pages_miss_nothing(room, monkeypatch):
-    monkeypatch.setattr(terms, "SPAN", 64)
+    monkeypatch.setattr(terms, "SPAN", 16)
     simulation.simulate(room.service, 24, seed=1)
     verifying.rebuild(room.service)
     floor, wanted = Client(app_for(room), room.token("201").token), "table=1&kind=seat.read"
     whole = floor.get(f"/api/v1/search?{wanted}&limit=500").json
-    monkeypatch.setattr(search, "MAX_SPANS", 2)
+    monkeypatch.setattr(search, "MAX_SPANS", 1)
     pages = [floor.get(f"/api/v1/search?{wanted}").json]
     while pages[-1]["next"]:
         pages.append(floor.get(f"/api/v1/search?{wanted}&before={pages[-1]['next']}").json)
