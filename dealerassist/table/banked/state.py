@@ -11,7 +11,9 @@ from dealerassist.rules.banked.request import FloorCall, Request
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
+from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.parties import Party
+from dealerassist.table.prompt import last_events
 from dealerassist.table.wagers import Bank, Banker, FeePayer, HousePart, Parts, Wager
 
 
@@ -171,6 +173,11 @@ class BankedTable(BaseTable):
     def collection(self) -> round_fees.Collection:
         """As the wagers stand."""
         return round_fees.collection(self.request)
+
+    @cached_property
+    def just_told(self) -> set[str]:
+        """The parties to which the last tap gave an ordinary payment."""
+        return just_told(last_events(self))
 
     @cached_property
     def entered_hands(self) -> dict[int, BankedHand]:
