@@ -1,6 +1,7 @@
 """When old gaming days are sealed: a little at a time by the server, or all at once by `dealerassist seal`."""
 
 import time
+from collections.abc import Callable
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.room import alarm_messages as says
@@ -12,13 +13,13 @@ DAYS_LEFT_BY_THE_SERVER = 2  # the open day and the one before it, whose rounds 
 _SECONDS_BETWEEN_BLOCKS = 0.005  # for the taps that have waited meanwhile
 
 
-def seal_a_little(service: Service) -> None:
+def seal_a_little(service: Service, give_way: Callable[[], None]) -> None:
     """One block. At every worker's every tick, that is several times the pace at which 300 tables fill them."""
     with service.database.read() as conn:
         if partial_room.first(conn):
             return
     try:
-        sealing.seal_a_block(service.database, DAYS_LEFT_BY_THE_SERVER)
+        sealing.seal_a_block(service.database, DAYS_LEFT_BY_THE_SERVER, give_way)
     except Fault:
         with service.transaction(None, "signed-in") as tx:
             alarms.raise_alarm(tx, "damage", [says.SEALING_STOPPED(seq=blocks.end(tx.conn))])

@@ -21,6 +21,7 @@ from dealerassist.store.models import Tally, core
 
 TALLY = core(Tally)
 EVERY_SECONDS = 5
+_SECONDS_GIVING_WAY = 2  # to taps, in one tick
 MAX_REPLIES_FORGOTTEN = 2000  # at a time: more than come between two ticks, and few enough to hold up no tap
 
 
@@ -40,8 +41,9 @@ def tick(service: Service) -> None:
         raise
     lost_records.check_own_commits(service)
     checkpoints.sign_if_due(service)
-    search.keep_up(service.database)
-    old_days.seal_a_little(service)
+    give_way = service.right_of_way.giving_way(_SECONDS_GIVING_WAY)
+    search.keep_up(service.database, give_way)
+    old_days.seal_a_little(service, give_way)
     service.database.checkpoint_wal()
 
 

@@ -1,5 +1,6 @@
 """Sealing old gaming days, a block at a time. A block takes the place of its rows in one transaction."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 from sqlalchemy import Connection, func, select
@@ -17,10 +18,13 @@ ENTRIES_A_BLOCK = 1024  # more would pack better, but take longer to open, and t
 _BYTES_A_BLOCK = 2**23  # reached only by a run of very large entries
 
 
-def seal_a_block(database: Database, days_left: int) -> int:
-    """Returns how many entries were sealed. That is none if only the newest `days_left` gaming days are unsealed."""
+def seal_a_block(database: Database, days_left: int, give_way: Callable[[], None] = lambda: None) -> int:
+    """Returns how many entries were sealed. That is none if only the newest `days_left` gaming days are unsealed.
+
+    `give_way` is called between entries, with no lock held.
+    """
     with database.read() as conn:
-        block = _next_block(conn, days_left)
+        block = _next_block(conn, days_left, give_way)
     if block is None:
         return 0
     with database.write() as conn:
@@ -31,7 +35,7 @@ def seal_a_block(database: Database, days_left: int) -> int:
     return block.stop - block.first
 
 
-def _next_block(conn: Connection, days_left: int) -> Block | None:
+def _next_block(conn: Connection, days_left: int, give_way: Callable[[], None]) -> Block | None:
     partial_room.require_whole(conn)
     first = blocks.end(conn)
     first_left = conn.scalar(select(DAYS.c.seq).order_by(DAYS.c.date.desc()).offset(days_left - 1).limit(1)) or 0
@@ -44,6 +48,7 @@ def _next_block(conn: Connection, days_left: int) -> Block | None:
     before = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
     lines, size = [], 0
     for line in log_lines.checked(conn, before, stop):  # or sealing would give a changed entry new hashes
+        give_way()
         lines.append(line)
         size += len(line)
         if size > _BYTES_A_BLOCK:

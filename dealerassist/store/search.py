@@ -1,7 +1,7 @@
 """Searching the log. The index is kept up beside the taps, not inside them, and a search reads the rest directly."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -54,13 +54,16 @@ def catch_up(database: Database, batch: int = BULK, leave: int = 0) -> None:
         pass
 
 
-def keep_up(database: Database) -> None:
-    """Index in small batches, so that no tap waits long. It stops if another worker is doing the same."""
-    while (_index(database, BATCH, leave=0) or 0) > BATCH:
+def keep_up(database: Database, give_way: Callable[[], None]) -> None:
+    """Index in small batches, so that no tap waits long. It stops if another worker is doing the same.
+
+    `give_way` is called between entries, with no lock held.
+    """
+    while (_index(database, BATCH, 0, give_way) or 0) > BATCH:
         time.sleep(_SECONDS_BETWEEN_BATCHES)
 
 
-def _index(database: Database, batch: int, leave: int) -> int | None:
+def _index(database: Database, batch: int, leave: int, give_way: Callable[[], None] = lambda: None) -> int | None:
     """One batch. Returns how far behind the index was, past what may be left; or None if another worker did it."""
     with database.read() as conn:
         start, size = terms.indexed(conn), log.head(conn).size
@@ -70,6 +73,7 @@ def _index(database: Database, batch: int, leave: int) -> int | None:
         stop = min(size, start + batch, (span + 1) * terms.SPAN)
         additions = terms.Additions(span)
         for seq, line in log_lines.between(conn, start, stop):
+            give_way()
             additions.add(seq, terms_of(read_entry(line)))
         rows = additions.rows(conn)
     with database.write() as conn:
