@@ -76,7 +76,7 @@ def test_tables_deal_all_through_a_rebuild(room, cores, monkeypatch):
     def deal(*_):
         if (seed := next(seeds)) < 10:
             simulation.simulate(room.service, 1, seed, among=["1", "3"])
-        search.keep_up(room.database)
+        search.keep_up(room.database, lambda: None)
 
     rebuilder = before_each_write(monkeypatch, room, deal)
     with closing(rebuilder.database):
