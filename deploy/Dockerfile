@@ -8,7 +8,7 @@ COPY templates templates
 RUN python -m venv /opt/dealerassist && /opt/dealerassist/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim
-RUN useradd --system --uid 800 dealerassist && install -d -m 0700 -o dealerassist /var/lib/dealerassist
+RUN useradd --system --uid 800 dealerassist && install -d -m 0700 -o dealerassist /var/lib/dealerassist /var/backups/dealerassist
 COPY --from=build /opt/dealerassist /opt/dealerassist
 COPY deploy/gunicorn.conf.py /etc/dealerassist/
 ENV PATH=/opt/dealerassist/bin:$PATH DEALERASSIST_DATA=/var/lib/dealerassist

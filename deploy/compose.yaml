@@ -1,4 +1,4 @@
-# This runs nginx, the app and PostgreSQL. docs/deploying.md has the steps.
+# This runs nginx, the app, its backup and PostgreSQL. docs/deploying.md has the steps.
 # Each service uses the `local` logging driver, which rotates its files. Docker's default driver would fill the disk.
 name: dealerassist
 
@@ -38,6 +38,22 @@ services:
       # A restarted nginx gets a new network, so the app must restart to join it.
       nginx: {condition: service_started, restart: true}
 
+  backup:
+    build: {context: .., dockerfile: deploy/Dockerfile}
+    command: [backups, run, /var/backups/dealerassist]
+    restart: unless-stopped
+    logging: {driver: local}
+    environment:
+      DEALERASSIST_DATABASE_URL: postgresql://dealerassist@database/dealerassist
+      PGPASSWORD: ${DATABASE_PASSWORD:?put it in deploy/.env}
+    volumes: [keys:/var/lib/dealerassist, backups:/var/backups/dealerassist]
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    depends_on:
+      database: {condition: service_healthy}
+
   nginx:
     image: nginx:1.28
     restart: unless-stopped
@@ -50,5 +66,6 @@ services:
       - ./tls:/etc/dealerassist/tls:ro
 
 volumes:
+  backups:
   database:
   keys:

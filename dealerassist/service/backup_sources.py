@@ -9,7 +9,6 @@ from typing import Protocol
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import DatabaseError, NoResultFound
 
-from dealerassist.store.notes import NOTES
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import Tree
 from dealerassist.common.refusal import Refusal
@@ -17,6 +16,7 @@ from dealerassist.store import backup_files, backup_steps, blocks, copying, copy
 from dealerassist.store.backup_chain import Base, Chain, Point, Step, base_name
 from dealerassist.store.backup_files import About, Reader
 from dealerassist.store.copying import Picked
+from dealerassist.store.notes import NOTES
 
 
 @dataclass(frozen=True, slots=True)

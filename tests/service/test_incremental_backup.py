@@ -34,7 +34,7 @@ from tests.support import eventful
 from tests.support.backups import Backups, play_days, rows_of
 from tests.support.client import Client, app_for
 from tests.support.evidence import FloorOffice
-from tests.support.room import TABLE
+from tests.support.room import TABLE, code
 
 # A restore makes these afresh, or has no use for them.
 REMADE = ("search_term", "search_mark", "backup_mark", "restore_mark", "standing_entry", "write_check", "tally")
@@ -92,7 +92,7 @@ def test_what_is_kept_beside_the_log_comes_back_as_of_the_last_step(room, tmp_pa
         lambda: [link(id, lambda tx, who: patron_links.link(tx, who, patrons.get(tx.conn, 9))) for id in guests],
         lambda: patron_changes.identify(room.service, None, 9, name="Ada Quill"),
         lambda: link(guests[0], patron_links.unlink),
-        lambda: pytest.raises(Refusal, sign_in.with_pin, room.service, "102", "0000", tablet),
+        lambda: code(sign_in.with_pin, room.service, "102", "0000", tablet),
         lambda: staff.reset(room.service, None, room.record("201"), Secrets()),
         lambda: staff.change(room.service, None, room.record("101").id, active=False),
         lambda: tablets.revoke(room.service, None, 1),
@@ -280,7 +280,7 @@ def test_a_chain_from_an_earlier_version_is_restored_whole(with_steps, url, monk
 def test_a_changed_entry_is_not_backed_up(with_steps):
     simulation.simulate(with_steps.room.service, 1, seed=5, among=["1"])
     files = with_steps.files()
-    drop_guards(with_steps.room.database)
+    drop_guards(with_steps.room)
     with with_steps.room.database.write() as conn:
         conn.exec_driver_sql("UPDATE log_entry SET line = line || ' ' WHERE seq = (SELECT max(seq) FROM log_entry)")
     with pytest.raises(Fault, match="does not match the hashes"):
@@ -346,3 +346,14 @@ def test_the_key_is_changed_only_on_purpose_and_that_starts_a_new_chain(backups)
     backup_watch.set_up(backups.room.service, public_key, replace=True)
     backups.take()
     assert size_of(backups.restored(key=new)) > size_of(backups.restored(path=backups.folder / "chain-0001"))
+
+
+def test_damaged_history_stops_a_restore_which_another_backup_can_finish(with_steps):
+    flip_a_bit(oldest := with_steps.files("history")[0])
+    room = with_steps.opened()
+    with pytest.raises(Refusal, match=f"{oldest.name} is damaged"):
+        with_steps.finish(room)
+    assert code(verifying.verify, room.service) == "still-restoring"
+    with_steps.finish(room, path=with_steps.of_kind("file"))
+    assert len(room.entries("derived.rebuilt")) == 1
+    assert verifying.verify(room.service).notes[0] == "Every derived table is what the log gives."
