@@ -346,3 +346,14 @@ def test_the_key_is_changed_only_on_purpose_and_that_starts_a_new_chain(backups)
     backup_watch.set_up(backups.room.service, public_key, replace=True)
     backups.take()
     assert size_of(backups.restored(key=new)) > size_of(backups.restored(path=backups.folder / "chain-0001"))
+
+
+def test_damaged_history_stops_a_restore_which_another_backup_can_finish(with_steps):
+    flip_a_bit(oldest := with_steps.files("history")[0])
+    room = with_steps.opened()
+    with pytest.raises(Refusal, match=f"{oldest.name} is damaged"):
+        with_steps.finish(room)
+    assert code(verifying.verify, room.service) == "still-restoring"
+    with_steps.finish(room, path=with_steps.of_kind("file"))
+    assert len(room.entries("derived.rebuilt")) == 1
+    assert verifying.verify(room.service).notes[0] == "Every derived table is what the log gives."
