@@ -31,13 +31,13 @@ from dealerassist.service.auth import logins
 from dealerassist.service.backup_sources import Folder, Source, WholeFile
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import (
-    backup_steps,
     blocks,
     copying,
     copying_parts,
     entry_times,
     log,
     partial_room,
+    remaking,
     schema,
     search,
 )
@@ -143,7 +143,7 @@ class Restoring:
         while needs_from < partial_room.first(conn):
             self._bring_a_stretch(lambda: nullcontext(conn))
         try:
-            backup_steps.apply(conn, log.entries(conn, copied.derived_to))
+            remaking.bring_forward(conn, log.entries(conn, copied.derived_to))
         except (ValueError, TypeError, LookupError, AssertionError) as error:
             raise Fault(f"The entries from {copied.derived_to} on cannot be applied to the room: {error!r}.") from None
         log_checks.check_recent(conn)

@@ -4,10 +4,9 @@ It holds no derived rows. A restore makes those by applying its entries.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
-from itertools import groupby
 from typing import Any
 
 import orjson
@@ -24,21 +23,19 @@ from sqlalchemy import (
     select,
 )
 
-from dealerassist.audit.entry import Entry, read_entry, stamp
+from dealerassist.audit.entry import read_entry, stamp
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.room.events import PatronAdded, PatronIdentified, PatronsImported, PatronUnlinked
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.round_events import RoundCorrected
-from dealerassist.store import copying, entry_times, log, log_lines, models, table_state
+from dealerassist.store import copying, entry_times, log, log_lines, models
 from dealerassist.store.copying_parts import CHECKPOINTS, tree_at
 from dealerassist.store.log import HEAD
 from dealerassist.store.models import core
 from dealerassist.store.notes import NOTES
-from dealerassist.store.projections import DAYS, ROUNDS, project
-from dealerassist.table.any_table import advance, new_table
+from dealerassist.store.projections import DAYS, ROUNDS
 from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.closing import PAPER
-from dealerassist.table.events import TableAdded
 
 PATRONS, BEFORE_LINKS, REPLIES = core(models.Patron), core(models.RecordBeforeLink), core(models.StoredReply)
 # A step has the whole of one of these if it has changed, and else nothing of it.
@@ -139,17 +136,3 @@ def _add_entries(step: Connection, target: Connection, tables: Mapping[str, Tabl
     if tree != log.head(step):
         raise Fault("Its entries do not follow from those before it.")
     target.execute(tables[HEAD.name].update(), dict(step.execute(select(tables[HEAD.name])).mappings().one()))
-
-
-def apply(conn: Connection, entries: Iterable[Entry]) -> None:
-    """Bring the derived tables forward by entries that are in the log already."""
-    for (name, version), command in groupby(entries, lambda entry: (entry.table, entry.version)):
-        steps = [(entry, entry.event) for entry in command]
-        after = None
-        if name is not None and version is not None:
-            if isinstance(added := steps[0][1], TableAdded):
-                table_state.add(conn, new_table(name, added.rules))
-            after = advance(table_state.load(conn, name), [event for _, event in steps])
-            table_state.save(conn, [after], steps[0][0].at)
-        for entry, event in steps:
-            project(conn, entry, event, after)

@@ -64,6 +64,11 @@ def remake(conn: Connection, entries: Iterable[Entry]) -> None:
         conn.execute(core(model).delete())
     conn.execute(terms.TERMS.delete())
     conn.execute(terms.MARK.update().values(size=0))
+    bring_forward(conn, entries)
+
+
+def bring_forward(conn: Connection, entries: Iterable[Entry]) -> None:
+    """By entries that are in the log, but not yet in the derived tables."""
     remaker = Remaker(conn)
     for entry in entries:
         remaker.add(entry)
