@@ -19,9 +19,7 @@ from tests.web.test_routes import ALLOWED, filled
 
 pytestmark = pytest.mark.slow
 METRICS = "/api/v1/metrics"  # which says how much is still to come
-NEW_EACH_TIME = re.compile(
-    rb'[\w-]{40,}\.[\w-]{6}\.[\w-]{27}|name="key" value=".*?"'
-)  # CSRF tokens and idempotency keys
+NEW_EACH_TIME = re.compile(rb'[\w-]{40,}\.[\w-]{6}\.[\w-]{27}|name="key" value=".*?"')  # CSRF tokens, and forms' keys
 
 
 @pytest.fixture
