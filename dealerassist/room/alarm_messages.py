@@ -65,7 +65,7 @@ PUT_ASIDE = logged(
 TABLE_LOST_PLAY = logged("table-lost-play", "Table {table}: a device was shown play that the log no longer holds.")
 WENT_BACK = logged("went-back", "The server has lost {what}, and has gone back to round {round}.")
 SOME_TAPS = logged("lost-some-taps", "the last taps at this table")
-TAPS = logged("lost-taps", "the last tap at this table", "the last {count:,} taps at this table")
+TAPS = logged("lost-taps", "at least the last tap at this table", "at least the last {count:,} taps at this table")
 AND_ROUNDS = logged(
     "lost-rounds", "{taps}, with the close of round {first}", "{taps}, with the close of rounds {first} to {last}"
 )
@@ -98,7 +98,7 @@ SEALING_STOPPED = logged(
 # Backups
 BACKUPS_STOPPED = logged(
     "backups-stopped",
-    "Backups are not keeping up: the last {entries:,} entries could not be restored. Check the backup service.",
+    "Backups are not keeping up: the last {entries:,} entries are in no backup. Check the backup service.",
 )
 BASE_FAILED = logged(
     "backup-base-failed", "The daily part of the backup has failed. The backup service's log says why."

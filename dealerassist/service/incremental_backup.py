@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from dealerassist.service.transaction import Service
 from dealerassist.store import backup_chain, backup_steps, copying, copying_parts, log, partial_room, schema
 from dealerassist.store.backup_chain import Chain, Point, Step
 from dealerassist.store.backup_files import Writer, scratch_folder
+from dealerassist.store.database import SQLITE_FILE, Database
 from dealerassist.store.files import held_alone
 from dealerassist.store.projections import DAYS
 
@@ -38,6 +39,7 @@ def into(service: Service, folder: Path) -> Iterator["IncrementalBackup"]:
 class IncrementalBackup:
     def __init__(self, service: Service, folder: Path, scratch: Path) -> None:
         self._service, self._folder, self._scratch = service, folder, scratch
+        self._database_file = _file_id(service.database)
         self._digests: backup_steps.Digests = {}
         self._wants_a_base = False
         self._base_thread: threading.Thread | None = None
@@ -70,6 +72,8 @@ class IncrementalBackup:
             is_last = stop.wait(due - time.monotonic())
 
     def _step(self) -> Chain:
+        if _file_id(self._service.database) != self._database_file:  # its connections would still read the old one
+            raise Refusal("no-room", "The room's database has been replaced, as by a restore. Start the backup again.")
         stored_room.require_room(self._service.database)
         # A base may have caught a small table between two changes that cancel out. The next step must put that right.
         if self._base_thread:
@@ -155,6 +159,14 @@ class IncrementalBackup:
         if base:
             backup_watch.note_backed_up(self._service, chain.about.public_key, size)
         return size
+
+
+def _file_id(database: Database) -> tuple[int, int] | None:
+    """Of the SQLite file that is in the data folder now."""
+    with suppress(FileNotFoundError):
+        found = (database.folder / SQLITE_FILE).stat()
+        return found.st_dev, found.st_ino
+    return None
 
 
 def _is_in_the_log(conn: Connection, point: Point) -> bool:

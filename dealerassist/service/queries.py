@@ -137,20 +137,22 @@ def _summary(row: Any) -> RoundSummary:
 
 def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
     """Closed rounds, newest first, from before an entry."""
-    restored_from = partial_room.first(conn)
-    query = select(ROUNDS).filter_by(table_id=table_id).where(ROUNDS.c.seq >= restored_from)
-    query = query.order_by(ROUNDS.c.seq.desc()).limit(limit)
-    found = summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
-    if restored_from and len(found) < limit:
+    is_restoring = partial_room.first(conn) > 0
+    found = rounds_at_hand(conn, table_id, limit, before)
+    if is_restoring and len(found) < limit:
         raise partial_room.not_yet()
     return found
 
 
-def latest_rounds(conn: Connection, table_id: str, limit: int) -> list[RoundSummary]:
-    """As `rounds`, by a query that is built only once, since a tablet asks between every two rounds.
+def rounds_at_hand(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
+    """As `rounds`, but there may be fewer while the history is being restored."""
+    query = select(ROUNDS).filter_by(table_id=table_id).where(ROUNDS.c.seq >= partial_room.first(conn))
+    query = query.order_by(ROUNDS.c.seq.desc()).limit(limit)
+    return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
 
-    There may be fewer while the history is being restored.
-    """
+
+def latest_rounds(conn: Connection, table_id: str, limit: int) -> list[RoundSummary]:
+    """As `rounds_at_hand`, by a query that is built only once, since a tablet asks between every two rounds."""
     return [_summary(row) for row in conn.execute(_LATEST, {"table": table_id, "most": limit})]
 
 

@@ -92,7 +92,15 @@ def from_backup(service: Service, given: Backup) -> Iterator["Restoring"]:
                 raise Refusal("bad-request", "--until is for the folder of an incremental backup.")
             else:
                 source = WholeFile(given.path)
+            if begun is not None:
+                _require_able_to_finish(service.database, source)
             yield Restoring(service, source, is_open=begun is not None)
+
+
+def _require_able_to_finish(database: Database, source: Source) -> None:
+    with database.read() as conn:
+        if partial_room.first(conn) and source.revision != schema.our_revision():
+            raise Refusal("bad-file", "This backup is from an earlier version, so it cannot finish another's restore.")
 
 
 def _backup_begun_with(database: Database) -> str | None:
@@ -179,8 +187,6 @@ class Restoring:
         self._tidy_up()
         with database.read() as conn:
             total = left = partial_room.first(conn)
-        if left and self._source.revision != schema.our_revision():
-            raise Refusal("bad-file", "This backup is from an earlier version, so it cannot finish another's restore.")
         while left:
             left = self._bring_a_stretch(self._write_between_taps)
             progress(total - left, total)
@@ -233,6 +239,9 @@ def _claim_the_folder(database: Database) -> None:
         database.close()
         _remove_files(folder)
     if found := sorted(file.name for file in folder.iterdir() if file.name not in ("lost+found", _SCRATCH)):
+        if schema.stored_revision(database):
+            why = f"{folder} holds a room already, and no restore there is unfinished. A restore needs an empty folder."
+            raise Refusal("already-exists", why)
         raise Refusal("already-exists", f"A restore needs an empty data folder, and {folder} has {found[0]}.")
     signing_keys.write_privately(folder / _BEGUN, stored_room.where(database))
 

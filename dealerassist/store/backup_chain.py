@@ -108,7 +108,8 @@ class Chain:
                 raise Refusal("bad-file", f"{folder} is from a later version of dealerassist.")
             return cls(folder, About(**said))
         except FileNotFoundError:
-            raise Refusal("bad-file", f"{file} is missing.") from None
+            advice = "If the folder was copied only in part, copy it again, or name an earlier chain."
+            raise Refusal("bad-file", f"{file} is missing. {advice}") from None
         except (ValueError, TypeError, KeyError):
             raise Refusal("bad-file", f"{file} is damaged.") from None
 

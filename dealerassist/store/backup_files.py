@@ -49,7 +49,9 @@ def secret_for(public_key: str, key_file: str) -> x25519.Identity:
         if str(secret.to_public()) == public_key:
             return secret
     raise Refusal(
-        "no-key", f"That is the wrong backup key. This backup needs the one whose public key is {public_key}."
+        "no-key",
+        f"That is the wrong backup key. This backup needs the one whose public key is {public_key}. "
+        "If the key was changed, an older one opens an earlier chain: name that chain's folder.",
     )
 
 

@@ -16,6 +16,9 @@ _LOCK_NOT_AVAILABLE = "55P03"
 class Busy(Exception):
     """The turn to use the database did not come in time."""
 
+    def __str__(self) -> str:
+        return "the database is busy"
+
 
 def is_stall(error: BaseException) -> bool:
     """Whether a wait for the database timed out, or its connection was lost. Any other error means that it answered."""

@@ -37,7 +37,7 @@ def lose_a_round(tablet, server, lite_room, tmp_path):
 
 def is_told(tablet, room):
     notice = tablet.page.get_by_role("alertdialog")
-    expect(notice).to_contain_text("lost the last 7 taps at this table, with the close of round 1", timeout=15_000)
+    expect(notice).to_contain_text("at least the last 7 taps at this table, with the close of round 1", timeout=15_000)
     expect(tablet.page.locator("header")).to_contain_text("Round 1")
     assert "table/9/1" in [entry.data["subject"] for entry in room.entries("alarm.raised")]
     return notice

@@ -287,6 +287,23 @@ def test_a_changed_entry_is_not_backed_up(with_steps):
     assert with_steps.files() == files
 
 
+def test_a_backup_that_is_left_running_across_a_restore_stops_so_that_it_is_started_again(backups, tmp_path):
+    data = backups.room.database.folder
+    with incremental_backup.into(backups.room.service, backups.folder) as running:
+        running.once()
+        shutil.copytree(data.rename(tmp_path / "old"), data)
+        with pytest.raises(Refusal, match="has been replaced"):
+            running.run(threading.Event())
+
+
+def test_a_restore_that_has_finished_says_so_when_it_is_run_again(backups):
+    backups.take()
+    room = backups.restored()
+    with pytest.raises(Refusal, match="holds a room already"), backups.restoring(room) as restore:
+        restore.open_the_room(None, ())
+    verifying.verify(room.service)
+
+
 def test_a_folder_takes_one_room_and_one_writer(backups):
     backups.take()
     with incremental_backup.into(backups.room.service, backups.folder), pytest.raises(Refusal, match="Another backup"):

@@ -127,11 +127,14 @@ def test_every_get_is_refused_or_gives_what_it_will_give_once_the_room_is_whole(
                 early[role, address] = status, body
     assert {"/api/v1/reports/drop", f"/api/v1/tables/{TABLE}/rounds/1"} <= refused
     assert [early["supervisor", page][0] for page in ("/floor", "/tables/1", "/tables/1/screen")] == [200] * 3
+    assert [ask("supervisor", page)[0] for page in ("/proof", f"/floor/tables/{TABLE}")] == [200] * 2
+    assert b"old entries are still to come" in early["supervisor", "/floor"][1]
     assert ask("supervisor", METRICS)[0] == 200
     status, idle_screen = ask("dealer", f"/tables/{TABLE}/screen")
     assert (status, b"Earlier rounds are still being restored" in idle_screen) == (200, True)
 
     backups.finish(room, path=path)
     late = {each: ask(*each) for each in early}
-    assert [each for each in early if late[each] != early[each]] == []
+    changed = [address for role, address in early if late[role, address] != early[role, address]]
+    assert changed == ["/floor", "/floor/live"]  # which no longer say that entries are still to come
     assert b"being restored" not in ask("dealer", f"/tables/{TABLE}/screen")[1]

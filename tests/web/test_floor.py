@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from dealerassist.demo import simulation
-from dealerassist.service import idempotency, staff, upkeep, verifying
+from dealerassist.service import idempotency, staff, upkeep
 from dealerassist.store import search, terms
 from dealerassist.table.closing import PAPER
 from dealerassist.web.pages import floor_board
@@ -284,8 +284,10 @@ def test_an_import_is_previewed_and_is_all_or_nothing(room, kind, good, bad, fau
 
 def test_a_search_that_has_to_look_far_says_so_and_its_pages_miss_nothing(room, monkeypatch):
     monkeypatch.setattr(terms, "SPAN", 16)
+    with room.database.write() as conn:  # its index is in spans of the usual length
+        conn.execute(terms.TERMS.delete())
+        conn.execute(terms.MARK.update().values(size=0))
     simulation.simulate(room.service, 24, seed=1)
-    verifying.rebuild(room.service)
     floor, wanted = Client(app_for(room), room.token("201").token), "table=1&kind=seat.read"
     whole = floor.get(f"/api/v1/search?{wanted}&limit=500").json
     monkeypatch.setattr(search, "MAX_SPANS", 1)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from dealerassist.reports.table_status import TableStatus
 from dealerassist.service import alarms
-from dealerassist.store import section_rows
+from dealerassist.store import partial_room, section_rows
 from dealerassist.web import floor_queries
 from dealerassist.web.auth import actor, service, set_cookie
 from dealerassist.web.pages.common import page
@@ -27,6 +27,7 @@ class _Look:
     rows: list[tuple[TableStatus, str]]  # each table's status, and its HTML
     alarms: list[alarms.Alarm]
     sections: frozenset[int]
+    unrestored: int  # entries that a restore has yet to bring
 
 
 class Board:
@@ -58,11 +59,12 @@ class Board:
         with service().database.read() as conn:
             statuses = floor_queries.table_statuses(conn)
             waiting, sections = alarms.waiting(conn), section_rows.ids(conn)
+            unrestored = partial_room.first(conn)
         rows, give_way = [], service().right_of_way.giving_way(floor_queries.GIVE_WAY_SECONDS)
         for status in statuses:
             give_way()
             rows.append((status, self._row(status)))
-        return _Look(rows, waiting, sections)
+        return _Look(rows, waiting, sections, unrestored)
 
     def _row(self, status: TableStatus) -> str:
         """Drawn again only if the table's status has changed."""
@@ -79,6 +81,7 @@ def _drawn(look: _Look, watched: frozenset[int]) -> Markup:
     drawn = render_template(
         "floor/live.html",
         alarms=look.alarms,
+        unrestored=look.unrestored,
         rows=Markup("\n".join(html for _, html in shown)),
         is_whole_room=not watched,
         tables=len(shown),

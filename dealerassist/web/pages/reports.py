@@ -19,7 +19,7 @@ from dealerassist.reports.formats.writers import ON_SCREEN
 from dealerassist.reports.report import current_source
 from dealerassist.reports.sign_offs import sign_offs
 from dealerassist.service import alarms, checkpoints, counts, patrons, roster, signing_keys
-from dealerassist.store import log
+from dealerassist.store import log, partial_room
 from dealerassist.store.projections import today
 from dealerassist.web import downloads
 from dealerassist.web.auth import requires, service
@@ -104,7 +104,7 @@ def proof(refusal: Refusal | None = None) -> str:
             "checkpoint": checkpoints.latest(conn),
             "key": signing_keys.public_key(conn),
             "today": today(conn).date,
-            "has_old_entries": log.entry_at(conn, 0).v == 1,
+            "has_old_entries": not partial_room.first(conn) and log.entry_at(conn, 0).v == 1,
         }
         return page(conn, "floor/proof", alarms=alarms.everything(conn), refusal=refusal, **shown)
 

@@ -32,7 +32,7 @@ from dealerassist.service import (
 )
 from dealerassist.service.auth import signatures
 from dealerassist.service.round_rules import rules_of_round
-from dealerassist.store import buy_ins, log, transfers, trays
+from dealerassist.store import buy_ins, log, partial_room, transfers, trays
 from dealerassist.store.projections import DIFFERENCES, lapses
 from dealerassist.table.any_table import AnyTable, prompt
 from dealerassist.table.banked.state import BankedTable
@@ -60,13 +60,15 @@ routes.add_app_template_global(BETS.__getitem__, "bonus_bet")
 def listing(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
-        closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
+        is_restoring = partial_room.first(conn) > 0
+        closed = queries.rounds_at_hand(conn, found.id, A_PAGE + 1, position("before"))
         context = decision_context.context(service(), conn, None, found)
         now = prompt(found, context).words()
         before = closed[A_PAGE - 1].seq if closed[A_PAGE:] else None
         shown = {
             "rounds": queries.last_dealt_first(closed[:A_PAGE]),
             "before": before,
+            "lacks_earlier": is_restoring and before is None,
             "in_brief": partial(corrections.in_brief, conn),
             "loose_ends": loose_ends.of_table(conn, found, context),
         }

@@ -41,6 +41,9 @@ def upgrade_from_the_earlier_schema(room):
             "buy_in",
             "buy_in_figure",
             "log_block",
+            "backup_mark",
+            "restore_mark",
+            "standing_entry",
         ):
             conn.exec_driver_sql(f"DROP TABLE {table}")
         if room.database.is_sqlite:
