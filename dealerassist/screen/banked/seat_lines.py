@@ -9,7 +9,6 @@ from dealerassist.rules.banked.bets.base import ENVY
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.felt import Line, settled_line
 from dealerassist.table.banked import chips
-from dealerassist.table.banked.just_paid import told_since_the_coup_changed
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.ledger import Owner
 from dealerassist.table.chips.wording import ChipWords
@@ -74,7 +73,7 @@ def of_a_bet(
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
     banks = [str(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
-    if tally and net and (tally.questioned or not tally.assumed or _is_from_an_earlier_coup(table, owner)):
+    if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, owner)):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*names, line.note, *banks]))
     if rows[1:]:
@@ -84,9 +83,9 @@ def of_a_bet(
     return Line(str(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
 
 
-def _is_from_an_earlier_coup(table: BankedTable, owner: Owner) -> bool:
-    told = told_since_the_coup_changed(table) if table.game.has_coup else None
-    return told is not None and owner.party not in told
+def _was_told_earlier(table: BankedTable, owner: Owner) -> bool:
+    """A coup gives every order at once. After any later tap, the dealer could not tell an old one from a new one."""
+    return table.game.has_coup and owner.party not in table.just_told
 
 
 def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | None:

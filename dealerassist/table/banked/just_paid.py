@@ -12,7 +12,7 @@ from dealerassist.table.banked import chips
 from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.prompt import just_told
-from dealerassist.table.event import Event, read_event
+from dealerassist.table.event import Event
 from dealerassist.table.payouts import call, payment
 
 MAX_CALLS = 3  # of several seats, in the line
@@ -40,14 +40,6 @@ def just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event])
         return Paid(banker, None) if banker else None
     detail = say("Last, {banker}.", banker=banker) if banker else _about_the_bet(by_seat, events)
     return Paid(_line(table, reckoning, by_seat, events), detail)
-
-
-def told_since_the_coup_changed(table: BankedTable) -> set[str] | None:
-    """The parties whose payment is new. None unless a second coup has taken the place of the first."""
-    coups = [place for place, step in enumerate(table.steps) if CoupEntered.type in dict(step.events)]
-    if len(coups) < 2:
-        return None
-    return just_told(read_event(*written) for step in table.steps[coups[-1] :] for written in step.events)
 
 
 def _line(

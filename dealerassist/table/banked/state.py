@@ -11,7 +11,9 @@ from dealerassist.rules.banked.request import FloorCall
 from dealerassist.table.banked import round_request
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.base import BaseTable
+from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.parties import Party
+from dealerassist.table.prompt import last_events
 from dealerassist.table.wagers import Bank, Banker, FeePayer, HousePart, Parts, Wager
 
 
@@ -161,6 +163,11 @@ class BankedTable(BaseTable):
         """The round as far as it is settled; nothing until it is known where action starts. Every button asks."""
         begun = self.round.dice is not None if self.game.dice else self.round.bets_closed
         return ruling.reckon(round_request.request(self)) if begun else None
+
+    @cached_property
+    def just_told(self) -> set[str]:
+        """The parties to which the last tap gave an ordinary payment."""
+        return just_told(last_events(self))
 
     @cached_property
     def entered_hands(self) -> dict[int, BankedHand]:

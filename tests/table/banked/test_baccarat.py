@@ -1,5 +1,6 @@
 """A live table of baccarat."""
 
+from dealerassist.screen.banked import seat_lines
 from tests.support.felt import Felt
 
 
@@ -52,6 +53,18 @@ def test_cards_are_held_to_the_drawing_rules():
 def test_a_corrected_coup_leaves_each_difference_to_put_right():
     felt = baccarat().deal().do("coup", coup="player").do("coup", coup="tie")
     assert felt.to_move == {"wager-14-1": "TAKE BACK $25", "wager-1-1": "GIVE BACK $11"}
+
+
+def test_only_the_last_taps_payments_read_as_orders():
+    def said(seat):
+        return [line.text for line in seat_lines.every_line(felt.table, felt.table.reckoning, seat)]
+
+    felt = baccarat().deal().do("coup", coup="tie")
+    assert said(14) == ["PUSH", "TAKE $5"]
+    felt.do("coup", coup="player")
+    assert said(14) == ["PAY $25", "LOST $5"]
+    felt.do("undo")
+    assert said(14)[1] == "LOST $5"
 
 
 def test_a_dead_seat_has_no_action_on_any_of_its_money():
