@@ -39,8 +39,9 @@ def read_public_key(text: str) -> str:
 
 def secret_for(public_key: str, key_file: str) -> x25519.Identity:
     """A key file may hold several keys, and comments."""
+    words = key_file.upper().split()  # a key that is typed in from paper may be in either case
     try:
-        found = [x25519.Identity.from_str(word) for word in key_file.split() if word.startswith("AGE-SECRET-KEY-")]
+        found = [x25519.Identity.from_str(word) for word in words if word.startswith("AGE-SECRET-KEY-")]
     except pyrage.IdentityError:
         raise Refusal("no-key", "The backup key is damaged, or mistyped.") from None
     if not found:

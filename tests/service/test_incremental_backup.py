@@ -172,6 +172,12 @@ def test_the_files_are_age_files_and_the_room_has_no_key_to_them(backups):
         assert secret.encode() not in file.read_bytes()
 
 
+def test_a_key_may_be_typed_in_either_case_and_among_notes():
+    public_key, key_file = backup_files.new_key()
+    typed = f"The key from the safe\r\n  {key_file.split()[-1].lower()}\r\n"
+    assert str(backup_files.secret_for(public_key, typed).to_public()) == public_key
+
+
 def flip_a_bit(file):
     content = bytearray(file.read_bytes())
     content[-40] ^= 1

@@ -180,11 +180,6 @@ class BankedTable(BaseTable):
         return just_told(last_events(self))
 
     @cached_property
-    def just_told(self) -> set[str]:
-        """The parties to which the last tap gave an ordinary payment."""
-        return just_told(last_events(self))
-
-    @cached_property
     def entered_hands(self) -> dict[int, BankedHand]:
         """By seat. Every result button is held against them."""
         round, options = self.round, self.rules.options
