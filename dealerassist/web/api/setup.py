@@ -62,7 +62,7 @@ def get_room() -> Response:
     """The room's settings."""
     with service().database.read() as conn:
         room = room_settings(conn)
-    return with_etag(room, rooms.editable_room(room))
+    return with_etag(write_json(room), rooms.editable_room(room))
 
 
 @route(routes, "GET /tables/<table>/rules", "signed-in", schema_of(RulesAnswer), etag=True)
