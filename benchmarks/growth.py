@@ -1,14 +1,12 @@
 """The large room: against the small one, and while it is being exported and verified."""
 
 import os
-import re
-import signal
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
@@ -38,12 +36,11 @@ def run() -> Iterator[Figure]:
                 yield from _scaling(Load(small, small_room), large)
             quiet, busy = list[Run](), list[Run]()
             large.paced(3)
-            with _verify(folder) as verifying:
-                for number in range(RUNS):
-                    quiet.append(large.paced(SECONDS))
-                    with verifying(100 * number // RUNS), _exporting(server, room.auditor):
-                        time.sleep(3)  # until both are reading the log
-                        busy.append(large.paced(SECONDS))
+            for _ in range(RUNS):
+                quiet.append(large.paced(SECONDS))
+                with _verifying(folder), _exporting(server, room.auditor):
+                    time.sleep(3)  # until both are reading the log
+                    busy.append(large.paced(SECONDS))
     yield compared("p99 of a tap during an export and a verify of the large room, to without", busy, quiet, 2)
 
 
@@ -82,24 +79,12 @@ def _exporting(server: servers.Server, token: str) -> Iterator[None]:
 
 
 @contextmanager
-def _verify(folder: Path) -> Iterator[Callable[[int], AbstractContextManager[None]]]:
-    """One verify, which is paused except inside what this gives. That first lets it get some per cent of the way."""
-    command, env = [*servers.COMMAND, "verify"], servers.environment(folder)
-
-    @contextmanager
-    def verifying(percent: int) -> Iterator[None]:
-        verify.send_signal(signal.SIGCONT)
-        for line in verify.stdout or ():
-            if not (done := re.match(r"(\d+)%", line)) or int(done[1]) >= percent:
-                break
-        yield
-        if verify.poll() is not None:
-            raise RuntimeError(f"The verify ended before the taps did: {verify.communicate()[0]}")
-        verify.send_signal(signal.SIGSTOP)
-
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as verify:
+def _verifying(folder: Path) -> Iterator[None]:
+    command = [*servers.COMMAND, "verify"]
+    with subprocess.Popen(command, env=servers.environment(folder), stderr=subprocess.DEVNULL) as verify:
         try:
-            verify.send_signal(signal.SIGSTOP)
-            yield verifying
+            yield
+            if verify.poll() is not None:
+                raise RuntimeError("The verify ended before the taps did. Raise BENCH_ENTRIES.")
         finally:
             verify.kill()

@@ -57,6 +57,7 @@ def test_only_the_chosen_games_and_those_that_tables_deal_are_offered(admin):
     assert admin.do("GET /room")["games"] == FEW
     admin.do("PATCH /room", games=None)
     assert listed(admin) == every
+    assert "games" not in admin.do("GET /room")
 
 
 def test_a_game_that_is_not_spread_can_still_be_set_up_and_ruled_on(admin):
