@@ -240,7 +240,7 @@ def _claim_the_folder(database: Database) -> None:
         _remove_files(folder)
     if found := sorted(file.name for file in folder.iterdir() if file.name not in ("lost+found", _SCRATCH)):
         if schema.stored_revision(database):
-            why = f"{folder} holds a room already, and no restore there is unfinished. A restore needs an empty folder."
+            why = f"A restore needs an empty data folder. {folder} holds a room already, whose history is whole."
             raise Refusal("already-exists", why)
         raise Refusal("already-exists", f"A restore needs an empty data folder, and {folder} has {found[0]}.")
     signing_keys.write_privately(folder / _BEGUN, stored_room.where(database))
