@@ -31,7 +31,7 @@ def test_a_tap_from_further_on_is_logged_raises_the_alarm_and_tells_the_dealer(a
     for _ in range(2):
         refused = dealer.post(f"/api/v1/tables/{TABLE}/commands/undo", {"version": seen.version})
     assert (refused.status_code, refused.json["code"]) == (409, "records-lost")
-    assert f"lost the last {seen.version - before.version} taps" in refused.json["detail"]
+    assert f"lost at least the last {seen.version - before.version} taps" in refused.json["detail"]
     assert (refused.json["table"]["version"], room.table()) == (before.version, before)
     assert [e.data["arguments"]["version"] for e in room.entries("command.refused")] == [seen.version] * 2
     [alarm] = floor.get("/api/v1/alarms").json["items"]
