@@ -51,7 +51,7 @@ class _History:
         added = Stretch(covered, copying_parts.end_of_stretch_from(conn, covered, end), self._as_of)
         with self._writer.file(self._chain.folder / added.name, {"revision": schema.our_revision()}) as file:
             copying_parts.copy_stretch(conn, file, added.first, added.stop)
-            log_checks.check_stretch(file, copying_parts.tree_at(conn, added.stop), signing_keys.public_keys(conn))
+            log_checks.check_stretch(file, log.tree_at(conn, added.stop), signing_keys.public_keys(conn))
         self.files = sorted([*self.files, added])
         return True
 

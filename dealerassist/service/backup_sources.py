@@ -95,7 +95,7 @@ class WholeFile:
     def stretch_to(self, stop: int) -> Iterator[OpenStretch]:
         with self._open() as conn:
             first = copying_parts.start_of_stretch_to(conn, stop)
-            yield OpenStretch(conn, copying_parts.tree_at(conn, first), copying_parts.stretch(first, stop))
+            yield OpenStretch(conn, log.tree_at(conn, first), copying_parts.stretch(first, stop))
 
 
 class Folder:

@@ -14,7 +14,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.room import alarm_messages as says
 from dealerassist.service import alarms, backup, backup_bases, backup_watch, signing_keys, stored_room
 from dealerassist.service.transaction import Service
-from dealerassist.store import backup_chain, backup_steps, copying, copying_parts, log, partial_room, schema
+from dealerassist.store import backup_chain, backup_steps, copying, log, partial_room, schema
 from dealerassist.store.backup_chain import Chain, Point, Step
 from dealerassist.store.backup_files import Writer, scratch_folder
 from dealerassist.store.database import SQLITE_FILE, Database
@@ -170,7 +170,7 @@ def _file_id(database: Database) -> tuple[int, int] | None:
 
 
 def _is_in_the_log(conn: Connection, point: Point) -> bool:
-    return point.size <= log.head(conn).size and Point.of(copying_parts.tree_at(conn, point.size)) == point
+    return point.size <= log.head(conn).size and Point.of(log.tree_at(conn, point.size)) == point
 
 
 def _whole_base(chain: Chain) -> backup_chain.Base | None:

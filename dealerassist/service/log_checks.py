@@ -40,11 +40,17 @@ def check_stretch(conn: Connection, end: Tree, keys: Sequence[PublicKey], start:
 
 
 def _marks(conn: Connection, keys: Sequence[PublicKey], after: int, up_to: int) -> Iterator[Mark]:
+    return (stored_mark(note, keys) for note in stored_notes(conn, after + 1, up_to + 1))
+
+
+def stored_notes(conn: Connection, first: int, stop: int) -> Iterator[str]:
+    """Of the stored checkpoints whose sizes are from `first` up to `stop`."""
     notes = select(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
-    for page in pages(conn, notes, CHECKPOINTS.c.size, after + 1, up_to + 1):
-        for checkpoint in (read_checkpoint(row.note) for row in page):
-            if not checkpoint.signed_by(keys):
-                raise Fault(
-                    f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
-                )
-            yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
+    return (row.note for page in pages(conn, notes, CHECKPOINTS.c.size, first, stop) for row in page)
+
+
+def stored_mark(note: str, keys: Sequence[PublicKey]) -> Mark:
+    checkpoint = read_checkpoint(note)
+    if not checkpoint.signed_by(keys):
+        raise Fault(f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names.")
+    return Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")

@@ -18,12 +18,11 @@ from dealerassist.audit.merkle import Tree, leaf_hash
 from dealerassist.audit.replay.split import AnyReplayer, replaying
 from dealerassist.audit.verdict import Verdict, VerifyOptions, new_origin
 from dealerassist.room.proof_events import Rebuilt
-from dealerassist.service import earlier_entries, signing_keys
-from dealerassist.service.checkpoints import CHECKPOINTS, LATEST
+from dealerassist.service import earlier_entries, log_checks, signing_keys
+from dealerassist.service.checkpoints import LATEST
 from dealerassist.service.transaction import Service, Transaction
 from dealerassist.store import derived_index, derived_rows, log, log_lines, notes, partial_room, remaking, scratch
 from dealerassist.store.database import Database
-from dealerassist.store.paging import pages
 from dealerassist.store.projections import DAYS, ORIGINS
 from dealerassist.table.event import typed_fields
 
@@ -151,14 +150,8 @@ def _recall(conn: Connection, replayer: AnyReplayer, first: int, head: Tree) -> 
 
 def _stored_marks(conn: Connection, own: list[PublicKey], first: int, last: Row[int, str, str]) -> Iterator[Mark]:
     """The stored checkpoints, up to `last`, which was the newest when the head was read."""
-    notes = select(CHECKPOINTS.c.size, CHECKPOINTS.c.note)
-    earlier = (row.note for page in pages(conn, notes, CHECKPOINTS.c.size, first, last.size) for row in page)
-    for note in chain(earlier, [last.note]):
-        if not (checkpoint := read_checkpoint(note)).signed_by(own):
-            raise Fault(
-                f"The stored checkpoint of {checkpoint.size} entries is not signed by a key that the log names."
-            )
-        yield Mark(checkpoint.size, checkpoint.root, "a stored checkpoint")
+    for note in chain(log_checks.stored_notes(conn, first, last.size), [last.note]):
+        yield log_checks.stored_mark(note, own)
 
 
 def _counted(lines: Iterator[bytes], first: int, options: VerifyOptions, total: int) -> Iterator[bytes]:

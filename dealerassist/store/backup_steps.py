@@ -29,7 +29,7 @@ from dealerassist.room.events import PatronAdded, PatronIdentified, PatronsImpor
 from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.store import copying, entry_times, log, log_lines, models
-from dealerassist.store.copying_parts import CHECKPOINTS, tree_at
+from dealerassist.store.copying_parts import CHECKPOINTS
 from dealerassist.store.log import HEAD
 from dealerassist.store.models import core
 from dealerassist.store.notes import NOTES
@@ -53,7 +53,7 @@ def write(source: Connection, target: Connection, first: int, unchanged_from: Di
     """From `first` to the head of a snapshot, into a file that has no tables yet."""
     stop = log.head(source).size
     copying.make_tables(target, [_LINES, HEAD, *GROWING])
-    lines = log_lines.checked(source, tree_at(source, first), stop)
+    lines = log_lines.checked(source, log.tree_at(source, first), stop)
     for some in copying.in_batches({"seq": seq, "line": line} for seq, line in enumerate(lines, first)):
         target.execute(_LINES.insert(), some)
     copying.copy_rows(source, select(HEAD), target, HEAD)

@@ -8,8 +8,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select, tuple_
 
-from dealerassist.audit import proofs
-from dealerassist.audit.merkle import Tree
 from dealerassist.room.events import GameLoaded
 from dealerassist.room.round_events import SheetsPrinted, SheetsRecovered
 from dealerassist.store import blocks, copying, log, log_lines, partial_room, search, table_state, terms
@@ -33,10 +31,6 @@ _EVERY_ONE = 2**31 - 1
 _ANY_TABLES_ROUNDS = select(ROUNDS).where(ROUNDS.c.table_id.in_(select(TABLES.c.id)))
 
 
-def tree_at(conn: Connection, size: int) -> Tree:
-    return Tree(size, proofs.edge_of(log.nodes(conn), 0, size))
-
-
 def end_of_history(conn: Connection) -> int:
     """The first entry that a room needs in order to deal. It is the first of a block, or else 0."""
     sealed_to = blocks.end(conn)
@@ -56,7 +50,7 @@ def copy_recent(source: Connection, target: Connection, first: int) -> None:
     copying.copy_tables(source, target, _recent(source, first))
     if lines := log_lines.at(source, _standing(source, first)):
         target.execute(partial_room.STANDING.insert(), [{"seq": seq, "line": line} for seq, line in lines.items()])
-    partial_room.mark(target, tree_at(source, first))
+    partial_room.mark(target, log.tree_at(source, first))
 
 
 def _recent(conn: Connection, first: int) -> Picked:
@@ -125,7 +119,7 @@ def copy_stretch(source: Connection, target: Connection, first: int, stop: int) 
     for table in HISTORY:
         for query in picked[table.name]:
             copying.copy_rows(source, query, target, table)
-    partial_room.mark(target, tree_at(source, first))
+    partial_room.mark(target, log.tree_at(source, first))
 
 
 def end_of_stretch_from(conn: Connection, first: int, at_most: int) -> int:

@@ -14,7 +14,7 @@ from dealerassist.audit.entry import Entry, read_entry, stamp
 from dealerassist.audit.entry_types import FORMAT
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import HASH_BYTES, Tree, node_hash, split_hashes
-from dealerassist.audit.proofs import Nodes, subtrees_between
+from dealerassist.audit.proofs import Nodes, edge_of, subtrees_between
 from dealerassist.room.entry_subjects import FORMAT_1, CountsBySubject, subject_of
 from dealerassist.store import blocks, log_lines, notes, partial_room
 from dealerassist.store.log_lines import ENTRIES
@@ -119,6 +119,11 @@ def head(conn: Connection) -> Tree:
 
 def nodes(conn: Connection) -> Nodes:
     return cache(lambda height, leaf: roots(conn, [(height, leaf)])[0])
+
+
+def tree_at(conn: Connection, size: int) -> Tree:
+    """The tree as it was when the log had this many entries."""
+    return Tree(size, edge_of(nodes(conn), 0, size))
 
 
 def roots(conn: Connection, subtrees: Sequence[tuple[int, int]]) -> list[bytes]:

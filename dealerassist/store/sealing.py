@@ -5,9 +5,7 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, func, select
 
-from dealerassist.audit import proofs
 from dealerassist.audit.hash_checks import Fault
-from dealerassist.audit.merkle import Tree
 from dealerassist.store import blocks, log, log_lines, partial_room, terms
 from dealerassist.store.blocks import BLOCKS, Block
 from dealerassist.store.database import Database
@@ -45,7 +43,7 @@ def _next_block(conn: Connection, days_left: int, give_way: Callable[[], None]) 
     stop = min(first + ENTRIES_A_BLOCK, next_day, first_left)
     if stop > terms.indexed(conn):  # a sealed round is found by the index
         return None
-    before = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
+    before = log.tree_at(conn, first)
     lines, size = [], 0
     for line in log_lines.checked(conn, before, stop):  # or sealing would give a changed entry new hashes
         give_way()
