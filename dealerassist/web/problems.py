@@ -25,6 +25,7 @@ STATUSES = {
         "needs-supervisor",
         "cannot-sign",
         "choose-secret",
+        "at-a-table",
     ),
     404: ("not-found",),
     405: ("method-not-allowed",),

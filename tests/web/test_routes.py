@@ -35,6 +35,7 @@ ALLOWED = {
     "GET /api/v1/staff/<int:person>/lock-outs": {"admin"},
     "GET /api/v1/tables/<table>/boxes/<int:placed>/counts": READING,
     "GET /": STAFF,
+    **{f"GET /practice{path}": STAFF for path in ("", "/<table>")},
     "GET /tables": DEALING,
     "POST /tables/<table>/take": DEALING,
     "GET /tables/<table>": DEALING,

@@ -12,6 +12,7 @@ from dealerassist.room.round_events import over_or_short, resolved_in_words
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.bets import name_of
 from dealerassist.rules.poker.showdown import why_returned
+from dealerassist.screen import language
 from dealerassist.service.command_schemas import SCHEMAS
 from dealerassist.table.closing import round_name, why_forgone
 from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
@@ -25,6 +26,7 @@ from dealerassist.web.pages import (
     incidents,
     login,
     patrons,
+    practice,
     reports,
     rounds,
     sections,
@@ -47,6 +49,7 @@ def install(app: Flask) -> None:
         over_or_short=over_or_short,
         room_time=_room_time,
         round_name=round_name,
+        words=language.words,
     )
     schemas = SCHEMAS | {name: action.schema for name, action in ACTIONS.items()}
     app.jinja_env.globals.update(
@@ -57,12 +60,16 @@ def install(app: Flask) -> None:
         wager_at=wager_at,
         bank_number=bank_number,
         THE_TABLE=THE_TABLE,
+        tr=language.tr,
+        tr_count=language.tr_count,
+        tr_as=language.tr_as,
     )
     app.context_processor(lambda: {"actor": g.get("actor")})
     for module in (
         home,
         login,
         tablet,
+        practice,
         floor,
         incidents,
         patrons,

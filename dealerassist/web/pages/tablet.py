@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from gettext import NullTranslations
 from uuid import uuid4
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
@@ -11,6 +12,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.common.fields import read_json
 from dealerassist.common.refusal import Refusal
+from dealerassist.screen import language
 from dealerassist.screen.banked.panels import when_to_ask_about_paper
 from dealerassist.screen.build import build
 from dealerassist.screen.focus import Focus, read_focus
@@ -125,7 +127,12 @@ class _RoomLookups:
 @routes.app_template_filter()
 def remembered(macro: Callable[..., str]) -> Callable[..., str]:
     """For a macro that depends on nothing but its arguments. A tap leaves most seats and buttons as they were."""
-    return lru_cache(maxsize=MAX_REMEMBERED)(macro)
+
+    @lru_cache(maxsize=MAX_REMEMBERED)
+    def in_language(_: NullTranslations, *arguments: object, **named: object) -> str:
+        return macro(*arguments, **named)
+
+    return lambda *arguments, **named: in_language(language.current(), *arguments, **named)
 
 
 def _render(
