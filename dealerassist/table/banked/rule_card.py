@@ -12,7 +12,7 @@ def rule_card(rules: BankedRules) -> dict[str, list[str]]:
     card = {
         "The game": rules.game.rule_card(rules.options),
         "Wagers": _wagers(rules),
-        "Collection": _collection(rules),
+        "Collection": collection_lines(rules),
         "The bank": _house_bank(rules) if rules.house_bank else _player_bank(rules),
         **bonus_sections(rules),
     }
@@ -41,7 +41,7 @@ def _bands(bands: Bands, of: str) -> str:
     return ", ".join(f"{dollars(fee)} from {dollars(start)}" for start, fee in bands) + f" {of}" if bands else "nothing"
 
 
-def _collection(rules: BankedRules) -> list[str]:
+def collection_lines(rules: BankedRules) -> list[str]:
     has_a_fee = any(fee for _, fee in (*rules.fees.player, *rules.fees.banker))
     lines = _fees(rules) if has_a_fee else ["No collection is taken."]
     return [*lines, _commission(rules)] if rules.options["commission_bp"] else lines

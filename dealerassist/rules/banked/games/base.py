@@ -119,6 +119,10 @@ class Game(ABC, Generic[H]):
     def read_piece(self, text: str) -> str:
         """One piece in our own notation."""
 
+    def name_of_piece(self, piece: str) -> Message | None:
+        """What a reason calls it, if that cannot be read off its face."""
+        return None
+
     @abstractmethod
     def read(self, text: str, options: Options, is_banker: bool = False) -> H:
         """A hand by itself; one that is not set is set the house way."""

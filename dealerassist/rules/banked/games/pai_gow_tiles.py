@@ -79,6 +79,9 @@ class PaiGowTiles(Game[TileHand]):
     def read_piece(self, text: str) -> str:
         return read_tile(text).text
 
+    def name_of_piece(self, piece: str) -> Message:
+        return say("{tile:tile}", tile=piece)
+
     def read(self, text: str, options: Options, is_banker: bool = False) -> TileHand:
         if "/" not in text and options["house_way"] != "foxwoods" and not options.get(CHART):
             why = say("The chart {chart} is not here, so the hand cannot be set.", chart=options["house_way"])
