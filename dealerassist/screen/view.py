@@ -187,7 +187,7 @@ class Screen:
     middle: Focus  # what a tap on the middle of the table opens
     call: Button | None
     undo: Button | None
-    more: Button
+    more: Button | None
     second: Button | None  # beside the main button
     main: Button | None
     to_move: ToMove | None

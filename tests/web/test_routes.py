@@ -35,7 +35,11 @@ ALLOWED = {
     "GET /api/v1/staff/<int:person>/lock-outs": {"admin"},
     "GET /api/v1/tables/<table>/boxes/<int:placed>/counts": READING,
     "GET /": STAFF,
-    **{f"GET /practice{path}": STAFF for path in ("", "/<table>")},
+    **{f"GET /practice{path}": STAFF for path in ("", "/<table>", "/<table>/lesson")},
+    **{
+        f"GET /practice/<table>/table/<any(guided, settling, whole):level>{path}": STAFF
+        for path in ("", "/<int:seed>", "/<int:seed>/screen")
+    },
     "GET /tables": DEALING,
     "POST /tables/<table>/take": DEALING,
     "GET /tables/<table>": DEALING,
@@ -157,6 +161,7 @@ ALLOWED = {
 
 def filled(rule):
     examples = {"<table>": TABLE, "<name>": "undo", "<path:filename>": "base.css", "<any(csv, xlsx):form>": "csv"}
+    examples["<any(guided, settling, whole):level>"] = "guided"
     return re.sub(r"<.+?>", lambda part: examples.get(part[0], "swagger-ui.css" if "any(" in part[0] else "1"), rule)
 
 

@@ -74,6 +74,9 @@ class Coup(BankedHand):
 class Baccarat(Game[Coup]):
     id = "baccarat"
     name = "Baccarat"
+    how_to_win = say(
+        "Add each hand's cards: an ace is 1, and a ten or a face 0. The hand with the higher last digit wins."
+    )
     dice = has_house_way = False
     piece = "card"
     example = "5d Kc 9d / 9c 4c 4d"

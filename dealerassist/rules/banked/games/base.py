@@ -84,6 +84,7 @@ class Game(ABC, Generic[H]):
     dice = True
     dealt_as = "hand"  # what goes to the first seat
     piece: str  # what one is called, and the template that draws it
+    how_to_win: Message  # in a sentence or two, for someone who has never seen the game
     example: str  # of a hand, as it is written
     picker: Literal["set", "rank and suit", "rank"]
     has_house_way = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import Message, Wording, logged
+from dealerassist.common.messages import Message, Wording, logged, say
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
     CHOOSES,
@@ -28,6 +28,7 @@ _STAND = logged("stand-on", "stand on {points}")
 class SuperPanNine(DrawnGame):
     id = "super-pan-nine"
     name = "Super Pan Nine"
+    how_to_win = say("Add the cards: an ace is 1 and a face 0. The higher last digit wins, and a tie pushes.")
     best = 9
     dealt = 3
     max_cards = 4

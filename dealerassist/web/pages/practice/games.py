@@ -20,3 +20,9 @@ def listing() -> str:
 def game(table: str) -> str:
     with service().database.read() as conn:
         return render_template("practice/game.html", table=table_state.load(conn, table))
+
+
+@routes.get("/<table>/lesson")
+@requires("signed-in")
+def lesson(table: str) -> str:
+    return ""
