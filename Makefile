@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo test test-all lint bench
+.PHONY: demo test test-all lint bench messages
 
 demo: .venv/.run
 	@$(BIN)/dealerassist demo --port $(PORT)
@@ -22,6 +22,9 @@ lint: .venv/.lint
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+messages: .venv/.run
+	$(BIN)/python -m dealerassist.languages.updating
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dealerassist needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -11,6 +11,8 @@ _TOP = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.p
 
 TEMPLATES = _TOP / "templates"
 MIGRATIONS = _TOP / "migrations"
+LOCALE = _PACKAGE / "locale"
+STATIC = _PACKAGE / "web" / "static"
 
 
 def data_folder() -> Path:

@@ -26,6 +26,7 @@ _MODULES = {
     "game": "games",
     "house-way": "house_way",
     "rule": "rule",
+    "translations": "translations",
     "export": "export",
     "counts": "export",
     "verify": "verify",

@@ -1,0 +1,50 @@
+"""A text and its translation, as a .po file holds them."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from dealerassist.common.refusal import Refusal
+from dealerassist.languages.offered import Language
+
+
+class Text(NamedTuple):
+    english: str
+    plural: str | None = None
+    meaning: str | None = None  # its gettext context
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    text: Text
+    forms: tuple[str, ...]  # its translation, or one for each plural form. Empty strings until it is translated
+    is_fuzzy: bool = False  # a translator has marked it as a guess
+    line: int = 0
+
+
+def read_entries(path: Path, language: Language) -> list[Entry]:
+    """Refused if the file cannot be read as a .po file."""
+    from babel.messages.pofile import PoFileError, read_po  # here, so that a room which speaks English never imports it
+
+    try:
+        source = path.read_text(encoding="utf-8-sig")
+        messages = read_po(io.StringIO(source), ignore_obsolete=True, abort_invalid=True)
+    except OSError as error:
+        raise Refusal("bad-file", f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Refusal("bad-file", f"{path} is not UTF-8. Save it again as plain text in UTF-8.") from None
+    except PoFileError as error:
+        raise Refusal("bad-file", f"{path}, line {error.lineno + 1}: this is not .po syntax: {error.line}") from None
+    except Exception as error:  # Babel has no error of its own for a bad header or a bad plural's number
+        raise Refusal("bad-file", f"{path} is not a .po file: {error}") from None
+    entries = []
+    for message in messages:
+        if message.id:  # the header has none
+            ids = (message.id,) if isinstance(message.id, str) else message.id
+            forms = (message.string,) if isinstance(message.string, str) else tuple(message.string or ())
+            if not any(forms[language.plural_forms :]):  # Babel pads a file with no header to two forms
+                forms = forms[: language.plural_forms]
+            text = Text(ids[0], ids[1] if len(ids) > 1 else None, message.context)
+            entries.append(Entry(text, forms, message.fuzzy, message.lineno or 0))
+    return entries
