@@ -1,6 +1,7 @@
 """Shuffling, and playing every hand of a banked round, before the dealer enters any of it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -76,19 +77,26 @@ class _Stock:
         taps = [round.up_card] if turn.is_banker and round.up_card else []
         has_no_say = round.is_houses_hand(seat) or entered_hands.must_be_set_the_house_way(self._table, seat)
         turn = replace(turn, house_way=game.picker != "rank" and (has_no_say or self._luck.random() < 0.9))
-        while True:
-            draft = game.draft(taps, turn)
-            if choice := self._choice(draft):
-                taps.append(choice)
-            elif draft.hand and (draft.finished or self._luck.random() < 0.7):
-                return draft.hand
-            else:
-                taps.append(self._pieces.pop())
+        return play_out(game, turn, self._pieces, self._luck, taps)
 
-    def _choice(self, draft: Draft) -> str | None:
-        """A split, a double or the like, if the player takes one."""
-        if not draft.choices:
-            return None
-        if self._table.game.has_surrender:  # nearly every hand then has a choice, and most should be played plainly
-            return self._luck.choice(draft.choices).mark if self._luck.random() < 0.3 else None
-        return draft.choices[0].mark if self._luck.random() < 0.7 else None
+
+def play_out(game: Game[Any], turn: Turn[Any], stock: list[str], luck: Random, begun: Sequence[str] = ()) -> str:
+    """A whole hand, whose pieces are taken off the end of `stock`."""
+    taps = [*begun]
+    while True:
+        draft = game.draft(taps, turn)
+        if choice := _choice(game, draft, luck):
+            taps.append(choice)
+        elif draft.hand and (draft.finished or luck.random() < 0.7):
+            return draft.hand
+        else:
+            taps.append(stock.pop())
+
+
+def _choice(game: Game[Any], draft: Draft, luck: Random) -> str | None:
+    """A split, a double or the like, if the player takes one."""
+    if not draft.choices:
+        return None
+    if game.has_surrender:  # nearly every hand then has a choice, and most should be played plainly
+        return luck.choice(draft.choices).mark if luck.random() < 0.3 else None
+    return draft.choices[0].mark if luck.random() < 0.7 else None
