@@ -13,6 +13,7 @@ import click
 from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.maintenance import in_words, public_key
+from dealerassist.cli.secret_files import SecretFile
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
 from dealerassist.common.refusal import Refusal
 from dealerassist.service import backup as backup_service
@@ -21,6 +22,7 @@ from dealerassist.service.transaction import Service
 from dealerassist.store import backup_files
 from dealerassist.store.database import Database
 
+_KEY_FILE = SecretFile(NOTE_FILE)
 _MAX_KEY_FILE = 2**16
 _UNFINISHED = "The room can deal, but its history is not whole. Run `restore` again, with a good copy if need be. "
 
@@ -87,8 +89,8 @@ def turn_off() -> None:
 
 @click.command()
 @click.argument("path", metavar="BACKUP", type=click.Path(exists=True, path_type=Path))
-@click.option("--backup-key", type=NOTE_FILE, help="The key that `backups set-up` printed. Give - to paste it.")
-@click.option("--signing-key", type=NOTE_FILE, help="The room's signing.key. Without it, a new key is made.")
+@click.option("--backup-key", type=_KEY_FILE, help="A file with the key from `backups set-up`, or - to paste it.")
+@click.option("--signing-key", type=_KEY_FILE, help="The room's signing.key. Without it, a new key is made.")
 @click.option("--checkpoint", multiple=True, type=NOTE_FILE, help="A later checkpoint, to record how much is lost.")
 @click.option("--until", type=click.IntRange(1), metavar="ENTRIES", help="Stop short, as before a damaged step.")
 def restore(

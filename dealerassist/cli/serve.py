@@ -7,6 +7,7 @@ import click
 
 from dealerassist import paths
 from dealerassist.cli.common import open_room
+from dealerassist.cli.secret_files import SecretFile
 from dealerassist.common.refusal import Refusal
 from dealerassist.service import signing_keys
 from dealerassist.store.projections import room_settings
@@ -19,7 +20,7 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("--port", default=8000, type=click.IntRange(0, 65535))
 @click.option("--workers", default=2, type=click.IntRange(1, 64))
 @click.option("--cert", type=_FILE, help="A TLS certificate chain, in PEM.")
-@click.option("--key", type=_FILE, help="The certificate's private key.")
+@click.option("--key", type=SecretFile(_FILE), help="The certificate's private key.")
 @click.option("--proxy", multiple=True, metavar="ADDRESS", help="The address or network of the TLS proxy in front.")
 @click.option("--config", type=_FILE, help="A file of gunicorn settings, which may set the workers too.")
 def serve(
