@@ -14,6 +14,7 @@ from dealerassist.audit import checkpoint as checkpoint_format
 from dealerassist.cli.common import open_room, storage
 from dealerassist.cli.maintenance import in_words, public_key
 from dealerassist.cli.secret_files import SecretFile
+from dealerassist.cli.suspending import never_suspended
 from dealerassist.cli.verify import NOTE_FILE, faults_as_errors, read_checkpoints
 from dealerassist.common.refusal import Refusal
 from dealerassist.service import backup as backup_service
@@ -101,7 +102,7 @@ def restore(
     It says when the server may be started, and then goes on with the history. If it is stopped, run it again.
     """
     given = restoring.Backup(path, backup_key.read(_MAX_KEY_FILE) if backup_key else None, until)
-    with faults_as_errors("Nothing is restored. "), storage() as database:
+    with never_suspended(), faults_as_errors("Nothing is restored. "), storage() as database:
         key = checkpoint_format.read_signing_key(signing_key.read(checkpoint_format.MAX_BYTES)) if signing_key else None
         with restoring.from_backup(Service(database), given) as restore:
             if restore.is_open:

@@ -5,6 +5,7 @@ import click
 from dealerassist import paths
 from dealerassist.audit.merkle import Tree
 from dealerassist.cli.common import open_room, storage
+from dealerassist.cli.suspending import never_suspended
 from dealerassist.cli.verify import cores_option, faults_as_errors, show_progress
 from dealerassist.service import backup as backup_service
 from dealerassist.service import gaming_days, old_days, rooms, signing_keys, stored_room
@@ -53,14 +54,14 @@ def upgrade(pause: bool, cores: int) -> None:
         before_changing=wait_for_the_servers_to_stop if pause else lambda: None,
         once_changed=lambda: click.echo("Servers of this version can start now. Writing the search index...", err=True),
     )
-    with faults_as_errors(), storage() as database:
+    with never_suspended(), faults_as_errors(), storage() as database:
         click.echo("The room is upgraded." if rooms.upgrade(database, steps) else "The room is up to date.")
 
 
 @click.command()
 def seal() -> None:
     """Pack every gaming day but the open one, while tables play. The server packs all but the last two by itself."""
-    with faults_as_errors("Sealing has stopped, and nothing is lost. "), open_room() as service:
+    with never_suspended(), faults_as_errors("Sealing has stopped, and nothing is lost. "), open_room() as service:
         entries = old_days.seal_now(service)
     click.echo(f"Sealed {entries:,} entries." if entries else "Every closed gaming day is sealed already.")
 

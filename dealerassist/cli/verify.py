@@ -109,8 +109,9 @@ def verify(
 def rebuild(cores: int) -> None:
     """Remake every derived table from the log, and put right the rows that differ. Tables play on."""
     from dealerassist.cli.common import open_room
+    from dealerassist.cli.suspending import never_suspended
     from dealerassist.service import verifying
 
-    with faults_as_errors("The log does not hold. "), open_room() as service:
+    with never_suspended(), faults_as_errors("The log does not hold. "), open_room() as service:
         size = verifying.rebuild(service, VerifyOptions(progress=show_progress(), cores=cores))
     click.echo(f"Rebuilt from {size:,} entries.")
