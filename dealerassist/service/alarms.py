@@ -37,13 +37,25 @@ def _alarm(row: Row[Any]) -> Alarm:
     return replace(Alarm(**row._asdict()), why=str(why))
 
 
-def everything(conn: Connection) -> list[Alarm]:
-    return [_alarm(row) for row in conn.execute(select(ALARMS).order_by(ALARMS.c.seq.desc()))]
+def newest(
+    conn: Connection, limit: int | None, before: int | None = None, acknowledged: bool | None = None
+) -> list[Alarm]:
+    """Newest first, from before an entry."""
+    query = select(ALARMS).order_by(ALARMS.c.seq.desc()).limit(limit)
+    if before is not None:
+        query = query.where(ALARMS.c.seq < before)
+    if acknowledged is not None:
+        query = query.filter_by(acknowledged=acknowledged)
+    return [_alarm(row) for row in conn.execute(query)]
 
 
 def waiting(conn: Connection) -> list[Alarm]:
-    query = select(ALARMS).filter_by(acknowledged=False).order_by(ALARMS.c.seq.desc())
-    return [_alarm(row) for row in conn.execute(query)]
+    return newest(conn, limit=None, acknowledged=False)
+
+
+def of_checkpoint(conn: Connection, note: str) -> Alarm | None:
+    row = conn.execute(select(ALARMS).filter_by(checkpoint=note).order_by(ALARMS.c.seq.desc()).limit(1)).first()
+    return _alarm(row) if row else None
 
 
 def raise_alarm(
@@ -57,7 +69,7 @@ def raise_alarm(
 
 def raise_for_checkpoint(tx: Transaction, note: str, why: Iterable[Message]) -> None:
     """Once for each checkpoint, since the log will contradict it for ever."""
-    if tx.conn.scalar(select(ALARMS.c.seq).filter_by(checkpoint=note).limit(1)) is None:
+    if of_checkpoint(tx.conn, note) is None:
         _record(tx, AlarmRaised("checkpoint", Sentences(why), checkpoint=note), None)
 
 

@@ -104,10 +104,10 @@ def _sign(tx: Transaction, size: int | None) -> Checkpoint | None:
 
 def _signing_has_stopped(tx: Transaction, contradicted: Checkpoint, why: Message) -> None:
     """The floor goes on seeing it for as long as it lasts, though they acknowledge the checkpoint's own alarm."""
-    raised = [alarm for alarm in alarms.everything(tx.conn) if alarm.checkpoint == contradicted.note]
+    raised = alarms.of_checkpoint(tx.conn, contradicted.note)
     if not raised:
         alarms.raise_for_checkpoint(tx, contradicted.note, [why, says.SIGNING_STOPPED(), says.REPLACE_THE_KEY()])
-    elif raised[0].acknowledged:
+    elif raised.acknowledged:
         alarms.raise_alarm(tx, "key", [says.STILL_NOT_SIGNING(), says.REPLACE_THE_KEY()], subject="signing-stopped")
 
 

@@ -118,8 +118,8 @@ class Run:
 
     def alarms(self, *kinds):
         """Those that are waiting, as the floor is shown them."""
-        _, reply = self.wire.send(self.bystander.token, "/alarms", key=uuid4().hex)
-        return [each for each in orjson.loads(reply)["items"] if each["kind"] in kinds and not each["acknowledged"]]
+        _, reply = self.wire.send(self.bystander.token, "/alarms?acknowledged=false", key=uuid4().hex)
+        return [each for each in orjson.loads(reply)["items"] if each["kind"] in kinds]
 
     def acknowledge(self, *kinds):
         for alarm in self.alarms(*kinds):

@@ -18,9 +18,10 @@ from dealerassist.service import alarms, checkpoints, signing_keys
 from dealerassist.store import log
 from dealerassist.web import downloads
 from dealerassist.web.api.answer_schema import schema_of
-from dealerassist.web.api.routing import FILE, list_schema, route
+from dealerassist.web.api.routing import FILE, PageSchema, list_schema, page_of, page_schema, route
 from dealerassist.web.api.schemas import anything, many, number, words
 from dealerassist.web.auth import service
+from dealerassist.web.floor_queries import position
 
 routes = Blueprint("proof", __name__, description="What makes the record provable, and its exports.")
 
@@ -37,6 +38,11 @@ class InclusionQuerySchema(Schema):
 class ConsistencyQuerySchema(Schema):
     old = _size("The size of the earlier checkpoint.")
     size = _size("The size of the later one.")
+
+
+class AlarmsQuerySchema(PageSchema):
+    before = position("The `next` of the page before.", 2**53)
+    acknowledged = fields.Boolean(metadata={"description": "False for only those that wait, and true for the others."})
 
 
 class ProofAnswer(TypedDict):
@@ -123,11 +129,11 @@ def _require_order(inner: int, size: int, head: int) -> None:
         raise Refusal("bad-request", f"That is not within a tree of {size} entries, in a log of {head}.")
 
 
-@route(routes, "GET /alarms", "read", list_schema(schema_of(alarms.Alarm)))
-def list_alarms() -> dict[str, Any]:
-    """Every alarm, newest first."""
+@route(routes, "GET /alarms", "read", page_schema(schema_of(alarms.Alarm), fields.Integer()), query=AlarmsQuerySchema())
+def list_alarms(limit: int, before: int | None = None, acknowledged: bool | None = None) -> dict[str, Any]:
+    """Alarms, newest first."""
     with service().database.read() as conn:
-        return {"items": alarms.everything(conn)}
+        return page_of(alarms.newest(conn, limit + 1, before, acknowledged), limit, lambda alarm: alarm.seq)
 
 
 @route(routes, "GET /reports", "read", list_schema(schema_of(DescribedReportAnswer)))

@@ -23,10 +23,11 @@ from dealerassist.store import log, partial_room
 from dealerassist.store.projections import today
 from dealerassist.web import downloads
 from dealerassist.web.auth import requires, service
-from dealerassist.web.pages.common import page, typed_in
+from dealerassist.web.pages.common import page, position, typed_in
 from dealerassist.web.problems import STATUS, json_response
 
 routes = Blueprint("reports", __name__)
+ALARMS_A_PAGE = 10  # of those that are acknowledged. Every page has all that wait
 
 
 class PageSchema(Schema):
@@ -100,13 +101,16 @@ def _usual_days(now: date) -> dict[str, tuple[date, date]]:
 @requires("read")
 def proof(refusal: Refusal | None = None) -> str:
     with service().database.read() as conn:
+        acknowledged = alarms.newest(conn, ALARMS_A_PAGE + 1, position("before"), acknowledged=True)
         shown = {
+            "alarms": alarms.waiting(conn) + acknowledged[:ALARMS_A_PAGE],
+            "before": acknowledged[ALARMS_A_PAGE - 1].seq if acknowledged[ALARMS_A_PAGE:] else None,
             "checkpoint": checkpoints.latest(conn),
             "key": signing_keys.public_key(conn),
             "today": today(conn).date,
             "has_old_entries": not partial_room.first(conn) and log.entry_at(conn, 0).v == 1,
         }
-        return page(conn, "floor/proof", alarms=alarms.everything(conn), refusal=refusal, **shown)
+        return page(conn, "floor/proof", refusal=refusal, **shown)
 
 
 @routes.get("/proof/evidence")
