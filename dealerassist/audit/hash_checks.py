@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from dealerassist.audit.merkle import HASH_BYTES, Tree, leaf_hash
+from dealerassist.audit.merkle import HASH_BYTES, Tree
 
 Json = dict[str, Any]
 
@@ -69,9 +69,12 @@ def walk(
     tree: Tree,
     marks: Iterable[Mark],
     each: Callable[[int, bytes], None] | None,
-    leaf_of: Callable[[bytes], bytes] = leaf_hash,
+    leaf_of: Callable[[bytes], bytes] | None = None,
 ) -> None:
-    """Grow the tree by these lines. The marks are in order of size, and none is smaller than the tree."""
+    """Hold the tree against the marks as it grows. They are in order of size, and none is smaller than the tree.
+
+    Each line is added to the tree by `leaf_of`. A database's lines need none, since reading them grows the tree.
+    """
     marks, good, add = iter(marks), tree.size, tree.add_leaf
     mark = next(marks, None)
 
@@ -93,7 +96,8 @@ def walk(
             raise Fault(
                 f"Entry {seq} is missing or out of place: the line there begins {line[:24].decode(errors='replace')}"
             )
-        add(leaf_of(line))
+        if leaf_of:
+            add(leaf_of(line))
         if each:
             each(seq, line)
         seq += 1

@@ -25,6 +25,9 @@ class Tree:
     size: int = 0
     edge: list[bytes] = field(default_factory=list)
 
+    def copy(self) -> "Tree":
+        return Tree(self.size, list(self.edge))
+
     def add(self, line: bytes) -> bytes:
         """Add a leaf. Returns its hash, then that of each subtree it completes: all that proofs will need."""
         return self.add_leaf(leaf_hash(line))
@@ -39,6 +42,12 @@ class Tree:
         self.edge.append(digest)
         self.size += 1
         return completed
+
+    def add_hashed(self, hashes: bytes) -> None:
+        """Add a leaf with no hashing, by what `add` returned for it in a copy of this tree."""
+        subtrees_completed = len(hashes) // HASH_BYTES - 1
+        self.edge[len(self.edge) - subtrees_completed :] = [hashes[-HASH_BYTES:]]
+        self.size += 1
 
     def add_subtree(self, leaves: int, digest: bytes) -> None:
         """Add a complete subtree by its root. Its number of leaves is a power of two, and divides the tree's size."""

@@ -31,8 +31,8 @@ def check_stretch(conn: Connection, end: Tree, keys: Sequence[PublicKey], start:
     while before.size < end.size:
         starts.append(before)
         stop = blocks.holding(conn, before.size).stop
-        tree = Tree(before.size, list(before.edge))
-        walk(log_lines.checked(conn, before, stop), tree, _marks(conn, keys, before.size, stop), None)
+        tree = before.copy()
+        walk(log_lines.checked(conn, tree, stop), tree, _marks(conn, keys, before.size, stop), None)
         before = tree
     if not starts or before != end:
         raise Fault(f"The entries before {end.size} are not those that the later entries rest on.")

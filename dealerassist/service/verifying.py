@@ -169,9 +169,7 @@ class _SoundLines:
 
     def up_to_the_head(self, conn: Connection) -> Iterator[bytes]:
         tree, head = self._tree, log.head(conn)
-        for line in log_lines.checked(conn, tree, head.size):
-            tree.add(line)
-            yield line
+        yield from log_lines.checked(conn, tree, head.size)
         if (tree.size, tree.edge) != (head.size, head.edge):
             raise Fault("The entries do not give the head's root, so nothing is rebuilt from them.")
 

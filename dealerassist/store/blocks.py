@@ -51,13 +51,19 @@ class Block:
             raise self.fault("has lost its hashes")
         return found
 
-    def check(self, tree: Tree) -> None:
-        """Grow the tree to the end of this block, and hold it against the hashes that were stored."""
-        first = tree.size
-        tall = _grow(tree, self.lines(first, self.stop))
+    def checked(self, tree: Tree, stop: int) -> Iterator[bytes]:
+        """Its lines after the tree's, up to `stop`. Each is added to the tree as it is given.
+
+        None is given until the whole block has been held against the hashes that were stored.
+        """
+        first, ahead = tree.size, tree.copy()
+        added = [ahead.add(line) for line in self.lines(first, self.stop)]
         stored = b"".join(self.tall_root(height, leaf) for height, leaf in _tall_subtrees(first, self.stop))
-        if (tall, tree.root()) != (stored, self.root):
+        if (_tall(added), ahead.root()) != (stored, self.root):
             raise self.fault("does not match the hashes stored with it")
+        for line, hashes in zip(self.lines(first, stop), added, strict=False):
+            tree.add_hashed(hashes)
+            yield line
 
     def fault(self, what: str) -> Fault:
         return Fault(f"The sealed block of entries {self.first} to {self.stop - 1} {what}.")
@@ -65,15 +71,15 @@ class Block:
 
 def pack(before: Tree, lines: Sequence[bytes]) -> Block:
     """`before` is the tree of the entries before these."""
-    tree = Tree(before.size, list(before.edge))
-    hashes = _grow(tree, lines)
+    tree = before.copy()
+    hashes = _tall([tree.add(line) for line in lines])
     packed = zstandard.ZstdCompressor(_LEVEL, write_checksum=True).compress(b"\n".join(lines))
     return Block(before.size, tree.size, tree.root(), hashes, packed)
 
 
-def _grow(tree: Tree, lines: Sequence[bytes]) -> bytes:
-    """Returns the roots of the tall subtrees that these lines complete."""
-    return b"".join([tree.add(line)[TALL * HASH_BYTES :] for line in lines])
+def _tall(added: Sequence[bytes]) -> bytes:
+    """The roots of the tall subtrees, out of what `Tree.add` returned for each line."""
+    return b"".join([hashes[TALL * HASH_BYTES :] for hashes in added])
 
 
 def _tall_subtrees(first: int, stop: int) -> Iterator[tuple[int, int]]:

@@ -94,16 +94,17 @@ def of_rounds(conn: Connection, table: str, numbers: Collection[int], types: Col
     return lines
 
 
-def checked(conn: Connection, before: Tree, stop: int) -> Iterator[bytes]:
-    """The lines after those of a tree, each held against the hashes and the filing that were stored with it."""
-    tree = Tree(before.size, list(before.edge))
+def checked(conn: Connection, tree: Tree, stop: int) -> Iterator[bytes]:
+    """The lines after those of a tree, each held against the hashes and the filing that were stored with it.
+
+    Each is added to the tree as it is given, so that the caller need not hash it again.
+    """
     query = select(*ENTRIES.c["seq", "type", "table_id", "round_no", "line", "hashes"])
     for start, part in _parts(conn, query, tree.size, stop):
         if isinstance(part, Block):
             if start != tree.size:
                 raise Fault(f"Entry {tree.size} is missing: the next one stored is {start}.")
-            part.check(tree)
-            yield from part.lines(start, stop)
+            yield from part.checked(tree, stop)
         else:
             yield from as_stored((_stored(*row) for row in part), tree)
 

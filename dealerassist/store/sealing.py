@@ -45,7 +45,7 @@ def _next_block(conn: Connection, days_left: int, give_way: Callable[[], None]) 
         return None
     before = log.tree_at(conn, first)
     lines, size = [], 0
-    for line in log_lines.checked(conn, before, stop):  # or sealing would give a changed entry new hashes
+    for line in log_lines.checked(conn, before.copy(), stop):  # or a changed entry would be given new hashes
         give_way()
         lines.append(line)
         size += len(line)

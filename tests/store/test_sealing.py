@@ -114,8 +114,11 @@ def test_the_bytes_and_every_proof_are_the_same_on_either_database(room):
         stop = min(first + length, len(lines))
         assert [line for _, line in log_lines.between(conn, first, stop)] == lines[first:stop]
         assert log_lines.last_before(conn, stop, length) == lines[max(0, stop - length) : stop][::-1]
-        before = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
-        assert [*log_lines.checked(conn, before, stop)] == lines[first:stop]
+        tree = Tree(first, proofs.edge_of(log.nodes(conn), 0, first))
+        expected = tree.copy()
+        for line, stored in zip(log_lines.checked(conn, tree, stop), lines[first:stop], strict=True):
+            expected.add(stored)
+            assert (line, tree) == (stored, expected)
 
     with room.database.read() as conn:
         assert conn.scalar(select(func.min(log_lines.ENTRIES.c.seq))) == sealed
