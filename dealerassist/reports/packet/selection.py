@@ -19,7 +19,7 @@ from dealerassist.room import events as room
 from dealerassist.room.entry_subjects import EXPORTS, OPENINGS, REFILINGS
 from dealerassist.room.round_events import DisputeRecorded
 from dealerassist.service import earlier_entries, roster
-from dealerassist.store import log, log_lines, search, table_state
+from dealerassist.store import copying, log, log_lines, search, table_state
 from dealerassist.store.boxes import BOXES, same_box
 from dealerassist.store.projections import COUNTS, DAYS, ROUNDS, SIGN_OFFS
 
@@ -101,11 +101,19 @@ def changes_since(conn: Connection, scope: Scope) -> tuple[int, ...]:
     found = [seq for query in (counts, _sign_offs(scope)) for seq in conn.scalars(query)]
     for table, number in conn.execute(rounds.where(ROUNDS.c.latest != ROUNDS.c.seq)).all():
         found += [entry.seq for entry in earlier_entries.of_round(conn, table, number, PUT_RIGHT)]
-    for entry in search.find(conn, [[f"k{DisputeRecorded.type}"]], next_day, log.head(conn).size, _EVERY_ONE):
-        if conn.execute(rounds.filter_by(table_id=entry.table, number=entry.round)).first():
-            found.append(entry.seq)
+    found += _disputes(conn, rounds, next_day)
     found += later_box_entries.of_buy_ins(conn, scope, next_day) + later_box_entries.of_trays(conn, scope, next_day)
     return tuple(sorted(seq for seq in found if seq >= next_day))
+
+
+def _disputes(conn: Connection, rounds: Select[str, int], since: int) -> Iterator[int]:
+    """Of these rounds. The index is asked for them by table and number, so no other round's dispute is read."""
+    size = log.head(conn).size
+    for table in conn.scalars(rounds.with_only_columns(ROUNDS.c.table_id).distinct()).all():
+        numbers = conn.scalars(rounds.with_only_columns(ROUNDS.c.number).where(ROUNDS.c.table_id == table)).all()
+        for some in copying.in_batches(numbers):
+            wanted = [[f"k{DisputeRecorded.type}"], [f"t{table}"], [f"r{number}" for number in some]]
+            yield from (entry.seq for entry in search.find(conn, wanted, since, size, _EVERY_ONE))
 
 
 def _sign_offs(scope: Scope) -> Select[int]:
