@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Select, Table, bindparam, select
+from sqlalchemy import Connection, Select, Table, bindparam, func, select
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.service.auth.actors import STAFF, Actor
@@ -49,8 +49,14 @@ class RoundSummary:
 
 _MAX_NAMES = 10_000
 _SUMMARY = [column for column in ROUNDS.c if column.name not in ("fees", "state")]
-_LATEST = (
-    select(*_SUMMARY).filter_by(table_id=bindparam("table")).order_by(ROUNDS.c.seq.desc()).limit(bindparam("most"))
+_NO_END = 2**62
+_RESTORED_FROM = func.coalesce(select(partial_room.MARK.c.first).scalar_subquery(), 0)
+_NEWEST = (  # built only once, since a tablet asks between every two rounds
+    select(*_SUMMARY)
+    .filter_by(table_id=bindparam("table"))
+    .where(ROUNDS.c.seq >= _RESTORED_FROM, ROUNDS.c.seq < bindparam("before"))
+    .order_by(ROUNDS.c.seq.desc())
+    .limit(bindparam("most"))
 )
 
 
@@ -136,24 +142,9 @@ def _summary(row: Any) -> RoundSummary:
 
 
 def rounds(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
-    """Closed rounds, newest first, from before an entry."""
-    is_restoring = partial_room.first(conn) > 0
-    found = rounds_at_hand(conn, table_id, limit, before)
-    if is_restoring and len(found) < limit:
-        raise partial_room.not_yet()
-    return found
-
-
-def rounds_at_hand(conn: Connection, table_id: str, limit: int, before: int | None = None) -> list[RoundSummary]:
-    """As `rounds`, but there may be fewer while the history is being restored."""
-    query = select(ROUNDS).filter_by(table_id=table_id).where(ROUNDS.c.seq >= partial_room.first(conn))
-    query = query.order_by(ROUNDS.c.seq.desc()).limit(limit)
-    return summaries(conn, query if before is None else query.where(ROUNDS.c.seq < before))
-
-
-def latest_rounds(conn: Connection, table_id: str, limit: int) -> list[RoundSummary]:
-    """As `rounds_at_hand`, by a query that is built only once, since a tablet asks between every two rounds."""
-    return [_summary(row) for row in conn.execute(_LATEST, {"table": table_id, "most": limit})]
+    """Closed rounds, newest first, from before an entry. During a restore, only those that have come."""
+    asked = {"table": table_id, "most": limit, "before": _NO_END if before is None else before}
+    return [_summary(row) for row in conn.execute(_NEWEST, asked)]
 
 
 def last_dealt_first(found: list[RoundSummary]) -> list[RoundSummary]:

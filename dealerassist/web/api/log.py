@@ -13,7 +13,7 @@ from dealerassist.audit.entry_types import EVENT_TYPES
 from dealerassist.common.fields import text
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.service import queries
-from dealerassist.store import following, log, table_state
+from dealerassist.store import following, log, partial_room, table_state
 from dealerassist.web.api.answer_schema import schema_of
 from dealerassist.web.api.routing import PageSchema, page_of, page_schema, route
 from dealerassist.web.api.schemas import EntrySchema, number, words
@@ -75,7 +75,10 @@ def list_rounds(table: str, limit: int, before: int | None = None) -> dict[str, 
     A dealer sees only the table that they hold.
     """
     with service().database.read() as conn:
+        is_restoring = partial_room.first(conn) > 0
         found = queries.rounds(conn, queries.table_for(conn, actor(), table).id, limit + 1, before)
+    if is_restoring and len(found) <= limit:  # it would seem to be the last page
+        raise partial_room.not_yet()
     return page_of(found, limit, lambda round: round.seq)
 
 

@@ -61,7 +61,7 @@ def listing(table: str) -> str:
     with service().database.read() as conn:
         found = queries.table_for(conn, actor(), table)
         is_restoring = partial_room.first(conn) > 0
-        closed = queries.rounds_at_hand(conn, found.id, A_PAGE + 1, position("before"))
+        closed = queries.rounds(conn, found.id, A_PAGE + 1, position("before"))
         context = decision_context.context(service(), conn, None, found)
         now = prompt(found, context).words()
         before = closed[A_PAGE - 1].seq if closed[A_PAGE:] else None

@@ -59,7 +59,7 @@ def room() -> str:
             "games": room_settings(conn).games is not None,
             "tables": bool(tables),
             "tablets": any(tablet.status == "enrolled" for tablet in tablet_service.everything(conn)),
-            "dealt": any(queries.latest_rounds(conn, table.id, 1) for table in tables),
+            "dealt": any(queries.rounds(conn, table.id, 1) for table in tables),
         }
         return page(conn, "setup/room", done=done, editable=rooms.editable_room, zones=sorted(available_timezones()))
 

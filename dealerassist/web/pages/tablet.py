@@ -116,7 +116,7 @@ class _RoomLookups:
             return None
 
     def last_rounds(self, count: int) -> list[queries.RoundSummary]:
-        return queries.last_dealt_first(queries.latest_rounds(self.conn, self.table_id, count))
+        return queries.last_dealt_first(queries.rounds(self.conn, self.table_id, count))
 
     def address_of(self, page: Page) -> str:
         if page == "change-pin":
