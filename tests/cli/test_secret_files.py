@@ -2,6 +2,7 @@ import pytest
 
 from dealerassist.store import backup_files
 
+NOT_SHOWN = "What you gave is not shown, in case it is the key itself."
 OR_PASTED = "It takes the name of a file that this user can read, or - to paste the key."
 
 
@@ -20,5 +21,5 @@ def test_a_key_typed_in_place_of_its_file_is_not_shown(run, lite_room, command, 
         "k" * 5000,
     ):
         assert run([*command, key], exits=2).splitlines()[-1] == (
-            f"Error: Invalid value for '{command[-1]}': {says} What you gave is not shown, in case it is the key itself."
+            f"Error: Invalid value for '{command[-1]}': {says} {NOT_SHOWN}"
         )

@@ -42,6 +42,6 @@ def test_ctrl_z_is_ignored_and_a_terminal_is_told_why(lite_room, tmp_path, comma
         ended = os.waitid(os.P_PID, process.pid, os.WEXITED | os.WSTOPPED | os.WNOWAIT)
         process.send_signal(signal.SIGKILL)
     os.close(terminal)
-    with open(screen, "rb") as shown:
+    with os.fdopen(screen, "rb") as shown:
         assert (ended.si_code, ended.si_status) == (os.CLD_EXITED, 0)
         assert shown.readline().startswith(b"Ctrl-Z is ignored, since tables would wait")
