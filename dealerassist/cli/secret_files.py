@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 
-class SecretFile(click.ParamType):
+class SecretFile(click.ParamType[Any]):
     name = "file"
 
     def __init__(self, kind: click.File | click.Path) -> None:
