@@ -6,6 +6,7 @@ or translated at any time, but a code and the names of its values must never cha
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from gettext import NullTranslations
 from string import Formatter
 from typing import Any
@@ -40,7 +41,15 @@ class Message:
         text = self.wording.text
         plural = self.wording.plural
         translated = language.ngettext(text, plural, self.values["count"]) if plural else language.gettext(text)
-        return _Filler(language).vformat(translated, (), self.values) if self.values else translated
+        if not self.values:
+            return translated
+        filled = ""
+        for before, name, style in _pieces(translated):
+            filled += before if name is None else before + _in_words(self.values[name], style, language)
+        return filled
+
+    def __hash__(self) -> int:
+        return hash(self.wording)
 
     def __str__(self) -> str:
         return self.words()
@@ -91,15 +100,20 @@ def say_count(one: str, many: str, /, count: int, **values: Any) -> Message:
     return Message(Wording(None, one, many), {"count": count, **values})
 
 
-def sentence_case(message: Message) -> str:
+def sentence_case(message: Message, language: NullTranslations = ENGLISH) -> str:
     """Its words with a capital first. Any name in it keeps its own."""
-    words = str(message)
+    words = message.words(language)
     return words[:1].upper() + words[1:]
 
 
 # Entries of format 1 hold finished sentences, which are read as this message.
 AS_WRITTEN = logged("as-written", "{text}")
 _AND = logged("and", "{one} and {other}")
+
+
+def in_one_line(*parts: Message | None) -> Message:
+    """Several sentences as one message, leaving out each None."""
+    return AS_WRITTEN(text=Sentences(part for part in parts if part))
 
 
 def _joined_by_and(items: list[Any]) -> Any:
@@ -114,16 +128,18 @@ STYLES: dict[str, Callable[[Any], Any]] = {"dollars": dollars, "and": _joined_by
 _SEPARATORS = {"commas": ", ", "semicolons": "; ", "dashes": "-"}
 
 
-class _Filler(Formatter):
-    def __init__(self, language: NullTranslations) -> None:
-        self._language = language
+@lru_cache(maxsize=16_384)
+def _pieces(text: str) -> tuple[tuple[str, str | None, str], ...]:
+    """Each stretch of plain text, with the name and the style of the value after it. A screen fills hundreds."""
+    return tuple((before, name, style or "") for before, name, style, _ in Formatter().parse(text))
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec in _SEPARATORS:
-            return _SEPARATORS[format_spec].join([self.format_field(each, "") for each in value])
-        if format_spec in STYLES:
-            value, format_spec = STYLES[format_spec](value), ""
-        return value.words(self._language) if isinstance(value, Message | Sentences) else format(value, format_spec)
+
+def _in_words(value: Any, style: str, language: NullTranslations) -> str:
+    if style in _SEPARATORS:
+        return _SEPARATORS[style].join([_in_words(each, "", language) for each in value])
+    if style in STYLES:
+        value, style = STYLES[style](value), ""
+    return value.words(language) if isinstance(value, (Message, Sentences)) else format(value, style)
 
 
 def read_message(written: dict[str, Any]) -> Message:

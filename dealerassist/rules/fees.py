@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal
 
@@ -44,9 +45,13 @@ class ScheduleLabel:
     approval: str | None  # the number of the regulator's filing for these fees
     version: int
 
+    @property
+    def in_full(self) -> Message:
+        approval = say("approval {number}", number=self.approval) if self.approval else say("no approval number")
+        return say("“{name}” (version {version}, {approval})", name=self.name, version=self.version, approval=approval)
+
     def __str__(self) -> str:
-        approval = f"approval {self.approval}" if self.approval else "no approval number"
-        return f"“{self.name}” (version {self.version}, {approval})"
+        return str(self.in_full)
 
 
 def check_rates(fees: Iterable[int], payer: str) -> None:

@@ -51,5 +51,11 @@ class Limits:
             flags.append("above-maximum")
         return tuple(flags)
 
+    @property
+    def spread(self) -> Message:
+        if self.max is None:
+            return say("{amount:dollars}, no limit", amount=self.min)
+        return say("{least:dollars} to {most:dollars}", least=self.min, most=self.max)
+
     def __str__(self) -> str:
-        return f"{dollars(self.min)}, no limit" if self.max is None else f"{dollars(self.min)} to {dollars(self.max)}"
+        return str(self.spread)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from dealerassist.common.money import dollars
+from dealerassist.screen.language import tr, words
 from dealerassist.table.chips.ledger import Tally
 from dealerassist.table.seat_alerts import SeatAlerts
 
@@ -44,7 +44,9 @@ class Drawing:
 def with_alerts(drawing: Drawing, alerts: SeatAlerts) -> Drawing:
     if not alerts.key:
         return drawing
-    return replace(drawing, seats=[replace(seat, alerts=alerts.marks(seat.number)) for seat in drawing.seats])
+    return replace(
+        drawing, seats=[replace(seat, alerts=tuple(map(words, alerts.marks(seat.number)))) for seat in drawing.seats]
+    )
 
 
 def short(name: str) -> str:
@@ -57,12 +59,15 @@ def short(name: str) -> str:
 
 def settled_line(net: int, tally: Tally | None, is_an_order: bool) -> Line:
     """What a spot wins or loses. Once its chips may have moved, a plain order would be carried out a second time."""
-    wins, amount = net > 0, dollars(abs(net))
+    wins, amount = net > 0, abs(net)
     style = "win" if wins else "lose"
     if is_an_order or tally is None:
-        return Line(f"{'PAY' if wins else 'TAKE'} {amount}", style=style)
+        order = tr("PAY {amount:dollars}", amount=amount) if wins else tr("TAKE {amount:dollars}", amount=amount)
+        return Line(order, style=style)
+    if tally.assumed and wins:
+        return Line(tr("WON {amount:dollars}", amount=amount), tr("pay only if not paid"), style)
     if tally.assumed:
-        return Line(
-            f"{'WON' if wins else 'LOST'} {amount}", "pay only if not paid" if wins else "take only if not taken", style
-        )
-    return Line(f"{'PAID' if wins else 'TAKEN'} {amount}", "put right", style)
+        return Line(tr("LOST {amount:dollars}", amount=amount), tr("take only if not taken"), style)
+    moved = tr("PAID {amount:dollars}", amount=amount) if wins else tr("TAKEN {amount:dollars}", amount=amount)
+    # Translators: the chips have already been put right.
+    return Line(moved, tr("put right"), style)

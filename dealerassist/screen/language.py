@@ -28,21 +28,43 @@ def speaking(language: NullTranslations) -> Iterator[None]:
         _CURRENT.reset(before)
 
 
+class _Translated(str):
+    """Words that remember the message that they came from."""
+
+    message: Message | Sentences
+
+
+def _translated(text: str, message: Message | Sentences) -> str:
+    translated = _Translated(text)
+    translated.message = message
+    return translated
+
+
+def in_english(text: str) -> str:
+    """What a text from `tr` or `words` is in English. Keys and styles are made from this, so that they never vary."""
+    return str(text.message) if isinstance(text, _Translated) else text
+
+
 def words(message: Message | Sentences | str) -> str:
     """A plain text, such as a name, stays as it is."""
-    return message if isinstance(message, str) else message.words(_CURRENT.get())
+    if isinstance(message, str):
+        return message
+    language = _CURRENT.get()
+    return message.words() if language is ENGLISH else _translated(message.words(language), message)
 
 
 def tr(text: str, /, **values: Any) -> str:
     """Translate: like `say`, but straight into words."""
-    return say(text, **values).words(_CURRENT.get())
+    if not values and _CURRENT.get() is ENGLISH:
+        return text
+    return words(say(text, **values))
 
 
 def tr_count(one: str, many: str, /, count: int, **values: Any) -> str:
     """Like `say_count`, but straight into words."""
-    return say_count(one, many, count, **values).words(_CURRENT.get())
+    return words(say_count(one, many, count, **values))
 
 
 def tr_as(meaning: str, text: str, /) -> str:
     """For a short text that means something else elsewhere, such as "Back". `meaning` is its gettext context."""
-    return _CURRENT.get().pgettext(meaning, text)
+    return _translated(_CURRENT.get().pgettext(meaning, text), say(text))

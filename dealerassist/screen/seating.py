@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import DONE, ENTRY, BaseView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table.linked_ids import seat_of_person
@@ -10,8 +11,10 @@ from dealerassist.table.new_patron import NEW_PATRON, NewPatron
 
 def empty_seat(view: BaseView, seat: int) -> Panel:
     def sit(patron: int) -> Button | None:
-        who = "a new guest" if isinstance(patron, NewPatron) else view.name(patron)
-        return view.offer(c.Sit(seat, patron), f"Seat {who}")
+        if isinstance(patron, NewPatron):
+            return view.offer(c.Sit(seat, patron), tr("Seat a new guest"))
+        # Translators: a verb, to give this person the seat.
+        return view.offer(c.Sit(seat, patron), tr("Seat {name}", name=view.name(patron)))
 
     moves = [view.offer(c.Move(other, seat), str(other)) for other in sorted(view.table.seats)]
     return by_card(view, view.seat_title(seat), sit, seat, [*filter(None, moves)])
@@ -28,12 +31,18 @@ def by_card(
         chosen = choose(patron.id) if patron else None
         barred = patron is not None and view.context.facts(patron.id).barred
         main = None if barred else chosen or main  # or one tap would let them in as a guest
-        found = f"Card {view.focus.card} is {patron.label}'s." if patron else f"No patron has card {view.focus.card}."
+        found = (
+            tr("Card {card} is {name}'s.", card=view.focus.card, name=patron.label)
+            if patron
+            else tr("No patron has card {card}.", card=view.focus.card)
+        )
         if barred:
-            found += " They cannot play. Call the floor."
+            found += " " + tr("They cannot play. Call the floor.")
         elif patron and not chosen:
             sitting = seat_of_person(view.table, view.context, patron.id)
             main = None if sitting else main
-            found += f" They are in seat {sitting}." if sitting else " They cannot be chosen here."
-    find = link("Find card", view.focus.but(card=ENTRY))
+            found += " " + (
+                tr("They are in seat {seat}.", seat=sitting) if sitting else tr("They cannot be chosen here.")
+            )
+    find = link(tr("Find card"), view.focus.but(card=ENTRY))
     return Panel("card", title, {"found": found, "moves": moves}, main=main or DONE, on_entry=find, seat=seat)

@@ -13,6 +13,7 @@ from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.settings import Options, with_chart
 from dealerassist.screen.felt import Drawing, short
 from dealerassist.screen.focus import NOTHING_OPEN, Focus
+from dealerassist.screen.language import current, tr, words
 from dealerassist.table.any_table import AnyTable, prompt_of_play, refusal_of
 from dealerassist.table.banked import betting
 from dealerassist.table.banked.apply import with_events
@@ -122,7 +123,7 @@ class BaseView:
 
     @cached_property
     def prompt(self) -> PromptText:
-        return self._prompt.words()
+        return self._prompt.words(current())
 
     @property
     def must_not_deal(self) -> bool:
@@ -134,12 +135,21 @@ class BaseView:
 
     def name(self, patron: int | None) -> str:
         if isinstance(patron, NewPatron):
-            return "New guest"
-        return short(self.names.patron(patron)) if patron else "Not named"
+            return tr("New guest")
+        return short(self.names.patron(patron)) if patron else tr("Not named")
 
     def seat_title(self, seat: int) -> str:
         patron = self.table.seats.get(seat)
-        return f"Seat {seat} · {self.name(patron) if patron else 'empty'}"
+        return (
+            tr("Seat {seat} · {name}", seat=seat, name=self.name(patron))
+            if patron
+            else tr("Seat {seat} · empty", seat=seat)
+        )
+
+    def why_not(self, command: Command) -> str:
+        """Why the table would refuse it. It is empty if the table would not."""
+        refusal = refusal_of(self.table, command, self.context)
+        return words(refusal.message) if refusal else ""
 
     def offer(self, command: Command, label: str, note: str = "", style: str = "", **more: Any) -> Button | None:
         """A button for the command, if the validator would take it as it is or with a supervisor's PIN."""
@@ -176,7 +186,7 @@ class BankedView(BaseView):
         return with_chart(self.table.rules.options, self.context.charts)
 
     def seat_title(self, seat: int) -> str:
-        return f"Seat {seat} · the house" if self.table.is_houses_seat(seat) else super().seat_title(seat)
+        return tr("Seat {seat} · the house", seat=seat) if self.table.is_houses_seat(seat) else super().seat_title(seat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,4 +208,4 @@ def link(label: str, focus: Focus, note: str = "", style: str = "", current: boo
     return Button(label, note, style, focus, current=current, key=key)
 
 
-DONE = link("Done", Focus())
+DONE = link("Done", Focus())  # only ever the main button, which `frame.screen` translates

@@ -1,10 +1,12 @@
 """A table of either kind: each question goes to the banked round or to the poker hand."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
+from gettext import NullTranslations
 from typing import Any
 
+from dealerassist.common.messages import ENGLISH, Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table import floor_commands, new_terms
 from dealerassist.table.banked import apply as banked_apply
@@ -43,7 +45,7 @@ class TableKind:
     main_events: Callable[[Any, Command, Context], list[Event]]
     prompt: Callable[[Any, Context], Prompt]
     samples: Callable[[Any, Context], Iterable[Command]]
-    rule_card: Callable[[Any, str | None], dict[str, list[str]]]
+    rule_card: Callable[[Any, str | None], Mapping[Any, Sequence[Message | str]]]
 
 
 _KINDS = {
@@ -141,8 +143,16 @@ def stage(table: AnyTable) -> Stage:
     return prompt_of_play(table, Context(None, datetime.min.replace(tzinfo=UTC))).step
 
 
-def rule_card(rules: AnyRules, game_id: str | None = None) -> dict[str, list[str]]:
-    card = _kind(rules).rule_card(rules, game_id)
+def rule_card(
+    rules: AnyRules, game_id: str | None = None, language: NullTranslations = ENGLISH
+) -> dict[str, list[str]]:
+    """Each heading with its lines, in words."""
+
+    def words(text: Message | str) -> str:
+        return text if isinstance(text, str) else text.words(language)
+
+    card = {words(heading): [*map(words, lines)] for heading, lines in _kind(rules).rule_card(rules, game_id).items()}
     if rules.fee_schedule:
-        card["Collection"].append(f"These fees are the room's schedule {rules.fee_schedule}.")
+        source = say("These fees are the room's schedule {schedule}.", schedule=rules.fee_schedule.in_full)
+        card[words(say("Collection"))].append(words(source))
     return card

@@ -22,12 +22,12 @@ from dealerassist.table.poker_charges import Charges, SeatFees
 from dealerassist.table.wagers import Bank, Banker, Wager
 
 MISDEALS = {
-    "exposed": "Exposed in the deal",
-    "wrong-seat": "Dealt to the wrong seat",
-    "wrong-count": "Wrong number dealt",
-    "dice": "Cocked or lost dice",
-    "defect": "Defective set or deck",
-    "other": "Other",
+    "exposed": say("Exposed in the deal"),
+    "wrong-seat": say("Dealt to the wrong seat"),
+    "wrong-count": say("Wrong number dealt"),
+    "dice": say("Cocked or lost dice"),
+    "defect": say("Defective set or deck"),
+    "other": say("Other"),
 }
 # A round dealt on paper has this number plus its sheet's, so that it can be entered while live ones go on.
 PAPER = 900_000_000
@@ -242,4 +242,4 @@ class RoundVoided(RoundClosed, logged_as="round.voided"):
 
     def words(self, names: Names) -> str:
         note = f" ({self.note})" if self.note else ""
-        return f"Misdeal: {MISDEALS[self.reason].lower()}{note}. {self.consequence}{signed(self.signed_by, names)}"
+        return f"Misdeal: {str(MISDEALS[self.reason]).lower()}{note}. {self.consequence}{signed(self.signed_by, names)}"

@@ -34,12 +34,12 @@ def coming(table: _Table) -> Message | None:
         return None
     if rules.stakes == table.rules.stakes:
         return say("Next: new fees")
-    return say("Next: {stakes}", stakes=rules.stakes)
+    return say("Next: {stakes}", stakes=rules.shown_stakes)
 
 
 def announced(table: _Table, prompt: Prompt) -> Prompt:
     """The first round on new limits or fees says so, until its cards are out."""
     if table.first_on_new_terms != table.number or table.dealing or table.box is None:
         return prompt
-    told = say("The limits or fees have changed. The table is {stakes}.", stakes=table.rules.stakes)
+    told = say("The limits or fees have changed. The table is {stakes}.", stakes=table.rules.shown_stakes)
     return replace(prompt, detail=sentences(prompt.detail, told))

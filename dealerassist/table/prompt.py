@@ -53,7 +53,7 @@ class Prompt:
 
 class _Headline(Message):
     def words(self, language: NullTranslations = ENGLISH) -> str:
-        return super().words(language).rstrip(".")
+        return super().words(language).rstrip(".。")
 
 
 def headline(sentence: Message | Sentences | str) -> Message:

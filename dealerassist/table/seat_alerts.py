@@ -6,7 +6,7 @@ A hand that is being dealt is played out. The next one does not begin until the 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from dealerassist.common.messages import say
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.table.commands import Facts
 
@@ -16,11 +16,12 @@ class SeatAlerts:
     barred: tuple[int, ...] = ()
     doubled: tuple[tuple[int, ...], ...] = ()  # for each person who has more than one seat, those seats
 
-    def marks(self, seat: int) -> tuple[str, ...]:
+    def marks(self, seat: int) -> tuple[Message, ...]:
         """For the tablet. Other players can see it, so it never says what kind of bar."""
         if seat in self.barred:
-            return ("BARRED",)
-        return ("TWICE",) if any(seat in seats for seats in self.doubled) else ()
+            return (say("BARRED"),)
+        # Translators: this player has two seats.
+        return (say("TWICE"),) if any(seat in seats for seats in self.doubled) else ()
 
     @property
     def key(self) -> str:

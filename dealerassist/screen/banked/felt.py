@@ -7,6 +7,7 @@ from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
+from dealerassist.screen.language import words
 from dealerassist.table.banked import bonus_readings, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
@@ -81,7 +82,7 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
         round.dice,
         round.up_card if round.banker and round.banker.seat not in round.hands else None,
         table.game.direction,
-        table.game.way_round,
+        words(table.game.way_round),
         table.collection if round.wagers else None,
         int((due - context.now).total_seconds()) if due else None,
         table.game.has_coup,

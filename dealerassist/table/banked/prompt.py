@@ -5,7 +5,7 @@ from typing import Any
 from dealerassist.common.messages import AS_WRITTEN, Message, Sentences, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.bets import BETS
-from dealerassist.rules.banked.games.base import CLOCKWISE, Game
+from dealerassist.rules.banked.games.base import Game
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table import closing
 from dealerassist.table import events as e
@@ -263,7 +263,7 @@ def _closing(table: BankedTable, reckoning: Reckoning) -> Prompt:
 
 
 def _deal_from(game: Game[Any], seat: int) -> Message:
-    way_round = say("clockwise") if game.direction == CLOCKWISE else say("counter-clockwise")
+    way_round = game.way_round
     if game.dealt_as == "card":
         return say("First card to seat {seat}, then {way_round}", seat=seat, way_round=way_round)
     if game.dealt_as == "stack":

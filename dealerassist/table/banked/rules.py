@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
+from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.bets.base import PayTable
 from dealerassist.rules.banked.bets.offered import offered_in_words
@@ -45,6 +46,16 @@ class BankedRules:
     @property
     def stakes(self) -> str:
         return str(self.limits)
+
+    @property
+    def shown_stakes(self) -> Message:
+        return self.limits.spread
+
+    @property
+    def shown_title(self) -> Message | str:
+        """A title of the room's own is never translated."""
+        game = GAMES[self.game_id]
+        return game.label if self.title == game.name else self.title
 
     def settings(self) -> dict[str, Setting]:
         return GAMES[self.game_id].settings()

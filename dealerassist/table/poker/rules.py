@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
+from dealerassist.common.messages import Message
 from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.fees import Bands, ScheduleLabel
@@ -106,6 +107,14 @@ class PokerRules:
     @property
     def collection_in_words(self) -> str:
         return str(self.fees)
+
+    @property
+    def shown_stakes(self) -> Message | str:
+        return self.stakes
+
+    @property
+    def shown_title(self) -> Message | str:
+        return self.title
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in _settings(self)}

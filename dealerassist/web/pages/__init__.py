@@ -13,6 +13,7 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.bets import name_of
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.screen import language
+from dealerassist.screen.text_width import width
 from dealerassist.service.command_schemas import SCHEMAS
 from dealerassist.table.closing import round_name, why_forgone
 from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
@@ -50,6 +51,8 @@ def install(app: Flask) -> None:
         room_time=_room_time,
         round_name=round_name,
         words=language.words,
+        in_english=language.in_english,
+        width=width,
     )
     schemas = SCHEMAS | {name: action.schema for name, action in ACTIONS.items()}
     app.jinja_env.globals.update(

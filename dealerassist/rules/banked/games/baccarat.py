@@ -73,7 +73,7 @@ class Coup(BankedHand):
 
 class Baccarat(Game[Coup]):
     id = "baccarat"
-    name = "Baccarat"
+    label = say("Baccarat")
     how_to_win = say(
         "Add each hand's cards: an ace is 1, and a ten or a face 0. The hand with the higher last digit wins."
     )
@@ -145,7 +145,7 @@ class Baccarat(Game[Coup]):
                 raise illegal(say("{side} must stand on {on}, but drew.", side=side, on=points(cards[:2])))
 
     def compare(self, player: Coup, banker: Coup, options: Options) -> tuple[Result, ...]:
-        raise Refusal("bad-request", say("A seat has no hand of its own in {game}.", game=self.name))
+        raise Refusal("bad-request", say("A seat has no hand of its own in {game}.", game=self.label))
 
     def on_side(self, side: str, coup: Coup, options: Options) -> Result:
         reason = _COUP_IS(coup=coup.makes)

@@ -78,7 +78,7 @@ class Draft:
 
 class Game(ABC, Generic[H]):
     id: str
-    name: str
+    label: Message  # its name, for any language
     seats: int
     direction = CLOCKWISE
     dice = True
@@ -99,6 +99,11 @@ class Game(ABC, Generic[H]):
     sides: Mapping[str, Message] = MappingProxyType({})  # what a base wager may then be placed on
     coup_readings: Mapping[str, Message] = MappingProxyType({})  # and what the dealer may read in place of the cards
     own_settings: tuple[Setting, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """In English."""
+        return str(self.label)
 
     def as_set(self, options: Options) -> "Game[H]":
         """The game as these settings make it, where they change one of the attributes above."""
@@ -178,8 +183,8 @@ class Game(ABC, Generic[H]):
                 raise too_many_pieces(say("the {piece}", piece=piece), count, supply.get(piece, 0))
 
     @property
-    def way_round(self) -> str:
-        return "clockwise" if self.direction == CLOCKWISE else "counter-clockwise"
+    def way_round(self) -> Message:
+        return say("clockwise") if self.direction == CLOCKWISE else say("counter-clockwise")
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in settings.COMMON + self.own_settings}
@@ -234,7 +239,7 @@ def too_many_pieces(piece: Message, count: int, supply: int) -> Refusal:
 
 
 def no_splits_or_doubles(game: Game[Any]) -> Refusal:
-    return illegal(say("{game} has no splits or doubles.", game=game.name))
+    return illegal(say("{game} has no splits or doubles.", game=game.label))
 
 
 def no_surrender() -> Refusal:

@@ -34,7 +34,7 @@ _DOUBLE_ON = {"any": range(BEST + 1), "9-11": range(9, 12), "10-11": range(10, 1
 
 class Blackjack21(SplittingGame):
     id = "blackjack-21"
-    name = "Blackjack 21"
+    label = say("Blackjack 21")
     how_to_win = say("The higher total wins, unless it is over 21. An ace with a ten or a face is a natural: tap NAT.")
     best = BEST
     own_settings = (

@@ -42,7 +42,7 @@ def _low(cards: Sequence[str]) -> tuple[int, int]:
 
 class Blackjack22(SplittingGame):
     id = "blackjack-22"
-    name = "Blackjack 22"
+    label = say("Blackjack 22")
     how_to_win = say("The higher total wins, unless it is over 22. A 22 in the first two cards is a natural: tap NAT.")
     best = BEST
     max_hands = 3

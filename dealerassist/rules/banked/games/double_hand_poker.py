@@ -84,7 +84,7 @@ class DoubleHand(BankedHand):
 
 class DoubleHandPoker(Game[DoubleHand]):
     id = "double-hand-poker"
-    name = "Double Hand Poker"
+    label = say("Double Hand Poker")
     how_to_win = say(
         "Compare the five cards with the banker's five, and the two with the two, as poker hands. "
         "Beat the banker in both to win, in one to push, and in neither to lose."

@@ -30,7 +30,7 @@ BEST = 21
 
 class NoBustBlackjack(DrawnGame):
     id = "no-bust-blackjack"
-    name = "No Bust Blackjack"
+    label = say("No Bust Blackjack")
     how_to_win = say("The higher total wins, unless it is over 21. With both over, the player pushes if closer to 21.")
     dice = has_house_way = False
     dealt_as = "card"

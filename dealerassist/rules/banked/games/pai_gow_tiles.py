@@ -64,7 +64,7 @@ class TileHand(BankedHand):
 
 class PaiGowTiles(Game[TileHand]):
     id = "pai-gow-tiles"
-    name = "Pai Gow Tiles"
+    label = say("Pai Gow Tiles")
     how_to_win = say(
         "Compare high with high, and low with low. Pairs beat Wongs, then Gongs, then 9 down to 0. "
         "Beat the banker in both to win, in one to push, and in neither to lose."

@@ -27,7 +27,7 @@ _STAND = logged("stand-on", "stand on {points}")
 
 class SuperPanNine(DrawnGame):
     id = "super-pan-nine"
-    name = "Super Pan Nine"
+    label = say("Super Pan Nine")
     how_to_win = say("Add the cards: an ace is 1 and a face 0. The higher last digit wins, and a tie pushes.")
     best = 9
     dealt = 3
