@@ -45,7 +45,7 @@ def upgrade(pause: bool, cores: int) -> None:
     """Bring the room's schema up to this version's, in one transaction. Back up first, with the old version."""
 
     def wait_for_the_servers_to_stop() -> None:
-        click.echo("The log is read, and nothing is changed yet. Now stop every server and its socket.")
+        click.echo("The log is read, and nothing is changed yet. Stop every server, its socket, and `backups run`.")
         click.confirm("Are they all stopped?", abort=True)
 
     steps = upgrading.Steps(
