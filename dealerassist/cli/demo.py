@@ -51,7 +51,8 @@ def demo(port: int, folder: Path | None, fresh: bool, house_banked: bool) -> Non
             ("Role", "Badge", "PIN", "Password"), [(p.role, p.badge, p.secrets.pin, p.secrets.password) for p in people]
         )
         click.echo(
-            f"\nTo deal, tap “Use this browser as a sample tablet” and sign in with a PIN."
+            f"\nNew to these games? Open that address, and tap “Deal a guided round”."
+            f"\nTo deal at a live table, tap “Use this browser as a sample tablet” and sign in with a PIN."
             f"\n{room.where_to_start}"
             f"\nThe room is kept in {folder}"
             f"\n\nThe REST API is described at {address}/api/v1/docs. As dealer {dealer.badge}:"

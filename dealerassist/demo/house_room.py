@@ -21,13 +21,13 @@ _RULES = {
     "6": replace(with_bets("blackjack-21", "insurance", "buster"), limits=Limits(1000, 10_000, 50)),
 }
 TABLES = {table: replace(rules, house_bank=True, fees=Schedule()) for table, rules in _RULES.items()}
-SECTIONS = {"Pai Gow": ("1", "2", "3", sample.PRACTICE_TABLE), "Baccarat and blackjack": ("4", "5", "6")}
+SECTIONS = {"Pai Gow": ("1", "2", "3", sample.EMPTY_TABLE), "Baccarat and blackjack": ("4", "5", "6")}
 
 
 def create(service: Service) -> None:
     games = tuple(sorted({rules.game_id for rules in TABLES.values()}))
     sample.open_room(service, RoomSettings("Sample Casino", "America/Los_Angeles", "other", sample=True, games=games))
-    for table, rules in (*TABLES.items(), (sample.PRACTICE_TABLE, TABLES["1"])):
+    for table, rules in (*TABLES.items(), (sample.EMPTY_TABLE, TABLES["1"])):
         sample.open_table(service, rooms.add_table(service, None, table, rules).id, cage.TRAY)
     for name, tables in SECTIONS.items():
         sections.add(service, None, name, tables)

@@ -118,12 +118,12 @@ APPROVED_FOR = {
     "Poker by time": ((Spread(2000, 4000),), _FLOP_GAMES),
 }
 # Never simulated, so that they start empty. Their fees are their own, so that they can be changed alone.
-PRACTICE_TABLE = "9"
-POKER_PRACTICE_TABLE = "19"
+EMPTY_TABLE = "9"
+EMPTY_POKER_TABLE = "19"
 SECTIONS = {
-    "Pai Gow": ("1", "2", "3", "4", PRACTICE_TABLE),
+    "Pai Gow": ("1", "2", "3", "4", EMPTY_TABLE),
     "Cards": (THIRD_PARTY_TABLE, "6", "7"),
-    "Poker": (*POKER_TABLES, POKER_PRACTICE_TABLE),
+    "Poker": (*POKER_TABLES, EMPTY_POKER_TABLE),
 }
 
 
@@ -145,8 +145,8 @@ def create(service: Service) -> None:
     patrons.add(
         service, None, name="Sample Third Party", card=THIRD_PARTY_CARD, company="Sample Banking Co.", badge="TP-1"
     )
-    practice = (PRACTICE_TABLE, TABLES["1"]), (POKER_PRACTICE_TABLE, POKER_TABLES["13"])
-    every: list[tuple[str, AnyRules]] = [*TABLES.items(), *POKER_TABLES.items(), *practice]
+    empty = (EMPTY_TABLE, TABLES["1"]), (EMPTY_POKER_TABLE, POKER_TABLES["13"])
+    every: list[tuple[str, AnyRules]] = [*TABLES.items(), *POKER_TABLES.items(), *empty]
     schedule_at = _add_schedules(service)
     for table, rules in every:
         if table in schedule_at:

@@ -15,7 +15,7 @@ class SampleRoom:
     name: str
     create: Callable[[Service], None]
     make_with_history: Callable[[Database], None]
-    simulated: tuple[str, ...]  # its other tables are left empty, for practice
+    simulated: tuple[str, ...]  # its other tables are left empty, for whoever tries the room
     where_to_start: str
 
 
@@ -26,7 +26,7 @@ CALIFORNIA = SampleRoom(
     california.create,
     history.make,
     california.SIMULATED,
-    f"Tables {sample.PRACTICE_TABLE} (tiles) and {sample.POKER_PRACTICE_TABLE} (poker) are empty. "
+    f"Tables {sample.EMPTY_TABLE} (tiles) and {sample.EMPTY_POKER_TABLE} (poker) are empty. "
     f"Tables {min(california.BONUS_TABLES)} to {max(california.BONUS_TABLES)} have bonus bets."
     f"\n{_CARDS}, and a third party's is {sample.THIRD_PARTY_CARD}.",
 )
@@ -35,7 +35,7 @@ HOUSE_BANKED = SampleRoom(
     house_room.create,
     house_history.make,
     (*house_room.TABLES,),
-    f"The house banks every table. Table {sample.PRACTICE_TABLE} (tiles) is empty.\n{_CARDS}.",
+    f"The house banks every table. Table {sample.EMPTY_TABLE} (tiles) is empty.\n{_CARDS}.",
 )
 
 

@@ -68,5 +68,5 @@ def phone(open_page, server):
 
 @pytest.fixture
 def tablet(new_tablet):
-    """Dealer 101, at the empty practice table."""
+    """Dealer 101, at the empty table."""
     return new_tablet().key_in("101").take(TABLE)

@@ -121,7 +121,7 @@ def test_omaha_8_with_a_side_pot(seated, lite_room):
 
 
 def test_follow_the_queen_with_a_change_of_wild_card(seated, lite_room):
-    tablet = seated(sample.POKER_PRACTICE_TABLE, 1, 3, 5)
+    tablet = seated(sample.EMPTY_POKER_TABLE, 1, 3, 5)
     tablet.says("Seat 1 picks the game").tap("Pick the game").fits("poker-games").tap("Follow the Queen")
     tablet.says("Follow the Queen. Antes of $1").tap("Up cards").pieces("Qs").fits("poker-up-card").pieces("7h 2c")
     assert tablet.find("#wild").inner_text() == "Sevens"
@@ -138,7 +138,7 @@ def test_follow_the_queen_with_a_change_of_wild_card(seated, lite_room):
 
 def test_a_penalty_is_paid_or_the_player_drops(seated):
     tablet = (
-        seated(sample.POKER_PRACTICE_TABLE, *range(1, 8)).tap("Pick the game", "Woolworth", "Up cards").pieces("Ks Td")
+        seated(sample.EMPTY_POKER_TABLE, *range(1, 8)).tap("Pick the game", "Woolworth", "Up cards").pieces("Ks Td")
     )
     tablet.says("Seat 3 pays $10, or drops").fits("poker-penalty").tap("Seat 3 pays $10", "Up cards").pieces("5d")
     tablet.says("Seat 4 pays $5, or drops").tap("Seat 4 drops")

@@ -45,7 +45,7 @@ class Run:
         self.instances = [Instance(folder / host, url, self.clock, self.copies / host) for host in hosts]
         self.wire, self.shift, self.began = Wire(self.instances), Shift(), datetime.now(UTC)
         self.failures = failures.ON_EITHER | (failures.ON_POSTGRESQL if cluster else {})
-        self.bystander, self.idle_table, self.lost_checkpoints = self.room.token("201"), sample.PRACTICE_TABLE, set()
+        self.bystander, self.idle_table, self.lost_checkpoints = self.room.token("201"), sample.EMPTY_TABLE, set()
         self.dealers = [*map(self._dealer, range(101, 101 + tables), cycle(_RULES))]
         self.clerk = Clerk(self.wire, self.room.token("201"), self.shift)
         with self.room.database.read() as conn:

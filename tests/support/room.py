@@ -20,7 +20,7 @@ from dealerassist.store.projections import room_settings
 PEOPLE = {person.badge: person for person in (sample.ADMIN, *sample.STAFF)}
 BADGES = {"dealer": "101", "supervisor": "201", "compliance": "301", "admin": "901"}
 SIGNATURE = {"badge": "201", "pin": "3333"}
-TABLE = sample.PRACTICE_TABLE
+TABLE = sample.EMPTY_TABLE
 
 
 class Clock:

@@ -25,6 +25,7 @@ ALLOWED = {
     "GET /login": ANYONE,
     "POST /login": ANYONE,
     "POST /enrol": ANYONE,
+    "POST /first-round": ANYONE,
     "POST /logout": STAFF,
     "GET /pin": ANYONE,
     "POST /pin": ANYONE,

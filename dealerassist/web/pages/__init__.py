@@ -35,6 +35,7 @@ from dealerassist.web.pages import (
     table_limits,
     tablet,
 )
+from dealerassist.web.pages.practice import first_round
 
 
 def install(app: Flask) -> None:
@@ -73,6 +74,7 @@ def install(app: Flask) -> None:
         login,
         tablet,
         practice,
+        first_round,
         floor,
         incidents,
         patrons,

@@ -97,8 +97,11 @@ def submit() -> BaseResponse:
         return form(refusal)
     wanted = request.args.get("next", "")
     follow = issued.actor.may("read") and re.fullmatch(r"/\w[\w/?&=%.,:+-]*", wanted, re.ASCII)
-    response = redirect(wanted if follow else url_for("home.start"), 303)
-    set_cookie(response, LOGIN_COOKIE, issued.token, int(logins.SESSION.total_seconds()))
+    return signed_in(redirect(wanted if follow else url_for("home.start"), 303), issued.token, tablet_token)
+
+
+def signed_in(response: BaseResponse, token: str, tablet_token: str) -> BaseResponse:
+    set_cookie(response, LOGIN_COOKIE, token, int(logins.SESSION.total_seconds()))
     if tablet_token:
         set_cookie(response, TABLET_COOKIE, tablet_token, _TABLET_SECONDS)
     return response
@@ -134,7 +137,7 @@ def account() -> str:
 @requires("nothing")
 def enrol() -> BaseResponse:
     try:
-        code = _sample_code() if "sample" in request.form else load(_FORM, request.form.to_dict())["code"]
+        code = sample_code() if "sample" in request.form else load(_FORM, request.form.to_dict())["code"]
         token = tablets.enrol(service(), code, address())
     except Refusal as refusal:
         return form(refusal)
@@ -143,7 +146,7 @@ def enrol() -> BaseResponse:
     return response
 
 
-def _sample_code() -> str:
+def sample_code() -> str:
     with service().database.read() as conn:
         sample = room_settings(conn).sample
         number = tablets.next_id(conn)

@@ -9,7 +9,10 @@ const alert = document.getElementById("alert");
 let turns = Promise.resolve();
 
 function inTurn(tap) {
-  turns = turns.then(() => take(tap)).catch(() => (alert.hidden = false));
+  screen.element.setAttribute("aria-busy", "true");
+  const last = turns.then(() => take(tap)).catch(() => (alert.hidden = false));
+  turns = last;
+  last.then(() => turns === last && screen.element.removeAttribute("aria-busy"));
 }
 
 async function take(tap) {

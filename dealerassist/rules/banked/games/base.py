@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from dealerassist.common.messages import Message, logged, say, say_count
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import settings
+from dealerassist.rules.banked.games.topics import Topic
 from dealerassist.rules.settings import Options, Setting
 
 Outcome = Literal["win", "lose", "push"]
@@ -143,6 +144,10 @@ class Game(ABC, Generic[H]):
     @abstractmethod
     def rule_card(self, options: Options) -> list[str]:
         """How the game is played with these settings, in a few sentences."""
+
+    def topics(self, options: Options) -> list[Topic]:
+        """For a game whose hands cannot be learnt from its rule card alone."""
+        return []
 
     def check_draws(self, hand: H, turn: Turn[H]) -> None:
         """Refuse a draw, stand, split or double that the rules forbid."""

@@ -20,7 +20,9 @@ from dealerassist.rules.banked.games.base import (
     two_hands,
 )
 from dealerassist.rules.banked.games.double_hand_house_way import CardArrangement, Way, arrange, foxwoods
+from dealerassist.rules.banked.games.double_hand_topics import TOPICS
 from dealerassist.rules.banked.games.seven_cards import high_card
+from dealerassist.rules.banked.games.topics import Topic
 from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
 from dealerassist.rules.settings import PLAYER_BANKING, Options, Setting, choice
@@ -156,6 +158,9 @@ class DoubleHandPoker(Game[DoubleHand]):
 
     def draft(self, taps: Sequence[str], turn: Turn[DoubleHand]) -> Draft:
         return set_draft(taps, turn, 7, _HINTS)
+
+    def topics(self, options: Options) -> list[Topic]:
+        return TOPICS
 
     def rule_card(self, options: Options) -> list[str]:
         way = way_of(options)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.rules.banked.games import tiles_topics
 from dealerassist.rules.banked.games.base import (
     BEATS,
     COUNTER_CLOCKWISE,
@@ -22,8 +23,9 @@ from dealerassist.rules.banked.games.base import (
 )
 from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
 from dealerassist.rules.banked.games.tiles_house_way import Half, TileArrangement, arrange, foxwoods
+from dealerassist.rules.banked.games.topics import Topic
 from dealerassist.rules.settings import CHART, PLAYER_BANKING, Options, Setting, choice
-from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile
+from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile, strength
 
 _SUPPLY = Counter(tile.text for tile in SET)
 _WHOLE_HAND = say("4 tiles")
@@ -101,6 +103,10 @@ class PaiGowTiles(Game[TileHand]):
     def draft(self, taps: Sequence[str], turn: Turn[TileHand]) -> Draft:
         return set_draft(taps, turn, 4, _HINTS)
 
+    def topics(self, options: Options) -> list[Topic]:
+        gee_joon = options["gee_joon"]
+        return tiles_topics.topics(gee_joon, lambda one, other: _name((one, other), strength(one, other, gee_joon)))
+
     def rule_card(self, options: Options) -> list[str]:
         order = ", ".join(dict.fromkeys(tile.name for tile in SET))
         split_up = " The 2-4 ranks just above Chop Ng." if options["gee_joon"] == "split" else ""
@@ -136,9 +142,9 @@ def _read(game: PaiGowTiles, text: str, gee_joon: str, chart: str | None) -> Til
     return TileHand(text=written, pieces=pieces, makes=makes, house_set=house_set, arrangement=made)
 
 
-def _name(half: Half, strength: Strength) -> Message | int:
-    named = _NAMED_HANDS.get(strength.points)
-    return named(tile=half[0].text) if named else strength.points
+def _name(half: Half, made: Strength) -> Message | int:
+    named = _NAMED_HANDS.get(made.points)
+    return named(tile=half[0].text) if named else made.points
 
 
 def _against(mine: Half, my_strength: Strength, theirs: Half, their_strength: Strength) -> tuple[bool, Message]:

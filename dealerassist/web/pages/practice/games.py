@@ -1,8 +1,12 @@
 """Choosing what to practise. A game is practised by the rules of one of the room's own tables."""
 
+from dataclasses import replace
+
 from flask import Blueprint, render_template
 
+from dealerassist.practice.table.levels import LEVELS
 from dealerassist.store import table_state
+from dealerassist.table.any_table import AnyTable
 from dealerassist.web.auth import requires, service
 
 routes = Blueprint("games", __name__)
@@ -12,17 +16,19 @@ routes = Blueprint("games", __name__)
 @requires("signed-in")
 def listing() -> str:
     with service().database.read() as conn:
-        return render_template("practice/games.html", tables=table_state.load_all(conn))
+        return render_template("practice/games.html", alike=_by_rules(table_state.load_all(conn)))
 
 
 @routes.get("/<table>")
 @requires("signed-in")
 def game(table: str) -> str:
     with service().database.read() as conn:
-        return render_template("practice/game.html", table=table_state.load(conn, table))
+        return render_template("practice/game.html", table=table_state.load(conn, table), levels=LEVELS.values())
 
 
-@routes.get("/<table>/lesson")
-@requires("signed-in")
-def lesson(table: str) -> str:
-    return ""
+def _by_rules(tables: list[AnyTable]) -> list[list[AnyTable]]:
+    """Tables that are dealt alike are offered once."""
+    groups: dict[str, list[AnyTable]] = {}
+    for table in tables:
+        groups.setdefault(repr(replace(table.rules, version=0, fee_schedule=None, approval=None)), []).append(table)
+    return [*groups.values()]

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from marshmallow import EXCLUDE, Schema, fields, validate
+from sqlalchemy import Connection
 from werkzeug.wrappers import Response
 
 from dealerassist.common.fields import load, read_json
@@ -24,7 +25,7 @@ from dealerassist.screen.view import Button
 from dealerassist.service import house_way_charts
 from dealerassist.service.command_schemas import read_command_request
 from dealerassist.store import table_state
-from dealerassist.table.banked.rules import BankedRules
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.web.auth import requires, service
 
 routes = Blueprint("table", __name__, url_prefix=f"/<table>/table/<any({', '.join(LEVELS)}):level>")
@@ -57,12 +58,18 @@ def screen(table: str, level: str, seed: int) -> str:
     return _render("practice/table_screen.html", table, LEVELS[level], seed, request.args.get("command"))
 
 
+def banked_table(conn: Connection, table_id: str) -> BankedTable:
+    """The live one, which lends practice its rules and nothing else."""
+    table = table_state.load(conn, table_id)
+    if not isinstance(table, BankedTable):
+        raise Refusal("not-found", say("Only a banked game has a practice table."))
+    return table
+
+
 def _render(template: str, table_id: str, level: Level, seed: int, command: str | None = None) -> str:
     progress, focus = _read_progress(), read_focus(request.args)
     with service().database.read() as conn:
-        rules = table_state.load(conn, table_id).rules
-        if not isinstance(rules, BankedRules):
-            raise Refusal("not-found", say("Only a banked game has a practice table."))
+        rules = banked_table(conn, table_id).rules
         context = own_table.context_of(partial(house_way_charts.find, conn))
         steps = script(rules, context, level, seed)
         progress = progress.within(steps)
@@ -96,7 +103,7 @@ def _links(table_id: str, level: Level, seed: int, place: str) -> Links:
     here = f"{url_for('.page', table=table_id, level=level.id, seed=seed)}?{place}"
     harder = next_after(level)
     return Links(
-        lesson=url_for("practice.games.lesson", table=table_id, back=here),
+        lesson=url_for("practice.lessons.page", table=table_id, round=here),
         again=url_for(".deal", table=table_id, level=level.id),
         harder=Button(words(harder.name), href=url_for(".deal", table=table_id, level=harder.id)) if harder else None,
     )

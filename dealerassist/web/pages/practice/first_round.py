@@ -1,0 +1,38 @@
+"""In a sample room, one tap from the sign-in page to a newcomer's first round."""
+
+from flask import Blueprint, redirect, request, url_for
+from sqlalchemy import select
+from werkzeug.wrappers import Response
+
+from dealerassist.common.messages import say
+from dealerassist.common.refusal import Refusal
+from dealerassist.demo import sample
+from dealerassist.service import staff, tablets
+from dealerassist.service.auth import sign_in
+from dealerassist.store.projections import room_settings
+from dealerassist.store.table_state import TABLES
+from dealerassist.web.auth import TABLET_COOKIE, address, requires, service
+from dealerassist.web.pages import login
+
+routes = Blueprint("first_round", __name__)
+
+# One player wins and the other loses, on plain points. A test holds it to that.
+SEED = 496
+
+
+@routes.post("/first-round")
+@requires("nothing")
+def start() -> Response:
+    """It signs in as anyone could, with a sample dealer's published PIN."""
+    token = request.cookies.get(TABLET_COOKIE, "")
+    with service().database.read() as conn:
+        if not room_settings(conn).sample:
+            raise Refusal("real-room", say("Sign in to go on."))
+        is_enrolled = tablets.find(conn, token) is not None
+        dealing = set(conn.scalars(select(TABLES.c.dealer_id)))
+        dealers = [person for person in sample.STAFF if person.role == "dealer"]
+        learner = min(dealers, key=lambda person: staff.by_badge(conn, person.badge).id in dealing)
+    token = token if is_enrolled else tablets.enrol(service(), login.sample_code(), address())
+    issued = sign_in.with_pin(service(), learner.badge, learner.secrets.pin or "", token)
+    response = redirect(url_for("practice.table.page", table=sample.EMPTY_TABLE, level="guided", seed=SEED), 303)
+    return login.signed_in(response, issued.token, token)
