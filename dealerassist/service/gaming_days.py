@@ -22,7 +22,7 @@ from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.refiling import refile, true_times
 from dealerassist.service import alarms
 from dealerassist.service.auth.actors import LOGINS
-from dealerassist.store import entry_times, log, search
+from dealerassist.store import entry_times, log, partial_room, search
 from dealerassist.store.models import TabletSecret, core
 from dealerassist.store.projections import DAY, DAYS, room_settings, today
 
@@ -55,8 +55,11 @@ def put_in_order(tx: Transaction, jump: timedelta) -> Day:
     now = tx.service.clock()
     day = today(conn)
     last_entry = entry_times.of_head(conn)
-    ahead = _days_ahead(conn, now, MAX_FALSE_DAYS)
-    since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
+    if partial_room.first(conn):  # refiling reads old days, and tables must not wait for a restore to bring them
+        ahead, since = _days_ahead(conn, now, 1), None
+    else:
+        ahead = _days_ahead(conn, now, MAX_FALSE_DAYS)
+        since = _first_false_entry(conn, ahead, now) if ahead else _refiled_by_a_wrong_clock(conn, day, now)
     if since is not None:
         false_date = day.date
         day = _refile(tx, since, now)

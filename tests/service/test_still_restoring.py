@@ -102,6 +102,15 @@ def addresses(room, rule):
     return [filled(each) + query for each in sorted(rules) for query in ("", *queries)]
 
 
+@pytest.mark.parametrize("days", [-30, -2, 2, 30])
+def test_it_deals_whatever_the_new_machines_clock_says(opened, backups, path, days):
+    opened.service.clock.advance(days=days)
+    dealer = opened.dealer(actor=opened.sign_in("101", opened.tablet()).actor)
+    dealer.do("leave", seat=1)
+    assert 1 not in dealer.table.seats
+    assert verifying.verify(backups.finish(opened, path=path).service)
+
+
 def test_every_get_is_refused_or_gives_what_it_will_give_once_the_room_is_whole(opened, backups, path):
     room = opened
     tokens = {role: room.token(badge) for role, badge in BADGES.items()}

@@ -79,7 +79,7 @@ def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[
         how = say("Seat {seat} banks, so it counts as 1. Count down the seat numbers, empty ones too.", seat=banker)
     at_the_banker = total - (total - 1) % game.seats
     count = [f"{n}→{game.first_seat(banker, n)}" for n in range(at_the_banker, total + 1)]
-    again = say("It counts as {second} and {third} too.", second=1 + game.seats, third=1 + 2 * game.seats)
+    again = say("Going round, it is also {second} and {third}.", second=1 + game.seats, third=1 + 2 * game.seats)
     yield Choice(
         table=table,
         line=say("The dice show {total}. Where does action start?", total=total),

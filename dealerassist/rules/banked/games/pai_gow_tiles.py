@@ -68,7 +68,7 @@ class PaiGowTiles(Game[TileHand]):
     id = "pai-gow-tiles"
     label = say("Pai Gow Tiles")
     how_to_win = say(
-        "Compare high with high, and low with low. Pairs beat Wongs, then Gongs, then 9 down to 0. "
+        "Compare high with high, and low with low. The order is pairs, Wongs, Gongs, then 9 down to 0. "
         "Beat the banker in both to win, in one to push, and in neither to lose."
     )
     seats = 8
