@@ -19,6 +19,10 @@ def topics(gee_joon: str, makes: Namer) -> list[Topic]:
         sums = {"one": one.spots, "other": other.spots, "sum": one.spots + other.spots}
         return Example(text, say("{one} + {other} = {sum}, which makes {hand}", hand=makes(one, other), **sums))
 
+    def with_best_tile(text: str) -> Example:
+        best, other = (TILES[each] for each in text.split())
+        return Example(text, say("Makes {hand}, with {tile:tile}", hand=makes(best, other), tile=best.text))
+
     pairs = sorted(zip(SET[::2], SET[1::2], strict=True), key=lambda pair: strength(*pair, gee_joon), reverse=True)
     return [
         Topic(
@@ -59,7 +63,7 @@ def topics(gee_joon: str, makes: Namer) -> list[Topic]:
                 "tiles drop to the bottom. If the best tiles are equal too, that is a copy, and the banker wins it. "
                 "The banker also wins 0 against 0."
             ),
-            (hand("1-1 2-3"), hand("4-4 4-5"), hand("5-6 1-5")),
+            (with_best_tile("1-1 2-3"), with_best_tile("4-4 4-5"), with_best_tile("5-6 1-5")),
             is_a_ranking=True,
         ),
     ]

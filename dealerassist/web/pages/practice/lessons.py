@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request, url_for
 
 from dealerassist.practice import lesson
 from dealerassist.practice.table import own_table
+from dealerassist.screen import language
 from dealerassist.service import house_way_charts
 from dealerassist.table.any_table import rule_card
 from dealerassist.web.auth import requires, service
@@ -29,7 +30,7 @@ def page(table: str) -> str:
         table=found,
         job=lesson.the_dealers_job(found.rules),
         examples=examples,
-        sections=rule_card(found.rules),
+        sections=rule_card(found.rules, language=language.current()),
         back=came_from or url_for("practice.games.game", table=found.id),
         onward=came_from or url_for("practice.table.deal", table=found.id, level="guided"),
     )
