@@ -1,12 +1,13 @@
 """A practice round's steps, from the offer of the bank to the dice."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.practice.table.levels import Level
 from dealerassist.practice.table.steps import Amount, Choice, Step, Tap
-from dealerassist.rules.banked.games.base import CLOCKWISE
+from dealerassist.rules.banked.games.base import CLOCKWISE, Game
 from dealerassist.table import commands as c
 from dealerassist.table.banked.commands import PlaceBonus
 from dealerassist.table.banked.guards import require_banker
@@ -70,9 +71,8 @@ def collection(table: BankedTable, level: Level) -> Iterator[Step]:
     yield Tap(table=table, line=say("Call no more bets"), detail=sentences(detail), command=c.CloseBets())
 
 
-def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[Step]:
-    game, banker, total = table.game, require_banker(table).seat, sum(thrown)
-    first = game.first_seat(banker, total)
+def counting_the_dice(game: Game[Any], banker: int, total: int) -> tuple[Message, Message, Message]:
+    """How to count, a short cut, and the count itself."""
     if game.direction == CLOCKWISE:
         how = say("Seat {seat} banks, so it counts as 1. Count up the seat numbers, empty ones too.", seat=banker)
     else:
@@ -80,6 +80,13 @@ def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[
     at_the_banker = total - (total - 1) % game.seats
     count = [f"{n}→{game.first_seat(banker, n)}" for n in range(at_the_banker, total + 1)]
     again = say("Going round, it is also {second} and {third}.", second=1 + game.seats, third=1 + 2 * game.seats)
+    return how, again, say("From the count to the seat: {count:commas}.", count=count)
+
+
+def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[Step]:
+    game, banker, total = table.game, require_banker(table).seat, sum(thrown)
+    first = game.first_seat(banker, total)
+    how, again, count = counting_the_dice(game, banker, total)
     yield Choice(
         table=table,
         line=say("The dice show {total}. Where does action start?", total=total),
@@ -88,7 +95,7 @@ def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[
         choices={str(seat): say("Seat {seat}", seat=seat) for seat in range(1, game.seats + 1)},
         key=str(first),
         right=say("Action starts at seat {seat}", seat=first),
-        why=sentences(how, again, say("From the count to the seat: {count:commas}.", count=count)),
+        why=sentences(how, again, count),
     )
     tell = sentences(say("The tablet then says where action starts, so a dealer need not count."))
     line = say("Tap the dice total, {total}", total=total)
