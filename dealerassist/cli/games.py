@@ -65,7 +65,7 @@ def list_bets() -> None:
     """List the bonus bets, each with its lines and its common pay table."""
     for bet in BETS.values():
         click.echo(f"{bet.id}: {bet.name}, at {', '.join(bet.games)}. {bet.rule}")
-        rows = [(f"  {line}", *pay_row(bet.common, line)) for line in bet.lines]
+        rows = [(f"  {line}", *map(str, pay_row(bet.common, line))) for line in bet.lines]
         show_rows(("  Line", "Name", "Pays", "Envy" if bet.has_envy else ""), rows)
         click.echo()
 

@@ -125,7 +125,7 @@ def _joined_by_and(items: list[Any]) -> Any:
 
 # What may follow the colon in a wording's braces. Each takes the value, and gives a text or a message.
 STYLES: dict[str, Callable[[Any], Any]] = {"dollars": dollars, "and": _joined_by_and}
-_SEPARATORS = {"commas": ", ", "semicolons": "; ", "dashes": "-"}
+_SEPARATORS = {"commas": ", ", "semicolons": "; ", "dashes": "-", "joined": ""}
 
 
 @lru_cache(maxsize=16_384)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from gettext import NullTranslations
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -25,15 +26,17 @@ Finder = Callable[[str], str | None]
 Ruling = Annotated[BankedRuling | PokerRuling, Field(discriminator="kind")]
 
 
-def answer(data: Any, charts: Finder = lambda _: None, own: Finder = lambda _: None) -> dict[str, Any]:
+def answer(
+    data: Any, charts: Finder = lambda _: None, own: Finder = lambda _: None, language: NullTranslations = ENGLISH
+) -> dict[str, Any]:
     """The ruling on a request from outside, as JSON, with its reasons in words."""
     game = data.get("game") if isinstance(data, dict) else None
     if isinstance(game, str) and game not in GAMES:
-        return write_json(rule_poker(data, own), ENGLISH)
+        return write_json(rule_poker(data, own), language)
     request = read_request(data)
     if not (request.seats or request.house):
         return {"banker": {"hand": ruling.set_the_bankers_hand(request, charts)}}
-    return write_json(ruling.rule(request, charts), ENGLISH)
+    return write_json(ruling.rule(request, charts), language)
 
 
 def rule_poker(data: dict[str, Any], own: Finder = lambda _: None) -> PokerRuling:

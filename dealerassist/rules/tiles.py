@@ -1,11 +1,11 @@
 """The 32 Pai Gow tiles, and the strength of a hand of two."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from dealerassist.common.messages import say
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal, quoted
 
 
@@ -13,27 +13,48 @@ from dealerassist.common.refusal import Refusal, quoted
 class Tile:
     text: str
     code: str  # two tiles with one code are a pair
-    name: str
+    label: Message = field(compare=False)
     spots: int
+
+    @property
+    def name(self) -> str:
+        """In English."""
+        return str(self.label)
 
 
 _PAIRS = (
-    ("T", "Teen", "6-6", "6-6"),
-    ("D", "Day", "1-1", "1-1"),
-    ("H8", "Yun", "4-4", "4-4"),
-    ("H4", "Gor", "1-3", "1-3"),
-    ("H10", "Mooy", "5-5", "5-5"),
-    ("H6", "Chong", "3-3", "3-3"),
-    ("L4", "Bon", "2-2", "2-2"),
-    ("11", "Foo", "5-6", "5-6"),
-    ("L10", "Ping", "4-6", "4-6"),
-    ("H7", "Tit", "1-6", "1-6"),
-    ("L6", "Look", "1-5", "1-5"),
-    ("9", "Chop Gow", "3-6", "4-5"),
-    ("L8", "Chop Bot", "2-6", "3-5"),
-    ("L7", "Chop Chit", "2-5", "3-4"),
-    ("5", "Chop Ng", "1-4", "2-3"),
-    ("GJ", "Gee Joon", "2-4", "1-2"),
+    # Translators: a tile, 天.
+    ("T", say("Teen"), "6-6", "6-6"),
+    # Translators: a tile, 地.
+    ("D", say("Day"), "1-1", "1-1"),
+    # Translators: a tile, 人.
+    ("H8", say("Yun"), "4-4", "4-4"),
+    # Translators: a tile, 和.
+    ("H4", say("Gor"), "1-3", "1-3"),
+    # Translators: a tile, 梅.
+    ("H10", say("Mooy"), "5-5", "5-5"),
+    # Translators: a tile, 長.
+    ("H6", say("Chong"), "3-3", "3-3"),
+    # Translators: a tile, 板.
+    ("L4", say("Bon"), "2-2", "2-2"),
+    # Translators: a tile, 斧.
+    ("11", say("Foo"), "5-6", "5-6"),
+    # Translators: a tile, 屏.
+    ("L10", say("Ping"), "4-6", "4-6"),
+    # Translators: a tile, 高腳七.
+    ("H7", say("Tit"), "1-6", "1-6"),
+    # Translators: a tile, 銅錘六.
+    ("L6", say("Look"), "1-5", "1-5"),
+    # Translators: a tile, 雜九.
+    ("9", say("Chop Gow"), "3-6", "4-5"),
+    # Translators: a tile, 雜八.
+    ("L8", say("Chop Bot"), "2-6", "3-5"),
+    # Translators: a tile, 雜七.
+    ("L7", say("Chop Chit"), "2-5", "3-4"),
+    # Translators: a tile, 雜五.
+    ("5", say("Chop Ng"), "1-4", "2-3"),
+    # Translators: a tile, 至尊.
+    ("GJ", say("Gee Joon"), "2-4", "1-2"),
 )
 
 # The whole set, strongest first.

@@ -39,7 +39,7 @@ def test_a_bet_that_is_only_named_gets_its_common_pay_table_and_is_on_the_form_a
     admin.do("PATCH /tables/30/rules", offered=[{"bet": bet.id}])
     listed = next(each for each in admin.do("GET /bets")["items"] if each["id"] == bet.id)
     assert admin.do("GET /tables/30/rules")["offered"] == [listed["common"]] == [write_json(bet.common)]
-    assert bet.rule in admin.page("/tables/30/rule-card")
+    assert str(bet.rule) in admin.page("/tables/30/rule-card")
 
 
 def test_twelve_tables_are_set_up_alike_and_changed_together(room):

@@ -5,6 +5,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, post_load, validate, validates_schema
 
 from dealerassist.common.fields import Several, cents, load, text, whole, yes_or_no
+from dealerassist.common.messages import say
 from dealerassist.common.money import Amount
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.bets.base import NOTHING
@@ -199,9 +200,16 @@ def read_request(data: Any) -> Request:
 def _check_fields(game: Game[Any], data: dict[str, Any]) -> None:
     """Those that only a game with a coup has, and those that only the others do."""
     if game.has_coup and "hand" in data.get("banker", ()):
-        raise Refusal("bad-request", f"The banker has no hand in {game.name}. Give the coup.", field="hand")
+        raise Refusal(
+            "bad-request", say("The banker has no hand in {game}. Give the coup.", game=game.label), field="hand"
+        )
     if game.has_coup != ("coup" in data):
-        raise Refusal("bad-request", f"{game.name} {'needs its' if game.has_coup else 'has no'} coup.", field="coup")
+        why = (
+            say("{game} needs its coup.", game=game.label)
+            if game.has_coup
+            else say("{game} has no coup.", game=game.label)
+        )
+        raise Refusal("bad-request", why, field="coup")
     for seat in data.get("seats", ()):
         for name in ("hand", "wagers"):
             if game.has_coup == (name in seat):

@@ -195,7 +195,7 @@ def set_the_bankers_hand(request: Request, charts: Charts = no_charts) -> str:
     """The answer to a request with no seats, which asks for the house way."""
     banker = show_down(request, with_chart(request.options, charts)).banker
     if banker is None:
-        raise Refusal("bad-request", "There is nothing to rule on: give seats, or a banker's hand to set.")
+        raise Refusal("bad-request", say("There is nothing to rule on: give seats, or a banker's hand to set."))
     return _as_it_plays(banker)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dealerassist.common.messages import logged, say
+from dealerassist.common.messages import STYLES, Message, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.banked.games.base import (
@@ -35,6 +35,22 @@ _READ: dict[str, Result] = {
 }
 _READ_NATURAL = Result("win", (logged("read-natural", "The dealer read a natural.")(),), natural=True)
 _READ_SURRENDER = Result("lose", (logged("read-surrender", "The dealer read a surrender.")(),), surrendered=True)
+_READING_WORDS = {
+    "win": say("win"),
+    "push": say("push"),
+    "lose": say("lose"),
+    "natural": say("natural"),
+    "surrender": say("surrender"),
+}
+
+
+def _reading_in_words(text: str) -> Message:
+    """As it was written, such as "+win | lose", with each word ready to be translated."""
+    parts = [_READING_WORDS.get(part, part) for part in re.split(r"([a-z]+)", text)]
+    return say("{parts:joined}", parts=parts)
+
+
+STYLES["reading"] = _reading_in_words
 _ALL_PUSH = logged("all-push", "The banker's hand is {hand}, so every wager pushes.")
 _READING = re.compile(rf"\s*(\+?)\s*({'|'.join((*OUTCOMES, NATURAL, SURRENDER))})\s*", re.IGNORECASE | re.ASCII)
 
@@ -56,7 +72,7 @@ def dealers_reading(game: Game[Any], text: str) -> tuple[Result, ...] | None:
     raised = len(read) > 1 or any(doubled for _, doubled in read)
     natural = any(word == NATURAL for word, _ in read)
     if natural and not game.has_naturals:
-        raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.name))
+        raise Refusal("impossible-hand", say("{game} has no naturals.", game=game.label))
     if raised and game.max_hands == 1:
         raise no_splits_or_doubles(game)
     if len(read) > game.max_hands:

@@ -4,17 +4,16 @@ from dealerassist.common.money import dollars
 from dealerassist.screen.banked.money import Place
 from dealerassist.screen.chip_pad import action_presets
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr, tr_as
 from dealerassist.screen.view import ENTRY, BankedView, Button, Panel, link
-from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import collecting
 from dealerassist.table.banked.commands import Collect
-from dealerassist.table.closing import TotalAction
 
 
 def _in_full(view: BankedView) -> Button | None:
     table = view.table
     first = Place(1, min(table.seats, default=None)) if table.rules.house_bank else Place(1)
-    return link("Enter in full", first.focus, "this round only")
+    return link(tr("Enter in full"), first.focus, tr("this round only"))
 
 
 def _wagers(view: BankedView) -> list[int]:
@@ -32,8 +31,8 @@ def _steppers(view: BankedView, wagers: list[int]) -> list[tuple[str, Button | N
         def with_count(count: int, band: int = band) -> Focus:
             return view.focus.but(wagers=" ".join(map(str, [*wagers[:band], count, *wagers[band + 1 :]])))
 
-        fewer = link("Fewer", with_count(wagers[band] - 1), key=f"fewer:{band}") if wagers[band] else None
-        more = link("More", with_count(wagers[band] + 1), key=f"more:{band}")
+        fewer = link(tr("Fewer"), with_count(wagers[band] - 1), key=f"fewer:{band}") if wagers[band] else None
+        more = link(tr_as("one more", "More"), with_count(wagers[band] + 1), key=f"more:{band}")
         rows.append((f"{wagers[band]} × {dollars(fee)}", fewer, more))
     return rows
 
@@ -47,10 +46,12 @@ def _total(view: BankedView) -> Panel:
     amounts = action_presets(rules.limits, rules.game.seats - 1, (start for start, _ in rules.fees.banker))
     shows = {
         "presets": [link(f"{dollars(cents)}+", Focus(action=cents)) for cents in amounts],
-        "switch": link("Round figures" if view.focus.keys else "Exact", Focus(keys=None if view.focus.keys else 1)),
+        "switch": link(
+            tr("Round figures") if view.focus.keys else tr("Exact"), Focus(keys=None if view.focus.keys else 1)
+        ),
     }
-    exact = link("Set", Focus(action=ENTRY, exact=1)) if view.focus.keys else None
-    return Panel("action", "The total action", shows, on_entry=exact, second=_in_full(view), keeps_main=False)
+    exact = link(tr_as("enter an amount", "Set"), Focus(action=ENTRY, exact=1)) if view.focus.keys else None
+    return Panel("action", tr("The total action"), shows, on_entry=exact, second=_in_full(view), keeps_main=False)
 
 
 def _drop(view: BankedView, action: int) -> Panel:
@@ -59,16 +60,24 @@ def _drop(view: BankedView, action: int) -> Panel:
     total = sum(players.elements()) + bankers_fee
     command = Collect(action, at_least=not view.focus.exact, wagers=wagers)
     close = view.offer(
-        command, "No more bets", f"{dollars(total)} dropped", key=f"collect:{action}:{total}", is_final=True
+        command,
+        tr("No more bets"),
+        tr("{amount:dollars} dropped", amount=total),
+        key=f"collect:{action}:{total}",
+        is_final=True,
     )
     return Panel(
         "drop",
-        f"Action of {TotalAction(action, command.at_least)}",
+        tr("Action of {amount:dollars} or more", amount=action)
+        if command.at_least
+        else tr("Action of {amount:dollars}", amount=action),
         {"steppers": _steppers(view, wagers), "bankers_fee": bankers_fee, "total": total},
         main=close,
         second=_in_full(view),
-        undo=link("Undo", Focus(), "the total action"),
-        line=f"Drop {dollars(total)}, then call no more bets" if close else "That cannot be recorded",
-        detail="That closes the round." if close else str(refusal_of(view.table, command, view.context)),
+        undo=link(tr("Undo"), Focus(), tr("the total action")),
+        line=tr("Drop {amount:dollars}, then call no more bets", amount=total)
+        if close
+        else tr("That cannot be recorded"),
+        detail=tr("That closes the round.") if close else view.why_not(command),
         keeps_main=False,
     )

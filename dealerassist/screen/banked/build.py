@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from dealerassist.common.money import dollars
 from dealerassist.screen import buy_ins, seating, to_move
 from dealerassist.screen import panels as screen_panels
 from dealerassist.screen.banked import (
@@ -22,6 +21,7 @@ from dealerassist.screen.banked.money import Place
 from dealerassist.screen.banked.picker import picker, up_card_picker
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.frame import screen
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
 from dealerassist.table.banked import rotation_clock
@@ -35,17 +35,18 @@ def build(view: BankedView) -> Screen:
     panel = buy_ins.panel(view) or _chosen(view) or _for_step(view)
     drawing = felt(table, view.context, view.reckoning, view.names)
     if table.hold and prompt.step != "held":
-        prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
+        prompt = replace(
+            prompt, detail=tr("On hold: {complaint}. {detail}", complaint=table.hold, detail=prompt.detail)
+        )
     if panel.line:
         advice = [event for event in last_events(table) if isinstance(event, HouseWayShown) and not event.whole]
         detail = prompt.line if advice else f"{panel.title}. {panel.detail}" if panel.detail else panel.title
         prompt = replace(prompt, line=panel.line, detail=detail)
     elif focus.hello and (table.round.banker or table.play.past.run) and not _is_stopped(view):
         # The last dealer may have moved the chips already, so their last call is not this one's order.
-        last = "On the screen before: " if table.round.results else ""
-        prompt = replace(
-            prompt, line=drawing.banking, detail=f"{last}{prompt.line}. {prompt.detail}".replace("?.", "?")
-        )
+        said = f"{prompt.line}. {prompt.detail}".replace("?.", "?").replace("\uff1f.", "\uff1f")
+        detail = tr("On the screen before: {said}", said=said) if table.round.results else said
+        prompt = replace(prompt, line=drawing.banking, detail=detail)
     bank = Place(1).focus if table.round.banker and table.round.banker.patron else Focus()
     main = panel.main or (_main(view) if panel.keeps_main else None)
     return screen(
@@ -76,7 +77,7 @@ def _chosen(view: BankedView) -> Panel | None:
         return seating.empty_seat(view, seat)
     match focus.panel:
         case "more":
-            return screen_panels.more(view, view.offer(c.Withdraw(), "Banker withdraws"))
+            return screen_panels.more(view, view.offer(c.Withdraw(), tr("Banker withdraws")))
         case "rounds":
             return screen_panels.last_rounds(view)
         case "chips":
@@ -145,13 +146,13 @@ def _main(view: BankedView) -> Button | None:
         return None
     if not view.reckoning:
         to_drop = still_to_drop(table)
-        note = f"{dollars(to_drop)} dropped" if to_drop else "nothing to drop"
-        return view.offer(c.CloseBets(), "No more bets", note, key=f"no-more-bets:{to_drop}")
+        note = tr("{amount:dollars} dropped", amount=to_drop) if to_drop else tr("nothing to drop")
+        return view.offer(c.CloseBets(), tr("No more bets"), note, key=f"no-more-bets:{to_drop}")
     taken = -sum(row.net for row in taken_at_the_close(table))
-    note = f"{dollars(taken)} of bonus bets taken" if taken else ""
-    close = view.offer(c.Close(), "Close the round", note, is_final=True)
+    note = tr("{amount:dollars} of bonus bets taken", amount=taken) if taken else ""
+    close = view.offer(c.Close(), tr("Close the round"), note, is_final=True)
     return (
-        link("Put the chips right", to_move.LIST, "then close")
+        link(tr("Put the chips right"), to_move.LIST, tr("then close"))
         if close and table.chips.has_to_move(table.number)
         else close
     )

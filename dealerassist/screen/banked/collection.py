@@ -1,7 +1,7 @@
 """The panel that lists the collection while bets are open."""
 
-from dealerassist.common.money import dollars
 from dealerassist.screen.banked import house_turn
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import BankedView, Button, Panel
 from dealerassist.table.banked import chips
 from dealerassist.table.chips.commands import COLLECTION, ChipsNotMoved
@@ -12,7 +12,11 @@ def not_dropped(view: BankedView) -> Button | None:
     """For when no more bets was tapped too soon, and then undone."""
     tallies = view.table.chips.of_round(view.table.number).values()
     cents = -sum(sum(tally.assumed.values()) for tally in tallies if tally.owner.is_fee)
-    return view.offer(ChipsNotMoved(COLLECTION), f"The {dollars(cents)} was not dropped") if cents else None
+    return (
+        view.offer(ChipsNotMoved(COLLECTION), tr("The {amount:dollars} was not dropped", amount=cents))
+        if cents
+        else None
+    )
 
 
 def panel(view: BankedView) -> Panel:
@@ -35,4 +39,4 @@ def panel(view: BankedView) -> Panel:
         "to_drop": chips.still_to_drop(table),
         "actions": [denial] if denial else [],
     }
-    return Panel("collection", "Still to collect" if dropped else "Collection", shows)
+    return Panel("collection", tr("Still to collect") if dropped else tr("Collection"), shows)

@@ -6,6 +6,7 @@ from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Line
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.view import BankedView, Button, Panel, link
 from dealerassist.table.banked import commands as own
 
@@ -14,12 +15,12 @@ def panel(view: BankedView, reckoning: Reckoning) -> Panel:
     table = view.table
     coup = reckoning.showdown.banker
     shows = {
-        "readings": [_reading(view, coup, reading, str(name)) for reading, name in table.game.coup_readings.items()],
+        "readings": [_reading(view, coup, reading, words(name)) for reading, name in table.game.coup_readings.items()],
         "payments": _payments(view, reckoning),
         "cards": coup.text if coup and coup.pieces else "",
     }
-    pick = link("Pick cards", Focus("coup"), "to correct them" if coup else "with each third card")
-    return Panel("coup", "The coup", shows, second=pick, at_seats={seat: [] for seat in table.seats})
+    pick = link(tr("Pick cards"), Focus("coup"), tr("to correct them") if coup else tr("with each third card"))
+    return Panel("coup", tr("The coup"), shows, second=pick, at_seats={seat: [] for seat in table.seats})
 
 
 def _reading(view: BankedView, coup: BankedHand | None, reading: str, label: str) -> Button | None:
@@ -29,7 +30,7 @@ def _reading(view: BankedView, coup: BankedHand | None, reading: str, label: str
         return link(label, Focus(), current=True, key=key)
     if coup and coup.pieces:
         return None
-    return view.offer(own.EnterCoup(reading), label, about="for the coup", key=key)
+    return view.offer(own.EnterCoup(reading), label, about=tr("for the coup"), key=key)
 
 
 def _payments(view: BankedView, reckoning: Reckoning) -> list[tuple[int, Line]]:

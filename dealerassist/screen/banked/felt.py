@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from dealerassist.common.messages import say
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.round_fees import Collection
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.banked import seat_lines
 from dealerassist.screen.felt import Drawing, Line, SeatView, short
-from dealerassist.screen.language import words
+from dealerassist.screen.language import tr, words
 from dealerassist.table.banked import bonus_readings, rotation, rotation_clock
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.commands import Context
@@ -15,12 +16,13 @@ from dealerassist.table.event import Names
 from dealerassist.table.wagers import total_of
 
 RING = 14  # places, of which a table with fewer seats uses the middle ones
+_FLOOR_CALLS = {"foul": say("foul"), "dead": say("dead"), "illegal-draw": say("illegal-draw")}
 _PASSED = {
-    "no-wager": "No wager last hand",
-    "two-hands": "Has banked twice",
-    "seat-two-hands": "Has banked twice",
-    "staff": "Staff may not bank",
-    "stopped": "Cannot restart",
+    "no-wager": say("No wager last hand"),
+    "two-hands": say("Has banked twice"),
+    "seat-two-hands": say("Has banked twice"),
+    "staff": say("Staff may not bank"),
+    "stopped": say("Cannot restart"),
 }
 
 
@@ -47,18 +49,30 @@ def banking(table: BankedTable, names: Names) -> str:
     banker = table.round.banker
     run = table.play.past.run
     if banker and banker.patron is None:
-        return "The house banks"
+        return tr("The house banks")
     if banker and banker.patron and table.round.house:
-        banks = "banks" if table.round.house.wager else "co-banks"
-        return f"Seat {banker.seat} ({short(names.patron(banker.patron))}) {banks}, for one hand"
+        seat, name = banker.seat, short(names.patron(banker.patron))
+        if table.round.house.wager:
+            return tr("Seat {seat} ({name}) banks, for one hand", seat=seat, name=name)
+        return tr("Seat {seat} ({name}) co-banks, for one hand", seat=seat, name=name)
     if banker and banker.patron:
-        of = f" of {rotation.MAX_HANDS}" if banker.hand <= rotation.MAX_HANDS else " running"
-        who = f"Seat {banker.seat}" if banker.seated else f"Seat {banker.seat}'s backliner"
-        return f"{who} ({short(names.patron(banker.patron))}) banks, hand {banker.hand}{of}"
+        who = tr("Seat {seat}", seat=banker.seat) if banker.seated else tr("Seat {seat}'s backliner", seat=banker.seat)
+        name = short(names.patron(banker.patron))
+        if banker.hand <= rotation.MAX_HANDS:
+            return tr(
+                "{who} ({name}) banks, hand {hand} of {most}",
+                who=who,
+                name=name,
+                hand=banker.hand,
+                most=rotation.MAX_HANDS,
+            )
+        return tr("{who} ({name}) banks, hand {hand} running", who=who, name=name, hand=banker.hand)
     if run:
-        hands = "one hand" if run.hands == 1 else f"{run.hands} hands"
-        return f"Seat {run.seat} ({short(names.patron(run.patron))}) has banked {hands}"
-    return "Nobody has banked yet"
+        name = short(names.patron(run.patron))
+        if run.hands == 1:
+            return tr("Seat {seat} ({name}) has banked one hand", seat=run.seat, name=name)
+        return tr("Seat {seat} ({name}) has banked {count} hands", seat=run.seat, name=name, count=run.hands)
+    return tr("Nobody has banked yet")
 
 
 def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, names: Names) -> Felt:
@@ -70,7 +84,7 @@ def felt(table: BankedTable, context: Context, reckoning: Reckoning | None, name
         up_next = None
     if table.hold or table.resume_due or not table.box or (round.unclaimed and not round.banker):  # play is paused
         up_next = None
-    passed = {o.seat: _PASSED.get(o.passed_over or "", "") for o in offers if o.seated}
+    passed = {o.seat: words(_PASSED.get(o.passed_over or "", "")) for o in offers if o.seated}
     return Felt(
         [
             _seat(table, seat, reckoning, names, passed.get(seat, ""), seat == up_next)
@@ -95,12 +109,12 @@ def _seat(
     round = table.round
     patron = table.play.seats.get(seat)
     rows = [row for row in reckoning.certain if row.seat == seat] if reckoning else []
-    marks = {"BANK": round.is_banker(seat), "ACTION": bool(reckoning and reckoning.first_seat == seat)}
+    marks = {tr("BANK"): round.is_banker(seat), tr("ACTION"): bool(reckoning and reckoning.first_seat == seat)}
     lines = [
         *(
             Line(
                 dollars(total_of(b.parts)),
-                f"bank {n}" if b.parts[0].patron == patron or b.parts[1:] else "backliner's bank",
+                tr("bank {bank}", bank=n) if b.parts[0].patron == patron or b.parts[1:] else tr("backliner's bank"),
                 "stake",
             )
             for n, b in enumerate(round.banks, 1)
@@ -109,10 +123,10 @@ def _seat(
         *seat_lines.of_the_house_turn(table, reckoning, seat),
         *seat_lines.of_the_wagers(table, reckoning, seat),
     ]
-    note = f"Floor: {round.ruled[seat].call}" if seat in round.ruled else note
-    note = note or ", ".join(map(str, bonus_readings.own_lines(table, seat)))
+    note = tr("Floor: {call}", call=_FLOOR_CALLS[round.ruled[seat].call]) if seat in round.ruled else note
+    note = note or ", ".join(map(words, bonus_readings.own_lines(table, seat)))
     if seat in round.results and round.wagers_at(seat) and not rows:
-        note = note or "Waits for its turn"
-    note = note or ("No backline" if seat in table.play.no_backline and len(lines) < 3 else "")
-    name = short(names.patron(patron)) if patron else "House" if table.is_houses_seat(seat) else None
+        note = note or tr("Waits for its turn")
+    note = note or (tr("No backline") if seat in table.play.no_backline and len(lines) < 3 else "")
+    name = short(names.patron(patron)) if patron else tr("House") if table.is_houses_seat(seat) else None
     return SeatView(seat, name, tuple(mark for mark, on in marks.items() if on), tuple(lines), note, is_next)

@@ -1,10 +1,10 @@
 """The panels for a player's turn with the bank at a house table."""
 
-from dealerassist.common.money import dollars
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.rules.limits import Limits
 from dealerassist.screen.banked import money
 from dealerassist.screen.chip_pad import FEWER_PRESETS, wager_presets
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table.banked import commands as own
@@ -14,7 +14,14 @@ from dealerassist.table.banked import house_turn
 def offers(view: BankedView) -> list[Button | None]:
     """In turn. Each records the seats before it as declining."""
     return [
-        view.offer(c.Accept(seat), f"Seat {seat}", "banks", about="banks", key=f"bank:{seat}", names_seat=True)
+        view.offer(
+            c.Accept(seat),
+            tr("Seat {seat}", seat=seat),
+            tr("banks"),
+            about=tr("banks"),
+            key=f"bank:{seat}",
+            names_seat=True,
+        )
         for seat in house_turn.offers(view.table, view.context)
     ]
 
@@ -28,11 +35,11 @@ def house_wager_pad(view: BankedView) -> Panel:
     shows = {
         "tabs": [link(bank.label, bank.focus, "", "tab"), *money.house_tabs(view)],
         "bets": [],
-        "whose": f"At most {dollars(most)}",
+        "whose": tr("At most {amount:dollars}", amount=most),
         "actions": [],
     }
     now = table.round.house.wager or 0
-    return money.simple_pad(view, table.game.house_seat, own.SetHouseWager, now, presets, "for the house", shows)
+    return money.simple_pad(view, table.game.house_seat, own.SetHouseWager, now, presets, tr("for the house"), shows)
 
 
 def sums(view: BankedView, reckoning: Reckoning) -> list[tuple[str, int]]:
@@ -40,11 +47,11 @@ def sums(view: BankedView, reckoning: Reckoning) -> list[tuple[str, int]]:
     bank, house = reckoning.players_bank, view.table.round.house
     if bank is None or house is None:
         return []
-    lines = [("From the players", bank.against_the_players)]
+    lines = [(tr("From the players"), bank.against_the_players)]
     if house.wager:
-        lines.append(("From the house", bank.against_the_house))
+        lines.append((tr("From the house"), bank.against_the_house))
     else:
-        lines.append(("The house's half", bank.net + bank.commission - bank.against_the_players))
+        lines.append((tr("The house's half"), bank.net + bank.commission - bank.against_the_players))
     if bank.commission:
-        lines.append(("Commission, on the net win", -bank.commission))
-    return [*lines, ("The banker", bank.net)]
+        lines.append((tr("Commission, on the net win"), -bank.commission))
+    return [*lines, (tr("The banker"), bank.net)]

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from dealerassist.common.messages import say
 from dealerassist.common.money import dollars
 from dealerassist.rules.banked.bets import BETS, name_of
 from dealerassist.screen.chip_pad import FEWER_PRESETS, PRESETS, bonus_presets, chips, stake_presets, wager_presets
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import in_english, tr, tr_as, words
 from dealerassist.screen.view import DONE, ENTRY, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
-from dealerassist.table import payouts
-from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked.betting import MAX_BANKS, MAX_PARTNERS
 from dealerassist.table.banked.state import BankedTable
@@ -34,7 +34,12 @@ class Place:
 
     @property
     def label(self) -> str:
-        return f"Bank {self.number}" if not self.seat else "Seat" if self.number == 1 else f"Back {self.number - 1}"
+        if not self.seat:
+            return tr("Bank {number}", number=self.number)
+        if self.number == 1:
+            return tr("Seat")
+        # Translators: short for backline, a wager behind the seated player's.
+        return tr("Back {number}", number=self.number - 1)
 
     def parts(self, table: BankedTable) -> Parts:
         return table.round.wager(self.seat, self.number) if self.seat else table.round.stake(self.number)
@@ -65,14 +70,16 @@ def panel(view: BankedView, place: Place) -> Panel | None:
     def offer(amount: int, label: str) -> Button | None:
         is_a_pool = max(len(parts), index + 1) > 1  # which stays open. No other pad follows by itself
         about = _about(view.table, place, parts[index : index + 1])
-        return view.offer(command(amount), label, focus=place.focus if is_a_pool else Focus(), about=about, key=label)
+        return view.offer(
+            command(amount), label, focus=place.focus if is_a_pool else Focus(), about=about, key=in_english(label)
+        )
 
     limits = view.table.rules.limits
     bets = _bets(view, place, None)
     presets = wager_presets(limits, FEWER_PRESETS if bets else PRESETS) if place.seat else stake_presets(limits)
 
     trial = total_of(parts) + limits.chip
-    keyed = offer(trial, "Set")
+    keyed = offer(trial, tr_as("enter an amount", "Set"))
     if keyed is None and not parts and place.number == 1 and not (place.seat and view.table.game.sides):
         return None
     here = place.focus.but(part=focus.part, patron=focus.patron)
@@ -83,8 +90,8 @@ def panel(view: BankedView, place: Place) -> Panel | None:
         "now": parts[index].amount if index < len(parts) else None,
         "presets": [(cents, offer(cents, dollars(cents))) for cents in presets],
         "chips": chips(limits.chip),
-        "switch": link("Chips" if focus.keys else "123", here.but(keys=None if focus.keys else 1), style="switch"),
-        "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
+        "switch": link(tr("Chips") if focus.keys else "123", here.but(keys=None if focus.keys else 1), style="switch"),
+        "barred": None if keyed else view.why_not(command(trial)),
         "actions": _actions(view, place, parts, index, patron),
     }
     return Panel("pad", _title(view, place), shows, on_entry=keyed and _for_entry(keyed, index), seat=place.seat)
@@ -106,22 +113,24 @@ def _bets(view: BankedView, place: Place, open_bet: str | None) -> list[Button |
         on_it = replace(place, side=side)
         if wager and wager.side != side:
             about = _about(table, place, wager.parts)
-            base.append(view.offer(on_it.command(wager.parts), str(name), "switch", about=about, key=f"side:{side}"))
+            base.append(
+                view.offer(on_it.command(wager.parts), words(name), tr("switch"), about=about, key=f"side:{side}")
+            )
         else:
             is_open = not open_bet and side == (wager.side if wager else place.side)
             style = "tab" if wager else "tab keeps-amount"  # what is keyed in goes on whichever side is tapped last
-            base.append(link(str(name), on_it.focus, amount, style, is_open, key=f"side:{side}"))
+            base.append(link(words(name), on_it.focus, amount, style, is_open, key=f"side:{side}"))
 
     def tab(bet: str) -> Button | None:
         if wager is None:
             return None
         placed = dollars(wager.amount_on(bet)) if wager.amount_on(bet) else "+"
-        return link(str(name_of(bet)), place.focus.but(bet=bet), placed, "tab", bet == open_bet)
+        return link(words(name_of(bet)), place.focus.but(bet=bet), placed, "tab", bet == open_bet)
 
     bets = [each.bet for each in table.rules.offered if table.dealing or not BETS[each.bet].is_placed_after_the_deal]
     if not (base or bets):
         return []
-    return [*(base or [link("Wager", place.focus, amount, "tab", not open_bet)]), *map(tab, bets)]
+    return [*(base or [link(tr("Wager"), place.focus, amount, "tab", not open_bet)]), *map(tab, bets)]
 
 
 def _bonus_pad(view: BankedView, place: Place, bet: str) -> Panel | None:
@@ -131,8 +140,8 @@ def _bonus_pad(view: BankedView, place: Place, bet: str) -> Panel | None:
     if wager is None or pay_table is None:
         return None
     now = wager.amount_on(bet)
-    about = f"on {name_of(bet)} for {payouts.place(seat, place.number)}"
-    shows = {"tabs": _tabs(view, place), "bets": _bets(view, place, bet), "whose": str(name_of(bet))}
+    about = tr("on {bet:bet} for {place:place}", bet=bet, place=[seat, place.number])
+    shows = {"tabs": _tabs(view, place), "bets": _bets(view, place, bet), "whose": words(name_of(bet))}
     presets = bonus_presets(table.rules.limits.chip, pay_table.max)
     return simple_pad(
         view, seat, lambda cents: own.PlaceBonus(seat, place.number, bet, cents), now, presets, about, shows
@@ -152,28 +161,34 @@ def simple_pad(
     focus, chip = view.focus, view.table.rules.limits.chip
 
     def offer(cents: int, label: str) -> Button | None:
-        return view.offer(command(cents), label, about=about, key=label)
+        return view.offer(command(cents), label, about=about, key=in_english(label))
 
     trial = 2 * chip if now == chip else chip
-    keyed = offer(trial, "Set")
+    keyed = offer(trial, tr_as("enter an amount", "Set"))
     offered = [(cents, offer(cents, dollars(cents))) for cents in presets]
     usual = {
         "now": now or None,
         "presets": [(cents, button) for cents, button in offered if button or cents == now],
         "chips": chips(chip),
-        "switch": link("Chips" if focus.keys else "123", focus.but(keys=None if focus.keys else 1), style="switch"),
-        "barred": None if keyed else str(refusal_of(view.table, command(trial), view.context)),
-        "actions": [None, offer(0, "Remove") if now else None, None, None],
+        "switch": link(tr("Chips") if focus.keys else "123", focus.but(keys=None if focus.keys else 1), style="switch"),
+        "barred": None if keyed else view.why_not(command(trial)),
+        "actions": [None, offer(0, tr("Remove")) if now else None, None, None],
     }
     return Panel("pad", view.seat_title(seat), usual | shows, on_entry=keyed and _for_entry(keyed, 0), seat=seat)
 
 
 def _about(table: BankedTable, place: Place, now: Parts) -> str:
     """What a supervisor needs to know before signing."""
-    where = payouts.place(place.seat, place.number) if place.seat else f"bank {place.number}"
-    was = f", in place of {dollars(total_of(now))}" if now else ""
+    where = say("bank {bank}", bank=place.number)
+    if place.seat:
+        where = say("{place:place}", place=[place.seat, place.number])
+    about = (
+        tr("for {where}, in place of {amount:dollars}", where=where, amount=total_of(now))
+        if now
+        else tr("for {where}", where=where)
+    )
     read = table.round.results.get(place.seat or 0)
-    return f"for {where}{was}{f'. The seat has been read: {read}' if read else ''}"
+    return tr("{about}. The seat has been read: {reading:reading}", about=about, reading=read) if read else about
 
 
 def _for_entry(button: Button, index: int) -> Button:
@@ -187,7 +202,7 @@ def _title(view: BankedView, place: Place) -> str:
     if place.seat:
         return view.seat_title(place.seat)
     banker = view.table.round.banker
-    return f"The bank · seat {banker.seat}" if banker and place.number == 1 else "Banking behind"
+    return tr("The bank · seat {seat}", seat=banker.seat) if banker and place.number == 1 else tr("Banking behind")
 
 
 def _tabs(view: BankedView, open_place: Place) -> list[Button]:
@@ -211,24 +226,24 @@ def house_tabs(view: BankedView) -> list[Button]:
     assert table.round.house
     wager, here = table.round.house.wager, view.focus
     pad = Focus(seat=table.game.house_seat, panel="money")
-    co_bank = view.offer(own.CoBank(), "Co-bank", "half each", "tab", focus=here, about="with the house")
+    co_bank = view.offer(own.CoBank(), tr("Co-bank"), tr("half each"), "tab", focus=here, about=tr("with the house"))
     return [
-        link("House", pad, dollars(wager) if wager else "none", "tab", here.seat == pad.seat),
-        co_bank or link("Co-bank", here, "chosen" if wager is None else "", "tab", wager is None),
+        link(tr("House"), pad, dollars(wager) if wager else tr("none"), "tab", here.seat == pad.seat),
+        co_bank or link(tr("Co-bank"), here, tr("chosen") if wager is None else "", "tab", wager is None),
     ]
 
 
 def _actions(view: BankedView, place: Place, parts: Parts, index: int, patron: int | None) -> list[Button | None]:
     rest = (*parts[:index], *parts[index + 1 :])
-    remove = view.offer(place.command(rest), "Remove", focus=place.focus if rest else Focus())
+    remove = view.offer(place.command(rest), tr("Remove"), focus=place.focus if rest else Focus())
     who = place.focus.but(panel="who")
     if len(parts) > 1 or index:
-        return [link("Back to the pool", place.focus), remove]
-    naming = link("Name", who) if place.number > 1 and not patron else None
-    pooling = link("Pool", who.but(part=2)) if parts and parts[0].patron else None
+        return [link(tr("Back to the pool"), place.focus), remove]
+    naming = link(tr_as("say whose it is", "Name"), who) if place.number > 1 and not patron else None
+    pooling = link(tr_as("share a wager", "Pool"), who.but(part=2)) if parts and parts[0].patron else None
     banker = view.table.round.banker
     seat = place.seat or (banker.seat if banker and banker.seated and place.number == 1 else None)
-    about = [view.offer(c.Leave(seat), "Leaves"), link("Seat…", Focus("about", seat))] if seat else [None, None]
+    about = [view.offer(c.Leave(seat), tr("Leaves")), link(tr("Seat…"), Focus("about", seat))] if seat else [None, None]
     return [naming or pooling, remove, *about]
 
 
@@ -237,8 +252,8 @@ def _pool(view: BankedView, place: Place, parts: Parts) -> Panel:
         link(dollars(part.amount), place.focus.but(part=number), view.name(part.patron))
         for number, part in enumerate(parts, 1)
     ]
-    more = link("Add a partner", place.focus.but(panel="who", part=len(parts) + 1))
-    actions = [more if len(parts) < MAX_PARTNERS else None, view.offer(place.command(()), "Remove the pool")]
+    more = link(tr("Add a partner"), place.focus.but(panel="who", part=len(parts) + 1))
+    actions = [more if len(parts) < MAX_PARTNERS else None, view.offer(place.command(()), tr("Remove the pool"))]
     sides = _bets(view, place, None)[: len(view.table.game.sides)]
     shows = {
         "tabs": _tabs(view, place),

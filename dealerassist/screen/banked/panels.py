@@ -3,6 +3,7 @@
 from typing import Literal
 
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import BankedView, Panel, link
 from dealerassist.table import floor_commands as f
 from dealerassist.table.any_table import AnyTable
@@ -21,16 +22,20 @@ def resume(view: BankedView) -> Panel:
     seat = view.focus.then
     seats = sorted(view.table.play.seats)
     if seat in seats:
-        question = f"For how many hands running did seat {seat} bank?"
-        buttons = [view.offer(f.Resume(seat, hands), label) for hands, label in ((1, "One hand"), (2, "Two hands"))]
+        question = tr("For how many hands running did seat {seat} bank?", seat=seat)
+        buttons = [
+            view.offer(f.Resume(seat, hands), label) for hands, label in ((1, tr("One hand")), (2, tr("Two hands")))
+        ]
     else:
-        question = "Who banked last on paper?"
-        buttons = [link(f"Seat {n}", Focus("resume", then=n), view.name(view.table.play.seats[n])) for n in seats]
-    gone = view.offer(f.Resume(None, 1), "They have left")
+        question = tr("Who banked last on paper?")
+        buttons = [
+            link(tr("Seat {seat}", seat=n), Focus("resume", then=n), view.name(view.table.play.seats[n])) for n in seats
+        ]
+    gone = view.offer(f.Resume(None, 1), tr("They have left"))
     shows = {"question": question, "buttons": buttons}
     if view.table.resume_due:  # the floor has entered paper rounds, so there were some
-        return Panel("resume", "After an outage", shows | {"actions": [gone]}, keeps_main=False)
+        return Panel("resume", tr("After an outage"), shows | {"actions": [gone]}, keeps_main=False)
     # The tablet knows this answer by its style, since it sends no command.
-    nothing = link("Nothing was on paper", Focus(), style="nothing-on-paper")
-    line = "Were any rounds dealt on paper?"
-    return Panel("resume", "After an outage", shows | {"actions": [gone, nothing]}, line=line, keeps_main=False)
+    nothing = link(tr("Nothing was on paper"), Focus(), style="nothing-on-paper")
+    line = tr("Were any rounds dealt on paper?")
+    return Panel("resume", tr("After an outage"), shows | {"actions": [gone, nothing]}, line=line, keeps_main=False)

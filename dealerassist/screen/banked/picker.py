@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import ANY_SUIT, JOKER, RANKS, SUITS
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.view import BankedView, Button, Panel, link
 from dealerassist.table import commands as c
-from dealerassist.table.any_table import refusal_of
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked import hands, settling
 from dealerassist.table.banked.state import BankedTable
@@ -88,16 +88,16 @@ class _Picking:
         taps = [*self.taps, tap]
         after = self.game.draft([*map(_piece, taps)], self.turn)
         if after.finished and after.hand:
-            return self.enter(after.hand, label or "the hand")
+            return self.enter(after.hand, label or tr("the hand"))
         return link(label or tap, self.view.focus.but(pieces=" ".join(taps), rank=None))
 
     def enter(self, text: str, label: str) -> Button | None:
         """The button that sends this hand. If the table would refuse it, the reason is kept."""
         command, onward = self._command(text)
-        about = "for the coup" if self.game.has_coup else f"for seat {self.seat}"
+        about = tr("for the coup") if self.game.has_coup else tr("for seat {seat}", seat=self.seat)
         button = self.view.offer(command, label, focus=onward, about=about)
         if button is None:
-            self.refusals.append(str(refusal_of(self.view.table, command, self.view.context)))
+            self.refusals.append(self.view.why_not(command))
         return button
 
     def _command(self, text: str) -> tuple[c.Command, Focus]:
@@ -150,9 +150,11 @@ def next_in_play(table: BankedTable, after: int | None = None, up_card: str | No
 
 def _why_not(refusals: Sequence[str], keys: Sequence[Key]) -> str:
     if refusals:
-        return f"{refusals[0]} If an earlier entry is wrong, undo it; or tap Back, and read the seat yourself."
+        return f"{refusals[0]} " + tr("If an earlier entry is wrong, undo it; or tap Back, and read the seat yourself.")
     if any(key.button is None for key in keys):
-        return "Crossed out: all of those are on the table. If one was entered wrongly, tap its seat to enter it again."
+        return tr(
+            "Crossed out: all of those are on the table. If one was entered wrongly, tap its seat to enter it again."
+        )
     return ""
 
 
@@ -164,40 +166,47 @@ def up_card_picker(view: BankedView) -> Panel:
         if card == table.round.up_card:
             keys.append(Key(card, name, link(name, onward, current=True)))
             continue
-        button = view.offer(command, "The up card", focus=onward)
+        button = view.offer(command, tr("The up card"), focus=onward)
         keys.append(Key(card, name, button))
         if button is None:
-            refusals.append(str(refusal_of(table, command, view.context)))
+            refusals.append(view.why_not(command))
     shows = {"picked": "", "keys": keys, "suits": [], "choices": [], "actions": []}
-    line = "Tap the banker's up card"
-    return Panel("picker", "The up card", shows, line=line, detail=_why_not(refusals, keys), keeps_main=False)
+    line = tr("Tap the banker's up card")
+    return Panel("picker", tr("The up card"), shows, line=line, detail=_why_not(refusals, keys), keeps_main=False)
+
+
+def _title(table: BankedTable, seat: int, is_banker: bool) -> str:
+    if table.game.has_coup:
+        return tr("The coup")
+    if table.game.piece == "tile":
+        return tr("The banker's tiles") if is_banker else tr("Seat {seat}'s tiles", seat=seat)
+    return tr("The banker's cards") if is_banker else tr("Seat {seat}'s cards", seat=seat)
 
 
 def picker(view: BankedView, seat: int) -> Panel:
     picking = _Picking(view, seat)
     focus, table, draft, taps = view.focus, view.table, picking.draft, picking.taps
-    house_way = link("House way", focus.but(house=None if focus.house else 1), current=picking.turn.house_way)
+    house_way = link(tr("House way"), focus.but(house=None if focus.house else 1), current=picking.turn.house_way)
     keys, suits = picking.keys(), picking.suits()
     one_back = focus.but(pieces=" ".join(taps if focus.rank else taps[:-1]), rank=None)
     shows = {
         "picked": draft.shown,
         "keys": keys,
         "suits": suits,
-        "choices": [picking.button(mark, str(label)) for label, mark in draft.choices],
+        "choices": [picking.button(mark, words(label)) for label, mark in draft.choices],
         "actions": [None, house_way] if settling.offers_house_way(table, seat) else [],
     }
-    title = f"The banker's {table.game.piece}s" if picking.turn.is_banker else f"Seat {seat}'s {table.game.piece}s"
-    title = "The coup" if table.game.has_coup else title
-    stand = picking.enter(draft.hand, "Stand") if draft.hand else None
+    last_piece = tr("the last tile") if table.game.piece == "tile" else tr("the last card")
+    stand = picking.enter(draft.hand, tr("Stand")) if draft.hand else None
     return Panel(
         "picker",
-        title,
+        _title(table, seat, picking.turn.is_banker),
         shows,
         # Not as the main button: the last hand may stand by itself, and Close the round then takes that place.
         second=stand and replace(stand, style="primary", key=f"stand:{seat}"),
-        undo=link("Undo", one_back, f"the last {table.game.piece}") if taps or focus.rank else None,
+        undo=link(tr("Undo"), one_back, last_piece) if taps or focus.rank else None,
         seat=seat,
-        line=str(draft.hint) if draft.hint else "",
+        line=words(draft.hint) if draft.hint else "",
         detail=_why_not(picking.refusals, keys + suits if focus.rank else keys),
         keeps_main=False,
     )

@@ -3,20 +3,23 @@
 from dataclasses import dataclass
 from itertools import product
 
+from dealerassist.common.messages import say
 from dealerassist.rules.banked.games.base import SURRENDER
 from dealerassist.rules.banked.showdown import NATURAL, OUTCOMES
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.view import BankedView, Button, link
 from dealerassist.table import commands as c
 from dealerassist.table.banked import commands as own
 from dealerassist.table.banked import round_request, settling
 
 _DOUBLED = tuple(f"+{outcome}" for outcome in OUTCOMES)
+_LABELS = {"win": say("WIN"), "push": say("PUSH"), "lose": say("LOSE"), NATURAL: say("NATURAL")}
 _NOT_YET = "-"  # in the address, for a hand of a split that has no result yet
 
 
 def _label(reading: str) -> str:
-    return f"2× {reading[1:].upper()}" if reading in _DOUBLED else reading.upper()
+    return f"2× {words(_LABELS[reading[1:]])}" if reading in _DOUBLED else words(_LABELS[reading])
 
 
 def _style(reading: str) -> str:
@@ -28,7 +31,9 @@ def _button(view: BankedView, seat: int, reading: str, label: str = "") -> Butto
     if view.table.round.results.get(seat) == reading:
         return link(label, Focus(), style=_style(reading), current=True, key=key)
     command = c.Read(seat, reading)
-    return view.offer(command, label, style=_style(reading), about=f"for seat {seat}", key=key, names_seat=True)
+    return view.offer(
+        command, label, style=_style(reading), about=tr("for seat {seat}", seat=seat), key=key, names_seat=True
+    )
 
 
 def settle_as_known(view: BankedView, seat: int, label: str) -> Button | None:
@@ -37,19 +42,19 @@ def settle_as_known(view: BankedView, seat: int, label: str) -> Button | None:
     known = None if is_settled else settling.known_result(view.table, seat)
     if known is None:
         return None
-    note = "as the floor ruled" if known == round_request.RULED else "on the hand entered"
+    note = tr("as the floor ruled") if known == round_request.RULED else tr("on the hand entered")
     return view.offer(c.Read(seat, known), label, note, key=f"read:{seat}:known", names_seat=True)
 
 
 def at_a_seat(view: BankedView, seat: int) -> list[Button | None]:
     """A result that the known cards rule out leaves its place empty."""
-    if settle := settle_as_known(view, seat, "Settle"):
+    if settle := settle_as_known(view, seat, tr("Settle")):
         return [settle]
     round = view.table.round
     on_its_pieces = seat in round.hands and round.results.get(seat) == round.hands[seat]
     if on_its_pieces or seat in round.ruled or round.pushes:
         return []
-    naturals = [_button(view, seat, NATURAL, "NAT")] if view.table.game.has_naturals else []
+    naturals = [_button(view, seat, NATURAL, tr("NAT"))] if view.table.game.has_naturals else []
     return [*(_button(view, seat, outcome) for outcome in OUTCOMES), *naturals]
 
 
@@ -57,7 +62,8 @@ def for_the_rest(view: BankedView) -> list[Button | None]:
     return [
         view.offer(
             own.ReadTheRest(outcome),
-            f"Rest {outcome.upper()}",
+            # Translators: every seat that is left has this result.
+            tr("Rest {result}", result=_LABELS[outcome]),
             style=outcome,
             key=f"read-rest:{outcome}",
             names_seat=True,
@@ -86,15 +92,19 @@ def in_full(view: BankedView, seat: int) -> Reading | None:
     count = min(view.focus.hands or 1, game.max_hands)
     may_split = count < game.max_hands and (count > 1 or _may_be_split(view, seat))
     more_hands = view.focus.but(hands=count + 1)
-    split = link("Split again" if count > 1 else "Split", more_hands) if may_split else None
+    split = link(tr("Split again") if count > 1 else tr("Split"), more_hands) if may_split else None
     if count > 1:
         return _split(view, seat, count, split)
     rows = [("", [_button(view, seat, outcome) for outcome in OUTCOMES])]
     if game.max_hands > 1:
         rows.append(("", [_button(view, seat, doubled) for doubled in _DOUBLED]))
-    surrender = [_button(view, seat, SURRENDER, "Surrender")] if game.has_surrender else []
+    surrender = [_button(view, seat, SURRENDER, tr("Surrender"))] if game.has_surrender else []
     others = [_button(view, seat, NATURAL), *surrender, split] if game.has_naturals else []
-    return Reading(f"{'Correct seat' if seat in table.round.results else 'Seat'} {seat}", rows, others)
+    return Reading(
+        tr("Correct seat {seat}", seat=seat) if seat in table.round.results else tr("Seat {seat}", seat=seat),
+        rows,
+        others,
+    )
 
 
 def _may_be_split(view: BankedView, seat: int) -> bool:
@@ -121,15 +131,26 @@ def _split(view: BankedView, seat: int, count: int, split_again: Button | None) 
             drafted = focus.but(pieces=" ".join(after))
             return link(_label(choice), drafted, style=_style(choice), current=choice == chosen[hand], key=key)
         command = c.Read(seat, " | ".join(after))
-        return view.offer(command, _label(choice), style=_style(choice), about=f"for seat {seat}", key=key)
+        return view.offer(
+            command, _label(choice), style=_style(choice), about=tr("for seat {seat}", seat=seat), key=key
+        )
 
-    rows = [(f"Hand {hand + 1}", [button(hand, choice) for choice in choices]) for hand in range(count)]
+    rows = [(tr("Hand {hand}", hand=hand + 1), [button(hand, choice) for choice in choices]) for hand in range(count)]
     last = max((hand for hand in range(count) if chosen[hand] != _NOT_YET), default=None)
     if last is None:
-        undo = link("Undo", Focus(seat=seat, hands=count - 1 if count > 2 else None), "the split")
+        undo = link(tr("Undo"), Focus(seat=seat, hands=count - 1 if count > 2 else None), tr("the split"))
     else:
-        undo = link("Undo", focus.but(pieces=" ".join(with_choice(last, _NOT_YET))), f"hand {last + 1}'s result")
-    return Reading(f"Seat {seat}, split to {count} hands", rows, [split_again] if split_again else [], undo)
+        undo = link(
+            tr("Undo"),
+            focus.but(pieces=" ".join(with_choice(last, _NOT_YET))),
+            tr("hand {hand}'s result", hand=last + 1),
+        )
+    return Reading(
+        tr("Seat {seat}, split to {count} hands", seat=seat, count=count),
+        rows,
+        [split_again] if split_again else [],
+        undo,
+    )
 
 
 def following(view: BankedView, seat: int) -> list[Button | None]:
@@ -138,7 +159,11 @@ def following(view: BankedView, seat: int) -> list[Button | None]:
     buttons = []
     for wager in round.wagers_at(seat) if view.table.game.max_hands > 1 else ():
         stays_out = (seat, wager.spot) in round.not_following
-        label = f"Back {wager.spot - 1} {'stays out' if stays_out else 'follows'}"
+        label = (
+            tr("Back {number} stays out", number=wager.spot - 1)
+            if stays_out
+            else tr("Back {number} follows", number=wager.spot - 1)
+        )
         if wager.spot > 1:
             command = c.Follow(seat, wager.spot, stays_out)
             buttons.append(view.offer(command, label, focus=view.focus, current=not stays_out))

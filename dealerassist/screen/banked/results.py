@@ -9,6 +9,7 @@ from dealerassist.screen.banked.money import Place
 from dealerassist.screen.banked.seat_lines import style_of
 from dealerassist.screen.felt import Line
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr
 from dealerassist.screen.view import DONE, BankedView, Button, Panel, link
 from dealerassist.table import commands as c
 from dealerassist.table import events as e
@@ -26,12 +27,12 @@ def dice(view: BankedView) -> Panel:
     assert round.banker
     totals = []
     for total in range(3, 19):
-        first, key = f"seat {game.first_seat(round.banker.seat, total)}", f"dice:{total}"
+        first, key = tr("seat {seat}", seat=game.first_seat(round.banker.seat, total)), f"dice:{total}"
         if total == round.dice:
             totals.append(link(str(total), Focus(), first, current=True, key=key))
         elif button := view.offer(own.ChangeDice(total) if round.dice else c.Dice(total), str(total), first, key=key):
             totals.append(button)
-    return Panel("dice", "Change the dice total" if round.dice else "Dice total", {"totals": totals})
+    return Panel("dice", tr("Change the dice total") if round.dice else tr("Dice total"), {"totals": totals})
 
 
 def settling_panel(view: BankedView, reckoning: Reckoning) -> Panel:
@@ -48,10 +49,12 @@ def settling_panel(view: BankedView, reckoning: Reckoning) -> Panel:
         "sums": house_turn.sums(view, reckoning),
         "bets": bonus.for_the_table(view),
         "rest": readings.for_the_rest(view) if reckoning.waiting_for else [],
-        "dice": link(f"Dice {table.round.dice}", Focus("dice"), "change", key="dice") if table.round.dice else None,
+        "dice": link(tr("Dice {total}", total=table.round.dice), Focus("dice"), tr("change"), key="dice")
+        if table.round.dice
+        else None,
     }
     at_seats = {seat: readings.at_a_seat(view, seat) for seat in table.round.seats_against_the_bank}
-    return Panel("settling", "Settling", shows, second=_pick_next(view, reckoning), at_seats=at_seats)
+    return Panel("settling", tr("Settling"), shows, second=_pick_next(view, reckoning), at_seats=at_seats)
 
 
 def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
@@ -67,19 +70,21 @@ def seat_panel(view: BankedView, reckoning: Reckoning, seat: int) -> Panel:
         "following": [] if is_banker else readings.following(view, seat),
         "actions": [] if drafting else _actions(view, seat),
     }
-    settle = None if is_banker or drafting else readings.settle_as_known(view, seat, f"Settle seat {seat}")
-    main = link("Cancel the split", Focus(seat=seat)) if drafting else settle or DONE
+    settle = (
+        None if is_banker or drafting else readings.settle_as_known(view, seat, tr("Settle seat {seat}", seat=seat))
+    )
+    main = link(tr("Cancel the split"), Focus(seat=seat)) if drafting else settle or DONE
     round = view.table.round
     awaits_the_banker = round.up_card and seat in round.hands and reckoning.showdown.banker is None
     asks = bool(awaits_the_banker and shows["following"] and view.table.entered_hands[seat].raised)
     if asks and not drafting:
-        main = link("Go on", picker.next_in_play(view.table), "to the next hand")
+        main = link(tr("Go on"), picker.next_in_play(view.table), tr("to the next hand"))
     return Panel(
         "results",
         view.seat_title(seat),
         shows,
         main=main,
-        line="Does the backline follow?" if asks else "",
+        line=tr("Does the backline follow?") if asks else "",
         second=_pick_next(view, reckoning),
         undo=reading.undo if reading else None,
         seat=seat,
@@ -98,25 +103,25 @@ def _pick_next(view: BankedView, reckoning: Reckoning) -> Button | None:
         return None
     focus = picker.next_in_play(table)
     if focus.panel == "up":
-        whose = "the up card first"
+        whose = tr("the up card first")
     else:
-        whose = "the banker's" if table.round.is_banker(focus.seat or 0) else f"seat {focus.seat}"
-    return link(f"Pick {table.game.piece}s", focus, whose)
+        whose = tr("the banker's") if table.round.is_banker(focus.seat or 0) else tr("seat {seat}", seat=focus.seat)
+    return link(tr("Pick tiles") if table.game.piece == "tile" else tr("Pick cards"), focus, whose)
 
 
 def _actions(view: BankedView, seat: int) -> list[Button | None]:
     table = view.table
     round = table.round
     assert round.banker
-    house_way = [link("House way", Focus("pick", seat, house=1))] if settling.offers_house_way(table, seat) else []
+    house_way = [link(tr("House way"), Focus("pick", seat, house=1))] if settling.offers_house_way(table, seat) else []
     pick = Focus("pick", seat)
     if seat in round.results and round.banker.seat not in round.hands:  # new pieces settle nothing without those
         pick = Focus("pick", round.banker.seat, then=seat)
-    pieces = link(f"{table.game.piece.capitalize()}s", pick)
+    pieces = link(tr("Tiles") if table.game.piece == "tile" else tr("Cards"), pick)
     if table.is_houses_seat(seat):
-        return [*house_way, pieces, *([link("Wager", Focus("money", seat))] if round.house else [])]
-    money = link("Stake", Place(1).focus) if round.is_banker(seat) else link("Wager", Place(1, seat).focus)
-    return [*house_way, None if table.game.has_coup else pieces, money, link("Seat…", Focus("about", seat))]
+        return [*house_way, pieces, *([link(tr("Wager"), Focus("money", seat))] if round.house else [])]
+    money = link(tr("Stake"), Place(1).focus) if round.is_banker(seat) else link(tr("Wager"), Place(1, seat).focus)
+    return [*house_way, None if table.game.has_coup else pieces, money, link(tr("Seat…"), Focus("about", seat))]
 
 
 def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, object]:
@@ -134,7 +139,10 @@ def _shown(view: BankedView, reckoning: Reckoning, seat: int) -> dict[str, objec
         "seat": seat,
         "split": any(row.hand > 1 for row in rows),
         "reason": all_reasons(rows) or _houses_reason(view, reckoning, seat),
-        "hands": [("Banker" if round.is_banker(s) else f"Seat {s}", h.reset_to or h.text) for s, h in hands.items()],
+        "hands": [
+            (tr("Banker") if round.is_banker(s) else tr("Seat {seat}", seat=s), h.reset_to or h.text)
+            for s, h in hands.items()
+        ],
     }
 
 
@@ -153,5 +161,5 @@ def _banks(view: BankedView, reckoning: Reckoning) -> list[tuple[str, int, list[
     chip = view.table.rules.limits.chip
     for number, (bank, net) in enumerate(zip(view.table.round.banks, reckoning.bank_nets, strict=False), 1):
         amounts = shares(net, [part.amount for part in bank.parts], chip) if len(bank.parts) > 1 else None
-        found.append((f"Bank {number}", net, _divided(view, bank.parts, amounts)))
+        found.append((tr("Bank {number}", number=number), net, _divided(view, bank.parts, amounts)))
     return found

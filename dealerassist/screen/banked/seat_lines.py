@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from dealerassist.common.messages import say
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.rules.banked.answer import Settlement
 from dealerassist.rules.banked.bets import is_bonus, name_of
 from dealerassist.rules.banked.bets.base import ENVY
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.screen.felt import Line, settled_line
+from dealerassist.screen.language import tr, tr_as, words
 from dealerassist.table.banked import chips
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.ledger import Owner
@@ -17,9 +19,9 @@ from dealerassist.table.wagers import Wager, amount_of, total_of
 
 MAX_LINES = 4
 _MOST_LARGE_SEATS = 10  # a table with more draws each one smaller
-UNLESS_IT_WON = "unless it won"
-_FLAGS = {"below-minimum": "under min", "above-maximum": "over max"}
-_HOUSES_RESULT = {"win": "House wins", "lose": "House loses", "push": "House pushes"}
+UNLESS_IT_WON = say("unless it won")
+_FLAGS = {"below-minimum": say("under min"), "above-maximum": say("over max")}
+_HOUSES_RESULT = {"win": say("House wins"), "lose": say("House loses"), "push": say("House pushes")}
 
 
 def of_the_wagers(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
@@ -29,7 +31,10 @@ def of_the_wagers(table: BankedTable, reckoning: Reckoning | None, seat: int) ->
     if len(lines) <= most:
         return lines
     kept = sorted(range(len(lines)), key=lambda place: _how_little_it_says(lines[place]))[: most - 1]
-    return [*(lines[place] for place in sorted(kept)), Line(f"{len(lines) - len(kept)} more", "tap to see", "more")]
+    return [
+        *(lines[place] for place in sorted(kept)),
+        Line(tr("{count} more", count=len(lines) - len(kept)), tr("tap to see"), "more"),
+    ]
 
 
 def room_for_lines(table: BankedTable) -> int:
@@ -62,7 +67,10 @@ def of_a_bet(
     """Of a bonus bet or Envy, or with no `bet` of the base wager. `rows` are its own."""
     owner = chips.spot_owner(table, wager.seat, wager.spot, bet)
     what = bet or wager.side
-    names = [*(["back"] if wager.spot > 1 else []), *([str(name_of(what))] if what else [])]
+    names = [
+        *([tr_as("short for backline", "back")] if wager.spot > 1 else []),
+        *([words(name_of(what))] if what else []),
+    ]
     if put_right := _to_put_right(table, owner, names):
         return put_right
     if not (rows and reckoning):
@@ -72,15 +80,15 @@ def of_a_bet(
     tally = table.chips.of_round(table.number).get(owner)
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
-    banks = [str(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
+    banks = [words(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
     if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, owner)):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*names, line.note, *banks]))
     if rows[1:]:
-        each_hand = "in all: " + " ".join(signed_dollars(row.net) for row in rows)
-        return Line(str(payment(net)) if net else "EVEN", ", ".join([*names, each_hand, *banks]), style)
+        each_hand = tr("in all: {nets}", nets=" ".join(signed_dollars(row.net) for row in rows))
+        return Line(words(payment(net)) if net else tr("EVEN"), ", ".join([*names, each_hand, *banks]), style)
     notes = [*names, *_cut_short(wager, rows[0])] if what else _notes(table, wager, rows[0])
-    return Line(str(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
+    return Line(words(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
 
 
 def _was_told_earlier(table: BankedTable, owner: Owner) -> bool:
@@ -92,16 +100,16 @@ def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | 
     tally = table.chips.of_round(table.number).get(owner)
     if tally is None or not tally.to_move:
         return None
-    return Line(str(ChipWords(table).instruction(tally)), ", ".join([*names, "to put right"]), "to-move")
+    return Line(words(ChipWords(table).instruction(tally)), ", ".join([*names, tr("to put right")]), "to-move")
 
 
 def _placed(table: BankedTable, wager: Wager, bet: str | None, names: list[str]) -> Line:
     if bet:
         pay_table, amount = table.rules.pay_table(bet), wager.amount_on(bet)
-        over = [_FLAGS["above-maximum"]] if pay_table and pay_table.in_play(amount) < amount else []
+        over = [words(_FLAGS["above-maximum"])] if pay_table and pay_table.in_play(amount) < amount else []
         return Line(dollars(amount), ", ".join([*names, *over]), "bonus flagged" if over else "bonus")
-    flags = [_FLAGS[flag] for flag in table.rules.limits.flags(amount_of(wager.parts))]
-    pool = ["pool"] if len(wager.parts) > 1 else []
+    flags = [words(_FLAGS[flag]) for flag in table.rules.limits.flags(amount_of(wager.parts))]
+    pool = [tr("pool")] if len(wager.parts) > 1 else []
     if wager.side:
         style = "flagged" if flags else f"side-{[*table.game.sides].index(wager.side) + 1}"
         return Line(dollars(total_of(wager.parts)), ", ".join([*names, *(flags or pool)]), style)
@@ -113,18 +121,18 @@ def _presumed_lost(table: BankedTable, reckoning: Reckoning, wager: Wager, row: 
     if reckoning.waiting_for:
         return _placed(table, wager, row.bet, names)
     if not row.net:
-        return Line(str(verdict(row)), ", ".join(names), "bonus none")
+        return Line(words(verdict(row)), ", ".join(names), "bonus none")
     legs = {bank: cents for bank, cents in chips.legs_of(table, reckoning, row).items() if cents}
-    banks = [str(ChipWords(table).legs(legs))] if table.round.banks[1:] else []
-    notes = [*names, UNLESS_IT_WON, *_cut_short(wager, row), *banks]
-    return Line(str(verdict(row)), ", ".join(notes), "bonus lose")
+    banks = [words(ChipWords(table).legs(legs))] if table.round.banks[1:] else []
+    notes = [*names, words(UNLESS_IT_WON), *_cut_short(wager, row), *banks]
+    return Line(words(verdict(row)), ", ".join(notes), "bonus lose")
 
 
 def _cut_short(wager: Wager, row: Settlement) -> list[str]:
     placed = wager.amount_on(row.bet) if row.bet and is_bonus(row.bet) else total_of(wager.parts)
     if row.cover == "partial":
-        return ["partial"]
-    return ["to max"] if row.cover == "full" and row.in_play < placed else []
+        return [tr("partial")]
+    return [tr("to max")] if row.cover == "full" and row.in_play < placed else []
 
 
 def _notes(table: BankedTable, wager: Wager, row: Settlement) -> list[str]:
@@ -132,7 +140,7 @@ def _notes(table: BankedTable, wager: Wager, row: Settlement) -> list[str]:
     if cut_short := _cut_short(wager, row):
         return cut_short
     if wager.spot > 1 and row.cover != "none":
-        return ["back"]
+        return [tr_as("short for backline", "back")]
     is_alone = len(table.round.wagers_at(wager.seat)) == 1
     return [dollars(total_of(wager.parts))] if is_alone and not row.net else []
 
@@ -144,11 +152,11 @@ def of_the_house_turn(table: BankedTable, reckoning: Reckoning | None, seat: int
         return []
     if table.is_houses_seat(seat):
         if round.house.wager is None:
-            return [Line("Co-banks", "half of the result", "stake")]
+            return [Line(tr("Co-banks"), tr("half of the result"), "stake")]
         if reckoning and (results := reckoning.showdown.results.get(seat)):
-            wager = f"{dollars(round.house.wager)}, in the banker's total"
-            return [Line(_HOUSES_RESULT[results[0].outcome], wager, "stake")]
-        return [Line(dollars(round.house.wager), "against the banker", "stake")]
+            wager = tr("{amount:dollars}, in the banker's total", amount=round.house.wager)
+            return [Line(words(_HOUSES_RESULT[results[0].outcome]), wager, "stake")]
+        return [Line(dollars(round.house.wager), tr("against the banker"), "stake")]
     if not round.is_banker(seat):
         return []
     owner = chips.bank_owner(table, 1)
@@ -159,9 +167,9 @@ def of_the_house_turn(table: BankedTable, reckoning: Reckoning | None, seat: int
         return []
     tally = table.chips.of_round(table.number).get(owner)
     if not bank.net:
-        return [Line("EVEN", "the banker", "push")]
+        return [Line(tr("EVEN"), tr("the banker"), "push")]
     line = settled_line(bank.net, tally, is_an_order=bool(tally and tally.assumed and not tally.questioned))
-    return [replace(line, note=line.note or "the banker, last")]
+    return [replace(line, note=line.note or tr("the banker, last"))]
 
 
 def style_of(row: Settlement) -> str:

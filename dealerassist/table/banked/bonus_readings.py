@@ -169,7 +169,8 @@ def require_to_agree(table: BankedTable) -> None:
         for bet, line in table.round.makes.get(seat, {}).items():
             if results and BETS[bet].rules_out(line, results):
                 why = say(
-                    "Seat {seat} cannot be read as {reading}, with {bet:bet} read as {line:line}. Correct one of them.",
+                    "Seat {seat} cannot be read as {reading:reading}, with {bet:bet} read as {line:line}. "
+                    "Correct one of them.",
                     seat=seat,
                     reading=text,
                     bet=bet,

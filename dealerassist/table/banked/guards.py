@@ -48,7 +48,7 @@ def require_deal(table: BankedTable) -> Reckoning:
 def require_own_hands(table: BankedTable) -> None:
     if table.game.has_coup:
         raise Refusal(
-            "bad-request", say("No seat has a hand of its own in {game}. Give the coup.", game=table.game.name)
+            "bad-request", say("No seat has a hand of its own in {game}. Give the coup.", game=table.game.label)
         )
 
 

@@ -109,7 +109,8 @@ def require_to_agree(table: BankedTable, seat: int, text: str) -> None:
         raise Refusal(
             "impossible-hand",
             say(
-                "Seat {seat} cannot be read as {reading}: {known}. If a hand was entered wrongly, enter it again.",
+                "Seat {seat} cannot be read as {reading:reading}: {known}. "
+                "If a hand was entered wrongly, enter it again.",
                 seat=seat,
                 reading=text,
                 known=known,
@@ -124,7 +125,7 @@ def require_readings_to_agree(table: BankedTable) -> None:
             raise Refusal(
                 "impossible-hand",
                 say(
-                    "Seat {seat} was read as {reading}, which cannot be if {known}. Correct that seat first.",
+                    "Seat {seat} was read as {reading:reading}, which cannot be if {known}. Correct that seat first.",
                     seat=seat,
                     reading=text,
                     known=known,

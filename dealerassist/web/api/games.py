@@ -64,7 +64,12 @@ def list_bets() -> dict[str, Any]:
 def _bet_view(bet: BonusBet) -> ListedBetAnswer:
     lines = {line: str(name) for line, name in bet.lines.items()}
     return ListedBetAnswer(
-        id=bet.id, name=str(bet.name), games=[*bet.games], rule=bet.rule, lines=lines, common=write_json(bet.common)
+        id=bet.id,
+        name=str(bet.name),
+        games=[*bet.games],
+        rule=str(bet.rule),
+        lines=lines,
+        common=write_json(bet.common),
     )
 
 

@@ -10,6 +10,7 @@ from dealerassist.rules.poker.chinese import ChineseRequestSchema
 from dealerassist.rules.poker.pan import PanRequestSchema
 from dealerassist.rules.poker.put_and_take import PutAndTakeRequestSchema
 from dealerassist.rules.poker.showdown import PotRequestSchema
+from dealerassist.screen import language
 from dealerassist.service import games, house_way_charts
 from dealerassist.web.api.routing import body, route
 from dealerassist.web.api.schemas import RulingSchema
@@ -27,7 +28,7 @@ def rule() -> dict[str, Any]:
 
     In a banked game with no seats, the answer is the banker's hand set the house way.
     """
-    return registry.answer(body(), _chart, _own_game)
+    return registry.answer(body(), _chart, _own_game, language.current())
 
 
 def _chart(chart_id: str) -> str | None:

@@ -3,8 +3,9 @@
 from typing import cast
 
 from dealerassist.common.json_forms import write_json
-from dealerassist.common.messages import ENGLISH, sentence_case
+from dealerassist.common.messages import sentence_case
 from dealerassist.rules.banked.request import limits_json
+from dealerassist.screen import language
 from dealerassist.table.any_table import AnyTable, legal, prompt
 from dealerassist.table.banked import house_turn, live_ruling, rotation, rotation_clock
 from dealerassist.table.banked.rules import BankedRules
@@ -76,10 +77,10 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
         deck=table.deck,
         call=table.call,
         hold=table.hold,
-        prompt=prompt(table, context).words(),
+        prompt=prompt(table, context).words(language.current()),
         to_move=[_to_move(ChipWords(table, names), tally) for tally in table.chips.to_put_right],
         actions=legal(table, context),
-        undo=str(last_tap(table)) if table.steps else None,
+        undo=language.words(last_tap(table)) if table.steps else None,
         seats=[],
     )
     if isinstance(table, BankedTable):
@@ -90,6 +91,7 @@ def view(table: AnyTable, context: Context, names: Names) -> TableAnswer:
 
 
 def _to_move(words: ChipWords, tally: Tally) -> ToMoveAnswer:
+    whose = sentence_case(words.whose(tally), language.current())
     return ToMoveAnswer(
         id=tally.id,
         round=tally.round,
@@ -98,7 +100,7 @@ def _to_move(words: ChipWords, tally: Tally) -> ToMoveAnswer:
         cents=sum(tally.to_move.values()),
         moved=sum(tally.moved.values()),
         postings=as_postings(tally.owner, tally.to_move),
-        line=f"{sentence_case(words.whose(tally))}: {words.instruction(tally)}. {words.why(tally)}",
+        line=f"{whose}: {language.words(words.instruction(tally))}. {language.words(words.why(tally))}",
     )
 
 
@@ -136,7 +138,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         forced=hand.forced,
         board=hand.board,
         dead=hand.dead,
-        ruling=write_json(hand.ruling, ENGLISH) if hand.ruling else None,
+        ruling=write_json(hand.ruling, language.current()) if hand.ruling else None,
         players=players,
         street=game.street.name if isinstance(game, Dealt) else None,
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
@@ -163,7 +165,7 @@ def _add_banked(answer: TableAnswer, table: BankedTable, context: Context, names
     answer["first_seat"] = reckoning.first_seat if reckoning else None
     answer["next_seat"] = reckoning.waiting_for if reckoning else None
     answer["bank_left"] = reckoning.left_after_early if reckoning else None
-    answer["settlements"] = [write_json(row, ENGLISH) for row in reckoning.certain] if reckoning else []
+    answer["settlements"] = [write_json(row, language.current()) for row in reckoning.certain] if reckoning else []
     answer["coup"] = table.round.coup
     answer["banker_pushes"] = table.round.pushes
     answer["may_bank"] = house_turn.offers(table, context)

@@ -9,6 +9,7 @@ from marshmallow import fields
 
 from dealerassist.common.fields import text
 from dealerassist.common.refusal import Refusal
+from dealerassist.screen import language
 from dealerassist.service import commands, decision_context, queries
 from dealerassist.service.command_schemas import COMMANDS, SCHEMAS, read_command_request
 from dealerassist.service.idempotency import Reply
@@ -72,7 +73,7 @@ def get_rule_card(table: str) -> RuleCardAnswer:
     """The table's rules and fees in plain words."""
     with service().database.read() as conn:
         rules = table_state.load(conn, table).rules
-    return RuleCardAnswer(rules=table_view.rules_view(rules), sections=rule_card(rules))
+    return RuleCardAnswer(rules=table_view.rules_view(rules), sections=rule_card(rules, language=language.current()))
 
 
 def _view(table_id: str) -> TableAnswer:

@@ -98,10 +98,9 @@ def card(table: str) -> str:
     with service().database.read() as conn:
         found = table_state.load(conn, table)
         room = room_settings(conn)
-    sections = rule_card(found.rules, request.args.get("game"))
-    return render_template(
-        "table/rule_card.html", table=found, room=room, sections=sections, pay_rows=pay_rows(found.rules)
-    )
+    sections = rule_card(found.rules, request.args.get("game"), language.current())
+    rows = {language.words(heading): rows for heading, rows in pay_rows(found.rules).items()}
+    return render_template("table/rule_card.html", table=found, room=room, sections=sections, pay_rows=rows)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ import pytest
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
 from dealerassist.room.table_setup import checked
+from dealerassist.table.any_table import rule_card
 from dealerassist.table.banked import rotation_clock
-from dealerassist.table.banked.rule_card import rule_card
 from dealerassist.table.commands import Facts
 from dealerassist.table.wagers import ThirdParty
 from tests.support.felt import Felt, rules

@@ -80,14 +80,14 @@ class BankedDealer(ObedientDealer):
         found = {}
         for pile, line in self.lines():
             legs = self.legs_of(line)
-            if any(legs.values()) and UNLESS_IT_WON not in line.note:
+            if any(legs.values()) and str(UNLESS_IT_WON) not in line.note:
                 found[pile] = line.note if "only if not" in line.note else repr(legs), legs
         return found
 
     def close(self):
         """The bonus bets that nobody has read are taken last, and the button says how much that is."""
         self.catch_up()
-        losers = [(pile, self.legs_of(line)) for pile, line in self.lines() if UNLESS_IT_WON in line.note]
+        losers = [(pile, self.legs_of(line)) for pile, line in self.lines() if str(UNLESS_IT_WON) in line.note]
         button = self.screen().main
         stated = re.match(AMOUNT, button.note)
         assert -sum(sum(legs.values()) for _, legs in losers) == (read_dollars(stated[0]) if stated else 0)

@@ -8,8 +8,8 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.bets import bets_of
 from dealerassist.rules.banked.games import GAMES
+from dealerassist.table.any_table import rule_card
 from dealerassist.table.banked import rotation_clock
-from dealerassist.table.banked.rule_card import rule_card
 from dealerassist.table.commands import Facts
 from dealerassist.table.wagers import ThirdParty
 from tests.support.felt import Felt, rules

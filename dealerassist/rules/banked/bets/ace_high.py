@@ -27,7 +27,7 @@ def _what_the_banker_makes(hands: Hands) -> Made:
 class AceHigh(BonusBet):
     games = ("double-hand-poker",)
     name = say("Ace-high")
-    rule = (
+    rule = say(
         "It wins if the banker's seven cards hold no pair, straight or flush, and their top card is an ace or the "
         "joker. King-high does not count."
     )

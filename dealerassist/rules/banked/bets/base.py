@@ -78,7 +78,7 @@ class Shown(NamedTuple):
 class BonusBet(ABC):
     games: tuple[str, ...]  # by id
     name: Message
-    rule: str  # for the rule card
+    rule: Message  # for the rule card
     lines: Mapping[str, Message]  # each with its name, the rarest first
     common: PayTable  # which set-up starts from. It has the bet's id
     implies: Mapping[str, Sequence[str]] = {}  # the other lines that a line is sure to make

@@ -9,7 +9,9 @@ MOST_CARDS = 8
 class Buster(BonusBet):
     games = ("blackjack-21", "blackjack-22", "no-bust-blackjack")
     name = say("Buster")
-    rule = "It wins if the banker goes over. While one is placed, even after a surrender, the banker finishes the hand."
+    rule = say(
+        "It wins if the banker goes over. While one is placed, even after a surrender, the banker finishes the hand."
+    )
     lines = {f"{MOST_CARDS}-cards": say("Over with {count} or more cards", count=MOST_CARDS)} | {
         f"{count}-cards": say("Over with {count} cards", count=count) for count in range(MOST_CARDS - 1, 2, -1)
     }

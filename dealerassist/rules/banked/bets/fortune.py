@@ -38,7 +38,7 @@ def lines_of(cards: Sequence[str]) -> list[str]:
 class Fortune(BonusBet):
     games = ("double-hand-poker",)
     name = say("Fortune")
-    rule = (
+    rule = say(
         "It is paid on the seat's seven cards, however they are set. The joker is an ace, or fills a straight or flush."
     )
     lines = {

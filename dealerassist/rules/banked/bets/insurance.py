@@ -11,7 +11,7 @@ from dealerassist.rules.banked.games.base import Result
 class Insurance(BonusBet):
     games = ("blackjack-21",)
     name = say("Insurance")
-    rule = (
+    rule = say(
         "It is placed after the deal, against an ace up, for at most half the wager. It wins on the banker's natural."
     )
     lines = {"natural": say("The banker's natural")}

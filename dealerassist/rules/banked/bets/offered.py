@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields
 
 from dealerassist.common.fields import Several, cents, load, text, whole
 from dealerassist.common.json_forms import read_json_as
-from dealerassist.common.messages import say
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import dollars
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.banked.bets import BETS, bets_of
@@ -93,9 +93,14 @@ def check_chips(offered: Iterable[PayTable], limits: Limits) -> None:
             limits.check_chips(amount, say("The Envy for {line:line}", line=[table.bet, line]))
 
 
-def odds_in_words(odds: tuple[int, int]) -> str:
+def odds_as_message(odds: tuple[int, int]) -> Message:
     pays, to = odds
-    return f"{pays:,} to {to:,}" if pays else "push"
+    return say("{pays} to {to}", pays=f"{pays:,}", to=f"{to:,}") if pays else say("push")
+
+
+def odds_in_words(odds: tuple[int, int]) -> str:
+    """In English."""
+    return str(odds_as_message(odds))
 
 
 def offered_in_words(table: PayTable) -> str:

@@ -8,7 +8,7 @@ class OnTheCoup(BonusBet):
     games = ("baccarat",)
     is_shared = True
 
-    def __init__(self, result: str, name: Message, pays: int, rule: str) -> None:
+    def __init__(self, result: str, name: Message, pays: int, rule: Message) -> None:
         self.name = name
         self.rule = rule
         self.lines = {result: name}
@@ -20,6 +20,6 @@ class OnTheCoup(BonusBet):
         return exactly(self.id) if hands.banker.result == self.id else exactly()
 
 
-TIE = OnTheCoup("tie", say("Tie"), 8, "It wins if the two hands have the same total.")
-DRAGON_7 = OnTheCoup("dragon-7", say("Dragon 7"), 40, "It wins if the banker hand wins with a three-card 7.")
-PANDA_8 = OnTheCoup("panda-8", say("Panda 8"), 25, "It wins if the player hand wins with a three-card 8.")
+TIE = OnTheCoup("tie", say("Tie"), 8, say("It wins if the two hands have the same total."))
+DRAGON_7 = OnTheCoup("dragon-7", say("Dragon 7"), 40, say("It wins if the banker hand wins with a three-card 7."))
+PANDA_8 = OnTheCoup("panda-8", say("Panda 8"), 25, say("It wins if the player hand wins with a three-card 8."))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from types import MappingProxyType
 
-from dealerassist.common.messages import STYLES, Message, logged, say
+from dealerassist.common.messages import STYLES, Message, in_one_line, logged, say
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.banked.games.base import NO_SEAT, BankedHand, Draft, Game, Outcome, Result, Turn, illegal
 from dealerassist.rules.banked.games.drawn import check_shoe, pips, shoe_of
@@ -179,17 +179,26 @@ class Baccarat(Game[Coup]):
         shown = " ".join([*player, "/", *banker])
         return Draft(None, shown, hand=shown, finished=True)
 
-    def rule_card(self, options: Options) -> list[str]:
-        seven = " If the banker hand wins with a three-card 7, Banker pushes and Player still loses."
+    def rule_card(self, options: Options) -> list[Message]:
+        seven = say("If the banker hand wins with a three-card 7, Banker pushes and Player still loses.")
         return [
-            f"The shoe has {options['decks']} decks. Two hands serve the whole table: the player hand and the banker "
-            "hand. An ace is 1, a ten or a face card 0, and only the last digit of a total counts.",
-            "Nobody draws if either hand has 8 or 9. The player hand draws on 0 to 5. If it stood, the banker hand "
-            "draws on 0 to 5.",
-            "Otherwise the banker hand draws on 0 to 2; on 3, unless the player hand drew an 8; on 4 against a 2 to 7; "
-            "on 5 against a 4 to 7; and on 6 against a 6 or a 7.",
-            "A wager is on Player or on Banker. The higher total wins even money, and a tie pushes."
-            + (seven if options["three_card_seven"] == "push" else ""),
+            say(
+                "The shoe has {decks} decks. Two hands serve the whole table: the player hand and the banker hand. An "
+                "ace is 1, a ten or a face card 0, and only the last digit of a total counts.",
+                decks=options["decks"],
+            ),
+            say(
+                "Nobody draws if either hand has 8 or 9. The player hand draws on 0 to 5. If it stood, the banker "
+                "hand draws on 0 to 5."
+            ),
+            say(
+                "Otherwise the banker hand draws on 0 to 2; on 3, unless the player hand drew an 8; on 4 against a 2 "
+                "to 7; on 5 against a 4 to 7; and on 6 against a 6 or a 7."
+            ),
+            in_one_line(
+                say("A wager is on Player or on Banker. The higher total wins even money, and a tie pushes."),
+                seven if options["three_card_seven"] == "push" else None,
+            ),
         ]
 
 

@@ -142,7 +142,7 @@ class Game(ABC, Generic[H]):
     def draft(self, taps: Sequence[str], turn: Turn[H]) -> Draft: ...
 
     @abstractmethod
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         """How the game is played with these settings, in a few sentences."""
 
     def topics(self, options: Options) -> list[Topic]:

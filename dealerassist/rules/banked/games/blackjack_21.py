@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from dealerassist.common.messages import Message, Wording, say
+from dealerassist.common.messages import Message, Wording, in_one_line, say
 from dealerassist.rules.banked.games.base import Outcome, Result, Turn
 from dealerassist.rules.banked.games.drawn import (
     BANKER_OVER,
@@ -106,26 +106,47 @@ class Blackjack21(SplittingGame):
             return "lose", PLAYER_OVER
         return ("win", BANKER_OVER) if theirs > BEST else higher_total(mine, theirs)
 
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         both_over = {
-            "player-loses": "the player loses",
-            "closer-pushes": "it is a push if the player is closer to 21, and otherwise the banker wins",
+            "player-loses": say("the player loses"),
+            "closer-pushes": say("it is a push if the player is closer to 21, and otherwise the banker wins"),
         }
-        soft_17 = "draws on" if options["soft_17"] == "hit" else "stands on"
-        doubles = "Any first two cards" if options["double_on"] == "any" else f"A total of {options['double_on']}"
-        after_split = "after a split too" if self.doubles_after_split else "but not after a split"
-        surrender = "The first two cards may be surrendered for half the wager, but not against a natural."
+        soft_17 = (
+            say("The banker draws on 16 or less, and draws on soft 17.")
+            if options["soft_17"] == "hit"
+            else say("The banker draws on 16 or less, and stands on soft 17.")
+        )
+        doubles = (
+            say("Any first two cards")
+            if options["double_on"] == "any"
+            else say("A total of {totals}", totals=options["double_on"])
+        )
+        after_split = say("after a split too") if self.doubles_after_split else say("but not after a split")
+        surrender = say("The first two cards may be surrendered for half the wager, but not against a natural.")
         return [
-            f"The shoe has {options['decks']} decks, with no jokers. An ace is 1 or 11, and a face card 10.",
-            f"An ace with a ten-value card is a natural, except after a split. It pays {natural_pays(options)}, and "
-            "two naturals push. If the banker has one, nobody draws.",
-            f"Players draw as they like below 21. The banker draws on 16 or less, and {soft_17} soft 17.",
-            "The higher total wins, and a tie pushes. One side over 21 loses. "
-            f"With both over, {both_over[options['both_over']]}.",
-            f"Equal values may be split, to {self.max_hands} hands. Aces are split once, and take one card each. "
-            f"{doubles} may be doubled for one card, {after_split}. A backliner who does not follow rides on the "
-            "first hand for the original amount.",
-            surrender if self.has_surrender else "There is no surrender.",
+            say(
+                "The shoe has {decks} decks, with no jokers. An ace is 1 or 11, and a face card 10.",
+                decks=options["decks"],
+            ),
+            say(
+                "An ace with a ten-value card is a natural, except after a split. It pays {odds}, and two naturals "
+                "push. If the banker has one, nobody draws.",
+                odds=natural_pays(options),
+            ),
+            in_one_line(say("Players draw as they like below 21."), soft_17),
+            say(
+                "The higher total wins, and a tie pushes. One side over 21 loses. With both over, {result}.",
+                result=both_over[options["both_over"]],
+            ),
+            say(
+                "Equal values may be split, to {hands} hands. Aces are split once, and take one card each. {doubles} "
+                "may be doubled for one card, {after_split}. A backliner who does not follow rides on the first hand "
+                "for the original amount.",
+                hands=self.max_hands,
+                doubles=doubles,
+                after_split=after_split,
+            ),
+            surrender if self.has_surrender else say("There is no surrender."),
         ]
 
 

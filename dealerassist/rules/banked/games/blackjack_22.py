@@ -97,18 +97,26 @@ class Blackjack22(SplittingGame):
             return "win", BANKER_OVER
         return ("lose", _BANKERS_TIE) if mine == theirs == 18 else higher_total(mine, theirs)
 
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         both_over = {
-            "closer-pushes": "the banker wins if closer to 22, and otherwise it is a push",
-            "player-loses": "the player loses",
+            "closer-pushes": say("the banker wins if closer to 22, and otherwise it is a push"),
+            "player-loses": say("the player loses"),
         }
         return [
-            f"The shoe has {DECKS} decks, with four jokers each. A joker is 2 or 12, an ace 1 or 11, and a face 10.",
-            f"A 22 in the first two cards is a natural. It wins at once and pays {natural_pays(options)}, and two "
-            "naturals push. If the banker has one, nobody draws.",
-            "Players draw as they like. The banker draws on 17 or less, chooses on soft 18, and otherwise stands.",
-            "The higher total wins. The banker takes a tie on 18, and every other tie pushes.",
-            f"One side over 22 loses. With both over, {both_over[options['both_over']]}.",
-            "A pair may be split, to three hands, and 11 or 12 doubled for one card. A backliner who does not follow "
-            "rides on the first hand for the original amount.",
+            say(
+                "The shoe has {decks} decks, with four jokers each. A joker is 2 or 12, an ace 1 or 11, and a face 10.",
+                decks=DECKS,
+            ),
+            say(
+                "A 22 in the first two cards is a natural. It wins at once and pays {odds}, and two naturals push. If "
+                "the banker has one, nobody draws.",
+                odds=natural_pays(options),
+            ),
+            say("Players draw as they like. The banker draws on 17 or less, chooses on soft 18, and otherwise stands."),
+            say("The higher total wins. The banker takes a tie on 18, and every other tie pushes."),
+            say("One side over 22 loses. With both over, {result}.", result=both_over[options["both_over"]]),
+            say(
+                "A pair may be split, to three hands, and 11 or 12 doubled for one card. A backliner who does not "
+                "follow rides on the first hand for the original amount."
+            ),
         ]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dealerassist.common.messages import Message, logged, say
+from dealerassist.common.messages import Message, in_one_line, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
 from dealerassist.rules.banked.games.base import (
@@ -23,7 +23,7 @@ from dealerassist.rules.banked.games.double_hand_house_way import CardArrangemen
 from dealerassist.rules.banked.games.double_hand_topics import TOPICS
 from dealerassist.rules.banked.games.seven_cards import high_card
 from dealerassist.rules.banked.games.topics import Topic
-from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, rank_name, read_card, shoe
+from dealerassist.rules.cards import ACE, ANY_SUIT, JOKER, RANK, RANKS, SUITS, read_card, shoe
 from dealerassist.rules.poker_strength import Strength
 from dealerassist.rules.settings import PLAYER_BANKING, Options, Setting, choice
 
@@ -162,28 +162,45 @@ class DoubleHandPoker(Game[DoubleHand]):
     def topics(self, options: Options) -> list[Topic]:
         return TOPICS
 
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         way = way_of(options)
-        joker = "wild" if way.wild else "an ace, unless it completes a straight or a flush"
+        joker = (
+            say("The joker is wild.")
+            if way.wild
+            else say("The joker is an ace, unless it completes a straight or a flush.")
+        )
+        wheel = (
+            say("A-2-3-4-5 is the second highest straight.")
+            if way.wheel_second
+            else say("A-2-3-4-5 is the lowest straight.")
+        )
 
-        def upward(rank: int) -> str:
-            return "no rank" if rank > ACE else f"{rank_name(rank, plural=True)} up"
+        def upward(rank: int) -> Message:
+            return say("no rank") if rank > ACE else say("{rank:ranks} up", rank=rank)
 
         pushing = self.pushing_hand(options)
-        face_up = (
-            f"If the banker's seven cards are {pushing}, with no pair, straight or flush, every wager pushes, a foul "
-            "hand's too."
+        face_up = say(
+            "If the banker's seven cards are {hand}, with no pair, straight or flush, every wager pushes, a foul "
+            "hand's too.",
+            hand=pushing,
         )
         return [
-            "Each seat sets seven cards, of 52 and a joker, as a back hand of five and a front hand of two.",
-            "Beat both of the banker's hands to win, and neither to lose. One of each pushes. Copies are the banker's.",
-            f"The joker is {joker}. Five of a kind is the best hand, and suits break no ties. A-2-3-4-5 is the "
-            f"{'second highest' if way.wheel_second else 'lowest'} straight.",
-            "A front that outranks its back is foul. A player's foul hand loses, and the banker's is set again.",
-            "The house way is after Foxwoods. It always splits two pairs from "
-            f"{upward(way.pairs_always_split)}, and keeps lower ones with a king or ace in front (only an ace, from "
-            f"{upward(way.pairs_need_ace)}). It always splits four of a kind from {upward(way.quads_always_split)}, "
-            f"and from {upward(way.quads_need_king)} with no king or ace.",
+            say("Each seat sets seven cards, of 52 and a joker, as a back hand of five and a front hand of two."),
+            say(
+                "Beat both of the banker's hands to win, and neither to lose. One of each pushes. Copies are the "
+                "banker's."
+            ),
+            in_one_line(joker, say("Five of a kind is the best hand, and suits break no ties."), wheel),
+            say("A front that outranks its back is foul. A player's foul hand loses, and the banker's is set again."),
+            say(
+                "The house way is after Foxwoods. It always splits two pairs from {pairs}, and keeps lower ones with "
+                "a king or ace in front (only an ace, from {with_ace}). It always splits four of a kind from {quads}, "
+                "and from {without_king} with no king or ace.",
+                pairs=upward(way.pairs_always_split),
+                with_ace=upward(way.pairs_need_ace),
+                quads=upward(way.quads_always_split),
+                without_king=upward(way.quads_need_king),
+            ),
             *([face_up] if pushing else []),
         ]
 

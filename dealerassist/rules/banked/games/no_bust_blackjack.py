@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealerassist.common.messages import Wording, say
+from dealerassist.common.messages import Message, Wording, say
 from dealerassist.rules.banked.games.base import Outcome, Turn
 from dealerassist.rules.banked.games.drawn import (
     BANKER_OVER,
@@ -67,13 +67,23 @@ class NoBustBlackjack(DrawnGame):
             return "lose", PLAYER_OVER
         return ("win", BANKER_OVER) if theirs > BEST else higher_total(mine, theirs)
 
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         return [
-            f"The shoe has {options['decks']} decks, with one joker each. An ace is 1 or 11, and a face card 10.",
-            "Any hand with a joker is 21. Two jokers as the first two cards are the natural, which beats every other "
-            f"hand and pays {natural_pays(options)}. Two naturals push.",
-            "If the banker's up card is a joker, nobody draws. Otherwise players draw on 11 or less and stand on 20 or "
-            "more. The banker draws last, on 16 or less and on soft 17. There are no splits or doubles.",
-            "The higher total wins, and a tie pushes. One side over 21 loses.",
-            "With both over, it is a push if the player is closer to 21. Otherwise the banker wins, ties included.",
+            say(
+                "The shoe has {decks} decks, with one joker each. An ace is 1 or 11, and a face card 10.",
+                decks=options["decks"],
+            ),
+            say(
+                "Any hand with a joker is 21. Two jokers as the first two cards are the natural, which beats every "
+                "other hand and pays {odds}. Two naturals push.",
+                odds=natural_pays(options),
+            ),
+            say(
+                "If the banker's up card is a joker, nobody draws. Otherwise players draw on 11 or less and stand on "
+                "20 or more. The banker draws last, on 16 or less and on soft 17. There are no splits or doubles."
+            ),
+            say("The higher total wins, and a tie pushes. One side over 21 loses."),
+            say(
+                "With both over, it is a push if the player is closer to 21. Otherwise the banker wins, ties included."
+            ),
         ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from dealerassist.common.messages import STYLES, Message, logged, say
+from dealerassist.common.messages import STYLES, Message, in_one_line, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.banked.games import tiles_topics
 from dealerassist.rules.banked.games.base import (
@@ -44,7 +44,7 @@ _HOUSE_WAY = Setting(
 )
 
 
-STYLES["tile"] = lambda text: TILES[text].name
+STYLES["tile"] = lambda text: TILES[text].label
 _SET = logged("set-tiles", "{high} high, {low} low")
 _NAMED_HANDS = {
     PAIR: logged("tile-pair", "{tile:tile} pair"),
@@ -107,21 +107,23 @@ class PaiGowTiles(Game[TileHand]):
         gee_joon = options["gee_joon"]
         return tiles_topics.topics(gee_joon, lambda one, other: _name((one, other), strength(one, other, gee_joon)))
 
-    def rule_card(self, options: Options) -> list[str]:
-        order = ", ".join(dict.fromkeys(tile.name for tile in SET))
-        split_up = " The 2-4 ranks just above Chop Ng." if options["gee_joon"] == "split" else ""
+    def rule_card(self, options: Options) -> list[Message]:
+        order = list(dict.fromkeys(tile.label for tile in SET))
+        split_up = say("The 2-4 ranks just above Chop Ng.") if options["gee_joon"] == "split" else None
         way = (
-            "after Foxwoods"
+            say("after Foxwoods")
             if options["house_way"] == "foxwoods"
-            else f"this room's chart {options['house_way'][7:15]}"
+            else say("this room's chart {chart}", chart=options["house_way"][7:15])
         )
         return [
-            "Each seat sets four of the 32 tiles as two hands of two. The banker sets last.",
-            "Beat both of the banker's hands to win, and neither to lose. One of each pushes.",
-            "Pairs are best, with Gee Joon on top. Then Wongs (Teen or Day with a 9), Gongs (with an 8), and the last "
-            "digit of the spots. A Gee Joon tile counts 3 or 6.",
-            f"Equal points go to the strongest tile: {order}.{split_up}",
-            f"A copy is the banker's, and so is zero against zero. The house way is {way}.",
+            say("Each seat sets four of the 32 tiles as two hands of two. The banker sets last."),
+            say("Beat both of the banker's hands to win, and neither to lose. One of each pushes."),
+            say(
+                "Pairs are best, with Gee Joon on top. Then Wongs (Teen or Day with a 9), Gongs (with an 8), and the "
+                "last digit of the spots. A Gee Joon tile counts 3 or 6."
+            ),
+            in_one_line(say("Equal points go to the strongest tile: {order:commas}.", order=order), split_up),
+            say("A copy is the banker's, and so is zero against zero. The house way is {way}.", way=way),
         ]
 
 

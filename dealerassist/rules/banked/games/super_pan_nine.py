@@ -56,10 +56,22 @@ class SuperPanNine(DrawnGame):
         draws = len(hand.pieces) == self.dealt and points <= HOUSE_DRAWS_TO
         return (_DRAW if draws else _STAND)(points=points), not draws
 
-    def rule_card(self, options: Options) -> list[str]:
+    def rule_card(self, options: Options) -> list[Message]:
         return [
-            f"The shoe has {options['decks']} decks, with no 7s, 8s, 9s, 10s or jokers. An ace is 1 and a face card 0.",
-            "Each hand is three cards, and may draw one more. Only the last digit of the total counts, and 9 is best.",
-            "Players choose freely. The banker opens last, draws on 0 to 3, chooses on 4 to 6, and stands on 7 to 9.",
-            f"The higher total wins even money, and a tie pushes. The house way draws on 0 to {HOUSE_DRAWS_TO}.",
+            say(
+                "The shoe has {decks} decks, with no 7s, 8s, 9s, 10s or jokers. An ace is 1 and a face card 0.",
+                decks=options["decks"],
+            ),
+            say(
+                "Each hand is three cards, and may draw one more. Only the last digit of the total counts, and 9 is "
+                "best."
+            ),
+            say(
+                "Players choose freely. The banker opens last, draws on 0 to 3, chooses on 4 to 6, and stands on 7 to "
+                "9."
+            ),
+            say(
+                "The higher total wins even money, and a tie pushes. The house way draws on 0 to {points}.",
+                points=HOUSE_DRAWS_TO,
+            ),
         ]
