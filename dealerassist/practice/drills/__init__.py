@@ -12,16 +12,41 @@ from random import Random
 
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
-from dealerassist.practice.drills.drill import Drill, Setup
+from dealerassist.practice.drills.bonus_lines import BonusLines
+from dealerassist.practice.drills.collection import Collection
+from dealerassist.practice.drills.commission import Commission
+from dealerassist.practice.drills.dice import Dice
+from dealerassist.practice.drills.draws import Draws, ThirdCards
+from dealerassist.practice.drills.drill import Drill, GiveWay, Setup
+from dealerassist.practice.drills.house_way import Drawing, Setting
 from dealerassist.practice.drills.questions import Question
+from dealerassist.practice.drills.short_bank import SecondBank, ShortBank
+from dealerassist.practice.drills.side_pots import SidePots
 from dealerassist.practice.drills.who_wins import WhoWins
 from dealerassist.rules.settings import Charts, no_charts
 from dealerassist.table.events import AnyRules
 
 __all__ = ["DRILLS", "Drill", "Question", "cases_of", "drills_for", "find_drill", "question", "seed_for"]
 
-_ALL: tuple[Drill, ...] = (WhoWins(),)
+_ALL: tuple[Drill, ...] = (
+    WhoWins(),
+    Setting(),
+    Drawing(),
+    Draws(),
+    ThirdCards(),
+    Dice(),
+    Collection(),
+    ShortBank(),
+    SecondBank(),
+    Commission(),
+    BonusLines(),
+    SidePots(),
+)
 DRILLS = {drill.id: drill for drill in _ALL}
+
+
+def _go_on() -> None:
+    """Away from a server, there is nothing to give way to."""
 
 
 def drills_for(rules: AnyRules) -> list[Drill]:
@@ -35,14 +60,16 @@ def find_drill(rules: AnyRules, drill_id: str) -> Drill:
     return DRILLS[drill_id]
 
 
-def cases_of(rules: AnyRules, drill: Drill, charts: Charts = no_charts) -> tuple[str, ...]:
+def cases_of(rules: AnyRules, drill: Drill, charts: Charts = no_charts, give_way: GiveWay = _go_on) -> tuple[str, ...]:
     """The kinds of case that the drill deals by these rules, such as a copy or a foul hand."""
-    return drill.cases(Setup.of(rules, charts))
+    return drill.cases(Setup.of(rules, charts, give_way))
 
 
-def question(rules: AnyRules, drill: Drill, seed: int, charts: Charts = no_charts) -> Question:
+def question(
+    rules: AnyRules, drill: Drill, seed: int, charts: Charts = no_charts, give_way: GiveWay = _go_on
+) -> Question:
     """Any whole number is a seed. Seeds in a row take the drill's cases in turn, so a rare one is as likely as any."""
-    setup = Setup.of(rules, charts)
+    setup = Setup.of(rules, charts, give_way)
     cases = drill.cases(setup)
     return drill.ask(setup, cases[seed % len(cases)], Random(seed))
 

@@ -1,7 +1,7 @@
 """What every drill is, and how one comes to deal a rare case as often as a common one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
@@ -18,6 +18,8 @@ _SURVEYED = 400  # deals, to find which cases some rules have
 _LEAST_EXAMPLES = 2  # among those. A case with fewer would take too long to deal again
 _MOST_TRIES = 600
 
+GiveWay = Callable[[], None]  # called between deals, so that a server can answer a live tap first
+
 
 @dataclass(frozen=True, slots=True)
 class Setup:
@@ -26,11 +28,12 @@ class Setup:
     rules: AnyRules = field(compare=False)
     options: Options = field(compare=False)
     key: tuple[str, bool]
+    give_way: GiveWay = field(compare=False)
 
     @staticmethod
-    def of(rules: AnyRules, charts: Charts) -> "Setup":
+    def of(rules: AnyRules, charts: Charts, give_way: GiveWay) -> "Setup":
         options = with_chart(rules.options, charts)
-        return Setup(rules, options, (repr(rules), bool(options.get(CHART))))
+        return Setup(rules, options, (repr(rules), bool(options.get(CHART))), give_way)
 
     @property
     def banked(self) -> BankedRules:
@@ -81,6 +84,7 @@ class SearchingDrill(Drill, Generic[Dealt]):
 
     def ask(self, setup: Setup, case: str, luck: Random) -> Question:
         for _ in range(_MOST_TRIES):
+            setup.give_way()
             dealt = self.deal(setup, luck)
             if case in self.cases_in(setup, dealt):
                 return self.about(setup, dealt)
@@ -93,6 +97,7 @@ def _survey(drill: SearchingDrill[Any], setup: Setup) -> dict[str, list[int]]:
     """Each case, with the seeds of some deals that are of it."""
     examples: dict[str, list[int]] = {}
     for seed in range(_SURVEYED):
+        setup.give_way()
         for case in set(drill.cases_in(setup, drill.deal(setup, Random(seed)))):
             examples.setdefault(case, []).append(seed)
     return {case: seeds for case, seeds in sorted(examples.items()) if len(seeds) >= _LEAST_EXAMPLES}

@@ -11,6 +11,7 @@ from dealerassist.practice.drills.drill import Setup
 from dealerassist.practice.table.steps import Held
 from dealerassist.rules.banked.games.base import BankedHand, Turn
 from dealerassist.rules.cards import JOKER
+from dealerassist.rules.tiles import TILES
 
 _ENOUGH = 90  # pieces for any two hands. Shuffling all of a large shoe is slow
 
@@ -27,6 +28,11 @@ class Dealt:
         return Held(say("Player"), self.player), Held(say("Banker"), self.banker)
 
 
+def has_gee_joon(pieces: Sequence[str]) -> bool:
+    """Such a tile counts 3 or 6, which is easily forgotten."""
+    return any(piece in TILES and TILES[piece].code == "GJ" for piece in pieces)
+
+
 def shuffled(setup: Setup, luck: Random, without: Sequence[str] = ()) -> list[str]:
     """The last piece is dealt first."""
     pieces = [*(Counter(setup.game.supply(setup.options)) - Counter(without)).elements()]
@@ -34,7 +40,7 @@ def shuffled(setup: Setup, luck: Random, without: Sequence[str] = ()) -> list[st
 
 
 def often_alike(setup: Setup, luck: Random) -> list[str]:
-    """Half of the time a few kinds of piece are on top, so that pairs, copies and ties are common."""
+    """Half of the time a few kinds of piece are on top, so that pairs, copies, ties and straights are common."""
     stock = shuffled(setup, luck)
     if luck.random() < 0.5:
         return stock
@@ -42,8 +48,9 @@ def often_alike(setup: Setup, luck: Random) -> list[str]:
     def kind(piece: str) -> str:
         return str(setup.game.name_of_piece(piece) or piece[0]) if piece != JOKER else piece
 
-    kinds = [*dict.fromkeys(map(kind, stock))]
-    on_top = luck.sample(kinds, luck.randint(2, 5))
+    kinds = [*dict.fromkeys(map(kind, setup.game.supply(setup.options)))]
+    first = luck.randrange(len(kinds) - 5)
+    on_top = kinds[first : first + 6] if luck.random() < 0.25 else luck.sample(kinds, luck.randint(2, 5))
     return sorted(stock, key=lambda piece: kind(piece) in on_top)
 
 

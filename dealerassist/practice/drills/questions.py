@@ -29,6 +29,7 @@ class Question(ABC):
 
     # What the learner is shown:
     line: Message
+    headline: Message | None = None  # above the rest, such as the bank's stake
     facts: tuple[Text, ...] = ()  # what a dealer could read off the felt or the rule card
     game: Game[Any] | None = None  # whose pieces the hands are
     hands: tuple[Held, ...] = ()

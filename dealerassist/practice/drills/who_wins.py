@@ -9,16 +9,13 @@ from dealerassist.practice.drills import hands
 from dealerassist.practice.drills.drill import SearchingDrill, Setup, codes_in
 from dealerassist.practice.drills.questions import Choice, Question
 from dealerassist.practice.drills.rounds import settle
+from dealerassist.practice.drills.wagers import ABOUT_MONEY, OUTCOMES
 from dealerassist.rules.banked.answer import Settlement
-from dealerassist.rules.tiles import SET
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules
 
-OUTCOMES = {"win": say("Wins"), "push": say("Pushes"), "lose": say("Loses")}
 # These parts of a reason only frame the rest, or are in nearly every one.
 _NO_CASE = {"high", "low", "back", "front", "beats", "loses-to", "coup-is", "coup-totals", "even-money", "odds"}
-_ABOUT_MONEY = {"commission", "over-maximum"}
-_GEE_JOON = {tile.text for tile in SET if tile.code == "GJ"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +45,8 @@ class WhoWins(SearchingDrill[Showdown]):
             yield f"{setup.game.reading_of(banker)}:{dealt.side}"
             return
         yield str(dealt.row.outcome)
-        yield from set(codes_in(dealt.row.reason)) - _NO_CASE - _ABOUT_MONEY
-        if _GEE_JOON & {*player.pieces, *banker.pieces}:
+        yield from set(codes_in(dealt.row.reason)) - _NO_CASE - ABOUT_MONEY
+        if hands.has_gee_joon(player.pieces + banker.pieces):
             yield "gee-joon"
 
     def about(self, setup: Setup, dealt: Showdown) -> Question:
@@ -63,6 +60,6 @@ class WhoWins(SearchingDrill[Showdown]):
             hands=dealt.dealt.held,
             choices=OUTCOMES,
             key=str(dealt.row.outcome),
-            why=tuple(each for each in dealt.row.reason if each.wording.code not in _ABOUT_MONEY),
+            why=tuple(each for each in dealt.row.reason if each.wording.code not in ABOUT_MONEY),
             named_hands=dealt.dealt.held,
         )
