@@ -39,7 +39,7 @@ def _any_room() -> Iterator[Connection | None]:
 
 def _print_card(variant: Variant) -> None:
     for heading, lines in game_card(variant).items():
-        click.echo("\n".join([heading, *(f"  {line}" for line in lines)]))
+        click.echo("\n".join([str(heading), *(f"  {line}" for line in lines)]))
 
 
 @game.command("list")

@@ -71,7 +71,9 @@ _BY_ONE_RANK = {
 }
 _BY_TWO_RANKS = {
     NOTHING: logged("high-card", "{top:rank}-{second:rank}"),
+    # Translators: two pair.
     TWO_PAIR: logged("two-pair", "{top:ranks} and {second:ranks}"),
+    # Translators: a full house: three of {top}, and two of {second}.
     FULL_HOUSE: logged("full-house", "{top:ranks} full of {second:ranks}"),
 }
 

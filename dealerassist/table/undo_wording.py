@@ -1,6 +1,7 @@
 """What an undo takes back, in a few words."""
 
-from dealerassist.common.messages import Message, Wording, logged
+from dealerassist.common.messages import STYLES, Message, Wording, logged
+from dealerassist.rules.poker.game_texts import game_or_street
 from dealerassist.table import events as e
 from dealerassist.table import floor_events as floor
 from dealerassist.table.banked import events as banked
@@ -8,6 +9,7 @@ from dealerassist.table.base import BaseTable
 from dealerassist.table.event import Event, read_event
 from dealerassist.table.poker import events as poker
 
+STYLES["game_or_street"] = game_or_street
 _RESULT = logged("undo-result", "seat {seat}'s result")
 _RESULTS = logged("undo-results", "the results of {seats:seats}")
 _HAND = logged("undo-hand", "seat {seat}'s hand")
@@ -23,7 +25,7 @@ _SEATING = logged("undo-seating", "the change at seat {seat}")
 _CARD = logged("undo-card", "seat {seat}'s {card}")
 _AMOUNT = logged("undo-amount", "seat {seat}'s amount")
 _FOLD = logged("undo-fold", "seat {seat} dropping out")
-_NAMED = logged("undo-named", "{name}")  # a street or a game, as its file names it
+_NAMED = logged("undo-named", "{name:game_or_street}")  # as its file names it
 _FLOORS_RULING = logged("undo-floor", "the floor's ruling")
 _OFFER = logged("undo-offer", "the offer of the bank")
 _SAME_AGAIN = logged("undo-same-again", "same again")

@@ -83,7 +83,7 @@ def import_game_file(name: str, file: bytes, preview: bool, seen: Seen) -> Reply
     with service().database.read() as conn:
         replaced = games.editable(conn, game.id)
         note = " It replaces the file of that name." if preview and game.id in games.files(conn) else ""
-    rows = [{"rule": line} for lines in game_card(game).values() for line in lines]
+    rows = [{"rule": str(line)} for lines in game_card(game).values() for line in lines]
     return {
         "message": f"{game.name} {'can be' if preview else 'is'} loaded, as {game.id}.{note}",
         "etag": etag(replaced),

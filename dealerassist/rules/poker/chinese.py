@@ -30,9 +30,11 @@ _BONUSES = (
 _THREE_FLUSHES = logged("three-flushes", "three flushes")
 _THREE_STRAIGHTS = logged("three-straights", "three straights")
 _SIX_PAIRS = logged("six-pairs", "six pairs")
+# Translators: in Chinese Poker, one card of each rank.
 _DRAGON = logged("dragon", "the Dragon")
 _AUTOMATIC = {_THREE_FLUSHES: 3, _THREE_STRAIGHTS: 3, _SIX_PAIRS: 3, _DRAGON: 13}  # their points, with the best last
 
+# Translators: the three rows of a Chinese Poker hand.
 _ROW_NAMES = (logged("front-row", "front"), logged("middle-row", "middle"), logged("back-row", "back"))
 _SET = logged("set-rows", "{rows:semicolons}")
 _FOUL = logged("foul-rows", "{rows:semicolons}: foul")

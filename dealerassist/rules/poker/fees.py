@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import MAX_CENTS, dollars
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.fees import Bands, Schedule, check_rates
@@ -47,17 +48,17 @@ class PokerFees:
         return smaller if smaller is not None and smaller < self.for_hand(players) else None
 
     @property
-    def bands_in_words(self) -> str:
-        bands: list[str] = []
+    def bands_in_words(self) -> Message:
+        bands: list[Message | str] = []
         for players, fee in self.collection:
             covers_any_hand = not bands and players <= 2
-            bands.append(dollars(fee) if covers_any_hand else f"{dollars(fee)} with {players} or more players")
-        return ", ".join(bands) or dollars(0)
+            band = say("{fee:dollars} with {players} or more players", fee=fee, players=players)
+            bands.append(dollars(fee) if covers_any_hand else band)
+        return say("{bands:commas}", bands=bands or [dollars(0)])
 
     def __str__(self) -> str:
-        parts = [
-            f"{dollars(self.time_collection)} a player each half hour" if self.time_collection else self.bands_in_words
-        ]
+        by_time = f"{dollars(self.time_collection)} a player each half hour"
+        parts = [by_time if self.time_collection else str(self.bands_in_words)]
         if self.no_flop_collection is not None:
             parts.append(f"{dollars(self.no_flop_collection)} with no flop or draw")
         if self.jackpot_drop:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -244,4 +245,5 @@ def shipped_file(game_id: str) -> str:
 
 @cache
 def shipped(game_id: str) -> Variant:
-    return read_variant(game_id, shipped_file(game_id))
+    game = read_variant(game_id, shipped_file(game_id))
+    return replace(game, is_built_in=True, streets=tuple(replace(each, is_built_in=True) for each in game.streets))

@@ -31,10 +31,12 @@ PAYS = {
 }
 
 
+# Translators: in Pan, to go out is to win by melding every card.
 _GOES_OUT = logged("goes-out", "Goes out.")
 _MELD_PAYS = logged("meld-pays", "{meld} pays {count} chip", "{meld} pays {count} chips")
 _MELDS = logged("melds", "{melds:commas}.")
 _NO_MELDS = logged("no-melds", "No melds.")
+# Translators: in Pan, to retire is to drop out before play begins.
 _RETIRED = logged("retired", "Retired.")
 
 

@@ -64,7 +64,9 @@ _SCHEMA = PotRequestSchema()
 
 _ALONE = logged("uncontested", "nobody else is left in it")
 _WINS = {
+    # Translators: wins the pot, or its high half, with this hand.
     "high": logged("wins-high", "high with {hand}"),
+    # Translators: wins the pot, or its low half, with this hand.
     "low": logged("wins-low", "low with {hand}"),
 }
 _TIES = {
@@ -79,7 +81,9 @@ _SHARE = logged("share", "{share:dollars} of {pot}: {why}.")
 _SHARE_SHOWN = logged("share-shown", "{share:dollars} of {pot}: {why} ({cards}).")
 _UNMATCHED = logged("unmatched", "{returned:dollars} that nobody matched goes back.")
 _SEVEN_CHECKED = logged("seven-checked", "{returned:dollars} bet after the draw goes back: a seven was checked.")
+# Translators: a leg is the first of the two wins that take the pot in Two-Leg Stud.
 _LEG = logged("wins-leg", "Wins a leg, and the pot stays.")
+# Translators: to match the pot is to put up as much as it holds.
 _MATCHES = logged("matches-pot", "Matches the pot: {pot:dollars}.")
 _LOSES = logged("loses", "Loses.")
 _FOLDED = logged("folded", "Folded.")
@@ -161,7 +165,7 @@ def _check(game: Variant, given: Json, put_in: dict[int, int]) -> None:
         limits.check_chips(given["before_draw"], say("What was put in before the draw"))
     for field, belongs in (("legs", game.two_legs), ("checked", game.sevens_rule), ("up_cards", game.follow)):
         if field in given and not belongs:
-            raise Refusal("bad-request", f"{game.name} takes no {field}.")
+            raise Refusal("bad-request", say("{game} takes no {field}.", game=game.title, field=field))
     if bool(given.get("checked")) != ("before_draw" in given):
         raise Refusal("bad-request", say("Give both who checked and what was put in before the draw, or neither."))
 
@@ -219,7 +223,7 @@ def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     if not shown:
         raise Refusal("bad-request", say("Every seat has folded. Give the last one left a hand, or `win`."))
     if "up_cards" not in given and game.follow and contested:
-        raise Refusal("bad-request", f"{game.name} needs up_cards, to know what is wild.")
+        raise Refusal("bad-request", say("{game} needs up_cards, to know what is wild.", game=game.title))
 
     def read(text: str, whose: Message) -> list[str]:
         return read_cards(text, whose, game.deck, joker_up=game.joker == "wild-if-down")
@@ -228,7 +232,7 @@ def _hands(game: Variant, given: Json) -> dict[int, ShownCards]:
     up_cards = read(given.get("up_cards", ""), THE_UP_CARDS)
     shared_cards = 1 if game.may_share_a_card and len(board) == 1 else 0
     if board and not (game.board or shared_cards):
-        raise Refusal("bad-request", say("{game} has no board.", game=game.name))
+        raise Refusal("bad-request", say("{game} has no board.", game=game.title))
     # A pot that nobody contests may be won before all the cards are dealt.
     require_count(board, THE_BOARD, least=game.board if contested else 0, most=game.board + shared_cards)
     own_cards = game.cards - shared_cards

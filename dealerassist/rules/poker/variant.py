@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from dealerassist.common.messages import Message
 from dealerassist.rules.cards import RANKS, SUITS, shoe
 from dealerassist.rules.poker.ranking import Ranking
-from dealerassist.rules.poker.streets import Penalty, Street
+from dealerassist.rules.poker.streets import Penalty, Street, from_a_file
 
 MAX_CARDS = 11
 SEATS = 10
@@ -44,6 +45,15 @@ class Variant:
     put_and_take: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     ours: tuple[str, ...] = ()
+    is_built_in: bool = field(default=False, compare=False)  # no file can set this
+
+    @property
+    def title(self) -> Message:
+        return self.says(self.name)
+
+    def says(self, text: str) -> Message:
+        """One of the texts in its file."""
+        return from_a_file(text, self.is_built_in)
 
     def _count(self, *verbs: str) -> int:
         return sum(street.count(*verbs) for street in self.streets)

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 
-from dealerassist.common.money import dollars
 from dealerassist.rules.poker.answer import PokerRuling
 from dealerassist.rules.poker.showdown import why_returned
 from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.screen import buy_ins, panels, to_move
 from dealerassist.screen.focus import Focus
 from dealerassist.screen.frame import screen
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.poker import amounts, cards, hand, seats
 from dealerassist.screen.poker.felt import felt
 from dealerassist.screen.poker.view import PokerView
@@ -27,30 +27,37 @@ def build(view: PokerView) -> Screen:
     table, game, prompt = view.table, view.game, view.prompt
     panel, drawing = buy_ins.panel(view) or _chosen(view) or _for_step(view), felt(table, game, view.names)
     if table.hold and prompt.step != "held":
-        prompt = replace(prompt, detail=f"On hold: {table.hold}. {prompt.detail}")
+        on_hold = tr("On hold: {reason}.", reason=table.hold)
+        prompt = replace(prompt, detail=f"{on_hold} {prompt.detail}")
     if panel.detail and panel.template == "pad":
         prompt = replace(prompt, line=panel.line, detail=panel.detail)
     elif panel.line:
-        wild = f" Wild: {drawing.wild}." if drawing.wild else ""
         said = prompt.line if view.focus.panel == "up" and table.last_events else drawing.game
-        joker = " ★ is the joker dealt down, and ☆ dealt up." if game and game.joker_up else ""
-        prompt = replace(prompt, line=panel.line, detail=f"{said}.{wild}{joker}")
+        detail = [tr("{line}.", line=said)]
+        if drawing.wild:
+            detail.append(tr("Wild: {wild}.", wild=drawing.wild))
+        if game and game.joker_up:
+            detail.append(tr("★ is the joker dealt down, and ☆ dealt up."))
+        prompt = replace(prompt, line=panel.line, detail=" ".join(detail))
     main = panel.main or (_main(view, game) if game and panel.keeps_main else None)
     street = _next_street(view, game) if isinstance(game, Dealt) and not panel.wide else None
     if panel.template == "card" and table.play.last is None:  # an empty seat, which does not ask before the first hand
-        street = view.offer(c.Deal(), "Cards are out", "seat them for the next hand", focus=view.focus) or street
+        # Translators: the hand has been dealt.
+        street = (
+            view.offer(c.Deal(), tr("Cards are out"), tr("seat them for the next hand"), focus=view.focus) or street
+        )
     middle = cards.board_focus(game) if isinstance(game, Dealt) and game.game.board else Focus()
     return screen(view, prompt, drawing, panel, middle, street, main)
 
 
 def _close(view: PokerView, game: Procedure) -> Button | None:
     bill = game.bill
-    note = f"{dollars(bill.collection)} dropped" if bill.collection else "no collection"
+    note = tr("{amount:dollars} dropped", amount=bill.collection) if bill.collection else tr("no collection")
     if bill.jackpot:
-        note += f", {dollars(bill.jackpot)} to the jackpot"
+        note = tr("{collection}, {amount:dollars} to the jackpot", collection=note, amount=bill.jackpot)
     # A tap that was queued before any time fell due must not say that it was dropped.
     key = ":".join(map(str, ["close", view.table.number, *bill.time_seats]))
-    return view.offer(shared.Close(), "Next hand", note, key=key, is_final=True)
+    return view.offer(shared.Close(), tr("Next hand"), note, key=key, is_final=True)
 
 
 def _main(view: PokerView, game: Procedure) -> Button | None:
@@ -58,20 +65,26 @@ def _main(view: PokerView, game: Procedure) -> Button | None:
     hand = game.hand
     close = _close(view, game)
     if close and not hand.ruling and (hand.put_in or (hand.shown and not isinstance(game, Pot))):
-        close = link("Next hand…", Focus("unruled"), "with no result")
+        close = link(tr("Next hand…"), Focus("unruled"), tr("with no result"))
     if close and view.table.chips.has_to_move(view.table.number):
-        close = link("Put the chips right", to_move.LIST, "then go on")
-    return view.offer(c.Award(), str(game.awarding)) or close
+        close = link(tr("Put the chips right"), to_move.LIST, tr("then go on"))
+    return view.offer(c.Award(), words(game.awarding)) or close
 
 
 def _unruled(view: PokerView, game: Procedure) -> Panel:
-    facts = ["No result has been worked out for this hand.", "Once it is closed, it cannot be taken up again here."]
+    facts = [
+        tr("No result has been worked out for this hand."),
+        tr("Once it is closed, it cannot be taken up again here."),
+    ]
     if view.table.paid:
-        facts[0] = "What you paid for this hand goes back to its pot. Then push that pot as the floor rules."
+        facts[0] = tr("What you paid for this hand goes back to its pot. Then push that pot as the floor rules.")
     elif game.already_paid():
-        facts[0] = "Nobody has gone out. The conditions that were paid stand, and are recorded."
+        facts[0] = tr("Nobody has gone out. The conditions that were paid stand, and are recorded.")
     return Panel(
-        "choices", "Close it with no result?", {"facts": facts, "buttons": [_close(view, game)], "actions": []}, DONE
+        "choices",
+        tr("Close it with no result?"),
+        {"facts": facts, "buttons": [_close(view, game)], "actions": []},
+        DONE,
     )
 
 
@@ -82,7 +95,10 @@ def _next_street(view: PokerView, game: Dealt) -> Button | None:
         return None
     entering = following[0].shows and game.hand.up and not up_cards.short_of_cards(game.game, game.hand)
     onward = Focus("up", game.hand.live[0]) if entering else Focus()
-    return view.offer(c.NextStreet(), "Next street", following[0].name, focus=onward, key=f"street:{game.hand.street}")
+    # Translators: a street is a stage of the deal.
+    return view.offer(
+        c.NextStreet(), tr("Next street"), words(following[0].title), focus=onward, key=f"street:{game.hand.street}"
+    )
 
 
 def _chosen(view: PokerView) -> Panel | None:
@@ -94,7 +110,7 @@ def _chosen(view: PokerView) -> Panel | None:
         return None
     match view.focus.panel:
         case "more":
-            unruled = view.offer(c.Award(), "") and view.offer(shared.Close(), "Next hand", "with no result")
+            unruled = view.offer(c.Award(), "") and view.offer(shared.Close(), tr("Next hand"), tr("with no result"))
             return panels.more(view, unruled)
         case "unruled" if game and not game.hand.ruling:
             return _unruled(view, game)
@@ -120,18 +136,22 @@ def _games(view: PokerView) -> Panel:
     chosen = view.table.play.choice
     games = sorted((rules.name_of(game), game) for game in rules.pot_games)
     alike = Counter(name for name, _ in games)
-    labels = {game: name if alike[name] == 1 else game for name, game in games}
+    labels = {game: words(rules.shown_name(game)) if alike[name] == 1 else game for name, game in games}
     players = len(view.table.play.ready)
     keys, why = [], ""
     for game, label in labels.items():
         button = link(label, Focus(), current=True) if game == chosen else view.offer(c.ChooseGame(game), label)
         most = rules.variant(game).max_players
         if not button and players > most:
-            why = why or f"A grey game takes fewer than the {players} players here. To deal it, sit someone out first."
+            why = why or tr(
+                "A grey game takes fewer than the {players} players here. To deal it, sit someone out first.",
+                players=players,
+            )
         elif not button:
             why = view.why_not(c.ChooseGame(game))
-        keys.append((button, label, f"{most} at most" if players > most else ""))
-    return Panel("games", "The game for this hand", {"games": keys, "why": why}, keeps_main=False, wide=True)
+        # Translators: the most players that a game takes.
+        keys.append((button, label, tr("{most} at most", most=most) if players > most else ""))
+    return Panel("games", tr("The game for this hand"), {"games": keys, "why": why}, keeps_main=False, wide=True)
 
 
 def _reasons(view: PokerView, ruling: PokerRuling) -> Panel:
@@ -139,11 +159,15 @@ def _reasons(view: PokerView, ruling: PokerRuling) -> Panel:
     count = len(ruling.pots or ())
     shown = min(view.focus.part or 1, count) - 1
     tabs = [
-        link(f"Side pot {number}" if number else "Main pot", Focus("why", part=number + 1), current=number == shown)
+        link(
+            tr("Side pot {number}", number=number) if number else tr("Main pot"),
+            Focus("why", part=number + 1),
+            current=number == shown,
+        )
         for number in range(count)
     ]
     shows = {"ruling": ruling, "payments": (), "only": shown, "actions": tabs if count > 1 else []}
-    return Panel("awards", "Hands and reasons", shows, DONE, wide=True)
+    return Panel("awards", tr("Hands and reasons"), shows, DONE, wide=True)
 
 
 def _lines(ruling: PokerRuling) -> int:
@@ -161,15 +185,18 @@ def _for_step(view: PokerView) -> Panel:
     if view.must_not_deal:
         return panels.stopped()
     if step == "jackpot-box":
-        facts = ["This table takes a jackpot drop, which has a box of its own.", "No hand is dealt until one is on."]
-        return Panel("notice", "No jackpot box", {"facts": facts}, panels.desk(view, "Put a jackpot box on"))
+        facts = [
+            tr("This table takes a jackpot drop, which has a box of its own."),
+            tr("No hand is dealt until one is on."),
+        ]
+        return Panel("notice", tr("No jackpot box"), {"facts": facts}, panels.desk(view, tr("Put a jackpot box on")))
     if game is None:
         choosing = view.table.rules.game_id == DEALERS_CHOICE and view.table.play.ready[1:]
-        return replace(panels.last_rounds(view), main=link("Pick the game", Focus("games")) if choosing else None)
+        return replace(panels.last_rounds(view), main=link(tr("Pick the game"), Focus("games")) if choosing else None)
     if game.hand.ruling:
         shows = {"ruling": game.hand.ruling, "payments": game.payments()}
         brief = _lines(game.hand.ruling) > MAX_LINES_IN_FULL
-        actions = [link("Hands and reasons", Focus("why")) if brief else None, hand.no_flop(view, game)]
+        actions = [link(tr("Hands and reasons"), Focus("why")) if brief else None, hand.no_flop(view, game)]
         shows |= {"brief": brief, "actions": [*filter(None, actions)]}
-        return Panel("awards", "The result", shows)
+        return Panel("awards", tr("The result"), shows)
     return hand.panel(view, game)

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules.cards import JOKER, RANKS, SUITS
 from dealerassist.rules.poker import pan
 from dealerassist.rules.poker.pieces import JOKER_UP
 from dealerassist.screen.banked.picker import Key
 from dealerassist.screen.focus import Focus
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.poker.view import PokerView
 from dealerassist.screen.view import Button, Panel, link
 from dealerassist.table.any_table import decide
@@ -23,8 +25,7 @@ from dealerassist.table.poker.pan import Pan
 from dealerassist.table.poker.pot import Dealt, Pot
 from dealerassist.table.poker.procedure import Procedure
 
-_ROWS = ("front", "middle", "back")
-_TAKEN = "A grey card is entered already. If that was a mistake, put it right where it is."
+_TAKEN = say("A grey card is entered already. If that was a mistake, put it right where it is.")
 
 
 def _keys(game: Procedure, used: list[str], button: Callable[[str], Button | None]) -> list[Key]:
@@ -60,7 +61,7 @@ class _Picking:
 
     def _key(self, card: str) -> Button | None:
         cards = [*self.picked, card]
-        send = self._send(cards, "the cards") if len(cards) == self.most else None
+        send = self._send(cards, tr("the cards")) if len(cards) == self.most else None
         return send or (link(card, self.view.focus.but(pieces=" ".join(cards))) if len(cards) <= self.most else None)
 
     def panel(self, title: str, line: str, shown: str, done: str, *actions: Button | None) -> Panel:
@@ -68,7 +69,7 @@ class _Picking:
         picked = self.picked
         enough = len(picked) >= self.least and (picked or not self.least)
         main = self._send(picked, done) if enough else None
-        back = link("Take one back", view.focus.but(pieces=" ".join(picked[:-1]))) if picked else None
+        back = link(tr("Take one back"), view.focus.but(pieces=" ".join(picked[:-1]))) if picked else None
         keys = _keys(self.game, self.elsewhere + picked, self._key)
         full = len(picked) == self.most
         shows = {
@@ -76,13 +77,13 @@ class _Picking:
             "keys": keys,
             "actions": [back, *actions],
             "fault": view.why_not(self.command(picked)) if enough and picked and not main else "",
-            "grey": "No more cards fit. To change one, tap “Take one back”." if full else _why_grey(keys),
+            "grey": tr("No more cards fit. To change one, tap “Take one back”.") if full else _why_grey(keys),
         }
         return Panel("deck", title, shows, main=main, seat=view.focus.seat, line=line, keeps_main=False, wide=True)
 
 
 def _why_grey(keys: list[Key]) -> str:
-    return "" if all(key.button for key in keys) else _TAKEN
+    return "" if all(key.button for key in keys) else words(_TAKEN)
 
 
 def _elsewhere(game: Procedure, seat: int) -> list[str]:
@@ -128,14 +129,16 @@ def hand(view: PokerView, game: Dealt, seat: int) -> Panel:
         next_to_show(game, seat),
     )
     left = least + earned - len(picking.picked)
-    order = ", in the order dealt" if _in_order(game, seat) else ""
-    line = (
-        f"Seat {seat}: tap {left} more{order}"
-        if left > 0
-        else f"Seat {seat}: {'tap any extra cards, then Done' if most > least else 'check these cards'}"
-    )
+    if left > 0 and _in_order(game, seat):
+        line = tr("Seat {seat}: tap {left} more, in the order dealt", seat=seat, left=left)
+    elif left > 0:
+        line = tr("Seat {seat}: tap {left} more", seat=seat, left=left)
+    elif most > least:
+        line = tr("Seat {seat}: tap any extra cards, then Done", seat=seat)
+    else:
+        line = tr("Seat {seat}: check these cards", seat=seat)
     return picking.panel(
-        view.player_title(seat), line, " ".join(picking.picked), "Done", view.offer(c.Fold(seat), "Folds")
+        view.player_title(seat), line, " ".join(picking.picked), tr("Done"), view.offer(c.Fold(seat), tr("Folds"))
     )
 
 
@@ -149,13 +152,17 @@ def set_hand(view: PokerView, game: Chinese, seat: int) -> Panel:
         view, game, _elsewhere(game, seat), 13, 13, lambda cards: c.Show(seat, written(cards)), next_to_show(game, seat)
     )
     count = len(picking.picked)
-    line = (
-        f"Seat {seat}: {13 - count} more, in any order"
-        if unset
-        else f"Seat {seat}: the {_ROWS[(count >= 3) + (count >= 8)]}"
-    )
-    automatic = link("Automatic win", view.focus.but(house=None if unset else 1), current=unset)
-    return picking.panel(view.seat_title(seat), line, written(picking.picked), "Done", automatic)
+    if unset:
+        line = tr("Seat {seat}: {left} more, in any order", seat=seat, left=13 - count)
+    elif count < 3:
+        # Translators: the front, the middle and the back are the rows of a Chinese Poker hand.
+        line = tr("Seat {seat}: the front", seat=seat)
+    elif count < 8:
+        line = tr("Seat {seat}: the middle", seat=seat)
+    else:
+        line = tr("Seat {seat}: the back", seat=seat)
+    automatic = link(tr("Automatic win"), view.focus.but(house=None if unset else 1), current=unset)
+    return picking.panel(view.seat_title(seat), line, written(picking.picked), tr("Done"), automatic)
 
 
 def meld(view: PokerView, game: Pan, seat: int) -> Panel:
@@ -167,9 +174,13 @@ def meld(view: PokerView, game: Pan, seat: int) -> Panel:
         return c.Show(seat, " / ".join(filter(None, (*melds[:at], " ".join(cards), *melds[at + 1 :]))))
 
     picking = _Picking(view, game, _elsewhere(game, seat) + others, 3, pan.OUT - len(others), command, Focus())
-    remove = view.offer(command([]), "Remove this meld")
+    remove = view.offer(command([]), tr("Remove this meld"))
     return picking.panel(
-        view.seat_title(seat), f"Seat {seat}: tap the meld's cards", " ".join(picking.picked), "Meld", remove
+        view.seat_title(seat),
+        tr("Seat {seat}: tap the meld's cards", seat=seat),
+        " ".join(picking.picked),
+        tr("Meld"),
+        remove,
     )
 
 
@@ -177,14 +188,11 @@ def board(view: PokerView, game: Dealt) -> Panel:
     picking = _Picking(
         view, game, game.seen_in_hands(), 0, game.board_cards, lambda cards: c.Board(" ".join(cards)), Focus()
     )
-    what = (
-        "the put cards, then the take cards"
-        if game.game.put_and_take
-        else "the board"
-        if game.game.board
-        else "the card that all share"
-    )
-    return picking.panel("The board", f"Tap {what}", " ".join(picking.picked), "Done")
+    if game.game.put_and_take:
+        line = tr("Tap the put cards, then the take cards")
+    else:
+        line = tr("Tap the board") if game.game.board else tr("Tap the card that all share")
+    return picking.panel(tr("The board"), line, " ".join(picking.picked), tr("Done"))
 
 
 def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
@@ -198,11 +206,11 @@ def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
     def button(card: str) -> Button | None:
         to = up_cards.holder(game.hand, card) if by_rank else seat
         if not to:
-            refused.append("A grey card of a rank that nobody holds goes to nobody. Turn the next.")
+            refused.append(tr("A grey card of a rank that nobody holds goes to nobody. Turn the next."))
             return None
         command = c.CardUp(to, card, wrong or "")
         onward = Focus() if wrong else _after(view, command)
-        offered = view.offer(command, "the card", focus=onward, about=f"for seat {to}")
+        offered = view.offer(command, tr("the card"), focus=onward, about=tr("for seat {seat}", seat=to))
         if not offered and (why := view.why_not(command)):
             refused.append(why)
         return offered
@@ -211,9 +219,13 @@ def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
     if any(key.button for key in keys):
         way_on = _why_grey(keys) if len(refused) < sum(not key.button for key in keys) else ""
     else:
-        way_on = "To change one of its cards, tap “Not” for it. Or tap “Back”." if own else "Tap “Back”."
-    changes = [link(f"Not {card}", view.focus.but(card=card), current=card == wrong) for card in own[-5:]]
-    folds = None if by_rank else view.offer(c.Fold(seat), f"Seat {seat} folds", focus=_after(view, c.Fold(seat)))
+        way_on = tr("To change one of its cards, tap “Not” for it. Or tap “Back”.") if own else tr("Tap “Back”.")
+    changes = [link(tr("Not {card}", card=card), view.focus.but(card=card), current=card == wrong) for card in own[-5:]]
+    folds = (
+        None
+        if by_rank
+        else view.offer(c.Fold(seat), tr("Seat {seat} folds", seat=seat), focus=_after(view, c.Fold(seat)))
+    )
     shows = {
         "picked": "" if by_rank else " ".join(own),
         "keys": keys,
@@ -221,8 +233,13 @@ def up_card(view: PokerView, game: Pot, seat: int) -> Panel:
         "fault": refused[0] if refused else "",
         "grey": way_on,
     }
-    line = f"Seat {seat}: tap the card {f'in place of {wrong}' if wrong else 'that is up'}"
-    title, line = ("The match", "Tap the card that matches a player") if by_rank else (view.seat_title(seat), line)
+    title = tr("The match") if by_rank else view.seat_title(seat)
+    if by_rank:
+        line = tr("Tap the card that matches a player")
+    elif wrong:
+        line = tr("Seat {seat}: tap the card in place of {card}", seat=seat, card=wrong)
+    else:
+        line = tr("Seat {seat}: tap the card that is up", seat=seat)
     return Panel("deck", title, shows, seat=seat, line=line, keeps_main=False, wide=True)
 
 

@@ -7,6 +7,7 @@ from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker.hands import is_joker
 from dealerassist.rules.poker.showdown import SIDE_POT
 from dealerassist.screen.felt import Drawing, Line, SeatView, settled_line, short
+from dealerassist.screen.language import tr, tr_as, words
 from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.event import Names
 from dealerassist.table.poker import blinds, up_cards
@@ -34,11 +35,11 @@ def felt(table: PokerTable, game: Procedure | None, names: Names) -> PokerFelt:
     first = up_cards.first_to_act(game.game, game.hand) if isinstance(game, Pot) and _betting(game) else None
     seats = [_seat(table, game, seat, names, seat == first) for seat in range(1, table.seat_count + 1)]
     if game is None:
-        return PokerFelt(seats, table.rules.title)
-    wild, dead = (str(up_cards.wild_now(game.game, game.hand)), game.dead) if isinstance(game, Pot) else ("", 0)
+        return PokerFelt(seats, words(table.rules.shown_title))
+    wild, dead = (words(up_cards.wild_now(game.game, game.hand)), game.dead) if isinstance(game, Pot) else ("", 0)
     return PokerFelt(
         seats,
-        table.rules.name_of(table.game_id),
+        words(table.rules.shown_name(table.game_id)),
         game.hand.board,
         wild,
         dead,
@@ -58,11 +59,14 @@ def _seat(table: PokerTable, game: Procedure | None, seat: int, names: Names, is
     patron = table.seats.get(seat) or hand.players.get(seat)
     marks: tuple[str, ...] = ()
     if seat == (game.hand.button if game else blinds.button(table)):
-        marks += ("BUTTON",)
+        # Translators: a seat's mark, so keep it short. It has the dealer button.
+        marks += (tr("BUTTON"),)
     if seat in hand.legs:
-        marks += ("LEG",)
+        # Translators: a seat's mark. It has the first of the two wins that take the pot.
+        marks += (tr("LEG"),)
     if game and _owes_time(game, seat):
-        marks += ("TIME",)
+        # Translators: a seat's mark. It owes the fee for this half hour.
+        marks += (tr("TIME"),)
     name = short(names.patron(patron)) if patron else None
     if game is None or seat not in hand.players:
         return SeatView(seat, name, marks, (), _why_dealt_out(table, seat), False)
@@ -84,22 +88,22 @@ def _owes_time(game: Procedure, seat: int) -> bool:
 
 def _why_dealt_out(table: PokerTable, seat: int) -> str:
     if seat in table.play.away:
-        return "Sitting out"
+        return tr("Sitting out")
     if seat not in table.seats:
         return ""
     if table.opened:
-        return "Not in this hand"
+        return tr("Not in this hand")
     lineup = blinds.lineup(table)
     if seat in lineup.wait_for_button:
-        return "Waits for the button"
-    return "Missed the big blind" if seat in lineup.wait_for_blind else ""
+        return tr("Waits for the button")
+    return tr("Missed the big blind") if seat in lineup.wait_for_blind else ""
 
 
 def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
     hand = game.hand
     tally = game.table.chips.of_round(game.table.number).get(game.owner(seat))
     if tally and tally.to_move and isinstance(game, Pot):
-        return (Line(str(ChipWords(game.table).instruction(tally)), style="to-move"),)
+        return (Line(words(ChipWords(game.table).instruction(tally)), style="to-move"),)
     is_an_order = hand.ruling is not None and result_is_an_order(game)
     if hand.ruling and not isinstance(game, Pot):
         net = sum(p.cents if p.payee == seat else -p.cents for p in game.payments() if seat in (p.payer, p.payee))
@@ -109,23 +113,35 @@ def _money(game: Procedure, seat: int) -> tuple[Line, ...]:
     if hand.ruling and (matched := hand.ruling.matched_by(seat)):
         return (settled_line(-matched, tally, is_an_order),)
     if isinstance(game, Pot) and game.pot_limit and seat in game.pot_limit.seats_over:
-        return (Line(dollars(hand.staked(seat)), "over pot", "flagged"),)
+        return (Line(dollars(hand.staked(seat)), tr("over pot"), "flagged"),)
     forced = [each.what for each in hand.forced if each.seat == seat and seat not in hand.put_in]
-    return (Line(dollars(hand.staked(seat)), forced[-1] if forced else "in"),) if hand.staked(seat) else ()
+    return (Line(dollars(hand.staked(seat)), _put_in_as(forced[-1] if forced else None)),) if hand.staked(seat) else ()
+
+
+def _put_in_as(forced: str | None) -> str:
+    notes = {
+        "ante": tr_as("beside an amount in the pot", "ante"),
+        "blind": tr_as("beside an amount in the pot", "blind"),
+        "kill": tr_as("beside an amount in the pot", "kill"),
+        "post": tr_as("beside an amount in the pot", "post"),
+    }
+    return notes[forced] if forced else tr_as("beside an amount in the pot", "in")
 
 
 def _note(game: Procedure, seat: int) -> str:
     if game.table.has_left(seat):
-        return "Last player's chips" if seat in game.table.seats else "Left"
+        return tr("Last player's chips") if seat in game.table.seats else tr_as("has left the table", "Left")
     if seat in game.hand.folded:
         if isinstance(game, Pot) and up_cards.put_out(game.game, game.hand, seat):
-            return "Out"
-        return "Retired" if isinstance(game, Pan) else "Folded"
+            return tr_as("out of the hand", "Out")
+        return tr("Retired") if isinstance(game, Pan) else tr("Folded")
     if seat in game.table.play.away and not game.hand.shown.get(seat):
-        return "Sits out next"
+        return tr("Sits out next")
     if game.hand.shown.get(seat) == SIDE_POT:
-        return "Side pot only"
+        return tr("Side pot only")
     own = up_cards.own_wild(game.game, game.hand, seat) if isinstance(game, Pot) else None
     if own and not is_joker(own):
-        return f"Wild: {rank_name(RANK[own[0]], plural=True)}"
-    return "Last one left" if game.hand.shown.get(seat) == WIN else "Checked" if seat in game.hand.checked else ""
+        return tr("Wild: {ranks}", ranks=rank_name(RANK[own[0]], plural=True))
+    return (
+        tr("Last one left") if game.hand.shown.get(seat) == WIN else tr("Checked") if seat in game.hand.checked else ""
+    )

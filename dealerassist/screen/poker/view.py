@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from dealerassist.screen.language import tr, words
 from dealerassist.screen.view import BaseView
 from dealerassist.table.any_table import refusal_of
 from dealerassist.table.commands import Command
@@ -24,13 +25,13 @@ class PokerView(BaseView):
     def player_title(self, seat: int) -> str:
         """Of the player who was dealt in there, though someone else may have the seat by now."""
         if self.table.has_left(seat):
-            return f"Seat {seat} · {self.name(self.table.hand.players[seat])}, who left"
+            return tr("Seat {seat} · {name}, who left", seat=seat, name=self.name(self.table.hand.players[seat]))
         return self.seat_title(seat)
 
     def why_not(self, command: Command) -> str:
         """The reason that the command would be refused, to show where its button is grey or missing."""
         refusal = refusal_of(self.table, command, self.context)
-        return refusal.detail if refusal and refusal.code != "no-change" else ""
+        return words(refusal.message) if refusal and refusal.code != "no-change" else ""
 
     @property
     def may_be_dealt(self) -> bool:

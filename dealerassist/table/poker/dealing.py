@@ -56,7 +56,7 @@ def card_up(game: Pot, command: c.CardUp) -> list[Event]:
     variant = game.game
     seat = command.seat
     whose = pieces.seat_name(seat)
-    _need(variant.keeps_up_cards, say("{game} has no cards that stay face up.", game=game.game.name))
+    _need(variant.keeps_up_cards, say("{game} has no cards that stay face up.", game=game.game.title))
     if command.replaces:
         _require_dealt_in(game, seat)
     else:
@@ -121,7 +121,7 @@ def _in_or_out(game: Pot, after: PokerHand) -> list[Event]:
 
 
 def nothing_follows(game: Pot, command: c.NothingFollows) -> list[Event]:
-    _need(game.game.follow, say("{game} has no card that is followed.", game=game.game.name))
+    _need(game.game.follow, say("{game} has no card that is followed.", game=game.game.title))
     _require_change(up_cards.wild_is_open(game.game, game.hand), False)
     return [e.NothingFollows()]
 
@@ -137,7 +137,7 @@ def set_leg(game: Procedure, command: c.SetLeg, context: Context) -> list[Event]
 def board(game: Dealt, command: c.Board) -> list[Event]:
     cards = game.read(command.cards, pieces.THE_BOARD)
     if not game.board_cards:
-        raise Refusal("bad-request", say("{game} has no board.", game=game.game.name))
+        raise Refusal("bad-request", say("{game} has no board.", game=game.game.title))
     pieces.require_count(cards, pieces.THE_BOARD, 0, game.board_cards)
     game.require_board_supply(cards)
     _require_change(game.hand.board, " ".join(cards))
@@ -149,7 +149,7 @@ def put_in(game: Pot, command: c.PutIn) -> list[Event]:
     if command.amount:
         game.rules.limits.check_chips(command.amount, say("What seat {seat} put in", seat=command.seat))
     if game.takes_no_amounts and command.amount not in (0, game.hand.forced_from(command.seat)):
-        why = say("{game} has no bets. The antes and any matched pot are counted already.", game=game.game.name)
+        why = say("{game} has no bets. The antes and any matched pot are counted already.", game=game.game.title)
         raise Refusal("bad-request", why)
     _require_change(game.hand.put_in.get(command.seat, 0), command.amount)
     return [e.PutInSet(command.seat, command.amount)]
@@ -161,7 +161,7 @@ def dead_money(game: Pot, command: c.DeadMoney) -> list[Event]:
 
 
 def penalty(game: Pot, command: c.PayPenalty) -> list[Event]:
-    _need(game.game.face_up or game.game.draw_costs, say("{game} has no penalties.", game=game.game.name))
+    _need(game.game.face_up or game.game.draw_costs, say("{game} has no penalties.", game=game.game.title))
     _require_live(game, command.seat)
     game.rules.limits.check_chips(command.amount, say("A penalty"))
     return [e.PenaltyPaid(command.seat, command.amount)]
@@ -183,7 +183,7 @@ def show(game: Procedure, command: c.Show) -> list[Event]:
 
 
 def kill(game: Pot, command: c.Kill) -> list[Event]:
-    _need(game.game.kills, say("{game} has no kills.", game=game.game.name))
+    _need(game.game.kills, say("{game} has no kills.", game=game.game.title))
     _require_live(game, command.seat)
     if game.hand.street or game.hand.killed:
         raise out_of_order(say("A pot is killed once, before the first betting round."))
@@ -191,7 +191,7 @@ def kill(game: Pot, command: c.Kill) -> list[Event]:
 
 
 def checked(game: Pot, command: c.Checked) -> list[Event]:
-    _need(game.game.sevens_rule, say("{game} has no rule of sevens.", game=game.game.name))
+    _need(game.game.sevens_rule, say("{game} has no rule of sevens.", game=game.game.title))
     _require_dealt_in(game, command.seat)
     if command.amount:
         game.rules.limits.check_chips(command.amount, say("What was put in before the draw"))
@@ -203,7 +203,7 @@ def checked(game: Pot, command: c.Checked) -> list[Event]:
 def redeal(game: Pot, command: c.Redeal) -> list[Event]:
     variant, hand = game.game, game.hand
     redeals = variant.redeal and (not variant.follow or game.rules.options["no_follow"] == "redeal")
-    _need(redeals, say("{game} has no redeal here.", game=game.game.name))
+    _need(redeals, say("{game} has no redeal here.", game=game.game.title))
     if any(up_cards.is_followed(variant, each.card) for each in hand.up):
         raise out_of_order(say("The card that is followed has shown, so the hand is played."))
     if any(street.does("draw") for street in variant.streets[1 : hand.street + 1]):

@@ -63,7 +63,9 @@ def _entered(act: Callable[[Any, Any], list[Event]]) -> _Handler:
         if not isinstance(command, (c.Show, c.Award, *game.takes)):
             raise Refusal(
                 "bad-request",
-                say("{game} has no use for {command}.", game=game.rules.name_of(game.hand.game), command=command.name),
+                say(
+                    "{game} has no use for {command}.", game=game.rules.shown_name(game.hand.game), command=command.name
+                ),
             )
         entered = act(game, command)
         return [*no_flop.taken_back_by(game, entered), *entered]

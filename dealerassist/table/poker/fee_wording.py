@@ -14,6 +14,7 @@ def take_time(game: Procedure) -> Message | None:
     if not (time and seats):
         return None
     if len(seats) == 1:
+        # Translators: time is the fee that each player pays each half hour.
         return say("Time: {amount:dollars} from {seats:seats}", amount=time.fee, seats=seats)
     if len(seats) == len(game.table.seats):
         return say("Time: {amount:dollars} from every player", amount=time.fee)
@@ -25,6 +26,7 @@ def time_reminder(game: Procedure) -> Message | None:
     time, seats = game.bill.charges.time, game.bill.time_seats
     if not (time and seats):
         return None
+    # Translators: TIME is a seat's mark. To drop a fee is to put it in the drop box.
     return say("Each seat marked TIME pays {amount:dollars}: drop it as the hand ends.", amount=time.fee)
 
 

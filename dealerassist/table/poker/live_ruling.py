@@ -51,7 +51,7 @@ def opening(table: PokerTable, now: datetime | None = None) -> list[HandOpened]:
     if len(play.ready) < 2:
         raise out_of_order(say("A hand needs two players."))
     game = procedure(table)
-    name = table.rules.name_of(table.game_id)
+    name = table.rules.shown_name(table.game_id)
     lineup = blinds.lineup(table)
     players = game.players(lineup)
     if len(players) > game.max_players:
@@ -62,7 +62,7 @@ def opening(table: PokerTable, now: datetime | None = None) -> list[HandOpened]:
     charges = _charges(game, len(players), lineup.button, now)
     hand = HandOpened(
         game=table.game_id,
-        name=name,
+        name=str(name),
         button=lineup.button,
         players={seat: play.seats[seat] for seat in players},
         blinds=lineup.blinds,

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from dealerassist.common.messages import AS_WRITTEN, Message, say, say_count
+from dealerassist.common.messages import Message, say, say_count
 from dealerassist.rules.cards import RANK, rank_name
 from dealerassist.rules.poker import hands, pieces, pots
 from dealerassist.rules.poker.showdown import SIDE_POT
@@ -49,11 +49,6 @@ class Dealt(Procedure):
     def own_cards(self) -> int:
         """In a hand that has earned no extra ones."""
         return self.game.cards - 1 if self.game.may_share_a_card and self.hand.board else self.game.cards
-
-    @property
-    def street_note(self) -> Message | None:
-        """What the game's file has to say about the street."""
-        return AS_WRITTEN(text=self.street.say) if self.street.say else None
 
     def named(self) -> Json:
         """A room's own game brings its file, so that the round can be ruled again from the log alone."""
@@ -325,16 +320,16 @@ class Pot(Dealt):
             roller = poker_up_cards.roller(self.game, hand)
             if opener and poker_up_cards.first_to_act(self.game, hand):
                 then = say("Then seat {seat} turns cards up.", seat=roller) if roller else say("Then the showdown.")
-                return Guide(headline(opener), sentences(then, self.street_note if roller else None))
+                return Guide(headline(opener), sentences(then, self.street.note if roller else None))
             if not roller:
                 return Guide(say("Go on to the showdown"), say("Nobody behind the leader has a card left to turn."))
-            return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street_note))
+            return Guide(say("Seat {seat} turns cards up until it leads", seat=roller), sentences(self.street.note))
         if not hand.street and not hand.up and hand.forced and not self._later_antes:
-            detail = sentences(as_sentence(self.street.described), opener, self.street_note)
+            detail = sentences(as_sentence(self.street.described), opener, self.street.note)
             return Guide(headline(forced_in_words(hand.forced)), detail)
         carried = self.takes_no_amounts and self.table.play.carried.amount
         no_ante = say("No ante: the matched pot is counted already.") if carried else None
-        return Guide(self.street.described, sentences(no_ante, opener, self.street_note))
+        return Guide(self.street.described, sentences(no_ante, opener, self.street.note))
 
     def _opener(self) -> Message | None:
         """Who starts the betting, and for how much. None on a street that has no betting."""
@@ -361,7 +356,9 @@ class Pot(Dealt):
 
 def _penalty_guide(due: poker_up_cards.Due) -> Guide:
     if due.cents is None:
+        # Translators: to drop is to fold.
         line = say("Seat {seat} pays as much as the pot, or drops", seat=due.seat)
     else:
+        # Translators: to drop is to fold.
         line = say("Seat {seat} pays {amount:dollars}, or drops", seat=due.seat, amount=due.cents)
     return Guide(line, say("That is the penalty for {card} face up.", card=due.card))

@@ -69,7 +69,9 @@ def _fresh(table: PokerTable, game: Procedure) -> Prompt:
     detail = sentences(*_dealt_out(table, game), guide.detail, fee_wording.button_pays(game))
     fresh = Prompt("deal", guide.line, detail)
     if table.rules.game_id == DEALERS_CHOICE:
-        fresh = Prompt("game", say("{game}. {line}", game=table.rules.name_of(table.game_id), line=guide.line), detail)
+        fresh = Prompt(
+            "game", say("{game}. {line}", game=table.rules.shown_name(table.game_id), line=guide.line), detail
+        )
     time = fee_wording.take_time(game)
     return _led_by(time, fresh) if time else fresh
 
@@ -77,21 +79,31 @@ def _fresh(table: PokerTable, game: Procedure) -> Prompt:
 def _dealt_out(table: PokerTable, game: Procedure) -> list[Message]:
     """Who is at the table, and gets no cards this hand."""
     lineup = blinds.lineup(table)
-    way_in = say("kill") if isinstance(game, Pot) and game.game.kills else say("post")
+    kills = isinstance(game, Pot) and game.game.kills
     said = []
     if seats := [seat for seat in lineup.wait_for_button if seat not in table.play.missed]:
         said.append(say("Deal {seats:seats} out until the button has passed.", seats=seats))
     if seats := sorted(seat for seat in table.play.missed if seat in lineup.wait_for_button + lineup.wait_for_blind):
-        if not lineup.wait_for_blind:
-            way_in = say("{way_in} once the button has passed", way_in=way_in)
-        said.append(
-            say(
-                "The big blind passed {seats:seats} while away: they wait for it, or {way_in}.",
-                seats=seats,
-                way_in=way_in,
-            )
-        )
+        said.append(_missed_the_blind(seats, kills, may_come_in_now=bool(lineup.wait_for_blind)))
     return said
+
+
+def _missed_the_blind(seats: list[int], kills: bool, may_come_in_now: bool) -> Message:
+    if kills and may_come_in_now:
+        # Translators: to kill is to put up twice the big blind, which doubles the limits.
+        return say("The big blind passed {seats:seats} while away: they wait for it, or kill.", seats=seats)
+    if may_come_in_now:
+        # Translators: to post is to put up the big blind.
+        return say("The big blind passed {seats:seats} while away: they wait for it, or post.", seats=seats)
+    if kills:
+        return say(
+            "The big blind passed {seats:seats} while away: they wait for it, or kill once the button has passed.",
+            seats=seats,
+        )
+    return say(
+        "The big blind passed {seats:seats} while away: they wait for it, or post once the button has passed.",
+        seats=seats,
+    )
 
 
 def _plain(game: Procedure) -> Prompt:
@@ -152,7 +164,7 @@ def _with_last_event(table: PokerTable, game: Procedure, plain: Prompt) -> Promp
                 sentences(say("Every bet goes back."), time, plain.detail, fee_wording.button_after_a_misdeal(game)),
             )
         case e.Redealt(forced) if isinstance(game, Pot):
-            line = say("{reason}: shuffle, and deal again", reason=game.game.redeal)
+            line = say("{reason}: shuffle, and deal again", reason=game.game.says(game.game.redeal))
             antes = e.forced_in_words(forced) if forced else say("No ante.")
             if forced and not just_told(last_events(table)):
                 antes = say("The antes are in already.")
@@ -183,16 +195,23 @@ def _led_by(line: Message, plain: Prompt) -> Prompt:
     return Prompt(plain.step, line, sentences(as_sentence(plain.line), plain.detail))
 
 
+def _extra_card(seat: int, is_up: bool, at_once: bool) -> Message:
+    if is_up and at_once:
+        return say("Seat {seat} gets an extra card up, now", seat=seat)
+    if is_up:
+        return say("Seat {seat} gets an extra card up, after the others", seat=seat)
+    if at_once:
+        return say("Seat {seat} gets an extra card down, now", seat=seat)
+    return say("Seat {seat} gets an extra card down, after the others", seat=seat)
+
+
 def _about_a_card(game: Pot, seat: int, card: str) -> Message | None:
     variant, hand = game.game, game.hand
     if game.due:
         return None
     penalty = up_cards.penalty_for(variant, card)
     if penalty and penalty.kind.startswith("extra"):
-        when = say("now") if game.street.repeats else say("after the others")
-        if penalty.kind == "extra up":
-            return say("Seat {seat} gets an extra card up, {when}", seat=seat, when=when)
-        return say("Seat {seat} gets an extra card down, {when}", seat=seat, when=when)
+        return _extra_card(seat, is_up=penalty.kind == "extra up", at_once=game.street.repeats)
     if up_cards.awaits_follower(variant, hand):
         if up_cards.shows_no_more(variant, hand):
             return say("Enter the card that came up next, if one did")

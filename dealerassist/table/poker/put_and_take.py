@@ -37,9 +37,9 @@ class PutAndTake(Dealt):
         chip = self.rules.limits.chip
         if not self.hand.street:
             line = say("Seat {seat} banks. The others ante {amount:dollars}", seat=self.hand.button, amount=chip)
-            return Guide(line, sentences(as_sentence(self.street.described), self.street_note))
+            return Guide(line, sentences(as_sentence(self.street.described), self.street.note))
         return Guide(
-            self.street.described, sentences(self.street_note, say("A chip is {amount:dollars}.", amount=chip))
+            self.street.described, sentences(self.street.note, say("A chip is {amount:dollars}.", amount=chip))
         )
 
     def verdict(self) -> Message:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, say
 from dealerassist.common.money import MAX_CENTS, dollars, down_to_chip, read_dollars
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.fees import Bands, ScheduleLabel
@@ -18,7 +18,7 @@ from dealerassist.rules.registry import DEALERS_CHOICE
 from dealerassist.rules.settings import Setting, choice, number, spelt_out
 
 MAX_GAMES = 48  # at a dealer's-choice table: as many as fit on the tablet
-_NOT_POT_GAMES = {chinese.ID: "Chinese Poker", pan.ID: "Pan", DEALERS_CHOICE: "Dealer's Choice"}
+_NOT_POT_GAMES = {chinese.ID: say("Chinese Poker"), pan.ID: say("Pan"), DEALERS_CHOICE: say("Dealer's Choice")}
 IDS = (*game_file.IDS, *_NOT_POT_GAMES)
 
 
@@ -71,7 +71,10 @@ class PokerRules:
         return game_file.read_variant(game_id, self.files[game_id])
 
     def name_of(self, game_id: str) -> str:
-        return _NOT_POT_GAMES.get(game_id) or self.variant(game_id).name
+        return str(self.shown_name(game_id))
+
+    def shown_name(self, game_id: str) -> Message:
+        return _NOT_POT_GAMES.get(game_id) or self.variant(game_id).title
 
     def amount(self, setting: str, of: int, parts: int) -> int:
         """A forced bet: as it is set, or else this part of another amount."""
@@ -97,24 +100,30 @@ class PokerRules:
 
     @property
     def stakes(self) -> str:
+        return str(self.shown_stakes)
+
+    @property
+    def shown_title(self) -> Message | str:
+        """A title of the room's own is never translated."""
+        name = self.shown_name(self.game_id)
+        return name if self.title == str(name) else self.title
+
+    @property
+    def shown_stakes(self) -> Message:
         least, most = self.limits.min, self.limits.max
-        if self.by_points:
-            return f"{dollars(least)} a {'chip' if self.game_id == pan.ID else 'point'}"
+        if self.game_id == pan.ID:
+            return say("{amount:dollars} a chip", amount=least)
+        if self.game_id == chinese.ID:
+            return say("{amount:dollars} a point", amount=least)
         if self.is_pot_limit:
-            return f"{dollars(least)}, pot limit"
-        return f"{dollars(least)}, no limit" if most is None else f"{dollars(least)} and {dollars(most)} bets"
+            return say("{amount:dollars}, pot limit", amount=least)
+        if most is None:
+            return say("{amount:dollars}, no limit", amount=least)
+        return say("{small:dollars} and {big:dollars} bets", small=least, big=most)
 
     @property
     def collection_in_words(self) -> str:
         return str(self.fees)
-
-    @property
-    def shown_stakes(self) -> Message | str:
-        return self.stakes
-
-    @property
-    def shown_title(self) -> Message | str:
-        return self.title
 
     def settings(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in _settings(self)}

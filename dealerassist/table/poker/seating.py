@@ -84,7 +84,7 @@ def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> l
     rules = table.rules
     carried = table.play.carried.amount
     if rules.game_id != DEALERS_CHOICE:
-        raise Refusal("bad-request", say("Table {table} deals only {game}.", table=table.id, game=rules.title))
+        raise Refusal("bad-request", say("Table {table} deals only {game}.", table=table.id, game=rules.shown_title))
     if command.game not in rules.pot_games:
         raise Refusal("bad-request", say("{given} is not one of this table's games.", given=quoted(command.game)))
     _require_between_hands(table)
@@ -92,9 +92,9 @@ def choose_game(table: PokerTable, command: c.ChooseGame, context: Context) -> l
         raise Refusal("no-change", say("That is the game already."))
     if carried:
         raise out_of_order(
-            say("{amount:dollars} is still to be won at {game}.", amount=carried, game=rules.name_of(table.game_id))
+            say("{amount:dollars} is still to be won at {game}.", amount=carried, game=rules.shown_name(table.game_id))
         )
     game = rules.variant(command.game)
     if len(table.play.ready) > game.max_players:
-        raise out_of_order(say("{game} takes {most} players at most.", game=game.name, most=game.max_players))
+        raise out_of_order(say("{game} takes {most} players at most.", game=game.title, most=game.max_players))
     return [e.GameChosen(game.id, game.name)]

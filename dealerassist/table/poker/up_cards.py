@@ -10,16 +10,13 @@ from dealerassist.rules.poker.streets import Penalty
 from dealerassist.rules.poker.variant import Variant
 from dealerassist.table.poker.state import PokerHand, around
 
+# Translators: each of these follows "Wild now:".
 _WILD_JOKERS = {"wild": say("the joker"), "bug": say("the joker, in part"), "wild-if-down": say("a joker dealt down")}
 
 
-def _ranks(ranks: set[str] | str) -> Message:
+def ranks_in_words(ranks: set[str] | str) -> Message:
     *most, last = (rank_name(value, plural=True) for value in sorted(RANK[rank] for rank in ranks))
     return say("{most:commas} and {last}", most=most, last=last) if most else last
-
-
-def ranks_in_words(ranks: set[str] | str) -> str:
-    return str(_ranks(ranks))
 
 
 def wild_for_all(game: Variant, hand: PokerHand) -> set[str]:
@@ -107,11 +104,11 @@ def wild_now(game: Variant, hand: PokerHand) -> Message:
     """In a few words. It has none in a game where nothing is ever wild."""
     wild = []
     if ranks := wild_for_all(game, hand):
-        wild.append(_ranks(ranks))
+        wild.append(ranks_in_words(ranks))
     if awaits_follower(game, hand):
         wild.append(say("any card that followed") if shows_no_more(game, hand) else say("the next card up"))
     if game.wild_together:
-        wild.append(say("{ranks}, held together", ranks=_ranks(game.wild_together)))
+        wild.append(say("{ranks}, held together", ranks=ranks_in_words(game.wild_together)))
     if game.wild_card:
         wild.append(say("each player's card {number}", number=game.wild_card))
     if game.joker in _WILD_JOKERS:
