@@ -16,6 +16,7 @@ from dealerassist.table import event
 
 for _module in (
     "room.events",
+    "room.exams",
     "room.fee_schedule_events",
     "room.proof_events",
     "room.round_events",

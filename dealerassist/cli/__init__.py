@@ -24,6 +24,7 @@ _MODULES = {
     "section": "sections",
     "patron": "patrons",
     "game": "games",
+    "require-pass": "passes",
     "house-way": "house_way",
     "rule": "rule",
     "translations": "translations",

@@ -8,7 +8,7 @@ from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.starting_points import STARTING_POINTS
-from dealerassist.service import rooms, sections
+from dealerassist.service import exams, rooms, sections
 from dealerassist.service.transaction import Service
 from dealerassist.table.banked.rules import BankedRules
 
@@ -41,3 +41,4 @@ def create(service: Service) -> None:
     for table, rules in BONUS_TABLES.items():
         sample.open_table(service, rooms.add_table(service, None, table, rules).id)
     sections.add(service, None, "Bonus games", BONUS_TABLES)
+    exams.set_exam(service, None, sample.PRACTICE_TABLE, questions=10, minutes=10, seed=1)

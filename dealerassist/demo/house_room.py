@@ -8,7 +8,7 @@ from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.fees import Schedule
 from dealerassist.rules.limits import Limits
 from dealerassist.rules.starting_points import USUAL_ROUNDING
-from dealerassist.service import rooms, sections
+from dealerassist.service import exams, rooms, sections
 from dealerassist.service.transaction import Service
 
 _IN_TURN = {"commission_bp": 500, **USUAL_ROUNDING, "player_banking": "on"}
@@ -31,3 +31,4 @@ def create(service: Service) -> None:
         sample.open_table(service, rooms.add_table(service, None, table, rules).id, cage.TRAY)
     for name, tables in SECTIONS.items():
         sections.add(service, None, name, tables)
+    exams.set_exam(service, None, sample.PRACTICE_TABLE, questions=10, minutes=10, seed=1)

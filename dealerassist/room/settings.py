@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
-from dealerassist.common.json_forms import OMIT_NONE
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
 from dealerassist.common.refusal import Refusal, quoted
 
 Jurisdiction = Literal["california", "other"]
@@ -28,6 +28,7 @@ class RoomSettings:
     date_order: DateOrder = "month-first"  # how 1/2/2027 is read in an imported file
     count_threshold: int = 0  # a box that is over or short by more cents than this is an exception
     games: Annotated[tuple[str, ...] | None, OMIT_NONE] = None  # those that it spreads; none until it chooses
+    requires_pass: Annotated[bool, OMIT_EMPTY] = False  # or a supervisor's approval, for a dealer to take a table
 
     @property
     def zone(self) -> ZoneInfo:

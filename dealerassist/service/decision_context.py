@@ -7,7 +7,7 @@ from functools import partial
 from sqlalchemy import Connection, bindparam, select
 
 from dealerassist.audit.entry import stamp
-from dealerassist.service import house_way_charts
+from dealerassist.service import house_way_charts, qualifications
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.signatures import Signature
 from dealerassist.service.patrons import PATRONS
@@ -74,6 +74,7 @@ def context(
         use_of_slip=lambda slip: transfers.use_of_slip(conn, slip, today(conn).date),
         transfer=lambda entry: transfers.find(conn, table.id, entry) if table else None,
         buy_ins=StoredBuyIns(conn, table.id) if table else None,
+        may_take=lambda: bool(actor and table and qualifications.may_take(conn, actor, table)),
     )
 
 

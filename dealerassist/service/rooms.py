@@ -91,6 +91,7 @@ def editable_room(room: RoomSettings) -> Editable:
             "the list of reasons for a waiver": ", ".join(f"“{reason}”" for reason in room.waiver_reasons) or "empty",
             "the order of a date": room.date_order,
             "the threshold for a box": dollars(room.count_threshold),
+            "the need for a pass": "on" if room.requires_pass else "off",
             "the list of games": Unshown(room.games),
         },
     )

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, select, tuple_
 from dealerassist.audit.entry import stamp
 from dealerassist.room.days import CLOCK_TOLERANCE
 from dealerassist.room.events import RefusalsSummarised
-from dealerassist.service import backup_watch, checkpoints, gaming_days, lost_records, old_days
+from dealerassist.service import backup_watch, checkpoints, exam_attempts, gaming_days, lost_records, old_days
 from dealerassist.service.auth import logins
 from dealerassist.service.auth.actors import LOGINS
 from dealerassist.service.auth.secrets import forget_old_attempts
@@ -34,6 +34,7 @@ def tick(service: Service) -> None:
             _summarise(tx, refusals)  # first, since its lock lets one worker through at a time
             _save_tablets_seen(tx, seen.copy())  # a copy, since a request may still be adding to it
             _forget_what_is_old(tx)
+            exam_attempts.end_those_out_of_time(tx)
             backup_watch.check(tx)
     except Exception:
         for code, count in refusals.items():

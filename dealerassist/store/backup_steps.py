@@ -17,7 +17,9 @@ from sqlalchemy import (
     Connection,
     LargeBinary,
     MetaData,
+    Select,
     Table,
+    and_,
     func,
     inspect,
     select,
@@ -30,6 +32,7 @@ from dealerassist.room.proof_events import DaysRefiled
 from dealerassist.room.round_events import RoundCorrected
 from dealerassist.store import copying, entry_times, log, log_lines, models
 from dealerassist.store.copying_parts import CHECKPOINTS
+from dealerassist.store.exam_rows import RESULTS
 from dealerassist.store.log import HEAD
 from dealerassist.store.models import core
 from dealerassist.store.notes import NOTES
@@ -38,10 +41,17 @@ from dealerassist.table.chips.events import ChipsPosted
 from dealerassist.table.closing import PAPER
 
 PATRONS, BEFORE_LINKS, REPLIES = core(models.Patron), core(models.RecordBeforeLink), core(models.StoredReply)
+EXAM_ANSWERS = core(models.ExamAnswers)
 # A step has the whole of one of these if it has changed, and else nothing of it.
-SMALL = (core(models.Credential), core(models.TabletSecret), core(models.Login), core(models.Attempt))
+SMALL = (
+    core(models.Credential),
+    core(models.TabletSecret),
+    core(models.Login),
+    core(models.Attempt),
+    core(models.OpenAttempt),
+)
 # A step has the rows that go with its entries.
-GROWING = (NOTES, CHECKPOINTS, REPLIES, PATRONS, BEFORE_LINKS)
+GROWING = (EXAM_ANSWERS, NOTES, CHECKPOINTS, REPLIES, PATRONS, BEFORE_LINKS)
 _LINES = Table("line", MetaData(), Column("seq", BigInteger, primary_key=True), Column("line", LargeBinary))
 _CHANGE_PATRONS = (PatronAdded.type, PatronIdentified.type, PatronUnlinked.type, PatronsImported.type)
 _LONGEST_COMMAND = timedelta(seconds=15)  # between the time on a stored reply and the time on its entries
@@ -60,6 +70,7 @@ def write(source: Connection, target: Connection, first: int, unchanged_from: Di
     copying.copy_rows(source, select(NOTES).where(NOTES.c.seq >= first), target, NOTES)
     copying.copy_rows(source, select(CHECKPOINTS).where(CHECKPOINTS.c.size >= first), target, CHECKPOINTS)
     copying.copy_rows(source, select(REPLIES).where(_replied_with(source, first, stop)), target, REPLIES)
+    copying.copy_rows(source, _exam_answers_from(first), target, EXAM_ANSWERS)
     for ids in copying.in_batches(sorted(_changed_patrons(source, first, stop))):
         copying.copy_rows(source, select(PATRONS).where(PATRONS.c.id.in_(ids)), target, PATRONS)
         copying.copy_rows(source, select(BEFORE_LINKS).where(BEFORE_LINKS.c.patron_id.in_(ids)), target, BEFORE_LINKS)
@@ -79,6 +90,11 @@ def _digest(conn: Connection, table: Table) -> bytes:
 def _replied_with(conn: Connection, first: int, stop: int) -> ColumnElement[bool]:
     times: set[datetime] = {each.at.replace(microsecond=0) for each in entry_times.stamped(conn, first, stop)}
     return REPLIES.c.at.between(stamp(min(times) - _LONGEST_COMMAND), stamp(max(times) + _LONGEST_COMMAND))
+
+
+def _exam_answers_from(first: int) -> Select[Any]:
+    same_attempt = and_(*(column == RESULTS.c[column.name] for column in EXAM_ANSWERS.primary_key))
+    return select(EXAM_ANSWERS).join(RESULTS, same_attempt).where(RESULTS.c.seq >= first)
 
 
 def _changed_patrons(conn: Connection, first: int, stop: int) -> set[int]:

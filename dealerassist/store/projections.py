@@ -14,6 +14,7 @@ from dealerassist.room import round_events as later
 from dealerassist.room.corrections.books import gain_of_the_tray, has_moved
 from dealerassist.room.corrections.figures import Figures, figures_of
 from dealerassist.room.days import Day
+from dealerassist.room.exams import ExamEvent
 from dealerassist.room.fee_schedule_events import ScheduleAdded, ScheduleChanged, ScheduleRetired
 from dealerassist.room.sections import SectionRemoved, SectionSet
 from dealerassist.room.settings import RoomSettings
@@ -24,6 +25,7 @@ from dealerassist.store import (
     buy_ins,
     dealer_turns,
     drops,
+    exam_rows,
     models,
     schedule_rows,
     section_rows,
@@ -150,6 +152,8 @@ def project_for_the_room(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(TABLETS.update().where(TABLETS.c.id == tablet).values(table_id=entry.table))
         case SectionSet() | SectionRemoved():
             section_rows.project(conn, event)
+        case _ if isinstance(event, ExamEvent):
+            exam_rows.project(conn, entry, event)
         case _:
             _set_up(conn, entry, event)
             _proof(conn, entry, event)

@@ -51,6 +51,7 @@ class Context:
     use_of_slip: Callable[[str], SlipUse | None] = lambda slip: None
     transfer: Callable[[int], Transfer | None] = lambda entry: None  # one of this table's, as last corrected
     buy_ins: BuyInRecords | None = None
+    may_take: Callable[[], bool] = lambda: True  # false if the room requires a pass that the sender lacks
 
     def person(self, patron: int) -> int:
         """One id for all that are linked: that of the card's holder."""

@@ -27,6 +27,12 @@ def _take(table: BaseTable, command: c.Take, context: c.Context) -> list[Event]:
     assert dealer
     if table.dealer == dealer:
         raise Refusal("no-change", say("You already hold table {table}.", table=table.id))
+    if not context.may_take():
+        why = say(
+            "To take table {table}, pass its game's test in Practice, or ask a supervisor to approve you.",
+            table=table.id,
+        )
+        raise Refusal("not-qualified", why)
     relieves = table.dealer.staff if table.dealer and table.dealer.staff != dealer.staff else None
     return [e.DealerArrived(dealer.staff, dealer.tablet, relieves)]
 

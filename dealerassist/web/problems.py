@@ -26,6 +26,7 @@ STATUSES = {
         "cannot-sign",
         "choose-secret",
         "at-a-table",
+        "not-qualified",
     ),
     404: ("not-found",),
     405: ("method-not-allowed",),

@@ -297,6 +297,8 @@ def type_everywhere(office):
         do("wager", seat=3, spot=2, amount=1000, patron=11)
         do("no-more-bets")
 
+    for path in ("qualifications", "qualifications/removals"):
+        send("POST", f"/staff/{office.room.record('101').id}/{path}", game="poker", reason=f"Dealer: {PRIVATE}")
     do("change-deck", deck="D-1")
     do("fill-or-credit", kind="fill", amount=500_000, tray=550_000, **SECOND)
     fill = office.room.entries("chips.moved")[-1].seq

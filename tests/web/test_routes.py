@@ -41,6 +41,15 @@ ALLOWED = {
         f"GET /practice/<table>/table/<any(guided, settling, whole):level>{path}": STAFF
         for path in ("", "/<int:seed>", "/<int:seed>/screen")
     },
+    **{f"{method} /practice/tests/<int:exam_id>/<int:number>": DEALING for method in ("GET", "POST")},
+    **{f"POST /practice/tests/<int:exam_id>/<int:number>/{path}": DEALING for path in ("start", "give-up")},
+    **{f"GET /floor/tests{path}": READING for path in ("", "/staff/<int:number>")},
+    "GET /floor/tests/staff/<int:number>/<int:exam_id>/<int:attempt>": READING,
+    "GET /floor/tests/new": {"supervisor"},
+    **{f"GET /api/v1/{path}": READING for path in ("exams", "qualifications", "staff/<int:person>/exam-results")},
+    "POST /api/v1/exams": {"supervisor"},
+    "DELETE /api/v1/exams/<int:exam>": {"supervisor"},
+    **{f"POST /api/v1/staff/<int:person>/qualifications{path}": {"supervisor"} for path in ("", "/removals")},
     "GET /tables": DEALING,
     "POST /tables/<table>/take": DEALING,
     "GET /tables/<table>": DEALING,

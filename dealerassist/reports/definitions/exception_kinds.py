@@ -117,6 +117,8 @@ _KINDS = (
             "game.loaded",
             "fee_schedule.changed",
             "fee_schedule.retired",
+            "qualification.given",
+            "qualification.removed",
             "staff.changed",
             "staff.secrets_reset",
             "staff.unlocked",

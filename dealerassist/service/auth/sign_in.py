@@ -5,7 +5,7 @@ from sqlalchemy import select
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES
-from dealerassist.service import roster, tablets
+from dealerassist.service import qualifications, roster, tablets
 from dealerassist.service.auth import credentials, logins
 from dealerassist.service.auth.actors import LOGINS, Actor
 from dealerassist.service.auth.credentials import Choice, Secrets
@@ -66,7 +66,7 @@ def _choice(service: Service, proof: Proof, typed: str, new: Secrets | None) -> 
 
 
 def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: str) -> logins.Issued:
-    """On a tablet, a sign-in ends the last one, and a dealer takes over the tablet's table."""
+    """On a tablet, a sign-in ends the last one, and a dealer takes over the tablet's table if they may."""
     staff = proof.staff
     how = proof.secret
     with service.transaction(None, "signed-in", whole_room=True) as tx:
@@ -85,7 +85,7 @@ def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: 
         issued = logins.start(tx, staff, tablet.id, how, logins.SESSION)
         table = table_state.load(tx.conn, tablet.table_id) if tablet.table_id else None
         if table and table.dealer != issued.actor.dealer:
-            if issued.actor.role == "dealer":
+            if issued.actor.role == "dealer" and qualifications.may_take(tx.conn, issued.actor, table):
                 tx.advance(table, decide(table, Take(), Context(issued.actor.dealer, service.clock())))
                 hand_over(tx, issued.actor, table)
             else:

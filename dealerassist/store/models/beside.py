@@ -95,6 +95,29 @@ class StoredReply(SQLModel, table=True):
     at: str = Field(index=True)
 
 
+class OpenAttempt(SQLModel, table=True):
+    """An attempt at an exam that is under way. A person has one at most."""
+
+    __tablename__ = "open_attempt"
+
+    staff: int = given()
+    exam: int
+    attempt: int
+    ends: str
+    answers: bytes  # JSON: those so far
+
+
+class ExamAnswers(SQLModel, table=True):
+    """The answers of an attempt that has ended. The log has only its result."""
+
+    __tablename__ = "exam_answers"
+
+    staff: int = given()
+    exam: int = given()
+    attempt: int = given()
+    answers: bytes  # JSON
+
+
 class SignedCheckpoint(SQLModel, table=True):
     __tablename__ = "signed_checkpoint"
 

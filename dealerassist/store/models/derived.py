@@ -337,6 +337,48 @@ class SignOff(SQLModel, table=True):
     staff_id: int
 
 
+class StoredExam(SQLModel, table=True):
+    __tablename__ = "exam"
+
+    id: int = given()
+    exam: bytes  # JSON
+    withdrawn: bool
+
+
+class ExamResult(SQLModel, table=True):
+    """The columns after `at` are the fields of `ExamFinished`."""
+
+    __tablename__ = "exam_result"
+
+    seq: int = given(sa_type=BigInteger)
+    at: str
+    exam: int
+    staff: int = Field(index=True)
+    attempt: int
+    game: str
+    seed: int
+    questions: int
+    score: int
+    pass_mark: int
+    seconds: int
+    ending: str
+    passed: bool
+
+
+class StoredQualification(SQLModel, table=True):
+    """A pass or an approval that stands."""
+
+    __tablename__ = "qualification"
+
+    staff: int = given()
+    game: str = Field(primary_key=True)
+    seq: int = big()
+    at: str
+    approved_by: int | None
+    score: int | None
+    questions: int | None
+
+
 DERIVED: tuple[type[SQLModel], ...] = (
     Room,
     Staff,
@@ -366,6 +408,9 @@ DERIVED: tuple[type[SQLModel], ...] = (
     Alarm,
     BoxCount,
     SignOff,
+    StoredExam,
+    ExamResult,
+    StoredQualification,
 )
 
 

@@ -2,6 +2,7 @@
 
 from dealerassist.web.actions import (
     compliance,
+    exams,
     incidents,
     patrons,
     people,
@@ -16,6 +17,7 @@ from dealerassist.web.actions.base import ACTIONS
 __all__ = [
     "ACTIONS",
     "compliance",
+    "exams",
     "incidents",
     "patrons",
     "people",

@@ -50,7 +50,12 @@ def _room_form(form: Form) -> dict[str, Any]:
         name: form.get(name, "").strip() for name in ("name", "time_zone", "jurisdiction", "day_starts", "date_order")
     }
     threshold = read_dollars(form.get("count_threshold", "").strip() or "0")
-    return plain | {"shifts": shifts, "waiver_reasons": _lines(form, "waiver_reasons"), "count_threshold": threshold}
+    return plain | {
+        "shifts": shifts,
+        "waiver_reasons": _lines(form, "waiver_reasons"),
+        "count_threshold": threshold,
+        "requires_pass": "requires_pass" in form,
+    }
 
 
 @action(
@@ -65,6 +70,7 @@ def _room_form(form: Form) -> dict[str, Any]:
         "waiver_reasons": Several(text(200), 0, 30),
         "date_order": one_of(DATE_ORDERS),
         "count_threshold": cents(0, "A box that is over or short by more than this is an exception."),
+        "requires_pass": yes_or_no("A dealer needs a pass or a supervisor's approval to take a game's tables."),
         "games": Several(
             text(40),
             0,

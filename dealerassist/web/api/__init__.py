@@ -10,6 +10,7 @@ from dealerassist.audit import entry_types
 from dealerassist.web.api import (
     actions,
     charts,
+    exams,
     floor,
     games,
     log,
@@ -64,7 +65,7 @@ def install(app: Flask) -> None:
     )
     api = _Api(app)
     api.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
-    for module in (sessions, tables, rulings, log, floor, sheets, setup, patrons, charts, games, actions, proof):
+    for module in (sessions, tables, rulings, log, floor, sheets, setup, patrons, charts, games, exams, actions, proof):
         api.register_blueprint(module.routes, url_prefix=PREFIX)
     app.register_blueprint(docs)
 

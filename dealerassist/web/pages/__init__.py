@@ -8,6 +8,7 @@ from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.reports import import_columns
 from dealerassist.reports.formats.headers import with_parts
 from dealerassist.room.corrections.figures import RESOLUTIONS
+from dealerassist.room.exams import game_name, minutes_and_seconds
 from dealerassist.room.round_events import over_or_short, resolved_in_words
 from dealerassist.room.settings import RoomSettings
 from dealerassist.rules.banked.bets import name_of
@@ -21,6 +22,7 @@ from dealerassist.table.payouts import verdict
 from dealerassist.web import forms
 from dealerassist.web.actions import ACTIONS
 from dealerassist.web.pages import (
+    exams,
     floor,
     form_posts,
     home,
@@ -51,6 +53,8 @@ def install(app: Flask) -> None:
         over_or_short=over_or_short,
         room_time=_room_time,
         round_name=round_name,
+        game_name=game_name,
+        minutes_and_seconds=minutes_and_seconds,
         words=language.words,
         in_english=language.in_english,
         width=width,
@@ -76,6 +80,7 @@ def install(app: Flask) -> None:
         practice,
         first_round,
         floor,
+        exams,
         incidents,
         patrons,
         rounds,

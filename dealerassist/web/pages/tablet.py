@@ -23,6 +23,7 @@ from dealerassist.service import (
     loose_ends,
     lost_records,
     patrons,
+    qualifications,
     queries,
     screen_tags,
     signing_keys,
@@ -45,8 +46,10 @@ MAX_REMEMBERED = 4096  # drawings by one macro, which is more than the seats of 
 @requires("deal")
 def choose() -> str:
     with service().database.read() as conn:
+        tables = table_state.load_all(conn)
+        needs_a_pass = qualifications.needing_a_pass(conn, actor(), tables)
         return render_template(
-            "table/choose.html", tables=table_state.load_all(conn), names=queries.names(conn), key=uuid4()
+            "table/choose.html", tables=tables, needs_a_pass=needs_a_pass, names=queries.names(conn), key=uuid4()
         )
 
 

@@ -28,6 +28,7 @@ OBSERVED = {
     "box.counted": {"amount", "threshold"},
     "round.collected": {"action"},
     "command.refused": {"arguments"},
+    "exam.set": {"exam"},
     "fee_schedule.added": {"schedule"},
     "fee_schedule.changed": {"before", "schedule"},
 }
@@ -42,6 +43,7 @@ NOT_MONEY = {
     *("first", "last", "count", "counts", "size", "rounds", "undos", "alarm", "since", "opened"),
     *("not_following", "forfeited", "corrects", "correction", "banker_seat", "up_cards", "guesser"),
     *("as_guest", "corrected_round", "other_patron", "own_counts", "count_threshold", "earlier_id"),
+    *("exam", "attempt", "seed", "questions", "score", "pass_mark", "seconds"),
     *("declined", "jackpot_box"),
 }
 # Lists and dicts of those, whatever is inside them.

@@ -44,6 +44,7 @@ def upgrade_from_the_earlier_schema(room):
             "backup_mark",
             "restore_mark",
             "standing_entry",
+            *("exam", "exam_result", "qualification", "open_attempt", "exam_answers"),
         ):
             conn.exec_driver_sql(f"DROP TABLE {table}")
         if room.database.is_sqlite:

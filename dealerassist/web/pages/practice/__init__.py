@@ -4,7 +4,7 @@ from flask import Blueprint, request
 
 from dealerassist.service import practice_access, tablets
 from dealerassist.web.auth import TABLET_COOKIE, actor, service
-from dealerassist.web.pages.practice import games, lessons, table
+from dealerassist.web.pages.practice import exams, games, lessons, table
 
 routes = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -16,5 +16,7 @@ def _guard() -> None:
         practice_access.require_away_from_the_tables(conn, actor(), tablet.id if tablet else None)
 
 
-for _module in (games, lessons, table):
+routes.before_request(exams.lead_back_to_the_attempt)
+
+for _module in (exams, games, lessons, table):
     routes.register_blueprint(_module.routes)
