@@ -204,12 +204,12 @@ def _check_fields(game: Game[Any], data: dict[str, Any]) -> None:
             "bad-request", say("The banker has no hand in {game}. Give the coup.", game=game.label), field="hand"
         )
     if game.has_coup != ("coup" in data):
-        why = (
+        fault = (
             say("{game} needs its coup.", game=game.label)
             if game.has_coup
             else say("{game} has no coup.", game=game.label)
         )
-        raise Refusal("bad-request", why, field="coup")
+        raise Refusal("bad-request", fault, field="coup")
     for seat in data.get("seats", ()):
         for name in ("hand", "wagers"):
             if game.has_coup == (name in seat):

@@ -122,9 +122,11 @@ def _take(view: BankedView, bet: str, wager: Wager) -> Button | None:
     where, amount = [wager.seat, wager.spot], 0 if now else usual
     note = tr("seat {seat}", seat=wager.seat)
     if wager.spot > 1:
+        # Translators: short for backline.
         note += ", " + tr("back {number}", number=wager.spot - 1)
     about = tr("on {bet:bet} for {place:place}", bet=bet, place=where)
     if now:
+        # Translators: follows an amount that is being taken off a bonus bet.
         about = tr("off {bet:bet} for {place:place}", bet=bet, place=where)
     return view.offer(
         own.PlaceBonus(wager.seat, wager.spot, bet, amount),

@@ -16,6 +16,7 @@ from dealerassist.table.event import Names
 from dealerassist.table.wagers import total_of
 
 RING = 14  # places, of which a table with fewer seats uses the middle ones
+# Translators: what the floor has ruled a hand to be.
 _FLOOR_CALLS = {"foul": say("foul"), "dead": say("dead"), "illegal-draw": say("illegal-draw")}
 _PASSED = {
     "no-wager": say("No wager last hand"),
@@ -109,6 +110,7 @@ def _seat(
     round = table.round
     patron = table.play.seats.get(seat)
     rows = [row for row in reckoning.certain if row.seat == seat] if reckoning else []
+    # Translators: small marks on the seat that banks, and on the seat that is settled first.
     marks = {tr("BANK"): round.is_banker(seat), tr("ACTION"): bool(reckoning and reckoning.first_seat == seat)}
     lines = [
         *(

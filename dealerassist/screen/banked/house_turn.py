@@ -17,6 +17,7 @@ def offers(view: BankedView) -> list[Button | None]:
         view.offer(
             c.Accept(seat),
             tr("Seat {seat}", seat=seat),
+            # Translators: a verb, under a seat's number.
             tr("banks"),
             about=tr("banks"),
             key=f"bank:{seat}",

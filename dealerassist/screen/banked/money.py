@@ -114,6 +114,7 @@ def _bets(view: BankedView, place: Place, open_bet: str | None) -> list[Button |
         if wager and wager.side != side:
             about = _about(table, place, wager.parts)
             base.append(
+                # Translators: move the wager to this side.
                 view.offer(on_it.command(wager.parts), words(name), tr("switch"), about=about, key=f"side:{side}")
             )
         else:

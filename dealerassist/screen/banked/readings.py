@@ -54,6 +54,7 @@ def at_a_seat(view: BankedView, seat: int) -> list[Button | None]:
     on_its_pieces = seat in round.hands and round.results.get(seat) == round.hands[seat]
     if on_its_pieces or seat in round.ruled or round.pushes:
         return []
+    # Translators: short for natural, on a narrow button.
     naturals = [_button(view, seat, NATURAL, tr("NAT"))] if view.table.game.has_naturals else []
     return [*(_button(view, seat, outcome) for outcome in OUTCOMES), *naturals]
 
@@ -160,6 +161,7 @@ def following(view: BankedView, seat: int) -> list[Button | None]:
     for wager in round.wagers_at(seat) if view.table.game.max_hands > 1 else ():
         stays_out = (seat, wager.spot) in round.not_following
         label = (
+            # Translators: Back is short for backline. It follows a split or a double, or stays out of it.
             tr("Back {number} stays out", number=wager.spot - 1)
             if stays_out
             else tr("Back {number} follows", number=wager.spot - 1)

@@ -49,6 +49,7 @@ def settling_panel(view: BankedView, reckoning: Reckoning) -> Panel:
         "sums": house_turn.sums(view, reckoning),
         "bets": bonus.for_the_table(view),
         "rest": readings.for_the_rest(view) if reckoning.waiting_for else [],
+        # Translators: a verb, under the dice total.
         "dice": link(tr("Dice {total}", total=table.round.dice), Focus("dice"), tr("change"), key="dice")
         if table.round.dice
         else None,

@@ -132,6 +132,7 @@ def _cut_short(wager: Wager, row: Settlement) -> list[str]:
     placed = wager.amount_on(row.bet) if row.bet and is_bonus(row.bet) else total_of(wager.parts)
     if row.cover == "partial":
         return [tr("partial")]
+    # Translators: only as much as the table's maximum is in play.
     return [tr("to max")] if row.cover == "full" and row.in_play < placed else []
 
 
