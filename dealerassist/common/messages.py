@@ -41,12 +41,7 @@ class Message:
         text = self.wording.text
         plural = self.wording.plural
         translated = language.ngettext(text, plural, self.values["count"]) if plural else language.gettext(text)
-        if not self.values:
-            return translated
-        filled = ""
-        for before, name, style in _pieces(translated):
-            filled += before if name is None else before + _in_words(self.values[name], style, language)
-        return filled
+        return fill(translated, self.values, language) if self.values else translated
 
     def __hash__(self) -> int:
         return hash(self.wording)
@@ -126,6 +121,14 @@ def _joined_by_and(items: list[Any]) -> Any:
 # What may follow the colon in a wording's braces. Each takes the value, and gives a text or a message.
 STYLES: dict[str, Callable[[Any], Any]] = {"dollars": dollars, "and": _joined_by_and}
 _SEPARATORS = {"commas": ", ", "semicolons": "; ", "dashes": "-", "joined": ""}
+
+
+def fill(text: str, values: Mapping[str, Any], language: NullTranslations) -> str:
+    """A text that is already in this language, with its values put in."""
+    filled = ""
+    for before, name, style in _pieces(text):
+        filled += before if name is None else before + _in_words(values[name], style, language)
+    return filled
 
 
 @lru_cache(maxsize=16_384)

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from gettext import NullTranslations
 from typing import Any
 
-from dealerassist.common.messages import ENGLISH, Message, Sentences, say, say_count
+from dealerassist.common.messages import ENGLISH, Message, Sentences, fill, say, say_count
 
 _CURRENT: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
 
@@ -55,8 +55,8 @@ def words(message: Message | Sentences | str) -> str:
 
 def tr(text: str, /, **values: Any) -> str:
     """Translate: like `say`, but straight into words."""
-    if not values and _CURRENT.get() is ENGLISH:
-        return text
+    if _CURRENT.get() is ENGLISH:  # the short way, since a screen has hundreds of texts
+        return fill(text, values, ENGLISH) if values else text
     return words(say(text, **values))
 
 
