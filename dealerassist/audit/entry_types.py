@@ -22,6 +22,7 @@ for _module in (
     "room.round_events",
     "room.sections",
     "room.alarm_messages",
+    "room.lost_play_messages",
     "room.corrections.wording",
     "table.any_table",
 ):

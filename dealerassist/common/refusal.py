@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from gettext import NullTranslations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # messages write money, and reading money can be refused
@@ -24,8 +25,10 @@ class Refusal(Exception):
         """In English."""
         return str(self.message)
 
-    def as_json(self) -> dict[str, str]:
-        return {"code": self.code, "detail": self.detail} | ({"field": self.field} if self.field else {})
+    def as_json(self, language: NullTranslations | None = None) -> dict[str, str]:
+        """With no language, it is in English."""
+        detail = self.detail if language is None or isinstance(self.message, str) else self.message.words(language)
+        return {"code": self.code, "detail": detail} | ({"field": self.field} if self.field else {})
 
     def __str__(self) -> str:
         return self.detail

@@ -7,8 +7,8 @@ from dealerassist.languages.entries import Entry
 from dealerassist.languages.offered import Language
 
 _WRITTEN_MONEY = re.compile(r"\$(?:\d+(?:[,.]\d+)*)?")
-# What would read as a part of an amount: a digit on either side of it, or a sign before it.
-_TOUCHING_MONEY = re.compile(r"[\d+\N{MINUS SIGN}-](?=\{\w+:\w*dollars\})|(?<=dollars\})[,.]?\d")
+# What would read as a part of an amount: a digit or another value straight after it, or a sign or digit before.
+_TOUCHING_MONEY = re.compile(r"[\d+\N{MINUS SIGN}-](?=\{\w+:\w*dollars\})|(?<=dollars\})(?:[,.]?\d|\{)")
 
 
 def fault_in(entry: Entry, language: Language) -> str | None:

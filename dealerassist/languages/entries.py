@@ -1,12 +1,15 @@
 """A text and its translation, as a .po file holds them."""
 
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from dealerassist.common.refusal import Refusal
 from dealerassist.languages.offered import Language
+
+_SOUND_LINE = re.compile(r'(#.*|(msg\w+(\[\d\])?\s+)?"([^"\\]|\\.)*")?')
 
 
 class Text(NamedTuple):
@@ -29,11 +32,15 @@ def read_entries(path: Path, language: Language) -> list[Entry]:
 
     try:
         source = path.read_text(encoding="utf-8-sig")
-        messages = read_po(io.StringIO(source), ignore_obsolete=True, abort_invalid=True)
     except OSError as error:
         raise Refusal("bad-file", f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise Refusal("bad-file", f"{path} is not UTF-8. Save it again as plain text in UTF-8.") from None
+    for number, line in enumerate(source.split("\n"), 1):
+        if not _SOUND_LINE.fullmatch(line.strip()):  # where a quote is missing, Babel would silently drop a letter
+            raise Refusal("bad-file", f"{path}, line {number}: this is not .po syntax: {line}")
+    try:
+        messages = read_po(io.StringIO(source), ignore_obsolete=True, abort_invalid=True)
     except PoFileError as error:
         raise Refusal("bad-file", f"{path}, line {error.lineno + 1}: this is not .po syntax: {error.line}") from None
     except Exception as error:  # Babel has no error of its own for a bad header or a bad plural's number

@@ -63,12 +63,6 @@ PUT_ASIDE = logged(
 
 # Lost records
 TABLE_LOST_PLAY = logged("table-lost-play", "Table {table}: a device was shown play that the log no longer holds.")
-WENT_BACK = logged("went-back", "The server has lost {what}, and has gone back to round {round}.")
-SOME_TAPS = logged("lost-some-taps", "the last taps at this table")
-TAPS = logged("lost-taps", "at least the last tap at this table", "at least the last {count:,} taps at this table")
-AND_ROUNDS = logged(
-    "lost-rounds", "{taps}, with the close of round {first}", "{taps}, with the close of rounds {first} to {last}"
-)
 PUT_THE_ROUND_RIGHT = logged("put-the-round-right", "Put that round right, and enter any others from paper.")
 DATABASE_LOST_COMMITS = logged(
     "database-lost-commits",

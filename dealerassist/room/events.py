@@ -100,6 +100,15 @@ class StaffChanged(Event, logged_as="staff.changed"):
 
 
 @dataclass(frozen=True)
+class LanguageChosen(Event, logged_as="staff.language_chosen"):
+    staff: int
+    language: str | None  # its tag, or None for the browser's
+
+    def words(self, names: Names) -> str:
+        return f"{names.staff(self.staff)} chooses the language {self.language or 'of the browser'}."
+
+
+@dataclass(frozen=True)
 class SecretsReset(Event, logged_as="staff.secrets_reset"):
     staff: int
 

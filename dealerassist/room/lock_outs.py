@@ -7,6 +7,9 @@ tries came from, so nobody can be locked out from afar. While it lasts, one wron
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from math import ceil
+
+from dealerassist.common.messages import Message, say_count
 
 MAX_WRONG_TRIES = 5  # between one lock-out and the next
 LOCK_MINUTES = (5, 30, 4 * 60, 24 * 60)  # the first lock-out, the second, and so on
@@ -88,5 +91,7 @@ def slips(tries: Sequence[WrongTry], source: Source, now: datetime) -> list[Wron
     return [each for each in just_now if not (each.excused or each.lock_minutes)][:allowed]
 
 
-def length_in_words(minutes: int) -> str:
-    return f"{-(-minutes // 60)} hours" if minutes > 90 else f"{minutes} minute{'' if minutes == 1 else 's'}"
+def length_in_words(minutes: int) -> Message:
+    if minutes > 90:
+        return say_count("{count} hour", "{count} hours", ceil(minutes / 60))
+    return say_count("{count} minute", "{count} minutes", minutes)

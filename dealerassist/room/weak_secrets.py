@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from dealerassist.common.messages import Message, say
+
 # Shapes on a keypad, and numbers that many people pick.
 _COMMON_PINS = {
     *("2580", "0852", "1470", "0741", "3690", "0963", "1397", "1379", "1593", "7410", "8520", "9630", "1357"),
@@ -32,37 +34,37 @@ _YEAR = r"(19|20)\d\d"
 MIN_UNGUESSABLE = 5  # different characters in a password, once its guessable parts are taken out
 
 
-def pin_weakness(pin: str, badge: str) -> str | None:
+def pin_weakness(pin: str, badge: str) -> Message | None:
     """Why this PIN is easy to guess, if it is."""
     digits = [int(digit) for digit in pin]
     steps = {(after - before) % 10 for before, after in pairwise(digits)}
     doubled, mirrored = re.fullmatch(r"((\d)\2+)+", pin), pin == pin[::-1]
     if len(set(pin)) <= 2 or _repeats(pin) or doubled or mirrored:
-        return "it repeats itself"
+        return say("it repeats itself")
     if len(steps) == 1:
-        return "its digits go up or down in even steps"
+        return say("its digits go up or down in even steps")
     if badge.lstrip("0") in (pin.lstrip("0"), pin[::-1].lstrip("0")) or (
         len(badge) >= 3 and (badge in pin or pin in badge)
     ):
-        return "it is made from the badge number"
+        return say("it is made from the badge number")
     if re.fullmatch(_YEAR, pin):
-        return "it looks like a year"
+        return say("it looks like a year")
     if pin in _COMMON_PINS:
-        return "it is one of the commonest"
+        return say("it is one of the commonest")
     return None
 
 
-def password_weakness(password: str, known: Iterable[str]) -> str | None:
+def password_weakness(password: str, known: Iterable[str]) -> Message | None:
     """Why this password is easy to guess, if it is. `known` is what a colleague knows: names and the badge number."""
     rest = password.casefold()
     if _repeats(rest):
-        return "it repeats itself"
+        return say("it repeats itself")
     own_words = [word for each in known for word in re.findall(r"\w{3,}", each.casefold())]
     for word in sorted([*_COMMON_WORDS, *own_words], key=len, reverse=True):
         rest = re.sub("".join(_LOOK_ALIKES.get(letter, re.escape(letter)) for letter in word), " ", rest)
     rest = _without_runs(re.sub(_YEAR, " ", rest))
     if len(set(rest) - set(" -_.")) < MIN_UNGUESSABLE:
-        return "it is little more than common words, names, repeats or runs of keys"
+        return say("it is little more than common words, names, repeats or runs of keys")
     return None
 
 

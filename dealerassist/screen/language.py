@@ -11,12 +11,17 @@ from gettext import NullTranslations
 from typing import Any
 
 from dealerassist.common.messages import ENGLISH, Message, Sentences, fill, say, say_count
+from dealerassist.languages.catalogs import tag_of
 
 _CURRENT: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
 
 
 def current() -> NullTranslations:
     return _CURRENT.get()
+
+
+def current_tag() -> str:
+    return tag_of(_CURRENT.get())
 
 
 @contextmanager

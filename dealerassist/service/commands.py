@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from gettext import NullTranslations
 from itertools import count
 from typing import Any
 
 from sqlalchemy.exc import IntegrityError
 
-from dealerassist.common.messages import ENGLISH
+from dealerassist.common.messages import ENGLISH, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.languages.catalogs import tag_of
 from dealerassist.room import naming
+from dealerassist.screen import language
 from dealerassist.service import checkpoints, decision_context, floor_form_versions, lost_records, patrons
 from dealerassist.service.auth import signatures
 from dealerassist.service.auth.actors import Actor, find_actor, find_actors
@@ -37,6 +40,7 @@ class _Tap:
     key: IdempotencyKey
     signature: signatures.Signature | None
     previous_key: str | None
+    language: NullTranslations  # of its sender. The thread that commits it may be answering someone else
 
 
 def submit(
@@ -56,7 +60,8 @@ def submit(
     key = IdempotencyKey(actor, key_text, name, request.command.name, request.arguments)
     service.database.require_writable()  # before queueing behind other taps
     try:
-        tap = _Tap(actor, name, request, key, _signature(service, actor, name, request, key), previous_key)
+        signature = _signature(service, actor, name, request, key)
+        tap = _Tap(actor, name, request, key, signature, previous_key, language.current())
         reply = None
         if not _locks_the_room(request.command):
             reply = service.taps.do(tap, partial(_commit_batch, service))
@@ -114,6 +119,8 @@ def _answer_taps(tx: Transaction, taps: list[tuple[_Tap, AnyTable]]) -> list[Rep
             if tap.request.seen is not None:
                 floor_form_versions.require_unchanged(table, actor, tap.request)
             after, reply = _execute(tx, actor, tap, table, facts)
+            if tap.language is not ENGLISH:
+                reply["language"] = tag_of(tap.language)
             if after is not None:
                 changed.append(after)
             may_come_back_signed = "error" in reply and reply["error"]["code"] == "needs-supervisor"
@@ -131,21 +138,21 @@ def _execute(
     """The table after the tap, or None if the tap is refused; and the reply."""
     seen = ClientView(tap.request.version, tap.request.round, tap.previous_key)
     if lost := lost_records.check_client(tx, actor, table, seen):
-        return None, {"error": lost.as_json()}
+        return None, {"error": lost.as_json(tap.language)}
     context = decision_context.context(tx.service, tx.conn, actor, table, tap.signature, facts)
     try:
         command, events = _decide(table, tap.request, context)
     except Refusal as refusal:
         tx.refused(tap.request.command.name, _redacted(context, tap.request.arguments), refusal, table)
-        return None, {"error": refusal.as_json()}
-    return _apply(tx, actor, table, command, events, context)
+        return None, {"error": refusal.as_json(tap.language)}
+    return _apply(tx, actor, table, command, events, context, tap.language)
 
 
 def _decide(table: AnyTable, request: CommandRequest, context: c.Context) -> tuple[c.Command, list[Event]]:
     """Writes nothing. A new patron's record is made by `_apply`, once the table has accepted the command."""
     require_authority(table, context, request.command)
     if request.version not in (None, table.version) or request.round not in (None, table.number):
-        raise Refusal("stale", "The table has changed since that screen, so the tap was not taken. Look again.")
+        raise Refusal("stale", say("The table has changed since that screen, so the tap was not taken. Look again."))
     command = _check_patrons(request.command, context)
     return command, decide(table, command, context)
 
@@ -158,7 +165,7 @@ def _check_patrons(command: c.Command, context: c.Context) -> c.Command:
         if isinstance(patron, NewPatron):
             return NewPatron.numbered(next(numbers))
         if not context.facts(patron).on_record:
-            raise Refusal("not-found", "There is no patron with that id. A card number is not one.")
+            raise Refusal("not-found", say("There is no patron with that id. A card number is not one."))
         return patron
 
     return with_patrons(command, checked)
@@ -185,7 +192,13 @@ def _redacted(context: c.Context, arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _apply(
-    tx: Transaction, actor: Actor, table: AnyTable, command: c.Command, events: list[Event], context: c.Context
+    tx: Transaction,
+    actor: Actor,
+    table: AnyTable,
+    command: c.Command,
+    events: list[Event],
+    context: c.Context,
+    spoken: NullTranslations,
 ) -> tuple[AnyTable, Reply]:
     named = _record_new_patrons(tx, table, command)
     if named != command:
@@ -193,13 +206,13 @@ def _apply(
     after = tx.stage_events(table, events)
     if isinstance(command, c.Take):
         hand_over(tx, actor, table)
-    said = prompt(after, context).words()
+    said = prompt(after, context).words(spoken)
     return after, {
         "table": table.id,
         "version": after.version,
         "round": table.number,
         "prompt": {"step": said.step, "line": said.line, "detail": said.detail},
-        "events": [{"type": kind, "data": data} for kind, data in (event.write(ENGLISH) for event in events)],
+        "events": [{"type": kind, "data": data} for kind, data in (event.write(spoken) for event in events)],
     }
 
 

@@ -33,7 +33,7 @@ def _select_replies(ids_and_keys: list[BindParameter[Any]]) -> ClauseElement:
 _FIND = PreparedForMany(_select_replies)
 _STORE = Prepared(REPLIES.insert())
 
-# What was done, or {"error": {"code": ..., "detail": ...}}.
+# What was done, or {"error": {"code": ..., "detail": ...}}. A tap's has a "language" too, unless it is English.
 Reply = dict[str, Any]
 
 

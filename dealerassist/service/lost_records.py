@@ -9,9 +9,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import alarm_messages as says
+from dealerassist.room import lost_play_messages
 from dealerassist.service import alarms, lost_patrons
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.idempotency import checked_key, is_stored
@@ -44,8 +45,10 @@ def check_client(tx: Transaction, actor: Actor, table: AnyTable, seen: ClientVie
     if not is_ahead(tx.conn, actor, table, seen):
         return None
     what = _what_is_lost(table, seen.version, seen.round)
-    lost = says.WENT_BACK(what=what, round=table.number)
-    refusal = Refusal("records-lost", f"{lost} Pay nothing again. Leave the chips as they lie, and call the floor.")
+    lost = lost_play_messages.WENT_BACK(what=what, round=table.number)
+    refusal = Refusal(
+        "records-lost", say("{lost} Pay nothing again. Leave the chips as they lie, and call the floor.", lost=lost)
+    )
     claimed = {name: value for name, value in (("version", seen.version), ("round", seen.round)) if value is not None}
     tx.refused("view-table", {**claimed, "server_version": table.version}, refusal, table)
     why = says.TABLE_LOST_PLAY(table=table.id), lost, says.PUT_THE_ROUND_RIGHT()
@@ -90,7 +93,7 @@ def _report_loss(tx: Transaction, why: Iterable[Message], subject: str, at: AnyT
 
 def _what_is_lost(table: AnyTable, version: int | None, round: int | None) -> Message:
     count = (version or 0) - table.version
-    taps = says.TAPS(count=count) if count > 0 else says.SOME_TAPS()
+    taps = lost_play_messages.TAPS(count=count) if count > 0 else lost_play_messages.SOME_TAPS()
     if round is None or round <= table.number:
         return taps
-    return says.AND_ROUNDS(taps=taps, first=table.number, last=round - 1, count=round - table.number)
+    return lost_play_messages.AND_ROUNDS(taps=taps, first=table.number, last=round - 1, count=round - table.number)

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, func, select
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room.events import TabletAdded, TabletEnrolled, TabletRevoked
@@ -87,7 +88,7 @@ def enrol(service: Service, code: str, address: str) -> str:
                 tx.record(TabletEnrolled(known))
                 return token
     service.failures.allows(address)
-    raise Refusal("wrong-secret", "That code is wrong, used or out of date. Ask for a new one.")
+    raise Refusal("wrong-secret", say("That code is wrong, used or out of date. Ask for a new one."))
 
 
 def revoke(service: Service, actor: Actor | None, tablet: int) -> None:

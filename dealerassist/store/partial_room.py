@@ -10,6 +10,7 @@ import orjson
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.merkle import Tree, split_hashes
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.store.models import ClosedRound, RestoreMark, StandingEntry, core
 from dealerassist.store.prepared import Prepared
@@ -23,7 +24,9 @@ _READ = Prepared(select(MARK.c.first, MARK.c.edge))
 
 
 def not_yet() -> Refusal:
-    return Refusal("still-restoring", "The room's history is still being restored, and this needs it. Try again later.")
+    return Refusal(
+        "still-restoring", say("The room's history is still being restored, and this needs it. Try again later.")
+    )
 
 
 def missing(conn: Connection) -> Tree:

@@ -46,6 +46,7 @@ from dealerassist.table.event import Event
 from dealerassist.table.retirement import TableRetired
 
 STAFF = core(models.Staff)
+STAFF_LANGUAGES = core(models.StaffLanguage)
 TABLETS = core(models.Tablet)
 DAYS = core(models.GamingDay)
 ROUNDS = core(models.ClosedRound)
@@ -192,6 +193,10 @@ def _set_up(conn: Connection, entry: Entry, event: Event) -> None:
             conn.execute(STAFF.insert(), asdict(staff))
         case room.StaffChanged(_, staff):
             conn.execute(STAFF.update().where(STAFF.c.id == staff.id).values(asdict(staff)))
+        case room.LanguageChosen(staff_id, language):
+            conn.execute(STAFF_LANGUAGES.delete().filter_by(staff_id=staff_id))
+            if language:
+                conn.execute(STAFF_LANGUAGES.insert(), {"staff_id": staff_id, "language": language})
         case room.TabletAdded(tablet, name):
             conn.execute(TABLETS.insert(), {"id": tablet, "name": name, "status": "waiting", "table_id": None})
         case room.TabletEnrolled(tablet):

@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, select, true
 
 from dealerassist.common.json_forms import adapter
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.store.models import GamingTable, core
@@ -32,7 +33,7 @@ def load(conn: Connection, table_id: str, lock: bool = False) -> AnyTable:
     name = naming.table_id(table_id)
     row = (_LOCK if lock else _READ).first(conn, {"table": name})
     if row is None:
-        raise Refusal("not-found", f"There is no table {table_id}.")
+        raise Refusal("not-found", say("There is no table {table}.", table=table_id))
     return _remembered(name, row[0])
 
 

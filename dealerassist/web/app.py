@@ -14,7 +14,7 @@ from werkzeug.routing import IntegerConverter
 from dealerassist.common.fields import MAX_BYTES
 from dealerassist.paths import TEMPLATES
 from dealerassist.service.transaction import Service
-from dealerassist.web import api, auth, health, pages, polls, problems
+from dealerassist.web import api, auth, health, pages, polls, problems, request_language
 from dealerassist.web.metrics import Meter
 from dealerassist.web.round_names import RoundConverter
 
@@ -59,6 +59,7 @@ def create_app(
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     polls.install(app)  # first, so that its answers are measured and get their headers like any other
     health.install(app, meter or Meter())
+    request_language.install(app)
     auth.install(app)
     problems.install(app)
     api.install(app)

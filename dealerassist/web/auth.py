@@ -1,6 +1,7 @@
 """Who is asking, and whether they may. A route that names no right is closed to everyone."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from flask import Flask, Request, current_app, g, request
@@ -8,13 +9,14 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.wrappers import Response
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.reports.formats import spreadsheets
 from dealerassist.room.roles import Right
 from dealerassist.service.auth import logins, signatures
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.transaction import Service
-from dealerassist.web import server_log
+from dealerassist.web import request_language, server_log
 
 LOGIN_COOKIE = "dealerassist_login"
 TABLET_COOKIE = "dealerassist_tablet"
@@ -74,18 +76,29 @@ def install(app: Flask) -> None:
         if endpoint is None or endpoint in _OPEN:
             return
         right = vars(app.view_functions[endpoint])["right"]
-        if right != "nothing":
-            g.actor = logins.authenticate(service(), _token())
-            request.environ[server_log.STAFF] = actor().id
+        try:
+            if right != "nothing":
+                g.actor = logins.authenticate(service(), _token())
+                request.environ[server_log.STAFF] = actor().id
+        finally:  # someone who is refused here is told so in their browser's language
+            request_language.begin(actor().language if "actor" in g else None)
         if not is_api():  # the API takes no cookies, so no other site can borrow a login there
             try:
                 if endpoint.startswith("form_posts.import"):  # a file's own limit, before anything reads it
                     request.max_content_length = spreadsheets.MAX_BYTES
                 csrf.protect()
             except CSRFError:
-                raise Refusal("page-expired", "This page is out of date. Load it again.") from None
+                raise Refusal("page-expired", say("This page is out of date. Load it again.")) from None
         if right != "nothing":
             require_right(right)
+
+
+def speak_the_logins_language() -> None:
+    """For a page that needs no login, but is opened by a dealer who has one."""
+    token = request.cookies.get(LOGIN_COOKIE)
+    if token:
+        with suppress(Refusal), service().database.read() as conn:
+            request_language.begin(logins.authenticate_on(service(), conn, token).language)
 
 
 def require_right(right: Right) -> None:
@@ -103,6 +116,6 @@ def _token() -> str:
     else:
         token = request.cookies.get(LOGIN_COOKIE)
     if not token:
-        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else "Sign in to go on."
+        how = "Send a token, as Authorization: Bearer TOKEN." if is_api() else say("Sign in to go on.")
         raise Refusal("sign-in-needed", how)
     return token

@@ -19,6 +19,7 @@ from dealerassist.service.lost_records import ClientView
 from dealerassist.service.transaction import Service
 from dealerassist.store.breaker import Busy
 from dealerassist.web.auth import LOGIN_COOKIE
+from dealerassist.web.request_language import browsers_tag
 
 _SCREEN = re.compile(r"/tables/([^/]+)/screen")
 GIVE_WAY_SECONDS = 0.02
@@ -34,7 +35,7 @@ def _answering_polls(app: WSGIApplication, service: Service) -> WSGIApplication:
         if is_conditional and (path := _SCREEN.fullmatch(environ["PATH_INFO"])):
             service.right_of_way.giving_way(GIVE_WAY_SECONDS)()
             if tag := _unchanged_tag(service, Request(environ, populate_request=False), path[1]):
-                start_response("304 NOT MODIFIED", [("ETag", quote_etag(tag))])
+                start_response("304 NOT MODIFIED", [("ETag", quote_etag(tag)), ("Vary", "Accept-Language")])
                 return []
         return app(environ, start_response)
 
@@ -45,7 +46,7 @@ def _unchanged_tag(service: Service, request: Request, table_id: str) -> str | N
     token = request.cookies.get(LOGIN_COOKIE, "")
     try:
         with service.database.read() as conn:
-            tag = screen_tags.current(service, conn, token, table_id, client_view(request))
+            tag = screen_tags.current(service, conn, token, table_id, client_view(request), browsers_tag(request))
     except (Refusal, Busy, SQLAlchemyError, OSError):  # the route meets it again, and says why
         return None
     return tag if tag and request.if_none_match.contains_weak(tag) else None

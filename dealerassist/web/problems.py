@@ -10,7 +10,9 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.audit.hash_checks import Fault
+from dealerassist.common.messages import ENGLISH, say
 from dealerassist.common.refusal import Refusal
+from dealerassist.screen import language
 from dealerassist.store.breaker import Busy
 from dealerassist.web.auth import is_api, service
 
@@ -72,9 +74,9 @@ STATUSES = {
 }
 STATUS = {code: status for status, codes in STATUSES.items() for code in codes}
 _HTTP = {
-    404: Refusal("not-found", "There is nothing at this address."),
+    404: Refusal("not-found", say("There is nothing at this address.")),
     405: Refusal("method-not-allowed", "This address does not take that method."),
-    500: Refusal("server-error", "Something went wrong on the server, and nothing is confirmed."),
+    500: Refusal("server-error", say("Something went wrong on the server, and nothing is confirmed.")),
 }
 
 
@@ -104,9 +106,10 @@ def _refused(refusal: Refusal) -> BaseResponse:
         return redirect(url_for("login.form", next=request.full_path if request.method == "GET" else None))
     count(refusal)
     if for_program:
-        return problem(**refusal.as_json())
+        return problem(**refusal.as_json(language.current()))
     status = STATUS[refusal.code]
-    page = render_template("problem.html", status=status, title=HTTPStatus(status).phrase, detail=refusal.detail)
+    title = HTTPStatus(status).phrase if language.current() is ENGLISH else language.tr("That did not work")
+    page = render_template("problem.html", status=status, title=title, detail=language.words(refusal.message))
     return Response(page, status)
 
 
@@ -123,7 +126,9 @@ def _http(error: HTTPException) -> BaseResponse:
 
 def _storage_down(error: Exception) -> BaseResponse:
     current_app.logger.error("Storage failed: %r", getattr(error, "orig", error))
-    return _refused(Refusal("unavailable", "Not confirmed: the database did not answer. Send the same request again."))
+    return _refused(
+        Refusal("unavailable", say("Not confirmed: the database did not answer. Send the same request again."))
+    )
 
 
 def install(app: Flask) -> None:

@@ -1,5 +1,6 @@
 """A tablet that is cut off keeps its table in sight, and afterwards asks about paper rounds."""
 
+import re
 from time import time
 
 import pytest
@@ -43,7 +44,7 @@ def test_a_reload_shows_the_table_as_last_saved_and_the_taps_that_were_not(settl
     cut(settling.tap(result(4, "win")), server)
     settling.hurry(result(3, "lose")).look("cut-off").page.reload()
     expect(settling.find("#alert")).to_contain_text("a copy of the table as saved at")
-    expect(settling.find("#alert time")).to_contain_text(":")
+    expect(settling.find("#alert p")).to_contain_text(re.compile(r"as saved at \d+:\d\d"))
     expect(settling.find(4)).to_contain_text("PAY $25")
     expect(settling.find(3)).to_contain_text("$25")
     expect(settling.find("#unsent")).to_have_text("Not confirmed: LOSE for seat 3", ignore_case=True)

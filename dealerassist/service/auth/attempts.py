@@ -14,7 +14,7 @@ from typing import Self
 from sqlalchemy import Connection, select
 
 from dealerassist.audit.entry import stamp
-from dealerassist.common.messages import Message
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import alarm_messages as says
 from dealerassist.room import lock_outs
@@ -103,7 +103,8 @@ def require_not_locked_out(service: Service, target: Target, source: Source) -> 
     service.failures.allows(str(source))
     left = lock_outs.length_in_words(ceil((lock_out.until - now) / timedelta(minutes=1)))
     raise Refusal(
-        "locked-out", f"After too many wrong tries, that badge is locked here for {left}. An admin can lift it."
+        "locked-out",
+        say("After too many wrong tries, that badge is locked here for {time}. An admin can lift it.", time=left),
     )
 
 

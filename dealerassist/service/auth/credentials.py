@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from argon2 import PasswordHasher
 from sqlalchemy import select
 
+from dealerassist.common.messages import Message, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.events import SecretChosen
 from dealerassist.room.lock_outs import Source
@@ -45,12 +46,16 @@ class Secrets:
 
     def check(self, person: StaffRecord, room: RoomSettings) -> None:
         if self.pin is not None and not re.fullmatch(r"[0-9]{4,8}", self.pin):
-            raise Refusal("bad-request", "A PIN is 4 to 8 digits.")
+            raise Refusal("bad-request", say("A PIN is 4 to 8 digits."))
         if self.password is not None and not MIN_PASSWORD <= len(self.password) <= MAX_PASSWORD:
-            raise Refusal("bad-request", f"A password is {MIN_PASSWORD} to {MAX_PASSWORD} characters.")
+            raise Refusal(
+                "bad-request", say("A password is {least} to {most} characters.", least=MIN_PASSWORD, most=MAX_PASSWORD)
+            )
         for secret, typed in self.given().items():
             if not room.sample and (why := _weakness(secret, typed, person, room)):
-                raise Refusal("weak-secret", f"That {SECRET_NAMES[secret]} is too easy to guess: {why}.")
+                if secret == "pin":
+                    raise Refusal("weak-secret", say("That PIN is too easy to guess: {why}.", why=why))
+                raise Refusal("weak-secret", say("That password is too easy to guess: {why}.", why=why))
 
     def for_person(self, person: StaffRecord, room: RoomSettings, pin_digits: int = 6) -> "Secrets":
         """Those that their role signs in with: as typed, or else made up."""
@@ -80,7 +85,7 @@ class Secrets:
 NO_SECRETS: Columns = {"pin": None, "password": None, "pin_origin": "one-time", "password_origin": "one-time"}
 
 
-def _weakness(secret: SecretKind, typed: str, person: StaffRecord, room: RoomSettings) -> str | None:
+def _weakness(secret: SecretKind, typed: str, person: StaffRecord, room: RoomSettings) -> Message | None:
     if secret == "pin":
         return pin_weakness(typed, person.badge)
     return password_weakness(typed, (person.name, person.badge, room.name))
@@ -105,7 +110,9 @@ def prepare(service: Service, proof: Proof, typed: str, new: Secrets) -> Choice:
     if proof.secret not in given:
         raise Refusal("bad-request", f"A new {name} is needed too.")
     if given[proof.secret] == typed:
-        raise Refusal("weak-secret", f"The new {name} must differ from the old one.")
+        if proof.secret == "pin":
+            raise Refusal("weak-secret", say("The new PIN must differ from the old one."))
+        raise Refusal("weak-secret", say("The new password must differ from the old one."))
     if proof.secret == "pin" and new.password is not None:
         raise Refusal("bad-request", "A password is changed by giving the current password, and not a PIN.")
     return Choice(proof, tuple(given), new.hashed(service, "own"))
@@ -120,7 +127,7 @@ def adopt(tx: Transaction, choice: Choice, keep: int | None = None) -> None:
     if len(choice.secrets) > 1 and not both_one_time:
         raise Refusal("bad-request", "A PIN is changed by giving the current PIN, unless it came with this password.")
     if both_one_time and choice.secrets == ("password",):  # or whoever handed both over could still choose the PIN
-        raise Refusal("bad-request", "Choose a new PIN with the new password, since someone else set that too.")
+        raise Refusal("bad-request", say("Choose a new PIN with the new password, since someone else set that too."))
     tx.conn.execute(CREDENTIALS.update().filter_by(staff_id=staff).values(choice.columns))
     for secret in choice.secrets:
         tx.record(SecretChosen(staff, secret))

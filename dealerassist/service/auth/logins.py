@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room import naming
 from dealerassist.room.events import LoginEnded, LoginStarted, WhyEnded
@@ -66,7 +67,7 @@ def authenticate_on(service: Service, conn: Connection, token: str) -> Actor:
     if actor.tablet:
         service.tablets_seen[actor.tablet] = service.now()
     if not service.requests.allows(actor.login):
-        raise Refusal("too-many-requests", "This login has sent too many requests this minute.")
+        raise Refusal("too-many-requests", say("This login has sent too many requests this minute."))
     return actor
 
 

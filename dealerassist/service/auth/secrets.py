@@ -12,9 +12,10 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import Connection, false, select
 
 from dealerassist.audit.entry import stamp
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.lock_outs import Source
-from dealerassist.room.roles import SECRET_NAMES, SecretKind
+from dealerassist.room.roles import SecretKind
 from dealerassist.service.auth import attempts
 from dealerassist.service.auth.actors import STAFF, Actor
 from dealerassist.service.auth.attempts import ATTEMPTS
@@ -70,11 +71,13 @@ def digest(token: str) -> bytes:
 
 def require_quiet(service: Service, source: Source) -> None:
     if not service.failures.allows(str(source), spend=0):
-        raise Refusal("too-many-requests", "Too many wrong tries have come from this device. Wait a minute.")
+        raise Refusal("too-many-requests", say("Too many wrong tries have come from this device. Wait a minute."))
 
 
 def wrong_secret(secret: SecretKind) -> Refusal:
-    return Refusal("wrong-secret", f"That badge number and {SECRET_NAMES[secret]} do not match.")
+    if secret == "pin":
+        return Refusal("wrong-secret", say("That badge number and PIN do not match."))
+    return Refusal("wrong-secret", say("That badge number and password do not match."))
 
 
 def check_secret(
@@ -119,7 +122,7 @@ def forget_old_attempts(tx: Transaction, before: str) -> None:
 @contextmanager
 def _turn_to_hash(service: Service, at_a_table: bool) -> Iterator[None]:
     """One slow hash at a time in a worker, and few waiting. Tablets have a queue that no stranger can fill."""
-    busy = Refusal("too-many-requests", "Many people are signing in. Try again in a moment.")
+    busy = Refusal("too-many-requests", say("Many people are signing in. Try again in a moment."))
     queue = service.pins_waiting if at_a_table else service.passwords_waiting
     if not queue.acquire(blocking=False):
         raise busy

@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.room.lock_outs import Source
 from dealerassist.room.roles import SECRET_NAMES
@@ -102,4 +103,4 @@ def hand_over(tx: Transaction, actor: Actor, taken: AnyTable) -> None:
 
 
 def _not_enrolled() -> Refusal:
-    return Refusal("not-enrolled", "A PIN works only on an enrolled tablet, and this one is not enrolled.")
+    return Refusal("not-enrolled", say("A PIN works only on an enrolled tablet, and this one is not enrolled."))

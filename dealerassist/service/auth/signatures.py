@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal, about_field
 from dealerassist.room.roles import RIGHTS
 from dealerassist.service.auth.actors import STAFF, Actor
@@ -22,7 +23,7 @@ class Signature(Signer):
         """Under the room's lock, so that no signature slips past a dismissal."""
         role = conn.execute(select(STAFF.c.role).filter_by(id=self.staff)).scalar_one()
         if (self.proof and not self.proof.still_holds(conn)) or (self.supervises and "sign" not in RIGHTS[role]):
-            raise Refusal("cannot-sign", "The record of the person who signed has just changed. Sign again.")
+            raise Refusal("cannot-sign", say("The record of the person who signed has just changed. Sign again."))
 
 
 def check(service: Service, actor: Actor, given: dict[str, str], what: str) -> Signature:
@@ -35,7 +36,7 @@ def check(service: Service, actor: Actor, given: dict[str, str], what: str) -> S
     refusal = signing.refusal_of_pair(_as_signer(actor), signature)
     if proof.origin == "one-time":
         refusal = Refusal(
-            "cannot-sign", "Someone else set that PIN. Choose your own first: tap More, then Change a PIN."
+            "cannot-sign", say("Someone else set that PIN. Choose your own first: tap More, then Change a PIN.")
         )
     if refusal:
         refusal.field = "badge"

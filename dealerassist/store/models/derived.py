@@ -19,6 +19,13 @@ class Staff(SQLModel, table=True):
     active: bool
 
 
+class StaffLanguage(SQLModel, table=True):
+    __tablename__ = "staff_language"
+
+    staff_id: int = given()
+    language: str
+
+
 class Tablet(SQLModel, table=True):
     id: int = given()
     name: str
@@ -382,6 +389,7 @@ class StoredQualification(SQLModel, table=True):
 DERIVED: tuple[type[SQLModel], ...] = (
     Room,
     Staff,
+    StaffLanguage,
     Tablet,
     Chart,
     FeeSchedule,

@@ -3,11 +3,12 @@
 from typing import Annotated, Any, TypedDict
 
 from flask_smorest import Blueprint
-from marshmallow import Schema, ValidationError, validates_schema
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from dealerassist.common.fields import load, text
+from dealerassist.languages.offered import LANGUAGES
 from dealerassist.room.roles import Role, issuer_name
-from dealerassist.service import queries, tablets
+from dealerassist.service import queries, staff_languages, tablets
 from dealerassist.service.auth import logins, sign_in
 from dealerassist.service.auth.actors import Actor
 from dealerassist.service.auth.credentials import Secrets
@@ -41,6 +42,11 @@ class PersonAnswer(TypedDict):
     tablet: int | None
     issuer: Annotated[int | None, "Who issued this token, unless they did themselves; 0 is the command line."]
     issuer_name: str | None
+    language: Annotated[str | None, "The one that they have chosen."]
+
+
+class LanguageSchema(Schema):
+    language = fields.String(required=True, allow_none=True, validate=validate.OneOf(list(LANGUAGES)))
 
 
 class SessionAnswer(TypedDict):
@@ -61,7 +67,14 @@ def _person(who: Actor) -> PersonAnswer:
     with service().database.read() as conn:
         name = None if who.issuer is None else issuer_name(who.issuer, queries.names(conn))
     return PersonAnswer(
-        id=who.id, badge=who.badge, name=who.name, role=who.role, tablet=who.tablet, issuer=who.issuer, issuer_name=name
+        id=who.id,
+        badge=who.badge,
+        name=who.name,
+        role=who.role,
+        tablet=who.tablet,
+        issuer=who.issuer,
+        issuer_name=name,
+        language=who.language,
     )
 
 
@@ -87,6 +100,12 @@ def start_session() -> SessionAnswer:
 def who_am_i() -> PersonAnswer:
     """Whose token this is."""
     return _person(actor())
+
+
+@route(routes, "PUT /sessions/current/language", "signed-in", None, takes=LanguageSchema(), status=204)
+def choose_language() -> None:
+    """Choose your own language, for every token and tablet of yours. With null, `Accept-Language` decides."""
+    staff_languages.choose(service(), actor(), load(LanguageSchema(), body())["language"])
 
 
 @route(routes, "DELETE /sessions/current", "signed-in", None, status=204)

@@ -142,7 +142,7 @@ def _poker_hand(table: PokerTable) -> HandAnswer | None:
         players=players,
         street=game.street.name if isinstance(game, Dealt) else None,
         first_to_act=up_cards.first_to_act(variant, hand) if variant else None,
-        wild=str(up_cards.wild_now(variant, hand)) if variant else None,
+        wild=language.words(up_cards.wild_now(variant, hand)) if variant else None,
         penalties_due=[each.seat for each in game.due] if isinstance(game, Pot) else [],
         collection=game.bill.collection,
         jackpot=game.bill.jackpot,

@@ -22,6 +22,7 @@ from dealerassist.web.api.schemas import DoneSchema
 from dealerassist.web.api.table_answers import RuleCardAnswer, TableAnswer, TableSummaryAnswer
 from dealerassist.web.auth import actor, service
 from dealerassist.web.problems import json_response, problem
+from dealerassist.web.request_language import without_its_language
 
 routes = Blueprint("tables", __name__, description="Live tables, and every command that a tablet sends.")
 
@@ -88,7 +89,7 @@ def _command_view(name: str) -> Callable[[str], Reply | Response]:
         command_request = read_command_request(name, body())
         key = request.headers.get("Idempotency-Key", "")
         previous = request.headers.get(PREVIOUS_KEY["name"])
-        reply = commands.submit(service(), actor(), table, command_request, key, previous)
+        reply = without_its_language(commands.submit(service(), actor(), table, command_request, key, previous))
         if "error" not in reply:
             return reply
         try:

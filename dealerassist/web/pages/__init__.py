@@ -4,6 +4,7 @@ from datetime import datetime
 
 from flask import Flask, g
 
+from dealerassist.common.messages import say
 from dealerassist.common.money import dollars, signed_dollars
 from dealerassist.reports import import_columns
 from dealerassist.reports.formats.headers import with_parts
@@ -27,6 +28,7 @@ from dealerassist.web.pages import (
     form_posts,
     home,
     incidents,
+    languages,
     login,
     patrons,
     practice,
@@ -68,6 +70,7 @@ def install(app: Flask) -> None:
         wager_at=wager_at,
         bank_number=bank_number,
         THE_TABLE=THE_TABLE,
+        say=say,
         tr=language.tr,
         tr_count=language.tr_count,
         tr_as=language.tr_as,
@@ -76,6 +79,7 @@ def install(app: Flask) -> None:
     for module in (
         home,
         login,
+        languages,
         tablet,
         practice,
         first_round,

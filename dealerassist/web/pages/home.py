@@ -6,7 +6,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.store import table_state
 from dealerassist.store.projections import ROUNDS
-from dealerassist.web.auth import actor, requires, service
+from dealerassist.web.auth import actor, requires, service, speak_the_logins_language
 
 routes = Blueprint("home", __name__)
 
@@ -30,6 +30,7 @@ def start() -> BaseResponse:
 @routes.get("/offline")
 @requires("nothing")
 def offline() -> str:
+    speak_the_logins_language()
     return render_template("offline.html")
 
 

@@ -3,30 +3,59 @@
 import re
 from typing import Any
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, has_request_context, redirect, render_template, request, url_for
 from marshmallow import EXCLUDE, Schema
 from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.common.fields import load, text
+from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
-from dealerassist.room.roles import SECRET_NAMES
-from dealerassist.service import roster, staff, tablets
+from dealerassist.screen import language
+from dealerassist.service import roster, staff, staff_languages, tablets
 from dealerassist.service.auth import credentials, logins, sign_in
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.store.projections import room_settings
-from dealerassist.web import problems
-from dealerassist.web.auth import LOGIN_COOKIE, TABLET_COOKIE, actor, address, requires, service, set_cookie
+from dealerassist.web import problems, request_language
+from dealerassist.web.auth import (
+    LOGIN_COOKIE,
+    TABLET_COOKIE,
+    actor,
+    address,
+    requires,
+    service,
+    set_cookie,
+    speak_the_logins_language,
+)
 from dealerassist.web.pages.common import page
 
 routes = Blueprint("login", __name__)
 
 _TABLET_SECONDS = 400 * 86_400  # the longest that Chromium keeps a cookie; each sign-in renews it
 MAX_SAMPLE_TABLETS = 500
+_DO_NOT_MATCH = {
+    "pin": say("The two new PINs do not match. Type it again."),
+    "password": say("The two new passwords do not match. Type it again."),
+}
 _BOXES = ("badge", "pin", "password", "code", "new_pin", "new_pin_again", "new_password", "new_password_again")
 _BOXES_FOR_CHOOSING = ("current_pin", "name", "pin_origin")
 _FORM = Schema.from_dict({name: text(200, least=0, load_default="") for name in _BOXES + _BOXES_FOR_CHOOSING})(
     unknown=EXCLUDE
 )
+
+
+@routes.before_request
+def _speak_the_language_tapped() -> None:
+    if tapped := request_language.tag_in_address():
+        request_language.begin(tapped)
+    elif request.endpoint in ("login.pin_form", "login.change_pin"):
+        speak_the_logins_language()
+
+
+@routes.url_defaults
+def _keep_the_language_tapped(_endpoint: str, values: dict[str, Any]) -> None:
+    """It goes from page to page in the address. A cookie would pass it on to the next dealer at this tablet."""
+    if has_request_context() and request.blueprint == routes.name:
+        values.setdefault("language", request_language.tag_in_address())
 
 
 def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
@@ -37,7 +66,7 @@ def _door(template: str, refusal: Refusal | None, **context: Any) -> Response:
         template,
         room=room,
         tablet=tablet,
-        error=refusal and refusal.detail,
+        error=refusal and language.words(refusal.message),
         next=request.args.get("next"),
         returning=LOGIN_COOKIE in request.cookies,
         **context,
@@ -54,9 +83,9 @@ def form(refusal: Refusal | None = None) -> Response:
 
 
 def _new_secrets(given: dict[str, str]) -> Secrets:
-    for secret, name in SECRET_NAMES.items():
+    for secret, why in _DO_NOT_MATCH.items():
         if given[f"new_{secret}"] != given[f"new_{secret}_again"]:
-            raise Refusal("bad-request", f"The two new {name}s do not match. Type it again.")
+            raise Refusal("bad-request", why)
     return Secrets(given["new_pin"] or None, given["new_password"] or None)
 
 
@@ -95,6 +124,8 @@ def submit() -> BaseResponse:
             # The secret may not have been checked yet, so nothing is looked up: the form is shown as it was sent.
             return _choose(given, refusal, given["name"], given["pin_origin"])
         return form(refusal)
+    if tapped := request_language.tag_in_address():
+        staff_languages.choose(service(), issued.actor, tapped)
     wanted = request.args.get("next", "")
     follow = issued.actor.may("read") and re.fullmatch(r"/\w[\w/?&=%.,:+-]*", wanted, re.ASCII)
     return signed_in(redirect(wanted if follow else url_for("home.start"), 303), issued.token, tablet_token)
@@ -128,6 +159,7 @@ def change_pin() -> Response:
 
 @routes.get("/account")
 @requires("signed-in")
+@request_language.always_english
 def account() -> str:
     with service().database.read() as conn:
         return page(conn, "floor/account", origins=roster.origins(conn, actor().id)[actor().id])
@@ -151,7 +183,7 @@ def sample_code() -> str:
         sample = room_settings(conn).sample
         number = tablets.next_id(conn)
     if not sample or number > MAX_SAMPLE_TABLETS:
-        raise Refusal("not-enrolled", "A tablet in this room is enrolled by a one-time code.")
+        raise Refusal("not-enrolled", say("A tablet in this room is enrolled by a one-time code."))
     return tablets.add(service(), None, f"Sample tablet {number}")[1]
 
 

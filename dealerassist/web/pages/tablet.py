@@ -37,6 +37,7 @@ from dealerassist.table.dispatch import require_authority
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.polls import client_view
 from dealerassist.web.problems import problem
+from dealerassist.web.request_language import tag_in_address, without_its_language
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
 MAX_REMEMBERED = 4096  # drawings by one macro, which is more than the seats of 300 tables
@@ -92,7 +93,9 @@ def tap(table: str, name: str) -> Response:
     command_request = read_command_request(name, read_json(request.get_data()))
     key = request.headers.get("Idempotency-Key", "")
     reply = commands.submit(service(), actor(), table, command_request, key, client_view(request).previous_key)
-    return problem(**reply["error"]) if "error" in reply else _render("table/drawing.html", table, focus)
+    if "error" in reply:
+        return problem(**without_its_language(reply)["error"])
+    return _render("table/drawing.html", table, focus)
 
 
 @routes.get("/<table>/rule-card")
@@ -147,9 +150,10 @@ def _render(
         context = decision_context.context(service(), conn, actor(), table)
         require_authority(table, context)
         has_defective_deck = loose_ends.has_defective_deck(conn, table)
-        tag = screen_tags.tag(table, context, has_defective_deck)
+        tag = screen_tags.tag(table, context, has_defective_deck, language.current_tag())
         drawn = build(table, context, focus, queries.names(conn, table.seats.values()), _RoomLookups(conn, table.id))
         shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
+        shown["players_language"] = tag_in_address() or language.current_tag()
         response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more))
     response.set_etag(tag)
     return response

@@ -1,6 +1,7 @@
 // Sending a tap's command, and dealing with the answer.
 
 import { open, show, untilAnswered, wire } from "./connection.js";
+import { tr } from "./language.js";
 import * as paperQuestion from "./paper_question.js";
 import * as queue from "./queue.js";
 import * as screen from "./screen.js";
@@ -19,6 +20,8 @@ export function prepare(tap, action, label) {
   const body = { ...fields, version: screen.version() };
   tap.request = { command: action.command, body, focus: action.focus ?? "", key: idempotencyKey(tap), signed: action.signed };
   tap.label = label;
+  // A call for approval tells the floor what it is for, and the floor's pages are in English.
+  tap.englishLabel = action.english?.replace("$entry", screen.element.querySelector("[data-echo]")?.textContent ?? "");
 }
 
 // Gives one of { taken }, { cancelled }, { again } if the tap should have another turn, or { refused: why }.
@@ -49,9 +52,10 @@ function post(tap, supervisor) {
 }
 
 async function callForApproval(tap) {
-  const body = { approval: true, note: tap.label.slice(0, 200), version: screen.version() };
+  const body = { approval: true, note: (tap.englishLabel ?? tap.label).slice(0, 200), version: screen.version() };
   tap.request = { command: "call-floor", body, focus: screen.focus(), key: `${idempotencyKey(tap)}-call` };
-  tap.label = "The call";
+  // Translators: the dealer's call for a supervisor.
+  tap.label = tr("The call");
   tap.namesSeat = false;
   const outcome = await settle(tap, await post(tap));
   return outcome.taken ? { cancelled: true } : outcome;

@@ -1,5 +1,6 @@
 // What the tablet itself tells the dealer: whether all is saved, that it is cut off, and which taps were not taken.
 
+import { tr } from "./language.js";
 import { Outage } from "./outage.js";
 import * as paperQuestion from "./paper_question.js";
 import * as queue from "./queue.js";
@@ -22,7 +23,7 @@ export function setConnection(state) {
 }
 
 // It adds to a notice that is still up, and keeps that one's reason: the first is the cause of the others.
-export function tellNotTaken(taps, why, heading = "Not taken") {
+export function tellNotTaken(taps, why, heading = tr("Not taken")) {
   if (!taps.length) return;
   notTaken ??= { heading, labels: [], why };
   notTaken.labels.push(...taps.map((tap) => tap.label));
@@ -42,23 +43,24 @@ box.addEventListener("click", () => {
 });
 
 function connectionNotice(taps) {
-  const advice = outage.isLong() ? "Deal on paper." : "Trying again.";
-  const saved = `This is the table as saved at ${outage.lastHeard()}.`;
-  if (!taps.length) return { title: "No connection", detail: `Nothing can be saved. ${saved} ${advice}` };
-  const title = `Not confirmed: ${taps.map((tap) => tap.label).join(", ")}`;
-  return { title, detail: `${saved} ${advice} Do not tap again, or pay on ${taps.length > 1 ? "these" : "this"} yet.` };
+  const advice = outage.isLong() ? tr("Deal on paper.") : tr("Trying again.");
+  const saved = tr("This is the table as saved at {time}.", { time: outage.lastHeard() });
+  if (!taps.length) return { title: tr("No connection"), detail: `${tr("Nothing can be saved.")} ${saved} ${advice}` };
+  const title = tr("Not confirmed: {taps}", { taps: taps.map((tap) => tap.label).join(", ") });
+  const warning = taps.length > 1 ? tr("Do not tap again, or pay on these yet.") : tr("Do not tap again, or pay on this yet.");
+  return { title, detail: `${saved} ${advice} ${warning}` };
 }
 
 function currentNotice(taps) {
   if (connection !== "good") return connectionNotice(taps);
   if (!notTaken) return null;
-  return { title: `${notTaken.heading}: ${notTaken.labels.join(", ")}`, detail: `${notTaken.why} Tap here to go on.` };
+  return { title: `${notTaken.heading}: ${notTaken.labels.join(", ")}`, detail: `${notTaken.why} ${tr("Tap here to go on.")}` };
 }
 
 function status(taps) {
-  if (connection !== "good") return taps.length ? "✕ Not confirmed" : "✕ No connection";
-  if (taps.length > 1) return `Saving ${taps.length} taps…`;
-  return taps.length ? "Saving…" : "✓ Saved";
+  if (connection !== "good") return taps.length ? tr("✕ Not confirmed") : tr("✕ No connection");
+  if (taps.length > 1) return tr("Saving {count} taps…", { count: taps.length });
+  return taps.length ? tr("Saving…") : tr("✓ Saved");
 }
 
 // A screen reader says an alert again whenever its text is set.

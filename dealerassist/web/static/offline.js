@@ -1,6 +1,7 @@
 // The page that stands in for another while the server is out of reach. It shows the table as last saved, so that it
 // can be copied to paper, and loads the real page as soon as there is one.
 
+import { tr } from "./language.js";
 import { readLastScreen } from "./last_screen.js";
 import { Outage } from "./outage.js";
 import { readShelves } from "./shelf.js";
@@ -16,12 +17,15 @@ function showCopy() {
   outage.heardNothing();
   const screen = Object.assign(document.createElement("div"), { id: "screen", innerHTML: copy.html });
   const words = document.getElementById("with-copy").content;
-  words.querySelector("time").textContent = outage.lastHeard();
+  words.querySelector("#alert p").textContent = tr(
+    "This is a copy of the table as saved at {time}, and takes no taps. Copy it to paper if play must go on. The tablet is trying again by itself.",
+    { time: outage.lastHeard() },
+  );
   const unsent = readShelves(copy).flatMap((shelf) => shelf.taps);
-  if (unsent.length) words.querySelector("#unsent").textContent = `Not confirmed: ${unsent.map((tap) => tap.label).join(", ")}`;
+  if (unsent.length) words.querySelector("#unsent").textContent = tr("Not confirmed: {taps}", { taps: unsent.map((tap) => tap.label).join(", ") });
 
   const toMove = [...screen.querySelectorAll("#to-move:not(.answered) > :first-child > *")].map((line) => line.textContent);
-  if (toMove.length) words.querySelector("#unsent").append(` Still to put right: ${toMove.join("; ")}`);
+  if (toMove.length) words.querySelector("#unsent").append(" ", tr("Still to put right: {chips}", { chips: toMove.join("; ") }));
 
   const feltBehindPanel = screen.querySelector("#covered-felt");
   if (feltBehindPanel) {
@@ -31,7 +35,7 @@ function showCopy() {
   // The prompt may be out of date, and no button works here. Those on the felt stay, since they hold its figures.
   for (const part of screen.querySelectorAll("header :is(a, button), #panel :is(a, button, label, h3):not(.bank-line *)")) part.remove();
   for (const button of screen.querySelectorAll("button")) button.setAttribute("aria-disabled", "true");
-  screen.querySelector("#saved").textContent = "✕ No connection";
+  screen.querySelector("#saved").textContent = tr("✕ No connection");
   screen.querySelector("#prompt").replaceChildren(words.querySelector("#alert"));
   screen.querySelector("footer").replaceChildren(words.querySelector("#unsent"));
   document.body.className = "tablet copy";

@@ -38,6 +38,8 @@ export class Outage {
   lastHeard() {
     const at = new Date(this.read().heardAt);
     const today = at.toDateString() === new Date().toDateString();
-    return today ? at.toLocaleTimeString([], { timeStyle: "short" }) : at.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const { lang } = document.documentElement;
+    const locale = lang === "en" ? [] : lang; // in English, the tablet's own way of writing a time
+    return today ? at.toLocaleTimeString(locale, { timeStyle: "short" }) : at.toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
   }
 }

@@ -1,5 +1,6 @@
 // After a long cut, asks who banked last on paper. While a round is open it only reminds. It stays until it is answered.
 
+import { tr } from "./language.js";
 import { Outage } from "./outage.js";
 import * as screen from "./screen.js";
 
@@ -34,6 +35,6 @@ export function remind() {
   document.getElementById("paper-reminder")?.remove();
   if (!isDue() || whenToAsk() !== "later") return;
   const reminder = Object.assign(document.createElement("span"), { id: "paper-reminder" });
-  reminder.textContent = "Paper rounds? Answer at close";
+  reminder.textContent = tr("Paper rounds? Answer at close");
   screen.header().firstElementChild.after(reminder);
 }

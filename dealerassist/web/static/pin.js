@@ -1,5 +1,7 @@
 // A form whose boxes, such as a badge number and a PIN, are filled in turn from a keypad.
 
+import { tr } from "./language.js";
+
 export function attachKeypad(form) {
   const fields = [...form.querySelectorAll("input:not([type=hidden])")];
   const last = fields[fields.length - 1];
@@ -8,7 +10,7 @@ export function attachKeypad(form) {
 
   function use(chosen) {
     field = chosen;
-    next.textContent = field === last ? "OK" : "Next";
+    next.textContent = field === last ? tr("OK") : tr("Next");
     field.focus();
   }
 

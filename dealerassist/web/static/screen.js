@@ -1,6 +1,7 @@
 // The screen that the server last drew: showing it, and reading it.
 
 import { Entry } from "./entry.js";
+import { tr } from "./language.js";
 import { keyOf } from "./tap.js";
 
 export const element = document.getElementById("screen");
@@ -12,6 +13,7 @@ let drawnAt = performance.now();
 export const header = () => element.querySelector("header");
 export const version = () => Number(header().dataset.version);
 export const round = () => Number(header().dataset.round);
+export const language = () => element.querySelector("[data-language]").dataset.language;
 
 // What the dealer has opened, as the query of the page's address. See screen/focus.py.
 export const focus = () => openFocus;
@@ -57,5 +59,6 @@ export function countDown() {
   const clock = rotationClock();
   if (!clock) return;
   const left = Number(clock.dataset.seconds) - Math.round((performance.now() - drawnAt) / 1000);
-  clock.textContent = left > 0 ? `Rotate in ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Rotation is overdue";
+  const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  clock.textContent = left > 0 ? tr("Rotate in {time}", { time }) : tr("Rotation is overdue");
 }

@@ -10,6 +10,7 @@
 //   screen.js   shows the answer, and notices.js says what is waiting or was not taken
 
 import * as connection from "./connection.js";
+import { tr } from "./language.js";
 import * as notices from "./notices.js";
 import * as paperQuestion from "./paper_question.js";
 import * as queue from "./queue.js";
@@ -73,6 +74,8 @@ async function poll(evenIfUnchanged = false) {
   connection.heard();
   if (answer.problem && connection.leaveIfOver(answer.problem)) return;
   if (answer.html) connection.show(answer.html, screen.focus(), screen.version());
+  // The dealer has chosen another language elsewhere, and the page around the screen is still in the old one.
+  if (screen.language() !== document.documentElement.lang) return location.reload();
   if (paperQuestion.mustBeOpened()) turns.run();
 }
 
@@ -106,7 +109,7 @@ function start() {
   connection.rememberScreen(screen.element.innerHTML);
   const { kept, abandoned } = queue.restore();
   connection.heard();
-  notices.tellNotTaken(abandoned, "The screen shows what is saved.", "Not confirmed before you came");
+  notices.tellNotTaken(abandoned, tr("The screen shows what is saved."), tr("Not confirmed before you came"));
   turns.run(() => kept && carryOn(kept));
   presses.onPress = onPress;
   presses.early.forEach(onPress);

@@ -1,5 +1,7 @@
 // A tap: what the dealer pressed, as plain data that can wait in the queue and outlive a reload.
 
+import { tr } from "./language.js";
+
 export function randomId() {
   return [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join("-");
 }
@@ -20,14 +22,14 @@ export function seatOpenedBy(tap) {
 
 // What a button does.
 export function actionOf(button) {
-  const { command, body, focus } = button.dataset;
-  return { command, body, focus, signed: "signed" in button.dataset };
+  const { command, body, focus, english } = button.dataset;
+  return { command, body, focus, english, signed: "signed" in button.dataset };
 }
 
 // What the dealer would call it.
 export function nameOf(button) {
-  if (button.dataset.chip) return `${button.textContent.trim()} chip`;
-  if (button.id === "bank") return "The bank";
+  if (button.dataset.chip) return tr("{amount} chip", { amount: button.textContent.trim() });
+  if (button.id === "bank") return tr("The bank");
   if (button.matches(".pieces *")) return button.querySelector("[aria-label]")?.getAttribute("aria-label") ?? button.textContent.trim();
   const name = button.getAttribute("aria-label") ?? (button.querySelector("b") ?? button).textContent;
   return name.trim();
@@ -35,7 +37,7 @@ export function nameOf(button) {
 
 // With whom or what it is for.
 export function fullNameOf(button) {
-  const name = button.matches(".pieces [data-command]") ? "The hand" : nameOf(button);
+  const name = button.matches(".pieces [data-command]") ? tr("The hand") : nameOf(button);
   const about = button.id === "undo" ? button.querySelector("small")?.textContent : button.dataset.about;
   return about ? `${name} ${about}` : name;
 }
@@ -78,5 +80,6 @@ export function typedDigit(digit, header) {
 }
 
 export function typedEnter(header) {
-  return { ...blankTap("enter", "Enter", header), action: {}, buttonId: "main" };
+  // Translators: the Enter key of a keyboard.
+  return { ...blankTap("enter", tr("Enter"), header), action: {}, buttonId: "main" };
 }

@@ -2,6 +2,7 @@
 
 import { prepare, send } from "./command.js";
 import { lostRecords, open } from "./connection.js";
+import { tr } from "./language.js";
 import * as notices from "./notices.js";
 import * as paperQuestion from "./paper_question.js";
 import * as queue from "./queue.js";
@@ -50,7 +51,7 @@ async function takeTurns(firstOfAll) {
 async function askAboutPaper() {
   const problem = await open(paperQuestion.FOCUS);
   if (problem) throw new Error(problem.detail);
-  notices.tellNotTaken(queue.removeAll(), "First say whether rounds were dealt on paper.");
+  notices.tellNotTaken(queue.removeAll(), tr("First say whether rounds were dealt on paper."));
   saveAndShow();
 }
 
@@ -58,7 +59,7 @@ async function askAboutPaper() {
 async function finish(tap, turn) {
   const outcome = await turn().catch((error) => {
     reportError(error); // a fault with one tap must not jam the queue
-    return { refused: "The tablet failed. Check the screen." };
+    return { refused: tr("The tablet failed. Check the screen.") };
   });
   if (outcome.taken || outcome.cancelled || outcome.refused) queue.remove(tap);
   if (outcome.taken && seatOpenedBy(tap)) queue.openSeat(seatOpenedBy(tap));
@@ -71,7 +72,7 @@ async function finish(tap, turn) {
 }
 
 async function takeTurn(tap) {
-  if (lostRecords.isUnread()) return { refused: "Records have been lost.", andTheRest: true };
+  if (lostRecords.isUnread()) return { refused: tr("Records have been lost."), andTheRest: true };
   const { action, button, ignore, refuse, andTheRest } = verdictOn(tap);
   if (ignore) return { taken: true };
   if (refuse) return { refused: refuse, andTheRest };

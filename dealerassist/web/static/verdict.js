@@ -1,14 +1,15 @@
 // What becomes of a tap when its turn comes. The screen may have been redrawn several times since it was made.
 
+import { tr } from "./language.js";
 import { LONG_CUT } from "./outage.js";
 import * as queue from "./queue.js";
 import * as screen from "./screen.js";
 import { actionOf, seatOpenedBy } from "./tap.js";
 
-const GONE = "That button was gone or greyed out when its turn came.";
-const OTHER_ROUND = "The round had ended.";
-const DOUBTED = "The table had changed, or an earlier tap was not taken.";
-const TOO_LATE = "They waited too long to be sent. If they are not on paper, tap them again.";
+const GONE = tr("That button was gone or greyed out when its turn came.");
+const OTHER_ROUND = tr("The round had ended.");
+const DOUBTED = tr("The table had changed, or an earlier tap was not taken.");
+const TOO_LATE = tr("They waited too long to be sent. If they are not on paper, tap them again.");
 
 // One of:
 //   { action, button }  carry it out; there is no button if it goes as it was pressed, or is a chip or a digit

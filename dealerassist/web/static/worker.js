@@ -2,8 +2,8 @@
 // Nothing of a table is cached here: last_screen.js keeps the copy that the offline page shows.
 
 const OFFLINE = "/offline";
-const STYLES = ["base.css", "felt.css", "tablet.css", "poker.css", "settling.css", "bets.css", "buy-ins.css", "wire.css"];
-const SCRIPTS = ["browser.js", "offline.js", "last_screen.js", "outage.js", "shelf.js", "tap.js", "timeout.js"];
+const STYLES = ["base.css", "felt.css", "tablet.css", "poker.css", "settling.css", "bets.css", "buy-ins.css", "wire.css", "languages.css"];
+const SCRIPTS = ["browser.js", "offline.js", "language.js", "last_screen.js", "outage.js", "shelf.js", "tap.js", "timeout.js"];
 const PARTS = [...STYLES, ...SCRIPTS].map((name) => `/static/${name}`);
 // Not reports or set-up, which have downloads: a long one would outlive this worker.
 const PAGES = /^\/($|login$|tables($|\/)|floor($|\/))/;
@@ -28,9 +28,10 @@ async function page(event, path) {
   // The app's own error page says more than ours, and tries again too. So does the one in deploy/nginx.conf.
   // But neither shows a dealer their table.
   const saysMore = !atTable && response.headers.has("X-Request-ID");
-  const offline = hasFailed(response) && !saysMore && (await caches.match(OFFLINE));
+  const offline = hasFailed(response) && !saysMore && (await caches.match(OFFLINE, { ignoreVary: true }));
   showingOffline = Boolean(offline);
   // The cached styles must suit the screens that this server draws, which an upgrade may change.
+  // And the cached page must be in the language of whoever deals now.
   if (atTable && response.ok) event.waitUntil(keepOfflinePage().catch(() => {}));
   return offline || response;
 }

@@ -37,6 +37,7 @@ def upgrade_from_the_earlier_schema(room):
             "section_table",
             "dealer_turn",
             "defective_deck",
+            "staff_language",
             "box_books",
             "buy_in",
             "buy_in_figure",
