@@ -19,7 +19,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 # The dealer's pages and routes. Any other blueprint is the floor's or the office's, and is always in English.
 _TRANSLATED_BLUEPRINTS = frozenset(
-    {"home", "login", "languages", "tablet", "practice", "sessions", "tables", "rulings"}
+    {"home", "login", "first_round", "languages", "tablet", "practice", "sessions", "tables", "rulings"}
 )
 _LONGEST_HEADER = 200
 

@@ -13,7 +13,7 @@ from dealerassist.service import staff_languages
 from dealerassist.web.auth import TABLET_COOKIE
 from tests.support.client import Client, app_for
 from tests.support.pseudo_language import is_pseudo, pseudo, speak_pseudo
-from tests.support.room import PEOPLE, TABLE
+from tests.support.room import PEOPLE, TABLE, Dealer
 
 API = f"/api/v1/tables/{TABLE}"
 SPANISH = {"Accept-Language": "es-MX,en;q=0.5"}
@@ -166,7 +166,7 @@ def test_a_poll_brings_a_new_screen_only_when_the_language_has_changed(dealer):
 
 
 @pytest.mark.parametrize(
-    "path", ["/floor", f"/floor/tables/{TABLE}", "/floor/tables/none", "/reports", "/account", "/api/v1/log"]
+    "path", ["/floor", f"/floor/tables/{TABLE}", "/floor/tables/none", "/reports", "/account", "/api/v1/entries"]
 )
 def test_the_floor_and_the_office_stay_in_english(room, app, path):
     room.dealer().short_bank_round()
@@ -188,3 +188,25 @@ def test_a_page_carries_its_scripts_texts_unless_it_is_in_english(dealer):
     page = dealer.get(f"/tables/{TABLE}", headers=SPANISH).text
     texts = json.loads(re.search(r"name=\"texts\" content='(.*?)'", page)[1])
     assert texts["Not confirmed: {taps}"] == pseudo("Not confirmed: {taps}")
+
+
+def test_one_tap_shows_a_reason_in_a_players_language_and_nothing_else(room, dealer):
+    at_table = Dealer(room, room.token("101").actor, TABLE).to_the_dice()
+    at_table.do("dice", total=9)
+    at_table.do("hand", seat=1, hand="6-6 6-6 / 1-1 1-1")
+    at_table.do("hand", seat=3, hand="4-4 4-4 / 1-3 1-3")
+    screen = dealer.get(f"/tables/{TABLE}/screen").text
+    focus = re.search(r'data-key="language:zh-TW" data-focus="(.*?)"', screen)[1]
+    shown = dealer.get(f"/tables/{TABLE}/screen?{focus}").text
+    before, reason, after = re.split(r'<p class="reason" lang="zh-TW">(.*?)</p>', shown)
+    assert is_pseudo(reason)
+    assert not is_pseudo(before + after)
+    assert room.entries("staff.language_chosen") == []
+
+
+def test_one_tap_shows_the_rule_card_in_a_players_language(dealer):
+    card = dealer.get(f"/tables/{TABLE}/rule-card").text
+    page = dealer.get(re.search(r'lang="vi" href="(.*?)"', card)[1]).text
+    dealers_part, players_part = page.split('<main lang="vi">')
+    assert not is_pseudo(dealers_part)
+    assert pseudo("Collection") in players_part

@@ -37,7 +37,7 @@ from dealerassist.table.dispatch import require_authority
 from dealerassist.web.auth import actor, requires, service
 from dealerassist.web.polls import client_view
 from dealerassist.web.problems import problem
-from dealerassist.web.request_language import tag_in_address, without_its_language
+from dealerassist.web.request_language import tag_in_address, translations, without_its_language
 
 routes = Blueprint("tablet", __name__, url_prefix="/tables")
 MAX_REMEMBERED = 4096  # drawings by one macro, which is more than the seats of 300 tables
@@ -104,9 +104,17 @@ def card(table: str) -> str:
     with service().database.read() as conn:
         found = table_state.load(conn, table)
         room = room_settings(conn)
-    sections = rule_card(found.rules, request.args.get("game"), language.current())
-    rows = {language.words(heading): rows for heading, rows in pay_rows(found.rules).items()}
-    return render_template("table/rule_card.html", table=found, room=room, sections=sections, pay_rows=rows)
+    players_language = _players_language()
+    spoken = translations(players_language)
+    sections = rule_card(found.rules, request.args.get("game"), spoken)
+    rows = {heading.words(spoken): rows for heading, rows in pay_rows(found.rules).items()}
+    shown = {"sections": sections, "pay_rows": rows, "players_language": players_language}
+    return render_template("table/rule_card.html", table=found, room=room, **shown)
+
+
+def _players_language() -> str:
+    """What a reason or the rule card is shown in. The rest of the page stays in the dealer's language."""
+    return tag_in_address() or language.current_tag()
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,7 +161,7 @@ def _render(
         tag = screen_tags.tag(table, context, has_defective_deck, language.current_tag())
         drawn = build(table, context, focus, queries.names(conn, table.seats.values()), _RoomLookups(conn, table.id))
         shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
-        shown["players_language"] = tag_in_address() or language.current_tag()
+        shown["players_language"] = _players_language()
         response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more))
     response.set_etag(tag)
     return response
