@@ -30,5 +30,6 @@ def _by_rules(tables: list[AnyTable]) -> list[list[AnyTable]]:
     """Tables that are dealt alike are offered once."""
     groups: dict[str, list[AnyTable]] = {}
     for table in tables:
-        groups.setdefault(repr(replace(table.rules, version=0, fee_schedule=None, approval=None)), []).append(table)
+        rules = replace(table.rules, approval=None) if table.rules.kind == "banked" else table.rules
+        groups.setdefault(repr(replace(rules, version=0, fee_schedule=None)), []).append(table)
     return [*groups.values()]
