@@ -44,7 +44,7 @@ def _wagers(table: BankedTable, seat: int, level: Level, luck: Random) -> Iterat
 
     def wager(spot: int, patron: int | None) -> c.Bet:
         cents = luck.choice(chip_pad.wager_presets(limits, chip_pad.FEWER_PRESETS))
-        if limits.max and not level.is_guided and luck.random() < 0.05:
+        if limits.max and spot == 1 and not level.is_guided and luck.random() < 0.05:
             cents += limits.max
         return c.Bet(seat, spot, (Part(patron, cents),), luck.choice(sides) if sides else None)
 

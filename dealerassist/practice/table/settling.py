@@ -175,7 +175,9 @@ class Settling:
             right = say("Take {amount:dollars} from {place:place}", place=[seat, spot], amount=-net)
         guide = say("A win pays as much as was wagered, and a loss costs that much. The wager is on the seat.")
         is_even_money = abs(net) == rows[0].in_play
-        about = say("This is for {bet:bet}.", bet=bet) if bet else None
+        wager = table.round.wager_on(seat, spot)
+        about = say("This is for the wager, without any bonus bet.") if wager and wager.bonus else None
+        about = say("This is for {bet:bet}.", bet=bet) if bet else about
         return Amount(
             table=table,
             seat=seat,
