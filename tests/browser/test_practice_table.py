@@ -90,7 +90,7 @@ def test_a_round_of_each_game(lite_room, new_tablet, rules, level, with_a_step):
     def check_each_kind_once(number, step):
         kind = type(step), len(step.hands), with_a_step(step), len(getattr(step, "choices", ()))
         if kind not in seen:
-            tablet.fits(f"practice-{rules.game_id}-{level}-{number}")
+            tablet.is_laid_out(f"practice-{rules.game_id}-{level}-{number}")
         seen.add(kind)
 
     learner.play(tablet, steps, check_each_kind_once)

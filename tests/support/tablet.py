@@ -278,11 +278,13 @@ class Tablet(Browser):
         return self
 
     def fits(self, name):
+        return self.is_laid_out(name).look(name)
+
+    def is_laid_out(self, name):
         """At each tablet's size: no scrolling, nothing cut off, and every target large enough."""
         for width, height in (*SIZES[1:], SIZES[0]):
             self.page.set_viewport_size({"width": width, "height": height})
             if folder := os.environ.get("SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder) / f"{name}-{width}.png")
             self._faults += [f"{name} at {width}: {fault}" for fault in self.page.evaluate(_LAYOUT_FAULTS)]
-        self.look(name)
         return self

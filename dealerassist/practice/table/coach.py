@@ -103,7 +103,7 @@ class Coach:
         return is_entering_money and bool(step.table.round.banker) and is_seated and focus.panel in (None, "money")
 
     def _real(self, table: BankedTable, focus: Focus) -> Screen:
-        return build(table, self.context, focus, Names(patron=lambda patron: tr("Guest {number}", number=patron)), _NoRoom())
+        return build(table, self.context, focus, Names(patron="Guest {}".format), _NoRoom())
 
     def _prompt(self, real: Screen) -> PromptText:
         step = self.step
