@@ -63,3 +63,10 @@ def test_slips_are_printed_for_all_who_wait_and_again_only_when_asked(run, lite_
 def test_a_new_role_names_the_command_that_gives_what_is_lacking(run):
     assert re.search(r"has no password yet.*`dealerassist staff slips 101`", run("staff set 101 --role supervisor"))
     assert re.findall(r"One-time (\w+):", run("staff slips 101")) == ["password"]
+
+
+def test_a_pass_is_required_and_then_no_longer(run, lite_room):
+    assert "now needs a pass" in run("require-pass on")
+    assert "changes nothing" in run("require-pass on", exits=1)
+    assert "no longer needs a pass" in run("require-pass off")
+    assert [entry.event.settings.requires_pass for entry in lite_room.entries("room.changed")] == [True, False]
