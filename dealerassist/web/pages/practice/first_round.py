@@ -7,12 +7,13 @@ from werkzeug.wrappers import Response
 from dealerassist.common.messages import say
 from dealerassist.common.refusal import Refusal
 from dealerassist.demo import sample
-from dealerassist.service import staff, tablets
+from dealerassist.service import staff, staff_languages, tablets
 from dealerassist.service.auth import sign_in
 from dealerassist.store.projections import room_settings
 from dealerassist.store.table_state import TABLES
 from dealerassist.web.auth import TABLET_COOKIE, address, requires, service
 from dealerassist.web.pages import login
+from dealerassist.web.request_language import tag_in_address
 
 routes = Blueprint("first_round", __name__)
 
@@ -34,5 +35,7 @@ def start() -> Response:
         learner = min(dealers, key=lambda person: staff.by_badge(conn, person.badge).id in dealing)
     token = token if is_enrolled else tablets.enrol(service(), login.sample_code(), address())
     issued = sign_in.with_pin(service(), learner.badge, learner.secrets.pin or "", token)
+    if tapped := tag_in_address():
+        staff_languages.choose(service(), issued.actor, tapped)
     response = redirect(url_for("practice.table.page", table=sample.EMPTY_TABLE, level="guided", seed=SEED), 303)
     return login.signed_in(response, issued.token, token)

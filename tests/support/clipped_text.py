@@ -1,0 +1,39 @@
+"""Finding text that a page cuts off, or lets spill out of its box."""
+
+TABLET_SIZES = [(768, 1024), (1024, 768)]
+
+# Each line of text is compared with the screen, with every box around it that hides what overflows, and with its button.
+_CLIPPED = """(mayBeCut) => {
+  const faults = new Set(), top = document.querySelector("dialog[open]") ?? document.body;
+  const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT), range = document.createRange();
+  while (texts.nextNode()) {
+    const text = texts.currentNode, element = text.parentElement;
+    if (!text.data.trim() || element.closest(mayBeCut) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
+    range.selectNodeContents(text);
+    // A font's own box is taller than its letters, most of all a Chinese font's.
+    const slack = parseFloat(getComputedStyle(element).fontSize) * 0.3;
+    for (const line of range.getClientRects()) {
+      if (line.left < -1 || line.right > innerWidth + 1) faults.add(`"${text.data.trim()}" is off the screen`);
+      for (let box = element; box !== document.documentElement; box = box.parentElement) {
+        if (getComputedStyle(box).overflow === "visible" && !box.matches("button, .button")) continue;
+        const edge = box.getBoundingClientRect();
+        const tooWide = line.left < edge.left - 1 || line.right > edge.right + 1;
+        const tooTall = line.top + slack < edge.top - 1 || line.bottom - slack > edge.bottom + 1;
+        if (tooWide || tooTall) faults.add(`"${text.data.trim()}" is too ${tooWide ? "wide" : "tall"} for ${box.id || box.className.trim() || box.localName}`);
+      }
+    }
+  }
+  return [...faults];
+}"""
+# Text for screen readers alone, drawings, and a patron's name, which is shortened on purpose.
+_MAY_BE_CUT = ".unseen, svg, .seat .name"
+
+
+def clipped_text(page):
+    """A sentence about each text that is clipped at either size of tablet. The page keeps the size that it had."""
+    before, faults = page.viewport_size, []
+    for width, height in TABLET_SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        faults += [f"At {width} by {height}, {fault}" for fault in page.evaluate(_CLIPPED, _MAY_BE_CUT)]
+    page.set_viewport_size(before)
+    return faults
