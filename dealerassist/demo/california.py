@@ -41,4 +41,4 @@ def create(service: Service) -> None:
     for table, rules in BONUS_TABLES.items():
         sample.open_table(service, rooms.add_table(service, None, table, rules).id)
     sections.add(service, None, "Bonus games", BONUS_TABLES)
-    exams.set_exam(service, None, sample.PRACTICE_TABLE, questions=10, minutes=10, seed=1)
+    exams.set_exam(service, None, sample.EMPTY_TABLE, questions=10, minutes=10, seed=1)

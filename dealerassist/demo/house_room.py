@@ -31,4 +31,4 @@ def create(service: Service) -> None:
         sample.open_table(service, rooms.add_table(service, None, table, rules).id, cage.TRAY)
     for name, tables in SECTIONS.items():
         sections.add(service, None, name, tables)
-    exams.set_exam(service, None, sample.PRACTICE_TABLE, questions=10, minutes=10, seed=1)
+    exams.set_exam(service, None, sample.EMPTY_TABLE, questions=10, minutes=10, seed=1)

@@ -1,4 +1,4 @@
-"""A live round in each language, at both sizes of tablet. Buttons are found by what they do, and never by their words."""
+"""A live round in each language, at both sizes of tablet. Buttons are found by what they do, not by their words."""
 
 import os
 from pathlib import Path

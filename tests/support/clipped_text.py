@@ -2,24 +2,25 @@
 
 TABLET_SIZES = [(768, 1024), (1024, 768)]
 
-# Each line of text is compared with the screen, with every box around it that hides what overflows, and with its button.
+# Each line of text is compared with the screen, its button, and every box around it that hides what overflows.
 _CLIPPED = """(mayBeCut) => {
   const faults = new Set(), top = document.querySelector("dialog[open]") ?? document.body;
   const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT), range = document.createRange();
   while (texts.nextNode()) {
-    const text = texts.currentNode, element = text.parentElement;
-    if (!text.data.trim() || element.closest(mayBeCut) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
+    const text = texts.currentNode, words = text.data.trim(), element = text.parentElement;
+    if (!words || element.closest(mayBeCut) || !element.checkVisibility({ checkVisibilityCSS: true })) continue;
     range.selectNodeContents(text);
     // A font's own box is taller than its letters, most of all a Chinese font's.
     const slack = parseFloat(getComputedStyle(element).fontSize) * 0.3;
     for (const line of range.getClientRects()) {
-      if (line.left < -1 || line.right > innerWidth + 1) faults.add(`"${text.data.trim()}" is off the screen`);
+      if (line.left < -1 || line.right > innerWidth + 1) faults.add(`"${words}" is off the screen`);
       for (let box = element; box !== document.documentElement; box = box.parentElement) {
         if (getComputedStyle(box).overflow === "visible" && !box.matches("button, .button")) continue;
         const edge = box.getBoundingClientRect();
         const tooWide = line.left < edge.left - 1 || line.right > edge.right + 1;
         const tooTall = line.top + slack < edge.top - 1 || line.bottom - slack > edge.bottom + 1;
-        if (tooWide || tooTall) faults.add(`"${text.data.trim()}" is too ${tooWide ? "wide" : "tall"} for ${box.id || box.className.trim() || box.localName}`);
+        const name = box.id || box.className.trim() || box.localName;
+        if (tooWide || tooTall) faults.add(`"${words}" is too ${tooWide ? "wide" : "tall"} for ${name}`);
       }
     }
   }
