@@ -73,7 +73,8 @@ def size_of(room):
 
 def test_a_step_carries_every_table_that_is_neither_the_log_nor_derived_from_it():
     carried = {table.name for table in (*backup_steps.SMALL, *backup_steps.GROWING, *map(models.core, models.DERIVED))}
-    assert set(SQLModel.metadata.tables) - carried == {*REMADE, "log_block", "log_entry", "log_head"}
+    only_in_a_base = "drill_progress"
+    assert set(SQLModel.metadata.tables) - carried == {*REMADE, only_in_a_base, "log_block", "log_entry", "log_head"}
 
 
 def test_what_is_kept_beside_the_log_comes_back_as_of_the_last_step(room, tmp_path, monkeypatch):

@@ -44,6 +44,8 @@ ALLOWED = {
         f"GET /practice/<table>/table/<any(guided, settling, whole):level>{path}": STAFF
         for path in ("", "/<int:seed>", "/<int:seed>/screen")
     },
+    **{f"GET /practice/<table>/drills/<drill>{path}": STAFF for path in ("", "/answers/<int:number>", "/progress")},
+    "POST /practice/<table>/drills/<drill>": STAFF,
     **{f"{method} /practice/tests/<int:exam_id>/<int:number>": DEALING for method in ("GET", "POST")},
     **{f"POST /practice/tests/<int:exam_id>/<int:number>/{path}": DEALING for path in ("start", "give-up")},
     **{f"GET /floor/tests{path}": READING for path in ("", "/staff/<int:number>")},

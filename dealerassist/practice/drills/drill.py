@@ -15,7 +15,6 @@ from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules
 
 _SURVEYED = 400  # deals, to find which cases some rules have
-_LEAST_EXAMPLES = 2  # among those. A case with fewer would take too long to deal again
 _MOST_TRIES = 600
 
 GiveWay = Callable[[], None]  # called between deals, so that a server can answer a live tap first
@@ -100,7 +99,7 @@ def _survey(drill: SearchingDrill[Any], setup: Setup) -> dict[str, list[int]]:
         setup.give_way()
         for case in set(drill.cases_in(setup, drill.deal(setup, Random(seed)))):
             examples.setdefault(case, []).append(seed)
-    return {case: seeds for case, seeds in sorted(examples.items()) if len(seeds) >= _LEAST_EXAMPLES}
+    return dict(sorted(examples.items()))
 
 
 def codes_in(value: object) -> Iterator[str]:

@@ -57,12 +57,14 @@ def often_alike(setup: Setup, luck: Random) -> list[str]:
 def deal(
     setup: Setup, stock: list[str], luck: Random, bankers_first: Sequence[str] = (), players_first: Sequence[str] = ()
 ) -> Dealt:
-    """The player keeps to the rules of the draw, but may set a hand badly, or foul it."""
+    """Both keep to the rules of the draw, but may set their hands badly. The player may even foul."""
     game, options = setup.game, setup.options
-    is_set = game.picker != "rank"
-    bankers_turn = Turn[BankedHand](options, is_banker=True, house_way=is_set)
+    house_way = game.picker != "rank" and luck.random() < 0.65
+    bankers_turn = Turn[BankedHand](options, is_banker=True, house_way=house_way)
     banker = game.read(play_out(game, bankers_turn, stock, luck, bankers_first), options, is_banker=True)
+    if banker.reset_to:
+        banker = game.read(banker.reset_to, options, is_banker=True)
     if game.has_coup:
         return Dealt(banker, None)
-    players_turn = Turn(options, banker=banker, house_way=is_set and luck.random() < 0.7)
+    players_turn = Turn(options, banker=banker, house_way=house_way)
     return Dealt(banker, game.read(play_out(game, players_turn, stock, luck, players_first), options))

@@ -1,6 +1,7 @@
 """A drill's round, as a request for the real ruling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dealerassist.practice.drills.drill import Setup
 from dealerassist.practice.drills.hands import Dealt
@@ -37,6 +38,9 @@ def request_of(setup: Setup, seats: Sequence[Seat], stakes: Sequence[int] = (), 
 
 
 def settle(setup: Setup, dealt: Dealt, wager: int, side: str | None, bets: Sequence[Placed] = ()) -> list[Settlement]:
-    """One seat's money, against a bank that covers it."""
+    """One seat's money, against a bank that covers it. The wager is not shown, so no maximum applies to it."""
     seat = seat_with(BANKERS_SEAT + 1, wager, dealt.player.text if dealt.player else "", side, bets)
-    return [*rule(request_of(setup, [seat], bankers=dealt.banker.text), setup.charts).settlements]
+    request = replace(
+        request_of(setup, [seat], bankers=dealt.banker.text), limits=replace(setup.rules.limits, max=None)
+    )
+    return [*rule(request, setup.charts).settlements]

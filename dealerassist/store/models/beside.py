@@ -48,6 +48,17 @@ class Login(SQLModel, table=True):
     issuer: int | None  # of a token, unless its own staff member issued it; 0 for the command line
 
 
+class DrillProgress(SQLModel, table=True):
+    """One learner's record in one drill. A backup's steps leave it out, since it changes while the log does not."""
+
+    __tablename__ = "drill_progress"
+    staff_id: int = given()
+    game: str = Field(primary_key=True)
+    drill: str = Field(primary_key=True)
+    answered: int
+    record: str  # JSON
+
+
 class Attempt(SQLModel, table=True):
     """One wrong try at a PIN or a password."""
 

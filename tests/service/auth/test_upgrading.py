@@ -41,6 +41,7 @@ def upgrade_from_the_earlier_schema(room):
             "box_books",
             "buy_in",
             "buy_in_figure",
+            "drill_progress",
             "log_block",
             "backup_mark",
             "restore_mark",

@@ -4,7 +4,7 @@ from flask import Blueprint, request
 
 from dealerassist.service import practice_access, tablets
 from dealerassist.web.auth import TABLET_COOKIE, actor, service
-from dealerassist.web.pages.practice import exams, games, lessons, table
+from dealerassist.web.pages.practice import drills, exams, games, lessons, table
 
 routes = Blueprint("practice", __name__, url_prefix="/practice")
 
@@ -18,5 +18,5 @@ def _guard() -> None:
 
 routes.before_request(exams.lead_back_to_the_attempt)
 
-for _module in (exams, games, lessons, table):
+for _module in (drills, exams, games, lessons, table):
     routes.register_blueprint(_module.routes)

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from flask import Blueprint, render_template
 
+from dealerassist.practice.progress.learner import records_of
 from dealerassist.practice.table.levels import LEVELS
 from dealerassist.store import table_state
 from dealerassist.table.any_table import AnyTable
-from dealerassist.web.auth import requires, service
+from dealerassist.web.auth import actor, requires, service
 
 routes = Blueprint("games", __name__)
 
@@ -23,7 +24,9 @@ def listing() -> str:
 @requires("signed-in")
 def game(table: str) -> str:
     with service().database.read() as conn:
-        return render_template("practice/game.html", table=table_state.load(conn, table), levels=LEVELS.values())
+        found = table_state.load(conn, table)
+        drill_records = records_of(conn, actor().id, found.rules)
+        return render_template("practice/game.html", table=found, levels=LEVELS.values(), drill_records=drill_records)
 
 
 def _by_rules(tables: list[AnyTable]) -> list[list[AnyTable]]:
