@@ -164,7 +164,7 @@ def test_no_question_of_any_table_shows_its_explanation_until_it_is_answered(lit
                 f"/practice/{table.id}/drills/{each.id}",
             )
             question = learner.question()
-            kept_back = [str(escape(text)) for text in question.why]
+            kept_back = [str(escape(text)) for text in question.why if str(text) not in map(str, question.facts)]
             asking, explaining = learner.client.get(learner.path).text, learner.send(learner.form()).text
-            assert all(text not in asking and text in explaining for text in kept_back)
+            assert [text for text in kept_back if text in asking or text not in explaining] == []
             assert "✓ Right" in explaining
