@@ -37,7 +37,7 @@ def lead_back_to_the_attempt() -> Response | None:
 def exams_and_passes(rules: AnyRules | None = None) -> dict[str, Any]:
     """For `practice/exam_list.html`: the learner's, in every game or only in the game of these rules."""
     if not actor().may("deal"):
-        return {}
+        return {"to_pass": [], "passes": []}
     with service().database.read() as conn:
         to_pass = [exam for exam in exams.still_to_pass(conn, actor().id) if not rules or exam.game == game_of(rules)]
         passes = exam_rows.qualifications(conn, staff=actor().id)
