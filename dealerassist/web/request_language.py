@@ -6,9 +6,10 @@ from functools import lru_cache
 from gettext import NullTranslations
 from typing import Any, TypeVar
 
-from flask import Flask, Request, Response, current_app, g, request
+from flask import Flask, Response, current_app, g, request
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
+from werkzeug.wrappers import Request
 
 from dealerassist.languages import catalogs
 from dealerassist.languages.offered import ENGLISH_TAG, LANGUAGES, best_tag

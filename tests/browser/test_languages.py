@@ -67,7 +67,7 @@ def test_a_round_of_tiles(new_tablet, lite_room, tag):
     ):
         tablet.tap(*targets)
         proofread(name)
-    tablet.pieces("5-5 4-6 1-4 2-2").tap("#repeat").pieces("6-6 6-6 1-1 3-6")
+    tablet.pieces("5-5 4-6 1-4 2-2").pieces("6-6 6-6 1-1 3-6")
     proofread("reason")
 
     prompt = tablet.find("#prompt").inner_text()
@@ -76,11 +76,11 @@ def test_a_round_of_tiles(new_tablet, lite_room, tag):
     assert tablet.find("#prompt").inner_text() == prompt
     proofread("players-reason")
 
-    tablet.tap(result(2, "lose"), result(4, "push"))
+    tablet.tap(result(2, "lose"), result(3, "push"))
     proofread("settled")
     tablet.tap("#main")
     proofread("next-round")
-    assert lite_room.entries("round.settled")[-1].data["ruling"]["banks"] == [{"net": -1500}]
+    assert lite_room.entries("round.settled")[-1].data["ruling"]["banks"] == [{"net": 500}]
     expect(tablet.find("#saved")).to_have_text(catalog(tag, lite_room.database.folder).gettext("✓ Saved"))
     tablet.tap("#more")
     proofread("more")

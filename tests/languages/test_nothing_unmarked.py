@@ -29,7 +29,7 @@ _NOT_OURS = re.compile(
     "|".join(
         [
             *(re.escape(name) for name, _, _ in sample.SCHEDULES),
-            r"Wild Double Hand|Fortune Pai Gow|dealerassist|SAMPLE-\d+|Test tablet",
+            r"Wild Double Hand|Fortune Pai Gow|dealerassist|SAMPLE-[\w-]+|Test tablet",
             r"Sample(\s+[A-Z][\w-]*)*|Guest \d+",
             r"\b([2-9TJQKA][shdc]|Jk)\b",
         ]

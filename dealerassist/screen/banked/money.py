@@ -184,12 +184,14 @@ def _about(table: BankedTable, place: Place, now: Parts) -> str:
     if place.seat:
         where = say("{place:place}", place=[place.seat, place.number])
     about = (
-        tr("for {where}, in place of {amount:dollars}", where=where, amount=total_of(now))
+        say("for {where}, in place of {amount:dollars}", where=where, amount=total_of(now))
         if now
-        else tr("for {where}", where=where)
+        else say("for {where}", where=where)
     )
     read = table.round.results.get(place.seat or 0)
-    return tr("{about}. The seat has been read: {reading:reading}", about=about, reading=read) if read else about
+    return words(
+        say("{about}. The seat has been read: {reading:reading}", about=about, reading=read) if read else about
+    )
 
 
 def _for_entry(button: Button, index: int) -> Button:

@@ -120,9 +120,9 @@ def _side(table: BankedTable, command: c.Bet, was: Wager | None) -> str | None:
     sides = table.game.sides
     side = command.side or (was.side if was else None)
     if command.side and not sides:
-        raise Refusal("bad-request", say("A wager has no side in {game}.", game=table.rules.title))
+        raise Refusal("bad-request", say("A wager has no side in {game}.", game=table.rules.shown_title))
     if sides and command.parts and side not in sides:
-        one, other = sides
+        one, other = (table.game.side_in_a_sentence(side) for side in sides)
         raise Refusal("bad-request", say("First choose the wager's side: {one} or {other}.", one=one, other=other))
     return side if command.parts else None
 

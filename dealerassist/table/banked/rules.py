@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE
 from dealerassist.common.messages import Message
 from dealerassist.common.money import dollars
+from dealerassist.rules import starting_points
 from dealerassist.rules.banked.bets.base import PayTable
 from dealerassist.rules.banked.bets.offered import offered_in_words
 from dealerassist.rules.banked.games import GAMES
@@ -55,7 +56,7 @@ class BankedRules:
     def shown_title(self) -> Message | str:
         """A title of the room's own is never translated."""
         game = GAMES[self.game_id]
-        return game.label if self.title == game.name else self.title
+        return game.label if self.title == game.name else starting_points.LABELS.get(self.title, self.title)
 
     def settings(self) -> dict[str, Setting]:
         return GAMES[self.game_id].settings()

@@ -161,7 +161,7 @@ def _render(
         tag = screen_tags.tag(table, context, has_defective_deck, language.current_tag())
         drawn = build(table, context, focus, queries.names(conn, table.seats.values()), _RoomLookups(conn, table.id))
         shown = {"ask_about_paper": when_to_ask_about_paper(table), "has_defective_deck": has_defective_deck}
-        shown["players_language"] = _players_language()
+        more["players_language"] = _players_language()
         response = Response(render_template(template, focus=focus, table=table, screen=drawn, tag=tag, **shown, **more))
     response.set_etag(tag)
     return response

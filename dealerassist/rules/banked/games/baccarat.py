@@ -154,6 +154,10 @@ class Baccarat(Game[Coup]):
         outcome: Outcome = "push" if coup.result == "tie" else "win" if _WINNERS[coup.result] == side else "lose"
         return Result(outcome, (reason,))
 
+    def side_in_a_sentence(self, side: str) -> Message:
+        # Translators: the two sides of baccarat, as in "choose player or banker".
+        return say("player") if side == "player" else say("banker")
+
     def takes_commission(self, side: str | None) -> bool:
         return side == "banker"
 

@@ -156,6 +156,10 @@ class Game(ABC, Generic[H]):
         """The result of a base wager, in a game that has a coup."""
         raise NotImplementedError
 
+    def side_in_a_sentence(self, side: str) -> Message:
+        """As in "choose player or banker"."""
+        return self.sides[side]
+
     def takes_commission(self, side: str | None) -> bool:
         return True
 
