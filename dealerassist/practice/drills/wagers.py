@@ -18,6 +18,7 @@ from dealerassist.table.banked.rule_card import collection_lines
 SEAT = say("Seat")
 HEADINGS = (SEAT, say("Wager"), say("Result"))
 ABOUT_MONEY = {"bank-used-up", "partial-cover", "over-maximum", "commission"}  # among the codes of reasons
+# Translators: each is a verb, and says what a wager does.
 OUTCOMES = {"win": say("Wins"), "push": say("Pushes"), "lose": say("Loses")}
 
 
