@@ -104,7 +104,8 @@ def results(conn: Connection, staff: int, **filters: Any) -> list[Result]:
 def attempts_made(conn: Connection) -> dict[tuple[int, str], int]:
     """By person and game."""
     keys = RESULTS.c["staff", "game"]
-    return {(staff, game): count for staff, game, count in conn.execute(select(*keys, func.count()).group_by(*keys))}
+    rows = conn.execute(select(*keys, func.count().label("attempts")).group_by(*keys))
+    return {(row.staff, row.game): row.attempts for row in rows}
 
 
 def qualifications(conn: Connection, **filters: Any) -> list[Qualification]:

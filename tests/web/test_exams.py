@@ -68,7 +68,8 @@ def test_the_pass_mark_is_never_rounded_down_and_a_fail_may_be_tried_again(lite_
 
 def test_mistakes_are_explained_only_at_the_end_to_the_learner_and_the_floor(lite_room, floor):
     learner = Learner(lite_room, an_exam(lite_room, questions=2)).start()
-    why = [escape(str(sentence)) for sentence in learner.question(0).why]
+    missed = learner.question(0)
+    said = [f"The answer: {missed.in_words(missed.right_answer)}", *map(str, missed.why)]
     review = f"/floor/tests/staff/{learner.id}/{learner.exam.id}/1"
     learner.answer(0, is_right=False)
     assert "verdict" not in learner.page()
@@ -76,7 +77,7 @@ def test_mistakes_are_explained_only_at_the_end_to_the_learner_and_the_floor(lit
     learner.answer(1)
     for page in (learner.page(), floor.get(review).text):
         assert page.count('class="verdict') == 1
-        assert why and all(sentence in page for sentence in why)
+        assert all(escape(sentence) in page for sentence in said)
     assert Learner(lite_room, learner.exam, "102").client.get(learner.address).status_code == 404
 
 
