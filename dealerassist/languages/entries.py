@@ -28,7 +28,7 @@ class Entry:
 
 def read_entries(path: Path, language: Language) -> list[Entry]:
     """Refused if the file cannot be read as a .po file."""
-    from babel.messages.pofile import PoFileError, read_po  # here, so that a room which speaks English never imports it
+    from babel.messages.pofile import PoFileError, read_po  # here, since a room that speaks English never needs it
 
     try:
         source = path.read_text(encoding="utf-8-sig")

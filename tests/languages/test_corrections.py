@@ -108,6 +108,7 @@ def test_a_file_with_the_wrong_name_is_pointed_out(corrected, tmp_path):
     assert "zh-TW.po is not read. Name it one of vi.po, zh_TW.po" in CliRunner().invoke(translations).output
 
 
-def test_the_app_starts_without_babel():
-    program = "import sys, dealerassist.web.app; sys.exit('babel' in sys.modules)"
+def test_the_app_starts_without_babels_reader():
+    """Flask-WTF imports some of Babel by itself."""
+    program = "import sys, dealerassist.web.app; sys.exit('babel.messages' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -194,7 +194,7 @@ def test_one_tap_shows_a_reason_in_a_players_language_and_nothing_else(room, dea
     at_table = Dealer(room, room.token("101").actor, TABLE).to_the_dice()
     at_table.do("dice", total=9)
     at_table.do("hand", seat=1, hand="6-6 6-6 / 1-1 1-1")
-    at_table.do("hand", seat=3, hand="4-4 4-4 / 1-3 1-3")
+    at_table.do("read", seat=3, hand="4-4 4-4 / 1-3 1-3")
     screen = dealer.get(f"/tables/{TABLE}/screen").text
     focus = re.search(r'data-key="language:zh-TW" data-focus="(.*?)"', screen)[1]
     shown = dealer.get(f"/tables/{TABLE}/screen?{focus}").text
