@@ -149,5 +149,5 @@ class ThirdCards(SearchingDrill[ThirdCard]):
             hands=tuple(Held(setup.game.sides[side], replace(coup, text=" ".join(shown[side]))) for side in shown),
             choices=_FORCED,
             key=dealt.key,
-            why=(*totals, after_a_third_card if third else first_rule),
+            why=(*totals, first_rule, after_a_third_card) if third else (*totals, first_rule),
         )
