@@ -2,7 +2,8 @@
 
 The schema only documents the answer. mypy holds the code that builds the answer to the same type.
 
-- `NotRequired`, `OMIT_NONE` or `OMIT_ZERO` marks a key that may be left out, and `| None` a value that may be null.
+- `NotRequired`, `OMIT_NONE`, `OMIT_ZERO` or `OMIT_EMPTY` marks a key that may be left out.
+- `| None` marks a value that may be null.
 - A string in `Annotated` is the field's description.
 - A marshmallow schema in `Annotated` describes a `dict` that another package builds.
 - A message is a string, since an answer has it in words.
@@ -18,7 +19,7 @@ from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_or
 from marshmallow import Schema, fields, validate
 from pydantic.fields import FieldInfo
 
-from dealerassist.common.json_forms import OMIT_NONE, OMIT_ZERO
+from dealerassist.common.json_forms import OMIT_EMPTY, OMIT_NONE, OMIT_ZERO
 from dealerassist.common.messages import Message, Sentences
 from dealerassist.rules.poker.answer import Payment
 from dealerassist.service.house_way_charts import Loaded
@@ -44,7 +45,7 @@ def _field(hint: Any, required: bool = True, **options: Any) -> fields.Field[Any
     if origin in (Union, UnionType) and arguments[1:] == (NoneType,):
         return _field(arguments[0], required, allow_none=True, **options)
     if origin is Annotated:
-        required = required and OMIT_ZERO not in arguments
+        required = required and OMIT_ZERO not in arguments and OMIT_EMPTY not in arguments
         for extra in arguments[1:]:
             if isinstance(extra, FieldInfo) and extra.alias:
                 options["data_key"] = extra.alias
