@@ -15,6 +15,7 @@ _CLIPPED = """(mayBeCut) => {
     for (const line of range.getClientRects()) {
       if (line.left < -1 || line.right > innerWidth + 1) faults.add(`"${words}" is off the screen`);
       for (let box = element; box !== document.documentElement; box = box.parentElement) {
+        if (box.matches("[tabindex]") && getComputedStyle(box).overflowY === "auto") break; // it is made to be scrolled
         if (getComputedStyle(box).overflow === "visible" && !box.matches("button, .button")) continue;
         const edge = box.getBoundingClientRect();
         const tooWide = line.left < edge.left - 1 || line.right > edge.right + 1;
@@ -28,6 +29,20 @@ _CLIPPED = """(mayBeCut) => {
 }"""
 # Text for screen readers alone, drawings, and a patron's name, which is shortened on purpose.
 _MAY_BE_CUT = ".unseen, svg, .seat .name"
+
+
+def clipped_screens(page, screens):
+    """As `clipped_text`, for each of these drawings of the page's screen. They are by name."""
+    draw = "(html) => (document.getElementById('screen').innerHTML = html)"
+    check_each = f"""([screens, mayBeCut]) => Object.entries(screens).flatMap(([name, html]) => {{
+      ({draw})(html);
+      return ({_CLIPPED})(mayBeCut).map((fault) => `${{name}}: ${{fault}}`);
+    }})"""
+    faults = []
+    for width, height in TABLET_SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        faults += [f"At {width} by {height}, {fault}" for fault in page.evaluate(check_each, [screens, _MAY_BE_CUT])]
+    return faults
 
 
 def clipped_text(page):
