@@ -13,6 +13,7 @@ from tests.support.clipped_text import clipped_screens, clipped_text
 
 pytestmark = pytest.mark.slow
 ADDRESS = "http://127.0.0.1:1"  # nothing is sent there: the app's test client answers every request
+TABLES = ("1", "5", "6", "7", "12", "13", "14", "15", "22", "23", "24")  # one of each game
 _SHAPE = re.compile(r'<h1>(.*?)</h1>|class="(for-.*?)"')
 
 
@@ -45,9 +46,8 @@ def faults_in(chromium, client, drawings, frame, pages=()):
 
         def answer(route, tag=tag):
             served = client.get(urlsplit(route.request.url).path, headers={"Accept-Language": tag})
-            route.fulfill(
-                body=b"" if route.request.url.endswith(".js") else served.data, content_type=served.content_type
-            )
+            body = b"" if route.request.url.endswith(".js") else served.data
+            route.fulfill(body=body, content_type=served.content_type)
 
         page = chromium.new_page()
         page.route("**/*", answer)
@@ -64,10 +64,7 @@ def faults_in(chromium, client, drawings, frame, pages=()):
 @pytest.mark.parametrize(
     ("kind", "table_id"),
     [
-        *(
-            pytest.param(california, table, id=f"california-{table}")
-            for table in ["1", "5", "6", "7", "12", "13", "14", "15", "22", "23", "24"]
-        ),
+        *(pytest.param(california, table, id=f"california-{table}") for table in TABLES),
         pytest.param(house_room, "2", id="house-2"),
     ],
 )

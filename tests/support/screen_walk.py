@@ -35,7 +35,7 @@ def both_sample_rooms(tmp_path_factory):
 
 
 def walk_a_table(room, app, table_id, rounds, look):
-    """Plays, and after each tap opens each kind of panel that is new at that step. `look(client, path)` sees them all."""
+    """Plays, and after each tap opens each kind of panel that is new at that step. `look` gets each page."""
     issued = room.token("101")
     client, sender, seen = Client(app, issued.token), Sender(room.service, issued.actor, table_id), set()
 
