@@ -19,7 +19,7 @@ from dealerassist.demo import sample
 from dealerassist.demo.simulation import Sender
 from dealerassist.reports import export_process
 from dealerassist.reports.exports import REPORTS
-from dealerassist.service import old_days, paper_rounds, staff
+from dealerassist.service import exam_attempts, exams, old_days, paper_rounds, staff
 from dealerassist.service.transaction import Service
 from dealerassist.store import entry_times, log
 from dealerassist.store.boxes import BOXES
@@ -67,12 +67,17 @@ class _Room:
         floor, *_, dealer = (each.actor for each in self._logins)
         sheet = paper_rounds.issue_sheets(self.service, floor, TABLE, 1).first
         Sender(self.service, dealer, TABLE).take()
+        exam = exams.set_exam(self.service, floor, TABLE)
+        exam_attempts.start(self.service, floor, exam.id, 1)
+        exam_attempts.give_up(self.service, floor, exam.id, 1)
         self._app = create_app(self.service, b"the benchmark's own cookie key")
         self._client = self._app.test_client()
         # The middle day has ten times the history on both sides. The round is the same in both rooms.
         self._day, self._seq = days[len(days) // 2]
         self._second_day = days[1].date
         self._in_path: dict[str, Any] = {"table": TABLE, "round": 60, "placed": box, "sheet": sheet}
+        self._in_path |= {"level": "settling", "seed": 1, "drill": "which-wins", "exam_id": exam.id, "attempt": 1}
+        self._learner = floor.id
         self.addresses = dict(self._addresses())
 
     def get(self, name: str) -> None:
@@ -91,7 +96,8 @@ class _Room:
             if "GET" not in (rule.methods or ()):
                 continue
             right = vars(self._app.view_functions[rule.endpoint]).get("right", "nothing")
-            logins = self._logins[-1:] if right == "deal" else self._logins  # only its dealer sees a table's screen
+            at_the_table = right == "deal" and not rule.rule.startswith("/practice")  # only its dealer sees its screen
+            logins = self._logins[-1:] if at_the_table else self._logins
             token = next(each.token for each in logins if right == "nothing" or each.actor.may(right))
             for variant, values in self._variants(rule).items():
                 yield f"GET {rule.rule} {variant}".strip(), (urls.build(rule.endpoint, values, "GET"), token)
@@ -108,6 +114,8 @@ class _Room:
             return reports | {"of one table's rounds": {"name": "rounds", **day, "table": TABLE}}
         in_path = {"number": 1, "patron": 1, "person": 1, "schedule": 1, "game": "holdem", **self._in_path}
         in_path["number"] = in_path["round"] if "<round:number>" in rule.rule else 1
+        if rule.rule.startswith("/floor/tests/staff"):
+            in_path["number"] = self._learner
         values = {name: in_path.get(name) for name in rule.arguments - (rule.defaults or {}).keys()}
         asked = self._queries(day).get(rule.rule, {"": {}})
         return {variant: values | query for variant, query in asked.items()}

@@ -17,6 +17,8 @@ HARMLESS = {
     *("POST /login", "POST /logout", "POST /enrol", "POST /pin", "POST /api/v1/sessions", "POST /api/v1/enrolments"),
     *("DELETE /api/v1/sessions/current", "PUT /api/v1/sessions/current/pin", "PUT /api/v1/sessions/current/password"),
     *("POST /api/v1/rulings", "POST /api/v1/tables/<table>/rounds/<int:round>/what-if", "POST /api/v1/alarms"),
+    *("POST /language", "PUT /api/v1/sessions/current/language"),
+    *("POST /first-round", "POST /practice/<table>/drills/<drill>"),
     "POST /do/<name>",  # and then as its REST route
 }
 # The log says who signed in, what they exported, and what they were refused.

@@ -11,7 +11,6 @@ from dealerassist.common.json_forms import write_json
 from dealerassist.rules.banked.bets import BETS
 from dealerassist.rules.banked.bets.base import BonusBet
 from dealerassist.rules.banked.bets.offered import PayTableSchema
-from dealerassist.rules.starting_points import StartingPoint
 from dealerassist.service import games, room_games
 from dealerassist.service.idempotency import Reply
 from dealerassist.web.api.actions import ChangedSchema, ImportQuerySchema
@@ -39,11 +38,20 @@ def list_games(all: bool) -> dict[str, Any]:
         return {"items": games.listed(conn) if all else room_games.spread(conn)}
 
 
-@route(routes, "GET /starting-points", "signed-in", list_schema(schema_of(StartingPoint)))
+class StartingPointAnswer(TypedDict):
+    id: str
+    name: str
+    game: str
+    options: dict[str, Any]
+
+
+@route(routes, "GET /starting-points", "signed-in", list_schema(schema_of(StartingPointAnswer)))
 def list_starting_points() -> dict[str, Any]:
     """List the other names that the room's games go by, with their settings. A table takes one as its `game`."""
     with service().database.read() as conn:
-        return {"items": room_games.starting_points(conn, room_games.spread(conn))}
+        points = room_games.starting_points(conn, room_games.spread(conn))
+    items = [StartingPointAnswer(id=each.id, name=each.name, game=each.game, options=each.options) for each in points]
+    return {"items": items}
 
 
 class ListedBetAnswer(TypedDict):
