@@ -76,7 +76,7 @@ class _Room:
         self._day, self._seq = days[len(days) // 2]
         self._second_day = days[1].date
         self._in_path: dict[str, Any] = {"table": TABLE, "round": 60, "placed": box, "sheet": sheet}
-        self._in_path |= {"level": "settling", "seed": 1, "drill": "which-wins", "exam_id": exam.id, "attempt": 1}
+        self._in_path |= {"level": "settling", "seed": 1, "drill": "who-wins", "exam_id": exam.id, "attempt": 1}
         self._learner = floor.id
         self.addresses = dict(self._addresses())
 

@@ -25,6 +25,7 @@ class Wording:
     code: str | None
     text: str
     plural: str | None = None  # the text for when the value `count` is not 1
+    meaning: str | None = None  # the gettext context, for a short text that means something else elsewhere
 
     def __call__(self, **values: Any) -> "Message":
         return Message(self, values)
@@ -38,9 +39,13 @@ class Message:
     values: Mapping[str, Any]
 
     def words(self, language: NullTranslations = ENGLISH) -> str:
-        text = self.wording.text
-        plural = self.wording.plural
-        translated = language.ngettext(text, plural, self.values["count"]) if plural else language.gettext(text)
+        wording = self.wording
+        if wording.plural:
+            translated = language.ngettext(wording.text, wording.plural, self.values["count"])
+        elif wording.meaning:
+            translated = language.pgettext(wording.meaning, wording.text)
+        else:
+            translated = language.gettext(wording.text)
         return fill(translated, self.values, language) if self.values else translated
 
     def __hash__(self) -> int:
@@ -95,6 +100,11 @@ def say_count(one: str, many: str, /, count: int, **values: Any) -> Message:
     return Message(Wording(None, one, many), {"count": count, **values})
 
 
+def say_as(meaning: str, text: str, /) -> Message:
+    """Like `say`, for a short text that means something else elsewhere, such as "Back"."""
+    return Message(Wording(None, text, meaning=meaning), {})
+
+
 def sentence_case(message: Message, language: NullTranslations = ENGLISH) -> str:
     """Its words with a capital first. Any name in it keeps its own."""
     words = message.words(language)
@@ -120,7 +130,12 @@ def _joined_by_and(items: list[Any]) -> Any:
 
 # What may follow the colon in a wording's braces. Each takes the value, and gives a text or a message.
 STYLES: dict[str, Callable[[Any], Any]] = {"dollars": dollars, "and": _joined_by_and}
-_SEPARATORS = {"commas": ", ", "semicolons": "; ", "dashes": "-", "joined": ""}
+_SEPARATORS: dict[str, Message | str] = {
+    "commas": say_as("between the items of a list", ", "),
+    "semicolons": say_as("between the items of a list", "; "),
+    "dashes": "-",
+    "joined": "",
+}
 
 
 def fill(text: str, values: Mapping[str, Any], language: NullTranslations) -> str:
@@ -139,7 +154,8 @@ def _pieces(text: str) -> tuple[tuple[str, str | None, str], ...]:
 
 def _in_words(value: Any, style: str, language: NullTranslations) -> str:
     if style in _SEPARATORS:
-        return _SEPARATORS[style].join([_in_words(each, "", language) for each in value])
+        separator = _in_words(_SEPARATORS[style], "", language)
+        return separator.join([_in_words(each, "", language) for each in value])
     if style in STYLES:
         value, style = STYLES[style](value), ""
     return value.words(language) if isinstance(value, (Message, Sentences)) else format(value, style)

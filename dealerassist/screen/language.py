@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from gettext import NullTranslations
 from typing import Any
 
-from dealerassist.common.messages import ENGLISH, Message, Sentences, fill, say, say_count
+from dealerassist.common.messages import ENGLISH, Message, Sentences, fill, say, say_as, say_count
 from dealerassist.languages.catalogs import tag_of
 
 _CURRENT: ContextVar[NullTranslations] = ContextVar("language", default=ENGLISH)
@@ -71,5 +71,5 @@ def tr_count(one: str, many: str, /, count: int, **values: Any) -> str:
 
 
 def tr_as(meaning: str, text: str, /) -> str:
-    """For a short text that means something else elsewhere, such as "Back". `meaning` is its gettext context."""
-    return _translated(_CURRENT.get().pgettext(meaning, text), say(text))
+    """Like `say_as`, but straight into words."""
+    return words(say_as(meaning, text))

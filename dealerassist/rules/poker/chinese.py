@@ -42,6 +42,7 @@ _AUTOMATIC_WIN = logged("automatic-win", "{hand}, for {points} points")
 _WITH_BONUS = logged("row-bonus", "{row} +{bonus}")
 _ROWS_WON = logged("rows-won", "{won:commas}")
 _ROWS_WON_AND_LOST = logged("rows-won-and-lost", "{won:commas}; less {lost:commas}")
+# Translators: what a player wins because the other player's hand is foul.
 _AGAINST_A_FOUL = logged("against-a-foul", "a foul hand: {won:commas}")
 
 

@@ -275,7 +275,7 @@ def _then(table: BankedTable, reckoning: Reckoning | None) -> Sentences | None:
     if reckoning is None:
         return None
     if reckoning.waiting_for in table.round.hands and reckoning.showdown.banker is None:
-        return sentences(say("Then go on to the next hand."))
+        return sentences(say("Then read the next hand."))
     if reckoning.waiting_for and table.round.is_houses_hand(reckoning.waiting_for):
         return sentences(say("Then read the house's hand."))
     if reckoning.waiting_for:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from types import MappingProxyType
 
-from dealerassist.common.messages import STYLES, Message, in_one_line, logged, say
+from dealerassist.common.messages import STYLES, Message, in_one_line, logged, say, say_as
 from dealerassist.common.refusal import Refusal, quoted
 from dealerassist.rules.banked.games.base import NO_SEAT, BankedHand, Draft, Game, Outcome, Result, Turn, illegal
 from dealerassist.rules.banked.games.drawn import check_shoe, pips, shoe_of
@@ -16,8 +16,8 @@ from dealerassist.rules.settings import Options, choice, number
 # By the banker hand's total: the player hand's third cards against which it draws.
 _BANKER_DRAWS_AGAINST = {3: {0, 1, 2, 3, 4, 5, 6, 7, 9}, 4: {2, 3, 4, 5, 6, 7}, 5: {4, 5, 6, 7}, 6: {6, 7}}
 _READINGS = {
-    "player": say("Player"),
-    "banker": say("Banker"),
+    "player": say_as("a side in baccarat", "Player"),
+    "banker": say_as("a side in baccarat", "Banker"),
     "tie": say("Tie"),
     "dragon-7": say("Dragon 7"),
     "panda-8": say("Panda 8"),

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from dealerassist.common.messages import Message, say
+from dealerassist.common.messages import Message, say, say_as
 from dealerassist.rules.banked.games.base import (
     SURRENDER,
     Draft,
@@ -71,7 +71,7 @@ class SplittingGame(DrawnGame):
         is_last = at == len(lines) - 1
         choices = self._on_two_cards(cards, len(lines), turn.options) if len(cards) == 2 else []
         if not is_last:
-            choices.append(DraftChoice(say("Next hand"), NEXT_HAND))
+            choices.append(DraftChoice(say_as("of a player who has split", "Next hand"), NEXT_HAND))
         hint = numbered(self.hint(cards, CHOOSES, turn))
         return Draft(hint, shown, hand=shown if is_last else None, choices=tuple(choices))
 
