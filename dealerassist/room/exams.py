@@ -24,8 +24,8 @@ def game_of(rules: AnyRules) -> str:
     return POKER if rules.kind == "poker" else rules.game_id
 
 
-def game_name(game: str) -> Message | str:
-    return say("Poker") if game == POKER else GAMES[game].name
+def game_name(game: str) -> Message:
+    return say("Poker") if game == POKER else GAMES[game].label
 
 
 @dataclass(frozen=True, slots=True)

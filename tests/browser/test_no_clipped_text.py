@@ -39,21 +39,27 @@ class Drawings:
         return english
 
 
+def page_in(tag, chromium, client):
+    """A tab whose requests this client answers, in that language. It runs no script."""
+
+    def answer(route):
+        served = client.get(urlsplit(route.request.url).path, headers={"Accept-Language": tag})
+        body = b"" if route.request.url.endswith(".js") else served.data
+        route.fulfill(body=body, content_type=served.content_type)
+
+    page = chromium.new_page()
+    page.route("**/*", answer)
+    return page
+
+
 def faults_in(chromium, client, drawings, frame, pages=()):
     """`frame` is a page that has a screen, for its styles."""
     faults = []
     for tag, screens in drawings.by_language.items():
-
-        def answer(route, tag=tag):
-            served = client.get(urlsplit(route.request.url).path, headers={"Accept-Language": tag})
-            body = b"" if route.request.url.endswith(".js") else served.data
-            route.fulfill(body=body, content_type=served.content_type)
-
-        page = chromium.new_page()
-        page.route("**/*", answer)
-        if screens:
-            page.goto(ADDRESS + frame)
-            faults += [f"{tag}: {fault}" for fault in clipped_screens(page, screens)]
+        page = page_in(tag, chromium, client)
+        page.goto(ADDRESS + frame)
+        assert page.get_attribute("html", "lang") == tag
+        faults += [f"{tag}: {fault}" for fault in clipped_screens(page, screens)]
         for path in pages:
             page.goto(ADDRESS + path)
             faults += [f"{tag}: {path}: {fault}" for fault in clipped_text(page)]
