@@ -39,6 +39,7 @@ def demo(port: int, folder: Path | None, fresh: bool, house_banked: bool) -> Non
     _ignore_the_real_room(folder)
     listening = listener.bind()
     with storage(Database(folder)) as database:
+        click.get_current_context().with_resource(demo_folder.held(folder))  # until the server stops
         demo_folder.prepare(database, room, fresh, click.echo)
         with database.read() as conn:
             dealer = staff.by_badge(conn, sample.STAFF[1].badge)

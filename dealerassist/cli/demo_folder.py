@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import orjson
@@ -15,8 +16,15 @@ from dealerassist.demo.sample_rooms import SampleRoom
 from dealerassist.service import rooms, stored_room
 from dealerassist.store import copying, schema
 from dealerassist.store.database import SQLITE_FILE, Database
+from dealerassist.store.files import held_alone
 
 _UNFINISHED = ".unfinished-sample-room-"  # starts the name of the subfolder that a room is made in
+
+
+def held(folder: Path) -> AbstractContextManager[None]:
+    """A second demo could otherwise replace the room under the first."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return held_alone(folder, f"Another demo is using {folder}. Stop it, or give --folder another folder.")
 
 
 def prepare(database: Database, room: SampleRoom, fresh: bool, say: Callable[[str], None]) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from dealerassist.common.refusal import Refusal
 from dealerassist.languages.offered import Language
 
 _SOUND_LINE = re.compile(r'(#.*|(msg\w+(\[\d\])?\s+)?"([^"\\]|\\.)*")?')
+_TEXT = re.compile(r'^(?:msgctxt ".*"\n)?msgid ".*"(?=\nmsg)', re.MULTILINE)
 
 
 class Text(NamedTuple):
@@ -39,6 +41,9 @@ def read_entries(path: Path, language: Language) -> list[Entry]:
     for number, line in enumerate(source.split("\n"), 1):
         if not _SOUND_LINE.fullmatch(line.strip()):  # where a quote is missing, Babel would silently drop a letter
             raise Refusal("bad-file", f"{path}, line {number}: this is not .po syntax: {line}")
+    for text, count in Counter(_TEXT.findall(source)).items():
+        if count > 1:  # Babel would silently keep only the first
+            raise Refusal("bad-file", f"{path} has {' '.join(text.split())} more than once. Keep one.")
     try:
         messages = read_po(io.StringIO(source), ignore_obsolete=True, abort_invalid=True)
     except PoFileError as error:

@@ -28,6 +28,27 @@ def the_dealers_job(rules: BankedRules) -> list[Message]:
     return [bank, order, results, *([] if rules.house_bank else [short])]
 
 
+def the_tables_words(rules: BankedRules) -> list[Message]:
+    """Those that its screen and its rule card use."""
+    action = say("Action: the order in which wagers are settled. It starts at the seat marked ACTION.")
+    backline = say(
+        "Backline: someone else's wager on a seated player's hand. It is marked “back”, and pays its own collection."
+    )
+    over = say("Over max: a wager above the maximum. Only the maximum is paid or taken, which is marked “to max”.")
+    coup = say("Coup: the two hands that every wager at the table is on.")
+    third_party = say("Third party: a company that is licensed to sit and bank.")
+    pool = say("Kum-kum: one wager that several people share.")
+    words = [
+        action,
+        coup if rules.game.has_coup else None,
+        backline if rules.options["spots"] > 1 else None,
+        over if rules.limits.max else None,
+        pool,
+        None if rules.house_bank else third_party,
+    ]
+    return [word for word in words if word]
+
+
 def worked_examples(rules: BankedRules, context: Context) -> list[Result]:
     """Each has a different result."""
     found: dict[str, Result] = {}

@@ -14,6 +14,8 @@ def verdict(row: Settlement) -> Message:
     if row.outcome == "push":
         return say("PUSH")
     if row.outcome == "win":
+        # Translators: PAY, TAKE and their like are what the dealer does. They often follow a seat's name, so in a
+        # language with no imperative, say "you", or the seat will seem to pay.
         return say("PAY {amount:dollars}", amount=abs(row.net))
     return say("TAKE {amount:dollars}", amount=abs(row.net))
 

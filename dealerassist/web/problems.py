@@ -109,6 +109,7 @@ def _refused(refusal: Refusal) -> BaseResponse:
         return problem(**refusal.as_json(language.current()))
     status = STATUS[refusal.code]
     title = HTTPStatus(status).phrase if language.current() is ENGLISH else language.tr("That did not work")
+    title = language.tr("Not allowed") if status == HTTPStatus.FORBIDDEN else title
     page = render_template("problem.html", status=status, title=title, detail=language.words(refusal.message))
     return Response(page, status)
 

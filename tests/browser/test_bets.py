@@ -72,6 +72,20 @@ def test_a_repeat_round_of_baccarat_at_14_seats_takes_four_taps_and_lists_every_
     assert tablet.tap("Close the round").taps == 4
 
 
+def test_payments_that_each_name_their_bank_are_all_in_sight(seated, take_over):
+    dealer = seated("baccarat", range(1, 9), seats=14, offered=BACCARAT_BETS)
+    bank(dealer, 1, 3000)
+    dealer.do("stake", bank=2, amount=90_000, patron="new")
+    for seat in range(2, 9):
+        dealer.do("wager", seat=seat, amount=2500, side="banker")
+        dealer.do("bonus-bet", seat=seat, bet="dragon-7", amount=500)
+    tablet = take_over().tap("No more bets", "Player").look("baccarat-two-banks")
+    expect(tablet.page.locator(".in-order li")).to_have_count(14)
+    for payment in tablet.page.locator(".in-order li").all():
+        expect(payment).to_be_in_viewport(ratio=0.95)
+    tablet.tap("Close the round")
+
+
 def test_an_amount_on_the_pad_goes_on_the_last_side_that_is_tapped(seated, take_over):
     seated("baccarat", (1,), house=True)
     tablet = take_over().tap(1, "Player", '[data-chip="2500"]', "Banker", '[data-chip="500"]', "#enter")

@@ -159,6 +159,8 @@ def test_the_demo_serves_the_named_folder_and_says_which_variables_it_ignores(tm
         token = re.search(r"TOKEN=(\S+)", server.read_until("Ctrl-C"))[1]
         with urlopen(Request(f"{server.url}/api/v1/tables", headers={"Authorization": f"Bearer {token}"})) as response:
             assert response.status == 200
+        with pytest.raises(Refusal, match="Another demo is using"), demo_folder.held(tmp_path / "sample"):
+            pass
         server.errors.seek(0)
         ignored = re.findall(r"Ignoring DEALERASSIST_(\w+)", server.errors.read())
     assert ignored == ["DATA", "DATABASE_URL", "CHECKPOINTS"]

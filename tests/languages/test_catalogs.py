@@ -80,3 +80,10 @@ def test_every_marked_text_is_a_literal():
         and not isinstance(call.args[0], ast.Constant)
     ]
     assert not_literal == []
+
+
+@pytest.mark.parametrize(("tag", "you"), [("vi", "BẠN"), ("zh-TW", "你"), ("zh-CN", "你")])
+def test_an_order_after_a_seats_name_says_that_the_dealer_does_it(tag, you, tmp_path):
+    """These languages have no imperative, so "Seat 4: PAY $30" would read as the seat paying."""
+    for order in ("PAY", "TAKE", "PAID", "TAKEN", "GIVE BACK", "TAKE BACK"):
+        assert catalogs.catalog(tag, tmp_path).gettext(order + " {amount:dollars}").startswith(you)

@@ -94,6 +94,7 @@ def test_a_broken_correction_is_named_and_not_used(corrected, caplog, wrong, fau
         (f'msgid "{PAY}"\nmgsstr "Pague"\n', "line 2: this is not .po syntax"),
         (f'msgid "{PAY}"\nmsgstr "Pague {{amount:dollars}} a {{seat}} ya\n', "line 2: this is not .po syntax"),
         (f'msgid "{PAY}"\nmsgstr[x] "Pague"\n', "es.po"),
+        ('msgid "Done"\nmsgstr "Ya"\n\nmsgid "Done"\nmsgstr "Hecho"\n', 'has msgid "Done" more than once'),
         ('msgid "Back"\nmsgstr "Atrás"'.encode("latin-1"), "is not UTF-8"),
     ],
 )

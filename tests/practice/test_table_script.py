@@ -84,6 +84,11 @@ def test_each_result_has_one_right_button_and_the_screen_does_not_give_it_away(r
         screen = Coach(steps, Progress(number), level, CONTEXT, Links("", "", None)).screen(Focus())
         if isinstance(step, Question):
             assert str(step.right) != screen.prompt.line
+            assert all(line.style != "more" for seat in screen.felt.seats for line in seat.lines), (
+                "An amount is hidden."
+            )
+        if isinstance(step, Choice):
+            assert "bank was used up" not in str(step.why)
         if isinstance(step, Result) and step.readings[0] in ("win", "push", "lose", "natural"):
             buttons = screen.panel.at_seats[step.seat]
             commands = [read_command_request(each.command, each.body | {"version": 0}).command for each in buttons]

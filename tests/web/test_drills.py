@@ -70,6 +70,7 @@ def test_a_reload_shows_the_same_question_and_a_second_answer_does_not_count(roo
     drill.send(drill.form())
     pages.append(drill.send(right).text)  # after Back
     assert all("You said" in page and "Question 1 of 10" in page for page in pages)
+    assert ["answered already" in page for page in pages] == [False, True, True]
     assert [each.is_right for each in drill.learner.record.run] == [False, True]
 
 
@@ -149,7 +150,7 @@ def test_whoever_holds_a_table_can_neither_open_a_drill_nor_answer_one(lite_room
     form = drill.form()
     lite_room.dealer("101")
     for response in (drill.client.get(drill.path), drill.send(form)):
-        assert "Practice is closed to you" in response.text
+        assert "so practice is closed" in response.text
     assert drill.learner.record.answered == 0
 
 

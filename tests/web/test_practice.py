@@ -5,7 +5,8 @@ import re
 import orjson
 import pytest
 
-from dealerassist.practice.table.steps import Amount, Result
+from dealerassist.common.money import dollars
+from dealerassist.practice.table.steps import Amount, Choice, Result
 from dealerassist.web.auth import LOGIN_COOKIE, TABLET_COOKIE
 from dealerassist.web.pages.practice.first_round import SEED
 from tests.support import learner
@@ -27,7 +28,9 @@ def refusals(client):
 def test_whoever_holds_a_table_cannot_practise_by_any_login_until_they_leave_it(room):
     elsewhere = Client(app_for(room), room.sign_in("101", room.tablet()).token)
     dealer = room.dealer("101")
-    assert refusals(elsewhere) == {f"You hold table {TABLE}. Practice is closed to you until you leave it."}
+    assert refusals(elsewhere) == {
+        f"You hold table {TABLE}, so practice is closed. There, tap More, then Leave the table."
+    }
     dealer.do("release")
     assert elsewhere.get(ROUND).status_code == 200
 
@@ -39,6 +42,40 @@ def test_a_tablet_that_holds_a_table_is_closed_to_everyone(room):
     assert supervisor.get(ROUND).status_code == 200
     supervisor.http.set_cookie(TABLET_COOKIE, tablet)
     assert refusals(supervisor) == {f"This tablet holds table {TABLE}. Practise on another one."}
+
+
+def test_a_tablet_that_is_left_in_mid_round_stays_closed(lite_room):
+    tablet = lite_room.tablet()
+    signed_in = lite_room.sign_in("101", tablet)
+    dealer = lite_room.dealer(actor=signed_in.actor)
+    dealer.to_the_dice()
+    dealer.do("release")
+    client = Client(app_for(lite_room), signed_in.token)
+    assert refusals(client) == {f"A round is in play at this tablet's table, {TABLE}. Practise on another one."}
+
+
+def test_leaving_a_table_to_practise_counts_as_no_refusal(lite_room):
+    version = lite_room.dealer("101").table.version
+    client = Client(app_for(lite_room), lite_room.token("101").token)
+    client.post(f"/tables/{TABLE}/commands/release", {"version": version}, headers=FETCH)
+    assert (lite_room.table().dealer, lite_room.service.unlogged_refusals.drain()) == (None, {})
+
+
+def test_a_tap_on_the_seat_says_where_action_starts(lite_room):
+    client = Client(app_for(lite_room), lite_room.token("101").token)
+    steps = learner.steps_of(lite_room.table().rules, "guided", SEED)
+    number, step = next((number, step) for number, step in enumerate(steps) if isinstance(step, Choice))
+    assert f'data-place="step={number + 1}&' in client.get(f"{ROUND}/screen?step={number}&seat={step.key}").text
+    other = int(step.key) % 8 + 1
+    assert f'missed={number}."' in client.get(f"{ROUND}/screen?step={number}&seat={other}").text
+
+
+def test_a_second_bank_is_shown_before_it_has_to_be_counted(lite_room):
+    rounds = ((seed, learner.steps_of(lite_room.table().rules, "settling", seed)) for seed in range(1, 99))
+    seed, steps = next((seed, steps) for seed, steps in rounds if steps[0].table.round.banks[1:])
+    page = Client(app_for(lite_room), lite_room.token("101").token).get(f"/practice/{TABLE}/table/settling/{seed}").text
+    assert f"Bank 2 <b>{dollars(steps[0].table.round.banks[1].parts[0].amount)}</b>" in page
+    assert str(steps[0].why).endswith("The banks pay $2 + $2.")
 
 
 def test_the_practice_table_writes_nothing(lite_room):
@@ -107,6 +144,17 @@ def test_the_first_round_takes_a_sample_dealer_who_is_free(lite_room):
     assert client.post("/first-round").location == ROUND
     assert client.get(ROUND).status_code == 200
     assert lite_room.table().dealer.staff == lite_room.record("101").id
+
+
+def test_the_first_round_opens_while_both_dealers_deal_but_never_takes_over_a_tablets_table(lite_room):
+    tablet = lite_room.tablet()
+    holder = lite_room.dealer(actor=lite_room.sign_in("101", tablet).actor).table.dealer
+    lite_room.dealer("102", "2")
+    client = Client(app_for(lite_room))
+    assert (client.post("/first-round").location, client.get(ROUND).status_code) == (ROUND, 200)
+    client = Client(app_for(lite_room))
+    client.http.set_cookie(TABLET_COOKIE, tablet)
+    assert (client.post("/first-round").status_code, lite_room.table().dealer) == (403, holder)
 
 
 def test_a_real_room_has_no_first_round(lite_room):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from dealerassist.common.refusal import Refusal
 from dealerassist.service import exams, qualifications, rooms
 from dealerassist.store import exam_rows
 from tests.support.client import Client, app_for
@@ -107,11 +108,14 @@ def test_signing_in_on_a_tables_tablet_takes_it_only_with_a_pass(room):
     tablet = room.tablet()
     approve(room, "101")
     require_a_pass(room)
-    first = room.dealer(actor=room.sign_in("101", tablet).actor).actor
+    first = room.dealer(actor=room.sign_in("101", tablet).actor)
+    with pytest.raises(Refusal, match="stays with its dealer"):
+        room.sign_in("102", tablet)
+    first.do("release")  # so they are still signed in, and still hold it
     room.sign_in("102", tablet)
     assert room.table().dealer is None
     room.sign_in("101", tablet)
-    assert room.table().dealer == first.dealer
+    assert room.table().dealer == first.actor.dealer
 
 
 def test_no_tap_but_take_looks_for_a_pass(lite_room, monkeypatch):

@@ -60,7 +60,7 @@ class Setting(SearchingDrill[Unset]):
             pieces=dealt.pieces,
             makes={answer: hand.makes for answer, hand in settings.items()},
             accepted=tuple(answer for answer, hand in settings.items() if _are_equal(setup, hand, right)),
-            why=(),
+            why=tuple(setup.game.house_way_reason(right, setup.options)),
             named_hands=(Held(_NAME, right),),
         )
 

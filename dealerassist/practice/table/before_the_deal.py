@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dealerassist.common.messages import Message, say
+from dealerassist.common.messages import Message, say, say_count
 from dealerassist.common.money import dollars
 from dealerassist.practice.table.levels import Level
 from dealerassist.practice.table.steps import Amount, Choice, Step, Tap
@@ -21,10 +21,10 @@ def entering(table: BankedTable, command: c.Command) -> Tap:
     """What a player has just done, for the learner to enter."""
     match command:
         case c.Accept(seat):
-            line, how = say("Seat {seat} takes the bank", seat=seat), say("Tap that seat's number.")
+            line, how = say("Seat {seat} takes the bank", seat=seat), say("Tap that seat's number, in the panel.")
         case c.Stake(_, parts):
             line = say("The banker stakes {amount:dollars}", amount=total_of(parts))
-            how = say("Tap that amount. If it has no button, count it up in chips and tap the gold button.")
+            how = say("Tap that amount. If it has no button, count it up in chips, and confirm it at the bottom right.")
         case c.Bet(seat, spot, parts, side):
             line, how = _wagers(seat, spot, total_of(parts), side), _how_to_wager(spot, side)
         case PlaceBonus(seat, _, bet, cents):
@@ -56,7 +56,8 @@ def collection(table: BankedTable, level: Level) -> Iterator[Step]:
     who = say("The player marked BANK pays the winners and takes from the losers.") if table.round.banks else None
     if fees.total:
         each = [dollars(fee) for _, _, fee in fees.wagers]
-        banks = say("Each bank pays {fee:dollars}.", fee=fees.each_bank) if fees.banks else None
+        each_bank = " + ".join(dollars(fees.each_bank) for _ in table.round.banks)
+        banks = say_count("The bank pays {fees}.", "The banks pay {fees}.", len(table.round.banks), fees=each_bank)
         guide = sentences(who, say("The room takes only a fee, the collection. Add it up, and key it in."))
         yield Amount(
             table=table,
@@ -65,7 +66,7 @@ def collection(table: BankedTable, level: Level) -> Iterator[Step]:
             facts=tuple(collection_lines(table.rules)[: 1 if table.rules.house_bank else 2]),
             cents=fees.total,
             right=say("The collection is {amount:dollars}", amount=fees.total),
-            why=sentences(say("The wagers pay {fees}.", fees=" + ".join(each)), banks),
+            why=sentences(say("The wagers pay {fees}.", fees=" + ".join(each)), banks if fees.banks else None),
         )
     detail = say("A dealer drops the collection in the box first.") if fees.total else say("No collection is due.")
     yield Tap(table=table, line=say("Call no more bets"), detail=sentences(detail), command=c.CloseBets())
@@ -94,6 +95,8 @@ def dice(table: BankedTable, thrown: tuple[int, ...], level: Level) -> Iterator[
         dice=thrown,
         choices={str(seat): say("Seat {seat}", seat=seat) for seat in range(1, game.seats + 1)},
         key=str(first),
+        is_of_seats=True,
+        facts=(say("Action is the order in which you deal and settle the seats."),) if level.is_guided else (),
         right=say("Action starts at seat {seat}", seat=first),
         why=sentences(how, again, count),
     )

@@ -83,9 +83,9 @@ class Coach:
             buy_in=None,
         )
         if isinstance(step, Look):
-            return replace(frame, panel=_only_to_read(real.panel), main=_say(words(step.line), "", "go-on"))
+            return replace(self._to_read(frame), main=_say(words(step.line), "", "go-on"))
         if isinstance(step, Tap) and step.command == c.Close():
-            return replace(frame, panel=_only_to_read(real.panel))
+            return self._to_read(frame)
         frame = replace(frame, prompt=self._prompt(real), felt=self._felt(real))
         if isinstance(step, Tap):
             return self._entering(frame, step)
@@ -93,6 +93,13 @@ class Coach:
             again = Button(tr("Deal again"), href=self.links.again)
             return replace(frame, panel=self._score(), main=again, second=self.links.harder)
         return replace(frame, panel=self._question(focus), main=None)
+
+    def _to_read(self, real: Screen) -> Screen:
+        """What the real screen says, without its buttons."""
+        shows: dict[str, Any] = real.panel.shows | {"rest": [], "bets": [], "readings": [], "dice": None}
+        panel = replace(real.panel, shows=shows, at_seats={seat: [] for seat in real.panel.at_seats or ()})
+        detail = f"{real.prompt.detail} {words(self.step.detail)}".strip()
+        return replace(real, panel=panel, prompt=PromptText(real.prompt.step, real.prompt.line, detail))
 
     def _may_open(self, focus: Focus) -> bool:
         step = self.step
@@ -135,7 +142,9 @@ class Coach:
             return self._results(step, focus)
         if isinstance(step, Choice):
             buttons = [_say(words(label), key, f"say:{key}") for key, label in step.choices.items()]
-            return Panel("choices", tr("Your answer"), {"buttons": buttons, "actions": []})
+            return Panel(
+                "choices", tr("Your answer"), {"buttons": buttons, "actions": [], "facts": [*map(words, step.facts)]}
+            )
         assert isinstance(step, Amount)
         shows = {"facts": [words(fact) for fact in step.facts]}
         return Panel("practice_amount", tr("Your answer"), shows, on_entry=_say(tr("It is"), ENTRY, "say"))
@@ -157,8 +166,3 @@ class Coach:
 
 def _say(label: str, answer: str, key: str) -> Button:
     return Button(label, command=SAY, body={"answer": answer}, key=key)
-
-
-def _only_to_read(panel: Panel) -> Panel:
-    shows: dict[str, Any] = panel.shows | {"rest": [], "bets": [], "readings": [], "dice": None}
-    return replace(panel, shows=shows, at_seats={seat: [] for seat in panel.at_seats or ()})

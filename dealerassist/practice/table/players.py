@@ -8,6 +8,7 @@ from dealerassist.demo.dealing import Deal
 from dealerassist.practice.table.levels import Level
 from dealerassist.rules.banked.bets import BETS
 from dealerassist.screen import chip_pad
+from dealerassist.screen.banked import seat_lines
 from dealerassist.table import commands as c
 from dealerassist.table.banked import bonus, house_turn
 from dealerassist.table.banked.commands import CoBank, PlaceBonus, ShowUpCard
@@ -51,11 +52,20 @@ def _wagers(table: BankedTable, seat: int, level: Level, luck: Random) -> Iterat
     yield wager(1, seat)
     if level.is_guided:
         return
-    for offered in table.rules.offered:
-        if not BETS[offered.bet].is_placed_after_the_deal and luck.random() < 0.5 / len(table.rules.offered) + 0.1:
-            yield PlaceBonus(seat, 1, offered.bet, luck.choice(chip_pad.bonus_presets(limits.chip, offered.max)[:6]))
+    more: list[c.Command] = [
+        PlaceBonus(seat, 1, offered.bet, luck.choice(chip_pad.bonus_presets(limits.chip, offered.max)[:6]))
+        for offered in table.rules.offered
+        if not BETS[offered.bet].is_placed_after_the_deal and luck.random() < 0.5 / len(table.rules.offered) + 0.1
+    ]
     if table.rules.options["spots"] > 1 and luck.random() < 0.15:
-        yield wager(2, None)
+        more.append(wager(2, None))
+    yield from more[: _room_for_more(table)]
+
+
+def _room_for_more(table: BankedTable) -> int:
+    """How much a seat can hold beside its wager, and still show every amount that the learner needs."""
+    come_later = sum(bool(each.envy or BETS[each.bet].is_placed_after_the_deal) for each in table.rules.offered)
+    return max(0, seat_lines.room_for_lines(table) - 1 - come_later)
 
 
 def _stakes(table: BankedTable, banker: int, action: int, level: Level, luck: Random) -> Iterator[c.Command]:
@@ -80,7 +90,7 @@ def bet_late(table: BankedTable, deal: Deal, luck: Random) -> Iterator[c.Command
     for bet in (BETS[each.bet] for each in table.rules.offered):
         if bet.is_placed_after_the_deal and bonus.allows_up_card(bet.id, up_card):
             yield ShowUpCard(up_card)
-            for wager in table.round.wagers:
+            for wager in (wager for wager in table.round.wagers if wager.spot == 1):
                 cents = down_to_chip(bet.usual_amount(limits.in_play(amount_of(wager.parts))) or 0, limits.chip)
                 if cents and luck.random() < 0.6:
                     yield PlaceBonus(wager.seat, wager.spot, bet.id, cents)

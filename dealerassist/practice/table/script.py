@@ -8,7 +8,7 @@ from dealerassist.demo import dealing
 from dealerassist.practice.table import before_the_deal, players
 from dealerassist.practice.table.levels import Level
 from dealerassist.practice.table.own_table import after, opened
-from dealerassist.practice.table.settling import Settling, enter_every_hand
+from dealerassist.practice.table.settling import Settling, about_the_bank, enter_every_hand
 from dealerassist.practice.table.steps import Done, Step, Tap
 from dealerassist.rules.settings import PLAYER_BANKING, with_chart
 from dealerassist.table import commands as c
@@ -48,7 +48,7 @@ def _round(table: BankedTable, context: c.Context, level: Level, luck: Random) -
     entered = enter_every_hand(table, deal, context)
     yield from Settling(deal, entered, level).steps()
     table = entered[-1].after
-    yield Tap(table=table, line=say("Close the round"), command=c.Close())
+    yield Tap(table=table, line=say("Close the round"), detail=about_the_bank(table, level), command=c.Close())
     yield Done(table=after(table, c.Close(), context), line=say("The round is settled"))
 
 

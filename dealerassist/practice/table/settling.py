@@ -54,6 +54,14 @@ def _open_bets(table: BankedTable, seat: int) -> list[PayTable]:
     return [each for each in matter if not bonus_readings.made(table, each.bet, seat).is_known]
 
 
+def about_the_bank(table: BankedTable, level: Level) -> Sentences:
+    """A newcomer is surprised to see a bank shrink as it wins."""
+    is_used_by_wins = not table.rules.house_bank and table.rules.options["bank_use"] == "gross"
+    why = say("A bank plays each dollar only once, so its wins come off what is left, as its losses do.")
+    has_won = any(row.net < 0 for row in live_ruling.settled(table))
+    return sentences(why if level.is_guided and is_used_by_wins and has_won else None)
+
+
 class Settling:
     def __init__(self, deal: Deal, entered: Sequence[Entered], level: Level) -> None:
         self._deal = deal
@@ -74,7 +82,7 @@ class Settling:
                 asked += self._of_a_players_bank(each.before)
             yield from asked
             if asked and not is_last:
-                yield Look(table=each.after, line=say("Go on"))
+                yield Look(table=each.after, line=say("Go on"), detail=about_the_bank(each.after, self._level))
 
     def _hands(self, seat: int | None) -> tuple[Held, ...]:
         deal = self._deal
@@ -144,6 +152,7 @@ class Settling:
         made = deal.line(pay_table, seat or next(iter(deal.hands)))
         made = made if made in lines else NOTHING
         rows = [row for row in live_ruling.settled(self._end) if row.bet == bet and seat in (None, row.seat)]
+        covered = [row for row in rows if row.cover == "full"]  # any other's reason is about the bank
         return Choice(
             table=table,
             seat=seat,
@@ -154,7 +163,7 @@ class Settling:
             choices={line: name_of_line(bet, line) for line in lines},
             key=made,
             right=say("{bet:bet}: {line:line}", bet=bet, line=[bet, made]),
-            why=all_reasons(rows[:1]),
+            why=sentences(all_reasons(covered[:1]), BETS[bet].rule),
         )
 
     def _now_final(self, table: BankedTable) -> Iterator[Payment]:

@@ -36,7 +36,7 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True)
 class Look(Step):
-    """The real screen has just said what the learner did. Its prompt takes the place of `line`."""
+    """The real screen has just said what the learner did. Its prompt stays, with `detail` added."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +81,8 @@ class Amount(Question):
 class Choice(Question):
     choices: dict[str, Message]
     key: str
+    is_of_seats: bool = False  # so a tap on a seat answers it too
+    facts: tuple[Message, ...] = ()
 
     def takes(self, answer: Answer, context: Context) -> bool:
         return answer == self.key

@@ -40,11 +40,11 @@ def build(view: BankedView) -> Screen:
         )
     if panel.line:
         advice = [event for event in last_events(table) if isinstance(event, HouseWayShown) and not event.whole]
-        detail = prompt.line if advice else f"{panel.title}. {panel.detail}" if panel.detail else panel.title
+        detail = prompt.line if advice else _run_together(panel.title, panel.detail) if panel.detail else panel.title
         prompt = replace(prompt, line=panel.line, detail=detail)
     elif focus.hello and (table.round.banker or table.play.past.run) and not _is_stopped(view):
         # The last dealer may have moved the chips already, so their last call is not this one's order.
-        said = f"{prompt.line}. {prompt.detail}".replace("?.", "?").replace("\uff1f.", "\uff1f")
+        said = _run_together(prompt.line, prompt.detail)
         detail = tr("On the screen before: {said}", said=said) if table.round.results else said
         prompt = replace(prompt, line=drawing.banking, detail=detail)
     bank = Place(1).focus if table.round.banker and table.round.banker.patron else Focus()
@@ -156,3 +156,9 @@ def _main(view: BankedView) -> Button | None:
         if close and table.chips.has_to_move(table.number)
         else close
     )
+
+
+def _run_together(line: str, detail: str) -> str:
+    """A line has no full stop of its own, unless it is a question."""
+    is_a_question = line.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
+    return f"{line} {detail}" if is_a_question else tr("{line}. {detail}", line=line, detail=detail)

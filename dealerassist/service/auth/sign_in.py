@@ -86,11 +86,14 @@ def _start(service: Service, proof: Proof, choice: Choice | None, tablet_token: 
         issued = logins.start(tx, staff, tablet.id, how, logins.SESSION)
         table = table_state.load(tx.conn, tablet.table_id) if tablet.table_id else None
         if table and table.dealer != issued.actor.dealer:
-            if issued.actor.role == "dealer" and qualifications.may_take(tx.conn, issued.actor, table):
+            if issued.actor.role != "dealer":
+                logins.vacate(tx, TABLES.c.tablet_id == tablet.id)
+            elif qualifications.may_take(tx.conn, issued.actor, table):
                 tx.advance(table, decide(table, Take(), Context(issued.actor.dealer, service.clock())))
                 hand_over(tx, issued.actor, table)
-            else:
-                logins.vacate(tx, TABLES.c.tablet_id == tablet.id)
+            elif table.dealer:  # who would otherwise lose the table, with nobody to finish its round
+                why = say("You have no pass for this game, so table {table} stays with its dealer.", table=table.id)
+                raise Refusal("not-qualified", why)
         return issued
 
 

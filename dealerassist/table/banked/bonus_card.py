@@ -44,9 +44,10 @@ def bonus_sections(rules: BankedRules) -> dict[Message, list[Message]]:
 
 
 def _every_bet(rules: BankedRules) -> list[Message]:
-    order = say("the wagers")
-    for table in rules.offered:
-        order = say("{first}, then {bet:bet}", first=order, bet=table.bet)
+    sides = [*rules.game.sides]
+    order = rules.game.sides[sides[0]] if sides else say("the wagers")
+    for bet in (*sides[1:], *(table.bet for table in rules.offered)):
+        order = say("{first}, then {bet:bet}", first=order, bet=bet)
     how = {"bet": say("Each goes round the table in turn."), "seat": say("Each seat is finished before the next.")}
     envy = say("Envy is paid last.") if any(table.envy for table in rules.offered) else None
     bank = (

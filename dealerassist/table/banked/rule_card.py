@@ -44,8 +44,25 @@ def _wagers(rules: BankedRules) -> list[Message]:
             "Only chips in the spot play, and nothing changes after no more bets. A kum-kum wager is paid as one, "
             "and each partner owes the minimum."
         ),
-        say("Action starts {start}, and runs {way_round}.", start=start, way_round=game.way_round),
+        in_one_line(
+            say("Action starts {start}, and runs {way_round}.", start=start, way_round=game.way_round),
+            _order_of_the_sides(rules),
+            say("At a seat, the seated player's wager comes before a backline.")
+            if rules.options["spots"] > 1
+            else None,
+        ),
     ]
+
+
+def _order_of_the_sides(rules: BankedRules) -> Message | None:
+    if not rules.game.sides:
+        return None
+    first, second = rules.game.sides.values()
+    if rules.options["settle_by"] == "seat":
+        return say("At each seat, wagers on {first} come before those on {second}.", first=first, second=second)
+    return say(
+        "It goes round once for the wagers on {first}, and again for those on {second}.", first=first, second=second
+    )
 
 
 def _bands(bands: Bands, of: Callable[[list[Message]], Message]) -> Message | str:

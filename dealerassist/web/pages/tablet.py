@@ -95,7 +95,11 @@ def tap(table: str, name: str) -> Response:
     reply = commands.submit(service(), actor(), table, command_request, key, client_view(request).previous_key)
     if "error" in reply:
         return problem(**without_its_language(reply)["error"])
-    return _render("table/drawing.html", table, focus)
+    try:
+        return _render("table/drawing.html", table, focus)
+    except Refusal as refusal:
+        refusal.is_counted = name == "release"  # a dealer who leaves has no screen, but has been refused nothing
+        raise
 
 
 @routes.get("/<table>/rule-card")

@@ -34,10 +34,21 @@ export function draw(html, newFocus) {
   drawnAt = performance.now();
   putInAddress(newFocus);
   entry.attach();
+  fitPayments();
   if (wasTyping) entry.field?.focus();
   else if (keyOf(active)) buttonWithKey(keyOf(active))?.focus();
   document.getElementById("voice").textContent = document.getElementById("prompt").textContent;
 }
+
+// The server sizes baccarat's list by its number of lines. But long lines wrap, and no payment may be out of sight.
+function fitPayments() {
+  const list = element.querySelector(".in-order");
+  for (const smaller of list ? ["compact", "long", "longest"] : []) {
+    if (list.scrollWidth > list.clientWidth) list.classList.add(smaller);
+  }
+}
+addEventListener("resize", fitPayments);
+fitPayments();
 
 function putInAddress(query) {
   if (location.search.slice(1) === query) return;

@@ -142,3 +142,20 @@ def test_the_rule_card_follows_the_settings(game):
         if other and name not in ("house_way_help", "records", "spots") and (offered or name != "settle_by"):
             assert card(**{name: other}, **needs.get(name, {})) != card(**needs.get(name, {})), name
     assert "commission of 2.5%" in card(house=True, commission_bp=250)
+
+
+@pytest.mark.parametrize(
+    ("settle_by", "order"),
+    [
+        ("bet", "It goes round once for the wagers on Player, and again for those on Banker."),
+        ("seat", "At each seat, wagers on Player come before those on Banker."),
+    ],
+)
+def test_baccarats_rule_card_gives_the_order_that_a_short_bank_pays_in(settle_by, order):
+    card = " ".join(
+        str(line)
+        for lines in rule_card(rules("baccarat", offered=("tie",), settle_by=settle_by)).values()
+        for line in lines
+    )
+    assert order in card
+    assert "The order of settlement is Player, then Banker, then Tie." in card

@@ -149,6 +149,13 @@ class Game(ABC, Generic[H]):
         """For a game whose hands cannot be learnt from its rule card alone."""
         return []
 
+    def house_way_topics(self, options: Options) -> list[Topic]:
+        return []
+
+    def house_way_reason(self, hand: H, options: Options) -> list[Message]:
+        """Which part of the house way sets these pieces."""
+        return []
+
     def check_draws(self, hand: H, turn: Turn[H]) -> None:
         """Refuse a draw, stand, split or double that the rules forbid."""
 

@@ -60,6 +60,12 @@ def foxwoods(hand: Iterable[str], way: Way) -> CardArrangement:
     return max(each for each in candidates if not each.foul and each.back_strength >= chosen.back_strength)
 
 
+def group_sizes(cards: list[str], way: Way) -> tuple[int, ...]:
+    """Of the groups of two or more, the largest first."""
+    groups = _grouped(cards, way.wild and JOKER in cards).values()
+    return tuple(sorted((len(group) for group in groups if len(group) > 1), reverse=True))
+
+
 def _grouped(cards: list[str], wild: bool) -> dict[int, list[str]]:
     """The bug is an ace. A wild joker joins the highest of the smallest groups."""
     groups: dict[int, list[str]] = {}
@@ -80,7 +86,7 @@ def _by_the_table(cards: list[str], groups: dict[int, list[str]], way: Way) -> C
     for rank in sorted(groups, reverse=True):
         by_size[len(groups[rank])].append(rank)
     _, singles, pairs, trips, quads, five = by_size
-    made = None if quads or five or len(pairs) + len(trips) > 1 else _best_made(cards, way)
+    made = None if quads or five or len(pairs) + len(trips) > 1 else best_made(cards, way)
     if made and not (pairs and 10 <= pairs[0] <= KING and singles[0] == ACE):
         return made
     high, low = _front_ranks(singles, pairs, trips, quads, bool(five), way)
@@ -121,7 +127,7 @@ def _runs_within(held: int, needed: int) -> list[int]:
     return [run for run in _RUNS if (held & run).bit_count() >= needed]
 
 
-def _best_made(cards: list[str], way: Way) -> CardArrangement | None:
+def best_made(cards: list[str], way: Way) -> CardArrangement | None:
     """The strongest front that leaves a straight or a flush behind. Most hands have neither, so that is found first."""
     needed = 5
     held = 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from dealerassist.common.messages import Message, in_one_line, logged, say
 from dealerassist.common.refusal import Refusal
 from dealerassist.rules import poker_strength
+from dealerassist.rules.banked.games import double_hand_house_way_topics
 from dealerassist.rules.banked.games.base import (
     BEATS,
     LOSES_TO,
@@ -162,6 +163,12 @@ class DoubleHandPoker(Game[DoubleHand]):
     def topics(self, options: Options) -> list[Topic]:
         return TOPICS
 
+    def house_way_topics(self, options: Options) -> list[Topic]:
+        return [double_hand_house_way_topics.topic(way_of(options), lambda cards: self.read(cards, options).text)]
+
+    def house_way_reason(self, hand: DoubleHand, options: Options) -> list[Message]:
+        return double_hand_house_way_topics.reason(hand.arrangement, way_of(options))
+
     def rule_card(self, options: Options) -> list[Message]:
         way = way_of(options)
         joker = (
@@ -174,9 +181,6 @@ class DoubleHandPoker(Game[DoubleHand]):
             if way.wheel_second
             else say("A-2-3-4-5 is the lowest straight.")
         )
-
-        def upward(rank: int) -> Message:
-            return say("no rank") if rank > ACE else say("{rank:ranks} up", rank=rank)
 
         pushing = self.pushing_hand(options)
         face_up = say(
@@ -192,15 +196,7 @@ class DoubleHandPoker(Game[DoubleHand]):
             ),
             in_one_line(joker, say("Five of a kind is the best hand, and suits break no ties."), wheel),
             say("A front that outranks its back is foul. A player's foul hand loses, and the banker's is set again."),
-            say(
-                "The house way is after Foxwoods. It always splits two pairs from {pairs}, and keeps lower ones with "
-                "a king or ace in front (only an ace, from {with_ace}). It always splits four of a kind from {quads}, "
-                "and from {without_king} with no king or ace.",
-                pairs=upward(way.pairs_always_split),
-                with_ace=upward(way.pairs_need_ace),
-                quads=upward(way.quads_always_split),
-                without_king=upward(way.quads_need_king),
-            ),
+            double_hand_house_way_topics.splitting(way),
             *([face_up] if pushing else []),
         ]
 

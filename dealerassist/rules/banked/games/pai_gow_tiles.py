@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from dealerassist.common.messages import STYLES, Message, in_one_line, logged, say
 from dealerassist.common.refusal import Refusal
-from dealerassist.rules.banked.games import tiles_topics
+from dealerassist.rules.banked.games import tiles_house_way_topics, tiles_topics
 from dealerassist.rules.banked.games.base import (
     BEATS,
     COUNTER_CLOCKWISE,
@@ -23,7 +23,7 @@ from dealerassist.rules.banked.games.base import (
 )
 from dealerassist.rules.banked.games.tiles_chart import CHART_ID, set_by
 from dealerassist.rules.banked.games.tiles_house_way import Half, TileArrangement, arrange, foxwoods
-from dealerassist.rules.banked.games.topics import Topic
+from dealerassist.rules.banked.games.topics import Example, Topic
 from dealerassist.rules.settings import CHART, PLAYER_BANKING, Options, Setting, choice
 from dealerassist.rules.tiles import GONG, PAIR, SET, TILES, WONG, Strength, beats, read_tile, strength
 
@@ -68,8 +68,8 @@ class PaiGowTiles(Game[TileHand]):
     id = "pai-gow-tiles"
     label = say("Pai Gow Tiles")
     how_to_win = say(
-        "Compare high with high, and low with low. The order is pairs, Wongs, Gongs, then 9 down to 0. "
-        "Beat the banker in both to win, in one to push, and in neither to lose."
+        "A hand counts the last digit of its spots, and a pair, Wong or Gong beats any number. "
+        "Beat the banker both high and low to win, in only one to push (no chips move), and in neither to lose."
     )
     seats = 8
     direction = COUNTER_CLOCKWISE
@@ -106,6 +106,18 @@ class PaiGowTiles(Game[TileHand]):
     def topics(self, options: Options) -> list[Topic]:
         gee_joon = options["gee_joon"]
         return tiles_topics.topics(gee_joon, lambda one, other: _name((one, other), strength(one, other, gee_joon)))
+
+    def house_way_topics(self, options: Options) -> list[Topic]:
+        def example(tiles: str) -> Example:
+            hand = self.read(tiles, options)
+            return Example(hand.text, hand.makes)
+
+        return tiles_house_way_topics.topics(example) if options["house_way"] == "foxwoods" else []
+
+    def house_way_reason(self, hand: TileHand, options: Options) -> list[Message]:
+        if options["house_way"] != "foxwoods":
+            return [say("This room sets tiles by its own chart.")]
+        return tiles_house_way_topics.reason([TILES[piece] for piece in hand.pieces], options["gee_joon"])
 
     def rule_card(self, options: Options) -> list[Message]:
         order = list(dict.fromkeys(tile.label for tile in SET))

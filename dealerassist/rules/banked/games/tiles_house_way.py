@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import permutations
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dealerassist.rules.tiles import PAIR, SET, TILES, Strength, Tile, rank, strength
 
 Half = tuple[Tile, Tile]
+Step = Literal["pairs", "teen-or-day", "fixed", "balance"]
 
 
 class TileArrangement(NamedTuple):
@@ -55,18 +56,23 @@ def arrange(one: Iterable[Tile], other: Iterable[Tile], gee_joon: str) -> TileAr
 
 
 def foxwoods(tiles: Sequence[Tile], gee_joon: str) -> TileArrangement:
+    return step_and_setting(tiles, gee_joon)[1]
+
+
+def step_and_setting(tiles: Sequence[Tile], gee_joon: str) -> tuple[Step, TileArrangement]:
     a, b, c, d = sorted(tiles, key=SET.index)
     candidates = [
         arrange((a, b), (c, d), gee_joon),
         arrange((a, c), (b, d), gee_joon),
         arrange((a, d), (b, c), gee_joon),
     ]
-    return (
-        _pairs(candidates)
-        or _teen_or_day(tiles, candidates)
-        or _exception(candidates)
-        or _balance(tiles, candidates, gee_joon)
-    )
+    if setting := _pairs(candidates):
+        return "pairs", setting
+    if setting := _teen_or_day(tiles, candidates):
+        return "teen-or-day", setting
+    if setting := _exception(candidates):
+        return "fixed", setting
+    return "balance", _balance(tiles, candidates, gee_joon)
 
 
 def _is(tile: Tile, kind: str) -> bool:

@@ -17,3 +17,4 @@ class Topic:
     text: Message
     examples: tuple[Example, ...]
     is_a_ranking: bool = False  # its examples are in order, the best first
+    points: tuple[Message, ...] = ()  # a list, under its text

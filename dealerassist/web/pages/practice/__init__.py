@@ -13,7 +13,7 @@ routes = Blueprint("practice", __name__, url_prefix="/practice")
 def _guard() -> None:
     with service().database.read() as conn:
         tablet = tablets.find(conn, request.cookies.get(TABLET_COOKIE, ""))
-        practice_access.require_away_from_the_tables(conn, actor(), tablet.id if tablet else None)
+        practice_access.require_away_from_the_tables(conn, actor().id, actor().tablet, tablet.id if tablet else None)
 
 
 routes.before_request(exams.lead_back_to_the_attempt)

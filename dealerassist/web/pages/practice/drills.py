@@ -44,6 +44,8 @@ def answer(table: str, drill: str) -> Response | tuple[str, int]:
             return _asking(learner, form["shown_at"], refusal.message), 400
     elif all(each.number != form["number"] for each in learner.record.run_by(learner.sitting)):
         return redirect(url_for(".ask", table=table, drill=drill, stale=1), 303)
+    else:
+        return redirect(url_for(".explain", table=table, drill=drill, number=form["number"], again=1), 303)
     return redirect(url_for(".explain", table=table, drill=drill, number=form["number"]), 303)
 
 

@@ -29,6 +29,7 @@ def page(table: str) -> str:
         "practice/lesson.html",
         table=found,
         job=lesson.the_dealers_job(found.rules),
+        table_words=lesson.the_tables_words(found.rules),
         examples=examples,
         sections=rule_card(found.rules, language=language.current()),
         back=came_from or url_for("practice.games.game", table=found.id),

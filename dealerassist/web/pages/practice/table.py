@@ -18,7 +18,7 @@ from dealerassist.practice.table.coach import SAY, SHOW, Coach, Links
 from dealerassist.practice.table.levels import LEVELS, Level, next_after
 from dealerassist.practice.table.progress import Progress
 from dealerassist.practice.table.script import script
-from dealerassist.practice.table.steps import Answer
+from dealerassist.practice.table.steps import Answer, Choice
 from dealerassist.screen.focus import Focus, read_focus
 from dealerassist.screen.language import words
 from dealerassist.screen.view import Button
@@ -73,7 +73,10 @@ def _render(template: str, table_id: str, level: Level, seed: int, command: str 
         context = own_table.context_of(partial(house_way_charts.find, conn))
         steps = script(rules, context, level, seed)
         progress = progress.within(steps)
-        if command:
+        step = steps[progress.step]
+        if not command and focus.seat and isinstance(step, Choice) and step.is_of_seats:
+            progress, focus = progress.answered(steps, str(focus.seat), context), Focus()
+        elif command:
             progress = progress.shown() if command == SHOW else progress.answered(steps, _answer(command), context)
             focus = Focus() if progress.last or steps[progress.step].table.dealing else focus
         place = urlencode({"step": progress.step, "missed": "".join(f"{step}." for step in progress.missed)})
