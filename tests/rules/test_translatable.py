@@ -17,6 +17,9 @@ class Wordless(NullTranslations):
     def gettext(self, message):
         return " ".join(re.findall(r"\{.*?\}", message))
 
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
     def ngettext(self, singular, plural, count):
         return self.gettext(plural)
 

@@ -23,6 +23,8 @@ HARMLESS = {
 }
 # The log says who signed in, what they exported, and what they were refused.
 OF_THEIR_VISIT = {"login.started", "login.ended", "login.failed", "export.made", "command.refused"}
+# In a sample room anyone may ask for a first round, signed in or not, and it enrols their browser.
+OF_A_FIRST_ROUND = {"tablet.added", "tablet.enrolled"}
 
 
 @pytest.fixture
@@ -56,7 +58,7 @@ def test_every_route_and_form_that_changes_anything_refuses_it(watched):
     assert {route for route in reached if not route.startswith("GET ")} == HARMLESS
     forms = {name for name in ACTIONS if not is_forbidden(app, watched, BADGE, "POST", f"/do/{name}")}
     assert forms == {"change_pin", "change_password", "check_checkpoint"}
-    assert {entry.type for entry in watched.entries()[before:]} <= OF_THEIR_VISIT
+    assert {entry.type for entry in watched.entries()[before:]} <= OF_THEIR_VISIT | OF_A_FIRST_ROUND
     assert watched.table() == table
 
 
