@@ -10,6 +10,7 @@ MODULES = (
     "memory",
     "start_up",
     "pages",
+    "teaching",
     "commands",
     "storage",
     "restoring",
