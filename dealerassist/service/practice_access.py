@@ -18,7 +18,8 @@ def require_away_from_the_tables(conn: Connection, staff_id: int, *tablets: int 
         return
     if held.dealer_id == staff_id:
         why = say(
-            "You hold table {table}, so practice is closed. There, tap More, then Leave the table.", table=held.id
+            "You hold table {table}, so practice is closed. Between rounds, tap More, then Leave the table.",
+            table=held.id,
         )
     else:
         why = say("This tablet holds table {table}. Practise on another one.", table=held.id)

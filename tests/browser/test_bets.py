@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dealerassist.demo import sample
 from dealerassist.service import rooms, verifying
+from tests.support.clipped_text import clipped_text
 from tests.support.felt import rules
 from tests.support.tablet import result
 
@@ -83,6 +84,22 @@ def test_payments_that_each_name_their_bank_are_all_in_sight(seated, take_over):
     expect(tablet.page.locator(".in-order li")).to_have_count(14)
     for payment in tablet.page.locator(".in-order li").all():
         expect(payment).to_be_in_viewport(ratio=0.95)
+    assert not clipped_text(tablet.page)
+    tablet.tap("Close the round")
+
+
+def test_a_seat_with_four_long_orders_shows_them_all(seated, take_over):
+    dealer = seated("double-hand-poker", (1, 7), offered=("fortune",))
+    bank(dealer, 1, 3000)
+    dealer.do("stake", bank=2, amount=90_000, patron="new")
+    for spot in (1, 2):
+        dealer.do("wager", seat=7, spot=spot, amount=2500)
+        dealer.do("bonus-bet", seat=7, spot=spot, bet="fortune", amount=500)
+    dealer.do("no-more-bets")
+    dealer.do("dice", total=7)
+    tablet = take_over().tap(result(7, "lose")).look("four-long-orders")
+    expect(lines(tablet, 7)).to_have_count(4)
+    assert not clipped_text(tablet.page)
     tablet.tap("Close the round")
 
 

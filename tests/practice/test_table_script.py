@@ -72,6 +72,7 @@ def test_the_answers_are_the_rulings(rules, settings, level, seed):
             rows = [row for row in ruled.settlements if (row.seat, row.spot, row.bet) == (step.seat, 1, None)]
             said = step.readings[0].replace("natural", "win").replace("surrender", "lose").replace("+", "")
             assert said.split(" | ") == [row.outcome for row in rows]
+        assert not any(held.hand.reset_to for held in step.hands), "The hand that is drawn is not the one that counts."
         assert not step.table.chips.has_to_move(step.table.number)
     assert isinstance(steps[-1], Done)
 
@@ -110,3 +111,9 @@ def test_a_wrong_answer_stays_on_its_step_and_counts_once():
     assert progress == Progress(number + 1, (number,), "right")
     right, asked = progress.score(steps)
     assert right == asked - 1
+
+
+def test_a_bankers_foul_hand_is_drawn_as_it_is_set_again():
+    steps = script(spelt_out(california.BONUS_TABLES["21"]), CONTEXT, LEVELS["settling"], 941099272)
+    banker = next(step for step in steps if isinstance(step, Result)).hands[-1].hand
+    assert str(banker.makes).startswith("pair of kings")

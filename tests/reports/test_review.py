@@ -1,5 +1,8 @@
+import pytest
+
 from dealerassist.reports.definitions.exception_kinds import KINDS
 from dealerassist.room.corrections.figures import Changes
+from dealerassist.room.events import RefusalsSummarised
 from dealerassist.service import counts, difference_resolutions, rooms, staff
 from dealerassist.service.auth.credentials import Secrets
 from dealerassist.table.event import EVENT_TYPES
@@ -153,3 +156,13 @@ def test_a_box_that_was_used_twice_in_a_shift_is_imported_by_its_placed(lite_off
     lite_office.client().post("/api/v1/counts/import", data=f"Box,Count,Counters,Placed\n9-A,5,Di,{second}")
     counted = dict(lite_office.rows("drop", "Placed", "Counted", table=TABLE))
     assert (counted[first], counted[second]) == (None, 500)
+
+
+@pytest.mark.parametrize(
+    ("counts", "kind"),
+    [({"bad-request": 1, "at-a-table": 2}, "routine refusal"), ({"bad-request": 1, "forbidden": 1}, "refusal")],
+)
+def test_refusals_that_are_only_counted_rank_as_the_worst_of_them(lite_office, counts, kind):
+    with lite_office.room.service.transaction(None, "signed-in") as tx:
+        tx.record(RefusalsSummarised(counts))
+    assert kinds(lite_office, kind="refusal, routine refusal") == [kind]

@@ -29,7 +29,7 @@ def test_whoever_holds_a_table_cannot_practise_by_any_login_until_they_leave_it(
     elsewhere = Client(app_for(room), room.sign_in("101", room.tablet()).token)
     dealer = room.dealer("101")
     assert refusals(elsewhere) == {
-        f"You hold table {TABLE}, so practice is closed. There, tap More, then Leave the table."
+        f"You hold table {TABLE}, so practice is closed. Between rounds, tap More, then Leave the table."
     }
     dealer.do("release")
     assert elsewhere.get(ROUND).status_code == 200

@@ -58,12 +58,14 @@ def collection(table: BankedTable, level: Level) -> Iterator[Step]:
         each = [dollars(fee) for _, _, fee in fees.wagers]
         each_bank = " + ".join(dollars(fees.each_bank) for _ in table.round.banks)
         banks = say_count("The bank pays {fees}.", "The banks pay {fees}.", len(table.round.banks), fees=each_bank)
+        has_bonus_bets = any(wager.bonus for wager in table.round.wagers)
+        on_bonus_bets = [say("A bonus bet pays no collection.")] if has_bonus_bets else []
         guide = sentences(who, say("The room takes only a fee, the collection. Add it up, and key it in."))
         yield Amount(
             table=table,
             line=say("How much is the collection?"),
             detail=guide if level.is_guided else sentences(say("Count every wager, and every bank.")),
-            facts=tuple(collection_lines(table.rules)[: 1 if table.rules.house_bank else 2]),
+            facts=(*collection_lines(table.rules)[: 1 if table.rules.house_bank else 2], *on_bonus_bets),
             cents=fees.total,
             right=say("The collection is {amount:dollars}", amount=fees.total),
             why=sentences(say("The wagers pay {fees}.", fees=" + ".join(each)), banks if fees.banks else None),

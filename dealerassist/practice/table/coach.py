@@ -123,8 +123,7 @@ class Coach:
         step = self.step
         drawing = {each.name: getattr(real.felt, each.name) for each in fields(real.felt)}
         drawing["seats"] = [replace(seat, is_next=seat.number == step.seat) for seat in real.felt.seats]
-        if isinstance(step, Amount):
-            drawing["bank_left"] = step.bank_left
+        drawing["bank_left"] = step.bank_left if isinstance(step, Amount) else None
         names_hands = self.level.is_guided or self.is_explaining
         return DealtFelt(**drawing, game=step.table.game, thrown=step.dice, hands=step.hands, names_hands=names_hands)
 

@@ -1,6 +1,7 @@
 """A whole practice round, as its steps in order."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from random import Random
 
 from dealerassist.common.messages import say
@@ -43,6 +44,8 @@ def _round(table: BankedTable, context: c.Context, level: Level, luck: Random) -
         yield from before_the_deal.dice(table, thrown, level)
         table = after(table, c.Dice(sum(thrown)), context)
     deal = dealing.deal(table, with_chart(table.rules.options, context.charts), luck)
+    if deal.banker.reset_to:  # a banker's foul hand is set again before any seat is read
+        deal = replace(deal, banker=deal.game.read(deal.banker.reset_to, deal.options, is_banker=True))
     if not level.is_guided:
         table = _after_all(table, players.bet_late(table, deal, luck), context)
     entered = enter_every_hand(table, deal, context)

@@ -24,7 +24,13 @@ _ROUTINE_REFUSALS = (
     "impossible-hand",
     "name-needed",
     "needs-supervisor",
+    "at-a-table",
 )
+
+
+def _is_more_than_routine(entry: Entry) -> bool:
+    codes = entry.data["counts"] if entry.type == "refusals.summarised" else [entry.data.get("code")]
+    return any(code not in _ROUTINE_REFUSALS for code in codes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,12 +103,7 @@ _KINDS = (
     Kind("undone link", "medium", ("patron.unlinked",)),
     Kind("barred record", "medium", ("patron.identified",), lambda entry: entry.data.get("under")),
     Kind("dispute", "medium", ("dispute.opened", "dispute.decided", "dispute.recorded")),
-    Kind(
-        "refusal",
-        "medium",
-        ("command.refused", "refusals.summarised"),
-        lambda entry: entry.data.get("code") not in _ROUTINE_REFUSALS,
-    ),
+    Kind("refusal", "medium", ("command.refused", "refusals.summarised"), _is_more_than_routine),
     Kind("failed login", "medium", ("login.failed",)),
     Kind("limit change", "medium", ("table.rules_changed",), lambda entry: entry.data.get("by_the_floor")),
     Kind(
@@ -127,7 +128,7 @@ _KINDS = (
         ),
         lambda entry: entry.type != "login.started" or entry.data["how"] == "token",
     ),
-    Kind("routine refusal", "low", ("command.refused",)),
+    Kind("routine refusal", "low", ("command.refused", "refusals.summarised")),
     Kind(
         "set-up",
         "low",

@@ -40,13 +40,21 @@ export function draw(html, newFocus) {
   document.getElementById("voice").textContent = document.getElementById("prompt").textContent;
 }
 
-// The server sizes baccarat's list by its number of lines. But long lines wrap, and no payment may be out of sight.
+// The server sizes a seat, and baccarat's list, by its number of lines. But long lines wrap, and no payment may be
+// out of sight.
 function fitPayments() {
-  const list = element.querySelector(".in-order");
-  for (const smaller of list ? ["compact", "long", "longest"] : []) {
-    if (list.scrollWidth > list.clientWidth) list.classList.add(smaller);
+  shrink(".in-order", ["compact", "long", "longest"], (list) => list.scrollWidth > list.clientWidth);
+  shrink(".seat:has(.line)", ["tight", "tighter"], (seat) => seat.scrollHeight > seat.clientHeight + 2);
+}
+
+function shrink(selector, sizes, overflows) {
+  let boxes = [...element.querySelectorAll(selector)];
+  for (const size of sizes) {
+    boxes = boxes.filter(overflows);
+    for (const box of boxes) box.classList.add(size);
   }
 }
+
 addEventListener("resize", fitPayments);
 fitPayments();
 
