@@ -38,10 +38,10 @@ def clipped_screens(page, screens):
       ({draw})(html);
       return ({_CLIPPED})(mayBeCut).map((fault) => `${{name}}: ${{fault}}`);
     }})"""
-    faults = []
+    faults, may_be_cut = [], f"{_MAY_BE_CUT}, .for-players"  # which a script hides where it has no room
     for width, height in TABLET_SIZES:
         page.set_viewport_size({"width": width, "height": height})
-        faults += [f"At {width} by {height}, {fault}" for fault in page.evaluate(check_each, [screens, _MAY_BE_CUT])]
+        faults += [f"At {width} by {height}, {fault}" for fault in page.evaluate(check_each, [screens, may_be_cut])]
     return faults
 
 
@@ -50,6 +50,7 @@ def clipped_text(page):
     before, faults = page.viewport_size, []
     for width, height in TABLET_SIZES:
         page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")  # for it to fit itself
         faults += [f"At {width} by {height}, {fault}" for fault in page.evaluate(_CLIPPED, _MAY_BE_CUT)]
     page.set_viewport_size(before)
     return faults

@@ -1,11 +1,15 @@
 // The screen that the server last drew: showing it, and reading it.
 
 import { Entry } from "./entry.js";
+import { fit } from "./fitting.js";
 import { tr } from "./language.js";
 import { keyOf } from "./tap.js";
 
 export const element = document.getElementById("screen");
 export const entry = new Entry(element);
+
+fit(element);
+addEventListener("resize", () => fit(element));
 
 let openFocus = location.search.slice(1);
 let drawnAt = performance.now();
@@ -34,29 +38,11 @@ export function draw(html, newFocus) {
   drawnAt = performance.now();
   putInAddress(newFocus);
   entry.attach();
-  fitPayments();
+  fit(element);
   if (wasTyping) entry.field?.focus();
   else if (keyOf(active)) buttonWithKey(keyOf(active))?.focus();
   document.getElementById("voice").textContent = document.getElementById("prompt").textContent;
 }
-
-// The server sizes a seat, and baccarat's list, by its number of lines. But long lines wrap, and no payment may be
-// out of sight.
-function fitPayments() {
-  shrink(".in-order", ["compact", "long", "longest"], (list) => list.scrollWidth > list.clientWidth);
-  shrink(".seat:has(.line)", ["tight", "tighter"], (seat) => seat.scrollHeight > seat.clientHeight + 2);
-}
-
-function shrink(selector, sizes, overflows) {
-  let boxes = [...element.querySelectorAll(selector)];
-  for (const size of sizes) {
-    boxes = boxes.filter(overflows);
-    for (const box of boxes) box.classList.add(size);
-  }
-}
-
-addEventListener("resize", fitPayments);
-fitPayments();
 
 function putInAddress(query) {
   if (location.search.slice(1) === query) return;
