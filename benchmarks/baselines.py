@@ -128,7 +128,7 @@ def baseline() -> Flask:
 
     @app.get("/page")
     def page() -> str:
-        return render_template_string(_BARE_PAGE)
+        return render_template_string(_BARE_PAGE, language_tag=lambda: "en", texts_for_scripts=dict)
 
     @app.post("/page")
     def tap() -> bytes:
