@@ -80,7 +80,7 @@ def test_an_amount_takes_a_keyboard_and_back_and_reload_lose_nothing(lite_room, 
     page.goto(f"{learners_tablet.url}/practice/1/drills/collection")
     (typed,) = answer_to(next_question(lite_room, "1", "collection"))
     page.locator('[data-types="9"]').tap()
-    page.get_by_role("button", name="Erase").tap()
+    page.get_by_role("button", name="Delete the last digit").tap()
     page.keyboard.type(f"{typed}\n")
     expect(page.locator(".verdict h3")).to_contain_text("Right")
     page.reload()
