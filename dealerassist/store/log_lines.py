@@ -17,6 +17,7 @@ from dealerassist.store import blocks, partial_room, terms
 from dealerassist.store.blocks import Block
 from dealerassist.store.models import LogEntry, core
 from dealerassist.store.paging import pages
+from dealerassist.store.prepared import padded
 
 ENTRIES = core(LogEntry)
 MAX_SCANNED = 50_000  # entries in one statement, so that none runs for long
@@ -48,7 +49,8 @@ def at(conn: Connection, seqs: Iterable[int]) -> dict[int, bytes]:
     wanted = sorted(set(seqs))
     rows: dict[int, bytes] = {}
     for start in range(0, len(wanted), _SEQS_A_QUERY):
-        rows.update(conn.execute(_LINES.where(ENTRIES.c.seq.in_(wanted[start : start + _SEQS_A_QUERY]))).all())
+        some = padded(wanted[start : start + _SEQS_A_QUERY])
+        rows.update(conn.execute(_LINES.where(ENTRIES.c.seq.in_(some))).all())
     block = None
     restored_from = partial_room.first(conn) if len(rows) < len(wanted) else 0
     for seq in wanted:

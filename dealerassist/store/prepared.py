@@ -93,22 +93,27 @@ def _handle_driver_error(conn: Connection, sql: str, error: Any) -> Exception:
     return wrapped
 
 
-class PreparedForMany:
-    """A query that takes a list of values, as for `IN`.
+def padded(values: Sequence[Any]) -> list[Any]:
+    """A list for `IN`, with its values repeated until their number is a power of two.
 
-    Each length of list needs a statement of its own. To keep those few, the values are repeated until their number
-    is a power of two.
+    Each length of list needs a statement of its own, which every connection that runs it keeps in memory.
     """
+    length = 1
+    while length < len(values):
+        length *= 2
+    return [values[n % len(values)] for n in range(length)]
+
+
+class PreparedForMany:
+    """A query that takes a list of values, as for `IN`."""
 
     def __init__(self, query: Callable[[list[BindParameter[Any]]], ClauseElement]) -> None:
         self._query = query
         self._by_length: dict[int, Prepared] = {}
 
     def all(self, conn: Connection, among: Sequence[Any], **values: Any) -> Rows:
-        length = 1
-        while length < len(among):
-            length *= 2
-        listed = {f"among{n}": among[n % len(among)] for n in range(length)}
+        listed = {f"among{n}": value for n, value in enumerate(padded(among))}
+        length = len(listed)
         if length not in self._by_length:
             self._by_length[length] = Prepared(self._query([bindparam(name) for name in listed]))
         return self._by_length[length].all(conn, values | listed)

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, exists, select, text
 
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.store.models import SearchMark, SearchTerm, core
-from dealerassist.store.prepared import Prepared
+from dealerassist.store.prepared import Prepared, padded
 
 TERMS = core(SearchTerm)
 MARK = core(SearchMark)
@@ -71,7 +71,8 @@ class Additions:
         """For `save`. Each has what its row holds already."""
         rows, added = [], self.bits()
         while some := dict(islice(added, _TERMS_A_QUERY)):
-            query = select(TERMS.c.term, TERMS.c.bitmap).where(TERMS.c.span == self.span, TERMS.c.term.in_(some))
+            is_added = TERMS.c.term.in_(padded([*some]))
+            query = select(TERMS.c.term, TERMS.c.bitmap).where(TERMS.c.span == self.span, is_added)
             stored = conn.execute(query).all()
             for row, bits in zip(stored, unpack(row.bitmap for row in stored), strict=True):
                 some[row.term] |= bits
