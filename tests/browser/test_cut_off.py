@@ -48,7 +48,7 @@ def test_a_reload_shows_the_table_as_last_saved_and_the_taps_that_were_not(settl
     expect(settling.find(4)).to_contain_text("PAY $25")
     expect(settling.find(3)).to_contain_text("$25")
     expect(settling.find("#unsent")).to_have_text("Not confirmed: LOSE for seat 3", ignore_case=True)
-    assert settling.find(".felt").evaluate("(felt) => getComputedStyle(felt).display") == "grid"
+    expect(settling.find(".felt")).to_have_css("display", "grid")
     settling.look("copy")
     reconnect(settling, server)
     assert reads(lite_room) == [(4, "win"), (3, "lose")]

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from time import time
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.support.dealt_tables import at_the_results, at_the_wagers, floor_touches, hand_to_tablet, reads, wagers
@@ -62,6 +63,25 @@ def test_four_results_a_second_all_land_in_order(lite_room, new_tablet, delay):
     assert reads(lite_room) == meant
     assert tablet.waits == 0
     all_is_saved(tablet)
+
+
+def test_only_a_button_that_is_not_there_counts_as_a_wait(settling):
+    """What the test above relies on: a screen that is redrawn while a button is measured keeps nobody waiting."""
+    place = settling.place_of(result(4, "win"))
+    settling.page.evaluate(
+        """() => {
+          const screen = document.getElementById("screen"), html = screen.innerHTML;
+          window.redrawing = setInterval(() => (screen.innerHTML = html), 40);
+        }"""
+    )
+    assert [settling.place_of(result(4, "win")) for _ in range(60)] == [place] * 60
+    assert settling.waits == 0
+
+    settling.page.evaluate("clearInterval(redrawing)")
+    settling.page.set_default_timeout(500)
+    with pytest.raises(PlaywrightTimeout):
+        settling.place_of(result(8, "win"))  # an empty seat
+    assert settling.waits == 1
 
 
 def test_a_press_shows_at_once_and_an_amount_only_when_saved(settling):

@@ -19,9 +19,13 @@ _PAST_A_BOUNCE = 0.46
 _PAST_A_FINAL_BOUNCE = 1.05
 _FINGER_DOWN = 0.06
 
-_MIDDLE = """(buttons) => {
+# Playwright finds the buttons in one call and measures them in the next. A redraw in between replaces them all.
+_MEASURE = """(buttons) => {
   const box = buttons.map((button) => button.getBoundingClientRect()).find((box) => box.width);
-  return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  return {
+    middle: box && { x: box.x + box.width / 2, y: box.y + box.height / 2 },
+    redrawn: buttons.some((button) => !button.isConnected),
+  };
 }"""
 
 _LAYOUT_FAULTS = """() => {
@@ -202,10 +206,13 @@ class Tablet(Browser):
 
     def place_of(self, target):
         """The middle of a target, once it is on the screen."""
-        while not (place := self.find(target).evaluate_all(_MIDDLE)):
-            self.waits += 1
-            self.find(target).locator("visible=true").first.wait_for()
-        return place
+        while True:
+            measured = self.find(target).evaluate_all(_MEASURE)
+            if measured["middle"]:
+                return measured["middle"]
+            if not measured["redrawn"]:
+                self.waits += 1
+                self.find(target).locator("visible=true").first.wait_for()
 
     def finger_down(self, place, at=None):
         """`at` is the time that the page is told, in seconds since 1970."""
