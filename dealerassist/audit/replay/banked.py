@@ -82,21 +82,23 @@ class ReplayedBanked(ReplayedTable):
             same("the bets given back", beside, bets_in({"wagers": data["returned"]}))
         elif kind == "payments.changed":
             by_any_revision(
-                self.referee.revision, lambda rules: check_changed_payments(data["changes"], self._paid(round, rules))
+                self.referee.revision,
+                lambda rules: check_changed_payments(data["changes"], self._paid(round, rules, {})),
             )
         round.add(kind, data)
 
-    def _paid(self, round: BankedRound, rules: Revision) -> Balances:
-        return (
-            _payments(rules.reckon(self._request(round)), round) if round.results or round.coup or round.pushes else {}
-        )
+    def _paid(self, round: BankedRound, rules: Revision, standing: Balances) -> Balances:
+        if not (round.results or round.coup or round.pushes or (round.bets and standing)):
+            return {}
+        return _payments(rules.reckon(self._request(round)), round, standing)
 
     def check_instruction(self, instruction: Instruction, rules: Revision) -> None:
         round, data = self._state_after(instruction.steps), instruction.data
         request = self._request(round)
         if instruction.kind == CHIPS:
             _check_fees(data["standing"], _fees(rules, request), all_are_due=round.bets_closed)
-            same("the chips", self._paid(round, rules), payments_in(data["standing"]), BY_THE_RULES)
+            standing = payments_in(data["standing"])
+            same("the chips", self._paid(round, rules, standing), standing, BY_THE_RULES)
         elif instruction.kind == "seat.read":
             reckoning = rules.reckon(request)
             rows = reckoning.certain if data["calls"] else reckoning.settlements  # format 1 paid no seat out of turn
@@ -186,18 +188,23 @@ def _account(seat: int, number: int, bet: str | None) -> str:
     return f"{spot(seat, number)}-{bet}" if is_bonus(bet) else spot(seat, number)
 
 
-def _payments(reckoning: Reckoning, round: BankedRound) -> Balances:
-    """Of an open round. A bonus bet that nobody has read moves nothing until the close."""
+def _payments(reckoning: Reckoning, round: BankedRound, standing: Balances) -> Balances:
+    """Of an open round. A bonus bet that nobody has read moves nothing until the close.
+
+    A sure win may stand paid before its turn, since it does not go back when a seat's result is withdrawn.
+    """
 
     def has_moved(seat: int, bet: str | None) -> bool:
         return bet not in BETS or round.coup is not None or bet in round.makes.get(seat, ())
 
-    rows = (row for row in reckoning.certain if has_moved(row.seat, row.bet))
+    rows = [row for row in reckoning.certain if has_moved(row.seat, row.bet)]
+    rows += [row for row in reckoning.sure_wins if _account(row.seat, row.spot, row.bet) in standing]
     gains = [(_account(row.seat, row.spot, row.bet), row.net) for row in rows]
     if reckoning.players_bank:
         gains.append(("bank-1", reckoning.players_bank.net))
-    for (seat, _, bet), paid in reckoning.from_banks.items() if round.banks and not round.house else ():
-        gains += [(f"bank-{number}", -cents) for number, cents in enumerate(paid, 1) if has_moved(seat, bet)]
+    if round.banks and not round.house:
+        for at in {(row.seat, row.spot, row.bet) for row in rows}:
+            gains += [(f"bank-{number}", -cents) for number, cents in enumerate(reckoning.from_banks[at], 1)]
     return balances(gains)
 
 

@@ -34,13 +34,14 @@ def on_a_bet(request: Request, seat: Seat, table: PayTable, showdown: Showdown) 
     for placed in bets:
         _check_placed(request, seat, placed, showdown)
     lines, are_known = _lines(request, seat, table, showdown)
-    if not seat.is_dead and are_known and is_read(request, seat, showdown):
-        line = table.best_paid(lines)
-        return Action(seat.seat, [_claim(request, table, placed, line) for placed in bets], is_read=True)
+    line = table.best_paid(lines)
+    decided = [_claim(request, table, placed, line) for placed in bets] if are_known and not seat.is_dead else []
+    if decided and is_read(request, seat, showdown):
+        return Action(seat.seat, decided, is_read=True)
     reason = (seat.floor.reason,) if seat.floor and seat.is_dead else ()
     claims = [Claim(spot, 1, bet, amount, table.in_play(total(amount)), reason=reason) for bet, spot, amount in bets]
     most = sum(max(claim.in_play, table.most_paid(claim.in_play)) for claim in claims)
-    return Action(seat.seat, claims, is_read=seat.is_dead, most=most)
+    return Action(seat.seat, claims, is_read=seat.is_dead, most=most, decided=tuple(decided))
 
 
 def _check_placed(request: Request, seat: Seat, placed: Placed, showdown: Showdown) -> None:

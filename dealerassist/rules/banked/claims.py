@@ -35,6 +35,7 @@ class Action(NamedTuple):
     is_read: bool
     most: int = 0  # that can go either way, if it is unread
     waits_for_every_seat: bool = False
+    decided: tuple[Claim, ...] = ()  # if it is unread: its bonus bets whose line is known already
 
 
 def is_read(request: Request, seat: Seat, showdown: Showdown) -> bool:

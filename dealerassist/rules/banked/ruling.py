@@ -51,6 +51,7 @@ class Reckoning:
     waiting_for: int | None  # the first unread seat that a bank reaches
     early: tuple[Settlement, ...]  # of the money after it that is paid the same whatever the unread seats hold
     left_after_early: int | None  # `bank_left`, once that is paid too
+    sure_wins: tuple[Settlement, ...]  # bonus wins and Envy that wait for their turn, but that no result can change
     from_banks: FromBanks
     players_bank: PlayersBank | None  # at a house table, once every seat is read
 
@@ -76,6 +77,7 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
         settlements += _settle_action(request, banks, action, from_banks)
     after_early = banks.copy() if waiting else banks
     early = _settle_early(request, after_early, waiting, from_banks) if waiting else []
+    sure_wins = _sure_wins(request, banks, waiting, from_banks)
     turn = None
     if request.house and not waiting:
         turn = players_bank(request, settlements, _houses_outcome(request, showdown))
@@ -88,6 +90,7 @@ def reckon(request: Request, charts: Charts = no_charts) -> Reckoning:
         waiting_for=waiting[0].seat if waiting else None,
         early=tuple(early),
         left_after_early=after_early.left(),
+        sure_wins=tuple(sure_wins),
         from_banks=from_banks,
         players_bank=turn,
     )
@@ -122,6 +125,20 @@ def _settle_early(request: Request, banks: Banks, waiting: Sequence[Action], fro
         if before_any.sure_to_cover(most_before, riding):
             rows += [replace(row, bank_left=None) for row in _settle_action(request, banks, action, from_banks)]
         most_before += riding
+    return rows
+
+
+def _sure_wins(request: Request, banks: Banks, waiting: Sequence[Action], from_banks: FromBanks) -> list[Settlement]:
+    """As far as the bank in action is sure to cover them. They use none of it yet."""
+    rows = []
+    most_before = 0
+    for action in waiting:
+        claims = action.claims if action.waits_for_every_seat else action.decided
+        wins = [claim for claim in claims if claim.due > 0]
+        if wins and banks.sure_to_cover(most_before, sum(claim.due for claim in wins)):
+            settled = _settle_action(request, banks.copy(), action._replace(claims=wins), from_banks)
+            rows += [replace(row, bank_left=None) for row in settled]
+        most_before += action.most + sum(abs(claim.due) for claim in action.claims)
     return rows
 
 

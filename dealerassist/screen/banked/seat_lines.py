@@ -46,7 +46,8 @@ def _how_little_it_says(line: Line) -> tuple[bool, bool]:
 
 
 def every_line(table: BankedTable, reckoning: Reckoning | None, seat: int) -> list[Line]:
-    rows = [row for row in reckoning.certain if row.seat == seat] if reckoning else []
+    settled = (*reckoning.certain, *chips.wins_left_in_place(table)) if reckoning else ()
+    rows = [row for row in settled if row.seat == seat]
     lines = []
     for wager in table.round.wagers_at(seat):
         here = [row for row in rows if row.spot == wager.spot]
@@ -81,7 +82,7 @@ def of_a_bet(
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
     banks = [words(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
-    if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, owner)):
+    if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, owner, rows[0])):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*names, line.note, *banks]))
     if rows[1:]:
@@ -91,9 +92,13 @@ def of_a_bet(
     return Line(words(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
 
 
-def _was_told_earlier(table: BankedTable, owner: Owner) -> bool:
-    """A coup gives every order at once. After any later tap, the dealer could not tell an old one from a new one."""
-    return table.game.has_coup and owner.party not in table.just_told
+def _was_told_earlier(table: BankedTable, owner: Owner, row: Settlement) -> bool:
+    """After any later tap, the dealer could not tell such an old order from a new one.
+
+    A coup gives every order at once, and a bonus win stays in place while its seat is read again.
+    """
+    is_a_bonus_win = is_bonus(row.bet) and row.net > 0
+    return (table.game.has_coup or is_a_bonus_win) and owner.party not in table.just_told
 
 
 def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | None:

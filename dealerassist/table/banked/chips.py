@@ -44,6 +44,20 @@ def legs_of(table: BankedTable, reckoning: Reckoning, row: Settlement) -> Legs:
     return dict(zip(banks, reckoning.from_banks[row.seat, row.spot, row.bet], strict=True))
 
 
+def wins_left_in_place(table: BankedTable) -> list[Settlement]:
+    """Bonus wins that were paid before a seat's result was withdrawn. They are still due, so they do not go back."""
+    tallies = table.chips.of_round(table.number)
+    reckoning = table.reckoning if tallies and table.round.has_bonus_bets else None
+    if reckoning is None:
+        return []
+
+    def is_paid(row: Settlement) -> bool:
+        tally = tallies.get(spot_owner(table, row.seat, row.spot, row.bet))
+        return tally is not None and not tally.short_of(legs_of(table, reckoning, row))
+
+    return [row for row in reckoning.sure_wins if is_paid(row)]
+
+
 def fees(table: BankedTable) -> dict[Owner, int]:
     """Each payer's collection, as the wagers stand."""
     collection = table.collection
@@ -89,11 +103,12 @@ def _fees_held(table: BankedTable) -> dict[Owner, int]:
 
 
 def _payments_due(table: BankedTable, closes: bool = False) -> Due:
-    reckoning = table.reckoning if table.round.may_have_results else None
+    in_place = wins_left_in_place(table)
+    reckoning = table.reckoning if table.round.may_have_results or in_place else None
     if reckoning is None:
         return {}
     due: Due = {}
-    for row in reckoning.certain:
+    for row in (*reckoning.certain, *in_place):
         if (row.outcome or row.seat in table.round.results) and (closes or not is_presumed_lost(table, row)):
             legs = due.setdefault(spot_owner(table, row.seat, row.spot, row.bet), legs_of(table, reckoning, row))
             if row.commission:

@@ -132,6 +132,50 @@ def test_face_ups_push_takes_back_what_was_paid_before_it_and_can_itself_be_take
     assert (felt.table.round.pushes, felt.table.round.reading(2, "ace-high")) == (False, "nothing")
 
 
+def lines_at(felt, seat):
+    seats = build(felt.table, felt.context, Focus(), Names(), NoRoom()).felt.seats
+    return [f"{line.text} {line.note}".strip() for each in seats if each.number == seat for line in each.lines]
+
+
+@pytest.mark.parametrize("house", [False, True])
+def test_fortune_and_envy_stay_paid_when_face_ups_push_is_withdrawn(house):
+    felt = Felt(2, 3, 4, game="double-hand-poker", offered=("fortune", "ace-high"), pushes_on="A", house=house)
+    if not house:
+        felt.do("accept-bank", seat=4).do("stake", amount=10_000_000)
+    for seat in (2, 3):
+        felt.do("wager", seat=seat, amount=2500).do("bonus-bet", seat=seat, bet="fortune", amount=500)
+    felt.do("bonus-bet", seat=3, bet="ace-high", amount=1000).deal().do("banker-pushes")
+    felt.do("read-bonus", seat=2, bet="fortune", line="four-of-a-kind")
+    paid = {"wager-2-1-fortune": 12_500, "wager-3-1-envy": 500}
+    assert moved(felt).items() >= paid.items()
+
+    assert felt.do("banker-pushes", pushes=False).to_move == {"wager-3-1-ace-high": "TAKE BACK $50"}
+    assert "WON $125 Fortune, pay only if not paid" in lines_at(felt, 2)
+    assert "WON $5 Envy, pay only if not paid" in lines_at(felt, 3)
+
+    felt.do("chips-moved").do("read-rest", outcome="lose")
+    assert "WON $125 Fortune, pay only if not paid" in lines_at(felt, 2)
+    assert not felt.to_move and moved(felt).items() >= paid.items()
+    assert (2, "fortune", 12_500) in nets(felt)
+
+
+def test_a_bonus_win_stays_paid_when_its_seat_is_undone_until_its_line_is_withdrawn():
+    felt = double_hand().deal().do("read-bonus", seat=2, bet="fortune", line="flush").do("read", seat=2, hand="win")
+    assert felt.do("undo").to_move == {"wager-2-1": "TAKE BACK $25"}
+    assert felt.do("chips-moved").do("undo").to_move == {"wager-2-1-fortune": "TAKE BACK $20"}
+
+
+def test_a_bonus_win_comes_back_if_the_bank_may_not_reach_it_or_the_round_is_called_off():
+    def paid_and_undone(stake):
+        felt = double_hand(stake).deal().do("read-bonus", seat=2, bet="fortune", line="flush")
+        return felt.do("read-rest", outcome="push").do("undo")
+
+    assert paid_and_undone(stake=5000).to_move == {"wager-2-1-fortune": "TAKE BACK $20"}
+    felt = paid_and_undone(stake=100_000)
+    assert felt.to_move == {}
+    assert felt.do("misdeal", signed=True, reason="exposed").to_move == {"wager-2-1-fortune": "TAKE BACK $20"}
+
+
 def test_one_seats_ace_high_is_the_bankers_for_every_seat():
     felt = double_hand(offered=("ace-high",)).do("bonus-bet", seat=3, bet="ace-high", amount=500).deal()
     felt.do("read-bonus", seat=2, bet="ace-high", line="both").do("read-rest", outcome="push")
