@@ -24,8 +24,9 @@ def the_dealers_job(rules: BankedRules) -> list[Message]:
         "A bank may be too small for every wager. The wager at which it runs out is paid or taken only in part, and "
         "the later ones have no action: they go back to their players."
     )
+    second = say("A second player may put up a bank behind the first. It has action only once the first is used up.")
     results = say("A win is paid, a loss is taken, and a push moves no chips.")
-    return [bank, order, results, *([] if rules.house_bank else [short])]
+    return [bank, order, results, *([] if rules.house_bank else [short, second])]
 
 
 def the_tables_words(rules: BankedRules) -> list[Message]:

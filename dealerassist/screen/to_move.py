@@ -73,11 +73,19 @@ def _answered_line(view: BaseView, tally: Tally) -> str | None:
     whose = _whose(view, tally)
     if answered.before.owner.is_fee:
         return tr("{whose} was not dropped", whose=whose)
-    return (
-        tr("{whose} was not paid", whose=whose)
-        if sum(answered.before.assumed.values()) > 0
-        else tr("{whose} was not taken", whose=whose)
-    )
+    if sum(answered.before.assumed.values()) > 0:
+        denial = tr("{whose} was not paid", whose=whose)
+    else:
+        denial = tr("{whose} was not taken", whose=whose)
+    cents = _ordered_instead(view, tally)
+    return tr("{denial}, so {order}", denial=denial, order=payment(cents)) if cents else denial
+
+
+def _ordered_instead(view: BaseView, tally: Tally) -> int:
+    """What a spot is now to be paid, or to lose, since the dealer said that its earlier order was not carried out."""
+    answered = view.table.chips.last_answer(tally)
+    is_denied = answered is not None and answered.answer == "not-moved" and not tally.owner.is_fee
+    return sum(tally.assumed.values()) if is_denied else 0
 
 
 def _question(view: BaseView) -> str:
@@ -141,10 +149,21 @@ def notice(view: BaseView) -> ToMove | None:
         return ToMove(lines, detail, whole_list, _answers(view, tallies, here))
     if question := _question(view):
         return ToMove([tr("No chips to put right now")], question, whole_list, [], answered=True)
-    if lines := [line for tally in chips.tallies if (line := _answered_line(view, tally))]:
-        summary = lines[0] if len(lines) == 1 else tr("{count} answers are recorded", count=len(lines))
-        return ToMove([summary], tr("A mis-tap? Tap here to take it back."), whole_list, [], answered=True)
-    return None
+    return _answers_given(view, whole_list)
+
+
+def _answers_given(view: BaseView, whole_list: Button) -> ToMove | None:
+    """An answer that leaves the dealer an order to carry out is not hidden in a count."""
+    answered = [(tally, line) for tally in view.table.chips.tallies if (line := _answered_line(view, tally))]
+    with_an_order = [line for tally, line in answered if _ordered_instead(view, tally)]
+    lines = with_an_order or [line for _, line in answered]
+    if not lines:
+        return None
+    if with_an_order[1:]:
+        detail = tr("{count} in all: tap here for the whole list", count=len(lines))
+        return ToMove(lines[:1], detail, whole_list, [], answered=True)
+    summary = lines[0] if len(lines) == 1 else tr("{count} answers are recorded", count=len(lines))
+    return ToMove([summary], tr("A mis-tap? Tap here to take it back."), whole_list, [], answered=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +173,7 @@ class Row:
     buttons: list[Button | None]
     answered: bool
     done_earlier: Button | None = None
+    has_an_order: bool = False  # though it is answered
 
 
 def _row(view: BaseView, tally: Tally) -> Row | None:
@@ -169,7 +189,9 @@ def _row(view: BaseView, tally: Tally) -> Row | None:
             nothing, name + tr("Unless you carried out the order before."), [], answered=True, done_earlier=earlier
         )
     if line := _answered_line(view, tally):
-        return Row(line, name, [_take_back(view, tally)], answered=True)
+        return Row(
+            line, name, [_take_back(view, tally)], answered=True, has_an_order=bool(_ordered_instead(view, tally))
+        )
     return None
 
 

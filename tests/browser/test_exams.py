@@ -83,5 +83,5 @@ def test_a_supervisor_sets_one_reads_the_mistakes_and_approves(lite_room, phone,
     expect(page.get_by_text("No test is open")).to_be_visible()
 
     tablet = new_tablet().key_in("101")
-    expect(tablet.page.get_by_role("button", name="Table 3 ")).to_contain_text("Pass its test first")
+    expect(tablet.page.get_by_role("button", name="Table 3 ")).to_contain_text("Ask a supervisor first")
     tablet.look("tables-that-need-a-pass").take(TABLE)

@@ -38,14 +38,16 @@ def test_the_setting_is_off_and_unwritten_until_an_admin_turns_it_on(lite_room):
 def test_a_pass_opens_every_table_of_its_game_and_no_other(room):
     require_a_pass(room)
     learner = Learner(room, exams.set_exam(room.service, None, TABLE, questions=1))
-    hints = learner.client.get("/tables").text.count("Pass its test first")
+    listed = learner.client.get("/tables").text
+    assert listed.count("Pass its test first") == 3  # tables 1, 2 and 9
+    assert "Ask a supervisor first" in listed  # the games that have no test
     refusal = learner.client.post(f"/api/v1/tables/{TABLE}/commands/take", {})
     assert (refusal.status_code, refusal.json["code"]) == (403, "not-qualified")
     assert "ask a supervisor" in learner.client.post(f"/tables/{TABLE}/take", data={"key": "k"}).text
     learner.take(wrong=(0,))
     assert at(room, TABLE).refused("take") == "not-qualified"
     learner.take()
-    assert learner.client.get("/tables").text.count("Pass its test first") == hints - 3  # tables 1, 2 and 9
+    assert "Pass its test first" not in learner.client.get("/tables").text
     at(room, "2").do("take")
     assert at(room, "3").refused("take") == "not-qualified"
 

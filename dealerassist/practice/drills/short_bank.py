@@ -16,7 +16,11 @@ from dealerassist.rules.banked.ruling import Reckoning, reckon
 from dealerassist.table.banked.rules import BankedRules
 from dealerassist.table.events import AnyRules
 
-_USE = {"gross": say("Whatever it wins or pays uses it up."), "net": say("Its wins and losses offset each other.")}
+_USE = {
+    "gross": say("Whatever a bank wins or pays uses it up."),
+    "net": say("A bank's wins and losses offset each other."),
+}
+_BANK_2_WAITS = say("Bank 2 has action only once bank 1 is used up.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +148,8 @@ class SecondBank(SearchingDrill[ShortRound]):
             line=line,
             headline=say("Bank 1 stakes {first:dollars}, and bank 2 {second:dollars}", first=first, second=second),
             grid=grid,
-            facts=(*_facts(setup, dealt), *before_commission),
+            facts=(_BANK_2_WAITS, *_facts(setup, dealt), *before_commission),
             cents=abs(dealt.from_banks(row)[1]),
-            why=(say("Bank 2 has action only once bank 1 is used up."), *wagers.about_the_money(row)),
+            why=(_BANK_2_WAITS, *wagers.about_the_money(row)),
             worked=Grid((*grid.headings, *(say("Bank {number}", number=n) for n in (1, 2))), worked, dealt.place),
         )

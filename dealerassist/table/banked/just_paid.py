@@ -47,7 +47,7 @@ def _line(
 ) -> Message:
     rows = [row for at_a_seat in by_seat.values() for row in at_a_seat]
     coup = next((event.makes for event in events if isinstance(event, CoupEntered)), None)
-    if coup and len(rows) == len(reckoning.certain):
+    if coup and (len(rows) == len(reckoning.certain) or table.chips.has_to_move(table.number)):
         return say("{coup}: settle in the order shown", coup=coup)
     if coup:
         return say("{coup}: settle {seats:seats} as shown", coup=coup, seats=list(by_seat))

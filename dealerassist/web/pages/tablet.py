@@ -12,6 +12,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from dealerassist.common.fields import read_json
 from dealerassist.common.refusal import Refusal
+from dealerassist.room.exams import game_of
 from dealerassist.screen import language
 from dealerassist.screen.banked.panels import when_to_ask_about_paper
 from dealerassist.screen.build import build
@@ -20,6 +21,7 @@ from dealerassist.screen.view import Page
 from dealerassist.service import (
     commands,
     decision_context,
+    exams,
     loose_ends,
     lost_records,
     patrons,
@@ -49,8 +51,14 @@ def choose() -> str:
     with service().database.read() as conn:
         tables = table_state.load_all(conn)
         needs_a_pass = qualifications.needing_a_pass(conn, actor(), tables)
+        tested = {exam.game for exam in exams.still_to_pass(conn, actor().id)} if needs_a_pass else set()
         return render_template(
-            "table/choose.html", tables=tables, needs_a_pass=needs_a_pass, names=queries.names(conn), key=uuid4()
+            "table/choose.html",
+            tables=tables,
+            needs_a_pass=needs_a_pass,
+            has_a_test={table.id for table in tables if game_of(table.rules) in tested},
+            names=queries.names(conn),
+            key=uuid4(),
         )
 
 

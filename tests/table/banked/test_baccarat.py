@@ -19,6 +19,12 @@ def test_the_house_takes_none_of_the_fourteen_seats():
     assert nets(felt) == [(14, "player", -2500), (1, "banker", 0), (14, "dragon-7", 20_000)]
 
 
+def test_a_changed_coup_names_no_seats_while_others_have_chips_to_put_right():
+    felt = baccarat().deal().do("coup", coup="dragon-7").do("coup", coup="player")
+    assert list(felt.to_move) == ["wager-14-1", "wager-14-1-dragon-7"]
+    assert felt.prompt.line.endswith(": settle in the order shown")
+
+
 def test_a_wager_needs_a_side_and_keeps_it_until_it_is_moved():
     felt = baccarat()
     assert felt.refusal("wager", seat=2, amount=1000).detail == "First choose the wager's side: player or banker."

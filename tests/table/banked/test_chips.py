@@ -20,6 +20,22 @@ def paid_and_ruled_foul():
     return felt.do("rule-hand", seat=3, call="foul", signed=True)
 
 
+def test_what_is_owed_after_was_not_paid_stays_in_the_list_and_in_the_box():
+    felt = Felt(1, 2, 3, 4).bet(1).deal().do("read-rest", outcome="lose")
+    for seat in (2, 3, 4):
+        felt.do("read", seat=seat, hand="win")
+    screen = ObedientDealer(felt).screen
+    felt.do("chips-not-moved", id=SEAT_3)
+    assert [row.line for row in screen(LIST).panel.shows["rows"] if row.has_an_order] == [
+        "Seat 3 was not taken, so PAY $25"
+    ]
+    felt.do("chips-moved", id="1.wager-2-1.102").do("chips-moved", id="1.wager-4-1.104")
+    assert screen().to_move.lines == ["Seat 3 was not taken, so PAY $25"]
+
+    felt.do("withdraw-answer", id="1.wager-4-1.104").do("chips-not-moved")
+    assert screen().to_move.detail == "2 in all: tap here for the whole list"
+
+
 def test_a_collection_is_not_asked_for_again_after_an_undo():
     felt = Felt(1, 2, 3).bet(1).do("no-more-bets").do("undo").do("wager", seat=2, amount=5000)
     assert (felt.prompt.line, felt.prompt.detail) == ("Call no more bets", "$4 is in the drop box already.")
