@@ -121,7 +121,7 @@ class Rounds(RuleBasedStateMachine):
     def sit_down(self, table, settle_by, house, bank_use, free):
         game, own = table
         options = {"bank_use": bank_use, "free_collection": free, "settle_by": settle_by, "house": house} | own
-        if options["house"]:
+        if options["house"] and "pushes_on" not in options:  # Face Up takes no commission
             options |= {"commission_bp": 500, "commission_step": 25, "commission_rounds": "up"}
         self.felt = Felt(*range(2 if options["house"] else 1, 6), game=game, **options)
         self.dealer, self.logged, self.next_patron = BankedDealer(self.felt), Counter(), 500
@@ -192,6 +192,16 @@ class Rounds(RuleBasedStateMachine):
         rows += [row for _, row in self.dealer.screen(Focus(seat=seat)).panel.shows["bets"]]
         if buttons := [each for row in rows for each in row if each and each.command]:
             self.dealer.tap(buttons[which % len(buttons)])
+
+    @rule(lines=st.lists(st.tuples(SEATS, ANY, ANY), min_size=2, max_size=4), pushes=st.booleans(), pays=st.booleans())
+    def withdraws_the_results_under_some_bonus_bets(self, lines, pushes, pays):
+        for line in lines:
+            self.reads_a_bonus_bet(*line)
+        pushed = pushes and self.tries("banker-pushes")
+        if pushed or self.tries("read-rest", outcome="lose"):
+            if pays:
+                self.dealer.catch_up()
+            self.tries("banker-pushes", pushes=False) if pushed else self.tries("undo")
 
     @rule(amount=st.sampled_from([None, 1000]), signed=st.booleans())
     def changes_the_houses_part(self, amount, signed):
