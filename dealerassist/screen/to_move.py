@@ -17,6 +17,7 @@ from dealerassist.table.payouts import payment
 MAX_ROWS = 4
 ROW_LETTERS = 33
 MAX_LETTERS = 135  # of one line in large type, counted twice, with its detail
+MAX_ROWS_IN_SIGHT = 5  # of the whole list, even if each wraps. A longer one has its answers for all at its end
 LIST = Focus("chips")
 _HOW_TO_ANSWER = say("Move each once, and tap Done. If you never carried out the earlier order, say that instead.")
 
@@ -83,9 +84,7 @@ def _answered_line(view: BaseView, tally: Tally) -> str | None:
 
 def _ordered_instead(view: BaseView, tally: Tally) -> int:
     """What a spot is now to be paid, or to lose, since the dealer said that its earlier order was not carried out."""
-    answered = view.table.chips.last_answer(tally)
-    is_denied = answered is not None and answered.answer == "not-moved" and not tally.owner.is_fee
-    return sum(tally.assumed.values()) if is_denied else 0
+    return sum(tally.assumed.values()) if view.table.chips.was_just_denied(tally) and not tally.owner.is_fee else 0
 
 
 def _question(view: BaseView) -> str:
@@ -212,7 +211,11 @@ def panel(view: BaseView) -> Panel | None:
     return Panel(
         "to_move",
         tr("Chips in the wrong place") if tallies else tr("Your answers"),
-        {"rows": rows, "for_all": _answers(view, tallies, Focus()) if tallies[1:] else []},
+        {
+            "rows": rows,
+            "for_all": _answers(view, tallies, Focus()) if tallies[1:] else [],
+            "is_long": len(rows) > MAX_ROWS_IN_SIGHT,
+        },
         main=replace(DONE, label=tr("Back to the table")),
         line=tr("Put the chips right") if tallies else tr("The chips are right"),
         detail=words(_HOW_TO_ANSWER) if tallies else "",

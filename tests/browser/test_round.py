@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from dealerassist.service import patrons, verifying
 from dealerassist.table.wagers import total_of
+from tests.support.dealt_tables import at_the_results, hand_to_tablet
 from tests.support.room import TABLE, Dealer
 from tests.support.tablet import result
 
@@ -188,3 +189,21 @@ def test_an_amount_on_the_pad_is_never_dropped_and_long_names_fit(tablet, lite_r
     tablet.tap("Same as last round").says("Drop $4, then call no more bets")
     assert [total_of(wager.parts) for wager in lite_room.table().round.wagers] == [2500, 7500]
     assert lite_room.entries("round.settled")[0].data["request"]["banker"]["banks"] == [10_000_000]
+
+
+def test_a_long_list_of_chips_to_put_right_is_answered_for_all_only_at_its_end(lite_room, new_tablet):
+    dealer = at_the_results(lite_room, range(1, 9))
+    dealer.do("read-rest", outcome="win")
+    dealer.do("undo")
+    tablet = hand_to_tablet(dealer, new_tablet).open("panel=chips")
+    expect(tablet.find(".to-move-all")).to_have_text("7 lines: read to the end")
+    last_row = tablet.find(".to-move-list li:nth-last-child(2)")
+    tablet.find(".to-move-list li:last-child").scroll_into_view_if_needed()
+    place = last_row.bounding_box()["y"]
+    tablet.tap('[data-key^="not-moved:1.wager-3-1"]').look("long-list")
+    assert last_row.bounding_box()["y"] == place
+    all_done = tablet.find(".to-move-list li:last-child button:last-child")
+    expect(all_done).to_have_text("All done")
+    all_done.tap()
+    tablet.idle()
+    assert not lite_room.table().chips.to_put_right

@@ -7,6 +7,7 @@ import pytest
 
 from dealerassist.common.money import dollars
 from dealerassist.practice.table.steps import Amount, Choice, Result
+from dealerassist.table.wagers import total_of
 from dealerassist.web.auth import LOGIN_COOKIE, TABLET_COOKIE
 from dealerassist.web.pages.practice.first_round import SEED
 from tests.support import learner
@@ -74,7 +75,8 @@ def test_a_second_bank_is_shown_before_it_has_to_be_counted(lite_room):
     rounds = ((seed, learner.steps_of(lite_room.table().rules, "settling", seed)) for seed in range(1, 99))
     seed, steps = next((seed, steps) for seed, steps in rounds if steps[0].table.round.banks[1:])
     page = Client(app_for(lite_room), lite_room.token("101").token).get(f"/practice/{TABLE}/table/settling/{seed}").text
-    assert f"Bank 2 <b>{dollars(steps[0].table.round.banks[1].parts[0].amount)}</b>" in page
+    first, second = (dollars(total_of(bank.parts)) for bank in steps[0].table.round.banks)
+    assert f"Staked: {first} + {second}" in page
     assert str(steps[0].why).endswith("The banks pay $2 + $2.")
 
 

@@ -66,7 +66,7 @@ class ReplayedChips:
             raise Fault(f"It has chips of round {number}, which has not opened.")
         left = self._to_move.get(number, {})
         if kind == "chips.posted":
-            if data["how"] in ("told", "confirmed", "confirmed-late", "inherited"):
+            if data["how"] in ("told", "swept", "confirmed", "confirmed-late", "inherited"):
                 _check_the_box(postings)
             if number == open_round:
                 self.moved = balances([*self.moved.items(), *_gains(postings)])

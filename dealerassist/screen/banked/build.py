@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from dealerassist.rules.banked.bets import is_bonus
 from dealerassist.screen import buy_ins, seating, to_move
 from dealerassist.screen import panels as screen_panels
 from dealerassist.screen.banked import (
@@ -24,8 +25,9 @@ from dealerassist.screen.frame import screen
 from dealerassist.screen.language import tr
 from dealerassist.screen.view import BankedView, Button, Panel, Screen, link
 from dealerassist.table import commands as c
-from dealerassist.table.banked import rotation_clock
+from dealerassist.table.banked import live_ruling, rotation_clock
 from dealerassist.table.banked.chips import still_to_drop, taken_at_the_close
+from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.events import HouseWayShown
 from dealerassist.table.prompt import last_events
 
@@ -148,9 +150,7 @@ def _main(view: BankedView) -> Button | None:
         to_drop = still_to_drop(table)
         note = tr("{amount:dollars} dropped", amount=to_drop) if to_drop else tr("nothing to drop")
         return view.offer(c.CloseBets(), tr("No more bets"), note, key=f"no-more-bets:{to_drop}")
-    taken = -sum(row.net for row in taken_at_the_close(table))
-    note = tr("{amount:dollars} of bonus bets taken", amount=taken) if taken else ""
-    close = view.offer(c.Close(), tr("Close the round"), note, is_final=True)
+    close = view.offer(c.Close(), tr("Close the round"), _bonus_bets_taken(table), is_final=True)
     return (
         link(tr("Put the chips right"), to_move.LIST, tr("then close"))
         if close and table.chips.has_to_move(table.number)
@@ -162,3 +162,14 @@ def _run_together(line: str, detail: str) -> str:
     """A line has no full stop of its own, unless it is a question."""
     is_a_question = line.endswith(("?", "\N{FULLWIDTH QUESTION MARK}"))
     return f"{line} {detail}" if is_a_question else tr("{line}. {detail}", line=line, detail=detail)
+
+
+def _bonus_bets_taken(table: BankedTable) -> str:
+    """Only those that nobody has read. Any others that lose were ordered as they were read."""
+    rows = taken_at_the_close(table)
+    if not rows:
+        return ""
+    taken = -sum(row.net for row in rows)
+    if any(is_bonus(row.bet) and row.net < 0 and row not in rows for row in live_ruling.settled(table)):
+        return tr("{amount:dollars} more of bonus bets taken", amount=taken)
+    return tr("{amount:dollars} of bonus bets taken", amount=taken)

@@ -12,7 +12,7 @@ from dealerassist.screen.felt import Line, settled_line
 from dealerassist.screen.language import tr, tr_as, words
 from dealerassist.table.banked import chips
 from dealerassist.table.banked.state import BankedTable
-from dealerassist.table.chips.ledger import Owner
+from dealerassist.table.chips.ledger import Owner, Tally
 from dealerassist.table.chips.wording import ChipWords
 from dealerassist.table.payouts import payment, verdict
 from dealerassist.table.wagers import Wager, amount_of, total_of
@@ -59,7 +59,8 @@ def every_line(table: BankedTable, reckoning: Reckoning | None, seat: int) -> li
 
 def _bets_to_show(table: BankedTable, wager: Wager, rows: list[Settlement]) -> list[str]:
     placed = [each.bet for each in table.rules.offered if wager.amount_on(each.bet)]
-    return [*placed, ENVY] if any(row.bet == ENVY for row in rows) else placed
+    envy = table.chips.of_round(table.number).get(chips.spot_owner(table, wager.seat, wager.spot, ENVY))
+    return [*placed, ENVY] if (envy and envy.to_move) or any(row.bet == ENVY for row in rows) else placed
 
 
 def of_a_bet(
@@ -82,7 +83,7 @@ def of_a_bet(
     net = sum(row.net for row in rows)
     style = "win" if net > 0 else "lose" if net else "push"
     banks = [words(ChipWords(table).legs(tally.assumed))] if tally and tally.assumed and table.round.banks[1:] else []
-    if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, owner, rows[0])):
+    if tally and net and (tally.questioned or not tally.assumed or _was_told_earlier(table, tally, rows[0])):
         line = settled_line(net, tally, is_an_order=False)
         return replace(line, note=", ".join([*names, line.note, *banks]))
     if rows[1:]:
@@ -92,13 +93,14 @@ def of_a_bet(
     return Line(words(verdict(rows[0])), ", ".join([*notes, *banks]), style_of(rows[0]))
 
 
-def _was_told_earlier(table: BankedTable, owner: Owner, row: Settlement) -> bool:
+def _was_told_earlier(table: BankedTable, tally: Tally, row: Settlement) -> bool:
     """After any later tap, the dealer could not tell such an old order from a new one.
 
     A coup gives every order at once, and a bonus win stays in place while its seat is read again.
     """
     is_a_bonus_win = is_bonus(row.bet) and row.net > 0
-    return (table.game.has_coup or is_a_bonus_win) and owner.party not in table.just_told
+    is_new = tally.owner.party in table.just_told or table.chips.was_just_denied(tally)
+    return (table.game.has_coup or is_a_bonus_win) and not is_new
 
 
 def _to_put_right(table: BankedTable, owner: Owner, names: list[str]) -> Line | None:

@@ -12,7 +12,8 @@ from dealerassist.table.banked import live_ruling
 from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips import decide
-from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally
+from dealerassist.table.chips.events import ChipsPosted
+from dealerassist.table.chips.ledger import BOX, TRAY, Due, Legs, Owner, Tally, as_postings
 from dealerassist.table.event import Event
 from dealerassist.table.floor_events import TableClosed
 from dealerassist.table.parties import THE_TABLE, bank_number, wager_at
@@ -126,6 +127,43 @@ def due(table: BankedTable, last: Event | None = None) -> Due:
     return collection if calls_it_off else collection | _payments_due(table, isinstance(last, closing.RoundSettled))
 
 
+def _shown_to_take(table: BankedTable) -> Due:
+    """Once every seat is read, the screen says to take the bonus bets that are presumed lost."""
+    reckoning = table.reckoning if table.round.has_bonus_bets and table.round.may_have_results else None
+    if reckoning is None or reckoning.waiting_for:
+        return {}
+    rows = taken_at_the_close(table)
+    return {spot_owner(table, row.seat, row.spot, row.bet): legs_of(table, reckoning, row) for row in rows}
+
+
+def line_just_read(events: Sequence[Event]) -> BonusRead | None:
+    return next((event for event in events if isinstance(event, BonusRead) and not event.from_the_cards), None)
+
+
+def _swept(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> list[Event]:
+    """Posts the orders to take a presumed loss that these events withdraw, since the dealer may have carried them out.
+
+    A bet that is read as a win is left out. The prompt says to give that back, so that a win costs no third tap.
+    On hold the dealer sees no such prompt.
+    """
+    shown = _shown_to_take(table)
+    if not shown:
+        return []
+    last, read = events[-1], None if table.hold else line_just_read(events)
+    still = due(after, last) | ({} if isinstance(last, closing.RoundClosed | TableClosed) else _shown_to_take(after))
+    rows = (row for row in just_read(after, events) if read and row.bet == read.bet and row.outcome != "lose")
+    won = {spot_owner(after, row.seat, row.spot, row.bet) for row in rows}
+    to_put_right = {owner for owner, tally in table.chips.of_round(table.number).items() if tally.to_move}
+    postings = [
+        posting
+        for owner, legs in shown.items()
+        if still.get(owner) != legs and owner not in won and owner not in to_put_right
+        for posting in as_postings(owner, legs)
+        if posting.cents
+    ]
+    return [ChipsPosted(table.number, tuple(postings), "swept")] if postings else []
+
+
 def just_read(table: BankedTable, events: Sequence[Event]) -> list[Settlement]:
     """The rows that the dealer was looking at in making these events. `table` is as they leave it."""
     seats = {event.seat for event in events if isinstance(event, e.SeatRead)}
@@ -147,7 +185,8 @@ def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) 
     if not (has_tallies or table.round.bets_closed or calls_no_more_bets):
         return decide.in_order(table, events, [])
     inherited = [] if has_tallies else decide.inherited(table, due(table))
-    if (chips := decide.applied(table.chips, [*inherited, *events])) is not table.chips:
+    swept = _swept(table, after, events)
+    if (chips := decide.applied(table.chips, [*inherited, *events, *swept])) is not table.chips:
         after = replace(after, chips=chips)
     just_paid = {spot_owner(after, row.seat, row.spot, row.bet) for row in just_read(after, events)}
 
@@ -160,4 +199,4 @@ def with_chips(table: BankedTable, after: BankedTable, events: Sequence[Event]) 
         return not tally.moved and (tally.owner in just_paid or tally.owner not in _payments_due(table))
 
     about_chips = decide.instructions(after.chips, table.number, due(after, events[-1]), is_ordinary)
-    return [*inherited, *decide.in_order(table, events, about_chips)]
+    return [*inherited, *decide.in_order(table, events, [*swept, *about_chips])]

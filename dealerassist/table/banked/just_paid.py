@@ -9,7 +9,7 @@ from dealerassist.rules.banked.bets import is_bonus, name_of_line
 from dealerassist.rules.banked.bets.base import NOTHING
 from dealerassist.rules.banked.ruling import Reckoning
 from dealerassist.table.banked import chips
-from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
+from dealerassist.table.banked.events import CoupEntered, PushRead
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.prompt import just_told
 from dealerassist.table.event import Event
@@ -77,7 +77,7 @@ def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
 
 def _about_the_bet(by_seat: dict[int, list[Settlement]], events: Sequence[Event]) -> Message | None:
     """What the dealer has just read, in case it was a mis-tap. A quick dealer may also have swept the bet already."""
-    read = next((event for event in events if isinstance(event, BonusRead) and not event.from_the_cards), None)
+    read = chips.line_just_read(events)
     if read is None or read.line == NOTHING:
         return None
     line = name_of_line(read.bet, read.line)

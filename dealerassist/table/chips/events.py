@@ -7,9 +7,10 @@ from dealerassist.table.chips.ledger import Posting
 from dealerassist.table.chips.wording import postings_in_words
 from dealerassist.table.event import Event, Names
 
-How = Literal["told", "confirmed", "confirmed-late", "not-moved", "answer-withdrawn", "inherited"]
+How = Literal["told", "swept", "confirmed", "confirmed-late", "not-moved", "answer-withdrawn", "inherited"]
 _HOW: dict[How, str] = {
     "told": "Chips move as the screen says",
+    "swept": "The screen had said to take these bonus bets",
     "confirmed": "The dealer confirms that these chips are put right",
     "confirmed-late": "The dealer says that these chips had been moved before the order changed",
     "not-moved": "The dealer says that these chips had never moved",

@@ -152,3 +152,8 @@ class Chips:
 
     def last_answer(self, tally: Tally) -> Answered | None:
         return next((each for each in reversed(self.answered) if each.before.id == tally.id), None)
+
+    def was_just_denied(self, tally: Tally) -> bool:
+        """Whether the dealer has said, since the last tap of play, that these chips had not moved."""
+        answered = self.last_answer(tally)
+        return answered is not None and answered.answer == "not-moved"

@@ -30,10 +30,14 @@ export function buttonWithKey(key) {
   return [...element.querySelectorAll("button:enabled:not([hidden])")].find((button) => keyOf(button) === key);
 }
 
+const toMoveList = () => element.querySelector(".to-move-list");
+
 export function draw(html, newFocus) {
   const active = document.activeElement;
   const wasTyping = active === entry.field;
+  const scrolled = toMoveList()?.scrollTop;
   element.innerHTML = html;
+  if (scrolled) toMoveList()?.scrollTo(0, scrolled); // or another row would slide under the dealer's finger
   openFocus = newFocus;
   drawnAt = performance.now();
   putInAddress(newFocus);

@@ -12,7 +12,7 @@ from dealerassist.screen.focus import Focus
 from dealerassist.table.event import Names
 from dealerassist.table.events import RulesChanged
 from tests.support.felt import Felt
-from tests.support.obedient_dealer import NoRoom
+from tests.support.obedient_dealer import NoRoom, ObedientDealer
 
 ACE_HIGH, TWO_PAIR = "Ad Jc 9c 7d 3s / 5h 2c", "Ks Kh 9d 7c 4s / As 2d"
 QUADS = "Th Td Tc Ts 8c / 6s 6h"
@@ -149,7 +149,10 @@ def test_fortune_and_envy_stay_paid_when_face_ups_push_is_withdrawn(house):
     paid = {"wager-2-1-fortune": 12_500, "wager-3-1-envy": 500}
     assert moved(felt).items() >= paid.items()
 
-    assert felt.do("banker-pushes", pushes=False).to_move == {"wager-3-1-ace-high": "TAKE BACK $50"}
+    assert felt.do("banker-pushes", pushes=False).to_move == {
+        "wager-3-1-ace-high": "TAKE BACK $50",
+        "wager-3-1-fortune": "GIVE BACK $5",
+    }
     assert "WON $125 Fortune, pay only if not paid" in lines_at(felt, 2)
     assert "WON $5 Envy, pay only if not paid" in lines_at(felt, 3)
 
@@ -174,6 +177,45 @@ def test_a_bonus_win_comes_back_if_the_bank_may_not_reach_it_or_the_round_is_cal
     felt = paid_and_undone(stake=100_000)
     assert felt.to_move == {}
     assert felt.do("misdeal", signed=True, reason="exposed").to_move == {"wager-2-1-fortune": "TAKE BACK $20"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [("undo", {}), ("misdeal", {"signed": True, "reason": "exposed"}), ("read", {"seat": 2, "hand": "win"})],
+    ids=["an undo", "a misdeal", "a bank that no longer reaches it"],
+)
+def test_a_losing_bonus_bet_goes_back_when_the_order_to_take_it_is_withdrawn(change):
+    felt = double_hand(stake=2500).deal().do("read-rest", outcome="push")
+    assert "TAKE $5 Fortune, unless it won" in lines_at(felt, 2)
+    assert felt.do(change[0], **change[1]).to_move == {"wager-2-1-fortune": "GIVE BACK $5"}
+    assert felt.do("chips-not-moved").to_move == {}
+    felt.replayer.finish()
+
+
+def test_a_losing_bonus_bet_asks_nothing_while_its_order_stands_or_when_it_is_read_as_a_win():
+    felt = double_hand().deal().do("read-rest", outcome="push")
+    assert felt.do("read", seat=3, hand="win").to_move == {}
+    assert felt.do("read-bonus", seat=2, bet="fortune", line="flush").to_move == {}
+    assert "give it back if you took it" in felt.prompt.detail
+
+
+def test_a_losing_bonus_bet_that_the_floor_reads_as_a_win_on_hold_goes_back_with_the_win():
+    felt = double_hand().deal().do("read-rest", outcome="push").do("hold", signed=True, seat=2, complaint="A flush")
+    felt.do("read-bonus", signed=True, seat=2, bet="fortune", line="flush")
+    assert felt.to_move == {"wager-2-1-fortune": "PAY $25"}
+
+
+def test_envy_that_is_to_come_back_shows_on_its_seat():
+    felt = double_hand().deal().do("read-bonus", seat=3, bet="fortune", line="four-of-a-kind")
+    felt.do("read-rest", outcome="push").do("read-bonus", seat=3, bet="fortune", line="nothing")
+    assert "TAKE BACK $5 Envy, to put right" in lines_at(felt, 2)
+
+
+def test_the_close_says_more_when_other_losing_bonus_bets_were_ordered_already():
+    felt = double_hand().do("bonus-bet", seat=3, bet="fortune", amount=1000).deal().do("read-rest", outcome="push")
+    assert ObedientDealer(felt).screen().main.note == "$15 of bonus bets taken"
+    felt.do("read-bonus", seat=3, bet="fortune", line="nothing")
+    assert ObedientDealer(felt).screen().main.note == "$5 more of bonus bets taken"
 
 
 def test_one_seats_ace_high_is_the_bankers_for_every_seat():

@@ -36,6 +36,12 @@ def test_what_is_owed_after_was_not_paid_stays_in_the_list_and_in_the_box():
     assert screen().to_move.detail == "2 in all: tap here for the whole list"
 
 
+@pytest.mark.parametrize(("players", "is_long"), [(5, False), (6, True)])
+def test_a_list_that_may_not_fit_has_its_answers_for_all_at_its_end(players, is_long):
+    felt = Felt(*range(1, players + 2)).bet(1).deal().do("read-rest", outcome="win").do("undo")
+    assert ObedientDealer(felt).screen(LIST).panel.shows["is_long"] is is_long
+
+
 def test_a_collection_is_not_asked_for_again_after_an_undo():
     felt = Felt(1, 2, 3).bet(1).do("no-more-bets").do("undo").do("wager", seat=2, amount=5000)
     assert (felt.prompt.line, felt.prompt.detail) == ("Call no more bets", "$4 is in the drop box already.")

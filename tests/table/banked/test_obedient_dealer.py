@@ -22,6 +22,7 @@ from dealerassist.rules.settings import no_charts
 from dealerassist.screen.banked.seat_lines import UNLESS_IT_WON
 from dealerassist.screen.focus import Focus
 from dealerassist.table.base import Dealer
+from dealerassist.table.chips.ledger import reverse
 from dealerassist.table.closing import RoundClosed, RoundSettled
 from dealerassist.table.payouts import place
 from tests.support.felt import Felt
@@ -52,6 +53,10 @@ TABLES = [
 
 
 class BankedDealer(ObedientDealer):
+    def __init__(self, felt):
+        super().__init__(felt)
+        self.losers = {}  # the bonus bets that were presumed lost, as last seen
+
     def lines(self):
         """Each line of money on the table, with its pile. A seat that has no room for them all is tapped."""
         table = self.felt.table
@@ -80,19 +85,31 @@ class BankedDealer(ObedientDealer):
         found = {}
         for pile, line in self.lines():
             legs = self.legs_of(line)
-            if any(legs.values()) and str(UNLESS_IT_WON) not in line.note:
+            if any(legs.values()):
                 found[pile] = line.note if "only if not" in line.note else repr(legs), legs
         return found
+
+    def presumed_lost(self):
+        return {pile: self.legs_of(line) for pile, line in self.lines() if str(UNLESS_IT_WON) in line.note}
+
+    def look(self):
+        """A losing bonus bet is taken as soon as it shows. One that then wins goes back on the prompt's word."""
+        before, self.losers = self.losers, self.presumed_lost()
+        if "give it back if you took it" in self.screen().prompt.detail:
+            to_move = {pile for pile, line in self.lines() if line.style == "to-move"}
+            for pile in before.keys() - self.losers.keys() - to_move:
+                del self.on_the_screen[pile]
+                if not self.not_done.pop(pile, None):
+                    self.move(pile, reverse(before[pile]))
+        super().look()
 
     def close(self):
         """The bonus bets that nobody has read are taken last, and the button says how much that is."""
         self.catch_up()
-        losers = [(pile, self.legs_of(line)) for pile, line in self.lines() if str(UNLESS_IT_WON) in line.note]
         button = self.screen().main
         stated = re.match(AMOUNT, button.note)
-        assert -sum(sum(legs.values()) for _, legs in losers) == (read_dollars(stated[0]) if stated else 0)
-        for pile, legs in losers:
-            self.move(pile, legs)
+        taken = -sum(sum(legs.values()) for legs in self.presumed_lost().values())
+        assert taken == (read_dollars(stated[0]) if stated else 0)
         self.tap(button)
         assert not self.rows_to_put_right()
 
