@@ -11,7 +11,6 @@ from dealerassist.audit import proofs
 from dealerassist.audit.checkpoint import SigningKey, read_checkpoint, read_key, read_signing_key
 from dealerassist.audit.hash_checks import Fault
 from dealerassist.audit.merkle import Tree, leaf_hash, split_hashes
-from tests.support import machine
 
 VECTORS = Path(__file__).parents[3] / "shared" / "outside" / "merkle"
 
@@ -28,7 +27,7 @@ def holds(case):
 
 def test_the_published_vectors_agree():
     if not VECTORS.exists():
-        machine.missing("The published Merkle vectors are not beside the project")
+        pytest.skip("The published Merkle vectors are not beside the project")
     cases = {str(file): json.loads(file.read_bytes()) for file in VECTORS.rglob("*.json")}
     assert len(cases) == 196
     assert [name for name, case in cases.items() if holds(case) == case["wantErr"]] == []

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+import pytest
 from pokerkit import HandHistory, HoleCardsShowingOrMucking
 
 from dealerassist.rules.registry import answer as rule
-from tests.support import machine
 
 HANDS = Path(__file__).parents[4] / "shared" / "outside" / "wsop-2023"
 GAMES = {"NT": "holdem", "FT": "holdem", "PO": "omaha", "FO/8": "omaha-8"}
@@ -18,7 +18,7 @@ def written(cards):
 
 def test_real_hands_come_out_at_their_finishing_stacks():
     if not HANDS.exists():
-        machine.missing("The recorded hands are not beside the project")
+        pytest.skip("The recorded hands are not beside the project")
     files, unread = sorted(HANDS.glob("*.phh")), []
     for file in files:
         history = HandHistory.loads(file.read_text(encoding="utf-8"))
