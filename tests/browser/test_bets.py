@@ -184,7 +184,8 @@ def test_blackjack_21_with_insurance_a_surrender_and_buster(seated, take_over):
     expect(lines(tablet, 3)).to_have_text(["PAY $37.50", "TAKE $12.50 Insurance"])
     tablet.fits("buster-by-the-cards").tap("Close the round", "Same as last round", "No more bets", 4)
     tablet.fits("blackjack-21-seat").tap("Surrender", "Rest WIN").taps = 0
-    tablet.tap("Buster").fits("buster").tap("Over with 5 cards").says("Seat 2: Buster PAY $30")
+    tablet.tap("Buster").fits("buster").tap("Over with 5 cards")
+    tablet.says("Seat 2: Buster PAY $30. If you took the bet, give it back too").fits("buster-wins")
     assert tablet.taps == 2
     tablet.tap("Close the round")
 

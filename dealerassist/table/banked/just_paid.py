@@ -38,8 +38,14 @@ def just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event])
     banker = _to_the_banker(table, reckoning) if chips.bank_owner(table, 1).party in told else None
     if not by_seat:
         return Paid(banker, None) if banker else None
-    detail = say("Last, {banker}.", banker=banker) if banker else _about_the_bet(by_seat, events)
-    return Paid(_line(table, reckoning, by_seat, events), detail)
+    line, what = _line(table, reckoning, by_seat, events), _what_was_read(events)
+    detail = say("{what}.", what=what) if what else None
+    if what and _is_read_as_a_win(by_seat, events):
+        if reckoning.waiting_for:  # a quick dealer may have swept it already
+            detail = say("{what}. The bet stays theirs: give it back if you took it.", what=what)
+        else:  # the screen had said to take it
+            line = say("{line}. If you took the bet, give it back too", line=line)
+    return Paid(line, say("Last, {banker}.", banker=banker) if banker else detail)
 
 
 def _line(
@@ -75,16 +81,19 @@ def _calls(seat: int, rows: Sequence[Settlement]) -> Message:
     return say("Seat {seat}: {calls:dots}", seat=seat, calls=calls)
 
 
-def _about_the_bet(by_seat: dict[int, list[Settlement]], events: Sequence[Event]) -> Message | None:
-    """What the dealer has just read, in case it was a mis-tap. A quick dealer may also have swept the bet already."""
+def _what_was_read(events: Sequence[Event]) -> Message | None:
+    """The bonus line that the dealer has just read, in case it was a mis-tap."""
     read = chips.line_just_read(events)
     if read is None or read.line == NOTHING:
         return None
     line = name_of_line(read.bet, read.line)
-    what = line if read.seats[1:] else say("Seat {seat}: {line}", seat=read.seats[0], line=line)
-    if any(row.bet == read.bet and row.outcome != "lose" for rows in by_seat.values() for row in rows):
-        return say("{what}. The bet stays theirs: give it back if you took it.", what=what)
-    return say("{what}.", what=what)
+    return line if read.seats[1:] else say("Seat {seat}: {line}", seat=read.seats[0], line=line)
+
+
+def _is_read_as_a_win(by_seat: dict[int, list[Settlement]], events: Sequence[Event]) -> bool:
+    read = chips.line_just_read(events)
+    rows = (row for at_a_seat in by_seat.values() for row in at_a_seat)
+    return read is not None and any(row.bet == read.bet and row.outcome != "lose" for row in rows)
 
 
 def _to_the_banker(table: BankedTable, reckoning: Reckoning) -> Message | None:

@@ -23,8 +23,8 @@ from dealerassist.table.banked.events import BonusRead, CoupEntered, PushRead
 from dealerassist.table.banked.just_paid import just_paid
 from dealerassist.table.banked.state import BankedTable
 from dealerassist.table.chips.events import ChipsPosted
-from dealerassist.table.chips.ledger import Tally
 from dealerassist.table.commands import Context
+from dealerassist.table.parties import party_with_id
 from dealerassist.table.prompt import (
     Prompt,
     last_events,
@@ -85,14 +85,11 @@ def _with_last_event(table: BankedTable, reckoning: Reckoning | None, plain: Pro
     return Prompt(plain.step, line, sentences(_then(table, reckoning)))
 
 
-def _tallies_at(table: BankedTable, seat: int) -> list[Tally]:
-    tallies = table.chips.of_round(table.number)
-    owners = (chips.spot_owner(table, seat, wager.spot) for wager in table.round.wagers_at(seat))
-    return [tallies[owner] for owner in owners if owner in tallies]
-
-
 def _has_nothing_to_move(table: BankedTable, seat: int) -> bool:
-    return not any(tally.to_move for tally in _tallies_at(table, seat))
+    """On any of its wagers or bonus bets."""
+    tallies = table.chips.of_round(table.number).values()
+    parties = (party_with_id(tally.owner.party) for tally in tallies if tally.to_move)
+    return not any(party.kind == "wager" and party.seat == seat for party in parties)
 
 
 def _dropped(table: BankedTable) -> Message | None:

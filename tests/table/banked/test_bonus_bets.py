@@ -78,7 +78,7 @@ def test_a_bet_that_nobody_reads_is_taken_only_as_the_round_closes():
 
 def test_a_win_that_is_read_last_of_all_is_still_an_ordinary_payment():
     felt = double_hand().deal().do("read-rest", outcome="lose").do("read-bonus", seat=2, bet="fortune", line="flush")
-    assert (felt.prompt.line, felt.to_move) == ("Seat 2: Fortune PAY $20", {})
+    assert (felt.prompt.line, felt.to_move) == ("Seat 2: Fortune PAY $20. If you took the bet, give it back too", {})
 
 
 def test_a_line_that_is_corrected_leaves_the_difference_to_put_right():
@@ -196,7 +196,13 @@ def test_a_losing_bonus_bet_asks_nothing_while_its_order_stands_or_when_it_is_re
     felt = double_hand().deal().do("read-rest", outcome="push")
     assert felt.do("read", seat=3, hand="win").to_move == {}
     assert felt.do("read-bonus", seat=2, bet="fortune", line="flush").to_move == {}
-    assert "give it back if you took it" in felt.prompt.detail
+    assert felt.prompt.line == "Seat 2: Fortune PAY $20. If you took the bet, give it back too"
+
+
+def test_a_seat_is_not_called_as_before_while_its_bonus_bet_is_to_be_put_right():
+    felt = double_hand().deal().do("read-rest", outcome="win").do("hand", seat=1, hand=TWO_PAIR)
+    assert felt.do("read", seat=2, hand=QUADS).to_move == {"wager-2-1-fortune": "PAY $130"}
+    assert "as before" not in ObedientDealer(felt).screen().prompt.line
 
 
 def test_a_losing_bonus_bet_that_the_floor_reads_as_a_win_on_hold_goes_back_with_the_win():

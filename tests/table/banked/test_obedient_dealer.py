@@ -95,7 +95,7 @@ class BankedDealer(ObedientDealer):
     def look(self):
         """A losing bonus bet is taken as soon as it shows. One that then wins goes back on the prompt's word."""
         before, self.losers = self.losers, self.presumed_lost()
-        if "give it back if you took it" in self.screen().prompt.detail:
+        if "If you took the bet, give it back" in self.screen().prompt.line:
             to_move = {pile for pile, line in self.lines() if line.style == "to-move"}
             for pile in before.keys() - self.losers.keys() - to_move:
                 del self.on_the_screen[pile]
