@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dealerassist.demo import sample
+from dealerassist.languages.offered import LANGUAGES
 from dealerassist.service import rooms, verifying
 from tests.support.clipped_text import clipped_text
 from tests.support.felt import rules
@@ -48,6 +49,28 @@ def lines(tablet, seat):
 def bank(dealer, seat, stake):
     dealer.do("accept-bank", seat=seat)
     dealer.do("stake", amount=stake)
+
+
+@pytest.mark.parametrize("language", ["es", "vi"])
+def test_late_wins_at_three_seats_fit_beside_the_chips_to_put_right(seated, take_over, language):
+    dealer = seated("blackjack-21", (2, 3, 4, 5), house=True, offered=("buster",))
+    for seat in (2, 3, 4, 5):
+        dealer.do("wager", seat=seat, amount=2500)
+    for seat in (2, 3, 4):
+        dealer.do("bonus-bet", seat=seat, bet="buster", amount=2500)
+    dealer.do("no-more-bets")
+    dealer.do("read-rest", outcome="lose")
+    for seat in (2, 3, 4, 5):
+        dealer.do("read", seat=seat, hand="win")
+    tablet = take_over().tap("#more")
+    tablet.find("#language").tap()
+    tablet.page.get_by_role("button", name=LANGUAGES[language].own_name).tap()
+    expect(tablet.page.locator("html")).to_have_attribute("lang", language)
+    tablet.tap("Buster", "#panel button[data-key*='7-cards']")
+    expect(tablet.find("#prompt h1")).to_contain_text("$2,500")  # 100 to 1
+    tablet.fits(f"late-wins-{language}")
+    dealer.do("take")
+    dealer.do("close")
 
 
 def test_a_repeat_round_of_baccarat_at_14_seats_takes_four_taps_and_lists_every_payment(seated, take_over):

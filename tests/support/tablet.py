@@ -290,7 +290,7 @@ class Tablet(Browser):
     def is_laid_out(self, name):
         """At each tablet's size: no scrolling, nothing cut off, and every target large enough."""
         for width, height in (*SIZES[1:], SIZES[0]):
-            self.page.set_viewport_size({"width": width, "height": height})
+            self.resize({"width": width, "height": height})
             if folder := os.environ.get("SCREENSHOTS"):
                 self.page.screenshot(path=Path(folder) / f"{name}-{width}.png")
             self._faults += [f"{name} at {width}: {fault}" for fault in self.page.evaluate(_LAYOUT_FAULTS)]

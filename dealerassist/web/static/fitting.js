@@ -4,6 +4,7 @@
 const LANGUAGE_ROW_PIXELS = 48;
 
 export function fit(screen) {
+  shrink(screen, "#prompt", 2, (prompt) => prompt.scrollHeight > prompt.clientHeight + 1);
   shrink(screen, ".in-order", 3, (list) => list.scrollWidth > list.clientWidth);
   shrink(screen, ".seat:has(.line)", 3, (seat) => seat.scrollHeight > seat.clientHeight + 2);
   shrink(screen, ".for-players", 1, (row) => row.clientHeight < LANGUAGE_ROW_PIXELS);
