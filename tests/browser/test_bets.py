@@ -174,7 +174,7 @@ def test_a_bonus_bet_that_loses_costs_no_tap_and_one_that_wins_costs_two(seated,
     tablet.tap(3).fits("fortune-lines").tap("Done", 4).fits("envy-lines").tap("Four of a kind")
     tablet.says("Fortune at seat 4: Four of a kind").tap("Rest LOSE")
     expect(tablet.find("#seat-4 .note")).to_have_text("Four of a kind")
-    expect(lines(tablet, 2)).to_have_text(["PAY $25", "PAY $20 Fortune", "PAY $5 Envy"])
+    expect(lines(tablet, 2)).to_have_text(["PAY $25", "WON $20 Fortune, pay only if not paid", "PAY $5 Envy"])
     expect(lines(tablet, 3)).to_have_text(
         ["TAKE $25", "TAKE $5 Fortune, unless it won", "TAKE $2 Ace-high, unless it won", "PAY $5 Envy"]
     )
