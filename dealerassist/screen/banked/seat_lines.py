@@ -58,6 +58,8 @@ def every_line(table: BankedTable, reckoning: Reckoning | None, seat: int) -> li
 
 
 def _bets_to_show(table: BankedTable, wager: Wager, rows: list[Settlement]) -> list[str]:
+    if not table.rules.offered:
+        return []
     placed = [each.bet for each in table.rules.offered if wager.amount_on(each.bet)]
     envy = table.chips.of_round(table.number).get(chips.spot_owner(table, wager.seat, wager.spot, ENVY))
     return [*placed, ENVY] if (envy and envy.to_move) or any(row.bet == ENVY for row in rows) else placed

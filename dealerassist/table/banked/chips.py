@@ -1,6 +1,6 @@
 """What is due at a banked table, and which instructions are ordinary there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dealerassist.rules.banked.answer import Settlement
@@ -47,8 +47,8 @@ def legs_of(table: BankedTable, reckoning: Reckoning, row: Settlement) -> Legs:
 
 def wins_left_in_place(table: BankedTable) -> list[Settlement]:
     """Bonus wins that were paid before a seat's result was withdrawn. They are still due, so they do not go back."""
-    tallies = table.chips.of_round(table.number)
-    reckoning = table.reckoning if tallies and table.round.has_bonus_bets else None
+    tallies = table.chips.of_round(table.number) if table.round.has_bonus_bets else {}
+    reckoning = table.reckoning if tallies else None
     if reckoning is None:
         return []
 
@@ -140,6 +140,12 @@ def line_just_read(events: Sequence[Event]) -> BonusRead | None:
     return next((event for event in events if isinstance(event, BonusRead) and not event.from_the_cards), None)
 
 
+def just_read_as_wins(rows: Iterable[Settlement], events: Sequence[Event]) -> list[Settlement]:
+    """Those of these rows whose bet stays with its player, by the line that the dealer has just read."""
+    read = line_just_read(events)
+    return [row for row in rows if row.bet == read.bet and row.outcome != "lose"] if read else []
+
+
 def _swept(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> list[Event]:
     """Posts the orders to take a presumed loss that these events withdraw, since the dealer may have carried them out.
 
@@ -149,10 +155,10 @@ def _swept(table: BankedTable, after: BankedTable, events: Sequence[Event]) -> l
     shown = _shown_to_take(table)
     if not shown:
         return []
-    last, read = events[-1], None if table.hold else line_just_read(events)
+    last = events[-1]
     still = due(after, last) | ({} if isinstance(last, closing.RoundClosed | TableClosed) else _shown_to_take(after))
-    rows = (row for row in just_read(after, events) if read and row.bet == read.bet and row.outcome != "lose")
-    won = {spot_owner(after, row.seat, row.spot, row.bet) for row in rows}
+    wins = [] if table.hold else just_read_as_wins(just_read(after, events), events)
+    won = {spot_owner(after, row.seat, row.spot, row.bet) for row in wins}
     to_put_right = {owner for owner, tally in table.chips.of_round(table.number).items() if tally.to_move}
     postings = [
         posting

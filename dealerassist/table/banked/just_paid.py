@@ -1,6 +1,7 @@
 """What the last tap tells the dealer to pay and to take."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from dealerassist.common.messages import Message, say
@@ -40,7 +41,7 @@ def just_paid(table: BankedTable, reckoning: Reckoning, events: Sequence[Event])
         return Paid(banker, None) if banker else None
     line, what = _line(table, reckoning, by_seat, events), _what_was_read(events)
     detail = say("{what}.", what=what) if what else None
-    if what and _is_read_as_a_win(by_seat, events):
+    if what and chips.just_read_as_wins(chain(*by_seat.values()), events):
         if reckoning.waiting_for:  # a quick dealer may have swept it already
             detail = say("{what}. The bet stays theirs: give it back if you took it.", what=what)
         else:  # the screen had said to take it
@@ -88,12 +89,6 @@ def _what_was_read(events: Sequence[Event]) -> Message | None:
         return None
     line = name_of_line(read.bet, read.line)
     return line if read.seats[1:] else say("Seat {seat}: {line}", seat=read.seats[0], line=line)
-
-
-def _is_read_as_a_win(by_seat: dict[int, list[Settlement]], events: Sequence[Event]) -> bool:
-    read = chips.line_just_read(events)
-    rows = (row for at_a_seat in by_seat.values() for row in at_a_seat)
-    return read is not None and any(row.bet == read.bet and row.outcome != "lose" for row in rows)
 
 
 def _to_the_banker(table: BankedTable, reckoning: Reckoning) -> Message | None:
